@@ -1,0 +1,1 @@
+"""Durable YAML workflows for chat channels, checked against protected state machines."""

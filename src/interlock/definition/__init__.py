@@ -1,0 +1,1 @@
+"""Text to checked values: YAML with positions, schema, expressions, templates and schedules."""

@@ -1,0 +1,62 @@
+"""A problem in a file: where it is, what it is and the way out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from interlock.errors import Invalid
+
+Level = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    """A stretch of one line. Lines and columns count characters from 1."""
+
+    line: int = 1
+    column: int = 1
+    length: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    file: str
+    span: Span
+    level: Level
+    code: str
+    message: str
+    hint: str | None = None
+    # Further lines of explanation, such as the path that fails.
+    notes: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            "line": self.span.line,
+            "column": self.span.column,
+            "length": self.span.length,
+            "level": self.level,
+            "code": self.code,
+            "message": self.message,
+            "hint": self.hint,
+            "notes": list(self.notes),
+        }
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.span.line}:{self.span.column}: {self.message} [{self.code}]"
+
+
+def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [diagnostic for diagnostic in diagnostics if diagnostic.level == "error"]
+
+
+class DefinitionError(Invalid):
+    """A workflow or machine that cannot be used. `diagnostics` holds every problem found."""
+
+    code = "invalid_definition"
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = tuple(diagnostics)
+        first, *others = errors_in(self.diagnostics)
+        more = f" (and {len(others)} more)" if others else ""
+        super().__init__(f"{first}{more}", diagnostics=[d.to_json() for d in self.diagnostics])

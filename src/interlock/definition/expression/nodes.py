@@ -1,0 +1,64 @@
+"""The syntax tree of an expression. `start` and `end` are offsets into its source."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class _Located:
+    # Left out of comparisons, so that the same sub-expression is equal wherever it stands.
+    start: int = field(compare=False, kw_only=True)
+    end: int = field(compare=False, kw_only=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Constant(_Located):
+    """A literal. None is the empty value, `()`."""
+
+    value: str | int | float | bool | None
+    # Python holds 1, 1.0 and True equal; the language does not.
+    type_name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Name(_Located):
+    """`trigger_text` has one part and `trigger.text` has two."""
+
+    path: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Unary(_Located):
+    operator: str
+    operand: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Binary(_Located):
+    operator: str
+    left: Node
+    right: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Call(_Located):
+    """A call takes one value; several arguments are one `Tuple`."""
+
+    function: str
+    argument: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Tuple(_Located):
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sequence(_Located):
+    """`a; b` evaluates both and gives the last."""
+
+    items: tuple[Node, ...]
+
+
+Node = Constant | Name | Unary | Binary | Call | Tuple | Sequence

@@ -1,0 +1,62 @@
+"""A state machine file after parsing. `core.machine` gives it behaviour."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from interlock.definition.workflow import Retry, Spans
+
+
+@dataclass(frozen=True, slots=True)
+class Requires:
+    """Approvers as written: '@finance', a member's name or a key."""
+
+    approvers: tuple[str, ...]
+    quorum: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """The call that makes a transition real. `args` holds `call_webhook`'s fields, parsed."""
+
+    args: Mapping[str, Any]
+    retry: Retry = field(default_factory=Retry)
+    secrets: frozenset[str] = frozenset()
+    spans: Spans = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    """One event from one state. `from: [a, b]` makes two edges."""
+
+    event: str
+    source: str
+    target: str
+    # Roles, without '@'; empty for anyone.
+    actors: tuple[str, ...] = ()
+    requires: Requires | None = None
+    effect: Effect | None = None
+    # "" is the event's name, "from" this edge's own source and "to" its target.
+    spans: Spans = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    reach: str
+    only_after: str
+    spans: Spans = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class MachineDefinition:
+    name: str
+    initial: str
+    edges: tuple[Edge, ...]
+    final: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    description: str | None = None
+    file: str = "machine.yaml"
+    # Also has "final.<state>" for each final state.
+    spans: Spans = field(default_factory=dict)

@@ -1,0 +1,190 @@
+"""A workflow after parsing: checked, compiled and never changed again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from interlock.definition.diagnostics import Span
+from interlock.definition.expression import Expression
+from interlock.definition.fields import ActionSpec, Kind, TriggerSpec
+from interlock.definition.schedule import Schedule
+from interlock.definition.template import JsonTemplate, Template
+
+# A name in its dotted form, whichever way it was written: ("steps", "ask", "output", "approved").
+Path = tuple[str, ...]
+# Where each key's value is written. "" is the place of the whole map.
+Spans = Mapping[str, Span]
+
+LOOP_NAMES = ("item", "index")
+
+
+def reads_any(paths: Iterable[Path], *roots: str) -> bool:
+    return any(path[0] in roots for path in paths)
+
+
+@dataclass(frozen=True, eq=False)
+class EntityRef:
+    machine: str
+    id: Template
+    # The states in which a run may start; empty for any. Always empty on a step.
+    states: tuple[str, ...] = ()
+    create: bool = False
+    spans: Spans = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Retry:
+    """`attempts` counts the first one. The pause doubles each time, up to `max_backoff`."""
+
+    attempts: int = 3
+    backoff: int = 1
+    max_backoff: int = 3600
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    id: str
+    # None for a group, which has `steps` instead.
+    spec: ActionSpec | None
+    # One entry for each of the spec's fields, in the parsed form that its `Kind` names.
+    args: Mapping[str, Any] = field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
+    name: str | None = None
+    condition: Expression | None = None
+    for_each: Expression | JsonTemplate | None = None
+    parallel: int = 1
+    retry: Retry | None = None
+    continue_on_error: bool = False
+    timeout_secs: int | None = None
+    # The step's own entity, in place of the workflow's. A group has none.
+    entity: EntityRef | None = None
+    # What the `if` reads, and what all of the step's own fields read (not its inner steps).
+    condition_reads: frozenset[Path] = frozenset()
+    reads: frozenset[Path] = frozenset()
+    spans: Spans = field(default_factory=dict)
+
+    @property
+    def action(self) -> str | None:
+        return self.spec.name if self.spec else None
+
+    @cached_property
+    def blocks(self) -> Mapping[str, tuple[Step, ...]]:
+        """The lists of steps inside this one, by the key that holds each."""
+        if self.spec is None:
+            return {"steps": self.steps}
+        fields = self.spec.fields
+        return {key: self.args[key] or () for key in fields if fields[key].kind is Kind.STEPS}
+
+    @cached_property
+    def checks_each_item(self) -> bool:
+        """Whether the `if` of a loop is asked for every item, rather than once before it."""
+        if self.for_each is None:
+            return False
+        entity_varies = self.entity is not None and reads_any(self.entity.id.reads, *LOOP_NAMES)
+        return reads_any(self.condition_reads, *LOOP_NAMES) or (
+            entity_varies and reads_any(self.condition_reads, "entity")
+        )
+
+    def asks_whether_approved(self, approval_step: str) -> bool:
+        return ("steps", approval_step, "output", "approved") in self.condition_reads
+
+
+@dataclass(frozen=True, slots=True)
+class Verify:
+    scheme: Literal["github", "gitlab", "stripe", "slack", "standard"]
+    # Names of secrets; any of them may have signed, so that a key can be rotated.
+    secrets: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Trigger:
+    spec: TriggerSpec
+    args: Mapping[str, Any] = field(default_factory=dict)
+    filter: Expression | None = None
+    schedule: Schedule | None = None
+    verify: Verify | None = None
+    spans: Spans = field(default_factory=dict)
+
+    @property
+    def on(self) -> str:
+        return self.spec.name
+
+
+@dataclass(frozen=True, eq=False)
+class CancelOn:
+    """`args` holds the parsed `EVENT_FIELDS`."""
+
+    args: Mapping[str, Any]
+    spans: Spans = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    type: Literal["string", "integer", "number", "boolean", "list", "object"] = "string"
+    required: bool = False
+    default: Any = None
+    choices: tuple[Any, ...] = ()
+    description: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Concurrency:
+    key: Template | None = None
+    limit: int = 1
+    overflow: Literal["queue", "drop", "replace"] = "queue"
+
+
+@dataclass(frozen=True, slots=True)
+class Throttle:
+    limit: int
+    per: int
+    key: Template | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Workflow:
+    name: str
+    trigger: Trigger
+    steps: tuple[Step, ...]
+    file: str = "workflow.yaml"
+    description: str | None = None
+    enabled: bool = True
+    # Where `apply` puts it; None means `general`.
+    channel: str | None = None
+    inputs: Mapping[str, Input] = field(default_factory=dict)
+    # Under `entity_changed` it is never None: by default it is the entity that changed.
+    entity: EntityRef | None = None
+    concurrency: Concurrency | None = None
+    throttle: Throttle | None = None
+    cancel_on: tuple[CancelOn, ...] = ()
+    on_failure: tuple[Step, ...] = ()
+    # Everything that any part of the workflow reads.
+    reads: frozenset[Path] = frozenset()
+    spans: Spans = field(default_factory=dict)
+
+    @cached_property
+    def all_steps(self) -> Mapping[str, Step]:
+        """Every step by id, at any depth, in the order written."""
+        return {step.id: step for step in walk((*self.steps, *self.on_failure))}
+
+    @cached_property
+    def calls_outside(self) -> bool:
+        return any(step.spec and step.spec.outside for step in self.all_steps.values())
+
+    @cached_property
+    def secrets(self) -> frozenset[str]:
+        named = {path[1] for path in self.reads if path[0] == "secrets" and len(path) > 1}
+        return frozenset(named.union(self.trigger.verify.secrets if self.trigger.verify else ()))
+
+    def entity_of(self, step: Step) -> EntityRef | None:
+        return step.entity or self.entity
+
+
+def walk(steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        for block in step.blocks.values():
+            yield from walk(block)

@@ -1,0 +1,1 @@
+"""Drives the core over the store: triggers, runs, timers, actions and channels."""

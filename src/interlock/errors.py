@@ -1,0 +1,64 @@
+"""The errors that Interlock raises on purpose: each has a code and a sentence to act on."""
+
+from typing import Any
+
+
+class InterlockError(Exception):
+    """A refusal. `code` is stable and snake_case; `details` are JSON values for programs."""
+
+    code = "error"
+
+    def __init__(self, message: str, *, code: str | None = None, **details: Any) -> None:
+        super().__init__(message)
+        self.message = message
+        self.details = details
+        if code is not None:
+            self.code = code
+
+
+class Unauthenticated(InterlockError):
+    """Nobody known is asking."""
+
+    code = "unauthenticated"
+
+
+class Forbidden(InterlockError):
+    """The caller is known and may not do this."""
+
+    code = "forbidden"
+
+
+class NotFound(InterlockError):
+    """Absent, or another community's."""
+
+    code = "not_found"
+
+
+class Conflict(InterlockError):
+    """Well formed, but refused by the present state."""
+
+    code = "conflict"
+
+
+class TooLarge(InterlockError):
+    """Past one of the `Limits`."""
+
+    code = "too_large"
+
+
+class Invalid(InterlockError):
+    """The input itself is wrong."""
+
+    code = "invalid"
+
+
+class Unavailable(InterlockError):
+    """Not now: the same request may work later."""
+
+    code = "unavailable"
+
+
+class Overloaded(Unavailable):
+    """Too much is queued already."""
+
+    code = "overloaded"

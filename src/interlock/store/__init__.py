@@ -1,0 +1,1 @@
+"""All SQL and migrations, with SQLite and PostgreSQL behind one interface."""
