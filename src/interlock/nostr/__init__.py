@@ -1,0 +1,1 @@
+"""Nostr: keys, signed events and the proof that an HTTP request comes from a key."""

@@ -1,0 +1,62 @@
+"""Signed events, as NIP-01 defines them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+
+import msgspec
+
+from interlock.errors import Invalid
+from interlock.nostr.keys import Keys, verify
+
+_SIGNATURE = re.compile("[0-9a-f]{128}")
+
+
+class Event(msgspec.Struct, frozen=True):
+    id: str
+    pubkey: str
+    created_at: int  # Unix seconds
+    kind: int
+    tags: list[list[str]]
+    content: str
+    sig: str
+
+
+def sign_event(
+    keys: Keys, kind: int, tags: list[list[str]], content: str, created_at_seconds: int
+) -> Event:
+    """Raises Invalid (`invalid_text`) for a lone surrogate, which UTF-8 cannot hold."""
+    kind = int(kind)
+    try:
+        digest = _digest(keys.public, created_at_seconds, kind, tags, content)
+    except UnicodeEncodeError:
+        raise Invalid(
+            "the text holds half of a surrogate pair, which is not a character",
+            code="invalid_text",
+        ) from None
+    signature = keys.sign(digest).hex()
+    return Event(digest.hex(), keys.public, created_at_seconds, kind, tags, content, signature)
+
+
+def verify_event(event: Event) -> bool:
+    """Whether the id is the hash of the event and its author signed that hash."""
+    try:
+        digest = _digest(event.pubkey, event.created_at, event.kind, event.tags, event.content)
+    except UnicodeEncodeError:
+        return False
+    return (
+        digest.hex() == event.id
+        and _SIGNATURE.fullmatch(event.sig) is not None
+        and verify(event.pubkey, digest, bytes.fromhex(event.sig))
+    )
+
+
+def tag_value(tags: Iterable[Sequence[str]], name: str) -> str | None:
+    """The value of the first tag called `name` that has one."""
+    return next((tag[1] for tag in tags if len(tag) > 1 and tag[0] == name), None)
+
+
+def _digest(pubkey: str, created_at: int, kind: int, tags: list[list[str]], content: str) -> bytes:
+    # Control characters without a short escape become \u00XX. NIP-01's text leaves them raw,
+    # but that is not JSON, and the Rust and JavaScript libraries both hash the escaped form.
+    return sha256(msgspec.json.encode((0, pubkey, created_at, kind, tags, content))).digest()
