@@ -1,0 +1,185 @@
+"""Does a URL aim at an endpoint that a machine's effect owns?
+
+Two URLs are the same endpoint if some server could take them to be. So the scheme, default ports,
+credentials, query, fragment, method and every difference of spelling are ignored. No name is
+looked up: a second DNS name for the same server is another endpoint.
+"""
+
+import ipaddress
+import re
+import socket
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from types import MappingProxyType
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from interlock.core.machine import Machine
+from interlock.definition.machine import Edge
+from interlock.definition.template import Template
+
+# Stands for a placeholder's value. It is a noncharacter, which no normal form touches.
+_SLOT = "\ufdd0"
+_URL = re.compile(r"[a-z][a-z0-9+.-]*:[/\\]*([^/\\?#]*)([^?#]*)", re.IGNORECASE)
+_HOST_AND_PORT = re.compile(r"(\[.*\]|[^:]*):?(.*)", re.DOTALL)
+_PLACEHOLDER = re.compile(r"\{\{\s*([^{}|\s]*)[^{}]*\}\}")
+_DEFAULT_PORTS = ("80", "443")
+# A proxy and the server behind it may each decode the path.
+_MOST_DECODINGS = 3
+_NO_SECRETS: Mapping[str, Mapping[str, str]] = MappingProxyType({})
+
+
+class _Endpoint(NamedTuple):
+    host: str
+    port: str
+    # The path's segments, in each way that a server may read it.
+    readings: frozenset[tuple[str, ...]]
+
+
+def owning_edge(
+    url: str, machines: Iterable[Machine], secrets: Mapping[str, Mapping[str, str]] = _NO_SECRETS
+) -> tuple[Machine, Edge] | None:
+    """The transition whose effect owns a rendered URL. `secrets` holds each machine's own."""
+
+    def owned_by(machine: Machine, effect_url: Template) -> _Endpoint | None:
+        return _owned(effect_url, secrets.get(machine.name, {}))
+
+    return _owner(_endpoint(url), machines, owned_by)
+
+
+def certainly_owning_edge(
+    url: Template, machines: Iterable[Machine]
+) -> tuple[Machine, Edge] | None:
+    """The transition whose effect owns `url` whatever its placeholders and any secrets hold."""
+
+    def owned_by(_: Machine, effect_url: Template) -> _Endpoint | None:
+        owned = _owned(effect_url, {})
+        return owned if owned == _endpoint(_filled(effect_url, lambda _: "")) else None
+
+    return _owner(_endpoint(_filled(url, lambda _: _SLOT)), machines, owned_by)
+
+
+def _owner(
+    aimed: _Endpoint | None,
+    machines: Iterable[Machine],
+    owned_by: Callable[[Machine, Template], _Endpoint | None],
+) -> tuple[Machine, Edge] | None:
+    if aimed is None:
+        return None
+    for machine in machines:
+        for edge in machine.edges:
+            owned = edge.effect and owned_by(machine, edge.effect.args["url"])
+            if owned and _covers(owned, aimed):
+                return machine, edge
+    return None
+
+
+def _owned(effect_url: Template, secrets: Mapping[str, str]) -> _Endpoint | None:
+    """None if the server is in a secret that is not set, when the effect can call nothing."""
+    owned = _endpoint(_filled(effect_url, lambda name: secrets.get(name, _SLOT)))
+    known = _endpoint(_filled(effect_url, lambda name: secrets.get(name, "")))
+    return owned if owned and known and owned.host == known.host else None
+
+
+def _filled(url: Template, secret: Callable[[str], str]) -> str:
+    def value(placeholder: re.Match[str]) -> str:
+        root, _, name = placeholder[1].partition(".")
+        return secret(name) if root == "secrets" else _SLOT
+
+    return _PLACEHOLDER.sub(value, url.source)
+
+
+def _covers(owned: _Endpoint, aimed: _Endpoint) -> bool:
+    return (
+        _fits(owned.host, aimed.host)
+        and _fits(owned.port, aimed.port)
+        and any(
+            len(pattern) == len(path) and all(map(_fits, pattern, path))
+            for pattern in owned.readings
+            for path in aimed.readings
+        )
+    )
+
+
+def _fits(pattern: str, text: str) -> bool:
+    """Whether some values for the slots make `pattern` into `text`. Never backtracks."""
+    if _SLOT not in pattern:
+        return pattern == text
+    first, *middle, last = pattern.split(_SLOT)
+    at = len(first)
+    for piece in middle:
+        found = text.find(piece, at)
+        if found < 0:
+            return False
+        at = found + len(piece)
+    return text.startswith(first) and text[at:].endswith(last)
+
+
+def _endpoint(url: str) -> _Endpoint | None:
+    parts = _URL.match(re.sub(r"[\t\r\n]", "", url).strip())
+    authority = parts and _HOST_AND_PORT.match(parts[1].rpartition("@")[2])
+    if not parts or not authority:
+        return None
+    port = unicodedata.normalize("NFKC", authority[2]).strip().lstrip("+0")
+    readings = frozenset(_readings(parts[2]))
+    return _Endpoint(_host(authority[1]), "" if port in _DEFAULT_PORTS else port, readings)
+
+
+def _host(written: str) -> str:
+    labels = _folded(unquote(written.strip("[]"))).replace("\u3002", ".").rstrip(".").split(".")
+    name = ".".join(map(_unicode_label, labels))
+    address = _address(name)
+    if address is None:
+        return "localhost" if labels[-1] == "localhost" else name
+    return "localhost" if address.is_loopback or address.is_unspecified else str(address)
+
+
+def _unicode_label(label: str) -> str:
+    if label.startswith("xn--"):
+        with suppress(UnicodeError):
+            return _folded(label.removeprefix("xn--").encode("ascii").decode("punycode"))
+    return label
+
+
+def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        if ":" in name:
+            address = ipaddress.IPv6Address(name.partition("%")[0])
+            return address.ipv4_mapped or address
+        # This reads the old spellings too: 127.1, 0x7f000001, 0177.0.0.1.
+        return ipaddress.IPv4Address(socket.inet_aton(name))
+    except (OSError, ValueError):
+        return None
+
+
+def _readings(path: str) -> Iterator[tuple[str, ...]]:
+    """Servers differ in when they decode `%2F`, merge slashes and drop `;params`."""
+    for _ in range(_MOST_DECODINGS + 1):
+        for separator in (r"/", r"[/\\]"):
+            written = re.split(separator, path)
+            whole = [_folded(unquote(segment)).strip() for segment in written]
+            bare = [_folded(unquote(segment.partition(";")[0])).strip() for segment in written]
+            for segments in (whole, bare):
+                yield _without_dots(segments)
+                yield _without_dots(filter(None, segments))
+        if (decoded := unquote(path)) == path:
+            return
+        path = decoded
+
+
+def _without_dots(segments: Iterable[str]) -> tuple[str, ...]:
+    kept: list[str] = []
+    for segment in segments:
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    return tuple(filter(None, kept))
+
+
+def _folded(text: str) -> str:
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    if folded.isascii():
+        return folded
+    return "".join(letter for letter in folded if unicodedata.category(letter) != "Cf")

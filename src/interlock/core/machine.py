@@ -1,0 +1,221 @@
+"""A state machine: which moves are legal, and the legal way when one is not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+
+from interlock.core.authority import name_key
+from interlock.core.machine_checks import check_machine
+from interlock.core.ways import format_way, one_of, shortest_ways, states_of, with_article
+from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.definition.machine import Edge, MachineDefinition
+from interlock.definition.suggest import did_you_mean
+from interlock.errors import Conflict
+
+__all__ = [
+    "AmbiguousTransition",
+    "IllegalTransition",
+    "Machine",
+    "UnknownEvent",
+    "UnknownState",
+    "format_way",
+]
+
+
+class IllegalTransition(Conflict):
+    """The machine has no such move. The message is `problem`, then the `hint` if there is one."""
+
+    code = "illegal_transition"
+
+    def __init__(
+        self, problem: str, machine: str = "", state: str = "", hint: str | None = None
+    ) -> None:
+        super().__init__(f"{problem}; {hint}" if hint else problem, machine=machine, state=state)
+        self.problem = problem
+        self.machine = machine
+        self.state = state
+        self.hint = hint
+
+
+class UnknownEvent(IllegalTransition):
+    code = "unknown_event"
+
+
+class UnknownState(IllegalTransition):
+    code = "unknown_state"
+
+
+class AmbiguousTransition(IllegalTransition):
+    """A target was named, and the events that lead there differ in what they ask or do."""
+
+    code = "ambiguous_transition"
+
+
+class Machine:
+    """`states` (the initial one first), `events` and `edges` are in the order written."""
+
+    def __init__(self, definition: MachineDefinition, source: str = "") -> None:
+        self.definition = definition
+        self.source = source
+        self.name = definition.name
+        self.initial = definition.initial
+        self.final = definition.final
+        self.edges = definition.edges
+        self.states = states_of(definition)
+        self.events = tuple(dict.fromkeys(edge.event for edge in self.edges))
+        self._exits: dict[str, dict[str, Edge]] = {state: {} for state in self.states}
+        for edge in self.edges:
+            self._exits[edge.source].setdefault(edge.event, edge)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Machine:
+        """Read a machine file. Raises DefinitionError, or OSError if it cannot be read."""
+        from interlock.definition.document.encoding import decode_source
+
+        text = decode_source(Path(path).read_bytes(), str(path))
+        return cls.parse(text, str(path))
+
+    @classmethod
+    def parse(cls, text: str, file: str = "machine.yaml") -> Machine:
+        """Raises DefinitionError for any error in the text or in the graph that it describes."""
+        from interlock.definition.load import parse_machine  # the YAML reader is slow to import
+
+        parsed = parse_machine(text, file)
+        definition = parsed.unwrap()
+        diagnostics = [*parsed.diagnostics, *check_machine(definition)]
+        if errors_in(diagnostics):
+            raise DefinitionError(diagnostics)
+        return cls(definition, text)
+
+    def __repr__(self) -> str:
+        return f"<Machine {self.name}: {len(self.states)} states, {len(self.events)} events>"
+
+    def edge(self, state: str, *, event: str | None = None, to: str | None = None) -> Edge:
+        """The move from `state` by `event`, to `to`, or both. Raises IllegalTransition."""
+        if event is None and to is None:
+            raise TypeError("name the move with event= or to=")
+        self._require_names(state, event, to)
+        edges = self.edges_matching(state, event=event, to=to)
+        if not edges:
+            raise self._refusal(state, event, to)
+        if len(edges) > 1 and any(edge.actors or edge.requires or edge.effect for edge in edges):
+            raise AmbiguousTransition(
+                f'several events take {with_article(self.name)} from "{state}" to "{to}", '
+                "and they differ in actors, approvals or effect",
+                self.name,
+                state,
+                f"name the event: {one_of(edge.event for edge in edges)}",
+            )
+        return edges[0]
+
+    def validate(self, source: str, target: str) -> None:
+        """Raises IllegalTransition unless some event leads straight from `source` to `target`."""
+        self._require_names(source, None, target)
+        if not self.edges_matching(source, to=target):
+            raise self._refusal(source, None, target)
+
+    def can(self, state: str, event: str) -> bool:
+        return event in self._exits.get(state, ())
+
+    def edges_from(self, state: str) -> tuple[Edge, ...]:
+        return tuple(self._exits.get(state, {}).values())
+
+    def edges_matching(
+        self, state: str, *, event: str | None = None, to: str | None = None
+    ) -> list[Edge]:
+        return [
+            edge
+            for edge in self.edges_from(state)
+            if event in (None, edge.event) and to in (None, edge.target)
+        ]
+
+    def reachable_from(self, state: str) -> frozenset[str]:
+        """Every state that no or more moves lead to, so `state` is one of them."""
+        return frozenset(shortest_ways(self.edges_from, state))
+
+    def way(self, source: str, target: str) -> tuple[Edge, ...] | None:
+        """The fewest moves from `source` to `target`, or None if there is no way."""
+        return shortest_ways(self.edges_from, source).get(target)
+
+    @property
+    def named_roles(self) -> frozenset[str]:
+        """The actors and approvers, in lower case and without '@'."""
+        names = [name for edge in self.edges for name in edge.actors]
+        names += [name for edge in self.edges if edge.requires for name in edge.requires.approvers]
+        return frozenset(map(name_key, names))
+
+    def same_rules(self, other: Machine) -> bool:
+        """Whether the two differ in nothing but comments, layout, order and description."""
+        return self._rules() == other._rules()
+
+    def no_such_state(self, name: str) -> tuple[str, str]:
+        """The problem and the hint for a state that the machine lacks."""
+        return self._no_such("state", name, self.states)
+
+    def no_such_event(self, name: str) -> tuple[str, str]:
+        """The problem and the hint for an event that the machine lacks."""
+        return self._no_such("event", name, self.events)
+
+    def _no_such(self, kind: str, name: str, known: Iterable[str]) -> tuple[str, str]:
+        near = did_you_mean(name, known)
+        hint = f'did you mean "{near}"?' if near else f"use {one_of(known)}"
+        return f'the machine "{self.name}" has no {kind} "{name}"', hint
+
+    def _require_names(self, state: str, event: str | None, to: str | None) -> None:
+        for name in (state, to):
+            if name is not None and name not in self._exits:
+                problem, hint = self.no_such_state(name)
+                raise UnknownState(problem, self.name, state, hint)
+        if event is not None and event not in self.events:
+            problem, hint = self.no_such_event(event)
+            raise UnknownEvent(problem, self.name, state, hint)
+
+    def _refusal(self, state: str, event: str | None, to: str | None) -> IllegalTransition:
+        wanted = [e for e in self.edges if event in (None, e.event) and to in (None, e.target)]
+        targets = {edge.target for edge in wanted}
+        target = to or (targets.pop() if len(targets) == 1 else None)
+        subject = with_article(self.name)
+        if target is None:
+            problem = f'{subject} cannot take "{event}" from "{state}"'
+        else:
+            problem = f'{subject} cannot go from "{state}" to "{target}"'
+            if event and self.edges_matching(state, to=target):
+                problem += f' by "{event}"'
+        return IllegalTransition(problem, self.name, state, self._way_out(state, wanted))
+
+    def _way_out(self, state: str, wanted: Iterable[Edge]) -> str:
+        ways = shortest_ways(self.edges_from, state)
+        legal = [(*ways[edge.source], edge) for edge in wanted if edge.source in ways]
+        if legal:
+            return f"the legal way is {format_way(min(legal, key=len))}"
+        if exits := self.edges_from(state):
+            return f'from "{state}" it can only go to {one_of(edge.target for edge in exits)}'
+        return f'nothing leads out of "{state}"'
+
+    def _rules(self) -> object:
+        rules = {(rule.reach, rule.only_after) for rule in self.definition.rules}
+        edges = {(edge.source, edge.event): _edge_rules(edge) for edge in self.edges}
+        return self.name, self.initial, set(self.final), rules, edges
+
+
+def _edge_rules(edge: Edge) -> object:
+    requires, effect = edge.requires, edge.effect
+    return (
+        edge.target,
+        set(map(name_key, edge.actors)),
+        requires and (set(map(name_key, requires.approvers)), requires.quorum),
+        effect and (_written(effect.args), effect.retry),
+    )
+
+
+def _written(value: object) -> object:
+    """A parsed field as values that are equal when the same thing was written."""
+    if isinstance(value, Mapping):
+        return {key: _written(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_written(item) for item in value]
+    if hasattr(value, "source"):
+        return _written(value.source)
+    return type(value), value

@@ -1,0 +1,146 @@
+"""What can be wrong with a machine's graph, once its file has parsed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from interlock.core.ways import format_way, one_of, shortest_ways, with_article
+from interlock.definition.diagnostics import Diagnostic, Level, Span
+from interlock.definition.machine import Edge, MachineDefinition, Rule
+from interlock.definition.suggest import did_you_mean
+from interlock.definition.workflow import Spans
+
+# Each suggestion compares a name with every state.
+_MOST_SUGGESTIONS = 20
+
+
+def check_machine(definition: MachineDefinition) -> list[Diagnostic]:
+    """Every error and warning about the graph and its rules, in the order of the file."""
+    return sorted(_Checks(definition).all(), key=lambda diagnostic: diagnostic.span)
+
+
+def span_of(spans: Spans, *keys: str) -> Span:
+    """The place of the first of `keys` that was written, or else of the whole map."""
+    return next((spans[key] for key in (*keys, "") if key in spans), Span())
+
+
+class _Checks:
+    def __init__(self, definition: MachineDefinition) -> None:
+        self.machine = definition
+        self.exits: dict[str, list[Edge]] = defaultdict(list)
+        self.first_mention: dict[str, Span] = {}
+        for edge in definition.edges:
+            self.exits[edge.source].append(edge)
+            self.first_mention.setdefault(edge.source, span_of(edge.spans, "from"))
+            self.first_mention.setdefault(edge.target, span_of(edge.spans, "to"))
+        self.suggestions = 0
+
+    def all(self) -> Iterator[Diagnostic]:
+        yield from self._two_targets()
+        yield from self._exits_from_final()
+        yield from self._unmentioned()
+        for rule in self.machine.rules:
+            yield from self._rule(rule)
+        # From a mistyped initial state everything is unreachable, and saying so helps nobody.
+        if self.machine.initial in self.first_mention:
+            yield from self._unreachable()
+        yield from self._dead_ends()
+
+    def _two_targets(self) -> Iterator[Diagnostic]:
+        targets: dict[tuple[str, str], str] = {}
+        for edge in self.machine.edges:
+            first = targets.setdefault((edge.source, edge.event), edge.target)
+            if first != edge.target:
+                yield self._problem(
+                    span_of(edge.spans, "to"),
+                    "error",
+                    "two-targets",
+                    f'"{edge.event}" leads from "{edge.source}" to both "{first}" '
+                    f'and "{edge.target}"',
+                    "give each outcome an event of its own",
+                )
+
+    def _exits_from_final(self) -> Iterator[Diagnostic]:
+        for state in dict.fromkeys(self.machine.final):
+            for edge in self.exits[state]:
+                yield self._problem(
+                    span_of(edge.spans, "from"),
+                    "error",
+                    "leaves-final",
+                    f'"{state}" is final, but "{edge.event}" leads out of it',
+                    f'remove this transition, or take "{state}" out of `final`',
+                )
+
+    def _unmentioned(self) -> Iterator[Diagnostic]:
+        spans = self.machine.spans
+        named = [("initial", self.machine.initial, span_of(spans, "initial"))]
+        named += [("final", s, span_of(spans, f"final.{s}", "final")) for s in self.machine.final]
+        for role, state, span in named:
+            if state not in self.first_mention:
+                yield self._unknown(
+                    state, span, f'no transition mentions the {role} state "{state}"'
+                )
+
+    def _rule(self, rule: Rule) -> Iterator[Diagnostic]:
+        named = {"reach": rule.reach, "only_after": rule.only_after}
+        unknown = {key: state for key, state in named.items() if state not in self.first_mention}
+        for key, state in unknown.items():
+            message = f'the rule names "{state}", which no transition mentions'
+            yield self._unknown(state, span_of(rule.spans, key), message)
+        if unknown:
+            return
+        # A way may end in `only_after` but not pass it, so no state comes after itself.
+        ways = shortest_ways(
+            lambda state: () if state == rule.only_after else self.exits[state],
+            self.machine.initial,
+        )
+        if rule.reach in ways:
+            way = format_way(ways[rule.reach]) or "it starts there"
+            yield self._problem(
+                span_of(rule.spans),
+                "error",
+                "rule-broken",
+                f'{with_article(self.machine.name)} can reach "{rule.reach}" without having been '
+                f'"{rule.only_after}": {way}',
+                "remove one of the transitions on that way, or change the rule",
+            )
+
+    def _unreachable(self) -> Iterator[Diagnostic]:
+        initial = self.machine.initial
+        reached = shortest_ways(self.exits.__getitem__, initial)
+        for state, span in self.first_mention.items():
+            if state not in reached:
+                message = f'nothing leads from "{initial}" to "{state}"'
+                hint = self._suggest(state) or "add a transition to it, or remove it"
+                yield self._problem(span, "warning", "unreachable-state", message, hint)
+
+    def _dead_ends(self) -> Iterator[Diagnostic]:
+        finals = [state for state in self.machine.final if state in self.first_mention]
+        if not finals:
+            return
+        entries: dict[str, list[str]] = defaultdict(list)
+        for edge in self.machine.edges:
+            entries[edge.target].append(edge.source)
+        can_finish, frontier = set(finals), list(finals)
+        while frontier:
+            found = set(entries[frontier.pop()]) - can_finish
+            can_finish |= found
+            frontier += found
+        for state, span in self.first_mention.items():
+            if state not in can_finish:
+                message = f'no final state can be reached from "{state}"'
+                hint = self._suggest(state) or "add a way out of it, or list it in `final`"
+                yield self._problem(span, "warning", "dead-end", message, hint)
+
+    def _unknown(self, state: str, span: Span, message: str) -> Diagnostic:
+        hint = self._suggest(state) or f"use {one_of(self.first_mention)}"
+        return self._problem(span, "error", "unknown-state", message, hint)
+
+    def _suggest(self, state: str) -> str | None:
+        self.suggestions += 1
+        if self.suggestions > _MOST_SUGGESTIONS:
+            return None
+        near = did_you_mean(state, self.first_mention)
+        return near and f'did you mean "{near}"?'
+
+    def _problem(self, span: Span, level: Level, code: str, message: str, hint: str) -> Diagnostic:
+        return Diagnostic(self.machine.file, span, level, code, message, hint)
