@@ -1,0 +1,23 @@
+"""How an expression fails."""
+
+from interlock.errors import Invalid
+
+
+class ExpressionError(Invalid):
+    """An expression does not parse or has no value. `start` and `end` mark the part at fault."""
+
+    code = "expression_error"
+
+    def __init__(self, message: str, start: int = 0, end: int = 0, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.start = start
+        self.end = end
+        self.hint = hint
+
+
+class UnknownName(ExpressionError):
+    """The one failure that `exists` and `default` absorb."""
+
+
+class Refusal(Exception):
+    """An operator or function cannot take its values. The evaluator adds the place."""

@@ -1,0 +1,179 @@
+"""The built-in functions. Each takes one value; several arguments arrive as a tuple."""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from interlock.definition.expression import floats
+from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.operators import checked
+from interlock.definition.expression.values import (
+    INT_MAX,
+    INT_MIN,
+    WHITESPACE,
+    a_type,
+    text_of,
+    type_name,
+)
+from interlock.limits import KIB
+
+Function = Callable[[Any], Any]
+
+# Using one of these, which Buzz lacks, makes an expression short-circuit.
+ADDED_FUNCTIONS = frozenset(("exists", "default", "matches"))
+
+_LONGEST_PATTERN = 4 * KIB
+_PATTERN_MEMORY = 512 * KIB
+
+_STRING, _INT, _NUMBER, _TUPLE, _BOOLEAN = (str,), (int,), (int, float), (tuple,), (bool,)
+_SCALAR = (str, int, float, bool)
+_SIZED = (str, tuple, dict)
+_ANY = (*_SCALAR, tuple, dict, type(None))
+_KIND_NAMES: dict[tuple[type, ...], str] = {
+    _STRING: "a string",
+    _INT: "an int",
+    _NUMBER: "a number",
+    _TUPLE: "a tuple",
+    _BOOLEAN: "a boolean",
+    _SCALAR: "a string, number or boolean",
+    _SIZED: "a string, tuple or map",
+    _ANY: "any value",
+}
+
+
+@lru_cache(maxsize=256)
+def compile_pattern(pattern: str) -> Any:
+    """An RE2 pattern, which matches in linear time; `Refusal` if it is invalid or too big."""
+    import re2
+
+    if len(pattern) > _LONGEST_PATTERN:
+        raise Refusal(f"the pattern is longer than {_LONGEST_PATTERN} characters")
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    options.max_mem = _PATTERN_MEMORY
+    try:
+        return re2.compile(_utf8(pattern), options)
+    except re2.error as error:
+        cause = error.args[0]
+        reason = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
+        raise Refusal(f"the pattern is not valid: {reason[:100]}") from None
+
+
+def _taking(body: Callable[..., Any], *kinds: tuple[type, ...]) -> Function:
+    """`body`, called only with arguments of these kinds."""
+
+    def mismatch(given: tuple[Any, ...]) -> Refusal:
+        wanted = " and ".join(_KIND_NAMES[kind] for kind in kinds)
+        found = " and ".join(map(a_type, given)) if 0 < len(given) < 5 else f"{len(given)} values"
+        return Refusal(f"expected {wanted}, got {found}")
+
+    def of_one(value: Any) -> Any:
+        if type(value) not in kinds[0]:
+            raise mismatch((value,))
+        return body(value)
+
+    def of_several(values: Any) -> Any:
+        if type(values) is not tuple:
+            raise mismatch((values,))
+        if len(values) != len(kinds) or not all(map(operator.contains, kinds, map(type, values))):
+            raise mismatch(values)
+        return body(*values)
+
+    return of_one if len(kinds) == 1 else of_several
+
+
+def _on_floats(body: Callable[..., Any], count: int) -> Function:
+    return _taking(lambda *numbers: body(*map(float, numbers)), *[_NUMBER] * count)
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _length(value: Any) -> int:
+    return len(_utf8(value) if type(value) is str else value)
+
+
+def _slice(text: str, start: int, end: int | None = None) -> str:
+    data = _utf8(text)
+    end = len(data) if end is None else end
+    if not 0 <= start <= end <= len(data):
+        raise Refusal(f"bytes {start} to {end} are out of range for a string of {len(data)}")
+    if any(at < len(data) and data[at] & 0xC0 == 0x80 for at in (start, end)):
+        raise Refusal(f"bytes {start} to {end} cut a character in two")
+    return data[start:end].decode(errors="surrogatepass")
+
+
+_slice_to_end = _taking(_slice, _STRING, _INT)
+_slice_between = _taking(_slice, _STRING, _INT, _INT)
+
+
+def _substring(values: Any) -> Any:
+    has_end = type(values) is tuple and len(values) > 2
+    return (_slice_between if has_end else _slice_to_end)(values)
+
+
+def _extreme(pick: Callable[..., Any], beats: Callable[[float, float], bool]) -> Function:
+    # Ints and floats compete apart and then meet as floats, where a float wins a tie.
+    worst_int, worst_float = (INT_MAX, math.inf) if pick is min else (INT_MIN, -math.inf)
+
+    def find(values: Any) -> Any:
+        if type(values) is not tuple or not values or any(type(v) not in _NUMBER for v in values):
+            raise Refusal("expected two or more numbers")
+        best_int = pick((v for v in values if type(v) is int), default=worst_int)
+        best_float = pick((worst_float, *(v for v in values if type(v) is float)))
+        return best_int if beats(float(best_int), best_float) else best_float
+
+    return find
+
+
+def _contains_any(items: tuple[Any, ...], sought: tuple[Any, ...]) -> bool:
+    for value in sought:
+        if type(value) not in _SCALAR:
+            raise Refusal(f"what is sought must be {_KIND_NAMES[_SCALAR]}, not {a_type(value)}")
+    # A set would find NaN by identity, and NaN equals nothing.
+    wanted = {(type(value), value) for value in sought if value == value}
+    return any(type(item) in _SCALAR and (type(item), item) in wanted for item in items)
+
+
+def _shift_left(number: int, by: int) -> int:
+    return ((number << by % 64) - INT_MIN) % 2**64 + INT_MIN
+
+
+def _matches(text: str, pattern: str) -> bool:
+    return compile_pattern(pattern).search(_utf8(text)) is not None
+
+
+FUNCTIONS: dict[str, Function] = {
+    "str_contains": _taking(operator.contains, _STRING, _STRING),
+    "str_starts_with": _taking(str.startswith, _STRING, _STRING),
+    "str_ends_with": _taking(str.endswith, _STRING, _STRING),
+    "str_len": _taking(_length, _STRING),
+    "len": _taking(_length, _SIZED),
+    "min": _extreme(min, operator.lt),
+    "max": _extreme(max, operator.gt),
+    "if": _taking(lambda condition, yes, no: yes if condition else no, _BOOLEAN, _ANY, _ANY),
+    "contains": _taking(lambda items, value: _contains_any(items, (value,)), _TUPLE, _SCALAR),
+    "contains_any": _taking(_contains_any, _TUPLE, _TUPLE),
+    "typeof": type_name,
+    "str::to_lowercase": _taking(str.lower, _STRING),
+    "str::to_uppercase": _taking(str.upper, _STRING),
+    "str::trim": _taking(lambda text: text.strip(WHITESPACE), _STRING),
+    "str::substring": _substring,
+    "str::from": text_of,
+    "math::abs": _taking(lambda n: checked(abs(n)) if type(n) is int else abs(n), _NUMBER),
+    "bitand": _taking(operator.and_, _INT, _INT),
+    "bitor": _taking(operator.or_, _INT, _INT),
+    "bitxor": _taking(operator.xor, _INT, _INT),
+    "bitnot": _taking(operator.invert, _INT),
+    "shl": _taking(_shift_left, _INT, _INT),
+    "shr": _taking(lambda number, by: number >> by % 64, _INT, _INT),
+    "matches": _taking(_matches, _STRING, _STRING),
+    **{name: _on_floats(body, 1) for name, body in floats.OF_ONE.items()},
+    **{name: _on_floats(body, 2) for name, body in floats.OF_TWO.items()},
+}
+
+FUNCTION_NAMES = ADDED_FUNCTIONS.union(FUNCTIONS)

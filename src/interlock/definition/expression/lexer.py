@@ -1,0 +1,119 @@
+"""Source text to tokens. As in evalexpr, a word runs until a space, a quote or an operator."""
+
+import re
+from typing import Any, Literal, NamedTuple
+
+from interlock.definition.expression.errors import ExpressionError
+from interlock.definition.expression.values import INT_MAX, WHITESPACE
+
+
+class Token(NamedTuple):
+    kind: Literal["constant", "name", "symbol", "end"]
+    value: Any
+    start: int
+    end: int
+
+
+_WORD_PART = rf"""[^-+*/%^(),;=!<>&|"'{WHITESPACE}]"""
+_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+_TOKEN = re.compile(
+    rf"""(?P<skip>[{WHITESPACE}]+|//[^\n]*|/\*.*?\*/)
+    |(?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
+    |(?P<word>{_DECIMAL}[eE][-+][0-9]+(?!{_WORD_PART})|{_WORD_PART}+)
+    |(?P<wrong>/\*|[=!]==|<>|(?:[-+*/%^]|&&|\|\|)=|=[~<>]|["'])
+    |(?P<symbol>[=!<>]=|&&|\|\||[-+*/%^(),;!<>])
+    |(?P<stray>.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_INTEGER = re.compile(r"0x[0-9a-fA-F]+|0b[01]+|0o[0-7]+|0*([0-9]{1,19})")
+_FLOAT = re.compile(rf"{_DECIMAL}(?:e[-+]?[0-9]+)?|inf|infinity|nan", re.IGNORECASE | re.ASCII)
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+
+_INSTEAD = {
+    "=": "==",
+    "===": "==",
+    "!==": "!=",
+    "<>": "!=",
+    "=>": ">=",
+    "=<": "<=",
+    "=~": "matches(text, pattern)",
+    "&": "&&",
+    "|": "||",
+}
+# Marks of other languages, which would otherwise pass as part of a name.
+_FOREIGN = (
+    (
+        re.compile("[“”„‘’«»]"),
+        "Curly quotes do not make a string",
+        "Use straight quotes: \"text\" or 'text'.",
+    ),
+    (
+        re.compile(r"\$?\{\{?|\}\}?"),
+        "An expression takes no `{{ }}`",
+        "Write the name alone, as in `trigger.text`.",
+    ),
+    (
+        re.compile(r"^[\[\]]|(?<=\.)[^\[]*\[|^(?:payload|headers|inputs|item|vars|steps)\["),
+        "An expression takes no square brackets",
+        'Write `payload.items.0` for an item, and `("a", "b")` for a list.',
+    ),
+)
+
+
+def tokenize(source: str) -> list[Token]:
+    """The tokens of `source`, closed by one of kind `end`."""
+    tokens = []
+    for found in _TOKEN.finditer(source):
+        text, (start, end) = found[0], found.span()
+        match found.lastgroup:
+            case "symbol":
+                tokens.append(Token("symbol", text, start, end))
+            case "string":
+                tokens.append(Token("constant", _string(text, start), start, end))
+            case "word":
+                tokens.append(_word(text, start, end))
+            case "wrong" | "stray":
+                raise _wrong_symbol(text, start, end)
+    return [*tokens, Token("end", None, len(source), len(source))]
+
+
+def _string(quoted: str, start: int) -> str:
+    def unescape(found: re.Match[str]) -> str:
+        if found[1] not in ("\\", '"', quoted[0]):
+            at = start + 1 + found.start()
+            hint = f"Write `\\{found[0]}` for a backslash followed by `{found[1]}`."
+            raise ExpressionError(f"`{found[0]}` is not an escape", at, at + 2, hint)
+        return found[1]
+
+    return _ESCAPE.sub(unescape, quoted[1:-1])
+
+
+def _word(text: str, start: int, end: int) -> Token:
+    if integer := _INTEGER.fullmatch(text):
+        number = int(integer[1]) if integer[1] else int(text, 0)
+        if number <= INT_MAX:
+            return Token("constant", number, start, end)
+    if _FLOAT.fullmatch(text):
+        return Token("constant", float(text), start, end)
+    if text in ("true", "false"):
+        return Token("constant", text == "true", start, end)
+    for pattern, message, hint in _FOREIGN:
+        if pattern.search(text):
+            raise ExpressionError(message, start, end, hint)
+    if text[0] in "0123456789":
+        raise ExpressionError(f"`{text}` is not a number", start, end, "Put text in quotes.")
+    if "" in text.split("."):
+        raise ExpressionError(f"`{text}` needs a name on both sides of each dot", start, end)
+    return Token("name", text, start, end)
+
+
+def _wrong_symbol(text: str, start: int, end: int) -> ExpressionError:
+    if text in ("'", '"'):
+        return ExpressionError("This string is never closed", start, end, f"End it with {text}.")
+    if text == "/*":
+        return ExpressionError("This comment is never closed", start, end, "End it with `*/`.")
+    if text in _INSTEAD:
+        hint = f"Did you mean `{_INSTEAD[text]}`?"
+        return ExpressionError(f"`{text}` is not an operator", start, end, hint)
+    hint = "Use a `set` step to name a value."
+    return ExpressionError(f"`{text}` assigns, which an expression cannot do", start, end, hint)

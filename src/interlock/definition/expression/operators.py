@@ -1,0 +1,92 @@
+"""What each operator does with its values."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from interlock.definition.expression import floats
+from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.values import INT_MAX, INT_MIN, a_type, check_size, equal
+
+OfTwo = Callable[[Any, Any], Any]
+
+_NUMBERS = (int, float)
+
+
+def checked(number: int) -> int:
+    if not INT_MIN <= number <= INT_MAX:
+        raise Refusal("The result does not fit in a 64-bit integer")
+    return number
+
+
+def _mismatch(symbol: str, wanted: str, left: Any, right: Any) -> Refusal:
+    return Refusal(f"`{symbol}` takes {wanted}, not {a_type(left)} and {a_type(right)}")
+
+
+def _numeric(
+    symbol: str, on_ints: OfTwo, on_floats: OfTwo, on_strings: OfTwo | None = None
+) -> OfTwo:
+    wanted = "two numbers or two strings" if on_strings else "two numbers"
+
+    def apply(left: Any, right: Any) -> Any:
+        if type(left) is int and type(right) is int:
+            return on_ints(left, right)
+        if type(left) in _NUMBERS and type(right) in _NUMBERS:
+            return on_floats(float(left), float(right))
+        if on_strings and type(left) is str and type(right) is str:
+            return on_strings(left, right)
+        raise _mismatch(symbol, wanted, left, right)
+
+    return apply
+
+
+def _logical(symbol: str, combine: OfTwo) -> OfTwo:
+    def apply(left: Any, right: Any) -> Any:
+        if type(left) is bool and type(right) is bool:
+            return combine(left, right)
+        raise _mismatch(symbol, "two booleans", left, right)
+
+    return apply
+
+
+def _quotient(left: int, right: int) -> int:
+    if right == 0:
+        raise Refusal("Division by zero")
+    size = abs(left) // abs(right)
+    return checked(size if (left < 0) == (right < 0) else -size)
+
+
+def _join(left: str, right: str) -> str:
+    check_size(len(left) + len(right))
+    return left + right
+
+
+def _negate(value: Any) -> Any:
+    if type(value) not in _NUMBERS:
+        raise Refusal(f"`-` takes a number, not {a_type(value)}")
+    return checked(-value) if type(value) is int else -value
+
+
+def _invert(value: Any) -> bool:
+    if type(value) is not bool:
+        raise Refusal(f"`!` takes a boolean, not {a_type(value)}")
+    return not value
+
+
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+UNARY: dict[str, Callable[[Any], Any]] = {"-": _negate, "!": _invert}
+
+BINARY: dict[str, OfTwo] = {
+    "+": _numeric("+", lambda a, b: checked(a + b), operator.add, _join),
+    "-": _numeric("-", lambda a, b: checked(a - b), operator.sub),
+    "*": _numeric("*", lambda a, b: checked(a * b), operator.mul),
+    "/": _numeric("/", _quotient, floats.divide),
+    "%": _numeric("%", lambda a, b: a - _quotient(a, b) * b, floats.remainder),
+    "^": _numeric("^", lambda a, b: floats.power(float(a), float(b)), floats.power),
+    "==": equal,
+    "!=": lambda a, b: not equal(a, b),
+    "&&": _logical("&&", operator.and_),
+    "||": _logical("||", operator.or_),
+    **{symbol: _numeric(symbol, test, test, test) for symbol, test in _ORDERINGS.items()},
+}

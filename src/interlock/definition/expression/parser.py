@@ -1,0 +1,217 @@
+"""Tokens to a tree. Only nesting recurses; a chain of operators is read in a loop."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from interlock.definition.expression.errors import ExpressionError
+from interlock.definition.expression.functions import FUNCTION_NAMES
+from interlock.definition.expression.lexer import Token, tokenize
+from interlock.definition.expression.nodes import (
+    Binary,
+    Call,
+    Constant,
+    Name,
+    Node,
+    Sequence,
+    Tuple,
+    Unary,
+)
+from interlock.definition.expression.values import type_name
+from interlock.definition.suggest import did_you_mean
+from interlock.limits import Limits
+
+_PRECEDENCE = {
+    "||": 1,
+    "&&": 2,
+    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), 3),
+    **dict.fromkeys(("+", "-"), 4),
+    **dict.fromkeys(("*", "/", "%"), 5),
+}
+# Words from other languages, and how this one says the same.
+_INSTEAD = {
+    "and": "&&",
+    "or": "||",
+    "not": "!",
+    "is": "==",
+    "eq": "==",
+    "ne": "!=",
+    "in": "contains((a, b), x)",
+    "contains": "str_contains(text, part)",
+    "includes": "str_contains(text, part)",
+    "matches": "matches(text, pattern)",
+    "str::regex_matches": "matches(text, pattern)",
+    "startswith": "str_starts_with(text, part)",
+    "endswith": "str_ends_with(text, part)",
+    "lower": "str::to_lowercase(text)",
+    "upper": "str::to_uppercase(text)",
+    "trim": "str::trim(text)",
+}
+
+
+class _Operand(NamedTuple):
+    """A node, and its extent with any parentheses round it."""
+
+    node: Node
+    start: int
+    end: int
+
+
+def parse(source: str, limits: Limits) -> Node:
+    """The tree of `source`, or `ExpressionError` at the first thing wrong."""
+    if len(source) > limits.expression_length:
+        raise ExpressionError(
+            f"The expression is longer than {limits.expression_length} characters "
+            "(limit expression_length)",
+            limits.expression_length,
+            len(source),
+        )
+    return _Parser(source, limits.expression_nesting).whole()
+
+
+class _Parser:
+    def __init__(self, source: str, deepest: int) -> None:
+        self._source = source
+        self._tokens = tokenize(source)
+        self._at = 0
+        self._depth = 0
+        self._deepest = deepest
+
+    def whole(self) -> Node:
+        tree = self._sequence()
+        if self._next.kind != "end":
+            raise self._unexpected("an operator")
+        return tree
+
+    @property
+    def _next(self) -> Token:
+        return self._tokens[self._at]
+
+    @property
+    def _symbol(self) -> str:
+        return str(self._next.value) if self._next.kind == "symbol" else ""
+
+    @property
+    def _end(self) -> int:
+        return self._tokens[self._at - 1].end
+
+    def _take(self) -> Token:
+        self._at += 1
+        return self._tokens[self._at - 1]
+
+    def _accept(self, symbol: str) -> bool:
+        found = self._symbol == symbol
+        self._at += found
+        return found
+
+    def _nested(self, part: Callable[[], Node]) -> Node:
+        self._depth += 1
+        if self._depth > self._deepest:
+            raise ExpressionError(
+                f"The expression nests deeper than {self._deepest} (limit expression_nesting)",
+                self._tokens[self._at - 1].start,
+                self._end,
+            )
+        node = part()
+        self._depth -= 1
+        return node
+
+    def _sequence(self) -> Node:
+        start, items = self._next.start, [self._tuple()]
+        while self._accept(";"):
+            items.append(self._tuple())
+        return Sequence(tuple(items), start=start, end=self._end) if items[1:] else items[0]
+
+    def _tuple(self) -> Node:
+        start, items = self._next.start, [self._chain()]
+        while self._accept(","):
+            items.append(self._chain())
+        return Tuple(tuple(items), start=start, end=self._end) if items[1:] else items[0]
+
+    def _chain(self) -> Node:
+        start = self._next.start
+        if self._next.kind == "end" or self._symbol in (")", ",", ";"):
+            return Constant(None, "empty", start=start, end=start)
+        operands = [_Operand(self._unary(), start, self._end)]
+        operators: list[str] = []
+        while True:
+            precedence = _PRECEDENCE.get(self._symbol, 0)
+            while operators and _PRECEDENCE[operators[-1]] >= precedence:
+                right, left = operands.pop(), operands.pop()
+                node = Binary(
+                    operators.pop(), left.node, right.node, start=left.start, end=right.end
+                )
+                operands.append(_Operand(node, left.start, right.end))
+            if not precedence:
+                return operands[0].node
+            operators.append(self._take().value)
+            start = self._next.start
+            operands.append(_Operand(self._unary(), start, self._end))
+
+    def _unary(self) -> Node:
+        if self._symbol in ("-", "!"):
+            return self._prefixed(self._unary)
+        start, node = self._next.start, self._primary()
+        while self._accept("^"):
+            node = Binary("^", node, self._exponent(), start=start, end=self._end)
+        return node
+
+    def _exponent(self) -> Node:
+        return self._prefixed(self._exponent) if self._symbol in ("-", "!") else self._primary()
+
+    def _prefixed(self, operand: Callable[[], Node]) -> Node:
+        sign = self._take()
+        return Unary(sign.value, self._nested(operand), start=sign.start, end=self._end)
+
+    def _primary(self) -> Node:
+        if self._symbol == "(":
+            return self._group()
+        if self._next.kind not in ("constant", "name"):
+            raise self._unexpected("a value")
+        token = self._take()
+        if token.kind == "constant":
+            return Constant(token.value, type_name(token.value), start=token.start, end=token.end)
+        if self._symbol == "(" or self._next.kind in ("constant", "name"):
+            return self._call(token)
+        return Name(tuple(token.value.split(".")), start=token.start, end=token.end)
+
+    def _group(self) -> Node:
+        opening = self._take()
+        if self._accept(")"):
+            return Constant(None, "empty", start=opening.start, end=self._end)
+        inner = self._nested(self._sequence)
+        if self._next.kind == "end":
+            raise ExpressionError("This `(` is never closed", opening.start, opening.end)
+        if not self._accept(")"):
+            raise self._unexpected("an operator or `)`")
+        return inner
+
+    def _call(self, name: Token) -> Node:
+        bracketed = self._symbol == "("
+        if name.value not in FUNCTION_NAMES:
+            if bracketed or name.value.lower() == "not":
+                raise _unknown_function(name)
+            raise self._unexpected("an operator")
+        argument = self._group() if bracketed else self._nested(self._primary)
+        return Call(name.value, argument, start=name.start, end=self._end)
+
+    def _unexpected(self, wanted: str) -> ExpressionError:
+        token = self._next
+        if token.kind == "end":
+            last = self._tokens[self._at - 1]
+            return ExpressionError(f"Expected {wanted} after `{last.value}`", last.start, last.end)
+        text = self._source[token.start : token.end]
+        instead = _INSTEAD.get(text.lower())
+        hint = f"Did you mean `{instead}`?" if instead else None
+        return ExpressionError(f"Expected {wanted}, found `{text}`", token.start, token.end, hint)
+
+
+def _unknown_function(name: Token) -> ExpressionError:
+    word = name.value.rpartition(".")[2]
+    prefixed = (each for each in sorted(FUNCTION_NAMES) if each.endswith(f"::{word}"))
+    instead = (
+        _INSTEAD.get(word.lower())
+        or next(prefixed, None)
+        or did_you_mean(word, sorted(FUNCTION_NAMES))
+    )
+    hint = f"Did you mean `{instead}`?" if instead else None
+    return ExpressionError(f"There is no function `{name.value}`", name.start, name.end, hint)

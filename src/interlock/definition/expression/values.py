@@ -1,0 +1,140 @@
+"""The language's values: their types, equality and text.
+
+Types are told apart with `type(x) is`, because Python counts a boolean as an integer.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+from interlock.definition.expression.errors import Refusal
+from interlock.definition.jsontext import compact_json
+from interlock.limits import MIB
+
+INT_MIN = -(2**63)
+INT_MAX = 2**63 - 1
+LARGEST_RESULT = 4 * MIB
+# Unicode's White_Space. Python's own idea of a space also takes U+001C to U+001F.
+WHITESPACE = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000"
+)
+SCALARS = frozenset((str, int, float, bool, type(None)))
+
+_TYPE_NAMES = {
+    str: "string",
+    int: "int",
+    float: "float",
+    bool: "boolean",
+    tuple: "tuple",
+    list: "tuple",
+    dict: "map",
+    type(None): "empty",
+}
+_LONGEST_PREVIEW = 80
+
+
+def type_name(value: Any) -> str:
+    return _TYPE_NAMES.get(type(value), type(value).__name__)
+
+
+def a_type(value: Any) -> str:
+    """The type with its article, for messages."""
+    name = type_name(value)
+    return {"int": "an int", "empty": "empty"}.get(name, f"a {name}")
+
+
+def from_json(value: Any) -> Any:
+    """A variable as the language sees it: lists are tuples."""
+    if type(value) in SCALARS or type(value) is dict:
+        return value
+    if isinstance(value, list | tuple):
+        return tuple(value if SCALARS.issuperset(map(type, value)) else map(from_json, value))
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    raise Refusal(f"{a_type(value)} is not a JSON value")
+
+
+def to_json(value: Any) -> Any:
+    """A result as plain JSON. Refuses NaN, infinity and more than `LARGEST_RESULT`."""
+    size = 0
+
+    def convert(part: Any) -> Any:
+        nonlocal size
+        size += len(part) + 1 if type(part) is str else 1
+        check_size(size)
+        if type(part) is float and not math.isfinite(part):
+            raise Refusal(f"The result holds {text_of(part)}, which JSON cannot express")
+        if isinstance(part, list | tuple):
+            return [convert(item) for item in part]
+        if type(part) is dict:
+            return {convert(key): convert(item) for key, item in part.items()}
+        return part
+
+    return convert(value)
+
+
+def check_size(size: int) -> None:
+    if size > LARGEST_RESULT:
+        raise Refusal(f"The result is larger than {LARGEST_RESULT // MIB} MiB")
+
+
+def equal(left: Any, right: Any) -> bool:
+    """Values of unlike types differ, at any depth."""
+    if type(left) in SCALARS:
+        return type(left) is type(right) and left == right
+    if type_name(left) != type_name(right) or len(left) != len(right):
+        return False
+    if type(left) is dict:
+        return all(key in right and equal(item, right[key]) for key, item in left.items())
+    return all(map(equal, left, right))
+
+
+def text_of(value: Any) -> str:
+    """What `str::from` gives."""
+    if type(value) is str:
+        return value
+    pieces, size = [], 0
+    for piece in _pieces(value):
+        size += len(piece)
+        check_size(size)
+        pieces.append(piece)
+    return "".join(pieces)
+
+
+def preview(value: Any) -> str:
+    """A short, one-line spelling for messages."""
+    text = ""
+    for piece in _pieces(value):
+        text += piece[: _LONGEST_PREVIEW + 1]
+        if len(text) > _LONGEST_PREVIEW:
+            text = text[:_LONGEST_PREVIEW] + "…"
+            break
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _pieces(value: Any) -> Iterator[str]:
+    if type(value) is tuple:
+        yield "("
+        for position, item in enumerate(value):
+            if position:
+                yield ", "
+            yield from _pieces(item)
+        yield ")"
+    elif type(value) is str:
+        yield f'"{value}"'
+    elif type(value) is float:
+        yield _float_text(value)
+    else:
+        yield "()" if value is None else compact_json(value)
+
+
+def _float_text(number: float) -> str:
+    if math.isnan(number):
+        return "NaN"
+    if math.isinf(number):
+        return repr(number)
+    return format(Decimal(repr(number)), "f").removesuffix(".0")

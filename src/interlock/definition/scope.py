@@ -1,0 +1,156 @@
+"""The variables that expressions and templates read, and the ways of spelling their names."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from enum import Enum
+from typing import Any, Final
+
+from interlock.definition.jsontext import compact_json
+
+
+class _Missing(Enum):
+    MISSING = "missing"
+
+
+MISSING: Final = _Missing.MISSING
+
+# A request body never supplies these, so it cannot pose as an author or a channel.
+_BUILT_IN: Mapping[str, Any] = {
+    **dict.fromkeys(("text", "author", "channel_id", "timestamp", "emoji", "message_id"), ""),
+    "is_reply": False,
+}
+# Roots whose shape the workflow's author does not control.
+_OPEN_ROOTS = frozenset(("payload", "headers", "inputs", "event", "item", "vars"))
+_FLAT_PREFIXES = ("trigger_", "steps_")
+_OUTPUT = "_output_"
+_LONGEST_INDEX = 18
+# Checking for dict first is several times faster than the abstract class alone.
+_MAPS = (dict, Mapping)
+
+
+class Scope:
+    """Named JSON values. Nothing is copied or flattened: a name is resolved when it is read."""
+
+    __slots__ = ("roots",)
+
+    def __init__(self, roots: Mapping[str, Any]) -> None:
+        self.roots = roots
+
+    def with_roots(self, **more: Any) -> Scope:
+        return Scope({**self.roots, **more})
+
+    def lookup(self, path: tuple[str, ...]) -> Any:
+        """The JSON value of a dotted or flat name, or `MISSING`."""
+        root = path[0]
+        value = self.roots.get(root, MISSING)
+        if root == "trigger" and len(path) > 1:
+            return self._trigger(path[1:])
+        if value is MISSING:
+            return self._flat(path)
+        if len(path) == 1:
+            # Secrets are read by name only, so that each use can be checked.
+            return MISSING if root == "secrets" else value
+        if root == "steps":
+            return _walk(self._step(path[1]), path[2:])
+        if root == "headers":
+            return _walk(value, (_header_name(path[1]), *path[2:]))
+        return _walk(value, path[1:])
+
+    def is_optional(self, path: tuple[str, ...]) -> bool:
+        """Whether an expression reads `path` as empty when it is missing."""
+        if path[0] == "steps":
+            return len(path) > 3 and path[2] == "output" and self.lookup(path[:3]) is not MISSING
+        return len(path) > 1 and path[0] in _OPEN_ROOTS
+
+    def _trigger(self, keys: tuple[str, ...]) -> Any:
+        fields = self.roots.get("trigger")
+        if isinstance(fields, _MAPS) and len(keys) == 1:
+            value = fields.get(keys[0], _BUILT_IN.get(keys[0], MISSING))
+        else:
+            value = _walk(fields, keys)
+        if value is not MISSING or (len(keys) == 1 and keys[0] in _BUILT_IN):
+            return value
+        value = _field(self.roots.get("payload"), keys)
+        return value if value is MISSING or isinstance(value, str) else compact_json(value)
+
+    def _step(self, spelling: str) -> Any:
+        steps = self.roots.get("steps")
+        if not isinstance(steps, _MAPS):
+            return MISSING
+        return steps.get(_step_id(spelling, steps), MISSING)
+
+    def _flat(self, path: tuple[str, ...]) -> Any:
+        name = path[0]
+        if name.startswith("trigger_"):
+            key = name.removeprefix("trigger_")
+            return MISSING if key.startswith(_FLAT_PREFIXES) else self._trigger((key, *path[1:]))
+        for step, field in _flat_readings(name):
+            value = _field(_walk(self._step(step), ("output",)), (field, *path[1:]))
+            if value is not MISSING:
+                return _flattened(value)
+        return MISSING
+
+
+def canonical_path(path: tuple[str, ...], step_ids: Collection[str]) -> tuple[str, ...]:
+    """The dotted form of a name, with the step's id as the workflow writes it."""
+    name, rest = path[0], path[1:]
+    if name.startswith("trigger_"):
+        return ("trigger", name.removeprefix("trigger_"), *rest)
+    if name == "steps" and rest:
+        return ("steps", _step_id(rest[0], step_ids) or rest[0], *rest[1:])
+    for step, field in _flat_readings(name):
+        if written := _step_id(step, step_ids):
+            return ("steps", written, "output", field, *rest)
+    return path
+
+
+def _flat_readings(name: str) -> Iterator[tuple[str, str]]:
+    """Each (step, field) that `steps_ID_output_F` may mean: an id can hold `_output` too."""
+    if not name.startswith("steps_"):
+        return
+    rest = name.removeprefix("steps_")
+    at = rest.rfind(_OUTPUT)
+    while at > 0:
+        yield rest[:at], rest[at + len(_OUTPUT) :]
+        at = rest.rfind(_OUTPUT, 0, at + len(_OUTPUT) - 1)
+
+
+def _step_id(spelling: str, step_ids: Collection[str]) -> str | None:
+    if spelling in step_ids:
+        return spelling
+    return next((each for each in step_ids if each.replace("-", "_") == spelling), None)
+
+
+def _header_name(name: str) -> str:
+    return name.lower().replace("-", "_")
+
+
+def _flattened(value: Any) -> Any:
+    if isinstance(value, dict | list | tuple):
+        return compact_json(value)
+    if type(value) is int and not -(2**63) <= value < 2**63:
+        # Through text, because float() refuses an integer past its range.
+        return float(str(value))
+    return value
+
+
+def _field(value: Any, keys: tuple[str, ...]) -> Any:
+    """Like `_walk`, but a top-level key that holds dots comes first, as in Buzz."""
+    whole = _walk(value, (".".join(keys),))
+    return _walk(value, keys) if whole is MISSING else whole
+
+
+def _walk(value: Any, keys: tuple[str, ...]) -> Any:
+    for key in keys:
+        if isinstance(value, _MAPS):
+            value = value.get(key, MISSING)
+        elif isinstance(value, list | tuple) and _is_index(key) and int(key) < len(value):
+            value = value[int(key)]
+        else:
+            return MISSING
+    return value
+
+
+def _is_index(key: str) -> bool:
+    return key.isascii() and key.isdigit() and len(key) <= _LONGEST_INDEX

@@ -1,0 +1,85 @@
+"""The filters that may follow `|` in a placeholder."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from interlock.definition.jsontext import compact_json
+from interlock.definition.scope import MISSING
+from interlock.definition.suggest import did_you_mean
+from interlock.definition.template.errors import TemplateError
+
+# Takes a JSON value or MISSING, and gives one.
+Filter = Callable[[Any], Any]
+
+_USAGE = {
+    "truncate": "truncate(80)",
+    "default": 'default("text")',
+    "json": "json",
+    "npub": "npub",
+    "truncate_pubkey": "truncate_pubkey",
+}
+_TRUNCATE = re.compile(r"truncate\(\s*\+?([0-9]{1,20})\s*\)")
+_DEFAULT = re.compile(r"""default\(\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*\)""", re.DOTALL)
+_HEX_KEY = re.compile(r"[0-9a-fA-F]{64}")
+_BECH32_DIGITS = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
+_BECH32_GENERATORS = (0x3B6A57B2, 0x26508E6D, 0x1EA119FA, 0x3D4233DD, 0x2A1462B3)
+
+
+def as_text(value: Any) -> str:
+    """A string as it is, null as nothing and any other value as compact JSON."""
+    if isinstance(value, str):
+        return value
+    return "" if value is None else compact_json(value)
+
+
+def parse_filter(text: str, *, on_secret: bool) -> Filter:
+    """The filter that `text` names, or `TemplateError` with the way to write it."""
+    if found := _DEFAULT.fullmatch(text):
+        fallback = re.sub(r"""\\(["'\\])""", r"\1", found[1][1:-1])
+        return lambda value: fallback if value in (MISSING, None, "") else value
+    if found := _TRUNCATE.fullmatch(text):
+        if on_secret:
+            raise TemplateError(
+                "A secret cannot be truncated: a part could not be kept from traces"
+            )
+        length = int(found[1])
+        return _if_present(lambda value: as_text(value)[:length])
+    if text in ("npub", "truncate_pubkey"):
+        return _if_present(lambda value: npub(as_text(value)))
+    if text == "json":
+        return _if_present(compact_json)
+    raise TemplateError(_problem(text))
+
+
+def npub(text: str) -> str:
+    """A hex public key in bech32 (NIP-19); any other text unchanged."""
+    if not _HEX_KEY.fullmatch(text):
+        return text
+    data = _five_bit_groups(int(text, 16) << 4, 52)
+    prefix = [*(c >> 5 for c in b"npub"), 0, *(c & 31 for c in b"npub")]
+    checksum = 1
+    for group in (*prefix, *data, *[0] * 6):
+        carried, checksum = checksum >> 25, (checksum & 0x1FFFFFF) << 5 ^ group
+        for bit, generator in enumerate(_BECH32_GENERATORS):
+            checksum ^= generator * (carried >> bit & 1)
+    return "npub1" + "".join(_BECH32_DIGITS[g] for g in data + _five_bit_groups(checksum ^ 1, 6))
+
+
+def _five_bit_groups(number: int, count: int) -> list[int]:
+    return [number >> 5 * place & 31 for place in reversed(range(count))]
+
+
+def _if_present(change: Filter) -> Filter:
+    return lambda value: MISSING if value is MISSING else change(value)
+
+
+def _problem(text: str) -> str:
+    if "|" in text:
+        return "A placeholder takes one filter at most"
+    name = re.split(r"[\s(:]", text, maxsplit=1)[0]
+    if name in _USAGE:
+        return f"Write this filter as `{_USAGE[name]}`"
+    if close := did_you_mean(name, _USAGE):
+        return f"There is no filter `{name}`; did you mean `{_USAGE[close]}`?"
+    return f"There is no filter `{name}`; the filters are truncate, default, json and npub"

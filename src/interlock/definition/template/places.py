@@ -1,0 +1,187 @@
+"""Where rendered text goes, and how a value is kept from breaking out of its slot there.
+
+A template is `literals[0]`, `slots[0]`, `literals[1]` and so on, ending with a literal.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from interlock.definition.jsontext import compact_json, parse_json
+from interlock.definition.template.errors import TemplateError
+from interlock.definition.template.filters import npub
+from interlock.errors import Invalid
+
+
+class Place(Enum):
+    TEXT = auto()
+    URL = auto()
+    BODY = auto()  # JSON_BODY if the template looks like JSON, otherwise TEXT
+    JSON_BODY = auto()
+    FORM_BODY = auto()
+    HEADER = auto()
+
+
+class Slot(NamedTuple):
+    """A filled placeholder. One with no value is not `found`, and `text` is its own spelling."""
+
+    name: str
+    text: str
+    found: bool = True
+    is_null: bool = False
+
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_HOST = re.compile(r"[A-Za-z0-9._:\[\]-]*")
+_PAST_HOST = re.compile(r"[^/?#]*:/+[^/?#]+[/?#]")
+_BEFORE_AT_SIGN = re.compile(r"[^/?#\\]*@")
+_BEFORE_SLASHES = re.compile(r"[^/?#]*//")
+_OPENS_OBJECT = re.compile(r'[\s\[]*\{\s*"')
+_JSON_MARK = re.compile(r'\\.?|"', re.DOTALL)
+
+
+def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
+    """The finished text, or `TemplateError` if a value cannot stand in that place."""
+    if place is Place.URL:
+        return _url(literals, slots)
+    if place is Place.JSON_BODY or (place is Place.BODY and _looks_like_json(literals)):
+        texts = list(map(_for_json, slots, _json_positions(literals)))
+    elif place is Place.FORM_BODY:
+        texts = [_percent_encoded(slot.text) if slot.found else slot.text for slot in slots]
+    else:
+        texts = [slot.text for slot in slots]
+    if place is Place.HEADER:
+        _refuse_controls((*slots, Slot("The template", "".join(literals))), "a header")
+    return _interleave(literals, texts)
+
+
+def can_pick_host(literals: Sequence[str], trusted: Sequence[bool]) -> bool:
+    """Whether a slot that is not trusted stands where it could change scheme, host or port."""
+    before = ""
+    for position, is_trusted in enumerate(trusted):
+        before += literals[position]
+        if _PAST_HOST.match(before):
+            return False
+        if not is_trusted and not _in_user_info(before, literals, position):
+            return True
+        gives_origin = not before.strip() and not _BEFORE_SLASHES.match("".join(literals[1:]))
+        before += "x://x" if gives_origin else "x"
+    return False
+
+
+def encoded_forms(value: str) -> set[str]:
+    """Every spelling that `value` can have once rendered, in any place and by any filter."""
+    filtered = {value, npub(value), _json_escaped(value)}
+    escaped = {escape(text) for text in filtered for escape in (_json_escaped, _percent_encoded)}
+    return (filtered | escaped) - {""}
+
+
+def _interleave(literals: Sequence[str], texts: Sequence[str]) -> str:
+    return literals[0] + "".join(map(str.__add__, texts, literals[1:]))
+
+
+def _percent_encoded(text: str) -> str:
+    return quote(text, safe="", errors="replace")
+
+
+def _json_escaped(text: str) -> str:
+    return compact_json(text)[1:-1]
+
+
+def _refuse_controls(slots: Sequence[Slot], where: str) -> None:
+    for slot in slots:
+        if _CONTROL.search(slot.text):
+            raise TemplateError(
+                f"{slot.name} holds a line break or another control character, "
+                f"which cannot go in {where}"
+            )
+
+
+def _url(literals: Sequence[str], slots: Sequence[Slot]) -> str:
+    url, past_host = literals[0], False
+    in_path: list[tuple[int, Slot]] = []
+    for position, slot in enumerate(slots):
+        past_host = past_host or bool(_PAST_HOST.match(url))
+        if not slot.found:
+            url += slot.text
+        elif past_host:
+            if "?" not in url and "#" not in url:
+                in_path.append((len(url), slot))
+            url += _percent_encoded(slot.text)
+        elif _in_user_info(url, literals, position):
+            url += _percent_encoded(slot.text)
+        else:
+            url += _origin_part(slot, leads=position == 0 and not url.strip())
+        url += literals[position + 1]
+    for offset, slot in in_path:
+        _refuse_dot_segment(url, offset, slot)
+    return url
+
+
+def _in_user_info(before: str, literals: Sequence[str], position: int) -> bool:
+    return "://" in before and bool(_BEFORE_AT_SIGN.match("".join(literals[position + 1 :])))
+
+
+def _origin_part(slot: Slot, *, leads: bool) -> str:
+    if leads:
+        _refuse_controls((slot,), "a URL")
+    elif not _HOST.fullmatch(slot.text):
+        raise TemplateError(
+            f"{slot.name} stands in the URL's host, but holds characters that a host cannot have"
+        )
+    return slot.text
+
+
+def _refuse_dot_segment(url: str, offset: int, slot: Slot) -> None:
+    start = url.rfind("/", 0, offset) + 1
+    # No spelling of a dot segment is longer than this one.
+    segment = re.split(r"[/?#]", url[start : start + len("%2e%2e/")], maxsplit=1)[0]
+    if unquote(segment).rstrip() in (".", ".."):
+        raise TemplateError(f"{slot.name} would put a `.` or `..` segment in the URL's path")
+
+
+class _JsonPosition(Enum):
+    VALUE = auto()
+    STRING = auto()
+    AFTER_BACKSLASH = auto()
+
+
+def _json_positions(literals: Sequence[str]) -> Iterator[_JsonPosition]:
+    in_string = False
+    for literal in literals[:-1]:
+        marks = _JSON_MARK.findall(literal)
+        in_string ^= marks.count('"') % 2 == 1
+        if marks[-1:] == ["\\"] and in_string:
+            yield _JsonPosition.AFTER_BACKSLASH
+        else:
+            yield _JsonPosition.STRING if in_string else _JsonPosition.VALUE
+
+
+def _looks_like_json(literals: Sequence[str]) -> bool:
+    # `[alert] {{text}}` is prose, so a bracket alone proves nothing.
+    if not literals[0].lstrip().startswith(("{", "[", '"')):
+        return False
+    blanks = [_for_json(Slot("", ""), position) for position in _json_positions(literals)]
+    skeleton = _interleave(literals, blanks)
+    return bool(_OPENS_OBJECT.match(skeleton)) or _is_json(skeleton)
+
+
+def _for_json(slot: Slot, position: _JsonPosition) -> str:
+    if position is _JsonPosition.STRING:
+        return _json_escaped(slot.text)
+    if position is _JsonPosition.AFTER_BACKSLASH:
+        # Finish the template's escape, or it would swallow the value's first one.
+        return "\\" + _json_escaped(slot.text)
+    if slot.is_null:
+        return "null"
+    return slot.text if not slot.found or _is_json(slot.text) else compact_json(slot.text)
+
+
+def _is_json(text: str) -> bool:
+    try:
+        parse_json(text)
+    except Invalid:
+        return False
+    return not text.startswith("\ufeff")
