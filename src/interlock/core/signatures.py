@@ -1,0 +1,180 @@
+"""How webhook senders prove who they are. Header names are in lower case throughout.
+
+GitHub and GitLab sign no time and no delivery id, so a captured request of theirs can be sent
+again under a new id. The other schemes are refused after five minutes.
+"""
+
+import base64
+import hmac
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from interlock.definition.suggest import did_you_mean
+from interlock.errors import Invalid, Unauthenticated
+
+TOLERANCE_SECONDS = 300
+
+_TIMESTAMP = re.compile("[0-9]{1,18}")
+
+_Headers = Mapping[str, str]
+
+
+class _Claim(NamedTuple):
+    """What a request says of itself. `timestamp` is None in a scheme that signs no time."""
+
+    proofs: Sequence[str]
+    timestamp: str | None = None
+    delivery: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class _Scheme:
+    header: str
+    read: Callable[[str, _Headers], _Claim]  # given the value of `header`
+    prove: Callable[[bytes, _Claim, bytes], str]  # given the key and the body
+    write: Callable[[str, _Claim], dict[str, str]]  # given the proof
+    key: Callable[[str], bytes]
+    id_header: str | None = None
+    id_field: str | None = None
+
+
+def verify_signature(
+    scheme: str, secrets: Sequence[str], headers: _Headers, body: bytes, now_ms: int
+) -> None:
+    """Pass if any of `secrets` signed this raw body. An empty secret signs nothing.
+
+    Raises Unauthenticated: `stale_signature` if only the time is wrong, else `bad_signature`.
+    """
+    rules = _scheme(scheme)
+    if not headers.get(rules.header):
+        raise _bad(f"the request has no {rules.header} header")
+    claim = rules.read(headers[rules.header].strip(), headers)
+    if claim.timestamp is not None and not _TIMESTAMP.fullmatch(claim.timestamp):
+        raise _bad("the signature's timestamp is missing or is not in Unix seconds")
+    expected = [rules.prove(key, claim, body) for key in map(rules.key, secrets) if key]
+    if not any(hmac.compare_digest(_bytes(a), _bytes(b)) for a in expected for b in claim.proofs):
+        raise _bad(
+            f"the {rules.header} header does not match; check that both sides share a secret"
+        )
+    if claim.timestamp and abs(int(claim.timestamp) - now_ms // 1000) > TOLERANCE_SECONDS:
+        raise Unauthenticated(
+            f"the signature was not made within {TOLERANCE_SECONDS} s of now",
+            code="stale_signature",
+        )
+
+
+def delivery_id(scheme: str, headers: _Headers, payload: object) -> str | None:
+    """What stays the same when the sender delivers an event again, if it gave that."""
+    rules = _scheme(scheme)
+    if rules.id_header:
+        return headers.get(rules.id_header) or None
+    value = payload.get(rules.id_field) if isinstance(payload, Mapping) else None
+    return str(value) or None if type(value) in (str, int) else None
+
+
+def sign(
+    scheme: str, secret: str, body: bytes, now_ms: int, delivery_id: str | None
+) -> dict[str, str]:
+    """The headers that a sender would add. Stripe and Slack carry their id in the body instead."""
+    rules = _scheme(scheme)
+    claim = _Claim((), str(now_ms // 1000), delivery_id or "")
+    headers = rules.write(rules.prove(rules.key(secret), claim, body), claim)
+    if rules.id_header and delivery_id:
+        headers[rules.id_header] = delivery_id
+    return headers
+
+
+def _scheme(name: str) -> _Scheme:
+    if name not in _SCHEMES:
+        meant = did_you_mean(name, SCHEMES)
+        way_out = f'did you mean "{meant}"?' if meant else f"use one of {', '.join(SCHEMES)}"
+        raise Invalid(f'"{name}" is not a signature scheme; {way_out}', code="invalid_scheme")
+    return _SCHEMES[name]
+
+
+def _bad(message: str) -> Unauthenticated:
+    return Unauthenticated(message, code="bad_signature")
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _mac(key: bytes, prefix: str, body: bytes) -> bytes:
+    return hmac.digest(key, _bytes(prefix) + body, "sha256")
+
+
+def _read_stripe(value: str, _: _Headers) -> _Claim:
+    items = [item.strip().partition("=") for item in value.split(",")]
+    proofs = [proof.lower() for name, _, proof in items if name == "v1"]
+    return _Claim(proofs, next((time for name, _, time in items if name == "t"), ""))
+
+
+def _standard_key(secret: str) -> bytes:
+    encoded = secret.removeprefix("whsec_").rstrip("=")
+    try:
+        return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except ValueError:
+        return _bytes(secret)  # some senders sign with a plain phrase
+
+
+def _prove_standard(key: bytes, claim: _Claim, body: bytes) -> str:
+    mac = _mac(key, f"{claim.delivery}.{claim.timestamp}.", body)
+    return "v1," + base64.b64encode(mac).decode()
+
+
+_SCHEMES = {
+    "github": _Scheme(
+        header="x-hub-signature-256",
+        read=lambda value, _: _Claim([value.lower()]),
+        prove=lambda key, _, body: "sha256=" + _mac(key, "", body).hex(),
+        write=lambda proof, _: {"x-hub-signature-256": proof},
+        key=_bytes,
+        id_header="x-github-delivery",
+    ),
+    "gitlab": _Scheme(
+        header="x-gitlab-token",
+        read=lambda value, _: _Claim([value]),
+        prove=lambda key, _claim, _body: key.decode(errors="surrogatepass"),
+        write=lambda proof, _: {"x-gitlab-token": proof},
+        key=_bytes,
+        id_header="idempotency-key",
+    ),
+    "stripe": _Scheme(
+        header="stripe-signature",
+        read=_read_stripe,
+        prove=lambda key, claim, body: _mac(key, f"{claim.timestamp}.", body).hex(),
+        write=lambda proof, claim: {"stripe-signature": f"t={claim.timestamp},v1={proof}"},
+        key=_bytes,
+        id_field="id",
+    ),
+    "slack": _Scheme(
+        header="x-slack-signature",
+        read=lambda value, headers: _Claim(
+            [value.lower()], headers.get("x-slack-request-timestamp", "")
+        ),
+        prove=lambda key, claim, body: "v0=" + _mac(key, f"v0:{claim.timestamp}:", body).hex(),
+        write=lambda proof, claim: {
+            "x-slack-signature": proof,
+            "x-slack-request-timestamp": str(claim.timestamp),
+        },
+        key=_bytes,
+        id_field="event_id",
+    ),
+    "standard": _Scheme(
+        header="webhook-signature",
+        read=lambda value, headers: _Claim(
+            value.split(), headers.get("webhook-timestamp", ""), headers.get("webhook-id", "")
+        ),
+        prove=_prove_standard,
+        write=lambda proof, claim: {
+            "webhook-signature": proof,
+            "webhook-timestamp": str(claim.timestamp),
+        },
+        key=_standard_key,
+        id_header="webhook-id",
+    ),
+}
+SCHEMES = tuple(_SCHEMES)

@@ -1,0 +1,159 @@
+"""The HTTP client for outside calls: no proxy, redirect, cookie or second attempt."""
+
+import asyncio
+import os
+import ssl
+
+import aiohttp
+from yarl import URL
+
+from interlock.egress.connector import (
+    Attempt,
+    GuardedConnector,
+    Resolver,
+    current_attempt,
+    system_resolver,
+)
+from interlock.egress.messages import CallFailed, Request, Response, check_request
+from interlock.egress.policy import EgressDenied, EgressPolicy, Target
+from interlock.egress.responses import read_response
+from interlock.egress.urls import split_url
+from interlock.limits import DEFAULT_LIMITS, Limits
+
+
+class HttpClient:
+    """A `Caller` with pooled connections."""
+
+    def __init__(
+        self,
+        policy: EgressPolicy,
+        limits: Limits = DEFAULT_LIMITS,
+        resolver: Resolver | None = None,
+        ssl_context: ssl.SSLContext | None = None,
+    ) -> None:
+        self._policy = policy
+        self._limits = limits
+        self._resolver = resolver or system_resolver
+        self._ssl_context = ssl_context
+        self._session: aiohttp.ClientSession | None = None
+
+    async def send(self, request: Request) -> Response:
+        """Send the request once at most. Any status is a response; all else is CallFailed.
+
+        One deadline, the shorter of the request's and `call_seconds`, covers DNS to the last byte.
+        """
+        try:
+            attempt = Attempt(self._policy.check_url(request.url))
+        except EgressDenied as denial:
+            raise _denied(denial) from None
+        check_request(request)
+        seconds = min(request.timeout, self._limits.call_seconds)
+        token = current_attempt.set(attempt)
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._exchange(request, attempt.target)
+        except CallFailed:
+            raise
+        except Exception as error:
+            failure = _explain(error, attempt, seconds)
+        finally:
+            current_attempt.reset(token)
+        # Raised out here so that no traceback reaches aiohttp's errors, which quote the URL.
+        raise failure
+
+    async def close(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            await session.close()
+
+    async def _exchange(self, request: Request, target: Target) -> Response:
+        _, path_and_query = split_url(request.url)
+        async with self._open_session().request(
+            request.method,
+            URL(f"{target.scheme}://{target.authority}{path_and_query}", encoded=True),
+            headers=_headers(request),
+            data=request.body,
+            allow_redirects=False,
+        ) as response:
+            return await read_response(response, target.host, self._limits.body_bytes)
+
+    def _open_session(self) -> aiohttp.ClientSession:
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                connector=GuardedConnector(self._policy, self._resolver, self._ssl_context),
+                headers={"User-Agent": "Interlock"},
+                skip_auto_headers=("Content-Type",),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(),
+                middlewares=(_never_resend,),
+                auto_decompress=False,
+                trust_env=False,
+            )
+        return self._session
+
+
+def _headers(request: Request) -> dict[str, str]:
+    headers = {
+        name: value.strip(" \t")
+        for name, value in request.headers.items()
+        if name.lower() != "accept-encoding"
+    }
+    return headers | {"Accept-Encoding": "identity", "Idempotency-Key": request.idempotency_key}
+
+
+async def _never_resend(
+    request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """aiohttp repeats a GET, PUT or DELETE when it sees one of these errors, so it must not."""
+    try:
+        return await handler(request)
+    except aiohttp.ClientConnectorError:
+        raise
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
+        raise aiohttp.ClientConnectionError from error
+
+
+def _explain(error: Exception, attempt: Attempt, seconds: float) -> CallFailed:
+    host = attempt.target.host
+    if isinstance(error, EgressDenied):
+        return _denied(error)
+    if isinstance(error, TimeoutError):
+        problem = "did not finish answering" if attempt.connected else "could not be reached"
+        return CallFailed(
+            f"{host} {problem} within {seconds:g} s",
+            code="call_timeout",
+            maybe_delivered=attempt.connected,
+        )
+    if not attempt.connected:
+        return _not_connected(error, host)
+    if isinstance(error, aiohttp.ClientResponseError):
+        return CallFailed(f"{host} did not answer in valid HTTP", code="invalid_response")
+    return CallFailed(
+        f"the connection to {host} was lost before the whole response came", code="connection_lost"
+    )
+
+
+def _not_connected(error: Exception, host: str) -> CallFailed:
+    if isinstance(error, aiohttp.ClientSSLError):
+        cause = "the handshake failed; check that the port speaks HTTPS"
+        if isinstance(error, aiohttp.ClientConnectorCertificateError):
+            reason = getattr(error.certificate_error, "verify_message", "it is not valid")
+            cause = f"its certificate was refused: {reason}"
+        return CallFailed(
+            f"no secure connection to {host}: {cause}",
+            code="tls_error",
+            maybe_delivered=False,
+            retryable=False,
+        )
+    cause = type(error).__name__
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        cause = "the name did not resolve"
+    elif isinstance(error, OSError) and error.errno:
+        cause = os.strerror(error.errno).lower()
+    return CallFailed(
+        f"could not connect to {host}: {cause}", code="connection_failed", maybe_delivered=False
+    )
+
+
+def _denied(denial: EgressDenied) -> CallFailed:
+    return CallFailed(denial.message, code=denial.code, maybe_delivered=False, retryable=False)

@@ -1,0 +1,116 @@
+"""What goes into an outside call and what comes out of it. Cheap to import."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC
+from typing import Protocol
+
+from interlock.errors import InterlockError
+
+LONGEST_RETRY_AFTER = 3600.0
+
+# Interlock sets these: they say where a request goes, where it ends and which call it repeats.
+RESERVED_HEADERS = frozenset(
+    {
+        "connection",
+        "content-length",
+        "expect",
+        "host",
+        "idempotency-key",
+        "keep-alive",
+        "proxy-connection",
+        "te",
+        "trailer",
+        "transfer-encoding",
+        "upgrade",
+    }
+)
+
+_TOKEN = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
+_NOT_IN_A_HEADER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
+_SECONDS = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Its `repr` leaves out the parts that may hold a secret. `timeout` is in seconds."""
+
+    method: str
+    url: str = field(repr=False)
+    headers: Mapping[str, str] = field(repr=False)
+    body: bytes | None = field(repr=False)
+    idempotency_key: str
+    timeout: float
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """Header names are in lower case, and the body is decompressed."""
+
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+
+class CallFailed(InterlockError):
+    """A call got no usable response. The message names the host at most.
+
+    `maybe_delivered` is false only when it is certain that none of the request was sent.
+    `retryable` says whether the same call could go better later.
+    """
+
+    code = "call_failed"
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        code: str | None = None,
+        maybe_delivered: bool = True,
+        retryable: bool = True,
+    ) -> None:
+        super().__init__(message, code=code)
+        self.maybe_delivered = maybe_delivered
+        self.retryable = retryable
+
+
+class Caller(Protocol):
+    async def send(self, request: Request) -> Response:
+        """Send the request once at most. Any status is a response; all else is CallFailed."""
+
+    async def close(self) -> None: ...
+
+
+def check_request(request: Request) -> None:
+    """Raises CallFailed (`invalid_request`) for a method or header that must not be sent."""
+    if not _TOKEN.fullmatch(request.method) or request.method.upper() == "CONNECT":
+        raise _invalid("the method cannot be used; write one such as GET, POST or PUT")
+    for name in request.headers:
+        if not _TOKEN.fullmatch(name):
+            raise _invalid("a header's name is empty or holds a character such as a space or colon")
+        if name.lower() in RESERVED_HEADERS:
+            raise _invalid(f"the {name.title()} header is reserved for Interlock; remove it")
+    if any(map(_NOT_IN_A_HEADER.search, (*request.headers.values(), request.idempotency_key))):
+        raise _invalid("a header's value holds a line break or another control character")
+
+
+def retry_after_seconds(response: Response, now_ms: int) -> float | None:
+    """How long `Retry-After` asks to wait, held to between 0 and an hour. None if it is junk."""
+    text = response.headers.get("retry-after", "").strip()
+    seconds = float(text) if _SECONDS.fullmatch(text) else _seconds_until(text, now_ms)
+    return None if seconds is None else min(max(0.0, seconds), LONGEST_RETRY_AFTER)
+
+
+def _seconds_until(http_date: str, now_ms: int) -> float | None:
+    from email.utils import parsedate_to_datetime
+
+    try:
+        when = parsedate_to_datetime(http_date)
+        return when.replace(tzinfo=when.tzinfo or UTC).timestamp() - now_ms / 1000
+    except (ValueError, OverflowError):
+        return None
+
+
+def _invalid(message: str) -> CallFailed:
+    return CallFailed(message, code="invalid_request", maybe_delivered=False, retryable=False)

@@ -1,0 +1,104 @@
+"""Everything that comes from INTERLOCK_SECRET_KEY: sealed secrets and other keys."""
+
+import base64
+import hmac
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from interlock.errors import InterlockError, Invalid
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+_FORMAT = "v1:"
+_NONCE_BYTES = 12
+
+
+class Vault:
+    """Keys are derived by HKDF-SHA256, which does not slow guessing: use a random secret key."""
+
+    def __init__(self, secret_key: str) -> None:
+        if not secret_key:
+            raise Invalid("INTERLOCK_SECRET_KEY is empty", code="invalid_secret_key")
+        self._root = hmac.digest(b"interlock", _bytes(secret_key), "sha256")
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells secret keys apart without giving them away."""
+        return self._expand("fingerprint")[:8].hex()
+
+    def derive(self, purpose: str) -> bytes:
+        """32 bytes, the same on every node and unrelated to those for any other purpose."""
+        return self._expand(f"purpose:{purpose}")
+
+    def seal(self, plaintext: str, context: str) -> str:
+        """Encrypt to ASCII text that opens only under the same `context`."""
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        encrypted = self._cipher.encrypt(nonce, _bytes(plaintext), _bytes(context))
+        return _FORMAT + base64.b64encode(nonce + encrypted).decode()
+
+    def open(self, sealed: str, context: str) -> str:
+        """Raises InterlockError (`wrong_secret_key`) for another key or context, or damage."""
+        from cryptography.exceptions import InvalidTag
+
+        try:
+            data = base64.b64decode(sealed.removeprefix(_FORMAT), validate=True)
+            opened = self._cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], _bytes(context))
+        except (InvalidTag, ValueError):
+            raise InterlockError(
+                "a stored secret cannot be decrypted: INTERLOCK_SECRET_KEY is not the key it was "
+                "saved with, or it is damaged; restore that key or set the secret again",
+                code="wrong_secret_key",
+            ) from None
+        return opened.decode(errors="surrogatepass")
+
+    @cached_property
+    def _cipher(self) -> "AESGCM":
+        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+        return AESGCM(self._expand("seal"))
+
+    def _expand(self, label: str) -> bytes:
+        return hmac.digest(self._root, _bytes(label) + b"\x01", "sha256")
+
+
+def load_or_create_key(path: Path) -> str:
+    """The key in `path`, made on first use and readable by its owner alone.
+
+    Processes that race all get the same key. An empty file raises Invalid and is left as it is.
+    """
+    if not path.exists():
+        _create_key(path)
+    key = path.read_text(encoding="utf-8", errors="surrogateescape").strip()
+    if not key:
+        raise Invalid(
+            f"the key file {path} is empty; restore it, or delete it and lose the stored secrets",
+            code="invalid_secret_key",
+        )
+    return key
+
+
+def _create_key(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=f".{path.name}.") as draft:
+        draft.write(secrets.token_urlsafe(32) + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+        # Unlike a rename, a link never replaces the key of a process that got there first.
+        with suppress(FileExistsError):
+            os.link(draft.name, path)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
