@@ -1,0 +1,31 @@
+"""YAML 1.2 as nodes that know their place, and typed reading of them.
+
+    reader = Reader("a.test.yaml")
+    root = read_document(source, reader)
+    if root and (top := reader.map(root, "the test")):
+        top.check_keys(["name"])
+        name = top.text("name", required=True)
+
+Nothing here raises on bad input but `decode_source`: problems gather in `reader.diagnostics`.
+"""
+
+from interlock.definition.document.compose import read_document
+from interlock.definition.document.encoding import decode_source
+from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar
+from interlock.definition.document.problems import Problems, listed, quoted
+from interlock.definition.document.reader import MapReader, Reader
+
+__all__ = [
+    "Entry",
+    "List",
+    "Map",
+    "MapReader",
+    "Node",
+    "Problems",
+    "Reader",
+    "Scalar",
+    "decode_source",
+    "listed",
+    "quoted",
+    "read_document",
+]

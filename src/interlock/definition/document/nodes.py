@@ -1,0 +1,90 @@
+"""The nodes of a YAML document. An alias is the very node that its anchor names."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from interlock.definition.diagnostics import Span
+from interlock.definition.document.source import Source
+
+# "invalid" stands in for a value whose fault is already reported.
+ScalarType = Literal["text", "null", "boolean", "integer", "number", "invalid"]
+
+_BLANK = " \t\r\n"
+# What is written for one character of the value, by the scalar's style. Folding and indentation
+# only add or drop blanks, so the visible characters of source and value pair off one to one.
+_VISIBLE = re.compile(r"(?P<visible>[^ \t\r\n])")
+_UNITS = {
+    "'": re.compile(r"(?P<visible>''|[^ \t\r\n])"),
+    '"': re.compile(
+        r"\\(?:[ntr \t\r\n]|(?:x|u00|U000000)(?:20|0[9aAdD]))"
+        r"|(?P<visible>\\u[dD][89abAB]..\\u....|\\x..|\\u....|\\U.{8}|\\.|[^ \t\r\n])"
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Scalar:
+    """`text` is the value whatever its type: `1.10` is "1.10"."""
+
+    text: str
+    type: ScalarType
+    span: Span
+    source: Source
+    # The value's own stretch of the source, without quotes or a block's header.
+    start: int
+    end: int
+    # "" for plain, or one of ' " | >.
+    style: str = ""
+
+    def span_of(self, start: int, end: int) -> Span:
+        """Where `text[start:end]` is written, through escapes, folding and indentation."""
+        places = self._places
+        if not places:
+            return self.span
+        if start >= len(places):
+            return self.source.span(places[-1][1], places[-1][1])
+        last = min(max(end, start + 1), len(places)) - 1
+        return self.source.span(places[start][0], places[last][1])
+
+    @cached_property
+    def _places(self) -> list[tuple[int, int]]:
+        pattern = _UNITS.get(self.style, _VISIBLE)
+        found = pattern.finditer(self.source.text, self.start, self.end)
+        units = (unit.span() for unit in found if unit["visible"])
+        places = []
+        gap = (self.start, self.start)
+        for character in self.text:
+            place = gap if character in _BLANK else next(units, gap)
+            places.append(place)
+            gap = (place[1], place[1])
+        return places
+
+
+class Entry(NamedTuple):
+    key: Scalar
+    value: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Merge keys are already applied. Keys are text as written."""
+
+    entries: dict[str, Entry]
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class List:
+    items: list[Node]
+    span: Span
+
+
+Node = Scalar | Map | List
+
+
+def is_null(node: Node) -> bool:
+    return isinstance(node, Scalar) and node.type == "null"

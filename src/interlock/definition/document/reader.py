@@ -1,0 +1,264 @@
+"""Typed reading of nodes. A wrong value is reported and reads as None, so one pass finds all.
+
+`what` names the value in messages: '"timeout"', "a step".
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from interlock.definition.diagnostics import Diagnostic, Level, Span
+from interlock.definition.document.nodes import List, Map, Node, Scalar, is_null
+from interlock.definition.document.problems import Problems, listed, quoted
+from interlock.definition.duration import parse_duration
+from interlock.errors import Invalid
+
+INT64 = range(-(2**63), 2**63)
+# Booleans in YAML 1.1, and text in 1.2.
+OLD_BOOLEANS = {
+    "yes": "true",
+    "y": "true",
+    "on": "true",
+    "no": "false",
+    "n": "false",
+    "off": "false",
+}
+
+_LONGEST_INTEGER = 100
+_LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
+
+
+class Reader(Problems):
+    unknown_keys: Level = "warning"
+
+    def wrong_type(self, node: Node, what: str, wanted: str, hint: str | None = None) -> None:
+        if isinstance(node, Scalar):
+            if node.type == "invalid":
+                return
+            found = "empty" if node.type == "null" else quoted(node.text)
+        else:
+            found = "a map" if isinstance(node, Map) else "a list"
+        self.error(node.span, "wrong-type", f"{what} must be {wanted}, but is {found}", hint)
+
+    def scalar(self, node: Node, what: str) -> Scalar | None:
+        if isinstance(node, Scalar) and node.type not in ("null", "invalid"):
+            return node
+        self.wrong_type(node, what, "text", "to mean the text, put the whole value in quotes")
+        return None
+
+    def text(self, node: Node, what: str) -> str | None:
+        """A number or a boolean gives its text as written."""
+        scalar = self.scalar(node, what)
+        return scalar.text if scalar else None
+
+    def name(self, node: Node, what: str) -> str | None:
+        """Text that is not blank."""
+        text = self.text(node, what)
+        if text is not None and not text.strip():
+            self.error(node.span, "empty-value", f"{what} is blank", "give it a value")
+            return None
+        return text
+
+    def choice(self, node: Node, what: str, choices: Collection[str]) -> str | None:
+        text = self.text(node, what)
+        if text is None or text in choices:
+            return text
+        message = f"{what} cannot be {quoted(text)}"
+        self.error(node.span, "bad-choice", message, self.suggest(text, choices))
+        return None
+
+    def boolean(self, node: Node, what: str) -> bool | None:
+        hint = "write true or false"
+        if isinstance(node, Scalar):
+            word = node.text.lower()
+            if node.type == "boolean":
+                return word == "true"
+            if word in OLD_BOOLEANS:
+                hint = f"YAML 1.2 reads {quoted(node.text)} as text; write {OLD_BOOLEANS[word]}"
+            elif word in ("true", "false"):
+                hint = f"write {word}, without quotes"
+        self.wrong_type(node, what, "true or false", hint)
+        return None
+
+    def integer(
+        self, node: Node, what: str, minimum: int = 0, maximum: int = INT64[-1]
+    ) -> int | None:
+        if not isinstance(node, Scalar) or node.type != "integer":
+            self.wrong_type(node, what, "a whole number", "write digits, without quotes or a unit")
+            return None
+        value = _integer(node.text)
+        if minimum <= value <= maximum:
+            return int(value)
+        bound = f"at least {minimum}" if value < minimum else f"at most {maximum}"
+        self.error(node.span, "out-of-range", f"{what} must be {bound}", "change the number")
+        return None
+
+    def duration(self, node: Node, what: str) -> int | None:
+        """In seconds; a bare integer is that many."""
+        text = self.text(node, what)
+        try:
+            return None if text is None else parse_duration(text)
+        except Invalid as error:
+            hint = "write a whole number and a unit, such as 90s, 15m, 1h30m, 3d or 1w"
+            if "{{" in (text or ""):
+                hint = "a duration is fixed, and takes no placeholders"
+            self.error(node.span, "bad-duration", error.message, hint)
+            return None
+
+    def items(self, node: Node, what: str) -> list[Node] | None:
+        if isinstance(node, List):
+            return node.items
+        self.wrong_type(node, what, "a list", 'start each item with "- "')
+        return None
+
+    def one_or_many(self, node: Node) -> list[Node]:
+        return node.items if isinstance(node, List) else [node]
+
+    def map(self, node: Node, what: str) -> MapReader | None:
+        if isinstance(node, Map):
+            return MapReader(self, node, what)
+        self.wrong_type(node, what, "a map", 'write "key: value", with a space after the colon')
+        return None
+
+    def value(self, node: Node) -> Any:
+        """The node as a JSON value."""
+        if isinstance(node, Map):
+            return {key: self.value(entry.value) for key, entry in node.entries.items()}
+        if isinstance(node, List):
+            return [self.value(item) for item in node.items]
+        if node.type in ("integer", "number"):
+            return self._number(node)
+        if node.type == "boolean":
+            return node.text.lower() == "true"
+        return node.text if node.type == "text" else None
+
+    def _number(self, node: Scalar) -> float | None:
+        keep = "put it in quotes to keep it as text"
+        if node.type == "integer":
+            value = _integer(node.text)
+            fits = INT64[0] <= value <= INT64[-1]
+        else:
+            value = math.inf if node.text[-1] in "fFnN" else float(node.text)
+            fits = math.isfinite(value)
+        if not fits:
+            message = f"{quoted(node.text)} is not a finite number that fits in 64 bits"
+            self.error(node.span, "out-of-range", message, keep)
+            return None
+        if _LEADING_ZERO.fullmatch(node.text):
+            message = f"{quoted(node.text)} is read as the number {value}"
+            self.warn(node.span, "leading-zero", message, keep)
+        return value
+
+
+def _integer(text: str) -> float:
+    """Infinite if it is far too long: Python refuses to convert thousands of digits."""
+    if len(text) > _LONGEST_INTEGER:
+        return -math.inf if text.startswith("-") else math.inf
+    return int(text, 0 if text.startswith(("0x", "0o")) else 10)
+
+
+class MapReader:
+    """The fields of one map. A field that is null counts as absent."""
+
+    def __init__(self, reader: Reader, node: Map, what: str) -> None:
+        self.reader = reader
+        self.entries = node.entries
+        self.span = node.span
+        self.what = what
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.entries and not is_null(self.entries[key].value)
+
+    @property
+    def spans(self) -> dict[str, Span]:
+        """Where each value is written; "" is the map itself."""
+        return {**{key: entry.value.span for key, entry in self.entries.items()}, "": self.span}
+
+    def called(self, what: str) -> MapReader:
+        return MapReader(self.reader, Map(self.entries, self.span), what)
+
+    def key_span(self, key: str) -> Span:
+        return self.entries[key].key.span
+
+    def check_keys(self, known: Collection[str]) -> None:
+        """Report the others, at the level that `reader.unknown_keys` gives."""
+        level = self.reader.unknown_keys
+        for key in self.entries:
+            if key not in known:
+                outcome = ", so it is ignored" if level == "warning" else ""
+                message = f"{self.what} has no key {quoted(key)}{outcome}"
+                hint = self.reader.suggest(key, known)
+                span = self.key_span(key)
+                self.reader.add(
+                    Diagnostic(self.reader.file, span, level, "unknown-key", message, hint)
+                )
+
+    def at_most_one(self, keys: Sequence[str]) -> bool:
+        given = [key for key in self.entries if key in keys and key in self]
+        if len(given) > 1:
+            message = f"{self.what} cannot have both {listed(given[:2], 'and')}"
+            self.reader.error(self.key_span(given[1]), "conflicting-keys", message, "keep one")
+        return len(given) <= 1
+
+    def at_least_one(self, keys: Sequence[str]) -> bool:
+        if any(key in self for key in keys):
+            return True
+        span, hint = self.span, "add one of them" if len(keys) > 1 else f'add "{keys[0]}: ..."'
+        for key in keys:
+            if key in self.entries:
+                span, hint = self.key_span(key), f"give {quoted(key)} a value"
+        self.reader.error(span, "missing-key", f"{self.what} needs {listed(keys)}", hint)
+        return False
+
+    def node(self, key: str, *, required: bool = False) -> Node | None:
+        if required:
+            self.at_least_one([key])
+        return self.entries[key].value if key in self else None
+
+    def text(self, key: str, *, required: bool = False) -> str | None:
+        node = self.node(key, required=required)
+        return self.reader.text(node, quoted(key)) if node else None
+
+    def name(self, key: str, *, required: bool = False) -> str | None:
+        node = self.node(key, required=required)
+        return self.reader.name(node, quoted(key)) if node else None
+
+    def names(self, key: str, *, required: bool = False) -> dict[str, Span]:
+        """One name or a list of them, each with its place."""
+        node = self.node(key, required=required)
+        items = self.reader.one_or_many(node) if node else []
+        if node and required and not items:
+            self.reader.error(node.span, "empty-value", f"{quoted(key)} is empty", "add a name")
+        names: dict[str, Span] = {}
+        for item in items:
+            if name := self.reader.name(item, f"a name in {quoted(key)}"):
+                names.setdefault(name, item.span)
+        return names
+
+    def choice(self, key: str, choices: Collection[str], *, required: bool = False) -> str | None:
+        node = self.node(key, required=required)
+        return self.reader.choice(node, quoted(key), choices) if node else None
+
+    def boolean(self, key: str, default: bool = False) -> bool:
+        node = self.node(key)
+        value = self.reader.boolean(node, quoted(key)) if node else None
+        return default if value is None else value
+
+    def integer(self, key: str, minimum: int = 0, *, required: bool = False) -> int | None:
+        node = self.node(key, required=required)
+        return self.reader.integer(node, quoted(key), minimum) if node else None
+
+    def duration(self, key: str, *, required: bool = False) -> int | None:
+        node = self.node(key, required=required)
+        return self.reader.duration(node, quoted(key)) if node else None
+
+    def items(self, key: str, *, required: bool = False) -> list[Node] | None:
+        node = self.node(key, required=required)
+        return self.reader.items(node, quoted(key)) if node else None
+
+    def map(self, key: str, *, required: bool = False) -> MapReader | None:
+        node = self.node(key, required=required)
+        return self.reader.map(node, quoted(key)) if node else None

@@ -1,0 +1,97 @@
+"""The slips that people make in YAML, each named by its cause rather than by its symptom."""
+
+import re
+
+from interlock.definition.document.events import PLACEHOLDER, YamlSyntaxError
+from interlock.definition.document.nodes import Scalar
+from interlock.definition.document.problems import Problems, quoted
+from interlock.definition.document.source import Source
+
+SMART_QUOTES = "“”„‟‘’‚‛"
+QUOTE_IT = "put the whole value in quotes"
+RETYPE_QUOTES = "retype them as straight quotes, ' or \""
+
+_SMART = f"[{SMART_QUOTES}]"
+_ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]"
+_VALUE_START = r"(?:^|[:\-] |[\[{,]) *"
+_IN_SMART_QUOTES = re.compile(rf"{_SMART}(?:.*{_SMART}|[^{SMART_QUOTES}]*)", re.DOTALL)
+_HASH_WORD = re.compile(r" (#[^\s#]\S*)")
+_TAB = ("tab-indent", "a tab cannot indent YAML", "indent with spaces")
+_SMART_QUOTE = ("smart-quotes", "curly quotes do not quote anything in YAML", RETYPE_QUOTES)
+_PLACEHOLDER = ("unquoted-placeholder", 'YAML reads an unquoted "{{" as a map', QUOTE_IT)
+_SPACE = ("odd-space", "this looks like a space, but YAML reads it as text", "retype the space")
+# Looked for on the line where the parser gave up, in this order.
+_CAUSES = (
+    (re.compile(r"^ *(\t+)"), _TAB),
+    (re.compile(rf"(?:^ *|[:\-])({_ODD_SPACE})"), _SPACE),
+    (re.compile(rf"{_VALUE_START}({_SMART})"), _SMART_QUOTE),
+    (re.compile(rf"{_VALUE_START}(\{{\{{)"), _PLACEHOLDER),
+)
+
+
+def explain_syntax_error(error: YamlSyntaxError, source: Source, problems: Problems) -> None:
+    offset = _place_of(error, source)
+    start, end = source.line_around(offset)
+    for pattern, cause in _CAUSES:
+        if found := pattern.search(source.text[start:end]):
+            problems.error(source.span(start + found.start(1), start + found.end(1)), *cause)
+            return
+    message, hint = _reworded(error, source)
+    problems.error(source.span(offset, offset + 1), "yaml-syntax", message, hint)
+
+
+def _place_of(error: YamlSyntaxError, source: Source) -> int:
+    ran_out = error.offset >= len(source.text) or "document separator" in error.problem
+    return error.opened if ran_out or _starts_wrongly(error) else error.offset
+
+
+def _starts_wrongly(error: YamlSyntaxError) -> bool:
+    return error.context.endswith(("simple key", "an alias", "an anchor", "a tag", "an tag"))
+
+
+def _reworded(error: YamlSyntaxError, source: Source) -> tuple[str, str]:
+    problem, context = error.problem, error.context
+    here = source.text[error.offset : error.offset + 1]
+    opener = source.text[error.opened : error.opened + 1]
+    if "simple key" in context:
+        return 'this line has no ":" after its key', 'write "key: value", or indent the line'
+    if _starts_wrongly(error):
+        return f"a value that starts with {quoted(opener)} needs quotes", QUOTE_IT
+    if "cannot start any token" in problem:
+        return f"a value that starts with {quoted(here)} needs quotes", QUOTE_IT
+    if "mapping values are not allowed" in problem:
+        hint = f'if the ":" is text, {QUOTE_IT}; if not, line the key up with its neighbours'
+        return 'a ":" cannot stand here', hint
+    if "escape" in problem:
+        hint = "double the backslash, or use single quotes, where it is plain text"
+        return "this backslash starts no escape that YAML knows", hint
+    if "quoted scalar" in context:
+        return "this quote is never closed", f"add the closing {opener}"
+    if context.endswith(("flow mapping", "flow sequence")):
+        line = source.span(error.opened, error.opened).line
+        closer = "]" if context.endswith("sequence") else "}"
+        hint = "add it, or quote any value that holds one of , : [ ] { }"
+        return f'the {quoted(opener)} on line {line} lacks a "," or its "{closer}"', hint
+    if context.endswith(("block mapping", "block collection")):
+        line_start, _ = source.line_around(error.offset)
+        if source.text[line_start : error.offset].strip():
+            return "there is more text after the end of this value", QUOTE_IT
+        return "this line is not indented like its neighbours", "line it up with them"
+    return f"this is not valid YAML: {problem}", "check the quotes, brackets and indentation"
+
+
+def check_unquoted(scalar: Scalar, problems: Problems, *, in_flow: bool, is_key: bool) -> None:
+    """Report a plain scalar that YAML reads otherwise than it looks."""
+    text = scalar.text
+    found = PLACEHOLDER.search(text) if in_flow else PLACEHOLDER.match(text)
+    if found:
+        problems.error(scalar.span_of(*found.span()), *_PLACEHOLDER)
+    if _IN_SMART_QUOTES.fullmatch(text):
+        message = "curly quotes do not quote anything in YAML, so they are part of the text"
+        problems.warn(scalar.span, "smart-quotes", message, RETYPE_QUOTES)
+    if re.match(_ODD_SPACE, text) and is_key:
+        problems.warn(scalar.span_of(0, 1), *_SPACE)
+    if not is_key and (cut := _HASH_WORD.match(scalar.source.text, scalar.end)):
+        message = f"{quoted(cut[1])} starts a comment, so the value ends before it"
+        hint = f'{QUOTE_IT}, or a space after the "#" if it is a comment'
+        problems.warn(scalar.source.span(*cut.span(1)), "comment-cuts-value", message, hint)

@@ -1,0 +1,1 @@
+"""Nodes to workflows and machines. `definition.load` is the way in."""

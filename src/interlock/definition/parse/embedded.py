@@ -1,0 +1,134 @@
+"""Expressions and templates inside scalars: compiled, with every name checked at its place."""
+
+from collections.abc import Iterator
+
+from interlock.definition.diagnostics import Span
+from interlock.definition.document import List, Map, Node, Scalar, quoted
+from interlock.definition.document.reader import OLD_BOOLEANS
+from interlock.definition.document.slips import RETYPE_QUOTES, SMART_QUOTES
+from interlock.definition.expression import Expression, ExpressionError
+from interlock.definition.parse.conditions import check_comparisons, check_is_condition
+from interlock.definition.parse.context import Context
+from interlock.definition.parse.names import Doubt, Scope
+from interlock.definition.template import JsonTemplate, Placeholder, Template
+from interlock.definition.workflow import Path
+
+_FILTERS = "the filters are truncate(N) and npub, one at most"
+
+
+def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> Expression | None:
+    scalar = context.scalar(node, what)
+    if scalar is None:
+        return None
+    try:
+        source = scalar.text.lower() if scalar.type == "boolean" else scalar.text
+        expression = Expression(source, context.limits)
+    except ExpressionError as error:
+        span = scalar.span_of(error.start, error.end)
+        context.error(span, "bad-expression", error.message, _way_out(error, scalar.text))
+        return None
+    for name in expression.names:
+        path = scope.vocabulary.canonical(name.path)
+        span, written = scalar.span_of(name.start, name.end), scalar.text[name.start : name.end]
+        scope.reads.add(path)
+        if path[0] == "secrets":
+            _refuse_secret(context, span)
+        elif doubt := scope.vocabulary.doubt(path, scope):
+            _report(context, span, written, doubt, scope, flat=len(name.path) == 1)
+    check_comparisons(expression.tree, scalar, scope.vocabulary, context)
+    return expression
+
+
+def parse_condition(context: Context, node: Node, what: str, scope: Scope) -> Expression | None:
+    if isinstance(node, Scalar) and node.text.lower() in OLD_BOOLEANS:
+        context.boolean(node, what)
+        return None
+    expression = parse_expression(context, node, what, scope)
+    if expression is not None and isinstance(node, Scalar):
+        check_is_condition(expression.tree, node, scope.vocabulary, context)
+    return expression
+
+
+def parse_template(context: Context, node: Node, what: str, scope: Scope) -> Template | None:
+    scalar = context.scalar(node, what)
+    if scalar is None:
+        return None
+    template = Template(scalar.text)
+    for placeholder in template.placeholders:
+        _check_placeholder(context, scalar, placeholder, scope)
+    return template
+
+
+def parse_json(context: Context, node: Node, scope: Scope) -> JsonTemplate:
+    for scalar in _texts_in(node):
+        parse_template(context, scalar, "a value", scope)
+    return JsonTemplate(context.value(node))
+
+
+def _texts_in(node: Node) -> Iterator[Scalar]:
+    if isinstance(node, Map):
+        for entry in node.entries.values():
+            yield from _texts_in(entry.value)
+    elif isinstance(node, List):
+        for item in node.items:
+            yield from _texts_in(item)
+    elif node.type == "text" and "{{" in node.text:
+        yield node
+
+
+def _check_placeholder(
+    context: Context, scalar: Scalar, placeholder: Placeholder, scope: Scope
+) -> None:
+    span = scalar.span_of(placeholder.start, placeholder.end)
+    # The flat spelling, `trigger_text`, belongs to expressions alone.
+    path = placeholder.path
+    path = scope.vocabulary.canonical(path) if len(path) > 1 else path
+    scope.reads.add(path)
+    if path[0] == "secrets":
+        _check_secret(context, span, placeholder, scope)
+    elif doubt := scope.vocabulary.doubt(path, scope):
+        _report(context, span, ".".join(placeholder.path), doubt, scope, flat=False)
+    elif placeholder.problem:
+        report = context.error if scope.strict else context.warn
+        report(span, "bad-filter", placeholder.problem, _FILTERS)
+
+
+def _check_secret(context: Context, span: Span, placeholder: Placeholder, scope: Scope) -> None:
+    if not scope.has_secrets:
+        _refuse_secret(context, span)
+    elif len(placeholder.path) != 2:
+        message = "a placeholder names exactly one secret"
+        context.error(span, "bad-secret", message, "write {{secrets.NAME}}")
+    elif placeholder.filter is not None or placeholder.problem:
+        message = "a secret takes no filter, since a changed secret could not be hidden in traces"
+        context.error(span, "secret-filter", message, "remove the filter")
+
+
+def _refuse_secret(context: Context, span: Span) -> None:
+    hint = "use {{secrets.NAME}} in the url, headers or body of an outside call"
+    context.error(span, "secret-out-of-place", "a secret cannot be read here", hint)
+
+
+def _report(
+    context: Context, span: Span, written: str, doubt: Doubt, scope: Scope, *, flat: bool
+) -> None:
+    hint = doubt.hint
+    if doubt.meant:
+        hint = f"did you mean {quoted(_spelt(doubt.meant, flat=flat))}?"
+    report = context.error if scope.strict else context.warn
+    report(span, doubt.code, f"{quoted(written)} has no value: {doubt.reason}", hint)
+
+
+def _spelt(path: Path, *, flat: bool) -> str:
+    has_flat_form = (path[0], len(path)) in (("trigger", 2), ("steps", 4))
+    return "_".join(path).replace("-", "_") if flat and has_flat_form else ".".join(path)
+
+
+def _way_out(error: ExpressionError, source: str) -> str:
+    if "{{" in source[max(error.start - 1, 0) : error.start + 2]:
+        return 'an expression names values without "{{" and "}}"'
+    if error.hint:
+        return error.hint
+    if any(quote in source for quote in SMART_QUOTES):
+        return f"curly quotes make no string; {RETYPE_QUOTES}"
+    return 'an expression looks like: str_contains(trigger.text, "P1") && !trigger.is_reply'

@@ -1,0 +1,93 @@
+"""The fields of an outside call: its URL, headers, statuses and retries."""
+
+import re
+
+from interlock.definition.document import Map, MapReader, Node, quoted
+from interlock.definition.parse.context import Context
+from interlock.definition.parse.embedded import parse_template
+from interlock.definition.parse.names import Scope
+from interlock.definition.template import Template
+from interlock.definition.workflow import Retry
+
+_TOKEN = re.compile(r"[!#$%&'*+\-.^_`|~0-9A-Za-z]+")
+_CONTROL = re.compile(r"[\0-\x08\x0a-\x1f\x7f]")
+_HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
+_RESERVED_HEADERS = frozenset(
+    {
+        "host",
+        "content-length",
+        "transfer-encoding",
+        "connection",
+        "keep-alive",
+        "te",
+        "trailer",
+        "upgrade",
+        "expect",
+        "idempotency-key",
+    }
+)
+
+
+def parse_url(context: Context, node: Node, what: str, scope: Scope) -> Template | None:
+    url = parse_template(context, node, what, scope)
+    if url is not None and url.is_constant and not _HTTP_URL.match(url.source):
+        message = f"{quoted(url.source)} is not an http or https URL, so the call will fail"
+        context.warn(node.span, "bad-url", message, 'start it with "https://" and a host')
+    return url
+
+
+def parse_headers(
+    context: Context, node: Node, what: str, scope: Scope
+) -> dict[str, Template] | None:
+    fields = context.map(node, what)
+    if fields is None:
+        return None
+    headers = {}
+    for name in fields.entries:
+        _check_header_name(context, fields, name)
+        value = fields.node(name)
+        template = value and parse_template(context, value, f"the header {quoted(name)}", scope)
+        if value is None or template is None:
+            continue
+        headers[name] = template
+        if _CONTROL.search(template.source):
+            message = f"the header {quoted(name)} holds a line break or a control character"
+            context.error(value.span, "bad-header", message, 'write it on one line, or after ">-"')
+    return headers
+
+
+def _check_header_name(context: Context, fields: MapReader, name: str) -> None:
+    span = fields.key_span(name)
+    if not _TOKEN.fullmatch(name):
+        message = f"{quoted(name)} cannot be the name of a header"
+        context.error(span, "bad-header", message, 'use ASCII letters, digits and "-"')
+    elif name.lower() in _RESERVED_HEADERS:
+        message = f"the header {quoted(name)} is reserved for Interlock, and cannot be set"
+        context.warn(span, "reserved-header", message, "remove it")
+
+
+def parse_statuses(context: Context, node: Node, what: str) -> tuple[int, ...]:
+    items = context.one_or_many(node)
+    if not items:
+        context.error(node.span, "empty-value", f"{what} is empty", "add a status, such as 200")
+    statuses = (context.integer(item, "an HTTP status", 100, 599) for item in items)
+    return tuple(status for status in statuses if status is not None)
+
+
+def parse_retry(context: Context, owner: MapReader) -> Retry | None:
+    node, default = owner.node("retry"), Retry()
+    if node is None:
+        return None
+    if not isinstance(node, Map):
+        attempts = context.integer(node, '"retry", unless it is a map,', 1)
+        return Retry(attempts) if attempts else None
+    fields = MapReader(context, node, '"retry"')
+    fields.check_keys(("attempts", "backoff", "max_backoff"))
+    backoff = context.pause(fields, "backoff")
+    backoff = default.backoff if backoff is None else backoff
+    most = context.pause(fields, "max_backoff", backoff if "backoff" in fields else 0)
+    return Retry(
+        fields.integer("attempts", 1) or default.attempts,
+        backoff,
+        max(default.max_backoff, backoff) if most is None else most,
+    )

@@ -1,0 +1,128 @@
+"""The shape of a machine file. Whether its graph makes sense is for `core` to say."""
+
+import re
+from collections.abc import Iterator
+
+from interlock.definition.actions import CALL_WEBHOOK
+from interlock.definition.document import Entry, MapReader, Node, quoted
+from interlock.definition.machine import Edge, Effect, MachineDefinition, Requires, Rule
+from interlock.definition.parse.args import check_groups, parse_args, spans_of
+from interlock.definition.parse.context import Context
+from interlock.definition.parse.http import parse_retry
+from interlock.definition.parse.names import EffectVocabulary, Scope
+from interlock.definition.workflow import Retry
+
+_KEYS = ("machine", "description", "initial", "final", "transitions", "rules")
+_EDGE_KEYS = ("from", "to", "actors", "requires", "effect", "description")
+_PROTECTIONS = ("actors", "requires", "effect")
+_MACHINE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}")
+
+
+def machine_of(context: Context, root: Node) -> MachineDefinition | None:
+    """As much of the machine as can be read; None if its errors hide part of the graph."""
+    # A misspelt `requires` that was ignored would drop a protection.
+    context.unknown_keys = "error"
+    top = context.map(root, "a machine")
+    if top is None:
+        return None
+    top.check_keys(_KEYS)
+    name, initial = _name(context, top), top.name("initial", required=True)
+    final, description = tuple(top.names("final")), top.text("description")
+    edges, rules = tuple(_edges(context, top)), tuple(_rules(context, top))
+    if not (name and initial and edges and context.intact):
+        return None
+    spans = spans_of(top, "final")
+    return MachineDefinition(name, initial, edges, final, rules, description, context.file, spans)
+
+
+def _name(context: Context, top: MapReader) -> str | None:
+    name = top.name("machine", required=True)
+    if name and not _MACHINE_NAME.fullmatch(name):
+        message = f"{quoted(name)} cannot be the name of a machine, which stands in URLs"
+        hint = 'use up to 64 ASCII letters, digits, "_", "-" and ".", with no "-" or "." first'
+        context.error(top.spans["machine"], "bad-name", message, hint)
+    return name
+
+
+def _edges(context: Context, top: MapReader) -> Iterator[Edge]:
+    transitions = top.map("transitions", required=True)
+    if transitions is None:
+        return
+    if not transitions.entries:
+        hint = 'add one, as in "pay: {from: initiated, to: paid}"'
+        context.error(transitions.span, "empty-value", '"transitions" is empty', hint)
+    for entry in transitions.entries.values():
+        context.name(entry.key, "the name of an event")
+        items = context.one_or_many(entry.value)
+        if not items:
+            message = f"the event {quoted(entry.key.text)} is empty"
+            context.error(entry.value.span, "empty-value", message, "add {from: ..., to: ...}")
+        for item in items:
+            edges = _edges_of(context, entry, item)
+            context.intact &= bool(edges)
+            yield from edges
+
+
+def _edges_of(context: Context, event: Entry, node: Node) -> list[Edge]:
+    fields = context.map(node, f"the event {quoted(event.key.text)}")
+    if fields is None:
+        return []
+    fields.check_keys(_EDGE_KEYS)
+    fields.text("description")
+    for key in _PROTECTIONS:
+        # Left blank, it would protect nothing while seeming to.
+        if key in fields.entries:
+            fields.at_least_one([key])
+    sources, target = fields.names("from", required=True), fields.name("to", required=True)
+    actors, requires, effect = _actors(context, fields), _requires(fields), _effect(context, fields)
+    if target is None:
+        return []
+    spans = {**spans_of(fields, "actors"), "": event.key.span}
+    return [
+        Edge(event.key.text, source, target, actors, requires, effect, {**spans, "from": span})
+        for source, span in sources.items()
+    ]
+
+
+def _actors(context: Context, edge: MapReader) -> tuple[str, ...]:
+    written = edge.names("actors", required="actors" in edge)
+    if "@" in written:
+        context.error(written["@"], "empty-value", '"@" names no role', "write the role after it")
+    return tuple(dict.fromkeys(name.removeprefix("@") for name in written))
+
+
+def _requires(edge: MapReader) -> Requires | None:
+    fields = edge.map("requires")
+    if fields is None:
+        return None
+    fields.check_keys(("approval", "quorum"))
+    return Requires(
+        tuple(fields.names("approval", required=True)), fields.integer("quorum", 1) or 1
+    )
+
+
+def _effect(context: Context, edge: MapReader) -> Effect | None:
+    fields = edge.map("effect")
+    if fields is None:
+        return None
+    fields.check_keys((*CALL_WEBHOOK.fields, "retry"))
+    check_groups(fields, at_most_one=CALL_WEBHOOK.at_most_one)
+    scope = Scope(EffectVocabulary(context), strict=True, has_secrets=True)
+    args = parse_args(context, fields, CALL_WEBHOOK.fields, scope)
+    if "url" in fields and args["url"].picks_host:
+        message = "a placeholder cannot pick the host of an effect"
+        hint = 'write the host out, up to the first "/" after it'
+        context.error(fields.spans["url"], "effect-host", message, hint)
+    secrets = frozenset(path[-1] for path in scope.reads if path[0] == "secrets")
+    return Effect(args, parse_retry(context, fields) or Retry(), secrets, fields.spans)
+
+
+def _rules(context: Context, top: MapReader) -> Iterator[Rule]:
+    node = top.node("rules")
+    for item in context.one_or_many(node) if node else ():
+        if fields := context.map(item, "a rule"):
+            fields.check_keys(("reach", "only_after"))
+            reach = fields.name("reach", required=True)
+            only_after = fields.name("only_after", required=True)
+            if reach and only_after:
+                yield Rule(reach, only_after, fields.spans)

@@ -1,0 +1,224 @@
+"""Which names an expression or a template may read at each place in a file."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
+
+from interlock.definition.document import Problems, quoted
+from interlock.definition.fields import TriggerSpec
+from interlock.definition.parse.outline import Outline
+from interlock.definition.scope import canonical_path
+from interlock.definition.workflow import Path
+
+TRIGGER_FIELDS = ("text", "author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
+
+_BEFORE_THE_RUN = ("trigger", "payload", "headers", "inputs", "workflow", "entity")
+_ROOTS = (*_BEFORE_THE_RUN, "steps", "item", "index", "vars", "error", "run", "event", "secrets")
+_EFFECT_ROOTS = ("entity", "data", "event", "actor", "secrets")
+_FIELDS = {
+    "entity": ("machine", "id", "state", "seq"),
+    "error": ("step", "code", "message"),
+    "run": ("id", "resume_url"),
+    "workflow": ("id", "name"),
+}
+_STEP_FIELDS = ("output", "status", "error")
+
+
+class Doubt(NamedTuple):
+    """Why a name may have no value. `meant` is the name that was most likely meant."""
+
+    code: str
+    reason: str
+    hint: str | None = None
+    meant: Path | None = None
+
+
+class Vocabulary(Protocol):
+    def canonical(self, path: Path) -> Path: ...
+
+    def doubt(self, path: Path, scope: Scope) -> Doubt | None: ...
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One place in a file. Scopes derived with `but` add to the same `reads`."""
+
+    vocabulary: Vocabulary
+    reads: set[Path] = field(default_factory=set)
+    # A doubtful name is an error here, not a warning.
+    strict: bool = False
+    in_run: bool = False
+    in_loop: bool = False
+    after_failure: bool = False
+    has_entity: bool = False
+    has_event: bool = False
+    has_secrets: bool = False
+
+    def but(self, **changes: bool) -> Scope:
+        return replace(self, vocabulary=self.vocabulary, reads=self.reads, **changes)
+
+    def afresh(self) -> Scope:
+        return replace(self, reads=set())
+
+
+@dataclass
+class WorkflowVocabulary:
+    problems: Problems
+    outline: Outline
+    # None if the trigger is itself wrong; nothing of it is then doubted.
+    trigger: TriggerSpec | None
+    inputs: Collection[str]
+    # The steps that have an output by the place being read.
+    finished: set[str] = field(default_factory=set)
+
+    def canonical(self, path: Path) -> Path:
+        return canonical_path(path, self.outline.steps)
+
+    def doubt(self, path: Path, scope: Scope) -> Doubt | None:
+        root = path[0]
+        if root not in _ROOTS:
+            return self._unknown_root(path)
+        if misplaced := _misplaced(root, scope):
+            return Doubt("name-out-of-place", *misplaced)
+        if len(path) == 1:
+            return None
+        if root in _FIELDS:
+            return _among(self.problems, path, 1, _FIELDS[root], quoted(root))
+        if root == "steps":
+            return self._step(path)
+        if root == "inputs":
+            hint = 'declare it under "inputs"'
+            return self._declared(
+                path, self.inputs, "unknown-input", "no such input is declared", hint
+            )
+        if root == "vars":
+            hint = 'give it a value with a "set" step'
+            return self._declared(
+                path, self.outline.variables, "unknown-variable", "no step sets it", hint
+            )
+        return self._of_trigger(path) if root in ("trigger", "payload", "headers") else None
+
+    def _declared(
+        self, path: Path, names: Collection[str], code: str, reason: str, hint: str
+    ) -> Doubt | None:
+        if path[1] in names:
+            return None
+        return Doubt(code, reason, hint, _corrected(self.problems, path, 1, names))
+
+    def _of_trigger(self, path: Path) -> Doubt | None:
+        spec, root = self.trigger, path[0]
+        if spec is None:
+            return None
+        if root == "headers":
+            if spec.name == "webhook":
+                return None
+            return Doubt("unknown-name", f"a {spec.name} trigger has no headers", "use a webhook")
+        if spec.has_payload or path[1] in self.inputs:
+            return None
+        if root == "payload":
+            hint = 'read "trigger" instead, or declare it under "inputs"'
+            return Doubt("unknown-name", f"a {spec.name} trigger has no payload", hint)
+        fields = (*TRIGGER_FIELDS, *spec.variables, *self.inputs)
+        if path[1] in fields and len(path) > 2:
+            return Doubt("unknown-name", f"trigger.{path[1]} has no fields", meant=path[:2])
+        return _among(self.problems, path, 1, fields, f"a {spec.name} trigger")
+
+    def _step(self, path: Path) -> Doubt | None:
+        steps, name = self.outline.steps, quoted(path[1])
+        if path[1] not in steps:
+            meant = _corrected(self.problems, path, 1, steps)
+            return Doubt("unknown-step", f"there is no step {name}", "name an earlier step", meant)
+        if path[1] not in self.finished:
+            hint = "only the outputs of earlier steps can be read"
+            return Doubt("later-step", f"the step {name} has not run by then", hint)
+        if len(path) > 2 and path[2] not in _STEP_FIELDS:
+            meant = _corrected(self.problems, path, 2, _STEP_FIELDS)
+            reason = 'the results of a step are under "output"'
+            return Doubt("unknown-name", reason, meant=meant or (*path[:2], "output", *path[2:]))
+        outputs = steps[path[1]].outputs
+        if len(path) < 4 or path[2] != "output" or outputs is None:
+            return None
+        doubt = _among(self.problems, path, 3, outputs, f"the output of {name}")
+        return doubt and doubt._replace(code="unknown-output")
+
+    def _unknown_root(self, path: Path) -> Doubt:
+        spec, root = self.trigger, path[0]
+        meant: Path | None
+        if root in self.outline.variables:
+            meant = ("vars", *path)
+        elif root in self.inputs:
+            meant = ("inputs", *path)
+        elif root in self.outline.steps and len(path) > 1:
+            meant = ("steps", root, "output", *path[2 if path[1] == "output" else 1 :])
+        elif root in (*TRIGGER_FIELDS, *(spec.variables if spec else ())):
+            meant = ("trigger", *path)
+        elif (dotted := self.canonical(path))[0] in _ROOTS:
+            meant = dotted
+        else:
+            meant = self._misspelt_root(path)
+        hint = "a name starts with its source, such as trigger, payload, steps or vars"
+        return Doubt("unknown-name", "there is no such name", hint, meant)
+
+    def _misspelt_root(self, path: Path) -> Path | None:
+        head, _, tail = path[0].partition("_")
+        if len(path) == 1 and tail and (near := self.problems.nearest(head, ("trigger", "steps"))):
+            return self.canonical((f"{near}_{tail}",))
+        takes_any = self.trigger is not None and self.trigger.has_payload
+        if len(path) > 1 or not takes_any:
+            return _corrected(self.problems, path, 0, _ROOTS) or (
+                ("trigger", *path) if takes_any else None
+            )
+        return ("trigger", *path)
+
+
+@dataclass
+class EffectVocabulary:
+    """A machine's effect sees the transition, and nothing of the run that asked for it."""
+
+    problems: Problems
+
+    def canonical(self, path: Path) -> Path:
+        return path
+
+    def doubt(self, path: Path, scope: Scope) -> Doubt | None:
+        root = path[0]
+        if root not in _EFFECT_ROOTS:
+            hint = "an effect reads entity.*, data.*, event, actor and secrets.*"
+            meant = _corrected(self.problems, path, 0, _EFFECT_ROOTS)
+            return Doubt("unknown-name", "an effect cannot read it", hint, meant)
+        if len(path) > 1 and root in ("event", "actor"):
+            return Doubt("unknown-name", f"{quoted(root)} has no fields", meant=(root,))
+        if len(path) > 1 and root == "entity":
+            return _among(self.problems, path, 1, _FIELDS[root], quoted(root))
+        return None
+
+
+def _misplaced(root: str, scope: Scope) -> tuple[str, str] | None:
+    if not scope.in_run and root not in _BEFORE_THE_RUN:
+        return "this is read before the run starts", "read the trigger here, or move it to a step"
+    if root in ("item", "index") and not scope.in_loop:
+        return "this is outside any loop", 'give the step a "for_each"'
+    if root == "error" and not scope.after_failure:
+        return "nothing has failed here", 'move the step under "on_failure"'
+    if root == "event" and not scope.has_event:
+        return 'only "match" has an event', "read trigger.*, or the output of a wait_for step"
+    if root == "entity" and not scope.has_entity:
+        return "there is no entity here", 'add "entity: {machine: ..., id: ...}"'
+    return None
+
+
+def _among(
+    problems: Problems, path: Path, index: int, fields: Collection[str], owner: str
+) -> Doubt | None:
+    if path[index] in fields:
+        return None
+    reason = f"{owner} has no {quoted(path[index])}"
+    hint = f"it has {', '.join(fields) or 'no fields'}"
+    return Doubt("unknown-name", reason, hint, _corrected(problems, path, index, fields))
+
+
+def _corrected(problems: Problems, path: Path, index: int, options: Collection[str]) -> Path | None:
+    near = problems.nearest(path[index], options)
+    return (*path[:index], near, *path[index + 1 :]) if near else None

@@ -1,0 +1,105 @@
+"""The `trigger` of a workflow."""
+
+from typing import Any, get_args, get_type_hints
+
+from interlock.definition.document import MapReader, quoted
+from interlock.definition.fields import TriggerSpec
+from interlock.definition.parse.args import check_groups, declared_spans, parse_args
+from interlock.definition.parse.context import Context
+from interlock.definition.parse.embedded import parse_condition
+from interlock.definition.parse.names import Scope
+from interlock.definition.schedule import Schedule
+from interlock.definition.triggers import ENTITY_CHANGED, SCHEDULE, TRIGGERS, WEBHOOK
+from interlock.definition.workflow import Trigger, Verify
+from interlock.errors import Invalid
+
+_SCHEMES = get_args(get_type_hints(Verify)["scheme"])
+
+
+def trigger_spec(context: Context, fields: MapReader) -> TriggerSpec | None:
+    on = fields.text("on", required=True)
+    if on is not None and on not in TRIGGERS:
+        message = f"there is no trigger {quoted(on)}"
+        context.error(fields.spans["on"], "unknown-trigger", message, context.suggest(on, TRIGGERS))
+    return TRIGGERS.get(on or "")
+
+
+def parse_trigger(
+    context: Context,
+    written: MapReader,
+    spec: TriggerSpec | None,
+    scope: Scope,
+    entity: MapReader | None,
+) -> Trigger | None:
+    node = written.node("filter")
+    condition = node and parse_condition(context, node, '"filter"', scope.but(strict=True))
+    context.intact &= node is None or condition is not None
+    if spec is None:
+        return None
+    fields = written.called(f"the {spec.name} trigger")
+    fields.check_keys(("on", "filter", *spec.fields, *(["verify"] if spec is WEBHOOK else [])))
+    check_groups(fields, exactly_one=spec.exactly_one)
+    args = parse_args(context, fields, spec.fields, scope)
+    spans = declared_spans(fields, spec.fields)
+    if spec is ENTITY_CHANGED and "machine" not in fields:
+        if entity is not None and "machine" in entity:
+            args["machine"], spans["machine"] = entity.text("machine"), entity.spans["machine"]
+        else:
+            fields.at_least_one(["machine"])
+    schedule = _schedule(context, fields, args) if spec is SCHEDULE else None
+    verify = _verify(fields) if spec is WEBHOOK else None
+    return Trigger(spec, args, condition, schedule, verify, spans)
+
+
+def _schedule(context: Context, fields: MapReader, args: dict[str, Any]) -> Schedule | None:
+    zone = _timezone(context, fields, args["timezone"])
+    if args["interval"] is not None:
+        return _interval(context, fields, args["interval"])
+    if args["cron"] is None:
+        return None
+    span = fields.spans["cron"]
+    try:
+        schedule = Schedule.cron(args["cron"], zone)
+    except Invalid as error:
+        hint = 'write minute, hour, day, month and weekday, as in "0 9 * * 1-5"'
+        context.error(span, "bad-cron", error.message, hint)
+        return None
+    if schedule.never_fires:
+        message = "no date fits this schedule, so it never fires"
+        context.warn(span, "never-fires", message, 'to switch it off, write "enabled: false"')
+    return schedule
+
+
+def _timezone(context: Context, fields: MapReader, name: str) -> str:
+    """A zone that is wrong gives UTC, so that the cron is checked all the same."""
+    if "timezone" in fields:
+        try:
+            Schedule.cron("@daily", name)
+        except Invalid as error:
+            hint = 'write an IANA name, such as "Europe/Berlin"'
+            context.error(fields.spans["timezone"], "bad-timezone", error.message, hint)
+            return "UTC"
+    return name
+
+
+def _interval(context: Context, fields: MapReader, seconds: int) -> Schedule | None:
+    least = max(context.limits.min_interval_seconds, 1)
+    if seconds >= least:
+        return Schedule.interval(seconds)
+    message = f"the interval is shorter than the limit of {least} seconds (min_interval_seconds)"
+    context.error(fields.spans["interval"], "interval-too-short", message, f"use {least}s or more")
+    return None
+
+
+def _verify(trigger: MapReader) -> Verify | None:
+    fields = trigger.map("verify")
+    if fields is None:
+        return None
+    fields.check_keys(("scheme", "secret"))
+    scheme: Any = fields.choice("scheme", _SCHEMES, required=True)
+    secrets = fields.names("secret", required=True)
+    for name, span in secrets.items():
+        if "{{" in name or name.startswith("secrets."):
+            message = '"secret" takes the name of a secret alone'
+            fields.reader.error(span, "bad-secret", message, 'write "secret: NAME"')
+    return Verify(scheme, tuple(secrets)) if scheme else None

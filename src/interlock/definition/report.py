@@ -1,0 +1,75 @@
+"""A diagnostic as a person reads it in a terminal."""
+
+import unicodedata
+from functools import lru_cache
+
+from interlock.definition.diagnostics import Diagnostic, Span
+from interlock.definition.document.source import Source
+
+_TAB_WIDTH = 4
+# Of a longer line, such as minified JSON, only the part round the problem is shown.
+_LONGEST_LINE = 160
+_LEAD_IN = 40
+_BOLD, _DIM, _HINT = "1", "2", "36"
+_LEVEL_COLORS = {"error": "1;31", "warning": "1;33"}
+_JOINERS = "\u200c\u200d"
+
+_source_of = lru_cache(maxsize=1)(Source)
+
+
+def render_diagnostic(diagnostic: Diagnostic, source: str | None, *, color: bool = False) -> str:
+    """Several lines, with no line break at the end. No control character of the input survives."""
+
+    def paint(style: str, text: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if color else text
+
+    span, tone = diagnostic.span, _LEVEL_COLORS[diagnostic.level]
+    place = paint(_BOLD, f"{_harmless(diagnostic.file)}:{span.line}:{span.column}:")
+    mark = paint(tone, "warning:") + " " if diagnostic.level == "warning" else ""
+    code = paint(_DIM, f"[{diagnostic.code}]")
+    lines = [f"{place} {mark}{_harmless(diagnostic.message)} {code}"]
+    line = None if source is None else _source_of(source).line(span.line)
+    if line is not None:
+        shown, indent, width = _excerpt(line, span)
+        number = str(span.line)
+        lines.append(f"{paint(_DIM, number + ' |')} {shown}".rstrip())
+        lines.append(
+            f"{paint(_DIM, ' ' * len(number) + ' |')} {' ' * indent}{paint(tone, '^' * width)}"
+        )
+    lines += [f"{paint(_HINT, 'note:')} {_harmless(note)}" for note in diagnostic.notes]
+    if diagnostic.hint:
+        lines.append(f"{paint(_HINT, 'hint:')} {_harmless(diagnostic.hint)}")
+    return "\n".join(lines)
+
+
+def _excerpt(line: str, span: Span) -> tuple[str, int, int]:
+    """The text to show, and the indent and width of its underline, in terminal cells."""
+    start = min(span.column - 1, len(line))
+    first = max(start - _LEAD_IN, 0) if len(line) > _LONGEST_LINE else 0
+    last = first + _LONGEST_LINE
+    end = min(start + span.length, last)
+    before = ("..." if first else "") + _harmless(line[first:start])
+    marked = _harmless(line[start:end])
+    after = _harmless(line[end:last]) + ("..." if last < len(line) else "")
+    return before + marked + after, _cells(before), max(_cells(marked), 1)
+
+
+def _harmless(text: str) -> str:
+    return text if text.isprintable() else "".join(map(_visible, text))
+
+
+def _visible(character: str) -> str:
+    if character == "\t":
+        return " " * _TAB_WIDTH
+    # Format characters include those that reverse the direction of what follows.
+    if unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp"):
+        return character if character in _JOINERS else ascii(character)[1:-1]
+    return character
+
+
+def _cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
