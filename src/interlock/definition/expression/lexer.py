@@ -15,7 +15,7 @@ class Token(NamedTuple):
 
 
 _WORD_PART = rf"""[^-+*/%^(),;=!<>&|"'{WHITESPACE}]"""
-_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+_DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 _TOKEN = re.compile(
     rf"""(?P<skip>[{WHITESPACE}]+|//[^\n]*|/\*.*?\*/)
     |(?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')

@@ -33,6 +33,8 @@ class Slot(NamedTuple):
     is_null: bool = False
 
 
+# Each slot of a URL looks at all that came before it.
+_MOST_URL_SLOTS = 256
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _HOST = re.compile(r"[A-Za-z0-9._:\[\]-]*")
 _PAST_HOST = re.compile(r"[^/?#]*:/+[^/?#]+[/?#]")
@@ -59,6 +61,8 @@ def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
 
 def can_pick_host(literals: Sequence[str], trusted: Sequence[bool]) -> bool:
     """Whether a slot that is not trusted stands where it could change scheme, host or port."""
+    if len(trusted) > _MOST_URL_SLOTS:
+        return not all(trusted)
     before = ""
     for position, is_trusted in enumerate(trusted):
         before += literals[position]
@@ -100,6 +104,8 @@ def _refuse_controls(slots: Sequence[Slot], where: str) -> None:
 
 
 def _url(literals: Sequence[str], slots: Sequence[Slot]) -> str:
+    if len(slots) > _MOST_URL_SLOTS:
+        raise TemplateError(f"A URL may hold at most {_MOST_URL_SLOTS} placeholders")
     url, past_host = literals[0], False
     in_path: list[tuple[int, Slot]] = []
     for position, slot in enumerate(slots):

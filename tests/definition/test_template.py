@@ -1,0 +1,178 @@
+import json
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from interlock.definition.scope import Scope
+from interlock.definition.template import (
+    JsonTemplate,
+    Place,
+    Template,
+    TemplateError,
+    encoded_forms,
+)
+
+KEY = "7e7e9c42a91bfef19fa929e5fda1b72e0ebc1a4c1141673e2794234d86addf4e"
+NPUB = "npub10elfcs4fr0l0r8af98jlmgdh9c8tcxjvz9qkw038js35mp4dma8qzvjptg"
+AWKWARD = st.text(st.sampled_from('"\\/?#&=@%+{}[],: \n.a1é🚀'), max_size=12)
+quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+
+
+def render(source, value, place=Place.TEXT):
+    return Template(source).render(Scope({"item": value}), place)
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "expected"),
+    [
+        ("a {{ item }} b", "{{item}}", "a {{item}} b"),
+        ("{{item}}", None, ""),
+        ("{{item}}", {"a": [True, 1.0]}, '{"a":[true,1.0]}'),
+        ("{{ nope | bad }} {{item", 1, "{{nope | bad}} {{item"),
+        ("{{item | truncate( 2 )}}", "é🚀x", "é🚀"),
+        ("{{item | npub}} {{item | truncate_pubkey}}", KEY, f"{NPUB} {NPUB}"),
+        ("{{item | npub}}", "bob", "bob"),
+        ("{{item | json}}", 'a"b', r'"a\"b"'),
+        ("{{nope | default('a|b')}} {{item | default(\"c\")}}", "", "a|b c"),
+        ("{{item | default('x')}}", 0, "0"),
+    ],
+)
+def test_text_is_rendered_once(source, value, expected):
+    assert render(source, value) == expected
+
+
+def test_unknown_and_flat_names_stay_and_are_reported():
+    missing = []
+    scope = Scope({"trigger": {"text": "hi"}, "payload": {}})
+    source = "{{trigger_text}} {{payload.x}} {{}}"
+    assert Template(source).render(scope, missing=missing) == source
+    assert missing == ["trigger_text", "payload.x", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("trunkate(3)", "did you mean"),
+        ("truncate(x)", "truncate(80)"),
+        ("json | npub", "one filter"),
+    ],
+)
+def test_a_bad_filter_is_known_beforehand_and_fails_on_a_known_path(text, advice):
+    source = f"a {{{{item | {text}}}}}"
+    (placeholder,) = Template(source).placeholders
+    assert advice in placeholder.problem
+    assert (placeholder.start, placeholder.end, placeholder.filter) == (2, len(source), text)
+    with pytest.raises(TemplateError):
+        render(source, "x")
+
+
+@quick
+@given(AWKWARD)
+def test_no_value_changes_the_shape_of_a_body(value):
+    source = r'{"a": "\"{{item}}", "b": {{item}}, "c": {{item | json}}, "d": "\{{item}}"}'
+    body = json.loads(render(source, value, Place.BODY))
+    assert list(body) == ["a", "b", "c", "d"]
+    assert (body["a"], body["c"], body["d"]) == ('"' + value, value, "\\" + value)
+    form = render("a={{item}}&b=1", value, Place.FORM_BODY)
+    assert parse_qsl(form, keep_blank_values=True) == [("a", value), ("b", "1")]
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "place", "expected"),
+    [
+        ('{"n":{{item}}}', "3", Place.BODY, '{"n":3}'),
+        ("[{{item}}]", "1,2", Place.BODY, '["1,2"]'),
+        ("[{{item}}]", None, Place.BODY, "[null]"),
+        ("[alert] {{item}}", 'a "b"', Place.BODY, '[alert] a "b"'),
+        ("{{item}}", "a b", Place.BODY, "a b"),
+        ("{{item}}", "a b", Place.JSON_BODY, '"a b"'),
+        ("{{item}}/x", "https://a.test/b?c", Place.URL, "https://a.test/b?c/x"),
+        ("https://{{item}}/x", "a.test:8080", Place.URL, "https://a.test:8080/x"),
+        ("https://u:{{item}}@a.test", "p/@", Place.URL, "https://u:p%2F%40@a.test"),
+        ("https://a.test/?p=/{{item}}", "..", Place.URL, "https://a.test/?p=/.."),
+    ],
+)
+def test_a_value_is_escaped_for_its_place(source, value, place, expected):
+    assert render(source, value, place) == expected
+
+
+@quick
+@given(AWKWARD)
+def test_no_value_leaves_its_part_of_a_url(value):
+    url = urlsplit(render("https://a.test/x{{item}}?q={{item}}#{{item}}", value, Place.URL))
+    assert url.netloc == "a.test"
+    assert [unquote(part) for part in url.path.split("/")] == ["", "x" + value]
+    assert parse_qsl(url.query, keep_blank_values=True) == [("q", value)]
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "place"),
+    [
+        ("https://a.test/b/{{item}}/c", "..", Place.URL),
+        ("https://a.test/{{item}}{{item}}?c", ".", Place.URL),
+        ("https://a.test/%2E{{item}}", ".", Place.URL),
+        ("https://{{item}}.a.test/", "b.test/", Place.URL),
+        ("https://a.test{{item}}", "@b.test", Place.URL),
+        ("{{item}}", "https://a.test/\r\nx", Place.URL),
+        ("Bearer {{item}}", "a\r\nX-Other: 1", Place.HEADER),
+    ],
+)
+def test_a_value_that_would_break_out_is_refused(source, value, place):
+    with pytest.raises(TemplateError, match="item"):
+        render(source, value, place)
+
+
+@pytest.mark.parametrize(
+    ("source", "picks"),
+    [
+        ("{{item}}", True),
+        ("https://a.test{{item}}", True),
+        ("https://a.test:{{item}}/", True),
+        ("{{secrets.BASE}}{{item}}", True),
+        ("{{secrets.SCHEME}}://{{item}}/", True),
+        ("https:///{{item}}", True),
+        ("https://a.test/{{item}}", False),
+        ("https://a.test?q={{item}}", False),
+        ("{{secrets.BASE}}/{{item}}", False),
+        ("https://{{secrets.HOST}}/{{item}}", False),
+    ],
+)
+def test_picks_host_tells_whether_data_can_choose_the_receiver(source, picks):
+    assert Template(source).picks_host is picks
+
+
+@pytest.mark.parametrize("place", Place)
+@pytest.mark.parametrize("slot", ["{{secrets.K}}", "{{secrets.K | json}}"])
+def test_encoded_forms_cover_every_rendering_of_a_secret(slot, place):
+    secret = 'Q"Q Q/é\\Q'
+    text = Template(f'{{"url": "x://h/{slot}"}}').render(Scope({"secrets": {"K": secret}}), place)
+    assert any(form in text for form in encoded_forms(secret))
+
+
+def test_a_secret_cannot_be_truncated():
+    assert "secret" in Template("{{secrets.K | truncate(9)}}").placeholders[0].problem
+
+
+def test_output_is_capped():
+    with pytest.raises(TemplateError, match="256 placeholders"):
+        render("https://a.test/" + "{{item}}" * 257, "x", Place.URL)
+    scope = Scope({"item": "x" * 2**20})
+    with pytest.raises(TemplateError, match="larger"):
+        Template("{{item}}" * 5).render(scope)
+    with pytest.raises(TemplateError, match="larger"):
+        JsonTemplate(["{{item}}"] * 5).render(scope)
+
+
+def test_a_whole_placeholder_in_json_keeps_its_type():
+    missing = []
+    template = JsonTemplate({"k{{item.0}}": ["{{item}}", " {{item.0}}", "{{ nope }}", 2]})
+    assert template.render(Scope({"item": [1]}), missing) == {"k1": [[1], " 1", "{{nope}}", 2]}
+    assert missing == ["nope"]
+    assert template.reads == {("item",), ("item", "0"), ("nope",)}
+
+
+def test_a_rendered_key_cannot_replace_another():
+    with pytest.raises(TemplateError, match="earlier key"):
+        JsonTemplate({"role": "user", "{{item}}": "admin"}).render(Scope({"item": "role"}))
