@@ -38,7 +38,7 @@ class EgressPolicy:
                 ) from None
 
     def check_url(self, url: str) -> Target:
-        """Raises EgressDenied. A name passes for now: `check_address` judges what it resolves to."""
+        """Raises EgressDenied. A name passes: `check_address` judges what it resolves to."""
         try:
             target, _ = split_url(url)
         except ValueError as problem:

@@ -1,0 +1,30 @@
+import pytest
+
+from interlock.egress.messages import Request, Response, retry_after_seconds
+
+NOW = 1_798_761_600_000  # 2027-01-01T00:00:00Z
+
+
+@pytest.mark.parametrize(
+    ("value", "seconds"),
+    [
+        ("7", 7),
+        ("-5", 0),
+        ("9" * 400, 3600),
+        ("Fri, 01 Jan 2027 00:00:30 GMT", 30),
+        ("Fri Jan  1 00:01:00 2027", 60),
+        ("Thu, 01 Jan 2026 00:00:00 GMT", 0),
+        ("soon", None),
+        ("nan", None),
+        ("", None),
+        ("Fri, 99 Jan 2027 00:00:30 GMT", None),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_retry_after_is_read_and_clamped(value, seconds):
+    assert retry_after_seconds(Response(429, {"retry-after": value}, b""), NOW) == seconds
+
+
+def test_a_logged_request_shows_no_secret():
+    request = Request("POST", "https://a.test/hunter2", {"a": "hunter2"}, b"hunter2", "key", 1)
+    assert "hunter2" not in repr(request)
