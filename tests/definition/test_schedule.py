@@ -143,6 +143,10 @@ def test_a_cron_with_no_date_never_fires(cron):
     assert schedule.next_after(0) is None
 
 
+def test_a_stepped_hour_that_is_always_skipped_has_no_next_time():
+    assert Schedule.cron("30 2/23 25-31 3 sun", "Europe/Paris").next_after(ms("2027-01-01")) is None
+
+
 def test_a_cron_ends_with_its_last_year_or_the_calendar():
     schedule = Schedule.cron("0 0 0 1 1 * 2020")
     assert not schedule.never_fires

@@ -23,6 +23,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Kept clear of the ends of what `datetime` can hold.
 _EARLIEST = int(datetime(2, 1, 1, tzinfo=UTC).timestamp())
 _LATEST = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
+# Spans every year that a cron can name. It ends the search for one whose every time is skipped.
+_HORIZON = 132 * 366 * _DAY
 # Files that some systems keep among the zones; they would differ from node to node.
 _NOT_ZONES = ("localtime", "posixrules", "posix/", "right/")
 
@@ -111,7 +113,8 @@ class _CronSchedule(Schedule):
     zone: tzinfo = field(compare=False, repr=False)
 
     def next_after(self, ms: int) -> int | None:
-        for midnight, indexes in self._stretches(ms // 1000 + 1, _LATEST):
+        start = ms // 1000 + 1
+        for midnight, indexes in self._stretches(start, start + _HORIZON):
             return (midnight + self.fields.time_at(indexes[0])) * 1000
         return None
 
