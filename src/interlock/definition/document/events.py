@@ -14,7 +14,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.events import Event
 from ruamel.yaml.reader import Reader
 
-PLACEHOLDER = re.compile(r"\{\{[^{}\r\n\"':,#]*\}\}")
+PLACEHOLDER = re.compile(r"\{\{[^{}\r\n]*\}\}")
 
 _ORDINARY = "z"
 _TEXT_IN_1_2 = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")

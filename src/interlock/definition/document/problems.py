@@ -2,15 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import islice
 
 from interlock.definition.diagnostics import Diagnostic, Level, Span
 from interlock.definition.suggest import did_you_mean
+from interlock.errors import Invalid
 
 # Nobody reads further, and a hostile file could otherwise make a report far larger than itself.
 MOST_OF_A_LEVEL = 500
-_MOST_SUGGESTIONS = 200
+_MOST_COMPARISONS = 10_000
 _LONGEST_QUOTE = 80
 _LONGEST_LIST = 16
 
@@ -25,11 +27,24 @@ def quoted(text: str) -> str:
 
 def listed(words: Iterable[str], last: str = "or") -> str:
     """`"a", "b" or "c"`."""
-    shown = list(words)
+    shown = list(islice(words, _LONGEST_LIST + 1))
     if len(shown) > _LONGEST_LIST:
         return ", ".join(map(quoted, shown[:_LONGEST_LIST])) + f" {last} others"
     *first, final = map(quoted, shown)
     return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def split_way_out(message: str, hint: str) -> tuple[str, str]:
+    """Another parser's sentence as a message and a hint, in the style of the rest."""
+    problem, _, way_out = message.rpartition("; ")
+    if way_out.startswith(("did you mean", "use ", "write ", "split ", "the filters")):
+        message, hint = problem or message, way_out
+    return _clause(message), _clause(hint)
+
+
+def _clause(sentence: str) -> str:
+    is_name = sentence[1:2].isupper()
+    return (sentence if is_name else sentence[:1].lower() + sentence[1:]).removesuffix(".")
 
 
 class Problems:
@@ -38,7 +53,7 @@ class Problems:
         # Keyed, because a node that aliases repeat is read, and found wrong, once for each.
         self._found: dict[tuple[Span, str, str], Diagnostic] = {}
         self._counts: Counter[Level] = Counter()
-        self._suggestions = 0
+        self._comparisons = 0
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -54,6 +69,10 @@ class Problems:
     def warn(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
         self.add(Diagnostic(self.file, span, "warning", code, message, hint))
 
+    def refusal(self, span: Span, code: str, error: Invalid, hint: str) -> None:
+        """An error from a value's own parser. A way out in its message replaces `hint`."""
+        self.error(span, code, *split_way_out(error.message, hint))
+
     def add(self, diagnostic: Diagnostic) -> None:
         key = (diagnostic.span, diagnostic.code, diagnostic.message)
         if key in self._found or self._counts[diagnostic.level] == MOST_OF_A_LEVEL:
@@ -64,14 +83,13 @@ class Problems:
             diagnostic = replace(diagnostic, notes=(*diagnostic.notes, note))
         self._found[key] = diagnostic
 
-    def nearest(self, word: str, options: Iterable[str]) -> str | None:
-        """`did_you_mean`, until a file has asked for too many."""
-        self._suggestions += 1
-        return did_you_mean(word, options) if self._suggestions <= _MOST_SUGGESTIONS else None
+    def nearest(self, word: str, options: Collection[str]) -> str | None:
+        """`did_you_mean`, until a file has cost too many comparisons."""
+        self._comparisons += len(options)
+        return did_you_mean(word, options) if self._comparisons <= _MOST_COMPARISONS else None
 
-    def suggest(self, word: str, options: Iterable[str]) -> str | None:
+    def suggest(self, word: str, options: Collection[str]) -> str | None:
         """A hint that names the nearest option, or else all of them."""
-        options = list(options)
         if near := self.nearest(word, options):
             return f"did you mean {quoted(near)}?"
         return f"use {listed(options)}" if options else None

@@ -27,6 +27,7 @@ OLD_BOOLEANS = {
     "off": "false",
 }
 
+_DURATIONS = "write a number and a unit, such as 90s, 1h30m or 3d"
 _LONGEST_INTEGER = 100
 _LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
 
@@ -102,10 +103,11 @@ class Reader(Problems):
         try:
             return None if text is None else parse_duration(text)
         except Invalid as error:
-            hint = "write a whole number and a unit, such as 90s, 15m, 1h30m, 3d or 1w"
             if "{{" in (text or ""):
-                hint = "a duration is fixed, and takes no placeholders"
-            self.error(node.span, "bad-duration", error.message, hint)
+                message = f"{what} is a fixed duration, and takes no placeholders"
+                self.error(node.span, "bad-duration", message, _DURATIONS)
+            else:
+                self.refusal(node.span, "bad-duration", error, _DURATIONS)
             return None
 
     def items(self, node: Node, what: str) -> list[Node] | None:

@@ -28,7 +28,7 @@ _TAGS: dict[str, ScalarType] = {
     CORE_TAG + "float": "number",
 }
 _PROPERTIES = re.compile(r"(?:[&!]\S*(?:\s|#[^\r\n]*)*)*")
-_BLOCK_HEADER = re.compile(r"[^\r\n]*\s*")
+_BLOCK_HEADER = re.compile(r"[^\r\n]*[ \t\r\n]*")
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

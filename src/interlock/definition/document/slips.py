@@ -7,19 +7,21 @@ from interlock.definition.document.nodes import Scalar
 from interlock.definition.document.problems import Problems, quoted
 from interlock.definition.document.source import Source
 
-SMART_QUOTES = "“”„‟‘’‚‛"
+_SMART_QUOTES = "“”„‟‘’‚‛"
 QUOTE_IT = "put the whole value in quotes"
-RETYPE_QUOTES = "retype them as straight quotes, ' or \""
+_RETYPE_QUOTES = "retype them as straight quotes, ' or \""
 
-_SMART = f"[{SMART_QUOTES}]"
+_SMART = f"[{_SMART_QUOTES}]"
 _ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]"
 _VALUE_START = r"(?:^|[:\-] |[\[{,]) *"
-_IN_SMART_QUOTES = re.compile(rf"{_SMART}(?:.*{_SMART}|[^{SMART_QUOTES}]*)", re.DOTALL)
+_IN_SMART_QUOTES = re.compile(rf"(?!’){_SMART}(?:.*{_SMART}|[^{_SMART_QUOTES}]*)", re.DOTALL)
 _HASH_WORD = re.compile(r" (#[^\s#]\S*)")
 _TAB = ("tab-indent", "a tab cannot indent YAML", "indent with spaces")
-_SMART_QUOTE = ("smart-quotes", "curly quotes do not quote anything in YAML", RETYPE_QUOTES)
+_SMART_QUOTE = ("smart-quotes", "curly quotes do not quote anything in YAML", _RETYPE_QUOTES)
 _PLACEHOLDER = ("unquoted-placeholder", 'YAML reads an unquoted "{{" as a map', QUOTE_IT)
 _SPACE = ("odd-space", "this looks like a space, but YAML reads it as text", "retype the space")
+_NO_SPACE = ("yaml-syntax", 'a space must follow the ":" of a key', 'write "key: value"')
+_TIGHT_COLON = re.compile(r"[ -]*\w[\w-]*:([^ \t/])")
 # Looked for on the line where the parser gave up, in this order.
 _CAUSES = (
     (re.compile(r"^ *(\t+)"), _TAB),
@@ -33,9 +35,16 @@ def explain_syntax_error(error: YamlSyntaxError, source: Source, problems: Probl
     offset = _place_of(error, source)
     start, end = source.line_around(offset)
     for pattern, cause in _CAUSES:
-        if found := pattern.search(source.text[start:end]):
+        found = pattern.search(source.text[start:end])
+        if found and start + found.start(1) <= error.offset:
             problems.error(source.span(start + found.start(1), start + found.end(1)), *cause)
             return
+    # A key with no space after its colon is text, which runs on until the next line's colon.
+    above = source.line_around(max(start - 1, 0))
+    if "mapping values" in error.problem and (found := _TIGHT_COLON.match(source.text, *above)):
+        cause = _SPACE if re.match(_ODD_SPACE, found[1]) else _NO_SPACE
+        problems.error(source.span(*found.span(1)), *cause)
+        return
     message, hint = _reworded(error, source)
     problems.error(source.span(offset, offset + 1), "yaml-syntax", message, hint)
 
@@ -88,7 +97,7 @@ def check_unquoted(scalar: Scalar, problems: Problems, *, in_flow: bool, is_key:
         problems.error(scalar.span_of(*found.span()), *_PLACEHOLDER)
     if _IN_SMART_QUOTES.fullmatch(text):
         message = "curly quotes do not quote anything in YAML, so they are part of the text"
-        problems.warn(scalar.span, "smart-quotes", message, RETYPE_QUOTES)
+        problems.warn(scalar.span, "smart-quotes", message, _RETYPE_QUOTES)
     if re.match(_ODD_SPACE, text) and is_key:
         problems.warn(scalar.span_of(0, 1), *_SPACE)
     if not is_key and (cut := _HASH_WORD.match(scalar.source.text, scalar.end)):

@@ -1,9 +1,7 @@
 """What an expression's shape alone tells: that it is no condition, or compares unlike things."""
 
-from collections.abc import Iterator
-
 from interlock.definition.document import Problems, Scalar, quoted
-from interlock.definition.expression import nodes
+from interlock.definition.expression import nodes, walk
 from interlock.definition.parse.names import Vocabulary
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -22,7 +20,7 @@ def check_is_condition(
 def check_comparisons(
     tree: nodes.Node, scalar: Scalar, vocabulary: Vocabulary, problems: Problems
 ) -> None:
-    for node in _walk(tree):
+    for node in walk(tree):
         if not (isinstance(node, nodes.Binary) and node.operator in _COMPARISONS):
             continue
         for name, other in ((node.left, node.right), (node.right, node.left)):
@@ -66,17 +64,3 @@ def _literal_kind(node: nodes.Node) -> str | None:
     if not isinstance(node, nodes.Constant) or not isinstance(node.value, int | float):
         return None
     return "a boolean" if isinstance(node.value, bool) else "a number"
-
-
-def _walk(tree: nodes.Node) -> Iterator[nodes.Node]:
-    # Not recursive: a chain of a thousand `||` is a tree of that height.
-    pending = [tree]
-    while pending:
-        yield (node := pending.pop())
-        match node:
-            case nodes.Unary(operand=inner) | nodes.Call(argument=inner):
-                pending.append(inner)
-            case nodes.Binary(left=left, right=right):
-                pending += (left, right)
-            case nodes.Tuple(items=items) | nodes.Sequence(items=items):
-                pending += items

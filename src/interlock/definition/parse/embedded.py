@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import List, Map, Node, Scalar, quoted
+from interlock.definition.document.problems import split_way_out
 from interlock.definition.document.reader import OLD_BOOLEANS
-from interlock.definition.document.slips import RETYPE_QUOTES, SMART_QUOTES
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.parse.conditions import check_comparisons, check_is_condition
 from interlock.definition.parse.context import Context
@@ -13,7 +13,7 @@ from interlock.definition.parse.names import Doubt, Scope
 from interlock.definition.template import JsonTemplate, Placeholder, Template
 from interlock.definition.workflow import Path
 
-_FILTERS = "the filters are truncate(N) and npub, one at most"
+_ONE_FILTER = "write one filter at most, as in {{trigger.text | truncate(80)}}"
 
 
 def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> Expression | None:
@@ -25,7 +25,7 @@ def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> E
         expression = Expression(source, context.limits)
     except ExpressionError as error:
         span = scalar.span_of(error.start, error.end)
-        context.error(span, "bad-expression", error.message, _way_out(error, scalar.text))
+        context.refusal(span, "bad-expression", error, _way_out(error, scalar.text))
         return None
     for name in expression.names:
         path = scope.vocabulary.canonical(name.path)
@@ -68,6 +68,7 @@ def parse_json(context: Context, node: Node, scope: Scope) -> JsonTemplate:
 def _texts_in(node: Node) -> Iterator[Scalar]:
     if isinstance(node, Map):
         for entry in node.entries.values():
+            yield from _texts_in(entry.key)
             yield from _texts_in(entry.value)
     elif isinstance(node, List):
         for item in node.items:
@@ -82,7 +83,7 @@ def _check_placeholder(
     span = scalar.span_of(placeholder.start, placeholder.end)
     # The flat spelling, `trigger_text`, belongs to expressions alone.
     path = placeholder.path
-    path = scope.vocabulary.canonical(path) if len(path) > 1 else path
+    path = scope.vocabulary.canonical(path) if path[0] == "steps" else path
     scope.reads.add(path)
     if path[0] == "secrets":
         _check_secret(context, span, placeholder, scope)
@@ -90,7 +91,7 @@ def _check_placeholder(
         _report(context, span, ".".join(placeholder.path), doubt, scope, flat=False)
     elif placeholder.problem:
         report = context.error if scope.strict else context.warn
-        report(span, "bad-filter", placeholder.problem, _FILTERS)
+        report(span, "bad-filter", *split_way_out(placeholder.problem, _ONE_FILTER))
 
 
 def _check_secret(context: Context, span: Span, placeholder: Placeholder, scope: Scope) -> None:
@@ -126,9 +127,8 @@ def _spelt(path: Path, *, flat: bool) -> str:
 
 def _way_out(error: ExpressionError, source: str) -> str:
     if "{{" in source[max(error.start - 1, 0) : error.start + 2]:
-        return 'an expression names values without "{{" and "}}"'
-    if error.hint:
-        return error.hint
-    if any(quote in source for quote in SMART_QUOTES):
-        return f"curly quotes make no string; {RETYPE_QUOTES}"
-    return 'an expression looks like: str_contains(trigger.text, "P1") && !trigger.is_reply'
+        return error.hint or 'an expression names values without "{{" and "}}"'
+    return (
+        error.hint
+        or 'an expression looks like: str_contains(trigger.text, "P1") && !trigger.is_reply'
+    )

@@ -25,7 +25,7 @@ def parse_step_entity(context: Context, step: MapReader, scope: Scope) -> Entity
 def parse_workflow_entity(
     context: Context, fields: MapReader, scope: Scope, changed: EntityRef | None
 ) -> EntityRef | None:
-    """`changed` is the entity that an `entity_changed` trigger supplies, to fill what is left out."""
+    """`changed`, the entity of an `entity_changed` trigger, fills in what is left out."""
     fields.check_keys(("machine", "id", "state", "create"))
     machine = fields.name("machine", required=changed is None) or (changed and changed.machine)
     entity_id = changed.id if changed and "id" not in fields else _id(context, fields, scope)

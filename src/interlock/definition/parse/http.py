@@ -10,15 +10,16 @@ from interlock.definition.template import Template
 from interlock.definition.workflow import Retry
 
 _TOKEN = re.compile(r"[!#$%&'*+\-.^_`|~0-9A-Za-z]+")
-_CONTROL = re.compile(r"[\0-\x08\x0a-\x1f\x7f]")
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
-_RESERVED_HEADERS = frozenset(
+RESERVED_HEADERS = frozenset(
     {
         "host",
         "content-length",
         "transfer-encoding",
         "connection",
         "keep-alive",
+        "proxy-connection",
         "te",
         "trailer",
         "upgrade",
@@ -46,8 +47,10 @@ def parse_headers(
     for name in fields.entries:
         _check_header_name(context, fields, name)
         value = fields.node(name)
-        template = value and parse_template(context, value, f"the header {quoted(name)}", scope)
-        if value is None or template is None:
+        if value is None:
+            continue
+        template = parse_template(context, value, f"the header {quoted(name)}", scope)
+        if template is None:
             continue
         headers[name] = template
         if _CONTROL.search(template.source):
@@ -61,7 +64,7 @@ def _check_header_name(context: Context, fields: MapReader, name: str) -> None:
     if not _TOKEN.fullmatch(name):
         message = f"{quoted(name)} cannot be the name of a header"
         context.error(span, "bad-header", message, 'use ASCII letters, digits and "-"')
-    elif name.lower() in _RESERVED_HEADERS:
+    elif name.lower() in RESERVED_HEADERS:
         message = f"the header {quoted(name)} is reserved for Interlock, and cannot be set"
         context.warn(span, "reserved-header", message, "remove it")
 

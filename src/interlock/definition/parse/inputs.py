@@ -36,7 +36,7 @@ def _input(reader: Reader, node: Node, what: str) -> Input:
     fields.check_keys(_KEYS)
     required, description = fields.boolean("required"), fields.text("description")
     type_node = fields.node("type")
-    kind = _type(reader, type_node) if type_node else "string"
+    kind: Any = _type(reader, type_node) if type_node else "string"
     if kind is None:
         return Input()
     choices = _choices(fields, kind)

@@ -77,7 +77,8 @@ def _edges_of(context: Context, event: Entry, node: Node) -> list[Edge]:
     actors, requires, effect = _actors(context, fields), _requires(fields), _effect(context, fields)
     if target is None:
         return []
-    spans = {**spans_of(fields, "actors"), "": event.key.span}
+    spans = {key: span for key, span in fields.spans.items() if key in _EDGE_KEYS}
+    spans[""] = event.key.span
     return [
         Edge(event.key.text, source, target, actors, requires, effect, {**spans, "from": span})
         for source, span in sources.items()

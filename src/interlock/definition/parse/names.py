@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
-from interlock.definition.document import Problems, quoted
+from interlock.definition.document import Problems, listed, quoted
 from interlock.definition.fields import TriggerSpec
 from interlock.definition.parse.outline import Outline
 from interlock.definition.scope import canonical_path
@@ -23,7 +24,8 @@ _FIELDS = {
     "run": ("id", "resume_url"),
     "workflow": ("id", "name"),
 }
-_STEP_FIELDS = ("output", "status", "error")
+_FLAT_OUTPUT = re.compile(r"steps_(.+)_output_(.+)", re.DOTALL)
+_WORD = re.compile(r"[\w-]+")
 
 
 class Doubt(NamedTuple):
@@ -72,14 +74,17 @@ class WorkflowVocabulary:
     inputs: Collection[str]
     # The steps that have an output by the place being read.
     finished: set[str] = field(default_factory=set)
+    _canonical: dict[Path, Path] = field(default_factory=dict)
 
     def canonical(self, path: Path) -> Path:
-        return canonical_path(path, self.outline.steps)
+        if path not in self._canonical:
+            self._canonical[path] = canonical_path(path, self.outline.steps)
+        return self._canonical[path]
 
     def doubt(self, path: Path, scope: Scope) -> Doubt | None:
         root = path[0]
         if root not in _ROOTS:
-            return self._unknown_root(path)
+            return self._unknown_root(path, scope)
         if misplaced := _misplaced(root, scope):
             return Doubt("name-out-of-place", *misplaced)
         if len(path) == 1:
@@ -128,49 +133,51 @@ class WorkflowVocabulary:
     def _step(self, path: Path) -> Doubt | None:
         steps, name = self.outline.steps, quoted(path[1])
         if path[1] not in steps:
-            meant = _corrected(self.problems, path, 1, steps)
-            return Doubt("unknown-step", f"there is no step {name}", "name an earlier step", meant)
+            return self._unknown_step(path)
         if path[1] not in self.finished:
             hint = "only the outputs of earlier steps can be read"
             return Doubt("later-step", f"the step {name} has not run by then", hint)
-        if len(path) > 2 and path[2] not in _STEP_FIELDS:
-            meant = _corrected(self.problems, path, 2, _STEP_FIELDS)
+        if len(path) > 2 and path[2] != "output":
+            meant = _corrected(self.problems, path, 2, ["output"])
             reason = 'the results of a step are under "output"'
             return Doubt("unknown-name", reason, meant=meant or (*path[:2], "output", *path[2:]))
         outputs = steps[path[1]].outputs
-        if len(path) < 4 or path[2] != "output" or outputs is None:
+        if len(path) < 4 or outputs is None:
             return None
         doubt = _among(self.problems, path, 3, outputs, f"the output of {name}")
         return doubt and doubt._replace(code="unknown-output")
 
-    def _unknown_root(self, path: Path) -> Doubt:
-        spec, root = self.trigger, path[0]
-        meant: Path | None
-        if root in self.outline.variables:
-            meant = ("vars", *path)
-        elif root in self.inputs:
-            meant = ("inputs", *path)
-        elif root in self.outline.steps and len(path) > 1:
-            meant = ("steps", root, "output", *path[2 if path[1] == "output" else 1 :])
-        elif root in (*TRIGGER_FIELDS, *(spec.variables if spec else ())):
-            meant = ("trigger", *path)
-        elif (dotted := self.canonical(path))[0] in _ROOTS:
-            meant = dotted
-        else:
-            meant = self._misspelt_root(path)
+    def _unknown_step(self, path: Path) -> Doubt:
+        reason = f"there is no step {quoted(path[1])}"
+        meant = _corrected(self.problems, path, 1, self.outline.steps)
+        return Doubt("unknown-step", reason, "name an earlier step", meant)
+
+    def _unknown_root(self, path: Path, scope: Scope) -> Doubt:
+        flat = _FLAT_OUTPUT.fullmatch(path[0])
+        if flat and self.canonical(path) == path and scope.in_run:
+            return self._unknown_step(("steps", flat[1], "output", flat[2], *path[1:]))
         hint = "a name starts with its source, such as trigger, payload, steps or vars"
+        meant = self._meant(path) if all(map(_WORD.fullmatch, path)) else None
         return Doubt("unknown-name", "there is no such name", hint, meant)
 
-    def _misspelt_root(self, path: Path) -> Path | None:
-        head, _, tail = path[0].partition("_")
-        if len(path) == 1 and tail and (near := self.problems.nearest(head, ("trigger", "steps"))):
-            return self.canonical((f"{near}_{tail}",))
-        takes_any = self.trigger is not None and self.trigger.has_payload
-        if len(path) > 1 or not takes_any:
-            return _corrected(self.problems, path, 0, _ROOTS) or (
-                ("trigger", *path) if takes_any else None
-            )
-        return ("trigger", *path)
+    def _meant(self, path: Path) -> Path | None:
+        """The likeliest name for one whose first part is left out, misspelt or joined by `_`."""
+        spec, root = self.trigger, path[0]
+        head, _, tail = root.partition("_")
+        if root in self.outline.variables:
+            return ("vars", *path)
+        if root in self.inputs:
+            return ("inputs", *path)
+        if root in self.outline.steps and len(path) > 1:
+            return ("steps", root, "output", *path[2 if path[1] == "output" else 1 :])
+        if root in (*TRIGGER_FIELDS, *(spec.variables if spec else ())):
+            return ("trigger", *path)
+        if tail and (near := self.problems.nearest(head, ("trigger", "steps")) or head) in _ROOTS:
+            dotted = self.canonical((f"{near}_{tail}", *path[1:]))
+            return dotted if dotted[0] in _ROOTS else (near, tail, *path[1:])
+        of_body = ("trigger", *path) if spec and spec.has_payload else None
+        misspelt = _corrected(self.problems, path, 0, _ROOTS)
+        return (of_body or misspelt) if len(path) == 1 else (misspelt or of_body)
 
 
 @dataclass
@@ -215,7 +222,7 @@ def _among(
     if path[index] in fields:
         return None
     reason = f"{owner} has no {quoted(path[index])}"
-    hint = f"it has {', '.join(fields) or 'no fields'}"
+    hint = f"it has {listed(fields, 'and') if fields else 'no fields'}"
     return Doubt("unknown-name", reason, hint, _corrected(problems, path, index, fields))
 
 

@@ -1,8 +1,9 @@
 """A first look at the steps: their ids, actions and variables, which any other step may name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import chain
 
 from interlock.definition.actions import BUILT_IN_ACTIONS, SET
 from interlock.definition.diagnostics import Span
@@ -14,6 +15,7 @@ from interlock.definition.parse.context import Context
 FindAction = Callable[[str], ActionSpec | None]
 
 _STEP_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_ADDED_OUTPUTS = {"for_each": ("count", "results"), "continue_on_error": ("failed", "error")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ class Outline:
         spec = self.action(action.text) if isinstance(action, Scalar) else None
         if isinstance(step_id, Scalar) and step_id.type != "invalid":
             self._check_id(step_id)
-            outputs = spec.outputs if spec and "for_each" not in fields else None
+            outputs = _outputs(spec, fields)
             self.steps.setdefault(step_id.text, OutlinedStep(step_id.span, outputs))
         if spec is SET:
             for key in SET.fields:
@@ -92,3 +94,12 @@ class Outline:
             message = f"{name} and {quoted(other)} on line {line} are one name in expressions"
         context.error(node.span, "duplicate-step-id", message, "give each step an id of its own")
         context.intact = False
+
+
+def _outputs(spec: ActionSpec | None, keys: Collection[str]) -> tuple[str, ...] | None:
+    of_no_action = None if "action" in keys else ("failed",)
+    own: tuple[str, ...] | None = spec.outputs if spec else of_no_action
+    if own is None:
+        return None
+    added = (names for key, names in _ADDED_OUTPUTS.items() if key in keys)
+    return tuple(dict.fromkeys(chain(own, *added)))

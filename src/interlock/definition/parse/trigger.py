@@ -32,7 +32,7 @@ def parse_trigger(
     entity: MapReader | None,
 ) -> Trigger | None:
     node = written.node("filter")
-    condition = node and parse_condition(context, node, '"filter"', scope.but(strict=True))
+    condition = parse_condition(context, node, '"filter"', scope.but(strict=True)) if node else None
     context.intact &= node is None or condition is not None
     if spec is None:
         return None
@@ -62,11 +62,15 @@ def _schedule(context: Context, fields: MapReader, args: dict[str, Any]) -> Sche
         schedule = Schedule.cron(args["cron"], zone)
     except Invalid as error:
         hint = 'write minute, hour, day, month and weekday, as in "0 9 * * 1-5"'
-        context.error(span, "bad-cron", error.message, hint)
+        context.refusal(span, "bad-cron", error, hint)
         return None
     if schedule.never_fires:
         message = "no date fits this schedule, so it never fires"
         context.warn(span, "never-fires", message, 'to switch it off, write "enabled: false"')
+    elif schedule.shortest_gap_seconds < (least := context.limits.min_interval_seconds):
+        message = f"this asks for runs less than {least} seconds apart (min_interval_seconds)"
+        hint = "of six or seven fields, the first is the second; five start with the minute"
+        context.warn(span, "cron-too-frequent", message, hint)
     return schedule
 
 
@@ -77,7 +81,7 @@ def _timezone(context: Context, fields: MapReader, name: str) -> str:
             Schedule.cron("@daily", name)
         except Invalid as error:
             hint = 'write an IANA name, such as "Europe/Berlin"'
-            context.error(fields.spans["timezone"], "bad-timezone", error.message, hint)
+            context.refusal(fields.spans["timezone"], "bad-timezone", error, hint)
             return "UTC"
     return name
 

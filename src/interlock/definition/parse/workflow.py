@@ -53,12 +53,12 @@ def workflow_of(context: Context, root: Node, find_action: FindAction | None) ->
     outline.add(top.node("on_failure"))
     inputs = parse_inputs(top)
     written = top.map("trigger", required=True)
-    spec = written and trigger_spec(context, written)
+    spec = trigger_spec(context, written) if written else None
     vocabulary = WorkflowVocabulary(context, outline, spec, inputs)
     before = Scope(vocabulary, has_entity="entity" in top or spec is ENTITY_CHANGED)
     during = before.but(in_run=True)
 
-    trigger = written and parse_trigger(context, written, spec, before, top.map("entity"))
+    trigger = parse_trigger(context, written, spec, before, top.map("entity")) if written else None
     entity = _entity(context, top, trigger, before)
     name, description = top.name("name", required=True), top.text("description")
     enabled, channel = top.boolean("enabled", default=True), top.name("channel")
@@ -103,7 +103,7 @@ def _entity(
             scope.reads.add(("trigger", "entity_id"))
     if "entity" in top:
         unborn = scope.but(has_entity=False)
-        entity = fields and parse_workflow_entity(context, fields, unborn, entity)
+        entity = parse_workflow_entity(context, fields, unborn, entity) if fields else None
     context.intact &= entity is not None or not scope.has_entity
     return entity
 

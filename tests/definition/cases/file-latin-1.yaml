@@ -1,0 +1,3 @@
+name: Frø
+steps:
+  - {id: say, action: send_message, text: hi}

@@ -1,0 +1,5 @@
+# limits: definition_bytes=50
+name: Example
+trigger: {on: message_posted}
+steps:
+  - {id: say, action: send_message, text: hi}

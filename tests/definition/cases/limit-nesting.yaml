@@ -1,0 +1,5 @@
+name: Example
+trigger: {on: message_posted}
+steps:
+  - {id: say, action: send_message, text: hi}
+deep: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]

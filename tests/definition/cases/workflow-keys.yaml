@@ -1,0 +1,4 @@
+Name: Example
+enabled: no
+trigger: webhook
+steps: []

@@ -1,0 +1,6 @@
+name: Example
+trigger: {on: message_posted}
+steps:
+  - id: say
+    action: send_message
+    text: "C:\data"

@@ -1,0 +1,7 @@
+name: Example
+trigger: {on: message_posted}
+steps:
+  - {id: say, action: send_message, text: hi}
+name: Again
+[a]: b
+<<: 3

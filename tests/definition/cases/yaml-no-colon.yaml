@@ -1,0 +1,4 @@
+name: Example
+trigger
+steps:
+  - {id: say, action: send_message, text: hi}

@@ -1,0 +1,4 @@
+name: Example
+trigger:
+  on:webhook
+  filter: true
