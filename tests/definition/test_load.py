@@ -271,3 +271,11 @@ def test_a_mangled_file_gives_a_value_or_an_error_at_a_real_place():
             line = source.split("\n")[diagnostic.span.line - 1]
             assert 1 <= diagnostic.span.column <= len(line) + 1, source
             assert "\0" not in render_diagnostic(diagnostic, source)
+
+
+def test_an_aliased_template_is_judged_at_each_place_that_uses_it():
+    call = "{id: a, action: call_webhook, url: 'https://example.com', body: &t '{{secrets.K}}'}"
+    again = "{id: b, action: call_webhook, url: 'https://example.com', body: *t}"
+    assert with_step(f"{call}, {again}").unwrap().steps[1].reads == {("secrets", "K")}
+    leak = "{id: b, action: send_message, text: *t}"
+    assert codes(with_step(f"{call}, {leak}")) == ["secret-out-of-place"]

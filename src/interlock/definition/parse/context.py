@@ -1,5 +1,8 @@
 """What every part of one file's parse shares."""
 
+from collections.abc import Hashable
+from typing import Any
+
 from interlock.definition.document import MapReader, Reader, quoted
 from interlock.limits import Limits
 
@@ -11,6 +14,7 @@ class Context(Reader):
         # False once an error has hidden which steps run or what they do to an entity. The
         # verifier would then report on a workflow that nobody wrote.
         self.intact = True
+        self.compiled: dict[Hashable, Any] = {}
 
     def pause(self, fields: MapReader, key: str, least: int = 0) -> int | None:
         """A duration that something will wait for."""

@@ -1,6 +1,7 @@
 """Expressions and templates inside scalars: compiled, with every name checked at its place."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar, cast
 
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import List, Map, Node, Scalar, quoted
@@ -13,9 +14,28 @@ from interlock.definition.parse.names import Doubt, Scope
 from interlock.definition.template import JsonTemplate, Placeholder, Template
 from interlock.definition.workflow import Path
 
+T = TypeVar("T")
+_Parser = Callable[[Context, Node, str, Scope], T]
+
 _ONE_FILTER = "write one filter at most, as in {{trigger.text | truncate(80)}}"
 
 
+def _once(parse: _Parser[T]) -> _Parser[T]:
+    """Compile and check a node once for each kind of place, however many aliases repeat it."""
+
+    def remembering(context: Context, node: Node, what: str, scope: Scope) -> T:
+        key = (parse, node, scope)
+        if key not in context.compiled:
+            own = scope.afresh()
+            context.compiled[key] = (parse(context, node, what, own), own.reads)
+        value, reads = context.compiled[key]
+        scope.reads.update(reads)
+        return cast(T, value)
+
+    return remembering
+
+
+@_once
 def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> Expression | None:
     scalar = context.scalar(node, what)
     if scalar is None:
@@ -49,6 +69,7 @@ def parse_condition(context: Context, node: Node, what: str, scope: Scope) -> Ex
     return expression
 
 
+@_once
 def parse_template(context: Context, node: Node, what: str, scope: Scope) -> Template | None:
     scalar = context.scalar(node, what)
     if scalar is None:

@@ -24,8 +24,8 @@ _FIELDS = {
     "run": ("id", "resume_url"),
     "workflow": ("id", "name"),
 }
-_FLAT_OUTPUT = re.compile(r"steps_(.+)_output_(.+)", re.DOTALL)
-_WORD = re.compile(r"[\w-]+")
+_FLAT_OUTPUT = re.compile(r"steps_(.+)_output_(.+)")
+_WORD = re.compile(r"[\w-]{1,200}")
 
 
 class Doubt(NamedTuple):
@@ -47,8 +47,8 @@ class Vocabulary(Protocol):
 class Scope:
     """One place in a file. Scopes derived with `but` add to the same `reads`."""
 
-    vocabulary: Vocabulary
-    reads: set[Path] = field(default_factory=set)
+    vocabulary: Vocabulary = field(compare=False)
+    reads: set[Path] = field(default_factory=set, compare=False)
     # A doubtful name is an error here, not a warning.
     strict: bool = False
     in_run: bool = False
@@ -153,12 +153,14 @@ class WorkflowVocabulary:
         return Doubt("unknown-step", reason, "name an earlier step", meant)
 
     def _unknown_root(self, path: Path, scope: Scope) -> Doubt:
+        hint = "a name starts with its source, such as trigger, payload, steps or vars"
+        doubt = Doubt("unknown-name", "there is no such name", hint)
+        if not all(map(_WORD.fullmatch, path)):
+            return doubt
         flat = _FLAT_OUTPUT.fullmatch(path[0])
         if flat and self.canonical(path) == path and scope.in_run:
             return self._unknown_step(("steps", flat[1], "output", flat[2], *path[1:]))
-        hint = "a name starts with its source, such as trigger, payload, steps or vars"
-        meant = self._meant(path) if all(map(_WORD.fullmatch, path)) else None
-        return Doubt("unknown-name", "there is no such name", hint, meant)
+        return doubt._replace(meant=self._meant(path))
 
     def _meant(self, path: Path) -> Path | None:
         """The likeliest name for one whose first part is left out, misspelt or joined by `_`."""
