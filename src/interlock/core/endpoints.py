@@ -23,7 +23,6 @@ from interlock.definition.template import Template
 _SLOT = "\ufdd0"
 _URL = re.compile(r"[a-z][a-z0-9+.-]*:[/\\]*([^/\\?#]*)([^?#]*)", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"(\[.*\]|[^:]*):?(.*)", re.DOTALL)
-_PLACEHOLDER = re.compile(r"\{\{\s*([^{}|\s]*)[^{}]*\}\}")
 _DEFAULT_PORTS = ("80", "443")
 # A proxy and the server behind it may each decode the path.
 _MOST_DECODINGS = 3
@@ -83,11 +82,12 @@ def _owned(effect_url: Template, secrets: Mapping[str, str]) -> _Endpoint | None
 
 
 def _filled(url: Template, secret: Callable[[str], str]) -> str:
-    def value(placeholder: re.Match[str]) -> str:
-        root, _, name = placeholder[1].partition(".")
-        return secret(name) if root == "secrets" else _SLOT
-
-    return _PLACEHOLDER.sub(value, url.source)
+    text = url.source
+    for placeholder in reversed(url.placeholders):
+        root, *name = placeholder.path
+        value = secret(".".join(name)) if root == "secrets" else _SLOT
+        text = text[: placeholder.start] + value + text[placeholder.end :]
+    return text
 
 
 def _covers(owned: _Endpoint, aimed: _Endpoint) -> bool:

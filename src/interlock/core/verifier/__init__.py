@@ -1,0 +1,130 @@
+"""Proves that no path through a workflow breaks a state machine. See docs/verifier.md.
+
+`references` checks names. `drawing` turns the workflow into a `flow`, a graph over finite
+variables; `search` finds which of its probes can be reached; `findings` words the result.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from interlock.core.authority import name_key
+from interlock.core.machine import Machine
+from interlock.core.machine_checks import span_of
+from interlock.core.verifier.calls import FindWorkflow
+from interlock.core.verifier.entities import edges_taken, start_states
+from interlock.core.verifier.flow import TooComplex
+from interlock.core.verifier.references import References
+from interlock.core.ways import one_of
+from interlock.definition.diagnostics import Diagnostic
+from interlock.definition.machine import Edge
+from interlock.definition.workflow import Step, Workflow
+
+if TYPE_CHECKING:
+    from interlock.core.verifier.findings import Findings
+
+__all__ = ["FindWorkflow", "permitted", "possible_edges", "start_states", "verify"]
+
+_NAME_ERRORS = ("unknown-machine", "unknown-event", "unknown-state")
+
+
+def verify(
+    workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow | None = None
+) -> list[Diagnostic]:
+    """Every problem, in the order of the file. With no error, no path is illegal.
+
+    `find_workflow` gives the target of a `run_workflow`. Without it, a call may do anything.
+    """
+    found = References(workflow, machines, find_workflow).problems()
+    if _has_paths_to_check(workflow):
+        # A mistyped name makes steps look idle or unguarded; those warnings would only distract.
+        mistyped = any(diagnostic.code in _NAME_ERRORS for diagnostic in found)
+        on_paths = _check_paths(workflow, machines, find_workflow)
+        found += [each for each in on_paths if each.level == "error" or not mistyped]
+    return sorted(found, key=lambda diagnostic: diagnostic.span)
+
+
+def possible_edges(
+    workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow | None = None
+) -> dict[Step, list[Edge]]:
+    """The edges that each transition step takes on some path; if that cannot be told, may take."""
+    candidates = dict(_candidate_edges(workflow, machines))
+    try:
+        taken = _findings(workflow, machines, find_workflow).edges_taken() if candidates else {}
+    except (TooComplex, RecursionError):
+        return candidates
+    return {step: taken.get(step, []) for step in candidates}
+
+
+def permitted(
+    workflow: Workflow, machines: Mapping[str, Machine], roles: Collection[str]
+) -> list[Diagnostic]:
+    """An error for each transition step that an owner with these roles could never take."""
+    held = set(map(name_key, roles))
+
+    def allows(edge: Edge) -> bool:
+        return not edge.actors or not held.isdisjoint(map(name_key, edge.actors))
+
+    if all(allows(edge) for _, edges in _candidate_edges(workflow, machines) for edge in edges):
+        return []
+    return [
+        _not_allowed(workflow, step, edges)
+        for step, edges in possible_edges(workflow, machines).items()
+        if edges and not any(map(allows, edges))
+    ]
+
+
+def _has_paths_to_check(workflow: Workflow) -> bool:
+    """False for a plain list of steps, which all run and move nothing."""
+    return workflow.entity is not None or any(
+        step.condition or step.entity or step.for_each or step.action in ("stop", "run_workflow")
+        for step in workflow.all_steps.values()
+    )
+
+
+def _check_paths(
+    workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow | None
+) -> list[Diagnostic]:
+    try:
+        return list(_findings(workflow, machines, find_workflow).diagnostics())
+    except (TooComplex, RecursionError):
+        actions = {step.action for step in workflow.all_steps.values()}
+        if "transition" not in actions and not (machines and "run_workflow" in actions):
+            return []  # It can break no machine, so only `never-runs` warnings are lost.
+    message = "could not verify this workflow: its conditions are tangled past the work budget"
+    hint = "group the steps that share a condition, or split the workflow in two"
+    span = span_of(workflow.spans, "steps")
+    return [Diagnostic(workflow.file, span, "error", "could-not-verify", message, hint)]
+
+
+def _findings(
+    workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow | None
+) -> Findings:
+    # These load the decision diagram library, which most workflows never need.
+    from interlock.core.verifier.drawing import Drawing
+    from interlock.core.verifier.findings import Findings
+
+    return Findings(workflow, Drawing(workflow, machines, find_workflow or (lambda _: None)))
+
+
+def _candidate_edges(
+    workflow: Workflow, machines: Mapping[str, Machine]
+) -> Iterator[tuple[Step, list[Edge]]]:
+    for step in workflow.all_steps.values():
+        entity = workflow.entity_of(step)
+        if step.action == "transition" and entity and entity.machine in machines:
+            yield step, edges_taken(machines[entity.machine], step.args["event"], step.args["to"])
+
+
+def _not_allowed(workflow: Workflow, step: Step, edges: list[Edge]) -> Diagnostic:
+    actors = one_of(actor for edge in edges for actor in edge.actors)
+    return Diagnostic(
+        workflow.file,
+        span_of(step.spans, "event", "to"),
+        "error",
+        "actor-not-allowed",
+        f"{one_of(edge.event for edge in edges)} needs the role {actors}, "
+        "which the workflow's owner does not hold",
+        "ask a keeper for the role, or let somebody who holds it own the workflow",
+    )

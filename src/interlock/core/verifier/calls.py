@@ -1,0 +1,118 @@
+"""The arcs of `run_workflow`: the called workflow is drawn in place if its entity can be ours."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from interlock.core.verifier.entities import start_states
+from interlock.core.verifier.flow import NOWHERE, Point, say
+from interlock.core.verifier.logic import Update
+from interlock.core.verifier.moves import draw_wait, tell_moves
+from interlock.core.verifier.names import Place, Run, home_of
+from interlock.core.verifier.sites import Sites
+from interlock.core.verifier.turn import Turn
+from interlock.definition.workflow import Workflow
+from interlock.limits import DEFAULT_LIMITS
+
+FindWorkflow = Callable[[str], Workflow | None]
+# Draws a run from a point to where it completes and to where it does not.
+DrawRun = Callable[[Place, Point, Point, Point], None]
+
+
+class Calls:
+    def __init__(self, find_workflow: FindWorkflow, sites: Sites, draw_run: DrawRun) -> None:
+        self._find = cache(find_workflow)
+        self._sites = sites
+        self._draw_run = draw_run
+        self._movable = cache(self._machines_moved_by)
+
+    def draw(self, turn: Turn, at: Point) -> None:
+        turn.fail(at)
+        if len(turn.place.run.lineage) > DEFAULT_LIMITS.chain_depth:
+            return
+        name, waits = turn.step.args["workflow"], turn.step.args["wait"]
+        callee = self._follow(turn, self._find(name))
+        if callee and waits:
+            self._draw_awaited(turn, at, callee)
+            return
+        if callee:
+            self._draw_callee(turn, draw_wait(turn, at), callee, NOWHERE, NOWHERE)
+        movable = self._movable(name)
+
+        def unsettle() -> Iterator[Update]:
+            entities = turn.names.users
+            return (
+                e.becomes_unsure() for e in entities if not movable or e.machine.name in movable
+            )
+
+        at = draw_wait(turn, at) if waits else at
+        if movable is None or movable:
+            at = _unsettled(turn, at, unsettle)
+        turn.succeed(at)
+        if waits:
+            turn.fail(at)
+
+    def _follow(self, turn: Turn, workflow: Workflow | None) -> Run | None:
+        """A run of the workflow, if it or one that it calls may name an entity in our terms."""
+        if workflow is None:
+            return None
+        run, steps = Run(workflow, turn.step, turn.place), workflow.all_steps.values()
+        refs = filter(None, [workflow.entity, *(step.entity for step in steps)])
+        if any(home_of(turn.names.identity(ref.id, Place(run)), run) is not run for ref in refs):
+            return run
+        onward = (step.args["workflow"] for step in steps if step.action == "run_workflow")
+        return run if any(map(self._movable, onward)) else None
+
+    def _draw_awaited(self, turn: Turn, at: Point, callee: Run) -> None:
+        completed, unfinished = turn.flow.point(), turn.flow.point()
+        self._draw_callee(turn, draw_wait(turn, at), callee, completed, unfinished)
+
+        def unsettle() -> Iterator[Update]:
+            """An entity that only the callee names may be any of ours under another name."""
+            users = turn.names.users
+            its_own = [e for e in callee.moved if all(callee in run.lineage for run in users[e])]
+            machines = {entity.machine for entity in its_own}
+            others = (e for e in users if e.machine in machines and e not in callee.moved)
+            return (entity.becomes_unsure() for entity in others)
+
+        turn.succeed(_unsettled(turn, draw_wait(turn, completed), unsettle))
+        turn.fail(_unsettled(turn, draw_wait(turn, unfinished), unsettle))
+
+    def _draw_callee(
+        self, turn: Turn, at: Point, callee: Run, completed: Point, unfinished: Point
+    ) -> None:
+        flow, names, workflow = turn.flow, turn.names, callee.workflow
+        entity = names.entity(workflow.entity, Place(callee))
+        calls = say(f'{turn.title} calls "{workflow.name}"')
+        at = flow.arc(at, flow.point(), names.restart(callee), tell=calls, incidental=True)
+        states = start_states(workflow, entity.machine) if entity else None
+        if entity and states is not None:
+            site = self._sites.at(callee, None)
+            site.legal.append(flow.probe(at, entity.is_in(states)))
+            site.illegal_and_sure[flow.probe(at, entity.is_outside(states, sure=True))] = entity
+            site.illegal_and_unsure[flow.probe(at, entity.is_outside(states, sure=False))] = entity
+            refused = say(f'"{workflow.name}" does not start')
+            flow.arc(at, unfinished, when=entity.is_outside(states), tell=refused)
+            at = flow.then(at, entity.becomes_sure(), when=entity.is_in(states))
+        self._draw_run(Place(callee, entity), at, completed, unfinished)
+
+    def _machines_moved_by(self, name: str) -> frozenset[str] | None:
+        """By the workflow or any that it calls. None, for any machine, if one is not known."""
+        machines: set[str] = set()
+        names, seen = [name], {name}
+        while names:
+            if (workflow := self._find(names.pop())) is None:
+                return None
+            for step in workflow.all_steps.values():
+                if step.action == "transition" and (ref := workflow.entity_of(step)):
+                    machines.add(ref.machine)
+                elif step.action == "run_workflow" and step.args["workflow"] not in seen:
+                    seen.add(step.args["workflow"])
+                    names.append(step.args["workflow"])
+        return frozenset(machines)
+
+
+def _unsettled(turn: Turn, at: Point, unsettle: Callable[[], Iterator[Update]]) -> Point:
+    tell = partial(tell_moves, turn, "the called workflow moves")
+    return turn.flow.arc(at, turn.flow.point(), unsettle, tell=tell)

@@ -1,0 +1,209 @@
+"""An `if` as formulas: where it is true, and where it cannot be evaluated."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import product
+from typing import Any, NamedTuple
+
+from interlock.core.verifier.entities import Standing
+from interlock.core.verifier.logic import (
+    NEVER,
+    Formula,
+    Variable,
+    all_of,
+    any_of,
+    negate,
+)
+from interlock.core.verifier.names import Names, Place, changes_with_entity
+from interlock.core.verifier.unknowns import ANY_TYPE, NUMBERS, ORDERINGS, Unknown
+from interlock.definition.expression import Expression, ExpressionError, nodes, walk
+from interlock.definition.scope import MISSING, Scope
+from interlock.definition.workflow import Path
+
+_MIRRORED = {"==": "==", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_LOGICAL = ("&&", "||")
+_COMPARISONS = ("==", "!=", *ORDERINGS)
+# A part that reads several tracked names is tried on each combination of their values.
+_MOST_COMBINATIONS = 1024
+
+
+class Truth(NamedTuple):
+    """`true` and `error` never hold together."""
+
+    true: Formula
+    error: Formula = NEVER
+
+    @property
+    def false(self) -> Formula:
+        return negate(any_of(self.true, self.error))
+
+    def negated(self) -> Truth:
+        return Truth(self.false, self.error)
+
+
+class Condition:
+    """`parts` holds each comparison or other smallest part, by its text."""
+
+    def __init__(self, expression: Expression, names: Names, place: Place) -> None:
+        self._expression = expression
+        self._names = names
+        self._place = place
+        self.parts: dict[str, Truth] = {}
+        self.truth = self._truth(expression.tree)
+
+    def _truth(self, node: nodes.Node) -> Truth:
+        match node:
+            case nodes.Unary("!", operand):
+                return self._truth(operand).negated()
+            case nodes.Binary("&&"):
+                return self._all([self._truth(part) for part in _chain(node)])
+            case nodes.Binary("||"):
+                return self._all([self._truth(part).negated() for part in _chain(node)]).negated()
+            case nodes.Binary("==" | "!=" as relation, left, right):
+                for part, other in ((left, right), (right, left)):
+                    if _is_logic(part) and isinstance(literal := self._literal(other), bool):
+                        truth = self._truth(part)
+                        return truth if literal == (relation == "==") else truth.negated()
+        truth = self._smallest(node)
+        self.parts[self._expression.source[node.start : node.end]] = truth
+        return truth
+
+    def _all(self, parts: list[Truth]) -> Truth:
+        trues = [part.true for part in parts]
+        errors = [
+            all_of(*trues[:at], part.error) if self._expression.short_circuits else part.error
+            for at, part in enumerate(parts)
+            if part.error is not NEVER
+        ]
+        return Truth(all_of(*trues), any_of(*errors))
+
+    def _smallest(self, node: nodes.Node) -> Truth:
+        reads = [self._names.name(n.path, self._place) for n in _names_in(node)]
+        tracked = {name.path: self._names.tracked(name, self._place) for name in reads}
+        known = {path: variable for path, variable in tracked.items() if variable}
+        if len(known) == len(tracked) and (truth := self._by_trying(node, known)):
+            return truth
+        if isinstance(node, nodes.Binary) and node.operator in _COMPARISONS:
+            truth = self._comparison(node.operator, node.left, node.right)
+        else:
+            truth = Truth(*self._unknown(node).as_condition())
+        if self._place.entity and any(map(changes_with_entity, reads)):
+            # Whether the entity can move decides whether the part can change, so keep its state.
+            truth = Truth(all_of(truth.true, self._place.entity.is_outside([])), truth.error)
+        return truth
+
+    def _by_trying(self, node: nodes.Node, known: Mapping[Path, Variable]) -> Truth | None:
+        """Exact for any part that reads tracked names only: the real evaluator judges each case."""
+        if (step := self._failed_step_named(node)) is not None:
+            return step
+        cases = [_cases(variable) for variable in known.values()]
+        if len(cases) > 1 and math.prod(map(len, cases)) > _MOST_COMBINATIONS:
+            return None
+        outcomes: dict[bool | None, list[Formula]] = {True: [], False: [], None: []}
+        for case in product(*(each.items() for each in cases)):
+            value = self._evaluate(node, dict(zip(known, (v for v, _ in case), strict=True)))
+            where = all_of(*(formula for _, formula in case))
+            outcomes[value if isinstance(value, bool) else None].append(where)
+        return Truth(any_of(*outcomes[True]), any_of(*outcomes[None]))
+
+    def _failed_step_named(self, node: nodes.Node) -> Truth | None:
+        """`error.step == "id"`, which would otherwise be tried on every step."""
+        match node:
+            case nodes.Binary("==", nodes.Name(("error", "step")), nodes.Constant(step)):
+                return Truth(self._place.run.failed_step.equals(step))
+        return None
+
+    def _comparison(self, relation: str, left: nodes.Node, right: nodes.Node) -> Truth:
+        if relation == "!=":
+            return self._comparison("==", left, right).negated()
+        for subject, other, how in ((left, right, relation), (right, left, _MIRRORED[relation])):
+            literal = self._literal(other)
+            if literal is MISSING:
+                continue
+            if how == "==":
+                return Truth(self._unknown(subject).equals(literal))
+            if type(literal) in (str, *NUMBERS):
+                return Truth(*self._unknown(subject).ordered(how, literal))
+        return self._between_unknowns(relation, left, right)
+
+    def _between_unknowns(self, relation: str, left: nodes.Node, right: nodes.Node) -> Truth:
+        """One unknown serves `a == b` and `b == a`, and one `a < b`, `b > a` and `a >= b`."""
+        if relation in (">", "<="):
+            left, right = right, left
+        sides = (self._shape(left), self._shape(right))
+        shape = frozenset(sides) if relation == "==" else ("<", sides)
+        truth = Truth(self._term(shape, left, right).as_condition()[0])
+        return truth.negated() if relation in ("<=", ">=") else truth
+
+    def _unknown(self, node: nodes.Node) -> Unknown:
+        if isinstance(node, nodes.Name):
+            name = self._names.name(node.path, self._place)
+            if name.path[0] != "entity":
+                return self._names.value(name)
+        return self._term(self._shape(node), node)
+
+    def _term(self, shape: Hashable, *parts: nodes.Node) -> Unknown:
+        reads = [self._names.name(n.path, self._place) for part in parts for n in _names_in(part)]
+        return self._names.term(shape, reads, self._place)
+
+    def _shape(self, node: nodes.Node) -> Hashable:
+        """Equal for two parts that differ only in spacing, brackets and the spelling of names."""
+        return tuple(map(self._label, walk(node)))
+
+    def _label(self, node: nodes.Node) -> Hashable:
+        match node:
+            case nodes.Name(path):
+                return self._names.name(path, self._place)
+            case nodes.Unary(operator) | nodes.Binary(operator) | nodes.Call(operator):
+                return type(node).__name__, operator
+            case nodes.Tuple(items) | nodes.Sequence(items):
+                return type(node).__name__, len(items)
+        return node
+
+    def _literal(self, node: nodes.Node) -> Any:
+        """The value of a part that reads nothing, if it is a scalar, or else MISSING."""
+        value = MISSING if any(_names_in(node)) else self._evaluate(node, {})
+        is_nan = isinstance(value, float) and math.isnan(value)
+        return value if type(value) in ANY_TYPE and not is_nan else MISSING
+
+    def _evaluate(self, node: nodes.Node, values: Mapping[Path, Any]) -> Any:
+        roots: dict[str, Any] = {}
+        for (*parents, last), value in values.items():
+            if value is not MISSING:
+                holder = roots
+                for key in parents:
+                    holder = holder.setdefault(key, {})
+                holder.update({} if value is None else {last: value})
+        try:
+            return self._expression.evaluate_node(node, Scope(roots))
+        except ExpressionError:
+            return MISSING
+
+
+def _cases(variable: Variable) -> dict[Any, Formula]:
+    """Each value that an expression can see, which of an entity is its state alone."""
+    seen: dict[Any, list[Any]] = {}
+    for value in variable.values():
+        seen.setdefault(value.state if isinstance(value, Standing) else value, []).append(value)
+    return {shown: variable.among(values) for shown, values in seen.items()}
+
+
+def _chain(node: nodes.Binary) -> list[nodes.Node]:
+    """The operands of `a && b && c`, which can be too many to recurse over."""
+    parts: list[nodes.Node] = []
+    rest: nodes.Node = node
+    while isinstance(rest, nodes.Binary) and rest.operator == node.operator:
+        parts.append(rest.right)
+        rest = rest.left
+    return [rest, *reversed(parts)]
+
+
+def _is_logic(node: nodes.Node) -> bool:
+    operators = ("!", *_LOGICAL, *_COMPARISONS)
+    return isinstance(node, nodes.Unary | nodes.Binary) and node.operator in operators
+
+
+def _names_in(node: nodes.Node) -> Iterator[nodes.Name]:
+    return (part for part in walk(node) if isinstance(part, nodes.Name))

@@ -1,0 +1,130 @@
+"""What the verifier knows of one entity: its state, whether that is sure, and unused approvals."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from interlock.core.machine import IllegalTransition, Machine
+from interlock.core.verifier.logic import Assign, Formula, Shift, Update, Variable
+from interlock.definition.machine import Edge
+from interlock.definition.workflow import Workflow
+
+
+class Standing(NamedTuple):
+    state: str
+    sure: bool
+
+
+class Approvals(Variable):
+    """How many are unused. It counts up to the number of steps that give, or that take, one."""
+
+    def __init__(self) -> None:
+        super().__init__(initial=[0])
+        self._givers = self._takers = 0
+
+    def values(self) -> Sequence[int]:
+        return range(max(self._givers, self._takers) + 1)
+
+    def give(self) -> Shift:
+        self._givers += 1
+        return Shift(self, self._more)
+
+    def take(self) -> Shift:
+        self._takers += 1
+        return Shift(self, self._fewer)
+
+    def _more(self, count: int) -> list[int]:
+        return [min(count + 1, self.values()[-1])]
+
+    def _fewer(self, count: int) -> list[int]:
+        return [max(count - 1, 0)]
+
+
+class Entity:
+    def __init__(self, machine: Machine, written_id: str) -> None:
+        self.machine = machine
+        self.written_id = written_id
+        standings = [Standing(state, sure) for state in machine.states for sure in (False, True)]
+        self.standing = Variable(standings, initial=standings[::2])
+        self.approvals = {edge.event: Approvals() for edge in machine.edges if edge.requires}
+        # Unknowns that read its state, and so may change when it moves.
+        self.readers: list[Variable] = []
+        self._formulas: dict[tuple[tuple[str, ...], bool | None], Formula] = {}
+
+    def is_in(self, states: Iterable[str], *, sure: bool | None = None) -> Formula:
+        key = (tuple(states), sure)
+        if key not in self._formulas:
+            kinds = (False, True) if sure is None else (sure,)
+            self._formulas[key] = self.standing.among(Standing(s, k) for s in key[0] for k in kinds)
+        return self._formulas[key]
+
+    def is_outside(self, states: Iterable[str], *, sure: bool | None = None) -> Formula:
+        inside = set(states)
+        return self.is_in(
+            (state for state in self.machine.states if state not in inside), sure=sure
+        )
+
+    def moves_to(self, state: str) -> Iterator[Update]:
+        yield Assign(self.standing, self.is_in([state], sure=True))
+        yield from (Assign(reader, reader.renewed) for reader in self.readers)
+
+    def becomes_sure(self) -> Shift:
+        return Shift(self.standing, _made_sure)
+
+    def may_be_moved(self) -> Shift:
+        """Others leave it alone, or take it one or more steps on."""
+        return Shift(self.standing, self._moved, optional=True, stale=tuple(self.readers))
+
+    def becomes_unsure(self) -> Shift:
+        """Something out of sight takes it no or more steps on."""
+        return Shift(self.standing, self._drifted, stale=tuple(self.readers))
+
+    def _moved(self, standing: Standing) -> Iterable[Standing]:
+        targets = {edge.target for edge in self.machine.edges_from(standing.state)}
+        return {later for target in targets for later in self._later[target]}
+
+    def _drifted(self, standing: Standing) -> Iterable[Standing]:
+        return self._later[standing.state]
+
+    @cached_property
+    def _later(self) -> dict[str, list[Standing]]:
+        reachable = self.machine.reachable_from
+        return {s: [Standing(t, False) for t in reachable(s)] for s in self.machine.states}
+
+
+def _made_sure(standing: Standing) -> list[Standing]:
+    return [Standing(standing.state, True)]
+
+
+def edges_taken(machine: Machine, event: str | None, to: str | None) -> list[Edge]:
+    """The edge that a transition step takes from each state where it is legal."""
+    edges = []
+    for state in machine.states:
+        if machine.edges_matching(state, event=event, to=to):
+            try:
+                edges.append(machine.edge(state, event=event, to=to))
+            except IllegalTransition:
+                continue
+    return edges
+
+
+def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None:
+    """The states of its entity in which a workflow can start, or None if it declares none.
+
+    A name that the machine lacks is passed over.
+    """
+    entity, trigger = workflow.entity, workflow.trigger
+    declared: list[Iterable[str]] = [entity.states] if entity else []
+    if entity and trigger.on == "entity_changed" and _is_the_changed_entity(workflow):
+        events = trigger.args["event"]
+        declared += [trigger.args["to"], [e.target for e in machine.edges if e.event in events]]
+    limits = [known for states in declared if (known := set(states) & set(machine.states))]
+    if not limits:
+        return None
+    return tuple(state for state in machine.states if all(state in limit for limit in limits))
+
+
+def _is_the_changed_entity(workflow: Workflow) -> bool:
+    assert workflow.entity is not None
+    same_machine = workflow.trigger.args["machine"] in (None, workflow.entity.machine)
+    return same_machine and "".join(workflow.entity.id.source.split()) == "{{trigger.entity_id}}"

@@ -1,0 +1,177 @@
+"""Turns what a search has reached into diagnostics."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from interlock.core.machine import IllegalTransition, Machine
+from interlock.core.machine_checks import span_of
+from interlock.core.verifier.drawing import Drawing
+from interlock.core.verifier.entities import Entity, edges_taken, start_states
+from interlock.core.verifier.flow import Line, Point
+from interlock.core.verifier.search import Search
+from interlock.core.verifier.sites import Site
+from interlock.core.ways import one_of, with_article
+from interlock.definition.diagnostics import Diagnostic, Span
+from interlock.definition.machine import Edge
+from interlock.definition.workflow import Step, Workflow
+
+# Later errors are reported without their paths, which cost more to find than the errors do.
+MOST_PATHS = 10
+_MOST_LINES = 40
+_MOST_CAUSES = 4
+
+Code = Literal["illegal-transition", "never-legal", "approval-missing", "may-be-refused"]
+
+
+@dataclass(frozen=True)
+class _Finding:
+    code: Code
+    site: Site
+    # The reached probes that show it.
+    probes: Mapping[Point, Entity]
+
+
+class Findings:
+    """Raises TooComplex."""
+
+    def __init__(self, workflow: Workflow, drawing: Drawing) -> None:
+        self._workflow = workflow
+        self._drawing = drawing
+        self._search = Search(drawing.flow)
+
+    def edges_taken(self) -> dict[Step, list[Edge]]:
+        """The edges that each of the workflow's own transition steps can take."""
+        return {
+            site.own_step: [edge for at, edge in site.taken.items() if at in self._search.reached]
+            for site in self._drawing.sites.all.values()
+            if site.run.caller is None
+        }
+
+    def diagnostics(self) -> Iterator[Diagnostic]:
+        found: dict[tuple[Step, Code], _Finding] = {}
+        for site in self._drawing.sites.all.values():
+            for finding in self._judge(site):
+                found.setdefault((site.own_step, finding.code), finding)
+        errors = [finding for finding in found.values() if finding.code != "may-be-refused"]
+        nearest = self._search.shorten(finding.probes for finding in errors[:MOST_PATHS])
+        for finding, probe in zip(errors, nearest, strict=False):
+            yield self._error(finding, probe, with_path=True)
+        for finding in errors[MOST_PATHS:]:
+            yield self._error(finding, min(finding.probes), with_path=False)
+        blamed = {finding.site.own_step for finding in errors}
+        yield from (self._warning(f) for (step, _), f in found.items() if step not in blamed)
+        yield from self._never_run(self._workflow.steps)
+        # Any step can fail for a reason that no path shows, so `on_failure` itself is never idle.
+        if self._begins(None):
+            yield from self._never_run(self._workflow.on_failure)
+
+    def _judge(self, site: Site) -> Iterator[_Finding]:
+        sure, unsure = self._ours(site.illegal_and_sure), self._ours(site.illegal_and_unsure)
+        if sure and site.step:
+            yield _Finding("illegal-transition", site, sure)
+        elif (sure or unsure) and not any(probe in self._search.reached for probe in site.legal):
+            yield _Finding("never-legal", site, sure or unsure)
+        elif refused := unsure if site.step else sure:
+            yield _Finding("may-be-refused", site, refused)
+        if unapproved := self._ours(site.unapproved):
+            yield _Finding("approval-missing", site, unapproved)
+
+    def _ours(self, probes: Mapping[Point, Entity]) -> dict[Point, Entity]:
+        """The reached probes, less those on entities that only a called workflow knows."""
+        home, reached = self._drawing.names.home, self._search.reached
+        return {p: e for p, e in probes.items() if p in reached and home[e].caller is None}
+
+    def _error(self, finding: _Finding, probe: Point, *, with_path: bool) -> Diagnostic:
+        site, entity = finding.site, finding.probes[probe]
+        standing = self._search.value_at(probe, entity.standing)
+        path = self._search.path_to(probe, entity.standing.equals(standing)) if with_path else []
+        explain = _unapproved if finding.code == "approval-missing" else _refusal
+        problem, hint = explain(site, entity.machine, standing.state)
+        message = _inside(site) + problem + _when(path)
+        if finding.code == "never-legal":
+            message = f"this step can never succeed: {message}"
+        notes = _notes([*path, Line(_last_line(site, entity, standing.state))]) if with_path else ()
+        file, message = self._workflow.file, f"{message}; {hint}"
+        return Diagnostic(file, _span(site), "error", finding.code, message, hint, notes)
+
+    def _warning(self, finding: _Finding) -> Diagnostic:
+        site, probe = finding.site, min(finding.probes)
+        entity = finding.probes[probe]
+        state = self._search.value_at(probe, entity.standing).state
+        problem, hint = _refusal(site, entity.machine, state)
+        if site.step:
+            edges = edges_taken(entity.machine, site.step.args["event"], site.step.args["to"])
+            guard = " || ".join(f'entity.state == "{edge.source}"' for edge in edges)
+            problem = f'the {entity.machine.name} may be "{state}" here, and {problem}'
+            hint = f"declare the entity's `state`, or add `if: {guard}`"
+        message = f"this step may be refused: {_inside(site)}{problem}"
+        return Diagnostic(self._workflow.file, _span(site), "warning", finding.code, message, hint)
+
+    def _never_run(self, steps: Sequence[Step]) -> Iterator[Diagnostic]:
+        for step in steps:
+            if self._begins(step):
+                for block in step.blocks.values():
+                    yield from self._never_run(block)
+                continue
+            hint = "every path stops, is refused or is illegal before it"
+            if step.condition:
+                hint = "its `if` is true on no path that gets this far"
+            message = f'no path reaches the step "{step.id}"'
+            span = span_of(step.spans, "if", "id")
+            yield Diagnostic(self._workflow.file, span, "warning", "never-runs", message, hint)
+
+    def _begins(self, step: Step | None) -> bool:
+        return any(probe in self._search.reached for probe in self._drawing.sites.begins[step])
+
+
+def _refusal(site: Site, machine: Machine, state: str) -> tuple[str, str]:
+    if site.step is None:
+        workflow = site.run.workflow
+        states = one_of(start_states(workflow, machine) or ()) or "no state"
+        problem = f'"{workflow.name}" does not start for {with_article(machine.name)} in "{state}"'
+        return problem, f"it starts in {states}"
+    try:
+        machine.edge(state, event=site.step.args["event"], to=site.step.args["to"])
+    except IllegalTransition as refusal:
+        return refusal.problem, refusal.hint or ""
+    raise AssertionError(f'"{site.step.id}" is legal from "{state}"')
+
+
+def _unapproved(site: Site, machine: Machine, state: str) -> tuple[str, str]:
+    assert site.step is not None
+    event = machine.edge(state, event=site.step.args["event"], to=site.step.args["to"]).event
+    return (
+        f'"{event}" needs an approval, and there is no unused one',
+        f"put a request_approval step with `for: {event}` before it, on every path",
+    )
+
+
+def _span(site: Site) -> Span:
+    return span_of(site.own_step.spans, "event", "to", "workflow")
+
+
+def _inside(site: Site) -> str:
+    if site.run.caller is None or site.step is None:
+        return ""
+    return f'at "{site.step.id}" of "{site.run.workflow.name}", '
+
+
+def _when(path: Sequence[Line]) -> str:
+    causes = list(dict.fromkeys(line.cause for line in path if line.cause))
+    if not causes:
+        return ""
+    more = ", among other things," if len(causes) > _MOST_CAUSES else ""
+    return f" when{more} {' and '.join(causes[-_MOST_CAUSES:])}"
+
+
+def _last_line(site: Site, entity: Entity, state: str) -> str:
+    who = site.step.id if site.step else site.run.workflow.name
+    return f'"{who}" finds the {entity.machine.name} in "{state}"'
+
+
+def _notes(path: Sequence[Line]) -> tuple[str, ...]:
+    lines = [f"{number}. {line.text}" for number, line in enumerate(path, 1)]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES // 2 : -_MOST_LINES // 2] = ["..."]
+    return tuple(lines)

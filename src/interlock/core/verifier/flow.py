@@ -1,0 +1,167 @@
+"""A workflow as a graph: each path from the start is one way that a run can go."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple, Protocol
+
+from interlock.core.verifier.logic import ALWAYS, NEVER, Assign, Formula, Update, Variable
+
+Point = int
+# Where a path ends unobserved. Arcs to it are never drawn.
+NOWHERE: Point = -1
+MOST_ARCS = 60_000
+
+# Updates that depend on which variables there will be when the flow is whole.
+Later = Callable[[], Iterable[Update]]
+
+
+class TooComplex(Exception):
+    """The work budget has run out."""
+
+
+class Line(NamedTuple):
+    """One thing that happens on a path. `cause` completes "... when", if it is a reason."""
+
+    text: str
+    cause: str | None = None
+
+
+class Moment(Protocol):
+    """One crossing of an arc, on one path.
+
+    Every answer agrees with the rest of that path, or is None if it makes no difference.
+    """
+
+    def holds(self, formula: Formula) -> bool | None: ...
+
+    def before(self, variable: Variable) -> Any: ...
+
+    def changes(self) -> dict[Variable, tuple[Any, Any]]:
+        """The old and new value of each variable that was shifted and matters later."""
+        ...
+
+
+Teller = Callable[[Moment], Iterable[Line]]
+
+
+@dataclass(eq=False, slots=True)
+class Arc:
+    source: Point
+    target: Point
+    guard: Formula
+    written: Sequence[Update | Later]
+    # What crossing it adds to the length of a path.
+    cost: int
+    tell: Teller | None
+    # It decides nothing about later steps, so it has no say in the order of the variables.
+    incidental: bool
+    updates: Collection[Update] = ()
+
+
+class Flow:
+    """Arcs are drawn in the order that a run meets them, which is the order of the search."""
+
+    def __init__(self) -> None:
+        self._points = count()
+        self.start = self.point()
+        self.arcs: list[Arc] = []
+        self.probes: set[Point] = set()
+
+    def point(self) -> Point:
+        return next(self._points)
+
+    def arc(
+        self,
+        source: Point,
+        target: Point,
+        *updates: Update | Later,
+        when: Formula = ALWAYS,
+        cost: int = 0,
+        tell: Teller | None = None,
+        incidental: bool = False,
+    ) -> Point:
+        if when is not NEVER and NOWHERE not in (source, target):
+            self.arcs.append(Arc(source, target, when, updates, cost, tell, incidental))
+        if len(self.arcs) > MOST_ARCS:
+            raise TooComplex
+        return target
+
+    def then(self, source: Point, *updates: Update | Later, when: Formula = ALWAYS) -> Point:
+        return self.arc(source, self.point(), *updates, when=when)
+
+    def probe(self, source: Point, when: Formula = ALWAYS) -> Point:
+        """A dead end, which is reached if and only if `when` can hold at `source`."""
+        probe = self.arc(source, self.point(), when=when, incidental=True)
+        self.probes.add(probe)
+        return probe
+
+    def finish(self) -> None:
+        """Settle each arc's updates. Of two on one variable, the later counts."""
+        for arc in self.arcs:
+            updates: dict[Variable, Update] = {}
+            for written in arc.written:
+                for update in written() if callable(written) else (written,):
+                    updates[update.variable] = update
+            arc.updates = updates.values()
+
+    def arcs_toward(self, targets: Iterable[Point]) -> list[Arc]:
+        entries: dict[Point, list[Point]] = defaultdict(list)
+        for arc in self.arcs:
+            entries[arc.target].append(arc.source)
+        useful = set(targets)
+        frontier = list(useful)
+        while frontier:
+            found = set(entries[frontier.pop()]) - useful
+            useful |= found
+            frontier += found
+        return [arc for arc in self.arcs if arc.target in useful]
+
+
+def say(text: str, cause: str | None = None) -> Teller:
+    return lambda _: [Line(text, cause)]
+
+
+def variables_in_order(arcs: Sequence[Arc]) -> list[Variable]:
+    """Those that some guard reads, each near the others that decide the same step."""
+    read = dict.fromkeys(variable for arc in arcs for variable in arc.guard.variables)
+    deciding = (
+        variable
+        for arc in arcs
+        if not arc.incidental
+        for variable in (
+            *arc.guard.variables,
+            *(u.variable for u in arc.updates if isinstance(u, Assign)),
+        )
+        if variable in read
+    )
+    return list(dict.fromkeys([*deciding, *read]))
+
+
+class Liveness:
+    """At each point, the variables whose present value a guard may still read, as a bit mask."""
+
+    def __init__(self, arcs: Sequence[Arc], variables: Sequence[Variable]) -> None:
+        self.bit = {variable: 1 << number for number, variable in enumerate(variables)}
+        self.at: dict[Point, int] = defaultdict(int)
+        masks = [
+            (
+                arc,
+                self.mask(arc.guard.variables),
+                self.mask(update.variable for update in arc.updates if isinstance(update, Assign)),
+            )
+            for arc in reversed(arcs)
+        ]
+        growing = True
+        while growing:
+            growing = False
+            for arc, read, assigned in masks:
+                live = self.at[arc.source] | read | (self.at[arc.target] & ~assigned)
+                growing |= live != self.at[arc.source]
+                self.at[arc.source] = live
+
+    def mask(self, variables: Iterable[Variable]) -> int:
+        return sum(self.bit.get(variable, 0) for variable in variables)

@@ -1,0 +1,119 @@
+"""Variables with finitely many values, statements about them, and changes to them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+
+class Variable:
+    """`initial` holds when its run starts, and `renewed` when what it stands for has changed."""
+
+    def __init__(self, values: Sequence[Any] = (), initial: Iterable[Any] | None = None) -> None:
+        self._values = values
+        self.initial: Formula = ALWAYS if initial is None else self.among(initial)
+        self.renewed = self.initial
+
+    def values(self) -> Sequence[Any]:
+        """Asked only once the flow is whole, so a subclass may work them out from their uses."""
+        return self._values
+
+    def among(self, values: Iterable[Any]) -> Formula:
+        return Among(self, tuple(values))
+
+    def equals(self, value: Any) -> Formula:
+        return Among(self, (value,))
+
+    def becomes(self, value: Any) -> Assign:
+        return Assign(self, self.equals(value))
+
+
+@dataclass(frozen=True, eq=False)
+class Among:
+    """Values match by type too: 1, 1.0 and True are three values."""
+
+    variable: Variable
+    values: tuple[Any, ...]
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return (self.variable,)
+
+
+@dataclass(frozen=True, eq=False)
+class Where:
+    variable: Variable
+    test: Callable[[Any], bool]
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return (self.variable,)
+
+
+@dataclass(frozen=True, eq=False)
+class Not:
+    part: Formula
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.part.variables
+
+
+@dataclass(frozen=True, eq=False)
+class All:
+    parts: tuple[Formula, ...]
+
+    @cached_property
+    def variables(self) -> tuple[Variable, ...]:
+        return tuple(dict.fromkeys(v for part in self.parts for v in part.variables))
+
+
+Formula = Among | Where | Not | All
+
+ALWAYS: Formula = All(())
+NEVER: Formula = Not(ALWAYS)
+
+
+def negate(formula: Formula) -> Formula:
+    if formula is ALWAYS:
+        return NEVER
+    return formula.part if isinstance(formula, Not) else Not(formula)
+
+
+def all_of(*formulas: Formula) -> Formula:
+    if NEVER in formulas:
+        return NEVER
+    parts = tuple(formula for formula in formulas if formula is not ALWAYS)
+    if len(parts) <= 1:
+        return parts[0] if parts else ALWAYS
+    return All(parts)
+
+
+def any_of(*formulas: Formula) -> Formula:
+    return negate(all_of(*map(negate, formulas)))
+
+
+@dataclass(frozen=True, eq=False)
+class Assign:
+    """The variable takes any value of which `where`, a formula on it alone, holds."""
+
+    variable: Variable
+    where: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Shift:
+    """The variable takes any of `successors(value)`, and then `stale` ones take any value.
+
+    An `optional` shift may also leave everything as it is.
+    """
+
+    variable: Variable
+    successors: Callable[[Any], Iterable[Any]]
+    optional: bool = False
+    stale: tuple[Variable, ...] = ()
+
+
+Update = Assign | Shift

@@ -1,0 +1,109 @@
+"""The arcs of the steps that move an entity, or wait while others may."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from interlock.core.verifier.entities import Entity, edges_taken
+from interlock.core.verifier.flow import Line, Moment, Point, say
+from interlock.core.verifier.logic import Assign, all_of, any_of
+from interlock.core.verifier.names import Names
+from interlock.core.verifier.sites import Site
+from interlock.core.verifier.turn import Turn
+from interlock.definition.machine import Edge
+
+
+def draw_transition(turn: Turn, at: Point, entity: Entity, site: Site) -> None:
+    machine, event, to = entity.machine, turn.step.args["event"], turn.step.args["to"]
+    if event not in (None, *machine.events) or to not in (None, *machine.states):
+        # The name is reported. Assuming nothing keeps later steps from being blamed for it.
+        turn.succeed(at, Assign(entity.standing, entity.standing.initial))
+        return
+    edges = edges_taken(machine, event, to)
+    sources = [edge.source for edge in edges]
+    probe = partial(turn.flow.probe, at)
+    site.illegal_and_sure[probe(entity.is_outside(sources, sure=True))] = entity
+    site.illegal_and_unsure[probe(entity.is_outside(sources, sure=False))] = entity
+    taken = {probe(entity.is_in([edge.source])): edge for edge in edges}
+    site.taken |= taken
+    site.legal += taken
+    alike: dict[tuple[str, str, bool], list[Edge]] = defaultdict(list)
+    for edge in edges:
+        alike[edge.event, edge.target, edge.requires is not None].append(edge)
+    for group in alike.values():
+        _draw_edges(turn, at, entity, site, group)
+    fallible = entity.is_in(edge.source for edge in edges if edge.effect or edge.actors)
+    turn.fail(at, any_of(fallible, entity.is_in(machine.states, sure=False)))
+
+
+def _draw_edges(turn: Turn, at: Point, entity: Entity, site: Site, edges: list[Edge]) -> None:
+    event, target = edges[0].event, edges[0].target
+    legal = entity.is_in(edge.source for edge in edges)
+    used = []
+    if edges[0].requires:
+        # The path goes on as if approved, so that one missing approval is one error.
+        approvals = entity.approvals[event]
+        site.unapproved[turn.flow.probe(at, all_of(legal, approvals.equals(0)))] = entity
+        used.append(approvals.take())
+
+    def tell(moment: Moment) -> list[Line]:
+        source = moment.before(entity.standing).state
+        subject = describe(entity, turn.names)
+        return [Line(f'{turn.title} moves {subject} from "{source}" to "{target}"')]
+
+    turn.succeed(at, *used, partial(entity.moves_to, target), when=legal, cost=1, tell=tell)
+
+
+def draw_wait(turn: Turn, at: Point) -> Point:
+    """Time passes: nothing happens, or others move any of the entities."""
+    flow, entities = turn.flow, turn.names.users
+    if turn.place.run.workflow.cancel_on:
+        cancelled = say(f"the run is cancelled during {turn.title}")
+        flow.arc(at, turn.block.cancelled, cost=1, tell=cancelled)
+
+    def tell_still(_: Moment) -> list[Line]:
+        return [Line(f"nothing moves during {turn.title}")]
+
+    later = flow.arc(at, flow.point(), tell=tell_still)
+    moves = partial(tell_moves, turn, "somebody else moves")
+    return flow.arc(at, later, lambda: map(Entity.may_be_moved, entities), cost=1, tell=moves)
+
+
+def tell_moves(turn: Turn, who: str, moment: Moment) -> Iterator[Line]:
+    changes = moment.changes()
+    for entity in turn.names.users:
+        if entity.standing in changes:
+            old, new = (standing.state for standing in changes[entity.standing])
+            if old != new:
+                subject = describe(entity, turn.names)
+                text = f'{who} {subject} from "{old}" to "{new}" during {turn.title}'
+                yield Line(text, text)
+
+
+def draw_wait_for(turn: Turn, at: Point) -> None:
+    args, entity = turn.step.args, turn.place.entity
+    turn.fail(at)
+    at = arrived = unanswered = draw_wait(turn, at)
+    watched = args["to"] if entity and args["on"] == "entity_changed" else ()
+    if entity and (awaited := [state for state in entity.machine.states if state in watched]):
+        arrived = turn.flow.then(at, entity.becomes_sure(), when=entity.is_in(awaited))
+        if args["match"] is None:
+            unanswered = turn.flow.then(at, when=entity.is_outside(awaited))
+    turn.succeed(arrived, timed_out=False, tell=say(f"{turn.title} gets what it waits for"))
+    if args["timeout"] is None:
+        turn.fail(unanswered, how="gives up")
+    else:
+        text = f"{turn.title} times out"
+        turn.succeed(unanswered, timed_out=True, tell=say(text, text))
+
+
+def tell_start(names: Names, entities: Iterable[Entity], moment: Moment) -> Iterator[Line]:
+    for entity in entities:
+        if standing := moment.before(entity.standing):
+            yield Line(f'{describe(entity, names)} starts in "{standing.state}"')
+
+
+def describe(entity: Entity, names: Names) -> str:
+    """`the order`, with its id if the workflow has several."""
+    alike = sum(other.machine is entity.machine for other in names.users)
+    return f"the {entity.machine.name}" + (f" {entity.written_id}" if alike > 1 else "")

@@ -1,0 +1,156 @@
+"""Checks that need no paths: names of machines, events, states and workflows, and effects' URLs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from interlock.core.endpoints import certainly_owning_edge
+from interlock.core.machine import Machine
+from interlock.core.machine_checks import span_of
+from interlock.core.verifier.calls import FindWorkflow
+from interlock.core.ways import one_of
+from interlock.definition.diagnostics import Diagnostic, Span
+from interlock.definition.expression import Expression, nodes, walk
+from interlock.definition.suggest import did_you_mean
+from interlock.definition.workflow import EntityRef, Spans, Step, Workflow
+
+_STATE = ("entity", "state")
+
+
+class References:
+    def __init__(
+        self, workflow: Workflow, machines: Mapping[str, Machine], find: FindWorkflow | None
+    ) -> None:
+        self._workflow = workflow
+        self._machines = machines
+        self._find = find
+
+    def problems(self) -> list[Diagnostic]:
+        found = [*self._start()]
+        for step in self._workflow.all_steps.values():
+            found += self._step(step)
+        # Under entity_changed, the trigger and the entity may name their machine in one place.
+        return list(dict.fromkeys(found))
+
+    def _start(self) -> Iterator[Diagnostic]:
+        workflow, trigger, entity = self._workflow, self._workflow.trigger, self._workflow.entity
+        machine = self._machine_of(entity)
+        if entity:
+            yield from self._machine(entity.machine, entity.spans)
+            yield from self._states(machine, entity.states, entity.spans, "state")
+        if trigger.on == "entity_changed":
+            named = trigger.args["machine"]
+            if named and "machine" in trigger.spans:
+                yield from self._machine(named, trigger.spans)
+            changed = self._machines.get(named) if named else machine
+            for key in ("to", "from"):
+                yield from self._states(changed, trigger.args[key], trigger.spans, key)
+            yield from self._events(changed, trigger.args["event"], trigger.spans, "event")
+        yield from self._compared(machine, trigger.filter, trigger.spans, "filter")
+        for cancel_on in workflow.cancel_on:
+            yield from self._awaited(machine, cancel_on.args, cancel_on.spans)
+
+    def _step(self, step: Step) -> Iterator[Diagnostic]:
+        machine, args, spans = (
+            self._machine_of(self._workflow.entity_of(step)),
+            step.args,
+            step.spans,
+        )
+        if step.entity:
+            yield from self._machine(step.entity.machine, step.entity.spans)
+        yield from self._compared(machine, step.condition, spans, "if")
+        match step.action:
+            case "transition":
+                yield from self._events(machine, [args["event"]], spans, "event")
+                yield from self._states(machine, [args["to"]], spans, "to")
+            case "request_approval":
+                yield from self._events(machine, [args["for"]], spans, "for")
+            case "wait_for":
+                yield from self._awaited(machine, args, spans)
+            case "set":
+                for expression in (args["compute"] or {}).values():
+                    yield from self._compared(machine, expression, spans, "compute")
+            case "call_webhook":
+                yield from self._bypass(step)
+            case "run_workflow":
+                yield from self._callee(step)
+
+    def _machine_of(self, entity: EntityRef | None) -> Machine | None:
+        return self._machines.get(entity.machine) if entity else None
+
+    def _machine(self, name: str, spans: Spans) -> Iterator[Diagnostic]:
+        if name not in self._machines:
+            near = did_you_mean(name, self._machines)
+            hint = f"use {one_of(self._machines)}" if self._machines else "add its machine file"
+            hint = f'did you mean "{near}"?' if near else hint
+            message = f'there is no machine "{name}"'
+            yield self._error(span_of(spans, "machine"), "unknown-machine", message, hint)
+
+    def _states(
+        self, machine: Machine | None, names: Iterable[str | None], spans: Spans, key: str
+    ) -> Iterator[Diagnostic]:
+        for name in names:
+            if machine and name is not None and name not in machine.states:
+                span = span_of(spans, f"{key}.{name}", key)
+                yield self._error(span, "unknown-state", *machine.no_such_state(name))
+
+    def _events(
+        self, machine: Machine | None, names: Iterable[str | None], spans: Spans, key: str
+    ) -> Iterator[Diagnostic]:
+        for name in names:
+            if machine and name is not None and name not in machine.events:
+                span = span_of(spans, f"{key}.{name}", key)
+                yield self._error(span, "unknown-event", *machine.no_such_event(name))
+
+    def _awaited(
+        self, machine: Machine | None, args: Mapping[str, Any], spans: Spans
+    ) -> Iterator[Diagnostic]:
+        if args["on"] == "entity_changed":
+            yield from self._states(machine, args["to"], spans, "to")
+        yield from self._compared(machine, args["match"], spans, "match")
+
+    def _compared(
+        self, machine: Machine | None, expression: Expression | None, spans: Spans, key: str
+    ) -> Iterator[Diagnostic]:
+        if expression and _STATE in expression.reads:
+            names = [name for node in walk(expression.tree) for name in _states_compared(node)]
+            yield from self._states(machine, names, spans, key)
+
+    def _bypass(self, step: Step) -> Iterator[Diagnostic]:
+        url = step.args["url"]
+        if url and (owner := certainly_owning_edge(url, self._machines.values())):
+            machine, event = owner[0].name, owner[1].event
+            yield self._error(
+                span_of(step.spans, "url"),
+                "effect-bypass",
+                f'this endpoint belongs to "{event}" of the machine "{machine}", '
+                "and a call to it would get round the machine",
+                f"use `action: transition` with `event: {event}`",
+            )
+
+    def _callee(self, step: Step) -> Iterator[Diagnostic]:
+        name = step.args["workflow"]
+        if self._find and self._find(name) is None:
+            yield Diagnostic(
+                self._workflow.file,
+                span_of(step.spans, "workflow"),
+                "warning",
+                "unknown-workflow",
+                f'there is no workflow "{name}", so what it does to entities cannot be checked',
+                "check the name, or add that workflow",
+            )
+
+    def _error(self, span: Span, code: str, message: str, hint: str) -> Diagnostic:
+        return Diagnostic(self._workflow.file, span, "error", code, message, hint)
+
+
+def _states_compared(node: nodes.Node) -> list[str]:
+    """The texts that one operator or call holds against `entity.state`."""
+    sides: tuple[nodes.Node, ...] = ()
+    match node:
+        case nodes.Binary("==" | "!=", left, right):
+            sides = (left, right)
+        case nodes.Call("contains", nodes.Tuple((nodes.Tuple(options), nodes.Name() as sought))):
+            sides = (*options, sought)
+    if not any(isinstance(side, nodes.Name) and side.path == _STATE for side in sides):
+        return []
+    return [s.value for s in sides if isinstance(s, nodes.Constant) and isinstance(s.value, str)]

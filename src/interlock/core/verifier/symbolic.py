@@ -1,0 +1,153 @@
+"""Sets of variables' values as binary decision diagrams, and what an arc does to such a set.
+
+A variable is held in as few bits as its values need. Spare bit patterns stand for its last value,
+so every pattern is valid and to forget a variable is only to quantify its bits away.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from operator import and_, or_
+from typing import Any, NamedTuple
+
+from oxidd.bdd import BDDFunction, BDDManager
+from oxidd.util import BooleanOperator
+
+from interlock.core.verifier.flow import Arc, Liveness, TooComplex
+from interlock.core.verifier.logic import All, Among, Assign, Formula, Not, Shift, Variable, Where
+
+States = BDDFunction
+
+MOST_NODES = 1 << 22
+_CACHE_ENTRIES = 1 << 16
+# The library recurses once for each bit, on this thread's stack.
+_MOST_BITS = 4000
+_AND = BooleanOperator.AND
+
+
+class Encoding:
+    def __init__(self, variables: Sequence[Variable]) -> None:
+        self.manager = BDDManager(MOST_NODES, _CACHE_ENTRIES, 1)
+        self.everything, self.nothing = self.manager.true(), self.manager.false()
+        self.variables = variables
+        self.values = {variable: variable.values() for variable in variables}
+        widths = [(len(values) - 1).bit_length() for values in self.values.values()]
+        if sum(widths) > _MOST_BITS:
+            raise TooComplex
+        numbers = iter(self.manager.add_vars(sum(widths)))
+        self._bits = {
+            variable: [self.manager.var(next(numbers)) for _ in range(width)]
+            for variable, width in zip(variables, widths, strict=True)
+        }
+        self._codes = {variable: self._encode(variable) for variable in variables}
+        self._formulas: dict[Formula, States] = {}
+        self._masks: dict[int, States] = {}
+        self._shifts: dict[tuple[Variable, object], list[tuple[States, States]]] = {}
+
+    def _encode(self, variable: Variable) -> dict[tuple[type, Any], States]:
+        patterns = [self.everything]
+        for bit in reversed(self._bits[variable]):
+            patterns = [side & pattern for side in (~bit, bit) for pattern in patterns]
+        values = self.values[variable]
+        last = len(values) - 1
+        patterns[last:] = [reduce(or_, patterns[last:])]
+        return {(type(v), v): pattern for v, pattern in zip(values, patterns, strict=True)}
+
+    def among(self, variable: Variable, values: Iterable[Any]) -> States:
+        codes = self._codes[variable]
+        return reduce(or_, (codes.get((type(v), v), self.nothing) for v in values), self.nothing)
+
+    def where(self, formula: Formula) -> States:
+        if formula not in self._formulas:
+            self._formulas[formula] = self._translate(formula)
+        return self._formulas[formula]
+
+    def _translate(self, formula: Formula) -> States:
+        match formula:
+            case Among(variable, values):
+                return self.among(variable, values)
+            case Where(variable, test):
+                return self.among(variable, filter(test, self.values[variable]))
+            case Not(part):
+                return ~self.where(part)
+            case All(parts):
+                return reduce(and_, map(self.where, reversed(parts)), self.everything)
+
+    def bits(self, mask: int) -> States:
+        """The bits of the variables in a `Liveness` mask, in the form that quantifiers take."""
+        if mask not in self._masks:
+            cube, left = self.everything, mask
+            while left:
+                number = left.bit_length() - 1
+                cube = reduce(and_, reversed(self._bits[self.variables[number]]), cube)
+                left ^= 1 << number
+            self._masks[mask] = cube
+        return self._masks[mask]
+
+    def cases(
+        self, variable: Variable, successors: Callable[[Any], Iterable[Any]]
+    ) -> list[tuple[States, States]]:
+        """Pairs of old values and the new values that each of them may become."""
+        if (variable, successors) not in self._shifts:
+            sources: dict[States, list[Any]] = defaultdict(list)
+            for value in self.values[variable]:
+                sources[self.among(variable, successors(value))].append(value)
+            cases = [(self.among(variable, old), new) for new, old in sources.items()]
+            self._shifts[variable, successors] = cases
+        return self._shifts[variable, successors]
+
+
+class _Shift(NamedTuple):
+    variable: Variable
+    cases: list[tuple[States, States]]
+    bits: States
+    optional: bool
+
+    def apply(self, states: States, *, backward: bool = False) -> States:
+        cases = [(new, old) for old, new in self.cases] if backward else self.cases
+        shifted = reduce(or_, (states.apply_exists(_AND, a, self.bits) & b for a, b in cases))
+        return shifted | states if self.optional else shifted
+
+
+class Crossing:
+    """An arc's effect on a set, which afterwards says nothing of variables that no guard reads."""
+
+    def __init__(self, arc: Arc, encoding: Encoding, live: Liveness, *, is_probe: bool) -> None:
+        self.arc = arc
+        self._live = live
+        self._guard = encoding.where(arc.guard)
+        after = live.at[arc.target]
+        updates = [update for update in arc.updates if live.bit.get(update.variable, 0) & after]
+        assigns = [update for update in updates if isinstance(update, Assign)]
+        assigned = live.mask(assign.variable for assign in assigns)
+        self._assigned = encoding.bits(assigned)
+        self._assignment = encoding.where(All(tuple(assign.where for assign in assigns)))
+        self._dropped = encoding.bits(0 if is_probe else live.at[arc.source] & (assigned | ~after))
+        self.shifts = [
+            _Shift(
+                update.variable,
+                encoding.cases(update.variable, update.successors),
+                encoding.bits(live.mask({update.variable, *update.stale})),
+                update.optional,
+            )
+            for update in updates
+            if isinstance(update, Shift)
+        ]
+        self.operations = 1 + sum(len(shift.cases) for shift in self.shifts)
+
+    def knows(self, variable: Variable) -> bool:
+        """Whether the sets that cross say anything of the variable."""
+        return bool(self._live.bit.get(variable, 0) & self._live.at[self.arc.source])
+
+    def forward(self, states: States) -> States:
+        states = states.apply_exists(_AND, self._guard, self._dropped) & self._assignment
+        for shift in self.shifts:
+            states = shift.apply(states)
+        return states
+
+    def backward(self, states: States) -> States:
+        for shift in reversed(self.shifts):
+            states = shift.apply(states, backward=True)
+        return states.apply_exists(_AND, self._assignment, self._assigned) & self._guard
