@@ -177,7 +177,7 @@ class Machine:
         targets = {edge.target for edge in wanted}
         target = to or (targets.pop() if len(targets) == 1 else None)
         subject = with_article(self.name)
-        if target is None:
+        if target is None or (target == state and to is None):
             problem = f'{subject} cannot take "{event}" from "{state}"'
         else:
             problem = f'{subject} cannot go from "{state}" to "{target}"'

@@ -51,7 +51,11 @@ def possible_edges(
     """The edges that each transition step takes on some path; if that cannot be told, may take."""
     candidates = dict(_candidate_edges(workflow, machines))
     try:
-        taken = _findings(workflow, machines, find_workflow).edges_taken() if candidates else {}
+        taken = (
+            _findings(workflow, machines, find_workflow, by_edge=True).edges_taken()
+            if candidates
+            else {}
+        )
     except (TooComplex, RecursionError):
         return candidates
     return {step: taken.get(step, []) for step in candidates}
@@ -99,13 +103,19 @@ def _check_paths(
 
 
 def _findings(
-    workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow | None
+    workflow: Workflow,
+    machines: Mapping[str, Machine],
+    find_workflow: FindWorkflow | None,
+    *,
+    by_edge: bool = False,
 ) -> Findings:
     # These load the decision diagram library, which most workflows never need.
     from interlock.core.verifier.drawing import Drawing
     from interlock.core.verifier.findings import Findings
 
-    return Findings(workflow, Drawing(workflow, machines, find_workflow or (lambda _: None)))
+    return Findings(
+        workflow, Drawing(workflow, machines, find_workflow or (lambda _: None), by_edge=by_edge)
+    )
 
 
 def _candidate_edges(
@@ -114,7 +124,8 @@ def _candidate_edges(
     for step in workflow.all_steps.values():
         entity = workflow.entity_of(step)
         if step.action == "transition" and entity and entity.machine in machines:
-            yield step, edges_taken(machines[entity.machine], step.args["event"], step.args["to"])
+            edges = edges_taken(machines[entity.machine], step.args["event"], step.args["to"])
+            yield step, list(edges)
 
 
 def _not_allowed(workflow: Workflow, step: Step, edges: list[Edge]) -> Diagnostic:

@@ -30,9 +30,14 @@ class Drawing:
     """`flow` and `sites` are whole once it is made. Raises TooComplex."""
 
     def __init__(
-        self, workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow
+        self,
+        workflow: Workflow,
+        machines: Mapping[str, Machine],
+        find_workflow: FindWorkflow,
+        *,
+        by_edge: bool,
     ) -> None:
-        self.flow, self.names, self.sites = Flow(), Names(machines), Sites()
+        self.flow, self.names, self.sites = Flow(), Names(machines), Sites(by_edge=by_edge)
         self._calls = Calls(find_workflow, self.sites, self._run)
         self._conditions: dict[tuple[str, Place], Condition] = {}
         run = Run(workflow)

@@ -1,7 +1,7 @@
 """What the verifier knows of one entity: its state, whether that is sure, and unused approvals."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from interlock.core.machine import IllegalTransition, Machine
@@ -96,7 +96,8 @@ def _made_sure(standing: Standing) -> list[Standing]:
     return [Standing(standing.state, True)]
 
 
-def edges_taken(machine: Machine, event: str | None, to: str | None) -> list[Edge]:
+@lru_cache(maxsize=256)
+def edges_taken(machine: Machine, event: str | None, to: str | None) -> tuple[Edge, ...]:
     """The edge that a transition step takes from each state where it is legal."""
     edges = []
     for state in machine.states:
@@ -105,7 +106,7 @@ def edges_taken(machine: Machine, event: str | None, to: str | None) -> list[Edg
                 edges.append(machine.edge(state, event=event, to=to))
             except IllegalTransition:
                 continue
-    return edges
+    return tuple(edges)
 
 
 def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None:

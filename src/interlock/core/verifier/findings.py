@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from interlock.core.machine import IllegalTransition, Machine
@@ -43,18 +44,19 @@ class Findings:
     def edges_taken(self) -> dict[Step, list[Edge]]:
         """The edges that each of the workflow's own transition steps can take."""
         return {
-            site.own_step: [edge for at, edge in site.taken.items() if at in self._search.reached]
+            site.own_step: [edge for at, edge in site.taken.items() if self._search.may_reach(at)]
             for site in self._drawing.sites.all.values()
             if site.run.caller is None
         }
 
     def diagnostics(self) -> Iterator[Diagnostic]:
+        self._settle_doubts()
         found: dict[tuple[Step, Code], _Finding] = {}
         for site in self._drawing.sites.all.values():
             for finding in self._judge(site):
                 found.setdefault((site.own_step, finding.code), finding)
         errors = [finding for finding in found.values() if finding.code != "may-be-refused"]
-        nearest = self._search.shorten(finding.probes for finding in errors[:MOST_PATHS])
+        nearest = self._search.shorten([finding.probes for finding in errors[:MOST_PATHS]])
         for finding, probe in zip(errors, nearest, strict=False):
             yield self._error(finding, probe, with_path=True)
         for finding in errors[MOST_PATHS:]:
@@ -66,21 +68,41 @@ class Findings:
         if self._begins(None):
             yield from self._never_run(self._workflow.on_failure)
 
+    def _settle_doubts(self) -> None:
+        """Whether there is an error must be certain. The rest is made so if that comes cheap."""
+        search, sites = self._search, self._drawing.sites.all.values()
+        errors: list[Point] = []
+        others: list[Point] = []
+        for site in sites:
+            sure, unsure = self._ours(site.illegal_and_sure), self._ours(site.illegal_and_unsure)
+            errors += [*(sure if site.step else ()), *self._ours(site.unapproved)]
+            if not any(map(search.may_reach, site.legal)):
+                errors += [*sure, *unsure]
+            elif sure or unsure:
+                others += [*sure, *unsure, *site.legal]
+        if search.reaches_any(errors):
+            search.settle(errors)
+        search.settle([*others, *chain.from_iterable(self._drawing.sites.begins.values())])
+
     def _judge(self, site: Site) -> Iterator[_Finding]:
         sure, unsure = self._ours(site.illegal_and_sure), self._ours(site.illegal_and_unsure)
-        if sure and site.step:
-            yield _Finding("illegal-transition", site, sure)
-        elif (sure or unsure) and not any(probe in self._search.reached for probe in site.legal):
-            yield _Finding("never-legal", site, sure or unsure)
+        illegal = self._proved(sure) or self._proved(unsure)
+        if site.step and self._proved(sure):
+            yield _Finding("illegal-transition", site, illegal)
+        elif illegal and not any(map(self._search.may_reach, site.legal)):
+            yield _Finding("never-legal", site, illegal)
         elif refused := unsure if site.step else sure:
             yield _Finding("may-be-refused", site, refused)
-        if unapproved := self._ours(site.unapproved):
+        if unapproved := self._proved(self._ours(site.unapproved)):
             yield _Finding("approval-missing", site, unapproved)
 
     def _ours(self, probes: Mapping[Point, Entity]) -> dict[Point, Entity]:
-        """The reached probes, less those on entities that only a called workflow knows."""
-        home, reached = self._drawing.names.home, self._search.reached
-        return {p: e for p, e in probes.items() if p in reached and home[e].caller is None}
+        """Those that may be reached, less any on an entity that only a called workflow knows."""
+        home, may_reach = self._drawing.names.home, self._search.may_reach
+        return {p: e for p, e in probes.items() if may_reach(p) and home[e].caller is None}
+
+    def _proved(self, probes: Mapping[Point, Entity]) -> dict[Point, Entity]:
+        return {probe: entity for probe, entity in probes.items() if self._search.does_reach(probe)}
 
     def _error(self, finding: _Finding, probe: Point, *, with_path: bool) -> Diagnostic:
         site, entity = finding.site, finding.probes[probe]
@@ -122,7 +144,7 @@ class Findings:
             yield Diagnostic(self._workflow.file, span, "warning", "never-runs", message, hint)
 
     def _begins(self, step: Step | None) -> bool:
-        return any(probe in self._search.reached for probe in self._drawing.sites.begins[step])
+        return any(map(self._search.may_reach, self._drawing.sites.begins[step]))
 
 
 def _refusal(site: Site, machine: Machine, state: str) -> tuple[str, str]:

@@ -24,9 +24,9 @@ def draw_transition(turn: Turn, at: Point, entity: Entity, site: Site) -> None:
     probe = partial(turn.flow.probe, at)
     site.illegal_and_sure[probe(entity.is_outside(sources, sure=True))] = entity
     site.illegal_and_unsure[probe(entity.is_outside(sources, sure=False))] = entity
-    taken = {probe(entity.is_in([edge.source])): edge for edge in edges}
-    site.taken |= taken
-    site.legal += taken
+    site.legal.append(probe(entity.is_in(sources)))
+    if site.by_edge:
+        site.taken |= {probe(entity.is_in([edge.source])): edge for edge in edges}
     alike: dict[tuple[str, str, bool], list[Edge]] = defaultdict(list)
     for edge in edges:
         alike[edge.event, edge.target, edge.requires is not None].append(edge)

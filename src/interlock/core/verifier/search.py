@@ -1,82 +1,104 @@
-"""Which points of a flow can be reached, and a shortest path to each.
+"""Which probes of a flow can be reached, and a shortest path to each.
 
-Paths are never listed. Each point holds the set of all the values with which a run can arrive,
-and sets are pushed along arcs until none grows. Work is counted in diagram nodes and not in time,
-so the same file gets the same answer on every computer.
+Paths are never listed. Each point holds the set of all the values with which a run can arrive.
+If those sets grow too intricate, the sweep goes on with simpler ones that hold too much. A probe
+that even they miss cannot be reached. One that they hit is in doubt, until a sweep back from it
+finds a path or proves that there is none.
 """
 
 from __future__ import annotations
 
-import heapq
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import Any
 
 from oxidd.util import DDMemoryError
 
-from interlock.core.verifier.flow import (
-    Flow,
-    Line,
-    Liveness,
-    Point,
-    TooComplex,
-    variables_in_order,
-)
+from interlock.core.verifier.flow import Flow, Line, Liveness, Point, TooComplex, variables_in_order
 from interlock.core.verifier.logic import Formula, Variable
-from interlock.core.verifier.symbolic import MOST_NODES, Crossing, Encoding, States
+from interlock.core.verifier.sweeps import Arrival, Backward, Budget, Forward
+from interlock.core.verifier.symbolic import Crossing, Encoding, States
 
-BUDGET = 30_000_000
-# A verdict is already known when paths are sought, so this one buys only their shortness.
-_PATH_BUDGET = 2_000_000
-_LARGEST_SET = MOST_NODES // 16
-# What an operation costs, in nodes, however small its operands.
-_OVERHEAD = 20
-
-
-@dataclass(eq=False, slots=True)
-class _Arrival:
-    """Values that reach a point for the first time, and the arrivals that they came from."""
-
-    states: States
-    origins: list[tuple[Crossing, _Arrival]]
+# For the verdict, and the part of it after which the forward sweep stops being exact.
+VERDICT_WORK = 30_000_000
+EXACT_WORK = 1_500_000
+# With the verdict known: for settling other doubts, and for making paths shortest.
+DOUBT_WORK = 400_000
+PATH_WORK = 1_500_000
 
 
 class Search:
-    """Explores the whole flow when it is made. Raises TooComplex."""
+    """Sweeps the whole flow when it is made. Raises TooComplex."""
 
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
+        self._budget = Budget(VERDICT_WORK)
         arcs = flow.arcs_toward(flow.probes)
         variables = variables_in_order(arcs)
         live = Liveness(arcs, variables)
+        self._found: dict[Point, Arrival] = {}
+        self._doubtful: set[Point] = set()
         with _within_memory():
-            self._encoding = Encoding(variables)
+            self._encoding = encoding = Encoding(variables)
             self._crossings = {
-                arc: Crossing(arc, self._encoding, live, is_probe=arc.target in flow.probes)
+                arc: Crossing(arc, encoding, live, is_probe=arc.target in flow.probes)
                 for arc in arcs
             }
-            self._found = dict(self._explore(flow.probes, BUDGET, shortest=False))
+            sweep = Forward(encoding, self._crossings.values(), self._budget, exact_work=EXACT_WORK)
+            for probe, arrival in sweep.arrivals(flow.start, flow.probes):
+                self._found[probe] = arrival
+                if not sweep.is_exact:
+                    self._doubtful.add(probe)
+        self._backward = Backward(encoding, self._crossings.values(), sweep)
 
-    @property
-    def reached(self) -> Collection[Point]:
-        return self._found.keys()
+    def may_reach(self, probe: Point) -> bool:
+        return probe in self._found
+
+    def does_reach(self, probe: Point) -> bool:
+        return probe in self._found and probe not in self._doubtful
+
+    def reaches_any(self, probes: Collection[Point]) -> bool:
+        """Never in doubt. Raises TooComplex."""
+        with _within_memory():
+            return any(map(self.does_reach, probes)) or any(
+                self._decide(probe, self._budget) for probe in probes
+            )
+
+    def settle(self, probes: Iterable[Point]) -> None:
+        """Remove the doubt from as many, in this order, as a little work allows."""
+        budget = Budget(DOUBT_WORK)
+        with suppress(TooComplex, DDMemoryError):
+            for probe in probes:
+                self._decide(probe, budget)
+
+    def _decide(self, probe: Point, budget: Budget) -> bool:
+        if probe in self._doubtful:
+            arrival = self._backward.witness(self._flow.start, probe, budget)
+            self._doubtful.remove(probe)
+            if arrival:
+                self._found[probe] = arrival
+            else:
+                del self._found[probe]
+        return probe in self._found
 
     def value_at(self, probe: Point, variable: Variable) -> Any:
         """The value at the end of the path to a probe whose guard reads the variable."""
         return _narrow(self._encoding, self._found[probe].states, variable)[0]
 
-    def shorten(self, choices: Iterable[Collection[Point]]) -> list[Point]:
+    def shorten(self, groups: list[Collection[Point]]) -> list[Point]:
         """The nearest of each group of reached probes, whose path is from now on a shortest one.
 
         If that is too much work, the paths stay as they were found: true, but perhaps longer.
         """
-        groups = list(choices)
         nearest: dict[int, Point] = {}
         wanted = {probe: number for number, group in enumerate(groups) for probe in group}
+        crossings = [self._crossings[arc] for arc in self._flow.arcs_toward(wanted)]
+        budget = Budget(PATH_WORK)
+        sweep = Forward(self._encoding, crossings, budget, exact_work=PATH_WORK, shortest=True)
         with suppress(TooComplex, DDMemoryError):
-            for probe, arrival in self._explore(wanted, _PATH_BUDGET, shortest=True):
+            for probe, arrival in sweep.arrivals(self._flow.start, wanted):
+                if not sweep.is_exact:
+                    break
                 self._found[probe] = arrival
                 nearest.setdefault(wanted[probe], probe)
                 if len(nearest) == len(groups):
@@ -100,63 +122,6 @@ class Search:
                     told.append(list(crossing.arc.tell(moment)))
                     states = moment.states
         return [line for lines in reversed(told) for line in lines]
-
-    def _explore(
-        self, probes: Collection[Point], budget: int, *, shortest: bool
-    ) -> Iterator[tuple[Point, _Arrival]]:
-        """The first arrival at each probe: by Dijkstra's rule if `shortest`, else in run order."""
-        exits: dict[Point, list[Crossing]] = defaultdict(list)
-        for arc in self._flow.arcs_toward(probes):
-            exits[arc.source].append(self._crossings[arc])
-        rank = {point: number for number, point in enumerate(exits)}
-        agenda = _Agenda()
-        agenda.add((0, 0, self._flow.start), self._encoding.everything, [])
-        seen: dict[Point, States] = {}
-        while agenda.queue:
-            (length, _, point), arrival = agenda.take()
-            if point in probes:
-                if seen.setdefault(point, arrival.states) is arrival.states:
-                    yield point, arrival
-                continue
-            known = seen.get(point, self._encoding.nothing)
-            arrival.states = known.imp_strict(arrival.states)
-            if not arrival.states.satisfiable():
-                continue
-            seen[point] = known | arrival.states
-            size = arrival.states.node_count() + known.node_count()
-            budget -= (size + _OVERHEAD) * sum(crossing.operations for crossing in exits[point])
-            if budget < 0 or size > _LARGEST_SET:
-                raise TooComplex
-            for crossing in exits[point]:
-                target = crossing.arc.target
-                if target in probes and target in seen:
-                    continue
-                states = crossing.forward(arrival.states)
-                if states.satisfiable():
-                    turn = (length + crossing.arc.cost * shortest, rank.get(target, -1), target)
-                    agenda.add(turn, states, [(crossing, arrival)])
-
-
-class _Agenda:
-    """Arrivals still to be followed, by path length and then by the order of their points."""
-
-    def __init__(self) -> None:
-        self.queue: list[tuple[int, int, Point]] = []
-        self._arrivals: dict[tuple[int, int, Point], _Arrival] = {}
-
-    def add(
-        self, turn: tuple[int, int, Point], states: States, origins: list[tuple[Crossing, _Arrival]]
-    ) -> None:
-        if waiting := self._arrivals.get(turn):
-            waiting.states |= states
-            waiting.origins += origins
-        else:
-            self._arrivals[turn] = _Arrival(states, origins)
-            heapq.heappush(self.queue, turn)
-
-    def take(self) -> tuple[tuple[int, int, Point], _Arrival]:
-        turn = heapq.heappop(self.queue)
-        return turn, self._arrivals.pop(turn)
 
 
 class _Moment:

@@ -17,6 +17,8 @@ class Site:
     run: Run
     # None for the precondition of `run`.
     step: Step | None
+    # Whether `taken` is wanted.
+    by_edge: bool
     legal: list[Point] = field(default_factory=list)
     # Each probe with the entity that it looks at.
     illegal_and_sure: dict[Point, Entity] = field(default_factory=dict)
@@ -33,11 +35,12 @@ class Site:
 
 
 class Sites:
-    def __init__(self) -> None:
+    def __init__(self, *, by_edge: bool) -> None:
+        self._by_edge = by_edge
         self.all: dict[tuple[Step | None, ...], Site] = {}
         # Where each step of the workflow being verified begins, and where `on_failure` does.
         self.begins: dict[Step | None, list[Point]] = defaultdict(list)
 
     def at(self, run: Run, step: Step | None) -> Site:
         key = (*(each.call for each in run.lineage), step)
-        return self.all.setdefault(key, Site(run, step))
+        return self.all.setdefault(key, Site(run, step, self._by_edge))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from operator import and_, or_
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from oxidd.util import BooleanOperator
 
 from interlock.core.verifier.flow import Arc, Liveness, TooComplex
 from interlock.core.verifier.logic import All, Among, Assign, Formula, Not, Shift, Variable, Where
+from interlock.core.verifier.unknowns import Unknown
 
 States = BDDFunction
 
@@ -85,6 +86,14 @@ class Encoding:
                 left ^= 1 << number
             self._masks[mask] = cube
         return self._masks[mask]
+
+    def forget_unknowns(self, states: States) -> States:
+        return states.exists(self._unknown_bits)
+
+    @cached_property
+    def _unknown_bits(self) -> States:
+        numbered = enumerate(self.variables)
+        return self.bits(sum(1 << number for number, v in numbered if isinstance(v, Unknown)))
 
     def cases(
         self, variable: Variable, successors: Callable[[Any], Iterable[Any]]
