@@ -4,13 +4,11 @@ import json
 import random
 from itertools import product
 
-import pytest
-from tests.core.path_walker import Walker
-
 from interlock.core.machine import Machine
 from interlock.core.verifier import verify
 from interlock.definition.load import parse_workflow
 from interlock.definition.workflow import walk
+from tests.core.path_walker import Walker
 
 MACHINE = Machine.parse("""
 machine: door
@@ -145,11 +143,20 @@ def judged(seed):
     return (said, runs), (verdicts, walker.began)
 
 
-@pytest.mark.parametrize("first", range(0, 200, 25))
-def test_verifier_reports_exactly_what_a_walk_of_every_path_finds(first):
+def assert_agreement(seeds):
     codes = set()
-    for seed in range(first, first + 25):
+    for seed in seeds:
         by_verifier, by_walker = judged(seed)
         assert by_verifier == by_walker, f"seed {seed}"
         codes |= {code for _, code in by_walker[0]}
-    assert {"illegal-transition", "may-be-refused"} <= codes
+    assert codes == {"illegal-transition", "never-legal", "approval-missing", "may-be-refused"}
+
+
+def test_verifier_reports_exactly_what_a_walk_of_every_path_finds():
+    assert_agreement(range(60))
+
+
+def test_verifier_stays_exact_when_it_must_sweep_roughly_and_search_back(monkeypatch):
+    monkeypatch.setattr("interlock.core.verifier.search.EXACT_WORK", 0)
+    monkeypatch.setattr("interlock.core.verifier.sweeps._LARGEST_ROUGH_SET", 4)
+    assert_agreement(range(70, 110))

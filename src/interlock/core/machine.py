@@ -12,6 +12,7 @@ from interlock.core.ways import format_way, one_of, shortest_ways, states_of, wi
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.machine import Edge, MachineDefinition
 from interlock.definition.suggest import did_you_mean
+from interlock.definition.template import JsonTemplate, Template
 from interlock.errors import Conflict
 
 __all__ = [
@@ -216,6 +217,8 @@ def _written(value: object) -> object:
         return {key: _written(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_written(item) for item in value]
-    if hasattr(value, "source"):
-        return _written(value.source)
+    if isinstance(value, Template):
+        return value.source
+    if isinstance(value, JsonTemplate):
+        return _written(value.value)
     return type(value), value

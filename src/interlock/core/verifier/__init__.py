@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
-from interlock.core.verifier.calls import FindWorkflow
 from interlock.core.verifier.entities import edges_taken, start_states
 from interlock.core.verifier.flow import TooComplex
-from interlock.core.verifier.references import References
+from interlock.core.verifier.references import FindWorkflow, References
 from interlock.core.ways import one_of
 from interlock.definition.diagnostics import Diagnostic
 from interlock.definition.machine import Edge

@@ -10,12 +10,12 @@ from interlock.core.verifier.flow import NOWHERE, Point, say
 from interlock.core.verifier.logic import Update
 from interlock.core.verifier.moves import draw_wait, tell_moves
 from interlock.core.verifier.names import Place, Run, home_of
+from interlock.core.verifier.references import FindWorkflow
 from interlock.core.verifier.sites import Sites
 from interlock.core.verifier.turn import Turn
 from interlock.definition.workflow import Workflow
 from interlock.limits import DEFAULT_LIMITS
 
-FindWorkflow = Callable[[str], Workflow | None]
 # Draws a run from a point to where it completes and to where it does not.
 DrawRun = Callable[[Place, Point, Point, Point], None]
 

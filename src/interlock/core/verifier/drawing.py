@@ -8,13 +8,14 @@ from functools import partial
 from typing import Any
 
 from interlock.core.machine import Machine
-from interlock.core.verifier.calls import Calls, FindWorkflow
+from interlock.core.verifier.calls import Calls
 from interlock.core.verifier.conditions import Condition
 from interlock.core.verifier.entities import start_states
 from interlock.core.verifier.flow import NOWHERE, Flow, Later, Line, Moment, Point, say
 from interlock.core.verifier.logic import ALWAYS, Assign, Formula, Shift, Update, all_of, negate
 from interlock.core.verifier.moves import draw_transition, draw_wait, draw_wait_for, tell_start
 from interlock.core.verifier.names import Names, Place, Run
+from interlock.core.verifier.references import FindWorkflow
 from interlock.core.verifier.sites import Sites
 from interlock.core.verifier.turn import Block, Catch, Changes, Turn
 from interlock.definition.scope import MISSING

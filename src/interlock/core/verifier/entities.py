@@ -1,11 +1,11 @@
 """What the verifier knows of one entity: its state, whether that is sure, and unused approvals."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from interlock.core.machine import IllegalTransition, Machine
-from interlock.core.verifier.logic import Assign, Formula, Shift, Update, Variable
+from interlock.core.verifier.logic import Formula, Shift, Variable
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Workflow
 
@@ -64,9 +64,9 @@ class Entity:
             (state for state in self.machine.states if state not in inside), sure=sure
         )
 
-    def moves_to(self, state: str) -> Iterator[Update]:
-        yield Assign(self.standing, self.is_in([state], sure=True))
-        yield from (Assign(reader, reader.renewed) for reader in self.readers)
+    def takes(self, edges: tuple[Edge, ...]) -> Shift:
+        """This run moves it along whichever of the edges leaves its state."""
+        return Shift(self.standing, _Along(edges), stale=tuple(self.readers))
 
     def becomes_sure(self) -> Shift:
         return Shift(self.standing, _made_sure)
@@ -90,6 +90,15 @@ class Entity:
     def _later(self) -> dict[str, list[Standing]]:
         reachable = self.machine.reachable_from
         return {s: [Standing(t, False) for t in reachable(s)] for s in self.machine.states}
+
+
+class _Along(NamedTuple):
+    """A value rather than a closure, so that steps with the same edges share their diagrams."""
+
+    edges: tuple[Edge, ...]
+
+    def __call__(self, standing: Standing) -> list[Standing]:
+        return [Standing(edge.target, True) for edge in self.edges if edge.source == standing.state]
 
 
 def _made_sure(standing: Standing) -> list[Standing]:

@@ -19,6 +19,9 @@ from interlock.definition.workflow import Step, Workflow
 
 # Later errors are reported without their paths, which cost more to find than the errors do.
 MOST_PATHS = 10
+# For doubts that cannot change the verdict.
+_MORE_ERRORS_WORK = 1_500_000
+_WARNINGS_WORK = 500_000
 _MOST_LINES = 40
 _MOST_CAUSES = 4
 
@@ -81,8 +84,9 @@ class Findings:
             elif sure or unsure:
                 others += [*sure, *unsure, *site.legal]
         if search.reaches_any(errors):
-            search.settle(errors)
-        search.settle([*others, *chain.from_iterable(self._drawing.sites.begins.values())])
+            search.settle(errors, _MORE_ERRORS_WORK)
+        others += chain.from_iterable(self._drawing.sites.begins.values())
+        search.settle(others, _WARNINGS_WORK)
 
     def _judge(self, site: Site) -> Iterator[_Finding]:
         sure, unsure = self._ours(site.illegal_and_sure), self._ours(site.illegal_and_unsure)

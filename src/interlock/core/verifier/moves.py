@@ -27,31 +27,33 @@ def draw_transition(turn: Turn, at: Point, entity: Entity, site: Site) -> None:
     site.legal.append(probe(entity.is_in(sources)))
     if site.by_edge:
         site.taken |= {probe(entity.is_in([edge.source])): edge for edge in edges}
-    alike: dict[tuple[str, str, bool], list[Edge]] = defaultdict(list)
+    by_approval: dict[str | None, list[Edge]] = defaultdict(list)
     for edge in edges:
-        alike[edge.event, edge.target, edge.requires is not None].append(edge)
-    for group in alike.values():
-        _draw_edges(turn, at, entity, site, group)
+        by_approval[edge.event if edge.requires else None].append(edge)
+    for approved_event, group in by_approval.items():
+        _draw_edges(turn, at, entity, site, tuple(group), approved_event)
     fallible = entity.is_in(edge.source for edge in edges if edge.effect or edge.actors)
     turn.fail(at, any_of(fallible, entity.is_in(machine.states, sure=False)))
 
 
-def _draw_edges(turn: Turn, at: Point, entity: Entity, site: Site, edges: list[Edge]) -> None:
-    event, target = edges[0].event, edges[0].target
+def _draw_edges(
+    turn: Turn, at: Point, entity: Entity, site: Site, edges: tuple[Edge, ...], needs: str | None
+) -> None:
     legal = entity.is_in(edge.source for edge in edges)
     used = []
-    if edges[0].requires:
+    if needs is not None:
         # The path goes on as if approved, so that one missing approval is one error.
-        approvals = entity.approvals[event]
+        approvals = entity.approvals[needs]
         site.unapproved[turn.flow.probe(at, all_of(legal, approvals.equals(0)))] = entity
         used.append(approvals.take())
 
     def tell(moment: Moment) -> list[Line]:
         source = moment.before(entity.standing).state
+        target = next(edge.target for edge in edges if edge.source == source)
         subject = describe(entity, turn.names)
         return [Line(f'{turn.title} moves {subject} from "{source}" to "{target}"')]
 
-    turn.succeed(at, *used, partial(entity.moves_to, target), when=legal, cost=1, tell=tell)
+    turn.succeed(at, *used, lambda: [entity.takes(edges)], when=legal, cost=1, tell=tell)
 
 
 def draw_wait(turn: Turn, at: Point) -> Point:

@@ -1,17 +1,18 @@
 """Checks that need no paths: names of machines, events, states and workflows, and effects' URLs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
-from interlock.core.verifier.calls import FindWorkflow
 from interlock.core.ways import one_of
 from interlock.definition.diagnostics import Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
 from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import EntityRef, Spans, Step, Workflow
+
+FindWorkflow = Callable[[str], Workflow | None]
 
 _STATE = ("entity", "state")
 

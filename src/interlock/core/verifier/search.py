@@ -21,10 +21,9 @@ from interlock.core.verifier.symbolic import Crossing, Encoding, States
 
 # For the verdict, and the part of it after which the forward sweep stops being exact.
 VERDICT_WORK = 30_000_000
-EXACT_WORK = 1_500_000
-# With the verdict known: for settling other doubts, and for making paths shortest.
-DOUBT_WORK = 400_000
-PATH_WORK = 1_500_000
+EXACT_WORK = 1_000_000
+# With the verdict known: for making paths shortest.
+PATH_WORK = 1_000_000
 
 
 class Search:
@@ -64,9 +63,9 @@ class Search:
                 self._decide(probe, self._budget) for probe in probes
             )
 
-    def settle(self, probes: Iterable[Point]) -> None:
-        """Remove the doubt from as many, in this order, as a little work allows."""
-        budget = Budget(DOUBT_WORK)
+    def settle(self, probes: Iterable[Point], work: int) -> None:
+        """Remove the doubt from as many, in this order, as the work allows."""
+        budget = Budget(work)
         with suppress(TooComplex, DDMemoryError):
             for probe in probes:
                 self._decide(probe, budget)

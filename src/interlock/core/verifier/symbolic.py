@@ -103,7 +103,11 @@ class Encoding:
             sources: dict[States, list[Any]] = defaultdict(list)
             for value in self.values[variable]:
                 sources[self.among(variable, successors(value))].append(value)
-            cases = [(self.among(variable, old), new) for new, old in sources.items()]
+            cases = [
+                (self.among(variable, old), new)
+                for new, old in sources.items()
+                if new.satisfiable()
+            ]
             self._shifts[variable, successors] = cases
         return self._shifts[variable, successors]
 
