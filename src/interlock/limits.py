@@ -22,6 +22,8 @@ class Limits:
     step_seconds: int = 300
     executing_runs: int = 100
     loop_items: int = 10_000
+    # Steps that one run may take, counting each item: nested loops multiply.
+    run_steps: int = 1_000_000
     wait_seconds: int = YEAR_SECONDS
     min_interval_seconds: int = 60
     chain_depth: int = 10

@@ -17,7 +17,10 @@ REACTION_ADDED = TriggerSpec(
 )
 
 DIFF_POSTED = TriggerSpec(
-    "diff_posted", "A member posts a diff.", variables=(*_THREAD, "repo", "commit"), has_message=True
+    "diff_posted",
+    "A member posts a diff.",
+    variables=(*_THREAD, "repo", "commit"),
+    has_message=True,
 )
 
 MEMBER_JOINED = TriggerSpec(
@@ -51,7 +54,10 @@ WEBHOOK = TriggerSpec(
 )
 
 MANUAL = TriggerSpec(
-    "manual", "A member or another workflow starts it.", variables=("author_name",), has_payload=True
+    "manual",
+    "A member or another workflow starts it.",
+    variables=("author_name",),
+    has_payload=True,
 )
 
 ENTITY_CHANGED = TriggerSpec(

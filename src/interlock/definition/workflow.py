@@ -43,6 +43,9 @@ class Retry:
     backoff: int = 1
     max_backoff: int = 3600
 
+    def pause(self, attempts_made: int) -> int:
+        return min(self.backoff << min(attempts_made - 1, 32), max(self.max_backoff, self.backoff))
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
@@ -87,6 +90,14 @@ class Step:
         return reads_any(self.condition_reads, *LOOP_NAMES) or (
             entity_varies and reads_any(self.condition_reads, "entity")
         )
+
+    @property
+    def acts_on_entity(self) -> bool:
+        if self.action == "request_approval":
+            return self.args["for"] is not None
+        if self.action == "wait_for":
+            return bool(self.args["on"] == "entity_changed")
+        return self.action == "transition"
 
     def asks_whether_approved(self, approval_step: str) -> bool:
         return ("steps", approval_step, "output", "approved") in self.condition_reads
@@ -178,6 +189,16 @@ class Workflow:
     def secrets(self) -> frozenset[str]:
         named = {path[1] for path in self.reads if path[0] == "secrets" and len(path) > 1}
         return frozenset(named.union(self.trigger.verify.secrets if self.trigger.verify else ()))
+
+    def reads_part_of(self, *path: str) -> bool:
+        """Whether anything reads this value, something inside it or something that holds it."""
+        return path in self._read_prefixes or any(
+            path[:length] in self.reads for length in range(1, len(path))
+        )
+
+    @cached_property
+    def _read_prefixes(self) -> frozenset[Path]:
+        return frozenset(path[: end + 1] for path in self.reads for end in range(len(path)))
 
     def entity_of(self, step: Step) -> EntityRef | None:
         return step.entity or self.entity

@@ -1,0 +1,96 @@
+"""Who may do what, as rules over facts that the caller has just read."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from interlock.definition.machine import Requires
+from interlock.errors import Invalid
+
+ADMIN = "admin"
+KEEPER = "keeper"
+ANYONE = "any"
+BUILT_IN_ROLES = frozenset({ADMIN, KEEPER})
+CHANNEL_ROLES = ("owner", "admin", "member")
+
+_NAME_LENGTH = 100
+_ROLE = re.compile(r"\w[\w.-]*")
+_KEY = re.compile(r"[0-9a-f]{64}")
+
+
+def name_key(name: str) -> str:
+    """The form in which names and roles are compared."""
+    bare = name.strip().removeprefix("@")
+    return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())
+
+
+def is_key(text: str) -> bool:
+    return _KEY.fullmatch(text) is not None
+
+
+def runs_channel(channel_role: str | None) -> bool:
+    return channel_role in ("owner", "admin")
+
+
+def checked_name(name: str, what: str) -> str:
+    name = name.strip()
+    if not name_key(name) or len(name) > _NAME_LENGTH:
+        raise Invalid(f"{what} needs 1 to {_NAME_LENGTH} characters", code="invalid_name")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise Invalid(f"{what} cannot hold control characters", code="invalid_name")
+    return name
+
+
+def checked_member_name(name: str) -> str:
+    name = checked_name(name.strip().removeprefix("@"), "a member's name")
+    if name_key(name) == ANYONE or is_key(name_key(name)):
+        raise Invalid(f'a member cannot be called "{name}"', code="invalid_name")
+    return name
+
+
+def checked_roles(roles: Collection[str]) -> tuple[str, ...]:
+    keys = tuple(dict.fromkeys(name_key(role) for role in roles))
+    for key in keys:
+        if not _ROLE.fullmatch(key) or len(key) > _NAME_LENGTH or key == ANYONE or is_key(key):
+            raise Invalid(
+                f'"{key}" cannot be a role: use letters, digits, "-", "_" and "."',
+                code="invalid_role",
+            )
+    return keys
+
+
+class Person(Struct, frozen=True):
+    id: str
+    name_key: str
+    roles: tuple[str, ...]
+
+
+class Audience(Struct, frozen=True, omit_defaults=True):
+    """People picked by key, or by a role or name that an admin assigned."""
+
+    keys: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    anyone: bool = False
+
+    @classmethod
+    def of(cls, entries: Collection[str]) -> "Audience":
+        named = [name_key(entry) for entry in entries]
+        return cls(
+            keys=tuple(entry for entry in named if is_key(entry)),
+            labels=tuple(entry for entry in named if entry and not is_key(entry)),
+        )
+
+    @classmethod
+    def required_by(cls, requires: Requires) -> "Audience":
+        named = cls.of([entry for entry in requires.approvers if name_key(entry) != ANYONE])
+        anyone = any(name_key(entry) == ANYONE for entry in requires.approvers)
+        return cls(named.keys, named.labels, anyone)
+
+    def names(self, person: Person) -> bool:
+        return (
+            person.id in self.keys
+            or person.name_key in self.labels
+            or any(role in self.labels for role in person.roles)
+        )

@@ -1,0 +1,92 @@
+"""Where a run stands. These structs are stored as JSON: add fields with defaults, rename none."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct, structs
+
+FinalStatus = Literal["completed", "failed", "cancelled"]
+
+
+class Failure(Struct, frozen=True):
+    code: str
+    message: str
+    step: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return structs.asdict(self)
+
+
+class Ending(Struct, frozen=True):
+    status: FinalStatus
+    failure: Failure | None = None
+
+
+class Loop(Struct, frozen=True, omit_defaults=True):
+    count: int
+    # The first item not yet taken, and the one taken last.
+    next: int = 0
+    current: int = 0
+    # Items that failed, which a retry of the run takes again first.
+    redo: tuple[int, ...] = ()
+    # Raised once the items still in flight have ended.
+    failure: Failure | None = None
+    any_failed: bool = False
+
+
+class Frame(Struct, frozen=True, omit_defaults=True):
+    """A position in one list of steps: `block` of the step `owner`, or of the workflow."""
+
+    owner: str | None = None
+    block: str = "steps"
+    at: int = 0
+    # Refused approvals. Only steps that ask about each of them are still considered.
+    gates: tuple[str, ...] = ()
+    # Set while the step at `at` is going through its items.
+    loop: Loop | None = None
+
+
+class OpenStep(Struct, frozen=True, omit_defaults=True):
+    """A step, or one item of it, that has begun and has no outcome yet."""
+
+    entry: int
+    step: str
+    # The index in each enclosing loop, outermost first, and then in its own.
+    items: tuple[int, ...] = ()
+    attempt: int = 1
+    # The entity as it was when the step began, so that every attempt sends the same request.
+    entity: dict[str, Any] | None = None
+
+
+class Checkpoint(Struct, frozen=True, omit_defaults=True):
+    frames: tuple[Frame, ...]
+    ending: Ending | None = None
+
+
+class Progress(Struct, frozen=True, omit_defaults=True):
+    frames: tuple[Frame, ...] = (Frame(),)
+    open: tuple[OpenStep, ...] = ()
+    # How many trace entries there are.
+    entries: int = 0
+    # How the run will end, once that is settled.
+    ending: Ending | None = None
+    retry_from: Checkpoint | None = None
+
+
+# Values by section and name. The sections: "start" (the one name "roots": what the trigger
+# gave), "steps" (outputs), "vars", "items" (of open loops) and "results" (of their items).
+Memory = Mapping[str, Mapping[str, Any]]
+
+
+class RunState(NamedTuple):
+    progress: Progress
+    memory: Memory
+
+    @classmethod
+    def start(cls, roots: Mapping[str, Any]) -> "RunState":
+        return cls(Progress(), {"start": {"roots": roots}})
+
+    @property
+    def roots(self) -> Mapping[str, Any]:
+        roots: Mapping[str, Any] = self.memory["start"]["roots"]
+        return roots

@@ -1,0 +1,53 @@
+"""Clues: a cheap way to find the few waiting runs, among many, that an event could match.
+
+A `match` that demands `event.FIELD == something` is filed under that field and value. An event
+is then looked up under each of its own fields, and `match` is evaluated only for what is found.
+"""
+
+import hashlib
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from interlock.definition.expression import Expression, ExpressionError, walk
+from interlock.definition.expression.nodes import Binary, Name, Node
+from interlock.definition.scope import Scope, canonical_path
+
+CLUE_FIELDS = ("message_id", "reply_to", "thread", "text", "author")
+
+
+def clues_of(event: Mapping[str, Any]) -> list[str]:
+    return [_clue(field, event[field]) for field in CLUE_FIELDS if field in event]
+
+
+def clue_for(match: Expression | None, scope: Scope, steady: Collection[str] | None = None) -> str:
+    """Empty if there is none. `steady` names the roots that cannot change, if others can."""
+    if match is None:
+        return ""
+    clues = {}
+    for field, other in _demands(match.tree):
+        roots = {canonical_path(n.path, ())[0] for n in walk(other) if isinstance(n, Name)}
+        if "event" in roots or (steady is not None and not roots <= set(steady)):
+            continue
+        try:
+            value = match.evaluate_node(other, scope)
+        except ExpressionError:
+            continue
+        if isinstance(value, str):
+            clues[field] = _clue(field, value)
+    return next((clues[field] for field in CLUE_FIELDS if field in clues), "")
+
+
+def _demands(tree: Node) -> Iterator[tuple[str, Node]]:
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Binary) and node.operator == "&&":
+            pending += [node.left, node.right]
+        elif isinstance(node, Binary) and node.operator == "==":
+            for one, other in ((node.left, node.right), (node.right, node.left)):
+                if isinstance(one, Name) and len(one.path) == 2 and one.path[0] == "event":
+                    yield one.path[1], other
+
+
+def _clue(field: str, value: str) -> str:
+    return f"{field}:{hashlib.blake2b(value.encode(), digest_size=12).hexdigest()}"

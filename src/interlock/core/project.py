@@ -1,0 +1,102 @@
+"""A set of workflow and machine files, read together and checked against each other."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from interlock.core.authority import name_key
+from interlock.core.machine import Machine
+from interlock.core.machine_checks import check_machine
+from interlock.core.verifier import FindWorkflow, verify
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span
+from interlock.definition.document.encoding import decode_source
+from interlock.definition.fields import ActionSpec
+from interlock.definition.load import Parsed, parse_definition
+from interlock.definition.machine import MachineDefinition
+from interlock.definition.workflow import Workflow
+from interlock.limits import DEFAULT_LIMITS, Limits
+
+DEFAULT_CHANNEL = "general"
+# A warning to `check`, which may be shown a collection, but it stops `apply`.
+DUPLICATE_MACHINE = "duplicate-machine"
+
+
+@dataclass
+class Project:
+    # By file, as text; a file that could not be decoded is absent.
+    sources: dict[str, str] = field(default_factory=dict)
+    # By file, including those with errors.
+    workflows: dict[str, Parsed[Workflow]] = field(default_factory=dict)
+    # By name, including those with errors that leave their graph intact.
+    machines: dict[str, Machine] = field(default_factory=dict)
+    # Also those of files that are neither a readable machine nor a readable workflow.
+    machine_diagnostics: list[Diagnostic] = field(default_factory=list)
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """What each file shows by itself."""
+        own = (each for parsed in self.workflows.values() for each in parsed.diagnostics)
+        return [*self.machine_diagnostics, *own]
+
+    def check(self) -> list[Diagnostic]:
+        """Every problem, with the verifier's, by file and position."""
+        found = self.diagnostics
+        for parsed in self.workflows.values():
+            if parsed.partial is not None:
+                found += verify(parsed.partial, self.machines, self.finder_for(parsed.partial))
+        return sorted(found, key=lambda diagnostic: (diagnostic.file, diagnostic.span))
+
+    def finder_for(self, caller: Workflow) -> FindWorkflow:
+        """`run_workflow` reaches the workflows of its own channel."""
+
+        def find(name: str) -> Workflow | None:
+            others = (parsed.partial for parsed in self.workflows.values())
+            named = (each for each in others if each is not None and each.name == name)
+            return next((each for each in named if _channel(each) == _channel(caller)), None)
+
+        return find
+
+
+def read_project(
+    files: Mapping[str, str | bytes],
+    limits: Limits = DEFAULT_LIMITS,
+    find_action: Callable[[str], ActionSpec | None] | None = None,
+) -> Project:
+    project = Project()
+    for file, content in files.items():
+        try:
+            source = content if isinstance(content, str) else decode_source(content, file)
+        except DefinitionError as error:
+            project.machine_diagnostics += error.diagnostics
+            continue
+        project.sources[file] = source
+        parsed = parse_definition(source, file, limits=limits, find_action=find_action)
+        value, partial = parsed.value, parsed.partial
+        if isinstance(partial, Workflow):
+            sound = value if isinstance(value, Workflow) else None
+            project.workflows[file] = Parsed(sound, parsed.diagnostics, partial)
+            continue
+        project.machine_diagnostics += parsed.diagnostics
+        if partial is not None:
+            _add_machine(project, partial, source)
+    return project
+
+
+def _add_machine(project: Project, definition: MachineDefinition, source: str) -> None:
+    project.machine_diagnostics += check_machine(definition)
+    machine = Machine(definition, source)
+    first = project.machines.setdefault(machine.name, machine)
+    if first is not machine:
+        project.machine_diagnostics.append(
+            Diagnostic(
+                definition.file,
+                definition.spans.get("machine", Span()),
+                "warning",
+                DUPLICATE_MACHINE,
+                f'{first.definition.file} has a machine called "{machine.name}" too',
+                "workflows are checked against that one; give each machine its own name",
+            )
+        )
+
+
+def _channel(workflow: Workflow) -> str:
+    return name_key((workflow.channel or DEFAULT_CHANNEL).removeprefix("#"))

@@ -1,0 +1,45 @@
+"""Removes secrets from whatever is about to be kept or shown."""
+
+import base64
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from interlock.definition.jsontext import compact_json
+from interlock.definition.template import encoded_forms
+
+REDACTED = "redacted"
+
+
+class Redactor:
+    def __init__(self, secrets: Iterable[str]) -> None:
+        forms = {form for secret in secrets for form in _spellings(secret) if form}
+        # Longest first, or one secret inside another would leave the rest of that one showing.
+        self._forms = sorted(forms, key=len, reverse=True)
+
+    def text(self, text: str) -> str:
+        for form in self._forms:
+            text = text.replace(form, REDACTED)
+        return text
+
+    def value(self, value: Any) -> Any:
+        """A JSON value with the secrets gone from its strings, keys and numbers."""
+        if not self._forms or value is None or isinstance(value, bool):
+            return value
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, dict):
+            return {self.text(key): self.value(inner) for key, inner in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.value(inner) for inner in value]
+        return REDACTED if compact_json(value) in self._forms else value
+
+
+def _spellings(secret: str) -> set[str]:
+    """As we may send it, and as a service that echoes it may write it."""
+    forms = encoded_forms(secret) | {secret.strip(), secret.lower()}
+    forms |= {form.replace("/", "\\/") for form in forms}
+    return forms | {
+        json.dumps(secret)[1:-1],
+        base64.b64encode(secret.encode()).decode().rstrip("="),
+    }

@@ -1,0 +1,142 @@
+"""Looks things up on a member's behalf, reading their standing afresh each time."""
+
+from interlock.core.authority import Audience, name_key, runs_channel
+from interlock.engine.work import Work
+from interlock.errors import Conflict, Forbidden, NotFound
+from interlock.store.channels import CHANNELS, DM, ChannelRow, channel_role, channels_named
+from interlock.store.events import EVENTS, EventRow
+from interlock.store.members import MemberRow, current_member, member_named, members_with_role
+from interlock.store.runs import RUNS, RunRow
+from interlock.store.workflows import WORKFLOWS, WorkflowRow
+
+
+def require_admin(actor: MemberRow, doing: str) -> None:
+    if not actor.is_admin:
+        raise Forbidden(f"only an admin may {doing}", code="admin_required")
+
+
+def require_keeper(actor: MemberRow, doing: str) -> None:
+    if not actor.is_keeper:
+        raise Forbidden(f"only a keeper may {doing}", code="keeper_required")
+
+
+async def can_read(work: Work, member: MemberRow, channel: ChannelRow) -> bool:
+    """Whoever can read a channel can post in it too."""
+    if not channel.private or (member.is_admin and channel.kind != DM):
+        return True
+    return await channel_role(work.tx, channel.id, member.id) is not None
+
+
+async def can_manage(work: Work, member: MemberRow, channel_id: str) -> bool:
+    return member.is_admin or runs_channel(await channel_role(work.tx, channel_id, member.id))
+
+
+async def readable_channel(work: Work, actor: MemberRow, channel_id: str) -> ChannelRow:
+    channel = await CHANNELS.get(work.tx, channel_id)
+    if channel is None:
+        raise NotFound(f'there is no channel "{channel_id}"', code="unknown_channel")
+    if not await can_read(work, actor, channel):
+        raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
+    return channel
+
+
+async def managed_channel(work: Work, actor: MemberRow, channel_id: str) -> ChannelRow:
+    channel = await readable_channel(work, actor, channel_id)
+    if channel.kind == DM or not await can_manage(work, actor, channel.id):
+        raise Forbidden(
+            f"only an owner or admin of #{channel.name} may do this", code="channel_admin_required"
+        )
+    return channel
+
+
+def require_unarchived(channel: ChannelRow) -> None:
+    if channel.archived:
+        raise Conflict(f"#{channel.name} is archived", code="channel_archived")
+
+
+async def readable_message(work: Work, actor: MemberRow, message_id: str) -> EventRow:
+    message = await find_message(work, message_id)
+    await readable_channel(work, actor, message.channel)
+    return message
+
+
+async def find_message(work: Work, message_id: str) -> EventRow:
+    message = await EVENTS.get(work.tx, message_id)
+    if message is None or not message.is_message:
+        raise NotFound(f'there is no message "{message_id:.80}"', code="unknown_message")
+    return message
+
+
+async def readable_workflow(work: Work, actor: MemberRow, workflow_id: str) -> WorkflowRow:
+    workflow = await WORKFLOWS.get(work.tx, workflow_id)
+    if workflow is None or workflow.deleted:
+        raise NotFound(f'there is no workflow "{workflow_id}"', code="unknown_workflow")
+    await readable_channel(work, actor, workflow.channel)
+    return workflow
+
+
+async def readable_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
+    run = await RUNS.get(work.tx, run_id)
+    if run is None:
+        raise NotFound(f'there is no run "{run_id}"', code="unknown_run")
+    await readable_channel(work, actor, run.channel)
+    return run
+
+
+async def find_member(work: Work, member_id: str) -> MemberRow:
+    member = await current_member(work.tx, member_id)
+    if member is None:
+        raise NotFound(f'there is no member "{member_id}"', code="unknown_member")
+    return member
+
+
+async def members_in(work: Work, audience: Audience) -> list[MemberRow]:
+    """The present members whom an audience names, without repeats."""
+    found = [await current_member(work.tx, key) for key in audience.keys]
+    for label in audience.labels:
+        named = await member_named(work.tx, label)
+        found += [named] if named else await members_with_role(work.tx, label)
+    return list({member.id: member for member in found if member}.values())
+
+
+async def require_standing(work: Work, owner: str, channel_id: str, *, outside: bool) -> None:
+    """Raises unless a workflow's owner may, right now, have it act in this channel."""
+    role = await channel_role(work.tx, channel_id, owner)
+    if role is not None and (not outside or runs_channel(role)):
+        return
+    channel = await CHANNELS.require(work.tx, channel_id)
+    lack = "a member of" if role is None else "an owner or admin of"
+    need = "" if role is None else ", which outside calls need"
+    raise Forbidden(
+        f"the workflow's owner is not {lack} #{channel.name}{need}; restore that, or have a"
+        " channel admin take the workflow over",
+        code="owner_lost_authority",
+    )
+
+
+async def owners_channel(work: Work, run: RunRow, reference: str | None) -> ChannelRow:
+    """The channel that a step names by id or name, which the run's owner must be in."""
+    if reference is None:
+        return await CHANNELS.require(work.tx, run.channel)
+    reference = reference.strip()
+    by_id = await CHANNELS.get(work.tx, reference.lower())
+    named = [by_id] if by_id else await channels_named(work.tx, channel_key(reference))
+    if not named:
+        raise NotFound(f'there is no channel "{reference:.100}"', code="unknown_channel")
+    joined = [each for each in named if await channel_role(work.tx, each.id, run.owner)]
+    if not joined:
+        raise Forbidden(
+            f'the workflow\'s owner is not a member of the channel "{reference}"; add them to it',
+            code="not_a_channel_member",
+        )
+    live = [each for each in joined if not each.archived] or joined[:1]
+    if len(live) > 1:
+        raise Conflict(
+            f'{len(live)} channels are called "{reference}"; name one by its id',
+            code="ambiguous_channel",
+        )
+    return live[0]
+
+
+def channel_key(name: str) -> str:
+    return name_key(name.strip().removeprefix("#"))

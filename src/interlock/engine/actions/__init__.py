@@ -1,0 +1,1 @@
+"""What steps do: one file for each action, registered in `registry.py`."""

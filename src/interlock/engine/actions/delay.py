@@ -1,0 +1,17 @@
+from typing import Any
+
+from interlock.core.interpreter.messages import Outcome, Succeeded
+from interlock.definition.actions import DELAY
+from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+
+
+class Delay(WaitingAction):
+    spec = DELAY
+
+    async def begin(self, context: StepContext) -> Waiting:
+        return Waiting(context.work.now + context.args["duration"] * 1000)
+
+    async def resume(
+        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+    ) -> Outcome:
+        return Succeeded({"slept_secs": context.args["duration"]})

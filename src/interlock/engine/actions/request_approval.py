@@ -1,0 +1,128 @@
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.approvals import Panel
+from interlock.core.authority import ANYONE, Audience, name_key
+from interlock.core.interpreter.messages import NotApproved, Outcome, Succeeded
+from interlock.definition.actions import REQUEST_APPROVAL
+from interlock.definition.machine import Requires
+from interlock.engine import approvals
+from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+from interlock.errors import Invalid
+from interlock.store.approvals import APPROVALS, ApprovalRow, Binding
+from interlock.store.members import member_named
+
+# However short `remind` is, a request is repeated at most this often.
+MOST_REMINDERS = 50
+
+
+class RequestApproval(WaitingAction):
+    spec = REQUEST_APPROVAL
+
+    async def begin(self, context: StepContext) -> Waiting:
+        work, args, entity = context.work, context.args, context.open.entity
+        binding, requires = None, None
+        if args["for"] is not None and entity is not None:
+            binding = Binding(entity["machine"], entity["id"], args["for"])
+            requires = await _requirement(context, binding, entity["state"])
+        panel = _machines_panel(context, requires) if requires else await _steps_panel(context)
+        approval = await approvals.request(
+            work,
+            context.run,
+            context.step.id,
+            context.task_id,
+            args["message"],
+            panel,
+            args["timeout"],
+            binding,
+        )
+        able = len(await approvals.eligible(work, panel, approval.channel))
+        short = f"it needs {panel.quorum} to approve, and so far only {able} could answer"
+        return _waiting(context, approval, 0, short if able < panel.quorum else None)
+
+    async def resume(
+        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+    ) -> Outcome | Waiting:
+        work = context.work
+        approval = await APPROVALS.require(work.tx, data["approval"])
+        status = approval.status_at(work.now)
+        if status == "pending":
+            await approvals.remind(work, context.run, approval)
+            return _waiting(context, approval, data["reminders"] + 1)
+        if status == "approved":
+            return Succeeded(_output(approval, status))
+        if status == "denied":
+            denial = approval.answers[-1]
+            why = f"{denial.name} denied it" + (f": {denial.note}" if denial.note else "")
+            return NotApproved(_output(approval, status), why, expired=False)
+        await approvals.close(work, approval, status, None)
+        why = "the request was not approved in time"
+        return NotApproved(_output(approval, status), why, expired=True)
+
+
+def _waiting(
+    context: StepContext, approval: ApprovalRow, reminders: int, note: str | None = None
+) -> Waiting:
+    until, every = approval.expires_at, context.args["remind"]
+    if every and reminders < MOST_REMINDERS:
+        until = min(until, context.work.now + every * 1000)
+    data = {"approval": approval.id, "reminders": reminders}
+    # Known while it waits, so that whoever reads the run can find the request.
+    known = {"approval_id": approval.id, "event_id": approval.event}
+    return Waiting(until, note, data, "waiting_approval", known)
+
+
+def _output(approval: ApprovalRow, status: str) -> dict[str, Any]:
+    last = approval.answers[-1] if status != "expired" else None
+    notes = [answer.note for answer in approval.answers if answer.note]
+    return {
+        "approved": status == "approved",
+        "timed_out": status == "expired",
+        "approver": last.member if last else "",
+        "approver_name": last.name if last else "",
+        "approvers": [answer.name for answer in approval.answers if answer.approved],
+        "note": last.note if last and status == "denied" else "; ".join(notes),
+        "event_id": approval.event,
+        "approval_id": approval.id,
+    }
+
+
+async def _requirement(context: StepContext, binding: Binding, state: str) -> Requires | None:
+    machine = await context.work.node.catalog.machine(context.work.tx, binding.machine)
+    edges = [edge for edge in machine.rules.edges if edge.event == binding.event and edge.requires]
+    ahead = machine.rules.reachable_from(state)
+    edges.sort(key=lambda edge: (edge.source != state, edge.source not in ahead))
+    return edges[0].requires if edges else None
+
+
+def _machines_panel(context: StepContext, requires: Requires) -> Panel:
+    requester = context.run.requester
+    quorum = max(requires.quorum, context.args["quorum"])
+    return Panel(Audience.required_by(requires), quorum, (requester,) if requester else ())
+
+
+async def _steps_panel(context: StepContext) -> Panel:
+    args, requester = context.args, context.run.requester
+    # Only the author can open a request to anyone: a value from the trigger cannot.
+    written = [each.source for each in context.step.args["from"] or () if each.is_constant]
+    anyone = any(name_key(entry) in (ANYONE, "") for entry in written)
+    named = Audience.of([entry for entry in args["from"] or () if name_key(entry) != ANYONE])
+    if not (anyone or named.keys or named.labels):
+        raise Invalid("`from` names nobody who could approve", code="no_approver")
+    approvers = replace(await _pinned(context, named), anyone=anyone)
+    allow_self = args["allow_self"]
+    if allow_self is None:
+        allow_self = approvers == Audience(keys=(requester or "",))
+    return Panel(approvers, args["quorum"], (requester,) if requester and not allow_self else ())
+
+
+async def _pinned(context: StepContext, named: Audience) -> Audience:
+    """Names become keys now, so that a later holder of the name does not inherit the request."""
+    keys, labels = list(named.keys), []
+    for label in named.labels:
+        if member := await member_named(context.work.tx, label):
+            keys.append(member.id)
+        else:
+            labels.append(label)
+    return Audience(tuple(dict.fromkeys(keys)), tuple(labels))

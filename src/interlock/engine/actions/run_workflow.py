@@ -1,0 +1,48 @@
+from typing import Any
+
+from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
+from interlock.definition.actions import RUN_WORKFLOW
+from interlock.engine import loops
+from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+from interlock.engine.decisions import Declined
+from interlock.engine.intake import Occurrence
+from interlock.engine.triggers.manual import ask_for_run
+from interlock.errors import NotFound
+from interlock.store.tasks import NEVER
+from interlock.store.workflows import called_workflow
+
+
+class RunWorkflow(WaitingAction):
+    spec = RUN_WORKFLOW
+
+    async def begin(self, context: StepContext) -> Outcome | Waiting:
+        work, run, name = context.work, context.run, context.args["workflow"]
+        callee = await called_workflow(work.tx, run.channel, name)
+        if callee is None:
+            raise NotFound(f'this channel has no workflow "{name}"', code="unknown_workflow")
+        occurrence = Occurrence(
+            "run_workflow",
+            f"run:{context.task_id}",
+            requester=run.requester,
+            chain=loops.chain_through(run),
+            parent_run=run.id,
+            parent_task=context.task_id if context.args["wait"] else None,
+        )
+        child = await ask_for_run(work, callee, run.owner, context.args["inputs"] or {}, occurrence)
+        if isinstance(child, Declined):
+            return Failed(child.reason, f'"{callee.name}" did not start: {child.message}')
+        if child.error is not None:
+            return Failed(child.error.code, f'"{callee.name}" did not start: {child.error.message}')
+        if context.args["wait"]:
+            return Waiting(NEVER, f"waiting for run {child.id}")
+        return Succeeded({"run_id": child.id, "status": child.status, "vars": {}})
+
+    async def resume(
+        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+    ) -> Outcome:
+        assert signal is not None
+        output = {name: signal[name] for name in ("run_id", "status", "vars")}
+        if signal["status"] == "completed":
+            return Succeeded(output)
+        name, why = context.args["workflow"], signal["error"]["message"]
+        return Failed("called_run_failed", f'"{name}" ended {signal["status"]}: {why}', output)

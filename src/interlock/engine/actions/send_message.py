@@ -1,0 +1,41 @@
+from interlock.core.interpreter.messages import Outcome, Succeeded
+from interlock.definition.actions import SEND_MESSAGE
+from interlock.engine import access, loops, posting
+from interlock.engine.actions.base import InsideAction, StepContext
+from interlock.store.channels import ChannelRow
+from interlock.store.events import EventRow
+
+
+class SendMessage(InsideAction):
+    spec = SEND_MESSAGE
+
+    async def begin(self, context: StepContext) -> Outcome:
+        work, run, text = context.work, context.run, context.args["text"]
+        channel = await access.owners_channel(work, run, context.args["channel"] or None)
+        parent = await _parent(context, channel)
+        mentions = await posting.mentioned_in(work, channel, text)
+        # Only a name that the author wrote carries the owner's authority, not an echoed one.
+        written = context.step.args["text"].source
+        intended = await posting.mentioned_in(work, channel, written) if mentions else []
+        message = posting.post(
+            work,
+            channel,
+            posting.Voice.of(run),
+            text,
+            parent=parent,
+            mentions=mentions,
+            more_tags=[["buzz:workflow-mention", key] for key in mentions if key in intended],
+        )
+        loops.note_mentions(work, run, mentions)
+        return Succeeded({"sent": True, "event_id": message.id})
+
+
+async def _parent(context: StepContext, channel: ChannelRow) -> EventRow | None:
+    if reply_to := context.args["reply_to"]:
+        return await access.find_message(context.work, reply_to)
+    if not context.args["reply_in_thread"]:
+        return None
+    # A manual run has no message to reply to, and posts at the top level.
+    trigger_message = context.scope.roots["trigger"]["message_id"]
+    parent = trigger_message and await access.find_message(context.work, trigger_message)
+    return parent if parent and parent.channel == channel.id else None

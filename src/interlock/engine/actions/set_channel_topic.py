@@ -1,0 +1,14 @@
+from interlock.core.interpreter.messages import Outcome, Succeeded
+from interlock.definition.actions import SET_CHANNEL_TOPIC
+from interlock.engine import access, posting
+from interlock.engine.actions.base import InsideAction, StepContext
+
+
+class SetChannelTopic(InsideAction):
+    spec = SET_CHANNEL_TOPIC
+
+    async def begin(self, context: StepContext) -> Outcome:
+        work, run, topic = context.work, context.run, context.args["topic"]
+        channel = await access.owners_channel(work, run, context.args["channel"] or None)
+        posting.set_topic(work, channel, posting.Voice.of(run), topic)
+        return Succeeded({"topic": topic, "previous": channel.topic})

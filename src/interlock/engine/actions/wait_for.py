@@ -1,0 +1,102 @@
+from collections.abc import AsyncIterator, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
+from interlock.definition.actions import WAIT_FOR
+from interlock.engine import listeners
+from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+from interlock.engine.listeners import Arrival, Interest
+from interlock.engine.triggers.resume import mail_for
+from interlock.nostr.kinds import Kind
+from interlock.store.entities import last_change_by, page_log
+from interlock.store.events import latest_from_members
+from interlock.store.members import current_member
+from interlock.store.runs import steps_that_did
+from interlock.store.table import Page
+from interlock.store.tasks import NEVER
+
+# How far back a wait looks for an answer that came before it began.
+LOOK_BACK_EVENTS = 2000
+
+
+class WaitFor(WaitingAction):
+    spec = WAIT_FOR
+
+    async def begin(self, context: StepContext) -> Outcome | Waiting:
+        work, entity = context.work, context.open.entity
+        interest = await _interest(context)
+        if early := await _earlier_arrival(context, interest):
+            return _heard(early.id, early.fields)
+        interest = replace(interest, after=entity["seq"] if entity else 0)
+        listeners.listen(work, context.run.id, interest, context.step.args["match"], context.scope)
+        timeout = context.args["timeout"]
+        seconds = work.limits.wait_seconds if timeout is None else timeout
+        return Waiting(work.now + seconds * 1000, f"waiting for {interest.on}")
+
+    async def resume(
+        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+    ) -> Outcome:
+        if signal is not None:
+            return _heard(signal["id"], signal["event"])
+        listeners.stop_listening(context.work, context.run.id, context.open.entry)
+        # A change may have been committed and not yet announced.
+        is_for_entity = context.args["on"] == "entity_changed"
+        if is_for_entity and (late := await _earlier_arrival(context, await _interest(context))):
+            return _heard(late.id, late.fields)
+        if context.args["timeout"] is None:
+            return Failed("wait_expired", "nothing came within the limit (wait_seconds) on waiting")
+        return Succeeded({"timed_out": True})
+
+
+def _heard(event_id: str, event: Mapping[str, Any]) -> Succeeded:
+    # An entity's change has a field called "event" of its own, which wins.
+    return Succeeded({"event": event, **event, "event_id": event_id, "timed_out": False})
+
+
+async def _interest(context: StepContext) -> Interest:
+    interest = await listeners.interest_in(
+        context.work, context.run, context.args, context.open.entity
+    )
+    return replace(interest, entry=context.open.entry)
+
+
+async def _earlier_arrival(context: StepContext, interest: Interest) -> Arrival | None:
+    """The first match since the run began that none of its earlier waits has taken."""
+    work, run, match = context.work, context.run, context.step.args["match"]
+    earlier_waits = await steps_that_did(work.tx, run.id, WAIT_FOR.name)
+    taken = {wait.output.get("event_id") for wait in earlier_waits if wait.output}
+    async for arrival, may_repeat in _history(context, interest):
+        is_fresh = may_repeat or arrival.id not in taken
+        if (
+            is_fresh
+            and interest.admits(arrival)
+            and await listeners.matches(work, run.id, interest.entry, match, context.scope, arrival)
+        ):
+            return arrival
+    return None
+
+
+async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tuple[Arrival, bool]]:
+    work, run, entity = context.work, context.run, context.open.entity
+    if interest.on == "webhook":
+        for arrival in await mail_for(work, run.id):
+            yield arrival, False
+    elif interest.channel is not None:
+        kind = Kind.MESSAGE if interest.on == "message_posted" else Kind.REACTION
+        events = await latest_from_members(
+            work.tx, interest.channel, kind.value, run.seq, LOOK_BACK_EVENTS
+        )
+        for event in events:
+            if author := await current_member(work.tx, event.author):
+                yield await listeners.chat_arrival(work, author, event), False
+    elif entity is not None:
+        key = (entity["machine"], entity["id"])
+        if interest.states and (latest := await last_change_by(work.tx, *key, NEVER)):
+            # A wait for a state is over whenever the entity is in it, however it got there.
+            yield listeners.entity_arrival(latest), True
+        page = Page(LOOK_BACK_EVENTS, newest_first=True)
+        for change in reversed(await page_log(work.tx, page, *key, changes_only=True)):
+            if change.position > run.seq and change.run != run.id:
+                yield listeners.entity_arrival(change), False

@@ -1,0 +1,146 @@
+"""Asking for an approval, reminding people of it and closing it. Answers are in `answers`."""
+
+import uuid
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from interlock.core.approvals import Panel
+from interlock.definition.duration import format_duration
+from interlock.engine import access, posting
+from interlock.engine.work import Work, digest_of
+from interlock.store import audit
+from interlock.store.approvals import (
+    APPROVAL_TOKENS,
+    APPROVALS,
+    ApprovalRow,
+    ApprovalToken,
+    Binding,
+    approvals_of,
+)
+from interlock.store.channels import CHANNELS
+from interlock.store.events import EVENTS
+from interlock.store.members import MemberRow, members_of_channel
+from interlock.store.runs import RunRow
+
+# With more approvers than this, the rest get no token and answer by the other routes.
+TOKENS_SENT = 100
+APPROVAL_TAG = "interlock:approval"
+
+
+async def request(
+    work: Work,
+    run: RunRow,
+    step: str,
+    task: str,
+    message: str,
+    panel: Panel,
+    seconds: int,
+    binding: Binding | None,
+) -> ApprovalRow:
+    """Post the request, and send each approver their own token."""
+    channel = await CHANNELS.require(work.tx, run.channel)
+    posting.check_text(work, message, "the approval's message")
+    approval_id, approvers = work.new_id(), await eligible(work, panel, run.channel)
+    named = [] if panel.approvers.anyone else approvers[:TOKENS_SENT]
+    question = f"{message}\n\n{_terms(panel, named, seconds, binding)}"
+    posted = posting.post(
+        work,
+        channel,
+        posting.Voice.of(run),
+        _shortened(work, question, message),
+        mentions=[member.id for member in named],
+        more_tags=[[APPROVAL_TAG, approval_id]],
+    )
+    for member in approvers[:TOKENS_SENT]:
+        token = str(uuid.uuid4())
+        APPROVAL_TOKENS.put(work.tx, ApprovalToken(digest_of(token), approval_id, member.id))
+        text = (
+            f"Your approval is asked for in #{channel.name}: {message:.1000}{_subject(binding)}\n\n"
+            f"Answer there, or with `interlock approvals approve {token}` (or `deny`)."
+            " That token works once, and only for you."
+        )
+        await posting.tell(work, member.id, text, about=run)
+    audit.record(work.tx, run.owner, "approval.requested", approval_id, run=run.id, step=step)
+    place = (run.id, task, step, run.workflow, run.channel)
+    times = (work.now, work.now + seconds * 1000)
+    row = ApprovalRow(
+        approval_id,
+        work.tx.next_seq(),
+        *place,
+        message,
+        posted.id,
+        panel,
+        "pending",
+        *times,
+        binding,
+    )
+    return APPROVALS.put(work.tx, row)
+
+
+async def eligible(work: Work, panel: Panel, channel: str) -> list[MemberRow]:
+    members = await access.members_in(work, panel.approvers)
+    if panel.approvers.anyone:
+        members += await members_of_channel(work.tx, channel)
+    return list({member.id: member for member in members if member.id not in panel.barred}.values())
+
+
+async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
+    answered = {answer.member for answer in approval.answers}
+    approvers = await eligible(work, approval.panel, approval.channel)
+    silent = [member.id for member in approvers if member.id not in answered][:TOKENS_SENT]
+    silent = [] if approval.panel.approvers.anyone else silent
+    channel = await CHANNELS.require(work.tx, approval.channel)
+    left = format_duration(max((approval.expires_at - work.now) // 60_000 * 60, 60))
+    text = f"Reminder: this still waits for an answer, for {left} more: {approval.message:.1000}"
+    if not channel.archived:
+        parent = await EVENTS.require(work.tx, approval.event)
+        posting.post(
+            work,
+            channel,
+            posting.Voice.of(run),
+            posting.fitted(work, text),
+            parent=parent,
+            mentions=silent,
+            more_tags=[[APPROVAL_TAG, approval.id]],
+        )
+    for member in silent:
+        await posting.tell(work, member, f"{text} (in #{channel.name})", about=run)
+
+
+async def close(work: Work, approval: ApprovalRow, status: str, actor: str | None) -> ApprovalRow:
+    channel = await CHANNELS.require(work.tx, approval.channel)
+    voice = posting.Voice(actor) if actor else posting.own_voice(work)
+    posting.notice(work, channel, voice, f"approval_{status}", approval=approval.id)
+    audit.record(work.tx, actor, f"approval.{status}", approval.id, run=approval.run)
+    return APPROVALS.put(work.tx, replace(approval, status=status))
+
+
+async def withdraw(work: Work, run: RunRow) -> None:
+    for approval in await approvals_of(work.tx, run.id):
+        if approval.status == "pending":
+            await close(work, approval, "cancelled", None)
+
+
+def _terms(panel: Panel, named: Sequence[MemberRow], timeout: int, binding: Binding | None) -> str:
+    who = ", ".join(f"@{member.name}" for member in named)
+    who = who or ("anyone here" if panel.approvers.anyone else ", ".join(panel.approvers.labels))
+    count = "Approval needed" if panel.quorum == 1 else f"{panel.quorum} approvals needed"
+    return (
+        f"{count} from {who or 'its approvers'} within {format_duration(timeout)}."
+        f"{_subject(binding)} React with ✅ or ❌, or reply `approve` or `deny`."
+    )
+
+
+def _subject(binding: Binding | None) -> str:
+    if binding is None:
+        return ""
+    return f' It allows "{binding.event}" on {binding.machine} "{binding.entity}", once.'
+
+
+def _shortened(work: Work, question: str, message: str) -> str:
+    """If something must go it is the end of the message, never what is being approved."""
+    excess = len(question.encode()) - work.limits.message_bytes
+    if excess <= 0:
+        return question
+    return message.encode()[:-excess].decode(errors="ignore") + question[len(message) :]

@@ -1,0 +1,134 @@
+"""One node: its database, its keys and its worker."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from typing import TypeVar
+
+from interlock.egress.messages import Caller
+from interlock.egress.policy import EgressPolicy
+from interlock.engine import communities
+from interlock.engine.actions.base import Action, Actions
+from interlock.engine.actions.registry import BUILT_IN
+from interlock.engine.catalog import Catalog
+from interlock.engine.clock import VirtualClock
+from interlock.engine.feed import Feed
+from interlock.engine.vault import Vault
+from interlock.engine.work import STEPS_PER_JOB, Node, Work
+from interlock.engine.worker import Worker
+from interlock.errors import Conflict, InterlockError
+from interlock.limits import DEFAULT_LIMITS, Limits
+from interlock.store.communities import CommunityRow, get_setting, put_setting
+from interlock.store.database import SYSTEM, Database
+from interlock.store.transaction import Transaction
+
+T = TypeVar("T")
+Job = Callable[[Work], Awaitable[T]]
+
+KEY_FINGERPRINT = "key_fingerprint"
+
+log = logging.getLogger(__name__)
+
+
+class Engine:
+    # Set by `open`.
+    first_community: CommunityRow
+
+    def __init__(
+        self, database: Database, node: Node, policy: EgressPolicy, caller: Caller | None = None
+    ) -> None:
+        self.database = database
+        self.node = node
+        self.feed = Feed()
+        self.worker = Worker(self)
+        self._policy = policy
+        self._caller = caller
+
+    @classmethod
+    async def open(
+        cls,
+        url: str | None,
+        secret_key: str,
+        *,
+        limits: Limits = DEFAULT_LIMITS,
+        allow_egress: Iterable[str] = (),
+        actions: Iterable[Action] = (),
+        public_url: str = "",
+        clock: VirtualClock | None = None,
+        caller: Caller | None = None,
+    ) -> Engine:
+        """Migrate, and found the first community. No task is taken up until `worker.start`."""
+        policy, known = EgressPolicy(allow_egress), Actions([*BUILT_IN, *actions])
+        catalog = Catalog(limits, known.find_spec)
+        node = Node(limits, Vault(secret_key), known, catalog, public_url.rstrip("/"))
+        engine = cls(await Database.open(url, clock), node, policy, caller)
+        try:
+            engine.first_community = await engine.write(SYSTEM, _prepare)
+        except BaseException:
+            await engine.database.close()
+            raise
+        return engine
+
+    @property
+    def caller(self) -> Caller:
+        if self._caller is None:
+            from interlock.egress.client import HttpClient
+
+            self._caller = HttpClient(self._policy, self.node.limits)
+        return self._caller
+
+    async def write(self, community: str, job: Job[T], *, shed: bool = False) -> T:
+        """Run a job in a transaction, and return once it has committed.
+
+        The job may be run again, so it must change nothing but the database. If it raises, it
+        has changed nothing. With `shed`, an overloaded community answers Overloaded at once.
+        """
+
+        async def attempt(steps: int, tx: Transaction) -> T:
+            writes = tx.writes
+            result = await job(Work(tx, self.node, steps))
+            if tx.writes != writes:
+                tx.after_commit.append(partial(self.feed.changed, community))
+            return result
+
+        try:
+            return await self.database.write(community, partial(attempt, STEPS_PER_JOB), shed=shed)
+        except InterlockError:
+            raise
+        except Exception:
+            # The fault may lie in a run that the job started. Left to a task, it fails alone.
+            log.exception("a job failed, and is tried again without running any steps")
+            return await self.database.write(community, partial(attempt, 0))
+
+    async def read(self, community: str, job: Job[T]) -> T:
+        """Run a job on a snapshot. It must not write, nor wait for anything but the database."""
+        return await self.database.read(community, lambda tx: job(Work(tx, self.node)))
+
+    async def pass_time(self, clock: VirtualClock, seconds: float) -> None:
+        """Move a virtual clock, stopping at each due time to do its work."""
+        until = clock.now_ms + round(seconds * 1000)
+        while (next_at := await self.worker.settle()) <= until:
+            clock.now_ms = next_at
+        clock.now_ms = until
+
+    async def close(self, grace_seconds: float = 0) -> None:
+        await self.worker.stop(grace_seconds)
+        if self._caller is not None:
+            await self._caller.close()
+        await self.database.close()
+
+
+async def _prepare(work: Work) -> CommunityRow:
+    fingerprint = work.node.vault.fingerprint
+    stored = await get_setting(work.tx, KEY_FINGERPRINT)
+    if stored is None:
+        await put_setting(work.tx, KEY_FINGERPRINT, fingerprint)
+    elif stored != fingerprint:
+        raise Conflict(
+            "this database was set up with another secret key; set INTERLOCK_SECRET_KEY to that"
+            " key, or restore the data folder's secret.key",
+            code="wrong_secret_key",
+        )
+    return await communities.first_community(work)

@@ -1,0 +1,1 @@
+"""Entities: the guard that every writer passes, reservations, effects and the log."""

@@ -1,0 +1,113 @@
+"""Attempts at a machine's effect, and what each result means for its reservation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.arguments import render_arguments
+from interlock.definition.actions import CALL_WEBHOOK
+from interlock.definition.machine import Effect
+from interlock.definition.scope import Scope
+from interlock.egress.messages import Caller, CallFailed
+from interlock.engine import secrets
+from interlock.engine.entities import reservations
+from interlock.engine.outbound import Outbound, is_expected, is_worth_retrying
+from interlock.engine.tasks import put_task
+from interlock.engine.work import Work
+from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.limits import Limits
+from interlock.store.entities import EntityEventRow
+from interlock.store.tasks import TASKS, TaskRow
+
+
+@dataclass(frozen=True, slots=True)
+class _Setback:
+    why: str
+    maybe_happened: bool = False
+    retryable: bool = False
+    retry_after: float | None = None
+
+
+@dataclass
+class EffectAttempt:
+    effect: Effect
+    fields: Mapping[str, Any] = field(repr=False)
+    idempotency_key: str
+    lent: secrets.Lent
+    limits: Limits
+    was_ambiguous: bool
+    setback: _Setback | None = None
+
+    async def make(self, caller: Caller) -> None:
+        http = Outbound(caller, self.limits, self.idempotency_key, self.lent)
+        try:
+            response = await http.send_fields(self.fields)
+        except CallFailed as error:
+            why = self.lent.redactor().text(error.message)
+            self.setback = _Setback(why, error.maybe_delivered, error.retryable)
+            return
+        status = response.status
+        if not is_expected(status, self.fields["expect"]):
+            is_refusal = 400 <= status < 500
+            retry = (is_worth_retrying(status), http.retry_after(response))
+            self.setback = _Setback(f"the service answered {status}", not is_refusal, *retry)
+
+    async def record(self, work: Work, task: TaskRow) -> None:
+        if self.setback is None:
+            await reservations.commit(work, task)
+            return
+        attempts, retry = task.data["attempts"] + 1, self.effect.retry
+        ambiguous = self.was_ambiguous or self.setback.maybe_happened
+        task = replace(task, data={**task.data, "attempts": attempts, "ambiguous": ambiguous})
+        if self.setback.retryable and attempts < retry.attempts:
+            due_at = work.now + int((self.setback.retry_after or retry.pause(attempts)) * 1000)
+            put_task(work, replace(task, due_at=due_at, holder=None, fence=0, strikes=0))
+        else:
+            await give_up_on_effect(work, task, self.setback.why)
+
+
+async def prepare_effect(work: Work, task: TaskRow) -> EffectAttempt | None:
+    reserved = await reservations.reserved_event(work, task)
+    # The version that allowed it, so that a change of machine cannot redirect a retry.
+    version = reserved.machine_version
+    machine = await work.node.catalog.machine_version(work.tx, reserved.machine, version)
+    assert machine is not None
+    effect = machine.edge(reserved.from_state or "", event=reserved.event).effect
+    assert effect is not None
+    try:
+        lent = await secrets.lend_to_machine(work, sorted(effect.secrets), machine.name)
+        fields = _render(effect, reserved, lent)
+    except Unavailable:
+        raise
+    except InterlockError as error:
+        await give_up_on_effect(work, task, error.message)
+        return None
+    # Saved before the call: if this node dies now, the next must assume that it got through.
+    TASKS.put(work.tx, replace(task, data={**task.data, "ambiguous": True}))
+    key = reservations.idempotency_key(work, task)
+    return EffectAttempt(effect, fields, key, lent, work.limits, task.data["ambiguous"])
+
+
+async def give_up_on_effect(work: Work, task: TaskRow, why: str) -> None:
+    if task.data["ambiguous"]:
+        await reservations.doubt(work, task, why)
+    else:
+        await reservations.release(work, task, f"the effect did not happen: {why}")
+
+
+def _render(effect: Effect, reserved: EntityEventRow, lent: secrets.Lent) -> dict[str, Any]:
+    entity = {"machine": reserved.machine, "id": reserved.entity, "state": reserved.from_state}
+    roots = {
+        "entity": {**entity, "seq": reserved.seq},
+        "data": reserved.data,
+        "event": reserved.event,
+        "actor": reserved.actor,
+        "secrets": lent.values,
+    }
+    missing: list[str] = []
+    fields = render_arguments(CALL_WEBHOOK.fields, effect.args, Scope(roots), missing)
+    if missing:
+        raise Invalid(f"the effect needs {', '.join(missing)}, which the event did not give")
+    return fields

@@ -1,0 +1,78 @@
+"""The jobs that take up a task, each one transaction.
+
+An inside task is done within its job, so it needs no lease. An outside task is claimed, attempted
+and recorded. Each claim gets a new fence, and a result is accepted only with the latest.
+"""
+
+from msgspec.structs import replace
+
+from interlock.engine.task_kinds import GIVE_UP, INSIDE, ON_SHUTDOWN, OUTSIDE, Attempt
+from interlock.engine.tasks import LEASE_MS, put_task
+from interlock.engine.work import Work
+from interlock.store.tasks import TASKS, TaskRow, held_tasks
+
+MOST_STRIKES = 5
+
+
+async def do_inside(task_id: str, work: Work) -> None:
+    if task := await _if_due(work, task_id, outside=False):
+        await INSIDE[task.kind](work, task)
+
+
+async def _if_due(work: Work, task_id: str, *, outside: bool) -> TaskRow | None:
+    task = await TASKS.get(work.tx, task_id)
+    return task if task and task.due_at <= work.now and task.outside == outside else None
+
+
+async def _if_still_ours(work: Work, task_id: str, fence: int) -> TaskRow | None:
+    task = await TASKS.get(work.tx, task_id)
+    return task if task and task.fence == fence else None
+
+
+async def claim(task_id: str, work: Work) -> tuple[int, Attempt] | None:
+    task = await _if_due(work, task_id, outside=True)
+    if task is None:
+        return None
+    # Counted before the attempt, since one that kills its process cannot be counted after.
+    if task.strikes >= MOST_STRIKES:
+        why = f"{task.strikes} attempts in a row were cut short before they could be recorded"
+        await GIVE_UP[task.kind](work, task, why)
+        return None
+    lease = {"due_at": work.now + LEASE_MS, "holder": work.node.id, "fence": work.tx.next_seq()}
+    task = TASKS.put(work.tx, replace(task, strikes=task.strikes + 1, **lease))
+    attempt = await OUTSIDE[task.kind](work, task)
+    return None if attempt is None else (task.fence, attempt)
+
+
+async def record(task_id: str, fence: int, attempt: Attempt, work: Work) -> None:
+    if task := await _if_still_ours(work, task_id, fence):
+        await attempt.record(work, task)
+
+
+async def renew(task_id: str, fence: int, work: Work) -> None:
+    if task := await _if_still_ours(work, task_id, fence):
+        TASKS.put(work.tx, replace(task, due_at=work.now + LEASE_MS))
+
+
+async def hand_back(task_id: str, fence: int, work: Work) -> None:
+    if task := await _if_still_ours(work, task_id, fence):
+        free = replace(task, due_at=work.now, holder=None, fence=0, strikes=task.strikes - 1)
+        TASKS.put(work.tx, free)
+        if note := ON_SHUTDOWN.get(task.kind):
+            await note(work, free)
+
+
+async def end_all_leases(work: Work) -> None:
+    for task in await held_tasks(work.tx):
+        TASKS.put(work.tx, replace(task, due_at=work.now, holder=None, fence=0))
+
+
+async def strike(task_id: str, why: str, work: Work) -> None:
+    task = await TASKS.get(work.tx, task_id)
+    if task is None or task.holder not in (None, work.node.id):
+        return
+    if task.strikes + 1 >= MOST_STRIKES and task.kind in GIVE_UP:
+        await GIVE_UP[task.kind](work, task, why)
+        return
+    due_at = work.now + 1000 * 2 ** min(task.strikes, 10)
+    put_task(work, replace(task, due_at=due_at, holder=None, fence=0, strikes=task.strikes + 1))

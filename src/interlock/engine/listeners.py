@@ -1,0 +1,191 @@
+"""Brings events to the runs that wait for them (`wait_for`) or are ended by them (`cancel_on`)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from interlock.core.arguments import render_arguments
+from interlock.core.authority import Audience, Person
+from interlock.core.interpreter.state import RunState
+from interlock.core.interpreter.view import scope_of
+from interlock.core.matching import clue_for, clues_of
+from interlock.definition.actions import EVENT_FIELDS
+from interlock.definition.diagnostics import DefinitionError
+from interlock.definition.emoji import same_emoji
+from interlock.definition.expression import Expression, ExpressionError
+from interlock.definition.scope import Scope
+from interlock.definition.workflow import Workflow
+from interlock.engine import access, happenings
+from interlock.engine.runs import memory, trace
+from interlock.engine.runs.finalizer import abort, cancel
+from interlock.engine.tasks import signal, step_task_id
+from interlock.engine.topics import chat_topic, entity_topic, webhook_topic
+from interlock.engine.work import Work
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound
+from interlock.store.channels import channel_role
+from interlock.store.entities import ENTITIES, EntityEventRow
+from interlock.store.events import EventRow
+from interlock.store.members import MemberRow
+from interlock.store.runs import RUNS, RunRow
+from interlock.store.tasks import LISTENERS, ListenerRow, has_listeners, listeners_to
+
+_STEADY_ROOTS = ("trigger", "payload", "headers", "inputs", "run", "workflow")
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """`fields` is `event` in a `match`. `id` tells it from every other arrival."""
+
+    id: str
+    fields: Mapping[str, Any]
+    sender: Person | None = None
+    by_run: str | None = None
+
+
+class Interest(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A wait's fields, rendered. `entry` is its place in the trace; `cancel_on` has `rule`."""
+
+    on: str
+    topic: str
+    channel: str | None = None
+    emoji: str | None = None
+    senders: Audience | None = None
+    states: tuple[str, ...] = ()
+    # Changes of the entity up to this one came before the wait, and have been looked at.
+    after: int = 0
+    entry: int | None = None
+    rule: int | None = None
+
+    def admits(self, arrival: Arrival) -> bool:
+        fields, sender = arrival.fields, arrival.sender
+        if self.on == "entity_changed":
+            return fields["seq"] > self.after and (not self.states or fields["to"] in self.states)
+        if (
+            self.on == "reaction_added"
+            and self.emoji
+            and not same_emoji(self.emoji, fields["emoji"])
+        ):
+            return False
+        return self.senders is None or sender is None or self.senders.names(sender)
+
+
+async def interest_in(
+    work: Work, run: RunRow, args: Mapping[str, Any], entity: Mapping[str, Any] | None
+) -> Interest:
+    on = args["on"]
+    if on == "webhook":
+        return Interest(on, webhook_topic(run.id))
+    if on == "entity_changed":
+        assert entity is not None
+        return Interest(on, entity_topic(entity["machine"], entity["id"]), states=tuple(args["to"]))
+    channel = await access.owners_channel(work, run, args["channel"] or None)
+    senders = Audience.of(args["from"]) if args["from"] else None
+    return Interest(on, chat_topic(on, channel.id), channel.id, args["emoji"], senders)
+
+
+def listen(
+    work: Work, run: str, interest: Interest, match: Expression | None, scope: Scope
+) -> None:
+    steady = None if interest.rule is None else _STEADY_ROOTS
+    clue = clue_for(match, scope, steady) if interest.channel else ""
+    name = f"wait:{interest.entry}" if interest.rule is None else f"cancel:{interest.rule}"
+    data = msgspec.to_builtins(interest)
+    LISTENERS.put(work.tx, ListenerRow(run, name, work.tx.next_seq(), interest.topic, clue, data))
+
+
+def stop_listening(work: Work, run: str, entry: int) -> None:
+    LISTENERS.delete(work.tx, run, f"wait:{entry}")
+
+
+async def watch_for_cancellation(
+    work: Work, run: RunRow, workflow: Workflow, state: RunState
+) -> None:
+    entity = state.roots.get("entity")
+    for rule, cancel_on in enumerate(workflow.cancel_on):
+        scope = scope_of(workflow, state)
+        try:
+            args = render_arguments(EVENT_FIELDS, cancel_on.args, scope, [])
+            interest = await interest_in(work, run, args, entity)
+        except (NotFound, Forbidden, Conflict, Invalid) as error:
+            # Without its way of being stopped, the run must not go ahead.
+            await abort(work, run.id, error.code, f"cancel_on cannot be set up: {error.message}")
+            return
+        now = entity and await ENTITIES.require(work.tx, entity["machine"], entity["id"])
+        interest = msgspec.structs.replace(interest, rule=rule, after=now.last_seq if now else 0)
+        listen(work, run.id, interest, cancel_on.args["match"], scope)
+
+
+async def hear_chat(work: Work, author: MemberRow, event: EventRow) -> None:
+    topic = chat_topic(happenings.TRIGGER_OF_KIND[event.kind], event.channel)
+    if await has_listeners(work.tx, topic):
+        arrival = await chat_arrival(work, author, event)
+        await hear(work, topic, arrival, clues_of(arrival.fields))
+
+
+async def chat_arrival(work: Work, author: MemberRow, event: EventRow) -> Arrival:
+    fields = await happenings.chat_fields(work, author, event)
+    return Arrival(event.id, {**fields, "id": event.id}, author.person)
+
+
+def entity_arrival(change: EntityEventRow) -> Arrival:
+    extra = {
+        "state": change.to_state,
+        "seq": change.seq,
+        "data": change.data,
+        "actor": change.actor,
+    }
+    identity = f"{change.machine}/{change.entity}/{change.seq}"
+    return Arrival(identity, {**happenings.entity_fields(change), **extra}, by_run=change.run)
+
+
+async def hear(work: Work, topic: str, arrival: Arrival, clues: Sequence[str] = ()) -> bool:
+    """Offer an arrival to everyone who listens, and say whether anyone took it."""
+    taken = False
+    for listener in await listeners_to(work.tx, topic, clues):
+        interest = msgspec.convert(listener.data, Interest)
+        if listener.run != arrival.by_run and interest.admits(arrival):
+            taken |= await _offer(work, listener, interest, arrival)
+    return taken
+
+
+async def matches(
+    work: Work,
+    run: str,
+    entry: int | None,
+    match: Expression | None,
+    scope: Scope,
+    arrival: Arrival,
+) -> bool:
+    """A `match` that cannot be evaluated does not match, and says so in the trace."""
+    try:
+        return match is None or match.test(scope.with_roots(event=arrival.fields))
+    except ExpressionError as error:
+        if entry is not None:
+            await trace.update(work, run, entry, [f"`match` failed on an event: {error.message}"])
+        return False
+
+
+async def _offer(work: Work, listener: ListenerRow, interest: Interest, arrival: Arrival) -> bool:
+    run = await RUNS.require(work.tx, listener.run)
+    opened = next((each for each in run.progress.open if each.entry == interest.entry), None)
+    if run.finished_at is not None or (interest.rule is None and opened is None):
+        return False
+    # An owner who has left a channel must not go on hearing what is said there.
+    if interest.channel and not await channel_role(work.tx, interest.channel, run.owner):
+        return False
+    try:
+        workflow = await work.node.catalog.definition(work.tx, run)
+    except DefinitionError:
+        return False
+    rule = workflow.all_steps[opened.step] if opened else workflow.cancel_on[interest.rule or 0]
+    scope = scope_of(workflow, await memory.load_state(work, run), opened)
+    if not await matches(work, run.id, interest.entry, rule.args["match"], scope, arrival):
+        return False
+    if opened is None:
+        await cancel(work, run.id, "cancelled_by_event", f"a {interest.on} event met cancel_on")
+        return True
+    stop_listening(work, run.id, opened.entry)
+    heard = {"id": arrival.id, "event": arrival.fields}
+    return await signal(work, step_task_id(run.id, opened.entry), heard)

@@ -1,0 +1,193 @@
+"""Signs and stores what is said in a channel, whoever says it. Nothing here triggers anything."""
+
+import os
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import astuple, replace
+
+from interlock.core.mentions import find_mentions
+from interlock.definition.emoji import same_emoji
+from interlock.definition.jsontext import compact_json, require_clean
+from interlock.engine.access import require_unarchived
+from interlock.engine.work import Work
+from interlock.errors import Invalid, TooLarge
+from interlock.nostr.event import sign_event
+from interlock.nostr.kinds import Kind
+from interlock.store import audit
+from interlock.store.channels import CHANNELS, DM, MEMBERSHIPS, ChannelRow, MembershipRow
+from interlock.store.events import EVENTS, EventRow, reactions_to
+from interlock.store.members import members_of_channel
+from interlock.store.runs import RunRow
+
+THREAD_DEPTH = 100
+EMOJI_LENGTH = 64
+TOPIC_LENGTH = 1024
+_DM_NAMESPACE = uuid.UUID("0b7c6f0e-5d0a-4c58-9c1e-6d4b1f6a2e71")
+
+Tags = list[list[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    """Who an event is from: a member, a run on its owner's behalf, or Interlock itself."""
+
+    author: str
+    workflow: str | None = None
+    run: str | None = None
+
+    @classmethod
+    def of(cls, run: RunRow) -> "Voice":
+        return cls(run.owner, run.workflow, run.id)
+
+
+def own_voice(work: Work, about: RunRow | None = None) -> Voice:
+    relay = work.node.keys.public
+    return Voice(relay, about.workflow, about.id) if about else Voice(relay)
+
+
+def check_text(work: Work, text: str, what: str = "the message") -> None:
+    require_clean(text, what)
+    if not text.strip():
+        raise Invalid(f"{what} is blank", code="blank_message")
+    if (size := len(text.encode())) > work.limits.message_bytes:
+        raise TooLarge(
+            f"{what} has {size} bytes; the limit (message_bytes) is {work.limits.message_bytes}",
+            code="message_too_large",
+        )
+
+
+async def mentioned_in(work: Work, channel: ChannelRow, text: str) -> list[str]:
+    if "@" not in text:
+        return []
+    members = await members_of_channel(work.tx, channel.id)
+    return find_mentions(text, {member.id: member.name for member in members})
+
+
+def post(
+    work: Work,
+    channel: ChannelRow,
+    voice: Voice,
+    text: str,
+    *,
+    kind: Kind = Kind.MESSAGE,
+    parent: EventRow | None = None,
+    mentions: Sequence[str] = (),
+    more_tags: Sequence[list[str]] = (),
+    recipient: str | None = None,
+) -> EventRow:
+    require_unarchived(channel)
+    check_text(work, text)
+    tags = [*_thread_tags(channel, parent), *(["p", key] for key in mentions), *more_tags]
+    place = {}
+    if parent is not None:
+        place = {"parent": parent.id, "root": parent.root or parent.id, "depth": parent.depth + 1}
+    event = _store(work, channel, voice, kind, tags, text, recipient=recipient, **place)
+    audit.record(work.tx, voice.author, "message.posted", event.id, **_origin(channel, voice))
+    return event
+
+
+async def send_direct(work: Work, voice: Voice, recipient: str, text: str) -> EventRow:
+    check_text(work, text)
+    channel = await _direct_channel(work, {voice.author, recipient})
+    return post(work, channel, voice, text, mentions=[recipient], recipient=recipient)
+
+
+async def tell(work: Work, recipient: str, text: str, about: RunRow | None = None) -> None:
+    """A direct message from Interlock itself, cut to fit."""
+    await send_direct(work, own_voice(work, about), recipient, fitted(work, text))
+
+
+def fitted(work: Work, text: str) -> str:
+    return text.encode()[: work.limits.message_bytes].decode(errors="ignore")
+
+
+async def react(work: Work, voice: Voice, target: EventRow, emoji: str) -> tuple[EventRow, bool]:
+    """The reaction, and whether it is new: there is one for each author, message and emoji."""
+    channel = await CHANNELS.require(work.tx, target.channel)
+    require_unarchived(channel)
+    require_clean(emoji, "the emoji")
+    emoji = emoji.strip()
+    if not 0 < len(emoji) <= EMOJI_LENGTH:
+        raise Invalid(f"an emoji has 1 to {EMOJI_LENGTH} characters", code="invalid_emoji")
+    for earlier in await reactions_to(work.tx, [target.id]):
+        # A workflow's reaction must not use up its owner's own.
+        same_voice = (earlier.author, earlier.workflow) == (voice.author, voice.workflow)
+        if same_voice and same_emoji(earlier.content, emoji):
+            return earlier, False
+    event = _store(work, channel, voice, Kind.REACTION, [["e", target.id]], emoji, parent=target.id)
+    audit.record(work.tx, voice.author, "reaction.added", event.id, **_origin(channel, voice))
+    return event, True
+
+
+def check_topic(topic: str) -> None:
+    require_clean(topic, "the topic")
+    if len(topic) > TOPIC_LENGTH:
+        raise TooLarge(f"a topic has at most {TOPIC_LENGTH} characters", code="topic_too_long")
+
+
+def set_topic(work: Work, channel: ChannelRow, voice: Voice, topic: str) -> ChannelRow:
+    require_unarchived(channel)
+    check_topic(topic)
+    notice(work, channel, voice, "topic_changed", topic=topic)
+    audit.record(work.tx, voice.author, "channel.topic_set", channel.id, **_origin(channel, voice))
+    return CHANNELS.put(work.tx, replace(channel, topic=topic))
+
+
+def notice(work: Work, channel: ChannelRow, voice: Voice, what: str, **detail: Any) -> EventRow:
+    content = compact_json({"type": what, "actor": voice.author, **detail})
+    return _store(work, channel, voice, Kind.NOTICE, [], content)
+
+
+def _store(
+    work: Work, channel: ChannelRow, voice: Voice, kind: int, tags: Tags, content: str, **place: Any
+) -> EventRow:
+    # Without the nonce, equal text in the same second would have the same id.
+    tags = [*_attribution(channel, voice), *tags, ["nonce", os.urandom(8).hex()]]
+    event = sign_event(work.node.keys, kind, tags, content, work.now // 1000)
+    columns = (*astuple(event), work.tx.next_seq(), channel.id, voice.author)
+    return EVENTS.put(work.tx, EventRow(*columns, workflow=voice.workflow, run=voice.run, **place))
+
+
+def _attribution(channel: ChannelRow, voice: Voice) -> Tags:
+    if voice.workflow is None or voice.run is None:
+        return [["h", channel.id], ["actor", voice.author]]
+    # Buzz's clients show the first `p` of a relay-signed message as its author.
+    return [
+        ["p", voice.author, "", "owner"],
+        ["h", channel.id],
+        ["buzz:workflow", "true"],
+        ["buzz:workflow-owner", voice.author],
+        ["interlock:run", voice.run, voice.workflow],
+    ]
+
+
+def _origin(channel: ChannelRow, voice: Voice) -> dict[str, str]:
+    return {"channel": channel.id, "run": voice.run} if voice.run else {"channel": channel.id}
+
+
+def _thread_tags(channel: ChannelRow, parent: EventRow | None) -> Tags:
+    if parent is None:
+        return []
+    if parent.channel != channel.id:
+        raise Invalid("the message replied to is in another channel", code="reply_across_channels")
+    if parent.depth >= THREAD_DEPTH:
+        raise Invalid(f"a thread is at most {THREAD_DEPTH} replies deep", code="thread_too_deep")
+    reply = ["e", parent.id, "", "reply"]
+    return [["e", parent.root, "", "root"], reply] if parent.root else [reply]
+
+
+async def _direct_channel(work: Work, participants: set[str]) -> ChannelRow:
+    tx = work.tx
+    channel_id = str(uuid.uuid5(_DM_NAMESPACE, ",".join(sorted(participants))))
+    channel = await CHANNELS.get(tx, channel_id)
+    if channel is None:
+        channel = CHANNELS.put(
+            tx, ChannelRow(channel_id, tx.next_seq(), "DM", "", DM, True, tx.now)
+        )
+    for member in sorted(participants - {work.node.keys.public}):
+        if await MEMBERSHIPS.get(tx, channel_id, member) is None:
+            MEMBERSHIPS.put(tx, MembershipRow(channel_id, member, tx.next_seq(), "member"))
+    return channel

@@ -1,0 +1,96 @@
+"""Holds workflows against the stored machines: on every save, and when a machine changes."""
+
+import asyncio
+from collections.abc import Mapping
+
+from interlock.core.machine import Machine
+from interlock.core.verifier import FindWorkflow, permitted, verify
+from interlock.definition.diagnostics import Diagnostic, Span, errors_in
+from interlock.definition.workflow import Workflow
+from interlock.engine import secrets
+from interlock.engine.work import Work
+from interlock.errors import Forbidden, NotFound
+from interlock.store.members import MEMBERS
+from interlock.store.workflows import WorkflowRow, workflows_in
+
+
+async def prove(
+    work: Work,
+    definition: Workflow,
+    channel: str,
+    owner: str,
+    machines: Mapping[str, Machine] | None = None,
+    replacing: Mapping[str, Workflow] | None = None,
+) -> list[Diagnostic]:
+    """`machines` and `replacing` (workflows by id) stand in for what is stored, to try a change."""
+    known = await work.node.catalog.machines(work.tx) if machines is None else machines
+    find = await _finder(work, channel, replacing or {}) if calls_others(definition) else None
+    member = await MEMBERS.require(work.tx, owner)
+    labels = [*member.roles, member.name_key, member.id]
+
+    def check() -> list[Diagnostic]:
+        return [*verify(definition, known, find), *permitted(definition, known, labels)]
+
+    return await asyncio.to_thread(check)
+
+
+async def broken_callers(
+    work: Work, channel: str, before: WorkflowRow | None, definition: Workflow
+) -> list[tuple[WorkflowRow, Diagnostic]]:
+    """The workflows whose proof rested on what this one did before the change."""
+    earlier = await _stored(work, before) if before else None
+    if not (touches_entities(definition) or touches_entities(earlier)):
+        return []
+    broken, replacing = [], {before.id if before else "": definition}
+    for other in await workflows_in(work.tx, channel):
+        theirs = await _stored(work, other)
+        if other.id not in replacing and theirs and calls_others(theirs):
+            after = await prove(work, theirs, other.channel, other.owner, None, replacing)
+            if errors_in(after) and not errors_in(
+                await prove(work, theirs, other.channel, other.owner)
+            ):
+                broken.append((other, errors_in(after)[0]))
+    return broken
+
+
+async def secret_warnings(
+    work: Work, definition: Workflow, channel: str, owner: str
+) -> list[Diagnostic]:
+    warnings = []
+    for name in sorted(definition.secrets):
+        try:
+            await secrets.usable_secret(work, name, owner, channel)
+        except (NotFound, Forbidden) as error:
+            readers = (s for s in definition.all_steps.values() if ("secrets", name) in s.reads)
+            span = next(readers, definition.trigger).spans.get("", Span())
+            warnings.append(
+                Diagnostic(definition.file, span, "warning", "secret-unusable", error.message)
+            )
+    return warnings
+
+
+def calls_others(definition: Workflow) -> bool:
+    return any(step.action == "run_workflow" for step in definition.all_steps.values())
+
+
+def touches_entities(definition: Workflow | None) -> bool:
+    if definition is None:
+        return False
+    has_own = any(step.entity for step in definition.all_steps.values())
+    return definition.entity is not None or has_own or calls_others(definition)
+
+
+async def _stored(work: Work, row: WorkflowRow) -> Workflow | None:
+    definition = (await work.node.catalog.candidate(work.tx, row)).definition
+    return definition if isinstance(definition, Workflow) else None
+
+
+async def _finder(work: Work, channel: str, replacing: Mapping[str, Workflow]) -> FindWorkflow:
+    known: dict[str, Workflow] = {}
+    for row in await workflows_in(work.tx, channel):
+        if definition := replacing.get(row.id) or await _stored(work, row):
+            known[row.id] = definition
+            known.setdefault(definition.name, definition)
+    for definition in replacing.values():
+        known.setdefault(definition.name, definition)
+    return known.get

@@ -1,0 +1,1 @@
+"""A run from start to finish: admission, driving, outside calls, the trace and the ending."""

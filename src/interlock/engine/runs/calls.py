@@ -1,0 +1,171 @@
+"""Outside steps: recorded first, made outside any transaction, then reported to the run."""
+
+import asyncio
+import logging
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from dataclasses import replace as replace_limits
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.arguments import render_arguments
+from interlock.core.endpoints import owning_edge
+from interlock.core.interpreter.messages import Failed, Outcome, Report, Succeeded
+from interlock.core.interpreter.state import OpenStep
+from interlock.core.interpreter.view import scope_of
+from interlock.core.redaction import REDACTED, Redactor
+from interlock.definition.jsontext import compact_json, parse_json, repair_text
+from interlock.egress.messages import Caller, CallFailed
+from interlock.engine import secrets
+from interlock.engine.actions.base import Action, ActionCall, ActionError
+from interlock.engine.outbound import Outbound
+from interlock.engine.runs import trace
+from interlock.engine.runs.driver import Driver
+from interlock.engine.work import Work
+from interlock.errors import Forbidden, InterlockError, Unavailable
+from interlock.limits import Limits
+from interlock.store.runs import RUNS
+from interlock.store.tasks import TASKS, TaskRow
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class StepAttempt:
+    action: Action
+    args: Mapping[str, Any] = field(repr=False)
+    opened: OpenStep
+    idempotency_key: str
+    may_retry: bool
+    timeout: int
+    lent: secrets.Lent
+    check_url: Callable[[str], None]
+    limits: Limits
+    notes: list[str] = field(default_factory=list)
+    outcome: Outcome | None = None
+
+    async def make(self, caller: Caller) -> None:
+        http = Outbound(caller, self.limits, self.idempotency_key, self.lent, self.check_url)
+        call = ActionCall(
+            self.args, self.idempotency_key, self.opened.attempt, self.may_retry, http, self.notes
+        )
+        redactor = self.lent.redactor()
+        try:
+            async with asyncio.timeout(self.timeout):
+                output = await self.action.run(call)
+            self.outcome = Succeeded(self._plain(output, redactor))
+        except Exception as error:
+            self.outcome = self._failure(error, redactor)
+        self.notes[:] = [repair_text(redactor.text(str(note)))[:1000] for note in self.notes]
+
+    async def record(self, work: Work, task: TaskRow) -> None:
+        assert task.run is not None
+        assert self.outcome is not None
+        await trace.update(work, task.run, self.opened.entry, self.notes)
+        await _report(await Driver.load(work, task.run), task, self.outcome)
+
+    def _failure(self, error: Exception, redactor: Redactor) -> Failed:
+        if isinstance(error, TimeoutError):
+            message = f"the step took longer than its limit of {self.timeout} s"
+            return Failed("step_timeout", message, retryable=True)
+        if not isinstance(error, InterlockError):
+            log.error("%s", redactor.text("".join(traceback.format_exception(error))))
+            error = ActionError(f"the action raised {type(error).__name__}: {error}")
+        message = repair_text(redactor.text(error.message))
+        if isinstance(error, ActionError):
+            output = error.output and self._plain(error.output, redactor)
+            return Failed(error.code, message, output, error.retryable, error.retry_after)
+        return Failed(
+            error.code, message, retryable=isinstance(error, CallFailed) and error.retryable
+        )
+
+    def _plain(self, output: Mapping[str, Any] | None, redactor: Redactor) -> dict[str, Any]:
+        """Whatever an action returned, as JSON that can be stored."""
+        # A reply may be nested as deeply as the limit allows, and then sits inside the output.
+        limits = replace_limits(self.limits, json_nesting=self.limits.json_nesting + 2)
+        plain: dict[str, Any] = parse_json(compact_json(dict(output or {})), limits, repair=True)
+        return {name: redactor.value(value) for name, value in plain.items()}
+
+
+async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
+    """Check authority and render the request. A step that cannot be attempted fails here."""
+    assert task.run is not None
+    driver = await Driver.load(work, task.run)
+    opened = driver.open_step(task.data["entry"])
+    try:
+        attempt = await _attempt(driver, opened)
+    except Unavailable:
+        raise
+    except InterlockError as error:
+        await _report(driver, task, Failed(error.code, error.message))
+        return None
+    if task.strikes > 1:
+        note = "an attempt was cut short, so it is made again under the same key"
+        await trace.update(work, task.run, opened.entry, [note])
+    RUNS.put(work.tx, replace(driver.run, status="running"))
+    return attempt
+
+
+async def note_shutdown(work: Work, task: TaskRow) -> None:
+    assert task.run is not None
+    note = "the server shut down during this call [shutting_down]; it will be made again"
+    await trace.update(work, task.run, task.data["entry"], [note], status="pending")
+    RUNS.put(work.tx, replace(await RUNS.require(work.tx, task.run), status="pending"))
+
+
+async def _report(driver: Driver, task: TaskRow, outcome: Outcome) -> None:
+    TASKS.delete(driver.work.tx, task.id)
+    await driver.feed(Report(task.data["entry"], outcome))
+
+
+async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
+    work, run = driver.work, driver.run
+    step = driver.workflow.all_steps[opened.step]
+    assert step.spec is not None
+    action = work.node.actions[step.spec.name]
+    assert isinstance(action, Action)
+    await driver.require_standing(outside=True)
+    names = sorted({path[1] for path in step.reads if path[0] == "secrets" and len(path) > 1})
+    scope = scope_of(driver.workflow, driver.state, opened)
+    missing: list[str] = []
+    # The trace is rendered without the secrets, rather than cleaned of them afterwards.
+    masked = scope.with_roots(secrets=dict.fromkeys(names, REDACTED))
+    args = render_arguments(step.spec.fields, step.args, masked, missing)
+    await trace.record_attempt(work, run.id, opened, driver.redactor.value(args), missing)
+    lent = await secrets.lend_to_workflow(work, names, run.owner, run.channel)
+    if names:
+        args = render_arguments(
+            step.spec.fields, step.args, scope.with_roots(secrets=lent.values), []
+        )
+    return StepAttempt(
+        action,
+        args,
+        opened,
+        ":".join([run.id, step.id, *map(str, opened.items)]),
+        step.retry is not None,
+        min(step.timeout_secs or work.limits.step_seconds, work.limits.step_seconds),
+        lent,
+        await _bypass_check(work),
+        work.limits,
+    )
+
+
+async def _bypass_check(work: Work) -> Callable[[str], None]:
+    machines = (await work.node.catalog.machines(work.tx)).values()
+    with_effects = [each for each in machines if any(edge.effect for edge in each.edges)]
+    theirs = {
+        each.name: (await secrets.all_of_machine(work, each.name)).values for each in with_effects
+    }
+
+    def check(url: str) -> None:
+        if with_effects and (owner := owning_edge(url, with_effects, theirs)):
+            machine, edge = owner
+            raise Forbidden(
+                f'that URL belongs to "{edge.event}" of the machine "{machine.name}"; use a'
+                " `transition` step, so that the state is checked first",
+                code="effect_bypass",
+            )
+
+    return check

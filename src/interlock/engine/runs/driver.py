@@ -1,0 +1,220 @@
+"""Feeds the interpreter and carries out its effects, inside one transaction.
+
+Inside steps are done on the spot, so a run that has only those starts and ends in one commit.
+Everything else becomes a task, and the driver is gone until that task comes due.
+"""
+
+from __future__ import annotations
+
+import random
+from collections import deque
+from collections.abc import Awaitable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.arguments import render_arguments
+from interlock.core.interpreter import advance
+from interlock.core.interpreter.messages import (
+    Close,
+    Effect,
+    Failed,
+    Finish,
+    Input,
+    Look,
+    Outcome,
+    Perform,
+    Report,
+    Seen,
+)
+from interlock.core.interpreter.state import Ending, OpenStep, RunState
+from interlock.core.interpreter.view import scope_of
+from interlock.core.redaction import Redactor
+from interlock.definition.workflow import Workflow
+from interlock.engine import access
+from interlock.engine.actions.base import InsideAction, StepContext, Waiting, WaitingAction
+from interlock.engine.runs import memory, trace
+from interlock.engine.runs.finalizer import finish
+from interlock.engine.tasks import TaskKind, advance_soon, put_task, step_task_id
+from interlock.engine.work import Work
+from interlock.errors import InterlockError, Unavailable
+from interlock.store.entities import ENTITIES
+from interlock.store.runs import RUNS, RunRow
+from interlock.store.tasks import NEVER, TaskRow
+
+_JITTER = 0.2
+_LOOKS_BEFORE_PAUSE = 500
+
+
+class Driver:
+    def __init__(
+        self, work: Work, run: RunRow, workflow: Workflow, state: RunState, *, is_new: bool = False
+    ) -> None:
+        self.work = work
+        self.run = run
+        self.workflow = workflow
+        self.state = state
+        self._is_new = is_new
+        self._looks = 0
+        self._status = run.status
+        self._changed: set[tuple[str, str]] = set()
+        self._inputs: deque[Input] = deque()
+        self._ending: Ending | None = None
+        resume_url = state.roots["run"].get("resume_url")
+        self.redactor = Redactor([resume_url.rpartition("/")[2]] if resume_url else [])
+
+    @classmethod
+    async def load(cls, work: Work, run_id: str) -> Driver:
+        run = await RUNS.require(work.tx, run_id)
+        workflow = await work.node.catalog.definition(work.tx, run)
+        return cls(work, run, workflow, await memory.load_state(work, run))
+
+    def open_step(self, entry: int) -> OpenStep:
+        return next(opened for opened in self.state.progress.open if opened.entry == entry)
+
+    async def feed(self, given: Input) -> RunRow:
+        """Go as far as possible, save, and return the run as it then stands."""
+        self._inputs.append(given)
+        return await self._drive()
+
+    async def perform(self, entry: int) -> RunRow:
+        await self._begin(self.open_step(entry))
+        return await self._drive()
+
+    async def resume(self, task: TaskRow) -> RunRow:
+        opened = self.open_step(task.data["entry"])
+        await self._take(opened, self._resume_action(opened, task))
+        return await self._drive()
+
+    async def _drive(self) -> RunRow:
+        while self._inputs and self._ending is None:
+            # A step can end its own run, by starting one that replaces it.
+            if (stored := await RUNS.require(self.work.tx, self.run.id)).finished_at is not None:
+                return stored
+            moved = advance(self.workflow, self.state, self._inputs.popleft(), self.work.limits)
+            self.state = moved.state
+            self._changed |= moved.changed
+            for effect in moved.effects:
+                await self._apply(effect)
+        return await self._save()
+
+    async def _apply(self, effect: Effect) -> None:
+        work = self.work
+        if isinstance(effect, Perform):
+            await self._schedule(effect)
+        elif isinstance(effect, Close):
+            await trace.close_entry(work, self.run.id, effect, self.redactor.value(effect.output))
+        elif isinstance(effect, Finish):
+            self._ending = effect.ending
+        elif isinstance(effect, Look) and self._looks < _LOOKS_BEFORE_PAUSE:
+            self._looks += 1
+            entity = await ENTITIES.get(work.tx, effect.machine, effect.id)
+            found = (entity.state, entity.last_seq) if entity else (None,)
+            self._inputs.append(Seen(effect.machine, effect.id, *found))
+        else:
+            advance_soon(work, self.run.id)
+            self._status = "pending"
+
+    async def _schedule(self, perform: Perform) -> None:
+        work, opened = self.work, perform.open
+        step = self.workflow.all_steps[opened.step]
+        outside = bool(step.spec and step.spec.outside)
+        if opened.attempt == 1:
+            trace.open_entry(work, self.run.id, step, opened)
+        if not outside and not perform.pause and work.steps_left > 0:
+            await self._begin(opened)
+            return
+        due_at = work.now + int(perform.pause * 1000 * (1 + random.random() * _JITTER))
+        kind = TaskKind.CALL if outside else TaskKind.PERFORM
+        self._put_task(opened, kind, due_at, outside=outside)
+        if perform.failure:
+            note = f"attempt {opened.attempt - 1} failed: {perform.failure.message}"
+            await self._show_waiting(opened, Waiting(due_at, note))
+        elif self._status != "running" or len(self.state.progress.open) == 1:
+            self._status = "pending"
+
+    async def _begin(self, opened: OpenStep) -> None:
+        self.work.steps_left -= 1
+        await self._take(opened, self._begin_action(opened))
+
+    async def _begin_action(self, opened: OpenStep) -> Outcome | Waiting:
+        await self.require_standing(outside=False)
+        missing: list[str] = []
+        action, context = self._prepare(opened, missing)
+        shown = self.redactor.value(context.args)
+        await trace.record_attempt(self.work, self.run.id, opened, shown, missing)
+        return await action.begin(context)
+
+    async def _resume_action(self, opened: OpenStep, task: TaskRow) -> Outcome | Waiting:
+        # What has happened already is recorded, whatever has become of the owner since.
+        if not (task.signal and task.signal.get("settled")):
+            await self.require_standing(outside=False)
+        action, context = self._prepare(opened, [])
+        assert isinstance(action, WaitingAction)
+        return await action.resume(context, task.data["own"], task.signal)
+
+    async def require_standing(self, *, outside: bool) -> None:
+        await access.require_standing(self.work, self.run.owner, self.run.channel, outside=outside)
+
+    def _prepare(self, opened: OpenStep, missing: list[str]) -> tuple[InsideAction, StepContext]:
+        step = self.workflow.all_steps[opened.step]
+        assert step.spec is not None
+        action = self.work.node.actions[step.spec.name]
+        assert isinstance(action, InsideAction)
+        scope = scope_of(self.workflow, self.state, opened)
+        args = render_arguments(step.spec.fields, step.args, scope, missing)
+        task_id = step_task_id(self.run.id, opened.entry)
+        context = StepContext(
+            self.work, self.run, self.workflow, step, opened, scope, args, task_id
+        )
+        return action, context
+
+    async def _take(self, opened: OpenStep, attempt: Awaitable[Outcome | Waiting]) -> None:
+        try:
+            result = await attempt
+        except Unavailable:
+            raise
+        except InterlockError as error:
+            result = Failed(error.code, self.redactor.text(error.message))
+        if not isinstance(result, Waiting):
+            self._inputs.append(Report(opened.entry, result))
+        elif (await RUNS.require(self.work.tx, self.run.id)).finished_at is None:
+            self._put_task(opened, TaskKind.WAIT, result.until, own=result.data)
+            await self._show_waiting(opened, result)
+
+    def _put_task(
+        self,
+        opened: OpenStep,
+        kind: TaskKind,
+        due_at: int,
+        *,
+        outside: bool = False,
+        own: Mapping[str, Any] | None = None,
+    ) -> None:
+        data = {"entry": opened.entry, "own": own}
+        task_id = step_task_id(self.run.id, opened.entry)
+        put_task(self.work, TaskRow(task_id, kind, due_at, self.run.id, outside, data))
+
+    async def _show_waiting(self, opened: OpenStep, waiting: Waiting) -> None:
+        self._status = waiting.status
+        until = None if waiting.until == NEVER else waiting.until
+        changes = {"status": waiting.status, "waiting_until": until, "output": waiting.output}
+        await trace.update(self.work, self.run.id, opened.entry, [waiting.note], **changes)
+
+    async def _save(self) -> RunRow:
+        work, values = self.work, self.state.memory
+        stored = await RUNS.require(work.tx, self.run.id)
+        if stored.finished_at is not None:
+            return stored
+        memory.put_away(work, stored)
+        run = replace(stored, status=self._status, progress=self.state.progress)
+        # Only a failed run is ever taken up again.
+        if self._changed and (self._ending is None or self._ending.status == "failed"):
+            memory.save_values(work, run.id, values, self._changed)
+            run = replace(run, revision=work.tx.next_seq())
+        if self._ending is not None:
+            variables = values.get("vars", {})
+            return await finish(work, run, self._ending, variables, never_waited=self._is_new)
+        if run.status in ("pending", "running") and any(f.loop for f in run.progress.frames):
+            memory.keep_at_hand(work, run, values)
+        return RUNS.put(work.tx, run)

@@ -1,0 +1,69 @@
+"""The one place where a run ends, however it was started, resumed or stopped."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.interpreter.state import Ending, Failure, FinalStatus
+from interlock.engine import approvals
+from interlock.engine.runs import alerts, memory, slots, trace
+from interlock.engine.tasks import signal
+from interlock.engine.work import Work
+from interlock.store.runs import RUNS, RunRow, awaited_children
+from interlock.store.tasks import drop_work_of
+
+
+async def finish(
+    work: Work,
+    run: RunRow,
+    ending: Ending,
+    variables: Mapping[str, Any] | None = None,
+    *,
+    never_waited: bool = False,
+) -> RunRow:
+    """Give the run its final status, and let go of everything that it holds or waits for."""
+    interrupted = run.progress.open
+    ended = replace(
+        run,
+        status=ending.status,
+        error=ending.failure,
+        finished_at=work.now,
+        slot=None,
+        progress=replace(run.progress, open=()),
+    )
+    RUNS.put(work.tx, ended)
+    if not never_waited:
+        memory.put_away(work, run)
+        await drop_work_of(work.tx, run.id)
+        await approvals.withdraw(work, run)
+    for opened in interrupted:
+        closed = {"status": ending.status, "finished_at": work.now, "waiting_until": None}
+        await trace.update(work, run.id, opened.entry, (), error=ending.failure, **closed)
+    for child in await awaited_children(work.tx, run.id) if interrupted else ():
+        await cancel(work, child.id, "cancelled", "the run that called it has ended")
+    await slots.release(work, run)
+    if run.parent_task is not None:
+        error = ending.failure and ending.failure.to_json()
+        report = {"status": ending.status, "error": error, "vars": variables or {}}
+        await signal(work, run.parent_task, {"run_id": run.id, **report})
+    await alerts.note_ending(work, ended)
+    return ended
+
+
+async def cancel(work: Work, run_id: str, code: str, why: str) -> RunRow:
+    """End a run where it stands, unless it has ended. A call under way is not taken back."""
+    return await _interrupt(work, run_id, "cancelled", code, why)
+
+
+async def abort(work: Work, run_id: str, code: str, why: str) -> RunRow:
+    """Fail a run that cannot be moved at all, not even into its `on_failure`."""
+    return await _interrupt(work, run_id, "failed", code, why)
+
+
+async def _interrupt(work: Work, run_id: str, status: FinalStatus, code: str, why: str) -> RunRow:
+    run = await RUNS.require(work.tx, run_id)
+    if run.finished_at is not None:
+        return run
+    step = run.progress.open[0].step if run.progress.open else None
+    return await finish(work, run, Ending(status, Failure(code, why, step)))

@@ -1,0 +1,33 @@
+"""A workflow's `concurrency`. Holders are counted from the runs themselves, so none can leak."""
+
+from msgspec.structs import replace
+
+from interlock.definition.diagnostics import DefinitionError
+from interlock.engine.tasks import advance_soon
+from interlock.engine.work import Work
+from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, runs_in_slot
+from interlock.store.workflows import WORKFLOWS
+
+
+async def holders(work: Work, workflow: str, key: str) -> list[RunRow]:
+    return await runs_in_slot(work.tx, workflow, key, HELD, 2**62)
+
+
+async def release(work: Work, run: RunRow) -> None:
+    """Start the runs that were queued behind one which has just ended."""
+    if run.slot != HELD or run.slot_key is None:
+        return
+    free = await _limit(work, run) - len(await holders(work, run.workflow, run.slot_key))
+    for queued in await runs_in_slot(work.tx, run.workflow, run.slot_key, QUEUED, max(free, 0)):
+        RUNS.put(work.tx, replace(queued, slot=HELD))
+        advance_soon(work, queued.id)
+
+
+async def _limit(work: Work, run: RunRow) -> int:
+    """The present limit. If there is none any more, what is queued drains one at a time."""
+    row = await WORKFLOWS.require(work.tx, run.workflow)
+    try:
+        concurrency = (await work.node.catalog.definition(work.tx, row)).concurrency
+    except DefinitionError:
+        concurrency = None
+    return concurrency.limit if concurrency else 1

@@ -1,0 +1,53 @@
+"""The trace: one entry for each step and item, with what went in, what came out and why."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.interpreter.messages import Close
+from interlock.core.interpreter.state import OpenStep
+from interlock.definition.workflow import Step
+from interlock.engine.work import Work
+from interlock.store.runs import STEPS, StepRow
+
+NOTES_KEPT = 20
+
+
+def open_entry(work: Work, run: str, step: Step, opened: OpenStep) -> None:
+    row = StepRow(run, opened.entry, step.id, step.action, opened.items, "pending", work.now)
+    STEPS.put(work.tx, row)
+
+
+async def update(
+    work: Work, run: str, entry: int, notes: Iterable[str | None] = (), **changes: Any
+) -> None:
+    row = await STEPS.require(work.tx, run, entry)
+    if added := [note for note in notes if note and note not in row.notes]:
+        changes["notes"] = (*row.notes, *added)[-NOTES_KEPT:]
+    STEPS.put(work.tx, replace(row, **changes))
+
+
+async def record_attempt(
+    work: Work, run: str, opened: OpenStep, args: Mapping[str, Any], missing: Iterable[str]
+) -> None:
+    given = {name: value for name, value in args.items() if value is not None}
+    notes = [f"{{{{{name}}}}} had no value, and was left as written" for name in missing]
+    changes = {"status": "running", "attempts": opened.attempt, "waiting_until": None}
+    await update(work, run, opened.entry, notes, input=given, **changes)
+
+
+async def close_entry(work: Work, run: str, close: Close, output: Any) -> None:
+    if close.is_new:
+        open_entry(work, run, close.step, OpenStep(close.entry, close.step.id, close.items))
+    await update(
+        work,
+        run,
+        close.entry,
+        [close.note],
+        status=close.status,
+        output=output,
+        error=close.failure,
+        finished_at=work.now,
+        waiting_until=None,
+    )

@@ -1,0 +1,49 @@
+"""What is done for each kind of task."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Protocol
+
+from interlock.egress.messages import Caller
+from interlock.engine.entities import effects, reservations
+from interlock.engine.runs import calls, inside_tasks
+from interlock.engine.tasks import TaskKind
+from interlock.engine.triggers import entity_changed, schedule
+from interlock.engine.work import Work
+from interlock.store.tasks import TaskRow
+
+
+class Attempt(Protocol):
+    async def make(self, caller: Caller) -> None:
+        """Act, outside any transaction, and keep the result. A failure is a result too."""
+
+    async def record(self, work: Work, task: TaskRow) -> None: ...
+
+
+Handler = Callable[[Work, TaskRow], Awaitable[None]]
+
+# Each of these deletes its task or moves it to a later time.
+INSIDE: Mapping[str, Handler] = {
+    TaskKind.ADVANCE: inside_tasks.advance_run,
+    TaskKind.PERFORM: inside_tasks.perform_step,
+    TaskKind.WAIT: inside_tasks.resume_step,
+    TaskKind.SCHEDULE: schedule.fire,
+    TaskKind.ANNOUNCE: entity_changed.announce,
+    TaskKind.HOLD: reservations.expire_hold,
+}
+
+# Each prepares an attempt, or settles the task itself and returns None.
+OUTSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[Attempt | None]]] = {
+    TaskKind.CALL: calls.prepare_call,
+    TaskKind.EFFECT: effects.prepare_effect,
+}
+
+# For a task that keeps breaking. Other kinds are tried again for ever, ever less often.
+GIVE_UP: Mapping[str, Callable[[Work, TaskRow, str], Awaitable[None]]] = {
+    TaskKind.ADVANCE: inside_tasks.give_up_on_run,
+    TaskKind.PERFORM: inside_tasks.give_up_on_run,
+    TaskKind.WAIT: inside_tasks.give_up_on_run,
+    TaskKind.CALL: inside_tasks.give_up_on_run,
+    TaskKind.EFFECT: effects.give_up_on_effect,
+}
+
+ON_SHUTDOWN: Mapping[str, Handler] = {TaskKind.CALL: calls.note_shutdown}

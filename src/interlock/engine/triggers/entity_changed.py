@@ -1,0 +1,45 @@
+"""`entity_changed`. The guard leaves a task with each change, so every writer is heard."""
+
+from interlock.definition.workflow import Workflow
+from interlock.engine import decisions, happenings, listeners
+from interlock.engine.decisions import Declined
+from interlock.engine.intake import Occurrence, consider
+from interlock.engine.topics import entity_topic
+from interlock.engine.work import Work
+from interlock.store.entities import ENTITY_EVENTS, MIGRATED
+from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.workflows import workflows_watching
+
+
+async def announce(work: Work, task: TaskRow) -> None:
+    TASKS.delete(work.tx, task.id)
+    machine, entity, requester = task.data["machine"], task.data["entity"], task.data["requester"]
+    change = await ENTITY_EVENTS.require(work.tx, machine, entity, task.data["seq"])
+    await listeners.hear(work, entity_topic(machine, entity), listeners.entity_arrival(change))
+    if change.kind == MIGRATED:
+        # A renamed state is no news: "when paid, deliver" must not fire for every old order.
+        return
+    fields = happenings.entity_fields(change)
+    occurrence = Occurrence(
+        "entity_changed",
+        f"entity:{machine}/{entity}/{change.seq}",
+        {**fields, "author": requester or ""},
+        change.data,
+        requester=requester,
+        chain=tuple(task.data["chain"]),
+    )
+    for row in await workflows_watching(work.tx, machine):
+        candidate = await work.node.catalog.candidate(work.tx, row)
+        definition = candidate.definition
+        if isinstance(definition, Workflow) and (why := _mismatch(definition, fields)):
+            await decisions.record(work, row.id, occurrence.cause, Declined("other_change", why))
+        else:
+            await consider(work, candidate, occurrence)
+
+
+def _mismatch(definition: Workflow, fields: dict[str, str]) -> str | None:
+    for name in ("to", "from", "event"):
+        wanted = definition.trigger.args[name]
+        if wanted and fields[name] not in wanted:
+            return f'`{name}` was "{fields[name]}", and the workflow waits for {", ".join(wanted)}'
+    return None

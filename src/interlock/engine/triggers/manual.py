@@ -1,0 +1,46 @@
+"""Runs that are asked for, by a member or by another workflow."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from interlock.core.inputs import check_inputs
+from interlock.engine import access
+from interlock.engine.catalog import Candidate
+from interlock.engine.decisions import Declined
+from interlock.engine.intake import Occurrence, consider
+from interlock.engine.work import Work
+from interlock.errors import Forbidden
+from interlock.store import audit
+from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.runs import RunRow
+from interlock.store.workflows import WorkflowRow
+
+
+async def start_run(
+    work: Work, actor: MemberRow, workflow_id: str, inputs: Mapping[str, Any]
+) -> RunRow | Declined:
+    row = await access.readable_workflow(work, actor, workflow_id)
+    asked = Occurrence("manual", f"manual:{work.new_id()}", requester=actor.id)
+    started = await ask_for_run(work, row, actor.id, inputs, asked)
+    if isinstance(started, RunRow):
+        audit.record(work.tx, actor.id, "run.started", started.id, workflow=row.id)
+    return started
+
+
+async def ask_for_run(
+    work: Work, row: WorkflowRow, asker: str, given: Mapping[str, Any], occurrence: Occurrence
+) -> RunRow | Declined:
+    # Asking goes round the trigger's filter and signature, which only its owner may choose to do.
+    if row.trigger_on != "manual" and asker != row.owner:
+        raise Forbidden(
+            "only its owner may start this workflow by hand; with `on: manual` any member of the"
+            " channel could",
+            code="owner_required",
+        )
+    definition = await work.node.catalog.definition(work.tx, row)
+    inputs = check_inputs(definition.inputs, given)
+    author = await MEMBERS.require(work.tx, occurrence.requester or asker)
+    trigger = {"author": author.id, "author_name": author.name}
+    occurrence = replace(occurrence, trigger=trigger, payload=inputs, inputs=inputs)
+    return await consider(work, Candidate(row, definition), occurrence)

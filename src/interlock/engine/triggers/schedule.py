@@ -1,0 +1,82 @@
+"""`schedule`. Each workflow has one task, whose next slot commits with the runs of this one.
+
+The task goes on while the workflow is off, so that switching never moves the next time and
+leaves no backlog.
+"""
+
+from datetime import UTC, datetime
+
+from interlock.definition.schedule import Schedule
+from interlock.engine import decisions
+from interlock.engine.catalog import Candidate
+from interlock.engine.decisions import Declined
+from interlock.engine.intake import Occurrence, consider
+from interlock.engine.tasks import TaskKind, put_task
+from interlock.engine.work import Work
+from interlock.store.tasks import NEVER, TASKS, TaskRow
+from interlock.store.workflows import WORKFLOWS
+
+CATCH_UP_SLOTS = 100
+# A slot handled within this long is late, not missed.
+GRACE_MS = 60_000
+
+
+def task_id(workflow: str) -> str:
+    return f"schedule:{workflow}"
+
+
+async def follow(work: Work, workflow: str, schedule: Schedule | None) -> None:
+    """Keep a workflow's task in step with its definition. The same schedule keeps its rhythm."""
+    task = await TASKS.get(work.tx, task_id(workflow))
+    if schedule is None:
+        if task is not None:
+            TASKS.delete(work.tx, task.id)
+    elif task is None or task.data["signature"] != schedule.signature:
+        _wait_for_slot_after(work, workflow, schedule, work.now)
+
+
+async def drop_backlog(work: Work, workflow: str, schedule: Schedule) -> None:
+    task = await TASKS.require(work.tx, task_id(workflow))
+    slots, _ = schedule.due_between(task.data["after"], work.now, 1)
+    if slots and task.due_at <= work.now:
+        _wait_for_slot_after(work, workflow, schedule, slots[-1])
+
+
+async def next_firing(work: Work, workflow: str) -> int | None:
+    task = await TASKS.get(work.tx, task_id(workflow))
+    return None if task is None or task.due_at == NEVER else task.due_at
+
+
+async def fire(work: Work, task: TaskRow) -> None:
+    row = await WORKFLOWS.require(work.tx, task.data["workflow"])
+    definition = await work.node.catalog.definition(work.tx, row)
+    schedule, missed = definition.trigger.schedule, definition.trigger.args["missed"]
+    assert schedule is not None
+    due, skipped = schedule.due_between(task.data["after"], work.now, CATCH_UP_SLOTS)
+    after = due[-1] if due else task.data["after"]
+    if due and definition.trigger.args["cron"]:
+        # A cron with seconds may name many times in a minute. As in Buzz, one of them runs.
+        window = work.limits.min_interval_seconds * 1000
+        due = sorted({slot // window: slot for slot in reversed(due)}.values())
+        after = (after // window + 1) * window - 1
+    _wait_for_slot_after(work, row.id, schedule, after)
+    slots = due if missed == "all" and row.enabled else due[-1:]
+    if missed == "skip":
+        slots = [slot for slot in slots if work.now - slot <= GRACE_MS]
+    if skipped := skipped + len(due) - len(slots):
+        why = f"{skipped} scheduled times passed while no server ran them (missed: {missed})"
+        await decisions.record(work, row.id, f"schedule:{_iso(due[0])}", Declined("missed", why))
+    for slot in slots:
+        trigger = {"timestamp": str(slot // 1000), "scheduled_at": _iso(slot)}
+        occurrence = Occurrence("schedule", f"schedule:{_iso(slot)}", trigger, may_repeat=True)
+        await consider(work, Candidate(row, definition), occurrence)
+
+
+def _wait_for_slot_after(work: Work, workflow: str, schedule: Schedule, after: int) -> None:
+    data = {"workflow": workflow, "signature": schedule.signature, "after": after}
+    due_at = schedule.next_after(after) or NEVER
+    put_task(work, TaskRow(task_id(workflow), TaskKind.SCHEDULE, due_at, data=data))
+
+
+def _iso(ms: int) -> str:
+    return datetime.fromtimestamp(ms // 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

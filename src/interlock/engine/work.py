@@ -1,0 +1,76 @@
+"""What every engine function is given: a transaction, and the node that it runs on."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from interlock.engine.cache import Cache
+from interlock.engine.vault import Vault
+from interlock.limits import Limits
+from interlock.store.transaction import Transaction
+
+if TYPE_CHECKING:
+    from interlock.core.interpreter.state import Memory
+    from interlock.engine.actions.base import Actions
+    from interlock.engine.catalog import Catalog
+    from interlock.nostr.keys import Keys
+
+# Steps that one job may take before it leaves the rest to later ones.
+STEPS_PER_JOB = 200
+
+
+@dataclass
+class Node:
+    """One process's settings, keys and caches. Nothing here needs to survive it."""
+
+    limits: Limits
+    vault: Vault
+    actions: Actions
+    catalog: Catalog
+    public_url: str = ""
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
+    # Told the due time of each task that is committed here, so that nobody waits for a poll.
+    on_task: Callable[[int], None] = lambda due_at: None
+    # The values of runs that are in an outside call, by community, run and revision.
+    memories: Cache[tuple[str, str, int], Memory] = field(default_factory=lambda: Cache(256))
+    decisions_made: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    @cached_property
+    def keys(self) -> Keys:
+        from interlock.nostr.keys import Keys
+
+        return Keys(self.vault.derive("relay key"))
+
+    @cached_property
+    def chain_key(self) -> bytes:
+        return self.vault.derive("entity chain")
+
+
+class Work:
+    """One job's use of a transaction."""
+
+    __slots__ = ("limits", "node", "now", "steps_left", "tx")
+
+    def __init__(self, tx: Transaction, node: Node, steps_left: int = STEPS_PER_JOB) -> None:
+        self.tx = tx
+        self.node = node
+        self.now = tx.now
+        self.limits = node.limits
+        self.steps_left = steps_left
+
+    def new_id(self) -> str:
+        """A version 7 UUID: ids made together sort together, which keeps index writes local."""
+        bits = self.now << 80 | int.from_bytes(os.urandom(10))
+        bits = bits & ~(0xF << 76 | 0x3 << 62) | 0x7 << 76 | 0x2 << 62
+        return str(uuid.UUID(int=bits))
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

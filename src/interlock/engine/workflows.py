@@ -1,0 +1,226 @@
+"""Saving, switching, handing over and deleting workflows."""
+
+import os
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.authority import runs_channel
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
+from interlock.definition.workflow import Workflow
+from interlock.engine import access, proofs
+from interlock.engine.catalog import Draft
+from interlock.engine.runs.finalizer import cancel
+from interlock.engine.triggers import schedule
+from interlock.engine.work import Work, digest_of
+from interlock.errors import Conflict, Forbidden
+from interlock.store import audit
+from interlock.store.channels import CHANNELS, DM, ChannelRow, channel_role
+from interlock.store.members import MemberRow
+from interlock.store.runs import unfinished_runs
+from interlock.store.workflows import VERSIONS, WORKFLOWS, VersionRow, WorkflowRow
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    row: WorkflowRow
+    diagnostics: Sequence[Diagnostic] = ()
+    # Shown this once: only its hash is kept.
+    webhook_secret: str | None = None
+
+
+async def create_workflow(work: Work, actor: MemberRow, channel_id: str, draft: Draft) -> Saved:
+    channel = await access.readable_channel(work, actor, channel_id)
+    return await _save(work, actor, channel, None, draft)
+
+
+async def update_workflow(
+    work: Work,
+    actor: MemberRow,
+    workflow_id: str,
+    draft: Draft,
+    expected_version: int | None = None,
+) -> Saved:
+    before = await access.readable_workflow(work, actor, workflow_id)
+    require_owner(actor, before)
+    if expected_version not in (None, before.version):
+        raise Conflict(f"the workflow is at version {before.version}; read it again")
+    return await _save(work, actor, await CHANNELS.require(work.tx, before.channel), before, draft)
+
+
+async def set_enabled(work: Work, actor: MemberRow, workflow_id: str, enabled: bool) -> WorkflowRow:
+    """Off stops new runs. Those under way go on, unless they are cancelled too."""
+    row = await _manageable(work, actor, workflow_id)
+    if enabled and not row.enabled:
+        definition = await work.node.catalog.definition(work.tx, row)
+        _refuse_errors(await proofs.prove(work, definition, row.channel, row.owner))
+        if definition.trigger.schedule:
+            await schedule.drop_backlog(work, row.id, definition.trigger.schedule)
+    audit.record(work.tx, actor.id, "workflow.enabled" if enabled else "workflow.disabled", row.id)
+    return await change(work, row, enabled=enabled, disabled_reason=None)
+
+
+async def delete_workflow(work: Work, actor: MemberRow, workflow_id: str) -> None:
+    """Its unfinished runs are cancelled, and its finished ones stay readable."""
+    row = await _manageable(work, actor, workflow_id)
+    await change(work, row, deleted=True, hook_digest=None, previous_hook_digest=None)
+    await schedule.follow(work, row.id, None)
+    for run in await unfinished_runs(work.tx, row.id):
+        await cancel(work, run.id, "workflow_deleted", f"{actor.name} deleted the workflow")
+    audit.record(work.tx, actor.id, "workflow.deleted", row.id, name=row.name)
+
+
+async def cancel_runs(work: Work, actor: MemberRow, workflow_id: str) -> int:
+    row = await _manageable(work, actor, workflow_id)
+    runs = await unfinished_runs(work.tx, row.id)
+    for run in runs:
+        await cancel(work, run.id, "cancelled", f"{actor.name} cancelled the workflow's runs")
+    audit.record(work.tx, actor.id, "workflow.runs_cancelled", row.id, count=len(runs))
+    return len(runs)
+
+
+async def take_over(work: Work, actor: MemberRow, workflow_id: str) -> Saved:
+    """The webhook secret changes too, or its last owner could act with the new one's authority."""
+    row = await access.readable_workflow(work, actor, workflow_id)
+    channel = await access.managed_channel(work, actor, row.channel)
+    definition = await work.node.catalog.definition(work.tx, row)
+    await require_may_save(work, actor, channel, definition)
+    diagnostics = _refuse_errors(await proofs.prove(work, definition, row.channel, actor.id))
+    audit.record(work.tx, actor.id, "workflow.taken_over", row.id, was=row.owner)
+    secret = str(uuid.uuid4()) if row.hook_digest and row.owner != actor.id else None
+    hook = {"hook_digest": digest_of(secret), "previous_hook_digest": None} if secret else {}
+    return Saved(await change(work, row, owner=actor.id, **hook), diagnostics, secret)
+
+
+async def rotate_webhook_secret(
+    work: Work, actor: MemberRow, workflow_id: str, grace_seconds: int = 0
+) -> Saved:
+    """The old secret goes on working for `grace_seconds`."""
+    row = await access.readable_workflow(work, actor, workflow_id)
+    require_owner(actor, row)
+    if row.trigger_on != "webhook":
+        raise Conflict("that workflow is not triggered by a webhook", code="not_a_webhook")
+    secret = str(uuid.uuid4())
+    audit.record(work.tx, actor.id, "workflow.secret_rotated", row.id, grace=grace_seconds)
+    row = await change(
+        work,
+        row,
+        hook_digest=digest_of(secret),
+        previous_hook_digest=row.hook_digest,
+        previous_hook_until=work.now + grace_seconds * 1000,
+    )
+    return Saved(row, (), secret)
+
+
+def require_owner(actor: MemberRow, row: WorkflowRow) -> None:
+    if row.owner != actor.id:
+        raise Forbidden(
+            f'only its owner may change "{row.name}"; a channel admin can take it over first',
+            code="owner_required",
+        )
+
+
+async def require_may_save(
+    work: Work, actor: MemberRow, channel: ChannelRow, definition: Workflow | None
+) -> None:
+    role = await channel_role(work.tx, channel.id, actor.id)
+    if role is None or channel.kind == DM:
+        raise Forbidden(
+            f"join #{channel.name} to save workflows there", code="not_a_channel_member"
+        )
+    if definition and definition.calls_outside and not runs_channel(role):
+        raise Forbidden(
+            f"only an owner or admin of #{channel.name} may save a workflow that calls outside",
+            code="channel_admin_required",
+        )
+    access.require_unarchived(channel)
+
+
+async def store_version(
+    work: Work, actor: MemberRow, channel: str, before: WorkflowRow | None, draft: Draft
+) -> Saved:
+    """Write a new version. The caller proves it, in the same job."""
+    definition, digest = draft.parsed.unwrap(), digest_of(draft.source)
+    trigger, enabled = definition.trigger, await _enabled_after_save(work, before, definition)
+    row = before or WorkflowRow(
+        str(uuid.uuid4()), work.tx.next_seq(), channel, actor.id, "", 0, "", "", True, work.now, 0
+    )
+    secret = str(uuid.uuid4()) if trigger.on == "webhook" and row.hook_digest is None else None
+    row = await change(
+        work,
+        row,
+        name=definition.name,
+        version=row.version + 1,
+        digest=digest,
+        trigger_on=trigger.on,
+        enabled=enabled,
+        disabled_reason=None,
+        watched_machine=trigger.args["machine"] if trigger.on == "entity_changed" else None,
+        hook_digest=digest_of(secret) if secret else row.hook_digest,
+    )
+    VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, work.now))
+    work.node.catalog.remember(work.tx, digest, definition)
+    await schedule.follow(work, row.id, trigger.schedule)
+    if trigger.schedule and before and not before.enabled:
+        await schedule.drop_backlog(work, row.id, trigger.schedule)
+    audit.record(work.tx, actor.id, "workflow.saved", row.id, name=row.name, version=row.version)
+    return Saved(row, draft.parsed.diagnostics, secret)
+
+
+async def change(work: Work, row: WorkflowRow, **changes: Any) -> WorkflowRow:
+    """Change a workflow, and with it the revision that every node's cache goes by."""
+    channel = await CHANNELS.require(work.tx, row.channel)
+    CHANNELS.put(work.tx, replace(channel, revision=os.urandom(8).hex()))
+    return WORKFLOWS.put(work.tx, replace(row, updated_at=work.now, **changes))
+
+
+async def diagnose(
+    work: Work, owner: str, channel: str, before: WorkflowRow | None, draft: Draft
+) -> list[Diagnostic]:
+    """Everything that saving this draft would report."""
+    found, definition = list(draft.parsed.diagnostics), draft.parsed.partial
+    if definition is not None:
+        replacing = {before.id if before else "": definition}
+        found += await proofs.prove(work, definition, channel, owner, None, replacing)
+        found += await proofs.secret_warnings(work, definition, channel, owner)
+    if definition is not None and not errors_in(found):
+        for caller, problem in await proofs.broken_callers(work, channel, before, definition):
+            message = f'"{caller.name}" calls this workflow, and would break: {problem.message}'
+            span = definition.spans.get("name", Span())
+            found.append(
+                Diagnostic(draft.file, span, "error", "breaks-caller", message, problem.hint)
+            )
+    return sorted(found, key=lambda diagnostic: diagnostic.span)
+
+
+async def _save(
+    work: Work, actor: MemberRow, channel: ChannelRow, before: WorkflowRow | None, draft: Draft
+) -> Saved:
+    await require_may_save(work, actor, channel, draft.parsed.value)
+    diagnostics = _refuse_errors(await diagnose(work, actor.id, channel.id, before, draft))
+    saved = await store_version(work, actor, channel.id, before, draft)
+    return Saved(saved.row, diagnostics, saved.webhook_secret)
+
+
+async def _enabled_after_save(work: Work, before: WorkflowRow | None, definition: Workflow) -> bool:
+    """An edit does not undo a person's switching off. It does undo the file's, and Interlock's."""
+    if before is None or before.enabled or before.disabled_reason or not definition.enabled:
+        return definition.enabled
+    earlier = (await work.node.catalog.candidate(work.tx, before)).definition
+    return isinstance(earlier, Workflow) and not earlier.enabled
+
+
+async def _manageable(work: Work, actor: MemberRow, workflow_id: str) -> WorkflowRow:
+    row = await access.readable_workflow(work, actor, workflow_id)
+    if row.owner != actor.id and not await access.can_manage(work, actor, row.channel):
+        raise Forbidden("only its owner or a channel admin may do this", code="owner_required")
+    return row
+
+
+def _refuse_errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    if errors_in(diagnostics):
+        raise DefinitionError(diagnostics)
+    return diagnostics

@@ -1,0 +1,54 @@
+"""Approvals and the hashes of their tokens."""
+
+from msgspec import Struct
+
+from interlock.core.approvals import Answer, Panel
+from interlock.store.table import Row, Table
+from interlock.store.transaction import Transaction
+
+
+class Binding(Struct, frozen=True):
+    """The one transition that an approval is for."""
+
+    machine: str
+    entity: str
+    event: str
+
+
+class ApprovalRow(Row, frozen=True):
+    id: str
+    seq: int
+    run: str
+    task: str
+    step: str
+    workflow: str
+    channel: str
+    message: str
+    # The posted request.
+    event: str
+    panel: Panel
+    status: str
+    created_at: int
+    expires_at: int
+    binding: Binding | None = None
+    answers: tuple[Answer, ...] = ()
+    # Spent on the transition that it is for.
+    used: bool = False
+
+    def status_at(self, now: int) -> str:
+        """Expiry holds from its instant, even if the timer has yet to be handled."""
+        return "expired" if self.status == "pending" and now >= self.expires_at else self.status
+
+
+class ApprovalToken(Row, frozen=True):
+    digest: str
+    approval: str
+    member: str
+
+
+APPROVALS = Table("approval", ApprovalRow, "id")
+APPROVAL_TOKENS = Table("approval_token", ApprovalToken, "digest")
+
+
+async def approvals_of(tx: Transaction, run: str) -> list[ApprovalRow]:
+    return sorted(await APPROVALS.where(tx, "run = ?", run), key=lambda approval: approval.seq)

@@ -1,0 +1,67 @@
+"""Channels and who is in them."""
+
+from interlock.store.members import MemberRow
+from interlock.store.table import Page, Row, Table
+from interlock.store.transaction import Transaction
+
+STREAM = "stream"
+DM = "dm"
+
+
+class ChannelRow(Row, frozen=True):
+    id: str
+    seq: int
+    name: str
+    name_key: str
+    kind: str
+    private: bool
+    created_at: int
+    topic: str = ""
+    archived: bool = False
+    # Random, and new whenever one of its workflows changes: what the definition cache goes by.
+    revision: str = ""
+
+
+class MembershipRow(Row, frozen=True):
+    channel: str
+    member: str
+    seq: int
+    role: str
+
+
+CHANNELS = Table("channel", ChannelRow, "id")
+MEMBERSHIPS = Table("membership", MembershipRow, "channel", "member")
+
+
+async def channels_named(tx: Transaction, name_key: str) -> list[ChannelRow]:
+    return await CHANNELS.where(tx, "name_key = ? AND kind = 'stream' ORDER BY seq", name_key)
+
+
+async def channel_role(tx: Transaction, channel: str, member: str) -> str | None:
+    membership = await MEMBERSHIPS.get(tx, channel, member)
+    return membership.role if membership else None
+
+
+async def channel_owners(tx: Transaction, channel: str) -> list[MembershipRow]:
+    return await MEMBERSHIPS.where(tx, "channel = ? AND role = 'owner'", channel)
+
+
+async def leave_all_channels(tx: Transaction, member: str) -> None:
+    await MEMBERSHIPS.delete_where(tx, "member = ?", member)
+
+
+def readable_by(tx: Transaction, member: MemberRow, column: str) -> tuple[str, *tuple[str, ...]]:
+    """A clause, then its arguments, for rows whose `column` is a channel the member can read."""
+    if member.is_admin:
+        return ("TRUE",)
+    return (
+        f"{column} IN (SELECT id FROM channel WHERE community = ? AND NOT private"
+        " UNION SELECT channel FROM membership WHERE community = ? AND member = ?)",
+        tx.community,
+        tx.community,
+        member.id,
+    )
+
+
+async def page_channels(tx: Transaction, page: Page, reader: MemberRow) -> list[ChannelRow]:
+    return await CHANNELS.page(tx, page, *readable_by(tx, reader, "id"), kind=STREAM)

@@ -1,0 +1,76 @@
+"""Members and their tokens."""
+
+from interlock.core.authority import ADMIN, KEEPER, Person
+from interlock.store.table import Page, Row, Table
+from interlock.store.transaction import Transaction
+
+
+class MemberRow(Row, frozen=True):
+    id: str
+    seq: int
+    name: str
+    name_key: str
+    roles: tuple[str, ...]
+    created_at: int
+    is_operator: bool = False
+    # The row stays, so that history keeps its names.
+    removed: bool = False
+
+    @property
+    def is_admin(self) -> bool:
+        return ADMIN in self.roles
+
+    @property
+    def is_keeper(self) -> bool:
+        return KEEPER in self.roles
+
+    @property
+    def person(self) -> Person:
+        return Person(self.id, self.name_key, self.roles)
+
+
+class TokenRow(Row, frozen=True):
+    digest: str
+    member: str
+    issuer: str
+    created_at: int
+
+
+MEMBERS = Table("member", MemberRow, "id")
+TOKENS = Table("token", TokenRow, "digest")
+
+
+async def current_member(tx: Transaction, member_id: str) -> MemberRow | None:
+    member = await MEMBERS.get(tx, member_id)
+    return None if member is None or member.removed else member
+
+
+async def member_named(tx: Transaction, name_key: str) -> MemberRow | None:
+    return await MEMBERS.first(tx, "name_key = ? AND NOT removed", name_key)
+
+
+async def members_with_role(tx: Transaction, role: str) -> list[MemberRow]:
+    # LIKE only narrows the search; a role's "_" is a wildcard to it.
+    likely = await MEMBERS.where(tx, "roles LIKE ? AND NOT removed ORDER BY seq", f'%"{role}"%')
+    return [member for member in likely if role in member.roles]
+
+
+async def members_of_channel(tx: Transaction, channel: str) -> list[MemberRow]:
+    inside = "id IN (SELECT member FROM membership WHERE community = ? AND channel = ?)"
+    return await MEMBERS.where(tx, f"{inside} ORDER BY seq", tx.community, channel)
+
+
+async def revoke_tokens(tx: Transaction, member: str) -> None:
+    await TOKENS.delete_where(tx, "member = ?", member)
+
+
+async def tokens_issued_by(tx: Transaction, member: str, issuer: str) -> list[TokenRow]:
+    return await TOKENS.where(tx, "member = ? AND issuer = ?", member, issuer)
+
+
+async def find_operator(tx: Transaction) -> MemberRow | None:
+    return await MEMBERS.first(tx, "is_operator")
+
+
+async def page_members(tx: Transaction, page: Page) -> list[MemberRow]:
+    return await MEMBERS.page(tx, page, "NOT removed")

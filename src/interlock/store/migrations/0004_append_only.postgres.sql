@@ -1,0 +1,11 @@
+CREATE FUNCTION refuse_edit() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION '% is append-only', TG_TABLE_NAME USING ERRCODE = 'restrict_violation';
+END
+$$;
+
+CREATE TRIGGER entity_event_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON entity_event
+FOR EACH STATEMENT EXECUTE FUNCTION refuse_edit();
+
+CREATE TRIGGER audit_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit
+FOR EACH STATEMENT EXECUTE FUNCTION refuse_edit();

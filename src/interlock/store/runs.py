@@ -1,0 +1,142 @@
+"""Runs, the values they remember and their traces."""
+
+from typing import Any
+
+from interlock.core.interpreter.state import Failure, Progress
+from interlock.store.channels import readable_by
+from interlock.store.members import MemberRow
+from interlock.store.table import Page, Row, Table
+from interlock.store.transaction import Transaction
+
+UNFINISHED = ("pending", "running", "waiting", "waiting_approval")
+STATUSES = (*UNFINISHED, "completed", "failed", "cancelled")
+HELD = "held"
+QUEUED = "queued"
+
+# SQLite uses the partial index on status only when the query spells out its condition.
+_NOT_COMPLETED = "status <> 'completed'"
+_IS_UNFINISHED = f"{_NOT_COMPLETED} AND status IN {UNFINISHED}"
+
+
+class RunRow(Row, frozen=True):
+    id: str
+    seq: int
+    workflow: str
+    version: int
+    digest: str
+    channel: str
+    owner: str
+    cause: str
+    trigger_on: str
+    status: str
+    created_at: int
+    # The member who set it off, if any.
+    requester: str | None = None
+    # The workflows whose runs led to this one, oldest first.
+    chain: tuple[str, ...] = ()
+    parent_run: str | None = None
+    # The parent's task, if it waits for this run.
+    parent_task: str | None = None
+    slot_key: str | None = None
+    slot: str | None = None
+    progress: Progress = Progress()
+    error: Failure | None = None
+    # Raised whenever its values change.
+    revision: int = 0
+    finished_at: int | None = None
+
+
+class ValueRow(Row, frozen=True):
+    run: str
+    name: str
+    value: Any
+
+
+class StepRow(Row, frozen=True):
+    run: str
+    seq: int
+    step: str
+    action: str | None
+    items: tuple[int, ...]
+    status: str
+    started_at: int
+    finished_at: int | None = None
+    attempts: int = 0
+    input: Any = None
+    output: Any = None
+    error: Failure | None = None
+    notes: tuple[str, ...] = ()
+    waiting_until: int | None = None
+
+
+class MailRow(Row, frozen=True):
+    """A call to a run's resume URL that came while nothing was waiting for it."""
+
+    run: str
+    seq: int
+    fields: dict[str, Any]
+
+
+MAIL = Table("run_mail", MailRow, "run", "seq")
+RUNS = Table("run", RunRow, "id")
+VALUES = Table("run_value", ValueRow, "run", "name")
+STEPS = Table("run_step", StepRow, "run", "seq")
+
+
+async def run_caused_by(tx: Transaction, workflow: str, cause: str) -> RunRow | None:
+    return await RUNS.first(tx, "workflow = ? AND cause = ?", workflow, cause)
+
+
+async def values_of(tx: Transaction, run: str) -> list[ValueRow]:
+    return await VALUES.where(tx, "run = ?", run)
+
+
+async def mail_of(tx: Transaction, run: str) -> list[MailRow]:
+    return await MAIL.where(tx, "run = ? ORDER BY seq", run)
+
+
+async def trace_of(tx: Transaction, run: str) -> list[StepRow]:
+    return await STEPS.where(tx, "run = ? ORDER BY seq", run)
+
+
+async def steps_that_did(tx: Transaction, run: str, action: str) -> list[StepRow]:
+    return await STEPS.where(tx, "run = ? AND action = ?", run, action)
+
+
+async def runs_in_slot(
+    tx: Transaction, workflow: str, key: str, slot: str, limit: int
+) -> list[RunRow]:
+    clause = "workflow = ? AND slot_key = ? AND slot = ? ORDER BY seq LIMIT ?"
+    return await RUNS.where(tx, clause, workflow, key, slot, limit)
+
+
+async def awaited_children(tx: Transaction, run: str) -> list[RunRow]:
+    clause = "parent_run = ? AND parent_task IS NOT NULL AND finished_at IS NULL"
+    return await RUNS.where(tx, clause, run)
+
+
+async def unfinished_runs(
+    tx: Transaction, workflow: str, version: int | None = None, limit: int = 2**62
+) -> list[RunRow]:
+    """Newest first, so that cancelling them in turn starts none that was queued."""
+    page = Page(limit, newest_first=True)
+    return await RUNS.page(tx, page, _IS_UNFINISHED, workflow=workflow, version=version)
+
+
+async def versions_in_use(tx: Transaction) -> list[tuple[str, int]]:
+    """Each workflow and version that has an unfinished run."""
+    sql = f"SELECT DISTINCT workflow, version FROM run WHERE community = ? AND {_IS_UNFINISHED}"
+    return [(workflow, version) for workflow, version in await tx.fetch(sql, tx.community)]
+
+
+async def page_runs(
+    tx: Transaction,
+    page: Page,
+    reader: MemberRow,
+    workflow: str | None = None,
+    status: str | None = None,
+) -> list[RunRow]:
+    clause, *args = readable_by(tx, reader, "channel")
+    if status not in (None, "completed"):
+        clause += f" AND {_NOT_COMPLETED}"
+    return await RUNS.page(tx, page, clause, *args, workflow=workflow, status=status)

@@ -1,0 +1,139 @@
+"""Rows of one table as frozen structs. Every statement made here starts with the community."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, Generic, TypeVar, get_type_hints
+
+import msgspec
+from msgspec.structs import astuple
+
+from interlock.store.driver import Record
+from interlock.store.transaction import Key, Transaction
+
+
+class Row(msgspec.Struct, frozen=True):
+    """Fields are columns. Any type other than str, int and bool is stored as JSON text."""
+
+
+R = TypeVar("R", bound=Row)
+
+_PLAIN = (str, int, str | None, int | None)
+_encode = msgspec.json.Encoder().encode
+
+
+class Table(Generic[R]):
+    def __init__(self, name: str, row: type[R], *key: str, append_only: bool = False) -> None:
+        self.name = name
+        self.row = row
+        self._key_of = attrgetter(*key)
+        self._single_key = len(key) == 1
+        columns = row.__struct_fields__
+        hints = get_type_hints(row)
+        self._decoders: list[tuple[int, Callable[[Any], Any]]] = [
+            (i, bool if hints[column] is bool else msgspec.json.Decoder(hints[column]).decode)
+            for i, column in enumerate(columns)
+            if hints[column] not in _PLAIN
+        ]
+        self._json_columns = [i for i, decode in self._decoders if decode is not bool]
+        self._select = f"SELECT {', '.join(columns)} FROM {name} WHERE community = ? AND "
+        self._by_key = " AND ".join(f"{column} = ?" for column in key)
+        self._delete = f"DELETE FROM {name} WHERE community = ? AND "
+        marks = ", ".join("?" * len(columns))
+        self._insert = f"INSERT INTO {name} (community, {', '.join(columns)}) VALUES (?, {marks})"
+        if not append_only:
+            changes = ", ".join(f"{c} = excluded.{c}" for c in columns if c not in key)
+            self._insert += f" ON CONFLICT (community, {', '.join(key)}) DO UPDATE SET {changes}"
+
+    async def get(self, tx: Transaction, *key: Any) -> R | None:
+        known: dict[Key, R | None] = tx.known[self]
+        if key not in known:
+            found = await tx.session.fetch(self._select + self._by_key, (tx.community, *key))
+            known[key] = self._decode(found[0]) if found else None
+        return known[key]
+
+    async def require(self, tx: Transaction, *key: Any) -> R:
+        """A row that another row refers to, and whose absence would be Interlock's fault."""
+        row = await self.get(tx, *key)
+        if row is None:
+            raise LookupError(f"{self.name} {key} is missing")
+        return row
+
+    def put(self, tx: Transaction, row: R) -> R:
+        self._hold(tx, self._key(row), row)
+        return row
+
+    def delete(self, tx: Transaction, *key: Any) -> None:
+        self._hold(tx, key, None)
+
+    async def where(self, tx: Transaction, clause: str, *args: Any) -> list[R]:
+        """Rows of this community that meet a clause, which may end in ORDER BY and LIMIT."""
+        question = (clause, *args)
+        rows: list[R] | None = tx.answers[self].get(question)
+        if rows is None:
+            reads_other_tables = "SELECT" in clause
+            await (tx.flush() if reads_other_tables else self.flush(tx))
+            found = await tx.session.fetch(self._select + clause, (tx.community, *args))
+            rows = [self._decode(record) for record in found]
+            tx.known[self].update((self._key(row), row) for row in rows)
+            if not reads_other_tables:
+                tx.answers[self][question] = rows
+        return list(rows)
+
+    async def first(self, tx: Transaction, clause: str, *args: Any) -> R | None:
+        rows = await self.where(tx, clause + " LIMIT 1", *args)
+        return rows[0] if rows else None
+
+    async def page(
+        self, tx: Transaction, page: "Page", clause: str = "TRUE", *args: Any, **equal: Any
+    ) -> list[R]:
+        """Rows in `seq` order. Keyword arguments that are not None must equal their columns."""
+        given = {column: value for column, value in equal.items() if value is not None}
+        conditions = "".join(f" AND {column} = ?" for column in given)
+        beyond, order = ("<", "DESC") if page.newest_first else (">", "ASC")
+        start = page.after if page.after is not None else 2**62 if page.newest_first else 0
+        clause = f"{clause}{conditions} AND seq {beyond} ? ORDER BY seq {order} LIMIT ?"
+        return await self.where(tx, clause, *args, *given.values(), start, page.limit)
+
+    async def delete_where(self, tx: Transaction, clause: str, *args: Any) -> None:
+        tx.writes += 1
+        await tx.fetch(self._delete + clause, tx.community, *args)
+        tx.known.pop(self, None)
+        tx.answers.pop(self, None)
+
+    async def flush(self, tx: Transaction) -> None:
+        unsent = tx.unsent.pop(self, None)
+        if not unsent:
+            return
+        if gone := [(tx.community, *key) for key, row in unsent.items() if row is None]:
+            await tx.session.execute_many(self._delete + self._by_key, gone)
+        if rows := [self._encode(tx.community, row) for row in unsent.values() if row is not None]:
+            await tx.session.execute_many(self._insert, rows)
+
+    def _hold(self, tx: Transaction, key: Key, row: R | None) -> None:
+        tx.writes += 1
+        tx.known[self][key] = tx.unsent[self][key] = row
+        tx.answers.pop(self, None)
+
+    def _key(self, row: R) -> Key:
+        key = self._key_of(row)
+        return (key,) if self._single_key else key
+
+    def _encode(self, community: str, row: R) -> list[Any]:
+        values = [community, *astuple(row)]
+        for i in self._json_columns:
+            values[i + 1] = _encode(values[i + 1]).decode()
+        return values
+
+    def _decode(self, record: Record) -> R:
+        values = list(record)
+        for i, decode in self._decoders:
+            values[i] = decode(values[i])
+        return self.row(*values)
+
+
+class Page(msgspec.Struct, frozen=True):
+    """`after` is the `seq` of the last row already seen."""
+
+    limit: int = 100
+    after: int | None = None
+    newest_first: bool = False

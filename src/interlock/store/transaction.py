@@ -1,0 +1,68 @@
+"""A transaction in one community, with writes held back so that they go out in batches.
+
+While a writing transaction is open no other writer of its community is, so whatever it has read
+stays true until it ends. That is what lets it remember rows, and lets callers check, then act.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from interlock.store.driver import Record, Session
+
+if TYPE_CHECKING:
+    from interlock.store.table import Table
+
+Key = tuple[Any, ...]
+
+_SAVE_COUNTER = (
+    "INSERT INTO counter (community, seq) VALUES (?, ?)"
+    " ON CONFLICT (community) DO UPDATE SET seq = excluded.seq"
+)
+
+
+class Transaction:
+    def __init__(self, session: Session, community: str, now: int, seq: int = 0) -> None:
+        self.session = session
+        self.community = community
+        self.now = now
+        # Counts writes, so that a refusal which wrote nothing need not undo its whole batch.
+        self.writes = 0
+        self.after_commit: list[Callable[[], object]] = []
+        # By table: rows by key (None if absent), those not yet sent, and answers to queries.
+        self.known: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
+        self.unsent: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
+        self.answers: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
+        self._first_seq = self._seq = seq
+        self._founded: list[Transaction] = []
+
+    def next_seq(self) -> int:
+        """The community's next number. Numbers commit in order, so they are safe as cursors."""
+        self._seq += 1
+        return self._seq
+
+    def found(self, community: str) -> Transaction:
+        """A view for writing a new community, which commits with this transaction."""
+        founded = Transaction(self.session, community, self.now)
+        founded.next_seq()
+        self._founded.append(founded)
+        self.writes += 1
+        return founded
+
+    async def fetch(self, sql: str, *args: Any) -> Sequence[Record]:
+        """Run any statement, seeing all earlier writes."""
+        await self.flush()
+        return await self.session.fetch(sql, args)
+
+    async def flush(self) -> None:
+        for table in list(self.unsent):
+            await table.flush(self)
+
+    async def finish(self) -> None:
+        await self.flush()
+        if self._seq != self._first_seq:
+            await self.session.execute_many(_SAVE_COUNTER, [(self.community, self._seq)])
+        for founded in self._founded:
+            await founded.finish()

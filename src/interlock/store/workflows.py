@@ -1,0 +1,71 @@
+"""Workflows and their versions."""
+
+from interlock.store.channels import readable_by
+from interlock.store.members import MemberRow
+from interlock.store.table import Page, Row, Table
+from interlock.store.transaction import Transaction
+
+
+class WorkflowRow(Row, frozen=True):
+    id: str
+    seq: int
+    channel: str
+    owner: str
+    name: str
+    version: int
+    digest: str
+    trigger_on: str
+    enabled: bool
+    created_at: int
+    updated_at: int
+    watched_machine: str | None = None
+    # Set when Interlock switched it off, rather than a person.
+    disabled_reason: str | None = None
+    # "project/file", if `apply` made it.
+    origin: str | None = None
+    hook_digest: str | None = None
+    previous_hook_digest: str | None = None
+    previous_hook_until: int | None = None
+    failing: bool = False
+    owner_told_at: int | None = None
+    # The row stays for its runs' sake, and so that a stale update cannot bring it back.
+    deleted: bool = False
+
+
+class VersionRow(Row, frozen=True):
+    workflow: str
+    seq: int
+    digest: str
+    source: str
+    author: str
+    created_at: int
+
+
+WORKFLOWS = Table("workflow", WorkflowRow, "id")
+VERSIONS = Table("workflow_version", VersionRow, "workflow", "seq", append_only=True)
+
+
+async def workflows_in(tx: Transaction, channel: str) -> list[WorkflowRow]:
+    return await WORKFLOWS.where(tx, "channel = ? AND NOT deleted ORDER BY seq", channel)
+
+
+async def workflows_watching(tx: Transaction, machine: str) -> list[WorkflowRow]:
+    found = await WORKFLOWS.where(tx, "watched_machine = ? AND NOT deleted", machine)
+    return sorted(found, key=lambda workflow: workflow.seq)
+
+
+async def all_workflows(tx: Transaction) -> list[WorkflowRow]:
+    return await WORKFLOWS.where(tx, "NOT deleted ORDER BY seq")
+
+
+async def page_workflows(
+    tx: Transaction, page: Page, reader: MemberRow, channel: str | None = None
+) -> list[WorkflowRow]:
+    readable = readable_by(tx, reader, "channel")
+    return await WORKFLOWS.page(tx, page, *readable, channel=channel, deleted=False)
+
+
+async def called_workflow(tx: Transaction, channel: str, reference: str) -> WorkflowRow | None:
+    """What `run_workflow` means by a name or id. Of two with one name, it is the older."""
+    clause = "channel = ? AND (id = ? OR name = ?) AND NOT deleted ORDER BY seq"
+    return await WORKFLOWS.first(tx, clause, channel, reference, reference)
