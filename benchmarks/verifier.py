@@ -74,7 +74,7 @@ def messages_then_moves():
 
 
 def waits():
-    """A delay or an approval before every third step, so that others keep moving the entity."""
+    """A delay or an approval as every fourth step, so that others keep moving the entity."""
     ask = {"action": "request_approval", "from": "any", "message": "?"}
     pauses = [{"action": "delay", "duration": "1m"}, ask]
     return [
@@ -104,7 +104,7 @@ def full_of_errors():
 
 
 def shuffled():
-    """Guarded moves, messages and delays, with the conditions in random order."""
+    """Guarded moves and messages, with the conditions in random order."""
     chance = random.Random(1)
 
     def step():

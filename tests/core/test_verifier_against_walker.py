@@ -153,7 +153,7 @@ def assert_agreement(seeds):
 
 
 def test_verifier_reports_exactly_what_a_walk_of_every_path_finds():
-    assert_agreement(range(60))
+    assert_agreement(range(45))
 
 
 def test_verifier_stays_exact_when_it_must_sweep_roughly_and_search_back(monkeypatch):

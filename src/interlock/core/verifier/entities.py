@@ -1,6 +1,7 @@
 """What the verifier knows of one entity: its state, whether that is sure, and unused approvals."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -92,7 +93,8 @@ class Entity:
         return {s: [Standing(t, False) for t in reachable(s)] for s in self.machine.states}
 
 
-class _Along(NamedTuple):
+@dataclass(frozen=True)
+class _Along:
     """A value rather than a closure, so that steps with the same edges share their diagrams."""
 
     edges: tuple[Edge, ...]

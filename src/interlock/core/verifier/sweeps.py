@@ -187,7 +187,8 @@ class Backward:
         fixed = self._encoding.everything
         while states.node_count() > size:
             number, sides = states.node_var(), states.cofactors()
-            assert number is not None and sides is not None
+            assert number is not None
+            assert sides is not None
             bit = self._encoding.manager.var(number)
             options = [
                 pair for pair in zip((bit, ~bit), sides, strict=True) if pair[1].satisfiable()
