@@ -199,7 +199,8 @@ def test_entity_changed_makes_the_state_sure_by_its_target_or_event():
         return codes(workflow(None, step, trigger=trigger, entity=None))
 
     assert on(deliver(), to="paid") == on(deliver(), event="pay") == []
-    assert on(cancel(), to="paid") == [ILLEGAL]
+    assert on(cancel(), to="paid") == on(cancel(), event=["created", "pay"]) == [ILLEGAL]
+    assert on(cancel(), event="created") == []
     assert on(deliver()) == on(deliver(), filter='entity.state == "paid"') == [REFUSED]
 
 
@@ -245,6 +246,12 @@ def test_a_called_workflow_is_followed_when_its_entity_is_ours(steps, errors):
     found = [each for each in verify(flow, MACHINES, CALLEES.get) if each.level == "error"]
     assert [each.code for each in found] == errors
     assert all(each.span in flow.steps[-1].spans.values() for each in found)
+
+
+def test_an_approval_belongs_to_the_run_that_asked_for_it():
+    find = {"asks": workflow("paid", ASK), "delivers": workflow("paid", deliver())}.get
+    assert MISSING in codes(workflow("paid", call("asks"), deliver()), GUARDED, find)
+    assert MISSING in codes(workflow("paid", ASK, call("delivers")), GUARDED, find)
 
 
 def test_calling_an_unknown_workflow_is_a_warning():

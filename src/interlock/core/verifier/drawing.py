@@ -225,8 +225,8 @@ class Drawing:
         step, entity = turn.step, turn.place.entity
         turn.fail(at)
         at = draw_wait(turn, at)
-        approvals = entity.approvals.get(step.args["for"]) if entity else None
-        given = [approvals.give()] if approvals else []
+        event, run = step.args["for"], turn.place.run
+        given = [self.names.approvals(run, entity, event).give()] if entity and event else []
         turn.succeed(
             at, *given, approved=True, timed_out=False, tell=say(f"{turn.title} is approved")
         )

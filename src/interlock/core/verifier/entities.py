@@ -11,13 +11,17 @@ from interlock.definition.machine import Edge
 from interlock.definition.workflow import Workflow
 
 
+# The event of an `entity_changed` trigger when the entity is new.
+CREATED = "created"
+
+
 class Standing(NamedTuple):
     state: str
     sure: bool
 
 
 class Approvals(Variable):
-    """How many are unused. It counts up to the number of steps that give, or that take, one."""
+    """How many a run has unused. It counts up to the number of steps that give or take one."""
 
     def __init__(self) -> None:
         super().__init__(initial=[0])
@@ -47,7 +51,6 @@ class Entity:
         self.written_id = written_id
         standings = [Standing(state, sure) for state in machine.states for sure in (False, True)]
         self.standing = Variable(standings, initial=standings[::2])
-        self.approvals = {edge.event: Approvals() for edge in machine.edges if edge.requires}
         # Unknowns that read its state, and so may change when it moves.
         self.readers: list[Variable] = []
         self._formulas: dict[tuple[tuple[str, ...], bool | None], Formula] = {}
@@ -129,7 +132,8 @@ def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None
     declared: list[Iterable[str]] = [entity.states] if entity else []
     if entity and trigger.on == "entity_changed" and _is_the_changed_entity(workflow):
         events = trigger.args["event"]
-        declared += [trigger.args["to"], [e.target for e in machine.edges if e.event in events]]
+        targets = [edge.target for edge in machine.edges if edge.event in events]
+        declared += [trigger.args["to"], targets + [machine.initial] * (CREATED in events)]
     limits = [known for states in declared if (known := set(states) & set(machine.states))]
     if not limits:
         return None

@@ -43,7 +43,7 @@ def _draw_edges(
     used = []
     if needs is not None:
         # The path goes on as if approved, so that one missing approval is one error.
-        approvals = entity.approvals[needs]
+        approvals = turn.names.approvals(turn.place.run, entity, needs)
         site.unapproved[turn.flow.probe(at, all_of(legal, approvals.equals(0)))] = entity
         used.append(approvals.take())
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from interlock.core.machine import Machine
-from interlock.core.verifier.entities import Entity
+from interlock.core.verifier.entities import Approvals, Entity
 from interlock.core.verifier.flow import Later
 from interlock.core.verifier.logic import ALWAYS, Assign, Update, Variable, any_of
 from interlock.core.verifier.unknowns import ANY_TYPE, Unknown
@@ -109,10 +109,17 @@ class Names:
             self._entities[ref.machine, identity] = entity
             self._identities[entity] = identity
             self.home[entity] = home_of(identity, place.run)
-            for variable in (entity.standing, *entity.approvals.values()):
-                self._register(variable, self.home[entity], _slots(identity))
+            self._register(entity.standing, self.home[entity], _slots(identity))
         self.users[entity].add(place.run)
         return entity
+
+    def approvals(self, run: Run, entity: Entity, event: str) -> Approvals:
+        """Each run has its own: a called workflow neither uses nor leaves its caller's."""
+        key = (run, entity, "approvals", event)
+        if key not in self._variables:
+            self._keep(key, Approvals(), run, _slots(self._identities[entity]))
+        found: Approvals = self._variables[key]
+        return found
 
     def identity(self, template: Template, place: Place) -> Identity:
         parts: list[str | Slot] = []

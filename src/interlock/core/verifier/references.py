@@ -6,6 +6,7 @@ from typing import Any
 from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
+from interlock.core.verifier.entities import CREATED
 from interlock.core.ways import one_of
 from interlock.definition.diagnostics import Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
@@ -45,7 +46,8 @@ class References:
             changed = self._machines.get(named) if named else machine
             for key in ("to", "from"):
                 yield from self._states(changed, trigger.args[key], trigger.spans, key)
-            yield from self._events(changed, trigger.args["event"], trigger.spans, "event")
+            events = [event for event in trigger.args["event"] if event != CREATED]
+            yield from self._events(changed, events, trigger.spans, "event")
         yield from self._compared(machine, trigger.filter, trigger.spans, "filter")
         for cancel_on in workflow.cancel_on:
             yield from self._awaited(machine, cancel_on.args, cancel_on.spans)
