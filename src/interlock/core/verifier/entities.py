@@ -10,7 +10,6 @@ from interlock.core.verifier.logic import Formula, Shift, Variable
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Workflow
 
-
 # The event of an `entity_changed` trigger when the entity is new.
 CREATED = "created"
 
