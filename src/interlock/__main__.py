@@ -1,0 +1,5 @@
+"""`python -m interlock`."""
+
+from interlock.cli.main import main
+
+main()

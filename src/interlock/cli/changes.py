@@ -1,0 +1,51 @@
+"""What applying a project did, or would do."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from interlock.cli.failures import diagnostic_from, impact_lines, show_diagnostics
+from interlock.cli.terminal import CYAN, GREEN, RED, YELLOW, say
+
+_ACTION_COLORS = {"created": GREEN, "updated": YELLOW, "deleted": RED}
+_DIFF_COLORS = {"+": GREEN, "-": RED, "@": CYAN}
+
+
+def show_applied(
+    applied: Mapping[str, Any], sources: Mapping[str, str], folder: Path, url: str
+) -> None:
+    """`applied` is the answer of `POST /apply`."""
+    show_diagnostics(map(diagnostic_from, applied["diagnostics"]), sources, sys.stdout, folder)
+    for change in applied["changes"]:
+        if change["action"] != "unchanged":
+            _show_change(change, url)
+    show_impact(applied["impact"])
+
+
+def summary(applied: Mapping[str, Any]) -> str:
+    actions = [change["action"] for change in applied["changes"]]
+    kinds = [kind for kind in (*_ACTION_COLORS, "unchanged") if kind in actions]
+    return ", ".join(f"{actions.count(kind)} {kind}" for kind in kinds) or "no files"
+
+
+def show_impact(impact: Mapping[str, Any]) -> None:
+    if lines := list(impact_lines(impact)):
+        say("Forcing switches these workflows off, cancels these runs and maps these entities:")
+        for line in lines:
+            say(f"  {line}", YELLOW)
+
+
+def show_webhook_secret(hook_url: str, secret: str, indent: str = "") -> None:
+    say(f"{indent}POST {hook_url}")
+    say(f"{indent}X-Webhook-Secret: {secret}  (shown only this once)")
+
+
+def _show_change(change: Mapping[str, Any], url: str) -> None:
+    action, file = change["action"], f"  ({change['file']})" if change["file"] else ""
+    say(f"  {action} {change['kind']:<8} {change['name']}{file}", _ACTION_COLORS[action])
+    # The first two lines of a diff only name the file.
+    for line in (change["diff"] or "").split("\n")[2:]:
+        say(f"      {line}", _DIFF_COLORS.get(line[:1]))
+    if change["webhook_secret"]:
+        show_webhook_secret(f"{url}/hooks/{change['id']}", change["webhook_secret"], "      ")

@@ -1,0 +1,53 @@
+"""Options and kinds of value that several commands take. A bad value is wrong usage."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from interlock.cli.terminal import one_line
+
+DEFAULT_DATA = Path(".interlock")
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="For people or for programs.")]
+LimitOption = Annotated[
+    int | None, typer.Option("--limit", min=1, metavar="N", help="Show only the latest N.")
+]
+
+
+def wrong_usage(message: str, option: str | None = None) -> typer.BadParameter:
+    return typer.BadParameter(one_line(message), param_hint=option)
+
+
+def pairs(written: Iterable[str] | None, option: str) -> dict[str, str]:
+    found = {}
+    for each in written or ():
+        name, equals, value = each.partition("=")
+        if not (name and equals):
+            raise wrong_usage(f'"{each}" is not of the form NAME=VALUE', option)
+        found[name] = value
+    return found
+
+
+def listed(written: Iterable[str] | None) -> list[str]:
+    """The values of an option that may be repeated, or hold several with commas between."""
+    return [part.strip() for each in written or () for part in each.split(",") if part.strip()]
+
+
+def instant(written: str, option: str) -> datetime:
+    """An ISO 8601 time, in UTC. One that names no offset is taken to be in UTC."""
+    try:
+        moment = datetime.fromisoformat(written.strip().upper())
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        message = f'"{written}" is not a time such as 2027-01-01T09:00:00Z'
+        raise wrong_usage(message, option) from None

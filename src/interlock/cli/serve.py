@@ -1,0 +1,171 @@
+"""`interlock serve`."""
+
+from __future__ import annotations
+
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from interlock.cli.changes import show_applied, summary
+from interlock.cli.failures import showing_source
+from interlock.cli.files import project_name, read_folder
+from interlock.cli.options import DEFAULT_DATA, listed, pairs, wrong_usage
+from interlock.cli.terminal import BOLD, say
+from interlock.core.project import read_project
+from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.definition.suggest import did_you_mean
+from interlock.engine.actions.base import Actions
+from interlock.limits import Limits
+
+if TYPE_CHECKING:
+    from interlock.server.serve import Started
+
+_LARGEST_LIMIT_DIGITS = 12
+
+
+def serve(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="[DIR]", exists=True, file_okay=False, help="A project to apply."),
+    ] = None,
+    listen: Annotated[
+        str,
+        typer.Option(
+            envvar="INTERLOCK_LISTEN", metavar="HOST:PORT", help="Port 0 is any free one."
+        ),
+    ] = "127.0.0.1:8420",
+    data: Annotated[
+        Path,
+        typer.Option(
+            envvar="INTERLOCK_DATA", metavar="DIR", file_okay=False, help="The data folder."
+        ),
+    ] = DEFAULT_DATA,
+    db: Annotated[
+        str | None,
+        typer.Option(
+            envvar="INTERLOCK_DB",
+            metavar="URL",
+            help="sqlite:///FILE or postgresql://...; default: SQLite in the data folder.",
+        ),
+    ] = None,
+    allow_egress: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="INTERLOCK_ALLOW_EGRESS",
+            metavar="HOST_OR_CIDR",
+            help="A private service that workflows may call. Repeat it, or use commas.",
+        ),
+    ] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            envvar="INTERLOCK_PUBLIC_URL", metavar="URL", help="Where others reach this server."
+        ),
+    ] = None,
+    limit: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="INTERLOCK_LIMITS",
+            metavar="NAME=VALUE",
+            help="Change a limit, such as call_seconds=30. Repeat it, or use commas.",
+        ),
+    ] = None,
+    grace: Annotated[
+        float,
+        typer.Option(
+            envvar="INTERLOCK_GRACE",
+            metavar="SECONDS",
+            min=0,
+            max=86400,
+            help="How long calls under way may take to finish at shutdown.",
+        ),
+    ] = 10,
+) -> None:
+    """Run the engine and its API until interrupted.
+
+    INTERLOCK_ADMIN_TOKEN sets the first admin's token; otherwise one is made and shown once.
+
+    Example: interlock serve demo --listen 127.0.0.1:9000
+    """
+    limits = _limits(limit)
+    files = read_folder(folder) if folder else {}
+    # Read here too, so that a broken project is refused before a database is made for it.
+    project = read_project(files, limits, Actions().find_spec)
+    with showing_source(project.sources, folder):
+        if errors_in(project.diagnostics):
+            raise DefinitionError(project.check())
+        from interlock.server import serve as server
+
+        options = server.ServeOptions(
+            project=(project_name(folder), files) if folder else None,
+            listen=listen,
+            data=data,
+            db=db,
+            allow_egress=listed(allow_egress),
+            limits=limits,
+            public_url=public_url,
+            grace_seconds=grace,
+        )
+        server.serve(options, partial(_announce, project.sources, folder, data, public_url))
+
+
+def _limits(written: list[str] | None) -> Limits:
+    names, values = [field.name for field in fields(Limits)], {}
+    for name, text in pairs(listed(written), "--limit").items():
+        if name not in names:
+            near = did_you_mean(name, names)
+            way_out = f'did you mean "{near}"?' if near else f"there are {', '.join(names)}"
+            raise wrong_usage(f'there is no limit "{name}"; {way_out}', "--limit")
+        digits = text.replace("_", "")
+        if not (digits.isdecimal() and len(digits) <= _LARGEST_LIMIT_DIGITS and int(digits)):
+            raise wrong_usage(f'{name} is a whole number from 1 to 10^12, not "{text}"', "--limit")
+        values[name] = int(digits)
+    return Limits(**values)
+
+
+def _announce(
+    sources: Mapping[str, str],
+    folder: Path | None,
+    data: Path,
+    public_url: str | None,
+    started: Started,
+) -> None:
+    say(f"Interlock is serving at {started.url}", BOLD)
+    if started.admin_token:
+        say(f"Admin token (shown only this once): {started.admin_token}")
+    if folder and started.applied:
+        applied = {
+            "changes": [asdict(change) for change in started.applied.changes],
+            "diagnostics": [each.to_json() for each in started.applied.diagnostics],
+            "impact": started.applied.impact.to_json(),
+        }
+        say(f"\nApplied {folder}: {summary(applied)}.")
+        show_applied(applied, sources, folder, (public_url or started.url).rstrip("/"))
+    say("\nTry this in another terminal, in this folder:")
+    if data != DEFAULT_DATA:
+        say(f"  export INTERLOCK_DATA={shlex.quote(str(data.absolute()))}")
+    for command in _next_steps(sources):
+        say(f"  {_program()} {command}")
+
+
+def _next_steps(sources: Mapping[str, str]) -> list[str]:
+    if not sources:
+        return ["init demo", "apply demo"]
+    if "incident-alert.yaml" in sources:
+        return ['channels post general "P1 database down"', "runs list"]
+    return ["workflows list", "runs list"]
+
+
+def _program() -> str:
+    """How to call this program from another terminal, where it may not be on the PATH."""
+    if shutil.which("interlock"):
+        return "interlock"
+    is_module = Path(sys.argv[0]).name == "__main__.py"
+    return shlex.join([sys.executable, "-m", "interlock"] if is_module else sys.argv[:1])
