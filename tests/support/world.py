@@ -1,5 +1,6 @@
 """A real engine on a real database and a virtual clock, with short ways to act as its members."""
 
+import re
 import textwrap
 from datetime import UTC, datetime
 
@@ -15,6 +16,7 @@ from interlock.store.entities import ENTITIES
 from interlock.store.events import page_inbox, page_messages
 from interlock.store.intake import DECISIONS
 from interlock.store.members import MEMBERS
+from interlock.store.migrate import MIGRATIONS
 from interlock.store.runs import RUNS, trace_of
 from interlock.store.table import Page
 
@@ -149,3 +151,14 @@ class World:
 
     async def decisions(self, saved):
         return await self.read(lambda w: DECISIONS.page(w.tx, ALL, workflow=saved.row.id))
+
+    async def dump(self):
+        """Everything in the database, as text to search."""
+
+        async def job(work):
+            scripts = "".join(path.read_text() for path in MIGRATIONS.glob("*.sql"))
+            tables = re.findall(r"CREATE TABLE (\w+)", scripts)
+            rows = [row for name in tables for row in await work.tx.fetch(f"SELECT * FROM {name}")]
+            return repr([tuple(row) for row in rows])
+
+        return await self.read(job)

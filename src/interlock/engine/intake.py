@@ -11,6 +11,7 @@ from interlock.core.arguments import render_identifier
 from interlock.core.inputs import inputs_from
 from interlock.core.interpreter.messages import Proceed
 from interlock.core.interpreter.state import RunState
+from interlock.core.verifier import start_states
 from interlock.definition.duration import format_duration
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
@@ -198,26 +199,22 @@ class _Admission:
         entity = self.roots.get("entity")
         if entity is None:
             return
-        for allowed in await self._starting_states(entity["machine"]):
-            if allowed and entity["state"] not in allowed:
-                wanted = " or ".join(f'"{state}"' for state in allowed)
-                raise Conflict(
-                    f'{entity["machine"]} "{entity["id"]}" is "{entity["state"]}", and the workflow'
-                    f" starts only when it is {wanted}",
-                    code="precondition_failed",
-                )
+        allowed = await self._starting_states(entity["machine"])
+        if allowed is not None and entity["state"] not in allowed:
+            wanted = " or ".join(f'"{state}"' for state in allowed)
+            raise Conflict(
+                f'{entity["machine"]} "{entity["id"]}" is "{entity["state"]}", and the workflow'
+                f" starts only when it is {wanted}",
+                code="precondition_failed",
+            )
 
-    async def _starting_states(self, machine_name: str) -> list[tuple[str, ...]]:
-        assert self.definition.entity is not None
-        demands = [self.definition.entity.states]
-        trigger = self.definition.trigger
-        # The verifier took the trigger's word for the state, so a run by hand must keep it.
-        asked_for = self.occurrence.inputs is not None
-        if asked_for and trigger.on == "entity_changed" and trigger.args["machine"] == machine_name:
-            edges = (await self.work.node.catalog.machine(self.work.tx, machine_name)).rules.edges
-            targets = [edge.target for edge in edges if edge.event in trigger.args["event"]]
-            demands += [trigger.args["to"], tuple(dict.fromkeys(targets))]
-        return demands
+    async def _starting_states(self, machine_name: str) -> tuple[str, ...] | None:
+        if self.occurrence.inputs is None:
+            assert self.definition.entity is not None
+            return self.definition.entity.states or None
+        # The verifier took the trigger's word for the state, so a run by hand must keep it too.
+        machine = await self.work.node.catalog.machine(self.work.tx, machine_name)
+        return start_states(self.definition, machine.rules)
 
     async def _check_throttle(self) -> None:
         throttle = self.definition.throttle

@@ -1,0 +1,205 @@
+import asyncio
+import logging
+from dataclasses import replace
+
+import pytest
+
+from interlock.engine import channels, secrets
+from interlock.engine.runs import control
+from interlock.errors import Forbidden
+from interlock.limits import DEFAULT_LIMITS
+from tests.support.mock_service import DROP, Hold, Reply
+
+SECRET = 's3cr/et "value"+1'
+
+
+def calling(mock, fields="", then="", path="/hook"):
+    return f"""
+        name: Call
+        trigger: {{on: manual}}
+        steps:
+          - {{id: call, action: call_webhook, url: '{mock.url}{path}', {fields}}}
+          {then}
+    """
+
+
+def keys(mock):
+    return [call.headers["idempotency-key"] for call in mock.calls]
+
+
+async def test_a_reply_is_available_to_later_steps_as_text_and_as_json(world, mock):
+    mock.reply("/hook", Reply(201, json={"build": {"n": 7}}))
+    tell = "- {id: tell, action: send_message, text: '{{steps.call.output.json.build.n}}'}"
+    saved = await world.save(calling(mock, "json: {n: '{{inputs.n}}', s: 'n={{inputs.n}}'}", tell))
+    await world.start_run(saved, {"n": 3})
+    assert mock.calls[0].json == {"n": 3, "s": "n=3"}
+    assert mock.calls[0].headers["content-type"] == "application/json"
+    assert await world.said() == ["7"]
+
+
+async def test_a_value_cannot_break_out_of_a_json_body_or_a_url(world, mock):
+    hostile = '", "admin": true, "x": "/../?a=#'
+    fields = """body: '{"text": "{{trigger.t}}"}'"""
+    saved = await world.save(calling(mock, fields, path="/hook?q={{trigger.t}}"))
+    await world.start_run(saved, {"t": hostile})
+    assert (mock.calls[0].path, mock.calls[0].json) == ("/hook", {"text": hostile})
+
+
+async def test_any_status_succeeds_as_in_buzz_and_the_trace_flags_it(world, mock):
+    mock.reply("/hook", Reply(500))
+    await world.start_run(await world.save(calling(mock)))
+    [step] = await world.trace()
+    assert (step.status, step.output["status"]) == ("completed", 500)
+    assert "500" in step.notes[0]
+
+
+async def test_retries_wait_as_rows_and_keep_one_idempotency_key(world, mock):
+    mock.reply("/hook", Reply(503), DROP, Reply(429, headers={"Retry-After": "600"}), Reply(200))
+    await world.start_run(await world.save(calling(mock, "retry: {attempts: 5, backoff: 10s}")))
+    assert ((await world.run()).status, len(mock.calls)) == ("waiting", 1)
+    await world.restart()
+    await world.pass_time(599)
+    assert len(mock.calls) == 3
+    await world.pass_time(200)
+    assert ((await world.run()).status, (await world.trace())[0].attempts) == ("completed", 4)
+    assert len(set(keys(mock))) == 1
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "calls", "outcome"),
+    [
+        ("retry: 3", 400, 1, "failed"),
+        ("retry: 3", 500, 3, "failed"),
+        ("expect: [200]", 500, 1, "failed"),
+        ("expect: [404]", 404, 1, "completed"),
+    ],
+)
+async def test_only_passing_faults_are_retried(world, mock, fields, status, calls, outcome):
+    mock.reply("/hook", Reply(status))
+    await world.start_run(await world.save(calling(mock, fields)))
+    await world.pass_time(60)
+    assert (len(mock.calls), (await world.run()).status) == (calls, outcome)
+
+
+async def test_a_failed_run_is_retried_from_the_step_that_failed(world, mock):
+    mock.reply("/hook", DROP, Reply(200))
+    saved = await world.save(f"""
+        name: Call
+        trigger: {{on: manual}}
+        steps:
+          - {{id: first, action: send_message, text: before}}
+          - {{id: call, action: call_webhook, url: '{mock.url}/hook'}}
+          - {{id: last, action: send_message, text: 'after {{{{steps.first.output.sent}}}}'}}
+    """)
+    run = await world.run(await world.start_run(saved))
+    assert (run.status, run.error.step) == ("failed", "call")
+    await world.act(world.admin, control.retry_run, run.id)
+    assert await world.said() == ["before", "after true"]
+    assert ((await world.run()).error, len(set(keys(mock)))) == (None, 1)
+
+
+async def test_loopback_is_refused_unless_the_operator_allows_it(world, mock):
+    world.options["allow_egress"] = []
+    await world.restart()
+    await world.start_run(await world.save(calling(mock)))
+    assert ((await world.run()).error.code, mock.calls) == ("egress_denied", [])
+
+
+async def test_an_outside_call_needs_a_channel_admin_at_save_at_start_and_at_the_call(world, mock):
+    ana = await world.member("Ana")
+    with pytest.raises(Forbidden):
+        await world.save(calling(mock), ana)
+    await world.act(world.admin, channels.put_member, world.general.id, ana.id, "admin")
+    saved = await world.save(calling(mock), ana)
+    await world.start_run(saved, settle=False)
+    await world.act(world.admin, channels.put_member, world.general.id, ana.id, "member")
+    assert (await world.run()).error.code == "owner_lost_authority"
+    assert (await world.start_run(saved)).reason == "owner_lost_authority"
+    assert mock.calls == []
+
+
+@pytest.mark.parametrize("reply", [DROP, Reply(200, json={"echo": SECRET}), Reply(500, SECRET)])
+async def test_a_secret_reaches_the_service_and_nothing_that_is_kept(world, mock, caplog, reply):
+    caplog.set_level(logging.DEBUG)
+    mock.reply("/hook", reply)
+    await world.act(world.admin, secrets.put_secret, "KEY", SECRET)
+    fields = "headers: {X-Key: '{{secrets.KEY}}'}, expect: 200, continue_on_error: true"
+    tell = "- {id: tell, action: send_message, text: 'got {{steps.call.output}}'}"
+    await world.start_run(await world.save(calling(mock, fields, tell, "/hook?k={{secrets.KEY}}")))
+    assert mock.calls[0].headers["x-key"] == SECRET
+    assert len(await world.said()) == 1
+    assert "s3cr" not in await world.dump() + caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ({}, "secret_not_shared"),
+        ({"channels": ["general"], "hosts": ["api.example.com"]}, "secret_host_not_allowed"),
+        ({"channels": ["general"], "hosts": ["127.0.0.1"]}, None),
+    ],
+)
+async def test_a_secret_keeps_to_its_channels_and_hosts(world, mock, options, code):
+    await world.act(await world.member("Ana"), secrets.put_secret, "KEY", SECRET, **options)
+    await world.start_run(await world.save(calling(mock, "headers: {X-Key: '{{secrets.KEY}}'}")))
+    error = (await world.run()).error
+    assert (error and error.code, len(mock.calls)) == (code, 0 if code else 1)
+
+
+async def test_an_unset_secret_warns_at_save_and_is_never_sent_as_a_placeholder(world, mock):
+    saved = await world.save(calling(mock, "headers: {X-Key: '{{secrets.KEY}}'}"))
+    assert [each.code for each in saved.diagnostics] == ["secret-unusable"]
+    await world.start_run(saved)
+    assert ((await world.run()).error.code, mock.calls) == ("unknown_secret", [])
+
+
+async def test_a_step_that_outlasts_its_timeout_fails(world, mock):
+    mock.reply("/hook", Hold())
+    await world.start_run(await world.save(calling(mock, "timeout_secs: 1")))
+    assert (await world.run()).error.code == "step_timeout"
+
+
+async def test_runs_past_the_limit_queue_and_none_is_dropped(world, mock):
+    world.options["limits"] = replace(DEFAULT_LIMITS, executing_runs=4)
+    await world.restart()
+    mock.reply("/hook", hold := Hold())
+    saved = await world.save(calling(mock))
+    for _ in range(10):
+        await world.start_run(saved, settle=False)
+    settling = asyncio.create_task(world.settle())
+    await asyncio.to_thread(mock.wait_for_calls, 4)
+    assert sorted(run.status for run in await world.runs()) == ["pending"] * 6 + ["running"] * 4
+    hold.release()
+    await settling
+    assert ({run.status for run in await world.runs()}, mock.most_at_once) == ({"completed"}, 4)
+
+
+async def test_parallel_items_run_n_at_a_time_each_under_its_own_key(world, mock):
+    mock.reply("/hook", hold := Hold())
+    tell = "- {id: tell, action: send_message, text: '{{steps.call.output.count}} done'}"
+    saved = await world.save(
+        calling(mock, "for_each: inputs.all, parallel: 3, json: '{{item}}'", tell)
+    )
+    starting = asyncio.create_task(world.start_run(saved, {"all": list(range(8))}))
+    await asyncio.to_thread(mock.wait_for_calls, 3)
+    hold.release()
+    await starting
+    assert sorted(call.json for call in mock.calls) == list(range(8))
+    assert (mock.most_at_once, len(set(keys(mock))), await world.said()) == (3, 8, ["8 done"])
+
+
+async def test_the_first_failure_stops_new_items_and_a_retry_does_only_what_is_left(world, mock):
+    mock.reply("/0", Reply(400), Reply(200))
+    mock.reply("/1", Reply(400), Reply(200))
+    fields = "for_each: [0, 1, 2, 3], parallel: 2, expect: 200"
+    run = await world.start_run(await world.save(calling(mock, fields, path="/{{item}}")))
+    assert ((await world.run()).status, len(mock.calls)) == ("failed", 2)
+    await world.act(world.admin, control.retry_run, run.id)
+    assert sorted(call.path for call in mock.calls[2:]) == ["/0", "/1", "/2", "/3"]
+    assert (await world.run()).status == "completed"
+
+
+async def test_a_reply_with_nul_and_bad_utf8_is_kept_with_replacement_characters(world, mock):
+    mock.reply("/hook", Reply(200, b'{"a": "x\\u0000\\ud800", "b": "\xff"}'))
+    await world.start_run(await world.save(calling(mock)))
+    assert (await world.trace())[0].output["json"] == {"a": "x\ufffd\ufffd", "b": "\ufffd"}

@@ -1,0 +1,168 @@
+import textwrap
+from dataclasses import replace
+
+import pytest
+
+from interlock.engine import workflows
+from interlock.engine.runs import control
+from interlock.errors import Conflict, Forbidden, Invalid
+from interlock.limits import DEFAULT_LIMITS
+
+BREAK = "action: send_message, text: x, channel: absent"
+
+
+def say(step_id, text, more=""):
+    return f"{{id: {step_id}, action: send_message, text: '{text}', {more}}}"
+
+
+def manual(*steps, more="", name="W"):
+    return f"name: {name}\ntrigger: {{on: manual}}\nsteps: [{', '.join(steps)}]\n{more}"
+
+
+async def run(world, *steps, more="", **inputs):
+    return await world.run(
+        await world.start_run(await world.save(manual(*steps, more=more)), inputs)
+    )
+
+
+async def test_a_false_condition_skips_the_step_and_the_trace_says_why(world):
+    await run(world, say("a", "big", "if: inputs.n > 5"), say("b", "always"), n=2)
+    skipped, _ = await world.trace()
+    assert (skipped.status, skipped.output, await world.said()) == ("skipped", None, ["always"])
+    assert "inputs.n is 2" in skipped.notes[0]
+
+
+async def test_a_condition_that_cannot_be_evaluated_fails_the_run(world):
+    failed = await run(world, say("a", "x", "if: inputs.n + 1"), n=2)
+    assert (failed.error.code, failed.error.step) == ("expression_error", "a")
+
+
+async def test_a_value_is_inserted_once_and_a_missing_one_is_named_in_the_trace(world):
+    await run(world, say("a", "{{trigger.a}} {{trigger.gone}}"), a="{{trigger.b}}", b="no")
+    assert await world.said() == ["{{trigger.b}} {{trigger.gone}}"]
+    assert "trigger.gone" in (await world.trace())[0].notes[0]
+
+
+async def test_nested_loops_see_their_own_item_across_waits(world):
+    inner = say("in", "{{item}}", "for_each: item.parts, if: 'item != 2'")
+    pause, outer = "{id: p, action: delay, duration: 1m}", say("out", "{{index}}:{{item.name}}")
+    rows = [{"name": "a", "parts": [1, 2, 3]}, {"name": "b", "parts": []}]
+    await run(
+        world, f"{{id: g, for_each: inputs.rows, steps: [{inner}, {pause}, {outer}]}}", rows=rows
+    )
+    await world.restart()
+    await world.pass_time(120)
+    assert await world.said() == ["1", "3", "0:a", "1:b"]
+
+
+async def test_set_values_add_up_over_a_loop_longer_than_one_transaction(world):
+    zero = "{id: zero, action: set, values: {sum: 0}}"
+    add = "{id: add, for_each: inputs.all, action: set, compute: {sum: vars.sum + item}}"
+    last = say("s", "{{vars.sum}} {{steps.add.output.count}} {{steps.add.output.results.2.sum}}")
+    await run(world, zero, add, last, all=list(range(1000)))
+    assert await world.said() == ["499500 1000 3"]
+
+
+@pytest.mark.parametrize(
+    ("items", "code"),
+    [("text", "not_a_list"), ([0] * 10_001, "too_many_items")],
+    ids=["text", "long"],
+)
+async def test_for_each_refuses_what_it_cannot_go_through(world, items, code):
+    assert (await run(world, say("a", "x", "for_each: inputs.all"), all=items)).error.code == code
+
+
+async def test_nested_loops_stop_at_the_limit_on_steps(world):
+    world.options["limits"] = replace(DEFAULT_LIMITS, run_steps=700)
+    await world.restart()
+    inner = say("in", "x", "for_each: inputs.all, if: 'item < 0'")
+    group = f"{{id: g, for_each: inputs.all, continue_on_error: true, steps: [{inner}]}}"
+    assert (await run(world, group, all=list(range(100)))).error.code == "too_many_steps"
+
+
+async def test_on_failure_sees_the_error_and_the_run_keeps_it(world):
+    handler = f"on_failure: [{say('h', '{{error.step}} {{error.code}}')}, {{id: i, {BREAK}}}]"
+    failed = await run(world, f"{{id: bad, {BREAK}}}", say("never", "never"), more=handler)
+    assert (await world.said(), failed.error.step) == (["bad unknown_channel"], "bad")
+
+
+async def test_continue_on_error_on_a_group_abandons_only_that_item(world):
+    bad = f"{{id: bad, if: 'item == 1', {BREAK}}}"
+    group = f"{{id: g, for_each: [1, 2], continue_on_error: true, steps: [{bad}, {say('ok', '{{item}}')}]}}"
+    done = await run(world, group, say("end", "failed={{steps.g.output.failed}}"))
+    assert (done.status, await world.said()) == ("completed", ["2", "failed=true"])
+
+
+@pytest.mark.parametrize("status", ["completed", "cancelled", "failed"])
+async def test_stop_ends_the_run_from_inside_a_loop(world, status):
+    stop = f"{{id: s, if: 'item == 2', action: stop, status: {status}, reason: enough}}"
+    group = f"{{id: g, for_each: [1, 2, 3], steps: [{stop}, {say('a', '{{item}}')}]}}"
+    ended = await run(world, group, say("b", "after"), more=f"on_failure: [{say('h', 'handled')}]")
+    assert (ended.status, await world.said()) == (
+        status,
+        ["1", *["handled"] * (status == "failed")],
+    )
+
+
+async def test_a_run_keeps_the_version_it_started_with(world):
+    pause = "{id: p, action: delay, duration: 1h}"
+    saved = await world.save(manual(pause, say("a", "old")))
+    await world.start_run(saved)
+    draft = await world.draft(manual(say("z", "new")))
+    await world.act(world.admin, workflows.update_workflow, saved.row.id, draft)
+    await world.restart()
+    await world.start_run(saved)
+    await world.pass_time(3600)
+    assert await world.said() == ["new", "old"]
+
+
+async def test_inputs_are_checked_and_defaulted(world):
+    declared = "inputs: {n: {type: integer, required: true}, env: {default: prod}}"
+    saved = await world.save(manual(say("a", "{{inputs.n}} {{inputs.env}}"), more=declared))
+    for wrong in ({}, {"n": "1"}, {"n": True}, {"n": 1, "evn": "x"}):
+        with pytest.raises(Invalid, match="input"):
+            await world.start_run(saved, wrong)
+    await world.start_run(saved, {"n": 1})
+    assert await world.said() == ["1 prod"]
+
+
+async def test_only_the_owner_starts_by_hand_what_has_another_trigger(world):
+    saved = await world.save(manual(say("a", "x")).replace("manual", "webhook"))
+    with pytest.raises(Forbidden):
+        await world.start_run(saved, by=await world.member("Ana"))
+    assert (await world.start_run(saved)).status == "completed"
+
+
+async def test_a_called_workflow_gets_inputs_and_hands_back_its_values(world):
+    double = "{id: d, action: set, compute: {twice: inputs.n * 2}}"
+    await world.save(manual("{id: p, action: delay, duration: 1m}", double, name="Double"))
+    call = "{id: c, action: run_workflow, workflow: Double, inputs: {n: 21}}"
+    await run(world, call, say("a", "{{steps.c.output.vars.twice}}"))
+    await world.pass_time(60)
+    assert await world.said() == ["42"]
+
+
+async def test_cancelling_a_caller_cancels_the_run_that_it_waits_for(world):
+    await world.save(manual("{id: p, action: delay, duration: 1m}", name="Slow"))
+    caller = await run(world, "{id: c, action: run_workflow, workflow: Slow}")
+    await world.act(world.admin, control.cancel_run, caller.id)
+    assert [each.status for each in await world.runs()] == ["cancelled", "cancelled"]
+    with pytest.raises(Conflict):
+        await world.act(world.admin, control.retry_run, caller.id)
+
+
+async def test_a_workflow_that_calls_itself_stops_at_depth_ten(world):
+    await run(world, "{id: c, action: run_workflow, workflow: W}")
+    runs = await world.runs()
+    assert (len(runs), runs[-1].error.code) == (10, "chain_too_deep")
+    assert {each.status for each in runs} == {"failed"}
+
+
+async def test_a_run_that_replaces_itself_stays_cancelled(world):
+    more = textwrap.dedent("concurrency: {limit: 1, overflow: replace}")
+    await run(
+        world, "{id: c, action: run_workflow, workflow: W, wait: false}", say("a", "x"), more=more
+    )
+    runs = await world.runs()
+    assert [each.status for each in runs] == ["cancelled"] * 9 + ["failed"]
+    assert await world.said() == []

@@ -1,0 +1,120 @@
+import pytest
+
+from interlock.engine import channels
+from interlock.engine.triggers import resume
+from interlock.errors import NotFound
+
+
+def waiting(fields, before="", say="{{steps.w.output.text}}/{{steps.w.output.timed_out}}", more=""):
+    return f"""
+        name: Wait
+        trigger: {{on: message_posted, filter: 'str_starts_with(trigger_text, "go")'}}
+        {more}
+        steps:
+          - {{id: ask, action: send_message, text: question}}
+          {before}
+          - {{id: w, action: wait_for, timeout: 15m, {fields}}}
+          - {{id: say, action: send_message, text: '{say}'}}
+    """
+
+
+PAUSE = "- {id: pause, action: delay, duration: 1m}"
+REPLY = "on: message_posted, match: event.reply_to == steps.ask.output.event_id"
+
+
+async def questions(world):
+    return [message.id for message in await world.messages() if message.content == "question"]
+
+
+async def test_each_run_picks_its_own_answer(world):
+    await world.save(waiting(REPLY))
+    await world.post("go 1")
+    await world.post("go 2")
+    await world.restart()
+    await world.post("chatter")
+    await world.post("second", reply_to=(await questions(world))[1])
+    assert [run.status for run in await world.runs()] == ["waiting", "completed"]
+    await world.pass_time(900)
+    assert (await world.said())[2:] == ["second/false", "{{steps.w.output.text}}/true"]
+
+
+async def test_a_reply_that_beats_the_wait_counts_but_not_one_from_before_the_run(world):
+    await world.save(
+        waiting("on: message_posted, match: 'str_contains(event.text, \"done\")'", PAUSE)
+    )
+    await world.post("done long ago")
+    await world.post("go, and say when done")
+    await world.post("done quickly")
+    await world.pass_time(60)
+    assert (await world.said())[1:] == ["done quickly/false"]
+
+
+async def test_two_waits_take_two_messages(world):
+    first = PAUSE + "\n          - {id: first, action: wait_for, on: message_posted}"
+    await world.save(waiting("on: message_posted", first))
+    for text in ("go", "one", "two"):
+        await world.post(text)
+    await world.pass_time(60)
+    assert (await world.said())[1:] == ["two/false"]
+
+
+async def test_a_reaction_must_have_the_emoji_the_sender_and_the_message(world):
+    ana, bo = await world.member("Ana", ["oncall"]), await world.member("Bo")
+    fields = "on: reaction_added, emoji: eyes, from: '@oncall'"
+    match = "match: event.message_id == steps.ask.output.event_id"
+    await world.save(waiting(f"{fields}, {match}", say="{{steps.w.output.author_name}}"))
+    trigger = await world.post("go")
+    [question] = await questions(world)
+    await world.react(question, "🔥", ana)
+    await world.react(question, "👀", bo)
+    await world.react(trigger.id, "👀", ana)
+    assert (await world.run()).status == "waiting"
+    await world.react(question, "👀", ana)
+    assert (await world.said())[1:] == ["Ana"]
+
+
+async def test_a_run_stops_hearing_a_channel_that_its_owner_has_left(world):
+    ana = await world.member("Ana")
+    secret = await world.act(world.admin, channels.create_channel, "secret")
+    await world.act(world.admin, channels.put_member, secret.id, ana.id)
+    await world.save(waiting("on: message_posted, channel: secret"), ana)
+    await world.post("go")
+    await world.act(world.admin, channels.remove_member, secret.id, ana.id)
+    await world.post("not for Ana", channel=secret)
+    assert (await world.run()).status == "waiting"
+
+
+@pytest.mark.parametrize("before", ["", PAUSE], ids=["waiting", "early"])
+async def test_a_resume_url_reaches_its_run_and_stays_out_of_the_trace(world, before):
+    link = "- {id: link, action: send_message, text: '{{run.resume_url}}'}\n          " + before
+    await world.save(waiting("on: webhook, match: event.ok", link, "{{steps.w.output.payload.n}}"))
+    await world.post("go")
+    *_, run_id, token = (await world.said())[1].split("/")
+
+    async def call(token, body):
+        await world.write(lambda work: resume.receive(work, run_id, token, {}, body))
+
+    with pytest.raises(NotFound):
+        await call("0" * 40, b'{"ok": true, "n": 0}')
+    await call(token, b'{"ok": false, "n": 1}')
+    await call(token, b'{"ok": true, "n": 2}')
+    await world.pass_time(60)
+    assert (await world.said())[2:] == ["2"]
+    assert token not in repr(await world.trace())
+
+
+async def test_cancel_on_ends_only_the_run_that_it_matches(world):
+    rule = """cancel_on: {on: message_posted, match: 'event.text == "abort " + trigger.text'}"""
+    await world.save(waiting(REPLY, more=rule))
+    await world.post("go 1")
+    await world.post("go 2")
+    await world.post("abort go 2")
+    assert [run.status for run in await world.runs()] == ["waiting", "cancelled"]
+
+
+async def test_a_match_that_fails_does_not_match_and_says_so(world):
+    await world.save(waiting("on: message_posted, match: event.text > 1"))
+    await world.post("go")
+    await world.post("anything")
+    assert "`match` failed" in (await world.trace())[-1].notes[-1]
+    assert (await world.run()).status == "waiting"
