@@ -7,11 +7,9 @@ from interlock.definition.diagnostics import DefinitionError, Span
 from interlock.definition.fields import ActionSpec, Field, Kind
 from interlock.definition.load import parse_definition, parse_machine, parse_workflow
 from interlock.definition.machine import MachineDefinition, Requires
-from interlock.definition.parse.http import RESERVED_HEADERS
 from interlock.definition.report import render_diagnostic
 from interlock.definition.template import JsonTemplate
 from interlock.definition.workflow import Input, Retry, Verify, Workflow
-from interlock.egress import messages
 
 WORKFLOW = """\
 name: 1.10
@@ -220,10 +218,6 @@ def test_a_machine_has_an_edge_for_each_source_with_its_own_protections():
 def test_a_file_is_a_machine_only_without_trigger_and_steps():
     assert isinstance(parse_definition(MACHINE, "a.yaml").value, MachineDefinition)
     assert isinstance(parse_definition(WORKFLOW + "machine: x", "a.yaml").value, Workflow)
-
-
-def test_the_headers_that_warn_are_those_that_a_call_refuses():
-    assert RESERVED_HEADERS == messages.RESERVED_HEADERS
 
 
 def test_a_flood_of_problems_is_cut_short_and_still_hides_no_error():

@@ -5,6 +5,22 @@ from interlock.definition.fields import ActionSpec, Field, Kind
 DAY_SECONDS = 24 * 3600
 HTTP_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 AWAITABLE = ("message_posted", "reaction_added", "webhook", "entity_changed")
+# Interlock sets these: they say where a request goes, where it ends and which call it repeats.
+RESERVED_HEADERS = frozenset(
+    {
+        "connection",
+        "content-length",
+        "expect",
+        "host",
+        "idempotency-key",
+        "keep-alive",
+        "proxy-connection",
+        "te",
+        "trailer",
+        "transfer-encoding",
+        "upgrade",
+    }
+)
 
 _CHANNEL = Field(Kind.TEMPLATE, "A channel's name or id; default: the workflow's own.")
 

@@ -6,26 +6,10 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Protocol
 
+from interlock.definition.actions import RESERVED_HEADERS
 from interlock.errors import InterlockError
 
 LONGEST_RETRY_AFTER = 3600.0
-
-# Interlock sets these: they say where a request goes, where it ends and which call it repeats.
-RESERVED_HEADERS = frozenset(
-    {
-        "connection",
-        "content-length",
-        "expect",
-        "host",
-        "idempotency-key",
-        "keep-alive",
-        "proxy-connection",
-        "te",
-        "trailer",
-        "transfer-encoding",
-        "upgrade",
-    }
-)
 
 _TOKEN = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _NOT_IN_A_HEADER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")

@@ -2,6 +2,7 @@
 
 import re
 
+from interlock.definition.actions import RESERVED_HEADERS
 from interlock.definition.document import Map, MapReader, Node, quoted
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_template
@@ -12,21 +13,6 @@ from interlock.definition.workflow import Retry
 _TOKEN = re.compile(r"[!#$%&'*+\-.^_`|~0-9A-Za-z]+")
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
-RESERVED_HEADERS = frozenset(
-    {
-        "host",
-        "content-length",
-        "transfer-encoding",
-        "connection",
-        "keep-alive",
-        "proxy-connection",
-        "te",
-        "trailer",
-        "upgrade",
-        "expect",
-        "idempotency-key",
-    }
-)
 
 
 def parse_url(context: Context, node: Node, what: str, scope: Scope) -> Template | None:
