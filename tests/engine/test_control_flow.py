@@ -88,7 +88,8 @@ async def test_on_failure_sees_the_error_and_the_run_keeps_it(world):
 
 async def test_continue_on_error_on_a_group_abandons_only_that_item(world):
     bad = f"{{id: bad, if: 'item == 1', {BREAK}}}"
-    group = f"{{id: g, for_each: [1, 2], continue_on_error: true, steps: [{bad}, {say('ok', '{{item}}')}]}}"
+    good = say("ok", "{{item}}")
+    group = f"{{id: g, for_each: [1, 2], continue_on_error: true, steps: [{bad}, {good}]}}"
     done = await run(world, group, say("end", "failed={{steps.g.output.failed}}"))
     assert (done.status, await world.said()) == ("completed", ["2", "failed=true"])
 

@@ -99,7 +99,8 @@ async def test_a_required_approval_is_the_machines_whatever_the_step_asks_for(wo
     with pytest.raises(Conflict) as direct:
         await world.move("o-1", "deliver", ana)
     assert direct.value.code == "approval_required"
-    ask = "{id: ask, action: request_approval, for: deliver, from: any, allow_self: true, message: Ok?}"
+    lax = "from: any, allow_self: true"
+    ask = f"{{id: ask, action: request_approval, for: deliver, {lax}, message: Ok}}"
     saved = await world.save(order_workflow(ask, DELIVER, entity="state: paid"))
     await world.start_run(saved, {"order": "o-1"}, ana)
     [approval] = await world.approvals()
@@ -117,9 +118,8 @@ async def test_a_required_approval_is_the_machines_whatever_the_step_asks_for(wo
 
 
 async def test_when_an_order_is_paid_a_short_file_delivers_it(shop):
-    saved = await shop.save(
-        f"{{name: W, trigger: {{on: entity_changed, machine: order, to: paid}}, steps: [{DELIVER}]}}"
-    )
+    trigger = "{on: entity_changed, machine: order, to: paid}"
+    saved = await shop.save(f"{{name: W, trigger: {trigger}, steps: [{DELIVER}]}}")
     await shop.create_entity("o-2", "cancel")
     await shop.move("o-1", "pay")
     assert (saved.diagnostics, (await shop.entity("o-1")).state) == ([], "delivered")
