@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from interlock.cli.terminal import one_line
+from interlock.definition.jsontext import parse_json
+from interlock.errors import InterlockError
 
 DEFAULT_DATA = Path(".interlock")
 
@@ -22,6 +24,17 @@ FormatOption = Annotated[Format, typer.Option("--format", help="For people or fo
 LimitOption = Annotated[
     int | None, typer.Option("--limit", min=1, metavar="N", help="Show only the latest N.")
 ]
+FileArgument = Annotated[
+    Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False, help="A YAML or JSON file.")
+]
+ForceOption = Annotated[
+    bool, typer.Option("--force", help="Change a machine even if that breaks what depends on it.")
+]
+MapOption = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="OLD=NEW", help="Where entities in a removed state go."),
+]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
 
 
 def wrong_usage(message: str, option: str | None = None) -> typer.BadParameter:
@@ -51,3 +64,13 @@ def instant(written: str, option: str) -> datetime:
     except (ValueError, OverflowError):
         message = f'"{written}" is not a time such as 2027-01-01T09:00:00Z'
         raise wrong_usage(message, option) from None
+
+
+def json_object(written: str | None, option: str) -> dict[str, Any]:
+    try:
+        value = {} if written is None else parse_json(written)
+    except InterlockError as error:
+        raise wrong_usage(error.message, option) from None
+    if not isinstance(value, dict):
+        raise wrong_usage('it must be a JSON object, such as {"size": 2}', option)
+    return value

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import shlex
-import shutil
-import sys
 from collections.abc import Mapping
 from dataclasses import asdict, fields
 from functools import partial
@@ -16,6 +14,7 @@ import typer
 from interlock.cli.changes import show_applied, summary
 from interlock.cli.failures import showing_source
 from interlock.cli.files import project_name, read_folder
+from interlock.cli.invocation import command_line
 from interlock.cli.options import DEFAULT_DATA, listed, pairs, wrong_usage
 from interlock.cli.terminal import BOLD, say
 from interlock.core.project import read_project
@@ -33,7 +32,7 @@ _LARGEST_LIMIT_DIGITS = 12
 def serve(
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[DIR]", exists=True, file_okay=False, help="A project to apply."),
+        typer.Argument(metavar="DIR", exists=True, file_okay=False, help="A project to apply."),
     ] = None,
     listen: Annotated[
         str,
@@ -152,20 +151,12 @@ def _announce(
     if data != DEFAULT_DATA:
         say(f"  export INTERLOCK_DATA={shlex.quote(str(data.absolute()))}")
     for command in _next_steps(sources):
-        say(f"  {_program()} {command}")
+        say(f"  {command_line(*command)}")
 
 
-def _next_steps(sources: Mapping[str, str]) -> list[str]:
+def _next_steps(sources: Mapping[str, str]) -> list[tuple[str, ...]]:
     if not sources:
-        return ["init demo", "apply demo"]
+        return [("init", "demo"), ("apply", "demo")]
     if "incident-alert.yaml" in sources:
-        return ['channels post general "P1 database down"', "runs list"]
-    return ["workflows list", "runs list"]
-
-
-def _program() -> str:
-    """How to call this program from another terminal, where it may not be on the PATH."""
-    if shutil.which("interlock"):
-        return "interlock"
-    is_module = Path(sys.argv[0]).name == "__main__.py"
-    return shlex.join([sys.executable, "-m", "interlock"] if is_module else sys.argv[:1])
+        return [("channels", "post", "general", "P1 database down"), ("runs", "list")]
+    return [("workflows", "list"), ("runs", "list")]

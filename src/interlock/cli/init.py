@@ -1,0 +1,46 @@
+"""`interlock init`."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from interlock.cli.invocation import command_line
+from interlock.cli.options import DEFAULT_DATA
+from interlock.cli.terminal import GREEN, say
+from interlock.errors import Invalid
+
+_GITIGNORE = f"# The server's database and keys.\n{DEFAULT_DATA}/\n"
+
+
+def init(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", file_okay=False, help="Made if it is missing.")
+    ] = Path(),
+) -> None:
+    """Write a small working project. Files that are there already are left as they are.
+
+    Example: interlock init demo
+    """
+    samples = files("interlock.cli").joinpath("quickstart").iterdir()
+    contents = {each.name: each.read_bytes() for each in samples if each.name.endswith(".yaml")}
+    contents[".gitignore"] = _GITIGNORE.encode()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in sorted(contents):
+            _write_new(folder / name, contents[name])
+    except OSError as error:
+        message = f'cannot write in "{folder}": {error.strerror}'
+        raise Invalid(message, code="unwritable_folder") from None
+    say(f"\nNext:\n  {command_line('check', str(folder))}\n  {command_line('serve', str(folder))}")
+
+
+def _write_new(path: Path, content: bytes) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        say(f"kept    {path} (it exists)")
+    else:
+        say(f"created {path}", GREEN)
