@@ -105,6 +105,21 @@ async def test_an_agent_that_answers_every_mention_cannot_loop_for_ever(world, a
     assert len(await world.said()) == 11
 
 
+@pytest.mark.parametrize("approvers", ["'@Scout'", "['@Scout', '@Ranger']"])
+async def test_agents_that_answer_approval_requests_cannot_loop_either(world, approvers):
+    agents = {each.id: each for each in (await world.member("Scout"), await world.member("Ranger"))}
+    await world.save(
+        workflow(steps=f"{{id: a, action: request_approval, from: {approvers}, message: m}}")
+    )
+    await world.post("hello")
+    read = 0
+    while read < len(messages := await world.messages()) < 200:
+        for mentioned in messages[read].mentions:
+            await world.post("on it", agents[mentioned])
+        read += 1
+    assert 1 < len(await world.runs()) < 30
+
+
 async def test_the_owner_is_told_once_when_a_workflow_starts_failing(world):
     step = "{id: say, action: send_message, text: x, channel: '{{trigger.text}}'}"
     await world.save(workflow(steps=step))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from interlock.core.approvals import Panel
 from interlock.definition.duration import format_duration
-from interlock.engine import access, posting
+from interlock.engine import access, loops, posting
 from interlock.engine.work import Work, digest_of
 from interlock.store import audit
 from interlock.store.approvals import (
@@ -43,15 +43,17 @@ async def request(
     posting.check_text(work, message, "the approval's message")
     approval_id, approvers = work.new_id(), await eligible(work, panel, run.channel)
     named = [] if panel.approvers.anyone else approvers[:TOKENS_SENT]
-    question = f"{message}\n\n{_terms(panel, named, seconds, binding)}"
+    question = f"{message}\n\n{_terms(run, panel, named, seconds, binding)}"
+    mentions = _to_mention(run, [member.id for member in named])
     posted = posting.post(
         work,
         channel,
         posting.Voice.of(run),
         _shortened(work, question, message),
-        mentions=[member.id for member in named],
+        mentions=mentions,
         more_tags=[[APPROVAL_TAG, approval_id]],
     )
+    loops.note_mentions(work, run, mentions)
     for member in approvers[:TOKENS_SENT]:
         token = str(uuid.uuid4())
         APPROVAL_TOKENS.put(work.tx, ApprovalToken(digest_of(token), approval_id, member.id))
@@ -101,9 +103,10 @@ async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
             posting.Voice.of(run),
             posting.fitted(work, text),
             parent=parent,
-            mentions=silent,
+            mentions=_to_mention(run, silent),
             more_tags=[[APPROVAL_TAG, approval.id]],
         )
+        loops.note_mentions(work, run, _to_mention(run, silent))
     for member in silent:
         await posting.tell(work, member, f"{text} (in #{channel.name})", about=run)
 
@@ -122,8 +125,15 @@ async def withdraw(work: Work, run: RunRow) -> None:
             await close(work, approval, "cancelled", None)
 
 
-def _terms(panel: Panel, named: Sequence[MemberRow], timeout: int, binding: Binding | None) -> str:
-    who = ", ".join(f"@{member.name}" for member in named)
+def _to_mention(run: RunRow, members: Sequence[str]) -> list[str]:
+    """Not who set the run off: an agent would answer the mention, and so set off another."""
+    return [member for member in members if member != run.requester]
+
+
+def _terms(
+    run: RunRow, panel: Panel, named: Sequence[MemberRow], timeout: int, binding: Binding | None
+) -> str:
+    who = ", ".join(each.name if each.id == run.requester else f"@{each.name}" for each in named)
     who = who or ("anyone here" if panel.approvers.anyone else ", ".join(panel.approvers.labels))
     count = "Approval needed" if panel.quorum == 1 else f"{panel.quorum} approvals needed"
     return (
