@@ -7,10 +7,12 @@ from interlock.engine import access, answers, listeners, posting
 from interlock.engine.posting import Voice
 from interlock.engine.triggers import chat_events
 from interlock.engine.work import Work
-from interlock.errors import Invalid, TooLarge
+from interlock.errors import Forbidden, Invalid, TooLarge
+from interlock.nostr import tags
+from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.store.channels import CHANNELS, ChannelRow
-from interlock.store.events import EventRow
+from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MemberRow
 
 DIFF_BYTES = 61_440
@@ -34,16 +36,9 @@ async def post_diff(
     work: Work, actor: MemberRow, channel_id: str, diff: str, repo: str, commit: str
 ) -> EventRow:
     channel = await access.readable_channel(work, actor, channel_id)
-    posting.check_text(work, diff, "the diff")
-    require_clean(repo, "repo")
-    if len(diff.encode()) > DIFF_BYTES:
-        raise TooLarge(f"a diff has at most {DIFF_BYTES} bytes", code="message_too_large")
-    if not _REPOSITORY.fullmatch(repo):
-        raise Invalid("repo must be an http or https URL", code="invalid_diff")
-    if not _COMMIT.fullmatch(commit):
-        raise Invalid("commit must be 7 to 64 hex digits", code="invalid_diff")
-    tags = [["repo", repo], ["commit", commit]]
-    message = posting.post(work, channel, Voice(actor.id), diff, kind=Kind.DIFF, more_tags=tags)
+    _check_diff(work, diff, repo, commit)
+    about = [["repo", repo], ["commit", commit]]
+    message = posting.post(work, channel, Voice(actor.id), diff, kind=Kind.DIFF, more_tags=about)
     await _set_off(work, actor, channel, message)
     return message
 
@@ -57,6 +52,56 @@ async def add_reaction(
     if is_new:
         await _set_off(work, actor, await CHANNELS.require(work.tx, target.channel), reaction)
     return reaction, is_new
+
+
+async def accept_event(work: Work, author: MemberRow, event: Event) -> EventRow | None:
+    """Take a message, diff or reaction that its author signed, under the same rules as the rest.
+
+    The caller has checked the signature. None means that it is here already, or that its author
+    has reacted so before; nothing is then set off.
+    """
+    if event.pubkey != author.id:
+        raise Forbidden("the event is signed by another key", code="wrong_signer")
+    if await EVENTS.get(work.tx, event.id):
+        return None
+    if event.kind == Kind.REACTION:
+        row = await _accept_reaction(work, author, event)
+    elif event.kind in (Kind.MESSAGE, Kind.DIFF):
+        row = await _accept_message(work, author, event)
+    else:
+        raise Invalid(f"kind {event.kind} is not a message, diff or reaction", code="unknown_kind")
+    if row is not None:
+        await _set_off(work, author, await CHANNELS.require(work.tx, row.channel), row)
+    return row
+
+
+async def _accept_message(work: Work, author: MemberRow, event: Event) -> EventRow:
+    channel = await access.readable_channel(work, author, tags.channel_of(event))
+    if event.kind == Kind.DIFF:
+        repo, commit = (tag_value(event.tags, name) or "" for name in ("repo", "commit"))
+        _check_diff(work, event.content, repo, commit)
+    root, reply_to = tags.thread_of(event)
+    parent = None if reply_to is None else await access.find_message(work, reply_to)
+    if parent is not None and (root or parent.id) != (parent.root or parent.id):
+        raise Invalid("the `root` tag does not name the thread's first message", code="wrong_root")
+    return posting.post_signed(work, channel, event, parent)
+
+
+async def _accept_reaction(work: Work, author: MemberRow, event: Event) -> EventRow | None:
+    target = await access.readable_message(work, author, tags.target_of(event))
+    reaction, is_new = await posting.react(work, Voice(author.id), target, event.content, event)
+    return reaction if is_new else None
+
+
+def _check_diff(work: Work, diff: str, repo: str, commit: str) -> None:
+    posting.check_text(work, diff, "the diff")
+    require_clean(repo, "repo")
+    if len(diff.encode()) > DIFF_BYTES:
+        raise TooLarge(f"a diff has at most {DIFF_BYTES} bytes", code="message_too_large")
+    if not _REPOSITORY.fullmatch(repo):
+        raise Invalid("repo must be an http or https URL", code="invalid_diff")
+    if not _COMMIT.fullmatch(commit):
+        raise Invalid("commit must be 7 to 64 hex digits", code="invalid_diff")
 
 
 async def _set_off(work: Work, actor: MemberRow, channel: ChannelRow, event: EventRow) -> None:

@@ -14,7 +14,7 @@ from interlock.definition.jsontext import compact_json, require_clean
 from interlock.engine.access import require_unarchived
 from interlock.engine.work import Work
 from interlock.errors import Invalid, TooLarge
-from interlock.nostr.event import sign_event
+from interlock.nostr.event import Event, sign_event
 from interlock.nostr.kinds import Kind
 from interlock.store import audit
 from interlock.store.channels import CHANNELS, DM, MEMBERSHIPS, ChannelRow, MembershipRow
@@ -80,13 +80,26 @@ def post(
 ) -> EventRow:
     require_unarchived(channel)
     check_text(work, text)
-    tags = [*_thread_tags(channel, parent), *(["p", key] for key in mentions), *more_tags]
-    place = {}
-    if parent is not None:
-        place = {"parent": parent.id, "root": parent.root or parent.id, "depth": parent.depth + 1}
+    place = _place_under(channel, parent)
+    tags = [*_thread_tags(parent), *(["p", key] for key in mentions), *more_tags]
     event = _store(work, channel, voice, kind, tags, text, recipient=recipient, **place)
     audit.record(work.tx, voice.author, "message.posted", event.id, **_origin(channel, voice))
     return event
+
+
+def post_signed(work: Work, channel: ChannelRow, event: Event, parent: EventRow | None) -> EventRow:
+    """Like `post`, for a message or diff that its author has signed."""
+    require_unarchived(channel)
+    check_text(work, event.content)
+    row = keep(work, event, channel.id, **_place_under(channel, parent))
+    audit.record(work.tx, event.pubkey, "message.posted", event.id, channel=channel.id)
+    return row
+
+
+def keep(work: Work, event: Event, channel_id: str, **place: Any) -> EventRow:
+    """Store an event as its signer's own, whatever its tags claim."""
+    row = EventRow(*astuple(event), work.tx.next_seq(), channel_id, event.pubkey, **place)
+    return EVENTS.put(work.tx, row)
 
 
 async def send_direct(work: Work, voice: Voice, recipient: str, text: str) -> EventRow:
@@ -104,7 +117,9 @@ def fitted(work: Work, text: str) -> str:
     return text.encode()[: work.limits.message_bytes].decode(errors="ignore")
 
 
-async def react(work: Work, voice: Voice, target: EventRow, emoji: str) -> tuple[EventRow, bool]:
+async def react(
+    work: Work, voice: Voice, target: EventRow, emoji: str, signed: Event | None = None
+) -> tuple[EventRow, bool]:
     """The reaction, and whether it is new: there is one for each author, message and emoji."""
     channel = await CHANNELS.require(work.tx, target.channel)
     require_unarchived(channel)
@@ -117,7 +132,11 @@ async def react(work: Work, voice: Voice, target: EventRow, emoji: str) -> tuple
         same_voice = (earlier.author, earlier.workflow) == (voice.author, voice.workflow)
         if same_voice and same_emoji(earlier.content, emoji):
             return earlier, False
-    event = _store(work, channel, voice, Kind.REACTION, [["e", target.id]], emoji, parent=target.id)
+    if signed is None:
+        tags = [["e", target.id]]
+        event = _store(work, channel, voice, Kind.REACTION, tags, emoji, parent=target.id)
+    else:
+        event = keep(work, signed, channel.id, parent=target.id)
     audit.record(work.tx, voice.author, "reaction.added", event.id, **_origin(channel, voice))
     return event, True
 
@@ -168,13 +187,19 @@ def _origin(channel: ChannelRow, voice: Voice) -> dict[str, str]:
     return {"channel": channel.id, "run": voice.run} if voice.run else {"channel": channel.id}
 
 
-def _thread_tags(channel: ChannelRow, parent: EventRow | None) -> Tags:
+def _place_under(channel: ChannelRow, parent: EventRow | None) -> dict[str, Any]:
     if parent is None:
-        return []
+        return {}
     if parent.channel != channel.id:
         raise Invalid("the message replied to is in another channel", code="reply_across_channels")
     if parent.depth >= THREAD_DEPTH:
         raise Invalid(f"a thread is at most {THREAD_DEPTH} replies deep", code="thread_too_deep")
+    return {"parent": parent.id, "root": parent.root or parent.id, "depth": parent.depth + 1}
+
+
+def _thread_tags(parent: EventRow | None) -> Tags:
+    if parent is None:
+        return []
     reply = ["e", parent.id, "", "reply"]
     return [["e", parent.root, "", "root"], reply] if parent.root else [reply]
 

@@ -56,6 +56,10 @@ def tag_value(tags: Iterable[Sequence[str]], name: str) -> str | None:
     return next((tag[1] for tag in tags if len(tag) > 1 and tag[0] == name), None)
 
 
+def tag_values(tags: Iterable[Sequence[str]], name: str) -> list[str]:
+    return [tag[1] for tag in tags if len(tag) > 1 and tag[0] == name]
+
+
 def _digest(pubkey: str, created_at: int, kind: int, tags: list[list[str]], content: str) -> bytes:
     # Control characters without a short escape become \u00XX. NIP-01's text leaves them raw,
     # but that is not JSON, and the Rust and JavaScript libraries both hash the escaped form.

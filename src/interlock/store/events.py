@@ -36,8 +36,9 @@ class EventRow(Row, frozen=True):
 
     @property
     def mentions(self) -> list[str]:
-        # A workflow's owner is tagged too, with a fourth part that marks it as no mention.
-        return [tag[1] for tag in self.tags if tag[0] == "p" and len(tag) < 4]
+        # A workflow's owner is tagged first, which is no mention.
+        tags = self.tags[1:] if self.workflow else self.tags
+        return list(dict.fromkeys(tag[1] for tag in tags if len(tag) > 1 and tag[0] == "p"))
 
 
 EVENTS = Table("event", EventRow, "id", append_only=True)
