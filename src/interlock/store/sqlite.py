@@ -135,8 +135,14 @@ class SQLiteDriver:
     async def _commit(self) -> None:
         if self.path is None:
             self._writer.commit()
+            return
+        try:
+            committed = self._committer.submit(self._writer.commit)
+        except RuntimeError:
+            # Executors take no work once the main thread has ended, but other threads go on.
+            self._writer.commit()
         else:
-            await asyncio.get_running_loop().run_in_executor(self._committer, self._writer.commit)
+            await asyncio.wrap_future(committed)
 
 
 def _connect(path: Path) -> sqlite3.Connection:
