@@ -1,9 +1,12 @@
 """The append-only log of entity events, and the present state that follows from it."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from interlock.store.driver import Record
 from interlock.store.table import Page, Row, Table
-from interlock.store.transaction import Transaction
+from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.transaction import Key, Transaction
 
 # Kinds of event. The first three change the state; the others are a reservation's story.
 CREATED = "created"
@@ -76,3 +79,53 @@ async def entities_in(tx: Transaction, machine: str, state: str, limit: int) -> 
 
 async def held_entities(tx: Transaction, machine: str) -> list[EntityRow]:
     return await ENTITIES.where(tx, "machine = ? AND hold IS NOT NULL", machine)
+
+
+async def lapsed_holds(tx: Transaction, kind: str) -> list[TaskRow]:
+    """The leases on reservations, which are tasks of this kind, that have ended."""
+    return await TASKS.where(tx, "outside = ? AND due_at <= ? AND kind = ?", False, tx.now, kind)
+
+
+async def scan_log(
+    tx: Transaction, dialect: str, after: Key | None, limit: int
+) -> Sequence[Record]:
+    """Undecoded log rows in key order, each followed by its entity's columns or by NULLs.
+
+    SQLite gives text outside the key as bytes, or one value that is not UTF-8 would fail them all.
+    """
+    texts = ("kind", "event", "from_state", "to_state", "actor", "run", "data", "hash")
+    as_bytes = (*texts, "state", "hold") if dialect == "sqlite" else ()
+    columns = ", ".join(
+        f"CAST({table}.{column} AS BLOB)" if column in as_bytes else f"{table}.{column}"
+        for table, row in (("l", EntityEventRow), ("e", EntityRow))
+        for column in row.__struct_fields__
+    )
+    sql = (
+        f"SELECT {columns} FROM entity_event l LEFT JOIN entity e"
+        " ON e.community = l.community AND e.machine = l.machine AND e.id = l.entity"
+    )
+    return await _scan(tx, sql, "l", ("machine", "entity", "seq"), after, limit)
+
+
+async def scan_entities(tx: Transaction, after: Key | None, limit: int) -> Sequence[Record]:
+    """Each entity's machine and id in key order, and whether it has any row in the log."""
+    sql = (
+        "SELECT machine, id, EXISTS (SELECT 1 FROM entity_event l WHERE l.community = e.community"
+        " AND l.machine = e.machine AND l.entity = e.id) FROM entity e"
+    )
+    return await _scan(tx, sql, "e", ("machine", "id"), after, limit)
+
+
+async def scan_heads(tx: Transaction, after: Key | None, limit: int) -> Sequence[Record]:
+    """Each entity's machine, id, last `seq` and last hash, in key order."""
+    sql = "SELECT machine, id, last_seq, hash FROM entity e"
+    return await _scan(tx, sql, "e", ("machine", "id"), after, limit)
+
+
+async def _scan(
+    tx: Transaction, select: str, table: str, key: Sequence[str], after: Key | None, limit: int
+) -> Sequence[Record]:
+    columns = ", ".join(f"{table}.{column}" for column in key)
+    beyond = f" AND ({columns}) > ({', '.join('?' * len(key))})" if after else ""
+    sql = f"{select} WHERE {table}.community = ?{beyond} ORDER BY {columns} LIMIT ?"
+    return await tx.fetch(sql, tx.community, *(after or ()), limit)
