@@ -14,6 +14,7 @@ from interlock.definition.machine import Edge, MachineDefinition
 from interlock.definition.suggest import did_you_mean
 from interlock.definition.template import JsonTemplate, Template
 from interlock.errors import Conflict
+from interlock.limits import DEFAULT_LIMITS, Limits
 
 __all__ = [
     "AmbiguousTransition",
@@ -79,11 +80,13 @@ class Machine:
         return cls.parse(text, str(path))
 
     @classmethod
-    def parse(cls, text: str, file: str = "machine.yaml") -> Machine:
+    def parse(
+        cls, text: str, file: str = "machine.yaml", *, limits: Limits = DEFAULT_LIMITS
+    ) -> Machine:
         """Raises DefinitionError for any error in the text or in the graph that it describes."""
         from interlock.definition.load import parse_machine  # the YAML reader is slow to import
 
-        parsed = parse_machine(text, file)
+        parsed = parse_machine(text, file, limits=limits)
         definition = parsed.unwrap()
         diagnostics = [*parsed.diagnostics, *check_machine(definition)]
         if errors_in(diagnostics):

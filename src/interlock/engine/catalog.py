@@ -122,8 +122,10 @@ class Catalog:
         if stored is None:
             return None
         key = (tx.community, digest_of(stored.source))
-        known = self._machines.get(key)
-        return known or self._machines.put(key, Machine.parse(stored.source, f"{name}.yaml"))
+        if known := self._machines.get(key):
+            return known
+        machine = Machine.parse(stored.source, f"{name}.yaml", limits=self._stored_limits)
+        return self._machines.put(key, machine)
 
     async def _rules(self, tx: Transaction, row: MachineRow) -> Machine:
         rules = self._machines.get((tx.community, row.digest))
