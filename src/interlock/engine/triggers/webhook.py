@@ -8,7 +8,7 @@ from interlock.core.signatures import delivery_id, verify_signature
 from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine import secrets
+from interlock.engine import decisions, secrets
 from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
@@ -17,6 +17,8 @@ from interlock.engine.work import Work, digest_of
 from interlock.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
+
+SLACK_HANDSHAKE = "url_verification"
 
 
 async def receive(
@@ -35,6 +37,9 @@ async def receive(
     definition = await work.node.catalog.definition(work.tx, row)
     await _authenticate(work, row, definition, headers, body, secret)
     payload, kept = read_payload(headers, body, work.limits), kept_headers(headers)
+    if _is_slack_handshake(definition, payload):
+        declined = Declined(SLACK_HANDSHAKE, "Slack checked this URL, which is not an event")
+        return await decisions.record(work, row.id, f"webhook:{work.new_id()}", declined)
     text = payload.get("text") if isinstance(payload, dict) else None
     trigger = {
         "text": "" if text is None else text if isinstance(text, str) else compact_json(text)
@@ -70,6 +75,12 @@ async def _authenticate(
     valid = [row.hook_digest, row.previous_hook_digest if in_grace else None]
     if not any(digest and hmac.compare_digest(digest, given) for digest in valid):
         raise Unauthenticated("X-Webhook-Secret is missing or wrong", code="bad_webhook_secret")
+
+
+def _is_slack_handshake(definition: Workflow, payload: Any) -> bool:
+    verify = definition.trigger.verify
+    is_slack = verify is not None and verify.scheme == "slack"
+    return is_slack and isinstance(payload, dict) and payload.get("type") == SLACK_HANDSHAKE
 
 
 def _dedupe_key(
