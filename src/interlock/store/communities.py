@@ -1,8 +1,10 @@
 """Communities and settings: the only rows that belong to no community."""
 
+from typing import Literal
+
 from msgspec.structs import astuple
 
-from interlock.store.table import Row
+from interlock.store.table import Page, Row
 from interlock.store.transaction import Transaction
 
 
@@ -18,6 +20,21 @@ async def all_communities(tx: Transaction) -> list[CommunityRow]:
     """Oldest first."""
     found = await tx.fetch("SELECT id, seq, name, host, created_at FROM community ORDER BY seq")
     return [CommunityRow(*record) for record in found]
+
+
+async def community_with(
+    tx: Transaction, column: Literal["id", "host"], value: str
+) -> CommunityRow | None:
+    sql = f"SELECT id, seq, name, host, created_at FROM community WHERE {column} = ?"
+    found = await tx.fetch(sql, value)
+    return CommunityRow(*found[0]) if found else None
+
+
+async def page_communities(tx: Transaction, page: Page) -> list[CommunityRow]:
+    rows, after = await all_communities(tx), page.after
+    if page.newest_first:
+        return [row for row in reversed(rows) if after is None or row.seq < after][: page.limit]
+    return [row for row in rows if row.seq > (after or 0)][: page.limit]
 
 
 async def add_community(tx: Transaction, community: CommunityRow) -> None:

@@ -1,0 +1,79 @@
+"""What a handler answers, and errors as RFC 9457 problem documents."""
+
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+from aiohttp import web
+
+from interlock import errors
+from interlock.definition.jsontext import repair_text
+
+PROBLEM_TYPE = "application/problem+json"
+RETRY_AFTER_SECONDS = 1
+
+_STATUSES: dict[type, int] = {
+    errors.Unauthenticated: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.TooLarge: 413,
+    errors.Invalid: 422,
+    errors.Overloaded: 429,
+    errors.Unavailable: 503,
+}
+
+
+class Answer(msgspec.Struct, frozen=True):
+    status: int
+    body: Any = None
+    # It was first given to an earlier request with the same Idempotency-Key.
+    is_replay: bool = False
+
+    def to_response(self) -> web.Response:
+        headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+        if self.is_replay:
+            headers["Idempotent-Replayed"] = "true"
+        if self.status == 401:
+            headers["WWW-Authenticate"] = "Bearer, Nostr"
+        if self.status in (429, 503):
+            headers["Retry-After"] = str(RETRY_AFTER_SECONDS)
+        if self.status == 204:
+            return web.Response(status=204, headers=headers)
+        headers["Content-Type"] = PROBLEM_TYPE if self.status >= 400 else "application/json"
+        return web.Response(
+            status=self.status, body=msgspec.json.encode(self.body), headers=headers
+        )
+
+
+class Undone(errors.InterlockError):
+    """Raised by a job to answer with what it would have done, and to change nothing."""
+
+    def __init__(self, body: Any) -> None:
+        super().__init__("nothing was changed")
+        self.answer = Answer(200, body)
+
+
+def saved(body: Any, *, is_new: bool) -> Answer:
+    return Answer(201 if is_new else 200, body)
+
+
+def refusal(error: errors.InterlockError) -> Answer:
+    """A job returns this, rather than raise, when what it wrote must commit all the same."""
+    status = next((_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), 500)
+    return problem(status, error.code, error.message, error.details)
+
+
+def problem(status: int, code: str, detail: str, details: dict[str, Any] | None = None) -> Answer:
+    detail, details = repair_text(detail), details or {}
+    title = HTTPStatus(status).phrase
+    body = {"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail}
+    if status == 422:
+        body["diagnostics"] = details.get("diagnostics") or [_unplaced(code, detail)]
+    return Answer(status, body | {name: details[name] for name in details if name not in body})
+
+
+def _unplaced(code: str, message: str) -> dict[str, Any]:
+    """A diagnostic about the request itself, which is in no file."""
+    place = {"file": None, "line": None, "column": None}
+    return {**place, "level": "error", "code": code.replace("_", "-"), "message": message}

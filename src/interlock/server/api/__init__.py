@@ -1,0 +1,59 @@
+"""Every route, with one module for each noun."""
+
+from functools import cache
+
+from aiohttp import web
+
+from interlock.server import openapi
+from interlock.server.api import (
+    approvals,
+    audit,
+    channels,
+    communities,
+    entities,
+    health,
+    hooks,
+    machines,
+    members,
+    messages,
+    projects,
+    runs,
+    secrets,
+    stream,
+    workflows,
+)
+from interlock.server.routing import Route, Routes
+from interlock.server.service import Service
+from interlock.server.views.common import Json
+
+_own = Routes("server")
+
+
+@_own.open("GET /openapi.json", "This document")
+async def get_openapi(service: Service, request: web.Request) -> Json:
+    return _document()
+
+
+@cache
+def _document() -> Json:
+    return openapi.describe(ROUTES)
+
+
+ROUTES: tuple[Route, ...] = (
+    *communities.routes,
+    *members.routes,
+    *channels.routes,
+    *messages.routes,
+    *stream.routes,
+    *workflows.routes,
+    *projects.routes,
+    *runs.routes,
+    *approvals.routes,
+    *secrets.routes,
+    *machines.routes,
+    *entities.routes,
+    *audit.routes,
+    *hooks.routes,
+    *health.routes,
+    *_own,
+)

@@ -1,0 +1,77 @@
+"""Approvals. `{id}` may also be the token that the caller was sent."""
+
+from functools import partial
+from typing import get_args
+
+from interlock.core.approvals import Status
+from interlock.engine import answers
+from interlock.engine.work import Work
+from interlock.errors import Conflict, Forbidden
+from interlock.server import paging
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.query import PAGING
+from interlock.server.routing import Routes
+from interlock.server.views import runs as views
+from interlock.server.views.common import Json
+from interlock.store.approvals import APPROVALS, ApprovalRow
+from interlock.store.members import MemberRow
+
+routes = Routes("approvals")
+
+
+class Verdict(Body, frozen=True):
+    note: str | None = None
+
+
+@routes.job(
+    "GET /approvals",
+    "List the approvals that the caller can see",
+    query=["status", "mine", *PAGING],
+)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    status, mine = call.query.choice("status", get_args(Status)), call.query.flag("mine")
+    is_wanted = _can_answer if mine else answers.can_see
+
+    async def keep(row: ApprovalRow) -> bool:
+        return status in (None, row.status_at(work.now)) and await is_wanted(work, actor, row)
+
+    # One that has expired may still be stored as pending.
+    stored = "pending" if mine else None if status == "expired" else status
+    fetch = partial(APPROVALS.page, work.tx, status=stored)
+    found = await paging.find_where(call.query.page(), fetch, keep)
+    return found.shown(partial(views.approval, work))
+
+
+@routes.job("GET /approvals/{id}", "Read an approval")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    approval = await answers.find_approval(work, actor, call["id"])
+    if not await answers.can_see(work, actor, approval):
+        raise Forbidden(
+            "you are neither an approver of that request nor in its channel", code="not_an_approver"
+        )
+    return views.approval(work, approval)
+
+
+@routes.job("POST /approvals/{id}/approve", "Approve", body=Verdict)
+async def approve(call: Call[Verdict], work: Work, actor: MemberRow) -> Json:
+    return await _answer(call, work, actor, approved=True)
+
+
+@routes.job("POST /approvals/{id}/deny", "Deny", body=Verdict)
+async def deny(call: Call[Verdict], work: Work, actor: MemberRow) -> Json:
+    return await _answer(call, work, actor, approved=False)
+
+
+async def _answer(call: Call[Verdict], work: Work, actor: MemberRow, *, approved: bool) -> Json:
+    approval = await answers.find_approval(work, actor, call["id"])
+    approval = await answers.answer(work, actor, approval, approved, call.body.note or "", "api")
+    return views.approval(work, approval)
+
+
+async def _can_answer(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
+    try:
+        await answers.check_may_answer(work, member, approval)
+    except (Forbidden, Conflict):
+        return False
+    return True

@@ -1,0 +1,81 @@
+"""Channels and who is in them."""
+
+from functools import partial
+
+from msgspec.structs import asdict
+
+from interlock.engine import access, channels
+from interlock.engine.work import Work
+from interlock.server import paging
+from interlock.server.answers import Answer, saved
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.query import PAGING
+from interlock.server.routing import Routes
+from interlock.server.views import chat as views
+from interlock.server.views.common import Json
+from interlock.store.channels import MEMBERSHIPS, channel_role, page_channels
+from interlock.store.members import MemberRow
+
+routes = Routes("channels")
+
+
+class NewChannel(Body, frozen=True):
+    name: str
+    private: bool = True
+
+
+class ChannelChange(Body, frozen=True):
+    name: str | None = None
+    topic: str | None = None
+    archived: bool | None = None
+    private: bool | None = None
+
+
+class Membership(Body, frozen=True):
+    role: str = "member"
+
+
+@routes.job("POST /channels", "Create a channel", body=NewChannel, status=201)
+async def create(call: Call[NewChannel], work: Work, actor: MemberRow) -> Json:
+    body = call.body
+    return views.channel(channels.create_channel(work, actor, body.name, private=body.private))
+
+
+@routes.job("GET /channels", "List the channels that the caller can read", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    found = await paging.find(call.query.page(), partial(page_channels, work.tx, reader=actor))
+    return found.shown(views.channel)
+
+
+@routes.job("GET /channels/{id}", "Read a channel")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return views.channel(await access.readable_channel(work, actor, call["id"]))
+
+
+@routes.job("PATCH /channels/{id}", "Change a channel", body=ChannelChange)
+async def change(call: Call[ChannelChange], work: Work, actor: MemberRow) -> Json:
+    changes = asdict(call.body)
+    return views.channel(await channels.change_channel(work, actor, call["id"], **changes))
+
+
+@routes.job("GET /channels/{id}/members", "List a channel's members", query=PAGING)
+async def list_members(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    channel = await access.readable_channel(work, actor, call["id"])
+    fetch = partial(MEMBERSHIPS.page, work.tx, channel=channel.id)
+    found = await paging.find(call.query.page(), fetch)
+    return found.listing([await views.membership(work, row) for row in found.rows])
+
+
+@routes.job(
+    "PUT /channels/{id}/members/{member}", "Add a member or set their role", body=Membership
+)
+async def put_member(call: Call[Membership], work: Work, actor: MemberRow) -> Answer:
+    is_new = await channel_role(work.tx, call["id"], call["member"]) is None
+    row = await channels.put_member(work, actor, call["id"], call["member"], call.body.role)
+    return saved(await views.membership(work, row), is_new=is_new)
+
+
+@routes.job("DELETE /channels/{id}/members/{member}", "Take a member out", status=204)
+async def remove_member(call: Call[Body], work: Work, actor: MemberRow) -> None:
+    await channels.remove_member(work, actor, call["id"], call["member"])

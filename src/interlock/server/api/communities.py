@@ -1,0 +1,38 @@
+"""Communities, which only the operator sees."""
+
+from functools import partial
+
+from interlock.engine import communities
+from interlock.engine.work import Work
+from interlock.errors import Forbidden
+from interlock.server import paging
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.query import PAGING
+from interlock.server.routing import Routes
+from interlock.server.views import people as views
+from interlock.server.views.common import Json
+from interlock.store.communities import page_communities
+from interlock.store.members import MemberRow
+
+routes = Routes("communities")
+
+
+class NewCommunity(Body, frozen=True):
+    name: str
+    host: str | None = None
+
+
+@routes.job("POST /communities", "Found a community", body=NewCommunity, status=201)
+async def create(call: Call[NewCommunity], work: Work, actor: MemberRow) -> Json:
+    founded = await communities.create_community(work, actor, call.body.name, call.body.host)
+    admin = {"token": founded.token, "admin": views.member(founded.admin)}
+    return views.community(founded.community) | admin
+
+
+@routes.job("GET /communities", "List communities", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    if not actor.is_operator:
+        raise Forbidden("only the operator may list communities", code="operator_required")
+    found = await paging.find(call.query.page(), partial(page_communities, work.tx))
+    return found.shown(views.community)

@@ -1,0 +1,138 @@
+"""Entities: their state, their log, and moving them through the guard."""
+
+import time
+from functools import partial
+from typing import Annotated, Any
+
+import msgspec
+
+from interlock.engine.entities import guard, log, requests, reservations
+from interlock.engine.work import Work
+from interlock.errors import Conflict, NotFound
+from interlock.server import paging
+from interlock.server.answers import Answer, refusal
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.query import LARGEST_NUMBER, PAGING
+from interlock.server.routing import Routes
+from interlock.server.views import machines as views
+from interlock.server.views.common import Json
+from interlock.store.entities import (
+    ENTITIES,
+    IN_DOUBT,
+    RESERVED,
+    EntityRow,
+    last_change_by,
+    page_log,
+)
+from interlock.store.members import MemberRow
+
+# How long a request waits for a transition's effect before it answers 202.
+EFFECT_WAIT_SECONDS = 60
+
+routes = Routes("entities")
+
+
+class NewEntity(Body, frozen=True):
+    id: str
+    data: dict[str, Any] | None = None
+
+
+class Transition(Body, frozen=True):
+    event: str | None = None
+    to: str | None = None
+    data: dict[str, Any] | None = None
+    expected_seq: Annotated[int, msgspec.Meta(ge=0, le=LARGEST_NUMBER)] | None = None
+
+
+class Resolution(Body, frozen=True):
+    outcome: str
+
+
+@routes.job("POST /entities/{machine}", "Create an entity", body=NewEntity, status=201)
+async def create(call: Call[NewEntity], work: Work, actor: MemberRow) -> Json:
+    row = await requests.create_entity(work, actor, call["machine"], call.body.id, call.body.data)
+    return await views.entity(work, row)
+
+
+@routes.job("GET /entities/{machine}", "List entities", query=["state", "hold", *PAGING])
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    machine = (await work.node.catalog.machine(work.tx, call["machine"])).rules
+    state = call.query.choice("state", machine.states)
+    hold = call.query.choice("hold", (RESERVED, IN_DOUBT))
+    fetch = partial(ENTITIES.page, work.tx, machine=machine.name, state=state, hold=hold)
+    return (await paging.find(call.query.page(), fetch)).shown(views.entity_summary)
+
+
+@routes.job("GET /entities/{machine}/{id}", "Read an entity, now or as of a time", query=["as_of"])
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    row = await _find(call, work)
+    if (instant := call.query.instant("as_of")) is not None:
+        change = await last_change_by(work.tx, row.machine, row.id, instant)
+        if change is None:
+            raise NotFound(
+                f'the {row.machine} "{row.id}" did not exist then', code="unknown_entity"
+            )
+        row = log.after(None, change)
+    return await views.entity(work, row)
+
+
+@routes.job("GET /entities/{machine}/{id}/events", "List an entity's whole log", query=PAGING)
+async def list_events(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    row = await _find(call, work)
+    fetch = partial(page_log, work.tx, machine=row.machine, entity=row.id)
+    return (await paging.find(call.query.page(), fetch)).shown(views.entity_event)
+
+
+@routes.call("POST /entities/{machine}/{id}/events", "Make a transition", body=Transition)
+async def transition(call: Call[Transition]) -> Answer:
+    async def move(work: Work, actor: MemberRow) -> Answer:
+        asked = msgspec.structs.asdict(call.body)
+        row = await requests.transition(work, actor, call["machine"], call["id"], **asked)
+        return await _so_far(work, row)
+
+    return await _seen_through(call, await call.write(move))
+
+
+@routes.call("POST /entities/{machine}/{id}/resolve", "Settle an entity in doubt", body=Resolution)
+async def resolve(call: Call[Resolution]) -> Answer:
+    async def settle(work: Work, actor: MemberRow) -> Answer:
+        row = await reservations.resolve(
+            work, actor, call["machine"], call["id"], call.body.outcome
+        )
+        return await _so_far(work, row)
+
+    return await _seen_through(call, await call.write(settle))
+
+
+async def _find(call: Call[Any], work: Work) -> EntityRow:
+    machine = await work.node.catalog.machine(work.tx, call["machine"])
+    return await guard.find_entity(work, machine.name, call["id"])
+
+
+async def _so_far(work: Work, row: EntityRow) -> Answer:
+    return Answer(202 if row.hold else 200, await views.entity(work, row))
+
+
+async def _seen_through(call: Call[Any], first: Answer) -> Answer:
+    """Wait for an effect's outcome. A repeated request waits for the same reservation."""
+    if first.status != 202:
+        return first
+    feed, deadline = call.engine.feed, time.monotonic() + EFFECT_WAIT_SECONDS
+    while True:
+        mark = feed.mark(call.claim.community)
+        if final := await call.read(partial(_outcome, call, first.body["seq"])):
+            return await call.conclude(final)
+        if time.monotonic() >= deadline or call.service.is_out_of_time:
+            return first
+        await feed.wait(mark)
+
+
+async def _outcome(
+    call: Call[Any], reserved_at: int, work: Work, actor: MemberRow
+) -> Answer | None:
+    try:
+        row = await requests.outcome(work, call["machine"], call["id"], reserved_at)
+    except Conflict as error:
+        return refusal(error)
+    return None if row is None else Answer(200, await views.entity(work, row))

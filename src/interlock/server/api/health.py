@@ -1,0 +1,33 @@
+"""What a supervisor and a load balancer ask."""
+
+import asyncio
+
+from aiohttp import web
+
+from interlock.errors import Unavailable
+from interlock.server.routing import Routes
+from interlock.server.service import Service
+from interlock.server.views.common import Json
+from interlock.store.communities import get_setting
+from interlock.store.database import SYSTEM
+
+_DATABASE_SECONDS = 5
+
+routes = Routes("server")
+
+
+@routes.open("GET /healthz", "Whether the process answers")
+async def healthz(service: Service, request: web.Request) -> Json:
+    return {"status": "ok"}
+
+
+@routes.open("GET /readyz", "Whether the database answers, and the server is not stopping")
+async def readyz(service: Service, request: web.Request) -> Json:
+    if service.is_stopping:
+        raise Unavailable("the server is shutting down", code="shutting_down")
+    try:
+        async with asyncio.timeout(_DATABASE_SECONDS):
+            await service.engine.read(SYSTEM, lambda work: get_setting(work.tx, "served"))
+    except TimeoutError:
+        raise Unavailable("the database does not answer", code="store_unavailable") from None
+    return {"status": "ok"}

@@ -1,0 +1,102 @@
+"""Machines: any member reads them, and only a keeper changes one."""
+
+import asyncio
+from functools import partial
+
+from interlock.core.coverage import uncovered_edges
+from interlock.core.machine import Machine
+from interlock.core.machine_checks import check_machine
+from interlock.definition.workflow import Workflow
+from interlock.engine import access, machines
+from interlock.engine.work import Work
+from interlock.errors import Invalid
+from interlock.server import paging
+from interlock.server.answers import Answer, Undone, saved
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.query import PAGING, Query
+from interlock.server.routing import Routes, Yaml
+from interlock.server.views import machines as views
+from interlock.server.views.common import Json
+from interlock.server.views.workflows import diagnostics
+from interlock.store.machines import MACHINE_VERSIONS, MACHINES
+from interlock.store.members import MemberRow
+from interlock.store.workflows import all_workflows
+
+routes = Routes("machines")
+
+
+@routes.call(
+    "PUT /machines/{name}", "Save a machine", body=Yaml, query=["force", "map", "dry_run", "file"]
+)
+async def put(call: Call[Yaml]) -> Answer:
+    access.require_keeper(await call.authenticate(), "change a machine")
+    force, dry_run = call.query.flag("force"), call.query.flag("dry_run")
+    mapping = _mapping(call.query)
+    machine, warnings = await asyncio.to_thread(_parse, call)
+
+    async def save(work: Work, actor: MemberRow) -> Answer:
+        is_new = await MACHINES.get(work.tx, machine.name) is None
+        _, impact = await machines.put_machine(work, actor, machine, force=force, mapping=mapping)
+        view = await views.machine(work, machine.name)
+        view |= {"impact": impact.to_json(), "diagnostics": warnings}
+        if dry_run:
+            raise Undone(view)
+        return saved(view, is_new=is_new)
+
+    return await call.write(save)
+
+
+@routes.job("GET /machines", "List machines", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    found = await paging.find(call.query.page(), partial(MACHINES.page, work.tx))
+    return found.listing([await views.machine(work, row.name) for row in found.rows])
+
+
+@routes.job("GET /machines/{name}", "Read a machine")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return await views.machine(work, call["name"])
+
+
+@routes.job("GET /machines/{name}/versions", "List a machine's versions", query=PAGING)
+async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    machine = await work.node.catalog.machine(work.tx, call["name"])
+    fetch = partial(MACHINE_VERSIONS.page, work.tx, machine=machine.name)
+    return (await paging.find(call.query.page(), fetch)).shown(views.version)
+
+
+@routes.call("GET /machines/{name}/coverage", "The transitions that no workflow takes")
+async def coverage(call: Call[Body]) -> Json:
+    async def read(
+        work: Work, actor: MemberRow
+    ) -> tuple[Machine, list[Workflow], dict[str, Machine]]:
+        tx, catalog = work.tx, work.node.catalog
+        machine = await catalog.machine(tx, call["name"])
+        stored = [(await catalog.candidate(tx, row)).definition for row in await all_workflows(tx)]
+        sound = [each for each in stored if isinstance(each, Workflow)]
+        return machine.rules, sound, await catalog.machines(tx)
+
+    edges = await asyncio.to_thread(uncovered_edges, *await call.read(read))
+    return {"uncovered": [views.move(edge) for edge in edges]}
+
+
+def _parse(call: Call[Yaml]) -> tuple[Machine, list[Json]]:
+    """The machine and its warnings."""
+    source, file = call.source("machine.yaml")
+    machine = Machine.parse(source, file, limits=call.engine.node.limits)
+    if machine.name != call["name"]:
+        raise Invalid(
+            f'the file describes "{machine.name}", and the URL names "{call["name"]:.100}"',
+            code="name_mismatch",
+        )
+    return machine, diagnostics(check_machine(machine.definition))
+
+
+def _mapping(query: Query) -> dict[str, str]:
+    mapping = {}
+    for pair in query.texts("map"):
+        old, _, new = pair.partition("=" if "=" in pair else ":")
+        if not (old and new):
+            raise Invalid('the parameter "map" is old:new', code="invalid_query", field="map")
+        mapping[old] = new
+    return mapping

@@ -1,0 +1,72 @@
+"""Members, their roles and their tokens."""
+
+from functools import partial
+
+from interlock.engine import access, members
+from interlock.engine.work import Work
+from interlock.server import paging
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.query import PAGING
+from interlock.server.routing import Routes
+from interlock.server.views import people as views
+from interlock.server.views.common import Json
+from interlock.store.communities import community_with
+from interlock.store.members import MemberRow, page_members
+
+routes = Routes("members")
+
+
+class NewMember(Body, frozen=True):
+    name: str
+    roles: tuple[str, ...] | None = None
+    pubkey: str | None = None
+
+
+class MemberChange(Body, frozen=True):
+    roles: tuple[str, ...]
+
+
+@routes.job("GET /me", "The caller and their community")
+async def me(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    community = await community_with(work.tx, "id", work.tx.community)
+    assert community is not None
+    return views.member(actor) | {"community": {"id": community.id, "name": community.name}}
+
+
+@routes.job("POST /members", "Add a member", body=NewMember, status=201)
+async def add(call: Call[NewMember], work: Work, actor: MemberRow) -> Json:
+    body = call.body
+    member, token = await members.add_member(work, actor, body.name, body.roles or (), body.pubkey)
+    return views.member(member) | {"token": token}
+
+
+@routes.job("GET /members", "List members", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    found = await paging.find(call.query.page(), partial(page_members, work.tx))
+    return found.shown(views.member)
+
+
+@routes.job("GET /members/{id}", "Read a member")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return views.member(await access.find_member(work, call["id"]))
+
+
+@routes.job("PATCH /members/{id}", "Set a member's roles", body=MemberChange)
+async def change(call: Call[MemberChange], work: Work, actor: MemberRow) -> Json:
+    return views.member(await members.set_roles(work, actor, call["id"], call.body.roles))
+
+
+@routes.job("DELETE /members/{id}", "Remove a member", status=204)
+async def remove(call: Call[Body], work: Work, actor: MemberRow) -> None:
+    await members.remove_member(work, actor, call["id"])
+
+
+@routes.job("POST /members/{id}/tokens", "Issue another token", status=201)
+async def issue_token(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return {"id": call["id"], "token": await members.issue_token(work, actor, call["id"])}
+
+
+@routes.job("DELETE /members/{id}/tokens", "Revoke all of a member's tokens", status=204)
+async def revoke_tokens(call: Call[Body], work: Work, actor: MemberRow) -> None:
+    await members.revoke_all_tokens(work, actor, call["id"])

@@ -1,0 +1,50 @@
+"""Making a community match a folder of files."""
+
+from typing import Annotated
+
+import msgspec
+
+from interlock.engine import apply
+from interlock.engine.work import Work
+from interlock.server.answers import Answer
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.routing import Routes
+from interlock.server.views import workflows as views
+from interlock.server.views.common import Json
+from interlock.store.members import MemberRow
+
+routes = Routes("workflows")
+
+
+class ProjectFiles(Body, frozen=True):
+    # A "/" would let one project's name pass for the start of another's.
+    project: Annotated[str, msgspec.Meta(pattern="^[^/]+$", max_length=255)]
+    files: dict[Annotated[str, msgspec.Meta(min_length=1, max_length=1000)], str]
+    dry_run: bool = False
+    force: bool = False
+    map: dict[str, str] | None = None
+
+
+@routes.call("POST /apply", "Apply a project, all or nothing", body=ProjectFiles, size_factor=8)
+async def apply_project(call: Call[ProjectFiles]) -> Answer:
+    await call.authenticate()
+    body = call.body
+    project = await apply.read_files(call.engine.node, body.files)
+
+    async def change(work: Work, actor: MemberRow) -> Json:
+        applied = await apply.apply(
+            work,
+            actor,
+            body.project,
+            project,
+            dry_run=body.dry_run,
+            force=body.force,
+            mapping=body.map,
+        )
+        return views.applied(applied)
+
+    try:
+        return await call.write(change)
+    except apply.DryRun as dry_run:
+        return Answer(200, views.applied(dry_run.applied))

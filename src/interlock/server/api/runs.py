@@ -1,0 +1,71 @@
+"""Runs: starting, reading, cancelling and retrying."""
+
+from functools import partial
+from typing import Any
+
+from interlock.engine import access
+from interlock.engine.decisions import Declined
+from interlock.engine.runs import control
+from interlock.engine.triggers import manual
+from interlock.engine.work import Work
+from interlock.errors import Conflict, NotFound
+from interlock.server import paging
+from interlock.server.answers import Answer, refusal
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.query import PAGING
+from interlock.server.routing import Routes
+from interlock.server.views import runs as views
+from interlock.server.views.common import Json
+from interlock.store.members import MemberRow
+from interlock.store.runs import STATUSES, page_runs
+
+_FILTERS = ("status", "steps", *PAGING)
+
+routes = Routes("runs")
+
+
+class NewRun(Body, frozen=True):
+    inputs: dict[str, Any] | None = None
+
+
+@routes.job("POST /workflows/{id}/runs", "Start a run by hand", body=NewRun, status=201)
+async def start(call: Call[NewRun], work: Work, actor: MemberRow) -> Json | Answer:
+    started = await manual.start_run(work, actor, call["id"], call.body.inputs or {})
+    if isinstance(started, Declined):
+        kind = NotFound if started.reason == "unknown_entity" else Conflict
+        return refusal(kind(started.message, code=started.reason))
+    return await views.run(work, started)
+
+
+@routes.job("GET /workflows/{id}/runs", "List a workflow's runs", query=_FILTERS)
+async def list_of_workflow(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    row = await access.readable_workflow(work, actor, call["id"])
+    return await _listing(call, work, actor, row.id)
+
+
+@routes.job("GET /runs", "List runs, those of deleted workflows too", query=["workflow", *_FILTERS])
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return await _listing(call, work, actor, call.query.text("workflow"))
+
+
+@routes.job("GET /runs/{id}", "Read a run and its trace")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return await views.run(work, await access.readable_run(work, actor, call["id"]))
+
+
+@routes.job("POST /runs/{id}/cancel", "Cancel a run")
+async def cancel(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return await views.run(work, await control.cancel_run(work, actor, call["id"]))
+
+
+@routes.job("POST /runs/{id}/retry", "Take a failed run up at the step that failed")
+async def retry(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return await views.run(work, await control.retry_run(work, actor, call["id"]))
+
+
+async def _listing(call: Call[Body], work: Work, actor: MemberRow, workflow: str | None) -> Json:
+    status, steps = call.query.choice("status", STATUSES), call.query.flag("steps", default=True)
+    fetch = partial(page_runs, work.tx, reader=actor, workflow=workflow, status=status)
+    found = await paging.find(call.query.page(), fetch)
+    return found.listing([await views.run(work, row, with_steps=steps) for row in found.rows])

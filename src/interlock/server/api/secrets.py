@@ -1,0 +1,64 @@
+"""Secrets. No route gives a value back."""
+
+from functools import partial
+
+from interlock.engine import access, secrets
+from interlock.engine.work import Work
+from interlock.server import paging
+from interlock.server.answers import Answer, saved
+from interlock.server.bodies import Body, Duration, seconds_of
+from interlock.server.call import Call
+from interlock.server.query import PAGING
+from interlock.server.routing import Routes
+from interlock.server.views import people as views
+from interlock.server.views.common import Json
+from interlock.store.channels import CHANNELS
+from interlock.store.members import MemberRow
+from interlock.store.secrets import SECRETS, SecretRow
+
+routes = Routes("secrets")
+
+
+class Secret(Body, frozen=True):
+    value: str
+    hosts: tuple[str, ...] | None = None
+    channels: tuple[str, ...] | None = None
+    machine: str | None = None
+    grace: Duration | None = None
+
+
+@routes.job("PUT /secrets/{name}", "Set a secret", body=Secret)
+async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer:
+    body = call.body
+    is_new = await SECRETS.get(work.tx, body.machine or "", call["name"]) is None
+    row = await secrets.put_secret(
+        work,
+        actor,
+        call["name"],
+        body.value,
+        hosts=body.hosts or (),
+        channels=body.channels or (),
+        machine=body.machine,
+        grace_seconds=seconds_of(body.grace, "grace", work.limits),
+    )
+    return saved(views.secret(row), is_new=is_new)
+
+
+@routes.job("GET /secrets", "List the names and scopes of secrets", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    fetch, keep = partial(SECRETS.page, work.tx), partial(_concerns, work, actor)
+    return (await paging.find_where(call.query.page(), fetch, keep)).shown(views.secret)
+
+
+@routes.job("DELETE /secrets/{name}", "Delete a secret", query=["machine"], status=204)
+async def delete(call: Call[Body], work: Work, actor: MemberRow) -> None:
+    await secrets.delete_secret(work, actor, call["name"], call.query.text("machine"))
+
+
+async def _concerns(work: Work, member: MemberRow, secret: SecretRow) -> bool:
+    if member.is_admin or secret.setter == member.id or (secret.machine and member.is_keeper):
+        return True
+    for channel in secret.channels:
+        if await access.can_read(work, member, await CHANNELS.require(work.tx, channel)):
+            return True
+    return False

@@ -1,0 +1,151 @@
+"""Workflows: saving, switching, handing over, and why they did not fire."""
+
+from functools import partial
+
+from interlock.definition.diagnostics import Diagnostic
+from interlock.engine import access, proofs, workflows
+from interlock.engine.catalog import Draft
+from interlock.engine.work import Work
+from interlock.errors import Invalid
+from interlock.server import paging
+from interlock.server.answers import Answer
+from interlock.server.bodies import Body, Duration, seconds_of
+from interlock.server.call import Call
+from interlock.server.query import PAGING
+from interlock.server.routing import Routes, Yaml
+from interlock.server.views import workflows as views
+from interlock.server.views.common import Json
+from interlock.store.intake import DECISIONS
+from interlock.store.members import MemberRow
+from interlock.store.workflows import VERSIONS, page_workflows
+
+# A longer text is too slow to check on every read, and is checked only when it is saved.
+CHECKED_ON_READ = 8192
+
+routes = Routes("workflows")
+
+
+class WorkflowChange(Body, frozen=True):
+    enabled: bool | None = None
+    cancel_runs: bool = False
+
+
+class Rotation(Body, frozen=True):
+    grace: Duration | None = None
+
+
+@routes.call(
+    "POST /channels/{id}/workflows", "Save a new workflow", body=Yaml, query=["file"], status=201
+)
+async def create(call: Call[Yaml]) -> Answer:
+    draft = await _draft(call)
+
+    async def save(work: Work, actor: MemberRow) -> Json:
+        return await views.saved(
+            work, await workflows.create_workflow(work, actor, call["id"], draft)
+        )
+
+    return await call.write(save)
+
+
+@routes.job("GET /channels/{id}/workflows", "List a channel's workflows", query=PAGING)
+async def list_in_channel(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return await _listing(call, work, actor, call["id"])
+
+
+@routes.job("GET /workflows", "List workflows", query=["channel", *PAGING])
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return await _listing(call, work, actor, call.query.text("channel"))
+
+
+@routes.call("GET /workflows/{id}", "Read a workflow, with its present diagnostics")
+async def get(call: Call[Body]) -> Json:
+    async def read(work: Work, actor: MemberRow) -> Json:
+        return await views.workflow(work, await access.readable_workflow(work, actor, call["id"]))
+
+    view = await call.read(read)
+    if len(view["source"]) > CHECKED_ON_READ:
+        return view
+    draft = await call.engine.node.catalog.draft(view["source"])
+    found = await call.read(partial(_diagnose, call["id"], draft))
+    return view | {"diagnostics": views.diagnostics(found)}
+
+
+@routes.call(
+    "PUT /workflows/{id}", "Save a new version", body=Yaml, query=["file", "expected_version"]
+)
+async def update(call: Call[Yaml]) -> Answer:
+    draft, expected = await _draft(call), call.query.number("expected_version")
+
+    async def save(work: Work, actor: MemberRow) -> Json:
+        result = await workflows.update_workflow(work, actor, call["id"], draft, expected)
+        return await views.saved(work, result)
+
+    return await call.write(save)
+
+
+@routes.job("PATCH /workflows/{id}", "Switch a workflow on or off", body=WorkflowChange)
+async def change(call: Call[WorkflowChange], work: Work, actor: MemberRow) -> Json:
+    body = call.body
+    if body.enabled is None and not body.cancel_runs:
+        raise Invalid('the body needs "enabled"', code="invalid_body", field="enabled")
+    if body.enabled is not None:
+        await workflows.set_enabled(work, actor, call["id"], body.enabled)
+    cancelled = await workflows.cancel_runs(work, actor, call["id"]) if body.cancel_runs else 0
+    row = await access.readable_workflow(work, actor, call["id"])
+    return await views.workflow(work, row) | {"cancelled_runs": cancelled}
+
+
+@routes.job("DELETE /workflows/{id}", "Delete a workflow and cancel its runs", status=204)
+async def delete(call: Call[Body], work: Work, actor: MemberRow) -> None:
+    await workflows.delete_workflow(work, actor, call["id"])
+
+
+@routes.job("GET /workflows/{id}/versions", "List a workflow's versions", query=PAGING)
+async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    row = await access.readable_workflow(work, actor, call["id"])
+    found = await paging.find(call.query.page(), partial(VERSIONS.page, work.tx, workflow=row.id))
+    return found.shown(views.version)
+
+
+@routes.job("GET /workflows/{id}/decisions", "Why no run started", query=PAGING)
+async def list_decisions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    row = await access.readable_workflow(work, actor, call["id"])
+    found = await paging.find(call.query.page(), partial(DECISIONS.page, work.tx, workflow=row.id))
+    return found.shown(views.decision)
+
+
+@routes.job("POST /workflows/{id}/takeover", "Become a workflow's owner")
+async def take_over(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    return await views.saved(work, await workflows.take_over(work, actor, call["id"]))
+
+
+@routes.job("POST /workflows/{id}/webhook-secret", "Replace the webhook secret", body=Rotation)
+async def rotate_secret(call: Call[Rotation], work: Work, actor: MemberRow) -> Json:
+    grace = seconds_of(call.body.grace, "grace", work.limits)
+    result = await workflows.rotate_webhook_secret(work, actor, call["id"], grace)
+    return await views.saved(work, result)
+
+
+async def _draft(call: Call[Yaml]) -> Draft:
+    await call.authenticate()
+    return await call.engine.node.catalog.draft(*call.source("workflow.yaml"))
+
+
+async def _listing(call: Call[Body], work: Work, actor: MemberRow, channel: str | None) -> Json:
+    if channel is not None:
+        await access.readable_channel(work, actor, channel)
+    fetch = partial(page_workflows, work.tx, reader=actor, channel=channel)
+    found = await paging.find(call.query.page(), fetch)
+    return found.listing([await views.summary(work, row) for row in found.rows])
+
+
+async def _diagnose(
+    workflow_id: str, draft: Draft, work: Work, actor: MemberRow
+) -> list[Diagnostic]:
+    row = await access.readable_workflow(work, actor, workflow_id)
+    found = list(draft.parsed.diagnostics)
+    if definition := draft.parsed.value:
+        found += await proofs.prove(work, definition, row.channel, row.owner)
+        found += await proofs.secret_warnings(work, definition, row.channel, row.owner)
+    return sorted(found, key=lambda diagnostic: diagnostic.span)

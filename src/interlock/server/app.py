@@ -1,0 +1,108 @@
+"""The routes on a listening socket, from the first request to the last."""
+
+import asyncio
+import logging
+import re
+import socket
+import time
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
+
+from interlock.engine.engine import Engine
+from interlock.errors import InterlockError, Unavailable
+from interlock.server import answers
+from interlock.server.api import ROUTES
+from interlock.server.service import SERVICE, Service
+
+_PREFIXES = ("", "/c/{community}")
+_BACKLOG = 1024
+# For a request that has run out of time to send its answer.
+_LAST_WORD_SECONDS = 1.0
+_DRAIN_POLL_SECONDS = 0.01
+_HTTP_PROBLEMS = {
+    404: ("not_found", "there is no such route; /openapi.json lists them"),
+    405: ("method_not_allowed", "this route does not take that method; see the Allow header"),
+    408: ("request_timeout", "the body took too long to arrive"),
+}
+
+log = logging.getLogger(__name__)
+
+
+def _is_not_the_senders_fault(record: logging.LogRecord) -> bool:
+    """aiohttp quotes a malformed request in its log, and with it any secret that it holds."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
+log.addFilter(_is_not_the_senders_fault)
+
+
+class HttpServer:
+    def __init__(self, engine: Engine, *, has_public_url: bool = False) -> None:
+        self.service = Service(engine, has_public_url)
+        self._runner = web.AppRunner(
+            _application(self.service),
+            # Paths and queries hold resume tokens and webhook secrets.
+            access_log=None,
+            logger=log,
+            # `read_body` decompresses, up to a limit.
+            auto_decompress=False,
+            shutdown_timeout=_LAST_WORD_SECONDS,
+        )
+
+    async def start(self, listener: socket.socket) -> None:
+        await self._runner.setup()
+        await web.SockSite(self._runner, listener, backlog=_BACKLOG).start()
+
+    async def drain(self, grace_seconds: float) -> None:
+        """Refuse new writes, end streams, and let the requests in flight finish."""
+        self.service.stop_by = time.monotonic() + grace_seconds
+        deadline = self.service.stop_by + _LAST_WORD_SECONDS
+        while self.service.requests_in_flight and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(_DRAIN_POLL_SECONDS)
+
+    async def close(self) -> None:
+        await self._runner.cleanup()
+
+
+def _application(service: Service) -> web.Application:
+    app = web.Application(middlewares=[_answer_always])
+    app[SERVICE] = service
+    for prefix in _PREFIXES:
+        for route in ROUTES:
+            # aiohttp's own pattern leaves out braces, which an entity's id may hold.
+            path = re.sub(r"\{(\w+)\}", r"{\1:[^/]+}", prefix + route.path)
+            app.router.add_route(route.method, path, route.handle)
+            if route.method == "GET" and not route.for_members:
+                app.router.add_route("HEAD", path, route.handle)
+    return app
+
+
+@web.middleware
+async def _answer_always(request: web.Request, handler: Handler) -> web.StreamResponse:
+    service = request.app[SERVICE]
+    service.requests_in_flight += 1
+    try:
+        if service.is_stopping and request.method not in ("GET", "HEAD"):
+            raise Unavailable("the server is shutting down; try again", code="shutting_down")
+        return await handler(request)
+    except InterlockError as error:
+        return answers.refusal(error).to_response()
+    except web.HTTPException as error:
+        return _http_problem(error)
+    except Exception:
+        resource = request.match_info.route.resource
+        log.exception("%s %s failed", request.method, resource and resource.canonical)
+        detail = "Interlock itself failed; its log has the cause"
+        return answers.problem(500, "internal_error", detail).to_response()
+    finally:
+        service.requests_in_flight -= 1
+
+
+def _http_problem(error: web.HTTPException) -> web.Response:
+    code, detail = _HTTP_PROBLEMS.get(error.status, ("bad_request", error.reason))
+    response = answers.problem(error.status, code, detail).to_response()
+    if "Allow" in error.headers:
+        response.headers["Allow"] = error.headers["Allow"]
+    return response

@@ -1,0 +1,100 @@
+"""Request bodies: read up to a limit, and checked against their declared type."""
+
+import asyncio
+import re
+import zlib
+from typing import Any, TypeVar
+
+import msgspec
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from interlock.definition.duration import format_duration, parse_duration
+from interlock.definition.jsontext import parse_json
+from interlock.errors import Invalid, TooLarge
+from interlock.limits import Limits
+
+READ_SECONDS = 30
+# Lets zlib tell gzip from zlib's own format by the header.
+_ANY_HEADER = zlib.MAX_WBITS | 32
+_PLACE = re.compile(r" - at `\$\.?(.*)`$")
+_NAMED_FIELD = re.compile(r"^Object (contains unknown|missing required) field `(.*)`", re.S)
+
+T = TypeVar("T")
+# `90` or "1h30m".
+Duration = int | str
+
+
+class Body(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The fields of a JSON request."""
+
+
+async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
+    """Raises TooLarge past `most` bytes, whether as sent or once decompressed."""
+    if not request.body_exists:
+        return b""
+    too_large = TooLarge(f"the body is over {most} bytes, which is the limit ({limit_name})")
+    if (request.content_length or 0) > most:
+        raise too_large
+    data = bytearray()
+    try:
+        async with asyncio.timeout(READ_SECONDS):
+            while len(data) <= most and (chunk := await request.content.readany()):
+                data += chunk
+    except TimeoutError:
+        raise web.HTTPRequestTimeout from None
+    except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
+        raise Invalid("the body was cut short", code="invalid_body") from None
+    encoding = request.headers.get("Content-Encoding", "").strip().lower()
+    if len(data) <= most and encoding not in ("", "identity"):
+        data = _decompress(bytes(data), encoding, most)
+    if len(data) > most:
+        raise too_large
+    return bytes(data)
+
+
+def decode_body(data: bytes, kind: type[T], limits: Limits) -> T:
+    """No body at all is an empty object. Raises Invalid, naming the field."""
+    value = parse_json(data, limits) if data.strip() else {}
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise _wrong_field(str(error), kind) from None
+
+
+def seconds_of(duration: Duration | None, field: str, limits: Limits) -> int:
+    seconds = 0 if duration is None else parse_duration(str(duration))
+    if seconds > limits.wait_seconds:
+        longest = format_duration(limits.wait_seconds)
+        raise Invalid(f"{field} is at most {longest}", code="invalid_duration", field=field)
+    return seconds
+
+
+def _decompress(data: bytes, encoding: str, most: int) -> bytearray:
+    """Stops one byte past `most`."""
+    if encoding not in ("gzip", "x-gzip", "deflate"):
+        raise Invalid("Content-Encoding may be gzip or deflate", code="unsupported_encoding")
+    inflater = zlib.decompressobj(_ANY_HEADER)
+    try:
+        inflated = inflater.decompress(data, most + 1)
+        if len(inflated) > most or (inflater.eof and not inflater.unused_data):
+            return bytearray(inflated)
+    except zlib.error:
+        pass
+    raise Invalid(f"the body is not one whole {encoding} stream", code="invalid_body")
+
+
+def _wrong_field(complaint: str, kind: Any) -> Invalid:
+    if named := _NAMED_FIELD.match(complaint):
+        field = named[2][:100]
+        message = f'the body needs "{field}"'
+        if named[1] == "contains unknown":
+            fields = ", ".join(kind.__struct_fields__) or "none"
+            message = f'"{field}" is not a field of this request; it takes {fields}'
+    else:
+        place = _PLACE.search(complaint)
+        field = place[1] if place else ""
+        cause = _PLACE.sub("", complaint).replace("`", "")[:200]
+        subject = f'"{field}"' if field else "the body"
+        message = f"{subject} is wrong: {cause[0].lower()}{cause[1:]}"
+    return Invalid(message, code="invalid_body", field=field or None)

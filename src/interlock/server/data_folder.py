@@ -1,0 +1,79 @@
+"""A server's own files: its key, its lock, and the note that tells local clients where it is."""
+
+import json
+import os
+import socket
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from interlock.engine.work import digest_of
+from interlock.errors import Conflict
+
+
+class DataFolder:
+    """Its methods raise OSError if the folder cannot be used."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.key_file = self.path / "secret.key"
+        self.database_url = f"sqlite:///{self.path / 'interlock.db'}"
+        self._note = self.path / "server.json"
+
+    @property
+    def token_source(self) -> str:
+        """Tells this folder's local token from those of other nodes on the same database."""
+        return "local:" + digest_of(f"{socket.gethostname()}:{self.path}")[:16]
+
+    @contextmanager
+    def announcing(self, url: str, token: str) -> Iterator[None]:
+        """Keeps `server.json` there, whole and readable by its owner alone."""
+        text = json.dumps({"url": url, "token": token, "pid": os.getpid()}) + "\n"
+        with tempfile.NamedTemporaryFile("w", dir=self.path, prefix=".", delete=False) as draft:
+            draft.write(text)
+        Path(draft.name).replace(self._note)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                if self._note.read_text() == text:
+                    self._note.unlink()
+
+
+@contextmanager
+def sole_server(database: Path) -> Iterator[None]:
+    """A server takes over every lease in a SQLite file as it starts, so it must be the only one.
+
+    The system drops the lock when the process ends, however that happens.
+    """
+    database = database.resolve()
+    database.parent.mkdir(parents=True, exist_ok=True)
+    lock = os.open(f"{database}.lock", os.O_CREAT | os.O_RDWR, 0o600)
+    try:
+        if not _take(lock):
+            raise Conflict(
+                f"another server is using {database}; stop it, give this one its own --data, or"
+                " put both on PostgreSQL",
+                code="database_in_use",
+            )
+        yield
+    finally:
+        os.close(lock)
+
+
+def _take(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,0 +1,71 @@
+"""Who a request says it is from. Whether that still holds is asked inside every job."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from interlock.engine import members
+from interlock.engine.work import Work
+from interlock.errors import Unauthenticated
+from interlock.nostr.http_auth import WINDOW_SECONDS, verify_http_auth
+from interlock.server import receipts, tenancy
+from interlock.server.service import Service
+from interlock.store.communities import CommunityRow
+from interlock.store.members import MemberRow
+from interlock.store.receipts import ReceiptRow, live_receipt
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    community: str
+    # Raises Unauthenticated once the token is revoked or the member removed.
+    member: Callable[[Work], Awaitable[MemberRow]]
+
+
+async def identify(
+    service: Service, request: web.Request, read_body: Callable[[], Awaitable[bytes]]
+) -> tuple[Claim, bytes]:
+    """The claim and the body, which is not read for a token that nobody holds."""
+    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    token = token.strip()
+    if scheme.lower() == "bearer" and token:
+        community = await tenancy.community_for_token(service, request, token)
+        claim = Claim(community, lambda work: members.authenticate_token(work, token))
+        return claim, await read_body()
+    if scheme.lower() == "nostr":
+        body = await read_body()
+        return await _signed_claim(service, request, body), body
+    raise Unauthenticated('send "Authorization: Bearer TOKEN", or sign the request (NIP-98)')
+
+
+async def _signed_claim(service: Service, request: web.Request, body: bytes) -> Claim:
+    community = await tenancy.addressed_community(service, request)
+    url = _origin(service, request, community) + request.raw_path
+
+    # A job of its own, so that the event is spent even if the request is then refused.
+    async def spend(work: Work) -> str:
+        header = request.headers["Authorization"]
+        event = verify_http_auth(header, url, request.method, body, work.now // 1000)
+        await members.authenticate_key(work, event.pubkey)
+        if await live_receipt(work.tx, f"nip98:{event.id}"):
+            raise Unauthenticated(
+                "that authorization event has been used; sign a new one", code="event_replayed"
+            )
+        expires_at = (event.created_at + WINDOW_SECONDS + 1) * 1000
+        await receipts.keep(service, work, ReceiptRow(f"nip98:{event.id}", expires_at))
+        return event.pubkey
+
+    key = await service.engine.write(community.id, spend, shed=True)
+    return Claim(community.id, lambda work: members.authenticate_key(work, key))
+
+
+def _origin(service: Service, request: web.Request, community: CommunityRow) -> str:
+    """Given a public URL, a forged Host cannot pass off what was signed for another server."""
+    host, public_url = request.headers.get("Host", ""), service.engine.node.public_url
+    if not service.has_public_url:
+        return f"{request.scheme}://{host}"
+    if community.host in tenancy.host_spellings(request):
+        return f"{urlsplit(public_url).scheme}://{host}"
+    return public_url

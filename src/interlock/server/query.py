@@ -1,0 +1,86 @@
+"""A request's query string, checked value by value."""
+
+import re
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+
+from aiohttp import web
+
+from interlock.definition.jsontext import require_clean
+from interlock.errors import Invalid
+from interlock.store.table import Page
+
+PAGING = ("limit", "after", "order")
+DEFAULT_PAGE = 100
+LARGEST_PAGE = 1000
+LARGEST_NUMBER = 2**62
+_NUMBER = re.compile("[0-9]{1,19}")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Query:
+    """Each reader raises Invalid (`invalid_query`) for a wrong value. An empty one is absent."""
+
+    def __init__(self, request: web.Request) -> None:
+        self._values = request.query
+
+    def allow_only(self, names: Collection[str]) -> None:
+        for name in self._values:
+            if name not in names:
+                require_clean(name, "the query")
+                raise _wrong(name[:100], f"is unknown here; it takes {', '.join(names) or 'none'}")
+
+    def texts(self, name: str) -> list[str]:
+        values = [value for value in self._values.getall(name, ()) if value]
+        for value in values:
+            require_clean(value, f"?{name}=")
+        return values
+
+    def text(self, name: str) -> str | None:
+        values = self.texts(name)
+        if len(values) > 1:
+            raise _wrong(name, "is given more than once")
+        return values[0] if values else None
+
+    def choice(self, name: str, choices: Collection[str]) -> str | None:
+        value = self.text(name)
+        if value is not None and value not in choices:
+            raise _wrong(name, f"is one of {', '.join(choices)}")
+        return value
+
+    def flag(self, name: str, *, default: bool = False) -> bool:
+        """A bare `?dry_run` is true."""
+        if name not in self._values:
+            return default
+        return self.choice(name, ("true", "false", "1", "0")) not in ("false", "0")
+
+    def number(self, name: str, least: int = 0, most: int = LARGEST_NUMBER) -> int | None:
+        value = self.text(name)
+        return None if value is None else whole_number(value, name, least, most)
+
+    def instant(self, name: str) -> int | None:
+        """Unix milliseconds. A time with no offset is UTC."""
+        value = self.text(name)
+        if value is None:
+            return None
+        try:
+            # The "+" of an offset arrives as a space unless it was escaped.
+            time = datetime.fromisoformat(re.sub(r"(T\S+) ", r"\1+", value))
+        except ValueError:
+            raise _wrong(name, "is an ISO 8601 time, such as 2027-01-31T09:00:00Z") from None
+        return (time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)
+
+    def page(self) -> Page:
+        limit = self.number("limit", 1, LARGEST_PAGE) or DEFAULT_PAGE
+        return Page(limit, self.number("after"), self.choice("order", ("asc", "desc")) == "desc")
+
+
+def whole_number(text: str, name: str, least: int = 0, most: int = LARGEST_NUMBER) -> int:
+    if not _NUMBER.fullmatch(text) or not least <= int(text) <= most:
+        bounds = f"from {least}" + ("" if most == LARGEST_NUMBER else f" to {most}")
+        raise _wrong(name, f"is a whole number {bounds}")
+    return int(text)
+
+
+def _wrong(name: str, problem: str) -> Invalid:
+    return Invalid(f'the parameter "{name}" {problem}', code="invalid_query", field=name)

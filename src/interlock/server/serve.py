@@ -1,0 +1,180 @@
+"""Running a server: start-up, the wait for a signal, and an orderly end."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from interlock.engine import apply, communities, members
+from interlock.engine.engine import Engine
+from interlock.engine.vault import load_or_create_key
+from interlock.engine.work import Work
+from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.limits import DEFAULT_LIMITS, Limits
+from interlock.server import listening
+from interlock.server.app import HttpServer
+from interlock.server.data_folder import DataFolder, sole_server
+from interlock.store.communities import get_setting, put_setting
+from interlock.store.database import sqlite_path
+
+
+@dataclass
+class ServeOptions:
+    # A name, and files by relative path, to apply at start.
+    project: tuple[str, Mapping[str, bytes]] | None = None
+    listen: str = "127.0.0.1:8420"
+    data: Path = Path(".interlock")
+    db: str | None = None
+    allow_egress: Sequence[str] = ()
+    limits: Limits = DEFAULT_LIMITS
+    public_url: str | None = None
+    # For requests to finish at shutdown, and then again for outside calls.
+    grace_seconds: float = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    url: str
+    # Only when one has just been made.
+    admin_token: str | None
+    applied: apply.Applied | None
+
+
+def serve(options: ServeOptions, announce: Callable[[Started], None]) -> None:
+    """Block until SIGTERM or SIGINT. Raises InterlockError for anything that stops start-up."""
+    address = listening.parse_address(options.listen)
+    public_url = options.public_url and listening.checked_public_url(options.public_url)
+    with ExitStack() as held:
+        with _file_errors():
+            folder = DataFolder(options.data)
+            if database := sqlite_path(options.db or folder.database_url):
+                held.enter_context(sole_server(database))
+        listener = held.enter_context(listening.listen(*address))
+        runner = held.enter_context(asyncio.Runner(loop_factory=_new_loop))
+        runner.run(_serve(options, folder, listener, public_url, announce))
+
+
+async def _serve(
+    options: ServeOptions,
+    folder: DataFolder,
+    listener: socket.socket,
+    public_url: str | None,
+    announce: Callable[[Started], None],
+) -> None:
+    told_to_stop, url = _stop_signal(), listening.local_url(listener)
+    async with AsyncExitStack() as held:
+        engine = await _open_engine(options, folder, public_url or url)
+        held.push_async_callback(engine.close)
+        local_token = members.new_token()
+        started = await _prepare(engine, options, folder, url, local_token)
+        held.push_async_callback(_revoke_local_token, engine, folder)
+        server = HttpServer(engine, has_public_url=bool(public_url))
+        await engine.worker.start()
+        await server.start(listener)
+        held.push_async_callback(server.close)
+        with _file_errors():
+            held.enter_context(folder.announcing(url, local_token))
+        announce(started)
+        await told_to_stop.wait()
+        # The socket stays open meanwhile, so that callers are told why they are refused.
+        await server.drain(options.grace_seconds)
+        await engine.worker.stop(options.grace_seconds)
+
+
+async def _open_engine(options: ServeOptions, folder: DataFolder, public_url: str) -> Engine:
+    key = os.environ.get("INTERLOCK_SECRET_KEY")
+    key_is_new = key is None and not folder.key_file.exists()
+    with _file_errors():
+        key = load_or_create_key(folder.key_file) if key is None else key
+    try:
+        return await Engine.open(
+            options.db or folder.database_url,
+            key,
+            limits=options.limits,
+            allow_egress=options.allow_egress,
+            public_url=public_url,
+        )
+    except InterlockError as error:
+        # Left there, the new key would pass for the one that the operator is asked to restore.
+        if key_is_new and error.code == "wrong_secret_key":
+            folder.key_file.unlink()
+        raise
+
+
+async def _prepare(
+    engine: Engine, options: ServeOptions, folder: DataFolder, url: str, local_token: str
+) -> Started:
+    """One transaction, so that a start which fails has not used up the token that is shown once."""
+    name, files = options.project or ("", None)
+    project = None if files is None else await apply.read_files(engine.node, files)
+    given_token = _admin_token_from_environment()
+
+    async def job(work: Work) -> Started:
+        made_token = None
+        if given_token:
+            await communities.set_operator_token(work, "environment", given_token)
+        elif await get_setting(work.tx, "served") is None:
+            made_token = members.new_token()
+            await communities.set_operator_token(work, "first start", made_token)
+        await communities.set_operator_token(work, folder.token_source, local_token)
+        await put_setting(work.tx, "served", "1")
+        if "INTERLOCK_SECRET_KEY" not in os.environ:
+            await put_setting(work.tx, "key_file", str(folder.key_file))
+        operator = await communities.the_operator(work)
+        applied = None if project is None else await apply.apply(work, operator, name, project)
+        return Started(url, made_token, applied)
+
+    return await engine.write(engine.first_community.id, job)
+
+
+async def _revoke_local_token(engine: Engine, folder: DataFolder) -> None:
+    with suppress(Unavailable):
+        await engine.write(
+            engine.first_community.id,
+            lambda work: communities.set_operator_token(work, folder.token_source, None),
+        )
+
+
+def _admin_token_from_environment() -> str:
+    token = os.environ.get("INTERLOCK_ADMIN_TOKEN", "").strip()
+    if not (token.isascii() and token.isprintable()):
+        raise Invalid(
+            "INTERLOCK_ADMIN_TOKEN must be printable ASCII, since it is sent in a header",
+            code="invalid_admin_token",
+        )
+    return token
+
+
+def _stop_signal() -> asyncio.Event:
+    loop, told = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        if sys.platform == "win32":
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(told.set))
+        else:
+            loop.add_signal_handler(number, told.set)
+    return told
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
+
+
+@contextmanager
+def _file_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Invalid(
+            f"cannot use {error.filename or 'the data folder'}: {error.strerror}; check --data"
+            " and --db",
+            code="bad_data_folder",
+        ) from None

@@ -1,0 +1,35 @@
+"""What the requests to one server share."""
+
+import math
+import time
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from interlock.engine.cache import Cache
+from interlock.engine.engine import Engine
+
+
+@dataclass
+class Service:
+    engine: Engine
+    # Whether the operator named the public URL. Signed requests are then held to it.
+    has_public_url: bool = False
+    # By a token's hash. It says where to look for the token, and never that it is valid.
+    token_homes: Cache[str, str] = field(default_factory=lambda: Cache(10_000))
+    # When each community's expired receipts were last dropped.
+    swept_at: dict[str, int] = field(default_factory=dict)
+    requests_in_flight: int = 0
+    # On the monotonic clock: when requests that wait for something must give up.
+    stop_by: float = math.inf
+
+    @property
+    def is_stopping(self) -> bool:
+        return self.stop_by != math.inf
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() >= self.stop_by
+
+
+SERVICE = web.AppKey("service", Service)

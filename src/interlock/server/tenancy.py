@@ -1,0 +1,64 @@
+"""Which community a request is for: its token's, else its prefix's, its Host's or the first."""
+
+from aiohttp import web
+
+from interlock.core.authority import name_key
+from interlock.definition.jsontext import repair_text
+from interlock.engine.work import Work, digest_of
+from interlock.errors import NotFound, Unauthenticated
+from interlock.server.service import Service
+from interlock.store.communities import (
+    CommunityRow,
+    all_communities,
+    community_of_token,
+    community_with,
+)
+from interlock.store.database import SYSTEM
+
+
+async def community_for_token(service: Service, request: web.Request, token: str) -> str:
+    digest = digest_of(token)
+    home = service.token_homes.get(digest)
+    if home is None:
+        home = await service.engine.read(SYSTEM, lambda work: community_of_token(work.tx, digest))
+        if home is None:
+            raise Unauthenticated("that token is unknown or has been revoked", code="invalid_token")
+        service.token_homes.put(digest, home)
+    prefix = request.match_info.get("community")
+    if prefix not in (None, home) and (await addressed_community(service, request)).id != home:
+        raise _no_such_community()
+    return home
+
+
+async def addressed_community(service: Service, request: web.Request) -> CommunityRow:
+    prefix = request.match_info.get("community")
+    if prefix is not None:
+        return await service.engine.read(SYSTEM, lambda work: _named(work, prefix))
+    hosted = await service.engine.read(SYSTEM, lambda work: _hosted(work, request))
+    return hosted or service.engine.first_community
+
+
+def host_spellings(request: web.Request) -> list[str]:
+    """The Host header with its port, then without."""
+    host = repair_text(request.headers.get("Host", "")).lower()
+    return list(dict.fromkeys((host, host.partition(":")[0])))
+
+
+async def _named(work: Work, reference: str) -> CommunityRow:
+    if by_id := await community_with(work.tx, "id", reference):
+        return by_id
+    for community in await all_communities(work.tx):
+        if name_key(community.name) == name_key(reference):
+            return community
+    raise _no_such_community()
+
+
+async def _hosted(work: Work, request: web.Request) -> CommunityRow | None:
+    for host in host_spellings(request):
+        if community := await community_with(work.tx, "host", host):
+            return community
+    return None
+
+
+def _no_such_community() -> NotFound:
+    return NotFound("there is no such community", code="unknown_community")
