@@ -1,12 +1,57 @@
 import pytest
 
+from tests.support.databases import ReusedDatabase
 from tests.support.mock_service import MockService
+from tests.support.pgbouncer import pooler
 from tests.support.world import World
+
+# The contract suite: in these folders a test that uses `database_url` runs on both databases.
+_ON_BOTH = {"engine", "store"}
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--database",
+        choices=["sqlite", "postgres", "pgbouncer"],
+        help="run every test that takes any database on this one",
+    )
+
+
+def pytest_generate_tests(metafunc):
+    if "database_kind" in metafunc.fixturenames:
+        if chosen := metafunc.config.getoption("--database"):
+            metafunc.parametrize("database_kind", [chosen])
+        elif metafunc.definition.path.parent.name in _ON_BOTH:
+            metafunc.parametrize("database_kind", ["sqlite", "postgres"])
 
 
 @pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path}/interlock.db"
+def database_kind():
+    return "sqlite"
+
+
+@pytest.fixture(scope="session")
+def reused_database():
+    database = ReusedDatabase()
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def postgres_url(reused_database):
+    """A migrated, empty database."""
+    return reused_database.emptied()
+
+
+@pytest.fixture
+def database_url(database_kind, tmp_path, request):
+    if database_kind == "sqlite":
+        yield f"sqlite:///{tmp_path}/interlock.db"
+    elif database_kind == "postgres":
+        yield request.getfixturevalue("postgres_url")
+    else:
+        with pooler(request.getfixturevalue("postgres_url")) as url:
+            yield url
 
 
 @pytest.fixture

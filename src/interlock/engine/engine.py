@@ -41,7 +41,7 @@ class Engine:
     ) -> None:
         self.database = database
         self.node = node
-        self.feed = Feed()
+        self.feed = Feed(database.driver)
         self.worker = Worker(self)
         self._policy = policy
         self._caller = caller

@@ -6,20 +6,27 @@ So a slow reader holds nothing up and costs no memory, and a missed hint only de
 import asyncio
 from contextlib import suppress
 
-# Changes made by other processes are noticed within this long.
+from interlock.store.driver import Driver
+
+# Changes made by other processes are noticed within this long, even if no hint comes.
 POLL_SECONDS = 0.5
 
 
 class Feed:
-    def __init__(self) -> None:
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
         self._next_change: dict[str, asyncio.Event] = {}
+        self._listens = False
 
     def changed(self, community: str) -> None:
-        if waited_for := self._next_change.pop(community, None):
-            waited_for.set()
+        self._wake(community)
+        self._driver.hint(community)
 
     def mark(self, community: str) -> asyncio.Event:
         """Take this before reading and wait on it after, so that no change falls between."""
+        if not self._listens:
+            self._listens = True
+            self._driver.on_hint(self._wake)
         return self._next_change.setdefault(community, asyncio.Event())
 
     @staticmethod
@@ -27,3 +34,7 @@ class Feed:
         with suppress(TimeoutError):
             async with asyncio.timeout(POLL_SECONDS):
                 await mark.wait()
+
+    def _wake(self, community: str) -> None:
+        if waited_for := self._next_change.pop(community, None):
+            waited_for.set()

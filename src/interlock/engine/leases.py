@@ -54,12 +54,14 @@ async def renew(task_id: str, fence: int, work: Work) -> None:
         TASKS.put(work.tx, replace(task, due_at=work.now + LEASE_MS))
 
 
-async def hand_back(task_id: str, fence: int, work: Work) -> None:
-    if task := await _if_still_ours(work, task_id, fence):
-        free = replace(task, due_at=work.now, holder=None, fence=0, strikes=task.strikes - 1)
-        TASKS.put(work.tx, free)
-        if note := ON_SHUTDOWN.get(task.kind):
-            await note(work, free)
+async def hand_back(work: Work) -> None:
+    """Free what this node holds for another to take at once. That is not a failed attempt."""
+    for task in await held_tasks(work.tx):
+        if task.holder == work.node.id:
+            free = replace(task, due_at=work.now, holder=None, fence=0, strikes=task.strikes - 1)
+            put_task(work, free)
+            if note := ON_SHUTDOWN.get(task.kind):
+                await note(work, free)
 
 
 async def end_all_leases(work: Work) -> None:

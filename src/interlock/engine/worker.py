@@ -16,6 +16,7 @@ from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.database import BATCH_JOBS, SYSTEM
 from interlock.store.tasks import NEVER, due_task_ids, next_due
+from interlock.store.transaction import Transaction
 
 if TYPE_CHECKING:
     from interlock.engine.engine import Engine
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 # Other processes' tasks are noticed within this long.
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 0.5
+RENEW_SECONDS = LEASE_MS / 4000
+HAND_BACK_SECONDS = 3.0
+_NEW_TASK = "task"
 
 log = logging.getLogger(__name__)
 TaskKey = tuple[str, str]
@@ -33,11 +37,9 @@ class Worker:
         self._engine = engine
         self._inside: dict[TaskKey, asyncio.Task[None]] = {}
         self._outside: dict[TaskKey, asyncio.Task[None]] = {}
-        # The fences of the outside tasks that this node has claimed.
-        self._claims: dict[TaskKey, int] = {}
         self._wake = asyncio.Event()
         self._wakes_at = NEVER
-        self._loops: list[asyncio.Task[None]] = []
+        self._loop: asyncio.Task[None] | None = None
         engine.node.on_task = self._on_task
 
     async def start(self) -> None:
@@ -45,26 +47,29 @@ class Worker:
             # No other server can be using this database, so every lease in it is dead.
             for due in await self._engine.read(SYSTEM, lambda work: next_due(work.tx)):
                 await self._engine.write(due.community, leases.end_all_leases)
-        self._loops = [asyncio.create_task(self._run()), asyncio.create_task(self._renew_leases())]
+        self._engine.database.driver.on_hint(self._on_hint)
+        self._loop = asyncio.create_task(self._run())
 
     async def stop(self, grace_seconds: float) -> None:
         """Take nothing new, let calls finish for a while, then hand the rest back."""
-        for loop in self._loops[:1]:
-            loop.cancel()
-        if busy := [*self._inside.values(), *self._outside.values()]:
+        if self._loop is not None:
+            self._loop.cancel()
+            await asyncio.wait([self._loop])
+            self._loop = None
+        if busy := self._busy():
             await asyncio.wait(busy, timeout=grace_seconds)
-        left = [*self._loops, *self._inside.values(), *self._outside.values()]
-        claims = dict(self._claims)
-        for task in left:
+        holding = {community for community, _ in self._outside}
+        for task in (left := self._busy()):
             task.cancel()
         await asyncio.gather(*left, return_exceptions=True)
-        self._loops = []
-        handing_back = [
-            self._engine.write(community, partial(leases.hand_back, task_id, fence))
-            for (community, task_id), fence in claims.items()
-        ]
-        # One that cannot be handed back is taken over when its lease ends.
-        await asyncio.gather(*handing_back, return_exceptions=True)
+        # A task that is cancelled before its first step never gets to remove itself.
+        self._inside.clear()
+        self._outside.clear()
+        # What cannot be handed back is taken over when its lease ends.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(HAND_BACK_SECONDS):
+                writes = [self._engine.write(each, leases.hand_back) for each in holding]
+                await asyncio.gather(*writes, return_exceptions=True)
 
     async def take_due(self) -> tuple[int, int]:
         """Start what is due and there is room for. Returns the time, and the next due time."""
@@ -74,36 +79,47 @@ class Worker:
         """Work until nothing is due or under way, and return the next due time."""
         while True:
             now, next_at = await self.take_due()
-            if busy := [*self._inside.values(), *self._outside.values()]:
+            if busy := self._busy():
                 await asyncio.wait(busy, return_when=asyncio.FIRST_COMPLETED)
             elif next_at > now:
                 return next_at
 
+    def _busy(self) -> list[asyncio.Task[None]]:
+        return [*self._inside.values(), *self._outside.values()]
+
     async def _take_due(self, work: Work) -> tuple[int, int]:
         next_at = NEVER
         calls: dict[str, list[str]] = {}
-        for community, inside_at, outside_at in await next_due(work.tx):
+        communities = await next_due(work.tx)
+        for community, inside_at, outside_at in communities:
             next_at = min(next_at, inside_at or NEVER, outside_at or NEVER)
             if (inside_at or NEVER) <= work.now:
                 for task_id in await due_task_ids(work.tx, community, False, BATCH_JOBS // 2):
                     if (community, task_id) not in self._inside:
                         self._spawn(self._inside, (community, task_id), self._do_inside)
             if (outside_at or NEVER) <= work.now and self._free_slots():
-                due = await due_task_ids(work.tx, community, True, work.limits.executing_runs)
-                calls[community] = [each for each in due if (community, each) not in self._outside]
-        self._start_calls(calls)
+                limit = work.limits.executing_runs
+                calls[community] = await due_task_ids(work.tx, community, True, limit)
+        self._start_calls(calls, len(communities) > 1)
         return work.now, next_at
 
     def _free_slots(self) -> int:
         return self._engine.node.limits.executing_runs - len(self._outside)
 
-    def _start_calls(self, calls: dict[str, list[str]]) -> None:
-        """Each free slot goes to the community that has the fewest."""
+    def _start_calls(self, calls: dict[str, list[str]], has_neighbours: bool) -> None:
+        """Each free slot goes to the community that has the fewest.
+
+        The last tenth is kept for those that have hardly any, since a call may hold a slot long.
+        """
+        spare = self._engine.node.limits.executing_runs // 10 if has_neighbours else 0
         using = Counter(community for community, _ in self._outside)
         while self._free_slots() and (waiting := [each for each in calls if calls[each]]):
             community = min(waiting, key=using.__getitem__)
-            using[community] += 1
-            self._spawn(self._outside, (community, calls[community].pop(0)), self._do_outside)
+            if self._free_slots() <= spare <= using[community]:
+                return
+            if (key := (community, calls[community].pop(0))) not in self._outside:
+                using[community] += 1
+                self._spawn(self._outside, key, self._do_outside)
 
     def _spawn(
         self,
@@ -133,7 +149,7 @@ class Worker:
         if claimed is None:
             return None
         fence, attempt = claimed
-        self._claims[community, task_id] = fence
+        renewing = asyncio.create_task(self._keep_renewing(community, task_id, fence))
         try:
             await attempt.make(self._engine.caller)
             # The call has been made: wait for the database rather than make it again.
@@ -144,7 +160,17 @@ class Worker:
                     )
                 await asyncio.sleep(RETRY_SECONDS)
         finally:
-            del self._claims[community, task_id]
+            renewing.cancel()
+
+    async def _keep_renewing(self, community: str, task_id: str, fence: int) -> None:
+        async def renew(tx: Transaction) -> None:
+            await leases.renew(task_id, fence, Work(tx, self._engine.node))
+
+        while True:
+            await asyncio.sleep(RENEW_SECONDS)
+            with suppress(Unavailable):
+                # Behind a long queue the lease would run out, and the call be made twice.
+                await self._engine.database.write(community, renew, urgent=True)
 
     async def _strike(self, community: str, task_id: str, error: Exception) -> None:
         known = isinstance(error, InterlockError)
@@ -162,8 +188,16 @@ class Worker:
     def _on_task(self, due_at: int) -> None:
         if due_at < self._wakes_at:
             self._wake.set()
+        # A node that has room will take it up itself, and others would only get in its way.
+        if self._loop is None or not self._free_slots():
+            self._engine.database.driver.hint(_NEW_TASK)
+
+    def _on_hint(self, topic: str) -> None:
+        if topic == _NEW_TASK:
+            self._wake.set()
 
     async def _run(self) -> None:
+        is_away = False
         while True:
             self._wake.clear()
             self._wakes_at = NEVER
@@ -174,19 +208,15 @@ class Worker:
                 if next_at > now:
                     pause = min(pause, (next_at - now) / 1000)
                 self._wakes_at = now + int(pause * 1000)
+                if is_away:
+                    log.warning("the database is back")
+                is_away = False
             except Unavailable as error:
-                log.warning("%s", error)
+                if not is_away:
+                    log.warning("%s", error)
+                is_away = True
             except Exception:
                 log.exception("looking for due tasks failed")
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause):
                     await self._wake.wait()
-
-    async def _renew_leases(self) -> None:
-        while True:
-            await asyncio.sleep(LEASE_MS / 4000)
-            renewals = [
-                self._engine.write(community, partial(leases.renew, task_id, fence))
-                for (community, task_id), fence in self._claims.items()
-            ]
-            await asyncio.gather(*renewals, return_exceptions=True)

@@ -1,10 +1,10 @@
 """What a database must offer. Statements are written once, with `?` for each argument."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
-from interlock.errors import Unavailable
+from interlock.errors import Invalid, Unavailable
 
 Record = Sequence[Any]
 
@@ -15,8 +15,28 @@ class StoreUnavailable(Unavailable):
     code = "store_unavailable"
 
 
+class RolledBack(StoreUnavailable):
+    """This one transaction was lost, and the same work may well succeed at once."""
+
+
+class Locked(StoreUnavailable):
+    """A lock was not had in one short wait. Asking again gives others the connection meanwhile."""
+
+
+class OutcomeUnknown(Unavailable):
+    """The commit may or may not have happened, so its work must not simply be done again."""
+
+    code = "outcome_unknown"
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"the change may or may not have been saved: {cause}; look before repeating it, or"
+            " repeat it under the same Idempotency-Key"
+        )
+
+
 class Session(Protocol):
-    """One open transaction."""
+    """One open transaction. Once a statement has failed, so does all that follows it."""
 
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]: ...
 
@@ -27,7 +47,8 @@ class Session(Protocol):
     async def lock_community(self, community: str) -> int | None:
         """Shut out other writers of this community until the end, and return its counter."""
 
-    async def lock_schema(self) -> None: ...
+    async def lock_schema(self) -> None:
+        """Shut out other migrations, and allow statements to take long."""
 
     async def now(self) -> int:
         """Unix milliseconds by the clock that all users of this database share."""
@@ -39,8 +60,42 @@ class Driver(Protocol):
     shared: bool
 
     def writing(self) -> AbstractAsyncContextManager[Session]:
-        """Commits on leaving, durably, or rolls back if the block raises."""
+        """Commits on leaving, durably, or rolls back if the block raises.
+
+        Whatever it raises, but for OutcomeUnknown and cancellation, nothing was written.
+        """
 
     def reading(self) -> AbstractAsyncContextManager[Session]: ...
 
+    def hint(self, topic: str) -> None:
+        """Tell other processes, soon and if it can be done, that something is worth a look."""
+
+    def on_hint(self, callback: Callable[[str], None]) -> None: ...
+
     async def close(self) -> None: ...
+
+
+def portable(sql: str, args: Sequence[Any]) -> Sequence[Any]:
+    """Arguments that both databases take alike. PostgreSQL's text cannot hold NUL.
+
+    Writing such a value raises Invalid. A search for one finds nothing, as no row can hold it.
+    """
+    if all(map(_is_portable, args)):
+        return args
+    if sql.startswith("SELECT"):
+        return [arg if _is_portable(arg) else None for arg in args]
+    raise Invalid(
+        "a NUL character, half of a surrogate pair or a number beyond 64 bits cannot be stored",
+        code="unstorable",
+    )
+
+
+def _is_portable(value: Any) -> bool:
+    if not isinstance(value, str):
+        return not isinstance(value, int) or value.bit_length() < 64
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            return False
+    return "\0" not in value

@@ -1,11 +1,13 @@
 """Numbered migrations. `NNNN_name.sql` is for both databases, `NNNN_name.DIALECT.sql` for one."""
 
+import re
 from pathlib import Path
 
 from interlock.errors import Conflict
-from interlock.store.driver import Driver
+from interlock.store.driver import Driver, Session
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+VERSIONS = "interlock_migration"
 
 
 def scripts(dialect: str) -> list[tuple[int, Path]]:
@@ -16,23 +18,42 @@ def scripts(dialect: str) -> list[tuple[int, Path]]:
     ]
 
 
+def latest_version() -> int:
+    return max(int(path.name.partition("_")[0]) for path in MIGRATIONS.glob("*.sql"))
+
+
 async def migrate(driver: Driver) -> None:
     """Apply what is missing, all or nothing. Refuses a database from a later release."""
-    known = scripts(driver.dialect)
     async with driver.writing() as session:
         await session.lock_schema()
-        await session.fetch(
-            "CREATE TABLE IF NOT EXISTS interlock_migration (version BIGINT PRIMARY KEY)"
+        await migrate_to(session, driver.dialect, latest_version())
+
+
+async def migrate_to(session: Session, dialect: str, target: int) -> None:
+    await session.fetch(f"CREATE TABLE IF NOT EXISTS {VERSIONS} (version BIGINT PRIMARY KEY)")
+    current = await stored_version(session)
+    require_known(current, "the database")
+    for version, path in scripts(dialect):
+        if current < version <= target:
+            await session.execute_script(_script(path, dialect))
+    if current < target:
+        await session.fetch(f"INSERT INTO {VERSIONS} VALUES (?)", (target,))
+
+
+async def stored_version(session: Session) -> int:
+    return int((await session.fetch(f"SELECT max(version) FROM {VERSIONS}"))[0][0] or 0)
+
+
+def require_known(version: int, holder: str) -> None:
+    if version > latest_version():
+        raise Conflict(
+            f"{holder} has schema version {version}, and this Interlock knows only up to"
+            f" {latest_version()}; upgrade Interlock",
+            code="schema_too_new",
         )
-        current = (await session.fetch("SELECT max(version) FROM interlock_migration"))[0][0] or 0
-        latest = known[-1][0]
-        if current > latest:
-            raise Conflict(
-                f"the database has schema version {current}, and this Interlock knows only up to"
-                f" {latest}; upgrade Interlock",
-                code="schema_too_new",
-            )
-        for version, path in known:
-            if version > current:
-                await session.execute_script(path.read_text(encoding="utf-8"))
-                await session.fetch("INSERT INTO interlock_migration VALUES (?)", (version,))
+
+
+def _script(path: Path, dialect: str) -> str:
+    sql = path.read_text(encoding="utf-8")
+    # Text then sorts by its bytes, as on SQLite, whatever the database's locale.
+    return re.sub(r"\bTEXT\b", 'TEXT COLLATE "C"', sql) if dialect == "postgres" else sql

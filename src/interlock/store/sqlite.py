@@ -6,20 +6,21 @@ and the commit's fsync.
 """
 
 import asyncio
-import os
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from interlock.errors import Invalid
-from interlock.store.driver import Record, Session, StoreUnavailable
+from interlock.store.driver import OutcomeUnknown, Record, Session, StoreUnavailable, portable
+from interlock.store.file_lock import FileLock, create_private, primary_code
 
 BUSY_SECONDS = 10.0
-_BUSY_PAUSE_SECONDS = 0.002
+WAL_BYTES_KEPT = 16 * 1024 * 1024
+_BUSY_PAUSE_SECONDS = 0.001
 _PASSING_FAULTS = {
     sqlite3.SQLITE_BUSY: "another process holds the database's lock",
     sqlite3.SQLITE_FULL: "the database's disk is full",
@@ -28,8 +29,8 @@ _PASSING_FAULTS = {
 }
 
 
-def _primary_code(error: sqlite3.Error) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+def _unavailable(code: int) -> StoreUnavailable:
+    return StoreUnavailable(f"nothing was saved: {_PASSING_FAULTS[code]}; try again")
 
 
 @contextmanager
@@ -37,22 +38,31 @@ def _classified() -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        if cause := _PASSING_FAULTS.get(_primary_code(error)):
-            raise StoreUnavailable(f"nothing was saved: {cause}; try again") from error
+        if primary_code(error) in _PASSING_FAULTS:
+            raise _unavailable(primary_code(error)) from error
         raise
 
 
 class _Session:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self._failure: Exception | None = None
 
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
-        with _classified():
-            return self._connection.execute(sql, args).fetchall()
+        self.require_unspoilt()
+        try:
+            return self._connection.execute(sql, portable(sql, args)).fetchall()
+        except Exception as error:
+            self._spoil(error)
+            raise
 
     async def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
-        with _classified():
-            self._connection.executemany(sql, rows)
+        self.require_unspoilt()
+        try:
+            self._connection.executemany(sql, [portable(sql, row) for row in rows])
+        except Exception as error:
+            self._spoil(error)
+            raise
 
     async def execute_script(self, sql: str) -> None:
         # `executescript` would commit the open transaction.
@@ -73,6 +83,44 @@ class _Session:
     async def now(self) -> int:
         return time.time_ns() // 1_000_000
 
+    def require_unspoilt(self) -> None:
+        # SQLite may have rolled back by itself, and would then commit each later statement alone.
+        if self._failure is not None:
+            raise self._failure
+
+    def _spoil(self, error: Exception) -> None:
+        self._failure = error
+        if isinstance(error, sqlite3.Error) and primary_code(error) in _PASSING_FAULTS:
+            self._failure = _unavailable(primary_code(error))
+            raise self._failure from error
+
+
+class _Turns:
+    """Has the processes that write one file take turns, each with its checkpoint.
+
+    SQLite drops its own lock before the checkpoint that follows a commit, and before 3.51.3 a
+    write that resets the log just then can corrupt the file. Whoever waits holds `next`, so that
+    a busy server cannot keep the turn to itself.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._next = FileLock(path, "next")
+        self._turn = FileLock(path, "write")
+
+    async def take(self, deadline: float) -> None:
+        await _keep_trying(self._next.try_acquire, deadline)
+        try:
+            await _keep_trying(self._turn.try_acquire, deadline)
+        finally:
+            self._next.release()
+
+    def give_up(self) -> None:
+        self._turn.release()
+
+    def close(self) -> None:
+        self._next.close()
+        self._turn.close()
+
 
 class SQLiteDriver:
     dialect = "sqlite"
@@ -83,97 +131,154 @@ class SQLiteDriver:
         self.path = path
         self._write_turn = asyncio.Lock()
         self._committer = ThreadPoolExecutor(1, thread_name_prefix="interlock-commit")
+        self._closed = False
+        self._turns: _Turns | None = None
         if path is None:
             self._writer = self._reader = sqlite3.connect(
                 ":memory:", isolation_level=None, check_same_thread=False
             )
             self._read_turn = self._write_turn
             return
-        self._writer = _connect(path)
-        self._writer.execute("PRAGMA busy_timeout = 0")
-        self._reader = _connect(path)
-        self._reader.execute("PRAGMA query_only = ON")
         self._read_turn = asyncio.Lock()
+        try:
+            with ExitStack() as opened:
+                self._writer = opened.enter_context(closing(_connect(path)))
+                self._writer.execute("PRAGMA busy_timeout = 0")
+                self._reader = opened.enter_context(closing(_connect(path)))
+                self._reader.execute("PRAGMA query_only = ON")
+                self._turns = _Turns(path)
+                opened.pop_all()
+        except (OSError, sqlite3.Error) as error:
+            message = f"cannot open the database {path}: {error}"
+            raise Invalid(message, code="bad_database") from error
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Session]:
         async with self._write_turn:
+            self._require_open()
             with _classified():
-                await self._begin()
                 try:
-                    yield _Session(self._writer)
+                    await self._begin()
+                    yield (session := _Session(self._writer))
+                    session.require_unspoilt()
                     await self._commit()
                 finally:
-                    self._writer.rollback()
+                    self._end()
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Session]:
         async with self._read_turn:
+            self._require_open()
             self._reader.execute("BEGIN")
             try:
                 yield _Session(self._reader)
             finally:
                 self._reader.rollback()
 
+    def hint(self, topic: str) -> None:
+        """SQLite has no way to tell another process, which finds out by polling."""
+
+    def on_hint(self, callback: Callable[[str], None]) -> None:
+        """No hint ever comes."""
+
     async def close(self) -> None:
+        self._closed = True
+        async with self._read_turn:
+            if self._reader is not self._writer:
+                self._reader.close()
         async with self._write_turn:
             self._committer.shutdown()
-            self._reader.close()
             self._writer.close()
+            if self._turns:
+                self._turns.close()
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise StoreUnavailable("the database is closed")
 
     async def _begin(self) -> None:
         deadline = time.monotonic() + BUSY_SECONDS
-        while True:
-            try:
-                self._writer.execute("BEGIN IMMEDIATE")
-                return
-            except sqlite3.OperationalError as error:
-                if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-            await asyncio.sleep(_BUSY_PAUSE_SECONDS)
+        if self._turns:
+            await self._turns.take(deadline)
+        await _keep_trying(lambda: _unless_busy(self._writer, "BEGIN IMMEDIATE"), deadline)
 
     async def _commit(self) -> None:
         if self.path is None:
             self._writer.commit()
             return
         try:
-            committed = self._committer.submit(self._writer.commit)
+            await self._commit_in_thread()
+        except sqlite3.Error as error:
+            # After a failed fsync the commit is in the log, from which a restart may recover it.
+            if primary_code(error) == sqlite3.SQLITE_IOERR:
+                raise OutcomeUnknown(_PASSING_FAULTS[sqlite3.SQLITE_IOERR]) from error
+            raise
+
+    async def _commit_in_thread(self) -> None:
+        try:
+            commit = self._committer.submit(self._writer.commit)
         except RuntimeError:
             # Executors take no work once the main thread has ended, but other threads go on.
             self._writer.commit()
-        else:
-            await asyncio.wrap_future(committed)
+            return
+        try:
+            await asyncio.wrap_future(commit)
+        except asyncio.CancelledError:
+            # The thread cannot be stopped, and the connection is its own until it has finished.
+            if not commit.cancel():
+                wait([commit])
+            raise
+
+    def _end(self) -> None:
+        try:
+            self._writer.rollback()
+        finally:
+            if self._turns:
+                self._turns.give_up()
+
+
+async def _keep_trying(attempt: Callable[[], bool], deadline: float) -> None:
+    while not attempt():
+        if time.monotonic() > deadline:
+            raise _unavailable(sqlite3.SQLITE_BUSY)
+        await asyncio.sleep(_BUSY_PAUSE_SECONDS)
+
+
+def _unless_busy(connection: sqlite3.Connection, sql: str) -> bool:
+    try:
+        connection.execute(sql)
+    except sqlite3.OperationalError as error:
+        if primary_code(error) != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
 
 
 def _connect(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    create_private(path)
+    connection = sqlite3.connect(
+        path,
+        timeout=BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        cached_statements=512,
+    )
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
-        connection = sqlite3.connect(
-            path,
-            timeout=BUSY_SECONDS,
-            isolation_level=None,
-            check_same_thread=False,
-            cached_statements=512,
-        )
         _use_wal(connection)
         # NORMAL can lose an acknowledged commit when the power fails.
         connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA journal_size_limit = 67108864")
-    except (OSError, sqlite3.Error) as error:
-        raise Invalid(f"cannot open the database {path}: {error}", code="bad_database") from error
+        connection.execute(f"PRAGMA journal_size_limit = {WAL_BYTES_KEPT}")
+    except sqlite3.Error:
+        connection.close()
+        raise
     return connection
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:
     # When two processes switch a new file to WAL at once, one fails without waiting.
     deadline = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
+    while not _unless_busy(connection, "PRAGMA journal_mode = WAL"):
+        if time.monotonic() > deadline:
+            raise _unavailable(sqlite3.SQLITE_BUSY)
         time.sleep(_BUSY_PAUSE_SECONDS)

@@ -6,6 +6,15 @@ CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE counter (community TEXT PRIMARY KEY, seq BIGINT NOT NULL);
 INSERT INTO counter VALUES ('', 0);
 
+-- Each process's last commit in a community, for when PostgreSQL's answer to COMMIT is lost.
+CREATE TABLE commit_mark (
+    community TEXT NOT NULL,
+    writer TEXT NOT NULL,
+    number BIGINT NOT NULL,
+    at BIGINT NOT NULL,
+    PRIMARY KEY (community, writer)
+);
+
 CREATE TABLE community (
     id TEXT PRIMARY KEY,
     seq BIGINT NOT NULL UNIQUE,

@@ -1,0 +1,48 @@
+"""A lock between processes, which the system lets go of when its holder dies.
+
+It is an empty SQLite file, since SQLite locks files correctly on every platform, and between
+two users in one process too.
+"""
+
+import os
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+
+def primary_code(error: sqlite3.Error) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def create_private(path: Path, mode: int = 0o600) -> None:
+    # Never opens a file that exists: closing it would drop every lock this process has on it.
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, mode))
+
+
+class FileLock:
+    def __init__(self, beside: Path, purpose: str) -> None:
+        real = beside.resolve()
+        path = real.with_name(f"{real.name}-{purpose}.lock")
+        create_private(path, real.stat().st_mode & 0o666)
+        self._file = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+        self._prepared = False
+
+    def try_acquire(self) -> bool:
+        try:
+            if not self._prepared:
+                self._file.execute("PRAGMA journal_mode = MEMORY")
+                self._prepared = True
+            self._file.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if primary_code(error) != sqlite3.SQLITE_BUSY:
+                raise
+            return False
+        return True
+
+    def release(self) -> None:
+        """Does nothing if the lock is not held."""
+        self._file.rollback()
+
+    def close(self) -> None:
+        self._file.close()

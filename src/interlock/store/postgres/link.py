@@ -1,0 +1,159 @@
+"""A connection for the length of one transaction, watched from both ends.
+
+PostgreSQL ends a transaction whose node falls silent, which frees its locks. So a node that is
+only busy, say with the verifier, sends heartbeats. And a node drops a link on which PostgreSQL
+falls silent. Time is counted in ticks, so that a node which was paused does not blame the link.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from interlock.errors import TooLarge
+from interlock.store.driver import Locked, RolledBack, StoreUnavailable
+from interlock.store.postgres.connections import FAULTS
+
+if TYPE_CHECKING:
+    from interlock.store.postgres.connections import Connection
+
+T = TypeVar("T")
+
+TICK_SECONDS = 0.5
+# How long each thing may take, in ticks.
+SILENT_NODE_TICKS = 6
+LOCK_TICKS = 2
+BEGIN_TICKS = 10
+STATEMENT_TICKS = 30
+MIGRATION_TICKS = 7200
+
+_SPARE_TICKS = 4
+_LOCK_NOT_AVAILABLE = "55P03"
+_TOO_LARGE = "54000"
+# A broken connection, and a backend that was told to end.
+_LOST = ("08", "25P03", "57P")
+# A serialization failure and a deadlock.
+_CLASHED = ("40001", "40P01")
+# Out of resources, a statement that took too long, a disk fault, and a standby.
+_PASSING = ("53", "57", "58", "25006")
+
+
+class LinkLost(RolledBack):
+    """Nothing was written, unless the statement was COMMIT."""
+
+
+def milliseconds(ticks: int) -> int:
+    return round(ticks * TICK_SECONDS * 1000)
+
+
+class Link:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.patience = BEGIN_TICKS
+        self._failure: Exception | None = None
+        self._waiting = False
+        self._ticks = 0
+        self._heartbeat: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
+
+    async def begin(self, mode: str) -> None:
+        # Plans are kept, and one that was made while a table was empty must not scan it when full.
+        await self.execute(
+            f"BEGIN ISOLATION LEVEL {mode};"
+            f" SET LOCAL idle_in_transaction_session_timeout = {milliseconds(SILENT_NODE_TICKS)};"
+            f" SET LOCAL lock_timeout = {milliseconds(LOCK_TICKS)};"
+            f" SET LOCAL statement_timeout = {milliseconds(STATEMENT_TICKS)};"
+            " SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
+        )
+        self.patience = STATEMENT_TICKS + _SPARE_TICKS
+
+    async def allow_long_statements(self) -> None:
+        await self.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
+        self.patience = MIGRATION_TICKS
+
+    async def execute(self, sql: str) -> None:
+        await self.ask(self.connection.execute, sql)
+
+    async def ask(self, method: Callable[..., Awaitable[T]], *args: Any) -> T:
+        await self.require_unspoilt()
+        return await self._ask(method, *args)
+
+    async def require_unspoilt(self) -> None:
+        if self._heartbeat is not None:
+            await self._heartbeat
+        if self._failure is not None:
+            raise self._failure
+
+    def spoil(self, error: Exception) -> None:
+        self._failure = error
+
+    async def end(self) -> None:
+        """Roll back whatever has not been committed."""
+        try:
+            if self._heartbeat is not None:
+                await self._heartbeat
+            if not self.connection.is_closed() and self.connection.is_in_transaction():
+                self.patience = BEGIN_TICKS
+                with suppress(StoreUnavailable, *FAULTS):
+                    await self._ask(self.connection.execute, "ROLLBACK")
+        finally:
+            self._timer.cancel()
+
+    async def _ask(self, method: Callable[..., Awaitable[T]], *args: Any) -> T:
+        self._waiting, self._ticks = True, 0
+        try:
+            return await method(*args)
+        except Exception as error:
+            self._failure = self._classified(error)
+            if self._failure is error:
+                raise
+            raise self._failure from error
+        except BaseException:
+            self.connection.terminate()
+            raise
+        finally:
+            self._waiting, self._ticks = False, 0
+
+    def _classified(self, error: Exception) -> Exception:
+        state = str(getattr(error, "sqlstate", ""))
+        if state.startswith(_LOST) or isinstance(error, OSError) or self.connection.is_closed():
+            self.connection.terminate()
+            return LinkLost("nothing was saved: the connection to the database was lost; try again")
+        if state in _CLASHED:
+            return RolledBack(f"nothing was saved: {_first_line(error)}; try again")
+        if state == _LOCK_NOT_AVAILABLE:
+            return Locked("nothing was saved: another process holds the database's lock; try again")
+        if state.startswith(_PASSING):
+            # After a failover, a new connection may reach the new primary.
+            self.connection.terminate()
+            return StoreUnavailable(f"nothing was saved: {_first_line(error)}; try again")
+        if state == _TOO_LARGE:
+            return TooLarge("a name or an id is too long for the database to index")
+        return error
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        self._timer = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
+        if self._waiting:
+            if self._ticks > self.patience:
+                self._cut()
+        elif self._ticks > 1 and self._failure is None and self._heartbeat is None:
+            self._heartbeat = asyncio.create_task(self._beat())
+
+    def _cut(self) -> None:
+        # `terminate` alone would leave the statement that is under way waiting for ever.
+        self.connection._transport.abort()  # type: ignore[attr-defined]
+
+    async def _beat(self) -> None:
+        try:
+            # A failure is kept for the next statement to raise.
+            with suppress(StoreUnavailable, *FAULTS):
+                await self._ask(self.connection.execute, "SELECT 1")
+        finally:
+            self._heartbeat = None
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
