@@ -1,0 +1,1 @@
+"""`*.test.yaml`: scenarios that drive the real engine on a virtual clock, with no network."""

@@ -1,0 +1,110 @@
+"""The outside calls of a run, as mocks and as expectations."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from interlock.definition.jsontext import compact_json, parse_json
+from interlock.definition.machine import Effect
+from interlock.definition.workflow import Workflow
+from interlock.errors import Invalid
+from interlock.scenarios.export.disguise import Disguise, url_pattern
+from interlock.store.entities import COMMITTED, IN_DOUBT, EntityEventRow
+from interlock.store.runs import StepRow
+
+_ANSWERED = re.compile(r"the service answered ([1-5][0-9]{2})")
+# The engine refuses these calls before they reach the caller, in a replay too.
+_NEVER_SENT = ("effect_bypass", "unknown_secret")
+
+
+class Calls:
+    def __init__(self, disguise: Disguise) -> None:
+        self.expected: list[dict[str, Any]] = []
+        self._disguise = disguise
+        self._by_step: dict[str, list[Any]] = {}
+        self._by_url: dict[tuple[str, str], list[Any]] = {}
+
+    @property
+    def mocks(self) -> list[dict[str, Any]]:
+        urls = sorted(self._by_url.items(), key=lambda item: -len(item[0][1]))
+        return [
+            *({"step": step, "reply": replies} for step, replies in self._by_step.items()),
+            *({"method": method, "url": url, "reply": replies} for (method, url), replies in urls),
+        ]
+
+    def add_step(self, workflow: Workflow, entry: StepRow) -> None:
+        if entry.input is None or (entry.error and entry.error.code in _NEVER_SENT):
+            return
+        is_parallel = workflow.all_steps[entry.step].parallel > 1
+        key = ":".join([entry.step, *map(str, entry.items if is_parallel else ())])
+        replies = self._by_step.setdefault(key, [])
+        if entry.action != "call_webhook":
+            # A plug-in's own requests are not recorded, so its result is given instead.
+            failed = entry.status != "completed"
+            replies.append(self._error(entry) if failed else self._output(entry))
+            return
+        is_over = entry.status in ("completed", "failed")
+        failures = entry.attempts - 1 if is_over else entry.attempts
+        replies += [_failed_attempt(entry, number + 1) for number in range(failures)]
+        if is_over:
+            replies.append(self._response(workflow, entry) if entry.output else self._error(entry))
+        self.expected.append(self._request(entry))
+
+    def add_effect(self, effect: Effect, ending: EntityEventRow | None) -> None:
+        """`ending` is what followed the reservation, if anything has. Attempts are not stored."""
+        method, url = effect.args["method"], url_pattern(effect.args["url"])
+        reason = ending.data.get("reason", "") if ending else ""
+        if "is not set" in reason or "the effect needs" in reason:
+            return
+        reply: Any = "refuse"
+        if ending and ending.kind == COMMITTED:
+            reply = (effect.args["expect"] or (200,))[0]
+        elif found := _ANSWERED.search(reason):
+            reply = int(found[1])
+        if ending and ending.kind == IN_DOUBT and (reply == "refuse" or 400 <= reply < 500):
+            reply = "drop"
+        self._by_url.setdefault((method, url), []).append(reply)
+        self.expected.append({"method": method, "url": url})
+
+    def _output(self, entry: StepRow) -> dict[str, Any]:
+        return {"output": self._disguise.given(entry.output)}
+
+    def _error(self, entry: StepRow) -> dict[str, Any]:
+        if entry.error is None:
+            return {"error": "action_failed"}
+        return {"error": entry.error.code, "message": self._disguise.given(entry.error.message)}
+
+    def _response(self, workflow: Workflow, entry: StepRow) -> Any:
+        output = self._disguise.given(entry.output)
+
+        def is_read(*path: str) -> bool:
+            own = ("steps", entry.step, "output")
+            return workflow.reads_part_of(*own, *path) or workflow.reads_part_of(*own, "results")
+
+        reply: dict[str, Any] = {"status": entry.output["status"]}
+        headers = {
+            k.replace("_", "-"): v for k, v in output["headers"].items() if is_read("headers", k)
+        }
+        if headers:
+            reply["headers"] = headers
+        keeps_text = is_read("body") and output["body"] != compact_json(output["json"])
+        # What the workflow never reads is left out: a reply may hold a credential of its own.
+        if output["json"] is not None and not keeps_text and (is_read("json") or is_read("body")):
+            reply["json"] = output["json"]
+        elif is_read("body"):
+            reply["body"] = output["body"]
+        return reply if len(reply) > 1 else reply["status"]
+
+    def _request(self, entry: StepRow) -> dict[str, Any]:
+        sent = {key: entry.input.get(key) for key in ("method", "url", "headers", "json", "body")}
+        sent["url"] = sent["url"].strip()
+        if sent["body"] and sent["body"].lstrip()[:1] in ("{", "["):
+            with suppress(Invalid):
+                sent["json"], sent["body"] = parse_json(sent["body"]), None
+        return {key: self._disguise.expected(value) for key, value in sent.items() if value}
+
+
+def _failed_attempt(entry: StepRow, number: int) -> int | str:
+    note = next((note for note in entry.notes if note.startswith(f"attempt {number} failed")), "")
+    found = _ANSWERED.search(note)
+    return int(found[1]) if found else "drop"

@@ -1,0 +1,94 @@
+"""The members, channels and earlier messages that a replay needs."""
+
+from contextlib import suppress
+from typing import Any
+
+from interlock.core.approvals import Panel
+from interlock.core.authority import is_key
+from interlock.engine import access
+from interlock.engine.work import Work
+from interlock.errors import InterlockError
+from interlock.nostr.kinds import Kind
+from interlock.scenarios.export.disguise import Disguise
+from interlock.store.channels import CHANNELS, STREAM
+from interlock.store.events import EVENTS, EventRow
+from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.runs import RunRow
+
+
+class Cast:
+    """Members keep their public keys and channels their ids, as a workflow may name either."""
+
+    def __init__(self, work: Work, disguise: Disguise, home: str, posted: set[str]) -> None:
+        self.channels: dict[str, str] = {}
+        self.history: list[dict[str, str]] = []
+        # Members who start outside every channel.
+        self.newcomers: set[str] = set()
+        self._work = work
+        self._disguise = disguise
+        self._home = home
+        self._members: dict[str, MemberRow] = {}
+        self._former_roles: dict[str, str] = {}
+        # The messages that the replay will have.
+        self._posted = posted
+
+    @property
+    def members(self) -> dict[str, dict[str, Any]]:
+        rows = sorted(self._members.values(), key=lambda member: member.seq)
+        return {member.name: self._member(member) for member in rows}
+
+    async def name(self, member_id: str | None) -> str | None:
+        """None for a key that is no member's."""
+        found = member_id and is_key(member_id) and await MEMBERS.get(self._work.tx, member_id)
+        return self._members.setdefault(found.id, found).name if found else None
+
+    async def approver(self, member_id: str, panel: Panel) -> str | None:
+        """One who has since lost the role that they answered in has it again in the replay."""
+        name, named = await self.name(member_id), panel.approvers
+        if name and named.labels and not named.names(self._members[member_id].person):
+            self._former_roles[member_id] = named.labels[0]
+        return name
+
+    async def channel(self, channel_id: str) -> str | None:
+        channel = await CHANNELS.get(self._work.tx, channel_id)
+        if channel is None or channel.kind != STREAM:
+            return None
+        self.channels.setdefault(channel.name, channel.id)
+        return channel.name
+
+    async def named_channel(self, reference: str, run: RunRow) -> None:
+        """One that the run could not reach is left out, so that the replay cannot either."""
+        with suppress(InterlockError):
+            await self.channel((await access.owners_channel(self._work, run, reference)).id)
+
+    async def place(self, event: EventRow) -> dict[str, str]:
+        name = await self.channel(event.channel)
+        return {"in": name} if name and event.channel != self._home else {}
+
+    async def step_for(self, event_id: str) -> dict[str, Any]:
+        """The step in which a member says this again."""
+        event = await EVENTS.require(self._work.tx, event_id)
+        verb = "react" if event.kind == Kind.REACTION else "reply" if event.parent else "post"
+        step = {"diff" if event.kind == Kind.DIFF else verb: self._disguise.given(event.content)}
+        if event.kind == Kind.DIFF:
+            step |= {tag[0]: tag[1] for tag in event.tags if tag[0] in ("repo", "commit")}
+        elif event.parent:
+            step["to"] = await self._reference(await EVENTS.require(self._work.tx, event.parent))
+        self._posted.add(event.id)
+        return {**step, "by": await self.name(event.author), **await self.place(event)}
+
+    async def _reference(self, message: EventRow) -> str:
+        if message.id not in self._posted:
+            self._posted.add(message.id)
+            said = {"text": self._disguise.given(message.content), **await self.place(message)}
+            author = await self.name(message.author)
+            self.history.append({**said, "by": author} if author else said)
+        # An approval's request ends in its terms, which name whoever could answer at the time.
+        question, terms, _ = message.content.partition("\n\n")
+        return str(self._disguise.expected(question)) + ("*" if terms else "")
+
+    def _member(self, member: MemberRow) -> dict[str, Any]:
+        former = self._former_roles.get(member.id)
+        roles = [*member.roles, *([former] if former else [])]
+        outside: dict[str, Any] = {"channels": []} if member.id in self.newcomers else {}
+        return {**({"roles": roles} if roles else {}), "key": member.id, **outside}

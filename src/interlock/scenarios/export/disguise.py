@@ -1,0 +1,102 @@
+"""Keeps secrets out of an export, and ids that will differ out of its expectations."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from interlock.core.machine import Machine
+from interlock.core.redaction import REDACTED, Redactor
+from interlock.definition.template import Template
+from interlock.engine import secrets
+from interlock.engine.resume_urls import resume_token
+from interlock.engine.work import Work
+from interlock.errors import InterlockError
+from interlock.scenarios.export.record import Record
+from interlock.scenarios.matching import pattern_of
+from interlock.store.secrets import SECRETS
+
+_IDS = ("[0-9a-f]{64}", "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_TRUNCATION = re.compile(r"truncate\(\s*\+?([0-9]{1,2})\s*\)")
+_PLACEHOLDER = re.compile(r"\{\{.*?\}\}", re.DOTALL)
+_LEADING_SECRET = re.compile(r"\s*\{\{\s*secrets\.([\w-]+)")
+
+
+class Disguise:
+    def __init__(self, hidden: Iterable[str], changing: Iterable[str]) -> None:
+        self._redactor = Redactor(hidden)
+        known = sorted({REDACTED, *filter(None, changing)}, key=len, reverse=True)
+        self._changing = re.compile("|".join([*_IDS, *map(re.escape, known)]))
+
+    def given(self, value: Any) -> Any:
+        """A value for the scenario to send."""
+        return self._redactor.value(value)
+
+    def expected(self, value: Any) -> Any:
+        """A pattern that the value matches in any replay."""
+        if isinstance(value, str):
+            return pattern_of(self._changing.split(self._redactor.text(value)))
+        if isinstance(value, dict):
+            steady = (key for key in value if not self._changing.search(self._redactor.text(key)))
+            return {key: self.expected(value[key]) for key in steady}
+        if isinstance(value, list):
+            return [self.expected(item) for item in value]
+        return value if self._redactor.value(value) == value else "*"
+
+
+async def disguise_for(work: Work, record: Record, machines: Iterable[Machine]) -> Disguise:
+    hidden: list[str] = []
+    for each in record.family():
+        run, names = each.run, each.workflow.secrets
+        with suppress(InterlockError):
+            hidden += await secrets.signing_keys(work, names, run.owner, run.channel)
+        hidden.append(resume_token(work, run.id))
+        if url := each.roots["run"].get("resume_url"):
+            hidden += [url, f"{url.rpartition('/')[0]}/{REDACTED}"]
+    for machine in machines:
+        hidden += (await secrets.all_of_machine(work, machine.name)).values.values()
+    return Disguise(hidden, [part for each in record.family() for part in _changing(each)])
+
+
+async def stand_in_secrets(
+    work: Work, record: Record, machines: Iterable[Machine]
+) -> dict[str, str]:
+    """A value for each secret that is set: a URL for one that a URL begins with."""
+    names: list[tuple[str, str]] = []
+    urls: list[Any] = []
+    for each in record.family():
+        names += [("", name) for name in each.workflow.secrets]
+        urls += [step.args.get("url") for step in each.workflow.all_steps.values()]
+    for machine in machines:
+        for effect in (edge.effect for edge in machine.edges if edge.effect):
+            names += [(machine.name, name) for name in effect.secrets]
+            urls.append(effect.args["url"])
+    starts = (_LEADING_SECRET.match(url.source) for url in urls if isinstance(url, Template))
+    leading = {found[1] for found in starts if found}
+    return {
+        name: f"https://{_label(name)}.example.com" if name in leading else f"test-{_label(name)}"
+        for machine, name in sorted(names)
+        if await SECRETS.get(work.tx, machine, name)
+    }
+
+
+def url_pattern(url: Template) -> str:
+    return pattern_of(_PLACEHOLDER.split(url.source.strip()))
+
+
+def _label(name: str) -> str:
+    return name.lower().replace("_", "-").strip("-")[:50] or "secret"
+
+
+def _changing(record: Record) -> list[str]:
+    """What no pattern for whole ids finds: ids cut short, and the times of awaited events."""
+    waits = [e.output for e in record.trace if e.action == "wait_for" and e.output]
+    ids = [record.run.id, record.run.workflow, *(event.id for event in record.events)]
+    ids += [approval.id for approval in record.approvals]
+    for fields in (record.roots["trigger"], *waits):
+        ids += [
+            str(fields.get(key, "")) for key in ("message_id", "event_id", "reply_to", "thread")
+        ]
+    lengths = {int(length) for length in _TRUNCATION.findall(record.source)}
+    times = [str(fields.get("timestamp", "")) for fields in waits]
+    return [*(each[:length] for each in ids for length in lengths), *times]

@@ -1,0 +1,230 @@
+"""The steps that lead a replay down the way that a run took.
+
+Time is counted from the start of each step that waited, not from the start of the run. So the
+time lost to slow calls, queues and restarts, which a replay does not lose, cannot shift a timeout.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from interlock.definition.duration import format_duration
+from interlock.definition.jsontext import compact_json
+from interlock.engine.tasks import step_task_id
+from interlock.errors import Conflict
+from interlock.scenarios.export.calls import Calls
+from interlock.scenarios.export.cast import Cast
+from interlock.scenarios.export.disguise import Disguise
+from interlock.scenarios.export.entities import Histories, reference
+from interlock.scenarios.export.record import Record
+from interlock.scenarios.model import UNTIL_RETRIES_END
+from interlock.store.entities import COMMITTED, CREATED, IN_DOUBT, RESERVED, EntityEventRow
+from interlock.store.runs import StepRow
+
+# The codes of a run that something outside it ended.
+INTERRUPTIONS = ("cancelled", "replaced", "cancelled_by_event")
+
+
+class Timeline:
+    def __init__(self, cast: Cast, calls: Calls, histories: Histories, disguise: Disguise) -> None:
+        self.steps: list[dict[str, Any]] = []
+        # The changes by others that the replay makes too.
+        self.replayed: list[EntityEventRow] = []
+        self._cast = cast
+        self._calls = calls
+        self._machines = histories.machines
+        self._disguise = disguise
+        self._foreign = list(histories.foreign)
+        self._own = list(histories.own)
+        self._waited = 0
+        self._last_wait = 0
+
+    async def begin(self, record: Record, cause: EntityEventRow | None) -> int:
+        """Add what started the run, and return the time at which the scenario starts."""
+        run, roots, cast = record.run, record.roots, self._cast
+        if run.trigger_on == "schedule":
+            return self._wait_for_slot(record)
+        if cause is not None:
+            await self._change(cause, run.requester)
+            return cause.at
+        if run.trigger_on == "webhook":
+            self.steps.append(self._request("webhook", record, roots, ("headers",)))
+        elif run.trigger_on == "member_joined":
+            cast.newcomers.add(run.requester or "")
+            self.steps.append(
+                {"join": await cast.name(run.requester), "as": roots["trigger"]["role"]}
+            )
+        elif run.cause.startswith("event:"):
+            self.steps.append(await cast.step_for(run.cause.removeprefix("event:")))
+        else:
+            asker = run.requester if record.workflow.trigger.on == "manual" else None
+            inputs = self._disguise.given(roots["inputs"])
+            by = await cast.name(asker or run.owner)
+            self.steps.append({"run": record.workflow.name, "inputs": inputs, "by": by})
+        return run.created_at
+
+    async def follow(self, record: Record) -> None:
+        _require_at_rest(record)
+        owner, name = await self._cast.name(record.run.owner), record.workflow.name
+        done: set[tuple[str, tuple[int, ...]]] = set()
+        for entry in record.trace:
+            # A step comes twice for the same items only if the failed run was retried.
+            if (entry.step, entry.items) in done:
+                self.steps.append({"retry": owner, "workflow": name})
+                done.clear()
+            done.add((entry.step, entry.items))
+            if entry.attempts:
+                await self._entry(record, entry)
+        error = record.run.error
+        if error and error.code in INTERRUPTIONS and record.run.parent_task is None:
+            self.steps.append({"cancel": owner, "workflow": name})
+
+    async def _entry(self, record: Record, entry: StepRow) -> None:
+        self._waited, spec = 0, record.workflow.all_steps[entry.step].spec
+        if spec and spec.outside:
+            self._calls.add_step(record.workflow, entry)
+            if entry.attempts > 1 and entry.status in ("completed", "failed"):
+                self._wait_for_retries()
+        elif entry.action == "transition":
+            self._effect(record, entry)
+        elif entry.action == "request_approval":
+            await self._approval(record, entry)
+        elif entry.action == "wait_for":
+            await self._awaited(record, entry)
+        elif entry.action == "delay" and entry.status == "completed":
+            await self._run_out(entry, entry.input["duration"])
+        elif entry.seq in record.children:
+            await self.follow(record.children[entry.seq])
+
+    def _effect(self, record: Record, entry: StepRow) -> None:
+        if not any("effect is called" in note for note in entry.notes):
+            return
+        ours = (event for event in self._own if event.run == record.run.id)
+        reserved = next(event for event in ours if event.kind == RESERVED)
+        same = [event for event in self._own if reference(event) == reference(reserved)]
+        story = same[same.index(reserved) :]
+        end = next((n for n, e in enumerate(story) if e.kind not in (RESERVED, IN_DOUBT)), None)
+        story = story if end is None else story[: end + 1]
+        self._own = [event for event in self._own if event not in story]
+        edge = self._machines[reserved.machine].edge(
+            reserved.from_state or "", event=reserved.event
+        )
+        assert edge.effect is not None
+        # A doubt that a keeper has settled is replayed as the outcome that they found.
+        ending = None if story[-1].kind == RESERVED else story[-1]
+        self._calls.add_effect(edge.effect, ending)
+        if ending and ending.kind != COMMITTED:
+            self._wait_for_retries()
+
+    async def _approval(self, record: Record, entry: StepRow) -> None:
+        task = step_task_id(record.run.id, entry.seq)
+        for approval in (each for each in record.approvals if each.task == task):
+            for answer in approval.answers:
+                await self._reach(entry, answer.at)
+                name = await self._cast.approver(answer.member, approval.panel)
+                note = {"note": self._disguise.given(answer.note)} if answer.note else {}
+                verb = "approve" if answer.approved else "deny"
+                self.steps.append({verb: name, "step": entry.step, **note})
+            if approval.status == "expired":
+                await self._run_out(entry, entry.input["timeout"])
+
+    async def _awaited(self, record: Record, entry: StepRow) -> None:
+        if entry.status != "completed" or entry.finished_at is None:
+            return
+        timeout, on = entry.input.get("timeout"), entry.input["on"]
+        if entry.output["timed_out"]:
+            await self._run_out(entry, timeout)
+            return
+        # The step may have been resumed after its timeout, by an event that came before it.
+        last_moment = entry.started_at + timeout * 1000 - 1 if timeout else entry.finished_at
+        await self._reach(entry, entry.finished_at, last_moment, stop_early=on == "entity_changed")
+        if on == "webhook":
+            path = ("steps", entry.step, "output", "headers")
+            step = self._request("resume", record, entry.output["event"], path)
+            self.steps.append({**step, "workflow": record.workflow.name})
+        elif on != "entity_changed":
+            self.steps.append(await self._cast.step_for(entry.output["event_id"]))
+
+    async def _run_out(self, entry: StepRow, seconds: int) -> None:
+        end = entry.started_at + seconds * 1000
+        await self._reach(entry, entry.finished_at or end, end - 1, stop_early=True)
+        self._wait(seconds - self._waited)
+
+    async def _reach(
+        self, entry: StepRow, at: int, latest: int | None = None, *, stop_early: bool = False
+    ) -> None:
+        """Let time pass up to `at`, or with `stop_early` only to the last change before it."""
+
+        def wait_until(moment: int) -> None:
+            elapsed = min(moment, latest or moment) - entry.started_at
+            self._wait(elapsed // 1000 - self._waited)
+
+        while self._foreign and self._foreign[0].at <= at and not self._is_ours_next(entry, at):
+            change = self._foreign.pop(0)
+            wait_until(change.at)
+            await self._change(change, change.actor)
+        if not stop_early:
+            wait_until(at)
+
+    def _is_ours_next(self, entry: StepRow, at: int) -> bool:
+        """Whether the next change by another came after one that the run made on waking."""
+        change = self._foreign[0]
+        return any(
+            entry.started_at < e.at == at and e.position < change.position for e in self._own
+        )
+
+    async def _change(self, change: EntityEventRow, actor: str | None) -> None:
+        step: dict[str, Any] = {"create": reference(change)}
+        if change.kind != CREATED:
+            step = {"transition": change.event, "entity": reference(change), "force": True}
+        given = {"by": await self._cast.name(actor), "data": self._disguise.given(change.data)}
+        self.steps.append({**step, **{key: value for key, value in given.items() if value}})
+        self.replayed.append(change)
+
+    def _request(
+        self, verb: str, record: Record, fields: Mapping[str, Any], path: tuple[str, ...]
+    ) -> dict[str, Any]:
+        """Only the headers that the workflow reads are kept."""
+        reads, payload = record.workflow.reads_part_of, self._disguise.given(fields["payload"])
+        headers = {
+            name.replace("_", "-"): self._disguise.given(value)
+            for name, value in fields["headers"].items()
+            if reads(*path, name) or (verb == "resume" and reads("event", "headers", name))
+        }
+        body = compact_json(payload) if isinstance(payload, str) else payload
+        return {verb: body, **({"headers": headers} if headers else {})}
+
+    def _wait_for_slot(self, record: Record) -> int:
+        schedule, slot = record.workflow.trigger.schedule, int(record.roots["trigger"]["timestamp"])
+        assert schedule is not None
+        is_next = (schedule.next_after((slot - 1) * 1000) or 0) // 1000 == slot
+        lead = 1 if is_next else schedule.shortest_gap_seconds
+        self._wait(lead)
+        return (slot - lead) * 1000
+
+    def _wait(self, seconds: int) -> None:
+        if seconds <= 0:
+            return
+        self._waited += seconds
+        if self.steps and self.steps[-1] == {"wait": format_duration(self._last_wait)}:
+            self.steps.pop()
+            seconds += self._last_wait
+        self._last_wait = seconds
+        self.steps.append({"wait": format_duration(seconds)})
+
+    def _wait_for_retries(self) -> None:
+        if self.steps[-1] != {"wait": UNTIL_RETRIES_END}:
+            self.steps.append({"wait": UNTIL_RETRIES_END})
+
+
+def _require_at_rest(record: Record) -> None:
+    run = record.run
+    if run.status in ("pending", "running"):
+        message = "the run is queued or in the middle of a step; export it once it waits or ends"
+        raise Conflict(message, code="not_exportable")
+    last = record.trace[-1] if record.trace else None
+    spec = last and record.workflow.all_steps[last.step].spec
+    if run.error and run.error.code in INTERRUPTIONS:
+        paused = last and any(n.startswith(f"attempt {last.attempts} failed") for n in last.notes)
+        if last is None or (spec and spec.outside and not paused):
+            message = "the run was cancelled while queued or in a call, which cannot be replayed"
+            raise Conflict(message, code="not_exportable")

@@ -1,0 +1,89 @@
+"""A scenario file after parsing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from interlock.definition.diagnostics import Span
+
+# A Monday, so that weekday schedules fire on the first day.
+DEFAULT_START_MS = int(datetime(2027, 1, 4, tzinfo=UTC).timestamp() * 1000)
+DEFAULT_OWNER = "Owner"
+UNTIL_RETRIES_END = "retries"
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    roles: tuple[str, ...] = ()
+    key: str | None = None
+    # None for every channel.
+    channels: tuple[str, ...] | None = None
+    # What this member replies to every mention, as an agent would.
+    answers: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int = 200
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+    # In place of a response: how the connection fails, or an error's code with its `message`.
+    fault: str | None = None
+    error: str | None = None
+    message: str | None = None
+    # In place of running a plug-in's action.
+    output: Mapping[str, Any] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Mock:
+    # The last one repeats.
+    replies: tuple[Reply, ...]
+    url: str | None = None
+    method: str | None = None
+    step: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    files: tuple[str, ...] = (".",)
+    workflows: tuple[str, ...] = ()
+    fallback: Mapping[str, str] = field(default_factory=dict)
+    run_once: tuple[str, ...] = ()
+    start_ms: int = DEFAULT_START_MS
+    owner: str = DEFAULT_OWNER
+    channel: str | None = None
+    # Ids by name; None for a new one.
+    channels: Mapping[str, str | None] = field(default_factory=dict)
+    members: Mapping[str, Member] = field(default_factory=dict)
+    secrets: Mapping[str, str] = field(default_factory=dict)
+    # States by "machine/id".
+    entities: Mapping[str, str] = field(default_factory=dict)
+    history: tuple[Mapping[str, str], ...] = ()
+    mocks: tuple[Mock, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """Something that happens. `args` holds the verb's own value too, under its name."""
+
+    verb: str
+    args: Mapping[str, Any]
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    subject: str
+    value: Any
+    span: Span
+    in_any_order: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Scenario:
+    name: str
+    span: Span
+    setup: Setup
+    steps: tuple[Act | tuple[Expectation, ...], ...]

@@ -1,0 +1,156 @@
+"""What a scenario can expect, as plain values."""
+
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from interlock.definition.emoji import emoji_key
+from interlock.definition.jsontext import parse_json
+from interlock.egress.messages import Request
+from interlock.engine import approvals
+from interlock.engine.work import Work
+from interlock.errors import Invalid
+from interlock.nostr.event import tag_value
+from interlock.nostr.kinds import Kind
+from interlock.scenarios.matching import text_matches
+from interlock.scenarios.model import Expectation
+from interlock.scenarios.stage import ALL, Stage
+from interlock.store.approvals import APPROVALS
+from interlock.store.channels import CHANNELS
+from interlock.store.entities import ENTITIES, IN_DOUBT
+from interlock.store.events import EVENTS, EventRow
+from interlock.store.intake import DECISIONS
+from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.table import Page
+
+Record = dict[str, Any]
+
+
+def subject_of(work: Work, event: EventRow) -> str | None:
+    """The list that a stored event is expected in, if any."""
+    is_interlocks = event.author == work.node.keys.public
+    if event.recipient is not None:
+        return "notices" if is_interlocks else "dms"
+    if event.run is None or is_interlocks or tag_value(event.tags, approvals.APPROVAL_TAG):
+        return None
+    return "messages" if event.is_message else "reactions" if event.kind == Kind.REACTION else None
+
+
+class Observer:
+    """Each list of happenings holds those that are new since that list was last looked at."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._seen: dict[str, int] = {}
+
+    async def look(self, expectation: Expectation, work: Work) -> tuple[Any, Any]:
+        """What was expected and what is so, in the same form."""
+        subject, wanted = expectation.subject, expectation.value
+        if subject == "topic":
+            channel = await CHANNELS.require(work.tx, self._stage.channel(wanted.get("in")).id)
+            return wanted["text"], channel.topic
+        if subject == "entities":
+            return wanted, {reference: await _state(work, reference) for reference in wanted}
+        if subject == "runs":
+            return wanted, [await self._run(work, run) for run in await RUNS.page(work.tx, ALL)]
+        if subject == "run":
+            return wanted, await self._latest_run(work, wanted.get("workflow"))
+        if subject == "reactions":
+            wanted = [{**each, "emoji": emoji_key(each.get("emoji", "*"))} for each in wanted]
+        return wanted, await self._news(work, subject)
+
+    async def _news(self, work: Work, subject: str) -> list[Record]:
+        seen = self._seen.get(subject, 0)
+        if subject == "calls":
+            self._seen[subject] = len(self._stage.caller.requests)
+            return _calls(self._stage.caller.requests[seen:])
+        find = {"approvals": self._approvals, "decisions": self._decisions}.get(subject)
+        page = Page(ALL.limit, after=seen)
+        found = await (find(work, page) if find else self._events(work, page, subject))
+        self._seen[subject] = max(found, default=seen)
+        return list(found.values())
+
+    async def _events(self, work: Work, page: Page, subject: str) -> dict[int, Record]:
+        events = [e for e in await EVENTS.page(work.tx, page) if subject_of(work, e) == subject]
+        return {event.seq: await self._event(work, event) for event in events}
+
+    async def _event(self, work: Work, event: EventRow) -> Record:
+        name_of = self._stage.name_of
+        if event.recipient is not None:
+            return {"to": name_of(event.recipient), "text": event.content}
+        parent = (await EVENTS.require(work.tx, event.parent)).content if event.parent else ""
+        if event.kind == Kind.REACTION:
+            return {"emoji": emoji_key(event.content), "to": parent}
+        return {
+            "text": event.content,
+            "in": (await CHANNELS.require(work.tx, event.channel)).name,
+            "reply_to": parent,
+            "mentions": [name_of(member) for member in event.mentions],
+        }
+
+    async def _approvals(self, work: Work, page: Page) -> dict[int, Record]:
+        found = {}
+        for row in await APPROVALS.page(work.tx, page):
+            able = await approvals.eligible(work, row.panel, row.channel)
+            names = [member.name for member in sorted(able, key=lambda member: member.seq)]
+            found[row.seq] = {"message": row.message, "from": names, "quorum": row.panel.quorum}
+        return found
+
+    async def _decisions(self, work: Work, page: Page) -> dict[int, Record]:
+        return {
+            row.seq: {
+                "reason": row.reason,
+                "message": row.message,
+                "workflow": self._stage.workflows[row.workflow].name,
+            }
+            for row in await DECISIONS.page(work.tx, page)
+        }
+
+    async def _latest_run(self, work: Work, workflow: str | None) -> Record | None:
+        """A run that another called is meant only if its workflow is named."""
+        for run in reversed(await RUNS.page(work.tx, ALL)):
+            name = self._stage.workflows[run.workflow].name
+            if text_matches(workflow, name) if workflow else run.parent_run is None:
+                return await self._run(work, run)
+        return None
+
+    async def _run(self, work: Work, run: RunRow) -> Record:
+        return {
+            "workflow": self._stage.workflows[run.workflow].name,
+            "status": run.status,
+            "error": run.error and run.error.to_json(),
+            "steps": {entry.step: _step(entry) for entry in await trace_of(work.tx, run.id)},
+        }
+
+
+def _step(entry: StepRow) -> Record:
+    error = entry.error and entry.error.code
+    shown = {"status": entry.status, "output": entry.output, "attempts": entry.attempts}
+    return {**shown, "error": error}
+
+
+async def _state(work: Work, reference: str) -> str:
+    name, _, entity_id = reference.partition("/")
+    entity = await ENTITIES.get(work.tx, name, entity_id)
+    return "absent" if entity is None else IN_DOUBT if entity.hold == IN_DOUBT else entity.state
+
+
+def _calls(requests: list[Request]) -> list[Record]:
+    """The attempts at one call are one record."""
+    identities = [(each.idempotency_key, each.method, each.url, each.body) for each in requests]
+    times, distinct = Counter(identities), dict(zip(identities, requests, strict=True))
+    return [{**_call(request), "times": times[identity]} for identity, request in distinct.items()]
+
+
+def _call(request: Request) -> Record:
+    headers = {name.lower(): value for name, value in request.headers.items()}
+    call: Record = {
+        "method": request.method,
+        "url": request.url,
+        "headers": {**headers, "idempotency-key": request.idempotency_key},
+        "body": (request.body or b"").decode(errors="replace"),
+        "json": None,
+    }
+    with suppress(Invalid):
+        call["json"] = parse_json(call["body"])
+    return call

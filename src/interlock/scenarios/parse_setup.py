@@ -1,0 +1,99 @@
+"""Reads the set-up of a file or of one scenario."""
+
+from dataclasses import replace
+from typing import Any
+
+from interlock.definition.actions import HTTP_METHODS
+from interlock.definition.document import List, Map, MapReader, Node, Reader, Scalar, quoted
+from interlock.definition.document.nodes import is_null
+from interlock.definition.jsontext import compact_json
+from interlock.scenarios import fields as f
+from interlock.scenarios.model import Member, Mock, Reply, Setup
+
+FAULTS = ("drop", "timeout", "refuse")
+
+
+def _status(reader: Reader, node: Node, what: str) -> int | None:
+    return reader.integer(node, what, 100, 599)
+
+
+_REPLY = {
+    "status": _status,
+    "headers": f.headers,
+    "json": f.anything,
+    "body": f.text,
+    "error": f.name,
+    "message": f.text,
+    "output": f.json_map,
+}
+_MEMBER = {"roles": f.many(f.name), "key": f.name, "channels": f.many(f.name), "answers": f.name}
+
+
+def _reply(reader: Reader, node: Node, what: str) -> Reply:
+    if isinstance(node, Scalar) and node.type == "text":
+        return Reply(fault=reader.choice(node, "a reply that is no status or map", FAULTS))
+    given = f.record(_REPLY, "status")(reader, node, "a reply")
+    if isinstance(node, Map):
+        MapReader(reader, node, "a reply").at_most_one(["json", "body", "error", "output"])
+    if "json" in given:
+        given["body"] = compact_json(given.pop("json"))
+        given["headers"] = {"content-type": "application/json", **given.get("headers", {})}
+    return Reply(**{**given, "body": (given.get("body") or "").encode()})
+
+
+_MOCK = {"url": f.name, "method": f.one_of(*HTTP_METHODS), "step": f.name, "reply": f.many(_reply)}
+
+
+def _mock(reader: Reader, node: Node, what: str) -> Mock:
+    given = f.record(_MOCK)(reader, node, "a mock")
+    if isinstance(node, Map):
+        MapReader(reader, node, "a mock").at_least_one(["url", "step"])
+    return Mock(tuple(given.pop("reply", None) or [Reply()]), **given)
+
+
+def _member(reader: Reader, node: Node, what: str) -> Member:
+    given = {} if is_null(node) else f.record(_MEMBER, "roles")(reader, node, what)
+    return Member(**{key: _frozen(value) for key, value in given.items()})
+
+
+def _names_or_map(read: f.Read, plain: Any) -> f.Read:
+    def either(reader: Reader, node: Node, what: str) -> Any:
+        if isinstance(node, List):
+            return dict.fromkeys(f.many(f.name)(reader, node, what), plain)
+        return f.map_of(read)(reader, node, what)
+
+    return either
+
+
+SETUP_FIELDS = {
+    "files": f.many(f.name),
+    "workflows": f.many(f.name),
+    "fallback": f.map_of(f.text),
+    "run_once": f.many(f.name),
+    "start": f.instant,
+    "owner": f.name,
+    "channel": f.name,
+    "channels": _names_or_map(f.name, None),
+    "members": _names_or_map(_member, Member()),
+    "secrets": f.map_of(f.name),
+    "entities": f.entity_states,
+    "history": f.many(f.record({"text": f.name, "by": f.name, "in": f.name}, "text", ["text"])),
+    "mocks": f.many(_mock),
+}
+
+
+def read_setup(found: MapReader, shared: Setup) -> Setup:
+    """Maps add to those of `shared`, mocks come before its mocks, and all else replaces."""
+    changes: dict[str, Any] = {}
+    for key, read in SETUP_FIELDS.items():
+        if node := found.node(key):
+            value = _frozen(read(found.reader, node, quoted(key)))
+            if isinstance(value, dict):
+                value = {**getattr(shared, key), **value}
+            changes["start_ms" if key == "start" else key] = value
+    changes["mocks"] = (*changes.get("mocks", ()), *shared.mocks)
+    return replace(shared, **changes)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value

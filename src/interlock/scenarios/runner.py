@@ -1,0 +1,119 @@
+"""Runs scenario files. Whatever is wrong with one is a failed result, and stops no other."""
+
+import random
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
+from interlock.engine.work import Work
+from interlock.errors import InterlockError, NotFound
+from interlock.scenarios.coverage import Coverage
+from interlock.scenarios.model import Scenario
+from interlock.scenarios.parse import parse_scenarios
+from interlock.scenarios.player import Player, Problem
+from interlock.scenarios.sources import find_scenario_files, load_sources
+from interlock.scenarios.stage import ALL, Stage, open_stage
+from interlock.store.intake import DECISIONS
+from interlock.store.runs import RUNS
+
+_CLUES_SHOWN = 5
+
+
+@dataclass
+class Result:
+    file: str
+    name: str
+    line: int = 1
+    seconds: float = 0
+    problems: list[Problem] = field(default_factory=list)
+    # Errors in the scenario file itself, or in what it runs.
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems and not self.diagnostics
+
+
+@dataclass
+class Report:
+    results: list[Result] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+
+    @property
+    def failed(self) -> list[Result]:
+        return [result for result in self.results if not result.passed]
+
+
+async def run_scenarios(paths: Iterable[Path], keyword: str | None = None) -> Report:
+    """`keyword` picks scenarios by part of their name or file. Raises NotFound if none is left."""
+    report = Report()
+    for file in find_scenario_files(paths):
+        try:
+            scenarios = parse_scenarios(file.read_bytes(), str(file))
+        except DefinitionError as error:
+            report.results.append(Result(str(file), file.name, diagnostics=_errors(error)))
+            continue
+        except OSError as error:
+            unreadable = Problem(Span(), f"the file cannot be read: {error.strerror}")
+            report.results.append(Result(str(file), file.name, problems=[unreadable]))
+            continue
+        for scenario in scenarios:
+            if (keyword or "").casefold() in f"{file.name} {scenario.name}".casefold():
+                report.results.append(await _run(file, scenario, report.coverage))
+    if not report.results:
+        raise NotFound(f'no scenario has "{keyword}" in its name', code="no_scenarios")
+    return report
+
+
+async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
+    result, began = Result(str(file), scenario.name, scenario.span.line), time.perf_counter()
+    try:
+        sources = load_sources(file, scenario.setup)
+        result.notes += [f"ran the scenario's own copy of {name}" for name in sources.fallbacks]
+        async with open_stage(scenario.setup, sources) as stage:
+            with _same_jitter_every_time():
+                result.problems = await Player(stage).play(scenario)
+            await stage.read(partial(coverage.add, stage))
+            if result.problems:
+                result.notes += await stage.read(partial(_clues, stage))
+    except DefinitionError as error:
+        result.diagnostics = _errors(error)
+    except InterlockError as error:
+        result.problems = [Problem(scenario.span, f"the set-up failed: {error.message}")]
+    result.seconds = time.perf_counter() - began
+    return result
+
+
+def _errors(error: DefinitionError) -> list[Diagnostic]:
+    return errors_in(error.diagnostics)
+
+
+@contextmanager
+def _same_jitter_every_time() -> Iterator[None]:
+    state = random.getstate()
+    random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(state)
+
+
+async def _clues(stage: Stage, work: Work) -> list[str]:
+    """The latest errors of runs, and the latest reasons why none started."""
+    ended = [
+        f'a run of "{stage.workflows[run.workflow].name}" ended {run.status}'
+        + (f' at step "{run.error.step}"' if run.error.step else "")
+        + f": {run.error.message} [{run.error.code}]"
+        for run in await RUNS.page(work.tx, ALL)
+        if run.error
+    ]
+    declined = [
+        f'"{stage.workflows[row.workflow].name}" did not start: {row.message} [{row.reason}]'
+        for row in await DECISIONS.page(work.tx, ALL)
+    ]
+    return [*ended[-_CLUES_SHOWN:], *declined[-_CLUES_SHOWN:]]

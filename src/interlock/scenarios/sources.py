@@ -1,0 +1,139 @@
+"""Finds scenario files, and the workflows and machines that a scenario runs."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from interlock.core.project import Project, read_project
+from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.definition.suggest import did_you_mean
+from interlock.definition.workflow import Throttle, Workflow
+from interlock.engine.actions.base import Actions
+from interlock.errors import Invalid, NotFound
+from interlock.limits import YEAR_SECONDS
+from interlock.scenarios.model import Setup
+
+_SCENARIO_ENDINGS = (".test.yaml", ".test.yml")
+_ONCE = Throttle(limit=1, per=1000 * YEAR_SECONDS)
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    project: Project
+    # The plug-ins that its workflows use.
+    plugins: Actions
+    # The files that were not found, and are the scenario's own copies.
+    fallbacks: tuple[str, ...]
+
+    @property
+    def workflows(self) -> list[Workflow]:
+        return [parsed.unwrap() for parsed in self.project.workflows.values()]
+
+
+def find_scenario_files(paths: Iterable[Path]) -> list[Path]:
+    """Raises NotFound for a path that is absent or holds none."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        files = [
+            file for file in _files(path) if file == path or file.name.endswith(_SCENARIO_ENDINGS)
+        ]
+        if not files:
+            raise NotFound(f"there is no *.test.yaml file in {path}", code="no_scenarios")
+        for file in files:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def load_sources(scenario_file: Path, setup: Setup) -> Sources:
+    """Raises DefinitionError if what the scenario runs would not pass `interlock check`."""
+    plugins = Actions()
+
+    def read(files: Mapping[str, str | bytes]) -> Project:
+        return read_project(files, find_action=plugins.find_spec)
+
+    files: dict[str, str | bytes] = {**_definitions(scenario_file, setup.files)}
+    if setup.workflows:
+        files = {file: files[file] for file in _chosen(read(files), setup.workflows)}
+    present = set(_names(read(files)).values()) if setup.fallback else set()
+    copies = {f"{scenario_file}#{name}": text for name, text in setup.fallback.items()}
+    names = _names(read(copies))
+    used = {file: text for file, text in copies.items() if names.get(file) not in present}
+    project = read({**files, **used})
+    if errors := errors_in(project.check()):
+        raise DefinitionError(errors)
+    _require_workflows(project, setup, scenario_file)
+    for file, parsed in project.workflows.items():
+        adapted = _adapted(parsed.unwrap(), setup)
+        project.workflows[file] = replace(parsed, value=adapted, partial=adapted)
+    return Sources(project, plugins, tuple(file.rpartition("#")[2] for file in used))
+
+
+def unknown(kind: str, name: str, known: Iterable[str], way_out: str) -> NotFound:
+    near = did_you_mean(name, known)
+    hint = f'did you mean "{near}"?' if near else way_out
+    return NotFound(f'there is no {kind} "{name}"; {hint}', code="scenario_error")
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if not path.exists():
+        raise NotFound(f"there is no file or folder {path}", code="no_such_path")
+    if not path.is_dir():
+        yield path
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
+        yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
+
+
+def _definitions(scenario_file: Path, written: Iterable[str]) -> dict[str, bytes]:
+    found = {}
+    for path in (Path(os.path.normpath(scenario_file.parent / each)) for each in written):
+        for file in _files(path):
+            try:
+                if file == path or (file != scenario_file and _is_definition(file)):
+                    found[str(file)] = file.read_bytes()
+            except OSError as error:
+                raise Invalid(f"{file} cannot be read: {error.strerror}") from None
+    return found
+
+
+def _is_definition(file: Path) -> bool:
+    if file.suffix == ".json":
+        return any(word in file.read_bytes() for word in (b'"steps"', b'"transitions"'))
+    return file.suffix in (".yaml", ".yml") and not file.name.endswith(_SCENARIO_ENDINGS)
+
+
+def _names(project: Project) -> dict[str, tuple[str, str]]:
+    """What each file defines: its kind and its name."""
+    workflows = (parsed.partial for parsed in project.workflows.values())
+    return {
+        **{each.definition.file: ("machine", each.name) for each in project.machines.values()},
+        **{each.file: ("workflow", each.name) for each in workflows if each},
+    }
+
+
+def _chosen(project: Project, wanted: tuple[str, ...]) -> list[str]:
+    names = _names(project)
+    chosen = [file for file, (kind, name) in names.items() if kind == "machine" or name in wanted]
+    missing = [name for name in wanted if ("workflow", name) not in names.values()]
+    # A file too broken to have a name may be the very one: no copy may pass in its place.
+    broken = (file for file in project.sources if file not in names)
+    return [*chosen, *(f for f in broken if any(name in project.sources[f] for name in missing))]
+
+
+def _require_workflows(project: Project, setup: Setup, scenario_file: Path) -> None:
+    names = [parsed.unwrap().name for parsed in project.workflows.values()]
+    for name in (*setup.workflows, *setup.run_once):
+        if name not in names:
+            raise unknown("workflow", name, names, 'name its file under "files"')
+    if not names and not project.machines:
+        message = f'there is no workflow beside {scenario_file}; name some under "files"'
+        raise NotFound(message, code="scenario_error")
+
+
+def _adapted(workflow: Workflow, setup: Setup) -> Workflow:
+    changes: dict[str, Any] = {"channel": setup.channel or workflow.channel}
+    if workflow.name in setup.run_once:
+        changes |= {"throttle": _ONCE, "enabled": True}
+    return replace(workflow, **changes)

@@ -1,0 +1,190 @@
+"""The community that one scenario plays in: a real engine, in memory, set up as the file says."""
+
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from msgspec.structs import replace
+
+from interlock.core.authority import ADMIN, KEEPER, name_key
+from interlock.core.project import DEFAULT_CHANNEL
+from interlock.definition.actions import BUILT_IN_ACTIONS
+from interlock.engine import access, apply, communities, machines, members, posting, secrets
+from interlock.engine.actions.base import Action
+from interlock.engine.clock import VirtualClock
+from interlock.engine.engine import Engine, Job, T
+from interlock.engine.entities import guard
+from interlock.engine.work import Work
+from interlock.errors import Invalid
+from interlock.scenarios.mocks import ScriptedCaller, mockable
+from interlock.scenarios.model import Member, Setup
+from interlock.scenarios.sources import Sources, unknown
+from interlock.store.channels import (
+    CHANNELS,
+    MEMBERSHIPS,
+    STREAM,
+    ChannelRow,
+    MembershipRow,
+    channels_named,
+    leave_all_channels,
+)
+from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.table import Page
+
+ALL = Page(2**62)
+_FOUNDER = "interlock test"
+
+
+class Stage:
+    # Set by `build`. The founder sets the stage, and is no member once the scenario begins.
+    founder: MemberRow
+
+    def __init__(
+        self,
+        engine: Engine,
+        clock: VirtualClock,
+        caller: ScriptedCaller,
+        setup: Setup,
+        sources: Sources,
+    ) -> None:
+        self.engine = engine
+        self.clock = clock
+        self.caller = caller
+        self.setup = setup
+        self.sources = sources
+        # Both by the key of their names.
+        self.members: dict[str, MemberRow] = {}
+        self.channels: dict[str, ChannelRow] = {}
+        # What `apply` made of each workflow, by its id.
+        self.workflows: dict[str, apply.Change] = {}
+
+    async def read(self, job: Job[T]) -> T:
+        return await self.engine.read(self.engine.first_community.id, job)
+
+    async def write(self, job: Job[T]) -> T:
+        return await self.engine.write(self.engine.first_community.id, job)
+
+    def member(self, name: str | None = None) -> MemberRow:
+        """By default the workflows' owner."""
+        name = name or self.setup.owner
+        if found := self.members.get(name_key(name)):
+            return found
+        known = [member.name for member in self.members.values()]
+        raise unknown("member", name, known, 'add them under "members"')
+
+    def name_of(self, member_id: str | None) -> str:
+        return next((each.name for each in self.members.values() if each.id == member_id), "")
+
+    def channel(self, name: str | None = None) -> ChannelRow:
+        """By default the one that all the workflows are in."""
+        homes = set(map(access.channel_key, self._homes()))
+        if name is None and len(homes) > 1 and DEFAULT_CHANNEL not in homes:
+            message = 'the workflows are in several channels; say which with "in"'
+            raise Invalid(message, code="scenario_error")
+        name = name or (homes.pop() if len(homes) == 1 else DEFAULT_CHANNEL)
+        if found := self._find_channel(name):
+            return found
+        raise unknown("channel", name, self.channels, 'add it under "channels"')
+
+    async def add_member(self, work: Work, name: str, member: Member) -> MemberRow:
+        row, _ = await members.add_member(work, self.founder, name, member.roles, member.key)
+        self.members[row.name_key] = row
+        return row
+
+    async def build(self, work: Work) -> None:
+        """The workflows come last, so that setting the stage starts none of them."""
+        await self._retire_founder(work)
+        self._add_channels(work)
+        await self._add_members(work)
+        for machine in self.sources.project.machines.values():
+            await machines.store_machine(work, self.founder.id, machine, forced=False)
+        await self._add_secrets(work)
+        await self._add_entities(work)
+        for message in self.setup.history:
+            voice = posting.Voice(self.member(message.get("by")).id)
+            posting.post(work, self.channel(message.get("in")), voice, message["text"])
+        applied = await apply.apply(work, self.member(), "test", self.sources.project)
+        saved = (change for change in applied.changes if change.kind == "workflow")
+        self.workflows = {change.id: change for change in saved if change.id}
+
+    def _homes(self) -> list[str]:
+        return [workflow.channel or DEFAULT_CHANNEL for workflow in self.sources.workflows]
+
+    def _find_channel(self, reference: str) -> ChannelRow | None:
+        by_id = (each for each in self.channels.values() if each.id == reference)
+        return self.channels.get(access.channel_key(reference)) or next(by_id, None)
+
+    async def _retire_founder(self, work: Work) -> None:
+        """A scenario's own members and channels may have the names of a new community's."""
+        founder = await communities.the_operator(work)
+        self.founder = replace(founder, name=_FOUNDER, name_key=_FOUNDER)
+        MEMBERS.put(work.tx, replace(self.founder, roles=(), removed=True))
+        await leave_all_channels(work.tx, founder.id)
+        for channel in await channels_named(work.tx, DEFAULT_CHANNEL):
+            CHANNELS.delete(work.tx, channel.id)
+
+    def _add_channels(self, work: Work) -> None:
+        self.channels = {}
+        for written in (*self.setup.channels, *self._homes(), DEFAULT_CHANNEL):
+            if self._find_channel(written) is None:
+                name, key = written.removeprefix("#"), access.channel_key(written)
+                channel_id = self.setup.channels.get(written) or str(uuid.uuid4())
+                row = ChannelRow(channel_id, work.tx.next_seq(), name, key, STREAM, False, work.now)
+                self.channels[key] = CHANNELS.put(work.tx, row)
+
+    async def _add_members(self, work: Work) -> None:
+        cast, owner = dict(self.setup.members), name_key(self.setup.owner)
+        names = set(map(name_key, cast))
+        if owner not in names:
+            edges = [edge for each in self.sources.project.machines.values() for edge in each.edges]
+            actors = {name_key(role) for edge in edges for role in edge.actors} - {owner, *names}
+            cast[self.setup.owner] = Member((ADMIN, KEEPER, *sorted(actors)))
+        for name, member in cast.items():
+            row = await self.add_member(work, name, member)
+            is_owner = row.name_key == owner
+            for each in self.channels if is_owner or member.channels is None else member.channels:
+                place = (self.channel(each).id, row.id, work.tx.next_seq())
+                MEMBERSHIPS.put(work.tx, MembershipRow(*place, "owner" if is_owner else "member"))
+
+    async def _add_secrets(self, work: Work) -> None:
+        for name, value in self.setup.secrets.items():
+            await secrets.put_secret(work, self.member(), name, value)
+            for machine in self.sources.project.machines.values():
+                if any(edge.effect and name in edge.effect.secrets for edge in machine.edges):
+                    await secrets.put_secret(work, self.founder, name, value, machine=machine.name)
+
+    async def _add_entities(self, work: Work) -> None:
+        for reference, state in self.setup.entities.items():
+            name, _, entity_id = reference.partition("/")
+            if name not in (known := self.sources.project.machines):
+                raise unknown("machine", name, known, 'name its file under "files"')
+            machine, nobody = await work.node.catalog.machine(work.tx, name), guard.Actor(None)
+            if state not in machine.rules.states:
+                raise Invalid("; ".join(machine.rules.no_such_state(state)))
+            entity = await guard.create(work, machine, entity_id, nobody)
+            if state != entity.state:
+                await guard.migrate(work, machine, entity, state, nobody)
+
+
+@asynccontextmanager
+async def open_stage(setup: Setup, sources: Sources) -> AsyncIterator[Stage]:
+    clock, caller = VirtualClock(setup.start_ms), ScriptedCaller(setup.mocks)
+    steps = (step for workflow in sources.workflows for step in workflow.all_steps.values())
+    names = {step.action for step in steps if step.action} - set(BUILT_IN_ACTIONS)
+    plugins = {name: sources.plugins[name] for name in names}
+    engine = await Engine.open(
+        None,
+        "scenario",
+        actions=[
+            mockable(n, each, caller) for n, each in plugins.items() if isinstance(each, Action)
+        ],
+        public_url="https://interlock.example.com",
+        clock=clock,
+        caller=caller,
+    )
+    try:
+        stage = Stage(engine, clock, caller, setup, sources)
+        await stage.write(stage.build)
+        yield stage
+    finally:
+        await engine.close()
