@@ -80,6 +80,8 @@ class Api:
                 field, _, value = line.decode().partition(":")
                 if field == "event":
                     name = value.strip()
+                elif field == "data" and name == "error":
+                    raise _from_problem(json.loads(value))
                 elif field == "data":
                     yield name, json.loads(value)
         raise Unavailable("the server ended the stream", code="stream_ended")
@@ -123,10 +125,7 @@ class Api:
 
     def _refusal(self, error: HTTPError) -> InterlockError:
         with suppress(OSError, HTTPException, ValueError, LookupError, TypeError), error:
-            problem = json.loads(error.read())
-            refusal = InterlockError(problem["detail"], code=problem["code"])
-            refusal.details = problem
-            return refusal
+            return _from_problem(json.loads(error.read()))
         moved = error.headers.get("Location")
         return self._stranger(f"HTTP {error.code}" + (f", pointing to {moved}" if moved else ""))
 
@@ -140,6 +139,12 @@ class _NoRedirects(HTTPRedirectHandler):
 
     def redirect_request(self, *args: Any, **kwargs: Any) -> None:
         return None
+
+
+def _from_problem(problem: Item) -> InterlockError:
+    refusal = InterlockError(problem["detail"], code=problem["code"])
+    refusal.details = problem
+    return refusal
 
 
 def _given(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What applying a project did, or would do."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,16 @@ _DIFF_COLORS = {"+": GREEN, "-": RED, "@": CYAN}
 
 
 def show_applied(
-    applied: Mapping[str, Any], sources: Mapping[str, str], folder: Path, url: str
+    applied: Mapping[str, Any],
+    sources: Mapping[str, str],
+    folder: Path,
+    hook_url: Callable[[str], str],
 ) -> None:
-    """`applied` is the answer of `POST /apply`."""
+    """`applied` is the answer of `POST /apply`. `hook_url` is given a workflow's id."""
     show_diagnostics(map(diagnostic_from, applied["diagnostics"]), sources, sys.stdout, folder)
     for change in applied["changes"]:
         if change["action"] != "unchanged":
-            _show_change(change, url)
+            _show_change(change, hook_url)
     show_impact(applied["impact"])
 
 
@@ -41,11 +44,11 @@ def show_webhook_secret(hook_url: str, secret: str, indent: str = "") -> None:
     say(f"{indent}X-Webhook-Secret: {secret}  (shown only this once)")
 
 
-def _show_change(change: Mapping[str, Any], url: str) -> None:
+def _show_change(change: Mapping[str, Any], hook_url: Callable[[str], str]) -> None:
     action, file = change["action"], f"  ({change['file']})" if change["file"] else ""
     say(f"  {action} {change['kind']:<8} {change['name']}{file}", _ACTION_COLORS[action])
     # The first two lines of a diff only name the file.
     for line in (change["diff"] or "").split("\n")[2:]:
         say(f"      {line}", _DIFF_COLORS.get(line[:1]))
     if change["webhook_secret"]:
-        show_webhook_secret(f"{url}/hooks/{change['id']}", change["webhook_secret"], "      ")
+        show_webhook_secret(hook_url(change["id"]), change["webhook_secret"], "      ")

@@ -23,7 +23,7 @@ _HINTS = {
 def show_failure(error: InterlockError) -> None:
     warn(f"error: {error.message} [{error.code}]", RED)
     for each in error.details.get("diagnostics") or ():
-        if "line" in each:
+        if each.get("line"):
             show_diagnostics([diagnostic_from(each)], {}, sys.stderr)
         elif each["message"] not in error.message:
             warn(f"  {each['message']}")
@@ -39,7 +39,8 @@ def showing_source(sources: Mapping[str, str], folder: Path | None = None) -> It
     try:
         yield
     except InterlockError as error:
-        found = [diagnostic_from(d) for d in error.details.get("diagnostics") or () if "line" in d]
+        sent = error.details.get("diagnostics") or ()
+        found = [diagnostic_from(each) for each in sent if each.get("line")]
         if not found:
             raise
         show_diagnostics(found, sources, sys.stderr, folder)

@@ -1,7 +1,8 @@
 """Finding and reading the files that a command was pointed at."""
 
 import os
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from interlock.cli.options import wrong_usage
@@ -31,6 +32,22 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise _unreadable(path, error) from None
+
+
+def read_standard_input() -> str:
+    """Without the line break that `echo` and editors put at the end."""
+    try:
+        text = sys.stdin.buffer.read().decode() if sys.stdin else ""
+    except UnicodeDecodeError:
+        raise Invalid("standard input is not UTF-8 text", code="invalid_encoding") from None
+    return text.removesuffix("\n").removesuffix("\r")
+
+
+def as_text(files: Mapping[str, bytes]) -> dict[str, str]:
+    """Raises DefinitionError for a file that is not text."""
+    from interlock.definition.document.encoding import decode_source
+
+    return {name: decode_source(content, name) for name, content in files.items()}
 
 
 def _definitions(paths: Iterable[Path]) -> Iterator[Path]:

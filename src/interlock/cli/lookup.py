@@ -32,14 +32,14 @@ def channel_id(api: Api, typed: str) -> str:
     channels = api.items("channels")
     found = _named(channels, typed.removeprefix("#"))
     in_use = [each for each in found if not each["archived"]]
-    return _only("channel", typed, in_use or found, channels)
+    return only("channel", typed, in_use or found, channels)
 
 
 def member_id(api: Api, typed: str) -> str:
     if _WHOLE_ID.fullmatch(typed):
         return typed
     members = api.items("members")
-    return _only("member", typed, _named(members, typed.removeprefix("@")), members)
+    return only("member", typed, _named(members, typed.removeprefix("@")), members)
 
 
 def workflow_id(api: Api, typed: str) -> str:
@@ -51,7 +51,7 @@ def workflow_id(api: Api, typed: str) -> str:
     if slash and not found:
         place = channel_id(api, channel)
         found = _named([each for each in workflows if each["channel"] == place], name)
-    return _only("workflow", typed, found, workflows)
+    return only("workflow", typed, found, workflows)
 
 
 def id_from_part(api: Api, noun: str, path: str, typed: str, **query: Any) -> str:
@@ -68,7 +68,7 @@ def id_from_part(api: Api, noun: str, path: str, typed: str, **query: Any) -> st
         is_certain = len(part) >= _SHORT_ID and any(each["id"].endswith(part) for each in found)
         if is_certain or len(found) > 1:
             break
-    return _only(noun, typed, found, ())
+    return only(noun, typed, found)
 
 
 def _named(items: Sequence[Item], typed: str) -> list[Item]:
@@ -84,7 +84,7 @@ def _with_id_part(items: Iterable[Item], part: str) -> list[Item]:
     return [item for item in items if item["id"].startswith(part) or item["id"].endswith(part)]
 
 
-def _only(noun: str, typed: str, found: Sequence[Item], known: Sequence[Item]) -> str:
+def only(noun: str, typed: str, found: Sequence[Item], known: Sequence[Item] = ()) -> str:
     if len(found) > 1:
         ids = ", ".join(item["id"] for item in found[:_LISTED])
         message = f'"{typed}" fits more than one {noun}; give the id: {ids}'

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -136,17 +136,16 @@ def _announce(
     public_url: str | None,
     started: Started,
 ) -> None:
+    from interlock.server.views import workflows as views
+
     say(f"Interlock is serving at {started.url}", BOLD)
     if started.admin_token:
         say(f"Admin token (shown only this once): {started.admin_token}")
     if folder and started.applied:
-        applied = {
-            "changes": [asdict(change) for change in started.applied.changes],
-            "diagnostics": [each.to_json() for each in started.applied.diagnostics],
-            "impact": started.applied.impact.to_json(),
-        }
+        applied = views.applied(started.applied)
         say(f"\nApplied {folder}: {summary(applied)}.")
-        show_applied(applied, sources, folder, (public_url or started.url).rstrip("/"))
+        base = (public_url or started.url).rstrip("/")
+        show_applied(applied, sources, folder, lambda id: f"{base}/hooks/{id}")
     say("\nTry this in another terminal, in this folder:")
     if data != DEFAULT_DATA:
         say(f"  export INTERLOCK_DATA={shlex.quote(str(data.absolute()))}")

@@ -50,6 +50,15 @@ def write(safe: str, stream: TextIO | None = None) -> None:
     print(safe, file=stream or sys.stdout, flush=True)
 
 
+def say_document(text: str) -> None:
+    """A file's text. Only a terminal gets it cleaned: redirected, it must stay the same file."""
+    if sys.stdout.isatty():
+        say(text.removesuffix("\n"))
+    else:
+        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+        sys.stdout.buffer.flush()
+
+
 def say_json(value: Any, *, indent: int | None = 2) -> None:
     write(json.dumps(value, indent=indent))
 

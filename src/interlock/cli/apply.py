@@ -1,0 +1,50 @@
+"""`interlock apply`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from interlock.cli.api import Api, route
+from interlock.cli.changes import show_applied, summary
+from interlock.cli.client import connected
+from interlock.cli.failures import showing_source
+from interlock.cli.files import as_text, project_name, read_folder
+from interlock.cli.options import DryRunOption, ForceOption, Format, FormatOption, MapOption, pairs
+from interlock.cli.terminal import say, say_json
+
+
+@connected
+def apply(
+    api: Api,
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", exists=True, file_okay=False, help="The project.")
+    ],
+    dry_run: DryRunOption = False,
+    force: ForceOption = False,
+    map: MapOption = None,
+    project: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its name; default: the folder's.")
+    ] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Make the server match a folder, all or nothing.
+
+    A workflow that you applied under this project's name, and whose file is gone, is deleted.
+
+    Example: interlock apply demo --dry-run
+    """
+    sources = as_text(read_folder(folder))
+    request = {"project": project or project_name(folder), "files": sources, "dry_run": dry_run}
+    with showing_source(sources, folder):
+        applied = api.post("apply", {**request, "force": force, "map": pairs(map, "--map")})
+    if format is Format.JSON:
+        say_json(applied)
+        return
+    show_applied(
+        applied, sources, folder, lambda id: api.get(route("workflows", id))["webhook_url"]
+    )
+    if dry_run:
+        say(f"Dry run, so nothing was changed. It would be: {summary(applied)}.")
+    else:
+        say(f"Applied {folder}: {summary(applied)}.")

@@ -1,0 +1,134 @@
+"""A run and its steps, as a person reads them."""
+
+import time
+from collections.abc import Iterator
+
+import typer
+
+from interlock.cli.api import Api, Item, route
+from interlock.cli.invocation import command_line
+from interlock.cli.lookup import short
+from interlock.cli.options import Format
+from interlock.cli.tables import as_cell, show_fields, when
+from interlock.cli.terminal import DIM, GREEN, RED, YELLOW, say, say_json
+
+BUSY = ("pending", "running")
+FINISHED = ("completed", "failed", "cancelled")
+
+_COLORS = {"completed": GREEN, "failed": RED, "cancelled": RED, "skipped": DIM}
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+# Seconds for which a command lingers to show the outcome of what it set off.
+_MOMENT = 2.0
+
+
+def show_run(run: Item) -> None:
+    show_fields(
+        {
+            "Run": run["id"],
+            "Workflow": f"{run['workflow_name']} (version {run['version']})",
+            "Trigger": run["trigger"],
+            "Parent": run["parent_run"],
+            "Started": when(run["created_at"]),
+            "Finished": when(run["finished_at"]),
+            "Status": run["status"],
+            "Error": error_text(run["error"]),
+        }
+    )
+    for step in run["steps"]:
+        say(f"\n{_step_line(step)}", _COLORS.get(step["status"], YELLOW))
+        for label in ("input", "output"):
+            if value := as_cell(step[label]):
+                say(f"  {label}: {value}")
+        _show_remarks(step)
+
+
+def report_start(api: Api, run: Item, wait: bool, format: Format) -> None:
+    """Show how a run that was just set going gets on. Exits 1 if it is seen to end badly."""
+    if wait:
+        watch_run(api, run["id"], format)
+        return
+    run = settled(api, run)
+    if format is Format.JSON:
+        say_json(run)
+    else:
+        for step in run["steps"]:
+            _show_progress(step)
+        show_outcome(run)
+    raise typer.Exit(int(run["status"] in ("failed", "cancelled")))
+
+
+def watch_run(api: Api, run_id: str, format: Format) -> None:
+    shown: dict[int, str] = {}
+    for run in _polled(api, run_id):
+        for place, step in enumerate(run["steps"] if format is Format.TEXT else ()):
+            if shown.get(place) != (line := _step_line(step)):
+                shown[place] = line
+                _show_progress(step)
+        if run["status"] in FINISHED:
+            break
+    if format is Format.JSON:
+        say_json(run)
+    else:
+        show_outcome(run)
+    raise typer.Exit(int(run["status"] != "completed"))
+
+
+def settled(api: Api, run: Item, deadline: float | None = None) -> Item:
+    """The run once it has ended or is waiting, or as it is after a moment."""
+    deadline, polls = deadline or moment_from_now(), _polled(api, run["id"])
+    while run["status"] in BUSY and time.monotonic() < deadline:
+        run = next(polls)
+    return run
+
+
+def moment_from_now() -> float:
+    return time.monotonic() + _MOMENT
+
+
+def show_outcome(run: Item) -> None:
+    status, error = run["status"], error_text(run["error"])
+    state = {"waiting_approval": "waits for approval", "cancelled": "was cancelled"}.get(
+        status, status if status in FINISHED else f"is {status}"
+    )
+    sentence = f'Run {short(run["id"])} of "{run["workflow_name"]}" {state}'
+    say(f"{sentence}: {error}" if error else f"{sentence}.", _COLORS.get(status, YELLOW))
+    for step in run["steps"] if status == "waiting_approval" else ():
+        if step["finished_at"] is None and (approval := (step["output"] or {}).get("approval_id")):
+            say(f"  {command_line('approvals', 'approve', short(approval))}")
+
+
+def error_text(error: Item | None) -> str | None:
+    if error is None:
+        return None
+    place = f'at step "{error["step"]}", ' if error.get("step") else ""
+    return f"{place}{error['message']} [{error['code']}]"
+
+
+def _polled(api: Api, run_id: str) -> Iterator[Item]:
+    pause = _FIRST_PAUSE
+    while True:
+        yield api.get(route("runs", run_id))
+        time.sleep(pause)
+        pause = min(pause * 1.5, _LONGEST_PAUSE)
+
+
+def _step_line(step: Item) -> str:
+    items = "".join(f"[{index}]" for index in step["items"] or ())
+    line = f"{step['id']}{items} ({step['action'] or 'group'}): {step['status']}"
+    if step["waiting_until"]:
+        line += f" until {when(step['waiting_until'])}"
+    return f"{line}, attempt {step['attempts']}" if step["attempts"] > 1 else line
+
+
+def _show_progress(step: Item) -> None:
+    said = (step["input"] or {}).get("text") if step["status"] == "completed" else None
+    line = _step_line(step) + (f": {as_cell(said)}" if said else "")
+    say(line, _COLORS.get(step["status"], YELLOW))
+    _show_remarks(step)
+
+
+def _show_remarks(step: Item) -> None:
+    for note in step["notes"]:
+        say(f"  note: {as_cell(note)}")
+    if step["error"]:
+        say(f"  error: {as_cell(step['error']['message'])}", RED)
