@@ -27,6 +27,24 @@ class Limits:
     wait_seconds: int = YEAR_SECONDS
     min_interval_seconds: int = 60
     chain_depth: int = 10
+    # What one node holds for the requests in flight, open streams included. More are told to retry.
+    open_requests: int = 10_000
+    buffered_bytes: int = 128 * MIB
+    # The relay. Rates count for each key, on each node.
+    relay_content_bytes: int = 256 * KIB
+    relay_frame_bytes: int = 512 * KIB
+    relay_drift_seconds: int = 900
+    relay_subscriptions: int = 1024
+    relay_filters: int = 10
+    relay_filter_events: int = 1000
+    relay_frames_per_5_seconds: int = 50
+    relay_events_per_minute: int = 60
+    relay_calls_per_minute: int = 300
+    relay_auth_seconds: int = 5
+    relay_ping_seconds: int = 30
+    # A subscriber is dropped when this much waits for it, or one frame waits this long.
+    relay_backlog_bytes: int = 8 * MIB
+    relay_send_seconds: int = 10
 
 
 DEFAULT_LIMITS = Limits()

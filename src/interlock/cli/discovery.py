@@ -48,14 +48,18 @@ def _named_server(url: str, token: str) -> Server:
     return Server(local.url + urlsplit(url).path, local.token)
 
 
-def _local_server(data: Path | None) -> Server | None:
+def find_data_folder(data: Path | None) -> Path | None:
     if named := data or os.environ.get("INTERLOCK_DATA"):
-        return _announced_in(Path(named))
+        return Path(named)
     here = Path.cwd()
     folders = (place / DEFAULT_DATA for place in (here, *here.parents))
     # The nearest decides: when its server is down, the one of an outer folder is not meant.
-    nearest = next(filter(_is_own_folder, folders), None)
-    return _announced_in(nearest) if nearest else None
+    return next(filter(_is_own_folder, folders), None)
+
+
+def _local_server(data: Path | None) -> Server | None:
+    folder = find_data_folder(data)
+    return _announced_in(folder) if folder else None
 
 
 def _is_own_folder(folder: Path) -> bool:

@@ -32,6 +32,7 @@ COMMANDS = {
     "communities": ("communities:app", "List and create communities."),
     "secrets": ("secrets:app", "Set and delete secrets."),
     "audit": ("audit:app", "Read the audit trail and verify the entity log."),
+    "backup": ("backup:app", "Back up a database with its key, and restore it."),
 }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
@@ -19,8 +20,10 @@ from interlock.cli.options import DEFAULT_DATA, listed, pairs, wrong_usage
 from interlock.cli.terminal import BOLD, say
 from interlock.core.project import read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.definition.duration import parse_duration
 from interlock.definition.suggest import did_you_mean
 from interlock.engine.actions.base import Actions
+from interlock.errors import Invalid
 from interlock.limits import Limits
 
 if TYPE_CHECKING:
@@ -86,6 +89,14 @@ def serve(
             help="How long calls under way may take to finish at shutdown.",
         ),
     ] = 10,
+    retain: Annotated[
+        str,
+        typer.Option(
+            envvar="INTERLOCK_RETAIN",
+            metavar="DURATION",
+            help="How long finished runs, their dedupe keys and decisions are kept, or `forever`.",
+        ),
+    ] = "30d",
 ) -> None:
     """Run the engine and its API until interrupted.
 
@@ -93,7 +104,7 @@ def serve(
 
     Example: interlock serve demo --listen 127.0.0.1:9000
     """
-    limits = _limits(limit)
+    limits, retain_seconds = _limits(limit), _retention(retain)
     files = read_folder(folder) if folder else {}
     # Read here too, so that a broken project is refused before a database is made for it.
     project = read_project(files, limits, Actions().find_spec)
@@ -111,8 +122,20 @@ def serve(
             limits=limits,
             public_url=public_url,
             grace_seconds=grace,
+            retain_seconds=retain_seconds,
         )
         server.serve(options, partial(_announce, project.sources, folder, data, public_url))
+
+
+def _retention(written: str) -> int | None:
+    if written.strip().lower() == "forever":
+        return None
+    # Unlike elsewhere a unit is needed: `30`, meant as days, would remove every run.
+    if not written.strip().isdecimal():
+        with suppress(Invalid):
+            if seconds := parse_duration(written):
+                return seconds
+    raise wrong_usage(f'"{written}" is not a duration such as 12h or 30d, or forever', "--retain")
 
 
 def _limits(written: list[str] | None) -> Limits:

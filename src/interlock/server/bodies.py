@@ -13,6 +13,7 @@ from interlock.definition.duration import format_duration, parse_duration
 from interlock.definition.jsontext import parse_json
 from interlock.errors import Invalid, TooLarge
 from interlock.limits import Limits
+from interlock.server.service import SERVICE
 
 READ_SECONDS = 30
 # Lets zlib tell gzip from zlib's own format by the header.
@@ -36,10 +37,12 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
     too_large = TooLarge(f"the body is over {most} bytes, which is the limit ({limit_name})")
     if (request.content_length or 0) > most:
         raise too_large
-    data = bytearray()
+    data, service = bytearray(), request.app[SERVICE]
+    budget = service.engine.node.limits.buffered_bytes
     try:
         async with asyncio.timeout(READ_SECONDS):
             while len(data) <= most and (chunk := await request.content.readany()):
+                service.bodies.hold(request, len(data) + len(chunk), budget)
                 data += chunk
     except TimeoutError:
         raise web.HTTPRequestTimeout from None
@@ -50,6 +53,7 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
         data = _decompress(bytes(data), encoding, most)
     if len(data) > most:
         raise too_large
+    service.bodies.hold(request, len(data), budget)
     return bytes(data)
 
 

@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from interlock.engine import apply, communities, members
+from interlock.engine import apply, communities, members, retention
 from interlock.engine.engine import Engine
 from interlock.engine.vault import load_or_create_key
 from interlock.engine.work import Work
@@ -35,6 +35,8 @@ class ServeOptions:
     public_url: str | None = None
     # For requests to finish at shutdown, and then again for outside calls.
     grace_seconds: float = 10
+    # How long finished runs are kept; None is for ever.
+    retain_seconds: int | None = retention.DEFAULT_SECONDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,9 @@ async def _serve(
         held.push_async_callback(_revoke_local_token, engine, folder)
         server = HttpServer(engine, has_public_url=bool(public_url))
         await engine.worker.start()
+        sweeper = retention.Retention(engine, options.retain_seconds)
+        sweeper.start()
+        held.push_async_callback(sweeper.stop)
         await server.start(listener)
         held.push_async_callback(server.close)
         with _file_errors():

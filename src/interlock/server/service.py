@@ -8,6 +8,7 @@ from aiohttp import web
 
 from interlock.engine.cache import Cache
 from interlock.engine.engine import Engine
+from interlock.server.admission import BodyBudget
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Service:
     # When each community's expired receipts were last dropped.
     swept_at: dict[str, int] = field(default_factory=dict)
     requests_in_flight: int = 0
+    bodies: BodyBudget = field(default_factory=BodyBudget)
     # On the monotonic clock: when requests that wait for something must give up.
     stop_by: float = math.inf
 

@@ -6,6 +6,7 @@ from interlock.core.authority import name_key
 from interlock.definition.jsontext import repair_text
 from interlock.engine.work import Work, digest_of
 from interlock.errors import NotFound, Unauthenticated
+from interlock.server.admission import COMMUNITY
 from interlock.server.service import Service
 from interlock.store.communities import (
     CommunityRow,
@@ -27,15 +28,19 @@ async def community_for_token(service: Service, request: web.Request, token: str
     prefix = request.match_info.get("community")
     if prefix not in (None, home) and (await addressed_community(service, request)).id != home:
         raise _no_such_community()
+    request[COMMUNITY] = home
     return home
 
 
 async def addressed_community(service: Service, request: web.Request) -> CommunityRow:
     prefix = request.match_info.get("community")
     if prefix is not None:
-        return await service.engine.read(SYSTEM, lambda work: _named(work, prefix))
-    hosted = await service.engine.read(SYSTEM, lambda work: _hosted(work, request))
-    return hosted or service.engine.first_community
+        community = await service.engine.read(SYSTEM, lambda work: _named(work, prefix))
+    else:
+        hosted = await service.engine.read(SYSTEM, lambda work: _hosted(work, request))
+        community = hosted or service.engine.first_community
+    request[COMMUNITY] = community.id
+    return community
 
 
 def host_spellings(request: web.Request) -> list[str]:

@@ -1,12 +1,14 @@
 """What a database must offer. Statements are written once, with `?` for each argument."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
 from interlock.errors import Invalid, Unavailable
 
 Record = Sequence[Any]
+
+STREAMED_ROWS = 200
 
 
 class StoreUnavailable(Unavailable):
@@ -39,6 +41,9 @@ class Session(Protocol):
     """One open transaction. Once a statement has failed, so does all that follows it."""
 
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]: ...
+
+    def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
+        """A result of any size, `STREAMED_ROWS` at a time."""
 
     async def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None: ...
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from interlock.errors import Conflict
+from interlock.errors import Conflict, InterlockError, Invalid
 from interlock.store.driver import Driver, Session
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -24,9 +24,18 @@ def latest_version() -> int:
 
 async def migrate(driver: Driver) -> None:
     """Apply what is missing, all or nothing. Refuses a database from a later release."""
-    async with driver.writing() as session:
-        await session.lock_schema()
-        await migrate_to(session, driver.dialect, latest_version())
+    try:
+        async with driver.writing() as session:
+            await session.lock_schema()
+            await migrate_to(session, driver.dialect, latest_version())
+    except InterlockError:
+        raise
+    except Exception as error:
+        raise Invalid(
+            f"cannot set up Interlock's tables, and nothing was changed: {error}; it needs a"
+            " database of its own, in which it may create tables",
+            code="bad_database",
+        ) from error
 
 
 async def migrate_to(session: Session, dialect: str, target: int) -> None:

@@ -15,7 +15,14 @@ from pathlib import Path
 from typing import Any
 
 from interlock.errors import Invalid
-from interlock.store.driver import OutcomeUnknown, Record, Session, StoreUnavailable, portable
+from interlock.store.driver import (
+    STREAMED_ROWS,
+    OutcomeUnknown,
+    Record,
+    Session,
+    StoreUnavailable,
+    portable,
+)
 from interlock.store.file_lock import FileLock, create_private, primary_code
 
 BUSY_SECONDS = 10.0
@@ -55,6 +62,12 @@ class _Session:
         except Exception as error:
             self._spoil(error)
             raise
+
+    async def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
+        with _classified():
+            cursor = self._connection.execute(sql)
+            while records := cursor.fetchmany(STREAMED_ROWS):
+                yield records
 
     async def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         self.require_unspoilt()

@@ -8,8 +8,8 @@ from interlock.errors import Unavailable
 from interlock.server.routing import Routes
 from interlock.server.service import Service
 from interlock.server.views.common import Json
-from interlock.store.communities import get_setting
 from interlock.store.database import SYSTEM
+from interlock.store.migrate import latest_version, stored_version
 
 _DATABASE_SECONDS = 5
 
@@ -27,7 +27,11 @@ async def readyz(service: Service, request: web.Request) -> Json:
         raise Unavailable("the server is shutting down", code="shutting_down")
     try:
         async with asyncio.timeout(_DATABASE_SECONDS):
-            await service.engine.read(SYSTEM, lambda work: get_setting(work.tx, "served"))
+            version = await service.engine.read(SYSTEM, lambda w: stored_version(w.tx.session))
     except TimeoutError:
         raise Unavailable("the database does not answer", code="store_unavailable") from None
+    if version > latest_version():
+        raise Unavailable(
+            "a later release has migrated the database; upgrade this node", code="schema_too_new"
+        )
     return {"status": "ok"}

@@ -19,6 +19,7 @@ from typing import Any
 
 from interlock.errors import InterlockError, Invalid
 from interlock.store.driver import (
+    STREAMED_ROWS,
     Locked,
     OutcomeUnknown,
     Record,
@@ -94,6 +95,12 @@ class _Session:
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
         [checked] = self._checked(sql, [args])
         return await self.link.ask(self.link.connection.fetch, _numbered(sql), *checked)
+
+    async def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
+        cursor = f"stream_{os.urandom(8).hex()}"
+        await self.link.execute(f"DECLARE {cursor} NO SCROLL CURSOR FOR {sql}")
+        while records := await self.fetch(f"FETCH {STREAMED_ROWS} FROM {cursor}"):
+            yield records
 
     async def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         checked = self._checked(sql, rows)

@@ -1,0 +1,177 @@
+"""Backing up a database that is in use, with its secret key, and restoring both.
+
+The relay key, the entity log's chain and every sealed secret come from that one key.
+"""
+
+import os
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from interlock.engine.engine import KEY_FINGERPRINT
+from interlock.engine.vault import Vault
+from interlock.engine.work import digest_of
+from interlock.errors import Conflict, InterlockError, Invalid, NotFound
+from interlock.store import backup, backup_file
+from interlock.store.backup_file import Header
+from interlock.store.communities import community_of_token, get_setting, put_setting
+from interlock.store.database import SYSTEM, connect, sqlite_path
+from interlock.store.driver import Driver, OutcomeUnknown, Session
+from interlock.store.migrate import require_known, stored_version
+from interlock.store.transaction import Transaction
+
+# The setting in which a server leaves the path of its key file.
+KEY_FILE = "key_file"
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    header: Header
+    # By table.
+    rows: dict[str, int]
+
+
+async def create_backup(
+    url: str, file: Path, keys: Iterable[str] | None, server_token: str | None = None
+) -> Contents:
+    """Write one snapshot. The database is only read, and not even migrated.
+
+    Its key must be among `keys` or in the file that its server named; with None it is left out.
+    A `server_token` that the database lacks shows that the server is on another one.
+    """
+    if (path := sqlite_path(url)) and not os.access(path, os.F_OK):
+        raise NotFound(f"there is no database at {path}; check --data and --db", code="no_database")
+    async with _connected(url) as driver, driver.reading() as session:
+        tx = Transaction(session, SYSTEM, await session.now())
+        version = await _schema_version(session)
+        if server_token and not await community_of_token(tx, digest_of(server_token)):
+            raise Conflict(
+                "the server of this data folder uses another database; name it with --db",
+                code="wrong_database",
+            )
+        fingerprint = await get_setting(tx, KEY_FINGERPRINT)
+        key = None
+        if keys is not None and fingerprint is not None:
+            key = _matching_key([*keys, read_key(await get_setting(tx, KEY_FILE))], fingerprint)
+        header = Header(version, tx.now, driver.dialect, fingerprint, key and _as_hex(key))
+        with backup_file.writing(file) as writer:
+            writer.write([header])
+            return Contents(header, await backup.copy_out(session, version, writer))
+
+
+def inspect_backup(file: Path) -> Contents:
+    """Raises Invalid if any of the file is damaged."""
+    return Contents(backup_file.read_header(file), backup.count_rows(file))
+
+
+async def restore_backup(url: str, file: Path, key_file: Path, given_key: str | None) -> Contents:
+    """All or nothing. The backup's key goes into `key_file`, unless the operator has given it."""
+    contents = inspect_backup(file)
+    header = contents.header
+    require_known(header.schema, "the backup")
+    present = given_key or read_key(key_file)
+    async with _connected(url) as driver:
+        with _new_key_file(key_file, None if present else _storable_key(header)) as is_made:
+            async with driver.writing() as session:
+                await _load(session, driver.dialect, header, file)
+                if present and header.key_fingerprint not in (None, Vault(present).fingerprint):
+                    raise _other_key("INTERLOCK_SECRET_KEY" if given_key else str(key_file))
+                if is_made:
+                    await put_setting(Transaction(session, SYSTEM, 0), KEY_FILE, str(key_file))
+    return contents
+
+
+def read_key(file: Path | str | None) -> str:
+    """The key in a file, or nothing if there is none to read."""
+    with suppress(OSError):
+        if file is not None:
+            return Path(file).read_text(encoding="utf-8", errors="surrogateescape").strip()
+    return ""
+
+
+@asynccontextmanager
+async def _connected(url: str) -> AsyncIterator[Driver]:
+    driver = await connect(url)
+    try:
+        yield driver
+    finally:
+        await driver.close()
+
+
+async def _schema_version(session: Session) -> int:
+    try:
+        version = await stored_version(session)
+    except InterlockError:
+        raise
+    except Exception as error:
+        message = f"that is not a database of Interlock's: {error}"
+        raise NotFound(message, code="no_database") from error
+    require_known(version, "the database")
+    return version
+
+
+async def _load(session: Session, dialect: str, header: Header, file: Path) -> None:
+    try:
+        await backup.copy_in(session, dialect, header.schema, file)
+    except InterlockError:
+        raise
+    except Exception as error:
+        why = str(error).partition("\n")[0]
+        raise Invalid(f"nothing was restored: {why}", code="restore_failed") from error
+
+
+def _matching_key(keys: Iterable[str], fingerprint: str) -> str:
+    for key in filter(None, keys):
+        if Vault(key).fingerprint == fingerprint:
+            return key
+    raise Conflict(
+        "the database's secret key was not found, and a backup is of no use without it; set"
+        " INTERLOCK_SECRET_KEY, name the server's folder with --data, or pass --without-key",
+        code="wrong_secret_key",
+    )
+
+
+def _other_key(holder: str) -> Conflict:
+    return Conflict(
+        f"nothing was restored: {holder} holds another key than the backup's; remove it, or use"
+        " another --data",
+        code="wrong_secret_key",
+    )
+
+
+def _as_hex(key: str) -> str:
+    return key.encode(errors="surrogateescape").hex()
+
+
+def _storable_key(header: Header) -> bytes | None:
+    key = bytes.fromhex(header.secret_key or "")
+    text = key.decode(errors="surrogateescape")
+    if text != text.strip() or "\r" in text:
+        raise Conflict(
+            "the backup's key begins or ends with white space, which a key file cannot keep;"
+            " set INTERLOCK_SECRET_KEY to it",
+            code="wrong_secret_key",
+        )
+    return key or None
+
+
+@contextmanager
+def _new_key_file(path: Path, key: bytes | None) -> Iterator[bool]:
+    """Written before the commit, so that restored data never lacks it, and taken back without."""
+    if key is None:
+        yield False
+        return
+    try:
+        with os.fdopen(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "wb") as file:
+            file.write(key + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise Invalid(f"cannot write {path}: {error.strerror}", code="bad_data_folder") from None
+    try:
+        yield True
+    except BaseException as error:
+        if not isinstance(error, OutcomeUnknown):
+            path.unlink()
+        raise

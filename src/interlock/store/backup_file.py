@@ -1,0 +1,139 @@
+"""A backup's file: gzipped JSON lines, the same for both databases.
+
+First a header, then each table's name and columns followed by its rows, then a mark for the end.
+gzip's checksum shows damage, but only once the last line has been read.
+"""
+
+from __future__ import annotations
+
+import gzip
+import os
+import tempfile
+import zlib
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from interlock.errors import Conflict, InterlockError, Invalid
+
+_LINE_BYTES = 256 * 1024 * 1024
+_FAST_COMPRESSION = 3
+
+
+class Header(msgspec.Struct, frozen=True, tag="interlock backup"):
+    schema: int
+    # Unix milliseconds, by the database's clock.
+    created_at: int
+    database: str
+    key_fingerprint: str | None
+    # In hexadecimal, since a key from the environment may be any bytes.
+    secret_key: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Header(schema={self.schema})"
+
+
+class TableStart(msgspec.Struct, frozen=True, tag="table"):
+    name: str
+    columns: list[str]
+
+
+class _End(msgspec.Struct, frozen=True, tag="end"):
+    pass
+
+
+Line = Header | TableStart | list[Any]
+
+_decode = msgspec.json.Decoder(Header | TableStart | _End | list[Any]).decode
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class Writer:
+    def __init__(self, stream: gzip.GzipFile) -> None:
+        self._stream = stream
+
+    def write(self, lines: Iterable[Line | _End]) -> None:
+        self._stream.write(_encode_lines(lines))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Writer]:
+    """The file appears whole and readable by its owner alone, or not at all.
+
+    It replaces an earlier backup, but no other file.
+    """
+    path = path.resolve()
+    with _file_errors("write", path):
+        _require_replaceable(path)
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                with gzip.GzipFile("", "wb", _FAST_COMPRESSION, file) as stream:
+                    yield (writer := Writer(stream))
+                    writer.write([_End()])
+                file.flush()
+                os.fsync(descriptor)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+
+
+def read_header(path: Path) -> Header:
+    with closing(_lines(path)) as lines:
+        first = next(lines, None)
+    if not isinstance(first, Header):
+        raise damaged(path, "it has no header")
+    return first
+
+
+def read_tables(path: Path) -> Iterator[TableStart | list[Any]]:
+    """What follows the header. Raises Invalid, at the end if not before, for any damage."""
+    table: TableStart | None = None
+    with closing(_lines(path)) as lines:
+        next(lines, None)
+        for line in lines:
+            if isinstance(line, _End) and next(lines, None) is None:
+                return
+            if isinstance(line, TableStart):
+                yield (table := line)
+            elif isinstance(line, list) and table and len(line) == len(table.columns):
+                yield line
+            else:
+                raise damaged(path, "a line is out of place")
+    raise damaged(path, "it is cut short")
+
+
+def damaged(path: Path, why: str) -> Invalid:
+    return Invalid(f"{path} is not a whole Interlock backup: {why}", code="bad_backup")
+
+
+def _lines(path: Path) -> Generator[Line | _End, None, None]:
+    with _file_errors("read", path):
+        try:
+            with gzip.open(path) as stream:
+                while line := stream.readline(_LINE_BYTES):
+                    yield _decode(line)
+        except EOFError:
+            raise damaged(path, "it is cut short") from None
+        except (gzip.BadGzipFile, zlib.error, msgspec.DecodeError, ValueError, RecursionError):
+            raise damaged(path, "it is damaged, or another kind of file") from None
+
+
+def _require_replaceable(path: Path) -> None:
+    if not path.exists():
+        return
+    with suppress(InterlockError):
+        if path.is_file() and (not path.stat().st_size or read_header(path)):
+            return
+    raise Conflict(f"{path} is there already and is no backup; name another", code="file_exists")
+
+
+@contextmanager
+def _file_errors(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Invalid(f"cannot {verb} {path}: {error.strerror}", code="bad_file") from None

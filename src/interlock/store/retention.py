@@ -1,0 +1,81 @@
+"""Removing old rows a few at a time. Each function says whether there may be more to remove."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS
+from interlock.store.intake import DECISIONS, SUMMONS, THROTTLE_HITS
+from interlock.store.receipts import RECEIPTS
+from interlock.store.runs import MAIL, RUNS, STEPS, VALUES, RunRow
+from interlock.store.table import Table
+from interlock.store.transaction import Transaction
+
+RUNS_AT_ONCE = 100
+ROWS_AT_ONCE = 1000
+_MARK_KEPT_MS = 24 * 3600 * 1000
+
+# Settling a reservation needs the run that made it, and that run's approval.
+_RESERVING_RUNS = """
+SELECT reserved.run FROM entity JOIN entity_event reserved
+    ON reserved.community = entity.community AND reserved.machine = entity.machine
+    AND reserved.entity = entity.id AND reserved.seq = entity.reservation
+WHERE entity.community = ? AND entity.hold IS NOT NULL AND reserved.run IS NOT NULL"""
+
+
+async def remove_runs(tx: Transaction, finished_before: int) -> bool:
+    """Runs with all that belongs to them. The row of a run, and so its dedupe key, goes last."""
+    clause = f"finished_at < ? AND id NOT IN ({_RESERVING_RUNS}) ORDER BY finished_at LIMIT ?"
+    runs = await RUNS.where(tx, clause, finished_before, tx.community, RUNS_AT_ONCE)
+    if not runs:
+        return False
+    if await _remove_parts_of(tx, runs):
+        for run in runs:
+            # With part of it gone, a failed run cannot be taken up again.
+            if run.progress.retry_from is not None:
+                RUNS.put(tx, replace(run, progress=replace(run.progress, retry_from=None)))
+        return True
+    for run in runs:
+        RUNS.delete(tx, run.id)
+    return len(runs) == RUNS_AT_ONCE
+
+
+async def remove_decisions(tx: Transaction, made_before: int) -> bool:
+    return await _remove(tx, DECISIONS, ("workflow", "seq"), "at < ?", made_before)
+
+
+async def remove_expired(tx: Transaction, summoned_before: int) -> bool:
+    """What has no meaning any more, however long history is kept."""
+    tx.writes += 1
+    sql = "DELETE FROM commit_mark WHERE community = ? AND at < ?"
+    await tx.fetch(sql, tx.community, tx.now - _MARK_KEPT_MS)
+    expired = ("expires_at <= ?", tx.now)
+    return (
+        await _remove(tx, RECEIPTS, ("id",), *expired)
+        or await _remove(tx, THROTTLE_HITS, ("workflow", "bucket", "seq"), *expired)
+        or await _remove(tx, SUMMONS, ("member",), "at < ?", summoned_before)
+    )
+
+
+async def _remove_parts_of(tx: Transaction, runs: Sequence[RunRow]) -> bool:
+    ids = [run.id for run in runs]
+    theirs = f"run IN ({', '.join('?' * len(ids))})"
+    their_tokens = f"approval IN (SELECT id FROM approval WHERE community = ? AND {theirs})"
+    return (
+        await _remove(tx, STEPS, ("run", "seq"), theirs, *ids)
+        or await _remove(tx, VALUES, ("run", "name"), theirs, *ids)
+        or await _remove(tx, MAIL, ("run", "seq"), theirs, *ids)
+        or await _remove(tx, APPROVAL_TOKENS, ("digest",), their_tokens, tx.community, *ids)
+        or await _remove(tx, APPROVALS, ("id",), theirs, *ids)
+    )
+
+
+async def _remove(
+    tx: Transaction, table: Table[Any], key: Sequence[str], clause: str, *args: Any
+) -> bool:
+    sql = f"SELECT {', '.join(key)} FROM {table.name} WHERE community = ? AND {clause} LIMIT ?"
+    found = await tx.fetch(sql, tx.community, *args, ROWS_AT_ONCE)
+    for record in found:
+        table.delete(tx, *record)
+    return len(found) == ROWS_AT_ONCE
