@@ -15,7 +15,7 @@ from interlock.errors import Invalid, NotFound
 from interlock.limits import YEAR_SECONDS
 from interlock.scenarios.model import Setup
 
-_SCENARIO_ENDINGS = (".test.yaml", ".test.yml")
+_SCENARIO_ENDINGS = (".test.yaml", ".test.yml", ".test.json")
 _ONCE = Throttle(limit=1, per=1000 * YEAR_SECONDS)
 
 
@@ -99,9 +99,11 @@ def _definitions(scenario_file: Path, written: Iterable[str]) -> dict[str, bytes
 
 
 def _is_definition(file: Path) -> bool:
+    if file.name.endswith(_SCENARIO_ENDINGS):
+        return False
     if file.suffix == ".json":
         return any(word in file.read_bytes() for word in (b'"steps"', b'"transitions"'))
-    return file.suffix in (".yaml", ".yml") and not file.name.endswith(_SCENARIO_ENDINGS)
+    return file.suffix in (".yaml", ".yml")
 
 
 def _names(project: Project) -> dict[str, tuple[str, str]]:

@@ -1,0 +1,189 @@
+"""Real runs, with real calls, are exported and replayed in another world."""
+
+import json
+import textwrap
+
+import pytest
+
+from interlock.engine import channels, chat, secrets
+from interlock.engine.resume_urls import resume_token
+from interlock.engine.runs import control
+from interlock.engine.triggers import resume
+from interlock.errors import Conflict
+from interlock.scenarios.export import export_run
+from interlock.scenarios.report import as_text
+from interlock.scenarios.runner import run_scenarios
+from tests.support.mock_service import DROP, Reply
+from tests.support.orders import order_machine
+
+
+@pytest.fixture
+def replay(world, tmp_path):
+    """Exports the first run, requires that it passes by itself, and returns its text."""
+
+    async def export_and_run():
+        run = (await world.runs())[0]
+        name, text = await world.read(lambda work: export_run(work, run))
+        (tmp_path / "alone").mkdir(exist_ok=True)
+        (tmp_path / "alone" / name).write_text(text)
+        report = await run_scenarios([tmp_path / "alone"])
+        assert not report.failed, as_text(report) + text
+        return text
+
+    return export_and_run
+
+
+def workflow(trigger, *steps, more="", name="W"):
+    return f"name: {name}\ntrigger: {{on: {trigger}}}\n{more}\nsteps: [{', '.join(steps)}]"
+
+
+def say(text, step="say"):
+    return f"{{id: {step}, action: send_message, text: {json.dumps(text)}}}"
+
+
+async def test_a_webhook_run_replays_at_each_wait_and_keeps_no_secret(world, mock, replay):
+    mia = await world.member("Mia", ["boss"])
+    await world.act(world.admin, secrets.put_secret, "URL", mock.url)
+    await world.act(world.admin, secrets.put_secret, "KEY", "hunter2-hunter2")
+    mock.reply("/go", Reply(503), DROP, Reply(json={"n": 7, "echo": "hunter2-hunter2"}))
+    saved = await world.save("""
+        name: Ship
+        trigger: {on: webhook}
+        steps:
+          - {id: gate, action: request_approval, from: '@boss', message: 'Ship?', remind: 1h}
+          - id: go
+            action: call_webhook
+            url: '{{secrets.URL}}/go'
+            headers: {X-Key: '{{secrets.KEY}}'}
+            json: {back: '{{run.resume_url}}', tag: '{{payload.tag}}'}
+            retry: {attempts: 3, backoff: 10s}
+          - {id: back, action: wait_for, on: webhook, timeout: 1h}
+          - id: say
+            action: send_message
+            text: '{{steps.go.output.json}} {{steps.back.output.ok}} {{run.id | truncate(18)}}
+              {{steps.gate.output.note}} {{headers.x_from}} {{payload.tag}}'
+    """)
+    run = await world.hook(saved, b'{"tag": "*v1*\\\\ 007\\n\\u2028"}', {"x-from": "ci"})
+    assert "status: waiting_approval" in await replay()
+    await world.pass_time(7200)
+    await world.answer((await world.approvals())[0].id, mia, note="fine")
+    assert "status: waiting" in await replay()
+    await world.pass_time(600)
+    token = await world.read(lambda work: _token(work, run))
+    await world.write(lambda work: resume.receive(work, run.id, token, {}, b'{"ok": true}'))
+    await world.settle()
+    text = await replay()
+    assert "status: completed" in text
+    for hidden in ("hunter2", mock.url, token, "/hooks/", saved.webhook_secret):
+        assert hidden not in text
+
+
+async def _token(work, run):
+    return resume_token(work, run.id)
+
+
+async def test_beside_its_workflow_an_export_tests_that_file(world, replay, tmp_path):
+    source = workflow("message_posted", say("hello {{trigger.author | npub}}"))
+    await world.save(source)
+    await world.post("hi")
+    await replay()
+    (tmp_path / "alone/other.yaml").write_text(workflow("message_posted", say("no"), name="X"))
+    for text, passes in ((source, True), (source.replace("hello", "bye"), False)):
+        (tmp_path / "alone/w.yaml").write_text(text)
+        [result] = (await run_scenarios([tmp_path / "alone"])).results
+        assert (result.passed, result.notes) == (passes, [])
+
+
+@pytest.mark.parametrize(
+    "trigger",
+    [
+        "reaction_added",
+        "diff_posted",
+        "member_joined",
+        "message_posted, filter: trigger.is_reply",
+        "schedule, cron: '0 9 * * *', timezone: Asia/Tokyo",
+        "schedule, interval: 7h",
+    ],
+)
+async def test_a_run_of_any_trigger_replays(world, replay, trigger):
+    earlier = await world.post("earlier")
+    await world.save(workflow(trigger, say("{{trigger.text}} {{trigger.timestamp}} {{run.id}}")))
+    await world.pass_time(86_400)
+    dana = await world.member("Dana")
+    await world.react(earlier.id, "eyes", dana)
+    await world.post("a reply", dana, reply_to=earlier.id)
+    await world.act(dana, chat.post_diff, world.general.id, "+x", "https://example.com", "abc1234")
+    assert "status: completed" in await replay()
+
+
+async def test_an_awaited_reply_replays_without_starting_a_second_run(world, replay):
+    side = await world.act(world.admin, channels.create_channel, "side")
+    wait = "{id: w, action: wait_for, on: message_posted, timeout: 1h, match: %s}"
+    await world.save(
+        workflow(
+            "message_posted",
+            say("well?", "ask"),
+            wait % "event.reply_to == steps.ask.output.event_id",
+            f"{{id: far, action: send_message, channel: {side.id}, text: '{{{{steps.w.output}}}}'}}",
+            "{id: dm, action: send_dm, to: '@admin', text: done}",
+        )
+    )
+    await world.post("go")
+    await world.pass_time(3599.5)
+    await world.post("yes", await world.member("Dana"), reply_to=(await world.messages())[-1].id)
+    assert "reply: yes" in (await replay()).replace("'", "")
+
+
+@pytest.mark.parametrize(("answer", "state"), [(Reply(), "delivered"), (DROP, "in_doubt")])
+async def test_changes_by_others_and_effects_replay(world, mock, replay, answer, state):
+    mock.reply("/d", answer)
+    await world.machine(order_machine(f"effect: {{url: '{mock.url}/d'}}"))
+    deliver = """{id: d, action: transition, event: deliver, if: 'entity.state == "paid"'}"""
+    delay = "{id: z, action: delay, duration: 30m}"
+    await world.save(workflow("entity_changed, machine: order", delay, deliver))
+    await world.create_entity("o-1")
+    await world.pass_time(60)
+    await world.move("o-1", "pay")
+    await world.pass_time(1790)
+    assert f"order/o-1: {state}" in await replay()
+
+
+async def test_a_failed_run_replays_and_so_does_its_retry(world, mock, replay):
+    mock.reply("/x", DROP, Reply())
+    call = f"{{id: c, action: call_webhook, url: '{mock.url}/x'}}"
+    handler = f"on_failure: [{say('{{error.message}}', 'oops')}]"
+    run = await world.start_run(await world.save(workflow("manual", call, more=handler)))
+    assert "code: connection_lost" in await replay()
+    await world.act(world.admin, control.retry_run, run.id)
+    assert "retry: Administrator" in await replay()
+
+
+async def test_called_workflows_parallel_calls_and_a_cancellation_replay(world, mock, replay):
+    mock.reply("/2", Reply(500), Reply(json={"n": 2}))
+    child = f"""
+        name: Child
+        trigger: {{on: manual}}
+        steps:
+          - id: c
+            for_each: [1, 2, 3]
+            parallel: 3
+            action: call_webhook
+            url: '{mock.url}/{{{{item}}}}'
+            retry: {{attempts: 2}}
+          - {{id: gate, action: request_approval, from: any, message: ok?}}
+    """
+    await world.save(textwrap.dedent(child))
+    parent = await world.save(workflow("manual", "{id: r, action: run_workflow, workflow: Child}"))
+    run = await world.start_run(parent)
+    await world.pass_time(10)
+    await world.act(world.admin, control.cancel_run, run.id)
+    assert "status: cancelled" in await replay()
+
+
+async def test_a_run_in_the_middle_of_a_step_is_refused(world, mock, replay):
+    saved = await world.save(
+        workflow("manual", f"{{id: c, action: call_webhook, url: {mock.url}}}")
+    )
+    await world.start_run(saved, settle=False)
+    with pytest.raises(Conflict, match="export it once it waits"):
+        await replay()
