@@ -3,22 +3,30 @@
 import json
 import re
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from interlock.core.signatures import sign
+from interlock.engine.engine import Engine
+from interlock.scenarios.export import export_run
+from interlock.scenarios.report import as_text
+from interlock.scenarios.runner import run_scenarios
+from interlock.store.runs import RUNS
+from interlock.store.table import Page
 from tests.support.live_server import LiveServer, eventually
 from tests.support.mock_service import MockService, Reply
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 JOBS = ["incident", "release", "refund", "order-expiry", "stand-up"]
 SHORTER = {
-    "timeout: 15m": "timeout: 2s",
+    "timeout: 15m": "timeout: 3s",
     "backoff: 30s": "backoff: 1s",
     "duration: 30m": "duration: 2s",
 }
 PHRASE = "a shared phrase"
+SECRET_KEY = "the key of the live examples, long enough"
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +43,8 @@ def admin(tmp_path_factory, service):
         for long, short in SHORTER.items():
             text = text.replace(long, short)
         (project / file.name).write_text(text)
-    with LiveServer(tmp_path_factory.mktemp("server"), project) as server:
+    env = {"INTERLOCK_SECRET_KEY": SECRET_KEY}
+    with LiveServer(tmp_path_factory.mktemp("server"), project, env=env) as server:
         for name in ("ALERT_HOOK", "GITHUB_HOOK", "DEPLOY_TOKEN"):
             server.admin.put(f"/secrets/{name}", {"value": PHRASE})
         server.admin.put("/secrets/PAYMENTS_KEY", {"value": "k3y", "machine": "payment"})
@@ -133,7 +142,7 @@ def test_the_stand_up_fires_by_the_clock_and_an_eager_agent_is_cut_off(admin):
         scout.post(f"/channels/{channel}/messages", {"text": text, "reply_to": to["id"]})
 
     source = (EXAMPLES / "stand-up/stand-up.yaml").read_text()
-    soon = f"{(int(time.time()) + 3) % 60} * * * * *"
+    soon = "* * * * * *"
     admin.put(
         f"/workflows/{workflow(admin, 'Stand-up')['id']}", source.replace("0 9 * * 1-5", soon)
     )
@@ -146,3 +155,20 @@ def test_the_stand_up_fires_by_the_clock_and_an_eager_agent_is_cut_off(admin):
     hand_off = workflow(admin, "Hand-off")["id"]
     assert len(admin.items(f"/workflows/{hand_off}/runs")) <= 10
     assert admin.items(f"/workflows/{hand_off}/decisions")[-1]["reason"] == "loop_cut"
+
+
+async def test_every_live_run_replays_from_its_export(admin, tmp_path):
+    admin.say("blocked again", admin.channel("team"))
+    admin.server.stop()
+    engine = await Engine.open(f"sqlite:///{admin.server.data}/interlock.db", SECRET_KEY)
+    try:
+        read = partial(engine.read, engine.first_community.id)
+        for run in await read(lambda work: RUNS.page(work.tx, Page(1000))):
+            name, text = await read(partial(export_run, run=run))
+            assert PHRASE not in text
+            (tmp_path / name).write_text(text)
+    finally:
+        await engine.close()
+        admin.server.start()
+    report = await run_scenarios([tmp_path])
+    assert not report.failed, as_text(report)

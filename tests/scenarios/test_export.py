@@ -124,7 +124,7 @@ async def test_an_awaited_reply_replays_without_starting_a_second_run(world, rep
             "message_posted",
             say("well?", "ask"),
             wait % "event.reply_to == steps.ask.output.event_id",
-            f"{{id: far, action: send_message, channel: {side.id}, text: '{{{{steps.w.output}}}}'}}",
+            f"{{id: x, action: send_message, channel: {side.id}, text: '{{{{steps.w.output}}}}'}}",
             "{id: dm, action: send_dm, to: '@admin', text: done}",
         )
     )

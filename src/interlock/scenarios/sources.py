@@ -81,7 +81,12 @@ def _files(path: Path) -> Iterator[Path]:
         raise NotFound(f"there is no file or folder {path}", code="no_such_path")
     if not path.is_dir():
         yield path
-    for folder, folders, names in os.walk(path):
+    seen: set[str] = set()
+    for folder, folders, names in os.walk(path, followlinks=True):
+        if (real := os.path.realpath(folder)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
         yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
 

@@ -21,6 +21,7 @@ class Calls:
     def __init__(self, disguise: Disguise) -> None:
         self.expected: list[dict[str, Any]] = []
         self._disguise = disguise
+        self._made: set[str] = set()
         self._by_step: dict[str, list[Any]] = {}
         self._by_url: dict[tuple[str, str], list[Any]] = {}
 
@@ -48,7 +49,11 @@ class Calls:
         replies += [_failed_attempt(entry, number + 1) for number in range(failures)]
         if is_over:
             replies.append(self._response(workflow, entry) if entry.output else self._error(entry))
-        self.expected.append(self._request(entry))
+        # A retried run makes its call again under the same key, which counts as another attempt.
+        identity = compact_json([entry.run, entry.step, entry.items, entry.input])
+        if identity not in self._made:
+            self._made.add(identity)
+            self.expected.append(self._request(entry))
 
     def add_effect(self, effect: Effect, ending: EntityEventRow | None) -> None:
         """`ending` is what followed the reservation, if anything has. Attempts are not stored."""
