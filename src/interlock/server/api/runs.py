@@ -9,6 +9,7 @@ from interlock.engine.runs import control
 from interlock.engine.triggers import manual
 from interlock.engine.work import Work
 from interlock.errors import Conflict, NotFound
+from interlock.scenarios.export import export_run
 from interlock.server import paging
 from interlock.server.answers import Answer, refusal
 from interlock.server.bodies import Body
@@ -52,6 +53,12 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 @routes.job("GET /runs/{id}", "Read a run and its trace")
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await views.run(work, await access.readable_run(work, actor, call["id"]))
+
+
+@routes.job("GET /runs/{id}/export", "A run as a scenario for `interlock test`")
+async def export(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    name, scenario = await export_run(work, await access.readable_run(work, actor, call["id"]))
+    return {"name": name, "scenario": scenario}
 
 
 @routes.job("POST /runs/{id}/cancel", "Cancel a run")
