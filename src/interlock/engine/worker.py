@@ -73,7 +73,7 @@ class Worker:
 
     async def take_due(self) -> tuple[int, int]:
         """Start what is due and there is room for. Returns the time, and the next due time."""
-        return await self._engine.read(SYSTEM, self._take_due)
+        return await self._engine.database.read(SYSTEM, self._take_due, urgent=True)
 
     async def settle(self) -> int:
         """Work until nothing is due or under way, and return the next due time."""
@@ -87,21 +87,21 @@ class Worker:
     def _busy(self) -> list[asyncio.Task[None]]:
         return [*self._inside.values(), *self._outside.values()]
 
-    async def _take_due(self, work: Work) -> tuple[int, int]:
+    async def _take_due(self, tx: Transaction) -> tuple[int, int]:
         next_at = NEVER
         calls: dict[str, list[str]] = {}
-        communities = await next_due(work.tx)
+        communities = await next_due(tx)
         for community, inside_at, outside_at in communities:
             next_at = min(next_at, inside_at or NEVER, outside_at or NEVER)
-            if (inside_at or NEVER) <= work.now:
-                for task_id in await due_task_ids(work.tx, community, False, BATCH_JOBS // 2):
+            if (inside_at or NEVER) <= tx.now:
+                for task_id in await due_task_ids(tx, community, False, BATCH_JOBS // 2):
                     if (community, task_id) not in self._inside:
                         self._spawn(self._inside, (community, task_id), self._do_inside)
-            if (outside_at or NEVER) <= work.now and self._free_slots():
-                limit = work.limits.executing_runs
-                calls[community] = await due_task_ids(work.tx, community, True, limit)
+            if (outside_at or NEVER) <= tx.now and self._free_slots():
+                limit = self._engine.node.limits.executing_runs
+                calls[community] = await due_task_ids(tx, community, True, limit)
         self._start_calls(calls, len(communities) > 1)
-        return work.now, next_at
+        return tx.now, next_at
 
     def _free_slots(self) -> int:
         return self._engine.node.limits.executing_runs - len(self._outside)

@@ -11,7 +11,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from interlock.engine.engine import Engine
-from interlock.errors import InterlockError, Overloaded, Unavailable
+from interlock.errors import InterlockError, Unavailable
 from interlock.server import answers
 from interlock.server.api import ROUTES
 from interlock.server.service import SERVICE, Service
@@ -86,10 +86,9 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
     try:
         if service.is_stopping and request.method not in ("GET", "HEAD"):
             raise Unavailable("the server is shutting down; try again", code="shutting_down")
-        is_full = service.requests_in_flight > service.engine.node.limits.open_requests
         # A supervisor must not kill a server for being busy.
-        if is_full and request.path != "/healthz":
-            raise Overloaded("too many requests are under way (open_requests); try again shortly")
+        if request.path != "/healthz":
+            service.admission.enter(request)
         return await handler(request)
     except InterlockError as error:
         return answers.refusal(error).to_response()
@@ -102,7 +101,7 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
         return answers.problem(500, "internal_error", detail).to_response()
     finally:
         service.requests_in_flight -= 1
-        service.bodies.release(request)
+        service.admission.leave(request)
 
 
 def _http_problem(error: web.HTTPException) -> web.Response:

@@ -37,12 +37,11 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
     too_large = TooLarge(f"the body is over {most} bytes, which is the limit ({limit_name})")
     if (request.content_length or 0) > most:
         raise too_large
-    data, service = bytearray(), request.app[SERVICE]
-    budget = service.engine.node.limits.buffered_bytes
+    data, admission = bytearray(), request.app[SERVICE].admission
     try:
         async with asyncio.timeout(READ_SECONDS):
             while len(data) <= most and (chunk := await request.content.readany()):
-                service.bodies.hold(request, len(data) + len(chunk), budget)
+                admission.has_body(request, len(data) + len(chunk))
                 data += chunk
     except TimeoutError:
         raise web.HTTPRequestTimeout from None
@@ -53,7 +52,7 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
         data = _decompress(bytes(data), encoding, most)
     if len(data) > most:
         raise too_large
-    service.bodies.hold(request, len(data), budget)
+    admission.has_body(request, len(data))
     return bytes(data)
 
 

@@ -3,12 +3,13 @@
 import math
 import time
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from aiohttp import web
 
 from interlock.engine.cache import Cache
 from interlock.engine.engine import Engine
-from interlock.server.admission import BodyBudget
+from interlock.server.admission import Admission
 
 
 @dataclass
@@ -21,9 +22,12 @@ class Service:
     # When each community's expired receipts were last dropped.
     swept_at: dict[str, int] = field(default_factory=dict)
     requests_in_flight: int = 0
-    bodies: BodyBudget = field(default_factory=BodyBudget)
     # On the monotonic clock: when requests that wait for something must give up.
     stop_by: float = math.inf
+
+    @cached_property
+    def admission(self) -> Admission:
+        return Admission(self.engine.node.limits)
 
     @property
     def is_stopping(self) -> bool:

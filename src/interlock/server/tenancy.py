@@ -6,7 +6,6 @@ from interlock.core.authority import name_key
 from interlock.definition.jsontext import repair_text
 from interlock.engine.work import Work, digest_of
 from interlock.errors import NotFound, Unauthenticated
-from interlock.server.admission import COMMUNITY
 from interlock.server.service import Service
 from interlock.store.communities import (
     CommunityRow,
@@ -28,7 +27,7 @@ async def community_for_token(service: Service, request: web.Request, token: str
     prefix = request.match_info.get("community")
     if prefix not in (None, home) and (await addressed_community(service, request)).id != home:
         raise _no_such_community()
-    request[COMMUNITY] = home
+    service.admission.belongs_to(request, home)
     return home
 
 
@@ -39,7 +38,7 @@ async def addressed_community(service: Service, request: web.Request) -> Communi
     else:
         hosted = await service.engine.read(SYSTEM, lambda work: _hosted(work, request))
         community = hosted or service.engine.first_community
-    request[COMMUNITY] = community.id
+    service.admission.belongs_to(request, community.id)
     return community
 
 

@@ -100,13 +100,18 @@ class Database:
         (queue.appendleft if urgent else queue.append)(_Queued(job, answer))
         return await answer
 
-    async def read(self, community: str, job: Job[T]) -> T:
-        """Run a job on a snapshot of what has been committed. It too may be run again."""
+    async def read(self, community: str, job: Job[T], *, urgent: bool = False) -> T:
+        """Run a job on a snapshot of what has been committed. It too may be run again.
+
+        An `urgent` job does not wait behind the community's other readers.
+        """
 
         async def attempt() -> T:
             async with self.driver.reading() as session:
                 return await job(Transaction(session, community, await self._now(session)))
 
+        if urgent:
+            return await _patiently(attempt)
         turn = self._readers.get(community)
         if turn is None:
             turn = self._readers[community] = asyncio.Semaphore(READS_AT_ONCE)

@@ -138,13 +138,9 @@ class Link:
         self._timer = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
         if self._waiting:
             if self._ticks > self.patience:
-                self._cut()
+                self.connection.terminate()
         elif self._ticks > 1 and self._failure is None and self._heartbeat is None:
             self._heartbeat = asyncio.create_task(self._beat())
-
-    def _cut(self) -> None:
-        # `terminate` alone would leave the statement that is under way waiting for ever.
-        self.connection._transport.abort()  # type: ignore[attr-defined]
 
     async def _beat(self) -> None:
         try:
