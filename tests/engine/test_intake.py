@@ -47,6 +47,33 @@ async def test_decisions_are_bounded_and_the_latest_are_kept(world):
     )
 
 
+async def test_a_reason_comes_from_the_version_that_was_in_force_at_the_time(world):
+    def wanting(word):
+        return workflow(f"on: message_posted, filter: 'trigger_text == \"{word}\"'")
+
+    await world.save(wanting("never"))
+    await world.post("before it was saved")
+    saved = await world.save(wanting("a"))
+    await world.post("b")
+    await world.post("a")
+    await world.act(
+        world.admin, workflows.update_workflow, saved.row.id, await world.draft(wanting("b"))
+    )
+    await world.post("a")
+    first, second = await world.decisions(saved)
+    assert first.message.startswith('trigger_text == "a" was false')
+    assert second.message.startswith('trigger_text == "b" was false')
+
+
+async def test_events_that_were_passed_over_take_bounded_room_however_many_workflows(world):
+    for _ in range(5):
+        saved = await world.save(workflow("on: message_posted, filter: 'trigger_text == \"x\"'"))
+    await asyncio.gather(*(world.post(str(n), settle=False) for n in range(330)))
+    count = "SELECT (SELECT count(*) FROM passed_over) + (SELECT count(*) FROM decision)"
+    assert (await world.read(lambda work: work.tx.fetch(count)))[0][0] <= DECISIONS_KEPT
+    assert '"329"' in (await world.decisions(saved))[-1].message
+
+
 async def test_a_throttle_counts_each_key_over_a_sliding_window(world):
     ana = await world.member("Ana")
     saved = await world.save(

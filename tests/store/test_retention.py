@@ -13,7 +13,7 @@ from tests.support.mock_service import DROP, Reply
 from tests.support.orders import order_machine, order_workflow
 
 DAY = 24 * 3600
-OF_A_RUN = ["run", "run_step", "run_value", "approval", "approval_token", "decision"]
+OF_A_RUN = ["run", "run_step", "run_value", "approval", "approval_token", "passed_over"]
 PASSING = ["receipt", "throttle_hit", "summons"]
 ASKS = """
     name: Asks
@@ -58,7 +58,7 @@ async def test_a_finished_run_goes_with_all_its_parts_and_history_stays(world, a
     await sweep_after(world, 0)
     assert all(await rows(world, *PASSING))
     await sweep_after(world, 29.9)
-    assert all(await rows(world, "run", "run_step", "run_value", "approval", "decision"))
+    assert all(await rows(world, "run", "run_step", "run_value", "approval", "passed_over"))
     await sweep_after(world, 0.2)
     assert not any(await rows(world, *OF_A_RUN, *PASSING))
     assert await rows(world, "event", "audit") == history

@@ -5,7 +5,16 @@ import textwrap
 from datetime import UTC, datetime
 
 from interlock.core.machine import Machine
-from interlock.engine import answers, channels, chat, communities, machines, members, workflows
+from interlock.engine import (
+    answers,
+    channels,
+    chat,
+    communities,
+    decisions,
+    machines,
+    members,
+    workflows,
+)
 from interlock.engine.clock import VirtualClock
 from interlock.engine.engine import Engine
 from interlock.engine.entities import requests as entity_requests
@@ -14,11 +23,11 @@ from interlock.store.approvals import APPROVALS
 from interlock.store.channels import channels_named
 from interlock.store.entities import ENTITIES
 from interlock.store.events import page_inbox, page_messages
-from interlock.store.intake import DECISIONS
 from interlock.store.members import MEMBERS
 from interlock.store.migrate import MIGRATIONS
 from interlock.store.runs import RUNS, trace_of
 from interlock.store.table import Page
+from interlock.store.workflows import WORKFLOWS
 
 ALL = Page(100_000)
 NEW_YEAR = int(datetime(2027, 1, 1, tzinfo=UTC).timestamp() * 1000)
@@ -150,7 +159,8 @@ class World:
         return await self.read(lambda w: APPROVALS.page(w.tx, ALL))
 
     async def decisions(self, saved):
-        return await self.read(lambda w: DECISIONS.page(w.tx, ALL, workflow=saved.row.id))
+        row = await self.read(lambda w: WORKFLOWS.require(w.tx, saved.row.id))
+        return await self.read(lambda w: decisions.page_of(w, row, ALL))
 
     async def dump(self):
         """Everything in the database, as text to search."""

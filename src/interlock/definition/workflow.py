@@ -11,6 +11,7 @@ from interlock.definition.diagnostics import Span
 from interlock.definition.expression import Expression
 from interlock.definition.fields import ActionSpec, Kind, TriggerSpec
 from interlock.definition.schedule import Schedule
+from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
 
 # A name in its dotted form, whichever way it was written: ("steps", "ask", "output", "approved").
@@ -122,6 +123,12 @@ class Trigger:
     @property
     def on(self) -> str:
         return self.spec.name
+
+    @cached_property
+    def filter_on_event(self) -> Expression | None:
+        """The filter, if it reads nothing but `trigger`."""
+        reads = self.filter.reads if self.filter else ()
+        return self.filter if all(canonical_path(p, ())[0] == "trigger" for p in reads) else None
 
 
 @dataclass(frozen=True, eq=False)

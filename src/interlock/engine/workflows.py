@@ -161,7 +161,8 @@ async def store_version(
         watched_machine=trigger.args["machine"] if trigger.on == "entity_changed" else None,
         hook_digest=digest_of(secret) if secret else row.hook_digest,
     )
-    VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, work.now))
+    when = (work.now, work.tx.next_seq())
+    VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
     work.node.catalog.remember(work.tx, digest, definition)
     await schedule.follow(work, row.id, trigger.schedule)
     if trigger.schedule and before and not before.enabled:

@@ -14,12 +14,12 @@ from interlock.nostr.event import tag_value
 from interlock.nostr.kinds import Kind
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Expectation
-from interlock.scenarios.stage import ALL, Stage
+from interlock.scenarios.stage import ALL, Stage, declined
 from interlock.store.approvals import APPROVALS
 from interlock.store.channels import CHANNELS
 from interlock.store.entities import ENTITIES, IN_DOUBT
 from interlock.store.events import EVENTS, EventRow
-from interlock.store.intake import DECISIONS
+from interlock.store.intake import DecisionRow
 from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
 from interlock.store.table import Page
 
@@ -64,9 +64,15 @@ class Observer:
         if subject == "calls":
             self._seen[subject] = len(self._stage.caller.requests)
             return _calls(self._stage.caller.requests[seen:])
-        find = {"approvals": self._approvals, "decisions": self._decisions}.get(subject)
         page = Page(ALL.limit, after=seen)
-        found = await (find(work, page) if find else self._events(work, page, subject))
+        if subject == "decisions":
+            rows = await declined(work, page)
+            self._seen[subject] = max((row.seq for row in rows), default=seen)
+            return [self._decision(row) for row in rows]
+        is_approvals = subject == "approvals"
+        found = await (
+            self._approvals(work, page) if is_approvals else self._events(work, page, subject)
+        )
         self._seen[subject] = max(found, default=seen)
         return list(found.values())
 
@@ -96,15 +102,9 @@ class Observer:
             found[row.seq] = {"message": row.message, "from": names, "quorum": row.panel.quorum}
         return found
 
-    async def _decisions(self, work: Work, page: Page) -> dict[int, Record]:
-        return {
-            row.seq: {
-                "reason": row.reason,
-                "message": row.message,
-                "workflow": self._stage.workflows[row.workflow].name,
-            }
-            for row in await DECISIONS.page(work.tx, page)
-        }
+    def _decision(self, row: DecisionRow) -> Record:
+        workflow = self._stage.workflows[row.workflow].name
+        return {"reason": row.reason, "message": row.message, "workflow": workflow}
 
     async def _latest_run(self, work: Work, workflow: str | None) -> Record | None:
         """A run that another called is meant only if its workflow is named."""

@@ -16,8 +16,7 @@ from interlock.scenarios.model import Scenario
 from interlock.scenarios.parse import parse_scenarios
 from interlock.scenarios.player import Player, Problem
 from interlock.scenarios.sources import find_scenario_files, load_sources
-from interlock.scenarios.stage import ALL, Stage, open_stage
-from interlock.store.intake import DECISIONS
+from interlock.scenarios.stage import ALL, Stage, declined, open_stage
 from interlock.store.runs import RUNS
 
 _CLUES_SHOWN = 5
@@ -112,8 +111,8 @@ async def _clues(stage: Stage, work: Work) -> list[str]:
         for run in await RUNS.page(work.tx, ALL)
         if run.error
     ]
-    declined = [
+    unstarted = [
         f'"{stage.workflows[row.workflow].name}" did not start: {row.message} [{row.reason}]'
-        for row in await DECISIONS.page(work.tx, ALL)
+        for row in await declined(work, ALL)
     ]
-    return [*ended[-_CLUES_SHOWN:], *declined[-_CLUES_SHOWN:]]
+    return [*ended[-_CLUES_SHOWN:], *unstarted[-_CLUES_SHOWN:]]

@@ -9,7 +9,16 @@ from msgspec.structs import replace
 from interlock.core.authority import ADMIN, KEEPER, name_key
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.definition.actions import BUILT_IN_ACTIONS
-from interlock.engine import access, apply, communities, machines, members, posting, secrets
+from interlock.engine import (
+    access,
+    apply,
+    communities,
+    decisions,
+    machines,
+    members,
+    posting,
+    secrets,
+)
 from interlock.engine.actions.base import Action
 from interlock.engine.clock import VirtualClock
 from interlock.engine.engine import Engine, Job, T
@@ -28,8 +37,10 @@ from interlock.store.channels import (
     channels_named,
     leave_all_channels,
 )
+from interlock.store.intake import DecisionRow
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.table import Page
+from interlock.store.workflows import all_workflows
 
 ALL = Page(2**62)
 _FOUNDER = "interlock test"
@@ -188,3 +199,11 @@ async def open_stage(setup: Setup, sources: Sources) -> AsyncIterator[Stage]:
         yield stage
     finally:
         await engine.close()
+
+
+async def declined(work: Work, page: Page) -> list[DecisionRow]:
+    """Every workflow's reasons for starting no run, oldest first."""
+    found = []
+    for workflow in await all_workflows(work.tx):
+        found += await decisions.page_of(work, workflow, page)
+    return sorted(found, key=lambda row: row.seq)

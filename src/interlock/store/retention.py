@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS
-from interlock.store.intake import DECISIONS, SUMMONS, THROTTLE_HITS
+from interlock.store.intake import DECISIONS, PASSED_OVER, SUMMONS, THROTTLE_HITS
 from interlock.store.receipts import RECEIPTS
 from interlock.store.runs import MAIL, RUNS, STEPS, VALUES, RunRow
 from interlock.store.table import Table
@@ -42,7 +42,9 @@ async def remove_runs(tx: Transaction, finished_before: int) -> bool:
 
 
 async def remove_decisions(tx: Transaction, made_before: int) -> bool:
-    return await _remove(tx, DECISIONS, ("workflow", "seq"), "at < ?", made_before)
+    old = ("at < ?", made_before)
+    more = await _remove(tx, DECISIONS, ("workflow", "seq"), *old)
+    return await _remove(tx, PASSED_OVER, ("channel", "trigger_on", "seq"), *old) or more
 
 
 async def remove_expired(tx: Transaction, summoned_before: int) -> bool:

@@ -39,6 +39,7 @@ class VersionRow(Row, frozen=True):
     source: str
     author: str
     created_at: int
+    position: int
 
 
 WORKFLOWS = Table("workflow", WorkflowRow, "id")

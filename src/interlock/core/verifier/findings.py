@@ -130,7 +130,9 @@ class Findings:
             edges = edges_taken(entity.machine, site.step.args["event"], site.step.args["to"])
             guard = " || ".join(f'entity.state == "{edge.source}"' for edge in edges)
             problem = f'the {entity.machine.name} may be "{state}" here, and {problem}'
-            hint = f"declare the entity's `state`, or add `if: {guard}`"
+            hint = f"the step then fails; to skip it instead, add `if: {guard}`"
+            if self._workflow.entity and not self._workflow.entity.states:
+                hint = f"declare the entity's `state`, or add `if: {guard}`"
         message = f"this step may be refused: {_inside(site)}{problem}"
         return Diagnostic(self._workflow.file, _span(site), "warning", finding.code, message, hint)
 

@@ -1,9 +1,6 @@
 """`message_posted`, `reaction_added` and `diff_posted`."""
 
-from interlock.definition.emoji import same_emoji
-from interlock.definition.workflow import Workflow
-from interlock.engine import decisions, happenings, loops
-from interlock.engine.decisions import Declined
+from interlock.engine import decisions, happenings, loops, sieve
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.work import Work
 from interlock.store.channels import ChannelRow
@@ -16,21 +13,15 @@ async def fire(work: Work, author: MemberRow, channel: ChannelRow, event: EventR
     candidates = await work.node.catalog.candidates(work.tx, channel, on)
     if not candidates:
         return
+    cause, fields = f"event:{event.id}", await happenings.chat_fields(work, author, event)
+    likely = sieve.sift(candidates, fields)
+    if len(likely) < len(candidates):
+        await decisions.record_passed_over(work, channel.id, on, cause, fields)
+    if not likely:
+        return
+    chain = await loops.chain_behind(work, event)
     occurrence = Occurrence(
-        on,
-        f"event:{event.id}",
-        await happenings.chat_fields(work, author, event),
-        requester=author.id,
-        chain=await loops.chain_behind(work, event),
-        chain_is_inferred=True,
+        on, cause, fields, requester=author.id, chain=chain, chain_is_inferred=True
     )
-    for candidate in candidates:
-        definition = candidate.definition
-        wanted = definition.trigger.args.get("emoji") if isinstance(definition, Workflow) else None
-        if wanted and not same_emoji(wanted, event.content):
-            why = f"the reaction was {event.content}, and the workflow waits for {wanted}"
-            await decisions.record(
-                work, candidate.row.id, occurrence.cause, Declined("other_emoji", why)
-            )
-        else:
-            await consider(work, candidate, occurrence)
+    for candidate in likely:
+        await consider(work, candidate, occurrence)

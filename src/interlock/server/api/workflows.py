@@ -3,7 +3,7 @@
 from functools import partial
 
 from interlock.definition.diagnostics import Diagnostic
-from interlock.engine import access, proofs, workflows
+from interlock.engine import access, decisions, proofs, workflows
 from interlock.engine.catalog import Draft
 from interlock.engine.work import Work
 from interlock.errors import Invalid
@@ -15,7 +15,6 @@ from interlock.server.query import PAGING
 from interlock.server.routing import Routes, Yaml
 from interlock.server.views import workflows as views
 from interlock.server.views.common import Json
-from interlock.store.intake import DECISIONS
 from interlock.store.members import MemberRow
 from interlock.store.workflows import VERSIONS, page_workflows
 
@@ -111,7 +110,7 @@ async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 @routes.job("GET /workflows/{id}/decisions", "Why no run started", query=PAGING)
 async def list_decisions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     row = await access.readable_workflow(work, actor, call["id"])
-    found = await paging.find(call.query.page(), partial(DECISIONS.page, work.tx, workflow=row.id))
+    found = await paging.find(call.query.page(), partial(decisions.page_of, work, row))
     return found.shown(views.decision)
 
 

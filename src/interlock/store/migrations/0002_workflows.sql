@@ -35,6 +35,7 @@ CREATE TABLE workflow_version (
     source TEXT NOT NULL,
     author TEXT NOT NULL,
     created_at BIGINT NOT NULL,
+    position BIGINT NOT NULL, -- from the community's counter
     PRIMARY KEY (community, workflow, seq)
 );
 
@@ -47,6 +48,17 @@ CREATE TABLE decision (
     reason TEXT NOT NULL,
     message TEXT NOT NULL,
     PRIMARY KEY (community, workflow, seq)
+);
+
+CREATE TABLE passed_over (
+    community TEXT NOT NULL,
+    channel TEXT NOT NULL,
+    trigger_on TEXT NOT NULL,
+    seq BIGINT NOT NULL,
+    at BIGINT NOT NULL,
+    cause TEXT NOT NULL,
+    fields TEXT NOT NULL,
+    PRIMARY KEY (community, channel, trigger_on, seq)
 );
 
 CREATE TABLE throttle_hit (
