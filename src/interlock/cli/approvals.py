@@ -12,7 +12,7 @@ from interlock.cli.lookup import id_from_part, names_by_id, short
 from interlock.cli.options import Format, FormatOption, LimitOption
 from interlock.cli.tables import Columns, show_fields, show_list, show_table, when
 from interlock.cli.terminal import say, say_json
-from interlock.cli.traces import settled, show_outcome
+from interlock.cli.traces import report_resumed
 from interlock.core.authority import is_key
 from interlock.errors import InterlockError
 
@@ -136,7 +136,7 @@ def _report(api: Api, answered: Item, format: Format) -> None:
         say(f"{answered['status'].capitalize()}: {answered['message']}")
         # The answer stands even if this approver may not see the run.
         with suppress(InterlockError):
-            show_outcome(settled(api, api.get(route("runs", answered["run"]))))
+            report_resumed(api, answered)
 
 
 def _tally(approval: Item) -> str:

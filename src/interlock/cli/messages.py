@@ -1,8 +1,9 @@
 """Posting, reading and reacting in channels, and direct messages."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import dropwhile
 from typing import Annotated
 
@@ -11,7 +12,7 @@ import typer
 from interlock.cli.api import Api, Item, route
 from interlock.cli.client import ChannelArgument, connected
 from interlock.cli.files import read_standard_input
-from interlock.cli.lookup import channel_id, id_from_part, short
+from interlock.cli.lookup import channel_id, id_from_part, names_by_id, short
 from interlock.cli.options import Format, FormatOption, LimitOption
 from interlock.cli.tables import when
 from interlock.cli.terminal import BOLD, DIM, clean, one_line, paint, say, say_json, write
@@ -43,7 +44,7 @@ def post(
     if format is Format.JSON:
         say_json(posted)
         return
-    _show_message(posted)
+    _show_message(api, posted)
     # The message is posted. To fail now would invite posting it twice.
     with suppress(InterlockError):
         _show_replies(api, path, posted)
@@ -69,7 +70,7 @@ def read(
     if follow:
         _follow(api, path, limit or _RECENT, format)
     else:
-        _show_messages(api.items(f"{path}/messages", limit), format)
+        _show_messages(api, api.items(f"{path}/messages", limit), format)
 
 
 @connected
@@ -95,7 +96,7 @@ def dms(api: Api, limit: LimitOption = None, format: FormatOption = Format.TEXT)
 
     Example: interlock dms --limit 5
     """
-    _show_messages(api.items("dms", limit), format)
+    _show_messages(api, api.items("dms", limit), format)
 
 
 def _follow(api: Api, channel: str, backlog: int, format: Format) -> None:
@@ -103,7 +104,7 @@ def _follow(api: Api, channel: str, backlog: int, format: Format) -> None:
         if format is Format.JSON:
             say_json(message, indent=None)
         else:
-            _show_message(message)
+            _show_message(api, message)
 
     # Listening starts first, so that no message falls between the two.
     with api.stream(f"{channel}/stream") as events:
@@ -118,34 +119,40 @@ def _follow(api: Api, channel: str, backlog: int, format: Format) -> None:
 def _show_replies(api: Api, path: str, posted: Item) -> None:
     deadline, cause = moment_from_now(), f"event:{posted['id']}"
     started = [run for run in api.items("runs", _RECENT, steps=False) if run["cause"] == cause]
-    runs = [settled(api, api.get(route("runs", run["id"])), deadline) for run in started]
+    runs = [settled(api, run["id"], deadline=deadline) for run in started]
     recent = api.items(path, _RECENT)
     # By place and not by run: the message may also have woken runs that were waiting for it.
     later = dropwhile(lambda message: message["id"] != posted["id"], recent)
     for message in later:
         if message["workflow"]:
-            _show_message(message)
+            _show_message(api, message)
     speakers = {message["run"] for message in recent}
     for run in runs:
         if run["status"] != "completed" or run["id"] not in speakers:
             show_outcome(run)
 
 
-def _show_messages(messages: Sequence[Item], format: Format) -> None:
+def _show_messages(api: Api, messages: Sequence[Item], format: Format) -> None:
     if format is Format.JSON:
         say_json({"items": messages, "next": None})
         return
     for message in messages:
-        _show_message(message)
+        _show_message(api, message)
     if not messages:
         say("No messages.")
 
 
-def _show_message(message: Item) -> None:
+@cache
+def _workflow_names(api: Api) -> Callable[[str | None], str | None]:
+    return names_by_id(api, "workflows")
+
+
+def _show_message(api: Api, message: Item) -> None:
     """The text is indented, so that no line of it can pass for another message's heading."""
     author = one_line(message["author_name"] or short(message["author"]))
-    facts = ["workflow"] if message["workflow"] else []
-    facts += [f"{when(message['created_at'])}", short(message["id"])]
+    if message["workflow"]:
+        author = one_line(f"[workflow] {_workflow_names(api)(message['workflow'])}")
+    facts = [f"{when(message['created_at'])}", short(message["id"])]
     if message["reply_to"]:
         facts.append(f"in reply to {short(message['reply_to'])}")
     lines = clean(message["text"]).split("\n")

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import dropwhile
 
 import typer
 
@@ -47,7 +48,7 @@ def report_start(api: Api, run: Item, wait: bool, format: Format) -> None:
     if wait:
         watch_run(api, run["id"], format)
         return
-    run = settled(api, run)
+    run = settled(api, run["id"])
     if format is Format.JSON:
         say_json(run)
     else:
@@ -73,12 +74,29 @@ def watch_run(api: Api, run_id: str, format: Format) -> None:
     raise typer.Exit(int(run["status"] != "completed"))
 
 
-def settled(api: Api, run: Item, deadline: float | None = None) -> Item:
-    """The run once it has ended or is waiting, or as it is after a moment."""
-    deadline, polls = deadline or moment_from_now(), _polled(api, run["id"])
-    while run["status"] in BUSY and time.monotonic() < deadline:
-        run = next(polls)
-    return run
+def report_resumed(api: Api, approval: Item) -> None:
+    """Show what a run does once this approval is decided."""
+    run = settled(api, approval["run"], decided=approval["id"])
+    steps = dropwhile(lambda step: _approval_of(step) != approval["id"], run["steps"])
+    for step in list(steps)[1:]:
+        _show_progress(step)
+    show_outcome(run)
+
+
+def settled(
+    api: Api, run_id: str, *, deadline: float | None = None, decided: str | None = None
+) -> Item:
+    """The run once it has ended or waits for something other than the approval that is `decided`.
+
+    After a moment it is returned as it is.
+    """
+    deadline = deadline or moment_from_now()
+    return next(
+        run
+        for run in _polled(api, run_id)
+        if (run["status"] not in BUSY and decided not in _open_approvals(run))
+        or time.monotonic() >= deadline
+    )
 
 
 def moment_from_now() -> float:
@@ -92,9 +110,8 @@ def show_outcome(run: Item) -> None:
     )
     sentence = f'Run {short(run["id"])} of "{run["workflow_name"]}" {state}'
     say(f"{sentence}: {error}" if error else f"{sentence}.", _COLORS.get(status, YELLOW))
-    for step in run["steps"] if status == "waiting_approval" else ():
-        if step["finished_at"] is None and (approval := (step["output"] or {}).get("approval_id")):
-            say(f"  {command_line('approvals', 'approve', short(approval))}")
+    for approval in _open_approvals(run):
+        say(f"  {command_line('approvals', 'approve', short(approval))}")
 
 
 def error_text(error: Item | None) -> str | None:
@@ -102,6 +119,16 @@ def error_text(error: Item | None) -> str | None:
         return None
     place = f'at step "{error["step"]}", ' if error.get("step") else ""
     return f"{place}{error['message']} [{error['code']}]"
+
+
+def _open_approvals(run: Item) -> list[str]:
+    waiting = (step for step in run["steps"] if step["finished_at"] is None)
+    return list(filter(None, map(_approval_of, waiting)))
+
+
+def _approval_of(step: Item) -> str | None:
+    is_request = step["action"] == "request_approval" and step["output"]
+    return step["output"].get("approval_id") if is_request else None
 
 
 def _polled(api: Api, run_id: str) -> Iterator[Item]:
@@ -121,8 +148,9 @@ def _step_line(step: Item) -> str:
 
 
 def _show_progress(step: Item) -> None:
-    said = (step["input"] or {}).get("text") if step["status"] == "completed" else None
-    line = _step_line(step) + (f": {as_cell(said)}" if said else "")
+    has_spoken = step["action"] == "send_message" and step["status"] == "completed"
+    said = (step["input"] or {}).get("text") if has_spoken else None
+    line = _step_line(step) + (f', said "{as_cell(said)}"' if said else "")
     say(line, _COLORS.get(step["status"], YELLOW))
     _show_remarks(step)
 
