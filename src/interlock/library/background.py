@@ -1,0 +1,34 @@
+"""The one thread on whose event loop the library does all its database work.
+
+So a lease is renewed however busy the caller is, and callers may use any thread or event loop.
+"""
+
+import asyncio
+import os
+import threading
+from collections.abc import Coroutine
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# By process, since a fork keeps the parent's loop but not its thread.
+_loops: dict[int, asyncio.AbstractEventLoop] = {}
+
+
+def submit(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+    """Takes no lock, because finalizers call it from wherever garbage is collected."""
+    loop = _loops.get(os.getpid())
+    if loop is None:
+        fresh = asyncio.SelectorEventLoop()
+        loop = _loops.setdefault(os.getpid(), fresh)
+        if loop is fresh:
+            threading.Thread(target=loop.run_forever, name="interlock", daemon=True).start()
+        else:
+            fresh.close()
+    return asyncio.run_coroutine_threadsafe(coroutine, loop)
+
+
+async def outcome(future: Future[T]) -> T:
+    """Wait from any event loop. Cancelling the wait leaves the work to finish."""
+    return await asyncio.shield(asyncio.wrap_future(future))

@@ -1,0 +1,162 @@
+"""An engine that opens when first used, and whose worker never starts.
+
+A database connection must not cross a fork: two processes would share one socket, or one
+SQLite lock. So each is closed before a fork, and both sides open theirs again when they need it.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import atexit
+import os
+import threading
+from collections.abc import AsyncIterator
+from concurrent.futures import wait
+from contextlib import asynccontextmanager
+from weakref import WeakSet
+
+from interlock.core.authority import name_key
+from interlock.engine.engine import Engine, Job
+from interlock.errors import InterlockError, NotFound
+from interlock.library.background import submit
+from interlock.library.keys import find_key
+from interlock.store.communities import all_communities
+from interlock.store.database import SYSTEM, sqlite_path
+
+_EXIT_SECONDS = 2
+
+
+class Connection:
+    """Made on any thread, and used only on the background loop. `prepare` runs once."""
+
+    def __init__(
+        self, url: str | None, secret_key: str | None, community: str | None, prepare: Job[None]
+    ) -> None:
+        path = sqlite_path(url)
+        # The program may change its working folder before the file is opened.
+        self._url = f"sqlite:///{path.absolute()}" if path else url
+        self._is_in_memory = path is None and (url is None or url.startswith("sqlite:"))
+        self._secret_key = secret_key
+        self._wanted_community = community
+        self._prepare = prepare
+        self._engine: Engine | None = None
+        self._community: str | None = None
+        self._users = 0
+        self._is_closed = False
+        self.reset_locks()
+
+    def reset_locks(self) -> None:
+        self._opening = asyncio.Lock()
+        self._idle = asyncio.Event()
+
+    @asynccontextmanager
+    async def use(self) -> AsyncIterator[tuple[Engine, str]]:
+        """The engine and the community's id. Do not nest: a fork in between would wait for ever."""
+        async with _forks.gate:
+            if self._is_closed:
+                raise InterlockError("these entities have been closed", code="closed")
+            _forks.connections.add(self)
+            self._users += 1
+        try:
+            async with self._opening:
+                self._engine = self._engine or await self._open()
+            assert self._community is not None
+            yield self._engine, self._community
+        finally:
+            self._users -= 1
+            if not self._users:
+                self._idle.set()
+
+    async def close(self) -> None:
+        self._is_closed = True
+        # Outside the gate, so that one slow call does not hold up other databases.
+        await self._until_idle()
+        async with _forks.gate:
+            await self._disconnect()
+
+    async def suspend(self) -> None:
+        """Let go of the database until the next use, unless that would lose it."""
+        await (self._until_idle() if self._is_in_memory else self._disconnect())
+
+    async def _until_idle(self) -> None:
+        while self._users:
+            self._idle.clear()
+            await self._idle.wait()
+
+    async def _disconnect(self) -> None:
+        await self._until_idle()
+        engine, self._engine = self._engine, None
+        if engine is not None:
+            await engine.close()
+
+    async def _open(self) -> Engine:
+        key = self._secret_key if self._secret_key is not None else await find_key(self._url)
+        engine = await Engine.open(self._url, key)
+        try:
+            if self._community is None:
+                community = await _find_community(engine, self._wanted_community)
+                await engine.write(community, self._prepare)
+                self._community, self._secret_key = community, key
+        except BaseException:
+            await engine.close()
+            raise
+        return engine
+
+
+async def _find_community(engine: Engine, reference: str | None) -> str:
+    if reference is None:
+        return engine.first_community.id
+    for community in await engine.read(SYSTEM, lambda work: all_communities(work.tx)):
+        if reference == community.id or name_key(reference) == name_key(community.name):
+            return community.id
+    raise NotFound(f'there is no community "{reference}"', code="unknown_community")
+
+
+class _Forks:
+    def __init__(self) -> None:
+        self.connections: WeakSet[Connection] = WeakSet()
+        # Shut from before a fork until after it.
+        self.gate = asyncio.Lock()
+        self._one_at_a_time = threading.Lock()
+
+    def before(self) -> None:
+        self._one_at_a_time.acquire()
+        submit(self._shut()).result()
+
+    def after_in_parent(self) -> None:
+        submit(self._reopen()).result()
+        self._one_at_a_time.release()
+
+    def after_in_child(self) -> None:
+        self.gate = asyncio.Lock()
+        for connection in self.connections:
+            connection.reset_locks()
+        self._one_at_a_time.release()
+
+    def at_exit(self) -> None:
+        """Closing folds SQLite's write-ahead log into the file. It is not worth a hang."""
+        if self.connections:
+            wait([submit(self._suspend_briefly())], _EXIT_SECONDS)
+
+    async def _shut(self) -> None:
+        await self.gate.acquire()
+        suspending = [connection.suspend() for connection in self.connections]
+        await asyncio.gather(*suspending, return_exceptions=True)
+
+    async def _reopen(self) -> None:
+        self.gate.release()
+
+    async def _suspend_briefly(self) -> None:
+        # The program's own exit handlers may still want the database.
+        await self._shut()
+        await self._reopen()
+
+
+_forks = _Forks()
+atexit.register(_forks.at_exit)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_forks.before,
+        after_in_parent=_forks.after_in_parent,
+        after_in_child=_forks.after_in_child,
+    )

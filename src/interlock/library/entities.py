@@ -1,0 +1,101 @@
+"""The library for code that is not async."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from os import PathLike
+from typing import Any, Self
+
+from interlock.core.machine import Machine
+from interlock.engine.entities.reservations import Resolution
+from interlock.engine.entities.verification import Report
+from interlock.library.arguments import Move, checked_actor, checked_data, checked_id
+from interlock.library.background import submit
+from interlock.library.base import BaseEntities
+from interlock.library.records import Change, Entity, milliseconds
+
+
+class Entities(BaseEntities):
+    """One machine's entities, in SQLite, PostgreSQL or, with no URL, memory. Thread-safe."""
+
+    def __init__(
+        self,
+        machine: Machine | str | PathLike[str],
+        url: str | None = None,
+        *,
+        secret_key: str | None = None,
+        community: str | None = None,
+    ) -> None:
+        super().__init__(machine, url, secret_key=secret_key, community=community)
+        submit(self._ledger.open()).result()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        submit(self._ledger.close()).result()
+
+    def create(
+        self, entity_id: str, *, actor: str | None = None, data: Mapping[str, Any] | None = None
+    ) -> Entity:
+        """In the machine's initial state. Raises Conflict (`entity_exists`) if the id is taken."""
+        checked = (checked_id(entity_id), checked_actor(actor), checked_data(data))
+        return submit(self._ledger.create(*checked)).result()
+
+    def move(
+        self,
+        entity_id: str,
+        event: str | None = None,
+        *,
+        to: str | None = None,
+        actor: str | None = None,
+        roles: Iterable[str] = (),
+        data: Mapping[str, Any] | None = None,
+        expected_seq: int | None = None,
+    ) -> Entity:
+        """A transition with no block: checked and recorded at once, with the same refusals."""
+        who = checked_actor(actor, roles)
+        move = Move(entity_id, event, to, who, checked_data(data), expected_seq)
+        return submit(self._ledger.move(move)).result()
+
+    def resolve(self, entity_id: str, outcome: Resolution, *, actor: str | None = None) -> Entity:
+        """Say what became of a transition in doubt. Raises Conflict (`not_in_doubt`) otherwise."""
+        resolving = self._ledger.resolve(checked_id(entity_id), outcome, checked_actor(actor))
+        return submit(resolving).result()
+
+    def get(self, entity_id: str) -> Entity:
+        return submit(self._ledger.get(checked_id(entity_id))).result()
+
+    def state(self, entity_id: str, *, as_of: datetime | str | None = None) -> str:
+        """The last committed state. Raises NotFound if there is, or then was, no such entity."""
+        moment = None if as_of is None else milliseconds(as_of)
+        return submit(self._ledger.state(checked_id(entity_id), moment)).result()
+
+    def history(self, entity_id: str) -> builtins.list[Change]:
+        """Every change of state, oldest first, beginning with the creation."""
+        return submit(self._ledger.history(checked_id(entity_id))).result()
+
+    def list(
+        self,
+        state: str | None = None,
+        *,
+        in_doubt: bool = False,
+        after: str | None = None,
+        limit: int | None = None,
+    ) -> builtins.list[Entity]:
+        """Oldest first. `after` is the id of the last entity already seen."""
+        last = None if after is None else checked_id(after)
+        return submit(self._ledger.find(state, in_doubt, last, limit)).result()
+
+    def verify(self, heads: Sequence[Mapping[str, Any]] = ()) -> Report:
+        """Check the logs of all the community's machines. With earlier `heads`, their ends too."""
+        return submit(self._ledger.verify(heads)).result()
+
+    def heads(self) -> builtins.list[dict[str, Any]]:
+        """The end of each entity's hash chain, to keep elsewhere for a later `verify`."""
+        return submit(self._ledger.heads()).result()

@@ -1,0 +1,54 @@
+"""Finding the secret key that a database's hash chain was made with."""
+
+import os
+from pathlib import Path
+
+from interlock.engine.engine import KEY_FINGERPRINT
+from interlock.engine.vault import Vault, load_or_create_key
+from interlock.errors import Conflict, Invalid
+from interlock.store.communities import get_setting
+from interlock.store.database import SYSTEM, Database, sqlite_path
+from interlock.store.transaction import Transaction
+
+# The setting in which a server leaves the path of its key file.
+KEY_FILE = "key_file"
+# Anyone can compute a chain made with this, so it shows accidents and not forgery.
+NO_KEY = "unkeyed"
+
+
+async def find_key(url: str | None) -> str:
+    """The key for a caller who gave none. A new SQLite database gets a key file beside it."""
+    if key := os.environ.get("INTERLOCK_SECRET_KEY"):
+        return key
+    database = await Database.open(url)
+    try:
+        fingerprint, named = await database.read(SYSTEM, _settings)
+    finally:
+        await database.close()
+    path = sqlite_path(url)
+    beside = path.with_name("secret.key") if path else None
+    if fingerprint is None:
+        return _read_or_create(beside) if beside else NO_KEY
+    files = [Path(file) for file in (named, beside) if file]
+    readable = (_read_or_create(file) for file in files if os.access(file, os.R_OK))
+    for key in (*readable, NO_KEY):
+        if Vault(key).fingerprint == fingerprint:
+            return key
+    looked = f" (it is not readable in {' or '.join(map(str, files))})" if files else ""
+    raise Conflict(
+        f"this database was set up with a secret key that cannot be found{looked}; pass it as"
+        " secret_key, or set INTERLOCK_SECRET_KEY",
+        code="wrong_secret_key",
+    )
+
+
+async def _settings(tx: Transaction) -> tuple[str | None, str | None]:
+    return await get_setting(tx, KEY_FINGERPRINT), await get_setting(tx, KEY_FILE)
+
+
+def _read_or_create(file: Path) -> str:
+    try:
+        return load_or_create_key(file)
+    except OSError as error:
+        message = f"cannot use the key file {file}: {error.strerror}"
+        raise Invalid(message, code="invalid_secret_key") from error

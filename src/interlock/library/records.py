@@ -1,0 +1,81 @@
+"""What the library hands back: plain values that touch no database."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from interlock.errors import Invalid
+from interlock.store.entities import IN_DOUBT, EntityEventRow, EntityRow
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    id: str
+    state: str
+    # The number of its log's last row, which is what `expected_seq` is compared with.
+    seq: int
+    # "reserved" while a transition is under way, or "in_doubt".
+    hold: str | None
+    updated_at: datetime
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.hold == IN_DOUBT
+
+    @classmethod
+    def of(cls, row: EntityRow) -> Entity:
+        return cls(row.id, row.state, row.last_seq, row.hold, _instant(row.updated_at))
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A change of state. An entity's first has the event "created" and no `from_state`."""
+
+    seq: int
+    event: str
+    from_state: str | None
+    to_state: str
+    actor: str | None
+    data: dict[str, Any]
+    at: datetime
+    # The workflow run that made it, if one did.
+    run: str | None
+    machine_version: int
+
+    @classmethod
+    def of(cls, row: EntityEventRow) -> Change:
+        move = (row.event, row.from_state, row.to_state)
+        return cls(
+            row.seq, *move, row.actor, row.data, _instant(row.at), row.run, row.machine_version
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Reservation:
+    """A transition that has been allowed, and that holds its entity until the block ends."""
+
+    id: str
+    event: str
+    from_state: str
+    to_state: str
+    # Pass it to the outside service, so that repeats within the block do no harm.
+    idempotency_key: str
+
+
+def milliseconds(moment: datetime | str) -> int:
+    """A time with no zone is local, as it is to `datetime`."""
+    try:
+        parsed = moment if isinstance(moment, datetime) else datetime.fromisoformat(moment)
+        return ((parsed if parsed.tzinfo else parsed.astimezone()) - _EPOCH) // _MILLISECOND
+    except (TypeError, ValueError, OverflowError):
+        message = f"as_of is a datetime or an ISO 8601 time, not {moment!r}"
+        raise Invalid(message, code="invalid_time") from None
+
+
+def _instant(unix_ms: int) -> datetime:
+    return _EPOCH + unix_ms * _MILLISECOND

@@ -1,0 +1,59 @@
+"""Which machine rules: the program's file on its own database, the keepers' on a server's."""
+
+from interlock.core.machine import Machine
+from interlock.engine import machines
+from interlock.engine.catalog import StoredMachine
+from interlock.engine.work import Work, digest_of
+from interlock.errors import Conflict, Invalid, NotFound
+from interlock.store.communities import get_setting
+from interlock.store.machines import MACHINES
+
+# The setting that a server leaves in every database it has run on.
+SERVED = "served"
+
+
+class Rules:
+    def __init__(self, machine: Machine) -> None:
+        if not machine.source:
+            raise Invalid("make the machine with Machine.load or Machine.parse, so it has a text")
+        self._machine = machine
+        self._known_same = machine
+
+    async def adopt(self, work: Work) -> None:
+        """Store the file as a new version if it has changed, and if no keeper has the say."""
+        machine = self._machine
+        if await get_setting(work.tx, SERVED):
+            await self.current(work)
+            return
+        stored = await MACHINES.get(work.tx, machine.name)
+        if stored and stored.digest == digest_of(machine.source):
+            return
+        before = await work.node.catalog.machines(work.tx)
+        if impact := await machines.impact_of(work, before, [machine]):
+            raise Conflict(
+                f"{machine.definition.file} has changed in a way that would strand"
+                f" {impact.describe()}; keep those states until their entities have left them",
+                code="breaking_change",
+                **impact.to_json(),
+            )
+        await machines.store_machine(work, None, machine)
+
+    async def current(self, work: Work) -> StoredMachine:
+        """The latest stored version. Raises if it is the keepers' and the file is not like it."""
+        name, file = self._machine.name, self._machine.definition.file
+        if await MACHINES.get(work.tx, name) is None:
+            raise NotFound(
+                f'this is a server\'s database, and it has no machine "{name}"; ask a keeper to'
+                f" store {file}",
+                code="unknown_machine",
+            )
+        stored = await work.node.catalog.machine(work.tx, name)
+        if stored.rules is self._known_same or stored.rules.same_rules(self._machine):
+            self._known_same = stored.rules
+        elif await get_setting(work.tx, SERVED):
+            raise Conflict(
+                f'{file} differs from version {stored.version} of the machine "{name}", which the'
+                " server's keepers stored; use their file, or ask a keeper to change it",
+                code="machine_differs",
+            )
+        return stored
