@@ -167,3 +167,34 @@ async def test_a_change_on_one_node_wakes_readers_on_another_without_a_poll(node
         if await asyncio.sleep(0.05, mark.is_set()):
             break
     assert mark.is_set()
+
+
+async def test_a_task_from_a_process_with_no_worker_is_taken_up_without_a_poll(
+    nodes, mock, monkeypatch
+):
+    monkeypatch.setattr(worker, "POLL_SECONDS", 3600)
+    library, server, _ = nodes
+    saved = await library.save(calling(mock))
+    await server.engine.worker.start()
+    await asyncio.sleep(0.05)
+    for _ in range(100):
+        await library.start_run(saved, settle=False)
+        await asyncio.sleep(0.05)
+        if mock.calls:
+            break
+    assert mock.calls
+
+
+async def test_a_late_result_is_refused_while_the_new_holder_is_still_in_its_call(nodes, mock):
+    old, new, _ = nodes
+    mock.reply("/", stale := Hold(Reply(200, "stale")), fresh := Hold(Reply(200, "fresh")))
+    await old.start_run(await old.save(calling(mock)), settle=False)
+    await begin_calls(old, mock, 1)
+    old.clock.jump(LEASE_MS / 1000)
+    await begin_calls(new, mock, 2)
+    stale.release()
+    await old.settle()
+    assert await old.said() == []
+    fresh.release()
+    await new.settle()
+    assert ((await new.trace())[0].output["body"], await new.said()) == ("fresh", ["done"])

@@ -1,6 +1,8 @@
 import asyncio
 import gzip
 import shutil
+import zlib
+from contextlib import suppress
 
 import pytest
 
@@ -55,6 +57,11 @@ async def every_row(database):
         return {name: set(map(tuple, rows)) for name, rows in found.items()}
 
     return await database.read(SYSTEM, job)
+
+
+def content_of(compressed):
+    with suppress(OSError, EOFError, zlib.error):
+        return gzip.decompress(compressed)
 
 
 def rewrite(file, change):
@@ -124,6 +131,8 @@ async def test_a_file_that_is_cut_or_changed_anywhere_is_refused(
     places = [*range(10, len(whole), 97), len(whole) - 1, len(whole) - 6]
     cut = [whole[:place] for place in (0, *places)]
     flipped = [whole[:n] + bytes([whole[n] ^ 4]) + whole[n + 1 :] for n in places]
+    # Now and then a flipped bit only spells the same content in another way.
+    flipped = [each for each in flipped if content_of(each) != text]
     no_end = gzip.compress(text[: text.rindex(b"{")])
     for broken in [*cut, *flipped, no_end, whole + whole, text, gzip.compress(b"[]\n")]:
         file.write_bytes(broken)

@@ -1,6 +1,5 @@
 """A real engine on a real database and a virtual clock, with short ways to act as its members."""
 
-import re
 import textwrap
 from datetime import UTC, datetime
 
@@ -24,8 +23,9 @@ from interlock.store.channels import channels_named
 from interlock.store.entities import ENTITIES
 from interlock.store.events import page_inbox, page_messages
 from interlock.store.members import MEMBERS
-from interlock.store.migrate import MIGRATIONS
+from interlock.store.migrate import latest_version
 from interlock.store.runs import RUNS, trace_of
+from interlock.store.schema import tables_at
 from interlock.store.table import Page
 from interlock.store.workflows import WORKFLOWS
 
@@ -166,8 +166,7 @@ class World:
         """Everything in the database, as text to search."""
 
         async def job(work):
-            scripts = "".join(path.read_text() for path in MIGRATIONS.glob("*.sql"))
-            tables = re.findall(r"CREATE TABLE (\w+)", scripts)
+            tables = await tables_at(latest_version())
             rows = [row for name in tables for row in await work.tx.fetch(f"SELECT * FROM {name}")]
             return repr([tuple(row) for row in rows])
 
