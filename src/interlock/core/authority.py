@@ -13,7 +13,9 @@ ADMIN = "admin"
 KEEPER = "keeper"
 ANYONE = "any"
 BUILT_IN_ROLES = frozenset({ADMIN, KEEPER})
-CHANNEL_ROLES = ("owner", "admin", "member")
+CHANNEL_ROLES = ("owner", "admin", "member", "guest", "bot")
+# What an approval's `from` may call those who hold a role in its channel.
+LABELS_OF_CHANNEL_ROLE = {"owner": ("channel-owner", "channel-admin"), "admin": ("channel-admin",)}
 
 _NAME_LENGTH = 100
 _ROLE = re.compile(r"\w[\w.-]*")

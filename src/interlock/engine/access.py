@@ -1,6 +1,12 @@
 """Looks things up on a member's behalf, reading their standing afresh each time."""
 
-from interlock.core.authority import Audience, name_key, runs_channel
+from interlock.core.authority import (
+    LABELS_OF_CHANNEL_ROLE,
+    Audience,
+    Person,
+    name_key,
+    runs_channel,
+)
 from interlock.engine.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound
 from interlock.store.channels import CHANNELS, DM, ChannelRow, channel_role, channels_named
@@ -22,6 +28,8 @@ def require_keeper(actor: MemberRow, doing: str) -> None:
 
 async def can_read(work: Work, member: MemberRow, channel: ChannelRow) -> bool:
     """Whoever can read a channel can post in it too."""
+    if channel.deleted:
+        return False
     if not channel.private or (member.is_admin and channel.kind != DM):
         return True
     return await channel_role(work.tx, channel.id, member.id) is not None
@@ -33,7 +41,7 @@ async def can_manage(work: Work, member: MemberRow, channel_id: str) -> bool:
 
 async def readable_channel(work: Work, actor: MemberRow, channel_id: str) -> ChannelRow:
     channel = await CHANNELS.get(work.tx, channel_id)
-    if channel is None:
+    if channel is None or channel.deleted:
         raise NotFound(f'there is no channel "{channel_id}"', code="unknown_channel")
     if not await can_read(work, actor, channel):
         raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
@@ -62,7 +70,7 @@ async def readable_message(work: Work, actor: MemberRow, message_id: str) -> Eve
 
 async def find_message(work: Work, message_id: str) -> EventRow:
     message = await EVENTS.get(work.tx, message_id)
-    if message is None or not message.is_message:
+    if message is None or not message.is_message or message.deleted:
         raise NotFound(f'there is no message "{message_id:.80}"', code="unknown_message")
     return message
 
@@ -97,6 +105,14 @@ async def members_in(work: Work, audience: Audience) -> list[MemberRow]:
         named = await member_named(work.tx, label)
         found += [named] if named else await members_with_role(work.tx, label)
     return list({member.id: member for member in found if member}.values())
+
+
+async def person_in(work: Work, member: MemberRow, channel_id: str) -> Person:
+    """A member as an approver, whose role in the channel counts beside their other roles."""
+    labels = LABELS_OF_CHANNEL_ROLE.get(
+        await channel_role(work.tx, channel_id, member.id) or "", ()
+    )
+    return Person(member.id, member.name_key, (*member.roles, *labels))
 
 
 async def require_standing(work: Work, owner: str, channel_id: str, *, outside: bool) -> None:

@@ -6,6 +6,7 @@ from interlock.core import approvals as rules
 from interlock.core.approvals import Answer, Panel
 from interlock.definition.jsontext import require_clean
 from interlock.engine import access, approvals, posting
+from interlock.engine.host import require_fresh_standing
 from interlock.engine.tasks import signal
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
@@ -13,9 +14,9 @@ from interlock.nostr.event import tag_value
 from interlock.nostr.kinds import Kind
 from interlock.store import audit
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow
-from interlock.store.channels import CHANNELS
+from interlock.store.channels import CHANNELS, channel_role
 from interlock.store.events import EVENTS, EventRow
-from interlock.store.members import MemberRow, current_member
+from interlock.store.members import MemberRow, current_member, has_token
 
 NOTE_LENGTH = 4000
 
@@ -40,7 +41,10 @@ async def can_see(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
 
 async def check_may_answer(work: Work, member: MemberRow, approval: ApprovalRow) -> None:
     status, reads = approval.status_at(work.now), await _reads(work, member, approval)
-    rules.admit(approval.panel, status, approval.answers, member.person, reads_channel=reads)
+    person = await access.person_in(work, member, approval.channel)
+    rules.admit(approval.panel, status, approval.answers, person, reads_channel=reads)
+    if await _is_outsider(work, member, approval):
+        raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
 
 
 async def answer(
@@ -49,6 +53,7 @@ async def answer(
     require_clean(note, "the note")
     if len(note) > NOTE_LENGTH:
         raise TooLarge(f"a note has at most {NOTE_LENGTH} characters")
+    require_fresh_standing(work)
     await check_may_answer(work, actor, approval)
     given = Answer(actor.id, actor.name, approved, note, work.now, via)
     approval = APPROVALS.put(work.tx, replace(approval, answers=(*approval.answers, given)))
@@ -65,8 +70,12 @@ async def standing_answers(work: Work, approval: ApprovalRow, panel: Panel) -> l
     standing = []
     for given in approval.answers:
         member = await current_member(work.tx, given.member)
-        reads = member is not None and await _reads(work, member, approval)
-        if member and rules.is_approver(panel, member.person, reads_channel=reads):
+        if member is None:
+            continue
+        reads = await _reads(work, member, approval)
+        person = await access.person_in(work, member, approval.channel)
+        is_approver = rules.is_approver(panel, person, reads_channel=reads)
+        if is_approver and not await _is_outsider(work, member, approval):
             standing.append(given)
     return standing
 
@@ -96,6 +105,13 @@ async def _asked_by(work: Work, message_id: str) -> ApprovalRow | None:
     message = await EVENTS.require(work.tx, message_id)
     approval_id = tag_value(message.tags, approvals.APPROVAL_TAG) if message.workflow else None
     return await APPROVALS.get(work.tx, approval_id) if approval_id else None
+
+
+async def _is_outsider(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
+    """Anyone can react in a host's open channel, and only its list tells who still belongs."""
+    if work.host is None or await channel_role(work.tx, approval.channel, member.id):
+        return False
+    return not await has_token(work.tx, member.id)
 
 
 async def _reads(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:

@@ -15,6 +15,7 @@ from interlock.engine.actions.registry import BUILT_IN
 from interlock.engine.catalog import Catalog
 from interlock.engine.clock import VirtualClock
 from interlock.engine.feed import Feed
+from interlock.engine.host import StandingUnread
 from interlock.engine.vault import Vault
 from interlock.engine.work import STEPS_PER_JOB, Node, Work
 from interlock.engine.worker import Worker
@@ -86,9 +87,18 @@ class Engine:
         has changed nothing. With `shed`, an overloaded community answers Overloaded at once.
         """
 
+        try:
+            return await self._write(community, job, shed, standing_is_fresh=False)
+        except StandingUnread:
+            assert self.node.host is not None
+        await self.node.host.read_standing()
+        return await self._write(community, job, shed, standing_is_fresh=True)
+
+    async def _write(self, community: str, job: Job[T], shed: bool, standing_is_fresh: bool) -> T:
         async def attempt(steps: int, tx: Transaction) -> T:
-            writes = tx.writes
-            result = await job(Work(tx, self.node, steps))
+            writes, work = tx.writes, Work(tx, self.node, steps)
+            work.standing_is_fresh = standing_is_fresh
+            result = await job(work)
             if tx.writes != writes:
                 tx.after_commit.append(partial(self.feed.changed, community))
             return result

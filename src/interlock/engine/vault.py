@@ -15,6 +15,8 @@ from interlock.errors import InterlockError, Invalid
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+# What the key that signs events is derived for. When attached, that is the bot's key.
+RELAY_KEY = "relay key"
 _FORMAT = "v1:"
 _NONCE_BYTES = 12
 

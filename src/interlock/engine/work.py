@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from interlock.engine.cache import Cache
-from interlock.engine.vault import Vault
+from interlock.engine.vault import RELAY_KEY, Vault
 from interlock.limits import Limits
 from interlock.store.transaction import Transaction
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from interlock.core.interpreter.state import Memory
     from interlock.engine.actions.base import Actions
     from interlock.engine.catalog import Catalog
+    from interlock.engine.host import Host
     from interlock.nostr.keys import Keys
 
 # Steps that one job may take before it leaves the rest to later ones.
@@ -41,12 +42,13 @@ class Node:
     # The values of runs that are in an outside call, by community, run and revision.
     memories: Cache[tuple[str, str, int], Memory] = field(default_factory=lambda: Cache(256))
     decisions_made: Counter[tuple[str, str]] = field(default_factory=Counter)
+    host: Host | None = None
 
     @cached_property
     def keys(self) -> Keys:
         from interlock.nostr.keys import Keys
 
-        return Keys(self.vault.derive("relay key"))
+        return Keys(self.vault.derive(RELAY_KEY))
 
     @cached_property
     def chain_key(self) -> bytes:
@@ -56,7 +58,7 @@ class Node:
 class Work:
     """One job's use of a transaction."""
 
-    __slots__ = ("limits", "node", "now", "steps_left", "tx")
+    __slots__ = ("limits", "node", "now", "standing_is_fresh", "steps_left", "tx")
 
     def __init__(self, tx: Transaction, node: Node, steps_left: int = STEPS_PER_JOB) -> None:
         self.tx = tx
@@ -64,6 +66,13 @@ class Work:
         self.now = tx.now
         self.limits = node.limits
         self.steps_left = steps_left
+        self.standing_is_fresh = False
+
+    @property
+    def host(self) -> Host | None:
+        """The relay that this community is attached to, if any."""
+        host = self.node.host
+        return host if host and host.community == self.tx.community else None
 
     def new_id(self) -> str:
         """A version 7 UUID: ids made together sort together, which keeps index writes local."""

@@ -25,6 +25,11 @@ class MemberRow(Row, frozen=True):
         return KEEPER in self.roles
 
     @property
+    def is_mirrored(self) -> bool:
+        """Known only from a host relay. No admin chose the name, so it picks nobody."""
+        return self.name_key == self.id
+
+    @property
     def person(self) -> Person:
         return Person(self.id, self.name_key, self.roles)
 
@@ -58,6 +63,10 @@ async def members_with_role(tx: Transaction, role: str) -> list[MemberRow]:
 async def members_of_channel(tx: Transaction, channel: str) -> list[MemberRow]:
     inside = "id IN (SELECT member FROM membership WHERE community = ? AND channel = ?)"
     return await MEMBERS.where(tx, f"{inside} ORDER BY seq", tx.community, channel)
+
+
+async def has_token(tx: Transaction, member: str) -> bool:
+    return await TOKENS.first(tx, "member = ?", member) is not None
 
 
 async def revoke_tokens(tx: Transaction, member: str) -> None:

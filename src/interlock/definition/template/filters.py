@@ -22,7 +22,7 @@ _USAGE = {
 _TRUNCATE = re.compile(r"truncate\(\s*\+?([0-9]{1,20})\s*\)")
 _DEFAULT = re.compile(r"""default\(\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*\)""", re.DOTALL)
 _HEX_KEY = re.compile(r"[0-9a-fA-F]{64}")
-_BECH32_DIGITS = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
+BECH32_DIGITS = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
 _BECH32_GENERATORS = (0x3B6A57B2, 0x26508E6D, 0x1EA119FA, 0x3D4233DD, 0x2A1462B3)
 
 
@@ -54,16 +54,19 @@ def parse_filter(text: str, *, on_secret: bool) -> Filter:
 
 def npub(text: str) -> str:
     """A hex public key in bech32 (NIP-19); any other text unchanged."""
-    if not _HEX_KEY.fullmatch(text):
-        return text
-    data = _five_bit_groups(int(text, 16) << 4, 52)
-    prefix = [*(c >> 5 for c in b"npub"), 0, *(c & 31 for c in b"npub")]
+    return bech32("npub", text) if _HEX_KEY.fullmatch(text) else text
+
+
+def bech32(label: str, hex_key: str) -> str:
+    data = _five_bit_groups(int(hex_key, 16) << 4, 52)
+    prefix = [*(c >> 5 for c in label.encode()), 0, *(c & 31 for c in label.encode())]
     checksum = 1
     for group in (*prefix, *data, *[0] * 6):
         carried, checksum = checksum >> 25, (checksum & 0x1FFFFFF) << 5 ^ group
         for bit, generator in enumerate(_BECH32_GENERATORS):
             checksum ^= generator * (carried >> bit & 1)
-    return "npub1" + "".join(_BECH32_DIGITS[g] for g in data + _five_bit_groups(checksum ^ 1, 6))
+    groups = data + _five_bit_groups(checksum ^ 1, 6)
+    return f"{label}1" + "".join(BECH32_DIGITS[group] for group in groups)
 
 
 def _five_bit_groups(number: int, count: int) -> list[int]:

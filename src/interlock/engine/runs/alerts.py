@@ -36,6 +36,8 @@ async def tell_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
         recipients = [workflow.owner]
     else:
         recipients = [owner.member for owner in await channel_owners(work.tx, channel.id)]
+    if host := work.host:
+        recipients += await host.people_behind(work, workflow.owner, channel.id)
     text = f'The workflow "{workflow.name:.200}" in #{channel.name} {news}'
-    for recipient in recipients:
+    for recipient in dict.fromkeys(recipients):
         await posting.tell(work, recipient, text)

@@ -20,6 +20,7 @@ from interlock.definition.jsontext import compact_json, parse_json, repair_text
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine import secrets
 from interlock.engine.actions.base import Action, ActionCall, ActionError
+from interlock.engine.host import require_fresh_standing
 from interlock.engine.outbound import Outbound
 from interlock.engine.runs import trace
 from interlock.engine.runs.driver import Driver
@@ -92,6 +93,7 @@ class StepAttempt:
 async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     """Check authority and render the request. A step that cannot be attempted fails here."""
     assert task.run is not None
+    require_fresh_standing(work)
     driver = await Driver.load(work, task.run)
     opened = driver.open_step(task.data["entry"])
     try:

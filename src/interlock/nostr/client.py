@@ -1,0 +1,312 @@
+"""A client of a Buzz relay: reads and writes over HTTP, live events over a WebSocket.
+
+Every event that it returns has a true signature. Whatever may pass by itself raises Unavailable.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import re
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any, NamedTuple, TypeVar
+
+import aiohttp
+import msgspec
+from yarl import URL
+
+from interlock.definition.jsontext import repair_text
+from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.nostr.event import Event, sign_event, verify_event
+from interlock.nostr.http_auth import http_auth_header
+from interlock.nostr.keys import Keys, is_public_key
+from interlock.nostr.kinds import Kind
+from interlock.nostr.pacing import Pacer
+
+T = TypeVar("T")
+Filter = Mapping[str, Any]
+
+PAGE_EVENTS = 200
+REQUEST_SECONDS = 20
+_LONGEST_HOLD_SECONDS = 60
+_READ_PAUSES = (0.05, 0.25)
+_FRAMES_QUEUED = 2000
+_WEB_SCHEMES = {"ws": "http", "wss": "https", "http": "http", "https": "https"}
+_RETRY_IN = re.compile(r"retry in ([0-9]{1,6})")
+
+
+class NotAdmitted(Unavailable):
+    """The relay does not let this key in."""
+
+    code = "not_admitted"
+
+
+class Refused(InterlockError):
+    """The relay has judged this event, and sending it again would not help."""
+
+    code = "refused_by_host"
+
+
+class Frame(NamedTuple):
+    """An EVENT, EOSE or CLOSED."""
+
+    type: str
+    subscription: str
+    event: Event | None = None
+    reason: str = ""
+
+
+class _Receipt(msgspec.Struct):
+    accepted: bool
+    message: str = ""
+
+
+class _Place(msgspec.Struct):
+    id: str
+    created_at: int
+
+
+def web_url(relay_url: str) -> str:
+    """A relay's address as http or https, with no slash at the end."""
+    try:
+        url = URL(relay_url.strip())
+    except ValueError:
+        url = URL()
+    if url.scheme not in _WEB_SCHEMES or not url.host or url.user or url.query or url.fragment:
+        raise Invalid(
+            "a relay's URL looks like wss://buzz.example.com, with no user, query or fragment",
+            code="invalid_relay_url",
+        )
+    return str(url.with_scheme(_WEB_SCHEMES[url.scheme])).rstrip("/")
+
+
+class RelayClient:
+    def __init__(self, url: str, keys: Keys) -> None:
+        self.url = web_url(url)
+        self.keys = keys
+        # Buzz allows a key 300 calls a minute and 50 frames in 5 s, over all its connections.
+        self._calls = Pacer(burst=60, per_second=3.8)
+        self._frames = Pacer(burst=20, per_second=5)
+        self._session = aiohttp.ClientSession(
+            timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    def sign(self, kind: int, tags: list[list[str]], content: str = "") -> Event:
+        """A new event, whose id is unlike that of any other with the same tags."""
+        tags = [*(tag for tag in tags if tag[0] != "nonce"), ["nonce", os.urandom(8).hex()]]
+        return sign_event(self.keys, kind, tags, content, int(time.time()))
+
+    async def relay_key(self) -> str:
+        """The key that signs the relay's member lists."""
+        accept = {"Accept": "application/nostr+json"}
+        with _link_errors():
+            request = self._session.get(f"{self.url}/", headers=accept, allow_redirects=False)
+            async with request as response:
+                status, body = response.status, await response.read()
+        if status != 200:
+            raise Unavailable(f"it answers {status} {_reason(body)}", code="relay_failed")
+        key = _decoded(body, dict[str, Any]).get("self")
+        if not isinstance(key, str) or not is_public_key(key):
+            raise Unavailable(
+                "it names no key of its own (`self`), so its member lists cannot be trusted; its"
+                " operator must set BUZZ_RELAY_PRIVATE_KEY",
+                code="relay_has_no_key",
+            )
+        return key
+
+    async def query(self, wanted: Filter) -> list[Event]:
+        """All that matches, however many pages it takes, oldest first."""
+        found: dict[str, Event] = {}
+        before: dict[str, Any] = {}
+        while True:
+            page = await self._read_page({**wanted, **before, "limit": PAGE_EVENTS})
+            found.update((event.id, event) for raw in page if (event := _true_event(raw)))
+            if len(page) < PAGE_EVENTS:
+                return sorted(found.values(), key=lambda event: (event.created_at, event.id))
+            last = _decoded(page[-1], _Place)
+            if last.id == before.get("before_id"):
+                raise Unavailable("it does not page its answers", code="relay_failed")
+            before = {"until": last.created_at, "before_id": last.id}
+
+    async def publish(self, event: Event) -> dict[str, Any]:
+        """Return once the relay has the event, with a command's result if there is one."""
+        receipt = _decoded(await self._post("/events", event), _Receipt)
+        verdict, _, detail = receipt.message.partition(":")
+        if not receipt.accepted and verdict != "duplicate":
+            raise _failure(400, repair_text(receipt.message))
+        return _decoded(detail.encode(), dict[str, Any]) if verdict == "response" else {}
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[Socket]:
+        with _link_errors():
+            connection = await self._session.ws_connect(f"{self.url}/", heartbeat=20)
+        socket = Socket(connection, self._frames)
+        try:
+            await socket.open(self.keys, "ws" + self.url.removeprefix("http"))
+            yield socket
+        finally:
+            await socket.close()
+
+    async def _read_page(self, wanted: Filter) -> list[msgspec.Raw]:
+        pauses = iter(_READ_PAUSES)
+        while True:
+            try:
+                return _decoded(await self._post("/query", [wanted]), list[msgspec.Raw])
+            except Refused as refusal:
+                raise Unavailable(f"it refuses a query: {refusal}", code="relay_failed") from None
+            except Unavailable as error:
+                if isinstance(error, NotAdmitted) or (pause := next(pauses, None)) is None:
+                    raise
+            await asyncio.sleep(pause)
+
+    async def _post(self, path: str, value: object) -> bytes:
+        url, body = self.url + path, msgspec.json.encode(value)
+        while True:
+            await self._calls.wait()
+            proof = http_auth_header(self.keys, url, "POST", body, int(time.time()))
+            headers = {"Authorization": proof, "Content-Type": "application/json"}
+            with _link_errors():
+                request = self._session.post(url, data=body, headers=headers, allow_redirects=False)
+                async with request as response:
+                    answer = await response.read()
+            if response.status == 200:
+                return answer
+            if response.status != 429:
+                raise _failure(response.status, _reason(answer))
+            self._calls.hold(_asked_pause(response.headers.get("Retry-After", ""), _reason(answer)))
+
+
+class Socket:
+    """Reads on while its owner is busy, so that the relay's pings are answered."""
+
+    def __init__(self, connection: aiohttp.ClientWebSocketResponse[bool], pacer: Pacer) -> None:
+        self._connection = connection
+        self._pacer = pacer
+        self._queue: asyncio.Queue[Frame | Unavailable] = asyncio.Queue()
+        self._reader: asyncio.Task[None] | None = None
+
+    async def open(self, keys: Keys, url: str) -> None:
+        with _link_errors():
+            async with asyncio.timeout(REQUEST_SECONDS):
+                challenge = _part(await self._receive("AUTH"), 1, str)
+                tags = [["relay", url], ["challenge", challenge]]
+                proof = sign_event(keys, Kind.SOCKET_AUTH, tags, "", int(time.time()))
+                await self._send("AUTH", proof)
+                verdict = await self._receive("OK")
+        if not _part(verdict, 2, bool):
+            reason = _part(verdict, 3, str)
+            raise _failure(403 if reason.startswith(("restricted", "blocked")) else 401, reason)
+        self._reader = asyncio.create_task(self._read())
+
+    async def close(self) -> None:
+        if self._reader is not None:
+            self._reader.cancel()
+            await asyncio.wait([self._reader])
+        with suppress(TimeoutError):
+            async with asyncio.timeout(1):
+                await self._connection.close()
+
+    async def subscribe(self, name: str, wanted: Filter) -> None:
+        """Ask for what happens from now on."""
+        await self._pacer.wait()
+        await self._send("REQ", name, {**wanted, "limit": 0})
+
+    async def unsubscribe(self, name: str) -> None:
+        await self._send("CLOSE", name)
+
+    async def next_frame(self, within_seconds: float) -> Frame | None:
+        try:
+            async with asyncio.timeout(within_seconds):
+                frame = await self._queue.get()
+        except TimeoutError:
+            return None
+        if isinstance(frame, Unavailable):
+            raise frame
+        return frame
+
+    async def _read(self) -> None:
+        try:
+            while self._queue.qsize() < _FRAMES_QUEUED:
+                parts = await self._receive("EVENT", "EOSE", "CLOSED")
+                frame = Frame(_part(parts, 0, str), _part(parts, 1, str))
+                if frame.type == "CLOSED":
+                    frame = frame._replace(reason=_part(parts, 2, str))
+                elif frame.type == "EVENT" and len(parts) > 2:
+                    frame = frame._replace(event=_true_event(parts[2]))
+                self._queue.put_nowait(frame)
+            raise Unavailable("events came faster than they were handled", code="link_lost")
+        except Unavailable as error:
+            self._queue.put_nowait(error)
+
+    async def _receive(self, *types: str) -> list[msgspec.Raw]:
+        while True:
+            with _link_errors():
+                message = await self._connection.receive()
+            if message.type is not aiohttp.WSMsgType.TEXT:
+                raise Unavailable("the connection was closed", code="link_lost")
+            parts = _decoded(message.data.encode(), list[msgspec.Raw])
+            if _part(parts, 0, str) in types:
+                return parts
+
+    async def _send(self, *frame: object) -> None:
+        with _link_errors():
+            await self._connection.send_str(msgspec.json.encode(frame).decode())
+
+
+@contextmanager
+def _link_errors() -> Iterator[None]:
+    try:
+        yield
+    except TimeoutError:
+        raise Unavailable(f"no answer came in {REQUEST_SECONDS} s", code="link_lost") from None
+    except (aiohttp.ClientError, OSError) as error:
+        raise Unavailable(str(error) or "the connection broke", code="link_lost") from None
+
+
+def _failure(status: int, reason: str) -> InterlockError:
+    if status == 401:
+        hint = "check this computer's clock, and that the URL is the one the relay goes by"
+        return Unavailable(f"it does not accept our signature ({reason}); {hint}", code="bad_auth")
+    if status == 403 and "channel" not in reason:
+        return NotAdmitted(reason)
+    if status in (400, 403, 409, 413, 422) and not reason.startswith(("error:", "rate-limited:")):
+        return Refused(reason)
+    return Unavailable(f"it answers {status} {reason}", code="relay_failed")
+
+
+def _reason(body: bytes) -> str:
+    with suppress(Unavailable):
+        fields = _decoded(body, dict[str, Any])
+        body = str(fields.get("error") or fields.get("detail") or "").encode()
+    return " ".join(repair_text(body[:300].decode(errors="replace")).split())
+
+
+def _asked_pause(header: str, reason: str) -> int:
+    asked = _RETRY_IN.match(f"retry in {header}") or _RETRY_IN.search(reason)
+    return min(max(int(asked[1]), 1), _LONGEST_HOLD_SECONDS) if asked else 5
+
+
+def _true_event(raw: msgspec.Raw) -> Event | None:
+    """One malformed event must not hide those around it."""
+    try:
+        event = _decoded(raw, Event)
+    except Unavailable:
+        return None
+    return event if 0 <= event.created_at < 2**40 and verify_event(event) else None
+
+
+def _part(parts: list[msgspec.Raw], index: int, shape: type[T]) -> T:
+    return _decoded(parts[index] if index < len(parts) else b"", shape)
+
+
+def _decoded(data: bytes | msgspec.Raw, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        raise Unavailable("it does not answer as a Buzz relay does", code="not_a_relay") from None
