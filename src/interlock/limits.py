@@ -36,6 +36,7 @@ class Limits:
     relay_content_bytes: int = 256 * KIB
     relay_frame_bytes: int = 512 * KIB
     relay_drift_seconds: int = 900
+    relay_connections: int = 10_000
     relay_subscriptions: int = 1024
     relay_filters: int = 10
     relay_filter_events: int = 1000

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from interlock.core.approvals import Panel
+from interlock.core.authority import LABELS_OF_CHANNEL_ROLE
 from interlock.definition.duration import format_duration
-from interlock.engine import access, loops, posting
+from interlock.engine import access, announcements, loops, posting
 from interlock.engine.work import Work, digest_of
 from interlock.store import audit
 from interlock.store.approvals import (
@@ -17,6 +18,7 @@ from interlock.store.approvals import (
     ApprovalToken,
     Binding,
     approvals_of,
+    tokens_of,
 )
 from interlock.store.channels import CHANNELS
 from interlock.store.events import EVENTS
@@ -54,15 +56,11 @@ async def request(
         more_tags=[[APPROVAL_TAG, approval_id]],
     )
     loops.note_mentions(work, run, mentions)
-    for member in approvers[:TOKENS_SENT]:
-        token = str(uuid.uuid4())
-        APPROVAL_TOKENS.put(work.tx, ApprovalToken(digest_of(token), approval_id, member.id))
-        text = (
-            f"Your approval is asked for in #{channel.name}: {message:.1000}{_subject(binding)}\n\n"
-            f"Answer there, or with `interlock approvals approve {token}` (or `deny`)."
-            " That token works once, and only for you."
-        )
-        await posting.tell(work, member.id, text, about=run)
+    ask = f"Your approval is asked for in #{channel.name}: {message:.1000}{_subject(binding)}"
+    for member in named if work.host else approvers[:TOKENS_SENT]:
+        # A host refuses tokens that it did not issue.
+        how = "Answer there." if work.host else _issue_token(work, approval_id, member)
+        await posting.tell(work, member.id, f"{ask}\n\n{how}", about=run)
     audit.record(work.tx, run.owner, "approval.requested", approval_id, run=run.id, step=step)
     place = (run.id, task, step, run.workflow, run.channel)
     times = (work.now, work.now + seconds * 1000)
@@ -77,13 +75,31 @@ async def request(
         *times,
         binding,
     )
+    announcements.approval_changed(work, row, await tokens_of(work.tx, row.id))
     return APPROVALS.put(work.tx, row)
+
+
+def _issue_token(work: Work, approval_id: str, member: MemberRow) -> str:
+    token = str(uuid.uuid4())
+    APPROVAL_TOKENS.put(work.tx, ApprovalToken(digest_of(token), approval_id, member.id))
+    return (
+        f"Answer there, or with `interlock approvals approve {token}` (or `deny`)."
+        " That token works once, and only for you."
+    )
 
 
 async def eligible(work: Work, panel: Panel, channel: str) -> list[MemberRow]:
     members = await access.members_in(work, panel.approvers)
     if panel.approvers.anyone:
         members += await members_of_channel(work.tx, channel)
+    elif set(panel.approvers.labels).intersection(LABELS_OF_CHANNEL_ROLE["owner"]):
+        members += [
+            member
+            for member in await members_of_channel(work.tx, channel)
+            # When attached, the operator only borrows the role of someone who is listed too.
+            if not (work.host and member.is_operator)
+            and panel.approvers.names(await access.person_in(work, member, channel))
+        ]
     return list({member.id: member for member in members if member.id not in panel.barred}.values())
 
 
@@ -116,7 +132,9 @@ async def close(work: Work, approval: ApprovalRow, status: str, actor: str | Non
     voice = posting.Voice(actor) if actor else posting.own_voice(work)
     posting.notice(work, channel, voice, f"approval_{status}", approval=approval.id)
     audit.record(work.tx, actor, f"approval.{status}", approval.id, run=approval.run)
-    return APPROVALS.put(work.tx, replace(approval, status=status))
+    closed = APPROVALS.put(work.tx, replace(approval, status=status))
+    announcements.approval_changed(work, closed, await tokens_of(work.tx, approval.id))
+    return closed
 
 
 async def withdraw(work: Work, run: RunRow) -> None:

@@ -1,11 +1,13 @@
 """Creating and changing channels, and who is in them."""
 
 import uuid
+from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.core.authority import CHANNEL_ROLES, checked_name
-from interlock.engine import access, posting
+from interlock.core.authority import CHANNEL_ROLES, checked_name, runs_channel
+from interlock.engine import access, announcements, posting, workflows
+from interlock.engine.host import require_standalone
 from interlock.engine.posting import Voice
 from interlock.engine.triggers import member_joined
 from interlock.engine.work import Work
@@ -13,25 +15,44 @@ from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store import audit
 from interlock.store.channels import (
     CHANNELS,
+    DM,
     MEMBERSHIPS,
     STREAM,
     ChannelRow,
     MembershipRow,
     channel_owners,
     channel_role,
+    memberships_in,
+    memberships_of,
 )
 from interlock.store.members import MemberRow
+from interlock.store.workflows import workflows_in
 
 
-def create_channel(work: Work, actor: MemberRow, name: str, *, private: bool = True) -> ChannelRow:
-    """Names need not be unique, as in Buzz. The creator becomes its owner."""
-    tx = work.tx
-    name = _checked(name)
-    key = access.channel_key(name)
-    channel = ChannelRow(str(uuid.uuid4()), tx.next_seq(), name, key, STREAM, private, tx.now)
-    MEMBERSHIPS.put(tx, MembershipRow(channel.id, actor.id, tx.next_seq(), "owner"))
+def create_channel(
+    work: Work,
+    actor: MemberRow,
+    name: str,
+    *,
+    private: bool = True,
+    kind: str = STREAM,
+    about: str = "",
+    new_id: str | None = None,
+) -> ChannelRow:
+    """The creator becomes its owner. Names need not be unique; `new_id` must be unused."""
+    tx, name = work.tx, _checked(name)
+    require_standalone(work, f'add the bot to a channel called "{name}"')
+    posting.check_topic(about, "description")
+    names = (name, access.channel_key(name))
+    channel = ChannelRow(
+        new_id or str(uuid.uuid4()), tx.next_seq(), *names, kind, private, tx.now, about=about
+    )
+    owner = MEMBERSHIPS.put(tx, MembershipRow(channel.id, actor.id, tx.next_seq(), "owner"))
     audit.record(tx, actor.id, "channel.created", channel.id, name=name, private=private)
-    return CHANNELS.put(tx, channel)
+    channel = announcements.list_members(work, announcements.describe(work, channel), [owner])
+    announcements.membership_changed(work, channel.id, actor.id, actor.id, joined=True)
+    posting.notice(work, channel, Voice(actor.id), "channel_created")
+    return channel
 
 
 async def change_channel(
@@ -41,61 +62,120 @@ async def change_channel(
     *,
     name: str | None = None,
     topic: str | None = None,
+    purpose: str | None = None,
+    about: str | None = None,
     archived: bool | None = None,
     private: bool | None = None,
 ) -> ChannelRow:
-    """Anyone who can post may set the topic; the rest takes a channel admin."""
-    given = {"name": name, "archived": archived, "private": private}
-    changes = {field: value for field, value in given.items() if value is not None}
-    find = access.managed_channel if changes else access.readable_channel
+    """Its members may set the topic and purpose; the rest takes a channel admin."""
+    given = {"name": name, "about": about, "archived": archived, "private": private}
+    changes: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
+    if changes or purpose is not None:
+        require_standalone(work, "change the channel")
+    find = access.managed_channel if changes else _joined_channel
     channel = await find(work, actor, channel_id)
     if name is not None:
         channel = replace(channel, name=_checked(name), name_key=access.channel_key(name))
+    if about is not None:
+        posting.check_topic(about, "description")
+        channel = replace(channel, about=about)
     if private is not None:
         channel = replace(channel, private=private)
     if archived is False:
         channel = replace(channel, archived=False)
+    if purpose is not None:
+        access.require_unarchived(channel)
+        posting.check_topic(purpose, "purpose")
+        posting.notice(work, channel, Voice(actor.id), "purpose_changed", purpose=purpose)
+        channel, changes["purpose"] = replace(channel, purpose=purpose), purpose
     if topic is not None:
         channel = posting.set_topic(work, channel, Voice(actor.id), topic)
     if archived:
         channel = replace(channel, archived=True)
     if changes:
         audit.record(work.tx, actor.id, "channel.changed", channel.id, **changes)
+    if changes and channel.kind != DM:
+        return announcements.describe(work, channel)
     return CHANNELS.put(work.tx, channel)
+
+
+async def delete_channel(work: Work, actor: MemberRow, channel_id: str) -> None:
+    """Its workflows are deleted with it, and nobody can read it any more."""
+    channel = await access.managed_channel(work, actor, channel_id)
+    if not actor.is_admin and await channel_role(work.tx, channel.id, actor.id) != "owner":
+        raise Forbidden("only an owner may delete a channel", code="owner_required")
+    for workflow in await workflows_in(work.tx, channel.id):
+        await workflows.delete_workflow(work, actor, workflow.id)
+    for membership in await memberships_in(work.tx, channel.id):
+        MEMBERSHIPS.delete(work.tx, channel.id, membership.member)
+        announcements.membership_changed(
+            work, channel.id, membership.member, actor.id, joined=False
+        )
+    audit.record(work.tx, actor.id, "channel.deleted", channel.id, name=channel.name)
+    channel = await CHANNELS.require(work.tx, channel.id)
+    announcements.describe(work, replace(channel, deleted=True, archived=True, private=True))
 
 
 async def put_member(
     work: Work, actor: MemberRow, channel_id: str, member_id: str, role: str = "member"
 ) -> MembershipRow:
+    """Anyone may bring people into an open channel. Roles with power are an admin's to give."""
+    require_standalone(work, "change who is in the channel")
     if role not in CHANNEL_ROLES:
         raise Invalid(f"a channel role is one of {', '.join(CHANNEL_ROLES)}", code="invalid_role")
+    channel = await access.readable_channel(work, actor, channel_id)
     before = await MEMBERSHIPS.get(work.tx, channel_id, member_id)
-    joins_by_itself = member_id == actor.id and role == "member" and before is None
-    find = access.readable_channel if joins_by_itself else access.managed_channel
-    channel = await find(work, actor, channel_id)
+    if before and before.role == role and (member_id == actor.id or not channel.private):
+        return before
+    if channel.private or before or runs_channel(role):
+        await access.managed_channel(work, actor, channel_id)
     member = await access.find_member(work, member_id)
     if (role == "owner") != (before is not None and before.role == "owner"):
         await _check_change_of_owners(work, actor, channel, leaving=role != "owner")
     seq = before.seq if before else work.tx.next_seq()
     membership = MEMBERSHIPS.put(work.tx, MembershipRow(channel.id, member.id, seq, role))
     audit.record(work.tx, actor.id, "channel.member_set", channel.id, member=member.id, role=role)
+    channel = announcements.list_members(work, channel, await memberships_in(work.tx, channel.id))
     if before is None:
+        announcements.membership_changed(work, channel.id, member.id, actor.id, joined=True)
         joined = posting.notice(work, channel, Voice(actor.id), "member_joined", target=member.id)
         await member_joined.fire(work, channel, member, role, joined)
     return membership
 
 
 async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id: str) -> None:
+    require_standalone(work, "change who is in the channel")
     find = access.readable_channel if member_id == actor.id else access.managed_channel
     channel = await find(work, actor, channel_id)
+    if channel.kind == DM:
+        raise Conflict("a DM keeps its participants", code="direct_channel")
     role = await channel_role(work.tx, channel.id, member_id)
     if role is None:
         raise NotFound(f"that member is not in #{channel.name}", code="unknown_member")
     if role == "owner":
         await _check_change_of_owners(work, actor, channel, leaving=True)
-    MEMBERSHIPS.delete(work.tx, channel.id, member_id)
+    await _take_out(work, actor, channel, member_id)
     posting.notice(work, channel, Voice(actor.id), "member_removed", target=member_id)
     audit.record(work.tx, actor.id, "channel.member_removed", channel.id, member=member_id)
+
+
+async def remove_from_all(work: Work, actor: MemberRow, member_id: str) -> None:
+    """For one who leaves the community. The caller has checked that the actor may do that."""
+    for membership in await memberships_of(work.tx, member_id):
+        await _take_out(work, actor, await CHANNELS.require(work.tx, membership.channel), member_id)
+
+
+async def _take_out(work: Work, actor: MemberRow, channel: ChannelRow, member_id: str) -> None:
+    MEMBERSHIPS.delete(work.tx, channel.id, member_id)
+    announcements.list_members(work, channel, await memberships_in(work.tx, channel.id))
+    announcements.membership_changed(work, channel.id, member_id, actor.id, joined=False)
+
+
+async def _joined_channel(work: Work, actor: MemberRow, channel_id: str) -> ChannelRow:
+    channel = await access.readable_channel(work, actor, channel_id)
+    if not actor.is_admin and await channel_role(work.tx, channel.id, actor.id) is None:
+        raise Forbidden(f"join #{channel.name} to change it", code="not_a_channel_member")
+    return channel
 
 
 async def _check_change_of_owners(

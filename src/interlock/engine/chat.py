@@ -2,18 +2,23 @@
 
 import re
 
+from msgspec.structs import replace
+
 from interlock.definition.jsontext import require_clean
-from interlock.engine import access, answers, listeners, posting
+from interlock.engine import access, answers, approvals, listeners, posting
+from interlock.engine.announcements import slot_of
 from interlock.engine.posting import Voice
 from interlock.engine.triggers import chat_events
 from interlock.engine.work import Work
-from interlock.errors import Forbidden, Invalid, TooLarge
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from interlock.nostr import tags
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
+from interlock.store import audit
 from interlock.store.channels import CHANNELS, ChannelRow
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MemberRow
+from interlock.store.relay_events import RELAY_EVENTS
 
 DIFF_BYTES = 61_440
 _COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")
@@ -28,7 +33,7 @@ async def post_message(
     posting.check_text(work, text)
     mentions = await posting.mentioned_in(work, channel, text)
     message = posting.post(work, channel, Voice(actor.id), text, parent=parent, mentions=mentions)
-    await _set_off(work, actor, channel, message)
+    await set_off(work, actor, channel, message)
     return message
 
 
@@ -39,7 +44,7 @@ async def post_diff(
     _check_diff(work, diff, repo, commit)
     about = [["repo", repo], ["commit", commit]]
     message = posting.post(work, channel, Voice(actor.id), diff, kind=Kind.DIFF, more_tags=about)
-    await _set_off(work, actor, channel, message)
+    await set_off(work, actor, channel, message)
     return message
 
 
@@ -50,7 +55,7 @@ async def add_reaction(
     target = await access.readable_message(work, actor, message_id)
     reaction, is_new = await posting.react(work, Voice(actor.id), target, emoji)
     if is_new:
-        await _set_off(work, actor, await CHANNELS.require(work.tx, target.channel), reaction)
+        await set_off(work, actor, await CHANNELS.require(work.tx, target.channel), reaction)
     return reaction, is_new
 
 
@@ -71,8 +76,40 @@ async def accept_event(work: Work, author: MemberRow, event: Event) -> EventRow 
     else:
         raise Invalid(f"kind {event.kind} is not a message, diff or reaction", code="unknown_kind")
     if row is not None:
-        await _set_off(work, author, await CHANNELS.require(work.tx, row.channel), row)
+        await set_off(work, author, await CHANNELS.require(work.tx, row.channel), row)
     return row
+
+
+async def edit_message(work: Work, actor: MemberRow, message_id: str, text: str) -> EventRow:
+    """An edit sets nothing off."""
+    message = await access.readable_message(work, actor, message_id)
+    access.require_unarchived(await CHANNELS.require(work.tx, message.channel))
+    if message.author != actor.id:
+        raise Forbidden("only its author may edit a message", code="author_required")
+    if message.workflow and tag_value(message.tags, approvals.APPROVAL_TAG):
+        raise Conflict("a request for approval stays as it was asked", code="approval_request")
+    posting.check_text(work, text)
+    audit.record(work.tx, actor.id, "message.edited", message.id, channel=message.channel)
+    return EVENTS.put(work.tx, replace(message, edited=text))
+
+
+async def delete_event(
+    work: Work, actor: MemberRow, event_id: str, *, moderating: bool = False
+) -> EventRow:
+    """Delete one's own message or reaction, or as a channel admin anyone's.
+
+    What it set off stands: runs go on, and an answer to an approval still counts.
+    """
+    event = await EVENTS.get(work.tx, event_id)
+    if event is None or event.deleted or event.kind == Kind.NOTICE:
+        raise NotFound(f'there is no message or reaction "{event_id:.80}"', code="unknown_message")
+    find = access.managed_channel if moderating else access.readable_channel
+    access.require_unarchived(await find(work, actor, event.channel))
+    if not moderating and event.author != actor.id:
+        raise Forbidden("only its author may delete this", code="author_required")
+    audit.record(work.tx, actor.id, "message.deleted", event.id, channel=event.channel)
+    RELAY_EVENTS.delete(work.tx, slot_of(Kind.EDIT, event.id))
+    return EVENTS.put(work.tx, replace(event, content="", edited=None, deleted=True))
 
 
 async def _accept_message(work: Work, author: MemberRow, event: Event) -> EventRow:
@@ -104,7 +141,7 @@ def _check_diff(work: Work, diff: str, repo: str, commit: str) -> None:
         raise Invalid("commit must be 7 to 64 hex digits", code="invalid_diff")
 
 
-async def _set_off(work: Work, actor: MemberRow, channel: ChannelRow, event: EventRow) -> None:
+async def set_off(work: Work, actor: MemberRow, channel: ChannelRow, event: EventRow) -> None:
     await answers.answer_from_chat(work, actor, event)
     # Listeners come first, so that a run never hears the event that started it.
     await listeners.hear_chat(work, actor, event)

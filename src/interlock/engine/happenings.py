@@ -26,7 +26,7 @@ async def chat_fields(work: Work, author: MemberRow, event: EventRow) -> dict[st
     }
     if event.kind == Kind.REACTION and event.parent:
         target = await EVENTS.require(work.tx, event.parent)
-        about = {"message_author": target.author, "message_text": target.content}
+        about = {"message_author": target.author, "message_text": target.text}
         return {**fields, **about, "emoji": event.content, "message_id": target.id}
     fields |= {"emoji": "", "message_id": event.id, "is_reply": event.parent is not None}
     fields |= {"reply_to": event.parent or "", "thread": event.root or event.id}

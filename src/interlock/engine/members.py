@@ -7,11 +7,10 @@ from msgspec.structs import replace
 
 from interlock.core import authority
 from interlock.core.authority import ADMIN, BUILT_IN_ROLES, KEEPER
-from interlock.engine import access
+from interlock.engine import access, channels
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Forbidden, Invalid, Unauthenticated
 from interlock.store import audit
-from interlock.store.channels import leave_all_channels
 from interlock.store.members import (
     MEMBERS,
     TOKENS,
@@ -34,7 +33,7 @@ async def authenticate_token(work: Work, token: str) -> MemberRow:
 
 async def authenticate_key(work: Work, public_key: str) -> MemberRow:
     member = await current_member(work.tx, public_key)
-    if member is None:
+    if member is None or member.is_mirrored:
         raise Unauthenticated(
             "that key is not enrolled; ask an admin to add it", code="unknown_key"
         )
@@ -99,7 +98,7 @@ async def remove_member(work: Work, actor: MemberRow, member_id: str) -> None:
         raise Conflict("the operator cannot be removed", code="operator_stays")
     await _check_someone_is_left(work, member, member.roles)
     await revoke_tokens(work.tx, member.id)
-    await leave_all_channels(work.tx, member.id)
+    await channels.remove_from_all(work, actor, member.id)
     MEMBERS.put(work.tx, replace(member, roles=(), removed=True))
     audit.record(work.tx, actor.id, "member.removed", member.id, name=member.name)
 
@@ -164,6 +163,6 @@ async def _checked_key(work: Work, pubkey: str) -> str:
     key = pubkey.strip().lower()
     if not authority.is_key(key) or key == work.node.keys.public:
         raise Invalid("pubkey must be a member's own key, as 64 hex digits", code="invalid_pubkey")
-    if await current_member(work.tx, key):
+    if (member := await current_member(work.tx, key)) and not member.is_mirrored:
         raise Conflict("that key is a member already", code="key_taken")
     return key

@@ -11,13 +11,21 @@ from msgspec.structs import astuple, replace
 from interlock.core.mentions import find_mentions
 from interlock.definition.emoji import same_emoji
 from interlock.definition.jsontext import compact_json, require_clean
+from interlock.engine import announcements
 from interlock.engine.access import require_unarchived
 from interlock.engine.work import Work
 from interlock.errors import Invalid, TooLarge
 from interlock.nostr.event import Event, sign_event
 from interlock.nostr.kinds import Kind
 from interlock.store import audit
-from interlock.store.channels import CHANNELS, DM, MEMBERSHIPS, ChannelRow, MembershipRow
+from interlock.store.channels import (
+    CHANNELS,
+    DM,
+    MEMBERSHIPS,
+    ChannelRow,
+    MembershipRow,
+    memberships_in,
+)
 from interlock.store.events import EVENTS, EventRow, reactions_to
 from interlock.store.members import members_of_channel
 from interlock.store.runs import RunRow
@@ -25,7 +33,6 @@ from interlock.store.runs import RunRow
 THREAD_DEPTH = 100
 EMOJI_LENGTH = 64
 TOPIC_LENGTH = 1024
-_DM_NAMESPACE = uuid.UUID("0b7c6f0e-5d0a-4c58-9c1e-6d4b1f6a2e71")
 
 Tags = list[list[str]]
 
@@ -62,6 +69,8 @@ def check_text(work: Work, text: str, what: str = "the message") -> None:
 async def mentioned_in(work: Work, channel: ChannelRow, text: str) -> list[str]:
     if "@" not in text:
         return []
+    if host := work.host:
+        return await host.mentioned_in(work, channel.id, text)
     members = await members_of_channel(work.tx, channel.id)
     return find_mentions(text, {member.id: member.name for member in members})
 
@@ -104,7 +113,7 @@ def keep(work: Work, event: Event, channel_id: str, **place: Any) -> EventRow:
 
 async def send_direct(work: Work, voice: Voice, recipient: str, text: str) -> EventRow:
     check_text(work, text)
-    channel = await _direct_channel(work, {voice.author, recipient})
+    channel, _ = await direct_channel(work, voice.author, {recipient})
     return post(work, channel, voice, text, mentions=[recipient], recipient=recipient)
 
 
@@ -141,10 +150,10 @@ async def react(
     return event, True
 
 
-def check_topic(topic: str) -> None:
-    require_clean(topic, "the topic")
+def check_topic(topic: str, what: str = "topic") -> None:
+    require_clean(topic, f"the {what}")
     if len(topic) > TOPIC_LENGTH:
-        raise TooLarge(f"a topic has at most {TOPIC_LENGTH} characters", code="topic_too_long")
+        raise TooLarge(f"a {what} has at most {TOPIC_LENGTH} characters", code="topic_too_long")
 
 
 def set_topic(work: Work, channel: ChannelRow, voice: Voice, topic: str) -> ChannelRow:
@@ -152,7 +161,8 @@ def set_topic(work: Work, channel: ChannelRow, voice: Voice, topic: str) -> Chan
     check_topic(topic)
     notice(work, channel, voice, "topic_changed", topic=topic)
     audit.record(work.tx, voice.author, "channel.topic_set", channel.id, **_origin(channel, voice))
-    return CHANNELS.put(work.tx, replace(channel, topic=topic))
+    channel = CHANNELS.put(work.tx, replace(channel, topic=topic))
+    return channel if channel.kind == DM else announcements.describe(work, channel)
 
 
 def notice(work: Work, channel: ChannelRow, voice: Voice, what: str, **detail: Any) -> EventRow:
@@ -163,11 +173,22 @@ def notice(work: Work, channel: ChannelRow, voice: Voice, what: str, **detail: A
 def _store(
     work: Work, channel: ChannelRow, voice: Voice, kind: int, tags: Tags, content: str, **place: Any
 ) -> EventRow:
+    host = work.host
+    attribution = _as_guest(channel, voice) if host else _attribution(channel, voice)
     # Without the nonce, equal text in the same second would have the same id.
-    tags = [*_attribution(channel, voice), *tags, ["nonce", os.urandom(8).hex()]]
+    tags = [*attribution, *tags, ["nonce", os.urandom(8).hex()]]
     event = sign_event(work.node.keys, kind, tags, content, work.now // 1000)
     columns = (*astuple(event), work.tx.next_seq(), channel.id, voice.author)
-    return EVENTS.put(work.tx, EventRow(*columns, workflow=voice.workflow, run=voice.run, **place))
+    row = EventRow(*columns, workflow=voice.workflow, run=voice.run, **place)
+    if host:
+        host.send(work, row)
+    return EVENTS.put(work.tx, row)
+
+
+def _as_guest(channel: ChannelRow, voice: Voice) -> Tags:
+    """A host takes only its own key's word for an author, and would read a `p` as a mention."""
+    run = [["interlock:run", voice.run, voice.workflow]] if voice.run and voice.workflow else []
+    return [["h", channel.id], *run]
 
 
 def _attribution(channel: ChannelRow, voice: Voice) -> Tags:
@@ -204,15 +225,21 @@ def _thread_tags(parent: EventRow | None) -> Tags:
     return [["e", parent.root, "", "root"], reply] if parent.root else [reply]
 
 
-async def _direct_channel(work: Work, participants: set[str]) -> ChannelRow:
-    tx = work.tx
-    channel_id = str(uuid.uuid5(_DM_NAMESPACE, ",".join(sorted(participants))))
-    channel = await CHANNELS.get(tx, channel_id)
-    if channel is None:
-        channel = CHANNELS.put(
-            tx, ChannelRow(channel_id, tx.next_seq(), "DM", "", DM, True, tx.now)
-        )
-    for member in sorted(participants - {work.node.keys.public}):
-        if await MEMBERSHIPS.get(tx, channel_id, member) is None:
-            MEMBERSHIPS.put(tx, MembershipRow(channel_id, member, tx.next_seq(), "member"))
-    return channel
+async def direct_channel(work: Work, opener: str, others: set[str]) -> tuple[ChannelRow, bool]:
+    """The one channel of these participants, and whether it is new."""
+    tx, participants = work.tx, sorted({opener, *others})
+    # Clients choose the ids of their channels. Were this one known ahead, they could take it.
+    secret = uuid.UUID(bytes=work.node.vault.derive("direct channels")[:16])
+    channel_id = str(uuid.uuid5(secret, ",".join([tx.community, *participants])))
+    existing = await CHANNELS.get(tx, channel_id)
+    channel = existing or announcements.describe(
+        work, ChannelRow(channel_id, tx.next_seq(), "DM", "", DM, True, tx.now), participants
+    )
+    members = [key for key in participants if key != work.node.keys.public]
+    absent = [key for key in members if await MEMBERSHIPS.get(tx, channel_id, key) is None]
+    for member in absent:
+        MEMBERSHIPS.put(tx, MembershipRow(channel_id, member, tx.next_seq(), "member"))
+        announcements.membership_changed(work, channel_id, member, opener, joined=True)
+    if absent:
+        channel = announcements.list_members(work, channel, await memberships_in(tx, channel_id))
+    return channel, existing is None

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from interlock.core.authority import runs_channel
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
 from interlock.definition.workflow import Workflow
-from interlock.engine import access, proofs
+from interlock.engine import access, announcements, proofs
 from interlock.engine.catalog import Draft
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers import schedule
@@ -32,9 +32,13 @@ class Saved:
     webhook_secret: str | None = None
 
 
-async def create_workflow(work: Work, actor: MemberRow, channel_id: str, draft: Draft) -> Saved:
+async def create_workflow(
+    work: Work, actor: MemberRow, channel_id: str, draft: Draft, new_id: str | None = None
+) -> Saved:
     channel = await access.readable_channel(work, actor, channel_id)
-    return await _save(work, actor, channel, None, draft)
+    if new_id and await WORKFLOWS.get(work.tx, new_id):
+        raise Conflict("that id is taken, or was; choose a new one", code="id_taken")
+    return await _save(work, actor, channel, None, draft, new_id)
 
 
 async def update_workflow(
@@ -67,6 +71,7 @@ async def delete_workflow(work: Work, actor: MemberRow, workflow_id: str) -> Non
     """Its unfinished runs are cancelled, and its finished ones stay readable."""
     row = await _manageable(work, actor, workflow_id)
     await change(work, row, deleted=True, hook_digest=None, previous_hook_digest=None)
+    announcements.retract_workflow(work, row.id)
     await schedule.follow(work, row.id, None)
     for run in await unfinished_runs(work.tx, row.id):
         await cancel(work, run.id, "workflow_deleted", f"{actor.name} deleted the workflow")
@@ -92,7 +97,10 @@ async def take_over(work: Work, actor: MemberRow, workflow_id: str) -> Saved:
     audit.record(work.tx, actor.id, "workflow.taken_over", row.id, was=row.owner)
     secret = str(uuid.uuid4()) if row.hook_digest and row.owner != actor.id else None
     hook = {"hook_digest": digest_of(secret), "previous_hook_digest": None} if secret else {}
-    return Saved(await change(work, row, owner=actor.id, **hook), diagnostics, secret)
+    row = await change(work, row, owner=actor.id, **hook)
+    source = (await VERSIONS.require(work.tx, row.id, row.version)).source
+    await announcements.publish_workflow(work, row, source)
+    return Saved(row, diagnostics, secret)
 
 
 async def rotate_webhook_secret(
@@ -140,13 +148,19 @@ async def require_may_save(
 
 
 async def store_version(
-    work: Work, actor: MemberRow, channel: str, before: WorkflowRow | None, draft: Draft
+    work: Work,
+    actor: MemberRow,
+    channel: str,
+    before: WorkflowRow | None,
+    draft: Draft,
+    new_id: str | None = None,
 ) -> Saved:
     """Write a new version. The caller proves it, in the same job."""
     definition, digest = draft.parsed.unwrap(), digest_of(draft.source)
     trigger, enabled = definition.trigger, await _enabled_after_save(work, before, definition)
+    new_id = new_id or str(uuid.uuid4())
     row = before or WorkflowRow(
-        str(uuid.uuid4()), work.tx.next_seq(), channel, actor.id, "", 0, "", "", True, work.now, 0
+        new_id, work.tx.next_seq(), channel, actor.id, "", 0, "", "", True, work.now, 0
     )
     secret = str(uuid.uuid4()) if trigger.on == "webhook" and row.hook_digest is None else None
     row = await change(
@@ -163,6 +177,7 @@ async def store_version(
     )
     when = (work.now, work.tx.next_seq())
     VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
+    await announcements.publish_workflow(work, row, draft.source)
     work.node.catalog.remember(work.tx, digest, definition)
     await schedule.follow(work, row.id, trigger.schedule)
     if trigger.schedule and before and not before.enabled:
@@ -198,11 +213,16 @@ async def diagnose(
 
 
 async def _save(
-    work: Work, actor: MemberRow, channel: ChannelRow, before: WorkflowRow | None, draft: Draft
+    work: Work,
+    actor: MemberRow,
+    channel: ChannelRow,
+    before: WorkflowRow | None,
+    draft: Draft,
+    new_id: str | None = None,
 ) -> Saved:
     await require_may_save(work, actor, channel, draft.parsed.value)
     diagnostics = _refuse_errors(await diagnose(work, actor.id, channel.id, before, draft))
-    saved = await store_version(work, actor, channel.id, before, draft)
+    saved = await store_version(work, actor, channel.id, before, draft, new_id)
     return Saved(saved.row, diagnostics, saved.webhook_secret)
 
 

@@ -40,7 +40,7 @@ def verify_http_auth(
         raise _refusal(f"is of kind {event.kind}, not {Kind.HTTP_AUTH.value}")
     if abs(event.created_at - now_seconds) > WINDOW_SECONDS:
         raise _refusal(f"was not made within {WINDOW_SECONDS} s of now; check the clock")
-    if not _same_url(tag_value(event.tags, "u") or "", url):
+    if not same_url(tag_value(event.tags, "u") or "", url):
         raise _refusal("names another URL; its `u` tag must be the whole URL, with the query")
     if (tag_value(event.tags, "method") or "").upper() != method.upper():
         raise _refusal(f"names another method; its `method` tag must be {method.upper()}")
@@ -64,7 +64,7 @@ def _decode(header: str) -> Event:
         raise _refusal("is not a Nostr event in base64") from None
 
 
-def _same_url(signed: str, actual: str) -> bool:
+def same_url(signed: str, actual: str) -> bool:
     try:
         return signed == actual or _url_parts(signed) == _url_parts(actual)
     except ValueError:

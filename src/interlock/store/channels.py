@@ -5,6 +5,7 @@ from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
 STREAM = "stream"
+FORUM = "forum"
 DM = "dm"
 
 
@@ -20,6 +21,12 @@ class ChannelRow(Row, frozen=True):
     archived: bool = False
     # Random, and new whenever one of its workflows changes: what the definition cache goes by.
     revision: str = ""
+    about: str = ""
+    purpose: str = ""
+    # The time, in seconds, of its latest metadata or member list.
+    described_at: int = 0
+    # The row stays, for its runs' sake and so that nobody takes its id.
+    deleted: bool = False
 
 
 class MembershipRow(Row, frozen=True):
@@ -32,9 +39,11 @@ class MembershipRow(Row, frozen=True):
 CHANNELS = Table("channel", ChannelRow, "id")
 MEMBERSHIPS = Table("membership", MembershipRow, "channel", "member")
 
+_IS_LISTED = f"kind <> '{DM}' AND NOT deleted"
+
 
 async def channels_named(tx: Transaction, name_key: str) -> list[ChannelRow]:
-    return await CHANNELS.where(tx, "name_key = ? AND kind = 'stream' ORDER BY seq", name_key)
+    return await CHANNELS.where(tx, f"name_key = ? AND {_IS_LISTED} ORDER BY seq", name_key)
 
 
 async def channel_role(tx: Transaction, channel: str, member: str) -> str | None:
@@ -48,6 +57,14 @@ async def channel_owners(tx: Transaction, channel: str) -> list[MembershipRow]:
 
 async def leave_all_channels(tx: Transaction, member: str) -> None:
     await MEMBERSHIPS.delete_where(tx, "member = ?", member)
+
+
+async def memberships_in(tx: Transaction, channel: str) -> list[MembershipRow]:
+    return await MEMBERSHIPS.where(tx, "channel = ? ORDER BY seq", channel)
+
+
+async def memberships_of(tx: Transaction, member: str) -> list[MembershipRow]:
+    return await MEMBERSHIPS.where(tx, "member = ?", member)
 
 
 def readable_by(tx: Transaction, member: MemberRow, column: str) -> tuple[str, *tuple[str, ...]]:
@@ -64,4 +81,5 @@ def readable_by(tx: Transaction, member: MemberRow, column: str) -> tuple[str, *
 
 
 async def page_channels(tx: Transaction, page: Page, reader: MemberRow) -> list[ChannelRow]:
-    return await CHANNELS.page(tx, page, *readable_by(tx, reader, "id"), kind=STREAM)
+    readable, *args = readable_by(tx, reader, "id")
+    return await CHANNELS.page(tx, page, f"{readable} AND {_IS_LISTED}", *args)

@@ -6,8 +6,8 @@ from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
 _MESSAGE_KINDS = (9, 40008)
-_IS_MESSAGE = f"kind IN {_MESSAGE_KINDS}"
-_IS_REACTION = "kind = 7"
+_IS_MESSAGE = f"kind IN {_MESSAGE_KINDS} AND NOT deleted"
+_IS_REACTION = "kind = 7 AND NOT deleted"
 
 
 class EventRow(Row, frozen=True):
@@ -29,6 +29,14 @@ class EventRow(Row, frozen=True):
     root: str | None = None
     depth: int = 0
     recipient: str | None = None
+    # The text of its latest edit. `content` stays as it was signed.
+    edited: str | None = None
+    # The row stays, without its text, so that sending the event again brings nothing back.
+    deleted: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.content if self.edited is None else self.edited
 
     @property
     def is_message(self) -> bool:
@@ -41,7 +49,7 @@ class EventRow(Row, frozen=True):
         return list(dict.fromkeys(tag[1] for tag in tags if len(tag) > 1 and tag[0] == "p"))
 
 
-EVENTS = Table("event", EventRow, "id", append_only=True)
+EVENTS = Table("event", EventRow, "id")
 
 
 async def page_messages(tx: Transaction, page: Page, channel: str) -> list[EventRow]:
@@ -49,7 +57,16 @@ async def page_messages(tx: Transaction, page: Page, channel: str) -> list[Event
 
 
 async def page_inbox(tx: Transaction, page: Page, recipient: str) -> list[EventRow]:
-    return await EVENTS.page(tx, page, recipient=recipient)
+    """What workflows and Interlock sent to a member, and what others said in their DMs."""
+    theirs = (
+        "channel IN (SELECT m.channel FROM membership m JOIN channel c"
+        " ON c.community = m.community AND c.id = m.channel"
+        " WHERE m.community = ? AND m.member = ? AND c.kind = 'dm')"
+    )
+    clause = f"{_IS_MESSAGE} AND recipient IS NULL AND author <> ? AND {theirs}"
+    found = await EVENTS.page(tx, page, clause, recipient, tx.community, recipient)
+    found += await EVENTS.page(tx, page, _IS_MESSAGE, recipient=recipient)
+    return sorted(found, key=lambda row: row.seq, reverse=page.newest_first)[: page.limit]
 
 
 async def reactions_to(tx: Transaction, messages: Sequence[str]) -> list[EventRow]:
@@ -64,5 +81,6 @@ async def latest_from_members(
     tx: Transaction, channel: str, kind: int, after: int, limit: int
 ) -> list[EventRow]:
     """The last events after a position that no workflow made, oldest first."""
-    clause = "channel = ? AND seq > ? AND kind = ? AND workflow IS NULL ORDER BY seq DESC LIMIT ?"
+    clause = "channel = ? AND seq > ? AND kind = ? AND workflow IS NULL AND NOT deleted"
+    clause += " ORDER BY seq DESC LIMIT ?"
     return (await EVENTS.where(tx, clause, channel, after, kind, limit))[::-1]

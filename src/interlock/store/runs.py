@@ -44,6 +44,8 @@ class RunRow(Row, frozen=True):
     # Raised whenever its values change.
     revision: int = 0
     finished_at: int | None = None
+    # The last commit after its first that moved it, for those who follow runs live.
+    moved_seq: int | None = None
 
 
 class ValueRow(Row, frozen=True):
@@ -67,6 +69,8 @@ class StepRow(Row, frozen=True):
     error: Failure | None = None
     notes: tuple[str, ...] = ()
     waiting_until: int | None = None
+    started_seq: int = 0
+    finished_seq: int = 0
 
 
 class MailRow(Row, frozen=True):

@@ -33,6 +33,7 @@ from interlock.core.redaction import Redactor
 from interlock.definition.workflow import Workflow
 from interlock.engine import access
 from interlock.engine.actions.base import InsideAction, StepContext, Waiting, WaitingAction
+from interlock.engine.host import require_fresh_standing
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.finalizer import finish
 from interlock.engine.tasks import TaskKind, advance_soon, put_task, step_task_id
@@ -78,11 +79,16 @@ class Driver:
         return await self._drive()
 
     async def perform(self, entry: int) -> RunRow:
-        await self._begin(self.open_step(entry))
+        opened = self.open_step(entry)
+        if await self._needs_host(opened):
+            require_fresh_standing(self.work)
+        await self._begin(opened)
         return await self._drive()
 
     async def resume(self, task: TaskRow) -> RunRow:
         opened = self.open_step(task.data["entry"])
+        if await self._needs_host(opened) and not (task.signal and task.signal.get("settled")):
+            require_fresh_standing(self.work)
         await self._take(opened, self._resume_action(opened, task))
         return await self._drive()
 
@@ -121,7 +127,8 @@ class Driver:
         outside = bool(step.spec and step.spec.outside)
         if opened.attempt == 1:
             trace.open_entry(work, self.run.id, step, opened)
-        if not outside and not perform.pause and work.steps_left > 0:
+        at_once = not outside and not perform.pause and work.steps_left > 0
+        if at_once and not (work.node.host and await self._needs_host(opened)):
             await self._begin(opened)
             return
         due_at = work.now + int(perform.pause * 1000 * (1 + random.random() * _JITTER))
@@ -132,6 +139,14 @@ class Driver:
             await self._show_waiting(opened, Waiting(due_at, note))
         elif self._status != "running" or len(self.state.progress.open) == 1:
             self._status = "pending"
+
+    async def _needs_host(self, opened: OpenStep) -> bool:
+        """A transition may make an outside call, so it too waits for the host's member lists."""
+        step, entity = self.workflow.all_steps[opened.step], opened.entity
+        if not (self.work.host and step.action == "transition" and entity):
+            return False
+        machine = (await self.work.node.catalog.machines(self.work.tx)).get(entity["machine"])
+        return machine is not None and any(edge.effect for edge in machine.edges)
 
     async def _begin(self, opened: OpenStep) -> None:
         self.work.steps_left -= 1
@@ -217,4 +232,6 @@ class Driver:
             return await finish(work, run, self._ending, variables, never_waited=self._is_new)
         if run.status in ("pending", "running") and any(f.loop for f in run.progress.frames):
             memory.keep_at_hand(work, run, values)
+        if not self._is_new:
+            run = replace(run, moved_seq=work.tx.next_seq())
         return RUNS.put(work.tx, run)

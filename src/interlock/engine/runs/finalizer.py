@@ -29,6 +29,7 @@ async def finish(
         status=ending.status,
         error=ending.failure,
         finished_at=work.now,
+        moved_seq=None if never_waited else work.tx.next_seq(),
         slot=None,
         progress=replace(run.progress, open=()),
     )

@@ -15,8 +15,8 @@ NOTES_KEPT = 20
 
 
 def open_entry(work: Work, run: str, step: Step, opened: OpenStep) -> None:
-    row = StepRow(run, opened.entry, step.id, step.action, opened.items, "pending", work.now)
-    STEPS.put(work.tx, row)
+    place = (run, opened.entry, step.id, step.action, opened.items)
+    STEPS.put(work.tx, StepRow(*place, "pending", work.now, started_seq=work.tx.next_seq()))
 
 
 async def update(
@@ -25,6 +25,8 @@ async def update(
     row = await STEPS.require(work.tx, run, entry)
     if added := [note for note in notes if note and note not in row.notes]:
         changes["notes"] = (*row.notes, *added)[-NOTES_KEPT:]
+    if "finished_at" in changes:
+        changes["finished_seq"] = work.tx.next_seq()
     STEPS.put(work.tx, replace(row, **changes))
 
 

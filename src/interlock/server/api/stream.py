@@ -86,7 +86,7 @@ async def _frames_after(
     channel_id: str, cursor: int, work: Work, actor: MemberRow
 ) -> tuple[list[bytes], int]:
     await access.readable_channel(work, actor, channel_id)
-    rows = await EVENTS.page(work.tx, Page(_BATCH, cursor), channel=channel_id)
+    rows = await EVENTS.page(work.tx, Page(_BATCH, cursor), channel=channel_id, deleted=False)
     frames = [b"id: %d\n" % row.seq + await _event_frame(work, row) for row in rows]
     return frames, rows[-1].seq if rows else cursor
 

@@ -41,7 +41,7 @@ async def messages(work: Work, rows: Sequence[EventRow]) -> list[Json]:
 async def message(work: Work, row: EventRow, reactions: Sequence[Json] = ()) -> Json:
     view = await _event(work, row) | {
         "kind": "diff" if row.kind == Kind.DIFF else "message",
-        "text": row.content,
+        "text": row.text,
         "mentions": row.mentions,
         "reply_to": row.parent,
         "reactions": reactions,

@@ -1,0 +1,79 @@
+"""Definitions, manual runs and answers to approvals."""
+
+from interlock.definition.jsontext import parse_json
+from interlock.engine import access, answers, workflows
+from interlock.engine.announcements import keep, slot_of
+from interlock.engine.decisions import Declined
+from interlock.engine.relay.submission import STORED, SUPERSEDED, Submission, Verdict, response
+from interlock.engine.triggers import manual
+from interlock.errors import Invalid, NotFound
+from interlock.nostr import tags
+from interlock.nostr.event import Event
+from interlock.nostr.kinds import Kind
+from interlock.store.workflows import WORKFLOWS
+
+_STATUS_WORDS = {"approved": "granted"}
+
+
+async def save(sent: Submission) -> Verdict:
+    work, author, event = sent.work, sent.author, sent.event
+    assert sent.draft is not None
+    workflow_id, channel = _workflow_id(event), tags.channel_of(event)
+    slot = slot_of(Kind.WORKFLOW, workflow_id)
+    before = await WORKFLOWS.get(work.tx, workflow_id)
+    if before is None:
+        saved = await workflows.create_workflow(work, author, channel, sent.draft, workflow_id)
+    elif before.deleted:
+        raise NotFound("that workflow was deleted; save under a new id", code="unknown_workflow")
+    else:
+        workflows.require_owner(author, await access.readable_workflow(work, author, workflow_id))
+        if before.channel != channel:
+            raise Invalid("a workflow cannot move to another channel", code="wrong_channel")
+        if await sent.is_older_than(slot):
+            return SUPERSEDED
+        saved = await workflows.update_workflow(work, author, workflow_id, sent.draft)
+    keep(work, event, channel, slot)
+    secret = {"webhook_secret": saved.webhook_secret} if saved.webhook_secret else {}
+    warnings = [f"line {each.span.line}: {each.message}" for each in saved.diagnostics]
+    return response(
+        workflow_id=workflow_id, **secret, **({"warnings": warnings} if warnings else {})
+    )
+
+
+async def delete(sent: Submission) -> Verdict:
+    # Who may delete is the engine's to say, so the key in the address does not matter.
+    kind, _, rest = tags.only(sent.event, "a").partition(":")
+    if kind != str(Kind.WORKFLOW.value):
+        raise Invalid("the `a` tag must be 30620:OWNER:WORKFLOW", code="invalid_tag")
+    workflow_id = tags.as_uuid(rest.partition(":")[2], "the end of the `a` tag")
+    workflow = await access.readable_workflow(sent.work, sent.author, workflow_id)
+    # Unlike a stale save, a deletion is never dropped: a slow clock must not leave it running.
+    await workflows.delete_workflow(sent.work, sent.author, workflow.id)
+    keep(sent.work, sent.event, workflow.channel)
+    return STORED
+
+
+async def start_run(sent: Submission) -> Verdict:
+    work, event = sent.work, sent.event
+    inputs = parse_json(event.content, work.limits) if event.content.strip() else {}
+    if not isinstance(inputs, dict):
+        raise Invalid("the content must be empty or a JSON object", code="invalid_inputs")
+    started = await manual.start_run(work, sent.author, _workflow_id(event), inputs)
+    if isinstance(started, Declined):
+        return Verdict(False, f"forbidden: no run was started: {started.message}")
+    keep(work, event, started.channel)
+    return response(run_id=started.id)
+
+
+async def answer(sent: Submission) -> Verdict:
+    work, author, event = sent.work, sent.author, sent.event
+    digest = tags.as_hex(tags.only(event, "d"), "the `d` tag, the SHA-256 of the token,")
+    approval = await answers.find_approval(work, author, digest)
+    approved = event.kind == Kind.GRANT
+    approval = await answers.answer(work, author, approval, approved, event.content, "nostr")
+    keep(work, event, approval.channel)
+    return response(status=_STATUS_WORDS.get(approval.status, approval.status), run_id=approval.run)
+
+
+def _workflow_id(event: Event) -> str:
+    return tags.as_uuid(tags.only(event, "d"), "the `d` tag")

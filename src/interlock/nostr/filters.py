@@ -1,0 +1,114 @@
+"""NIP-01 filters, with Buzz's `before_id` for paging."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from interlock.definition.jsontext import require_clean
+from interlock.errors import Invalid
+from interlock.nostr.event import Event
+from interlock.nostr.tags import as_hex
+
+VALUES = 1000
+# Each of these costs a search through an event's tags, but for `#h`, which is a column.
+TAG_VALUES = 256
+# Later than any real time, and small enough to turn into milliseconds.
+END_OF_TIME = 2**40
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """None admits anything, and an empty set nothing."""
+
+    ids: frozenset[str] | None = None
+    authors: frozenset[str] | None = None
+    kinds: frozenset[int] | None = None
+    channels: frozenset[str] | None = None
+    tags: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    since: int = 0
+    until: int = END_OF_TIME
+    # Of the events at exactly `until`, only those whose id sorts after this.
+    before_id: str | None = None
+    limit: int | None = None
+
+    def matches(self, event: Event, channel: str | None) -> bool:
+        """`channel` is where the event belongs, which a reaction's own tags do not say."""
+        return (
+            (self.kinds is None or event.kind in self.kinds)
+            and (self.channels is None or channel in self.channels)
+            and (self.ids is None or event.id in self.ids)
+            and (self.authors is None or event.pubkey in self.authors)
+            and self.since <= event.created_at <= self.until
+            and (event.created_at < self.until or event.id > (self.before_id or ""))
+            and all(
+                any(len(tag) > 1 and tag[0] == name and tag[1] in values for tag in event.tags)
+                for name, values in self.tags.items()
+            )
+        )
+
+
+def read_filter(given: Any) -> Filter:
+    """Raises Invalid. Unknown fields are ignored, as NIP-01 has it."""
+    if not isinstance(given, dict):
+        raise _invalid("a filter must be a JSON object")
+    given = {name: value for name, value in given.items() if value is not None}
+    if "search" in given:
+        raise _invalid("this relay has no `search`")
+    if "before_id" in given and "until" not in given:
+        raise _invalid("`before_id` needs `until`")
+    tags = {name[1:]: _texts(given, name) for name in given if len(name) == 2 and name[0] == "#"}
+    channels = tags.pop("h", None)
+    if sum(map(len, tags.values())) > TAG_VALUES:
+        raise _invalid(f"a filter has at most {TAG_VALUES} tag values")
+    return Filter(
+        ids=_keys(given, "ids"),
+        authors=_keys(given, "authors"),
+        kinds=_kinds(given),
+        channels=None if channels is None else frozenset(each.lower() for each in channels),
+        tags=tags,
+        since=_number(given.get("since", 0), "since"),
+        until=_number(given.get("until", END_OF_TIME), "until"),
+        before_id=as_hex(str(given["before_id"]), "`before_id`") if "before_id" in given else None,
+        limit=_number(given["limit"], "limit") if "limit" in given else None,
+    )
+
+
+def newest_first(event: Event) -> tuple[int, str]:
+    return -event.created_at, event.id
+
+
+def _list(given: Mapping[str, Any], name: str) -> list[Any]:
+    values = given[name]
+    if not isinstance(values, list) or len(values) > VALUES:
+        raise _invalid(f"`{name}` must be a list of at most {VALUES} values")
+    return values
+
+
+def _texts(given: Mapping[str, Any], name: str) -> frozenset[str]:
+    for value in (name, *_list(given, name)):
+        if not isinstance(value, str):
+            raise _invalid(f"`{name}` must hold strings")
+        require_clean(value, "a filter")
+    return frozenset(given[name])
+
+
+def _keys(given: Mapping[str, Any], name: str) -> frozenset[str] | None:
+    if name not in given:
+        return None
+    return frozenset(as_hex(value, f"each of `{name}`") for value in _texts(given, name))
+
+
+def _kinds(given: Mapping[str, Any]) -> frozenset[int] | None:
+    if "kinds" not in given:
+        return None
+    return frozenset(_number(value, "kinds") for value in _list(given, "kinds"))
+
+
+def _number(value: Any, name: str) -> int:
+    if type(value) is not int or value < 0:
+        raise _invalid(f"`{name}` takes whole numbers from 0 up")
+    return min(value, END_OF_TIME)
+
+
+def _invalid(problem: str) -> Invalid:
+    return Invalid(problem, code="invalid_filter")

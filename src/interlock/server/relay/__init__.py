@@ -1,0 +1,1 @@
+"""The Nostr relay on the server's port: Buzz's WebSocket and HTTP routes."""

@@ -1,0 +1,180 @@
+"""One WebSocket: NIP-42 first, then NIP-01's frames, one at a time and in order."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Sequence
+
+import msgspec
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from interlock.engine.relay import reads, writes
+from interlock.engine.relay.enrolment import admit
+from interlock.engine.relay.submission import STORED, Verdict
+from interlock.engine.work import Work
+from interlock.errors import InterlockError, Invalid, Overloaded, Unauthenticated, Unavailable
+from interlock.nostr.event import Event
+from interlock.nostr.kinds import Kind
+from interlock.nostr.socket_auth import verify_socket_auth
+from interlock.server import identity, tenancy
+from interlock.server.relay import frames
+from interlock.server.relay.peer import Peer, Subscription, frame
+from interlock.server.relay.refusals import explain
+from interlock.server.relay.state import Relay
+from interlock.store.relay_events import head_of
+
+_OWN_FAULT = Unavailable("Interlock itself failed; its log has the cause")
+
+log = logging.getLogger(__name__)
+
+
+async def serve_socket(relay: Relay, request: web.Request) -> web.StreamResponse:
+    community = await tenancy.addressed_community(relay.service, request)
+    if relay.service.is_stopping:
+        raise Unavailable("the server is shutting down; try again", code="shutting_down")
+    if relay.connections >= relay.limits.relay_connections:
+        raise Overloaded("this node has all the connections that it takes (relay_connections)")
+    url = identity.origin(relay.service, request, community) + request.rel_url.raw_path
+    socket = web.WebSocketResponse(
+        autoping=False, compress=False, max_msg_size=relay.limits.relay_frame_bytes + 1
+    )
+    await socket.prepare(request)
+    peer = Peer(request, socket, relay.limits)
+    relay.connections += 1
+    try:
+        await _Connection(relay, community.id, url, peer).listen(request, socket)
+    finally:
+        relay.connections -= 1
+        await relay.hub(community.id).leave(peer)
+        await peer.finish()
+    return socket
+
+
+class _Connection:
+    def __init__(self, relay: Relay, community: str, url: str, peer: Peer) -> None:
+        self.relay = relay
+        self.community = community
+        self.url = url
+        self.peer = peer
+        self.challenge = secrets.token_hex(32)
+
+    async def listen(self, request: web.Request, socket: web.WebSocketResponse) -> None:
+        peer = self.peer
+        peer.push(frame("AUTH", self.challenge))
+        deadline = asyncio.get_running_loop().call_later(
+            self.relay.limits.relay_auth_seconds, self._end_if_unknown
+        )
+        async for message in socket:
+            peer.heard_at = time.monotonic()
+            if peer.is_ending:
+                break
+            if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                await self._take(message.data)
+            elif message.type == WSMsgType.PING:
+                await peer.reply(bytes(message.data), WSMsgType.PONG)
+            if peer.key:
+                # From here on it counts as a connection, and no longer as a request.
+                self.relay.service.admission.leave(request)
+            # Frames that have arrived together must not keep the loop to themselves.
+            await asyncio.sleep(0)
+        deadline.cancel()
+
+    def _end_if_unknown(self) -> None:
+        if not self.peer.key:
+            self.peer.push(frame("NOTICE", "auth-required: no AUTH came in time"))
+            self.peer.end(code=WSCloseCode.POLICY_VIOLATION)
+
+    async def _take(self, data: str | bytes) -> None:
+        try:
+            verb, (first, *rest) = frames.split(data)
+            if verb in ("AUTH", "EVENT"):
+                await self._answer_event(verb, first)
+            elif verb in ("REQ", "COUNT"):
+                await self._answer_request(verb, frames.subscription_id(first), rest)
+            elif verb == "CLOSE":
+                self.peer.subscriptions.pop(frames.subscription_id(first), None)
+            else:
+                raise Invalid(f'there is no verb "{verb:.20}"; send AUTH, EVENT, REQ or CLOSE')
+        except Invalid as error:
+            await self.peer.reply(frame("NOTICE", explain(error)[0]))
+
+    async def _answer_event(self, verb: str, data: msgspec.Raw) -> None:
+        event_id, kind = frames.event_id(data), None
+        try:
+            event = frames.event(data)
+            kind = event.kind
+            verdict = await (self._authenticate if verb == "AUTH" else self._publish)(event)
+        except Exception as error:
+            verdict = Verdict(False, _refusal(error, kind))
+            if isinstance(error, Overloaded):
+                # Buzz says it this way only, so its clients listen for it.
+                self.peer.push(frame("NOTICE", verdict.message))
+        await self.peer.reply(frame("OK", event_id, verdict.accepted, verdict.message))
+        if verb == "AUTH" and not self.peer.key:
+            self.peer.end(code=WSCloseCode.POLICY_VIOLATION)
+
+    async def _authenticate(self, event: Event) -> Verdict:
+        if self.peer.key:
+            raise Unauthenticated("this connection is authenticated already")
+
+        async def job(work: Work) -> int:
+            verify_socket_auth(event, self.challenge, self.url, work.now // 1000)
+            await self.relay.admit(work, event.pubkey)
+            return await head_of(work.tx)
+
+        engine = self.relay.engine
+        head = await (engine.write if self.relay.is_open else engine.read)(self.community, job)
+        self.peer.key = event.pubkey
+        self.relay.hub(self.community).join(self.peer, head)
+        return STORED
+
+    async def _publish(self, event: Event) -> Verdict:
+        self._spend_frame()
+        if event.kind == Kind.PRESENCE:
+            writes.check_event(event, self.peer.key, self.relay.limits)
+            return STORED
+        self.relay.events.spend(self.community, self.peer.key)
+        return await self.relay.submit(self.community, self.peer.key, event)
+
+    async def _answer_request(self, verb: str, name: str, given: Sequence[msgspec.Raw]) -> None:
+        try:
+            self._spend_frame()
+            if verb == "COUNT":
+                raise Invalid("this relay does not count; send a REQ")
+            await self._subscribe(name, given)
+        except Exception as error:
+            self.peer.subscriptions.pop(name, None)
+            await self.peer.reply(frame("CLOSED", name, _refusal(error)))
+
+    async def _subscribe(self, name: str, given: Sequence[msgspec.Raw]) -> None:
+        peer, limits = self.peer, self.relay.limits
+        filters = reads.read_filters(list(map(frames.filter_object, given)), peer.key, limits)
+        if name not in peer.subscriptions and len(peer.subscriptions) >= limits.relay_subscriptions:
+            raise Unavailable("too many subscriptions (relay_subscriptions)")
+        channels = reads.channels_named_by(filters)
+        subscription = peer.subscriptions[name] = Subscription(name, filters, channels)
+
+        async def job(work: Work) -> reads.History:
+            reader = await admit(work, peer.key)
+            if channels:
+                await reads.require_one_readable(work, reader, channels)
+            return await reads.history(work, reader, filters)
+
+        history = await self.relay.engine.read(self.community, job)
+        for event in history.events():
+            await peer.reply(frame("EVENT", name, event))
+        peer.push(frame("EOSE", name))
+        peer.go_live(subscription, history.head)
+
+    def _spend_frame(self) -> None:
+        if not self.peer.key:
+            raise Unauthenticated("answer the AUTH challenge first")
+        self.relay.frames.spend(self.community, self.peer.key)
+
+
+def _refusal(error: Exception, kind: int | None = None) -> str:
+    if not isinstance(error, InterlockError):
+        log.error("a relay frame failed", exc_info=error)
+        error = _OWN_FAULT
+    return explain(error, kind)[0]

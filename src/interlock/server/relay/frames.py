@@ -1,0 +1,55 @@
+"""Reading what clients send. Anything malformed raises Invalid, and nothing else."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from interlock.errors import Invalid
+from interlock.nostr.event import Event
+
+SUBSCRIPTION_ID_LENGTH = 256
+
+T = TypeVar("T")
+
+
+class _Named(msgspec.Struct):
+    id: str
+
+
+def split(data: bytes | str) -> tuple[str, list[msgspec.Raw]]:
+    """A frame's verb and its other parts, of which there is at least one."""
+    parts = _decode(data, list[msgspec.Raw], "a frame must be a JSON array")
+    if len(parts) < 2:
+        raise Invalid("a frame needs a verb and at least one more part")
+    return _decode(parts[0], str, "a frame must start with a verb"), parts[1:]
+
+
+def event(data: bytes | msgspec.Raw) -> Event:
+    return _decode(data, Event, "that is not a Nostr event")
+
+
+def event_id(data: msgspec.Raw) -> str:
+    """Even of a malformed event, whose sender waits for an OK that names it."""
+    return _decode(data, _Named, "that is not a Nostr event").id[:64]
+
+
+def subscription_id(data: msgspec.Raw) -> str:
+    name = _decode(data, str, "a subscription's id must be a string")
+    if not 0 < len(name) <= SUBSCRIPTION_ID_LENGTH:
+        raise Invalid(f"a subscription's id has 1 to {SUBSCRIPTION_ID_LENGTH} characters")
+    return name
+
+
+def filter_object(data: msgspec.Raw) -> dict[str, Any]:
+    return _decode(data, dict[str, Any], "a filter must be a JSON object")
+
+
+def filter_list(data: bytes) -> list[Any]:
+    return _decode(data, list[Any], "the body must be a JSON array of filters")
+
+
+def _decode(data: bytes | str | msgspec.Raw, kind: type[T], problem: str) -> T:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise Invalid(f"{problem} ({str(error)[:200]})", code="malformed") from None

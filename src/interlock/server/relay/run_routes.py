@@ -1,0 +1,105 @@
+"""Runs and approvals in the shapes of Buzz's two run routes."""
+
+from datetime import datetime
+
+from aiohttp import web
+
+from interlock.engine import access
+from interlock.engine.work import Work
+from interlock.errors import Invalid, NotFound
+from interlock.nostr.tags import as_uuid
+from interlock.server.query import whole_number
+from interlock.server.views.common import Json, iso
+from interlock.store.approvals import ApprovalRow, approvals_of, tokens_of
+from interlock.store.members import MemberRow
+from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.table import Page
+
+DEFAULT_RUNS, MOST_RUNS = 20, 100
+# Buzz has no word for a run that waits on anything but an approval.
+_RUN_STATUSES = {"waiting": "running"}
+_APPROVAL_STATUSES = {"approved": "granted", "cancelled": "expired"}
+_DONE = ("completed", "skipped")
+
+
+async def runs(work: Work, reader: MemberRow, request: web.Request) -> Json:
+    workflow = await access.readable_workflow(work, reader, _id(request, "workflow"))
+    limit = whole_number(request.query.get("limit", str(DEFAULT_RUNS)), "limit")
+    if not 1 <= limit <= MOST_RUNS:
+        raise Invalid(f"limit is from 1 to {MOST_RUNS}")
+    page = Page(limit + 1, await _cursor(work, request), newest_first=True)
+    found = await RUNS.page(work.tx, page, workflow=workflow.id)
+    last = found[limit - 1] if len(found) > limit else None
+    return {
+        "runs": [_run(run, await trace_of(work.tx, run.id)) for run in found[:limit]],
+        "next": last and {"before": iso(last.created_at), "before_id": last.id},
+    }
+
+
+async def approvals(work: Work, reader: MemberRow, request: web.Request) -> Json:
+    workflow = await access.readable_workflow(work, reader, _id(request, "workflow"))
+    run = await RUNS.get(work.tx, _id(request, "run"))
+    if run is None or run.workflow != workflow.id:
+        raise NotFound("that workflow has no such run", code="unknown_run")
+    trace, found = await trace_of(work.tx, run.id), await approvals_of(work.tx, run.id)
+    return {"approvals": [await _approval(work, reader, each, trace) for each in found]}
+
+
+def _id(request: web.Request, name: str) -> str:
+    return as_uuid(request.match_info[name], f"the {name}'s id")
+
+
+async def _cursor(work: Work, request: web.Request) -> int | None:
+    before, before_id = request.query.get("before"), request.query.get("before_id")
+    if before is None and before_id is None:
+        return None
+    if before is None or before_id is None:
+        raise Invalid("before and before_id go together")
+    try:
+        datetime.fromisoformat(before.replace(" ", "+"))
+    except ValueError:
+        raise Invalid("before must be an RFC 3339 time") from None
+    last_seen = await RUNS.get(work.tx, as_uuid(before_id, "before_id"))
+    # A run that is gone was removed for its age, and those before it are going too.
+    return last_seen.seq if last_seen else 0
+
+
+def _run(run: RunRow, trace: list[StepRow]) -> Json:
+    return {
+        "id": run.id,
+        "workflow_id": run.workflow,
+        "status": _RUN_STATUSES.get(run.status, run.status),
+        "current_step": next((i for i, s in enumerate(trace) if s.status not in _DONE), len(trace)),
+        "execution_trace": [_step(step) for step in trace],
+        "started_at": trace[0].started_at // 1000 if trace else None,
+        "completed_at": run.finished_at and run.finished_at // 1000,
+        "created_at": run.created_at // 1000,
+        "error_code": run.error and run.error.code,
+        "error_message": run.error and run.error.message,
+    }
+
+
+def _step(step: StepRow) -> Json:
+    error = {"error": step.error.message} if step.error else {}
+    return {"step_id": step.step, "status": step.status, "output": step.output, **error}
+
+
+async def _approval(work: Work, reader: MemberRow, row: ApprovalRow, trace: list[StepRow]) -> Json:
+    """Each approver has a token of their own, so the reader's is shown if there is one."""
+    tokens = sorted(await tokens_of(work.tx, row.id), key=lambda each: each.member != reader.id)
+    audience, last = row.panel.approvers, row.answers[-1] if row.answers else None
+    named = [*audience.keys, *(f"@{label}" for label in audience.labels)]
+    status = row.status_at(work.now)
+    return {
+        "approval_ref": tokens[0].digest if tokens else None,
+        "workflow_id": row.workflow,
+        "run_id": row.run,
+        "step_id": row.step,
+        "step_index": next((i for i, step in enumerate(trace) if step.step == row.step), 0),
+        "approver_spec": "any" if audience.anyone else ", ".join(named),
+        "status": _APPROVAL_STATUSES.get(status, status),
+        "approver_pubkey": last and last.member,
+        "note": (last and last.note) or None,
+        "expires_at": iso(row.expires_at),
+        "created_at": row.created_at // 1000,
+    }

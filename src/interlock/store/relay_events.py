@@ -1,0 +1,89 @@
+"""The signed events that are not chat, and the queries that the relay runs on both tables."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, Self
+
+from interlock.definition.jsontext import compact_json
+from interlock.store.channels import DM
+from interlock.store.members import MemberRow
+from interlock.store.table import Row, Table
+from interlock.store.transaction import Transaction
+
+
+class RelayEventRow(Row, frozen=True):
+    id: str
+    pubkey: str
+    created_at: int
+    kind: int
+    tags: list[list[str]]
+    content: str
+    sig: str
+    seq: int
+    # Its id, or for a replaceable event what it is the latest of.
+    slot: str
+    # With none, the whole community may read it.
+    channel: str | None = None
+    # Who may read it even from outside the channel.
+    recipient: str | None = None
+
+
+RELAY_EVENTS = Table("relay_event", RelayEventRow, "slot")
+
+
+class Search:
+    """A WHERE clause in the making. Only column names are ever put into its text."""
+
+    def __init__(self, tx: Transaction) -> None:
+        self._community = tx.community
+        self._conditions = ["TRUE"]
+        self.args: list[Any] = []
+
+    @property
+    def clause(self) -> str:
+        return " AND ".join(self._conditions)
+
+    def where(self, condition: str, *args: Any) -> Self:
+        self._conditions.append(f"({condition})")
+        self.args += args
+        return self
+
+    def among(self, column: str, values: Collection[Any] | None) -> Self:
+        if values is None:
+            return self
+        marks = ", ".join("?" * len(values))
+        return self.where(f"{column} IN ({marks})" if values else "FALSE", *sorted(values))
+
+    def tagged(self, tags: Mapping[str, Collection[str]]) -> Self:
+        # Tags are stored as compact JSON, in which this text can only be the start of a tag.
+        # LIKE would ignore case on SQLite.
+        for name, values in tags.items():
+            starts = [compact_json([name, value]).removesuffix("]") for value in sorted(values)]
+            tests = ["replace(tags, ?, '') <> tags"] * len(starts)
+            self.where(" OR ".join(tests) or "FALSE", *starts)
+        return self
+
+    def in_channels_of(self, reader: MemberRow) -> Self:
+        return self.where(*self._readable(reader))
+
+    def addressed_to(self, reader: MemberRow, personal_kinds: Collection[int]) -> Self:
+        """For `relay_event`. An event of a personal kind is for its recipient alone."""
+        readable, *args = self._readable(reader)
+        personal = ", ".join(str(int(kind)) for kind in sorted(personal_kinds))
+        shared = f"kind NOT IN ({personal}) AND (channel IS NULL OR {readable})"
+        return self.where(f"recipient = ? OR {shared}", reader.id, *args)
+
+    def _readable(self, reader: MemberRow) -> tuple[str, *tuple[str, ...]]:
+        unrestricted = f"kind <> '{DM}'" if reader.is_admin else "NOT private"
+        return (
+            "channel IN (SELECT id FROM channel WHERE community = ? AND NOT deleted AND"
+            f" {unrestricted} UNION SELECT channel FROM membership"
+            " WHERE community = ? AND member = ?)",
+            self._community,
+            self._community,
+            reader.id,
+        )
+
+
+async def head_of(tx: Transaction) -> int:
+    """The last `seq` that has been committed in the community."""
+    return int((await tx.fetch("SELECT seq FROM counter WHERE community = ?", tx.community))[0][0])
