@@ -8,6 +8,7 @@ from interlock.engine.runs import control
 from interlock.engine.work import digest_of
 from interlock.errors import Conflict, Forbidden, NotFound
 from interlock.store.approvals import APPROVAL_TOKENS
+from tests.support.orders import ORDER
 
 HOUR = 3600
 
@@ -216,3 +217,48 @@ async def test_cancelling_the_run_withdraws_its_request(world):
     await world.act(world.admin, control.cancel_run, approval.run)
     with pytest.raises(Conflict, match="cancelled"):
         await world.answer(approval.id, ana)
+
+
+ASK = "{id: gate, action: request_approval, message: 'By {{trigger.author_name}}?', from: '@ops'}"
+CALL = "{id: call, action: run_workflow, workflow: Gate}"
+PAY = "{id: pay, action: transition, event: pay, entity: {machine: order, id: o-1}}"
+
+
+def on(trigger, step, name="Gate"):
+    return f"name: {name}\ntrigger: {{on: {trigger}}}\nsteps: [{step}]"
+
+
+@pytest.mark.parametrize("her_trigger", ["webhook", "message_posted"])
+@pytest.mark.parametrize(
+    ("trigger", "her_step"), [("manual", CALL), ("entity_changed, machine: order, to: paid", PAY)]
+)
+async def test_nobody_approves_what_they_set_off_through_a_workflow_of_their_own(
+    world, her_trigger, trigger, her_step
+):
+    ana, bo, cy = [await world.member(name, ["ops"]) for name in ("Ana", "Bo", "Cy")]
+    await world.machine(ORDER)
+    await world.create_entity("o-1")
+    await world.save(on(trigger, ASK))
+    hers = await world.save(on(her_trigger, her_step, "Hers"), ana)
+    await (world.hook(hers) if her_trigger == "webhook" else world.post("hello", bo))
+    [approval] = await world.approvals()
+    for member in [ana] if her_trigger == "webhook" else [ana, bo]:
+        with pytest.raises(Forbidden, match="you set this run off"):
+            await world.answer(approval.id, member)
+    assert (await world.answer(approval.id, cy)).status == "approved"
+
+
+async def test_a_caller_cannot_pass_itself_off_as_whoever_triggered_it(world):
+    ana, boss = await world.member("Ana"), await world.member("Boss")
+    await world.save(on("manual", ASK))
+    await world.save(on("message_posted", CALL, "Hers"), ana)
+    await world.post("good morning", boss)
+    assert [approval.message for approval in await world.approvals()] == ["By Ana?"]
+
+
+async def test_an_owner_may_approve_what_a_webhook_sets_off_among_their_own_workflows(world):
+    ana = await world.member("Ana", ["ops"])
+    await world.save(on("manual", ASK), ana)
+    await world.hook(await world.save(on("webhook", CALL, "Hers"), ana))
+    [approval] = await world.approvals()
+    assert (await world.answer(approval.id, ana)).status == "approved"

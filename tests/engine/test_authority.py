@@ -132,3 +132,10 @@ async def test_two_communities_can_use_the_same_ids_and_share_nothing(world):
 
     await world.engine.write(other, reuse_id)
     assert (await world.hook(saved)).status == "waiting"
+
+
+async def test_an_admin_cannot_borrow_an_approver_whom_a_machine_names_by_key(world):
+    admin, bo = await world.member("Ana", ["admin"]), await world.member("Bo")
+    await world.machine(order_machine(f"requires: {{approval: '{bo.id}'}}"))
+    with pytest.raises(Forbidden, match="keeper"):
+        await world.act(admin, members.issue_token, bo.id)

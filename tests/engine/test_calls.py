@@ -203,3 +203,18 @@ async def test_a_reply_with_nul_and_bad_utf8_is_kept_with_replacement_characters
     mock.reply("/hook", Reply(200, b'{"a": "x\\u0000\\ud800", "b": "\xff"}'))
     await world.start_run(await world.save(calling(mock)))
     assert (await world.trace())[0].output["json"] == {"a": "x\ufffd\ufffd", "b": "\ufffd"}
+
+
+async def test_a_dropped_connection_fails_the_run_at_its_step_and_keeps_what_was_done(world, mock):
+    mock.reply("/hook", DROP)
+    saved = await world.save(f"""
+        name: Call
+        trigger: {{on: manual}}
+        steps:
+          - {{id: tell, action: send_message, text: calling}}
+          - {{id: call, action: call_webhook, url: '{mock.url}/hook'}}
+    """)
+    await world.start_run(saved)
+    run = await world.run()
+    assert (run.status, run.error.step, run.error.code) == ("failed", "call", "connection_lost")
+    assert (await world.said(), await world.decisions(saved)) == (["calling"], [])

@@ -167,3 +167,12 @@ async def test_a_run_that_replaces_itself_stays_cancelled(world):
     runs = await world.runs()
     assert [each.status for each in runs] == ["cancelled"] * 9 + ["failed"]
     assert await world.said() == []
+
+
+@pytest.mark.parametrize("callee", ["W", "Between"])
+async def test_a_run_never_waits_for_a_call_that_is_queued_behind_itself(world, callee):
+    await world.save(manual("{id: c, action: run_workflow, workflow: W}", name="Between"))
+    call = f"{{id: c, action: run_workflow, workflow: {callee}}}"
+    ended = await run(world, call, more="concurrency: {limit: 1}")
+    assert (ended.status, "concurrency limit" in ended.error.message) == ("failed", True)
+    assert all(each.finished_at for each in await world.runs())

@@ -62,6 +62,14 @@ async def test_only_a_mention_that_the_author_wrote_carries_the_owners_authority
     assert [tag[1] for tag in message.tags if tag[0] == "buzz:workflow-mention"] == [scout.id]
 
 
+async def test_a_workflows_message_does_not_mention_its_owner(world):
+    scout = await world.member("Scout")
+    await world.save(on_any_message("action: send_message, text: done"), scout)
+    await world.post("hello")
+    message = (await world.messages())[-1]
+    assert (message.content, message.mentions) == ("done", [])
+
+
 async def test_a_threaded_reply_names_its_parent_and_its_root(world):
     root = await world.post("first")
     await world.save(on_any_message("action: send_message, text: ok, reply_in_thread: true"))

@@ -106,7 +106,8 @@ async def remove_member(work: Work, actor: MemberRow, member_id: str) -> None:
 async def issue_token(work: Work, actor: MemberRow, member_id: str) -> str:
     member = await _token_holder(work, actor, member_id)
     if member.id != actor.id:
-        await _guard(work, actor, [*member.roles, member.name_key], "issue a token for a holder of")
+        labels = [*member.roles, member.name_key, member.id]
+        await _guard(work, actor, labels, "issue a token for a holder of")
     audit.record(work.tx, actor.id, "token.issued", member.id)
     return grant_token(work, member.id, actor.id, new_token())
 

@@ -9,6 +9,7 @@ from interlock.definition.actions import REQUEST_APPROVAL
 from interlock.definition.machine import Requires
 from interlock.engine import approvals
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+from interlock.engine.runs import lineage
 from interlock.errors import Invalid
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding
 from interlock.store.members import member_named
@@ -26,7 +27,12 @@ class RequestApproval(WaitingAction):
         if args["for"] is not None and entity is not None:
             binding = Binding(entity["machine"], entity["id"], args["for"])
             requires = await _requirement(context, binding, entity["state"])
-        panel = _machines_panel(context, requires) if requires else await _steps_panel(context)
+        instigators = await lineage.instigators(work, context.run)
+        if requires:
+            quorum = max(requires.quorum, args["quorum"])
+            panel = Panel(Audience.required_by(requires), quorum, instigators)
+        else:
+            panel = await _steps_panel(context, instigators)
         approval = await approvals.request(
             work,
             context.run,
@@ -96,14 +102,8 @@ async def _requirement(context: StepContext, binding: Binding, state: str) -> Re
     return edges[0].requires if edges else None
 
 
-def _machines_panel(context: StepContext, requires: Requires) -> Panel:
-    requester = context.run.requester
-    quorum = max(requires.quorum, context.args["quorum"])
-    return Panel(Audience.required_by(requires), quorum, (requester,) if requester else ())
-
-
-async def _steps_panel(context: StepContext) -> Panel:
-    args, requester = context.args, context.run.requester
+async def _steps_panel(context: StepContext, instigators: tuple[str, ...]) -> Panel:
+    args = context.args
     # Only the author can open a request to anyone: a value from the trigger cannot.
     written = [each.source for each in context.step.args["from"] or () if each.is_constant]
     anyone = any(name_key(entry) in (ANYONE, "") for entry in written)
@@ -113,8 +113,8 @@ async def _steps_panel(context: StepContext) -> Panel:
     approvers = replace(await _pinned(context, named), anyone=anyone)
     allow_self = args["allow_self"]
     if allow_self is None:
-        allow_self = approvers == Audience(keys=(requester or "",))
-    return Panel(approvers, args["quorum"], (requester,) if requester and not allow_self else ())
+        allow_self = any(approvers == Audience(keys=(member,)) for member in instigators)
+    return Panel(approvers, args["quorum"], () if allow_self else instigators)
 
 
 async def _pinned(context: StepContext, named: Audience) -> Audience:

@@ -15,6 +15,7 @@ from interlock.engine import loops
 from interlock.engine.answers import standing_answers
 from interlock.engine.catalog import StoredMachine
 from interlock.engine.entities import log
+from interlock.engine.runs import lineage
 from interlock.engine.tasks import TaskKind, put_task
 from interlock.engine.topics import entity_topic
 from interlock.engine.work import Work
@@ -196,7 +197,8 @@ async def _approval_for(
         if approval.binding == binding and approval.status == "approved" and not approval.used:
             assert actor.run is not None
             answers = await standing_answers(work, approval, panel)
-            if sum(answer.member != actor.run.requester for answer in answers) >= panel.quorum:
+            barred = await lineage.instigators(work, actor.run)
+            if sum(answer.member not in barred for answer in answers) >= panel.quorum:
                 return approval
     raise Conflict(
         f'"{edge.event}" needs {panel.quorum} approval(s) from'
