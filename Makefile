@@ -4,13 +4,17 @@ BIN := $(VENV)/bin
 # Extra arguments for `interlock serve`, such as ARGS="--listen 127.0.0.1:9000".
 ARGS ?=
 
-.PHONY: run test lint format
+.PHONY: run test chaos lint format
 
 run: $(VENV)/.installed
 	$(BIN)/interlock serve examples/quickstart $(ARGS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# The fault campaign; see docs/guarantees.md. ARGS=--help lists its options.
+chaos: $(VENV)/.installed
+	$(BIN)/python -m chaos $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -1,0 +1,1 @@
+"""The fault campaign: `make chaos`. Its method is in docs/guarantees.md."""
