@@ -12,6 +12,9 @@ from interlock.engine.work import Work
 from interlock.store.tasks import TASKS, TaskRow, held_tasks
 
 MOST_STRIKES = 5
+# A call that kills its process cuts its neighbours short too. From this many strikes on, a node
+# makes such calls one at a time, so that only the culprit reaches the cap.
+SUSPECT_STRIKES = 3
 
 
 async def do_inside(task_id: str, work: Work) -> None:

@@ -15,7 +15,7 @@ from interlock.engine.tasks import LEASE_MS
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.database import BATCH_JOBS, SYSTEM
-from interlock.store.tasks import NEVER, due_task_ids, next_due
+from interlock.store.tasks import NEVER, due_tasks, next_due
 from interlock.store.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -37,10 +37,15 @@ class Worker:
         self._engine = engine
         self._inside: dict[TaskKey, asyncio.Task[None]] = {}
         self._outside: dict[TaskKey, asyncio.Task[None]] = {}
+        self._latest_suspect: TaskKey | None = None
         self._wake = asyncio.Event()
         self._wakes_at = NEVER
         self._loop: asyncio.Task[None] | None = None
         engine.node.on_task = self._on_task
+
+    @property
+    def calls_in_flight(self) -> int:
+        return len(self._outside)
 
     async def start(self) -> None:
         if not self._engine.database.driver.shared:
@@ -89,24 +94,28 @@ class Worker:
 
     async def _take_due(self, tx: Transaction) -> tuple[int, int]:
         next_at = NEVER
-        calls: dict[str, list[str]] = {}
+        calls: dict[str, list[tuple[str, int]]] = {}
         communities = await next_due(tx)
         for community, inside_at, outside_at in communities:
             next_at = min(next_at, inside_at or NEVER, outside_at or NEVER)
             if (inside_at or NEVER) <= tx.now:
-                for task_id in await due_task_ids(tx, community, False, BATCH_JOBS // 2):
+                for task_id, _ in await due_tasks(tx, community, False, BATCH_JOBS // 2):
                     if (community, task_id) not in self._inside:
                         self._spawn(self._inside, (community, task_id), self._do_inside)
             if (outside_at or NEVER) <= tx.now and self._free_slots():
                 limit = self._engine.node.limits.executing_runs
-                calls[community] = await due_task_ids(tx, community, True, limit)
+                below = leases.SUSPECT_STRIKES if self._has_suspect() else NEVER
+                calls[community] = await due_tasks(tx, community, True, limit, below)
         self._start_calls(calls, len(communities) > 1)
         return tx.now, next_at
 
     def _free_slots(self) -> int:
         return self._engine.node.limits.executing_runs - len(self._outside)
 
-    def _start_calls(self, calls: dict[str, list[str]], has_neighbours: bool) -> None:
+    def _has_suspect(self) -> bool:
+        return self._latest_suspect in self._outside
+
+    def _start_calls(self, calls: dict[str, list[tuple[str, int]]], has_neighbours: bool) -> None:
         """Each free slot goes to the community that has the fewest.
 
         The last tenth is kept for those that have hardly any, since a call may hold a slot long.
@@ -117,9 +126,14 @@ class Worker:
             community = min(waiting, key=using.__getitem__)
             if self._free_slots() <= spare <= using[community]:
                 return
-            if (key := (community, calls[community].pop(0))) not in self._outside:
-                using[community] += 1
-                self._spawn(self._outside, key, self._do_outside)
+            task_id, strikes = calls[community].pop(0)
+            key, is_suspect = (community, task_id), strikes >= leases.SUSPECT_STRIKES
+            if key in self._outside or (is_suspect and self._has_suspect()):
+                continue
+            if is_suspect:
+                self._latest_suspect = key
+            using[community] += 1
+            self._spawn(self._outside, key, self._do_outside)
 
     def _spawn(
         self,
@@ -133,7 +147,7 @@ class Worker:
             except Unavailable:
                 await asyncio.sleep(RETRY_SECONDS)
             except Exception as error:
-                log.exception("the task %s failed", key[1])
+                log.exception("a task failed", extra={"community": key[0], "task": key[1]})
                 await self._strike(*key, error)
             finally:
                 del pool[key]
@@ -182,7 +196,8 @@ class Worker:
         try:
             await self._engine.write(community, partial(leases.strike, task_id, why))
         except Exception:
-            log.exception("the task %s could not be put off", task_id)
+            about = {"community": community, "task": task_id}
+            log.exception("a task could not be put off", extra=about)
             await asyncio.sleep(RETRY_SECONDS)
 
     def _on_task(self, due_at: int) -> None:

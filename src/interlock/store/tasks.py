@@ -53,12 +53,20 @@ async def next_due(tx: Transaction) -> list[NextDue]:
     return [NextDue(*record) for record in await tx.fetch(sql, False, True)]
 
 
-async def due_task_ids(tx: Transaction, community: str, outside: bool, limit: int) -> list[str]:
+async def due_tasks(
+    tx: Transaction, community: str, outside: bool, limit: int, strikes_below: int = NEVER
+) -> list[tuple[str, int]]:
+    """The id and strikes of each, longest due first."""
     sql = (
-        "SELECT id FROM task WHERE community = ? AND outside = ? AND due_at <= ?"
-        " ORDER BY due_at, id LIMIT ?"
+        "SELECT id, strikes FROM task WHERE community = ? AND outside = ? AND due_at <= ?"
+        " AND strikes < ? ORDER BY due_at, id LIMIT ?"
     )
-    return [record[0] for record in await tx.fetch(sql, community, outside, tx.now, limit)]
+    records = await tx.fetch(sql, community, outside, tx.now, strikes_below, limit)
+    return [(record[0], record[1]) for record in records]
+
+
+async def tasks_of_run(tx: Transaction, run: str) -> list[TaskRow]:
+    return await TASKS.where(tx, "run = ?", run)
 
 
 async def held_tasks(tx: Transaction) -> list[TaskRow]:
