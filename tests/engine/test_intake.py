@@ -235,3 +235,22 @@ async def test_a_rotated_webhook_secret_works_until_its_grace_ends(world):
         await world.hook(old)
     await world.hook(new)
     assert len(await world.runs()) == 2
+
+
+async def test_raising_the_concurrency_limit_starts_the_queued_runs_before_any_newcomer(world):
+    saved = await world.save(workflow(more="concurrency: {limit: 1}", steps=SLOW))
+    for text in "abc":
+        await world.post(text)
+    wider = await world.draft(workflow(more="concurrency: {limit: 2}", steps=SLOW))
+    await world.act(world.admin, workflows.update_workflow, saved.row.id, wider)
+    await world.post("d")
+    assert await statuses(world) == ["waiting", "waiting", "pending", "pending"]
+
+
+@pytest.mark.parametrize("header", ["x_request_token", "x_api_key"])
+async def test_a_header_that_is_never_kept_is_named_when_a_workflow_reads_it(world, header):
+    saved = await world.save(workflow("on: webhook", steps=saying(f"{{{{headers.{header}}}}}")))
+    [warning] = saved.diagnostics
+    assert "credential" in warning.message
+    await world.hook(saved, headers={header: "hunter2"})
+    assert "hunter2" not in await world.dump()

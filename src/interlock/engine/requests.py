@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
+from interlock.definition.headers import is_credential
 from interlock.definition.jsontext import parse_json, repair_text, require_clean
 from interlock.errors import Invalid
 from interlock.limits import Limits
 
 _FORM_FIELDS = 1000
-_CREDENTIAL_WORDS = ("secret", "token", "signature", "authorization", "cookie", "api-key", "apikey")
 
 
 def read_payload(headers: Mapping[str, str], body: bytes, limits: Limits) -> Any:
@@ -29,7 +29,7 @@ def kept_headers(headers: Mapping[str, str]) -> dict[str, str]:
     return {
         repair_text(name).replace("-", "_"): repair_text(value)
         for name, value in headers.items()
-        if not any(word in name for word in _CREDENTIAL_WORDS)
+        if not is_credential(name)
     }
 
 

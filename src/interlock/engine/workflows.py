@@ -13,6 +13,7 @@ from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, 
 from interlock.definition.workflow import Workflow
 from interlock.engine import access, announcements, proofs
 from interlock.engine.catalog import Draft
+from interlock.engine.runs import slots
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers import schedule
 from interlock.engine.work import Work, digest_of
@@ -179,6 +180,8 @@ async def store_version(
     VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
     await announcements.publish_workflow(work, row, draft.source)
     work.node.catalog.remember(work.tx, digest, definition)
+    if before and definition.concurrency:
+        await slots.follow_limit(work, row.id)
     await schedule.follow(work, row.id, trigger.schedule)
     if trigger.schedule and before and not before.enabled:
         await schedule.drop_backlog(work, row.id, trigger.schedule)

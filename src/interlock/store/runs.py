@@ -114,6 +114,11 @@ async def runs_in_slot(
     return await RUNS.where(tx, clause, workflow, key, slot, limit)
 
 
+async def queued_keys(tx: Transaction, workflow: str) -> list[str]:
+    sql = "SELECT DISTINCT slot_key FROM run WHERE community = ? AND workflow = ? AND slot = ?"
+    return [key for (key,) in await tx.fetch(sql, tx.community, workflow, QUEUED)]
+
+
 async def awaited_children(tx: Transaction, run: str) -> list[RunRow]:
     clause = "parent_run = ? AND parent_task IS NOT NULL AND finished_at IS NULL"
     return await RUNS.where(tx, clause, run)

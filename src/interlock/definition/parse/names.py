@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from interlock.definition.document import Problems, listed, quoted
 from interlock.definition.fields import TriggerSpec
+from interlock.definition.headers import is_credential
 from interlock.definition.parse.outline import Outline
 from interlock.definition.scope import canonical_path
 from interlock.definition.workflow import Path
@@ -117,9 +118,7 @@ class WorkflowVocabulary:
         if spec is None:
             return None
         if root == "headers":
-            if spec.name == "webhook":
-                return None
-            return Doubt("unknown-name", f"a {spec.name} trigger has no headers", "use a webhook")
+            return _of_headers(spec, path[1])
         if spec.has_payload or path[1] in self.inputs:
             return None
         if root == "payload":
@@ -202,6 +201,15 @@ class EffectVocabulary:
         if len(path) > 1 and root == "entity":
             return _among(self.problems, path, 1, _FIELDS[root], quoted(root))
         return None
+
+
+def _of_headers(spec: TriggerSpec, name: str) -> Doubt | None:
+    if spec.name != "webhook":
+        return Doubt("unknown-name", f"a {spec.name} trigger has no headers", "use a webhook")
+    if is_credential(name):
+        hint = 'read another header, or check the sender with "verify"'
+        return Doubt("unknown-name", "a header that may hold a credential is not kept", hint)
+    return None
 
 
 def _misplaced(root: str, scope: Scope) -> tuple[str, str] | None:

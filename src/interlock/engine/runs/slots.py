@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from interlock.definition.diagnostics import DefinitionError
 from interlock.engine.tasks import advance_soon
 from interlock.engine.work import Work
-from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, runs_in_slot
+from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, queued_keys, runs_in_slot
 from interlock.store.workflows import WORKFLOWS
 
 
@@ -15,17 +15,26 @@ async def holders(work: Work, workflow: str, key: str) -> list[RunRow]:
 
 async def release(work: Work, run: RunRow) -> None:
     """Start the runs that were queued behind one which has just ended."""
-    if run.slot != HELD or run.slot_key is None:
-        return
-    free = await _limit(work, run) - len(await holders(work, run.workflow, run.slot_key))
-    for queued in await runs_in_slot(work.tx, run.workflow, run.slot_key, QUEUED, max(free, 0)):
+    if run.slot == HELD and run.slot_key is not None:
+        await _fill(work, run.workflow, run.slot_key)
+
+
+async def follow_limit(work: Work, workflow: str) -> None:
+    """Give the room that a raised limit has made to the runs that are queued, not to newcomers."""
+    for key in await queued_keys(work.tx, workflow):
+        await _fill(work, workflow, key)
+
+
+async def _fill(work: Work, workflow: str, key: str) -> None:
+    free = await _limit(work, workflow) - len(await holders(work, workflow, key))
+    for queued in await runs_in_slot(work.tx, workflow, key, QUEUED, max(free, 0)):
         RUNS.put(work.tx, replace(queued, slot=HELD))
         advance_soon(work, queued.id)
 
 
-async def _limit(work: Work, run: RunRow) -> int:
+async def _limit(work: Work, workflow: str) -> int:
     """The present limit. If there is none any more, what is queued drains one at a time."""
-    row = await WORKFLOWS.require(work.tx, run.workflow)
+    row = await WORKFLOWS.require(work.tx, workflow)
     try:
         concurrency = (await work.node.catalog.definition(work.tx, row)).concurrency
     except DefinitionError:
