@@ -148,12 +148,37 @@ async def test_a_later_holder_of_a_name_does_not_inherit_its_request(world):
         await world.answer(approval.id, await world.member("Ana"))
 
 
-@pytest.mark.parametrize("talk", ["no problem", "yes, but not today", "approve? not sure", "hm"])
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "no problem",
+        "yes, but not today",
+        "approve? not sure",
+        "approve if CI is green",
+        "approved by whom",
+    ],
+)
 async def test_talk_in_the_thread_is_no_answer(world, talk):
     ana = await world.member("Ana")
     approval = await ask(world, "from: '@Ana'")
     await world.post(talk, ana, reply_to=approval.event)
     assert (await world.run()).status == "waiting_approval"
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "note"),
+    [
+        ("deny too risky", "denied", "too risky"),
+        ("Approve looks good", "approved", "looks good"),
+        ("deny: why now?", "denied", "why now?"),
+        ("Approved!", "approved", ""),
+    ],
+)
+async def test_what_follows_a_verdict_in_a_reply_is_its_note(world, reply, status, note):
+    ana = await world.member("Ana")
+    await world.post(reply, ana, reply_to=(await ask(world, "from: '@Ana'")).event)
+    [approval] = await world.approvals()
+    assert (approval.status, approval.answers[0].note) == (status, note)
 
 
 BRANCHES = """from: '@Ana', timeout: 2h,

@@ -56,6 +56,21 @@ async def test_an_edit_does_not_undo_a_switching_off(world):
     assert (edited.row.enabled, edited.row.version, edited.webhook_secret) == (False, 2, None)
 
 
+async def test_a_channel_admin_switches_on_only_what_an_admin_switched_off(world):
+    ana = await world.member("Ana")
+    saved = await world.save(LATER, ana)
+
+    async def switch(actor, enabled):
+        return await world.act(actor, workflows.set_enabled, saved.row.id, enabled)
+
+    await switch(world.admin, False)
+    assert (await switch(world.admin, True)).enabled
+    await switch(ana, False)
+    await switch(world.admin, False)
+    with pytest.raises(Forbidden):
+        await switch(world.admin, True)
+
+
 async def test_deleting_ends_its_runs_and_a_stale_update_revives_nothing(world):
     saved = await world.save(LATER)
     await world.hook(saved)

@@ -15,9 +15,9 @@ Status = Literal["pending", "approved", "denied", "expired", "cancelled"]
 _YES_EMOJI = ("✅", "👍", "✔️", "☑️")
 _NO_EMOJI = ("❌", "👎", "⛔", "🚫")
 # Only these may be followed by a note: "no problem" and "yes, but not today" are not verdicts.
-_VERDICT = re.compile(
-    r"(approved?|deny|denied|reject|rejected)(?:[.!]*$|\s*[:,.!—-]\s+|\s*\n)", re.I
-)
+_VERDICT = re.compile(r"(approved?|deny|denied|reject|rejected)(?:[.!]*$|[\s:,.!—-]*\s)", re.I)
+# "approve if the tests pass" and "approved by whom?" are not verdicts either.
+_HEDGE = re.compile(r"(?:if|only|when|once|after|unless|but|by|or|later)\b|[^\n]*\?", re.I)
 _ONE_WORD = {"yes": True, "lgtm": True, "no": False}
 
 
@@ -76,7 +76,9 @@ def read_reply(text: str) -> tuple[bool, str] | None:
     """The verdict and note in a reply, or None if it is only talk."""
     text = text.strip()
     if found := _VERDICT.match(text):
-        return found[1].lower().startswith("approve"), text[found.end() :].strip()
+        note = text[found.end() :].strip()
+        is_hedged = _HEDGE.match(note) and ":" not in found[0]
+        return None if is_hedged else (found[1].lower().startswith("approve"), note)
     approved = _ONE_WORD.get(text.rstrip(".!").lower())
     if approved is None and len(text) <= len(":white_check_mark:"):
         approved = read_reaction(text)

@@ -60,12 +60,18 @@ async def set_enabled(work: Work, actor: MemberRow, workflow_id: str, enabled: b
     """Off stops new runs. Those under way go on, unless they are cancelled too."""
     row = await _manageable(work, actor, workflow_id)
     if enabled and not row.enabled:
+        if actor.id != row.owner and not row.off_by_admin:
+            raise Forbidden(
+                "it would run as its owner, who has it switched off; take it over first",
+                code="owner_required",
+            )
         definition = await work.node.catalog.definition(work.tx, row)
         _refuse_errors(await proofs.prove(work, definition, row.channel, row.owner))
         if definition.trigger.schedule:
             await schedule.drop_backlog(work, row.id, definition.trigger.schedule)
     audit.record(work.tx, actor.id, "workflow.enabled" if enabled else "workflow.disabled", row.id)
-    return await change(work, row, enabled=enabled, disabled_reason=None)
+    by_admin = not enabled and actor.id != row.owner and (row.enabled or row.off_by_admin)
+    return await change(work, row, enabled=enabled, disabled_reason=None, off_by_admin=by_admin)
 
 
 async def delete_workflow(work: Work, actor: MemberRow, workflow_id: str) -> None:
@@ -173,6 +179,7 @@ async def store_version(
         trigger_on=trigger.on,
         enabled=enabled,
         disabled_reason=None,
+        off_by_admin=row.off_by_admin and definition.enabled,
         watched_machine=trigger.args["machine"] if trigger.on == "entity_changed" else None,
         hook_digest=digest_of(secret) if secret else row.hook_digest,
     )

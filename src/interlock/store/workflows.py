@@ -21,6 +21,8 @@ class WorkflowRow(Row, frozen=True):
     watched_machine: str | None = None
     # Set when Interlock switched it off, rather than a person.
     disabled_reason: str | None = None
+    # A channel admin may undo another admin's switching off, and never the owner's.
+    off_by_admin: bool = False
     # "project/file", if `apply` made it.
     origin: str | None = None
     hook_digest: str | None = None

@@ -13,6 +13,7 @@ CREATE TABLE workflow (
     updated_at BIGINT NOT NULL,
     watched_machine TEXT,
     disabled_reason TEXT,
+    off_by_admin BOOLEAN NOT NULL,
     origin TEXT,
     hook_digest TEXT,
     previous_hook_digest TEXT,
