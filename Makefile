@@ -1,10 +1,12 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+BENCH := build/bench
 # Extra arguments for `interlock serve`, such as ARGS="--listen 127.0.0.1:9000".
 ARGS ?=
+PYTHON312 ?= python3.12
 
-.PHONY: run test chaos lint format
+.PHONY: run test clients bench chaos lint format
 
 run: $(VENV)/.installed
 	$(BIN)/interlock serve examples/quickstart $(ARGS)
@@ -15,6 +17,15 @@ test: $(VENV)/.installed-dev
 # The fault campaign; see docs/guarantees.md. ARGS=--help lists its options.
 chaos: $(VENV)/.installed
 	$(BIN)/python -m chaos $(ARGS)
+
+bench: $(VENV)/.installed $(BENCH)/peers/.installed
+	@test -d $(BENCH)/temporal \
+		|| micromamba create --quiet --yes --prefix $(CURDIR)/$(BENCH)/temporal -c conda-forge temporalio-cli \
+		|| echo "*** Temporal is SKIPPED: its dev server is installed with micromamba ***"
+	$(BIN)/python -m benchmarks --folder $(BENCH) $(ARGS)
+
+# The Nostr clients that the relay is tested with. One of them needs Python 3.12.
+clients: $(VENV)/clients/.installed
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -37,3 +48,13 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+$(BENCH)/peers/.installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --requirement $<
+	@touch $@
+
+$(VENV)/clients/.installed: tests/relay/clients/requirements.txt | $(BIN)/python
+	$(PYTHON312) -m venv --clear $(VENV)/clients
+	$(VENV)/clients/bin/python -m pip install --quiet --requirement $<
+	@touch $@
