@@ -38,6 +38,14 @@ def sign_event(
     return Event(digest.hex(), keys.public, created_at_seconds, kind, tags, content, signature)
 
 
+def unsigned_event(
+    pubkey: str, kind: int, tags: list[list[str]], content: str, created_at_seconds: int
+) -> Event:
+    """An event with its id and no signature, which costs far less to make."""
+    digest = _digest(pubkey, created_at_seconds, int(kind), tags, content)
+    return Event(digest.hex(), pubkey, created_at_seconds, int(kind), tags, content, "")
+
+
 def verify_event(event: Event) -> bool:
     """Whether the id is the hash of the event and its author signed that hash."""
     try:

@@ -1,5 +1,6 @@
-"""NIP-01 filters, with Buzz's `before_id` for paging."""
+"""NIP-01 filters, with `search` and Buzz's `before_id` and `feed_types`."""
 
+import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from interlock.definition.jsontext import require_clean
 from interlock.errors import Invalid
 from interlock.nostr.event import Event
+from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import as_hex
 
 VALUES = 1000
@@ -14,6 +16,15 @@ VALUES = 1000
 TAG_VALUES = 256
 # Later than any real time, and small enough to turn into milliseconds.
 END_OF_TIME = 2**40
+SEARCH_WORDS = 10
+
+_FEEDS = {
+    "mentions": {Kind.MESSAGE},
+    "needs_action": {Kind.APPROVAL_REQUESTED},
+    "activity": {Kind.MESSAGE, Kind.DIFF},
+}
+# Both databases agree on the case of these letters only.
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +36,8 @@ class Filter:
     kinds: frozenset[int] | None = None
     channels: frozenset[str] | None = None
     tags: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    # Each must be somewhere in the content.
+    words: tuple[str, ...] = ()
     since: int = 0
     until: int = END_OF_TIME
     # Of the events at exactly `until`, only those whose id sorts after this.
@@ -40,6 +53,7 @@ class Filter:
             and (self.authors is None or event.pubkey in self.authors)
             and self.since <= event.created_at <= self.until
             and (event.created_at < self.until or event.id > (self.before_id or ""))
+            and all(word in event.content.translate(_ASCII_LOWER) for word in self.words)
             and all(
                 any(len(tag) > 1 and tag[0] == name and tag[1] in values for tag in event.tags)
                 for name, values in self.tags.items()
@@ -52,8 +66,6 @@ def read_filter(given: Any) -> Filter:
     if not isinstance(given, dict):
         raise _invalid("a filter must be a JSON object")
     given = {name: value for name, value in given.items() if value is not None}
-    if "search" in given:
-        raise _invalid("this relay has no `search`")
     if "before_id" in given and "until" not in given:
         raise _invalid("`before_id` needs `until`")
     tags = {name[1:]: _texts(given, name) for name in given if len(name) == 2 and name[0] == "#"}
@@ -66,6 +78,7 @@ def read_filter(given: Any) -> Filter:
         kinds=_kinds(given),
         channels=None if channels is None else frozenset(each.lower() for each in channels),
         tags=tags,
+        words=_words(given.get("search", "")),
         since=_number(given.get("since", 0), "since"),
         until=_number(given.get("until", END_OF_TIME), "until"),
         before_id=as_hex(str(given["before_id"]), "`before_id`") if "before_id" in given else None,
@@ -99,9 +112,19 @@ def _keys(given: Mapping[str, Any], name: str) -> frozenset[str] | None:
 
 
 def _kinds(given: Mapping[str, Any]) -> frozenset[int] | None:
-    if "kinds" not in given:
+    if "kinds" in given:
+        return frozenset(_number(value, "kinds") for value in _list(given, "kinds"))
+    if "feed_types" not in given:
         return None
-    return frozenset(_number(value, "kinds") for value in _list(given, "kinds"))
+    feeds = _texts(given, "feed_types")
+    return frozenset(kind.value for feed in feeds for kind in _FEEDS.get(feed, ()))
+
+
+def _words(search: Any) -> tuple[str, ...]:
+    if not isinstance(search, str) or len(search.split()) > SEARCH_WORDS:
+        raise _invalid(f"`search` is a string of at most {SEARCH_WORDS} words")
+    require_clean(search, "`search`")
+    return tuple(search.translate(_ASCII_LOWER).split())
 
 
 def _number(value: Any, name: str) -> int:

@@ -11,7 +11,7 @@ _HEX = re.compile(r"[0-9a-f]{64}")
 
 def as_uuid(text: str, what: str) -> str:
     if not _UUID.fullmatch(text := text.lower()):
-        raise Invalid(f"{what} must be a UUID", code="invalid_tag")
+        raise Invalid(f"{what} must be a UUID", code="invalid_id")
     return text
 
 

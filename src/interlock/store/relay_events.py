@@ -62,6 +62,11 @@ class Search:
             self.where(" OR ".join(tests) or "FALSE", *starts)
         return self
 
+    def saying(self, words: Collection[str]) -> Self:
+        for word in words:
+            self.where("replace(lower(content), ?, '') <> lower(content)", word)
+        return self
+
     def in_channels_of(self, reader: MemberRow) -> Self:
         return self.where(*self._readable(reader))
 

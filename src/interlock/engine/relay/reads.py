@@ -100,6 +100,7 @@ async def _find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> It
 def _search(work: Work, wanted: Filter) -> Search:
     search = Search(work.tx).among("id", wanted.ids).among("pubkey", wanted.authors)
     search.among("kind", wanted.kinds).among("channel", wanted.channels).tagged(wanted.tags)
+    search.saying(wanted.words)
     if wanted.since:
         search.where("created_at >= ?", wanted.since)
     if wanted.until < END_OF_TIME:

@@ -10,7 +10,7 @@ from typing import Any
 
 from interlock.definition.jsontext import compact_json
 from interlock.engine.work import Work
-from interlock.nostr.event import Event, sign_event
+from interlock.nostr.event import Event, sign_event, unsigned_event
 from interlock.nostr.filters import Filter, newest_first
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
@@ -39,11 +39,11 @@ class Moment:
     run: RunRow
     step: StepMoment | None = None
 
-    def signed(self, keys: Keys) -> Event:
+    def unsigned(self, keys: Keys) -> Event:
         run = self.run
         tags = [["d", run.workflow], ["h", run.channel], ["run", run.id]]
         content = {"run_id": run.id, "workflow_id": run.workflow, **self._detail()}
-        return sign_event(keys, self.kind, tags, compact_json(content), self.at // 1000)
+        return unsigned_event(keys.public, self.kind, tags, compact_json(content), self.at // 1000)
 
     def _detail(self) -> dict[str, Any]:
         run, step = self.run, self.step
@@ -55,6 +55,10 @@ class Moment:
         if self.kind == Kind.STEP_STARTED:
             return place
         return {**place, "status": step.status, "error": step.error}
+
+
+def signed(keys: Keys, event: Event) -> Event:
+    return sign_event(keys, event.kind, event.tags, event.content, event.created_at)
 
 
 def are_wanted(wanted: Filter) -> bool:
@@ -75,7 +79,8 @@ async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> Ite
         for moment in _moments(runs, steps)
         if moment.kind in (wanted.kinds or ()) and wanted.since <= moment.at // 1000 <= wanted.until
     ]
-    return islice(_newest(work.node.keys, moments, wanted), limit)
+    keys = work.node.keys
+    return (signed(keys, event) for event in islice(_newest(keys, moments, wanted), limit))
 
 
 async def since(work: Work, cursor: int) -> list[Moment]:
@@ -87,8 +92,8 @@ async def since(work: Work, cursor: int) -> list[Moment]:
 def _newest(keys: Keys, moments: list[Moment], wanted: Filter) -> Iterator[Event]:
     moments.sort(key=lambda moment: -moment.at)
     for _, together in groupby(moments, key=lambda moment: moment.at // 1000):
-        signed = ((moment.signed(keys), moment.run.channel) for moment in together)
-        matching = (event for event, channel in signed if wanted.matches(event, channel))
+        made = ((moment.unsigned(keys), moment.run.channel) for moment in together)
+        matching = (event for event, channel in made if wanted.matches(event, channel))
         yield from sorted(matching, key=newest_first)
 
 

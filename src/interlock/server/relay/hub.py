@@ -7,7 +7,7 @@ So nothing falls between the two, and nothing comes twice.
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -83,17 +83,17 @@ class Hub:
         self._end_all("error: the server is shutting down; connect again")
 
     async def _pass(self) -> None:
-        # Only these are sure to be older than the snapshot, and so can be judged by it.
-        earlier = self._listening()
+        # Only those who were admitted before the snapshot can be judged by it.
+        earlier = list(self.peers)
         reading = await self._engine.read(self._community, self._read)
         self._cursor, self._standings = reading.head, reading.standings
         if reading.changes is None:
             self._end_all("error: this node fell behind; connect again")
             return
         await self._deliver(reading, reading.changes)
-        for peer, subscriptions in earlier:
+        for peer in earlier:
             if peer.key in reading.standings:
-                _enforce(peer, subscriptions, reading.standings[peer.key])
+                _enforce(peer, reading.standings[peer.key], reading.head)
 
     async def _read(self, work: Work) -> _Reading:
         head, cursor = await head_of(work.tx), self._cursor or 0
@@ -113,7 +113,10 @@ class Hub:
 
     async def _deliver(self, reading: _Reading, changes: Changes) -> None:
         keys = self._engine.node.keys
-        derived = [Change(one.seq, one.signed(keys), one.run.channel) for one in changes.moments]
+        derived = [
+            Change(moment.seq, run_events.signed(keys, moment.unsigned(keys)), moment.run.channel)
+            for moment in changes.moments
+        ]
         everything = sorted(chain(changes.events, derived), key=_seq)
         by_channel: defaultdict[str | None, list[Change]] = defaultdict(list)
         for change in everything:
@@ -151,15 +154,16 @@ def _wants(peer: Peer, subscription: Subscription, change: Change) -> bool:
     )
 
 
-def _enforce(peer: Peer, subscriptions: Sequence[Subscription], standing: Standing | None) -> None:
+def _enforce(peer: Peer, standing: Standing | None, head: int) -> None:
     if standing is None:
         peer.end("restricted: not a relay member", WSCloseCode.POLICY_VIOLATION)
         return
-    for subscription in subscriptions:
-        is_live = subscription.after is not None
+    for subscription in list(peer.subscriptions.values()):
+        channels, after = subscription.channels, subscription.after
         if (
-            is_live
-            and subscription.channels
-            and not any(map(standing.reads, subscription.channels))
+            channels
+            and after is not None
+            and after < head
+            and not any(map(standing.reads, channels))
         ):
             peer.unsubscribe(subscription, "restricted: channel access revoked")

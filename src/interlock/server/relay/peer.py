@@ -28,6 +28,7 @@ class Subscription:
     after: int | None = None
     # Live events that came before then.
     held: list[Change] = field(default_factory=list)
+    held_bytes: int = 0
 
 
 def frame(*parts: object) -> bytes:
@@ -64,17 +65,17 @@ class Peer:
 
     def offer(self, subscription: Subscription, change: Change) -> None:
         """Queue a live event, or drop a client that has fallen too far behind."""
-        waiting = self._unsent_bytes
         if subscription.after is None:
             subscription.held.append(change)
-            waiting += sum(len(held.encoded) for held in subscription.held)
-        if waiting > self._limits.relay_backlog_bytes:
+            subscription.held_bytes += len(change.encoded)
+        if self._unsent_bytes + subscription.held_bytes > self._limits.relay_backlog_bytes:
             self.drop()
         elif subscription.after is not None and change.seq > subscription.after:
             self.push(frame("EVENT", subscription.id, msgspec.Raw(change.encoded)))
 
     def go_live(self, subscription: Subscription, after: int) -> None:
         held, subscription.held, subscription.after = subscription.held, [], after
+        subscription.held_bytes = 0
         for change in held if self.has(subscription) else ():
             self.offer(subscription, change)
 

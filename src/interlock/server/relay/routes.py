@@ -67,7 +67,8 @@ async def _root(relay: Relay, request: web.Request) -> web.StreamResponse:
         return await serve_socket(relay, request)
     if NIP_11_TYPE in request.headers.get("Accept", ""):
         return await _information(relay, request)
-    return web.Response(status=302, headers={"Location": "/console/", "Vary": "Accept"})
+    console = request.rel_url.raw_path.rstrip("/") + "/console/"
+    return web.Response(status=302, headers={"Location": console, "Vary": "Accept"})
 
 
 async def _information(relay: Relay, request: web.Request) -> web.Response:
