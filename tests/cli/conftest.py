@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from interlock.cli.main import main
 from tests.support.live_server import LiveServer
 
 QUICKSTART = Path(__file__).parents[2] / "examples" / "quickstart"
@@ -76,3 +78,22 @@ def server(tmp_path_factory):
 def interlock(tmp_path, server):
     """Finds the shared server through its data folder, as a local user's terminal does."""
     return Terminal(tmp_path, INTERLOCK_DATA=str(server.data))
+
+
+@pytest.fixture
+def run(server, tmp_path, monkeypatch, capsys):
+    """Runs a command line in this process, against the shared server, and gives all it printed."""
+    for name in [name for name in os.environ if name.startswith("INTERLOCK_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("INTERLOCK_DATA", str(server.data))
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["interlock", *shlex.split(line)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        printed = "".join(capsys.readouterr())
+        assert ended.value.code == status, printed
+        return printed
+
+    return run

@@ -53,7 +53,9 @@ def test_warnings_fail_only_under_strict(offline):
 def test_check_loads_nothing_heavy(offline, quickstart):
     imported = offline("check", quickstart, flags=["-X", "importtime"]).err
     assert "interlock.core.project" in imported
-    assert not re.findall(r"\| +(aiohttp|rich|asyncio|interlock\.(?:store|engine))\b", imported)
+    assert not re.findall(
+        r"\| +(aiohttp|rich|typer|asyncio|interlock\.(?:store|engine))\b", imported
+    )
 
 
 def test_folders_give_each_definition_once_and_nothing_else(offline):
@@ -72,7 +74,7 @@ def test_folders_give_each_definition_once_and_nothing_else(offline):
     [
         (["check", "absent.yaml"], 'there is no file or folder "absent.yaml"'),
         (["check", "."], "found no workflow or machine files"),
-        (["chek"], "Did you mean 'check'?"),
+        (["chek"], "Did you mean 'check'"),
         (["serve", "--limit", "call_second=3"], 'did you mean "call_seconds"?'),
     ],
 )
@@ -125,7 +127,7 @@ def test_escapes_and_direction_marks_are_spelt_out_and_emoji_are_kept():
     assert clean("a\x1b[2J\x9b\r\u202eb\n👩\u200d💻") == "a\\x1b[2J\\x9b\\r\\u202eb\n👩\u200d💻"
 
 
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "backup"])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_an_example_and_is_in_the_manual(name):
     manual = (Path(__file__).parents[2] / "docs/commands.md").read_text()
     command = typer.main.get_command(build_app([name])).commands[name]

@@ -90,6 +90,7 @@ TABLE = {
 }
 # These ask for no member, and have tests of their own.
 OPEN = {"/hooks/{workflow}", "/hooks/runs/{run}/{token}", "/healthz", "/readyz", "/openapi.json"}
+OPEN |= {"/metrics"}
 DECLARED = {f"{r.method} {r.path.removeprefix(API)}": r for r in ROUTES if r.for_members}
 
 

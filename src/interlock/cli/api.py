@@ -1,24 +1,38 @@
 """The REST API as a client. Every failure, the network's too, is an InterlockError."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http.client import HTTPException, HTTPResponse
 from ipaddress import ip_address
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from interlock.cli.discovery import NO_SERVER, Server
-from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.cli.progress import working
+from interlock.errors import InterlockError, Invalid, Unauthenticated, Unavailable
 
 Item = dict[str, Any]
 
 PAGE = 1000
 # Seconds of silence. Verifying a long log or applying a large project takes a while.
 _PATIENCE = 300
+# A stream that is alive says so every 15 seconds.
+_STREAM_PATIENCE = 45
+
+
+class Event(NamedTuple):
+    cursor: str
+    name: str | None
+    data: Item
+
+
+def may_pass(error: InterlockError) -> bool:
+    """Whether the server was away or busy, and so has not refused."""
+    return isinstance(error, Unavailable) or error.details.get("status") in (429, 503)
 
 
 def route(*segments: str) -> str:
@@ -30,7 +44,19 @@ def route(*segments: str) -> str:
 
 
 class Api:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, find: Callable[[], Server] | None = None) -> None:
+        self._find = find or (lambda: server)
+        self._use(server)
+
+    def find_again(self) -> bool:
+        """Whether the token has changed, as a local server's does at each start."""
+        before = self._token
+        # A URL with no token borrows the local server's, which is gone while that is down.
+        with suppress(Unauthenticated):
+            self._use(self._find())
+        return self._token != before
+
+    def _use(self, server: Server) -> None:
         self.url = server.url
         self._token = server.token
         proxies = ProxyHandler({} if _is_loopback(server.url) else None)
@@ -61,29 +87,34 @@ class Api:
     def items(self, path: str, latest: int | None = None, **query: Any) -> list[Item]:
         """The whole of a list, or its `latest` items, oldest first."""
         if latest is None:
-            return list(chain.from_iterable(self.pages(path, **query)))
+            pages = self.pages(path, **query)
+            found = next(pages)
+            with working("Fetching", wanted=len(found) == PAGE) as tell:
+                for page in pages:
+                    found += page
+                    tell(f"Fetched {len(found):,}; --limit N keeps to the latest")
+            return found
         pages = self.pages(path, min(latest, PAGE), order="desc", **query)
         return list(islice(chain.from_iterable(pages), latest))[::-1]
 
-    @contextmanager
-    def stream(self, path: str) -> Iterator[Iterator[tuple[str, Item]]]:
-        """Server-sent events, by name, from the moment of entering."""
-        with self._translating_failures():
-            response = self._open("GET", path, None, {})
-        with response:
-            yield self._events(response)
-
-    def _events(self, response: HTTPResponse) -> Iterator[tuple[str, Item]]:
-        name = "message"
-        with self._translating_failures():
+    def events(self, path: str, after: str | None = None) -> Generator[Event, None, None]:
+        """Server-sent events after a cursor, or from now. The first only gives the cursor."""
+        fields: dict[str, str] = {}
+        with (
+            self._translating_failures(),
+            self._open("GET", path, None, {"after": after}, _STREAM_PATIENCE) as response,
+        ):
             for line in response:
                 field, _, value = line.decode().partition(":")
-                if field == "event":
-                    name = value.strip()
-                elif field == "data" and name == "error":
-                    raise _from_problem(json.loads(value))
-                elif field == "data":
-                    yield name, json.loads(value)
+                if line.strip():
+                    fields[field] = value.strip()
+                    continue
+                data = json.loads(fields.get("data", "{}"))
+                if fields.get("event") == "error":
+                    raise _from_problem(data)
+                if "id" in fields:
+                    yield Event(fields["id"], fields.get("event"), data)
+                fields = {}
         raise Unavailable("the server ended the stream", code="stream_ended")
 
     def _open(
@@ -92,6 +123,7 @@ class Api:
         path: str,
         body: Mapping[str, Any] | bytes | None,
         query: Mapping[str, Any],
+        patience: int = _PATIENCE,
     ) -> HTTPResponse:
         headers = {"Authorization": f"Bearer {self._token}"}
         if isinstance(body, bytes):
@@ -103,7 +135,7 @@ class Api:
         parameters = urlencode(words, doseq=True, quote_via=quote, errors="surrogateescape")
         url = f"{self.url}/api/v1/{path}" + (f"?{parameters}" if parameters else "")
         response: HTTPResponse = self._opener.open(
-            Request(url, body, headers, method=method), timeout=_PATIENCE
+            Request(url, body, headers, method=method), timeout=patience
         )
         return response
 

@@ -11,6 +11,7 @@ from interlock.cli.client import connected
 from interlock.cli.failures import showing_source
 from interlock.cli.files import as_text, project_name, read_folder
 from interlock.cli.options import DryRunOption, ForceOption, Format, FormatOption, MapOption, pairs
+from interlock.cli.progress import working
 from interlock.cli.terminal import say, say_json
 
 
@@ -36,7 +37,7 @@ def apply(
     """
     sources = as_text(read_folder(folder))
     request = {"project": project or project_name(folder), "files": sources, "dry_run": dry_run}
-    with showing_source(sources, folder):
+    with showing_source(sources, folder), working(f"Applying {folder}"):
         applied = api.post("apply", {**request, "force": force, "map": pairs(map, "--map")})
     if format is Format.JSON:
         say_json(applied)

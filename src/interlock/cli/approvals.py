@@ -52,7 +52,7 @@ def list_approvals(
         "id": lambda each: short(each["id"]),
         "status": "status",
         "approvals": _tally,
-        "expires": lambda each: when(each["expires_at"]) if each["status"] == "pending" else None,
+        "expires": _expiry,
         "for": _purpose,
         "message": "message",
     }
@@ -79,7 +79,7 @@ def show(api: Api, approval: ApprovalArgument, format: FormatOption = Format.TEX
             "Status": found["status"],
             "Approvals": _tally(found),
             "From": [member(each) if is_key(each) else each for each in found["approvers"]],
-            "Expires": when(found["expires_at"]),
+            "Expires": _expiry(found),
             "Run": found["run"],
         }
     )
@@ -137,6 +137,10 @@ def _report(api: Api, answered: Item, format: Format) -> None:
         # The answer stands even if this approver may not see the run.
         with suppress(InterlockError):
             report_resumed(api, answered)
+
+
+def _expiry(approval: Item) -> str | None:
+    return when(approval["expires_at"]) if approval["status"] == "pending" else None
 
 
 def _tally(approval: Item) -> str:

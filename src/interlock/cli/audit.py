@@ -12,6 +12,7 @@ from interlock.cli.discovery import NO_SERVER, find_server
 from interlock.cli.files import read_file
 from interlock.cli.lookup import member_id, names_by_id
 from interlock.cli.options import Format, FormatOption, LimitOption, wrong_usage
+from interlock.cli.progress import working
 from interlock.cli.tables import Columns, show_list, show_table, when
 from interlock.cli.terminal import GREEN, RED, count, say, say_json
 from interlock.errors import Invalid, Unavailable
@@ -90,11 +91,12 @@ def verify(
     if community and not (data or db):
         raise wrong_usage("it goes with --data or --db; a token names its own", "--community")
     earlier = _read_heads(heads) if heads else []
-    report = None if db or community else _ask_server(data, earlier)
-    if report is None:
-        from interlock.cli.direct import verify_directly
+    with working("Verifying the entity log"):
+        report = None if db or community else _ask_server(data, earlier)
+        if report is None:
+            from interlock.cli.direct import verify_directly
 
-        report = verify_directly(data, db, community, earlier)
+            report = verify_directly(data, db, community, earlier)
     if format is Format.JSON:
         say_json(report)
     else:

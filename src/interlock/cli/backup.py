@@ -13,6 +13,7 @@ from typer.core import TyperGroup
 
 from interlock.cli.discovery import find_data_folder
 from interlock.cli.options import DEFAULT_DATA, Format, FormatOption
+from interlock.cli.progress import working
 from interlock.cli.tables import show_fields, show_result
 from interlock.cli.terminal import count, say_json
 from interlock.definition.suggest import did_you_mean
@@ -41,7 +42,8 @@ class _CreateByDefault(TyperGroup):
 
 app = typer.Typer(
     cls=_CreateByDefault,
-    help="Back up a database with its key, and restore it. `backup FILE` means `create`.",
+    help="Back up a database with its key, and restore it. `backup FILE` means `create`."
+    "\n\nExample: interlock backup nightly.backup",
 )
 
 Backup = Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False)]
@@ -76,7 +78,10 @@ def create(
     folder = find_data_folder(data) or DEFAULT_DATA
     url = db or _default_url(folder)
     keys = None if without_key else _likely_keys(folder, url)
-    contents = asyncio.run(create_backup(url, file, keys, None if db else _server_token(folder)))
+    with working(f"Saving {file}"):
+        contents = asyncio.run(
+            create_backup(url, file, keys, None if db else _server_token(folder))
+        )
     caution = (
         "It holds the secret key, so keep it as safe as the server."
         if contents.header.secret_key
@@ -89,7 +94,9 @@ def create(
 def restore(
     file: Backup, data: Data = None, db: Db = None, format: FormatOption = Format.TEXT
 ) -> None:
-    """Load a backup into an empty database of either kind, and its key into the data folder.
+    """Load a backup into an empty database of either kind.
+
+    Its key goes into the data folder.
 
     Example: interlock backup restore nightly.backup --db postgresql://db.example.com/interlock
     """
@@ -99,7 +106,10 @@ def restore(
     except OSError as error:
         raise Invalid(f"cannot use {folder}: {error.strerror}", code="bad_data_folder") from None
     given_key, key_file = os.environ.get("INTERLOCK_SECRET_KEY"), folder / _KEY
-    contents = asyncio.run(restore_backup(db or _default_url(folder), file, key_file, given_key))
+    with working(f"Restoring {file}"):
+        contents = asyncio.run(
+            restore_backup(db or _default_url(folder), file, key_file, given_key)
+        )
     key = (
         f"Its secret key is in {key_file}."
         if not given_key and read_key(key_file)
@@ -110,8 +120,12 @@ def restore(
 
 @app.command()
 def inspect(file: Backup, format: FormatOption = Format.TEXT) -> None:
-    """Check that a backup is whole, and show what it holds."""
-    view = _view(file, inspect_backup(file))
+    """Check that a backup is whole, and show what it holds.
+
+    Example: interlock backup inspect nightly.backup
+    """
+    with working(f"Reading {file}"):
+        view = _view(file, inspect_backup(file))
     if format is Format.JSON:
         say_json(view)
     else:

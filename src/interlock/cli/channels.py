@@ -93,7 +93,10 @@ def topic(
     """
     path = _route(api, channel)
     found = api.get(path) if text is None else api.send("PATCH", path, {"topic": text})
-    say(found["topic"] or f"#{found['name']} has no topic.")
+    if not found["topic"]:
+        say(f"#{found['name']} has no topic.")
+    else:
+        say(found["topic"] if text is None else f"The topic of #{found['name']} is set.")
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,7 +30,7 @@ def connected(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(*, data: Path | None = None, **arguments: Any) -> None:
-        command(Api(find_server(data)), **arguments)
+        command(Api(find_server(data), partial(find_server, data)), **arguments)
 
     _, *own = inspect.signature(command).parameters.values()
     data = inspect.Parameter(

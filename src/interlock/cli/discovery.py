@@ -59,7 +59,7 @@ def find_data_folder(data: Path | None) -> Path | None:
 
 def _local_server(data: Path | None) -> Server | None:
     folder = find_data_folder(data)
-    return _announced_in(folder) if folder else None
+    return announced_in(folder) if folder else None
 
 
 def _is_own_folder(folder: Path) -> bool:
@@ -70,7 +70,7 @@ def _is_own_folder(folder: Path) -> bool:
         return False
 
 
-def _announced_in(folder: Path) -> Server | None:
+def announced_in(folder: Path) -> Server | None:
     file = folder / "server.json"
     try:
         written = json.loads(file.read_bytes())

@@ -7,8 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
-import typer
-
 from interlock.cli.terminal import RED, count, has_color, warn, write
 from interlock.definition.diagnostics import Diagnostic, Span
 from interlock.definition.report import render_diagnostic
@@ -39,13 +37,19 @@ def showing_source(sources: Mapping[str, str], folder: Path | None = None) -> It
     try:
         yield
     except InterlockError as error:
-        sent = error.details.get("diagnostics") or ()
-        found = [diagnostic_from(each) for each in sent if each.get("line")]
-        if not found:
+        if not show_in_source(error, sources, folder):
             raise
+        sys.exit(1)
+
+
+def show_in_source(error: InterlockError, sources: Mapping[str, str], folder: Path | None) -> bool:
+    """False, with nothing shown, if the refusal points into no file."""
+    sent = error.details.get("diagnostics") or ()
+    found = [diagnostic_from(each) for each in sent if each.get("line")]
+    if found:
         show_diagnostics(found, sources, sys.stderr, folder)
         warn(f"error: found {tally(found)}", RED)
-        raise typer.Exit(1) from None
+    return bool(found)
 
 
 def show_diagnostics(

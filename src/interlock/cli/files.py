@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from interlock.cli.options import wrong_usage
 from interlock.errors import Invalid
 
 _SUFFIXES = (".yaml", ".yml", ".json")
@@ -54,6 +53,8 @@ def _definitions(paths: Iterable[Path]) -> Iterator[Path]:
     seen: set[str] = set()
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            from interlock.cli.options import wrong_usage
+
             raise wrong_usage(f'there is no file or folder "{path}"')
         yield from _walk(path, seen)
 
@@ -66,10 +67,15 @@ def _walk(path: Path, seen: set[str]) -> Iterator[Path]:
         inside = sorted(filter(_is_wanted, path.iterdir())) if path.is_dir() else None
     except OSError as error:
         raise _unreadable(path, error) from None
-    if inside is None and not path.name.lower().endswith(_SCENARIO_SUFFIXES):
+    if inside is None and not _is_other_kind(path.name.lower()):
         yield path
     for each in inside or ():
         yield from _walk(each, seen)
+
+
+def _is_other_kind(name: str) -> bool:
+    """A scenario, or what `interlock schema` printed."""
+    return name == "schema.json" or name.endswith((*_SCENARIO_SUFFIXES, ".schema.json"))
 
 
 def _is_wanted(path: Path) -> bool:

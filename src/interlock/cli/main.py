@@ -1,16 +1,22 @@
 """The entry point. Only the module of the command that was named is imported."""
 
+from __future__ import annotations
+
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from interlock.cli.failures import show_failure
 from interlock.cli.terminal import say
 from interlock.errors import InterlockError
+
+if TYPE_CHECKING:
+    import typer
+
+# Set by a shell that asks for completions.
+COMPLETING = "_INTERLOCK_COMPLETE"
 
 # By name: the function or group, as `module:attribute` in this package, and its line in the help.
 COMMANDS = {
@@ -19,6 +25,7 @@ COMMANDS = {
     "test": ("test_command:test", "Run *.test.yaml scenarios on a virtual clock."),
     "schedule": ("schedule:schedule", "Show when a schedule fires next."),
     "graph": ("graph:graph", "Draw a workflow or a machine."),
+    "schema": ("schema:schema", "Print the JSON Schema of workflows or machines."),
     "serve": ("serve:serve", "Run the server."),
     "apply": ("apply:apply", "Make the server match a folder."),
     "workflows": ("workflows:app", "Save, switch and run workflows."),
@@ -33,6 +40,7 @@ COMMANDS = {
     "secrets": ("secrets:app", "Set and delete secrets."),
     "audit": ("audit:app", "Read the audit trail and verify the entity log."),
     "backup": ("backup:app", "Back up a database with its key, and restore it."),
+    "completion": ("completion:completion", "Print the completion script for a shell."),
 }
 
 
@@ -41,23 +49,61 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        typer.main.get_command(build_app(sys.argv[1:]))(prog_name="interlock")
+        _run(sys.argv[1:])
     except InterlockError as error:
+        from interlock.cli.failures import show_failure
+
         show_failure(error)
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:
+        # Python would try the closed pipe again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def _run(arguments: list[str]) -> None:
+    # Typer takes longer to load than a file takes to check.
+    if arguments[:1] == ["check"]:
+        from interlock.cli.checking import check_at_once
+
+        if (status := check_at_once(arguments[1:])) is not None:
+            sys.exit(status)
+    import typer
+
+    app = build_app(_words_typed() if COMPLETING in os.environ else arguments)
+    typer.main.get_command(app)(arguments, prog_name="interlock")
+
+
+def _words_typed() -> list[str]:
+    from typer.completion import completion_init  # type: ignore[attr-defined]
+
+    completion_init()
+    return (os.environ.get("_TYPER_COMPLETE_ARGS") or os.environ.get("COMP_WORDS", "")).split()[1:]
 
 
 def build_app(arguments: Sequence[str]) -> typer.Typer:
     """The command that `arguments` name, and the others as mere lines of the help."""
+    import typer
+
+    def interlock(
+        version: bool = typer.Option(
+            False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+        ),
+    ) -> None:
+        """Durable YAML workflows for chat channels, checked against protected state machines.
+
+        Example: interlock init demo && interlock serve demo
+        """
+
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    app.callback()(_interlock)
+    app.callback()(interlock)
     named = next((word for word in arguments if not word.startswith("-")), None)
     for name, (target, summary) in COMMANDS.items():
         command = _load(target) if name == named else typer.Typer()
@@ -79,16 +125,4 @@ def _show_version(wanted: bool) -> None:
         from importlib.metadata import version
 
         say(f"interlock {version('interlock')}")
-        raise typer.Exit
-
-
-def _interlock(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Durable YAML workflows for chat channels, checked against protected state machines.
-
-    Example: interlock init demo && interlock serve demo
-    """
+        sys.exit(0)

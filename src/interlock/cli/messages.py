@@ -1,7 +1,7 @@
 """Posting, reading and reacting in channels, and direct messages."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import dropwhile
@@ -12,8 +12,9 @@ import typer
 from interlock.cli.api import Api, Item, route
 from interlock.cli.client import ChannelArgument, connected
 from interlock.cli.files import read_standard_input
-from interlock.cli.lookup import channel_id, id_from_part, names_by_id, short
+from interlock.cli.lookup import channel_id, id_from_part, short
 from interlock.cli.options import Format, FormatOption, LimitOption
+from interlock.cli.reconnecting import wait_for_server
 from interlock.cli.tables import when
 from interlock.cli.terminal import BOLD, DIM, clean, one_line, paint, say, say_json, write
 from interlock.cli.traces import moment_from_now, settled, show_outcome
@@ -62,7 +63,7 @@ def read(
 ) -> None:
     """Read a channel, oldest message first.
 
-    With --follow, JSON comes as one message a line.
+    With --follow it waits out a server's restart, and JSON comes as one message a line.
 
     Example: interlock channels read general --limit 10 --follow
     """
@@ -107,13 +108,21 @@ def _follow(api: Api, channel: str, backlog: int, format: Format) -> None:
             _show_message(api, message)
 
     # Listening starts first, so that no message falls between the two.
-    with api.stream(f"{channel}/stream") as events:
-        earlier = {each["id"]: each for each in api.items(f"{channel}/messages", backlog)}
-        for message in earlier.values():
-            show(message)
-        for kind, item in events:
-            if kind == "message" and item["id"] not in earlier:
-                show(item)
+    events = api.events(f"{channel}/stream")
+    cursor = next(events).cursor
+    earlier = {each["id"]: each for each in api.items(f"{channel}/messages", backlog)}
+    for message in earlier.values():
+        show(message)
+    while True:
+        try:
+            for event in events:
+                if event.name == "message" and event.data["id"] not in earlier:
+                    show(event.data)
+                cursor = event.cursor
+        except InterlockError as error:
+            events.close()
+            wait_for_server(api, error)
+            events = api.events(f"{channel}/stream", cursor)
 
 
 def _show_replies(api: Api, path: str, posted: Item) -> None:
@@ -143,15 +152,21 @@ def _show_messages(api: Api, messages: Sequence[Item], format: Format) -> None:
 
 
 @cache
-def _workflow_names(api: Api) -> Callable[[str | None], str | None]:
-    return names_by_id(api, "workflows")
+def _workflow_name(api: Api, workflow: str) -> str:
+    """A deleted workflow's name lives on in its runs. One that the caller cannot see has none."""
+    try:
+        if runs := api.items("runs", 1, workflow=workflow, steps=False):
+            return str(runs[0]["workflow_name"])
+        return str(api.get(route("workflows", workflow))["name"])
+    except InterlockError:
+        return short(workflow)
 
 
 def _show_message(api: Api, message: Item) -> None:
     """The text is indented, so that no line of it can pass for another message's heading."""
     author = one_line(message["author_name"] or short(message["author"]))
     if message["workflow"]:
-        author = one_line(f"[workflow] {_workflow_names(api)(message['workflow'])}")
+        author = one_line(f"[workflow] {_workflow_name(api, message['workflow'])}")
     facts = [f"{when(message['created_at'])}", short(message["id"])]
     if message["reply_to"]:
         facts.append(f"in reply to {short(message['reply_to'])}")

@@ -108,7 +108,7 @@ def cancel(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> No
     Example: interlock runs cancel 3f9c2a71d04e
     """
     cancelled = api.post(route("runs", _run_id(api, run), "cancel"))
-    show_result(cancelled, format, f"Run {short(cancelled['id'])} is {cancelled['status']}.")
+    show_result(cancelled, format, f"Cancelled run {short(cancelled['id'])}.")
 
 
 @app.command()
@@ -120,7 +120,9 @@ def retry(
 
     Example: interlock runs retry 3f9c2a71d04e --wait
     """
-    report_start(api, api.post(route("runs", _run_id(api, run), "retry")), wait, format)
+    path = route("runs", _run_id(api, run))
+    earlier = len(api.get(path)["steps"])
+    report_start(api, api.post(f"{path}/retry"), wait, format, earlier)
 
 
 @app.command()

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from interlock.cli.options import Format, FormatOption
+from interlock.cli.progress import working
 from interlock.cli.terminal import say, say_json
 from interlock.errors import Invalid
 from interlock.scenarios.report import as_json, as_junit, as_text
@@ -28,7 +29,8 @@ def test(
 
     Example: interlock test workflows/ -k refund --junit report.xml
     """
-    report = asyncio.run(run_scenarios(paths, keyword))
+    with working("Running scenarios"):
+        report = asyncio.run(run_scenarios(paths, keyword))
     if format is Format.JSON:
         say_json(as_json(report))
     else:

@@ -10,8 +10,10 @@ from interlock.cli.api import Api, Item, route
 from interlock.cli.invocation import command_line
 from interlock.cli.lookup import short
 from interlock.cli.options import Format
+from interlock.cli.reconnecting import wait_for_server
 from interlock.cli.tables import as_cell, show_fields, when
 from interlock.cli.terminal import DIM, GREEN, RED, YELLOW, say, say_json
+from interlock.errors import InterlockError
 
 BUSY = ("pending", "running")
 FINISHED = ("completed", "failed", "cancelled")
@@ -43,25 +45,28 @@ def show_run(run: Item) -> None:
         _show_remarks(step)
 
 
-def report_start(api: Api, run: Item, wait: bool, format: Format) -> None:
-    """Show how a run that was just set going gets on. Exits 1 if it is seen to end badly."""
+def report_start(api: Api, run: Item, wait: bool, format: Format, earlier: int = 0) -> None:
+    """Show how a run that was just set going gets on, after its first `earlier` steps.
+
+    Exits 1 if it is seen to end badly.
+    """
     if wait:
-        watch_run(api, run["id"], format)
+        watch_run(api, run["id"], format, earlier)
         return
     run = settled(api, run["id"])
     if format is Format.JSON:
         say_json(run)
     else:
-        for step in run["steps"]:
+        for step in run["steps"][earlier:]:
             _show_progress(step)
         show_outcome(run)
     raise typer.Exit(int(run["status"] in ("failed", "cancelled")))
 
 
-def watch_run(api: Api, run_id: str, format: Format) -> None:
+def watch_run(api: Api, run_id: str, format: Format, earlier: int = 0) -> None:
     shown: dict[int, str] = {}
-    for run in _polled(api, run_id):
-        for place, step in enumerate(run["steps"] if format is Format.TEXT else ()):
+    for run in _polled(api, run_id, patiently=True):
+        for place, step in enumerate(run["steps"][earlier:] if format is Format.TEXT else ()):
             if shown.get(place) != (line := _step_line(step)):
                 shown[place] = line
                 _show_progress(step)
@@ -131,10 +136,16 @@ def _approval_of(step: Item) -> str | None:
     return step["output"].get("approval_id") if is_request else None
 
 
-def _polled(api: Api, run_id: str) -> Iterator[Item]:
+def _polled(api: Api, run_id: str, *, patiently: bool = False) -> Iterator[Item]:
+    """`patiently` waits out the restart of a server that has answered once."""
     pause = _FIRST_PAUSE
     while True:
-        yield api.get(route("runs", run_id))
+        try:
+            yield api.get(route("runs", run_id))
+        except InterlockError as error:
+            if not patiently or pause == _FIRST_PAUSE:
+                raise
+            wait_for_server(api, error)
         time.sleep(pause)
         pause = min(pause * 1.5, _LONGEST_PAUSE)
 

@@ -167,8 +167,10 @@ def delete(api: Api, workflow: WorkflowArgument) -> None:
 
     Example: interlock workflows delete "Incident alert"
     """
-    api.send("DELETE", _route(api, workflow))
-    say(f'Deleted "{workflow}".')
+    path = _route(api, workflow)
+    name = api.get(path)["name"]
+    api.send("DELETE", path)
+    say(f'Deleted "{name}".')
 
 
 @app.command("why", short_help="The same as `decisions`.")
@@ -236,6 +238,8 @@ def rotate_secret(
     if format is Format.JSON:
         say_json(rotated)
     else:
+        old = f"works for another {grace}" if grace else "no longer works"
+        say(f'"{rotated["name"]}" has a new secret. The old one {old}.')
         show_webhook_secret(rotated["webhook_url"], rotated["webhook_secret"])
 
 

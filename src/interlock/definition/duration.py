@@ -6,7 +6,8 @@ from interlock.errors import Invalid
 
 _UNIT_SECONDS = {"w": 7 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1, "": 1}
 _NUMBER = "[0-9]{1,20}"
-_DURATION = re.compile(rf"\+?(?:{_NUMBER}|(?:{_NUMBER}\s*[wdhms]\s*)+)")
+DURATION_PATTERN = rf"\+?(?:{_NUMBER}|(?:{_NUMBER}\s*[wdhms]\s*)+)"
+_DURATION = re.compile(DURATION_PATTERN)
 _PART = re.compile(rf"({_NUMBER})\s*([wdhms]?)")
 _LOOSE = re.compile(rf"({_NUMBER}(?:\.[0-9]{{1,6}})?)\s*([a-z]+)")
 _UNIT_WORDS = {

@@ -17,7 +17,7 @@ from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.template import Template
 from interlock.definition.workflow import Workflow, reads_any
-from interlock.engine import access, decisions, listeners
+from interlock.engine import access, decisions, listeners, telemetry
 from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.entities import guard
@@ -53,6 +53,8 @@ class Occurrence:
     may_repeat: bool = False
     parent_run: str | None = None
     parent_task: str | None = None
+    # The scheduled time, if it has one.
+    due_at: int | None = None
 
 
 async def consider(work: Work, candidate: Candidate, occurrence: Occurrence) -> RunRow | Declined:
@@ -133,6 +135,7 @@ class _Admission:
             slot,
         )
         RUNS.put(work.tx, run)
+        telemetry.run_started(work, run, occurrence.due_at)
         state = RunState.start(await self._final_roots(run))
         memory.save_values(work, run.id, state.memory, [memory.START])
         await listeners.watch_for_cancellation(work, run, self.definition, state)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from interlock.engine.actions.base import Actions
     from interlock.engine.catalog import Catalog
     from interlock.engine.host import Host
+    from interlock.engine.telemetry import Observer
     from interlock.nostr.keys import Keys
 
 # Steps that one job may take before it leaves the rest to later ones.
@@ -43,6 +44,7 @@ class Node:
     memories: Cache[tuple[str, str, int], Memory] = field(default_factory=lambda: Cache(256))
     decisions_made: Counter[tuple[str, str]] = field(default_factory=Counter)
     host: Host | None = None
+    observers: list[Observer] = field(default_factory=list)
 
     @cached_property
     def keys(self) -> Keys:

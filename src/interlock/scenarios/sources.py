@@ -104,7 +104,7 @@ def _definitions(scenario_file: Path, written: Iterable[str]) -> dict[str, bytes
 
 
 def _is_definition(file: Path) -> bool:
-    if file.name.endswith(_SCENARIO_ENDINGS):
+    if file.name == "schema.json" or file.name.endswith((*_SCENARIO_ENDINGS, ".schema.json")):
         return False
     if file.suffix == ".json":
         return any(word in file.read_bytes() for word in (b'"steps"', b'"transitions"'))

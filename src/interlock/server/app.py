@@ -67,7 +67,7 @@ class HttpServer:
 
 
 def _application(service: Service) -> web.Application:
-    app = web.Application(middlewares=[_answer_always])
+    app = web.Application(middlewares=[_measure, _answer_always])
     app[SERVICE] = service
     for prefix in _PREFIXES:
         for route in ROUTES:
@@ -77,6 +77,18 @@ def _application(service: Service) -> web.Application:
             if route.method == "GET" and not route.for_members:
                 app.router.add_route("HEAD", path, route.handle)
     return app
+
+
+@web.middleware
+async def _measure(request: web.Request, handler: Handler) -> web.StreamResponse:
+    began = time.monotonic()
+    response = await handler(request)
+    route = request.match_info.route
+    # An unmatched request's path and method are whatever its sender chose.
+    path = route.resource.canonical.removeprefix(_PREFIXES[1]) or "/" if route.resource else "other"
+    seconds = time.monotonic() - began
+    request.app[SERVICE].metrics.answered(route.method, path, response.status, seconds)
+    return response
 
 
 @web.middleware

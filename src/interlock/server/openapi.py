@@ -1,29 +1,32 @@
 """The OpenAPI document, made from the routes' own declarations."""
 
 import re
-from collections.abc import Sequence
-from importlib.metadata import version
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
 from typing import Any
 
 import msgspec
 
+from interlock import __version__
 from interlock.server.answers import PROBLEM_TYPE
 from interlock.server.bodies import Body
+from interlock.server.query import DEFAULT_PAGE, LARGEST_PAGE
 from interlock.server.routing import API, Route, Yaml
+from interlock.server.shapes import Problem
 
-_REFERENCE = "#/components/schemas/{name}"
+Schema = dict[str, Any]
+
 _TEXT = {"type": "string"}
-_PROBLEM = {
-    "type": "object",
-    "required": ["status", "code", "detail"],
-    "properties": {
-        "type": _TEXT,
-        "title": _TEXT,
-        "status": {"type": "integer"},
-        "code": _TEXT,
-        "detail": _TEXT,
-        "diagnostics": {"type": "array", "items": {"type": "object"}},
-    },
+_FLAG = {"type": "boolean"}
+_VERSION = {"type": "integer", "minimum": 1}
+# A query parameter means the same on every route. The others are text.
+_QUERY: dict[str, Schema] = {
+    "limit": {"type": "integer", "minimum": 1, "maximum": LARGEST_PAGE, "default": DEFAULT_PAGE},
+    "order": {"type": "string", "enum": ["asc", "desc"], "default": "asc"},
+    "as_of": {"type": "string", "format": "date-time"},
+    "map": {"type": "array", "items": _TEXT},
+    **dict.fromkeys(("dry_run", "force", "mine", "steps"), _FLAG),
+    **dict.fromkeys(("version", "expected_version"), _VERSION),
 }
 _SECURITY = {
     "bearer": {"type": "http", "scheme": "bearer"},
@@ -33,42 +36,61 @@ _SECURITY = {
 
 def describe(routes: Sequence[Route]) -> dict[str, Any]:
     bodies = [route.body for route in routes if route.body not in (Body, Yaml)]
-    _, schemas = msgspec.json.schema_components(bodies, ref_template=_REFERENCE)
+    answers = [each for route in routes for each in _answers(route).values()]
+    types = [Problem, *bodies, *(each for each in answers if each and not isinstance(each, str))]
+    refs, schemas = msgspec.json.schema_components(
+        types, ref_template="#/components/schemas/{name}"
+    )
+    by_type = dict(zip(types, refs, strict=True))
     paths: dict[str, dict[str, Any]] = {}
     for route in routes:
-        paths.setdefault(route.path, {})[route.method.lower()] = _operation(route)
+        paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, by_type)
     return {
         "openapi": "3.1.0",
         "info": {
             "title": "Interlock",
-            "version": version("interlock"),
+            "version": __version__,
             "description": "Every path also works under /c/{community id or name}.",
         },
         "paths": paths,
-        "components": {"schemas": {**schemas, "Problem": _PROBLEM}, "securitySchemes": _SECURITY},
+        "components": {"schemas": schemas, "securitySchemes": _SECURITY},
     }
 
 
-def _operation(route: Route) -> dict[str, Any]:
+def _answers(route: Route) -> dict[int, Any]:
+    return {route.status: route.answer, **route.also}
+
+
+def _operation(route: Route, schemas: Mapping[Any, Schema]) -> dict[str, Any]:
     words = re.findall(r"\w+", f"{route.method.lower()} {route.path.removeprefix(API)}")
-    refusal = {PROBLEM_TYPE: {"schema": {"$ref": _REFERENCE.format(name="Problem")}}}
+    done = {str(code): _response(code, each, schemas) for code, each in _answers(route).items()}
+    refused = {"description": "Refused", "content": {PROBLEM_TYPE: {"schema": schemas[Problem]}}}
     operation: dict[str, Any] = {
         "operationId": "_".join(words),
         "summary": route.summary,
         "tags": [route.group],
         "parameters": _parameters(route),
         "security": [{name: []} for name in _SECURITY] if route.for_members else [],
-        "responses": {
-            str(route.status): {"description": "Done"},
-            "default": {"description": "Refused", "content": refusal},
-        },
+        "responses": {**done, "default": refused},
     }
     if route.body is Yaml:
-        operation["requestBody"] = {"content": {"application/yaml": {"schema": _TEXT}}}
+        content = {"application/yaml": {"schema": _TEXT}}
+        operation["requestBody"] = {"required": True, "content": content}
     elif route.body is not Body:
-        schema = {"$ref": _REFERENCE.format(name=route.body.__name__)}
-        operation["requestBody"] = {"content": {"application/json": {"schema": schema}}}
+        operation["requestBody"] = {
+            "required": any(field.required for field in msgspec.structs.fields(route.body)),
+            "content": {"application/json": {"schema": schemas[route.body]}},
+        }
     return operation
+
+
+def _response(status: int, answer: Any, schemas: Mapping[Any, Schema]) -> dict[str, Any]:
+    response: dict[str, Any] = {"description": HTTPStatus(status).phrase}
+    if isinstance(answer, str):
+        response["content"] = {answer: {"schema": _TEXT}}
+    elif answer is not None:
+        response["content"] = {"application/json": {"schema": schemas[answer]}}
+    return response
 
 
 def _parameters(route: Route) -> list[dict[str, Any]]:
@@ -77,6 +99,11 @@ def _parameters(route: Route) -> list[dict[str, Any]]:
     if route.for_members and route.method != "GET":
         places.append(("Idempotency-Key", "header"))
     return [
-        {"name": name, "in": place, "required": place == "path", "schema": _TEXT}
+        {
+            "name": name,
+            "in": place,
+            "required": place == "path",
+            "schema": _QUERY.get(name, _TEXT) if place == "query" else _TEXT,
+        }
         for name, place in places
     ]

@@ -1,7 +1,7 @@
 """How routes are declared. The router and the OpenAPI document are both made from these."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypedDict, TypeVar, Unpack
 
@@ -36,6 +36,8 @@ class Options(TypedDict, total=False):
     query: Sequence[str]
     status: int
     size_factor: int
+    answer: Any
+    also: Mapping[int, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,10 @@ class Route:
     status: int = 200
     # How many times the limit `body_bytes` its body may be.
     size_factor: int = 1
+    # The type of its JSON answer, or else its media type. See `shapes`.
+    answer: Any = None
+    # The same, for the other statuses of success.
+    also: Mapping[int, Any] = field(default_factory=dict)
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         service = request.app[SERVICE]

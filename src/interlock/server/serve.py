@@ -19,6 +19,7 @@ from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.server import listening
 from interlock.server.app import HttpServer
 from interlock.server.data_folder import DataFolder, sole_server
+from interlock.server.observing import observing
 from interlock.store.communities import get_setting, put_setting
 from interlock.store.database import sqlite_path
 
@@ -72,6 +73,7 @@ async def _serve(
     async with AsyncExitStack() as held:
         engine = await _open_engine(options, folder, public_url or url)
         held.push_async_callback(engine.close)
+        held.enter_context(observing(engine.node))
         local_token = members.new_token()
         started = await _prepare(engine, options, folder, url, local_token)
         held.push_async_callback(_revoke_local_token, engine, folder)

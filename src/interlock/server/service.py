@@ -10,6 +10,7 @@ from aiohttp import web
 from interlock.engine.cache import Cache
 from interlock.engine.engine import Engine
 from interlock.server.admission import Admission
+from interlock.server.metrics import Metrics
 
 
 @dataclass
@@ -24,6 +25,9 @@ class Service:
     requests_in_flight: int = 0
     # On the monotonic clock: when requests that wait for something must give up.
     stop_by: float = math.inf
+
+    def __post_init__(self) -> None:
+        self.metrics = Metrics(self.engine)
 
     @cached_property
     def admission(self) -> Admission:

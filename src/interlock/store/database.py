@@ -52,6 +52,7 @@ log = logging.getLogger(__name__)
 class _Queued:
     job: Job[Any]
     answer: asyncio.Future[Any]
+    asked_at: float
     result: Any = None
     error: Exception | None = None
     # It was running when a shared transaction failed, so it gets one to itself.
@@ -66,6 +67,12 @@ class Database:
         self._lanes: set[asyncio.Task[None]] = set()
         self._readers: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._closed = False
+        # Told how many jobs each commit held, and how many seconds its transaction took.
+        self.on_commit: Callable[[int, float], None] = lambda jobs, seconds: None
+
+    @property
+    def queued_writes(self) -> int:
+        return sum(map(len, self._queues.values()))
 
     @classmethod
     async def open(cls, url: str | None, clock: Clock | None = None) -> Database:
@@ -97,7 +104,7 @@ class Database:
         if shed and len(queue) >= QUEUED_JOBS:
             raise Overloaded("too many requests are waiting in this community; try again shortly")
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        (queue.appendleft if urgent else queue.append)(_Queued(job, answer))
+        (queue.appendleft if urgent else queue.append)(_Queued(job, answer, time.monotonic()))
         return await answer
 
     async def read(self, community: str, job: Job[T], *, urgent: bool = False) -> T:
@@ -167,6 +174,7 @@ class Database:
 
     async def _commit(self, community: str, attempt: _Attempt) -> None:
         attempt.begun, attempt.running = 0, None
+        began = time.monotonic()
         async with self.driver.writing() as session:
             seq = await session.lock_community(community)
             if seq is None:
@@ -174,6 +182,7 @@ class Database:
             tx = Transaction(session, community, await self._now(session), seq)
             await attempt.run_jobs(tx)
             await tx.finish()
+        self.on_commit(attempt.begun, time.monotonic() - began)
         for callback in tx.after_commit:
             try:
                 callback()
@@ -240,6 +249,7 @@ def _answer(queued: _Queued) -> None:
 async def _run(tx: Transaction, queued: _Queued) -> None:
     """Keeps the job's answer. Raises if its failure has spoilt the transaction."""
     writes, callbacks = tx.writes, len(tx.after_commit)
+    tx.job_asked_at = queued.asked_at
     try:
         queued.result, queued.error = await queued.job(tx), None
     except asyncio.CancelledError as error:

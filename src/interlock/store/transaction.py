@@ -6,6 +6,7 @@ stays true until it ends. That is what lets it remember rows, and lets callers c
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -28,6 +29,8 @@ class Transaction:
         self.session = session
         self.community = community
         self.now = now
+        # On the monotonic clock: when it began, and when the job that is running was queued.
+        self.opened_at = self.job_asked_at = time.monotonic()
         # Counts writes, so that a refusal which wrote nothing need not undo its whole batch.
         self.writes = 0
         self.after_commit: list[Callable[[], object]] = []

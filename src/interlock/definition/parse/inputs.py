@@ -9,7 +9,7 @@ from interlock.definition.document.reader import INT64
 from interlock.definition.workflow import Input
 
 _TYPES = ("string", "integer", "number", "boolean", "list", "object")
-_ALIASES = {"int": "integer", "float": "number", "bool": "boolean", "array": "list"}
+TYPE_ALIASES = {"int": "integer", "float": "number", "bool": "boolean", "array": "list"}
 _KEYS = ("type", "required", "default", "choices", "enum", "description")
 _NAME = re.compile(r"\w[\w-]*")
 
@@ -44,8 +44,8 @@ def _input(reader: Reader, node: Node, what: str) -> Input:
 
 
 def _type(reader: Reader, node: Node) -> Any:
-    if isinstance(node, Scalar) and node.text in _ALIASES:
-        return _ALIASES[node.text]
+    if isinstance(node, Scalar) and node.text in TYPE_ALIASES:
+        return TYPE_ALIASES[node.text]
     return reader.choice(node, '"type"', _TYPES)
 
 

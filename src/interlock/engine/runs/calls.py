@@ -44,6 +44,8 @@ class StepAttempt:
     lent: secrets.Lent
     check_url: Callable[[str], None]
     limits: Limits
+    # The community, run and step, for the log.
+    place: Mapping[str, str]
     notes: list[str] = field(default_factory=list)
     outcome: Outcome | None = None
 
@@ -72,7 +74,8 @@ class StepAttempt:
             message = f"the step took longer than its limit of {self.timeout} s"
             return Failed("step_timeout", message, retryable=True)
         if not isinstance(error, InterlockError):
-            log.error("%s", redactor.text("".join(traceback.format_exception(error))))
+            stack = redactor.text("".join(traceback.format_exception(error)))
+            log.error("an action raised an error", extra={**self.place, "traceback": stack})
             error = ActionError(f"the action raised {type(error).__name__}: {error}")
         message = repair_text(redactor.text(error.message))
         if isinstance(error, ActionError):
@@ -151,6 +154,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
         lent,
         await _bypass_check(work),
         work.limits,
+        {"community": work.tx.community, "run": run.id, "step": step.id},
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.core.interpreter.state import Ending, Failure, FinalStatus
-from interlock.engine import approvals
+from interlock.engine import approvals, telemetry
 from interlock.engine.runs import alerts, memory, slots, trace
 from interlock.engine.tasks import signal
 from interlock.engine.work import Work
@@ -49,6 +49,7 @@ async def finish(
         report = {"status": ending.status, "error": error, "vars": variables or {}}
         await signal(work, run.parent_task, {"run_id": run.id, **report})
     await alerts.note_ending(work, ended)
+    telemetry.run_ended(work, ended)
     return ended
 
 

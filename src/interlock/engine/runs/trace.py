@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from interlock.core.interpreter.messages import Close
 from interlock.core.interpreter.state import OpenStep
 from interlock.definition.workflow import Step
+from interlock.engine import telemetry
 from interlock.engine.work import Work
 from interlock.store.runs import STEPS, StepRow
 
@@ -27,7 +28,9 @@ async def update(
         changes["notes"] = (*row.notes, *added)[-NOTES_KEPT:]
     if "finished_at" in changes:
         changes["finished_seq"] = work.tx.next_seq()
-    STEPS.put(work.tx, replace(row, **changes))
+    row = STEPS.put(work.tx, replace(row, **changes))
+    if "finished_at" in changes:
+        telemetry.step_ended(work, row)
 
 
 async def record_attempt(

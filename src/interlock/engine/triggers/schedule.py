@@ -68,7 +68,8 @@ async def fire(work: Work, task: TaskRow) -> None:
         await decisions.record(work, row.id, f"schedule:{_iso(due[0])}", Declined("missed", why))
     for slot in slots:
         trigger = {"timestamp": str(slot // 1000), "scheduled_at": _iso(slot)}
-        occurrence = Occurrence("schedule", f"schedule:{_iso(slot)}", trigger, may_repeat=True)
+        cause = f"schedule:{_iso(slot)}"
+        occurrence = Occurrence("schedule", cause, trigger, may_repeat=True, due_at=slot)
         await consider(work, Candidate(row, definition), occurrence)
 
 

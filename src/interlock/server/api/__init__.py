@@ -16,6 +16,7 @@ from interlock.server.api import (
     machines,
     members,
     messages,
+    metrics,
     projects,
     runs,
     secrets,
@@ -29,7 +30,7 @@ from interlock.server.views.common import Json
 _own = Routes("server")
 
 
-@_own.open("GET /openapi.json", "This document")
+@_own.open("GET /openapi.json", "This document", answer=Json)
 async def get_openapi(service: Service, request: web.Request) -> Json:
     return _document()
 
@@ -55,5 +56,6 @@ ROUTES: tuple[Route, ...] = (
     *audit.routes,
     *hooks.routes,
     *health.routes,
+    *metrics.routes,
     *_own,
 )

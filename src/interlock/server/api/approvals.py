@@ -7,7 +7,7 @@ from interlock.core.approvals import Status
 from interlock.engine import answers
 from interlock.engine.work import Work
 from interlock.errors import Conflict, Forbidden
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.bodies import Body
 from interlock.server.call import Call
 from interlock.server.query import PAGING
@@ -28,6 +28,7 @@ class Verdict(Body, frozen=True):
     "GET /approvals",
     "List the approvals that the caller can see",
     query=["status", "mine", *PAGING],
+    answer=shapes.Page[shapes.Approval],
 )
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     status, mine = call.query.choice("status", get_args(Status)), call.query.flag("mine")
@@ -43,7 +44,7 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return found.shown(partial(views.approval, work))
 
 
-@routes.job("GET /approvals/{id}", "Read an approval")
+@routes.job("GET /approvals/{id}", "Read an approval", answer=shapes.Approval)
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     approval = await answers.find_approval(work, actor, call["id"])
     if not await answers.can_see(work, actor, approval):
@@ -53,12 +54,12 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return views.approval(work, approval)
 
 
-@routes.job("POST /approvals/{id}/approve", "Approve", body=Verdict)
+@routes.job("POST /approvals/{id}/approve", "Approve", body=Verdict, answer=shapes.Approval)
 async def approve(call: Call[Verdict], work: Work, actor: MemberRow) -> Json:
     return await _answer(call, work, actor, approved=True)
 
 
-@routes.job("POST /approvals/{id}/deny", "Deny", body=Verdict)
+@routes.job("POST /approvals/{id}/deny", "Deny", body=Verdict, answer=shapes.Approval)
 async def deny(call: Call[Verdict], work: Work, actor: MemberRow) -> Json:
     return await _answer(call, work, actor, approved=False)
 

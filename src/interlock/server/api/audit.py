@@ -6,7 +6,7 @@ from typing import Any
 from interlock.engine.entities import verification
 from interlock.engine.work import Work
 from interlock.errors import Forbidden
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.bodies import Body
 from interlock.server.call import Call
 from interlock.server.query import PAGING
@@ -25,7 +25,12 @@ class EarlierHeads(Body, frozen=True):
     heads: tuple[dict[str, Any], ...] | None = None
 
 
-@routes.job("GET /audit", "List who did what", query=[*_FILTERS, *PAGING])
+@routes.job(
+    "GET /audit",
+    "List who did what",
+    query=[*_FILTERS, *PAGING],
+    answer=shapes.Page[shapes.AuditEntry],
+)
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     _require_auditor(actor)
     action, author, subject = map(call.query.text, _FILTERS)
@@ -33,14 +38,24 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return (await paging.find(call.query.page(), fetch)).shown(views.audit_entry)
 
 
-@routes.call("GET /audit/heads", "The end of every entity's hash chain, as one page")
+@routes.call(
+    "GET /audit/heads",
+    "The end of every entity's hash chain, as one page",
+    answer=shapes.Page[shapes.Head],
+)
 async def list_heads(call: Call[Body]) -> Json:
     _require_auditor(await call.authenticate())
     heads = await verification.export_heads(call.engine, call.claim.community)
     return {"items": heads, "next": None}
 
 
-@routes.call("POST /audit/verify", "Verify the entity log", body=EarlierHeads, size_factor=32)
+@routes.call(
+    "POST /audit/verify",
+    "Verify the entity log",
+    body=EarlierHeads,
+    size_factor=32,
+    answer=shapes.Verification,
+)
 async def verify(call: Call[EarlierHeads]) -> Json:
     _require_auditor(await call.authenticate())
     report = await verification.verify_log(call.engine, call.claim.community, call.body.heads or ())

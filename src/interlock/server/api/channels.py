@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from interlock.engine import access, channels
 from interlock.engine.work import Work
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.answers import Answer, saved
 from interlock.server.bodies import Body
 from interlock.server.call import Call
@@ -36,30 +36,42 @@ class Membership(Body, frozen=True):
     role: str = "member"
 
 
-@routes.job("POST /channels", "Create a channel", body=NewChannel, status=201)
+@routes.job(
+    "POST /channels", "Create a channel", body=NewChannel, status=201, answer=shapes.Channel
+)
 async def create(call: Call[NewChannel], work: Work, actor: MemberRow) -> Json:
     body = call.body
     return views.channel(channels.create_channel(work, actor, body.name, private=body.private))
 
 
-@routes.job("GET /channels", "List the channels that the caller can read", query=PAGING)
+@routes.job(
+    "GET /channels",
+    "List the channels that the caller can read",
+    query=PAGING,
+    answer=shapes.Page[shapes.Channel],
+)
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     found = await paging.find(call.query.page(), partial(page_channels, work.tx, reader=actor))
     return found.shown(views.channel)
 
 
-@routes.job("GET /channels/{id}", "Read a channel")
+@routes.job("GET /channels/{id}", "Read a channel", answer=shapes.Channel)
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return views.channel(await access.readable_channel(work, actor, call["id"]))
 
 
-@routes.job("PATCH /channels/{id}", "Change a channel", body=ChannelChange)
+@routes.job("PATCH /channels/{id}", "Change a channel", body=ChannelChange, answer=shapes.Channel)
 async def change(call: Call[ChannelChange], work: Work, actor: MemberRow) -> Json:
     changes = asdict(call.body)
     return views.channel(await channels.change_channel(work, actor, call["id"], **changes))
 
 
-@routes.job("GET /channels/{id}/members", "List a channel's members", query=PAGING)
+@routes.job(
+    "GET /channels/{id}/members",
+    "List a channel's members",
+    query=PAGING,
+    answer=shapes.Page[shapes.ChannelMember],
+)
 async def list_members(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     channel = await access.readable_channel(work, actor, call["id"])
     fetch = partial(MEMBERSHIPS.page, work.tx, channel=channel.id)
@@ -68,7 +80,11 @@ async def list_members(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 
 
 @routes.job(
-    "PUT /channels/{id}/members/{member}", "Add a member or set their role", body=Membership
+    "PUT /channels/{id}/members/{member}",
+    "Add a member or set their role",
+    body=Membership,
+    answer=shapes.ChannelMember,
+    also={201: shapes.ChannelMember},
 )
 async def put_member(call: Call[Membership], work: Work, actor: MemberRow) -> Answer:
     is_new = await channel_role(work.tx, call["id"], call["member"]) is None

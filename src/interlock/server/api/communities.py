@@ -5,7 +5,7 @@ from functools import partial
 from interlock.engine import communities
 from interlock.engine.work import Work
 from interlock.errors import Forbidden
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.bodies import Body
 from interlock.server.call import Call
 from interlock.server.query import PAGING
@@ -23,14 +23,22 @@ class NewCommunity(Body, frozen=True):
     host: str | None = None
 
 
-@routes.job("POST /communities", "Found a community", body=NewCommunity, status=201)
+@routes.job(
+    "POST /communities",
+    "Found a community",
+    body=NewCommunity,
+    status=201,
+    answer=shapes.FoundedCommunity,
+)
 async def create(call: Call[NewCommunity], work: Work, actor: MemberRow) -> Json:
     founded = await communities.create_community(work, actor, call.body.name, call.body.host)
     admin = {"token": founded.token, "admin": views.member(founded.admin)}
     return views.community(founded.community) | admin
 
 
-@routes.job("GET /communities", "List communities", query=PAGING)
+@routes.job(
+    "GET /communities", "List communities", query=PAGING, answer=shapes.Page[shapes.Community]
+)
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     if not actor.is_operator:
         raise Forbidden("only the operator may list communities", code="operator_required")

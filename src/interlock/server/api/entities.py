@@ -9,7 +9,7 @@ import msgspec
 from interlock.engine.entities import guard, log, requests, reservations
 from interlock.engine.work import Work
 from interlock.errors import Conflict, NotFound
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.answers import Answer, refusal
 from interlock.server.bodies import Body
 from interlock.server.call import Call
@@ -49,13 +49,20 @@ class Resolution(Body, frozen=True):
     outcome: str
 
 
-@routes.job("POST /entities/{machine}", "Create an entity", body=NewEntity, status=201)
+@routes.job(
+    "POST /entities/{machine}", "Create an entity", body=NewEntity, status=201, answer=shapes.Entity
+)
 async def create(call: Call[NewEntity], work: Work, actor: MemberRow) -> Json:
     row = await requests.create_entity(work, actor, call["machine"], call.body.id, call.body.data)
     return await views.entity(work, row)
 
 
-@routes.job("GET /entities/{machine}", "List entities", query=["state", "hold", *PAGING])
+@routes.job(
+    "GET /entities/{machine}",
+    "List entities",
+    query=["state", "hold", *PAGING],
+    answer=shapes.Page[shapes.EntitySummary],
+)
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     machine = (await work.node.catalog.machine(work.tx, call["machine"])).rules
     state = call.query.choice("state", machine.states)
@@ -64,7 +71,12 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return (await paging.find(call.query.page(), fetch)).shown(views.entity_summary)
 
 
-@routes.job("GET /entities/{machine}/{id}", "Read an entity, now or as of a time", query=["as_of"])
+@routes.job(
+    "GET /entities/{machine}/{id}",
+    "Read an entity, now or as of a time",
+    query=["as_of"],
+    answer=shapes.Entity,
+)
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     row = await _find(call, work)
     if (instant := call.query.instant("as_of")) is not None:
@@ -77,14 +89,25 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await views.entity(work, row)
 
 
-@routes.job("GET /entities/{machine}/{id}/events", "List an entity's whole log", query=PAGING)
+@routes.job(
+    "GET /entities/{machine}/{id}/events",
+    "List an entity's whole log",
+    query=PAGING,
+    answer=shapes.Page[shapes.EntityEvent],
+)
 async def list_events(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     row = await _find(call, work)
     fetch = partial(page_log, work.tx, machine=row.machine, entity=row.id)
     return (await paging.find(call.query.page(), fetch)).shown(views.entity_event)
 
 
-@routes.call("POST /entities/{machine}/{id}/events", "Make a transition", body=Transition)
+@routes.call(
+    "POST /entities/{machine}/{id}/events",
+    "Make a transition",
+    body=Transition,
+    answer=shapes.Entity,
+    also={202: shapes.Entity},
+)
 async def transition(call: Call[Transition]) -> Answer:
     async def move(work: Work, actor: MemberRow) -> Answer:
         asked = msgspec.structs.asdict(call.body)
@@ -94,7 +117,13 @@ async def transition(call: Call[Transition]) -> Answer:
     return await _seen_through(call, await call.write(move))
 
 
-@routes.call("POST /entities/{machine}/{id}/resolve", "Settle an entity in doubt", body=Resolution)
+@routes.call(
+    "POST /entities/{machine}/{id}/resolve",
+    "Settle an entity in doubt",
+    body=Resolution,
+    answer=shapes.Entity,
+    also={202: shapes.Entity},
+)
 async def resolve(call: Call[Resolution]) -> Answer:
     async def settle(work: Work, actor: MemberRow) -> Answer:
         row = await reservations.resolve(

@@ -5,6 +5,7 @@ import asyncio
 from aiohttp import web
 
 from interlock.errors import Unavailable
+from interlock.server import shapes
 from interlock.server.routing import Routes
 from interlock.server.service import Service
 from interlock.server.views.common import Json
@@ -16,12 +17,16 @@ _DATABASE_SECONDS = 5
 routes = Routes("server")
 
 
-@routes.open("GET /healthz", "Whether the process answers")
+@routes.open("GET /healthz", "Whether the process answers", answer=shapes.Health)
 async def healthz(service: Service, request: web.Request) -> Json:
     return {"status": "ok"}
 
 
-@routes.open("GET /readyz", "Whether the database answers, and the server is not stopping")
+@routes.open(
+    "GET /readyz",
+    "Whether the database answers, and the server is not stopping",
+    answer=shapes.Health,
+)
 async def readyz(service: Service, request: web.Request) -> Json:
     if service.is_stopping:
         raise Unavailable("the server is shutting down", code="shutting_down")

@@ -2,12 +2,14 @@
 
 from aiohttp import web
 
+from interlock.definition.jsontext import repair_text
 from interlock.engine.decisions import Declined
 from interlock.engine.requests import read_payload
 from interlock.engine.triggers import resume, webhook
-from interlock.errors import NotFound
-from interlock.server import tenancy
-from interlock.server.answers import Answer
+from interlock.errors import InterlockError, Invalid, NotFound
+from interlock.nostr.tags import as_uuid
+from interlock.server import shapes, tenancy
+from interlock.server.answers import Answer, problem, refusal
 from interlock.server.bodies import read_body
 from interlock.server.routing import Routes
 from interlock.server.service import Service
@@ -19,10 +21,27 @@ _LOOKS_ABSENT = ("workflow_disabled", "owner_lost_authority")
 routes = Routes("hooks")
 
 
-@routes.open("POST /hooks/{workflow}", "Set a workflow off", query=["secret"], status=202)
+@routes.open(
+    "POST /hooks/{workflow}",
+    "Set a workflow off",
+    query=["secret"],
+    status=202,
+    answer=shapes.HookReceipt,
+    also={200: shapes.SlackChallenge},
+)
 async def receive(service: Service, request: web.Request) -> Json | Answer:
+    try:
+        return await _set_off(service, request)
+    except InterlockError as error:
+        # Buzz answers 400 to whatever is malformed, and its senders read `error`.
+        status = 400 if isinstance(error, Invalid) else refusal(error).status
+        return problem(status, error.code, error.message, {"error": repair_text(error.message)})
+
+
+async def _set_off(service: Service, request: web.Request) -> Json | Answer:
+    workflow = as_uuid(request.match_info["workflow"], "the workflow's id")
     community, headers, body = await _arrival(service, request)
-    workflow, secret = request.match_info["workflow"].lower(), request.query.get("secret")
+    secret = request.query.get("secret")
     outcome = await service.engine.write(
         community, lambda work: webhook.receive(work, workflow, headers, body, secret), shed=True
     )
@@ -37,7 +56,12 @@ async def receive(service: Service, request: web.Request) -> Json | Answer:
     return {"run_id": run_id, "workflow_id": workflow, "status": status, "reason": outcome.reason}
 
 
-@routes.open("POST /hooks/runs/{run}/{token}", "Wake a run that waits for a webhook", status=202)
+@routes.open(
+    "POST /hooks/runs/{run}/{token}",
+    "Wake a run that waits for a webhook",
+    status=202,
+    answer=shapes.HookReceipt,
+)
 async def resume_run(service: Service, request: web.Request) -> Json:
     community, headers, body = await _arrival(service, request)
     run_id, token = request.match_info["run"], request.match_info["token"]

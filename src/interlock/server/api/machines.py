@@ -10,7 +10,7 @@ from interlock.definition.workflow import Workflow
 from interlock.engine import access, machines
 from interlock.engine.work import Work
 from interlock.errors import Invalid
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.answers import Answer, Undone, saved
 from interlock.server.bodies import Body
 from interlock.server.call import Call
@@ -27,7 +27,12 @@ routes = Routes("machines")
 
 
 @routes.call(
-    "PUT /machines/{name}", "Save a machine", body=Yaml, query=["force", "map", "dry_run", "file"]
+    "PUT /machines/{name}",
+    "Save a machine",
+    body=Yaml,
+    query=["force", "map", "dry_run", "file"],
+    answer=shapes.SavedMachine,
+    also={201: shapes.SavedMachine},
 )
 async def put(call: Call[Yaml]) -> Answer:
     access.require_keeper(await call.authenticate(), "change a machine")
@@ -47,25 +52,34 @@ async def put(call: Call[Yaml]) -> Answer:
     return await call.write(save)
 
 
-@routes.job("GET /machines", "List machines", query=PAGING)
+@routes.job("GET /machines", "List machines", query=PAGING, answer=shapes.Page[shapes.Machine])
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     found = await paging.find(call.query.page(), partial(MACHINES.page, work.tx))
     return found.listing([await views.machine(work, row.name) for row in found.rows])
 
 
-@routes.job("GET /machines/{name}", "Read a machine")
+@routes.job("GET /machines/{name}", "Read a machine", answer=shapes.Machine)
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await views.machine(work, call["name"])
 
 
-@routes.job("GET /machines/{name}/versions", "List a machine's versions", query=PAGING)
+@routes.job(
+    "GET /machines/{name}/versions",
+    "List a machine's versions",
+    query=PAGING,
+    answer=shapes.Page[shapes.MachineVersion],
+)
 async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     machine = await work.node.catalog.machine(work.tx, call["name"])
     fetch = partial(MACHINE_VERSIONS.page, work.tx, machine=machine.name)
     return (await paging.find(call.query.page(), fetch)).shown(views.version)
 
 
-@routes.call("GET /machines/{name}/coverage", "The transitions that no workflow takes")
+@routes.call(
+    "GET /machines/{name}/coverage",
+    "The transitions that no workflow takes",
+    answer=shapes.Coverage,
+)
 async def coverage(call: Call[Body]) -> Json:
     async def read(
         work: Work, actor: MemberRow

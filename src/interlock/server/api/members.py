@@ -4,7 +4,7 @@ from functools import partial
 
 from interlock.engine import access, members
 from interlock.engine.work import Work
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.bodies import Body
 from interlock.server.call import Call
 from interlock.server.query import PAGING
@@ -27,32 +27,32 @@ class MemberChange(Body, frozen=True):
     roles: tuple[str, ...]
 
 
-@routes.job("GET /me", "The caller and their community")
+@routes.job("GET /me", "The caller and their community", answer=shapes.Me)
 async def me(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     community = await community_with(work.tx, "id", work.tx.community)
     assert community is not None
     return views.member(actor) | {"community": {"id": community.id, "name": community.name}}
 
 
-@routes.job("POST /members", "Add a member", body=NewMember, status=201)
+@routes.job("POST /members", "Add a member", body=NewMember, status=201, answer=shapes.AddedMember)
 async def add(call: Call[NewMember], work: Work, actor: MemberRow) -> Json:
     body = call.body
     member, token = await members.add_member(work, actor, body.name, body.roles or (), body.pubkey)
     return views.member(member) | {"token": token}
 
 
-@routes.job("GET /members", "List members", query=PAGING)
+@routes.job("GET /members", "List members", query=PAGING, answer=shapes.Page[shapes.Member])
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     found = await paging.find(call.query.page(), partial(page_members, work.tx))
     return found.shown(views.member)
 
 
-@routes.job("GET /members/{id}", "Read a member")
+@routes.job("GET /members/{id}", "Read a member", answer=shapes.Member)
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return views.member(await access.find_member(work, call["id"]))
 
 
-@routes.job("PATCH /members/{id}", "Set a member's roles", body=MemberChange)
+@routes.job("PATCH /members/{id}", "Set a member's roles", body=MemberChange, answer=shapes.Member)
 async def change(call: Call[MemberChange], work: Work, actor: MemberRow) -> Json:
     return views.member(await members.set_roles(work, actor, call["id"], call.body.roles))
 
@@ -62,7 +62,9 @@ async def remove(call: Call[Body], work: Work, actor: MemberRow) -> None:
     await members.remove_member(work, actor, call["id"])
 
 
-@routes.job("POST /members/{id}/tokens", "Issue another token", status=201)
+@routes.job(
+    "POST /members/{id}/tokens", "Issue another token", status=201, answer=shapes.IssuedToken
+)
 async def issue_token(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return {"id": call["id"], "token": await members.issue_token(work, actor, call["id"])}
 

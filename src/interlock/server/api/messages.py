@@ -5,7 +5,7 @@ from functools import partial
 from interlock.engine import access, chat
 from interlock.engine.work import Work
 from interlock.nostr.event import Event
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.answers import Answer, saved
 from interlock.server.bodies import Body
 from interlock.server.call import Call
@@ -34,13 +34,24 @@ class NewReaction(Body, frozen=True):
     emoji: str
 
 
-@routes.job("POST /channels/{id}/messages", "Post a message", body=NewMessage, status=201)
+@routes.job(
+    "POST /channels/{id}/messages",
+    "Post a message",
+    body=NewMessage,
+    status=201,
+    answer=shapes.Message,
+)
 async def post(call: Call[NewMessage], work: Work, actor: MemberRow) -> Json:
     message = await chat.post_message(work, actor, call["id"], call.body.text, call.body.reply_to)
     return await views.message(work, message)
 
 
-@routes.job("GET /channels/{id}/messages", "List a channel's messages", query=PAGING)
+@routes.job(
+    "GET /channels/{id}/messages",
+    "List a channel's messages",
+    query=PAGING,
+    answer=shapes.Page[shapes.Message],
+)
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     channel = await access.readable_channel(work, actor, call["id"])
     fetch = partial(page_messages, work.tx, channel=channel.id)
@@ -48,31 +59,45 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return found.listing(await views.messages(work, found.rows))
 
 
-@routes.job("POST /channels/{id}/diffs", "Post a diff", body=NewDiff, status=201)
+@routes.job(
+    "POST /channels/{id}/diffs", "Post a diff", body=NewDiff, status=201, answer=shapes.Message
+)
 async def post_diff(call: Call[NewDiff], work: Work, actor: MemberRow) -> Json:
     body = call.body
     message = await chat.post_diff(work, actor, call["id"], body.diff, body.repo, body.commit)
     return await views.message(work, message)
 
 
-@routes.job("GET /messages/{id}", "Read a message")
+@routes.job("GET /messages/{id}", "Read a message", answer=shapes.Message)
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     message = await access.readable_message(work, actor, call["id"])
     return (await views.messages(work, [message]))[0]
 
 
-@routes.job("GET /messages/{id}/event", "A message as its signed Nostr event")
+@routes.job("GET /messages/{id}/event", "A message as its signed Nostr event", answer=Event)
 async def get_event(call: Call[Body], work: Work, actor: MemberRow) -> Event:
     return views.signed_event(await access.readable_message(work, actor, call["id"]))
 
 
-@routes.job("POST /messages/{id}/reactions", "React to a message", body=NewReaction, status=201)
+@routes.job(
+    "POST /messages/{id}/reactions",
+    "React to a message",
+    body=NewReaction,
+    status=201,
+    answer=shapes.Reaction,
+    also={200: shapes.Reaction},
+)
 async def react(call: Call[NewReaction], work: Work, actor: MemberRow) -> Answer:
     reaction, is_new = await chat.add_reaction(work, actor, call["id"], call.body.emoji)
     return saved(await views.reaction(work, reaction), is_new=is_new)
 
 
-@routes.job("GET /dms", "List the messages sent to the caller", query=PAGING)
+@routes.job(
+    "GET /dms",
+    "List the messages sent to the caller",
+    query=PAGING,
+    answer=shapes.Page[shapes.Message],
+)
 async def list_direct(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     found = await paging.find(call.query.page(), partial(page_inbox, work.tx, recipient=actor.id))
     return found.listing(await views.messages(work, found.rows))

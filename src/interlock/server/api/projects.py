@@ -6,6 +6,7 @@ import msgspec
 
 from interlock.engine import apply
 from interlock.engine.work import Work
+from interlock.server import shapes
 from interlock.server.answers import Answer
 from interlock.server.bodies import Body
 from interlock.server.call import Call
@@ -26,7 +27,13 @@ class ProjectFiles(Body, frozen=True):
     map: dict[str, str] | None = None
 
 
-@routes.call("POST /apply", "Apply a project, all or nothing", body=ProjectFiles, size_factor=8)
+@routes.call(
+    "POST /apply",
+    "Apply a project, all or nothing",
+    body=ProjectFiles,
+    size_factor=8,
+    answer=shapes.Applied,
+)
 async def apply_project(call: Call[ProjectFiles]) -> Answer:
     await call.authenticate()
     body = call.body

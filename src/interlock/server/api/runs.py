@@ -10,7 +10,7 @@ from interlock.engine.triggers import manual
 from interlock.engine.work import Work
 from interlock.errors import Conflict, NotFound
 from interlock.scenarios.export import export_run
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.answers import Answer, refusal
 from interlock.server.bodies import Body
 from interlock.server.call import Call
@@ -30,7 +30,9 @@ class NewRun(Body, frozen=True):
     inputs: dict[str, Any] | None = None
 
 
-@routes.job("POST /workflows/{id}/runs", "Start a run by hand", body=NewRun, status=201)
+@routes.job(
+    "POST /workflows/{id}/runs", "Start a run by hand", body=NewRun, status=201, answer=shapes.Run
+)
 async def start(call: Call[NewRun], work: Work, actor: MemberRow) -> Json | Answer:
     started = await manual.start_run(work, actor, call["id"], call.body.inputs or {})
     if isinstance(started, Declined):
@@ -39,34 +41,48 @@ async def start(call: Call[NewRun], work: Work, actor: MemberRow) -> Json | Answ
     return await views.run(work, started)
 
 
-@routes.job("GET /workflows/{id}/runs", "List a workflow's runs", query=_FILTERS)
+@routes.job(
+    "GET /workflows/{id}/runs",
+    "List a workflow's runs",
+    query=_FILTERS,
+    answer=shapes.Page[shapes.Run],
+)
 async def list_of_workflow(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     row = await access.readable_workflow(work, actor, call["id"])
     return await _listing(call, work, actor, row.id)
 
 
-@routes.job("GET /runs", "List runs, those of deleted workflows too", query=["workflow", *_FILTERS])
+@routes.job(
+    "GET /runs",
+    "List runs, those of deleted workflows too",
+    query=["workflow", *_FILTERS],
+    answer=shapes.Page[shapes.Run],
+)
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await _listing(call, work, actor, call.query.text("workflow"))
 
 
-@routes.job("GET /runs/{id}", "Read a run and its trace")
+@routes.job("GET /runs/{id}", "Read a run and its trace", answer=shapes.Run)
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await views.run(work, await access.readable_run(work, actor, call["id"]))
 
 
-@routes.job("GET /runs/{id}/export", "A run as a scenario for `interlock test`")
+@routes.job(
+    "GET /runs/{id}/export", "A run as a scenario for `interlock test`", answer=shapes.ExportedRun
+)
 async def export(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     name, scenario = await export_run(work, await access.readable_run(work, actor, call["id"]))
     return {"name": name, "scenario": scenario}
 
 
-@routes.job("POST /runs/{id}/cancel", "Cancel a run")
+@routes.job("POST /runs/{id}/cancel", "Cancel a run", answer=shapes.Run)
 async def cancel(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await views.run(work, await control.cancel_run(work, actor, call["id"]))
 
 
-@routes.job("POST /runs/{id}/retry", "Take a failed run up at the step that failed")
+@routes.job(
+    "POST /runs/{id}/retry", "Take a failed run up at the step that failed", answer=shapes.Run
+)
 async def retry(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await views.run(work, await control.retry_run(work, actor, call["id"]))
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from interlock.engine import access, secrets
 from interlock.engine.work import Work
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.answers import Answer, saved
 from interlock.server.bodies import Body, Duration, seconds_of
 from interlock.server.call import Call
@@ -27,7 +27,13 @@ class Secret(Body, frozen=True):
     grace: Duration | None = None
 
 
-@routes.job("PUT /secrets/{name}", "Set a secret", body=Secret)
+@routes.job(
+    "PUT /secrets/{name}",
+    "Set a secret",
+    body=Secret,
+    answer=shapes.SecretScope,
+    also={201: shapes.SecretScope},
+)
 async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer:
     body = call.body
     is_new = await SECRETS.get(work.tx, body.machine or "", call["name"]) is None
@@ -44,7 +50,12 @@ async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer:
     return saved(views.secret(row), is_new=is_new)
 
 
-@routes.job("GET /secrets", "List the names and scopes of secrets", query=PAGING)
+@routes.job(
+    "GET /secrets",
+    "List the names and scopes of secrets",
+    query=PAGING,
+    answer=shapes.Page[shapes.SecretScope],
+)
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     fetch, keep = partial(SECRETS.page, work.tx), partial(_concerns, work, actor)
     return (await paging.find_where(call.query.page(), fetch, keep)).shown(views.secret)

@@ -37,7 +37,12 @@ log = logging.getLogger(__name__)
 routes = Routes("messages")
 
 
-@routes.call("GET /channels/{id}/stream", "Follow a channel (server-sent events)", query=["after"])
+@routes.call(
+    "GET /channels/{id}/stream",
+    "Follow a channel (server-sent events)",
+    query=["after"],
+    answer="text/event-stream",
+)
 async def follow(call: Call[Body]) -> web.StreamResponse:
     cursor = await call.read(partial(_starting_point, call))
     response = web.StreamResponse(headers=_HEADERS)

@@ -7,7 +7,7 @@ from interlock.engine import access, decisions, proofs, workflows
 from interlock.engine.catalog import Draft
 from interlock.engine.work import Work
 from interlock.errors import Invalid
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.answers import Answer
 from interlock.server.bodies import Body, Duration, seconds_of
 from interlock.server.call import Call
@@ -34,7 +34,12 @@ class Rotation(Body, frozen=True):
 
 
 @routes.call(
-    "POST /channels/{id}/workflows", "Save a new workflow", body=Yaml, query=["file"], status=201
+    "POST /channels/{id}/workflows",
+    "Save a new workflow",
+    body=Yaml,
+    query=["file"],
+    status=201,
+    answer=shapes.SavedWorkflow,
 )
 async def create(call: Call[Yaml]) -> Answer:
     draft = await _draft(call)
@@ -47,17 +52,29 @@ async def create(call: Call[Yaml]) -> Answer:
     return await call.write(save)
 
 
-@routes.job("GET /channels/{id}/workflows", "List a channel's workflows", query=PAGING)
+@routes.job(
+    "GET /channels/{id}/workflows",
+    "List a channel's workflows",
+    query=PAGING,
+    answer=shapes.Page[shapes.WorkflowSummary],
+)
 async def list_in_channel(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await _listing(call, work, actor, call["id"])
 
 
-@routes.job("GET /workflows", "List workflows", query=["channel", *PAGING])
+@routes.job(
+    "GET /workflows",
+    "List workflows",
+    query=["channel", *PAGING],
+    answer=shapes.Page[shapes.WorkflowSummary],
+)
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await _listing(call, work, actor, call.query.text("channel"))
 
 
-@routes.call("GET /workflows/{id}", "Read a workflow, with its present diagnostics")
+@routes.call(
+    "GET /workflows/{id}", "Read a workflow, with its present diagnostics", answer=shapes.Workflow
+)
 async def get(call: Call[Body]) -> Json:
     async def read(work: Work, actor: MemberRow) -> Json:
         return await views.workflow(work, await access.readable_workflow(work, actor, call["id"]))
@@ -71,7 +88,11 @@ async def get(call: Call[Body]) -> Json:
 
 
 @routes.call(
-    "PUT /workflows/{id}", "Save a new version", body=Yaml, query=["file", "expected_version"]
+    "PUT /workflows/{id}",
+    "Save a new version",
+    body=Yaml,
+    query=["file", "expected_version"],
+    answer=shapes.SavedWorkflow,
 )
 async def update(call: Call[Yaml]) -> Answer:
     draft, expected = await _draft(call), call.query.number("expected_version")
@@ -83,7 +104,12 @@ async def update(call: Call[Yaml]) -> Answer:
     return await call.write(save)
 
 
-@routes.job("PATCH /workflows/{id}", "Switch a workflow on or off", body=WorkflowChange)
+@routes.job(
+    "PATCH /workflows/{id}",
+    "Switch a workflow on or off",
+    body=WorkflowChange,
+    answer=shapes.SwitchedWorkflow,
+)
 async def change(call: Call[WorkflowChange], work: Work, actor: MemberRow) -> Json:
     body = call.body
     if body.enabled is None and not body.cancel_runs:
@@ -100,26 +126,43 @@ async def delete(call: Call[Body], work: Work, actor: MemberRow) -> None:
     await workflows.delete_workflow(work, actor, call["id"])
 
 
-@routes.job("GET /workflows/{id}/versions", "List a workflow's versions", query=PAGING)
+@routes.job(
+    "GET /workflows/{id}/versions",
+    "List a workflow's versions",
+    query=PAGING,
+    answer=shapes.Page[shapes.Version],
+)
 async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     row = await access.readable_workflow(work, actor, call["id"])
     found = await paging.find(call.query.page(), partial(VERSIONS.page, work.tx, workflow=row.id))
     return found.shown(views.version)
 
 
-@routes.job("GET /workflows/{id}/decisions", "Why no run started", query=PAGING)
+@routes.job(
+    "GET /workflows/{id}/decisions",
+    "Why no run started",
+    query=PAGING,
+    answer=shapes.Page[shapes.Decision],
+)
 async def list_decisions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     row = await access.readable_workflow(work, actor, call["id"])
     found = await paging.find(call.query.page(), partial(decisions.page_of, work, row))
     return found.shown(views.decision)
 
 
-@routes.job("POST /workflows/{id}/takeover", "Become a workflow's owner")
+@routes.job(
+    "POST /workflows/{id}/takeover", "Become a workflow's owner", answer=shapes.SavedWorkflow
+)
 async def take_over(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await views.saved(work, await workflows.take_over(work, actor, call["id"]))
 
 
-@routes.job("POST /workflows/{id}/webhook-secret", "Replace the webhook secret", body=Rotation)
+@routes.job(
+    "POST /workflows/{id}/webhook-secret",
+    "Replace the webhook secret",
+    body=Rotation,
+    answer=shapes.SavedWorkflow,
+)
 async def rotate_secret(call: Call[Rotation], work: Work, actor: MemberRow) -> Json:
     grace = seconds_of(call.body.grace, "grace", work.limits)
     result = await workflows.rotate_webhook_secret(work, actor, call["id"], grace)

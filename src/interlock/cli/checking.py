@@ -1,0 +1,102 @@
+"""What `interlock check` does. Editors and hooks run it on every save, so it does without Typer."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from interlock.cli.annotations import annotation
+from interlock.cli.definitions import parse_files
+from interlock.cli.failures import show_diagnostics, tally
+from interlock.cli.files import read_paths
+from interlock.cli.progress import working
+from interlock.cli.terminal import GREEN, RED, count, say, say_json
+from interlock.core.project import Project
+from interlock.definition.diagnostics import Diagnostic, errors_in
+
+# Fewer are checked sooner than a spinner is loaded.
+_MANY_FILES = 50
+
+
+class Report(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+
+
+def check_at_once(arguments: Sequence[str]) -> int | None:
+    """The exit status of a plain `check`. None leaves help and wrong usage to the full parser."""
+    words, paths, flags, format = iter(arguments), [], set(), "text"
+    for word in words:
+        if word in ("--strict", "--coverage"):
+            flags.add(word)
+        elif word == "--format":
+            format = next(words, "")
+        elif word.startswith("--format="):
+            format = word.removeprefix("--format=")
+        elif word.startswith("-") or not os.access(word, os.R_OK):
+            return None
+        else:
+            paths.append(Path(word))
+    if format not in tuple(Report) or not (files := read_paths(paths)):
+        return None
+    return check_files(files, Report(format), "--strict" in flags, "--coverage" in flags)
+
+
+def check_files(files: Mapping[str, bytes], format: Report, strict: bool, coverage: bool) -> int:
+    """Print the report, and return the exit status."""
+    with working(f"Checking {len(files)} files", wanted=len(files) >= _MANY_FILES):
+        project = parse_files(files)
+        found = [_with_command_line_hint(each) for each in project.check()]
+        covered = _coverage(project) if coverage else []
+    failed = bool(found if strict else errors_in(found))
+    if format is Report.JSON:
+        report = {"diagnostics": [each.to_json() for each in found]}
+        say_json({**report, "coverage": covered} if coverage else report)
+        return int(failed)
+    if format is Report.GITHUB:
+        for each in found:
+            say(annotation(each))
+    else:
+        show_diagnostics(found, project.sources, sys.stdout)
+    for machine in covered:
+        _show_coverage(machine)
+    say(f"Checked {count(len(files), 'file')}: {tally(found)}.", RED if failed else GREEN)
+    return int(failed)
+
+
+def _with_command_line_hint(diagnostic: Diagnostic) -> Diagnostic:
+    if diagnostic.code != "unknown-machine":
+        return diagnostic
+    hint = "pass the machine's file to `interlock check` too"
+    if diagnostic.hint and diagnostic.hint.startswith("did you mean"):
+        hint = f"{diagnostic.hint} If not, {hint}"
+    return replace(diagnostic, hint=hint)
+
+
+def _coverage(project: Project) -> list[dict[str, Any]]:
+    from interlock.core.coverage import uncovered_edges
+
+    sound = [parsed.value for parsed in project.workflows.values() if parsed.value is not None]
+    return [
+        {
+            "machine": name,
+            "transitions": len(machine.edges),
+            "uncovered": [
+                {"event": edge.event, "from": edge.source, "to": edge.target}
+                for edge in uncovered_edges(machine, sound, project.machines)
+            ],
+        }
+        for name, machine in project.machines.items()
+    ]
+
+
+def _show_coverage(report: dict[str, Any]) -> None:
+    total, uncovered = report["transitions"], report["uncovered"]
+    taken = f"{total - len(uncovered)} of {count(total, 'transition')}"
+    say(f"{report['machine']}: workflows cover {taken}")
+    for edge in uncovered:
+        say(f"  not covered: {edge['from']} -{edge['event']}-> {edge['to']}")

@@ -1,0 +1,289 @@
+"""JSON Schemas of workflow and machine files, for editors. They check shape, and `check` the rest.
+
+They are draft 7, which editors know best.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, get_args, get_type_hints
+
+from interlock.definition.actions import (
+    BUILT_IN_ACTIONS,
+    CALL_WEBHOOK,
+    EVENT_FIELDS,
+    REQUEST_APPROVAL,
+)
+from interlock.definition.duration import DURATION_PATTERN
+from interlock.definition.fields import ActionSpec, Field, Kind, TriggerSpec
+from interlock.definition.parse.inputs import TYPE_ALIASES
+from interlock.definition.triggers import TRIGGERS, WEBHOOK
+from interlock.definition.workflow import Concurrency, Input, Verify
+
+Schema = dict[str, Any]
+
+_DRAFT = "http://json-schema.org/draft-07/schema#"
+# A number or a boolean stands for its text.
+_TEXT: Schema = {"type": ["string", "number", "boolean"]}
+_BOOLEAN: Schema = {"type": "boolean"}
+_NULL: Schema = {"type": "null"}
+_COUNT: Schema = {"type": "integer", "minimum": 1}
+_STEPS: Schema = {"type": "array", "items": {"$ref": "#/definitions/step"}}
+_DURATION: Schema = {
+    "type": ["string", "integer"],
+    "pattern": rf"^\s*(?:{DURATION_PATTERN})\s*$",
+    "minimum": 0,
+    "examples": ["30s", "15m", "1h30m", "3d"],
+}
+
+
+def _one_or_many(item: Schema) -> Schema:
+    return {"anyOf": [item, {"type": "array", "items": item}]}
+
+
+def _map_of(value: Schema) -> Schema:
+    return {"type": "object", "additionalProperties": value}
+
+
+_NAMES = _one_or_many(_TEXT)
+_KINDS: dict[Kind, Schema] = {
+    Kind.TEXT: _TEXT,
+    Kind.NAMES: _NAMES,
+    Kind.BOOLEAN: _BOOLEAN,
+    Kind.INTEGER: {"type": "integer"},
+    Kind.STATUSES: _one_or_many({"type": "integer", "minimum": 100, "maximum": 599}),
+    Kind.DURATION: _DURATION,
+    Kind.TEMPLATE: _TEXT,
+    Kind.TEMPLATES: _NAMES,
+    Kind.URL: {"type": "string"},
+    Kind.BODY: _TEXT,
+    Kind.HEADERS: _map_of(_TEXT),
+    Kind.JSON: {},
+    Kind.JSON_MAP: {"type": "object"},
+    Kind.CONDITION: _TEXT,
+    Kind.EXPRESSIONS: _map_of(_TEXT),
+    Kind.STEPS: _STEPS,
+}
+
+
+def workflow_schema(plug_ins: Iterable[ActionSpec] = (), *, strict: bool = False) -> Schema:
+    """A key that the parser ignores, with a warning, is refused only if `strict`."""
+    schema = _workflow(plug_ins)
+    return schema if strict else _open_to_other_keys(schema)
+
+
+def _open_to_other_keys(part: Any) -> Any:
+    if isinstance(part, list):
+        return list(map(_open_to_other_keys, part))
+    if not isinstance(part, dict):
+        return part
+    opened = {key: _open_to_other_keys(value) for key, value in part.items()}
+    if part.get("additionalProperties") is False:
+        # Editors show this as a warning.
+        opened["additionalProperties"] = {"deprecationMessage": "Unknown key; it is ignored."}
+    return opened
+
+
+def _workflow(plug_ins: Iterable[ActionSpec]) -> Schema:
+    actions = {**{spec.name: spec for spec in plug_ins}, **BUILT_IN_ACTIONS}
+    key = _about("Runs with the same value of this template are counted together.", _TEXT)
+    concurrency = {
+        "key": key,
+        "limit": _about("How many at once; default: 1.", _COUNT),
+        "overflow": _about("What becomes of one more.", _choices_of(Concurrency, "overflow")),
+    }
+    throttle = {"key": key, "limit": _COUNT, "per": _DURATION}
+    entity = {
+        **_entity_fields(),
+        "state": _about("The states in which a run may start.", _NAMES),
+        "create": _about("Create the entity if there is none.", _BOOLEAN),
+    }
+    top = {
+        "name": _about("What the workflow is called.", _TEXT),
+        "description": _TEXT,
+        "enabled": _about("Whether its trigger starts runs; default: true.", _BOOLEAN),
+        "channel": _about("Where `apply` and `serve` put it; default: general.", _TEXT),
+        "inputs": _about("Typed values that a run is started with.", _map_of(_input())),
+        "trigger": _about("What starts a run.", _trigger()),
+        "entity": _about("The entity that a run is about.", _object(entity)),
+        "concurrency": _about("Limits the runs under way.", _object(concurrency)),
+        "throttle": _about("Limits how often runs start.", _object(throttle, "limit", "per")),
+        "cancel_on": _about("Events that cancel a run.", _one_or_many(_declared(EVENT_FIELDS))),
+        "steps": _about("What a run does, in order.", {**_STEPS, "minItems": 1}),
+        "on_failure": _about("Steps to run if it fails.", _STEPS),
+    }
+    return {
+        "$schema": _DRAFT,
+        "title": "Interlock workflow",
+        **_object(top, "name", "trigger", "steps"),
+        "definitions": {"step": _step(actions)},
+    }
+
+
+def machine_schema() -> Schema:
+    requires = {"approval": _about("The roles that approve.", _NAMES), "quorum": _COUNT}
+    effect = _declared(CALL_WEBHOOK.fields, {"retry": _retry()}) | _groups(CALL_WEBHOOK.at_most_one)
+    edge = _object(
+        {
+            "from": _about("The states it leaves.", _NAMES),
+            "to": _about("The state it reaches.", _TEXT),
+            "actors": _about("The roles that may make it.", _NAMES),
+            "requires": _about("An approval that must come first.", _object(requires, "approval")),
+            "effect": _about("The HTTP call that makes it happen.", effect),
+            "description": _TEXT,
+        },
+        "from",
+        "to",
+    )
+    rule = _object({"reach": _TEXT, "only_after": _TEXT}, "reach", "only_after")
+    transitions = {**_map_of(_one_or_many(edge)), "minProperties": 1}
+    top = {
+        "machine": _about("What the machine is called.", _TEXT),
+        "description": _TEXT,
+        "initial": _about("The state of a new entity.", _TEXT),
+        "final": _about("The states that nothing leaves.", _NAMES),
+        "transitions": _about("Each event, with the moves that it makes.", transitions),
+        "rules": _about("What must hold on every path.", _one_or_many(rule)),
+    }
+    required = ("machine", "initial", "transitions")
+    return {"$schema": _DRAFT, "title": "Interlock machine", **_object(top, *required)}
+
+
+def _trigger() -> Schema:
+    common = {
+        "on": _named(TRIGGERS),
+        "filter": _about("A run starts only if this is true.", _TEXT),
+    }
+    secret = _about("The name of the secret that signs requests.", _NAMES)
+    verify = _object(
+        {"scheme": _choices_of(Verify, "scheme"), "secret": secret}, "scheme", "secret"
+    )
+
+    def variant(spec: TriggerSpec) -> Schema:
+        signed = {"verify": _about("Check a signature.", verify)} if spec is WEBHOOK else {}
+        own = _declared(spec.fields, {key: {} for key in common} | signed)
+        return _when("on", spec.name, own | _groups(exactly_one=spec.exactly_one))
+
+    return _varying(_object(common, "on"), map(variant, TRIGGERS.values()))
+
+
+def _step(actions: Mapping[str, ActionSpec]) -> Schema:
+    common = {
+        "id": _about("Later steps read its output as steps.ID.output.", _TEXT),
+        "name": _TEXT,
+        "if": _about("The step is skipped unless this is true.", _TEXT),
+        "timeout_secs": _about("How long it may take.", {"type": "integer", "minimum": 0}),
+        "for_each": _about("A list, or an expression for one.", {"type": ["array", "string"]}),
+        "parallel": _about("How many items' outside calls are made at once.", _COUNT),
+        "retry": _retry(),
+        "continue_on_error": _about("Go on if the step fails.", _BOOLEAN),
+        "entity": _about("In place of the run's own.", _object(_entity_fields(), "machine", "id")),
+        "action": _named(actions),
+        "steps": _about("A group, in place of an action.", {**_STEPS, "minItems": 1}),
+    }
+    shared: dict[str, Schema] = {key: {} for key in common}
+
+    def variant(spec: ActionSpec) -> Schema:
+        own = _declared(spec.fields, shared) | _groups(spec.at_most_one, spec.exactly_one)
+        if spec is REQUEST_APPROVAL:
+            # With `for`, the machine names the approvers.
+            own["required"].remove("from")
+            own["anyOf"] = [{"required": ["from"]}, {"required": ["for"]}]
+        return _when("action", spec.name, own)
+
+    group = {"if": _given("action"), "else": _object(shared)}
+    either = _groups(exactly_one=[("action", "steps")])["allOf"]
+    return _varying(_object(common, "id"), [*either, group, *map(variant, actions.values())])
+
+
+def _input() -> Schema:
+    kind = {"enum": [*_choices_of(Input, "type")["enum"], *TYPE_ALIASES]}
+    fields = {
+        "type": kind,
+        "required": _BOOLEAN,
+        "default": {},
+        "choices": _about("The values that it may have.", {"type": "array"}),
+        "enum": _about("The same as `choices`.", {"type": "array"}),
+        "description": _TEXT,
+    }
+    return {"anyOf": [_object(fields), kind, _NULL]}
+
+
+def _retry() -> Schema:
+    fields = {"attempts": _COUNT, "backoff": _DURATION, "max_backoff": _DURATION}
+    return _about("How often an outside call is tried.", {"anyOf": [_COUNT, _object(fields)]})
+
+
+def _entity_fields() -> dict[str, Schema]:
+    return {"machine": _about("Its machine.", _TEXT), "id": _about("A template for its id.", _TEXT)}
+
+
+def _declared(fields: Mapping[str, Field], others: Mapping[str, Schema] | None = None) -> Schema:
+    own = {key: _field(field) for key, field in fields.items()}
+    return _object({**(others or {}), **own}, *(key for key in fields if fields[key].required))
+
+
+def _field(field: Field) -> Schema:
+    schema = _KINDS[field.kind]
+    if field.choices:
+        # Choices in capitals, as HTTP methods are, may be written in small letters too.
+        spellings = (*field.choices, *map(str.lower, field.choices))
+        schema = {"enum": list(dict.fromkeys(spellings))}
+    elif field.kind is Kind.INTEGER:
+        schema = {**schema, "minimum": field.minimum}
+    default = {} if field.default in (None, ()) else {"default": field.default}
+    return _about(field.about, schema | default)
+
+
+def _object(properties: Mapping[str, Schema], *required: str) -> Schema:
+    return {
+        "type": "object",
+        "properties": {
+            key: each if key in required else _or_blank(each) for key, each in properties.items()
+        },
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def _or_blank(schema: Schema) -> Schema:
+    """An optional key with no value counts as absent."""
+    if "type" in schema:
+        types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+        return {**schema, "type": [*types, "null"]}
+    if "enum" in schema:
+        return {**schema, "enum": [*schema["enum"], None]}
+    return {**schema, "anyOf": [*schema["anyOf"], _NULL]} if "anyOf" in schema else schema
+
+
+def _varying(common: Schema, variants: Iterable[Schema]) -> Schema:
+    """The variant that applies says which further keys there are."""
+    return {**common, "additionalProperties": True, "allOf": list(variants)}
+
+
+def _when(key: str, value: str, then: Schema) -> Schema:
+    return {"if": {"properties": {key: {"const": value}}, "required": [key]}, "then": then}
+
+
+def _groups(
+    at_most_one: Sequence[Sequence[str]] = (), exactly_one: Sequence[Sequence[str]] = ()
+) -> Schema:
+    rules = [{"oneOf": list(map(_given, keys))} for keys in exactly_one]
+    for keys in at_most_one:
+        given = list(map(_given, keys))
+        rules.append({"oneOf": [*given, {"not": {"anyOf": given}}]})
+    return {"allOf": rules} if rules else {}
+
+
+def _given(key: str) -> Schema:
+    return {"required": [key], "properties": {key: {"not": _NULL}}}
+
+
+def _named(specs: Mapping[str, ActionSpec | TriggerSpec]) -> Schema:
+    return {"enum": list(specs), "enumDescriptions": [spec.about for spec in specs.values()]}
+
+
+def _choices_of(model: type, field: str) -> Schema:
+    return {"enum": list(get_args(get_type_hints(model)[field]))}
+
+
+def _about(description: str, schema: Schema) -> Schema:
+    return {"description": description, **schema}

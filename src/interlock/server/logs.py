@@ -1,0 +1,77 @@
+"""The server's log on standard error: one record a line, as text or as JSON."""
+
+import json
+import logging
+import re
+from datetime import UTC, datetime
+
+# What a record may carry in `extra`.
+FIELDS = ("community", "workflow", "run", "step", "task", "trigger", "action", "code")
+
+# Interlock's own lines hold no credentials, but an exception's text may. Each match keeps `\1`.
+_CREDENTIALS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(/hooks/runs/)[\w/-]+",
+        r"([?&](?:secret|token|code|password)=)[^\s&'\"]+",
+        r"(\b(?:Bearer|Nostr) )[\w.~+/=-]{16,}",
+        r"(://)[^\s/@]+(?=@)",
+    )
+]
+_PLAIN = re.compile(r"[\w.:-]+", re.ASCII)
+
+
+class _Formatter(logging.Formatter):
+    def entry(self, record: logging.LogRecord) -> dict[str, str]:
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        entry = {
+            "time": time.replace("+00:00", "Z"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": _scrubbed(record.getMessage()),
+        }
+        entry |= {name: str(value) for name in FIELDS if (value := getattr(record, name, None))}
+        trace = self.formatException(record.exc_info) if record.exc_info else None
+        if trace := trace or getattr(record, "traceback", None):
+            entry["traceback"] = _scrubbed(trace)
+        return entry
+
+
+class JsonFormatter(_Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return json.dumps(self.entry(record))
+
+
+class TextFormatter(_Formatter):
+    """A traceback is indented, so that no text in it can pass for another record."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        entry = self.entry(record)
+        words = [entry["time"], entry["level"].upper(), _printable(entry["message"])]
+        words += [f"{name}={_quoted(entry[name])}" for name in FIELDS if name in entry]
+        trace = map(_printable, entry.get("traceback", "").splitlines())
+        return "\n    ".join([" ".join(words), *trace])
+
+
+def configure(format: str, level: str) -> None:
+    """For the whole process. Libraries stay at `warning` or above: below it they quote requests."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter() if format == "json" else TextFormatter())
+    own = logging.getLevelNamesMapping()[level.upper()]
+    logging.basicConfig(handlers=[handler], level=max(own, logging.WARNING), force=True)
+    logging.captureWarnings(True)
+    logging.getLogger("interlock").setLevel(own)
+
+
+def _scrubbed(text: str) -> str:
+    for pattern in _CREDENTIALS:
+        text = pattern.sub(r"\1[redacted]", text)
+    return text
+
+
+def _quoted(value: str) -> str:
+    return value if _PLAIN.fullmatch(value) else json.dumps(value)
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
