@@ -21,21 +21,27 @@ def main() -> int:
     settings, programs = _read_arguments(), find_programs()
     if programs is None:
         sys.exit("PostgreSQL's server programs (initdb, pg_ctl) are not installed")
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     print(settings, flush=True)
     folder, started = Path(tempfile.mkdtemp(prefix="interlock-chaos-")), time.monotonic()
     try:
-        outcome = asyncio.run(campaign.run(settings, programs, folder))
+        outcome = asyncio.run(_run_until_signalled(settings, programs, folder))
         _print_figures(outcome, time.monotonic() - started)
         found = checks.violations(outcome.record)
         _print_verdict(found)
         for log in folder.glob("*.log") if found else ():
             print(f"\nThe end of {log.name}:", *log.read_text().splitlines()[-30:], sep="\n")
         return 1 if found else 0
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, asyncio.CancelledError):
         return 130
     finally:
         shutil.rmtree(folder)
+
+
+async def _run_until_signalled(settings: Settings, programs: Path, folder: Path) -> Outcome:
+    running = asyncio.create_task(campaign.run(settings, programs, folder))
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, running.cancel)
+    return await running
 
 
 def _read_arguments() -> Settings:

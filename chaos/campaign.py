@@ -42,7 +42,7 @@ class Outcome:
 
 
 async def run(settings: Settings, programs: Path, folder: Path) -> Outcome:
-    """The nodes' logs go in `folder`. No process outlives this, however it ends."""
+    """The nodes' logs go in `folder`. No process outlives its return, failure or cancellation."""
     record, secret = Record(), secrets.token_hex(16)
     async with AsyncExitStack() as held:
         postgres = await held.enter_async_context(Postgres.running(programs))
@@ -61,7 +61,7 @@ async def run(settings: Settings, programs: Path, folder: Path) -> Outcome:
         await users.stop_schedule()
         for node in nodes:
             node.kill()
-        record.surprises += [f"{node.name} exited" for node in nodes if node.exited_by_itself]
+            record.surprises += node.mishaps()
         record.calls = service.calls
         async with postgres.connection() as connection:
             await read_database(connection, record)

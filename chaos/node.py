@@ -25,8 +25,8 @@ class Node:
         self.link = link
         # None while it is down: its port may then be another program's.
         self.url: str | None = None
-        self.log = folder / f"{name}.log"
-        self.exited_by_itself = False
+        self._log = folder / f"{name}.log"
+        self._exited_by_itself = False
         self._data = folder / name
         self._command = [sys.executable, "-m", launcher, "serve", "--listen", "127.0.0.1:0"]
         self._command += ["--data", str(self._data), "--db", database]
@@ -45,7 +45,7 @@ class Node:
                         self._spawn()
                     self.url = self._announced_url()
         except TimeoutError:
-            raise RuntimeError(f"{self.name} did not start:\n{self.log.read_text()}") from None
+            raise RuntimeError(f"{self.name} did not start:\n{self._log.read_text()}") from None
 
     async def restart(self) -> None:
         self.kill()
@@ -53,13 +53,20 @@ class Node:
         await self.ready()
 
     def kill(self) -> None:
-        self.exited_by_itself |= self.url is not None and self.process.poll() is not None
+        self._exited_by_itself |= self.url is not None and self.process.poll() is not None
         self.url = None
         self.process.kill()
         self.process.wait()
 
+    def mishaps(self) -> list[str]:
+        """No fault of the campaign's excuses an exit, or an exception that nothing expected."""
+        found = [f"{self.name} exited by itself"] if self._exited_by_itself else []
+        if (at := (log := self._log.read_text()).find("Traceback")) >= 0:
+            found.append(f"{self.name} logged: {log[max(at - 200, 0) : at + 4000]}")
+        return found
+
     def _spawn(self) -> None:
-        with self.log.open("ab") as log:
+        with self._log.open("ab") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             root = Path(__file__).parent.parent
             self.process = subprocess.Popen(self._command, env=self._env, cwd=root, **streams)

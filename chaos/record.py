@@ -86,7 +86,7 @@ class Record:
     moves: list[Move] = field(default_factory=list)
     # The first and the last second in which the schedule was certainly on.
     scheduled: tuple[int, int] = (0, -1)
-    # Answers that no fault excuses, and nodes that exited.
+    # Answers that no fault excuses, and nodes that exited or logged a traceback.
     surprises: list[str] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)

@@ -22,6 +22,7 @@ class Service:
         self.answering = asyncio.Event()
         self.answering.set()
         self._seed = seed
+        self._held: set[tuple[str, str]] = set()
         self._attempts: defaultdict[tuple[str, str], int] = defaultdict(int)
 
     async def __aenter__(self) -> "Service":
@@ -45,7 +46,10 @@ class Service:
         number, succeeds = len(self.calls), earlier >= failures
         key, now = request.headers.get("Idempotency-Key", ""), time.time_ns() // 1_000_000
         self.calls.append(Call(number, ref, step, key, now, succeeds))
-        await asyncio.sleep(REPEAT_SECONDS if earlier > failures else chance.uniform(0, 0.2))
+        is_repeat = earlier > failures or (ref, step) in self._held
+        await asyncio.sleep(REPEAT_SECONDS if is_repeat else chance.uniform(0, 0.2))
+        if not self.answering.is_set():
+            self._held.add((ref, step))
         await self.answering.wait()
         if not succeeds and chance.random() < 0.5 and request.transport:
             request.transport.abort()
