@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -66,8 +67,12 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     # Typer takes longer to load than a file takes to check.
     if arguments[:1] == ["check"]:
+        # Modules hold no garbage, so the collector need not search them, now or at exit.
+        gc.disable()
         from interlock.cli.checking import check_at_once
 
+        gc.freeze()
+        gc.enable()
         if (status := check_at_once(arguments[1:])) is not None:
             sys.exit(status)
     import typer

@@ -1,5 +1,6 @@
 """`serve --watch`: applies a folder whenever it changes, as a client of its own server."""
 
+import os
 import time
 from pathlib import Path
 from threading import Thread
@@ -54,7 +55,7 @@ class Watcher:
             self.look()
 
     def _settled_change(self) -> Files | None:
-        if not self._folder.is_dir():
+        if not os.path.isdir(self._folder):  # noqa: PTH112 (Path.is_dir raises if access is lost)
             raise NotFound(f'the folder "{self._folder}" is gone')
         files = read_folder(self._folder)
         self._steady_looks = self._steady_looks + 1 if files == self._seen else 0

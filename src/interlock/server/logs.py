@@ -24,15 +24,18 @@ _PLAIN = re.compile(r"[\w.:-]+", re.ASCII)
 class _Formatter(logging.Formatter):
     def entry(self, record: logging.LogRecord) -> dict[str, str]:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        # A traceback that had to be cleared of secrets comes as the message's further lines.
+        message, _, trace = record.getMessage().partition("\n")
+        if record.exc_info:
+            trace += "\n" + self.formatException(record.exc_info)
         entry = {
             "time": time.replace("+00:00", "Z"),
             "level": record.levelname.lower(),
             "logger": record.name,
-            "message": _scrubbed(record.getMessage()),
+            "message": _scrubbed(message),
         }
         entry |= {name: str(value) for name in FIELDS if (value := getattr(record, name, None))}
-        trace = self.formatException(record.exc_info) if record.exc_info else None
-        if trace := trace or getattr(record, "traceback", None):
+        if trace := trace.strip():
             entry["traceback"] = _scrubbed(trace)
         return entry
 

@@ -75,7 +75,7 @@ class StepAttempt:
             return Failed("step_timeout", message, retryable=True)
         if not isinstance(error, InterlockError):
             stack = redactor.text("".join(traceback.format_exception(error)))
-            log.error("an action raised an error", extra={**self.place, "traceback": stack})
+            log.error("an action raised an error\n%s", stack, extra=self.place)
             error = ActionError(f"the action raised {type(error).__name__}: {error}")
         message = repair_text(redactor.text(error.message))
         if isinstance(error, ActionError):
