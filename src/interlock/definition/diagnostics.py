@@ -1,7 +1,7 @@
 """A problem in a file: where it is, what it is and the way out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from interlock.errors import Invalid
@@ -19,6 +19,17 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class FailingPath:
+    """The states that an entity passes, and the `event` or `to` that is refused in the last."""
+
+    machine: str
+    states: tuple[str, ...]
+    step: str
+    event: str | None
+    to: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Diagnostic:
     file: str
     span: Span
@@ -28,6 +39,7 @@ class Diagnostic:
     hint: str | None = None
     # Further lines of explanation, such as the path that fails.
     notes: tuple[str, ...] = ()
+    path: FailingPath | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -40,6 +52,7 @@ class Diagnostic:
             "message": self.message,
             "hint": self.hint,
             "notes": list(self.notes),
+            **({"path": asdict(self.path)} if self.path else {}),
         }
 
     def __str__(self) -> str:

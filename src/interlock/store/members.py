@@ -1,6 +1,7 @@
 """Members and their tokens."""
 
 from interlock.core.authority import ADMIN, KEEPER, Person
+from interlock.store.sessions import end_sessions
 from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
@@ -71,6 +72,7 @@ async def has_token(tx: Transaction, member: str) -> bool:
 
 async def revoke_tokens(tx: Transaction, member: str) -> None:
     await TOKENS.delete_where(tx, "member = ?", member)
+    await end_sessions(tx, member)
 
 
 async def tokens_issued_by(tx: Transaction, member: str, issuer: str) -> list[TokenRow]:

@@ -13,7 +13,7 @@ from interlock.core.verifier.flow import Line, Point
 from interlock.core.verifier.search import Search
 from interlock.core.verifier.sites import Site
 from interlock.core.ways import one_of, with_article
-from interlock.definition.diagnostics import Diagnostic, Span
+from interlock.definition.diagnostics import Diagnostic, FailingPath, Span
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Step, Workflow
 
@@ -119,7 +119,8 @@ class Findings:
             message = f"this step can never succeed: {message}"
         notes = _notes([*path, Line(_last_line(site, entity, standing.state))]) if with_path else ()
         file, message = self._workflow.file, f"{message}; {hint}"
-        return Diagnostic(file, _span(site), "error", finding.code, message, hint, notes)
+        failing = _failing_path(site, entity, path, standing.state)
+        return Diagnostic(file, _span(site), "error", finding.code, message, hint, notes, failing)
 
     def _warning(self, finding: _Finding) -> Diagnostic:
         site, probe = finding.site, min(finding.probes)
@@ -196,6 +197,14 @@ def _when(path: Sequence[Line]) -> str:
 def _last_line(site: Site, entity: Entity, state: str) -> str:
     who = site.step.id if site.step else site.run.workflow.name
     return f'"{who}" finds the {entity.machine.name} in "{state}"'
+
+
+def _failing_path(site: Site, entity: Entity, path: Sequence[Line], last: str) -> FailingPath:
+    states = [line.lands[1] for line in path if line.lands and line.lands[0] is entity]
+    if states[-1:] != [last]:
+        states.append(last)
+    event, to = (site.step.args["event"], site.step.args["to"]) if site.step else (None, None)
+    return FailingPath(entity.machine.name, tuple(states), site.own_step.id, event, to)
 
 
 def _notes(path: Sequence[Line]) -> tuple[str, ...]:

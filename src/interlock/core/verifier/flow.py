@@ -28,6 +28,8 @@ class Line(NamedTuple):
 
     text: str
     cause: str | None = None
+    # An entity, and the state that this leaves it in.
+    lands: tuple[object, str] | None = None
 
 
 class Moment(Protocol):

@@ -32,7 +32,9 @@ def draw_transition(turn: Turn, at: Point, entity: Entity, site: Site) -> None:
         by_approval[edge.event if edge.requires else None].append(edge)
     for approved_event, group in by_approval.items():
         _draw_edges(turn, at, entity, site, tuple(group), approved_event)
-    fallible = entity.is_in(edge.source for edge in edges if edge.effect or edge.actors)
+    # With `continue_on_error` its author expects that it can fail, so that path counts.
+    doubted = turn.step.continue_on_error
+    fallible = entity.is_in(edge.source for edge in edges if doubted or edge.effect or edge.actors)
     turn.fail(at, any_of(fallible, entity.is_in(machine.states, sure=False)))
 
 
@@ -51,7 +53,8 @@ def _draw_edges(
         source = moment.before(entity.standing).state
         target = next(edge.target for edge in edges if edge.source == source)
         subject = describe(entity, turn.names)
-        return [Line(f'{turn.title} moves {subject} from "{source}" to "{target}"')]
+        text = f'{turn.title} moves {subject} from "{source}" to "{target}"'
+        return [Line(text, lands=(entity, target))]
 
     turn.succeed(at, *used, lambda: [entity.takes(edges)], when=legal, cost=1, tell=tell)
 
@@ -79,7 +82,7 @@ def tell_moves(turn: Turn, who: str, moment: Moment) -> Iterator[Line]:
             if old != new:
                 subject = describe(entity, turn.names)
                 text = f'{who} {subject} from "{old}" to "{new}" during {turn.title}'
-                yield Line(text, text)
+                yield Line(text, text, (entity, new))
 
 
 def draw_wait_for(turn: Turn, at: Point) -> None:
@@ -102,7 +105,8 @@ def draw_wait_for(turn: Turn, at: Point) -> None:
 def tell_start(names: Names, entities: Iterable[Entity], moment: Moment) -> Iterator[Line]:
     for entity in entities:
         if standing := moment.before(entity.standing):
-            yield Line(f'{describe(entity, names)} starts in "{standing.state}"')
+            text = f'{describe(entity, names)} starts in "{standing.state}"'
+            yield Line(text, lands=(entity, standing.state))
 
 
 def describe(entity: Entity, names: Names) -> str:

@@ -31,13 +31,13 @@ async def announce(work: Work, task: TaskRow) -> None:
     for row in await workflows_watching(work.tx, machine):
         candidate = await work.node.catalog.candidate(work.tx, row)
         definition = candidate.definition
-        if isinstance(definition, Workflow) and (why := _mismatch(definition, fields)):
+        if isinstance(definition, Workflow) and (why := mismatch(definition, fields)):
             await decisions.record(work, row.id, occurrence.cause, Declined("other_change", why))
         else:
             await consider(work, candidate, occurrence)
 
 
-def _mismatch(definition: Workflow, fields: dict[str, str]) -> str | None:
+def mismatch(definition: Workflow, fields: dict[str, str]) -> str | None:
     for name in ("to", "from", "event"):
         wanted = definition.trigger.args[name]
         if wanted and fields[name] not in wanted:

@@ -48,6 +48,17 @@ CREATE TABLE token (
 );
 CREATE INDEX token_member ON token (community, member);
 
+-- The console's sign-in links and sessions.
+CREATE TABLE console_session (
+    community TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    member TEXT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    token TEXT,
+    PRIMARY KEY (community, digest)
+);
+
 CREATE TABLE channel (
     community TEXT NOT NULL,
     id TEXT NOT NULL,

@@ -1,0 +1,42 @@
+"""A dry run: a draft on the real engine and data, in a job that the caller must roll back."""
+
+from dataclasses import dataclass
+
+from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.engine import workflows
+from interlock.engine.catalog import Candidate, Draft
+from interlock.engine.decisions import Declined
+from interlock.engine.rehearsal.outside import Assumptions, play_out
+from interlock.engine.rehearsal.samples import Sample, set_off
+from interlock.engine.work import Work
+from interlock.store.channels import ChannelRow
+from interlock.store.members import MemberRow
+from interlock.store.runs import RUNS, RunRow
+
+__all__ = ["Assumptions", "Rehearsal", "Sample", "rehearse"]
+
+
+@dataclass(frozen=True, slots=True)
+class Rehearsal:
+    draft: Draft
+    sample: Sample
+    assumptions: Assumptions
+
+
+async def rehearse(
+    work: Work, actor: MemberRow, channel: ChannelRow, rehearsal: Rehearsal
+) -> RunRow | Declined:
+    """It acts as the caller, and is refused whenever saving the draft would be."""
+    draft = rehearsal.draft
+    await workflows.require_may_save(work, actor, channel, draft.parsed.value)
+    diagnostics = await workflows.diagnose(work, actor.id, channel.id, None, draft)
+    if errors_in(diagnostics):
+        raise DefinitionError(diagnostics)
+    saved = await workflows.store_version(work, actor, channel.id, None, draft)
+    row = await workflows.change(work, saved.row, enabled=True)
+    candidate = Candidate(row, draft.parsed.unwrap())
+    started = await set_off(work, actor, channel, candidate, rehearsal.sample)
+    if isinstance(started, Declined):
+        return started
+    await play_out(work, started.id, rehearsal.assumptions)
+    return await RUNS.require(work.tx, started.id)

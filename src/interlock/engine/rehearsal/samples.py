@@ -1,0 +1,141 @@
+"""What sets a dry run off: a made-up event, a past message, or what set a past run off."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from interlock.core.inputs import check_inputs
+from interlock.definition.jsontext import compact_json
+from interlock.definition.workflow import Workflow
+from interlock.engine import access, happenings, posting, sieve
+from interlock.engine.catalog import Candidate
+from interlock.engine.decisions import Declined
+from interlock.engine.entities import guard
+from interlock.engine.intake import Occurrence, consider
+from interlock.engine.requests import kept_headers
+from interlock.engine.runs import memory
+from interlock.engine.triggers import entity_changed
+from interlock.engine.work import Work
+from interlock.errors import Forbidden, Invalid
+from interlock.nostr.kinds import Kind
+from interlock.store.channels import ChannelRow
+from interlock.store.entities import last_change_by
+from interlock.store.intake import PassedOverRow
+from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.runs import RunRow
+
+_CAUSE = "dry run"
+_DIFF_TAGS = [["repo", "https://git.example.com/example"], ["commit", "0123abc"]]
+
+
+class Sample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Each kind of trigger reads the fields that it needs."""
+
+    # The id of a past run or message, in place of what is made up.
+    run: str | None = None
+    message: str | None = None
+    text: str = "Hello"
+    emoji: str | None = None
+    payload: Any = None
+    headers: dict[str, str] | None = None
+    inputs: dict[str, Any] | None = None
+    # For `entity_changed`: the entity whose latest change it is.
+    entity: str | None = None
+
+
+async def set_off(
+    work: Work, actor: MemberRow, channel: ChannelRow, candidate: Candidate, sample: Sample
+) -> RunRow | Declined:
+    definition = candidate.definition
+    assert isinstance(definition, Workflow)
+    if sample.run:
+        occurrence = await _as_before(work, actor, definition, sample.run)
+    elif definition.trigger.on in happenings.TRIGGER_OF_KIND.values():
+        occurrence = await _in_chat(work, actor, channel, definition, sample)
+    elif definition.trigger.on == "entity_changed":
+        occurrence = await _latest_change(work, definition, sample)
+    else:
+        occurrence = _made_up(work, actor, definition, sample)
+    declined = await _passed_over(work, candidate, definition, occurrence)
+    return declined or await consider(work, candidate, occurrence)
+
+
+async def _passed_over(
+    work: Work, candidate: Candidate, definition: Workflow, occurrence: Occurrence
+) -> Declined | None:
+    """What the triggers themselves check, before intake."""
+    on, fields, row = occurrence.on, dict(occurrence.trigger), candidate.row
+    if on == "entity_changed" and (why := entity_changed.mismatch(definition, fields)):
+        return Declined("other_change", why)
+    if on in happenings.TRIGGER_OF_KIND.values():
+        event = PassedOverRow(row.channel, on, work.tx.next_seq(), work.now, _CAUSE, fields)
+        for reason in await sieve.reasons_for(work, row, [event]):
+            return Declined(reason.reason, reason.message)
+    return None
+
+
+async def _as_before(work: Work, actor: MemberRow, definition: Workflow, run_id: str) -> Occurrence:
+    run = await access.readable_run(work, actor, run_id)
+    # A draft can print the whole payload, of which the run's trace shows only a part.
+    if run.owner != actor.id and not await access.can_manage(work, actor, run.channel):
+        raise Forbidden("only its owner or a channel admin may replay a run", code="owner_required")
+    roots = (await memory.load_state(work, run)).roots
+    given = (roots["trigger"], roots["payload"], roots["headers"])
+    occurrence = Occurrence(run.trigger_on, _CAUSE, *given, requester=run.requester)
+    if run.trigger_on == definition.trigger.on != "manual":
+        return occurrence
+    if run.trigger_on == "manual":
+        return replace(occurrence, inputs=check_inputs(definition.inputs, roots["inputs"]))
+    raise Invalid(
+        f"that run began with {run.trigger_on}, and the draft waits for {definition.trigger.on}",
+        code="other_trigger",
+    )
+
+
+async def _in_chat(
+    work: Work, actor: MemberRow, channel: ChannelRow, definition: Workflow, sample: Sample
+) -> Occurrence:
+    trigger, voice = definition.trigger, posting.Voice(actor.id)
+    if sample.message:
+        event = await access.readable_message(work, actor, sample.message)
+    else:
+        posting.check_text(work, sample.text)
+        kind, tags = (Kind.DIFF, _DIFF_TAGS) if trigger.on == "diff_posted" else (Kind.MESSAGE, [])
+        event = posting.post(work, channel, voice, sample.text, kind=kind, more_tags=tags)
+    if trigger.on == "reaction_added":
+        event, _ = await posting.react(work, voice, event, sample.emoji or "👍")
+    elif event.workflow or happenings.TRIGGER_OF_KIND[event.kind] != trigger.on:
+        raise Invalid(f"that message cannot set off {trigger.on}", code="other_trigger")
+    author = await MEMBERS.get(work.tx, event.author) or actor
+    fields = await happenings.chat_fields(work, author, event)
+    return Occurrence(trigger.on, _CAUSE, fields, requester=author.id)
+
+
+async def _latest_change(work: Work, definition: Workflow, sample: Sample) -> Occurrence:
+    machine = definition.trigger.args["machine"]
+    if not sample.entity:
+        raise Invalid(f'name the {machine} that changed, as "entity"', code="invalid_sample")
+    entity = await guard.find_entity(work, machine, sample.entity)
+    change = await last_change_by(work.tx, machine, entity.id, entity.updated_at)
+    assert change is not None
+    return Occurrence("entity_changed", _CAUSE, happenings.entity_fields(change), change.data)
+
+
+def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample) -> Occurrence:
+    on, seconds = definition.trigger.on, work.now // 1000
+    person = {"author": actor.id, "author_name": actor.name}
+    if on == "webhook":
+        text = sample.payload.get("text") if isinstance(sample.payload, dict) else None
+        text = "" if text is None else text if isinstance(text, str) else compact_json(text)
+        headers = {name.lower(): value for name, value in (sample.headers or {}).items()}
+        return Occurrence(on, _CAUSE, {"text": text}, sample.payload, kept_headers(headers))
+    if on == "schedule":
+        slot = datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return Occurrence(on, _CAUSE, {"timestamp": str(seconds), "scheduled_at": slot})
+    if on == "member_joined":
+        fields = person | {"role": "member", "timestamp": str(seconds)}
+        return Occurrence(on, _CAUSE, fields, requester=actor.id)
+    inputs = check_inputs(definition.inputs, sample.inputs or {})
+    return Occurrence(on, _CAUSE, person, inputs, inputs=inputs, requester=actor.id)

@@ -1,0 +1,58 @@
+"""Workflows at a glance: their shape, and how their latest runs went."""
+
+from functools import partial
+
+from interlock.engine import access
+from interlock.engine.work import Work
+from interlock.errors import NotFound
+from interlock.server import paging, shapes
+from interlock.server.bodies import Body
+from interlock.server.call import Call
+from interlock.server.query import PAGING
+from interlock.server.routing import Routes
+from interlock.server.views import outlines
+from interlock.server.views import workflows as views
+from interlock.server.views.common import Json, iso
+from interlock.store.members import MemberRow
+from interlock.store.runs import RUNS
+from interlock.store.table import Page
+from interlock.store.workflows import WorkflowRow, page_workflows
+
+RECENT_RUNS = 12
+
+routes = Routes("workflows")
+
+
+@routes.job(
+    "GET /overview",
+    "List workflows with their latest runs",
+    query=["channel", *PAGING],
+    answer=shapes.Page[shapes.WorkflowOverview],
+)
+async def overview(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    fetch = partial(page_workflows, work.tx, reader=actor, channel=call.query.text("channel"))
+    found = await paging.find(call.query.page(), fetch)
+    return found.listing([await _with_recent_runs(work, row) for row in found.rows])
+
+
+@routes.job(
+    "GET /workflows/{id}/outline",
+    "A workflow's steps, for drawing",
+    query=["version"],
+    answer=shapes.WorkflowOutline,
+)
+async def outline(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    row = await access.readable_workflow(work, actor, call["id"])
+    version = call.query.number("version", 1) or row.version
+    if version > row.version:
+        raise NotFound(f"the workflow has no version {version}", code="unknown_version")
+    return outlines.workflow(await work.node.catalog.version(work.tx, row.id, version))
+
+
+async def _with_recent_runs(work: Work, row: WorkflowRow) -> Json:
+    latest = await RUNS.page(work.tx, Page(RECENT_RUNS, newest_first=True), workflow=row.id)
+    recent = [
+        {"id": run.id, "status": run.status, "error": run.error, "created_at": iso(run.created_at)}
+        for run in latest
+    ]
+    return await views.summary(work, row) | {"recent_runs": recent}

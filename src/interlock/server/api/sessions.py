@@ -1,0 +1,109 @@
+"""Signing in to the console, and out of it."""
+
+from functools import partial
+
+from aiohttp import web
+
+from interlock.engine import sessions
+from interlock.engine.engine import Engine
+from interlock.engine.work import Work
+from interlock.errors import Forbidden, Invalid, Unauthenticated
+from interlock.server import shapes, tenancy
+from interlock.server.answers import Answer
+from interlock.server.bodies import Body, decode_body, read_body
+from interlock.server.call import Call
+from interlock.server.console import cookies
+from interlock.server.routing import Routes
+from interlock.server.service import Service
+from interlock.server.views.common import Json, iso
+from interlock.store.members import MemberRow
+
+_SIGN_IN_BYTES = 8192
+
+routes = Routes("console")
+
+
+class SignIn(Body, frozen=True):
+    link: str | None = None
+    token: str | None = None
+
+
+def console_path(engine: Engine, community: str) -> str:
+    return "/console/" if community == engine.first_community.id else f"/c/{community}/console/"
+
+
+def link_url(engine: Engine, base: str, community: str, secret: str) -> str:
+    """The secret is in the fragment, which reaches no log, proxy or link preview."""
+    return f"{base}{console_path(engine, community)}#link={secret}"
+
+
+@routes.job(
+    "POST /console/links",
+    "Make a single-use link that signs the caller in",
+    status=201,
+    answer=shapes.SignInLink,
+)
+async def create_link(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    request = call.request
+    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    if not scheme:
+        raise Forbidden("a session cannot make a link; send a token", code="token_required")
+    secret = await sessions.new_link(
+        work, actor.id, token.strip() if scheme.lower() == "bearer" else None
+    )
+    base = work.node.public_url
+    if not call.service.has_public_url:
+        base = f"{request.scheme}://{tenancy.host_spellings(request)[0]}"
+    return {
+        "url": link_url(call.engine, base, work.tx.community, secret),
+        "expires_at": iso(work.now + sessions.LINK_SECONDS * 1000),
+    }
+
+
+@routes.open("GET /console/session", "Whether this browser is signed in", answer=shapes.Session)
+async def get_session(service: Service, request: web.Request) -> Json:
+    community = (await tenancy.addressed_community(service, request)).id
+    secret = cookies.session_secret(request, community)
+    try:
+        await service.engine.read(community, partial(sessions.authenticate, secret=secret))
+    except Unauthenticated:
+        return {"signed_in": False}
+    return {"signed_in": True}
+
+
+@routes.open(
+    "POST /console/session",
+    "Trade a link or a token for a cookie",
+    body=SignIn,
+    status=201,
+    answer=shapes.Session,
+)
+async def sign_in(service: Service, request: web.Request) -> web.Response:
+    cookies.require_same_origin(service, request)
+    data = await read_body(request, _SIGN_IN_BYTES, "a sign-in")
+    body = decode_body(data, SignIn, service.engine.node.limits)
+    if body.link and not body.token:
+        community = (await tenancy.addressed_community(service, request)).id
+        job = partial(sessions.sign_in_by_link, secret=body.link)
+    elif body.token and not body.link:
+        community = await tenancy.community_for_token(service, request, body.token)
+        job = partial(sessions.sign_in_by_token, token=body.token)
+    else:
+        raise Invalid('the body needs "link" or "token"', code="invalid_body")
+    secret = await service.engine.write(community, job, shed=True)
+    is_here = community == (await tenancy.addressed_community(service, request)).id
+    elsewhere = None if is_here else f"/c/{community}/console/"
+    response = Answer(201, {"signed_in": True, "continue_at": elsewhere}).to_response()
+    cookies.keep(service, request, response, community, secret)
+    return response
+
+
+@routes.open("DELETE /console/session", "Sign out", status=204)
+async def sign_out(service: Service, request: web.Request) -> web.Response:
+    cookies.require_same_origin(service, request)
+    community = (await tenancy.addressed_community(service, request)).id
+    secret = cookies.session_secret(request, community)
+    await service.engine.write(community, partial(sessions.sign_out, secret=secret), shed=True)
+    response = Answer(204).to_response()
+    cookies.keep(service, request, response, community, "")
+    return response
