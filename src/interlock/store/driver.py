@@ -80,27 +80,34 @@ class Driver(Protocol):
     async def close(self) -> None: ...
 
 
-def portable(sql: str, args: Sequence[Any]) -> Sequence[Any]:
-    """Arguments that both databases take alike. PostgreSQL's text cannot hold NUL.
+def portable(sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
+    """Rows of arguments that both databases take alike. PostgreSQL's text cannot hold NUL.
 
     Writing such a value raises Invalid. A search for one finds nothing, as no row can hold it.
     """
-    if all(map(_is_portable, args)):
-        return args
+    if all(map(_are_portable, rows)):
+        return rows
     if sql.startswith("SELECT"):
-        return [arg if _is_portable(arg) else None for arg in args]
+        return [[arg if _are_portable([arg]) else None for arg in row] for row in rows]
     raise Invalid(
         "a NUL character, half of a surrogate pair or a number beyond 64 bits cannot be stored",
         code="unstorable",
     )
 
 
-def _is_portable(value: Any) -> bool:
-    if not isinstance(value, str):
-        return not isinstance(value, int) or value.bit_length() < 64
-    if not value.isascii():
-        try:
-            value.encode()
-        except UnicodeEncodeError:
+def _are_portable(values: Sequence[Any]) -> bool:
+    for value in values:
+        if isinstance(value, str):
+            if "\0" in value or not (value.isascii() or _is_encodable(value)):
+                return False
+        elif isinstance(value, int) and value.bit_length() >= 64:
             return False
-    return "\0" not in value
+    return True
+
+
+def _is_encodable(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True

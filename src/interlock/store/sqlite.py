@@ -58,7 +58,7 @@ class _Session:
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
         self.require_unspoilt()
         try:
-            return self._connection.execute(sql, portable(sql, args)).fetchall()
+            return self._connection.execute(sql, *portable(sql, [args])).fetchall()
         except Exception as error:
             self._spoil(error)
             raise
@@ -72,7 +72,7 @@ class _Session:
     async def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         self.require_unspoilt()
         try:
-            self._connection.executemany(sql, [portable(sql, row) for row in rows])
+            self._connection.executemany(sql, portable(sql, rows))
         except Exception as error:
             self._spoil(error)
             raise

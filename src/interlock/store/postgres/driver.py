@@ -125,9 +125,9 @@ class _Session:
         known = self._locked_at or self._clock.estimate()
         return known or self._clock.set((await self.fetch(f"SELECT {_NOW}"))[0][0])
 
-    def _checked(self, sql: str, rows: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
+    def _checked(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
         try:
-            return [portable(sql, row) for row in rows]
+            return portable(sql, rows)
         except Invalid as error:
             self.link.spoil(error)
             raise
