@@ -11,6 +11,7 @@ from interlock.engine.cache import Cache
 from interlock.engine.engine import Engine
 from interlock.server.admission import Admission
 from interlock.server.metrics import Metrics
+from interlock.server.shared_reads import SharedReads
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Service:
 
     def __post_init__(self) -> None:
         self.metrics = Metrics(self.engine)
+        self.shared_reads = SharedReads(self.engine)
 
     @cached_property
     def admission(self) -> Admission:

@@ -10,8 +10,9 @@ from interlock.server.service import Service
 from interlock.store.communities import (
     CommunityRow,
     all_communities,
+    community_at,
+    community_by_id,
     community_of_token,
-    community_with,
 )
 from interlock.store.database import SYSTEM
 
@@ -34,9 +35,10 @@ async def community_for_token(service: Service, request: web.Request, token: str
 async def addressed_community(service: Service, request: web.Request) -> CommunityRow:
     prefix = request.match_info.get("community")
     if prefix is not None:
-        community = await service.engine.read(SYSTEM, lambda work: _named(work, prefix))
+        community = await service.shared_reads.ask(prefix, lambda work: _named(work, prefix))
     else:
-        hosted = await service.engine.read(SYSTEM, lambda work: _hosted(work, request))
+        hosts = tuple(host_spellings(request))
+        hosted = await service.shared_reads.ask(hosts, lambda work: community_at(work.tx, hosts))
         community = hosted or service.engine.first_community
     service.admission.belongs_to(request, community.id)
     return community
@@ -49,19 +51,12 @@ def host_spellings(request: web.Request) -> list[str]:
 
 
 async def _named(work: Work, reference: str) -> CommunityRow:
-    if by_id := await community_with(work.tx, "id", reference):
+    if by_id := await community_by_id(work.tx, reference):
         return by_id
     for community in await all_communities(work.tx):
         if name_key(community.name) == name_key(reference):
             return community
     raise _no_such_community()
-
-
-async def _hosted(work: Work, request: web.Request) -> CommunityRow | None:
-    for host in host_spellings(request):
-        if community := await community_with(work.tx, "host", host):
-            return community
-    return None
 
 
 def _no_such_community() -> NotFound:

@@ -1,6 +1,6 @@
 """Communities and settings: the only rows that belong to no community."""
 
-from typing import Literal
+from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
@@ -22,11 +22,19 @@ async def all_communities(tx: Transaction) -> list[CommunityRow]:
     return [CommunityRow(*record) for record in found]
 
 
-async def community_with(
-    tx: Transaction, column: Literal["id", "host"], value: str
-) -> CommunityRow | None:
-    sql = f"SELECT id, seq, name, host, created_at FROM community WHERE {column} = ?"
-    found = await tx.fetch(sql, value)
+async def community_by_id(tx: Transaction, community: str) -> CommunityRow | None:
+    sql = "SELECT id, seq, name, host, created_at FROM community WHERE id = ?"
+    found = await tx.fetch(sql, community)
+    return CommunityRow(*found[0]) if found else None
+
+
+async def community_at(tx: Transaction, hosts: Sequence[str]) -> CommunityRow | None:
+    """The community of the longest of these hosts that has one."""
+    sql = (
+        "SELECT id, seq, name, host, created_at FROM community"
+        f" WHERE host IN ({', '.join('?' * len(hosts))}) ORDER BY length(host) DESC"
+    )
+    found = await tx.fetch(sql, *hosts)
     return CommunityRow(*found[0]) if found else None
 
 

@@ -11,7 +11,7 @@ from interlock.server.query import PAGING
 from interlock.server.routing import Routes
 from interlock.server.views import people as views
 from interlock.server.views.common import Json
-from interlock.store.communities import community_with
+from interlock.store.communities import community_by_id
 from interlock.store.members import MemberRow, page_members
 
 routes = Routes("members")
@@ -29,7 +29,7 @@ class MemberChange(Body, frozen=True):
 
 @routes.job("GET /me", "The caller and their community", answer=shapes.Me)
 async def me(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    community = await community_with(work.tx, "id", work.tx.community)
+    community = await community_by_id(work.tx, work.tx.community)
     assert community is not None
     return views.member(actor) | {"community": {"id": community.id, "name": community.name}}
 
