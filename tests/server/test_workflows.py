@@ -121,7 +121,7 @@ async def test_a_hook_with_a_wrong_secret_or_body_changes_nothing(site):
     saved = await site.admin.save(HOOK % "")
     before = await site.world.dump()
     assert (await hook(site, saved | {"webhook_secret": "é"}, b"{")).status == 401
-    assert (await hook(site, saved, b"{")).refusal == (422, "invalid_json")
+    assert (await hook(site, saved, b"{")).refusal == (400, "invalid_json")
     assert (await hook(site, saved, b" " * (2**20 + 1))).status == 413
     assert await site.world.dump() == before
 

@@ -12,8 +12,6 @@ from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import as_hex
 
 VALUES = 1000
-# Each of these costs a search through an event's tags, but for `#h`, which is a column.
-TAG_VALUES = 256
 # Later than any real time, and small enough to turn into milliseconds.
 END_OF_TIME = 2**40
 SEARCH_WORDS = 10
@@ -70,8 +68,8 @@ def read_filter(given: Any) -> Filter:
         raise _invalid("`before_id` needs `until`")
     tags = {name[1:]: _texts(given, name) for name in given if len(name) == 2 and name[0] == "#"}
     channels = tags.pop("h", None)
-    if sum(map(len, tags.values())) > TAG_VALUES:
-        raise _invalid(f"a filter has at most {TAG_VALUES} tag values")
+    if sum(map(len, tags.values())) > VALUES:
+        raise _invalid(f"a filter has at most {VALUES} tag values")
     return Filter(
         ids=_keys(given, "ids"),
         authors=_keys(given, "authors"),

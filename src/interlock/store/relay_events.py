@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Self
 
-from interlock.definition.jsontext import compact_json
 from interlock.store.channels import DM
 from interlock.store.members import MemberRow
 from interlock.store.table import Row, Table
@@ -29,6 +28,13 @@ class RelayEventRow(Row, frozen=True):
 
 RELAY_EVENTS = Table("relay_event", RelayEventRow, "slot")
 
+_HAS_TAG = {
+    "sqlite": "SELECT 1 FROM json_each(tags) WHERE json_extract(value, '$[0]') = ?"
+    " AND json_extract(value, '$[1]') IN ({marks})",
+    "postgres": "SELECT 1 FROM json_array_elements(tags::json) AS tag"
+    " WHERE tag ->> 0 = ? AND tag ->> 1 IN ({marks})",
+}
+
 
 class Search:
     """A WHERE clause in the making. Only column names are ever put into its text."""
@@ -53,13 +59,10 @@ class Search:
         marks = ", ".join("?" * len(values))
         return self.where(f"{column} IN ({marks})" if values else "FALSE", *sorted(values))
 
-    def tagged(self, tags: Mapping[str, Collection[str]]) -> Self:
-        # Tags are stored as compact JSON, in which this text can only be the start of a tag.
-        # LIKE would ignore case on SQLite.
+    def tagged(self, tags: Mapping[str, Collection[str]], dialect: str) -> Self:
         for name, values in tags.items():
-            starts = [compact_json([name, value]).removesuffix("]") for value in sorted(values)]
-            tests = ["replace(tags, ?, '') <> tags"] * len(starts)
-            self.where(" OR ".join(tests) or "FALSE", *starts)
+            test = _HAS_TAG[dialect].format(marks=", ".join("?" * len(values)) or "NULL")
+            self.where(f"EXISTS ({test})", name, *sorted(values))
         return self
 
     def saying(self, words: Collection[str]) -> Self:

@@ -70,11 +70,15 @@ async def require_one_readable(work: Work, reader: MemberRow, channels: frozense
     raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
 
 
-async def history(work: Work, reader: MemberRow, filters: Sequence[Filter]) -> History:
+async def history(
+    work: Work, reader: MemberRow, filters: Sequence[Filter], dialect: str
+) -> History:
     """What the reader may not see is left out, with no word of it."""
     most = work.limits.relay_filter_events
     limits = [most if each.limit is None else min(each.limit, most) for each in filters]
-    found = [await _find(work, reader, *each) for each in zip(filters, limits, strict=True)]
+    found = [
+        await _find(work, reader, *each, dialect) for each in zip(filters, limits, strict=True)
+    ]
     return History(await head_of(work.tx), found, limits)
 
 
@@ -82,14 +86,16 @@ def as_event(row: EventRow | RelayEventRow) -> Event:
     return Event(*astuple(row)[: len(Event.__struct_fields__)])
 
 
-async def _find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> Iterable[Event]:
+async def _find(
+    work: Work, reader: MemberRow, wanted: Filter, limit: int, dialect: str
+) -> Iterable[Event]:
     rows: list[EventRow | RelayEventRow] = []
     order = " ORDER BY created_at DESC, id LIMIT ?"
     if wanted.kinds is None or wanted.kinds & _CHAT:
-        search = _search(work, wanted).in_channels_of(reader).where("NOT deleted")
+        search = _search(work, wanted, dialect).in_channels_of(reader).where("NOT deleted")
         rows += await EVENTS.where(work.tx, search.clause + order, *search.args, limit)
     if wanted.kinds is None or wanted.kinds - _CHAT - run_events.KINDS:
-        search = _search(work, wanted).addressed_to(reader, PERSONAL)
+        search = _search(work, wanted, dialect).addressed_to(reader, PERSONAL)
         rows += await RELAY_EVENTS.where(work.tx, search.clause + order, *search.args, limit)
     stored = [as_event(row) for row in rows]
     if limit and run_events.are_wanted(wanted):
@@ -97,10 +103,10 @@ async def _find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> It
     return stored
 
 
-def _search(work: Work, wanted: Filter) -> Search:
+def _search(work: Work, wanted: Filter, dialect: str) -> Search:
     search = Search(work.tx).among("id", wanted.ids).among("pubkey", wanted.authors)
-    search.among("kind", wanted.kinds).among("channel", wanted.channels).tagged(wanted.tags)
-    search.saying(wanted.words)
+    search.among("kind", wanted.kinds).among("channel", wanted.channels)
+    search.tagged(wanted.tags, dialect).saying(wanted.words)
     if wanted.since:
         search.where("created_at >= ?", wanted.since)
     if wanted.until < END_OF_TIME:

@@ -159,7 +159,7 @@ class _Connection:
             reader = await admit(work, peer.key)
             if channels:
                 await reads.require_one_readable(work, reader, channels)
-            return await reads.history(work, reader, filters)
+            return await reads.history(work, reader, filters, self.relay.dialect)
 
         history = await self.relay.engine.read(self.community, job)
         for event in history.events():

@@ -119,7 +119,7 @@ async def _query(relay: Relay, request: web.Request) -> web.Response:
     filters = reads.read_filters(frames.filter_list(body), key, relay.limits)
 
     async def job(work: Work) -> reads.History:
-        return await reads.history(work, await admit(work, key), filters)
+        return await reads.history(work, await admit(work, key), filters, relay.dialect)
 
     return _json((await relay.engine.read(community, job)).events())
 

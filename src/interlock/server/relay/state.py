@@ -19,6 +19,7 @@ class Relay:
         self.service = service
         self.engine = service.engine
         self.limits = limits = service.engine.node.limits
+        self.dialect = service.engine.database.driver.dialect
         self.is_open = is_open
         self.frames = Rate(limits.relay_frames_per_5_seconds, 5)
         self.events = Rate(limits.relay_events_per_minute, 60)
