@@ -135,6 +135,8 @@ class LiveServer:
     It may call loopback services. A value of None in `env` unsets that variable.
     """
 
+    command = "serve"
+
     def __init__(self, folder, *arguments, env=None):
         self.folder = Path(folder)
         self.data = self.folder / "data"
@@ -164,7 +166,7 @@ class LiveServer:
         """Started again, it takes the port that it had, so that its URLs go on working."""
         self.folder.mkdir(parents=True, exist_ok=True)
         listen = urlsplit(self.url).netloc if self.url else "127.0.0.1:0"
-        command = [sys.executable, "-m", "interlock", "serve", "--listen", listen]
+        command = [sys.executable, "-m", "interlock", self.command, "--listen", listen]
         command += ["--data", str(self.data), "--allow-egress", "127.0.0.1", *self.arguments]
         with (self.folder / "server.log").open("ab") as log:
             self.process = subprocess.Popen(

@@ -1,0 +1,117 @@
+"""Applies a project once the bot and the owner are in all its channels, and says what lacks."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from interlock.attach import listings
+from interlock.attach.directory import Directory
+from interlock.attach.listings import Description
+from interlock.attach.notices import Notices, how_to_add
+from interlock.core.authority import runs_channel
+from interlock.core.project import DEFAULT_CHANNEL, Project
+from interlock.engine import apply
+from interlock.engine.access import channel_key
+from interlock.engine.communities import the_operator
+from interlock.engine.engine import Engine
+from interlock.engine.work import Work
+from interlock.nostr.client import Refused, RelayClient
+from interlock.nostr.kinds import Kind
+from interlock.store.attached import HOST_CHANNELS
+
+
+class Deployment:
+    def __init__(
+        self,
+        engine: Engine,
+        client: RelayClient,
+        directory: Directory,
+        notices: Notices,
+        name: str,
+        project: Project,
+    ) -> None:
+        self._engine = engine
+        self._client = client
+        self._directory = directory
+        self._notices = notices
+        self._name = name
+        self._project = project
+        # By each channel that the project names: whether a workflow there calls outside.
+        self._places: dict[str, bool] = {}
+        for parsed in project.workflows.values():
+            place = (workflow := parsed.unwrap()).channel or DEFAULT_CHANNEL
+            self._places[place] = self._places.get(place, False) or workflow.calls_outside
+        self._visible: list[Description] = []
+        self._asked_to_join: set[str] = set()
+
+    async def join_open_channels(self) -> None:
+        """Only for the first time: a bot that an admin has put out stays out."""
+        missing = [place for place in self._places if not self._joined(place)]
+        if not missing:
+            return
+        seen = await listings.read_descriptions(self._client, self._directory.relay_key)
+        self._visible = list(seen.values())
+        asked_before = len(self._asked_to_join)
+        for place in missing:
+            found = _called(place, self._visible)
+            if len(found) == 1 and not found[0].private and await self._is_untried(found[0].id):
+                tags = [["h", found[0].id], ["p", self._client.keys.public], ["role", "bot"]]
+                # A refusal leaves the bot outside, which `apply_if_ready` reports.
+                with suppress(Refused):
+                    await self._client.publish(self._client.sign(Kind.ADD_MEMBER, tags))
+                self._asked_to_join.add(found[0].id)
+        if len(self._asked_to_join) > asked_before:
+            await self._directory.refresh()
+
+    async def apply_if_ready(self) -> apply.Applied | None:
+        """Raises as `interlock apply` would, for a fault that nobody on the host can mend."""
+        lacks = [lack for place in self._places if (lack := self._lack(place))]
+        if lacks:
+            waits = f'The project "{self._name}" is applied as soon as that is done.'
+            self._notices.trouble("project", "\n".join([*lacks, waits]))
+            return None
+
+        async def job(work: Work) -> apply.Applied:
+            return await apply.apply(work, await the_operator(work), self._name, self._project)
+
+        return await self._engine.write(self._engine.first_community.id, job)
+
+    def _lack(self, place: str) -> str | None:
+        bot, owner, joined = self._client.keys.public, self._directory.owner, self._joined(place)
+        name = self._directory.name_of(joined[0].id) if joined else f"#{place.removeprefix('#')}"
+        alike = joined or _called(place, self._visible)
+        if len(alike) > 1:
+            ids = ", ".join(each.id for each in alike)
+            return f"Several channels are called {name}. Write one's id as `channel:`: {ids}"
+        if not joined:
+            known_id = [each.id for each in alike]
+            return f"The bot is not in {name}. {how_to_add(bot, *known_id)}"
+        role = self._directory.rosters[joined[0].id].roles.get(owner)
+        if joined[0].archived:
+            return f"{name} is archived. Restore it, or take its workflows out of the project."
+        if role is None:
+            return f"The workflows' owner, {owner}, is not in {name}. Add them to it."
+        if self._places[place] and not runs_channel(role):
+            return (
+                f"A workflow in {name} calls outside, which needs an owner who is an admin there."
+                f" Make {'the bot' if owner == bot else owner} one, or start with --owner KEY."
+            )
+        return None
+
+    def _joined(self, place: str) -> list[Description]:
+        return _called(
+            place, map(self._directory.descriptions.__getitem__, self._directory.rosters)
+        )
+
+    async def _is_untried(self, channel: str) -> bool:
+        community = self._engine.first_community.id
+        was_in = await self._engine.read(community, lambda w: HOST_CHANNELS.get(w.tx, channel))
+        return was_in is None and channel not in self._asked_to_join
+
+
+def _called(place: str, channels: Iterable[Description]) -> list[Description]:
+    found = [
+        each
+        for each in channels
+        if each.id == place or (channel_key(each.name) == channel_key(place) and not each.is_direct)
+    ]
+    return [each for each in found if not each.archived] or found[:1]

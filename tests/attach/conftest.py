@@ -1,0 +1,65 @@
+"""The host is a second Interlock, or the relay that INTERLOCK_TEST_RELAY names.
+
+If that relay is closed, INTERLOCK_TEST_RELAY_ADMIT is a command that admits the key put after it.
+"""
+
+import os
+import shlex
+import subprocess
+
+import pytest
+
+from interlock.nostr.client import web_url
+from interlock.nostr.keys import Keys
+from tests.attach.proxy import Proxy
+from tests.attach.team import Bot, Team
+from tests.support.live_server import LiveServer
+
+
+class InterlockHost:
+    is_closed = True
+
+    def __init__(self, server):
+        self.server, self.url = server, server.url
+
+    def admit(self, key):
+        self.server.admin.post("/members", {"name": f"key {key[:16]}", "pubkey": key})
+
+
+class NamedHost:
+    server = None
+
+    def __init__(self, url, command):
+        self.url, self.command = web_url(url), shlex.split(command)
+        self.is_closed = bool(command)
+
+    def admit(self, key):
+        if self.command:
+            subprocess.run([*self.command, key], check=True, capture_output=True)
+
+
+@pytest.fixture(scope="session")
+def host(tmp_path_factory):
+    if url := os.environ.get("INTERLOCK_TEST_RELAY"):
+        yield NamedHost(url, os.environ.get("INTERLOCK_TEST_RELAY_ADMIT", ""))
+    else:
+        with LiveServer(tmp_path_factory.mktemp("host")) as server:
+            yield InterlockHost(server)
+
+
+@pytest.fixture
+async def bot(host, database_url):
+    """Not yet admitted, nor started."""
+    bot = Bot(database_url, await Proxy(host.url, Keys.generate()).start())
+    yield bot
+    await bot.stop()
+    await bot.proxy.close()
+
+
+@pytest.fixture
+async def team(host, bot):
+    team = Team(host, bot)
+    await team.gather()
+    yield team
+    for person in team.people:
+        await person.client.close()

@@ -1,0 +1,109 @@
+"""Start-up says what is lacking, and goes on by itself once it is there."""
+
+import uuid
+
+import pytest
+
+from interlock.attach import binding
+from interlock.engine.communities import the_operator
+from interlock.errors import Conflict
+from interlock.store.channels import page_channels
+from tests.attach.team import ALL, ECHO, until
+
+
+async def test_a_bot_that_is_not_admitted_says_so_and_gets_in_once_it_is(host, bot):
+    if not host.is_closed:
+        pytest.skip("this relay admits every key")
+    await bot.start()
+    assert f"add-member --pubkey {bot.key}" in await bot.tells("does not admit")
+    host.admit(bot.key)
+    assert bot.key in await bot.tells("is in no channel")
+    assert len([text for text in bot.told if "does not admit" in text]) == 1
+
+
+async def test_a_bot_outside_a_private_channel_says_so_and_starts_once_added(team, bot):
+    secret = await team.alice.create_channel("secret")
+    await bot.start("secret", ECHO)
+    assert f"--pubkey {bot.key}" in await bot.tells("The bot is not in #secret")
+    assert bot.applied == []
+    await team.alice.add(secret, bot.key, "bot")
+    await until(lambda: bot.applied)
+    await bot.hears(await team.alice.say(secret, "in"))
+    assert [post.content for post in await team.alice.read(secret, bot.key)] == ["echo in"]
+
+
+async def test_the_bot_joins_an_open_channel_but_not_again_once_put_out(team, bot):
+    name = f"open-{uuid.uuid4()}"
+    channel = await team.alice.create_channel(name, private=False)
+    await bot.start(name, ECHO)
+    await until(lambda: bot.applied)
+    await team.alice.remove(channel, bot.key)
+    await bot.tells(f"no longer in #{name}")
+    await bot.stop()
+    await bot.resume()
+    assert channel in await bot.tells(f"The bot is not in #{name}")
+
+
+async def test_what_is_said_while_the_bot_is_out_triggers_nothing_when_it_is_back(team, bot):
+    await team.attach(ECHO)
+    await team.alice.remove(team.channel, bot.key)
+    await bot.tells("no longer in #ops")
+    await team.say("behind its back")
+    bot.told.clear()
+    await team.alice.add(team.channel, bot.key, "bot")
+    await bot.tells("Following #ops")
+    await bot.hears(await team.say("welcome back"))
+    assert await team.said() == ["echo welcome back"]
+
+
+async def test_an_outside_call_needs_an_admin_as_owner_and_start_up_says_so(team, bot, mock):
+    call = f"{{id: c, action: call_webhook, url: '{mock.url}'}}"
+    await team.attach(f"name: C\ntrigger: {{on: manual}}\nsteps: [{call}]")
+    assert "--owner" in await bot.tells("calls outside")
+    await team.alice.add(team.channel, bot.key, "admin")
+    await until(lambda: bot.applied)
+
+
+async def test_a_name_that_two_of_the_bots_channels_share_is_not_guessed_at(team, bot):
+    twin = await team.alice.create_channel("OPS")
+    await team.alice.add(twin, bot.key, "bot")
+    await bot.start("ops", ECHO)
+    told = await bot.tells("Several channels")
+    assert (twin in told, team.channel in told, bot.applied) == (True, True, [])
+
+
+async def test_a_host_that_is_down_at_start_is_waited_for(team, bot):
+    team.proxy.go_down()
+    await team.attach(ECHO)
+    await bot.tells("cannot be used")
+    team.proxy.is_down = False
+    await until(lambda: bot.applied)
+
+
+async def test_only_the_hosts_channels_are_listed_and_they_follow_a_rename(team, bot):
+    async def names(work):
+        return [each.name for each in await page_channels(work.tx, ALL, await the_operator(work))]
+
+    async def is_renamed():
+        return await bot.read(names) == ["renamed"]
+
+    await team.attach(ECHO)
+    await bot.hears(await team.say("the link has settled"))
+    assert await bot.read(names) == ["ops"]
+    await team.alice.send(9002, [["h", team.channel], ["name", "renamed"]])
+    await until(is_renamed)
+
+
+async def test_a_database_belongs_to_one_host(world):
+    await world.write(lambda w: binding.bind(w, "https://a.example", "a" * 64))
+    await world.write(lambda w: binding.bind(w, "https://moved.example", "a" * 64))
+    with pytest.raises(Conflict, match="belongs to the relay at https://moved"):
+        await world.write(lambda w: binding.bind(w, "https://b.example", "b" * 64))
+    with pytest.raises(Conflict, match="interlock attach"):
+        await world.write(binding.require_unattached)
+
+
+async def test_a_database_with_standalone_workflows_is_not_attached(world):
+    await world.save(ECHO)
+    with pytest.raises(Conflict, match="another --data"):
+        await world.write(binding.give_up_own_channels)

@@ -1,0 +1,114 @@
+"""The files that an import writes, and the changes of meaning that it finds."""
+
+import uuid
+
+import pytest
+
+from interlock.attach.differences import changed_meanings
+from interlock.attach.importing import Definition, save_definitions
+from interlock.definition.load import parse_definition
+
+STEPS = "steps: [{id: a, action: send_message, text: hi}]"
+BLOCK = f"name: W\ntrigger: {{on: manual}}\n{STEPS}\n"
+SAY = "action: send_message, text: hi"
+
+
+def definition(source, channel="ops"):
+    return Definition(str(uuid.uuid4()), "0" * 64, str(uuid.uuid4()), channel, channel, source)
+
+
+def changes(trigger="on: message_posted", step=SAY, top=""):
+    source = f"name: W\n{top}\ntrigger: {{{trigger}}}\nsteps:\n- {{id: a, {step}}}"
+    workflow = parse_definition(source, "w.yaml").unwrap()
+    return [each.message for each in changed_meanings(workflow, source)]
+
+
+@pytest.mark.parametrize("channel", ["ops", "null", "007", 'a: "b" #c', "日本語"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        BLOCK,
+        f"%YAML 1.2\n---\n# note\n{BLOCK}",
+        "  " + BLOCK.replace("\n", "\r\n  "),
+        f"{BLOCK}channel: somewhere else\n",
+        '{"name": "\\ud83d\\ude00", "trigger": {"on": "manual"},\n'
+        ' "steps": [{"id": "a", "action": "send_message", "text": "hi"}]}',
+        '{\n\t"name": "W",\n\t"trigger": {"on": "manual"},\n\t"steps": [{"id": "a", "action": "stop"}]}',
+    ],
+    ids=["block", "directive", "indented", "own-key", "json", "tabbed-json"],
+)
+def test_a_file_of_any_style_loads_and_names_its_channel(source, channel):
+    assert parse_definition(definition(source, channel).text, "w.yaml").unwrap().channel == channel
+
+
+def test_names_stay_inside_the_folder_and_nothing_is_overwritten(tmp_path):
+    (tmp_path / "ops-w.yaml").write_text("mine")
+    (tmp_path / "ops-w-2.yaml").symlink_to(tmp_path / "elsewhere")
+    names = ["W", "w", "../../x.test", "🙂", "n" * 999]
+    wanted = [definition(BLOCK.replace("W", name)) for name in names] + [definition("{ broken")]
+    saved = save_definitions(wanted, tmp_path)
+    stems = ["w-3", "w-4", "x-test", "workflow", "n" * 50, "workflow-2"]
+    assert [each.file for each in saved] == [tmp_path / f"ops-{stem}.yaml" for stem in stems]
+    assert (tmp_path / "ops-w.yaml").read_text() == "mine"
+    assert not (tmp_path / "elsewhere").exists()
+    assert {each.action for each in save_definitions(wanted, tmp_path)} == {"unchanged"}
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ({"trigger": "on: schedule, cron: '0 9 * * 1-5'"}, "a day later"),
+        ({"trigger": "on: schedule, cron: '0 9 * * SUN,3'"}, "a day later"),
+        ({"trigger": "on: schedule, cron: '0 9 * * *', timezone: Asia/Tokyo"}, "`timezone`"),
+        ({"trigger": "on: message_posted, filter: \"trigger_text == 'a'\""}, "single-quoted"),
+        ({"trigger": "on: diff_posted, filter: 'trigger.text == \"a\"'"}, "dotted"),
+        ({"trigger": "on: reaction_added, filter: 'true'"}, "ignored this filter"),
+        ({"trigger": "on: reaction_added, emoji: eyes"}, "👀 matches too"),
+        ({"trigger": "on: webhook"}, "new URL"),
+        ({"top": "throttle: {limit: 1, per: 1m}"}, "`throttle`"),
+        ({"step": f"{SAY}, if: \"trigger_text == 'a'\""}, "single-quoted"),
+        ({"step": f"{SAY}, channel: other"}, "own channel"),
+        ({"step": f"{SAY}, reply_in_thread: true"}, "top level"),
+        ({"step": f"{SAY}, continue_on_error: true"}, "`continue_on_error`"),
+        ({"step": "action: send_message, text: '**@Bob**'"}, "emphasis"),
+        ({"step": "action: send_message, text: '{{run.id}}'"}, "`run`"),
+        ({"step": "action: send_dm, to: x, text: y"}, "send_dm failed"),
+        ({"step": "action: set_channel_topic, topic: x"}, "sets the topic"),
+        ({"step": "action: add_reaction, emoji: x"}, "adds the reaction"),
+        ({"step": "action: request_approval, from: any, message: x"}, "waits for an answer"),
+        ({"step": "action: delay, duration: 5m"}, "delay failed"),
+        ({"step": "action: delay, duration: 1m30s"}, "delay failed"),
+        ({"step": "action: call_webhook, url: 'https://a.example/{{trigger.text}}'"}, "percent"),
+        (
+            {
+                "step": "action: call_webhook, url: 'https://a.example', body: '[\"{{trigger.text}}\"]'"
+            },
+            "escaped",
+        ),
+    ],
+)
+def test_a_change_of_meaning_is_found(written, words):
+    [message] = changes(**written)
+    assert words in message
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        {"trigger": "on: schedule, cron: '0 9 * * MON-FRI'"},
+        {"trigger": "on: schedule, cron: '0 9 1 1 */2'"},
+        {"trigger": "on: schedule, cron: '0 0 9 * * 2-6'"},
+        {"trigger": "on: message_posted, filter: 'str_contains(trigger_text, \"it''s a.b\")'"},
+        {"trigger": "on: reaction_added, emoji: 👀"},
+        {"step": "action: delay, duration: '4m'"},
+        {"step": "action: send_message, text: '@Bob {{trigger.text}} a_@b'"},
+        {"step": "action: call_webhook, url: 'https://a.example/x', body: '{{trigger.text}}'"},
+    ],
+)
+def test_what_means_the_same_is_not_reported(written):
+    assert changes(**written) == []
+
+
+def test_a_webhooks_text_is_reported_where_it_is_read():
+    said = changes("on: webhook", "action: send_message, text: '{{trigger.text}}'")
+    assert "the body's `text`" in said[1]
