@@ -14,6 +14,8 @@ from interlock.engine.engine import Engine
 from interlock.errors import InterlockError, Unavailable
 from interlock.server import answers
 from interlock.server.api import ROUTES
+from interlock.server.console import files as console
+from interlock.server.relay.routes import add_relay
 from interlock.server.service import SERVICE, Service
 
 _PREFIXES = ("", "/c/{community}")
@@ -39,10 +41,12 @@ log.addFilter(_is_not_the_senders_fault)
 
 
 class HttpServer:
-    def __init__(self, engine: Engine, *, has_public_url: bool = False) -> None:
+    def __init__(
+        self, engine: Engine, *, has_public_url: bool = False, is_open: bool = False
+    ) -> None:
         self.service = Service(engine, has_public_url)
         self._runner = web.AppRunner(
-            _application(self.service),
+            _application(self.service, is_open),
             # Paths and queries hold resume tokens and webhook secrets.
             access_log=None,
             logger=log,
@@ -66,7 +70,7 @@ class HttpServer:
         await self._runner.cleanup()
 
 
-def _application(service: Service) -> web.Application:
+def _application(service: Service, is_open: bool) -> web.Application:
     app = web.Application(middlewares=[_measure, _answer_always])
     app[SERVICE] = service
     for prefix in _PREFIXES:
@@ -76,6 +80,8 @@ def _application(service: Service) -> web.Application:
             app.router.add_route(route.method, path, route.handle)
             if route.method == "GET" and not route.for_members:
                 app.router.add_route("HEAD", path, route.handle)
+    console.install(app)
+    add_relay(app, service, _PREFIXES, is_open=is_open)
     return app
 
 

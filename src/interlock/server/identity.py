@@ -6,11 +6,12 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from interlock.engine import members
+from interlock.engine import members, sessions
 from interlock.engine.work import Work
 from interlock.errors import Unauthenticated
 from interlock.nostr.http_auth import WINDOW_SECONDS, verify_http_auth
 from interlock.server import receipts, tenancy
+from interlock.server.console import cookies
 from interlock.server.service import Service
 from interlock.store.communities import CommunityRow
 from interlock.store.members import MemberRow
@@ -37,18 +38,40 @@ async def identify(
     if scheme.lower() == "nostr":
         body = await read_body()
         return await _signed_claim(service, request, body), body
+    if not scheme and cookies.has_any(request):
+        return await _session_claim(service, request), await read_body()
     raise Unauthenticated('send "Authorization: Bearer TOKEN", or sign the request (NIP-98)')
 
 
+async def _session_claim(service: Service, request: web.Request) -> Claim:
+    cookies.require_same_origin(service, request)
+    community = (await tenancy.addressed_community(service, request)).id
+    secret = cookies.session_secret(request, community)
+    claim = Claim(community, lambda work: sessions.authenticate(work, secret))
+    await service.engine.read(community, claim.member)
+    return claim
+
+
 async def _signed_claim(service: Service, request: web.Request, body: bytes) -> Claim:
+    community, key = await signer(service, request, body, members.authenticate_key)
+    return Claim(community, lambda work: members.authenticate_key(work, key))
+
+
+async def signer(
+    service: Service,
+    request: web.Request,
+    body: bytes,
+    admit: Callable[[Work, str], Awaitable[MemberRow]],
+) -> tuple[str, str]:
+    """The community and the key of a NIP-98 request, whose event is now spent."""
     community = await tenancy.addressed_community(service, request)
-    url = _origin(service, request, community) + request.raw_path
+    url = origin(service, request, community) + request.raw_path
 
     # A job of its own, so that the event is spent even if the request is then refused.
     async def spend(work: Work) -> str:
         header = request.headers["Authorization"]
         event = verify_http_auth(header, url, request.method, body, work.now // 1000)
-        await members.authenticate_key(work, event.pubkey)
+        await admit(work, event.pubkey)
         if await live_receipt(work.tx, f"nip98:{event.id}"):
             raise Unauthenticated(
                 "that authorization event has been used; sign a new one", code="event_replayed"
@@ -57,11 +80,10 @@ async def _signed_claim(service: Service, request: web.Request, body: bytes) -> 
         await receipts.keep(service, work, ReceiptRow(f"nip98:{event.id}", expires_at))
         return event.pubkey
 
-    key = await service.engine.write(community.id, spend, shed=True)
-    return Claim(community.id, lambda work: members.authenticate_key(work, key))
+    return community.id, await service.engine.write(community.id, spend, shed=True)
 
 
-def _origin(service: Service, request: web.Request, community: CommunityRow) -> str:
+def origin(service: Service, request: web.Request, community: CommunityRow) -> str:
     """Given a public URL, a forged Host cannot pass off what was signed for another server."""
     host, public_url = request.headers.get("Host", ""), service.engine.node.public_url
     if not service.has_public_url:
