@@ -1,0 +1,23 @@
+// Who is signed in, and the names of members and channels.
+
+import { all, get } from "./api.js";
+
+export const directory = { me: null, members: [], channels: [] };
+let names = new Map();
+
+export async function loadDirectory() {
+  const [me, members, channels] = await Promise.all([get("me"), all("members"), all("channels")]);
+  names = new Map(members.map((member) => [member.id, member.name]));
+  return Object.assign(directory, { me, members, channels });
+}
+
+export function memberName(id) {
+  return id ? names.get(id) ?? (/^[0-9a-f]{64}$/.test(id) ? `${id.slice(0, 8)}…` : id) : "Interlock";
+}
+
+export function channelName(id) {
+  return `#${directory.channels.find((channel) => channel.id === id)?.name ?? "hidden"}`;
+}
+
+/** Only for choosing what to offer. The API decides what is allowed. */
+export const hasRole = (role) => directory.me.roles.includes(role);

@@ -1,0 +1,39 @@
+// The inbox of requests for approval.
+
+import { all, get, path } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { live } from "../lib/live.js";
+import { answerable, approvalCard } from "../parts/approval.js";
+import { empty, heading, link, tabs } from "../parts/widgets.js";
+
+const PAGE = 30;
+const VIEWS = new Map([
+  ["", ["Waiting for me", { mine: true }, "Nothing is waiting for you"]],
+  ["open", ["All open", { status: "pending" }, "No request is open"]],
+  ["all", ["History", { order: "desc" }, "Nothing has been asked yet"]],
+]);
+
+export async function approvalsPage(page) {
+  const view = VIEWS.has(page.query.show) ? page.query.show : "";
+  const [, query, nothing] = VIEWS.get(view);
+  const names = new Map((await all("workflows")).map((workflow) => [workflow.id, workflow.name]));
+  const list = h("div.stack");
+  const load = () => Promise.all([get("approvals", { ...query, limit: PAGE, after: page.query.after }), view && answerable()]);
+  const render = ([{ items, next }, mine]) =>
+    fill(
+      list,
+      items.map((each) => approvalCard(each, !view || mine.includes(each.id), names.get(each.workflow))),
+      !items.length && !next && empty("shield", nothing, ["A workflow asks with a ", h("code", "request_approval"), " step."]),
+      next && h("div.row.end", h("a.button", { href: page.href({ after: next }) }, "More")),
+    );
+  await live(page.signal, load, render);
+  const entries = [...VIEWS].map(([name, [title]]) => [title, page.href({ show: name, after: null }), name === view]);
+  return h("div.page.narrow", heading(page, "Approvals"), tabs("Approvals", entries), list);
+}
+
+export async function approvalPage(page, id) {
+  const box = h("div");
+  const load = () => Promise.all([get(path`approvals/${id}`), answerable()]);
+  await live(page.signal, load, ([approval, mine]) => fill(box, approvalCard(approval, mine.includes(approval.id))));
+  return h("div.page.narrow", heading(page, "Request for approval", { crumbs: [link("#/approvals", "Approvals")] }), box);
+}

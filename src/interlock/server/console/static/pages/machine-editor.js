@@ -1,0 +1,79 @@
+// Changing a machine, with what the change would break in sight.
+
+import { get, path, post, Problem, send } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { count, sentence } from "../lib/format.js";
+import { diffView } from "../parts/code.js";
+import { editor } from "../parts/editor.js";
+import { ask, field, select } from "../parts/forms.js";
+import { machineDiagram } from "../parts/machine-diagram.js";
+import { panes } from "../parts/panes.js";
+import { chosenSource } from "../parts/versions.js";
+import { button, card, done, heading, link, notice, runLink, workflowLink } from "../parts/widgets.js";
+
+const RUNS_NAMED = 5;
+const STARTER = `machine: ticket
+initial: open
+final: [closed]
+transitions:
+  start: {from: open, to: in_progress}
+  close: {from: [open, in_progress], to: closed}
+`;
+
+export async function machineEditorPage(page, name) {
+  const machine = name && (await get(path`machines/${name}`));
+  const [picture, verdict, changes] = [h("div"), h("div", { role: "region", "aria-label": "What it would break" }), h("div")];
+  const check = (source) => post("drafts/machine", { source });
+
+  async function save() {
+    const source = sheet.text();
+    const { outline, impact } = await check(source);
+    if (!impact) throw new Problem({ status: 422, detail: "mend the errors first" });
+    if (!name && (await get("machines", { limit: 1000 })).items.some((each) => each.name === outline.name)) {
+      throw new Problem({ status: 409, detail: `there is a machine called "${outline.name}" already; edit that one` });
+    }
+    async function put(query) {
+      const saved = await send("PUT", path`machines/${name ?? outline.name}`, source, query);
+      page.unsaved = () => false;
+      done(`Saved version ${saved.version}`);
+      location.hash = path`#/machines/${saved.name}`;
+    }
+    if (breaksNothing(impact)) return put();
+    const targets = outline.states.map((state) => [state, state]);
+    const mappings = impact.entities.map(({ state }) => field(`Move those in “${state}” to`, select(state, targets)));
+    const force = (values) => put({ force: true, map: Object.entries(values).map((pair) => pair.join("=")) });
+    ask("Force this change?", [damage(impact), mappings], "Force it", force, ".danger");
+  }
+  function onChecked({ outline, impact }) {
+    picture.classList.toggle("outdated", !outline);
+    if (outline) fill(picture, machineDiagram(outline, { counts: machine?.counts }));
+    if (machine) fill(changes, diffView(machine.source, sheet.text()));
+    fill(verdict, impact && (breaksNothing(impact) ? notice("good", "It breaks no workflow or run, and strands no entity.") : damage(impact)));
+  }
+  const saveButton = button("Save", save, ".primary");
+  const text = (machine && (await chosenSource(page, path`machines/${name}/versions`))) ?? machine?.source ?? STARTER;
+  const sheet = editor(page, { text, saved: machine?.source, check, onChecked, onSave: () => saveButton.click() });
+  await sheet.recheck();
+  const crumbs = [link("#/machines", "Machines"), name && link(path`#/machines/${name}`, name)];
+  return h(
+    "div.page.wide",
+    heading(page, name ? `Edit ${name}` : "New machine", { crumbs, actions: saveButton }),
+    h("div.halves", sheet.element, h("div.stack", verdict, card(null, panes("Views of the draft", { States: picture, Changes: machine && changes })))),
+  );
+}
+
+const breaksNothing = (impact) => Object.values(impact).every((list) => !list.length);
+
+function damage({ workflows, runs, entities }) {
+  const someRuns = runs.slice(0, RUNS_NAMED).map((run) => [" ", runLink(run.id)]);
+  return notice(
+    "bad",
+    h("strong", "This change would break:"),
+    h(
+      "ul.notes",
+      workflows.map((each) => h("li", workflowLink(each.id, each.name), `, which would be switched off. ${sentence(each.message)}`)),
+      runs.length > 0 && h("li", `${count(runs.length, "unfinished run")}, which would be cancelled:`, someRuns),
+      entities.map((each) => h("li", `${count(each.count, "entity", "entities")} in “${each.state}”, which would have to move.`)),
+    ),
+  );
+}

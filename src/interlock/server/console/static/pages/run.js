@@ -1,0 +1,69 @@
+// One run, live.
+
+import { get, optional, path, post } from "../lib/api.js";
+import { memberName } from "../lib/directory.js";
+import { fill, h } from "../lib/dom.js";
+import { between, duration, exact, sentence, words } from "../lib/format.js";
+import { live } from "../lib/live.js";
+import { answerable, approvalCard } from "../parts/approval.js";
+import { confirm } from "../parts/forms.js";
+import { messageView } from "../parts/message.js";
+import { timeline } from "../parts/timeline.js";
+import { badge, button, card, channelLink, done, facts, heading, link, notice, runLink, workflowLink } from "../parts/widgets.js";
+
+export async function runPage(page, id) {
+  const route = path`runs/${id}`;
+  const first = await get(route);
+  const [, event] = /^event:(.+)/.exec(first.cause) ?? [];
+  const [outline, cause] = await Promise.all([
+    optional(get(path`workflows/${first.workflow}/outline`, { version: first.version })),
+    event && ["message_posted", "diff_posted"].includes(first.trigger) && optional(get(path`messages/${event}`)),
+  ]);
+  const [top, requests, steps] = [h("div.stack"), h("div.stack"), h("div")];
+  const shown = new Map();
+  // The clock moves the timeline on, and must not disturb a note that is being typed.
+  const update = (box, data, render) => shown.get(box) === JSON.stringify(data) || (shown.set(box, JSON.stringify(data)), fill(box, render()));
+  async function load() {
+    const run = await get(route);
+    const asking = run.steps.filter((step) => step.status === "waiting_approval");
+    const approvals = await Promise.all(asking.map((step) => get(path`approvals/${step.output.approval_id}`)));
+    return { run, approvals, mine: asking.length ? await answerable() : [], now: run.finished_at ?? new Date().toISOString() };
+  }
+  function render({ run, approvals, mine, now }) {
+    update(top, run, () => topOf(page, run, route));
+    update(requests, [approvals, mine], () => approvals.map((each) => approvalCard(each, mine.includes(each.id))));
+    const isReading = !getSelection().isCollapsed && steps.contains(getSelection().anchorNode);
+    update(steps, [run, isReading || now], () => timeline({ ...run, now }, outline));
+  }
+  await live(page.signal, load, render, ({ run }) => (run.finished_at ? 10e3 : 1000) + run.steps.length * 2);
+  return h("div.page", top, requests, card("Timeline", steps), cause && card("What set it off", messageView(cause)));
+}
+
+function topOf(page, run, route) {
+  const cancel = () => post(`${route}/cancel`).then(() => done("Run cancelled"));
+  const retry = () => post(`${route}/retry`).then(() => done("Taken up again at the step that failed"));
+  const actions = [
+    button("Export as a test", () => download(route)),
+    !run.finished_at && button("Cancel run", () => confirm("Cancel this run?", "It ends where it stands. What it has done is not undone.", "Cancel it", cancel), ".danger"),
+    run.status === "failed" && button("Retry", retry, ".primary"),
+  ];
+  return [
+    heading(page, run.workflow_name, { crumbs: [link("#/runs", "Runs"), h("code", run.id)], beside: h("span", { role: "status" }, badge(run.status)), actions }),
+    facts({
+      Workflow: [workflowLink(run.workflow, run.workflow_name), `, version ${run.version}`],
+      "Set off by": [sentence(words(run.trigger)), run.requester && ` · ${memberName(run.requester)}`],
+      Channel: channelLink(run.channel),
+      "Called by": run.parent_run && runLink(run.parent_run),
+      Started: exact(run.created_at),
+      Took: run.finished_at && duration(between(run.created_at, run.finished_at)),
+    }),
+    run.error && notice(run.status === "failed" ? "bad" : "quiet", run.error.step && h("strong", `At ${run.error.step}: `), sentence(run.error.message), " ", h("code", run.error.code)),
+  ];
+}
+
+async function download(route) {
+  const { name, scenario } = await get(`${route}/export`);
+  const href = URL.createObjectURL(new Blob([scenario], { type: "application/yaml" }));
+  Object.assign(h("a", { download: name }), { href }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60e3);
+}
