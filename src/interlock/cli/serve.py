@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
-from functools import partial
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +16,7 @@ from interlock.cli.changes import show_applied, summary
 from interlock.cli.failures import showing_source
 from interlock.cli.files import project_name, read_folder
 from interlock.cli.invocation import command_line
-from interlock.cli.options import DEFAULT_DATA, listed, pairs, wrong_usage
+from interlock.cli.options import DEFAULT_DATA, Format, listed, pairs, wrong_usage
 from interlock.cli.terminal import BOLD, say
 from interlock.core.project import read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
@@ -25,11 +25,33 @@ from interlock.definition.suggest import did_you_mean
 from interlock.engine.actions.base import Actions
 from interlock.errors import Invalid
 from interlock.limits import Limits
+from interlock.server import logs
 
 if TYPE_CHECKING:
     from interlock.server.serve import Started
 
 _LARGEST_LIMIT_DIGITS = 12
+
+
+class LogLevel(StrEnum):
+    DEBUG = "debug"
+    INFO = "info"
+    WARNING = "warning"
+    ERROR = "error"
+
+
+LogFormatOption = Annotated[
+    Format, typer.Option(envvar="INTERLOCK_LOG_FORMAT", help="Of the log on standard error.")
+]
+LogLevelOption = Annotated[
+    LogLevel,
+    typer.Option(
+        envvar="INTERLOCK_LOG_LEVEL", case_sensitive=False, help="`debug` logs every run and step."
+    ),
+]
+WatchOption = Annotated[
+    bool, typer.Option("--watch", help="Apply DIR again whenever a file in it is saved.")
+]
 
 
 def serve(
@@ -97,13 +119,19 @@ def serve(
             help="How long finished runs, their dedupe keys and decisions are kept, or `forever`.",
         ),
     ] = "30d",
+    watch: WatchOption = False,
+    log_format: LogFormatOption = Format.TEXT,
+    log_level: LogLevelOption = LogLevel.INFO,
 ) -> None:
     """Run the engine and its API until interrupted.
 
     INTERLOCK_ADMIN_TOKEN sets the first admin's token; otherwise one is made and shown once.
 
-    Example: interlock serve demo --listen 127.0.0.1:9000
+    Example: interlock serve demo --watch --listen 127.0.0.1:9000
     """
+    if watch and folder is None:
+        raise wrong_usage("name the folder, as in `interlock serve --watch demo`", "--watch")
+    logs.configure(log_format, log_level)
     limits, retain_seconds = _limits(limit), _retention(retain)
     files = read_folder(folder) if folder else {}
     # Read here too, so that a broken project is refused before a database is made for it.
@@ -124,7 +152,15 @@ def serve(
             grace_seconds=grace,
             retain_seconds=retain_seconds,
         )
-        server.serve(options, partial(_announce, project.sources, folder, data, public_url))
+
+        def begin(started: Started) -> None:
+            _announce(project.sources, folder, data, public_url, started)
+            if watch and folder:
+                from interlock.cli.watching import start_watching
+
+                start_watching(folder, files, data)
+
+        server.serve(options, begin)
 
 
 def _retention(written: str) -> int | None:
