@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections import Counter
-from collections.abc import Callable, Coroutine
+from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from interlock.engine import leases
+from interlock.engine.read_ahead import read_ahead
 from interlock.engine.tasks import LEASE_MS
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.database import BATCH_JOBS, SYSTEM
-from interlock.store.tasks import NEVER, due_tasks, next_due
+from interlock.store.tasks import NEVER, TASKS, due_tasks, next_due
 from interlock.store.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -26,9 +28,11 @@ POLL_SECONDS = 0.5
 RETRY_SECONDS = 0.5
 RENEW_SECONDS = LEASE_MS / 4000
 HAND_BACK_SECONDS = 3.0
+READ_AHEAD = 64
 _NEW_TASK = "task"
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 TaskKey = tuple[str, str]
 
 
@@ -37,6 +41,10 @@ class Worker:
         self._engine = engine
         self._inside: dict[TaskKey, asyncio.Task[None]] = {}
         self._outside: dict[TaskKey, asyncio.Task[None]] = {}
+        # The calls that have been made and wait only to be recorded. They hold no slot.
+        self._made: set[TaskKey] = set()
+        # By community: the tasks whose jobs have not begun, in the order of their queue.
+        self._in_line: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._latest_suspect: TaskKey | None = None
         self._wake = asyncio.Event()
         self._wakes_at = NEVER
@@ -45,7 +53,7 @@ class Worker:
 
     @property
     def calls_in_flight(self) -> int:
-        return len(self._outside)
+        return len(self._outside) - len(self._made)
 
     async def start(self) -> None:
         if not self._engine.database.driver.shared:
@@ -110,7 +118,7 @@ class Worker:
         return tx.now, next_at
 
     def _free_slots(self) -> int:
-        return self._engine.node.limits.executing_runs - len(self._outside)
+        return self._engine.node.limits.executing_runs - self.calls_in_flight
 
     def _has_suspect(self) -> bool:
         return self._latest_suspect in self._outside
@@ -121,7 +129,7 @@ class Worker:
         The last tenth is kept for those that have hardly any, since a call may hold a slot long.
         """
         spare = self._engine.node.limits.executing_runs // 10 if has_neighbours else 0
-        using = Counter(community for community, _ in self._outside)
+        using = Counter(community for community, _ in self._outside.keys() - self._made)
         while self._free_slots() and (waiting := [each for each in calls if calls[each]]):
             community = min(waiting, key=using.__getitem__)
             if self._free_slots() <= spare <= using[community]:
@@ -155,25 +163,44 @@ class Worker:
 
         pool[key] = asyncio.create_task(guarded())
 
+    async def _write(self, community: str, task_id: str, job: Callable[[Work], Awaitable[T]]) -> T:
+        """A task's job. The first in a transaction reads the rows of those behind it too."""
+        in_line = self._in_line[community]
+
+        async def in_its_turn(work: Work) -> T:
+            in_line.pop(task_id, None)
+            if in_line and not TASKS.knows(work.tx, task_id):
+                await read_ahead(work, [task_id, *islice(in_line, READ_AHEAD - 1)])
+            return await job(work)
+
+        in_line[task_id] = None
+        try:
+            return await self._engine.write(community, in_its_turn)
+        finally:
+            in_line.pop(task_id, None)
+
     async def _do_inside(self, community: str, task_id: str) -> None:
-        await self._engine.write(community, partial(leases.do_inside, task_id))
+        await self._write(community, task_id, partial(leases.do_inside, task_id))
 
     async def _do_outside(self, community: str, task_id: str) -> None:
-        claimed = await self._engine.write(community, partial(leases.claim, task_id))
+        claimed = await self._write(community, task_id, partial(leases.claim, task_id))
         if claimed is None:
             return None
         fence, attempt = claimed
         renewing = asyncio.create_task(self._keep_renewing(community, task_id, fence))
         try:
             await attempt.make(self._engine.caller)
+            self._made.add((community, task_id))
+            self._wake.set()
             # The call has been made: wait for the database rather than make it again.
             while True:
                 with suppress(Unavailable):
-                    return await self._engine.write(
-                        community, partial(leases.record, task_id, fence, attempt)
+                    return await self._write(
+                        community, task_id, partial(leases.record, task_id, fence, attempt)
                     )
                 await asyncio.sleep(RETRY_SECONDS)
         finally:
+            self._made.discard((community, task_id))
             renewing.cancel()
 
     async def _keep_renewing(self, community: str, task_id: str, fence: int) -> None:

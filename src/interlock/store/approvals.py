@@ -46,12 +46,12 @@ class ApprovalToken(Row, frozen=True):
     member: str
 
 
-APPROVALS = Table("approval", ApprovalRow, "id")
+APPROVALS = Table("approval", ApprovalRow, "id", group="run")
 APPROVAL_TOKENS = Table("approval_token", ApprovalToken, "digest")
 
 
 async def approvals_of(tx: Transaction, run: str) -> list[ApprovalRow]:
-    return sorted(await APPROVALS.where(tx, "run = ?", run), key=lambda approval: approval.seq)
+    return sorted(await APPROVALS.group(tx, run), key=lambda approval: approval.seq)
 
 
 async def tokens_of(tx: Transaction, approval: str) -> list[ApprovalToken]:

@@ -83,7 +83,7 @@ class MailRow(Row, frozen=True):
 
 MAIL = Table("run_mail", MailRow, "run", "seq")
 RUNS = Table("run", RunRow, "id")
-VALUES = Table("run_value", ValueRow, "run", "name")
+VALUES = Table("run_value", ValueRow, "run", "name", group="run")
 STEPS = Table("run_step", StepRow, "run", "seq")
 
 
@@ -92,7 +92,7 @@ async def run_caused_by(tx: Transaction, workflow: str, cause: str) -> RunRow | 
 
 
 async def values_of(tx: Transaction, run: str) -> list[ValueRow]:
-    return await VALUES.where(tx, "run = ?", run)
+    return await VALUES.group(tx, run)
 
 
 async def mail_of(tx: Transaction, run: str) -> list[MailRow]:

@@ -1,6 +1,7 @@
 """Rows of one table as frozen structs. Every statement made here starts with the community."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Any, Generic, TypeVar, get_type_hints
 
@@ -22,9 +23,14 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Table(Generic[R]):
-    def __init__(self, name: str, row: type[R], *key: str, append_only: bool = False) -> None:
+    def __init__(
+        self, name: str, row: type[R], *key: str, group: str = "", append_only: bool = False
+    ) -> None:
+        """`group` is an indexed column that never changes, for rows that are read together."""
         self.name = name
         self.row = row
+        self._key_columns = key
+        self._group = group
         self._key_of = attrgetter(*key)
         self._single_key = len(key) == 1
         columns = row.__struct_fields__
@@ -58,8 +64,41 @@ class Table(Generic[R]):
             raise LookupError(f"{self.name} {key} is missing")
         return row
 
+    def knows(self, tx: Transaction, *key: Any) -> bool:
+        return key in tx.known[self]
+
+    async def group(self, tx: Transaction, value: Any) -> list[R]:
+        """A group's rows, in no set order. It is read once, whatever is written afterwards."""
+        await self.preload_groups(tx, [value])
+        known = tx.known[self]
+        return [row for key in tx.groups[self][value] if (row := known[key]) is not None]
+
+    async def preload(self, tx: Transaction, keys: Iterable[Key]) -> None:
+        """Spare `get` its round trips, with one for all the keys that differ only at the start."""
+        known, (first, *others) = tx.known[self], self._key_columns
+        starts: defaultdict[Key, list[Any]] = defaultdict(list)
+        for key in keys:
+            if key not in known:
+                starts[key[1:]].append(key[0])
+        for rest, values in starts.items():
+            rows = await self._among(tx, first, values, **dict(zip(others, rest, strict=True)))
+            known.update(((value, *rest), None) for value in values)
+            known.update((self._key(row), row) for row in rows)
+
+    async def preload_groups(self, tx: Transaction, values: Iterable[Any]) -> None:
+        known, groups = tx.known[self], tx.groups[self]
+        if unread := [value for value in values if value not in groups]:
+            await self.flush(tx)
+            rows = await self._among(tx, self._group, unread)
+            groups.update((value, {}) for value in unread)
+            for row in rows:
+                known[key := self._key(row)] = row
+                groups[getattr(row, self._group)][key] = None
+
     def put(self, tx: Transaction, row: R) -> R:
-        self._hold(tx, self._key(row), row)
+        self._hold(tx, key := self._key(row), row)
+        if self._group and (keys := tx.groups[self].get(getattr(row, self._group))) is not None:
+            keys[key] = None
         return row
 
     def delete(self, tx: Transaction, *key: Any) -> None:
@@ -98,6 +137,7 @@ class Table(Generic[R]):
         tx.writes += 1
         await tx.fetch(self._delete + clause, tx.community, *args)
         tx.known.pop(self, None)
+        tx.groups.pop(self, None)
         tx.answers.pop(self, None)
 
     async def flush(self, tx: Transaction) -> None:
@@ -108,6 +148,16 @@ class Table(Generic[R]):
             await tx.session.execute_many(self._delete + self._by_key, gone)
         if rows := [self._encode(tx.community, row) for row in unsent.values() if row is not None]:
             await tx.session.execute_many(self._insert, rows)
+
+    async def _among(
+        self, tx: Transaction, column: str, values: list[Any], **equal: Any
+    ) -> list[R]:
+        # Filled up to a power of two, so that few statements have to be prepared.
+        size = 1 << (len(values) - 1).bit_length()
+        conditions = "".join(f"{name} = ? AND " for name in equal)
+        sql = f"{self._select}{conditions}{column} IN ({', '.join('?' * size)})"
+        args = (tx.community, *equal.values(), *values, *values[:1] * (size - len(values)))
+        return [self._decode(record) for record in await tx.session.fetch(sql, args)]
 
     def _hold(self, tx: Transaction, key: Key, row: R | None) -> None:
         tx.writes += 1

@@ -36,8 +36,8 @@ class ListenerRow(Row, frozen=True):
     data: dict[str, Any]
 
 
-TASKS = Table("task", TaskRow, "id")
-LISTENERS = Table("listener", ListenerRow, "run", "id")
+TASKS = Table("task", TaskRow, "id", group="run")
+LISTENERS = Table("listener", ListenerRow, "run", "id", group="run")
 
 
 class NextDue(NamedTuple):
@@ -66,7 +66,7 @@ async def due_tasks(
 
 
 async def tasks_of_run(tx: Transaction, run: str) -> list[TaskRow]:
-    return await TASKS.where(tx, "run = ?", run)
+    return await TASKS.group(tx, run)
 
 
 async def held_tasks(tx: Transaction) -> list[TaskRow]:
@@ -74,8 +74,10 @@ async def held_tasks(tx: Transaction) -> list[TaskRow]:
 
 
 async def drop_work_of(tx: Transaction, run: str) -> None:
-    await TASKS.delete_where(tx, "run = ?", run)
-    await LISTENERS.delete_where(tx, "run = ?", run)
+    for task in await TASKS.group(tx, run):
+        TASKS.delete(tx, task.id)
+    for listener in await LISTENERS.group(tx, run):
+        LISTENERS.delete(tx, run, listener.id)
 
 
 async def listeners_to(tx: Transaction, topic: str, clues: Sequence[str] = ()) -> list[ListenerRow]:

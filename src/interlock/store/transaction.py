@@ -38,6 +38,8 @@ class Transaction:
         self.known: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
         self.unsent: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
         self.answers: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
+        # By table: the keys of each group that has been read whole. A dict keeps their order.
+        self.groups: defaultdict[Table[Any], dict[Any, dict[Key, None]]] = defaultdict(dict)
         self._first_seq = self._seq = seq
         self._founded: list[Transaction] = []
 

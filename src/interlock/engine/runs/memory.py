@@ -12,7 +12,7 @@ START = ("start", "roots")
 
 
 async def load_state(work: Work, run: RunRow) -> RunState:
-    memory = work.node.memories.get((work.tx.community, run.id, run.revision))
+    memory = at_hand(work, run)
     if memory is None:
         sections: dict[str, dict[str, Any]] = {}
         for row in await values_of(work.tx, run.id):
@@ -34,6 +34,10 @@ def keep_at_hand(work: Work, run: RunRow, memory: Memory) -> None:
     """Spares a long loop from reading all its values back for every item."""
     key = (work.tx.community, run.id, run.revision)
     work.tx.after_commit.append(partial(work.node.memories.put, key, memory))
+
+
+def at_hand(work: Work, run: RunRow) -> Memory | None:
+    return work.node.memories.get((work.tx.community, run.id, run.revision))
 
 
 def put_away(work: Work, run: RunRow) -> None:

@@ -1,0 +1,29 @@
+"""Reads the rows of many tasks together, which their jobs would otherwise read one by one."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+import msgspec
+
+from interlock.engine.runs import memory
+from interlock.engine.work import Work
+from interlock.store.approvals import APPROVALS
+from interlock.store.runs import RUNS, STEPS, VALUES
+from interlock.store.tasks import LISTENERS, TASKS
+
+
+async def read_ahead(work: Work, task_ids: Collection[str]) -> None:
+    """It changes no outcome. A damaged row is left to fail only the job that needs it."""
+    tx = work.tx
+    with suppress(msgspec.MsgspecError):
+        await TASKS.preload(tx, [(each,) for each in task_ids])
+        tasks = [task for each in task_ids if (task := await TASKS.get(tx, each)) and task.run]
+        run_ids = {task.run for task in tasks}
+        await RUNS.preload(tx, [(each,) for each in run_ids])
+        runs = [run for each in run_ids if (run := await RUNS.get(tx, each))]
+        await VALUES.preload_groups(tx, [run.id for run in runs if not memory.at_hand(work, run)])
+        await STEPS.preload(tx, [(t.run, t.data["entry"]) for t in tasks if "entry" in t.data])
+        # What a run lets go of when it ends, which it does not while a call is being claimed.
+        may_end = {task.run for task in tasks if task.holder or not task.outside}
+        for table in (TASKS, LISTENERS, APPROVALS):
+            await table.preload_groups(tx, may_end)
