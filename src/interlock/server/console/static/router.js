@@ -1,6 +1,7 @@
 // Picks the page from the address's fragment.
 
 import { queryOf } from "./lib/api.js";
+import { directory, loadDirectory } from "./lib/directory.js";
 import { fill, h } from "./lib/dom.js";
 import { sentence } from "./lib/format.js";
 import { approvalPage, approvalsPage } from "./pages/approvals.js";
@@ -43,6 +44,8 @@ const ROUTES = {
   "secrets": secretsPage,
   "audit": auditPage,
 };
+// A longer list is left to the shell, which reads it now and then.
+const FEW_MEMBERS = 500;
 const TITLES = { 0: "The server does not answer", 403: "This is not yours to see", 404: "Nothing is here" };
 
 export function startRouter(main, signal) {
@@ -83,6 +86,7 @@ function visitOf(hash, signal) {
 }
 
 async function contentOf(page) {
+  if (directory.members.length <= FEW_MEMBERS) await loadDirectory();
   const segments = page.path.split("/");
   for (const [pattern, render] of Object.entries(ROUTES)) {
     const parts = pattern.split("/");

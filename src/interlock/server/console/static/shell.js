@@ -23,7 +23,7 @@ export async function shell(signal, signOut) {
   const showMenu = (open) => (menu.ariaExpanded = String(side.classList.toggle("open", open)));
   const arrive = () => {
     showMenu(false);
-    markCurrent(links);
+    draw();
     fill(stale);
   };
   const warn = ({ detail }) => (stale.textContent = detail ? `Not up to date. ${sentence(detail.message)}` : "");
@@ -31,7 +31,13 @@ export async function shell(signal, signOut) {
   addEventListener("freshness", warn, { signal });
 
   let waiting = 0;
-  const draw = () => markCurrent(fill(links, navigation(waiting)));
+  let drawn;
+  function draw() {
+    const wanted = JSON.stringify([waiting, directory.me, directory.channels]);
+    if (drawn !== wanted) fill(links, navigation(waiting));
+    drawn = wanted;
+    markCurrent(links);
+  }
   const count = async () => (waiting = (await get("approvals", { mine: true, limit: MOST_COUNTED })).items.length);
   await Promise.all([live(signal, count, draw, 5000), live(signal, loadDirectory, draw, 20e3)]);
   const skip = button("Skip to the content", () => main.focus(), ".skip");

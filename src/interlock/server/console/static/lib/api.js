@@ -19,6 +19,8 @@ export function queryOf(values = {}) {
 }
 
 export function apiUrl(route, query) {
+  // A browser resolves these however they are escaped, and would reach another route.
+  if (/(^|\/)\.\.?(\/|$)/.test(route)) throw new Problem({ status: 404, detail: 'a browser cannot ask for an id of "." or ".."' });
   return `../api/v1/${route}${queryOf(query)}`;
 }
 

@@ -3,12 +3,16 @@
 import { all, get } from "./api.js";
 
 export const directory = { me: null, members: [], channels: [] };
-let names = new Map();
+const names = new Map();
 
 export async function loadDirectory() {
   const [me, members, channels] = await Promise.all([get("me"), all("members"), all("channels")]);
-  names = new Map(members.map((member) => [member.id, member.name]));
+  learnNames(members);
   return Object.assign(directory, { me, members, channels });
+}
+
+export function learnNames(members) {
+  for (const { id, name } of members) names.set(id, name);
 }
 
 export function memberName(id) {

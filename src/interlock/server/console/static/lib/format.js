@@ -18,7 +18,9 @@ export const exact = (iso) => EXACT.format(new Date(iso));
 export const between = (from, to) => (to ? Date.parse(to) : Date.now()) - Date.parse(from);
 export const count = (number, noun, many = `${noun}s`) => `${number.toLocaleString()} ${number === 1 ? noun : many}`;
 export const words = (name) => name.replaceAll("_", " ");
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const triggerName = (on) => (on === "manual" ? "By hand" : `On ${words(on)}`);
+// A name such as `payload.action` keeps its case.
+export const sentence = (text) => text.replace(/^[a-z](?=[a-z]*([ ,:]|$))/, (first) => first.toUpperCase());
 // Ids begin with their time, so it is the end that tells them apart.
 export const shortId = (id) => id.slice(-8);
 export const listOf = (text) => text.split(",").map((each) => each.trim()).filter(Boolean);

@@ -3,8 +3,8 @@
 // Nodes take the even layers and labels the odd ones. Edges with the same label and target merge
 // into one trunk, which is what keeps "cancel, from anywhere" readable.
 
-const GAP = 26;
-const TRACK_GAP = 14;
+import { placeAcross } from "./columns.js";
+
 const LAYER_GAP = 20;
 const MARGIN = 14;
 const SWEEPS = 12;
@@ -23,7 +23,7 @@ export function layout(nodes, edges) {
   for (const node of ordered) layers[node.layer].push(node);
   addWaypoints(links, layers);
   untangle(layers);
-  const size = { width: placeAcross(layers), height: placeDown(layers) };
+  const size = { width: placeAcross(layers, MARGIN), height: placeDown(layers) };
   for (const link of links) link.edge.d = trace(link);
   return size;
 }
@@ -44,15 +44,18 @@ function withFewBackEdges(nodes, links) {
   return order;
 }
 
+// No move may leave a node with nothing above it that leads there.
 function moveToBestPlace(order, node, targets) {
   const was = order.indexOf(node);
   order.splice(was, 1);
-  const costs = [Infinity, 0];
-  for (const other of order.slice(1)) {
-    costs.push(costs.at(-1) + targets.get(node).has(other) - targets.get(other).has(node));
-  }
-  const least = Math.min(...costs);
-  const place = costs[was] === least ? was : costs.indexOf(least);
+  const firstSourceOf = (target) => order.findIndex((other) => targets.get(other).has(target));
+  const needsIt = (other, at) => at >= was && targets.get(node).has(other) && !(firstSourceOf(other) >= 0 && firstSourceOf(other) < at);
+  const earliest = Math.min(firstSourceOf(node) + 1 || was, was);
+  const latest = order.some(needsIt) ? order.findIndex(needsIt) : order.length;
+  const costs = [0];
+  for (const other of order) costs.push(costs.at(-1) + targets.get(node).has(other) - targets.get(other).has(node));
+  const least = Math.min(...costs.slice(earliest, latest + 1));
+  const place = costs[was] === least ? was : costs.indexOf(least, earliest);
   order.splice(place, 0, node);
   return place !== was;
 }
@@ -76,6 +79,7 @@ function addWaypoints(links, layers) {
         shared.set(key, { layer, width, height, up: [], down: [] });
         layers[layer].push(shared.get(key));
       }
+      shared.get(key).width = Math.max(shared.get(key).width, width);
       link.chain.push(shared.get(key));
     }
     edge.labelAt = link.chain.at(-1);
@@ -129,48 +133,6 @@ function swapNeighbours(layer, onTies) {
       [layer[at - 1], layer[at], right.at, left.at] = [right, left, at - 1, at];
     }
   }
-}
-
-function placeAcross(layers) {
-  const nodes = layers.flat();
-  for (const node of nodes) node.x = 0;
-  for (let pass = 0; pass < 120; pass++) {
-    for (const layer of pass % 2 ? [...layers].reverse() : layers) spread(layer);
-  }
-  const left = Math.min(...nodes.map((node) => node.x - node.width / 2));
-  for (const node of nodes) node.x += MARGIN - left;
-  return Math.max(...nodes.map((node) => node.x + node.width / 2 + (node.aside ?? 0))) + MARGIN;
-}
-
-// Puts each node as near its neighbours as the order and the gaps allow (isotonic regression).
-function spread(layer) {
-  const blocks = [];
-  let offset = 0;
-  layer.forEach((node, at) => {
-    if (at) offset += separation(layer[at - 1], node);
-    const pulls = [...node.up, ...node.down].map((other) => [other.x, stiffness(node, other)]);
-    const block = { members: [[node, offset]], weight: 0, sum: 0 };
-    for (const [x, weight] of [[node.x, 0.01], ...pulls]) {
-      block.weight += weight;
-      block.sum += (x - offset) * weight;
-    }
-    while (blocks.length && blocks.at(-1).sum / blocks.at(-1).weight > block.sum / block.weight) {
-      const { members, weight, sum } = blocks.pop();
-      Object.assign(block, { members: [...members, ...block.members], weight: weight + block.weight, sum: sum + block.sum });
-    }
-    blocks.push(block);
-  });
-  for (const { members, weight, sum } of blocks) for (const [node, from] of members) node.x = sum / weight + from;
-}
-
-// Near things pull hardest, so an edge ends up straight with one bend rather than slanted all along.
-function stiffness(one, other) {
-  return (one.real || other.real ? 1 : 3) / (Math.abs(one.x - other.x) + 6);
-}
-
-function separation(left, right) {
-  const gap = left.real || right.real ? GAP : TRACK_GAP;
-  return left.width / 2 + (left.aside ?? 0) + gap + right.width / 2;
 }
 
 function placeDown(layers) {

@@ -14,7 +14,7 @@ export async function auditPage(page) {
     When: (each) => h("time", { datetime: each.at }, exact(each.at)),
     Who: (each) => memberName(each.actor),
     Action: (each) => only("action", each.action, each.action),
-    Subject: (each) => only("subject", each.subject, subjectName(each)),
+    Subject: (each) => only("subject", each.subject, each.detail.name ?? shown(each.subject)),
     Detail: (each) => h("small", Object.entries(each.detail).filter(([, value]) => value !== null).map(([name, value]) => `${name}: ${shown(value)}`).join(" · ")),
   };
   const report = h("div", { role: "status" });
@@ -27,11 +27,10 @@ export async function auditPage(page) {
   return h("div.page", heading(page, "Audit log", { about: "Choose an action or a subject to see only its entries.", actions }), report, list);
 }
 
-const shown = (value) => (typeof value === "string" ? memberName(value) : JSON.stringify(value));
-
-function subjectName({ subject, detail }) {
-  const channel = directory.channels.find((each) => each.id === subject);
-  return channel ? `#${channel.name}` : detail.name ?? memberName(subject).replace(/^[0-9a-f-]{28}([0-9a-f]{8})$/, "$1");
+function shown(value) {
+  if (typeof value !== "string" || !value) return JSON.stringify(value);
+  const channel = directory.channels.find((each) => each.id === value);
+  return channel ? `#${channel.name}` : memberName(value).replace(/^[0-9a-f-]{28}([0-9a-f]{8})$/, "$1");
 }
 
 function verdict({ ok, entities, events, problems }) {

@@ -1,7 +1,7 @@
 // A channel: its live chat, and beside it the workflows that listen there.
 
 import { all, apiUrl, get, latest, path, post } from "../lib/api.js";
-import { directory, loadDirectory } from "../lib/directory.js";
+import { directory, learnNames } from "../lib/directory.js";
 import { fill, h, sync } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { live } from "../lib/live.js";
@@ -18,9 +18,9 @@ const WORKFLOWS_SHOWN = 12;
 const NUDGE_MS = 120;
 
 export async function homePage(page) {
-  const open = (await loadDirectory()).channels.filter((channel) => !channel.archived);
-  const busiest = (await get("workflows", { limit: 1 })).items[0]?.channel;
-  const channel = open.find((each) => each.id === busiest) ?? open[0];
+  const open = directory.channels.filter((channel) => !channel.archived);
+  const withWorkflows = (await get("workflows", { limit: 1 })).items[0]?.channel;
+  const channel = open.find((each) => each.id === withWorkflows) ?? open[0];
   page.title("Welcome");
   if (!channel) return empty("hash", "You are in no channel yet", "Ask a channel's admin to add you, or start your own.", button("New channel", newChannel, ".primary"));
   if (!page.signal.aborted) history.replaceState(null, "", path`#/channels/${channel.id}`);
@@ -56,6 +56,7 @@ export async function channelPage(page, id) {
   }
   function render(data) {
     shown = data;
+    learnNames(data.members);
     page.title(`#${data.channel.name}`);
     fill(header, headerOf(data));
     const older = button("Show older messages", () => past.goBack().then(refresh), ".link");

@@ -28,7 +28,7 @@ export async function entityPage(page, name, id) {
       box,
       heading(page, id, { crumbs, beside: [tag(entity.state), entity.hold && badge(entity.hold)], actions }),
       entity.in_doubt && doubt(route, log.items[0]),
-      h("div.halves", card(null, machineDiagram(machine, { trail: entity.events, current: entity.state })), logTable(entity, log)),
+      h("div.halves.lopsided", card(null, machineDiagram(machine, { trail: entity.events, current: entity.state })), logTable(entity, log)),
     );
   };
   await live(page.signal, () => Promise.all([get(route), latest(`${route}/events`, LOG_SHOWN)]), render);
@@ -71,8 +71,7 @@ function logTable(entity, { items, next }) {
       h("small", each.from ? `${each.from} → ${each.to}` : each.to),
       Object.keys(each.data).length > 0 && h("small", h("code", JSON.stringify(each.data))),
     ],
-    By: (each) => [memberName(each.actor), each.run && h("small", runLink(each.run, "View run"))],
-    When: (each) => when(each.at),
+    By: (each) => [memberName(each.actor), h("small", when(each.at), each.run && [" · ", runLink(each.run, "run")])],
   };
   return h("div.stack", next && h("small", `The latest ${LOG_SHOWN} entries.`), table("History", columns, items.toReversed()));
 }

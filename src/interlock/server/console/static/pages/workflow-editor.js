@@ -1,7 +1,7 @@
 // Writing a workflow: diagnostics as you type, its steps drawn, and a dry run.
 
 import { get, optional, path, post, send } from "../lib/api.js";
-import { directory, loadDirectory, memberName } from "../lib/directory.js";
+import { directory, memberName } from "../lib/directory.js";
 import { fill, h } from "../lib/dom.js";
 import { diffView } from "../parts/code.js";
 import { dryRunPanel } from "../parts/dry-run.js";
@@ -26,9 +26,9 @@ steps:
 
 export async function workflowEditorPage(page, id) {
   const workflow = id && (await get(path`workflows/${id}`));
-  const channels = workflow ? [] : (await loadDirectory()).channels.filter((each) => !each.archived).map((each) => [each.id, `#${each.name}`]);
+  const channels = workflow ? [] : directory.channels.filter((each) => !each.archived).map((each) => [each.id, `#${each.name}`]);
   if (!workflow && !channels.length) return empty("hash", "A workflow needs a channel", "Create one, or ask to be added to one.");
-  const where = select("channel", channels, { "aria-label": "Channel", value: page.query.channel, onchange: () => sheet.recheck() });
+  const where = select("channel", channels, { "aria-label": "Channel", value: channels.find(([each]) => each === page.query.channel)?.[0], onchange: () => sheet.recheck() });
   const channel = () => workflow?.channel ?? where.value;
   const [steps, failing, changes] = [h("div"), h("div"), h("div")];
   const dryRun = dryRunPanel(workflow, () => ({ channel: channel(), source: sheet.text() }));

@@ -63,7 +63,7 @@ export function diagram(description, nodes, edges) {
   const heads = ["plain", "bad", "refused", "trail"].map((tone) => arrowhead(prefix + tone, tone));
   const attributes = { viewBox: `0 0 ${width} ${height}`, vars: { width: `${width}px` }, role: "group", "aria-label": description };
   const picture = svg("svg", attributes, svg("defs", heads), lines, [...labels.values()], nodes.map(place));
-  return h("div.diagram", { "data-key": "diagram", tabindex: 0 }, picture);
+  return h("div.diagram", { "data-key": description, tabindex: 0 }, picture);
 }
 
 function arrowhead(id, tone) {

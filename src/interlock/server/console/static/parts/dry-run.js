@@ -96,6 +96,6 @@ function outcomeOf({ run, declined }, outline) {
   return [
     h("div.row", h("strong", run.finished_at ? "It would end" : "The dry run stops here"), badge(run.status)),
     run.error && notice("bad", sentence(run.error.message)),
-    timeline({ ...run, now }, outline, (step) => run.steps.length <= 6 || step.status === "failed"),
+    timeline({ ...run, now }, outline, (step) => run.steps.length <= 2 || step.status === "failed"),
   ];
 }

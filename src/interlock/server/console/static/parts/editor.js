@@ -1,5 +1,6 @@
 // A YAML editor: a real text area over a coloured copy, with each diagnostic at its line.
 
+import { directory } from "../lib/directory.js";
 import { fill, h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
 import { colored } from "./code.js";
@@ -7,6 +8,9 @@ import { icon } from "./icons.js";
 import { badge } from "./widgets.js";
 
 const PAUSE_MS = 250;
+// What was being written when a session ended, for when the same member signs in again.
+let rescued = null;
+const rescueKey = (page) => `${directory.me.id} ${page.path}`;
 
 /** `check(text)` gives `{diagnostics}` once typing pauses, and `onChecked` gets the latest answer. */
 export function editor(page, { text, saved, check, onChecked, onSave }) {
@@ -54,6 +58,9 @@ export function editor(page, { text, saved, check, onChecked, onSave }) {
   handleKeys(area, onSave);
   const untouched = saved?.replace(/\r\n?/g, "\n") ?? area.value;
   page.unsaved = () => area.value !== untouched;
+  if (rescued?.key === rescueKey(page)) area.value = rescued.text;
+  rescued = null;
+  addEventListener("signed-out", () => (rescued = { key: rescueKey(page), text: area.value }), { signal: page.signal, capture: true });
   paint();
   const keys = h("small", { id: "editor-keys" }, "Tab indents · Esc, then Tab, leaves · Ctrl+S saves");
   const element = h("div.editor", h("div.sheet", h("div.layers", copy, area)), h("div.bar", verdict, keys), list);

@@ -56,11 +56,15 @@ function edgesOf(machine, { tone, moves, refused }) {
   const taken = byPair(moves);
   const others = machine.transitions.filter((each) => each.from !== refused?.from || each.event !== refused.event);
   const edges = [...byPair(others)].map(([key, same]) => {
-    const text = ({ event }) => {
-      const numbers = (taken.get(key) ?? []).filter((move) => move.event === event && move.number).map((move) => move.number);
+    const [{ from, to }] = same;
+    const events = same.map((each) => each.event);
+    const numbered = (event) => {
+      const numbers = moves.filter((move) => move.number && move.event === event && move.to === to).map((move) => move.number);
       return numbers.length ? `${numbers.length > 3 ? "…" : ""}${numbers.slice(-3).join(", ")} · ${event}` : event;
     };
-    return { from: same[0].from, to: same[0].to, label: labelOf(same.map(text)), tone: taken.has(key) ? tone : undefined };
+    // The plain text decides the trunks, so a history does not redraw the machine.
+    const label = { ...labelOf(taken.has(key) ? events.map(numbered) : events), text: events.join("\n") };
+    return { from, to, label, tone: taken.has(key) ? tone : undefined };
   });
   return refused ? [{ ...refused, label: labelOf([`✕ ${refused.event}`]), tone: "refused" }, ...edges] : edges;
 }

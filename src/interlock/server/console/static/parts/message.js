@@ -34,7 +34,7 @@ export function messageView(message, onReply) {
       ),
       message.is_orphan && h("small", "In reply to an earlier message"),
       message.kind === "diff" ? [h("small", h("a", { href: message.repo, rel: "noreferrer" }, message.repo), ` @ ${message.commit}`), patchView(message.text)] : h("p", richText(message)),
-      approval && h("div.request", h("div.row", approvalStatus(approval), message.can_answer && answerButtons(approval)), answerList(approval)),
+      approval && h("div.request", h("div.row", approvalStatus(approval), message.can_answer && h("div.row", answerButtons(approval))), answerList(approval)),
       reactions(message),
     ),
     onReply && h("div.tools", tool("smile", "React", () => pickEmoji(id)), tool("reply", "Reply", () => onReply(message))),

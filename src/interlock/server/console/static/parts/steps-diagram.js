@@ -1,11 +1,11 @@
 // A workflow's trigger and steps as a flow chart.
 
 import { svg } from "../lib/dom.js";
-import { words } from "../lib/format.js";
+import { triggerName, words } from "../lib/format.js";
 import { clipped, diagram, labelOf } from "./diagram.js";
 import { icon } from "./icons.js";
 
-const WIDTH = 264;
+const WIDTH = 244;
 const TEXT_LEFT = 44 - WIDTH / 2;
 const ICONS = {
   add_reaction: "smile",
@@ -25,7 +25,14 @@ export const allSteps = (steps) => steps.flatMap((step) => [step, ...allSteps(Ob
 export const actionIcon = (action) => icon(ICONS[action] ?? "list");
 
 /** `toneOf(step)` may colour a step, and `onPick(line)` makes each one a button. */
-export function stepsDiagram(outline, { toneOf, onPick } = {}) {
+export function stepsDiagram({ name, trigger: { on, detail, filter, line }, steps, on_failure: rescue }, options = {}) {
+  const lines = [["about", detail], ["rule", filter && `if ${filter}`]];
+  const start = { title: triggerName(on), symbol: icon("bolt"), lines, line, tone: "trigger" };
+  const failure = { title: "On failure", symbol: icon("warning"), lines: [], line: rescue[0]?.line, tone: "wait" };
+  return [flowChart(`The steps of ${name}`, start, steps, options), rescue.length > 0 && flowChart("The steps on failure", failure, rescue, options)];
+}
+
+function flowChart(description, start, steps, { toneOf, onPick }) {
   const [nodes, edges] = [[], []];
   const join = (loose, to) => edges.push(...loose.map(([from, text]) => ({ from, to, label: text && labelOf([text]) })));
   const add = (card, loose = []) => {
@@ -47,14 +54,8 @@ export function stepsDiagram(outline, { toneOf, onPick } = {}) {
     join(ends.filter(([from]) => from !== id).map(([from]) => [from, "next item"]), id);
     return [[id, "done"]];
   }
-  const { on, detail, filter, line } = outline.trigger;
-  const lines = [["about", detail], ["rule", filter && `if ${filter}`]];
-  outline.steps.reduce(addStep, [[add({ title: `On ${words(on)}`, symbol: icon("bolt"), lines, line, tone: "trigger" })]]);
-  if (outline.on_failure.length) {
-    const failure = { title: "On failure", symbol: icon("warning"), lines: [], line: outline.on_failure[0].line, tone: "wait" };
-    outline.on_failure.reduce(addStep, [[add(failure)]]);
-  }
-  return diagram(`The steps of ${outline.name}`, nodes, edges);
+  steps.reduce(addStep, [[add(start)]]);
+  return diagram(description, nodes, edges);
 }
 
 function cardOf(step, tone) {

@@ -2,7 +2,7 @@
 
 import { get, optional, path, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { sentence, words } from "../lib/format.js";
+import { triggerName } from "../lib/format.js";
 import { changed } from "../lib/live.js";
 import { icon } from "./icons.js";
 import { askToRun } from "./inputs.js";
@@ -34,7 +34,7 @@ export function tryCard(workflow) {
   return h(
     "div.try",
     h("div.row", h("strong.clip.grow", workflowLink(workflow.id, workflow.name)), !workflow.enabled && tag("off"), !isIdle && runStrip(workflow.recent_runs.slice(0, 8))),
-    h("small", sentence(`on ${words(workflow.trigger)} · `), link(path`#/workflows/${workflow.id}/why`, "Why didn't it fire?")),
+    h("small", triggerName(workflow.trigger), " · ", link(path`#/workflows/${workflow.id}/why`, "Why didn't it fire?")),
     workflow.enabled && starter(workflow, isIdle ? ".suggested" : ""),
   );
 }

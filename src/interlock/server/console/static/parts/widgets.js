@@ -102,7 +102,7 @@ export function empty(symbol, title, ...advice) {
 }
 
 export function notice(tone, ...content) {
-  return h("div.notice", { class: tone }, icon(tone === "good" ? "check" : "warning"), h("div", content));
+  return h("div.notice", { class: tone }, icon({ good: "check", busy: "clock", quiet: "stop" }[tone] ?? "warning"), h("div", content));
 }
 
 export function facts(entries) {
@@ -118,8 +118,9 @@ export function table(label, columns, rows) {
   return h("div.table", h("table", { "aria-label": label }, h("thead", h("tr", names.map(head))), h("tbody", rows.map(line))));
 }
 
-export function json(value) {
-  const pieces = JSON.stringify(value, null, 2).split(/("(?:[^"\\]|\\.)*":?)/);
-  const colored = (piece, at) => (at % 2 ? h("span", { class: piece.endsWith(":") ? "key" : "text" }, piece) : piece);
-  return h("pre.code", { tabindex: 0 }, pieces.length > 4000 ? pieces.join("") : pieces.map(colored));
+/** An object's fields, one a line, each as JSON. */
+export function values(object, key) {
+  const shown = (value) => JSON.stringify(value, null, JSON.stringify(value).length > 60 ? 2 : 0);
+  const line = ([name, value]) => h("div", h("span.key", `${name}: `), h("span", { class: typeof value === "string" && "text" }, shown(value)));
+  return h("div.code", { tabindex: 0, "data-key": key }, Object.entries(object).map(line));
 }
