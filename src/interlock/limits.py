@@ -27,8 +27,8 @@ class Limits:
     wait_seconds: int = YEAR_SECONDS
     min_interval_seconds: int = 60
     chain_depth: int = 10
-    # When attached: how often in a minute one key may answer the bot and still start runs.
-    host_turns: int = 40
+    # When attached: how often in five minutes one key may answer the bot and still start runs.
+    host_turns: int = 200
     # What one node holds for the requests in flight, open streams included. More are told to retry.
     open_requests: int = 10_000
     buffered_bytes: int = 128 * MIB

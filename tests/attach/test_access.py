@@ -56,6 +56,16 @@ async def test_what_is_said_while_the_bot_is_out_triggers_nothing_when_it_is_bac
     assert await team.said() == ["echo welcome back"]
 
 
+async def test_a_list_that_a_search_by_member_misses_does_not_put_the_bot_out(team, bot):
+    await team.attach(ECHO)
+    await bot.stop()
+    team.proxy.tamper = lambda wanted, events: [] if "#p" in wanted else events
+    missed = await team.say("still in")
+    await bot.resume()
+    await bot.hears(missed)
+    assert await team.said() == ["echo still in"]
+
+
 async def test_an_outside_call_needs_an_admin_as_owner_and_start_up_says_so(team, bot, mock):
     call = f"{{id: c, action: call_webhook, url: '{mock.url}'}}"
     await team.attach(f"name: C\ntrigger: {{on: manual}}\nsteps: [{call}]")

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import sys
 import uuid
 from pathlib import Path
@@ -15,7 +16,9 @@ HOOK = """
 channel: ops
 name: Hook
 trigger: {on: webhook}
-steps: [{id: say, action: send_message, text: 'got {{trigger.n}}'}]
+steps:
+  - {id: gate, action: request_approval, from: admin, message: 'Sure?'}
+  - {id: say, action: send_message, text: 'got {{trigger.n}}'}
 """
 WEEKDAYS = """# Mornings.
 name: ../../Stand-up
@@ -54,13 +57,17 @@ async def test_an_attached_server_takes_webhooks_and_misses_nothing_when_killed(
     async def said():
         await asyncio.sleep(0.2)
         texts = [post.content for post in await team.alice.read(team.channel, own.key)]
+        texts = [text for text in texts if not text.startswith("Sure?")]
         return sorted(texts) if len(texts) >= 3 else None
 
     with Attached(tmp_path, team.host.url, project, *options) as server:
         assert f"The bot's key is {own.key}" in server.output
         [hook] = server.admin.items("/workflows")
-        [secret] = (line.split()[-1] for line in server.output.splitlines() if "Secret" in line)
+        [secret] = set(re.findall(r"Secret: ([0-9a-f-]{36})", server.output))
         assert server.admin.hook({**hook, "webhook_secret": secret}, {"n": 1}).status == 202
+        [approval] = server.admin.items("/approvals")
+        path, key = f"/approvals/{approval['id']}/approve", {"Idempotency-Key": "once"}
+        assert server.admin.request("POST", path, {}, key).json["status"] == "approved"
         server.admin.save(ECHO, team.channel)
         await team.say("before")
         server.kill()

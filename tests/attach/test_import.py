@@ -33,7 +33,8 @@ def changes(trigger="on: message_posted", step=SAY, top=""):
         f"{BLOCK}channel: somewhere else\n",
         '{"name": "\\ud83d\\ude00", "trigger": {"on": "manual"},\n'
         ' "steps": [{"id": "a", "action": "send_message", "text": "hi"}]}',
-        '{\n\t"name": "W",\n\t"trigger": {"on": "manual"},\n\t"steps": [{"id": "a", "action": "stop"}]}',
+        '{\n\t"name": "W",\n\t"trigger": {"on": "manual"},\n'
+        '\t"steps": [{"id": "a", "action": "stop"}]}',
     ],
     ids=["block", "directive", "indented", "own-key", "json", "tabbed-json"],
 )
@@ -80,9 +81,7 @@ def test_names_stay_inside_the_folder_and_nothing_is_overwritten(tmp_path):
         ({"step": "action: delay, duration: 1m30s"}, "delay failed"),
         ({"step": "action: call_webhook, url: 'https://a.example/{{trigger.text}}'"}, "percent"),
         (
-            {
-                "step": "action: call_webhook, url: 'https://a.example', body: '[\"{{trigger.text}}\"]'"
-            },
+            {"step": "action: call_webhook, url: 'http://a.test', body: '[\"{{trigger.text}}\"]'"},
             "escaped",
         ),
     ],

@@ -189,14 +189,14 @@ async def test_what_the_host_signs_for_a_member_has_that_member_as_author(team, 
 async def test_a_loop_through_another_bot_is_cut_but_a_backlog_is_not(team, bot):
     parrot = await team.person("bot")
     await team.attach(ECHO, limits=Limits(host_turns=3))
+    await bot.hears(await team.say("settled"))
     for _ in range(6):
         await bot.hears(await parrot.say(team.channel, "again"))
-    assert await team.said() == ["echo again"] * 4
-    assert await bot.reasons() == ["loop_cut"] * 2
+    assert await team.said() == ["echo again"] * 3 + ["echo settled"]
+    assert await bot.reasons() == ["loop_cut"] * 3
     await bot.tells("A loop was cut")
-    team.proxy.fault = lambda path, body: BEFORE if path == "/events" else None
-    backlog = [await team.say("burst") for _ in range(8)]
-    await until(lambda: team.proxy.faults)
-    team.proxy.fault = lambda path, body: None
+    await bot.stop()
+    backlog = [await team.say("late") for _ in range(20)]
+    await bot.resume()
     await bot.hears(*backlog)
-    assert (await team.said()).count("echo burst") == 8
+    assert (await team.said()).count("echo late") == 20

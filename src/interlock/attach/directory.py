@@ -17,6 +17,7 @@ from interlock.engine.work import Work
 from interlock.errors import Unavailable
 from interlock.nostr.client import RelayClient
 from interlock.nostr.event import Event, tag_value
+from interlock.store.attached import joined_channels
 from interlock.store.channels import ChannelRow
 
 # After a failed read, those who ask within this long get that failure.
@@ -34,6 +35,7 @@ class Directory:
         # Rises whenever the mirror has been brought up to date.
         self.version = 0
         self._write = partial(engine.write, engine.first_community.id)
+        self._look = partial(engine.read, engine.first_community.id)
         self._client = client
         self._notices = notices
         self._turns = asyncio.Lock()
@@ -96,7 +98,9 @@ class Directory:
     async def _read(self, details: bool) -> None:
         if not self.relay_key:
             raise Unavailable("the host relay has not been reached yet", code="link_lost")
-        listed = await listings.read_rosters(self._client, self.relay_key)
+        joined = await self._look(lambda work: joined_channels(work.tx))
+        were_in = {channel.id for channel in joined}
+        listed = await listings.read_rosters(self._client, self.relay_key, were_in)
         described = await self._describe(listed, details)
         known = self.descriptions | described
         rosters = {key: listed[key] for key in listed if key in known and not known[key].is_direct}

@@ -12,7 +12,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from interlock.attach.directory import Directory
-from interlock.attach.loop_guard import WINDOW_SECONDS, LoopGuard
+from interlock.attach.loop_guard import MUTE_SECONDS, WINDOW_SECONDS, LoopGuard
 from interlock.attach.notices import Notices
 from interlock.core.authority import is_key
 from interlock.definition.jsontext import repair_text
@@ -79,17 +79,18 @@ class Inbound:
             await self.take(channel, event, found)
         await self._write(partial(_move_cursor, channel=channel, until=now))
 
-    async def take(self, channel: str, event: Event, at_hand: Mapping[str, Event] = {}) -> None:
-        """Raises Unavailable, with nothing taken, if the host or the database is away."""
+    async def take(self, channel: str, event: Event, backlog: Mapping[str, Event] = {}) -> None:
+        """Take a live event, or one of a backlog. Raises Unavailable with nothing taken."""
         if self._is_automatic(event) or not _belongs(event, channel):
             return
         if not await self._read(partial(_new_among, events=[event])):
             return
         try:
-            await self._bring_parent(channel, event, at_hand)
+            await self._bring_parent(channel, event, backlog)
             author = self._author(event)
             await self._directory.meet(author)
-            cut = None if self._guard.admits(channel, author) else self._cut(channel, author)
+            is_free = event.id in backlog or self._guard.admits(channel, author)
+            cut = None if is_free else self._cut(channel, author)
             await self._write(partial(_take, channel=channel, event=event, author=author, cut=cut))
         except Unavailable:
             raise
@@ -105,14 +106,14 @@ class Inbound:
             {"kinds": list(TRIGGER_OF_KIND), "#h": [channel], "since": start}
         )
 
-    async def _bring_parent(self, channel: str, event: Event, at_hand: Mapping[str, Event]) -> None:
+    async def _bring_parent(self, channel: str, event: Event, backlog: Mapping[str, Event]) -> None:
         """What an event replies or reacts to comes first, even if it is history."""
         wanted = _parent_id(event)
         if wanted is None:
             return
         if await self._read(partial(_stored, host_id=wanted)) is not None:
             return
-        parent = at_hand.get(wanted)
+        parent = backlog.get(wanted)
         if parent is None:
             found = await self._client.query({"ids": [wanted]})
             parent = next((each for each in found if each.id == wanted), None)
@@ -120,7 +121,7 @@ class Inbound:
             return
         start = await self._read(partial(_window_start, channel=channel))
         if start is not None and parent.created_at >= start:
-            await self.take(channel, parent, at_hand)
+            await self.take(channel, parent, backlog)
         await self._write(
             partial(_keep, channel=channel, event=parent, author=self._author(parent))
         )
@@ -140,7 +141,7 @@ class Inbound:
         why = (
             f"{author} has answered the bot in {self._directory.name_of(channel)} more than"
             f" {self._guard.most_turns} times in {WINDOW_SECONDS} s, which is the limit"
-            f" (host_turns); for {WINDOW_SECONDS} s they start no runs there"
+            f" (host_turns); for {MUTE_SECONDS} s they start no runs there"
         )
         self._notices.trouble("loop", f"A loop was cut: {why}.")
         return Declined("loop_cut", why)

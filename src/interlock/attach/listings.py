@@ -33,10 +33,12 @@ class Roster:
     roles: dict[str, str]
 
 
-async def read_rosters(client: RelayClient, relay_key: str) -> dict[str, Roster]:
+async def read_rosters(client: RelayClient, relay_key: str, were_in: set[str]) -> dict[str, Roster]:
     """Of the channels that the client's key is in."""
-    wanted = {"kinds": [Kind.CHANNEL_MEMBERS], "#p": [client.keys.public]}
-    lists = _latest(await client.query(wanted), relay_key)
+    wanted = {"kinds": [Kind.CHANNEL_MEMBERS]}
+    lists = _latest(await client.query({**wanted, "#p": [client.keys.public]}), relay_key)
+    # Just after Buzz reissues a list, a search by member misses it. One by channel does not.
+    lists |= _latest(await in_parts(client, wanted, "#d", were_in - lists.keys()), relay_key)
     rosters = {channel: _roster(event) for channel, event in lists.items()}
     return {key: roster for key, roster in rosters.items() if client.keys.public in roster.roles}
 

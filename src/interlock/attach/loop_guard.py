@@ -1,7 +1,7 @@
 """Cuts a loop through another bot that answers whatever we say, without a mention or a reply.
 
-A *turn* is an event that follows something we sent since its author's last one. A burst or a
-backlog holds few turns, however large it is; a loop is nothing else.
+A *turn* is a live event that follows something we sent since its author's last one. A burst soon
+outruns the pace at which we send, and so holds few turns; a loop is nothing else, and never ends.
 """
 
 import time
@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 
 from interlock.engine.cache import Cache
 
-WINDOW_SECONDS = 60
+WINDOW_SECONDS = 300
+MUTE_SECONDS = 60
 _SPEAKERS_KEPT = 10_000
 
 
@@ -41,5 +42,5 @@ class LoopGuard:
             speaker.turns.popleft()
         if len(speaker.turns) > self.most_turns:
             speaker.turns.clear()
-            speaker.muted_until = now + WINDOW_SECONDS
+            speaker.muted_until = now + MUTE_SECONDS
         return now >= speaker.muted_until
