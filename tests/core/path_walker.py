@@ -113,7 +113,7 @@ class Walker:
         edges = [e for e in self.machine.edges if e.source == world.state]
         edge = next((e for e in edges if e.event == event or e.target == to), None)
         facts.add("legal" if edge else "illegal" if world.sure else "refused")
-        if not world.sure or (edge and (edge.actors or edge.effect)):
+        if not world.sure or (edge and (edge.actors or edge.effect or step.continue_on_error)):
             yield FAILED, world
         if edge:
             approvals = list(world.approvals)

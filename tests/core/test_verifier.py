@@ -332,3 +332,8 @@ def test_a_transition_that_no_path_takes_is_uncovered():
     flows = [workflow("initiated", pay(), cancel('entity.state == "initiated"')), CALLEES["recurs"]]
     uncovered = uncovered_edges(MACHINES["order"], flows, MACHINES)
     assert [edge.event for edge in uncovered] == ["cancel", "deliver"]
+
+
+def test_a_transition_with_continue_on_error_can_fail_though_nothing_protects_it():
+    plain = {"order": Machine.parse(ORDER.replace(", actors: [customer, billing]", ""))}
+    assert codes(workflow("initiated", pay(continue_on_error=True), deliver()), plain) == [ILLEGAL]
