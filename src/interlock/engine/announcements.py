@@ -5,7 +5,7 @@ The engine calls these wherever such a thing changes, so they hold whichever doo
 
 from collections.abc import Sequence
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from interlock.core.authority import runs_channel
 from interlock.definition.jsontext import compact_json
@@ -36,7 +36,7 @@ def keep(
     recipient: str | None = None,
 ) -> None:
     place = (work.tx.next_seq(), slot or event.id, channel, recipient)
-    RELAY_EVENTS.put(work.tx, RelayEventRow(*astuple(event), *place))
+    RELAY_EVENTS.put(work.tx, RelayEventRow(*event.columns, *place))
 
 
 def describe(work: Work, channel: ChannelRow, participants: Sequence[str] = ()) -> ChannelRow:

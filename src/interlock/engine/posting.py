@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from interlock.core.mentions import find_mentions
 from interlock.definition.emoji import same_emoji
@@ -107,7 +107,7 @@ def post_signed(work: Work, channel: ChannelRow, event: Event, parent: EventRow 
 
 def keep(work: Work, event: Event, channel_id: str, **place: Any) -> EventRow:
     """Store an event as its signer's own, whatever its tags claim."""
-    row = EventRow(*astuple(event), work.tx.next_seq(), channel_id, event.pubkey, **place)
+    row = EventRow(*event.columns, work.tx.next_seq(), channel_id, event.pubkey, **place)
     return EVENTS.put(work.tx, row)
 
 
@@ -178,7 +178,7 @@ def _store(
     # Without the nonce, equal text in the same second would have the same id.
     tags = [*attribution, *tags, ["nonce", os.urandom(8).hex()]]
     event = sign_event(work.node.keys, kind, tags, content, work.now // 1000)
-    columns = (*astuple(event), work.tx.next_seq(), channel.id, voice.author)
+    columns = (*event.columns, work.tx.next_seq(), channel.id, voice.author)
     row = EventRow(*columns, workflow=voice.workflow, run=voice.run, **place)
     if host:
         host.send(work, row)

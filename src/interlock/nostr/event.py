@@ -21,6 +21,11 @@ class Event(msgspec.Struct, frozen=True):
     content: str
     sig: str
 
+    @property
+    def columns(self) -> tuple[str, str, int, int, list[list[str]], str, str]:
+        """Its fields, in the order in which a stored row begins."""
+        return self.id, self.pubkey, self.created_at, self.kind, self.tags, self.content, self.sig
+
 
 def sign_event(
     keys: Keys, kind: int, tags: list[list[str]], content: str, created_at_seconds: int

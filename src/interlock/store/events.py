@@ -10,7 +10,9 @@ _IS_MESSAGE = f"kind IN {_MESSAGE_KINDS} AND NOT deleted"
 _IS_REACTION = "kind = 7 AND NOT deleted"
 
 
-class EventRow(Row, frozen=True):
+class SignedRow(Row, frozen=True):
+    """A Nostr event, and its place in the community."""
+
     id: str
     pubkey: str
     created_at: int
@@ -19,6 +21,9 @@ class EventRow(Row, frozen=True):
     content: str
     sig: str
     seq: int
+
+
+class EventRow(SignedRow, frozen=True):
     channel: str
     # Who it is from, which for a relay-signed event is not the signer.
     author: str

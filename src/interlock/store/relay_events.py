@@ -4,20 +4,13 @@ from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 from interlock.store.channels import DM
+from interlock.store.events import SignedRow
 from interlock.store.members import MemberRow
-from interlock.store.table import Row, Table
+from interlock.store.table import Table
 from interlock.store.transaction import Transaction
 
 
-class RelayEventRow(Row, frozen=True):
-    id: str
-    pubkey: str
-    created_at: int
-    kind: int
-    tags: list[list[str]]
-    content: str
-    sig: str
-    seq: int
+class RelayEventRow(SignedRow, frozen=True):
     # Its id, or for a replaceable event what it is the latest of.
     slot: str
     # With none, the whole community may read it.

@@ -47,7 +47,7 @@ def read_filters(given: Sequence[object], reader: str, limits: Limits) -> list[F
         return filters
     for wanted in filters:
         is_gated = wanted.kinds is None or not wanted.kinds.isdisjoint(PERSONAL)
-        if is_gated and wanted.ids is None and wanted.tags.get("p") != {reader}:
+        if is_gated and wanted.ids is None and wanted.tags.get("p") != frozenset([reader]):
             raise Forbidden(
                 "a filter without `kinds`, or with 44100 or 44101, needs `#p` to be your own key",
                 code="filter_too_wide",
