@@ -18,11 +18,14 @@ test: $(VENV)/.installed-dev
 chaos: $(VENV)/.installed
 	$(BIN)/python -m chaos $(ARGS)
 
-bench: $(VENV)/.installed $(BENCH)/peers/.installed
+# Interlock is installed as the peers are: alone, since yarl loads pydantic wherever it finds it.
+bench: $(BENCH)/peers/.installed
+	$(PYTHON) -m venv $(BENCH)/interlock
+	$(BENCH)/interlock/bin/python -m pip install --quiet --constraint constraints.txt .
 	@test -d $(BENCH)/temporal \
 		|| micromamba create --quiet --yes --prefix $(CURDIR)/$(BENCH)/temporal -c conda-forge temporalio-cli \
 		|| echo "*** Temporal is SKIPPED: its dev server is installed with micromamba ***"
-	$(BIN)/python -m benchmarks --folder $(BENCH) $(ARGS)
+	$(BENCH)/interlock/bin/python -m benchmarks --folder $(BENCH) $(ARGS)
 
 # The Nostr clients that the relay is tested with. One of them needs Python 3.12.
 clients: $(VENV)/clients/.installed

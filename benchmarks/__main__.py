@@ -1,7 +1,6 @@
 """Runs the measures, and prints their figures against the targets. See docs/performance.md."""
 
 import argparse
-import compileall
 import json
 import os
 import sys
@@ -9,7 +8,6 @@ import time
 import traceback
 from pathlib import Path
 
-import interlock
 from benchmarks import chart, report
 from benchmarks.harness.lab import POSTGRES, SQLITE, Lab, Skipped
 from benchmarks.measures import growth, peers, speed, waiting
@@ -34,8 +32,6 @@ MEASURES = {
 
 def main() -> int:
     options = _options()
-    # An installed package has its bytecode, as the peers do. An editable one may not.
-    compileall.compile_dir(Path(interlock.__file__).parent, quiet=1)
     results: dict = {"load_average": []}
     failed = False
     with Lab(options.folder.absolute(), options.scale) as lab:
