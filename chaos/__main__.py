@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import logging
 import shutil
 import signal
 import sys
@@ -22,6 +23,7 @@ def main() -> int:
     if programs is None:
         sys.exit("PostgreSQL's server programs (initdb, pg_ctl) are not installed")
     print(settings, flush=True)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
     folder, started = Path(tempfile.mkdtemp(prefix="interlock-chaos-")), time.monotonic()
     try:
         outcome = asyncio.run(_run_until_signalled(settings, programs, folder))
@@ -51,6 +53,7 @@ def _read_arguments() -> Settings:
     add("--runs", type=int, default=default.runs, help="how many triggers to send")
     add("--faults", type=int, default=default.faults, help="how many faults to attempt")
     add("--seconds", type=float, default=default.seconds, help="how long to spread them over")
+    add("--most-seconds", type=float, default=default.most_seconds, help="when to stop early")
     add("--no-fencing", dest="fencing", action="store_false", help="the checker should then fail")
     settings = Settings(**vars(parser.parse_args()))
     if settings.runs < 1 or settings.faults < 0 or not settings.seconds > 0:

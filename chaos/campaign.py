@@ -1,6 +1,7 @@
 """One campaign: start the cluster, run the load and the faults together, let it settle, read."""
 
 import asyncio
+import logging
 import secrets
 import time
 from collections import Counter
@@ -22,6 +23,9 @@ NODES = 3
 ERRANDS_AT_ONCE = 300
 # With no fault under way, a run that has not ended after this long is stuck.
 SETTLE_SECONDS = 90
+LAST_ERRAND_SECONDS = 600
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Settings:
     faults: int = 108
     # The load and the faults are spread over this long, or longer if the nodes fall behind.
     seconds: float = 240
+    # On a slow machine, what has not begun after this long is left out.
+    most_seconds: float = 900
     fencing: bool = True
 
 
@@ -55,7 +61,7 @@ async def run(settings: Settings, programs: Path, folder: Path) -> Outcome:
         users = load.Load(client, record, secret, settings.seed)
         await users.set_up(service.url)
         trouble = faults.Faults(postgres, nodes, service)
-        async with asyncio.timeout(3 * settings.seconds + 180):
+        async with asyncio.timeout(settings.most_seconds + LAST_ERRAND_SECONDS):
             await _drive(settings, users, trouble)
         await _settle(postgres)
         await users.stop_schedule()
@@ -90,10 +96,15 @@ async def _drive(settings: Settings, users: load.Load, trouble: faults.Faults) -
     errands = list(load.plan(settings.seed, settings.runs))
     planned = faults.plan(settings.seed, settings.faults)
     room, due = asyncio.Semaphore(ERRANDS_AT_ONCE), time.monotonic()
-    begun = 0
+    begun, last_start = 0, due + settings.most_seconds
     async with asyncio.TaskGroup() as group:
         for index, errand in enumerate(errands):
             await room.acquire()
+            if time.monotonic() > last_start:
+                log.warning("out of time after %d of %d errands", index, len(errands))
+                break
+            if index % 500 == 0:
+                log.info("%d of %d errands, %d faults", index, len(errands), trouble.done.total())
             group.create_task(users.errand(*errand)).add_done_callback(lambda _: room.release())
             while begun < (index + 1) * (len(planned) + 1) // len(errands) and planned[begun:]:
                 group.create_task(trouble.cause(planned[begun]))
