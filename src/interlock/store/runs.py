@@ -13,10 +13,6 @@ STATUSES = (*UNFINISHED, "completed", "failed", "cancelled")
 HELD = "held"
 QUEUED = "queued"
 
-# SQLite uses the partial index on status only when the query spells out its condition.
-_NOT_COMPLETED = "status <> 'completed'"
-_IS_UNFINISHED = f"{_NOT_COMPLETED} AND status IN {UNFINISHED}"
-
 
 class RunRow(Row, frozen=True):
     id: str
@@ -129,12 +125,20 @@ async def unfinished_runs(
 ) -> list[RunRow]:
     """Newest first, so that cancelling them in turn starts none that was queued."""
     page = Page(limit, newest_first=True)
-    return await RUNS.page(tx, page, _IS_UNFINISHED, workflow=workflow, version=version)
+    found = []
+    # Asked for all four at once, SQLite would walk through the finished runs to spare a sort.
+    for status in UNFINISHED:
+        found += await RUNS.page(tx, page, workflow=workflow, status=status, version=version)
+    return sorted(found, key=lambda run: run.seq, reverse=True)[:limit]
 
 
 async def versions_in_use(tx: Transaction) -> list[tuple[str, int]]:
     """Each workflow and version that has an unfinished run."""
-    sql = f"SELECT DISTINCT workflow, version FROM run WHERE community = ? AND {_IS_UNFINISHED}"
+    # Left to merge the two, SQLite would read every run, in the order of workflows.
+    sql = (
+        "WITH unfinished AS MATERIALIZED (SELECT workflow, version FROM run"
+        f" WHERE community = ? AND status IN {UNFINISHED}) SELECT DISTINCT * FROM unfinished"
+    )
     return [(workflow, version) for workflow, version in await tx.fetch(sql, tx.community)]
 
 
@@ -145,7 +149,5 @@ async def page_runs(
     workflow: str | None = None,
     status: str | None = None,
 ) -> list[RunRow]:
-    clause, *args = readable_by(tx, reader, "channel")
-    if status not in (None, "completed"):
-        clause += f" AND {_NOT_COMPLETED}"
-    return await RUNS.page(tx, page, clause, *args, workflow=workflow, status=status)
+    readable = readable_by(tx, reader, "channel")
+    return await RUNS.page(tx, page, *readable, workflow=workflow, status=status)

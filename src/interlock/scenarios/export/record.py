@@ -37,7 +37,8 @@ async def load_record(work: Work, run: RunRow) -> Record:
     trace = await trace_of(tx, run.id)
     if any(entry.action == "run_workflow" for entry in trace):
         entries = {f"run:{step_task_id(run.id, entry.seq)}": entry.seq for entry in trace}
-        for child in await RUNS.where(tx, "parent_run = ? ORDER BY seq", run.id):
+        called = await RUNS.where(tx, "parent_run = ?", run.id)
+        for child in sorted(called, key=lambda each: each.seq):
             children[entries[child.cause]] = await load_record(work, child)
     return Record(
         run,

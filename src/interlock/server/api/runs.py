@@ -9,7 +9,6 @@ from interlock.engine.runs import control
 from interlock.engine.triggers import manual
 from interlock.engine.work import Work
 from interlock.errors import Conflict, NotFound
-from interlock.scenarios.export import export_run
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer, refusal
 from interlock.server.bodies import Body
@@ -71,6 +70,8 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     "GET /runs/{id}/export", "A run as a scenario for `interlock test`", answer=shapes.ExportedRun
 )
 async def export(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    from interlock.scenarios.export import export_run
+
     name, scenario = await export_run(work, await access.readable_run(work, actor, call["id"]))
     return {"name": name, "scenario": scenario}
 

@@ -109,7 +109,8 @@ CREATE TABLE run (
 CREATE INDEX run_order ON run (community, seq);
 CREATE INDEX run_workflow ON run (community, workflow, seq);
 CREATE UNIQUE INDEX run_cause ON run (community, workflow, cause);
-CREATE INDEX run_status ON run (community, status, seq) WHERE status <> 'completed';
+CREATE INDEX run_status ON run (community, status, seq);
+CREATE INDEX run_workflow_status ON run (community, workflow, status, seq);
 CREATE INDEX run_slot ON run (community, workflow, slot_key, slot, seq) WHERE slot IS NOT NULL;
 CREATE INDEX run_finished ON run (community, finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX run_parent ON run (community, parent_run) WHERE parent_run IS NOT NULL;
