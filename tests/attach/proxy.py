@@ -86,7 +86,8 @@ class Proxy:
         if fault != BEFORE:
             status, answer = await self._forward(request, url, raw)
         if fault in (BEFORE, AFTER):
-            request.transport.abort()
+            if request.transport:
+                request.transport.abort()
             return web.Response()
         if request.path == "/query" and status == 200:
             answer = self.tamper(body[0], answer)

@@ -71,11 +71,10 @@ async def test_a_post_too_old_to_send_is_signed_anew_and_can_still_be_answered(t
 async def test_a_post_that_arrived_unacknowledged_is_not_signed_anew_when_it_is_old(team, bot):
     await team.attach(by_hand(say("once")))
     team.proxy.fault = lambda path, body: AFTER if path == "/events" else None
-    bot.behind = 898
+    bot.behind = 897
     await bot.run_by_hand()
-    await until(lambda: team.proxy.faults)
+    [post] = await until(team.posts)
     await bot.stop()
-    [post] = await team.posts()
     await until(lambda: time.time() > post.created_at + 901.1)
     team.proxy.fault = lambda path, body: None
     await bot.resume()

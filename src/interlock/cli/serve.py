@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import fields
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,9 +30,74 @@ from interlock.limits import Limits
 from interlock.server import logs
 
 if TYPE_CHECKING:
+    from interlock.attach.link import Attachment, ShowApplied
+    from interlock.engine.apply import Applied
     from interlock.server.serve import Started
 
 _LARGEST_LIMIT_DIGITS = 12
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_WHEN_ATTACHED: list[tuple[str, ...]] = [("channels", "list"), ("workflows", "list")]
+
+FolderArgument = Annotated[
+    Path | None,
+    typer.Argument(metavar="DIR", exists=True, file_okay=False, help="A project to apply."),
+]
+ListenOption = Annotated[
+    str,
+    typer.Option(envvar="INTERLOCK_LISTEN", metavar="HOST:PORT", help="Port 0 is any free one."),
+]
+DataOption = Annotated[
+    Path,
+    typer.Option(envvar="INTERLOCK_DATA", metavar="DIR", file_okay=False, help="The data folder."),
+]
+DbOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="INTERLOCK_DB",
+        metavar="URL",
+        help="sqlite:///FILE or postgresql://...; default: SQLite in the data folder.",
+    ),
+]
+AllowEgressOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        envvar="INTERLOCK_ALLOW_EGRESS",
+        metavar="HOST_OR_CIDR",
+        help="A private service that workflows may call. Repeat it, or use commas.",
+    ),
+]
+PublicUrlOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="INTERLOCK_PUBLIC_URL", metavar="URL", help="Where others reach this server."
+    ),
+]
+LimitsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        envvar="INTERLOCK_LIMITS",
+        metavar="NAME=VALUE",
+        help="Change a limit, such as call_seconds=30. Repeat it, or use commas.",
+    ),
+]
+GraceOption = Annotated[
+    float,
+    typer.Option(
+        envvar="INTERLOCK_GRACE",
+        metavar="SECONDS",
+        min=0,
+        max=86400,
+        help="How long calls under way may take to finish at shutdown.",
+    ),
+]
+RetainOption = Annotated[
+    str,
+    typer.Option(
+        envvar="INTERLOCK_RETAIN",
+        metavar="DURATION",
+        help="How long finished runs, their dedupe keys and decisions are kept, or `forever`.",
+    ),
+]
 
 
 class LogLevel(StrEnum):
@@ -55,73 +122,24 @@ WatchOption = Annotated[
 
 
 def serve(
-    folder: Annotated[
-        Path | None,
-        typer.Argument(metavar="DIR", exists=True, file_okay=False, help="A project to apply."),
-    ] = None,
-    listen: Annotated[
-        str,
-        typer.Option(
-            envvar="INTERLOCK_LISTEN", metavar="HOST:PORT", help="Port 0 is any free one."
-        ),
-    ] = "127.0.0.1:8420",
-    data: Annotated[
-        Path,
-        typer.Option(
-            envvar="INTERLOCK_DATA", metavar="DIR", file_okay=False, help="The data folder."
-        ),
-    ] = DEFAULT_DATA,
-    db: Annotated[
-        str | None,
-        typer.Option(
-            envvar="INTERLOCK_DB",
-            metavar="URL",
-            help="sqlite:///FILE or postgresql://...; default: SQLite in the data folder.",
-        ),
-    ] = None,
-    allow_egress: Annotated[
-        list[str] | None,
-        typer.Option(
-            envvar="INTERLOCK_ALLOW_EGRESS",
-            metavar="HOST_OR_CIDR",
-            help="A private service that workflows may call. Repeat it, or use commas.",
-        ),
-    ] = None,
-    public_url: Annotated[
-        str | None,
-        typer.Option(
-            envvar="INTERLOCK_PUBLIC_URL", metavar="URL", help="Where others reach this server."
-        ),
-    ] = None,
-    limit: Annotated[
-        list[str] | None,
-        typer.Option(
-            envvar="INTERLOCK_LIMITS",
-            metavar="NAME=VALUE",
-            help="Change a limit, such as call_seconds=30. Repeat it, or use commas.",
-        ),
-    ] = None,
-    grace: Annotated[
-        float,
-        typer.Option(
-            envvar="INTERLOCK_GRACE",
-            metavar="SECONDS",
-            min=0,
-            max=86400,
-            help="How long calls under way may take to finish at shutdown.",
-        ),
-    ] = 10,
-    retain: Annotated[
-        str,
-        typer.Option(
-            envvar="INTERLOCK_RETAIN",
-            metavar="DURATION",
-            help="How long finished runs, their dedupe keys and decisions are kept, or `forever`.",
-        ),
-    ] = "30d",
+    folder: FolderArgument = None,
+    listen: ListenOption = "127.0.0.1:8420",
+    data: DataOption = DEFAULT_DATA,
+    db: DbOption = None,
+    allow_egress: AllowEgressOption = None,
+    public_url: PublicUrlOption = None,
+    limit: LimitsOption = None,
+    grace: GraceOption = 10,
+    retain: RetainOption = "30d",
     watch: WatchOption = False,
     log_format: LogFormatOption = Format.TEXT,
     log_level: LogLevelOption = LogLevel.INFO,
+    is_open: Annotated[
+        bool,
+        typer.Option(
+            "--open", envvar="INTERLOCK_OPEN", help="Enrol any Nostr key that comes, with no roles."
+        ),
+    ] = False,
 ) -> None:
     """Run the engine and its API until interrupted.
 
@@ -132,6 +150,24 @@ def serve(
     if watch and folder is None:
         raise wrong_usage("name the folder, as in `interlock serve --watch demo`", "--watch")
     logs.configure(log_format, log_level)
+    options = (listen, data, db, allow_egress, public_url, limit, grace, retain)
+    run_server(folder, *options, is_open=is_open, watch=watch)
+
+
+def run_server(
+    folder: Path | None,
+    listen: str,
+    data: Path,
+    db: str | None,
+    allow_egress: list[str] | None,
+    public_url: str | None,
+    limit: list[str] | None,
+    grace: float,
+    retain: str,
+    attach: Callable[[ShowApplied], Attachment] | None = None,
+    is_open: bool = False,
+    watch: bool = False,
+) -> None:
     limits, retain_seconds = _limits(limit), _retention(retain)
     files = read_folder(folder) if folder else {}
     # Read here too, so that a broken project is refused before a database is made for it.
@@ -151,16 +187,26 @@ def serve(
             public_url=public_url,
             grace_seconds=grace,
             retain_seconds=retain_seconds,
+            is_open=is_open,
+            attachment=attach(partial(_show_applied, project.sources, folder)) if attach else None,
         )
+        steps = _WHEN_ATTACHED if attach else _next_steps(project.sources)
 
         def begin(started: Started) -> None:
-            _announce(project.sources, folder, data, public_url, started)
+            _spare_the_collector()
+            _announce(project.sources, folder, data, public_url, steps, started)
             if watch and folder:
                 from interlock.cli.watching import start_watching
 
                 start_watching(folder, files, data)
 
         server.serve(options, begin)
+
+
+def _spare_the_collector() -> None:
+    """At its defaults it takes a seventh of a busy server's time, on objects that are in use."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _retention(written: str) -> int | None:
@@ -193,23 +239,30 @@ def _announce(
     folder: Path | None,
     data: Path,
     public_url: str | None,
+    next_steps: list[tuple[str, ...]],
     started: Started,
 ) -> None:
-    from interlock.server.views import workflows as views
-
     say(f"Interlock is serving at {started.url}", BOLD)
     if started.admin_token:
         say(f"Admin token (shown only this once): {started.admin_token}")
-    if folder and started.applied:
-        applied = views.applied(started.applied)
-        say(f"\nApplied {folder}: {summary(applied)}.")
-        base = (public_url or started.url).rstrip("/")
-        show_applied(applied, sources, folder, lambda id: f"{base}/hooks/{id}")
+    if started.applied:
+        _show_applied(sources, folder, started.applied, (public_url or started.url).rstrip("/"))
+    say(f"\nOpen the console: {started.console_link}", BOLD)
+    say(f"The link works once, within 15 minutes; `{command_line('console')}` prints another.")
     say("\nTry this in another terminal, in this folder:")
     if data != DEFAULT_DATA:
         say(f"  export INTERLOCK_DATA={shlex.quote(str(data.absolute()))}")
-    for command in _next_steps(sources):
+    for command in next_steps:
         say(f"  {command_line(*command)}")
+
+
+def _show_applied(sources: Mapping[str, str], folder: Path | None, done: Applied, url: str) -> None:
+    from interlock.server.views import workflows as views
+
+    assert folder is not None
+    applied = views.applied(done)
+    say(f"\nApplied {folder}: {summary(applied)}.")
+    show_applied(applied, sources, folder, lambda id: f"{url}/hooks/{id}")
 
 
 def _next_steps(sources: Mapping[str, str]) -> list[tuple[str, ...]]:

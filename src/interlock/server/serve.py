@@ -10,13 +10,16 @@ from contextlib import AsyncExitStack, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from interlock.engine import apply, communities, members, retention
+from interlock.attach.binding import require_unattached
+from interlock.attach.link import Attachment, Link
+from interlock.engine import apply, communities, members, retention, sessions
 from interlock.engine.engine import Engine
 from interlock.engine.vault import load_or_create_key
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Invalid, Unavailable
 from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.server import listening
+from interlock.server.api.sessions import link_url
 from interlock.server.app import HttpServer
 from interlock.server.data_folder import DataFolder, sole_server
 from interlock.server.observing import observing
@@ -38,6 +41,10 @@ class ServeOptions:
     grace_seconds: float = 10
     # How long finished runs are kept; None is for ever.
     retain_seconds: int | None = retention.DEFAULT_SECONDS
+    # Whether the relay enrols any key that comes.
+    is_open: bool = False
+    # To be a bot on another relay. The project is then applied once its channels can be read.
+    attachment: Attachment | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +53,8 @@ class Started:
     # Only when one has just been made.
     admin_token: str | None
     applied: apply.Applied | None
+    # Signs the operator in, once.
+    console_link: str
 
 
 def serve(options: ServeOptions, announce: Callable[[Started], None]) -> None:
@@ -74,10 +83,14 @@ async def _serve(
         engine = await _open_engine(options, folder, public_url or url)
         held.push_async_callback(engine.close)
         held.enter_context(observing(engine.node))
+        link = options.attachment and Link(engine, options.attachment)
+        if link:
+            held.push_async_callback(link.close)
+            await link.start(options.project)
         local_token = members.new_token()
         started = await _prepare(engine, options, folder, url, local_token)
         held.push_async_callback(_revoke_local_token, engine, folder)
-        server = HttpServer(engine, has_public_url=bool(public_url))
+        server = HttpServer(engine, has_public_url=bool(public_url), is_open=options.is_open)
         await engine.worker.start()
         sweeper = retention.Retention(engine, options.retain_seconds)
         sweeper.start()
@@ -87,7 +100,7 @@ async def _serve(
         with _file_errors():
             held.enter_context(folder.announcing(url, local_token))
         announce(started)
-        await told_to_stop.wait()
+        await (link.run_until(told_to_stop) if link else told_to_stop.wait())
         # The socket stays open meanwhile, so that callers are told why they are refused.
         await server.drain(options.grace_seconds)
         await engine.worker.stop(options.grace_seconds)
@@ -118,11 +131,15 @@ async def _prepare(
 ) -> Started:
     """One transaction, so that a start which fails has not used up the token that is shown once."""
     name, files = options.project or ("", None)
-    project = None if files is None else await apply.read_files(engine.node, files)
+    project = (
+        None if files is None or engine.node.host else await apply.read_files(engine.node, files)
+    )
     given_token = _admin_token_from_environment()
 
     async def job(work: Work) -> Started:
         made_token = None
+        if work.host is None:
+            await require_unattached(work)
         if given_token:
             await communities.set_operator_token(work, "environment", given_token)
         elif await get_setting(work.tx, "served") is None:
@@ -134,7 +151,9 @@ async def _prepare(
             await put_setting(work.tx, "key_file", str(folder.key_file))
         operator = await communities.the_operator(work)
         applied = None if project is None else await apply.apply(work, operator, name, project)
-        return Started(url, made_token, applied)
+        secret = await sessions.new_link(work, operator.id)
+        link = link_url(engine, engine.node.public_url, work.tx.community, secret)
+        return Started(url, made_token, applied, link)
 
     return await engine.write(engine.first_community.id, job)
 
