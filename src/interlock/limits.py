@@ -38,6 +38,8 @@ class Limits:
     relay_drift_seconds: int = 900
     relay_connections: int = 10_000
     relay_subscriptions: int = 1024
+    # The filters of one connection's subscriptions, together.
+    relay_subscription_bytes: int = 2 * MIB
     relay_filters: int = 10
     relay_filter_events: int = 1000
     relay_frames_per_5_seconds: int = 50

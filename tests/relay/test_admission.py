@@ -177,6 +177,28 @@ async def test_what_is_too_large_is_refused(site, ann):
     assert await socket.next() is None
 
 
+async def test_no_limit_is_passed_by_tags_padding_or_an_edit(site, ann):
+    here = ("h", site.general)
+    assert "relay_frame_bytes" in await ann.attempt(9, here, ("t", "x" * 2**19), content="hi")
+    about = ("repo", "https://example.com/r"), ("commit", "abcdef1")
+    diff = ("e", (await ann.publish(40008, here, *about, content="+1"))["id"])
+    assert "64 characters" in await ann.attempt(7, diff, content=" " * 64 + "+")
+    assert "61440 bytes" in await ann.attempt(40003, here, diff, content="x" * 61_441)
+
+
+async def test_a_connection_holds_only_so_many_bytes_of_filters(database_url):
+    async with relay_site(database_url, relay_subscription_bytes=1000) as site:
+        socket = await (await site.person("Ann")).connect()
+        wide = {"kinds": [9], "#t": ["x" * 600]}
+        await socket.subscribe("first", wide)
+        await socket.subscribe("first", wide)
+        verb, _, why = await socket.ask("REQ", "second", wide)
+        assert verb == "CLOSED"
+        assert "relay_subscription_bytes" in why
+        await socket.send("CLOSE", "first")
+        await socket.subscribe("second", wide)
+
+
 async def test_malformed_frames_and_bodies_are_refused_and_the_connection_lives(site, ann):
     socket = await ann.connect()
     filters = [

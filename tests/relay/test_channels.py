@@ -102,3 +102,11 @@ async def test_a_deleted_channel_takes_its_workflows_and_is_gone_from_both_doors
     assert await boss.query({"#h": [channel]}) == []
     assert [each["name"] for each in (await boss.rest("GET /channels"))["items"]] == ["general"]
     assert (await ann.attempt(9, ("h", channel), content="hi")).startswith("invalid:")
+
+
+async def test_only_an_admin_brings_people_into_an_archived_channel(ann, bob):
+    here = ("h", await ann.channel("open"))
+    await ann.publish(9002, here, ("archived", "true"))
+    assert await bob.attempt(9021, here) == "invalid: #ops is archived"
+    assert await bob.attempt(9000, here, ("p", bob.id)) == "invalid: #ops is archived"
+    await ann.publish(9000, here, ("p", bob.id))

@@ -172,3 +172,9 @@ async def test_a_filter_that_could_take_anything_must_be_about_the_caller(site, 
     hidden = await site.world.act(ann, chat.post_message, await ann.channel(), "hidden")
     assert len(await ann.query({"ids": [hidden.id]})) == 1
     assert await bob.query({"ids": [hidden.id]}, {"#h": [hidden.channel], "#p": [bob.id]}) == []
+
+
+async def test_a_p_tag_that_holds_no_key_is_no_mention(site, ann, bob):
+    await ann.say("hi", ("p", "<b>"), ("p", bob.id))
+    listed = await bob.rest(f"GET /channels/{site.general}/messages")
+    assert listed["items"][-1]["mentions"] == [bob.id]

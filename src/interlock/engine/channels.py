@@ -129,6 +129,8 @@ async def put_member(
         return before
     if channel.private or before or runs_channel(role):
         await access.managed_channel(work, actor, channel_id)
+    elif not await access.can_manage(work, actor, channel_id):
+        access.require_unarchived(channel)
     member = await access.find_member(work, member_id)
     if (role == "owner") != (before is not None and before.role == "owner"):
         await _check_change_of_owners(work, actor, channel, leaving=role != "owner")

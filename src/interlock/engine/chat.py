@@ -88,7 +88,10 @@ async def edit_message(work: Work, actor: MemberRow, message_id: str, text: str)
         raise Forbidden("only its author may edit a message", code="author_required")
     if message.workflow and tag_value(message.tags, approvals.APPROVAL_TAG):
         raise Conflict("a request for approval stays as it was asked", code="approval_request")
-    posting.check_text(work, text)
+    if message.kind == Kind.DIFF:
+        _check_diff_text(work, text)
+    else:
+        posting.check_text(work, text)
     audit.record(work.tx, actor.id, "message.edited", message.id, channel=message.channel)
     return EVENTS.put(work.tx, replace(message, edited=text))
 
@@ -130,11 +133,15 @@ async def _accept_reaction(work: Work, author: MemberRow, event: Event) -> Event
     return reaction if is_new else None
 
 
-def _check_diff(work: Work, diff: str, repo: str, commit: str) -> None:
+def _check_diff_text(work: Work, diff: str) -> None:
     posting.check_text(work, diff, "the diff")
-    require_clean(repo, "repo")
     if len(diff.encode()) > DIFF_BYTES:
         raise TooLarge(f"a diff has at most {DIFF_BYTES} bytes", code="message_too_large")
+
+
+def _check_diff(work: Work, diff: str, repo: str, commit: str) -> None:
+    _check_diff_text(work, diff)
+    require_clean(repo, "repo")
     if not _REPOSITORY.fullmatch(repo):
         raise Invalid("repo must be an http or https URL", code="invalid_diff")
     if not _COMMIT.fullmatch(commit):

@@ -133,8 +133,9 @@ async def react(
     channel = await CHANNELS.require(work.tx, target.channel)
     require_unarchived(channel)
     require_clean(emoji, "the emoji")
-    emoji = emoji.strip()
-    if not 0 < len(emoji) <= EMOJI_LENGTH:
+    # A signed one is stored as it is, so its padding counts.
+    emoji = emoji if signed else emoji.strip()
+    if not emoji.strip() or len(emoji) > EMOJI_LENGTH:
         raise Invalid(f"an emoji has 1 to {EMOJI_LENGTH} characters", code="invalid_emoji")
     for earlier in await reactions_to(work.tx, [target.id]):
         # A workflow's reaction must not use up its owner's own.

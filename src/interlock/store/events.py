@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from interlock.core.authority import is_key
 from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
@@ -51,7 +52,8 @@ class EventRow(SignedRow, frozen=True):
     def mentions(self) -> list[str]:
         # A workflow's owner is tagged first, which is no mention.
         tags = self.tags[1:] if self.workflow else self.tags
-        return list(dict.fromkeys(tag[1] for tag in tags if len(tag) > 1 and tag[0] == "p"))
+        named = (tag[1] for tag in tags if len(tag) > 1 and tag[0] == "p")
+        return list(dict.fromkeys(filter(is_key, named)))
 
 
 EVENTS = Table("event", EventRow, "id")

@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
+import msgspec
+
 from interlock.definition.jsontext import require_clean
 from interlock.engine.engine import Engine
 from interlock.engine.relay import channel_kinds, chat_kinds, workflow_kinds
@@ -67,6 +69,9 @@ def check_event(event: Event, key: str, limits: Limits) -> None:
         raise TooLarge(
             f"the content is over {limits.relay_content_bytes} bytes (relay_content_bytes)"
         )
+    # HTTP takes larger bodies, but subscribers get the event in one frame.
+    if len(msgspec.json.encode(event)) > limits.relay_frame_bytes:
+        raise TooLarge(f"the event is over {limits.relay_frame_bytes} bytes (relay_frame_bytes)")
     require_clean(event.content, "the content")
     require_clean("".join(part for tag in event.tags for part in tag), "the text of the tags")
 

@@ -150,10 +150,13 @@ class _Connection:
     async def _subscribe(self, name: str, given: Sequence[msgspec.Raw]) -> None:
         peer, limits = self.peer, self.relay.limits
         filters = reads.read_filters(list(map(frames.filter_object, given)), peer.key, limits)
-        if name not in peer.subscriptions and len(peer.subscriptions) >= limits.relay_subscriptions:
+        size, channels = sum(map(len, given)), reads.channels_named_by(filters)
+        others = [each.size for each in peer.subscriptions.values() if each.id != name]
+        if len(others) >= limits.relay_subscriptions:
             raise Unavailable("too many subscriptions (relay_subscriptions)")
-        channels = reads.channels_named_by(filters)
-        subscription = peer.subscriptions[name] = Subscription(name, filters, channels)
+        if sum(others) + size > limits.relay_subscription_bytes:
+            raise Unavailable("too many filters; close a subscription (relay_subscription_bytes)")
+        subscription = peer.subscriptions[name] = Subscription(name, filters, channels, size)
 
         async def job(work: Work) -> reads.History:
             reader = await admit(work, peer.key)

@@ -24,6 +24,8 @@ class Subscription:
     filters: list[Filter]
     # None if it does not keep to certain channels.
     channels: frozenset[str] | None
+    # Of its filters, as they were sent.
+    size: int
     # The `seq` that its stored events reach, once they have been sent.
     after: int | None = None
     # Live events that came before then.
