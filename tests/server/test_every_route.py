@@ -56,6 +56,12 @@ TABLE = {
     "GET /workflows/{id}/decisions": Row(403, 404),
     "POST /workflows/{id}/takeover": Row(403, 404),
     "POST /workflows/{id}/webhook-secret": Row(403, 404, {"grace": "1h"}),
+    "GET /workflows/{id}/outline": Row(403, 404),
+    "GET /overview": Row(200, 200),
+    "POST /channels/{id}/drafts/check": Row(403, 404, {"source": GATE}),
+    "POST /channels/{id}/drafts/dry-run": Row(403, 404, {"source": GATE}),
+    "POST /drafts/machine": Row(403, 200, {"source": "machine: order"}),
+    "POST /console/links": Row(201, 201),
     "POST /apply": Row(403, 200, PROJECT),
     "POST /workflows/{id}/runs": Row(403, 404, {"inputs": {}}),
     "GET /workflows/{id}/runs": Row(403, 404),
@@ -91,6 +97,7 @@ TABLE = {
 # These ask for no member, and have tests of their own.
 OPEN = {"/hooks/{workflow}", "/hooks/runs/{run}/{token}", "/healthz", "/readyz", "/openapi.json"}
 OPEN |= {"/metrics"}
+OPEN |= {"/console/session"}
 DECLARED = {f"{r.method} {r.path.removeprefix(API)}": r for r in ROUTES if r.for_members}
 
 
