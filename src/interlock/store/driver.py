@@ -42,6 +42,9 @@ class Session(Protocol):
 
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]: ...
 
+    async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
+        """All that a query finds for each row of arguments, in one round trip."""
+
     def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
         """A result of any size, `STREAMED_ROWS` at a time."""
 

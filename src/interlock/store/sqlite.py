@@ -63,6 +63,9 @@ class _Session:
             self._spoil(error)
             raise
 
+    async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
+        return [record for args in rows for record in await self.fetch(sql, args)]
+
     async def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
         with _classified():
             cursor = self._connection.execute(sql)

@@ -1,6 +1,5 @@
 """Rows of one table as frozen structs. Every statement made here starts with the community."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Any, Generic, TypeVar, get_type_hints
@@ -29,7 +28,6 @@ class Table(Generic[R]):
         """`group` is an indexed column that never changes, for rows that are read together."""
         self.name = name
         self.row = row
-        self._key_columns = key
         self._group = group
         self._key_of = attrgetter(*key)
         self._single_key = len(key) == 1
@@ -74,22 +72,18 @@ class Table(Generic[R]):
         return [row for key in tx.groups[self][value] if (row := known[key]) is not None]
 
     async def preload(self, tx: Transaction, keys: Iterable[Key]) -> None:
-        """Spare `get` its round trips, with one for all the keys that differ only at the start."""
-        known, (first, *others) = tx.known[self], self._key_columns
-        starts: defaultdict[Key, list[Any]] = defaultdict(list)
-        for key in keys:
-            if key not in known:
-                starts[key[1:]].append(key[0])
-        for rest, values in starts.items():
-            rows = await self._among(tx, first, values, **dict(zip(others, rest, strict=True)))
-            known.update(((value, *rest), None) for value in values)
+        """Spare `get` a round trip for each of these."""
+        known = tx.known[self]
+        if unread := [key for key in keys if key not in known]:
+            rows = await self._fetch_each(tx, self._by_key, unread)
+            known.update(dict.fromkeys(unread))
             known.update((self._key(row), row) for row in rows)
 
     async def preload_groups(self, tx: Transaction, values: Iterable[Any]) -> None:
         known, groups = tx.known[self], tx.groups[self]
         if unread := [value for value in values if value not in groups]:
             await self.flush(tx)
-            rows = await self._among(tx, self._group, unread)
+            rows = await self._fetch_each(tx, f"{self._group} = ?", [(each,) for each in unread])
             groups.update((value, {}) for value in unread)
             for row in rows:
                 known[key := self._key(row)] = row
@@ -149,15 +143,10 @@ class Table(Generic[R]):
         if rows := [self._encode(tx.community, row) for row in unsent.values() if row is not None]:
             await tx.session.execute_many(self._insert, rows)
 
-    async def _among(
-        self, tx: Transaction, column: str, values: list[Any], **equal: Any
-    ) -> list[R]:
-        # Filled up to a power of two, so that few statements have to be prepared.
-        size = 1 << (len(values) - 1).bit_length()
-        conditions = "".join(f"{name} = ? AND " for name in equal)
-        sql = f"{self._select}{conditions}{column} IN ({', '.join('?' * size)})"
-        args = (tx.community, *equal.values(), *values, *values[:1] * (size - len(values)))
-        return [self._decode(record) for record in await tx.session.fetch(sql, args)]
+    async def _fetch_each(self, tx: Transaction, clause: str, keys: list[Key]) -> list[R]:
+        # Given one long IN list, PostgreSQL may prefer to read the whole community.
+        args = [(tx.community, *key) for key in keys]
+        return list(map(self._decode, await tx.session.fetch_each(self._select + clause, args)))
 
     def _hold(self, tx: Transaction, key: Key, row: R | None) -> None:
         tx.writes += 1

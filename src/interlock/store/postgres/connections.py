@@ -7,10 +7,12 @@ trip and never ends on a dead link. Here a connection that is in any doubt is si
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeAlias
 from urllib.parse import parse_qsl, unquote, urlsplit
+from weakref import WeakKeyDictionary
 
 import asyncpg
 
@@ -27,6 +29,9 @@ FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.Intern
 
 _OLDEST_VERSION = 13
 _CACHED_STATEMENTS = 512
+# A connection's plans are made again once it has had them for so long and so many transactions.
+_PLAN_SECONDS = 0.5
+_PLAN_TRANSACTIONS = 8
 _MALFORMED = (
     "the PostgreSQL URL is malformed; it is postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with"
     " any of @ : / ? # % in the password percent-encoded"
@@ -113,6 +118,7 @@ class Pool:
     def __init__(self, server: Server, readers: int, writers: int) -> None:
         self._server = server
         self._idle: list[Connection] = []
+        self._planned: WeakKeyDictionary[Connection, tuple[float, int]] = WeakKeyDictionary()
         self._slots = {False: asyncio.Semaphore(readers), True: asyncio.Semaphore(writers)}
         self._closed = False
 
@@ -132,6 +138,14 @@ class Pool:
                 self._put_back(connection)
         finally:
             slots.release()
+
+    def has_old_plans(self, connection: Connection) -> bool:
+        """Asked once for each transaction. After a yes, they count as new."""
+        now = time.monotonic()
+        since, uses = self._planned.get(connection, (now, 0))
+        are_old = uses >= _PLAN_TRANSACTIONS and now - since >= _PLAN_SECONDS
+        self._planned[connection] = (now, 1) if are_old else (since, uses + 1)
+        return are_old
 
     def drop_idle(self) -> None:
         """When one link has died, the others are likely to be dead too."""

@@ -15,7 +15,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interlock.errors import InterlockError, Invalid
 from interlock.store.driver import (
@@ -31,6 +31,9 @@ from interlock.store.driver import (
 from interlock.store.postgres.connections import APPLICATION, FAULTS, Pool, Server
 from interlock.store.postgres.hints import Hints
 from interlock.store.postgres.link import SILENT_NODE_TICKS, Link, LinkLost, milliseconds
+
+if TYPE_CHECKING:
+    from interlock.store.postgres.connections import Connection
 
 READERS = 6
 WRITERS = 6
@@ -95,6 +98,10 @@ class _Session:
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
         [checked] = self._checked(sql, [args])
         return await self.link.ask(self.link.connection.fetch, _numbered(sql), *checked)
+
+    async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
+        checked = self._checked(sql, rows)
+        return await self.link.ask(self.link.connection.fetchmany, _numbered(sql), checked)
 
     async def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
         cursor = f"stream_{os.urandom(8).hex()}"
@@ -183,7 +190,7 @@ class PostgresDriver:
             session = _Session(Link(connection), self._clock, (self._id, next(self._numbers)))
             try:
                 try:
-                    await session.link.begin(mode)
+                    await session.link.begin(mode, self._planning(connection, mode))
                     yield session
                 finally:
                     await session.link.end()
@@ -194,6 +201,17 @@ class PostgresDriver:
                 if session.community is not None:
                     await self._end_silent_holder(Link(connection), session.community)
                 raise
+
+    def _planning(self, connection: Connection, mode: str) -> str:
+        """Statements that keep PostgreSQL from reading a whole community to find one row.
+
+        Every index starts with the community, so any will do for a planner that expects it to
+        have one row. It expects that of a table that was small when the plan was made, and of a
+        community that its statistics have not seen, unless the plan is for communities in general.
+        """
+        renew = "DISCARD PLANS;" if self._pool.has_old_plans(connection) else ""
+        general = "SET LOCAL plan_cache_mode = force_generic_plan" if mode == _WRITE else ""
+        return renew + general
 
     async def _end_silent_holder(self, link: Link, community: str) -> None:
         arguments = (community, APPLICATION, milliseconds(SILENT_NODE_TICKS))

@@ -58,14 +58,14 @@ class Link:
         self._heartbeat: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
 
-    async def begin(self, mode: str) -> None:
+    async def begin(self, mode: str, then: str = "") -> None:
         # Plans are kept, and one that was made while a table was empty must not scan it when full.
         await self.execute(
             f"BEGIN ISOLATION LEVEL {mode};"
             f" SET LOCAL idle_in_transaction_session_timeout = {milliseconds(SILENT_NODE_TICKS)};"
             f" SET LOCAL lock_timeout = {milliseconds(LOCK_TICKS)};"
             f" SET LOCAL statement_timeout = {milliseconds(STATEMENT_TICKS)};"
-            " SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
+            f" SET LOCAL enable_seqscan = off; SET LOCAL jit = off; {then}"
         )
         self.patience = STATEMENT_TICKS + _SPARE_TICKS
 
