@@ -48,12 +48,33 @@ async def test_what_is_said_while_the_bot_is_out_triggers_nothing_when_it_is_bac
     await team.attach(ECHO)
     await team.alice.remove(team.channel, bot.key)
     await bot.tells("no longer in #ops")
-    await team.say("behind its back")
+    await team.say("behind its back", age=2)
     bot.told.clear()
     await team.alice.add(team.channel, bot.key, "bot")
     await bot.tells("Following #ops")
     await bot.hears(await team.say("welcome back"))
     assert await team.said() == ["echo welcome back"]
+
+
+async def test_what_is_said_just_after_the_bot_is_added_is_answered_however_late_it_notices(
+    team, bot
+):
+    secret = await team.alice.create_channel("secret")
+    await team.alice.say(secret, "before", age=2)
+    team.proxy.go_down()
+    await bot.start("secret", ECHO)
+    await team.alice.add(secret, bot.key, "bot")
+    after = await team.alice.say(secret, "after")
+    team.proxy.is_down = False
+    await bot.hears(after)
+    assert [post.content for post in await team.alice.read(secret, bot.key)] == ["echo after"]
+
+
+async def test_a_name_that_only_the_host_knows_is_pointed_out(team, bot):
+    ask = "{id: a, action: request_approval, from: ['@bob', any, channel-admin], message: m}"
+    await team.attach(f"name: A\ntrigger: {{on: manual}}\nsteps: [{ask}]")
+    assert '"bob"' in await bot.tells("who is nobody here")
+    assert len([text for text in bot.told if "who is nobody here" in text]) == 1
 
 
 async def test_a_list_that_a_search_by_member_misses_does_not_put_the_bot_out(team, bot):

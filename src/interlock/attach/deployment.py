@@ -7,10 +7,11 @@ from interlock.attach import listings
 from interlock.attach.directory import Directory
 from interlock.attach.listings import Description
 from interlock.attach.notices import Notices, how_to_add
-from interlock.core.authority import runs_channel
+from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, runs_channel
 from interlock.core.project import DEFAULT_CHANNEL, Project
+from interlock.definition.template import Template
 from interlock.engine import apply
-from interlock.engine.access import channel_key
+from interlock.engine.access import channel_key, members_in
 from interlock.engine.communities import the_operator
 from interlock.engine.engine import Engine
 from interlock.engine.work import Work
@@ -73,7 +74,24 @@ class Deployment:
         async def job(work: Work) -> apply.Applied:
             return await apply.apply(work, await the_operator(work), self._name, self._project)
 
-        return await self._engine.write(self._engine.first_community.id, job)
+        applied = await self._engine.write(self._engine.first_community.id, job)
+        for label in await self._engine.read(self._engine.first_community.id, self._unknown_people):
+            self._notices.warn(
+                f'A workflow names "{label}", who is nobody here: names and roles on the host do'
+                " not count. Run `interlock members add NAME --pubkey KEY [--role ROLE]`."
+            )
+        return applied
+
+    async def _unknown_people(self, work: Work) -> list[str]:
+        written = [
+            template.source
+            for parsed in self._project.workflows.values()
+            for step in parsed.unwrap().all_steps.values()
+            for template in step.args.get("to" if step.action == "send_dm" else "from") or ()
+            if isinstance(template, Template) and template.is_constant
+        ]
+        labels = set(Audience.of(written).labels) - {ANYONE, *LABELS_OF_CHANNEL_ROLE["owner"]}
+        return [each for each in sorted(labels) if not await members_in(work, Audience.of([each]))]
 
     def _lack(self, place: str) -> str | None:
         bot, owner, joined = self._client.keys.public, self._directory.owner, self._joined(place)

@@ -55,12 +55,18 @@ class Inbound:
         self._guard = guard
         self._notices = notices
 
-    async def begin(self, channel: str) -> None:
-        """In a channel that the bot has just joined, pass over all that was said before."""
+    async def begin(self, channel: str, waiting_since: int | None = None) -> None:
+        """In a channel that is new to the bot, pass over what was said before.
+
+        If it was added while it ran (`waiting_since`), that is before it was added: someone who
+        adds it and speaks at once expects an answer, however long it took to notice.
+        """
         if await self._read(partial(_window_start, channel=channel)) is not None:
             return
         now = int(time.time())
         history = await self._since(channel, now - OVERLAP_SECONDS)
+        if waiting_since and (added_at := await self._added_at(channel, waiting_since)):
+            history = [event for event in history if event.created_at < added_at]
 
         async def job(work: Work) -> None:
             await _pass_over(work, history)
@@ -100,6 +106,15 @@ class Inbound:
             where = self._directory.name_of(channel)
             self._notices.warn(f"The event {event.id} in {where} was passed over: {error}")
             await self._write(partial(_pass_over, events=[event]))
+
+    async def _added_at(self, channel: str, since: int) -> int | None:
+        ours = {"kinds": [Kind.MEMBER_ADDED], "#p": [self._client.keys.public], "since": since}
+        times = [
+            event.created_at
+            for event in await self._client.query(ours)
+            if event.pubkey == self._directory.relay_key and tag_value(event.tags, "h") == channel
+        ]
+        return max(times, default=None)
 
     async def _since(self, channel: str, start: int) -> list[Event]:
         return await self._client.query(

@@ -29,7 +29,9 @@ from interlock.store.events import EventRow
 from interlock.store.members import MEMBERS
 
 FIRST_PAUSE_SECONDS = 0.1
-LONGEST_PAUSE_SECONDS = 10
+LONGEST_PAUSE_SECONDS = 2
+# A link that has lasted this long is tried again at once.
+STEADY_SECONDS = 10
 # Start-up waits this long for the host, and then goes on without it.
 START_SECONDS = 10
 _PROFILE = '{"name":"Interlock","display_name":"Interlock","about":"Runs workflows","bot":true}'
@@ -69,6 +71,7 @@ class Link:
         self._deployment: Deployment | None = None
         self._followed: set[str] = set()
         self._has_profile = False
+        self._started_at = int(time.time())
         self._has_tried = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -139,7 +142,7 @@ class Link:
             except Exception:
                 log.exception("following the host failed")
             self._has_tried.set()
-            lasted = time.monotonic() - began > LONGEST_PAUSE_SECONDS
+            lasted = time.monotonic() - began > STEADY_SECONDS
             pause = FIRST_PAUSE_SECONDS if lasted else min(pause * 1.5, LONGEST_PAUSE_SECONDS)
             await asyncio.sleep(pause * random.uniform(0.5, 1))
 
@@ -166,8 +169,9 @@ class Link:
         if self._deployment is not None:
             await self._deployment.join_open_channels()
         channels = list(self._directory.rosters)
+        waiting_since = self._started_at if self._has_tried.is_set() else None
         for channel in channels:
-            await self._inbound.begin(channel)
+            await self._inbound.begin(channel, waiting_since)
             if channel not in self._followed:
                 self._notices.news(f"Following {self._directory.name_of(channel)}.")
                 self._followed.add(channel)
