@@ -18,7 +18,9 @@ def pytest_addoption(parser):
 
 
 def pytest_generate_tests(metafunc):
-    if "database_kind" in metafunc.fixturenames:
+    marks = metafunc.definition.iter_markers("parametrize")
+    chooses_itself = any(mark.args[0] == "database_kind" for mark in marks)
+    if "database_kind" in metafunc.fixturenames and not chooses_itself:
         if chosen := metafunc.config.getoption("--database"):
             metafunc.parametrize("database_kind", [chosen])
         elif metafunc.definition.path.parent.name in _ON_BOTH:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from interlock.core.authority import name_key
-from interlock.engine.engine import KEY_FINGERPRINT, Engine
+from interlock.engine.engine import Engine
 from interlock.engine.entities.verification import verify_log
 from interlock.engine.vault import load_or_create_key
 from interlock.errors import Invalid, NotFound
 from interlock.library.keys import find_key
-from interlock.store.communities import all_communities, get_setting
+from interlock.store.communities import KEY_FINGERPRINT, all_communities, get_setting
 from interlock.store.database import SYSTEM, Database, sqlite_path
 
 

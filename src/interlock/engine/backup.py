@@ -9,20 +9,22 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from interlock.engine.engine import KEY_FINGERPRINT
 from interlock.engine.vault import Vault
 from interlock.engine.work import digest_of
 from interlock.errors import Conflict, InterlockError, Invalid, NotFound
 from interlock.store import backup, backup_file
 from interlock.store.backup_file import Header
-from interlock.store.communities import community_of_token, get_setting, put_setting
+from interlock.store.communities import (
+    KEY_FILE,
+    KEY_FINGERPRINT,
+    community_of_token,
+    get_setting,
+    put_setting,
+)
 from interlock.store.database import SYSTEM, connect, sqlite_path
 from interlock.store.driver import Driver, OutcomeUnknown, Session
 from interlock.store.migrate import require_known, stored_version
 from interlock.store.transaction import Transaction
-
-# The setting in which a server leaves the path of its key file.
-KEY_FILE = "key_file"
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,14 +21,13 @@ from interlock.engine.work import STEPS_PER_JOB, Node, Work
 from interlock.engine.worker import Worker
 from interlock.errors import Conflict, InterlockError
 from interlock.limits import DEFAULT_LIMITS, Limits
-from interlock.store.communities import CommunityRow, get_setting, put_setting
+from interlock.store.communities import KEY_FINGERPRINT, CommunityRow, get_setting, put_setting
 from interlock.store.database import SYSTEM, Database
 from interlock.store.transaction import Transaction
 
 T = TypeVar("T")
 Job = Callable[[Work], Awaitable[T]]
 
-KEY_FINGERPRINT = "key_fingerprint"
 
 log = logging.getLogger(__name__)
 

@@ -3,15 +3,12 @@
 import os
 from pathlib import Path
 
-from interlock.engine.engine import KEY_FINGERPRINT
 from interlock.engine.vault import Vault, load_or_create_key
 from interlock.errors import Conflict, Invalid
-from interlock.store.communities import get_setting
+from interlock.store.communities import KEY_FILE, KEY_FINGERPRINT, get_setting
 from interlock.store.database import SYSTEM, Database, sqlite_path
 from interlock.store.transaction import Transaction
 
-# The setting in which a server leaves the path of its key file.
-KEY_FILE = "key_file"
 # Anyone can compute a chain made with this, so it shows accidents and not forgery.
 NO_KEY = "unkeyed"
 

@@ -5,11 +5,8 @@ from interlock.engine import machines
 from interlock.engine.catalog import StoredMachine
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Invalid, NotFound
-from interlock.store.communities import get_setting
+from interlock.store.communities import SERVED, get_setting
 from interlock.store.machines import MACHINES
-
-# The setting that a server leaves in every database it has run on.
-SERVED = "served"
 
 
 class Rules:

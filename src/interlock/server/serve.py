@@ -23,7 +23,7 @@ from interlock.server.api.sessions import link_url
 from interlock.server.app import HttpServer
 from interlock.server.data_folder import DataFolder, sole_server
 from interlock.server.observing import observing
-from interlock.store.communities import get_setting, put_setting
+from interlock.store.communities import KEY_FILE, SERVED, get_setting, put_setting
 from interlock.store.database import sqlite_path
 
 
@@ -142,13 +142,13 @@ async def _prepare(
             await require_unattached(work)
         if given_token:
             await communities.set_operator_token(work, "environment", given_token)
-        elif await get_setting(work.tx, "served") is None:
+        elif await get_setting(work.tx, SERVED) is None:
             made_token = members.new_token()
             await communities.set_operator_token(work, "first start", made_token)
         await communities.set_operator_token(work, folder.token_source, local_token)
-        await put_setting(work.tx, "served", "1")
+        await put_setting(work.tx, SERVED, "1")
         if "INTERLOCK_SECRET_KEY" not in os.environ:
-            await put_setting(work.tx, "key_file", str(folder.key_file))
+            await put_setting(work.tx, KEY_FILE, str(folder.key_file))
         operator = await communities.the_operator(work)
         applied = None if project is None else await apply.apply(work, operator, name, project)
         secret = await sessions.new_link(work, operator.id)

@@ -7,6 +7,11 @@ from msgspec.structs import astuple
 from interlock.store.table import Page, Row
 from interlock.store.transaction import Transaction
 
+# Settings: which secret key the data needs, where its file was, and whether a server has run here.
+KEY_FINGERPRINT = "key_fingerprint"
+KEY_FILE = "key_file"
+SERVED = "served"
+
 
 class CommunityRow(Row, frozen=True):
     id: str
