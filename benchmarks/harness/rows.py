@@ -1,6 +1,7 @@
 """Reads the database behind a server's back, to see that what was counted was really done."""
 
 import json
+from collections import Counter
 
 from benchmarks.harness.node import TEXT, Hook
 from benchmarks.harness.processes import BenchmarkError, wait_for
@@ -27,22 +28,32 @@ def wait_until_completed(store: Store, hook: Hook, runs: int, pause: float = 0.0
 def verify_runs(store: Store, hook: Hook, runs: int, *, steps: int, messages: int) -> None:
     """Raises unless so many runs completed, each with its trace and its signed, audited posts."""
     ours = f"community = '{hook.community}'"
-    completed = f"SELECT id {hook.runs} AND status = 'completed'"
-    require("completed runs", count(store, f"{hook.runs} AND status = 'completed'"), runs)
-    traced = f"FROM run_step WHERE {ours} AND run IN ({completed}) AND status = 'completed'"
-    require("trace entries", count(store, traced), runs * steps)
-    require("tasks left", count(store, f"FROM task WHERE {ours} AND run IN ({completed})"), 0)
-    if not messages:
-        return
-    [(channel,)] = store.query(f"SELECT channel FROM workflow WHERE {ours} AND id = '{hook.id}'")
+    completed = _column(store, f"SELECT id {hook.runs} AND status = 'completed'")
+    require("completed runs", len(completed), runs)
+    # Ids follow the clock, so this spares reading a large store's other runs.
+    nearby = f"{ours} AND run BETWEEN '{min(completed)}' AND '{max(completed)}'"
+    traced = _column(store, f"SELECT run FROM run_step WHERE {nearby} AND status = 'completed'")
+    require(f"runs with {steps} steps", sum(traced[run] == steps for run in completed), runs)
+    tasks = _column(store, f"SELECT run FROM task WHERE {nearby}")
+    require("runs with a task left", len(tasks & completed), 0)
+    if messages:
+        _verify_posts(store, hook, Counter(dict.fromkeys(completed, messages)))
+
+
+def _verify_posts(store: Store, hook: Hook, expected: Counter[str]) -> None:
+    ours = f"community = '{hook.community}'"
+    [(channel, saved)] = store.query(f"SELECT channel, seq FROM workflow WHERE id = '{hook.id}'")
     posts = f"FROM event WHERE {ours} AND channel = '{channel}' AND workflow = '{hook.id}'"
-    by_run = dict(store.query(f"SELECT run, count(*) {posts} AND content = '{TEXT}' GROUP BY run"))
-    complete = sum(by_run.pop(run, 0) == messages for (run,) in store.query(completed))
-    require(f"runs with {messages} messages", complete, runs)
-    require("other runs with messages", len(by_run), 0)
-    audited = f"FROM audit WHERE {ours} AND subject IN (SELECT id {posts})"
-    require("audit rows", count(store, audited), runs * messages)
+    found = _column(store, f"SELECT run {posts} AND content = '{TEXT}'")
+    require("messages missing", (expected - found).total(), 0)
+    require("messages too many", (found - expected).total(), 0)
+    audited = _column(store, f"SELECT subject FROM audit WHERE {ours} AND seq > {saved}")
+    require("messages not audited", len(_column(store, f"SELECT id {posts}") - audited), 0)
     _verify_signatures(store, posts)
+
+
+def _column(store: Store, sql: str) -> Counter[str]:
+    return Counter(value for (value,) in store.query(sql))
 
 
 def _verify_signatures(store: Store, posts: str) -> None:

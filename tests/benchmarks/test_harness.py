@@ -32,10 +32,10 @@ def measured():
     ("table", "damage", "complaint"),
     [
         ("run", "UPDATE run SET status = 'failed'", "completed runs: found 19"),
-        ("run_step", "DELETE FROM run_step", "trace entries: found 59"),
-        ("event", "DELETE FROM event", "runs with 3 messages: found 19"),
+        ("run_step", "DELETE FROM run_step", "runs with 3 steps: found 19"),
+        ("event", "DELETE FROM event", "messages missing: found 1"),
         ("event", "UPDATE event SET created_at = 1", "valid signatures: found 59"),
-        ("event", "UPDATE event SET id = 'unaudited'", "audit rows: found 59"),
+        ("event", "UPDATE event SET id = 'unaudited'", "messages not audited: found 1"),
     ],
 )
 def test_one_damaged_row_fails_a_verification_that_had_passed(
