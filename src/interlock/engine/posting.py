@@ -3,9 +3,9 @@
 import os
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.core.mentions import find_mentions
@@ -37,8 +37,7 @@ TOPIC_LENGTH = 1024
 Tags = list[list[str]]
 
 
-@dataclass(frozen=True, slots=True)
-class Voice:
+class Voice(Struct, frozen=True):
     """Who an event is from: a member, a run on its owner's behalf, or Interlock itself."""
 
     author: str

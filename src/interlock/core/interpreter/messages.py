@@ -1,21 +1,20 @@
 """What goes into the interpreter, and the effects that come out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from interlock.core.interpreter.state import Ending, Failure, FinalStatus, OpenStep
 from interlock.definition.workflow import Step
 
 
-@dataclass(frozen=True, slots=True)
-class Succeeded:
+class Succeeded(Struct, frozen=True):
     output: Mapping[str, Any]
     variables: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
-class Failed:
+class Failed(Struct, frozen=True):
     code: str
     message: str
     output: Mapping[str, Any] | None = None
@@ -24,15 +23,13 @@ class Failed:
     retry_after: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class NotApproved:
+class NotApproved(Struct, frozen=True):
     output: Mapping[str, Any]
     message: str
     expired: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Stopped:
+class Stopped(Struct, frozen=True):
     status: FinalStatus
     reason: str | None
 
@@ -40,18 +37,15 @@ class Stopped:
 Outcome = Succeeded | Failed | NotApproved | Stopped
 
 
-@dataclass(frozen=True, slots=True)
-class Proceed:
+class Proceed(Struct, frozen=True):
     """Start, or go on after `Pause`."""
 
 
-@dataclass(frozen=True, slots=True)
-class TryAgain:
+class TryAgain(Struct, frozen=True):
     """Go back to the step that failed the run."""
 
 
-@dataclass(frozen=True, slots=True)
-class Seen:
+class Seen(Struct, frozen=True):
     """The answer to `Look`. `state` is None if there is no such entity."""
 
     machine: str
@@ -60,8 +54,7 @@ class Seen:
     seq: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(Struct, frozen=True):
     """The answer to `Perform`."""
 
     entry: int
@@ -71,8 +64,7 @@ class Report:
 Input = Proceed | TryAgain | Seen | Report
 
 
-@dataclass(frozen=True, slots=True)
-class Perform:
+class Perform(Struct, frozen=True):
     """Make an attempt at a step, after `pause` seconds if the last one ended in `failure`."""
 
     open: OpenStep
@@ -80,8 +72,7 @@ class Perform:
     failure: Failure | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Close:
+class Close(Struct, frozen=True):
     """Write a step's end in the trace. One that never began, such as a skipped one, is new."""
 
     entry: int
@@ -94,21 +85,18 @@ class Close:
     is_new: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Look:
+class Look(Struct, frozen=True):
     """Read an entity's present state."""
 
     machine: str
     id: str
 
 
-@dataclass(frozen=True, slots=True)
-class Pause:
+class Pause(Struct, frozen=True):
     """Much has been done in one go: commit it, then send `Proceed`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Finish:
+class Finish(Struct, frozen=True):
     ending: Ending
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from msgspec import Struct
+
 from interlock.definition.fields import ActionSpec
 from interlock.errors import InterlockError, Invalid
 
@@ -81,8 +83,7 @@ class Waiting:
     output: dict[str, Any] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class StepContext:
+class StepContext(Struct, frozen=True):
     work: Work
     run: RunRow
     workflow: Workflow
