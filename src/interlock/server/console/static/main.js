@@ -11,8 +11,8 @@ const app = document.getElementById("app");
 const LINK = /^#link=(.+)/;
 let visit = new AbortController();
 
-function leave() {
-  visit.abort();
+function leave(reason) {
+  visit.abort(reason);
   visit = new AbortController();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   return visit.signal;
@@ -27,7 +27,7 @@ async function enter() {
 }
 
 function askToSignIn(why) {
-  leave();
+  leave("signed-out");
   fill(app, signInPage(why, enter)).querySelector("input").focus();
 }
 

@@ -1,5 +1,9 @@
 // Keeps part of a page up to date by polling, while the tab can be seen.
 
+// What is slow to answer is asked for less often.
+const REST_FACTOR = 10;
+const LONGEST_REST_MS = 30e3;
+
 /**
  * Loads and renders now, and again whenever the data has changed, until `signal` aborts.
  * Resolves to a function that refreshes at once. `every` is milliseconds, or a function of the data.
@@ -10,15 +14,18 @@ export async function live(signal, load, render, every = 3000) {
   let timer;
   let asked = 0;
   let answered = 0;
+  let rest = 0;
   const schedule = () => {
     clearTimeout(timer);
-    if (!signal.aborted) timer = setTimeout(refresh, typeof every === "function" ? every(data) : every);
+    if (!signal.aborted) timer = setTimeout(refresh, Math.max(typeof every === "function" ? every(data) : every, rest));
   };
   async function refresh() {
     if (signal.aborted || document.hidden) return;
     const turn = ++asked;
     try {
+      const began = performance.now();
       const fresh = await load();
+      rest = Math.min((performance.now() - began) * REST_FACTOR, LONGEST_REST_MS);
       report(null);
       if (turn < answered || signal.aborted) return;
       [answered, data] = [turn, fresh];

@@ -18,7 +18,10 @@ export async function approvalsPage(page) {
   const [, query, nothing] = VIEWS.get(view);
   const names = new Map((await all("workflows")).map((workflow) => [workflow.id, workflow.name]));
   const list = h("div.stack");
-  const load = () => Promise.all([get("approvals", { ...query, limit: PAGE, after: page.query.after }), view && answerable()]);
+  async function load() {
+    const found = await get("approvals", { ...query, limit: PAGE, after: page.query.after });
+    return [found, view && (await answerable(found.items))];
+  }
   const render = ([{ items, next }, mine]) =>
     fill(
       list,
@@ -33,7 +36,7 @@ export async function approvalsPage(page) {
 
 export async function approvalPage(page, id) {
   const box = h("div");
-  const load = () => Promise.all([get(path`approvals/${id}`), answerable()]);
+  const load = () => get(path`approvals/${id}`).then(async (approval) => [approval, await answerable([approval])]);
   await live(page.signal, load, ([approval, mine]) => fill(box, approvalCard(approval, mine.includes(approval.id))));
   return h("div.page.narrow", heading(page, "Request for approval", { crumbs: [link("#/approvals", "Approvals")] }), box);
 }

@@ -43,14 +43,14 @@ export async function channelPage(page, id) {
   const diffTool = button("Diff", () => postDiff(shown.channel), ".plain", { title: "Post a diff" });
   const box = composer(`Message #${shown.channel.name}`, () => shown.members.map((member) => member.name), send, diffTool);
   async function load() {
-    const [channel, members, messages, approvals, mine, overview] = await Promise.all([
+    const [channel, members, messages, approvals, overview] = await Promise.all([
       get(route),
       all(`${route}/members`),
       past.catchUp(),
       latest("approvals", 100),
-      answerable(),
       get("overview", { channel: id }),
     ]);
+    const mine = await answerable(approvals.items.filter((approval) => approval.channel === id));
     const cards = await Promise.all(overview.items.slice(0, WORKFLOWS_SHOWN).map(withSuggestion));
     return { channel, members, cards, total: overview.items.length, hasOlder: past.hasOlder(), messages: annotated(messages, overview.items, approvals.items, mine) };
   }

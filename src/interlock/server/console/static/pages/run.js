@@ -27,7 +27,7 @@ export async function runPage(page, id) {
     const run = await get(route);
     const asking = run.steps.filter((step) => step.status === "waiting_approval");
     const approvals = await Promise.all(asking.map((step) => get(path`approvals/${step.output.approval_id}`)));
-    return { run, approvals, mine: asking.length ? await answerable() : [], now: run.finished_at ?? new Date().toISOString() };
+    return { run, approvals, mine: await answerable(approvals), now: run.finished_at ?? new Date().toISOString() };
   }
   function render({ run, approvals, mine, now }) {
     update(top, run, () => topOf(page, run, route));

@@ -1,14 +1,21 @@
 // A request for approval: who has answered, and the buttons.
 
-import { all, path, post } from "../lib/api.js";
+import { latest, path, post } from "../lib/api.js";
 import { memberName } from "../lib/directory.js";
 import { h } from "../lib/dom.js";
 import { sentence, when } from "../lib/format.js";
 import { icon } from "./icons.js";
 import { badge, button, channelLink, done, entityLink, facts, runLink, statusMark, workflowLink } from "./widgets.js";
 
-export async function answerable() {
-  return (await all("approvals", { mine: true })).map((approval) => approval.id);
+const SEARCHED = 200;
+
+/** The ids of those to offer buttons for. Past the latest few the API itself is left to refuse. */
+export async function answerable(approvals) {
+  const open = approvals.filter((approval) => approval.status === "pending");
+  if (!open.length) return [];
+  const { items, next } = await latest("approvals", SEARCHED, { mine: true });
+  const isOlder = (approval) => next && (!items.length || approval.created_at <= items.at(-1).created_at);
+  return open.filter((approval) => items.some(({ id }) => id === approval.id) || isOlder(approval)).map(({ id }) => id);
 }
 
 export function approvalStatus({ status, answers, quorum }) {

@@ -60,7 +60,7 @@ export function editor(page, { text, saved, check, onChecked, onSave }) {
   page.unsaved = () => area.value !== untouched;
   if (rescued?.key === rescueKey(page)) area.value = rescued.text;
   rescued = null;
-  addEventListener("signed-out", () => (rescued = { key: rescueKey(page), text: area.value }), { signal: page.signal, capture: true });
+  page.signal.addEventListener("abort", () => page.signal.reason === "signed-out" && (rescued = { key: rescueKey(page), text: area.value }));
   paint();
   const keys = h("small", { id: "editor-keys" }, "Tab indents · Esc, then Tab, leaves · Ctrl+S saves");
   const element = h("div.editor", h("div.sheet", h("div.layers", copy, area)), h("div.bar", verdict, keys), list);

@@ -9,7 +9,8 @@ import { askToRun } from "./inputs.js";
 import { runStrip } from "./run-list.js";
 import { button, link, tag, toast, workflowLink } from "./widgets.js";
 
-const POST = /^# Try: interlock channels post \S+ "(.+)"\s*$/m;
+// Short, because the button must show all that it would post in the member's name.
+const POST = /^# Try: interlock channels post \S+ "(.{1,120})"\s*$/m;
 const RUN = /^# Try: interlock workflows run .*$/m;
 const suggestions = new Map();
 
@@ -43,7 +44,7 @@ function starter(workflow, kind) {
   const { text, inputs = {} } = workflow.suggestion ?? {};
   if (text) {
     const say = () => post(path`channels/${workflow.channel}/messages`, { text }).then(changed);
-    return button([icon("chat"), h("span.clip", `Post “${text}”`)], say, kind);
+    return button([icon("chat"), h("span", `Post “${text}”`)], say, kind);
   }
   const declared = Object.entries(workflow.inputs).map(([name, each]) => [name, { ...each, default: inputs[name] ?? each.default }]);
   const started = () => (toast(`${workflow.name} started`), changed());

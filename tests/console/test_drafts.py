@@ -1,0 +1,193 @@
+"""Checking and trying what is not saved."""
+
+import textwrap
+
+import pytest
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_kind(request):
+    return request.param
+
+
+async def dry_run(site, source, by=None, **body):
+    """The reply, having checked that nothing was changed."""
+    before = await site.world.dump()
+    body["source"] = textwrap.dedent(source)
+    reply = await (by or site.admin).ask(f"POST /channels/{site.general}/drafts/dry-run", body)
+    await site.world.settle()
+    assert await site.world.dump() == before
+    return reply
+
+
+def saying(text, trigger):
+    return (
+        f"name: Say\ntrigger: {trigger}\nsteps: [{{id: say, action: send_message, text: '{text}'}}]"
+    )
+
+
+def said(reply):
+    return reply["run"]["steps"][-1]["input"]["text"]
+
+
+async def test_a_dry_run_plays_approvers_services_and_time_and_opens_no_secret(site, mock):
+    await site.member("Dana", "finance")
+    await site.admin.do("PUT /secrets/KEY", {"value": "hunter2"})
+    await site.admin.do("PUT /machines/order", site.order(f"{mock.url}/effect"))
+    source = f"""
+        name: Everything
+        enabled: false
+        trigger: {{on: webhook}}
+        entity: {{machine: order, id: '{{{{payload.id}}}}', state: initiated, create: true}}
+        steps:
+          - {{id: pay, action: transition, event: pay}}
+          - {{id: deliver, action: transition, event: deliver}}
+          - {{id: ask, action: request_approval, from: '@finance', message: Go}}
+          - {{id: rest, action: delay, duration: 3d}}
+          - id: call
+            action: call_webhook
+            url: {mock.url}/call
+            headers: {{Authorization: '{{{{secrets.KEY}}}}'}}
+            retry: {{attempts: 3}}
+          - id: say
+            action: send_message
+            text: '{{{{entity.state}}}} {{{{steps.ask.output.approver_name}}}}
+              {{{{steps.call.output.json.n}}}}'
+    """
+    sample = {"payload": {"id": "o-1"}}
+    reply = await dry_run(site, source, sample=sample, assume={"json": {"n": 7}})
+    assert (reply["run"]["status"], said(reply)) == ("completed", "delivered Dana 7")
+    assert "hunter2" not in str(reply.json)
+    for assume, code in [
+        ({"approvals": "deny"}, "approval_denied"),
+        ({"approvals": "expire"}, "approval_expired"),
+        ({"status": 400}, "effect_refused"),
+    ]:
+        reply = await dry_run(site, source, sample=sample, assume=assume)
+        assert reply["run"]["error"]["code"] == code
+    assert mock.calls == []
+
+
+async def test_a_dry_run_retries_as_a_real_one_would_and_follows_called_workflows(site):
+    await site.admin.save("""
+        name: Callee
+        trigger: {on: manual}
+        steps: [{id: call, action: call_webhook, url: 'https://example.com', retry: {attempts: 3}}]
+    """)
+    caller = """
+        name: Caller
+        trigger: {on: manual}
+        steps: [{id: go, action: run_workflow, workflow: Callee}]
+    """
+    assert (await dry_run(site, caller))["run"]["status"] == "completed"
+    assert (
+        "answered 503"
+        in (await dry_run(site, caller, assume={"status": 503}))["run"]["error"]["message"]
+    )
+
+
+async def test_a_long_dry_run_stops_unfinished(site):
+    source = """
+        name: Long
+        trigger: {on: webhook}
+        steps: [{id: rest, for_each: payload, action: delay, duration: 1s}]
+    """
+    assert (await dry_run(site, source, sample={"payload": [0] * 500}))["run"][
+        "status"
+    ] == "waiting"
+
+
+async def test_every_kind_of_trigger_can_be_tried(site):
+    await site.admin.do("PUT /machines/order", site.order())
+    await site.admin.do("POST /entities/order", {"id": "o-1"})
+    await site.admin.do("POST /entities/order/o-1/events", {"event": "pay"})
+    for trigger, sample, name, value in [
+        ("{on: message_posted}", {"text": "hi"}, "text", "hi"),
+        ("{on: diff_posted}", {"text": "+a"}, "commit", "0123abc"),
+        ("{on: reaction_added, emoji: eyes}", {"emoji": "👀"}, "message_text", "Hello"),
+        ("{on: member_joined}", {}, "author_name", "Administrator"),
+        ("{on: schedule, interval: 1h}", {}, "scheduled_at", "2027-01-01T00:00:00Z"),
+        ("{on: entity_changed, machine: order, to: paid}", {"entity": "o-1"}, "event", "pay"),
+    ]:
+        assert (
+            said(await dry_run(site, saying(f"{{{{trigger.{name}}}}}", trigger), sample=sample))
+            == value
+        )
+
+
+async def test_a_dry_run_says_why_no_run_would_start(site):
+    await site.admin.do("PUT /machines/order", site.order())
+    await site.admin.do("POST /entities/order", {"id": "o-1"})
+    for trigger, reason in [
+        ('{on: message_posted, filter: trigger.text == "go"}', "filter_false"),
+        ("{on: reaction_added, emoji: eyes}", "other_emoji"),
+        ("{on: entity_changed, machine: order, to: paid}", "other_change"),
+    ]:
+        reply = await dry_run(site, saying("x", trigger), sample={"entity": "o-1"})
+        assert (reply["run"], reply["declined"]["reason"]) == (None, reason)
+
+
+async def test_a_past_event_is_replayed_only_for_those_who_may_see_it(site):
+    dana, source = await site.member("Dana"), saying("{{payload.card}}", "{on: webhook}")
+    hook = await site.admin.save(saying("x", "{on: webhook}"))
+    secret = {"X-Webhook-Secret": hook["webhook_secret"]}
+    past = {
+        "run": (await site.stranger.send("POST", hook["webhook_url"], {"card": "42"}, secret))[
+            "run_id"
+        ]
+    }
+    assert said(await dry_run(site, source, sample=past)) == "42"
+    assert (await dry_run(site, source, by=dana, sample=past)).refusal == (403, "owner_required")
+
+    hidden = (await site.admin.do("POST /channels", {"name": "hidden"}))["id"]
+    past = {
+        "message": (await site.admin.do(f"POST /channels/{hidden}/messages", {"text": "hush"}))[
+            "id"
+        ]
+    }
+    source = saying("{{trigger.text}}", "{on: message_posted}")
+    assert said(await dry_run(site, source, sample=past)) == "hush"
+    assert (await dry_run(site, source, by=dana, sample=past)).status == 403
+
+
+async def test_a_draft_that_could_not_be_saved_cannot_be_tried(site):
+    outside = "name: Out\ntrigger: {on: manual}\nsteps: [{id: a, action: call_webhook, url: 'https://example.com'}]"
+    assert (await dry_run(site, outside, by=await site.member("Dana"))).status == 403
+    assert (await dry_run(site, "name: Broken")).refusal == (422, "invalid_definition")
+
+
+async def test_a_refused_transition_comes_with_the_states_that_lead_to_it(site):
+    await site.admin.do("PUT /machines/order", site.order())
+    source = textwrap.dedent("""
+        name: Late
+        trigger: {on: webhook}
+        entity: {machine: order, id: '{{payload.id}}', state: initiated}
+        steps:
+          - {id: pay, action: transition, event: pay}
+          - {id: undo, action: transition, event: cancel}
+    """)
+    checked = await site.admin.do(f"POST /channels/{site.general}/drafts/check", {"source": source})
+    [problem] = checked["diagnostics"]
+    assert problem["path"] == {
+        "machine": "order",
+        "states": ["initiated", "paid"],
+        "step": "undo",
+        "event": "cancel",
+        "to": None,
+    }
+    assert [(step["id"], step["line"]) for step in checked["outline"]["steps"]] == [
+        ("pay", 6),
+        ("undo", 7),
+    ]
+
+
+async def test_any_half_typed_text_gets_diagnostics_and_not_an_error(site):
+    texts = {
+        f"channels/{site.general}/drafts/check": saying(
+            "{{item}}", "{on: schedule, cron: '0 9 * * *'}"
+        ),
+        "drafts/machine": site.order(),
+    }
+    for route, text in texts.items():
+        for end in range(0, len(text), 5):
+            assert "diagnostics" in await site.admin.do(f"POST /{route}", {"source": text[:end]})
