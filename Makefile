@@ -18,7 +18,7 @@ test: $(VENV)/.installed-dev
 chaos: $(VENV)/.installed
 	$(BIN)/python -m chaos $(ARGS)
 
-# Interlock is installed as the peers are: alone, since yarl loads pydantic wherever it finds it.
+# Interlock is installed as the peers are: compiled, and with no development tools beside it.
 bench: $(BENCH)/peers/.installed
 	$(PYTHON) -m venv $(BENCH)/interlock
 	$(BENCH)/interlock/bin/python -m pip install --quiet --constraint constraints.txt .

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import statistics
 import time
+from collections.abc import Callable
 from functools import partial
 
 from benchmarks.harness import load, rows, seeding
@@ -80,34 +81,33 @@ def long_log(lab: Lab, database: str) -> dict[str, float]:
 
 def long_runs(lab: Lab, database: str) -> dict[str, dict[str, dict[str, float]]]:
     steps, items = lab.scaled(50), lab.scaled(1000)
+    loop = on_webhook({**SAY, "for_each": "payload.items"})
     with lab.node(database) as node:
+        # A write costs more in a larger index, so the first runs must not meet an empty store.
+        _cost_of_a_run(node, loop, 10 * items)
         return {
-            "steps": {"small": _steps(node, steps), "large": _steps(node, 10 * steps)},
-            "items": {"small": _items(node, items), "large": _items(node, 10 * items)},
+            "steps": _tenfold(lambda n: _cost_of_a_run(node, on_webhook(*[SAY] * n), n), steps),
+            "items": _tenfold(lambda n: _cost_of_a_run(node, loop, n), items),
         }
 
 
-def _steps(node: Node, steps: int) -> dict[str, float]:
-    return _cost_of_a_run(node, on_webhook(*[SAY] * steps), {}, steps)
+def _tenfold(cost: Callable[[int], dict[str, float]], size: int) -> dict[str, dict[str, float]]:
+    rounds = [{"small": cost(size), "large": cost(10 * size)} for _ in range(ROUNDS)]
+    return {
+        case: {key: statistics.median(each[case][key] for each in rounds) for key in ("ms", "kib")}
+        for case in ("small", "large")
+    }
 
 
-def _items(node: Node, items: int) -> dict[str, float]:
-    source = on_webhook({**SAY, "for_each": "payload.items"})
-    return _cost_of_a_run(node, source, {"items": list(range(items))}, items)
-
-
-def _cost_of_a_run(node: Node, source: str, payload: dict, messages: int) -> dict[str, float]:
+def _cost_of_a_run(node: Node, source: str, messages: int) -> dict[str, float]:
     hook = node.save(source)
-    request = dataclasses.replace(hook.at(node), body=json.dumps({"text": TEXT, **payload}))
-    written, seconds = node.store.bytes_written(node.pid), []
-    for done in range(1, ROUNDS + 1):
-        began = time.perf_counter()
-        load.send([request], 1)
-        rows.wait_until_completed(node.store, hook, done, pause=0.005)
-        seconds.append(time.perf_counter() - began)
-    written = node.store.bytes_written(node.pid) - written
-    rows.verify_runs(node.store, hook, ROUNDS, steps=messages, messages=messages)
-    return {"ms": statistics.median(seconds) * 1000, "kib": written / ROUNDS / 1024}
+    body = json.dumps({"text": TEXT, "items": list(range(messages))})
+    written, began = node.store.bytes_written(node.pid), time.perf_counter()
+    load.send([dataclasses.replace(hook.at(node), body=body)], 1)
+    rows.wait_until_completed(node.store, hook, 1, pause=0.005)
+    seconds, written = time.perf_counter() - began, node.store.bytes_written(node.pid) - written
+    rows.verify_runs(node.store, hook, 1, steps=messages, messages=messages)
+    return {"ms": seconds * 1000, "kib": written / 1024}
 
 
 def _save_all(node: Node, channels: list[str], workflows: int) -> None:
