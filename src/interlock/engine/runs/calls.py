@@ -5,7 +5,7 @@ import logging
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from dataclasses import replace as replace_limits
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -87,10 +87,15 @@ class StepAttempt:
 
     def _plain(self, output: Mapping[str, Any] | None, redactor: Redactor) -> dict[str, Any]:
         """Whatever an action returned, as JSON that can be stored."""
-        # A reply may be nested as deeply as the limit allows, and then sits inside the output.
-        limits = replace_limits(self.limits, json_nesting=self.limits.json_nesting + 2)
+        limits = _for_output(self.limits.json_nesting)
         plain: dict[str, Any] = parse_json(compact_json(dict(output or {})), limits, repair=True)
         return {name: redactor.value(value) for name, value in plain.items()}
+
+
+@cache
+def _for_output(json_nesting: int) -> Limits:
+    """A reply may be nested as deeply as the limit allows, and then sits inside the output."""
+    return Limits(json_nesting=json_nesting + 2)
 
 
 async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
