@@ -19,6 +19,7 @@ MEASURES = {
     "temporal": (peers.temporal, (SQLITE,)),
     "check": (speed.check, (SQLITE,)),
     "calls": (speed.calls, BOTH),
+    "few_calls": (speed.few_calls, BOTH),
     "two_nodes": (speed.two_nodes, (POSTGRES,)),
     "slow_fsync": (speed.slow_fsync, BOTH),
     "timers": (waiting.timers, BOTH),

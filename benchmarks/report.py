@@ -137,7 +137,17 @@ def _two_nodes(case: str, found: dict) -> str:
 
 
 def _cpu(measure: str, found: dict) -> str:
-    return f"{found[measure]['cpu_ms_per_run']:.2f} ms"
+    ours, theirs = found[measure]["cpu_ms"], found[measure]["database_cpu_ms"]
+    return f"{ours:.2f} ms" + (f" + {theirs:.2f} in PostgreSQL" if theirs else "")
+
+
+def _written(found: dict) -> str:
+    return f"{found['interlock']['written_kib']:.0f} KiB"
+
+
+def _few_calls(found: dict) -> str:
+    rate, ceiling = found["few_calls"]["runs_per_s"], found["few_calls"]["ceiling"]
+    return f"{rate:,.0f} runs/s ({rate / ceiling:.0%} of the limit)"
 
 
 TARGETS = [
@@ -174,8 +184,10 @@ TARGETS = [
     ("1,000 → 10,000 items", "linear (12x)", partial(_linear, "items")),
 ]
 OTHERS = [
-    ("Server CPU for a three-message run", partial(_cpu, "interlock")),
-    ("Server CPU for a calling run", partial(_cpu, "calls")),
+    ("CPU for a three-message run", partial(_cpu, "interlock")),
+    ("Written for one (on PostgreSQL, its log)", _written),
+    ("CPU for a calling run", partial(_cpu, "calls")),
+    ("Calling runs, with `executing_runs=20`", _few_calls),
     ("5 ms fsync: Interlock", partial(_slow_fsync, "interlock")),
     ("5 ms fsync: DBOS", partial(_slow_fsync, "dbos")),
     ("One node, one community", partial(_two_nodes, "one")),

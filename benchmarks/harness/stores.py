@@ -16,7 +16,7 @@ from pathlib import Path
 
 import asyncpg
 
-from benchmarks.harness.processes import BenchmarkError, bytes_written, free_port
+from benchmarks.harness.processes import BenchmarkError, bytes_written, cpu_seconds, free_port
 
 
 class SQLite:
@@ -38,6 +38,10 @@ class SQLite:
 
     def bytes_written(self, writer_pid: int) -> int:
         return bytes_written(writer_pid)
+
+    def cpu_seconds(self) -> float:
+        """SQLite's time is part of the server's."""
+        return 0
 
 
 class Postgres:
@@ -62,6 +66,11 @@ class Postgres:
 
     def bytes_written(self, writer_pid: int) -> int:
         return int(self.query("SELECT pg_current_wal_lsn() - '0/0'")[0][0])
+
+    def cpu_seconds(self) -> float:
+        """Of the backends that serve Interlock, which keeps its connections."""
+        sql = "SELECT pid FROM pg_stat_activity WHERE application_name = 'interlock'"
+        return sum(cpu_seconds(pid) for (pid,) in self.query(sql))
 
     def close(self) -> None:
         self._runner.run(self._connection.close())

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from benchmarks.harness import load, rows
 from benchmarks.harness.node import Hook, Node, ask
 from benchmarks.harness.processes import cpu_seconds
+from benchmarks.harness.stores import Store
 from benchmarks.harness.workflows import THREE_MESSAGES
 
 IN_FLIGHT = 256
@@ -24,17 +25,30 @@ def in_turns(rounds: int, cases: Mapping[str, Callable[[], float]]) -> dict[str,
     return {name: statistics.median(each[name] for each in figures) for name in cases}
 
 
-def drive(targets: Sequence[tuple[Node, Hook]], runs: int) -> dict[str, float]:
-    """Timed from the first request until the database shows every run completed."""
+def drive(
+    targets: Sequence[tuple[Node, Hook]], runs: int, in_flight: int = IN_FLIGHT
+) -> dict[str, float]:
+    """Timed until the database shows every run completed. What is used is for each run."""
     store, pids = targets[0][0].store, {node.pid for node, _ in targets}
-    cpu, began = sum(map(cpu_seconds, pids)), time.perf_counter()
-    load.send([hook.at(node) for node, hook in targets], runs, min(IN_FLIGHT, runs))
+    before, began = _used(store, pids), time.perf_counter()
+    load.send([hook.at(node) for node, hook in targets], runs, min(in_flight, runs))
     for hook in {hook for _, hook in targets}:
         rows.wait_until_completed(store, hook, rows.count(store, hook.runs))
-    seconds, cpu = time.perf_counter() - began, sum(map(cpu_seconds, pids)) - cpu
+    seconds, after = time.perf_counter() - began, _used(store, pids)
     started = sum(rows.count(store, hook.runs) for hook in {hook for _, hook in targets})
     rows.require("runs started", started, runs)
-    return {"runs_per_s": runs / seconds, "cpu_ms_per_run": cpu / runs * 1000}
+    return {
+        "runs_per_s": runs / seconds,
+        **{key: (after[key] - before[key]) / runs for key in after},
+    }
+
+
+def _used(store: Store, pids: set[int]) -> dict[str, float]:
+    return {
+        "cpu_ms": sum(map(cpu_seconds, pids)) * 1000,
+        "database_cpu_ms": store.cpu_seconds() * 1000,
+        "written_kib": store.bytes_written(min(pids)) / 1024,
+    }
 
 
 def three_message_runs(runs: int, *nodes: Node) -> dict[str, float]:

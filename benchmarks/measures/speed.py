@@ -27,6 +27,9 @@ from interlock.limits import DEFAULT_LIMITS
 ROOT = Path(__file__).parents[2]
 RUNS = 5000
 CALLS = 4000
+LOW_LIMIT = 20
+# Enough to stay ahead of the calls. More would only lengthen the queue that their claims join.
+CALLERS = 32
 ALLOW_LOOPBACK = ("--allow-egress", "127.0.0.1")
 
 
@@ -53,6 +56,13 @@ def calls(lab: Lab, database: str) -> dict[str, float]:
     with lab.node(database, *ALLOW_LOOPBACK) as node:
         ceiling = DEFAULT_LIMITS.executing_runs / slow_service.SECONDS
         return {**_calling_runs(lab.scaled(CALLS), node), "ceiling": ceiling}
+
+
+def few_calls(lab: Lab, database: str) -> dict[str, float]:
+    """Under a limit so low that the limit, and not the CPU, sets the pace."""
+    with lab.node(database, *ALLOW_LOOPBACK, "--limit", f"executing_runs={LOW_LIMIT}") as node:
+        ceiling = LOW_LIMIT / slow_service.SECONDS
+        return {**_calling_runs(lab.scaled(CALLS // 5), node), "ceiling": ceiling}
 
 
 def two_nodes(lab: Lab, database: str) -> dict[str, float]:
@@ -113,7 +123,7 @@ def _calling_runs(runs: int, *nodes: Node) -> dict[str, float]:
     with _slow_service() as port:
         step = {"action": "call_webhook", "url": f"http://127.0.0.1:{port}/", "json": {"n": 1}}
         hook = nodes[0].save(on_webhook(step))
-        figures = drive([(node, hook) for node in nodes], runs)
+        figures = drive([(node, hook) for node in nodes], runs, CALLERS)
         rows.require("calls and their keys", ask(load.Request(port, "GET", "/", {})), [runs, runs])
     rows.verify_runs(nodes[0].store, hook, runs, steps=1, messages=0)
     return figures
