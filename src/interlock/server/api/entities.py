@@ -1,5 +1,6 @@
 """Entities: their state, their log, and moving them through the guard."""
 
+import asyncio
 import time
 from functools import partial
 from typing import Annotated, Any
@@ -29,6 +30,7 @@ from interlock.store.members import MemberRow
 
 # How long a request waits for a transition's effect before it answers 202.
 EFFECT_WAIT_SECONDS = 60
+_SLOWEST_LOOK_SECONDS = 0.5
 
 routes = Routes("entities")
 
@@ -147,13 +149,17 @@ async def _seen_through(call: Call[Any], first: Answer) -> Answer:
     """Wait for an effect's outcome. A repeated request waits for the same reservation."""
     if first.status != 202:
         return first
-    feed, deadline = call.engine.feed, time.monotonic() + EFFECT_WAIT_SECONDS
+    feed, began = call.engine.feed, time.monotonic()
     while True:
         mark = feed.mark(call.claim.community)
         if final := await call.read(partial(_outcome, call, first.body["seq"])):
             return await call.conclude(final)
-        if time.monotonic() >= deadline or call.service.is_out_of_time:
+        waited, caller_left = time.monotonic() - began, call.request.transport is None
+        if waited >= EFFECT_WAIT_SECONDS or caller_left or call.service.is_out_of_time:
             return first
+        # A busy community changes with every commit. Were each waiter to read each time, they
+        # would slow down the very calls that they wait for.
+        await asyncio.sleep(min(waited / 2, _SLOWEST_LOOK_SECONDS))
         await feed.wait(mark)
 
 
