@@ -6,6 +6,7 @@ buzzkit has no general signer, so nostr-sdk signs the workflow kinds that it the
 import asyncio
 import hashlib
 import json
+import os
 import re
 import sys
 import uuid
@@ -65,4 +66,7 @@ async def main(url, owner_secret, approver_secret, source):
     print(json.dumps({"channel": channel, "workflow": workflow, "heard": heard}))
 
 
-asyncio.run(main(*sys.argv[1:]))
+asyncio.new_event_loop().run_until_complete(main(*sys.argv[1:]))
+# nostr-sdk's own threads sometimes crash an interpreter that is shutting down.
+sys.stdout.flush()
+os._exit(0)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sys
 import uuid
 from datetime import timedelta
@@ -72,4 +73,7 @@ async def main(url, owner_secret, approver_secret, source):
     print(json.dumps({"channel": channel, "workflow": workflow, "heard": [*heard, event]}))
 
 
-asyncio.run(main(*sys.argv[1:]))
+asyncio.new_event_loop().run_until_complete(main(*sys.argv[1:]))
+# The library's own threads sometimes crash an interpreter that is shutting down.
+sys.stdout.flush()
+os._exit(0)
