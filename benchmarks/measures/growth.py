@@ -52,6 +52,7 @@ def elsewhere(lab: Lab, database: str) -> dict[str, float]:
         for name, node in {"small": small, "large": large}.items():
             channel = node.new_channel()
             node.call("POST", f"/channels/{channel}/workflows", on_message('trigger_text != ""'))
+            node.store.settle()
             cases[name] = partial(_median_ms, _post(node, channel), posts)
         figures = in_turns(TURNS, cases)
         for node in (small, large):

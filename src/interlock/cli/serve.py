@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from interlock.server.serve import Started
 
 _LARGEST_LIMIT_DIGITS = 12
+# At the default of 700, the collector takes a seventh of a busy server's time.
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _WHEN_ATTACHED: list[tuple[str, ...]] = [("channels", "list"), ("workflows", "list")]
 
@@ -168,6 +169,7 @@ def run_server(
     is_open: bool = False,
     watch: bool = False,
 ) -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     limits, retain_seconds = _limits(limit), _retention(retain)
     files = read_folder(folder) if folder else {}
     # Read here too, so that a broken project is refused before a database is made for it.
@@ -193,7 +195,8 @@ def run_server(
         steps = _WHEN_ATTACHED if attach else _next_steps(project.sources)
 
         def begin(started: Started) -> None:
-            _spare_the_collector()
+            # What start-up has made stays, so the collector need never search it again.
+            gc.freeze()
             _announce(project.sources, folder, data, public_url, steps, started)
             if watch and folder:
                 from interlock.cli.watching import start_watching
@@ -201,12 +204,6 @@ def run_server(
                 start_watching(folder, files, data)
 
         server.serve(options, begin)
-
-
-def _spare_the_collector() -> None:
-    """At its defaults it takes a seventh of a busy server's time, on objects that are in use."""
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _retention(written: str) -> int | None:
