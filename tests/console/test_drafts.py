@@ -138,6 +138,9 @@ async def test_a_past_event_is_replayed_only_for_those_who_may_see_it(site):
     }
     assert said(await dry_run(site, source, sample=past)) == "42"
     assert (await dry_run(site, source, by=dana, sample=past)).refusal == (403, "owner_required")
+    export = f"GET /runs/{past['run']}/export"
+    assert "card" in (await site.admin.do(export))["scenario"]
+    assert (await dana.ask(export)).refusal == (403, "owner_required")
 
     hidden = (await site.admin.do("POST /channels", {"name": "hidden"}))["id"]
     past = {
@@ -148,6 +151,20 @@ async def test_a_past_event_is_replayed_only_for_those_who_may_see_it(site):
     source = saying("{{trigger.text}}", "{on: message_posted}")
     assert said(await dry_run(site, source, sample=past)) == "hush"
     assert (await dry_run(site, source, by=dana, sample=past)).status == 403
+
+
+async def test_a_run_that_another_workflow_started_is_replayed_with_its_inputs(site):
+    source = saying("{{inputs.word}}", "{on: manual}") + "\ninputs: {word: {type: string}}"
+    callee = await site.admin.save(source)
+    caller = await site.admin.save("""
+        name: Caller
+        trigger: {on: manual}
+        steps: [{id: go, action: run_workflow, workflow: Say, inputs: {word: again}}]
+    """)
+    await site.admin.do(f"POST /workflows/{caller['id']}/runs", {})
+    await site.world.settle()
+    [past] = (await site.admin.do(f"GET /workflows/{callee['id']}/runs"))["items"]
+    assert said(await dry_run(site, source, sample={"run": past["id"]})) == "again"
 
 
 async def test_a_draft_that_could_not_be_saved_cannot_be_tried(site):

@@ -91,6 +91,16 @@ async def readable_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
     return run
 
 
+async def replayable_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
+    """For what gives out a run's whole payload and headers, of which its trace shows a part."""
+    run = await readable_run(work, actor, run_id)
+    if run.owner != actor.id and not await can_manage(work, actor, run.channel):
+        raise Forbidden(
+            "only its owner or a channel admin may replay or export a run", code="owner_required"
+        )
+    return run
+
+
 async def find_member(work: Work, member_id: str) -> MemberRow:
     member = await current_member(work.tx, member_id)
     if member is None:

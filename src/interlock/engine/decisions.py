@@ -62,5 +62,4 @@ async def page_of(work: Work, workflow: WorkflowRow, page: Page) -> list[Decisio
 
 def _is_time_to_trim(work: Work, stream: str) -> bool:
     made, key = work.node.decisions_made, (work.tx.community, stream)
-    made[key] += 1
-    return made[key] % _TRIM_EVERY == 1
+    return made.put(key, (made.get(key) or 0) + 1) % _TRIM_EVERY == 1

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -41,7 +40,8 @@ class Node:
     on_task: Callable[[int], None] = lambda due_at: None
     # The values of runs that are in an outside call, by community, run and revision.
     memories: Cache[tuple[str, str, int], Memory] = field(default_factory=lambda: Cache(256))
-    decisions_made: Counter[tuple[str, str]] = field(default_factory=Counter)
+    # Bounded, since each dry run brings a new workflow id. A forgotten count only trims sooner.
+    decisions_made: Cache[tuple[str, str], int] = field(default_factory=lambda: Cache(16384))
     host: Host | None = None
     observers: list[Observer] = field(default_factory=list)
 

@@ -18,7 +18,7 @@ from interlock.engine.requests import kept_headers
 from interlock.engine.runs import memory
 from interlock.engine.triggers import entity_changed
 from interlock.engine.work import Work
-from interlock.errors import Forbidden, Invalid
+from interlock.errors import Invalid
 from interlock.nostr.kinds import Kind
 from interlock.store.channels import ChannelRow
 from interlock.store.entities import last_change_by
@@ -77,16 +77,13 @@ async def _passed_over(
 
 
 async def _as_before(work: Work, actor: MemberRow, definition: Workflow, run_id: str) -> Occurrence:
-    run = await access.readable_run(work, actor, run_id)
-    # A draft can print the whole payload, of which the run's trace shows only a part.
-    if run.owner != actor.id and not await access.can_manage(work, actor, run.channel):
-        raise Forbidden("only its owner or a channel admin may replay a run", code="owner_required")
+    run = await access.replayable_run(work, actor, run_id)
     roots = (await memory.load_state(work, run)).roots
     given = (roots["trigger"], roots["payload"], roots["headers"])
     occurrence = Occurrence(run.trigger_on, _CAUSE, *given, requester=run.requester)
     if run.trigger_on == definition.trigger.on != "manual":
         return occurrence
-    if run.trigger_on == "manual":
+    if run.trigger_on in ("manual", "run_workflow"):
         return replace(occurrence, inputs=check_inputs(definition.inputs, roots["inputs"]))
     raise Invalid(
         f"that run began with {run.trigger_on}, and the draft waits for {definition.trigger.on}",

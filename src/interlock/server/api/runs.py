@@ -72,7 +72,7 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 async def export(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     from interlock.scenarios.export import export_run
 
-    name, scenario = await export_run(work, await access.readable_run(work, actor, call["id"]))
+    name, scenario = await export_run(work, await access.replayable_run(work, actor, call["id"]))
     return {"name": name, "scenario": scenario}
 
 
