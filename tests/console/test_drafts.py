@@ -86,6 +86,20 @@ async def test_a_dry_run_retries_as_a_real_one_would_and_follows_called_workflow
     )
 
 
+async def test_a_dry_run_does_not_get_past_another_owners_approval(site):
+    await site.admin.save("""
+        name: Gated
+        trigger: {on: manual}
+        steps:
+          - {id: ask, action: request_approval, from: '@admin', message: Tell them}
+          - {id: tell, action: set, values: {answer: behind the gate}}
+    """)
+    call = "{id: go, action: run_workflow, workflow: Gated}"
+    source = f"{{name: Peek, trigger: {{on: manual}}, steps: [{call}]}}"
+    reply = await dry_run(site, source, by=await site.member("Dana"))
+    assert (reply["run"]["status"], "behind the gate" in str(reply.json)) == ("failed", False)
+
+
 async def test_a_long_dry_run_stops_unfinished(site):
     source = """
         name: Long

@@ -84,6 +84,16 @@ def test_a_token_signs_in_to_its_own_community_until_it_is_revoked(server, admin
     expect(other.get_by_label("Token")).to_be_visible()
 
 
+def test_only_those_who_may_manage_a_workflow_are_offered_its_controls(admin, visit):
+    step = "{id: say, action: send_message, text: hi}"
+    saved = admin.save(f"{{name: Theirs, trigger: {{on: manual}}, steps: [{step}]}}")
+    for name, role, count in (("Dana", "member", 0), ("Lee", "admin", 1)):
+        page = visit(admin.member(name, role=role), f"#/workflows/{saved['id']}")
+        expect(page.get_by_role("heading", name="Source")).to_be_visible()
+        expect(page.get_by_role("switch")).to_have_count(count)
+        expect(page.get_by_role("button", name="Take over")).to_have_count(count)
+
+
 def test_chat_is_live_and_works_by_keyboard(admin, visit):
     dana = admin.member("Dana Scully")
     admin.save("""

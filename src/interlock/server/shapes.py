@@ -54,6 +54,7 @@ class CommunityName(Struct):
 
 class Me(Member):
     community: CommunityName
+    runs_channels: Annotated[list[str], Meta(description="Those they own or are an admin of")]
 
 
 class Community(CommunityName):
@@ -224,6 +225,7 @@ class Run(Struct):
     channel: str
     trigger: str
     cause: str
+    owner: Key
     requester: Key | None
     parent_run: str | None
     created_at: Time

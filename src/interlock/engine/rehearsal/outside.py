@@ -28,7 +28,7 @@ from interlock.engine.work import Work
 from interlock.errors import Conflict, Forbidden, InterlockError, Unavailable
 from interlock.store.approvals import APPROVALS
 from interlock.store.entities import ENTITIES
-from interlock.store.runs import awaited_children
+from interlock.store.runs import RUNS, awaited_children
 from interlock.store.tasks import NEVER, TASKS, TaskRow, tasks_of_run
 
 # The community's other writers wait meanwhile.
@@ -45,11 +45,12 @@ class Assumptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 async def play_out(work: Work, run: str, assumed: Assumptions) -> None:
     """Stops early at a wait that nothing here can end, and after `MOST_TURNS`."""
     met: set[str] = set()
+    owner = (await RUNS.require(work.tx, run)).owner
     for _ in range(MOST_TURNS):
         tasks = await _tasks_under(work, run)
         if wait := next((t for t in tasks if t.kind == TaskKind.WAIT and t.id not in met), None):
             met.add(wait.id)
-            await _answer(work, wait, assumed)
+            await _answer(work, wait, assumed, owner)
             continue
         task = min(tasks, key=lambda each: each.due_at, default=None)
         if task is None or task.due_at == NEVER:
@@ -68,12 +69,14 @@ async def _tasks_under(work: Work, run: str) -> list[TaskRow]:
     return tasks
 
 
-async def _answer(work: Work, wait: TaskRow, assumed: Assumptions) -> None:
+async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -> None:
     assert wait.run is not None
     driver = await Driver.load(work, wait.run)
     opened = driver.open_step(wait.data["entry"])
     step = driver.workflow.all_steps[opened.step]
-    if step.action == "request_approval" and assumed.approvals != "expire":
+    # What lies behind another owner's approval is not the caller's to see, so that one expires.
+    plays_approvers = assumed.approvals != "expire" and driver.run.owner == owner
+    if step.action == "request_approval" and plays_approvers:
         await _vote(work, wait.data["own"]["approval"], assumed.approvals == "approve")
     elif step.action == "transition" and opened.entity:
         entity = await ENTITIES.require(work.tx, opened.entity["machine"], opened.entity["id"])

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from interlock.core.authority import runs_channel
 from interlock.engine import access, members
 from interlock.engine.work import Work
 from interlock.server import paging, shapes
@@ -11,6 +12,7 @@ from interlock.server.query import PAGING
 from interlock.server.routing import Routes
 from interlock.server.views import people as views
 from interlock.server.views.common import Json
+from interlock.store.channels import memberships_of
 from interlock.store.communities import community_by_id
 from interlock.store.members import MemberRow, page_members
 
@@ -31,7 +33,11 @@ class MemberChange(Body, frozen=True):
 async def me(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     community = await community_by_id(work.tx, work.tx.community)
     assert community is not None
-    return views.member(actor) | {"community": {"id": community.id, "name": community.name}}
+    joined = await memberships_of(work.tx, actor.id)
+    return views.member(actor) | {
+        "community": {"id": community.id, "name": community.name},
+        "runs_channels": [each.channel for each in joined if runs_channel(each.role)],
+    }
 
 
 @routes.job("POST /members", "Add a member", body=NewMember, status=201, answer=shapes.AddedMember)

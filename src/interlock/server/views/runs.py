@@ -21,6 +21,7 @@ async def run(work: Work, row: RunRow, *, with_steps: bool = True) -> Json:
         "channel": row.channel,
         "trigger": row.trigger_on,
         "cause": row.cause,
+        "owner": row.owner,
         "requester": row.requester,
         "parent_run": row.parent_run,
         "created_at": iso(row.created_at),

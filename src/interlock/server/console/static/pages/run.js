@@ -1,7 +1,7 @@
 // One run, live.
 
 import { get, optional, path, post } from "../lib/api.js";
-import { memberName } from "../lib/directory.js";
+import { directory, mayManage, memberName } from "../lib/directory.js";
 import { fill, h } from "../lib/dom.js";
 import { between, duration, exact, sentence, words } from "../lib/format.js";
 import { live } from "../lib/live.js";
@@ -42,10 +42,11 @@ export async function runPage(page, id) {
 function topOf(page, run, route) {
   const cancel = () => post(`${route}/cancel`).then(() => done("Run cancelled"));
   const retry = () => post(`${route}/retry`).then(() => done("Taken up again at the step that failed"));
+  const isParty = mayManage(run) || run.requester === directory.me.id;
   const actions = [
-    button("Export as a test", () => download(route)),
-    !run.finished_at && button("Cancel run", () => confirm("Cancel this run?", "It ends where it stands. What it has done is not undone.", "Cancel it", cancel), ".danger"),
-    run.status === "failed" && button("Retry", retry, ".primary"),
+    mayManage(run) && button("Export as a test", () => download(route)),
+    isParty && !run.finished_at && button("Cancel run", () => confirm("Cancel this run?", "It ends where it stands. What it has done is not undone.", "Cancel it", cancel), ".danger"),
+    isParty && run.status === "failed" && button("Retry", retry, ".primary"),
   ];
   return [
     heading(page, run.workflow_name, { crumbs: [link("#/runs", "Runs"), h("code", run.id)], beside: h("span", { role: "status" }, badge(run.status)), actions }),

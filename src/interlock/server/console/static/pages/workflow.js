@@ -1,7 +1,7 @@
 // One workflow: its steps, runs and versions, and why it did not fire.
 
 import { get, latest, optional, path, post, send } from "../lib/api.js";
-import { directory, memberName } from "../lib/directory.js";
+import { directory, mayManage, memberName } from "../lib/directory.js";
 import { fill, h } from "../lib/dom.js";
 import { count, exact, sentence, when, words } from "../lib/format.js";
 import { live } from "../lib/live.js";
@@ -65,7 +65,7 @@ async function overview(page, workflow) {
     live(page.signal, load, ([any, failed]) => fill(recent, list("Recent failures", failed), list("Latest runs", any)), 5000),
   ]);
   const steps = outline && card("Steps", outline.description && h("p.muted", outline.description), stepsDiagram(outline));
-  return h("div.halves", steps, h("div.stack", recent, card("Source", sourceView(workflow.source)), card("Manage", h("div.row", management(workflow, route)))));
+  return h("div.halves", steps, h("div.stack", recent, card("Source", sourceView(workflow.source)), mayManage(workflow) && card("Manage", h("div.row", management(workflow, route)))));
 }
 
 function management(workflow, route) {
@@ -80,7 +80,7 @@ function management(workflow, route) {
   const grace = () => field("The old one goes on working for", input("grace", { placeholder: "1h" }), "Leave it empty to end it at once.");
   return [
     workflow.owner !== directory.me.id && button("Take over", () => confirm("Take it over?", "It will act with your authority, and only you can edit it.", "Take over", takeOver)),
-    workflow.webhook_url && button("Replace webhook secret", () => ask("Replace the webhook secret", grace(), "Replace", rotate)),
+    workflow.webhook_url && workflow.owner === directory.me.id && button("Replace webhook secret", () => ask("Replace the webhook secret", grace(), "Replace", rotate)),
     button("Cancel its runs", () => confirm("Cancel its runs?", "Every run that is under way ends where it stands.", "Cancel runs", cancelRuns)),
     button("Delete", () => confirm(`Delete ${workflow.name}?`, "Its unfinished runs are cancelled. Finished ones stay readable.", "Delete", remove), ".danger"),
   ];
