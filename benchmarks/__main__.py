@@ -14,20 +14,20 @@ from benchmarks.measures import growth, peers, speed, waiting
 
 BOTH = (SQLITE, POSTGRES)
 MEASURES = {
+    "elsewhere": (growth.elsewhere, BOTH),
+    "unmatched": (growth.unmatched, BOTH),
+    "long_log": (growth.long_log, BOTH),
+    "million": (waiting.million, BOTH),
+    "long_runs": (growth.long_runs, BOTH),
+    "timers": (waiting.timers, BOTH),
+    "slow_fsync": (speed.slow_fsync, BOTH),
+    "two_nodes": (speed.two_nodes, (POSTGRES,)),
+    "few_calls": (speed.few_calls, BOTH),
+    "calls": (speed.calls, BOTH),
     "interlock": (speed.interlock, BOTH),
     "dbos": (peers.dbos, BOTH),
     "temporal": (peers.temporal, (SQLITE,)),
     "check": (speed.check, (SQLITE,)),
-    "calls": (speed.calls, BOTH),
-    "few_calls": (speed.few_calls, BOTH),
-    "two_nodes": (speed.two_nodes, (POSTGRES,)),
-    "slow_fsync": (speed.slow_fsync, BOTH),
-    "timers": (waiting.timers, BOTH),
-    "unmatched": (growth.unmatched, BOTH),
-    "elsewhere": (growth.elsewhere, BOTH),
-    "long_log": (growth.long_log, BOTH),
-    "long_runs": (growth.long_runs, BOTH),
-    "million": (waiting.million, BOTH),
 }
 
 
