@@ -1,4 +1,4 @@
-"""Clues: a cheap way to find the few waiting runs, among many, that an event could match.
+"""Cheap ways to find the few waiting runs or filters, among many, that an event could match.
 
 A `match` that demands `event.FIELD == something` is filed under that field and value. An event
 is then looked up under each of its own fields, and `match` is evaluated only for what is found.
@@ -9,10 +9,11 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from interlock.definition.expression import Expression, ExpressionError, walk
-from interlock.definition.expression.nodes import Binary, Name, Node
+from interlock.definition.expression.nodes import Binary, Call, Constant, Name, Node, Tuple
 from interlock.definition.scope import Scope, canonical_path
 
 CLUE_FIELDS = ("message_id", "reply_to", "thread", "text", "author")
+_SEARCHES = ("str_contains", "str_starts_with", "str_ends_with")
 
 
 def clues_of(event: Mapping[str, Any]) -> list[str]:
@@ -37,16 +38,37 @@ def clue_for(match: Expression | None, scope: Scope, steady: Collection[str] | N
     return next((clues[field] for field in CLUE_FIELDS if field in clues), "")
 
 
+def needle_of(condition: Expression | None) -> str:
+    """Text that must be in `trigger.text` for a filter to hold. Empty if none is known."""
+    for node in _conjuncts(condition.tree) if condition else ():
+        match node:
+            case Call(function, Tuple((Name(path), Constant(str(text))))) if function in _SEARCHES:
+                pass
+            case Binary("==", Name(path), Constant(str(text))):
+                pass
+            case _:
+                continue
+        if canonical_path(path, ()) == ("trigger", "text"):
+            return text
+    return ""
+
+
 def _demands(tree: Node) -> Iterator[tuple[str, Node]]:
+    for node in _conjuncts(tree):
+        if isinstance(node, Binary) and node.operator == "==":
+            for one, other in ((node.left, node.right), (node.right, node.left)):
+                if isinstance(one, Name) and len(one.path) == 2 and one.path[0] == "event":
+                    yield one.path[1], other
+
+
+def _conjuncts(tree: Node) -> Iterator[Node]:
     pending = [tree]
     while pending:
         node = pending.pop()
         if isinstance(node, Binary) and node.operator == "&&":
-            pending += [node.left, node.right]
-        elif isinstance(node, Binary) and node.operator == "==":
-            for one, other in ((node.left, node.right), (node.right, node.left)):
-                if isinstance(one, Name) and len(one.path) == 2 and one.path[0] == "event":
-                    yield one.path[1], other
+            pending += [node.right, node.left]
+        else:
+            yield node
 
 
 def _clue(field: str, value: str) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from interlock.core.machine import Machine
+from interlock.core.matching import needle_of
 from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.fields import ActionSpec
 from interlock.definition.load import Parsed, parse_workflow
@@ -33,6 +34,8 @@ class Candidate:
     row: WorkflowRow
     # The error, if its stored text no longer loads: a plug-in that it uses may be gone.
     definition: Workflow | InterlockError
+    # Text without which a chat event is not for it.
+    needle: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +97,12 @@ class Catalog:
 
     async def candidate(self, tx: Transaction, row: WorkflowRow) -> Candidate:
         try:
-            return Candidate(row, await self.definition(tx, row))
+            definition = await self.definition(tx, row)
         except DefinitionError as error:
             return Candidate(row, error)
+        # One that is off must say so, whatever its filter.
+        needle = needle_of(definition.trigger.filter_on_event) if row.enabled else ""
+        return Candidate(row, definition, needle)
 
     async def candidates(self, tx: Transaction, channel: ChannelRow, on: str) -> list[Candidate]:
         key = (tx.community, channel.id)

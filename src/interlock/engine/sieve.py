@@ -7,6 +7,7 @@ event, and each workflow's reason is worked out from it only when somebody asks.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from interlock.core.matching import needle_of
 from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import ExpressionError
@@ -36,10 +37,11 @@ class _EventScope(Scope):
 
 def sift(candidates: Sequence[Candidate], fields: Mapping[str, Any]) -> list[Candidate]:
     """Those that are left for intake to judge."""
-    scope = _EventScope(fields)
+    scope, text = _EventScope(fields), fields["text"]
     return [
         candidate
         for candidate in candidates
+        if candidate.needle in text
         if not (candidate.row.enabled and isinstance(definition := candidate.definition, Workflow))
         or not _reason(definition.trigger, scope)
     ]
@@ -61,7 +63,9 @@ async def reasons_for(
         except DefinitionError:
             continue
         scope = _EventScope(event.fields)
-        if trigger.on == event.trigger_on and (reason := _reason(trigger, scope)):
+        lacks_needle = needle_of(trigger.filter_on_event) not in event.fields["text"]
+        reason = _reason(trigger, scope) or ("filter_false" if lacks_needle else None)
+        if trigger.on == event.trigger_on and reason:
             why = _explain(trigger, scope, reason)
             reasons.append(DecisionRow(workflow.id, event.seq, event.at, event.cause, reason, why))
     return reasons

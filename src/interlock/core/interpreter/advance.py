@@ -225,9 +225,10 @@ class _Mover:
     def _end_loop(self, step: Step, loop: Loop) -> None:
         output: dict[str, Any] = {"count": loop.count}
         if self._keeps_results(step):
-            results = self.memory.get("results", {})
-            output["results"] = [results.get(f"{step.id}:{i}") for i in range(loop.count)]
-            self._forget("results", [f"{step.id}:{i}" for i in range(loop.count)])
+            sections = [_results_section(step, i) for i in range(loop.count)]
+            output["results"] = [self.memory.get(s, {}).get(str(i)) for i, s in enumerate(sections)]
+            for section in set(sections):
+                self._forget(section, list(self.memory.get(section, {})))
         if step.continue_on_error:
             output["failed"] = loop.any_failed
         if loop.count:
@@ -418,7 +419,7 @@ class _Mover:
     def _remember_item(self, step: Step, items: tuple[int, ...], output: Mapping[str, Any]) -> None:
         self._remember(step, output)
         if self.frames[-1].loop and self._keeps_results(step):
-            self._store("results", f"{step.id}:{items[-1]}", output)
+            self._store(_results_section(step, items[-1]), str(items[-1]), output)
 
     def _remember(self, step: Step, output: Mapping[str, Any]) -> None:
         # The trace has every output; the run's memory needs only those that something reads.
@@ -434,6 +435,11 @@ class _Mover:
         if gone := {name for name in names if name in held}:
             self.memory[section] = {name: held[name] for name in held if name not in gone}
             self.changed.update((section, name) for name in gone)
+
+
+def _results_section(step: Step, index: int) -> str:
+    # A section is copied whenever it changes, so a long loop's results are spread over many.
+    return f"results/{step.id}/{index // 100}"
 
 
 def _gated(frame: Frame, approval: str) -> Frame:

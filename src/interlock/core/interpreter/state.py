@@ -74,7 +74,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 
 
 # Values by section and name. The sections: "start" (the one name "roots": what the trigger
-# gave), "steps" (outputs), "vars", "items" (of open loops) and "results" (of their items).
+# gave), "steps" (outputs), "vars", "items" (of open loops) and "results/..." (of their items).
 Memory = Mapping[str, Mapping[str, Any]]
 
 
