@@ -26,6 +26,10 @@ def reads_any(paths: Iterable[Path], *roots: str) -> bool:
     return any(path[0] in roots for path in paths)
 
 
+def secrets_in(paths: Iterable[Path]) -> list[str]:
+    return sorted({path[1] for path in paths if path[0] == "secrets" and len(path) > 1})
+
+
 @dataclass(frozen=True, eq=False)
 class EntityRef:
     machine: str
@@ -194,7 +198,7 @@ class Workflow:
 
     @cached_property
     def secrets(self) -> frozenset[str]:
-        named = {path[1] for path in self.reads if path[0] == "secrets" and len(path) > 1}
+        named = set(secrets_in(self.reads))
         return frozenset(named.union(self.trigger.verify.secrets if self.trigger.verify else ()))
 
     def reads_part_of(self, *path: str) -> bool:

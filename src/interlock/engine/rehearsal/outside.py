@@ -8,11 +8,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from interlock.core.arguments import render_arguments
 from interlock.core.interpreter.messages import Failed, Outcome, Report, Succeeded
 from interlock.core.interpreter.state import OpenStep
-from interlock.core.interpreter.view import scope_of
-from interlock.core.redaction import REDACTED
 from interlock.definition.jsontext import compact_json
 from interlock.egress.messages import Request, Response, check_request
 from interlock.engine import answers, approvals, secrets
@@ -21,6 +18,7 @@ from interlock.engine.actions.call_webhook import CallWebhook
 from interlock.engine.entities import reservations
 from interlock.engine.outbound import Outbound, is_expected
 from interlock.engine.runs import trace
+from interlock.engine.runs.calls import record_masked_attempt
 from interlock.engine.runs.driver import Driver
 from interlock.engine.task_kinds import INSIDE
 from interlock.engine.tasks import TaskKind
@@ -117,12 +115,7 @@ async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
 
 async def _pretend(driver: Driver, opened: OpenStep, assumed: Assumptions) -> Outcome:
     work, run, step = driver.work, driver.run, driver.workflow.all_steps[opened.step]
-    assert step.spec is not None
-    names = [path[1] for path in step.reads if path[0] == "secrets" and len(path) > 1]
-    scope, missing = scope_of(driver.workflow, driver.state, opened), list[str]()
-    masked = scope.with_roots(secrets=dict.fromkeys(names, REDACTED))
-    args = render_arguments(step.spec.fields, step.args, masked, missing)
-    await trace.record_attempt(work, run.id, opened, driver.redactor.value(args), missing)
+    args = await record_masked_attempt(driver, opened)
     if step.action != "call_webhook":
         await trace.update(work, run.id, opened.entry, ["dry run: the plug-in was not run"])
         return Succeeded(assumed.json if isinstance(assumed.json, dict) else {})

@@ -17,6 +17,7 @@ from interlock.core.interpreter.state import OpenStep
 from interlock.core.interpreter.view import scope_of
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.definition.jsontext import compact_json, parse_json, repair_text
+from interlock.definition.workflow import secrets_in
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine import secrets
 from interlock.engine.actions.base import Action, ActionCall, ActionError
@@ -130,6 +131,21 @@ async def _report(driver: Driver, task: TaskRow, outcome: Outcome) -> None:
     await driver.feed(Report(task.data["entry"], outcome))
 
 
+async def record_masked_attempt(driver: Driver, opened: OpenStep) -> dict[str, Any]:
+    """Trace an attempt, and return its fields with a stand-in for each secret.
+
+    The trace is rendered without the secrets, rather than cleaned of them afterwards.
+    """
+    step, missing = driver.workflow.all_steps[opened.step], list[str]()
+    assert step.spec is not None
+    masks = dict.fromkeys(secrets_in(step.reads), REDACTED)
+    scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=masks)
+    args = render_arguments(step.spec.fields, step.args, scope, missing)
+    shown = driver.redactor.value(args)
+    await trace.record_attempt(driver.work, driver.run.id, opened, shown, missing)
+    return args
+
+
 async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     work, run = driver.work, driver.run
     step = driver.workflow.all_steps[opened.step]
@@ -137,18 +153,11 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     action = work.node.actions[step.spec.name]
     assert isinstance(action, Action)
     await driver.require_standing(outside=True)
-    names = sorted({path[1] for path in step.reads if path[0] == "secrets" and len(path) > 1})
-    scope = scope_of(driver.workflow, driver.state, opened)
-    missing: list[str] = []
-    # The trace is rendered without the secrets, rather than cleaned of them afterwards.
-    masked = scope.with_roots(secrets=dict.fromkeys(names, REDACTED))
-    args = render_arguments(step.spec.fields, step.args, masked, missing)
-    await trace.record_attempt(work, run.id, opened, driver.redactor.value(args), missing)
+    args, names = await record_masked_attempt(driver, opened), secrets_in(step.reads)
     lent = await secrets.lend_to_workflow(work, names, run.owner, run.channel)
     if names:
-        args = render_arguments(
-            step.spec.fields, step.args, scope.with_roots(secrets=lent.values), []
-        )
+        scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=lent.values)
+        args = render_arguments(step.spec.fields, step.args, scope, [])
     return StepAttempt(
         action,
         args,
