@@ -5,9 +5,10 @@ import coincurve
 import pytest
 from msgspec.structs import replace
 
+from interlock.core.authority import is_key
 from interlock.errors import Invalid
 from interlock.nostr.event import sign_event, tag_value, verify_event
-from interlock.nostr.keys import Keys, is_public_key, verify
+from interlock.nostr.keys import Keys, verify
 from interlock.nostr.kinds import Kind
 
 SECRET = sha256(b"a test key").digest()
@@ -27,7 +28,7 @@ def test_a_malformed_key_or_signature_does_not_verify():
     for key in ("", "zz" * 32, "ff" * 32, "02" + KEYS.public, KEYS.public.upper()):
         assert not verify(key, DIGEST, signature)
     assert not verify(KEYS.public, DIGEST, signature[:-1])
-    assert not is_public_key(KEYS.public + "\n")
+    assert not is_key(KEYS.public + "\n")
 
 
 @pytest.mark.parametrize("secret", [b"short", bytes(32), b"\xff" * 32])

@@ -1,10 +1,14 @@
 """The built-in actions as they are written. What they do is in `engine/actions`."""
 
+import re
+
 from interlock.definition.fields import ActionSpec, Field, Kind
 
 DAY_SECONDS = 24 * 3600
 HTTP_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 AWAITABLE = ("message_posted", "reaction_added", "webhook", "entity_changed")
+# What a method or a header's name is made of.
+HTTP_TOKEN = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 # Interlock sets these: they say where a request goes, where it ends and which call it repeats.
 RESERVED_HEADERS = frozenset(
     {

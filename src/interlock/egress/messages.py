@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Protocol
 
-from interlock.definition.actions import RESERVED_HEADERS
+from interlock.definition.actions import HTTP_TOKEN, RESERVED_HEADERS
 from interlock.errors import InterlockError
 
 LONGEST_RETRY_AFTER = 3600.0
 
-_TOKEN = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _NOT_IN_A_HEADER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
 _SECONDS = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
@@ -68,10 +67,10 @@ class Caller(Protocol):
 
 def check_request(request: Request) -> None:
     """Raises CallFailed (`invalid_request`) for a method or header that must not be sent."""
-    if not _TOKEN.fullmatch(request.method) or request.method.upper() == "CONNECT":
+    if not HTTP_TOKEN.fullmatch(request.method) or request.method.upper() == "CONNECT":
         raise _invalid("the method cannot be used; write one such as GET, POST or PUT")
     for name in request.headers:
-        if not _TOKEN.fullmatch(name):
+        if not HTTP_TOKEN.fullmatch(name):
             raise _invalid("a header's name is empty or holds a character such as a space or colon")
         if name.lower() in RESERVED_HEADERS:
             raise _invalid(f"the {name.title()} header is reserved for Interlock; remove it")

@@ -17,11 +17,12 @@ import aiohttp
 import msgspec
 from yarl import URL
 
+from interlock.core.authority import is_key
 from interlock.definition.jsontext import repair_text
 from interlock.errors import InterlockError, Invalid, Unavailable
 from interlock.nostr.event import Event, sign_event, verify_event
 from interlock.nostr.http_auth import http_auth_header
-from interlock.nostr.keys import Keys, is_public_key
+from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
 from interlock.nostr.pacing import Pacer
 
@@ -112,7 +113,7 @@ class RelayClient:
         if status != 200:
             raise Unavailable(f"it answers {status} {_reason(body)}", code="relay_failed")
         key = _decoded(body, dict[str, Any]).get("self")
-        if not isinstance(key, str) or not is_public_key(key):
+        if not isinstance(key, str) or not is_key(key):
             raise Unavailable(
                 "it names no key of its own (`self`), so its member lists cannot be trusted; its"
                 " operator must set BUZZ_RELAY_PRIVATE_KEY",

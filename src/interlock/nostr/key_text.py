@@ -1,8 +1,9 @@
 """Keys as people write them: 64 hex digits, or NIP-19's `npub1…` and `nsec1…`."""
 
+from interlock.core.authority import is_key
 from interlock.definition.template.filters import BECH32_DIGITS, bech32
 from interlock.errors import Invalid
-from interlock.nostr.keys import Keys, is_public_key
+from interlock.nostr.keys import Keys
 
 _KEY_GROUPS = 52
 
@@ -18,7 +19,7 @@ def read_secret_key(text: str, what: str) -> Keys:
 
 def _as_hex(text: str, label: str, what: str) -> str:
     text = text.strip().lower()
-    if is_public_key(text):
+    if is_key(text):
         return text
     number = 0
     for digit in text.removeprefix(f"{label}1")[:_KEY_GROUPS]:

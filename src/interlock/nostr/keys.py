@@ -1,14 +1,12 @@
 """BIP-340 keys and signatures."""
 
-import re
 import secrets
 from typing import Self
 
 from btclib_secp256k1 import ssa
 
+from interlock.core.authority import is_key
 from interlock.errors import Invalid
-
-_PUBLIC_KEY = re.compile("[0-9a-f]{64}")
 
 
 class Keys:
@@ -41,13 +39,6 @@ class Keys:
 def verify(public_hex: str, digest: bytes, signature: bytes) -> bool:
     """Whether that key signed `digest`. A malformed key or signature is False, not an error."""
     try:
-        return is_public_key(public_hex) and ssa.verify(
-            digest, bytes.fromhex(public_hex), signature
-        )
+        return is_key(public_hex) and ssa.verify(digest, bytes.fromhex(public_hex), signature)
     except ValueError:
         return False
-
-
-def is_public_key(text: str) -> bool:
-    """Whether `text` has the shape of a key: 64 hex digits in lower case."""
-    return _PUBLIC_KEY.fullmatch(text) is not None

@@ -2,7 +2,7 @@
 
 import re
 
-from interlock.definition.actions import RESERVED_HEADERS
+from interlock.definition.actions import HTTP_TOKEN, RESERVED_HEADERS
 from interlock.definition.document import Map, MapReader, Node, quoted
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_template
@@ -10,7 +10,6 @@ from interlock.definition.parse.names import Scope
 from interlock.definition.template import Template
 from interlock.definition.workflow import Retry
 
-_TOKEN = re.compile(r"[!#$%&'*+\-.^_`|~0-9A-Za-z]+")
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
 
@@ -47,7 +46,7 @@ def parse_headers(
 
 def _check_header_name(context: Context, fields: MapReader, name: str) -> None:
     span = fields.key_span(name)
-    if not _TOKEN.fullmatch(name):
+    if not HTTP_TOKEN.fullmatch(name):
         message = f"{quoted(name)} cannot be the name of a header"
         context.error(span, "bad-header", message, 'use ASCII letters, digits and "-"')
     elif name.lower() in RESERVED_HEADERS:
