@@ -5,6 +5,8 @@ from dataclasses import dataclass
 KIB = 1024
 MIB = 1024 * KIB
 YEAR_SECONDS = 366 * 24 * 3600
+# Larger than any count or cursor, with room to add to it in a 64-bit column.
+NO_LIMIT = 2**62
 
 
 @dataclass(frozen=True, slots=True)

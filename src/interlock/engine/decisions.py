@@ -6,6 +6,7 @@ from typing import Any
 
 from interlock.engine import sieve
 from interlock.engine.work import Work
+from interlock.limits import NO_LIMIT
 from interlock.store.intake import (
     DECISIONS,
     PASSED_OVER,
@@ -20,7 +21,7 @@ from interlock.store.workflows import WorkflowRow
 
 DECISIONS_KEPT = 200
 _TRIM_EVERY = 50
-_EVERYTHING = Page(2**62, newest_first=True)
+_EVERYTHING = Page(NO_LIMIT, newest_first=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,7 @@ async def page_of(work: Work, workflow: WorkflowRow, page: Page) -> list[Decisio
     rows += await sieve.reasons_for(work, workflow, [e for e in events if e.cause not in judged])
     rows = sorted(rows, key=lambda row: row.seq)[-DECISIONS_KEPT:]
     if page.newest_first:
-        return [row for row in rows[::-1] if row.seq < (page.after or 2**62)][: page.limit]
+        return [row for row in rows[::-1] if row.seq < (page.after or NO_LIMIT)][: page.limit]
     return [row for row in rows if row.seq > (page.after or 0)][: page.limit]
 
 

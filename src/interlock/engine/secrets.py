@@ -9,6 +9,7 @@ from interlock.definition.jsontext import require_clean
 from interlock.engine import access
 from interlock.engine.work import Work
 from interlock.errors import Forbidden, Invalid, NotFound, TooLarge
+from interlock.limits import NO_LIMIT
 from interlock.store import audit
 from interlock.store.channels import CHANNELS, channels_named
 from interlock.store.members import MemberRow
@@ -123,7 +124,7 @@ async def lend_to_machine(work: Work, names: Iterable[str], machine: str) -> Len
 
 
 async def all_of_machine(work: Work, machine: str) -> Lent:
-    return _lend(work, await SECRETS.page(work.tx, Page(2**62), machine=machine))
+    return _lend(work, await SECRETS.page(work.tx, Page(NO_LIMIT), machine=machine))
 
 
 async def signing_keys(work: Work, names: Iterable[str], owner: str, channel: str) -> list[str]:

@@ -25,6 +25,7 @@ from interlock.engine.engine import Engine, Job, T
 from interlock.engine.entities import guard
 from interlock.engine.work import Work
 from interlock.errors import Invalid
+from interlock.limits import NO_LIMIT
 from interlock.scenarios.mocks import ScriptedCaller, mockable
 from interlock.scenarios.model import Member, Setup
 from interlock.scenarios.sources import Sources, unknown
@@ -42,7 +43,7 @@ from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.table import Page
 from interlock.store.workflows import all_workflows
 
-ALL = Page(2**62)
+ALL = Page(NO_LIMIT)
 _FOUNDER = "interlock test"
 
 

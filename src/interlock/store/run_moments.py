@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from interlock.limits import NO_LIMIT
 from interlock.store.runs import RUNS, RunRow
 from interlock.store.transaction import Transaction
 
@@ -32,7 +33,7 @@ async def runs_moved(tx: Transaction, after: int) -> list[RunRow]:
 
 
 async def steps_of(
-    tx: Transaction, runs: Sequence[str], *, after: int = -1, limit: int = 2**62
+    tx: Transaction, runs: Sequence[str], *, after: int = -1, limit: int = NO_LIMIT
 ) -> list[StepMoment]:
     """Steps that began or ended after a cursor. Past the limit, later runs lose theirs first."""
     found: list[StepMoment] = []

@@ -3,6 +3,7 @@
 from typing import Any
 
 from interlock.core.interpreter.state import Failure, Progress
+from interlock.limits import NO_LIMIT
 from interlock.store.channels import readable_by
 from interlock.store.members import MemberRow
 from interlock.store.table import Page, Row, Table
@@ -121,7 +122,7 @@ async def awaited_children(tx: Transaction, run: str) -> list[RunRow]:
 
 
 async def unfinished_runs(
-    tx: Transaction, workflow: str, version: int | None = None, limit: int = 2**62
+    tx: Transaction, workflow: str, version: int | None = None, limit: int = NO_LIMIT
 ) -> list[RunRow]:
     """Newest first, so that cancelling them in turn starts none that was queued."""
     page = Page(limit, newest_first=True)

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, get_type_hints
 import msgspec
 from msgspec.structs import astuple
 
+from interlock.limits import NO_LIMIT
 from interlock.store.driver import Record
 from interlock.store.transaction import Key, Transaction
 
@@ -123,7 +124,7 @@ class Table(Generic[R]):
         given = {column: value for column, value in equal.items() if value is not None}
         conditions = "".join(f" AND {column} = ?" for column in given)
         beyond, order = ("<", "DESC") if page.newest_first else (">", "ASC")
-        start = page.after if page.after is not None else 2**62 if page.newest_first else 0
+        start = page.after if page.after is not None else NO_LIMIT if page.newest_first else 0
         clause = f"{clause}{conditions} AND seq {beyond} ? ORDER BY seq {order} LIMIT ?"
         return await self.where(tx, clause, *args, *given.values(), start, page.limit)
 

@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from interlock.definition.diagnostics import DefinitionError
 from interlock.engine.tasks import advance_soon
 from interlock.engine.work import Work
+from interlock.limits import NO_LIMIT
 from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, queued_keys, runs_in_slot
 from interlock.store.workflows import WORKFLOWS
 
 
 async def holders(work: Work, workflow: str, key: str) -> list[RunRow]:
-    return await runs_in_slot(work.tx, workflow, key, HELD, 2**62)
+    return await runs_in_slot(work.tx, workflow, key, HELD, NO_LIMIT)
 
 
 async def release(work: Work, run: RunRow) -> None:
