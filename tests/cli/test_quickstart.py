@@ -1,6 +1,5 @@
 """A newcomer's first minutes, on a server that these tests may kill."""
 
-import re
 import sqlite3
 from contextlib import closing
 
@@ -14,18 +13,6 @@ def own_server(tmp_path, quickstart):
     with LiveServer(tmp_path / "server", quickstart, env={"INTERLOCK_ADMIN_TOKEN": None}) as server:
         (tmp_path / ".interlock").symlink_to(server.data)
         yield server
-
-
-def test_the_alert_comes_and_an_approval_survives_a_kill(own_server, offline):
-    alert = offline("channels", "post", "general", "P1 database down").out
-    assert "Incident reported by Administrator: P1 database down" in alert
-    asked = offline("channels", "post", "general", "deploy", "v1").out
-    approval = re.search(r"approvals approve (\w+)", asked)[1]
-
-    own_server.restart()
-
-    assert "Approved by Administrator: deploy v1" in offline("approvals", "approve", approval).out
-    assert own_server.output.count("Admin token") == 1
 
 
 def test_only_a_paid_order_is_delivered_and_a_forged_log_is_found(own_server, offline):

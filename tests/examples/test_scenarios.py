@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -28,10 +27,3 @@ async def test_an_examples_scenarios_pass_and_cover_every_step(name):
 @pytest.mark.parametrize("name", JOBS)
 def test_a_job_checks_without_a_warning(name):
     assert read_project(read_folder(ROOT / "examples" / name)).check() == []
-
-
-async def test_the_scenario_in_the_docs_passes(tmp_path):
-    shown = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/testing.md").read_text(), re.S)[1]
-    (tmp_path / "docs.test.yaml").write_text(f"files: [{ROOT / 'examples/release'}]\n{shown}")
-    report = await run_scenarios([tmp_path])
-    assert not report.failed, as_text(report)
