@@ -15,6 +15,10 @@ class InterlockError(Exception):
         if code is not None:
             self.code = code
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Subclasses take other arguments, so one that crosses processes skips `__init__`."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
 
 class Unauthenticated(InterlockError):
     """Nobody known is asking."""

@@ -114,3 +114,8 @@ def test_follow_shows_new_messages_and_ends_quietly_on_ctrl_c(interlock, server)
         finally:
             process.kill()
     assert process.returncode == 130
+
+
+def test_an_absurd_count_or_id_gets_an_answer(run):
+    assert "general" in run(f"channels list --limit {10**30}")
+    assert "too long" in run(f"entities show order {'é' * 3000}", status=1)

@@ -1,6 +1,7 @@
 """The REST API as a client. Every failure, the network's too, is an InterlockError."""
 
 import json
+import sys
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http.client import HTTPException, HTTPResponse
@@ -13,7 +14,7 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_ope
 
 from interlock.cli.discovery import NO_SERVER, Server
 from interlock.cli.progress import working
-from interlock.errors import InterlockError, Invalid, Unauthenticated, Unavailable
+from interlock.errors import InterlockError, Invalid, TooLarge, Unauthenticated, Unavailable
 
 Item = dict[str, Any]
 
@@ -22,6 +23,8 @@ PAGE = 1000
 _PATIENCE = 300
 # A stream that is alive says so every 15 seconds.
 _STREAM_PATIENCE = 45
+# Servers and proxies refuse a longer request line before they can say why.
+_LONGEST_URL = 8000
 
 
 class Event(NamedTuple):
@@ -95,7 +98,7 @@ class Api:
                     tell(f"Fetched {len(found):,}; --limit N keeps to the latest")
             return found
         pages = self.pages(path, min(latest, PAGE), order="desc", **query)
-        return list(islice(chain.from_iterable(pages), latest))[::-1]
+        return list(islice(chain.from_iterable(pages), min(latest, sys.maxsize)))[::-1]
 
     def events(self, path: str, after: str | None = None) -> Generator[Event, None, None]:
         """Server-sent events after a cursor, or from now. The first only gives the cursor."""
@@ -134,6 +137,8 @@ class Api:
         words = {k: str(v).lower() if isinstance(v, bool) else v for k, v in _given(query).items()}
         parameters = urlencode(words, doseq=True, quote_via=quote, errors="surrogateescape")
         url = f"{self.url}/api/v1/{path}" + (f"?{parameters}" if parameters else "")
+        if len(url) > _LONGEST_URL:
+            raise TooLarge(f"a name or an id is too long: the URL would pass {_LONGEST_URL} bytes")
         response: HTTPResponse = self._opener.open(
             Request(url, body, headers, method=method), timeout=patience
         )
