@@ -31,6 +31,8 @@ class Limits:
     chain_depth: int = 10
     # When attached: how often in five minutes one key may answer the bot and still start runs.
     host_turns: int = 200
+    # For each member, on each node. The community's other writes wait for a dry run.
+    dry_runs_per_minute: int = 30
     # What one node holds for the requests in flight, open streams included. More are told to retry.
     open_requests: int = 10_000
     buffered_bytes: int = 128 * MIB
