@@ -27,6 +27,9 @@ class ChannelRow(Row, frozen=True):
     described_at: int = 0
     # The row stays, for its runs' sake and so that nobody takes its id.
     deleted: bool = False
+    # Who gave it its name, and the `seq` of its latest renaming. They tell namesakes apart.
+    named_by: str | None = None
+    named_seq: int = 0
 
 
 class MembershipRow(Row, frozen=True):
