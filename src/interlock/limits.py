@@ -26,6 +26,8 @@ class Limits:
     loop_items: int = 10_000
     # Steps that one run may take, counting each item: nested loops multiply.
     run_steps: int = 1_000_000
+    # The inputs and outputs in one run's trace, together: a loop multiplies large values too.
+    run_bytes: int = 256 * MIB
     wait_seconds: int = YEAR_SECONDS
     min_interval_seconds: int = 60
     chain_depth: int = 10
