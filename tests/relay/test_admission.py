@@ -15,6 +15,7 @@ DEEP = "[" * 50_000 + "]" * 50_000
 async def test_the_root_describes_the_relay_or_sends_browsers_to_the_console(site):
     async with site.session.get(site.url, headers={"Accept": "application/nostr+json"}) as reply:
         assert reply.content_type == "application/nostr+json"
+        assert sum(name.startswith("Access-Control-Allow-") for name in reply.headers) == 3
         document = await reply.json()
     assert (document["self"], document["pubkey"]) == (site.key, None)
     assert document["limitation"]["max_subscriptions"] == 1024
@@ -70,9 +71,7 @@ async def test_a_client_is_dropped_when_it_answers_no_pings(database_url):
         await alive.subscribe("s", *ANY_MESSAGE)
         # aiohttp answers pings only while it is reading.
         reading = asyncio.create_task(alive.events(1))
-        async with asyncio.timeout(20):
-            while site.server.service.requests_in_flight > 1:  # noqa: ASYNC110
-                await asyncio.sleep(0.02)
+        await site.until_in_flight(1)
         sent = await ann.say("still here")
         assert await reading == [sent]
         with pytest.raises((AssertionError, TypeError, ConnectionError)):
@@ -102,7 +101,7 @@ async def test_an_event_must_be_the_callers_own_whole_and_recent(site, ann, bob)
     await ann.say("just in time", age=900)
 
 
-@pytest.mark.parametrize("kind", [1, 22242, 39000, 39002, 40099, 44100, 46001, 46010, 2**70])
+@pytest.mark.parametrize("kind", [1, 22242, 39000, 39002, 40099, 41001, 44100, 46001, 46010, 2**70])
 async def test_clients_cannot_send_the_relays_own_kinds_or_unknown_ones(site, ann, kind):
     refusal = await ann.attempt(kind, ("h", site.general), ("d", site.general))
     assert refusal.startswith("restricted: unknown event kind")
@@ -208,7 +207,7 @@ async def test_malformed_frames_and_bodies_are_refused_and_the_connection_lives(
         *('{"kinds": [9], "before_id": 1}', '{"kinds": [9], "search": []}'),
     ]
     junk = ["", "{", "null", "[]", '["REQ"]', "[1, 2]", '["NOPE", 1]', '["REQ", "", {}]', DEEP]
-    junk += ['["EVENT", 1]', '["EVENT", {"id": "x"}]', '["CLOSE", {}]', '["COUNT", "s", {}]']
+    junk += ['["EVENT", 1]', '["EVENT", {"id": "x"}]', '["CLOSE", {}]', '["COUNT", "s", 1]']
     for text in [*junk, *(f'["REQ", "s", {each}]' for each in filters)]:
         await socket.socket.send_str(text)
         assert (await socket.next())[-1].startswith("invalid:"), text[:50]
@@ -220,6 +219,16 @@ async def test_malformed_frames_and_bodies_are_refused_and_the_connection_lives(
     assert await socket.subscribe("s", {"kinds": [9, 2**64], "until": 2**80, "#e": []}) == []
 
 
+async def test_half_a_surrogate_pair_is_refused_in_the_frame_that_its_sender_awaits(site, ann):
+    socket, event = await ann.connect(), ann.sign(9, ("h", site.general)) | {"content": "\ud83d"}
+    answers = [await socket.ask("EVENT", event), await socket.ask("REQ", "s", {"#t": ["\ud83d"]})]
+    assert [each[:-1] for each in answers] == [["OK", event["id"], False], ["CLOSED", "s"]]
+    for why in (answers[0][-1], answers[1][-1], await ann.send(event)):
+        assert why.startswith("invalid:")
+        assert "lone surrogate (U+D83D)" in why
+
+
+@pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])
 async def test_no_kind_fails_on_missing_empty_or_odd_tags(site, ann, caplog):
     message, socket = await ann.say("hi"), await ann.connect()
     kinds = [0, 5, 7, 9, 9000, 9001, 9002, 9005, 9007, 9008, 9021, 9022, 30315, 30620]

@@ -1,4 +1,5 @@
 import json
+import uuid
 
 from interlock.engine import members
 from tests.support.relay import tags_named
@@ -110,3 +111,24 @@ async def test_only_an_admin_brings_people_into_an_archived_channel(ann, bob):
     assert await bob.attempt(9021, here) == "invalid: #ops is archived"
     assert await bob.attempt(9000, here, ("p", bob.id)) == "invalid: #ops is archived"
     await ann.publish(9000, here, ("p", bob.id))
+
+
+async def test_nip_29s_own_tags_for_privacy_and_roles_are_understood(site, ann, bob):
+    made, changed = str(uuid.uuid4()), await ann.channel("open")
+    await ann.publish(9007, ("h", made), ("name", "secret"), ("private",))
+    await ann.publish(9002, ("h", changed), ("private",))
+    assert await bob.query({"kinds": [39000], "#d": [made, changed]}) == []
+    both = ("private",), ("visibility", "open")
+    assert "contradict" in await ann.attempt(9002, ("h", changed), *both)
+    await ann.publish(9000, ("h", made), ("p", bob.id, "admin"))
+    [admins] = await bob.query({"kinds": [39001], "#d": [made]})
+    assert [bob.id, "admin"] in tags_named(admins, "p")
+
+
+async def test_a_dm_is_listed_once_and_for_its_participants_only(site, ann, bob):
+    for _ in range(2):
+        channel = (await ann.command(41010, ("p", bob.id)))["channel_id"]
+    wanted = {"kinds": [41001], "#p": [bob.id]}
+    [listed] = await bob.query(wanted)
+    assert listed["tags"] == [["d", channel], *(["p", key] for key in sorted([ann.id, bob.id]))]
+    assert await (await site.person("Boss", "admin")).query(wanted) == []

@@ -201,9 +201,7 @@ async def test_a_subscriber_that_stops_reading_is_dropped_and_delays_nobody(data
                 world.admin, chat.post_message, site.general, "x" * 60_000, settle=False
             )
             await reading.events(1)
-        async with asyncio.timeout(20):
-            while site.server.service.requests_in_flight > 1:  # noqa: ASYNC110
-                await asyncio.sleep(0.02)
+        await site.until_in_flight(1)
         received = 0
         while await stalled.next():
             received += 1

@@ -1,5 +1,6 @@
 """A world behind a real relay on a loopback socket, and people who speak Nostr to it."""
 
+import asyncio
 import json
 import textwrap
 import uuid
@@ -164,6 +165,12 @@ class RelaySite:
     @property
     def now(self):
         return self.world.clock.now_ms // 1000
+
+    async def until_in_flight(self, requests):
+        """Wait until the server holds only this many requests and sockets."""
+        async with asyncio.timeout(20):
+            while self.server.service.requests_in_flight > requests:  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
 
     def stranger(self):
         return Person(self)

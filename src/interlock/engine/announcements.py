@@ -42,6 +42,7 @@ def keep(
 def describe(work: Work, channel: ChannelRow, participants: Sequence[str] = ()) -> ChannelRow:
     """Save the channel and issue its metadata. `participants` are those of a DM."""
     texts = {"about": channel.about, "topic": channel.topic, "purpose": channel.purpose}
+    people = [["p", key] for key in participants]
     tags = [
         ["name", channel.name],
         ["private" if channel.private else "public"],
@@ -50,9 +51,10 @@ def describe(work: Work, channel: ChannelRow, participants: Sequence[str] = ()) 
         *([name, text] for name, text in texts.items() if text),
         *([["archived", "true"]] if channel.archived else []),
         *([["hidden"]] if participants else []),
-        *(["p", key] for key in participants),
+        *people,
     ]
-    return _reissue(work, channel, {Kind.CHANNEL: tags})
+    lists = {Kind.CHANNEL: tags, Kind.DM_CREATED: people} if people else {Kind.CHANNEL: tags}
+    return _reissue(work, channel, lists)
 
 
 def list_members(work: Work, channel: ChannelRow, members: Sequence[MembershipRow]) -> ChannelRow:
@@ -88,6 +90,7 @@ def approval_changed(work: Work, approval: ApprovalRow, tokens: Sequence[Approva
     if kind is None:
         return
     about = {
+        # Retention finds it by its place, so it stays first.
         "approval_id": approval.id,
         "workflow_id": approval.workflow,
         "run_id": approval.run,

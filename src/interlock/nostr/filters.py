@@ -12,6 +12,8 @@ from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import as_hex
 
 VALUES = 1000
+# One for each letter, as in NIP-01. Each deepens the SQL, which SQLite limits.
+TAG_NAMES = 52
 # Later than any real time, and small enough to turn into milliseconds.
 END_OF_TIME = 2**40
 SEARCH_WORDS = 10
@@ -66,10 +68,10 @@ def read_filter(given: Any) -> Filter:
     given = {name: value for name, value in given.items() if value is not None}
     if "before_id" in given and "until" not in given:
         raise _invalid("`before_id` needs `until`")
-    tags = {name[1:]: _texts(given, name) for name in given if len(name) == 2 and name[0] == "#"}
+    tags = {name[1:]: _texts(given, name) for name in given if name.startswith("#")}
     channels = tags.pop("h", None)
-    if sum(map(len, tags.values())) > VALUES:
-        raise _invalid(f"a filter has at most {VALUES} tag values")
+    if len(tags) > TAG_NAMES or sum(map(len, tags.values())) > VALUES:
+        raise _invalid(f"a filter has at most {TAG_NAMES} tags, with {VALUES} values in all")
     return Filter(
         ids=_keys(given, "ids"),
         authors=_keys(given, "authors"),
@@ -84,21 +86,17 @@ def read_filter(given: Any) -> Filter:
     )
 
 
-def newest_first(event: Event) -> tuple[int, str]:
-    return -event.created_at, event.id
-
-
 def _list(given: Mapping[str, Any], name: str) -> list[Any]:
     values = given[name]
     if not isinstance(values, list) or len(values) > VALUES:
-        raise _invalid(f"`{name}` must be a list of at most {VALUES} values")
+        raise _invalid(f"`{name:.40}` must be a list of at most {VALUES} values")
     return values
 
 
 def _texts(given: Mapping[str, Any], name: str) -> frozenset[str]:
     for value in (name, *_list(given, name)):
         if not isinstance(value, str):
-            raise _invalid(f"`{name}` must hold strings")
+            raise _invalid(f"`{name:.40}` must hold strings")
         require_clean(value, "a filter")
     return frozenset(given[name])
 

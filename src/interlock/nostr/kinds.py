@@ -27,6 +27,7 @@ class Kind(IntEnum):
     EDIT = 40003
     DIFF = 40008
     NOTICE = 40099
+    DM_CREATED = 41001
     OPEN_DM = 41010
     MEMBER_ADDED = 44100
     MEMBER_REMOVED = 44101

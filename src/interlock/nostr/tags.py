@@ -2,11 +2,11 @@
 
 import re
 
+from interlock.core.authority import is_key
 from interlock.errors import Invalid
 from interlock.nostr.event import Event, tag_values
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_HEX = re.compile(r"[0-9a-f]{64}")
 
 
 def as_uuid(text: str, what: str) -> str:
@@ -16,7 +16,7 @@ def as_uuid(text: str, what: str) -> str:
 
 
 def as_hex(text: str, what: str) -> str:
-    if not _HEX.fullmatch(text := text.lower()):
+    if not is_key(text := text.lower()):
         raise Invalid(f"{what} must be 64 hex digits", code="invalid_tag")
     return text
 

@@ -7,8 +7,9 @@ from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
 _MESSAGE_KINDS = (9, 40008)
+_REACTION_KIND = 7
 _IS_MESSAGE = f"kind IN {_MESSAGE_KINDS} AND NOT deleted"
-_IS_REACTION = "kind = 7 AND NOT deleted"
+_IS_REACTION = f"kind = {_REACTION_KIND} AND NOT deleted"
 
 
 class SignedRow(Row, frozen=True):
@@ -42,6 +43,9 @@ class EventRow(SignedRow, frozen=True):
 
     @property
     def text(self) -> str:
+        if self.kind == _REACTION_KIND and not self.deleted:
+            # NIP-25: an empty reaction is a like.
+            return self.content or "+"
         return self.content if self.edited is None else self.edited
 
     @property

@@ -1,12 +1,12 @@
 """The signed events that are not chat, and the queries that the relay runs on both tables."""
 
-from collections.abc import Collection, Mapping
-from typing import Any, Self
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, Self
 
 from interlock.store.channels import DM
 from interlock.store.events import SignedRow
 from interlock.store.members import MemberRow
-from interlock.store.table import Table
+from interlock.store.table import R, Table
 from interlock.store.transaction import Transaction
 
 
@@ -27,12 +27,28 @@ _HAS_TAG = {
     "postgres": "SELECT 1 FROM json_array_elements(tags::json) AS tag"
     " WHERE tag ->> 0 = ? AND tag ->> 1 IN ({marks})",
 }
+_BYTES = {
+    "sqlite": "length(CAST(tags AS BLOB)) + length(CAST(content AS BLOB))",
+    "postgres": "octet_length(tags) + octet_length(content)",
+}
+# What an event's ids, signature and field names add to its tags and content.
+_FIXED_BYTES = 350
 
 
-class Search:
+class Place(NamedTuple):
+    """A stored event that has been found and not yet read."""
+
+    id: str
+    created_at: int
+    size: int
+
+
+class Search(Generic[R]):
     """A WHERE clause in the making. Only column names are ever put into its text."""
 
-    def __init__(self, tx: Transaction) -> None:
+    def __init__(self, tx: Transaction, table: Table[R]) -> None:
+        self.table = table
+        self._tx = tx
         self._community = tx.community
         self._conditions = ["TRUE"]
         self.args: list[Any] = []
@@ -40,6 +56,21 @@ class Search:
     @property
     def clause(self) -> str:
         return " AND ".join(self._conditions)
+
+    async def rows(self) -> list[R]:
+        return await self.table.where(self._tx, self.clause, *self.args)
+
+    async def newest(self, limit: int, dialect: str) -> list[Place]:
+        """Of a table of events, in no set order."""
+        # Measured outside the sort, which would otherwise read the text of every match.
+        key, name = "slot" if self.table.name == RELAY_EVENTS.name else "id", self.table.name
+        sql = (
+            f"SELECT id, created_at, {_BYTES[dialect]} + {_FIXED_BYTES} FROM {name}"
+            f" WHERE community = ? AND {key} IN (SELECT {key} FROM {name}"
+            f" WHERE community = ? AND {self.clause} ORDER BY created_at DESC, id LIMIT ?)"
+        )
+        found = await self._tx.fetch(sql, self._community, self._community, *self.args, limit)
+        return [Place(*record) for record in found]
 
     def where(self, condition: str, *args: Any) -> Self:
         self._conditions.append(f"({condition})")
@@ -83,6 +114,18 @@ class Search:
             self._community,
             reader.id,
         )
+
+
+async def count_any(tx: Transaction, searches: Sequence[Search[Any]]) -> int:
+    """How many rows meet at least one of these."""
+    total = 0
+    for table in dict.fromkeys(search.table for search in searches):
+        own = [search for search in searches if search.table is table]
+        either = " OR ".join(f"({search.clause})" for search in own)
+        sql = f"SELECT count(*) FROM {table.name} WHERE community = ? AND ({either})"
+        args = [arg for search in own for arg in search.args]
+        total += int((await tx.fetch(sql, tx.community, *args))[0][0])
+    return total
 
 
 async def head_of(tx: Transaction) -> int:

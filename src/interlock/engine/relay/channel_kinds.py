@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from interlock.core.authority import CHANNEL_ROLES
 from interlock.engine import channels, posting
 from interlock.engine.announcements import keep
 from interlock.engine.relay.enrolment import admit
@@ -28,7 +29,7 @@ async def create(sent: Submission) -> Verdict:
         work,
         sent.author,
         tags.only(event, "name"),
-        private=bool(_choice(event, "visibility", _IS_PRIVATE)),
+        private=bool(_is_private(event)),
         kind=_choice(event, "channel_type", {STREAM: STREAM, FORUM: FORUM}) or STREAM,
         about=tag_value(event.tags, "about") or "",
         new_id=new_id,
@@ -39,7 +40,7 @@ async def create(sent: Submission) -> Verdict:
 async def change(sent: Submission) -> Verdict:
     event, channel = sent.event, tags.channel_of(sent.event)
     fields = ("name", "topic", "purpose", "about", "visibility", "archived", "ttl")
-    if all(tag_value(event.tags, name) is None for name in fields):
+    if all(tag_value(event.tags, name) is None for name in fields) and _is_private(event) is None:
         raise Invalid(f"kind {event.kind} needs one of {', '.join(fields)}", code="invalid_tag")
     await channels.change_channel(
         sent.work,
@@ -50,7 +51,7 @@ async def change(sent: Submission) -> Verdict:
         purpose=tag_value(event.tags, "purpose"),
         about=tag_value(event.tags, "about"),
         archived=_choice(event, "archived", {"true": True, "false": False}),
-        private=_choice(event, "visibility", _IS_PRIVATE),
+        private=_is_private(event),
     )
     return _kept(sent, channel)
 
@@ -64,7 +65,7 @@ async def delete(sent: Submission) -> Verdict:
 async def add_member(sent: Submission) -> Verdict:
     work, channel = sent.work, tags.channel_of(sent.event)
     member = await _member(sent, tags.only(sent.event, "p"))
-    role = tag_value(sent.event.tags, "role") or await channel_role(work.tx, channel, member)
+    role = _role(sent.event) or await channel_role(work.tx, channel, member)
     await channels.put_member(work, sent.author, channel, member, role or "member")
     return _kept(sent, channel)
 
@@ -115,6 +116,23 @@ async def _member(sent: Submission, key: str) -> str:
         return (await admit(sent.work, key, is_open=sent.is_open)).id
     except Forbidden:
         raise NotFound(f"{key} is not a member of this relay", code="unknown_member") from None
+
+
+def _is_private(event: Event) -> bool | None:
+    """Buzz has a `visibility` tag, and NIP-29 a bare `private`."""
+    chosen = _choice(event, "visibility", _IS_PRIVATE)
+    if ["private"] not in event.tags:
+        return chosen
+    if chosen is False:
+        raise Invalid("`private` and an open `visibility` contradict", code="invalid_tag")
+    return True
+
+
+def _role(event: Event) -> str | None:
+    """Buzz has a `role` tag, and NIP-29 puts it after the key, where a relay's URL may be too."""
+    after_key = (part for tag in event.tags if tag[:1] == ["p"] for part in tag[2:])
+    named = next((part for part in after_key if part in CHANNEL_ROLES), None)
+    return tag_value(event.tags, "role") or named
 
 
 def _choice(event: Event, name: str, meanings: Mapping[str, T]) -> T | None:

@@ -1,8 +1,7 @@
-"""Stored events, as one member may see them."""
+"""Which filters a member may send, and which stored events those reach."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import astuple
 
@@ -12,31 +11,18 @@ from interlock.engine.work import Work
 from interlock.errors import Forbidden, Invalid
 from interlock.limits import Limits
 from interlock.nostr.event import Event
-from interlock.nostr.filters import END_OF_TIME, Filter, newest_first, read_filter
+from interlock.nostr.filters import END_OF_TIME, Filter, read_filter
 from interlock.nostr.kinds import Kind
 from interlock.store.channels import CHANNELS
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MemberRow
-from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, Search, head_of
+from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, Search, count_any
 
 # For their recipient alone, whoever else can read the channel that they are about.
 PERSONAL = frozenset({Kind.MEMBER_ADDED, Kind.MEMBER_REMOVED})
 _CHAT = frozenset({Kind.MESSAGE, Kind.DIFF, Kind.REACTION, Kind.NOTICE})
-
-
-@dataclass(frozen=True, slots=True)
-class History:
-    # Live delivery takes over after this `seq`.
-    head: int
-    found: list[Iterable[Event]]
-    limits: list[int]
-
-    def events(self) -> list[Event]:
-        """Filter by filter, newest first, without repeats. Call it once."""
-        ordered: dict[str, Event] = {}
-        for events, limit in zip(self.found, self.limits, strict=True):
-            ordered |= {event.id: event for event in sorted(events, key=newest_first)[:limit]}
-        return list(ordered.values())
+# They go into one statement, and either database takes about 32,000 arguments.
+_COUNT_VALUES = 20_000
 
 
 def read_filters(given: Sequence[object], reader: str, limits: Limits) -> list[Filter]:
@@ -70,41 +56,34 @@ async def require_one_readable(work: Work, reader: MemberRow, channels: frozense
     raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
 
 
-async def history(
-    work: Work, reader: MemberRow, filters: Sequence[Filter], dialect: str
-) -> History:
-    """What the reader may not see is left out, with no word of it."""
-    most = work.limits.relay_filter_events
-    limits = [most if each.limit is None else min(each.limit, most) for each in filters]
-    found = [
-        await _find(work, reader, *each, dialect) for each in zip(filters, limits, strict=True)
-    ]
-    return History(await head_of(work.tx), found, limits)
+async def count(work: Work, reader: MemberRow, filters: Sequence[Filter], dialect: str) -> int:
+    """NIP-45. A filter's `limit` plays no part."""
+    if any(map(run_events.are_wanted, filters)):
+        raise Invalid("run events (46001 to 46007) are not stored, so they cannot be counted")
+    found = [search for wanted in filters for search in searches(work, reader, wanted, dialect)]
+    if sum(len(search.args) for search in found) > _COUNT_VALUES:
+        raise Invalid(f"the filters of a count have at most {_COUNT_VALUES} values together")
+    return await count_any(work.tx, found)
+
+
+def searches(work: Work, reader: MemberRow, wanted: Filter, dialect: str) -> list[Search[Any]]:
+    """One for each table that may hold a match."""
+    found: list[Search[Any]] = []
+    if wanted.kinds is None or wanted.kinds & _CHAT:
+        found.append(Search(work.tx, EVENTS).in_channels_of(reader).where("NOT deleted"))
+    if wanted.kinds is None or wanted.kinds - _CHAT - run_events.KINDS:
+        found.append(Search(work.tx, RELAY_EVENTS).addressed_to(reader, PERSONAL))
+    for search in found:
+        _narrow(search, wanted, dialect)
+    return found
 
 
 def as_event(row: EventRow | RelayEventRow) -> Event:
     return Event(*astuple(row)[: len(Event.__struct_fields__)])
 
 
-async def _find(
-    work: Work, reader: MemberRow, wanted: Filter, limit: int, dialect: str
-) -> Iterable[Event]:
-    rows: list[EventRow | RelayEventRow] = []
-    order = " ORDER BY created_at DESC, id LIMIT ?"
-    if wanted.kinds is None or wanted.kinds & _CHAT:
-        search = _search(work, wanted, dialect).in_channels_of(reader).where("NOT deleted")
-        rows += await EVENTS.where(work.tx, search.clause + order, *search.args, limit)
-    if wanted.kinds is None or wanted.kinds - _CHAT - run_events.KINDS:
-        search = _search(work, wanted, dialect).addressed_to(reader, PERSONAL)
-        rows += await RELAY_EVENTS.where(work.tx, search.clause + order, *search.args, limit)
-    stored = [as_event(row) for row in rows]
-    if limit and run_events.are_wanted(wanted):
-        return chain(stored, await run_events.find(work, reader, wanted, limit))
-    return stored
-
-
-def _search(work: Work, wanted: Filter, dialect: str) -> Search:
-    search = Search(work.tx).among("id", wanted.ids).among("pubkey", wanted.authors)
+def _narrow(search: Search[Any], wanted: Filter, dialect: str) -> None:
+    search.among("id", wanted.ids).among("pubkey", wanted.authors)
     search.among("kind", wanted.kinds).among("channel", wanted.channels)
     search.tagged(wanted.tags, dialect).saying(wanted.words)
     if wanted.since:
@@ -113,4 +92,3 @@ def _search(work: Work, wanted: Filter, dialect: str) -> Search:
         search.where("created_at <= ?", wanted.until)
     if wanted.before_id:
         search.where("created_at < ? OR id > ?", wanted.until, wanted.before_id)
-    return search

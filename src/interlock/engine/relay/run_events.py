@@ -11,7 +11,7 @@ from typing import Any
 from interlock.definition.jsontext import compact_json
 from interlock.engine.work import Work
 from interlock.nostr.event import Event, sign_event, unsigned_event
-from interlock.nostr.filters import Filter, newest_first
+from interlock.nostr.filters import Filter
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
 from interlock.store.members import MemberRow
@@ -66,9 +66,9 @@ def are_wanted(wanted: Filter) -> bool:
     return wanted.kinds is not None and not wanted.kinds.isdisjoint(KINDS)
 
 
-async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> Iterator[Event]:
-    """Newest first. Signing is left until the result is read, so it can be outside the job."""
-    search = Search(work.tx).in_channels_of(reader).among("channel", wanted.channels)
+async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> list[Event]:
+    """Newest first, and unsigned, so that signing can be outside the job."""
+    search = Search(work.tx, RUNS).in_channels_of(reader).among("channel", wanted.channels)
     search.among("workflow", wanted.tags.get("d"))
     search.where("created_at < ?", (wanted.until + 1) * 1000)
     clause = f"{search.clause} ORDER BY seq DESC LIMIT ?"
@@ -79,8 +79,7 @@ async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> Ite
         for moment in _moments(runs, steps)
         if moment.kind in (wanted.kinds or ()) and wanted.since <= moment.at // 1000 <= wanted.until
     ]
-    keys = work.node.keys
-    return (signed(keys, event) for event in islice(_newest(keys, moments, wanted), limit))
+    return list(islice(_newest(work.node.keys, moments, wanted), limit))
 
 
 async def since(work: Work, cursor: int) -> list[Moment]:
@@ -94,7 +93,7 @@ def _newest(keys: Keys, moments: list[Moment], wanted: Filter) -> Iterator[Event
     for _, together in groupby(moments, key=lambda moment: moment.at // 1000):
         made = ((moment.unsigned(keys), moment.run.channel) for moment in together)
         matching = (event for event, channel in made if wanted.matches(event, channel))
-        yield from sorted(matching, key=newest_first)
+        yield from sorted(matching, key=lambda event: event.id)
 
 
 def _moments(runs: Sequence[RunRow], steps: Sequence[StepMoment]) -> Iterator[Moment]:

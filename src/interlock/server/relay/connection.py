@@ -11,10 +11,12 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from interlock.engine.relay import reads, writes
 from interlock.engine.relay.enrolment import admit
+from interlock.engine.relay.history import History
 from interlock.engine.relay.submission import STORED, Verdict
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Invalid, Overloaded, Unauthenticated, Unavailable
 from interlock.nostr.event import Event
+from interlock.nostr.filters import Filter
 from interlock.nostr.kinds import Kind
 from interlock.nostr.socket_auth import verify_socket_auth
 from interlock.server import identity, tenancy
@@ -24,6 +26,7 @@ from interlock.server.relay.refusals import explain
 from interlock.server.relay.state import Relay
 from interlock.store.relay_events import head_of
 
+_VERBS = "AUTH, EVENT, REQ, COUNT and CLOSE"
 _OWN_FAULT = Unavailable("Interlock itself failed; its log has the cause")
 
 log = logging.getLogger(__name__)
@@ -95,9 +98,19 @@ class _Connection:
             elif verb == "CLOSE":
                 self.peer.subscriptions.pop(frames.subscription_id(first), None)
             else:
-                raise Invalid(f'there is no verb "{verb:.20}"; send AUTH, EVENT, REQ or CLOSE')
+                raise Invalid(f'there is no verb "{verb:.20}"; send one of {_VERBS}')
         except Invalid as error:
-            await self.peer.reply(frame("NOTICE", explain(error)[0]))
+            await self._refuse_unread(data, explain(error)[0])
+
+    async def _refuse_unread(self, data: str | bytes, why: str) -> None:
+        """Its sender waits for an OK or a CLOSED that names it, and a NOTICE would not do."""
+        match frames.salvage(data):
+            case ["AUTH" | "EVENT", {"id": str(event_id)}, *_]:
+                await self.peer.reply(frame("OK", event_id[:64], False, why))
+            case ["REQ" | "COUNT", str(name), *_] if name:
+                await self._close(name, why)
+            case _:
+                await self.peer.reply(frame("NOTICE", why))
 
     async def _answer_event(self, verb: str, data: msgspec.Raw) -> None:
         event_id, kind = frames.event_id(data), None
@@ -140,32 +153,47 @@ class _Connection:
     async def _answer_request(self, verb: str, name: str, given: Sequence[msgspec.Raw]) -> None:
         try:
             self._spend_frame()
+            objects = list(map(frames.filter_object, given))
+            filters = reads.read_filters(objects, self.peer.key, self.relay.limits)
             if verb == "COUNT":
-                raise Invalid("this relay does not count; send a REQ")
-            await self._subscribe(name, given)
+                await self._count(name, filters)
+            else:
+                await self._subscribe(name, filters, sum(map(len, given)))
         except Exception as error:
-            self.peer.subscriptions.pop(name, None)
-            await self.peer.reply(frame("CLOSED", name, _refusal(error)))
+            await self._close(name, _refusal(error))
 
-    async def _subscribe(self, name: str, given: Sequence[msgspec.Raw]) -> None:
-        peer, limits = self.peer, self.relay.limits
-        filters = reads.read_filters(list(map(frames.filter_object, given)), peer.key, limits)
-        size, channels = sum(map(len, given)), reads.channels_named_by(filters)
+    async def _close(self, name: str, why: str) -> None:
+        self.peer.subscriptions.pop(name, None)
+        await self.peer.reply(frame("CLOSED", name, why))
+
+    async def _count(self, name: str, filters: list[Filter]) -> None:
+        async def job(work: Work) -> int:
+            reader = await admit(work, self.peer.key)
+            return await reads.count(work, reader, filters, self.relay.dialect)
+
+        count = await self.relay.engine.read(self.community, job)
+        await self.peer.reply(frame("COUNT", name, {"count": count}))
+
+    async def _subscribe(self, name: str, filters: list[Filter], size: int) -> None:
+        peer, limits, channels = self.peer, self.relay.limits, reads.channels_named_by(filters)
         others = [each.size for each in peer.subscriptions.values() if each.id != name]
         if len(others) >= limits.relay_subscriptions:
             raise Unavailable("too many subscriptions (relay_subscriptions)")
         if sum(others) + size > limits.relay_subscription_bytes:
             raise Unavailable("too many filters; close a subscription (relay_subscription_bytes)")
         subscription = peer.subscriptions[name] = Subscription(name, filters, channels, size)
+        history = History(self.relay.engine, self.community, peer.key)
 
-        async def job(work: Work) -> reads.History:
+        async def job(work: Work) -> None:
             reader = await admit(work, peer.key)
             if channels:
                 await reads.require_one_readable(work, reader, channels)
-            return await reads.history(work, reader, filters, self.relay.dialect)
+            await history.find(work, reader, filters)
 
-        history = await self.relay.engine.read(self.community, job)
-        for event in history.events():
+        await self.relay.engine.read(self.community, job)
+        async for event in history.events():
+            if peer.is_ending:
+                return
             await peer.reply(frame("EVENT", name, event))
         peer.push(frame("EOSE", name))
         peer.go_live(subscription, history.head)

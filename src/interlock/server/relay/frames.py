@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from interlock.definition.jsontext import parse_json
 from interlock.errors import Invalid
 from interlock.nostr.event import Event
 
@@ -48,8 +49,20 @@ def filter_list(data: bytes) -> list[Any]:
     return _decode(data, list[Any], "the body must be a JSON array of filters")
 
 
+def salvage(data: bytes | str) -> Any:
+    """What can be made of a frame that was refused, with U+FFFD for bad characters, or None."""
+    try:
+        return parse_json(data, repair=True)
+    except Invalid:
+        return None
+
+
 def _decode(data: bytes | str | msgspec.Raw, kind: type[T], problem: str) -> T:
     try:
         return msgspec.json.decode(data, type=kind)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise Invalid(f"{problem} ({str(error)[:200]})", code="malformed") from None
+        cause = str(error)[:200]
+        if not isinstance(error, msgspec.ValidationError):
+            # msgspec calls half of a surrogate pair "truncated"; this names it, and its place.
+            parse_json(data if isinstance(data, str) else bytes(data))
+        raise Invalid(f"{problem} ({cause})", code="malformed") from None

@@ -64,6 +64,8 @@ class Peer:
         self.push(data, kind)
         if self._unsent_bytes > _PAUSE_BYTES or len(self._unsent) > _PAUSE_BYTES // 64:
             await self._is_idle.wait()
+            # Its pongs lie unread during a long answer, but it has just shown that it reads.
+            self.heard_at = time.monotonic()
 
     def offer(self, subscription: Subscription, change: Change) -> None:
         """Queue a live event, or drop a client that has fallen too far behind."""

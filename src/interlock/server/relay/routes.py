@@ -11,11 +11,13 @@ from aiohttp import web
 from interlock.definition.jsontext import require_clean
 from interlock.engine.relay import reads
 from interlock.engine.relay.enrolment import admit
+from interlock.engine.relay.history import History
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, NotFound, TooLarge, Unauthenticated
 from interlock.server import identity, tenancy
 from interlock.server.bodies import read_body
 from interlock.server.relay import frames, run_routes
+from interlock.server.relay.arrays import send_array
 from interlock.server.relay.connection import serve_socket
 from interlock.server.relay.refusals import explain
 from interlock.server.relay.state import RELAY, Relay
@@ -23,8 +25,14 @@ from interlock.server.service import Service
 from interlock.store.members import MemberRow
 
 NIP_11_TYPE = "application/nostr+json"
-_NIPS = [1, 9, 10, 11, 25, 29, 42, 98]
+_NIPS = [1, 9, 10, 11, 25, 29, 42, 45, 98]
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+# NIP-11 has clients in browsers read its document from any origin.
+_ANY_ORIGIN = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Allow-Headers": "Accept",
+    "Access-Control-Allow-Methods": "GET",
+}
 
 Handler = Callable[[Relay, web.Request], Awaitable[web.StreamResponse]]
 Reader = Callable[[Work, MemberRow, web.Request], Awaitable[Any]]
@@ -39,6 +47,7 @@ def add_relay(
         ("GET", "/info", _information),
         ("POST", "/events", _post_event),
         ("POST", "/query", _query),
+        ("POST", "/count", _count),
         ("GET", "/workflows/{workflow}/runs", partial(_read, run_routes.runs)),
         (
             "GET",
@@ -96,8 +105,7 @@ async def _information(relay: Relay, request: web.Request) -> web.Response:
         },
     }
     response = _json(document)
-    # NIP-11 has clients in browsers read this from any origin.
-    response.headers.update({"Access-Control-Allow-Origin": "*", "Vary": "Accept"})
+    response.headers.update({**_ANY_ORIGIN, "Vary": "Accept"})
     response.content_type = NIP_11_TYPE
     return response
 
@@ -114,14 +122,26 @@ async def _post_event(relay: Relay, request: web.Request) -> web.Response:
     return _json({"event_id": event.id, "accepted": verdict.accepted, "message": verdict.message})
 
 
-async def _query(relay: Relay, request: web.Request) -> web.Response:
+async def _query(relay: Relay, request: web.Request) -> web.StreamResponse:
+    community, key, body = await _signed(relay, request)
+    filters = reads.read_filters(frames.filter_list(body), key, relay.limits)
+    history = History(relay.engine, community, key)
+
+    async def job(work: Work) -> None:
+        await history.find(work, await admit(work, key), filters)
+
+    await relay.engine.read(community, job)
+    return await send_array(request, history.events(), _HEADERS, relay.limits.relay_send_seconds)
+
+
+async def _count(relay: Relay, request: web.Request) -> web.Response:
     community, key, body = await _signed(relay, request)
     filters = reads.read_filters(frames.filter_list(body), key, relay.limits)
 
-    async def job(work: Work) -> reads.History:
-        return await reads.history(work, await admit(work, key), filters, relay.dialect)
+    async def job(work: Work) -> int:
+        return await reads.count(work, await admit(work, key), filters, relay.dialect)
 
-    return _json((await relay.engine.read(community, job)).events())
+    return _json({"count": await relay.engine.read(community, job)})
 
 
 async def _read(reader: Reader, relay: Relay, request: web.Request) -> web.Response:
