@@ -48,8 +48,8 @@ class Limits:
     relay_subscription_bytes: int = 2 * MIB
     relay_filters: int = 10
     relay_filter_events: int = 1000
-    # The stored events of one query or subscription, together.
-    relay_answer_bytes: int = 8 * MIB
+    # How much of a query's or subscription's stored events is held at once.
+    relay_answer_bytes: int = MIB
     relay_frames_per_5_seconds: int = 50
     relay_events_per_minute: int = 60
     relay_calls_per_minute: int = 300
