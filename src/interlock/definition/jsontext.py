@@ -18,6 +18,20 @@ _ESCAPE = re.compile(
 )
 _LONG_NUMBER = re.compile(r"[0-9]{19}")
 _BYTE_OFFSET = re.compile(r" \(byte (\d+)\)")
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_BRACE_OR_STRING = re.compile(rf"[{{}}]|({_STRING})(\s*+:)?")
+_NUMBER_OR_STRING = re.compile(rf"-?[0-9][-+.0-9eE]*+|{_STRING}")
+# What people write in place of JSON, by how the text goes on from where the parser stopped.
+_SLIPS = (
+    (re.compile("NaN|Infinity"), "JSON has no NaN or Infinity"),
+    (re.compile("True|False|None"), "write true, false and null"),
+    (re.compile("//|/\\*|#"), "JSON has no comments"),
+    (re.compile("['‘’“”]"), 'JSON takes only straight double quotes (")'),
+    (re.compile("```"), "leave out the Markdown fence"),
+    (re.compile("<"), "this looks like XML or HTML"),
+    (re.compile("\u00a0"), "this is a no-break space"),
+    (re.compile("[\x01-\x1f]"), "inside a string, write a line break as \\n and a tab as \\t"),
+)
 
 
 def parse_json(data: bytes | str, limits: Limits = DEFAULT_LIMITS, *, repair: bool = False) -> Any:
@@ -42,6 +56,15 @@ def parse_json(data: bytes | str, limits: Limits = DEFAULT_LIMITS, *, repair: bo
         raise _malformed(text, str(error)) from None
     if text.count("[") + text.count("{") > limits.json_nesting:
         _check_nesting(value, limits)
+    return value
+
+
+def parse_unambiguous_json(text: str, limits: Limits = DEFAULT_LIMITS) -> Any:
+    """Like `parse_json`, but a key that an object has twice is an error, not the last one's win."""
+    value = parse_json(text, limits)
+    # A key that was dropped takes its colon with it, so most texts need no search.
+    if "\\u003" in text or text.count(":") != msgspec.json.encode(value).count(b":"):
+        _refuse_repeated_keys(text)
     return value
 
 
@@ -84,6 +107,20 @@ def _refuse_bad_characters(text: str) -> None:
                 raise _invalid(f"{character} {_place(text[: escape.start()])}")
 
 
+def _refuse_repeated_keys(text: str) -> None:
+    open_objects: list[set[str]] = []
+    for token in _BRACE_OR_STRING.finditer(text):
+        if token[0] == "{":
+            open_objects.append(set())
+        elif token[0] == "}":
+            open_objects.pop()
+        elif token[2]:
+            key = msgspec.json.decode(token[1])
+            if key in open_objects[-1]:
+                raise _invalid(f'the key "{key:.100}" is repeated {_place(text[: token.start()])}')
+            open_objects[-1].add(key)
+
+
 def _check_nesting(value: Any, limits: Limits) -> None:
     level = [value]
     for _ in range(limits.json_nesting + 1):
@@ -102,10 +139,28 @@ def _malformed(text: str, reason: str) -> Invalid:
     if "truncated" in reason:
         return _invalid(f"it ends too soon, {_place(text)}")
     reason = reason.removeprefix("JSON is malformed: ")
+    if "out of range" in reason and (number := _first_too_large(text)):
+        return _invalid(f"the number {_place(text[: number.start()])} is out of range")
     if offset := _BYTE_OFFSET.search(reason):
-        before = text.encode()[: int(offset[1])].decode(errors="ignore")
-        reason = f"{reason[: offset.start()]} {_place(before)}"
+        # For this one fault, msgspec gives the byte after.
+        end = int(offset[1]) - reason.startswith("trailing characters")
+        before = text.encode()[:end].decode(errors="ignore")
+        reason = f"{reason[: offset.start()]} {_place(before)}{_slip(text, len(before))}"
     return _invalid(reason[:1].lower() + reason[1:])
+
+
+def _first_too_large(text: str) -> re.Match[str] | None:
+    for token in _NUMBER_OR_STRING.finditer(text):
+        try:
+            msgspec.json.decode(token[0])
+        except msgspec.MsgspecError:
+            return token
+    return None
+
+
+def _slip(text: str, at: int) -> str:
+    hints = (hint for slip, hint in _SLIPS if slip.match(text, at))
+    return f"; {hint}" if (hint := next(hints, None)) else ""
 
 
 def _describe(code_point: int) -> str:

@@ -1,27 +1,59 @@
-"""An incoming webhook's body and headers, as a workflow sees them."""
+"""An incoming request's body and headers, as a workflow or a route sees them."""
 
+import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import unquote_to_bytes
 
 from interlock.definition.headers import is_credential
-from interlock.definition.jsontext import parse_json, repair_text, require_clean
+from interlock.definition.jsontext import parse_unambiguous_json, repair_text, require_clean
 from interlock.errors import Invalid
 from interlock.limits import Limits
 
+FORM_TYPE = "application/x-www-form-urlencoded"
 _FORM_FIELDS = 1000
+_GZIP_START = b"\x1f\x8b"
+# Not any codec that Python has: some of those are no character sets, and some are slow.
+_CHARSET = re.compile(r'charset="?(iso-8859-\d\d?|windows-125\d|latin-?1)\b', re.IGNORECASE)
+_JSON_START = re.compile(r'\s*[{\["]')
+# A name and a value, or a bare word. Prose, markup and JSON in stray quotes are neither.
+_FORM_FIELD = re.compile(r"""(?!')[^="<>{}`\r\n]*+=.*|[^\s"'<>{}`]*""", re.DOTALL)
+_ASCII_RUN = re.compile("[\\x00-\\x7f]+")
+_FORM_START = re.compile(r"[\w%.+\[\]-]++=")
 
 
 def read_payload(headers: Mapping[str, str], body: bytes, limits: Limits) -> Any:
     """JSON or a form. Raises Invalid (`invalid_json`, `invalid_form`) for anything else."""
-    if not body.strip():
-        return {}
-    is_form = "x-www-form-urlencoded" in headers.get("content-type", "").lower()
+    content_type = headers.get("content-type", "")
+    if FORM_TYPE not in content_type.lower():
+        return read_json(body, content_type, limits)
+    text = _decode(body, content_type, "the body", "invalid_form")
     # `curl -d` labels everything a form, JSON included.
-    if is_form and body.lstrip().removeprefix(b"\xef\xbb\xbf")[:1] not in (b"{", b"["):
-        return _read_form(body, limits)
-    return parse_json(body, limits)
+    if "=" not in text or _JSON_START.match(text):
+        return read_json(body, content_type, limits)
+    return _read_form(text, content_type, limits)
+
+
+def read_json(body: bytes, content_type: str, limits: Limits) -> Any:
+    """No body at all is an empty object. Raises Invalid (`invalid_json`)."""
+    refuse_multipart(body, content_type, "invalid_json")
+    text = _decode(body, content_type, "the body", "invalid_json")
+    if _FORM_START.match(text):
+        raise Invalid(
+            f"the body is a form, not JSON; only a webhook takes one, labelled {FORM_TYPE}",
+            code="invalid_json",
+        )
+    return parse_unambiguous_json(text, limits) if text.strip() else {}
+
+
+def refuse_multipart(body: bytes, content_type: str, code: str) -> None:
+    if content_type.lower().startswith("multipart/") and body.lstrip().startswith(b"--"):
+        raise Invalid(
+            "a multipart body is not read; send the content itself, as `curl --data-binary` does",
+            code=code,
+        )
 
 
 def kept_headers(headers: Mapping[str, str]) -> dict[str, str]:
@@ -33,21 +65,57 @@ def kept_headers(headers: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _read_form(body: bytes, limits: Limits) -> Any:
+def _decode(
+    data: bytes, content_type: str, what: str, code: str, encoding: str | None = None
+) -> str:
+    """The bytes come before their label: many clients send UTF-8 and call it ISO-8859-1."""
+    encoding = encoding or json.detect_encoding(data)
     try:
-        pairs = parse_qsl(
-            body.decode().rstrip("\r\n"), True, errors="strict", max_num_fields=_FORM_FIELDS
-        )
-    except UnicodeDecodeError:
-        raise Invalid("the form is not UTF-8", code="invalid_form") from None
-    except ValueError:
-        raise Invalid(f"a form has at most {_FORM_FIELDS} fields", code="invalid_form") from None
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        place = f"byte {len(data) - len(error.object) + error.start + 1} of {what}"
+    if data.startswith(_GZIP_START):
+        raise Invalid(f"{what} is compressed; send Content-Encoding: gzip with it", code=code)
+    if encoding == "utf-8" and (declared := _CHARSET.search(content_type)):
+        encoding = declared[1]
+        with suppress(LookupError, UnicodeDecodeError):
+            return data.decode(encoding)
+    raise Invalid(
+        f"{place} is not {encoding.upper().removesuffix('-SIG')}; send UTF-8, or name the charset"
+        " (iso-8859-N or windows-125N) in Content-Type",
+        code=code,
+    )
+
+
+def _read_form(text: str, content_type: str, limits: Limits) -> Any:
+    if text.count("&") >= _FORM_FIELDS:
+        raise Invalid(f"a form has at most {_FORM_FIELDS} fields", code="invalid_form")
     values: dict[str, list[str]] = {}
-    for name, value in pairs:
-        require_clean(name + value, "the form")
-        values.setdefault(name, []).append(value)
+    # An encoder escapes a value's own spaces, so these are an editor's or a shell's.
+    for number, field in enumerate(text.strip(" \t\r\n").split("&"), 1):
+        what = f"field {number} of the form"
+        if not _FORM_FIELD.fullmatch(field):
+            raise Invalid(
+                f"{what} is not name=value; percent-encode the form, or send JSON",
+                code="invalid_form",
+            )
+        if field:
+            name, value = (
+                _unescape(part, content_type, what) for part in field.partition("=")[::2]
+            )
+            values.setdefault(name, []).append(value)
+    form = {name: given[0] if len(given) == 1 else given for name, given in values.items()}
     # GitHub and Slack send JSON as a form's only field.
-    if len(pairs) == 1 and pairs[0][0] == "payload" and pairs[0][1].lstrip().startswith("{"):
-        with suppress(Invalid):
-            return parse_json(pairs[0][1], limits)
-    return {name: given[0] if len(given) == 1 else given for name, given in values.items()}
+    only = form.get("payload") if len(form) == 1 else None
+    if isinstance(only, str) and only.lstrip().startswith("{"):
+        return parse_unambiguous_json(only, limits)
+    return form
+
+
+def _unescape(part: str, content_type: str, what: str) -> str:
+    def decode(escapes: re.Match[str]) -> str:
+        return _decode(unquote_to_bytes(escapes[0]), content_type, what, "invalid_form", "utf-8")
+
+    text = _ASCII_RUN.sub(decode, part.replace("+", " "))
+    require_clean(text, what)
+    return text

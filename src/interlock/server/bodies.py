@@ -3,6 +3,7 @@
 import asyncio
 import re
 import zlib
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,7 +11,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from interlock.definition.duration import format_duration, parse_duration
-from interlock.definition.jsontext import parse_json
+from interlock.engine.requests import read_json
 from interlock.errors import Invalid, TooLarge
 from interlock.limits import Limits
 from interlock.server.service import SERVICE
@@ -18,6 +19,8 @@ from interlock.server.service import SERVICE
 READ_SECONDS = 30
 # Lets zlib tell gzip from zlib's own format by the header.
 _ANY_HEADER = zlib.MAX_WBITS | 32
+# .NET and PHP mean this by "deflate".
+_NO_HEADER = -zlib.MAX_WBITS
 _PLACE = re.compile(r" - at `\$\.?(.*)`$")
 _NAMED_FIELD = re.compile(r"^Object (contains unknown|missing required) field `(.*)`", re.S)
 
@@ -44,11 +47,12 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
                 admission.has_body(request, len(data) + len(chunk))
                 data += chunk
     except TimeoutError:
-        raise web.HTTPRequestTimeout from None
+        reason = f"the body took over {READ_SECONDS} s to arrive, which is the limit"
+        raise web.HTTPRequestTimeout(reason=reason) from None
     except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
         raise Invalid("the body was cut short", code="invalid_body") from None
     encoding = request.headers.get("Content-Encoding", "").strip().lower()
-    if len(data) <= most and encoding not in ("", "identity"):
+    if 0 < len(data) <= most and encoding not in ("", "identity"):
         data = _decompress(bytes(data), encoding, most)
     if len(data) > most:
         raise too_large
@@ -56,9 +60,9 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
     return bytes(data)
 
 
-def decode_body(data: bytes, kind: type[T], limits: Limits) -> T:
+def decode_body(data: bytes, kind: type[T], limits: Limits, content_type: str = "") -> T:
     """No body at all is an empty object. Raises Invalid, naming the field."""
-    value = parse_json(data, limits) if data.strip() else {}
+    value = read_json(data, content_type, limits)
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
@@ -77,13 +81,12 @@ def _decompress(data: bytes, encoding: str, most: int) -> bytearray:
     """Stops one byte past `most`."""
     if encoding not in ("gzip", "x-gzip", "deflate"):
         raise Invalid("Content-Encoding may be gzip or deflate", code="unsupported_encoding")
-    inflater = zlib.decompressobj(_ANY_HEADER)
-    try:
-        inflated = inflater.decompress(data, most + 1)
-        if len(inflated) > most or (inflater.eof and not inflater.unused_data):
-            return bytearray(inflated)
-    except zlib.error:
-        pass
+    for framing in (_ANY_HEADER, _NO_HEADER) if encoding == "deflate" else (_ANY_HEADER,):
+        inflater = zlib.decompressobj(framing)
+        with suppress(zlib.error):
+            inflated = inflater.decompress(data, most + 1)
+            if len(inflated) > most or (inflater.eof and not inflater.unused_data):
+                return bytearray(inflated)
     raise Invalid(f"the body is not one whole {encoding} stream", code="invalid_body")
 
 

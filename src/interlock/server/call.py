@@ -9,11 +9,12 @@ from aiohttp import web
 
 from interlock.definition.document.encoding import decode_source
 from interlock.engine.engine import Engine
+from interlock.engine.requests import FORM_TYPE, refuse_multipart
 from interlock.engine.work import Work
 from interlock.server.answers import Answer, Undone
 from interlock.server.bodies import decode_body
 from interlock.server.identity import Claim
-from interlock.server.query import Query
+from interlock.server.query import Query, canonical_id
 from interlock.server.receipts import IdempotencyKey
 from interlock.server.service import Service
 from interlock.store.members import MemberRow
@@ -37,7 +38,10 @@ class Call(Generic[B]):
 
     def __getitem__(self, name: str) -> str:
         """A value in the path."""
-        return self.request.match_info[name]
+        values = self.request.match_info
+        # An entity's id is its user's own text, in which case counts.
+        is_ours = name == "id" and "machine" not in values
+        return canonical_id(values[name]) if is_ours else values[name]
 
     @property
     def engine(self) -> Engine:
@@ -49,12 +53,18 @@ class Call(Generic[B]):
 
     @cached_property
     def body(self) -> B:
-        return decode_body(self.data, self.body_type, self.engine.node.limits)
+        return decode_body(self.data, self.body_type, self.engine.node.limits, self._content_type)
 
     def source(self, default_name: str) -> tuple[str, str]:
         """A YAML body's text, and what diagnostics call it."""
         file = self.query.text("file") or default_name
+        refuse_multipart(self.data, self._content_type, "invalid_body")
         return decode_source(self.data, file), file
+
+    @property
+    def may_have_lost_line_breaks(self) -> bool:
+        """`curl -d @FILE` takes them out, and labels what is left a form."""
+        return self._content_type == FORM_TYPE and b"\n" not in self.data
 
     async def authenticate(self) -> MemberRow:
         """For turning strangers away before slow work. It does not stand in for a job's check."""
@@ -99,6 +109,10 @@ class Call(Generic[B]):
             return final
 
         return await self.engine.write(self.claim.community, as_member)
+
+    @property
+    def _content_type(self) -> str:
+        return self.request.headers.get("Content-Type", "")
 
     @cached_property
     def _key(self) -> IdempotencyKey | None:

@@ -1,8 +1,9 @@
-"""A request's query string, checked value by value."""
+"""The values in a request's URL, checked one by one."""
 
 import re
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
+from urllib.parse import unquote_to_bytes
 
 from aiohttp import web
 
@@ -15,6 +16,7 @@ DEFAULT_PAGE = 100
 LARGEST_PAGE = 1000
 LARGEST_NUMBER = 2**62
 _NUMBER = re.compile("[0-9]{1,19}")
+_UPPER_UUID = re.compile("[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -27,20 +29,20 @@ class Query:
     def allow_only(self, names: Collection[str]) -> None:
         for name in self._values:
             if name not in names:
-                require_clean(name, "the query")
                 raise _wrong(name[:100], f"is unknown here; it takes {', '.join(names) or 'none'}")
 
     def texts(self, name: str) -> list[str]:
-        values = [value for value in self._values.getall(name, ()) if value]
-        for value in values:
-            require_clean(value, f"?{name}=")
-        return values
+        return [value for value in self._values.getall(name, ()) if value]
 
     def text(self, name: str) -> str | None:
         values = self.texts(name)
         if len(values) > 1:
             raise _wrong(name, "is given more than once")
         return values[0] if values else None
+
+    def id(self, name: str) -> str | None:
+        value = self.text(name)
+        return value and canonical_id(value)
 
     def choice(self, name: str, choices: Collection[str]) -> str | None:
         value = self.text(name)
@@ -73,6 +75,21 @@ class Query:
     def page(self) -> Page:
         limit = self.number("limit", 1, LARGEST_PAGE) or DEFAULT_PAGE
         return Page(limit, self.number("after"), self.choice("order", ("asc", "desc")) == "desc")
+
+
+def require_clean_url(part: str, what: str) -> None:
+    """Given as it was sent: aiohttp would repair or keep an escape that is not UTF-8."""
+    try:
+        text = unquote_to_bytes(part.encode(errors="surrogateescape")).decode()
+    except UnicodeDecodeError as error:
+        message = f"byte {error.start + 1} of {what} is not UTF-8"
+        raise Invalid(message, code="invalid_text") from None
+    require_clean(text, what)
+
+
+def canonical_id(text: str) -> str:
+    """Some platforms print a UUID in upper case."""
+    return text.lower() if _UPPER_UUID.fullmatch(text) else text
 
 
 def whole_number(text: str, name: str, least: int = 0, most: int = LARGEST_NUMBER) -> int:

@@ -7,12 +7,13 @@ from typing import Any, TypedDict, TypeVar, Unpack
 
 from aiohttp import web
 
-from interlock.definition.jsontext import require_clean
+from interlock.definition.diagnostics import DefinitionError
 from interlock.engine.work import Work
 from interlock.server.answers import Answer
 from interlock.server.bodies import Body, read_body
 from interlock.server.call import Call
 from interlock.server.identity import identify
+from interlock.server.query import require_clean_url
 from interlock.server.service import SERVICE, Service
 from interlock.store.members import MemberRow
 
@@ -61,15 +62,22 @@ class Route:
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         service = request.app[SERVICE]
-        for value in request.match_info.values():
-            require_clean(value, "the path")
+        require_clean_url(request.rel_url.raw_path, "the path")
         if self.for_members:
-            result = await self.handler(await self._call(service, request))
+            result = await self._answer_member(await self._call(service, request))
         else:
             result = await self.handler(service, request)
         if isinstance(result, web.StreamResponse):
             return result
         return (result if isinstance(result, Answer) else Answer(self.status, result)).to_response()
+
+    async def _answer_member(self, call: Call[Any]) -> Any:
+        try:
+            return await self.handler(call)
+        except DefinitionError as error:
+            if self.body is Yaml and call.may_have_lost_line_breaks:
+                error.message += "; the body is one line: with curl, use --data-binary @FILE"
+            raise
 
     async def _call(self, service: Service, request: web.Request) -> Call[Any]:
         limit = "definition_bytes" if self.body is Yaml else "body_bytes"
@@ -77,6 +85,7 @@ class Route:
         name = limit if self.size_factor == 1 else f"{self.size_factor} times {limit}"
         claim, data = await identify(service, request, partial(read_body, request, most, name))
         call = Call(service, request, claim, data, self.body, self.status)
+        require_clean_url(request.rel_url.raw_query_string, "the query")
         if self.method != "GET":
             # A mistyped `?dry_run=` must not turn into the real thing.
             call.query.allow_only(self.query)

@@ -11,6 +11,7 @@ from interlock.engine.cache import Cache
 from interlock.engine.engine import Engine
 from interlock.server.admission import Admission
 from interlock.server.metrics import Metrics
+from interlock.server.relay.rates import Rate
 from interlock.server.shared_reads import SharedReads
 
 
@@ -34,6 +35,10 @@ class Service:
     @cached_property
     def admission(self) -> Admission:
         return Admission(self.engine.node.limits)
+
+    @cached_property
+    def dry_runs(self) -> Rate:
+        return Rate(self.engine.node.limits.dry_runs_per_minute, 60)
 
     @property
     def is_stopping(self) -> bool:
