@@ -60,7 +60,7 @@ class Admission:
         self._requests.hold(request, 1)
 
     def has_body(self, request: web.Request, size: int) -> None:
-        """Called as bytes arrive, so a slow sender holds only what it has sent."""
+        """A request's, counted as it arrives, and then its answer's."""
         if size > SMALL_BODY_BYTES:
             self._bytes.hold(request, size)
 

@@ -18,6 +18,11 @@ from interlock.server.console import files as console
 from interlock.server.relay.routes import add_relay
 from interlock.server.service import SERVICE, Service
 
+# How long a reader has to take an answer: this, and more for each byte.
+SEND_SECONDS = 30
+SLOWEST_BYTES_PER_SECOND = 100_000
+# A smaller one fits in the socket's own buffer.
+_LARGE_ANSWER_BYTES = 64 * 1024
 _PREFIXES = ("", "/c/{community}")
 _BACKLOG = 1024
 # For a request that has run out of time to send its answer.
@@ -26,7 +31,7 @@ _DRAIN_POLL_SECONDS = 0.01
 _HTTP_PROBLEMS = {
     404: ("not_found", "there is no such route; /openapi.json lists them"),
     405: ("method_not_allowed", "this route does not take that method; see the Allow header"),
-    408: ("request_timeout", "the body took too long to arrive"),
+    408: ("request_timeout", None),
 }
 
 log = logging.getLogger(__name__)
@@ -107,11 +112,13 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
         # A supervisor must not kill a server for being busy.
         if request.path != "/healthz":
             service.admission.enter(request)
-        return await handler(request)
+        response = await handler(request)
+        await _send_if_large(request, response)
+        return response
     except InterlockError as error:
         return answers.refusal(error).to_response()
     except web.HTTPException as error:
-        return _http_problem(error)
+        return _http_problem(request, error)
     except Exception:
         resource = request.match_info.route.resource
         log.exception("%s %s failed", request.method, resource and resource.canonical)
@@ -122,9 +129,28 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
         service.admission.leave(request)
 
 
-def _http_problem(error: web.HTTPException) -> web.Response:
-    code, detail = _HTTP_PROBLEMS.get(error.status, ("bad_request", error.reason))
-    response = answers.problem(error.status, code, detail).to_response()
+async def _send_if_large(request: web.Request, response: web.StreamResponse) -> None:
+    """Left to aiohttp, an answer that nobody reads would be held for ever, and not be counted."""
+    body = response.body if isinstance(response, web.Response) else None
+    if not isinstance(body, bytes) or len(body) <= _LARGE_ANSWER_BYTES:
+        return
+    # What a write has done must be told, however busy the server is.
+    if request.method == "GET":
+        request.app[SERVICE].admission.has_body(request, len(body))
+    try:
+        async with asyncio.timeout(SEND_SECONDS + len(body) / SLOWEST_BYTES_PER_SECOND):
+            await response.prepare(request)
+            await response.write_eof()
+    except (ConnectionError, TimeoutError):
+        if transport := request.transport:
+            transport.abort()
+
+
+def _http_problem(request: web.Request, error: web.HTTPException) -> web.Response:
+    code, detail = _HTTP_PROBLEMS.get(error.status, ("bad_request", None))
+    if error.status == 404 and (request.path.endswith("/") or "//" in request.path):
+        detail = 'there is no such route: the path has an empty part, or a "/" too many'
+    response = answers.problem(error.status, code, detail or error.reason).to_response()
     if "Allow" in error.headers:
         response.headers["Allow"] = error.headers["Allow"]
     return response

@@ -1,14 +1,22 @@
-"""Lists as `{items, next}`, where `next` is the cursor of the following page or null."""
+"""Lists as `{items, next}`, where `next` is the cursor of the following page or null.
+
+A page ends at its limit, or sooner once it has PAGE_BYTES. Rows are read a batch at a time, so
+that no request holds much more than that.
+"""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
+import msgspec
+
+from interlock.limits import MIB
 from interlock.store.table import Page
 
+PAGE_BYTES = 16 * MIB
 # A filtered list gives up after this many rows, and answers with a short page and a cursor.
 ROWS_SEARCHED = 10_000
-_BATCH = 500
+_BATCH = 128
 
 
 class Ordered(Protocol):
@@ -25,29 +33,60 @@ class Found(Generic[R]):
     rows: list[R]
     next: int | None
 
+    @property
+    def cursor(self) -> str | None:
+        return None if self.next is None else str(self.next)
+
     def listing(self, items: Sequence[Any]) -> dict[str, Any]:
-        return {"items": items, "next": None if self.next is None else str(self.next)}
+        return {"items": items, "next": self.cursor}
 
     def shown(self, view: Callable[[R], Any]) -> dict[str, Any]:
         return self.listing([view(row) for row in self.rows])
 
+    async def expanded(self, view: Callable[[R], Awaitable[Any]]) -> dict[str, Any]:
+        """For a view that reads more, and so can be far larger than its row."""
+        items: list[msgspec.Raw] = []
+        size = 0
+        for row in self.rows:
+            if size >= PAGE_BYTES:
+                return _cut(self.rows, len(items)).listing(items)
+            items.append(msgspec.Raw(msgspec.json.encode(await view(row))))
+            size += len(items[-1])
+        return self.listing(items)
 
-async def find(page: Page, fetch: Fetch[R]) -> Found[R]:
-    return _cut(await fetch(Page(page.limit + 1, page.after, page.newest_first)), page.limit)
+
+async def find(page: Page, fetch: Fetch[R], batch: int | None = None) -> Found[R]:
+    """Give a small `batch` for rows that can be megabytes each."""
+    rows: list[R] = []
+    after, size = page.after, 0
+    while True:
+        asked = min(batch or _BATCH, page.limit + 1 - len(rows))
+        fetched = await fetch(Page(asked, after, page.newest_first))
+        for row in fetched:
+            if size >= PAGE_BYTES or len(rows) == page.limit:
+                return Found(rows, rows[-1].seq)
+            rows.append(row)
+            size += len(msgspec.json.encode(row))
+        if len(fetched) < asked:
+            return Found(rows, None)
+        after = fetched[-1].seq
 
 
 async def find_where(page: Page, fetch: Fetch[R], keep: Callable[[R], Awaitable[bool]]) -> Found[R]:
     """For a condition that SQL cannot state."""
     kept: list[R] = []
-    after = page.after
-    for _ in range(ROWS_SEARCHED // _BATCH):
-        batch = await fetch(Page(_BATCH, after, page.newest_first))
-        kept += [row for row in batch if await keep(row)]
-        if len(kept) > page.limit or len(batch) < _BATCH:
+    after, count, size = page.after, 0, 0
+    while True:
+        searched = await find(Page(_BATCH - 1, after, page.newest_first), fetch)
+        kept += [row for row in searched.rows if await keep(row)]
+        count += len(searched.rows)
+        size += len(msgspec.json.encode(searched.rows))
+        if len(kept) > page.limit:
             return _cut(kept, page.limit)
-        after = batch[-1].seq
-    return Found(kept, after)
+        if searched.next is None or count >= ROWS_SEARCHED or size >= PAGE_BYTES:
+            return Found(kept, searched.next)
+        after = searched.next
 
 
-def _cut(rows: list[R], limit: int) -> Found[R]:
-    return Found(rows[:limit], rows[limit - 1].seq if len(rows) > limit else None)
+def _cut(rows: list[R], length: int) -> Found[R]:
+    return Found(rows[:length], rows[length - 1].seq)

@@ -55,7 +55,7 @@ async def put(call: Call[Yaml]) -> Answer:
 @routes.job("GET /machines", "List machines", query=PAGING, answer=shapes.Page[shapes.Machine])
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     found = await paging.find(call.query.page(), partial(MACHINES.page, work.tx))
-    return found.listing([await views.machine(work, row.name) for row in found.rows])
+    return await found.expanded(lambda row: views.machine(work, row.name))
 
 
 @routes.job("GET /machines/{name}", "Read a machine", answer=shapes.Machine)

@@ -30,9 +30,9 @@ routes = Routes("workflows")
     answer=shapes.Page[shapes.WorkflowOverview],
 )
 async def overview(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    fetch = partial(page_workflows, work.tx, reader=actor, channel=call.query.text("channel"))
+    fetch = partial(page_workflows, work.tx, reader=actor, channel=call.query.id("channel"))
     found = await paging.find(call.query.page(), fetch)
-    return found.listing([await _with_recent_runs(work, row) for row in found.rows])
+    return await found.expanded(partial(_with_recent_runs, work))
 
 
 @routes.job(

@@ -58,12 +58,13 @@ async def list_of_workflow(call: Call[Body], work: Work, actor: MemberRow) -> Js
     answer=shapes.Page[shapes.Run],
 )
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return await _listing(call, work, actor, call.query.text("workflow"))
+    return await _listing(call, work, actor, call.query.id("workflow"))
 
 
-@routes.job("GET /runs/{id}", "Read a run and its trace", answer=shapes.Run)
+@routes.job("GET /runs/{id}", "Read a run and its trace", query=["after"], answer=shapes.Run)
 async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return await views.run(work, await access.readable_run(work, actor, call["id"]))
+    row = await access.readable_run(work, actor, call["id"])
+    return await views.run(work, row, after=call.query.number("after"))
 
 
 @routes.job(
@@ -92,4 +93,4 @@ async def _listing(call: Call[Body], work: Work, actor: MemberRow, workflow: str
     status, steps = call.query.choice("status", STATUSES), call.query.flag("steps", default=True)
     fetch = partial(page_runs, work.tx, reader=actor, workflow=workflow, status=status)
     found = await paging.find(call.query.page(), fetch)
-    return found.listing([await views.run(work, row, with_steps=steps) for row in found.rows])
+    return await found.expanded(partial(views.run if steps else views.summary, work))

@@ -69,7 +69,7 @@ async def list_in_channel(call: Call[Body], work: Work, actor: MemberRow) -> Jso
     answer=shapes.Page[shapes.WorkflowSummary],
 )
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return await _listing(call, work, actor, call.query.text("channel"))
+    return await _listing(call, work, actor, call.query.id("channel"))
 
 
 @routes.call(
@@ -179,7 +179,7 @@ async def _listing(call: Call[Body], work: Work, actor: MemberRow, channel: str 
         await access.readable_channel(work, actor, channel)
     fetch = partial(page_workflows, work.tx, reader=actor, channel=channel)
     found = await paging.find(call.query.page(), fetch)
-    return found.listing([await views.summary(work, row) for row in found.rows])
+    return await found.expanded(partial(views.summary, work))
 
 
 async def _diagnose(

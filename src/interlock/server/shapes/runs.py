@@ -29,7 +29,10 @@ class Step(Struct):
 
 
 class Run(Struct):
-    """`steps` is left out of a list that is asked for with `steps=false`."""
+    """`steps` is left out of a list that is asked for with `steps=false`.
+
+    A trace too large for one answer has `steps_next`: read the run with that as `after`.
+    """
 
     id: str
     status: RunStatus
@@ -46,6 +49,7 @@ class Run(Struct):
     created_at: Time
     finished_at: Time | None
     steps: list[Step] | UnsetType = UNSET
+    steps_next: str | UnsetType = UNSET
 
 
 class RecentRun(Struct):

@@ -1,17 +1,33 @@
 """Runs, their traces and their approvals."""
 
+from functools import partial
+
 from msgspec.structs import asdict
 
 from interlock.core.authority import ANYONE
 from interlock.engine.work import Work
+from interlock.limits import NO_LIMIT
+from interlock.server import paging
 from interlock.server.views.common import Json, iso
 from interlock.store.approvals import ApprovalRow
-from interlock.store.runs import RunRow, StepRow, trace_of
+from interlock.store.runs import STEPS, RunRow, StepRow
+from interlock.store.table import Page
 from interlock.store.workflows import WORKFLOWS
 
+# A step can hold a whole request and its answer.
+_STEPS_AT_ONCE = 16
 
-async def run(work: Work, row: RunRow, *, with_steps: bool = True) -> Json:
-    view: Json = {
+
+async def run(work: Work, row: RunRow, after: int | None = None) -> Json:
+    """With as much of the trace as a page holds."""
+    fetch = partial(STEPS.page, work.tx, run=row.id)
+    trace = await paging.find(Page(NO_LIMIT, after), fetch, _STEPS_AT_ONCE)
+    view = await summary(work, row) | {"steps": [_step(step) for step in trace.rows]}
+    return view | ({"steps_next": trace.cursor} if trace.cursor else {})
+
+
+async def summary(work: Work, row: RunRow) -> Json:
+    return {
         "id": row.id,
         "status": row.status,
         "error": row.error,
@@ -27,9 +43,6 @@ async def run(work: Work, row: RunRow, *, with_steps: bool = True) -> Json:
         "created_at": iso(row.created_at),
         "finished_at": iso(row.finished_at),
     }
-    if with_steps:
-        view["steps"] = [_step(step) for step in await trace_of(work.tx, row.id)]
-    return view
 
 
 def approval(work: Work, row: ApprovalRow) -> Json:
