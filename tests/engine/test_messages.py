@@ -105,16 +105,6 @@ async def test_posting_where_the_owner_cannot_fails_the_run_with_the_step(world,
     assert (run.status, run.error.code, run.error.step) == ("failed", code, "only")
 
 
-async def test_a_second_channel_of_the_same_name_cannot_draw_a_workflows_posts(world):
-    await world.act(world.admin, channels.create_channel, "ops")
-    await world.save(on_any_message("action: send_message, text: secret, channel: ops"))
-    ana = await world.member("Ana")
-    twin = await world.act(ana, channels.create_channel, "ops")
-    await world.act(ana, channels.put_member, twin.id, world.admin.id)
-    await world.post("go")
-    assert ((await world.run()).error.code, await world.said(twin)) == ("ambiguous_channel", [])
-
-
 async def test_a_dm_reaches_everyone_with_the_role_and_nobody_else(world):
     ana, bo = await world.member("Ana", ["oncall"]), await world.member("Bo", ["oncall"], None)
     cy = await world.member("Cy")

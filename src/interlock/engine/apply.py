@@ -71,7 +71,7 @@ async def apply(
     if twice := [each for each in project.diagnostics if each.code == DUPLICATE_MACHINE]:
         raise DefinitionError(replace(each, level="error") for each in twice)
     applying = _Applying(work, actor, name)
-    before = await work.node.catalog.machines(work.tx)
+    before = await work.node.catalog.sound_machines(work.tx)
     changed = [m for m in project.machines.values() if await applying.put_machine(m, before, force)]
     await applying.put_workflows(project)
     applied = applying.applied
@@ -128,14 +128,16 @@ class _Applying:
         rows = [await self._put(*each) for each in zip(drafts, places, matches, strict=True)]
         kept = {row.id for row in rows}
         for row in stored:
-            is_ours = row.owner == self.actor.id and (row.origin or "").startswith(self.prefix)
-            if is_ours and row.id not in kept:
+            if self._is_ours(row) and row.id not in kept:
                 await workflows.delete_workflow(self.work, self.actor, row.id)
                 self.applied.changes.append(Change("workflow", row.name, "deleted", id=row.id))
         for draft, row in zip(drafts, rows, strict=True):
             self.applied.diagnostics += await workflows.diagnose(
                 self.work, row.owner, row.channel, row, draft
             )
+
+    def _is_ours(self, row: WorkflowRow) -> bool:
+        return row.owner == self.actor.id and (row.origin or "").startswith(self.prefix)
 
     async def _put(
         self, draft: Draft, channel: ChannelRow, before: WorkflowRow | None
@@ -166,7 +168,14 @@ class _Applying:
         named = [by_id] if by_id else await channels_named(tx, access.channel_key(reference))
         joined = [each for each in named if await channel_role(tx, each.id, self.actor.id)]
         if joined:
-            return next((each for each in joined if not each.archived), joined[0])
+            in_use = {row.channel for row in await all_workflows(tx) if self._is_ours(row)}
+            return access.one_namesake(
+                joined,
+                reference,
+                lambda each: not each.archived,
+                lambda each: each.id in in_use,
+                lambda each: each.named_by == self.actor.id,
+            )
         if named:
             raise Forbidden(
                 f"join #{named[0].name} to save workflows there", code="not_a_channel_member"

@@ -5,9 +5,11 @@ the caller's transaction. So none can be stale, whichever node made the change o
 """
 
 import asyncio
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from interlock.core.machine import Machine
 from interlock.core.matching import needle_of
@@ -16,6 +18,7 @@ from interlock.definition.fields import ActionSpec
 from interlock.definition.load import Parsed, parse_workflow
 from interlock.definition.workflow import Workflow
 from interlock.engine.cache import Cache
+from interlock.engine.stored_text import STORED_LIMITS, Compiled, NoLongerLoads, compile_stored
 from interlock.engine.work import digest_of
 from interlock.errors import InterlockError, NotFound
 from interlock.limits import Limits
@@ -24,6 +27,8 @@ from interlock.store.machines import MACHINE_VERSIONS, MACHINES, MachineRow, all
 from interlock.store.runs import RunRow
 from interlock.store.transaction import Transaction
 from interlock.store.workflows import VERSIONS, WorkflowRow, workflows_in
+
+T = TypeVar("T")
 
 # Longer texts are parsed in a thread, so that the server goes on answering.
 _INLINE_CHARACTERS = 4096
@@ -60,45 +65,41 @@ class StoredMachine:
 class Catalog:
     def __init__(self, limits: Limits, find_action: Callable[[str], ActionSpec | None]) -> None:
         self._limits = limits
-        # A limit that is lowered later must not stop what has been saved already.
-        self._stored_limits = replace(
-            limits,
-            definition_bytes=sys.maxsize,
-            definition_steps=sys.maxsize,
-            definition_nodes=sys.maxsize,
-            wait_seconds=sys.maxsize,
-            min_interval_seconds=1,
-        )
         self._find_action = find_action
-        self._workflows: Cache[tuple[str, str], Workflow] = Cache(4096)
+        self._workflows: Cache[tuple[str, str], Compiled] = Cache(4096)
+        # Kept apart until their job commits, so that dry runs push nothing out.
+        self._unsaved: Cache[tuple[str, str], Compiled] = Cache(1024)
         self._machines: Cache[tuple[str, str], Machine] = Cache(1024)
         self._channels: Cache[tuple[str, str], tuple[str, dict[str, list[Candidate]]]] = Cache(1024)
 
     async def draft(self, source: str, file: str = "workflow.yaml") -> Draft:
-        return Draft(source, file, await self._parse(source, file, self._limits))
+        parse = partial(parse_workflow, limits=self._limits, find_action=self._find_action)
+        return Draft(source, file, await _parsed(partial(parse, file=file), source))
 
     def remember(self, tx: Transaction, digest: str, definition: Workflow) -> None:
-        self._workflows.put((tx.community, digest), definition)
+        key, compiled = (tx.community, digest), Compiled(definition)
+        self._unsaved.put(key, compiled)
+        tx.after_commit.append(partial(self._workflows.put, key, compiled))
+        tx.after_commit.append(partial(self._unsaved.take, key))
 
     async def definition(self, tx: Transaction, of: WorkflowRow | RunRow) -> Workflow:
-        """A workflow's present definition, or the one that a run started with."""
-        if known := self._workflows.get((tx.community, of.digest)):
-            return known
-        workflow = of.id if isinstance(of, WorkflowRow) else of.workflow
-        return await self.version(tx, workflow, of.version)
+        """A workflow's present definition, or the one that a run started with.
+
+        Raises NoLongerLoads. A run is given one that lacks only a plug-in or its schedule.
+        """
+        known = self._known(tx, of.digest)
+        if isinstance(of, WorkflowRow):
+            return (known or await self._compiled(tx, of.id, of.version)).for_new_runs()
+        return (known or await self._compiled(tx, of.workflow, of.version)).for_started_runs()
 
     async def version(self, tx: Transaction, workflow: str, version: int) -> Workflow:
-        stored = await VERSIONS.require(tx, workflow, version)
-        key = (tx.community, stored.digest)
-        if known := self._workflows.get(key):
-            return known
-        parsed = await self._parse(stored.source, "workflow.yaml", self._stored_limits)
-        return self._workflows.put(key, parsed.unwrap())
+        """As the runs of that version have it. Raises NoLongerLoads."""
+        return (await self._compiled(tx, workflow, version)).for_started_runs()
 
     async def candidate(self, tx: Transaction, row: WorkflowRow) -> Candidate:
         try:
             definition = await self.definition(tx, row)
-        except DefinitionError as error:
+        except NoLongerLoads as error:
             return Candidate(row, error)
         # One that is off must say so, whatever its filter.
         needle = needle_of(definition.trigger.filter_on_event) if row.enabled else ""
@@ -121,7 +122,16 @@ class Catalog:
         return StoredMachine(await self._rules(tx, row), row.version)
 
     async def machines(self, tx: Transaction) -> dict[str, Machine]:
+        """All of them or NoLongerLoads, for a guard that must overlook none."""
         return {row.name: await self._rules(tx, row) for row in await all_machines(tx)}
+
+    async def sound_machines(self, tx: Transaction) -> dict[str, Machine]:
+        """Those that load, so that one which does not can be replaced."""
+        sound = {}
+        for row in await all_machines(tx):
+            with suppress(NoLongerLoads):
+                sound[row.name] = await self._rules(tx, row)
+        return sound
 
     async def machine_version(self, tx: Transaction, name: str, version: int) -> Machine | None:
         stored = await MACHINE_VERSIONS.get(tx, name, version)
@@ -130,7 +140,10 @@ class Catalog:
         key = (tx.community, digest_of(stored.source))
         if known := self._machines.get(key):
             return known
-        machine = Machine.parse(stored.source, f"{name}.yaml", limits=self._stored_limits)
+        try:
+            machine = Machine.parse(stored.source, f"{name}.yaml", limits=STORED_LIMITS)
+        except DefinitionError as error:
+            raise NoLongerLoads(f'the machine "{name}"', error) from None
         return self._machines.put(key, machine)
 
     async def _rules(self, tx: Transaction, row: MachineRow) -> Machine:
@@ -139,8 +152,20 @@ class Catalog:
         assert rules is not None
         return rules
 
-    async def _parse(self, source: str, file: str, limits: Limits) -> Parsed[Workflow]:
-        def parse() -> Parsed[Workflow]:
-            return parse_workflow(source, file, limits=limits, find_action=self._find_action)
+    def _known(self, tx: Transaction, digest: str) -> Compiled | None:
+        key = (tx.community, digest)
+        return self._workflows.get(key) or self._unsaved.get(key)
 
-        return parse() if len(source) < _INLINE_CHARACTERS else await asyncio.to_thread(parse)
+    async def _compiled(self, tx: Transaction, workflow: str, version: int) -> Compiled:
+        stored = await VERSIONS.require(tx, workflow, version)
+        if known := self._known(tx, stored.digest):
+            return known
+        compile_text = partial(compile_stored, find_action=self._find_action)
+        compiled = await _parsed(compile_text, stored.source)
+        return self._workflows.put((tx.community, stored.digest), compiled)
+
+
+async def _parsed(parse: Callable[[str], T], source: str) -> T:
+    if len(source) < _INLINE_CHARACTERS:
+        return parse(source)
+    return await asyncio.to_thread(parse, source)

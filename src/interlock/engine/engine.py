@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from interlock.egress.messages import Caller
 from interlock.egress.policy import EgressPolicy
@@ -14,6 +14,7 @@ from interlock.engine.actions.base import Action, Actions
 from interlock.engine.actions.registry import BUILT_IN
 from interlock.engine.catalog import Catalog
 from interlock.engine.clock import VirtualClock
+from interlock.engine.deferred import Deferred, Unproved
 from interlock.engine.feed import Feed
 from interlock.engine.host import StandingUnread
 from interlock.engine.vault import Vault
@@ -28,6 +29,8 @@ from interlock.store.transaction import Transaction
 T = TypeVar("T")
 Job = Callable[[Work], Awaitable[T]]
 
+# If what a job's proofs rest on keeps changing, it makes them in its transaction after all.
+PROOF_ROUNDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +66,8 @@ class Engine:
         policy, known = EgressPolicy(allow_egress), Actions([*BUILT_IN, *actions])
         catalog = Catalog(limits, known.find_spec)
         node = Node(limits, Vault(secret_key), known, catalog, public_url.rstrip("/"))
+        if clock is not None:
+            node.cpu_seconds = lambda: 0
         engine = cls(await Database.open(url, clock), node, policy, caller)
         try:
             engine.first_community = await engine.write(SYSTEM, _prepare)
@@ -79,37 +84,35 @@ class Engine:
             self._caller = HttpClient(self._policy, self.node.limits)
         return self._caller
 
-    async def write(self, community: str, job: Job[T], *, shed: bool = False) -> T:
+    async def write(
+        self, community: str, job: Job[T], *, shed: bool = False, steps: int = STEPS_PER_JOB
+    ) -> T:
         """Run a job in a transaction, and return once it has committed.
 
         The job may be run again, so it must change nothing but the database. If it raises, it
         has changed nothing. With `shed`, an overloaded community answers Overloaded at once.
         """
-
-        try:
-            return await self._write(community, job, shed, standing_is_fresh=False)
-        except StandingUnread:
-            assert self.node.host is not None
-        await self.node.host.read_standing()
-        return await self._write(community, job, shed, standing_is_fresh=True)
-
-    async def _write(self, community: str, job: Job[T], shed: bool, standing_is_fresh: bool) -> T:
-        async def attempt(steps: int, tx: Transaction) -> T:
-            writes, work = tx.writes, Work(tx, self.node, steps)
-            work.standing_is_fresh = standing_is_fresh
-            result = await job(work)
-            if tx.writes != writes:
-                tx.after_commit.append(partial(self.feed.changed, community))
-            return result
-
-        try:
-            return await self.database.write(community, partial(attempt, STEPS_PER_JOB), shed=shed)
-        except InterlockError:
-            raise
-        except Exception:
-            # The fault may lie in a run that the job started. Left to a task, it fails alone.
-            log.exception("a job failed, and is tried again without running any steps")
-            return await self.database.write(community, partial(attempt, 0))
+        attempt, rounds = _Attempt(self, job, steps), 0
+        while True:
+            try:
+                return await self.database.write(community, attempt, shed=shed)
+            except Unproved:
+                assert attempt.proofs is not None
+                await attempt.proofs.make()
+                if (rounds := rounds + 1) == PROOF_ROUNDS:
+                    attempt.proofs = None
+            except StandingUnread:
+                assert self.node.host is not None
+                await self.node.host.read_standing()
+                attempt.standing_is_fresh = True
+            except InterlockError:
+                raise
+            except Exception:
+                if not attempt.steps:
+                    raise
+                # The fault may lie in a run that the job started. Left to a task, it fails alone.
+                log.exception("a job failed, and is tried again without running any steps")
+                attempt.steps = 0
 
     async def read(self, community: str, job: Job[T]) -> T:
         """Run a job on a snapshot. It must not write, nor wait for anything but the database."""
@@ -127,6 +130,33 @@ class Engine:
         if self._caller is not None:
             await self._caller.close()
         await self.database.close()
+
+
+class _Attempt(Generic[T]):
+    """A job, with what has been fetched for it outside its transaction."""
+
+    __slots__ = ("_engine", "_job", "proofs", "standing_is_fresh", "steps")
+
+    def __init__(self, engine: Engine, job: Job[T], steps: int) -> None:
+        self._engine = engine
+        self._job = job
+        self.steps = steps
+        self.standing_is_fresh = False
+        self.proofs: Deferred | None = Deferred()
+
+    async def __call__(self, tx: Transaction) -> T:
+        writes, work = tx.writes, Work(tx, self._engine.node, self.steps)
+        work.standing_is_fresh, work.proofs = self.standing_is_fresh, self.proofs
+        try:
+            result = await self._job(work)
+        except InterlockError:
+            # A refusal, or a dry run's result, may rest on an assumed proof too.
+            work.require_proofs()
+            raise
+        work.require_proofs()
+        if tx.writes != writes:
+            tx.after_commit.append(partial(self._engine.feed.changed, tx.community))
+        return result
 
 
 async def _prepare(work: Work) -> CommunityRow:

@@ -142,7 +142,7 @@ class _Admission:
         run = await RUNS.require(work.tx, run.id)
         if slot == QUEUED or run.finished_at is not None:
             return run
-        if work.steps_left <= 0 or occurrence.parent_run is not None:
+        if occurrence.parent_run is not None or not work.take_turn():
             advance_soon(work, run.id)
             return run
         is_new = not self.definition.cancel_on

@@ -6,6 +6,7 @@ and recorded. Each claim gets a new fence, and a result is accepted only with th
 
 from msgspec.structs import replace
 
+from interlock.engine.runs.inside_tasks import fail_if_unloadable
 from interlock.engine.task_kinds import GIVE_UP, INSIDE, ON_SHUTDOWN, OUTSIDE, Attempt
 from interlock.engine.tasks import LEASE_MS, put_task
 from interlock.engine.work import Work
@@ -18,7 +19,8 @@ SUSPECT_STRIKES = 3
 
 
 async def do_inside(task_id: str, work: Work) -> None:
-    if task := await _if_due(work, task_id, outside=False):
+    task = await _if_due(work, task_id, outside=False)
+    if task and not await fail_if_unloadable(work, task):
         await INSIDE[task.kind](work, task)
 
 
@@ -34,7 +36,7 @@ async def _if_still_ours(work: Work, task_id: str, fence: int) -> TaskRow | None
 
 async def claim(task_id: str, work: Work) -> tuple[int, Attempt] | None:
     task = await _if_due(work, task_id, outside=True)
-    if task is None:
+    if task is None or await fail_if_unloadable(work, task):
         return None
     # Counted before the attempt, since one that kills its process cannot be counted after.
     if task.strikes >= MOST_STRIKES:

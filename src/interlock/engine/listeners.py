@@ -12,7 +12,6 @@ from interlock.core.interpreter.state import RunState
 from interlock.core.interpreter.view import scope_of
 from interlock.core.matching import clue_for, clues_of
 from interlock.definition.actions import EVENT_FIELDS
-from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
@@ -20,6 +19,7 @@ from interlock.definition.workflow import Workflow
 from interlock.engine import access, happenings
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.finalizer import abort, cancel
+from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.tasks import signal, step_task_id
 from interlock.engine.topics import chat_topic, entity_topic, webhook_topic
 from interlock.engine.work import Work
@@ -177,7 +177,8 @@ async def _offer(work: Work, listener: ListenerRow, interest: Interest, arrival:
         return False
     try:
         workflow = await work.node.catalog.definition(work.tx, run)
-    except DefinitionError:
+    except NoLongerLoads as error:
+        await abort(work, run.id, error.code, error.message)
         return False
     rule = workflow.all_steps[opened.step] if opened else workflow.cancel_on[interest.rule or 0]
     scope = scope_of(workflow, await memory.load_state(work, run), opened)

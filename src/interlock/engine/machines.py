@@ -7,10 +7,11 @@ from typing import Any
 from interlock.core.machine import Machine
 from interlock.definition.diagnostics import Diagnostic, errors_in
 from interlock.definition.workflow import Workflow
-from interlock.engine import access, proofs, workflows
+from interlock.engine import access, proofs, protection, workflows
 from interlock.engine.entities import guard
 from interlock.engine.runs import alerts
 from interlock.engine.runs.finalizer import cancel
+from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Invalid
 from interlock.store import audit
@@ -74,8 +75,9 @@ async def put_machine(
     stored = await MACHINES.get(work.tx, machine.name)
     if stored and stored.digest == digest_of(machine.source):
         return stored, Impact()
-    before = await work.node.catalog.machines(work.tx)
+    before = await work.node.catalog.sound_machines(work.tx)
     impact = await impact_of(work, before, [machine])
+    work.require_proofs()
     check_forced(impact, {machine.name: machine}, force, mapping or {})
     row = await store_machine(work, actor.id, machine, forced=bool(impact))
     await bear(work, actor, impact, mapping or {})
@@ -86,6 +88,7 @@ async def store_machine(
     work: Work, author: str | None, machine: Machine, *, forced: bool = False
 ) -> MachineRow:
     """Write a new version. The caller has checked who may, and what it breaks."""
+    await protection.prepare_for_machine(work, author, machine)
     tx, name = work.tx, machine.name
     before = await MACHINES.get(tx, name)
     seq, version = (before.seq, before.version + 1) if before else (tx.next_seq(), 1)
@@ -117,7 +120,10 @@ async def impact_of(
         if isinstance(definition, Workflow) and (why := await newly_broken(definition, row)):
             impact.workflows.append((row, why))
     for workflow, version in await versions_in_use(work.tx):
-        pinned = await work.node.catalog.version(work.tx, workflow, version)
+        try:
+            pinned = await work.node.catalog.version(work.tx, workflow, version)
+        except NoLongerLoads:
+            continue  # Its runs will take no further step.
         if why := await newly_broken(pinned, await WORKFLOWS.require(work.tx, workflow)):
             impact.runs += [(run, why) for run in await unfinished_runs(work.tx, workflow, version)]
     for machine in changed:

@@ -4,12 +4,11 @@ import asyncio
 from collections.abc import Mapping
 
 from interlock.core.machine import Machine
-from interlock.core.verifier import FindWorkflow, permitted, verify
+from interlock.core.verifier import permitted, verify
 from interlock.definition.diagnostics import Diagnostic, Span, errors_in
 from interlock.definition.workflow import Workflow
 from interlock.engine import secrets
 from interlock.engine.work import Work
-from interlock.errors import Forbidden, NotFound
 from interlock.store.members import MEMBERS
 from interlock.store.workflows import WorkflowRow, workflows_in
 
@@ -23,15 +22,18 @@ async def prove(
     replacing: Mapping[str, Workflow] | None = None,
 ) -> list[Diagnostic]:
     """`machines` and `replacing` (workflows by id) stand in for what is stored, to try a change."""
-    known = await work.node.catalog.machines(work.tx) if machines is None else machines
-    find = await _finder(work, channel, replacing or {}) if calls_others(definition) else None
+    known = await work.node.catalog.sound_machines(work.tx) if machines is None else machines
+    callees = await _callees(work, definition, channel, replacing or {})
     member = await MEMBERS.require(work.tx, owner)
-    labels = [*member.roles, member.name_key, member.id]
+    labels = (*member.roles, member.name_key, member.id)
 
     def check() -> list[Diagnostic]:
-        return [*verify(definition, known, find), *permitted(definition, known, labels)]
+        return [*verify(definition, known, callees.get), *permitted(definition, known, labels)]
 
-    return await asyncio.to_thread(check)
+    if work.proofs is None:
+        return await asyncio.to_thread(check)
+    grounds = (definition, frozenset(known.values()), frozenset(callees.items()), labels)
+    return work.proofs.result(grounds, check)
 
 
 async def broken_callers(
@@ -44,7 +46,7 @@ async def broken_callers(
     broken, replacing = [], {before.id if before else "": definition}
     for other in await workflows_in(work.tx, channel):
         theirs = await _stored(work, other)
-        if other.id not in replacing and theirs and calls_others(theirs):
+        if other.id not in replacing and theirs and _called_by(theirs):
             after = await prove(work, theirs, other.channel, other.owner, None, replacing)
             if errors_in(after) and not errors_in(
                 await prove(work, theirs, other.channel, other.owner)
@@ -56,28 +58,23 @@ async def broken_callers(
 async def secret_warnings(
     work: Work, definition: Workflow, channel: str, owner: str
 ) -> list[Diagnostic]:
-    warnings = []
+    warnings, signing = [], definition.trigger.verify
     for name in sorted(definition.secrets):
-        try:
-            await secrets.usable_secret(work, name, owner, channel)
-        except (NotFound, Forbidden) as error:
+        signs = signing is not None and name in signing.secrets
+        if problem := await secrets.why_unusable(work, name, owner, channel, signs=signs):
             readers = (s for s in definition.all_steps.values() if ("secrets", name) in s.reads)
             span = next(readers, definition.trigger).spans.get("", Span())
             warnings.append(
-                Diagnostic(definition.file, span, "warning", "secret-unusable", error.message)
+                Diagnostic(definition.file, span, "warning", "secret-unusable", problem)
             )
     return warnings
-
-
-def calls_others(definition: Workflow) -> bool:
-    return any(step.action == "run_workflow" for step in definition.all_steps.values())
 
 
 def touches_entities(definition: Workflow | None) -> bool:
     if definition is None:
         return False
     has_own = any(step.entity for step in definition.all_steps.values())
-    return definition.entity is not None or has_own or calls_others(definition)
+    return definition.entity is not None or has_own or bool(_called_by(definition))
 
 
 async def _stored(work: Work, row: WorkflowRow) -> Workflow | None:
@@ -85,12 +82,27 @@ async def _stored(work: Work, row: WorkflowRow) -> Workflow | None:
     return definition if isinstance(definition, Workflow) else None
 
 
-async def _finder(work: Work, channel: str, replacing: Mapping[str, Workflow]) -> FindWorkflow:
+async def _callees(
+    work: Work, definition: Workflow, channel: str, replacing: Mapping[str, Workflow]
+) -> dict[str, Workflow]:
+    """Those that it calls, directly or not, by the name or id that they are called by."""
+    if not (wanted := _called_by(definition)):
+        return {}
     known: dict[str, Workflow] = {}
     for row in await workflows_in(work.tx, channel):
-        if definition := replacing.get(row.id) or await _stored(work, row):
-            known[row.id] = definition
-            known.setdefault(definition.name, definition)
-    for definition in replacing.values():
-        known.setdefault(definition.name, definition)
-    return known.get
+        if theirs := replacing.get(row.id) or await _stored(work, row):
+            known[row.id] = theirs
+            known.setdefault(theirs.name, theirs)
+    for theirs in replacing.values():
+        known.setdefault(theirs.name, theirs)
+    callees: dict[str, Workflow] = {}
+    while wanted:
+        if (name := wanted.pop()) in known and name not in callees:
+            callees[name] = known[name]
+            wanted += _called_by(known[name])
+    return callees
+
+
+def _called_by(definition: Workflow) -> list[str]:
+    steps = definition.all_steps.values()
+    return [step.args["workflow"] for step in steps if step.action == "run_workflow"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,12 +19,14 @@ if TYPE_CHECKING:
     from interlock.core.interpreter.state import Memory
     from interlock.engine.actions.base import Actions
     from interlock.engine.catalog import Catalog
+    from interlock.engine.deferred import Deferred
     from interlock.engine.host import Host
     from interlock.engine.telemetry import Observer
     from interlock.nostr.keys import Keys
 
-# Steps that one job may take before it leaves the rest to later ones.
+# What one job may spend on steps before it leaves the rest to later ones.
 STEPS_PER_JOB = 200
+CPU_SECONDS_PER_JOB = 0.2
 
 
 @dataclass
@@ -35,6 +38,8 @@ class Node:
     actions: Actions
     catalog: Catalog
     public_url: str = ""
+    # Stands still on a virtual clock, where the same input must always give the same order.
+    cpu_seconds: Callable[[], float] = time.thread_time
     id: str = field(default_factory=lambda: os.urandom(8).hex())
     # Told the due time of each task that is committed here, so that nobody waits for a poll.
     on_task: Callable[[int], None] = lambda due_at: None
@@ -59,15 +64,40 @@ class Node:
 class Work:
     """One job's use of a transaction."""
 
-    __slots__ = ("limits", "node", "now", "standing_is_fresh", "steps_left", "tx")
+    __slots__ = (
+        "_ends_at",
+        "_steps_left",
+        "limits",
+        "node",
+        "now",
+        "proofs",
+        "standing_is_fresh",
+        "tx",
+    )
 
-    def __init__(self, tx: Transaction, node: Node, steps_left: int = STEPS_PER_JOB) -> None:
+    def __init__(self, tx: Transaction, node: Node, steps: int = STEPS_PER_JOB) -> None:
         self.tx = tx
         self.node = node
         self.now = tx.now
         self.limits = node.limits
-        self.steps_left = steps_left
         self.standing_is_fresh = False
+        # Set where the verifier must not be waited for.
+        self.proofs: Deferred | None = None
+        self._steps_left = steps
+        self._ends_at: float | None = None
+
+    def take_turn(self) -> bool:
+        """Count a step against this job's share, and say whether there was room for it."""
+        self._steps_left -= 1
+        spent = self.node.cpu_seconds()
+        if self._ends_at is None:
+            self._ends_at = spent + CPU_SECONDS_PER_JOB
+        return self._steps_left >= 0 and spent < self._ends_at
+
+    def require_proofs(self) -> None:
+        """Raises if a proof has been assumed. Before the first write, that spoils no batch."""
+        if self.proofs is not None:
+            self.proofs.require_made()
 
     @property
     def host(self) -> Host | None:

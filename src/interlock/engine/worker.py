@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from interlock.engine import leases
 from interlock.engine.read_ahead import read_ahead
 from interlock.engine.tasks import LEASE_MS
-from interlock.engine.work import Work
+from interlock.engine.work import STEPS_PER_JOB, Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.database import BATCH_JOBS, SYSTEM
 from interlock.store.tasks import NEVER, TASKS, due_tasks, next_due
@@ -29,6 +29,8 @@ RETRY_SECONDS = 0.5
 RENEW_SECONDS = LEASE_MS / 4000
 HAND_BACK_SECONDS = 3.0
 READ_AHEAD = 64
+# Tasks that are due together share one job's steps, since a request may queue behind them all.
+FEWEST_STEPS = 16
 _NEW_TASK = "task"
 
 log = logging.getLogger(__name__)
@@ -175,7 +177,8 @@ class Worker:
 
         in_line[task_id] = None
         try:
-            return await self._engine.write(community, in_its_turn)
+            steps = max(STEPS_PER_JOB // (len(self._inside) or 1), FEWEST_STEPS)
+            return await self._engine.write(community, in_its_turn, steps=steps)
         finally:
             in_line.pop(task_id, None)
 

@@ -232,6 +232,7 @@ async def _save(
 ) -> Saved:
     await require_may_save(work, actor, channel, draft.parsed.value)
     diagnostics = _refuse_errors(await diagnose(work, actor.id, channel.id, before, draft))
+    work.require_proofs()
     saved = await store_version(work, actor, channel.id, before, draft, new_id)
     return Saved(saved.row, diagnostics, saved.webhook_secret)
 

@@ -93,7 +93,7 @@ class Look(Struct, frozen=True):
 
 
 class Pause(Struct, frozen=True):
-    """Much has been done in one go: commit it, then send `Proceed`."""
+    """There is more to do: send `Proceed`, at once or after letting others have a turn."""
 
 
 class Finish(Struct, frozen=True):

@@ -71,6 +71,8 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     # How the run will end, once that is settled.
     ending: Ending | None = None
     retry_from: Checkpoint | None = None
+    # The size of the inputs and outputs in the trace, which whoever writes it adds up.
+    traced_bytes: int = 0
 
 
 # Values by section and name. The sections: "start" (the one name "roots": what the trigger

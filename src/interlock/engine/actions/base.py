@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from msgspec import Struct
 
 from interlock.definition.fields import ActionSpec
-from interlock.errors import InterlockError, Invalid
+from interlock.errors import InterlockError, Invalid, NotFound
 
 if TYPE_CHECKING:
     from interlock.core.interpreter.messages import Outcome
@@ -125,7 +125,14 @@ class Actions:
             self._by_name.setdefault(action.spec.name, action)
 
     def __getitem__(self, name: str) -> Action | InsideAction:
-        return self._by_name[name]
+        action = self._by_name.get(name)
+        if action is None:
+            raise NotFound(
+                f'the action "{name}" is not installed on this server; install its package,'
+                " restart, and retry the run",
+                code="unknown_action",
+            )
+        return action
 
     def find_spec(self, name: str) -> ActionSpec | None:
         action = self._by_name.get(name) or self._load(name)

@@ -6,12 +6,10 @@ from interlock.engine import loops
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence
-from interlock.engine.runs import lineage
+from interlock.engine.runs import deadlocks
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers.manual import ask_for_run
-from interlock.engine.work import Work
 from interlock.errors import NotFound
-from interlock.store.runs import QUEUED, RunRow
 from interlock.store.tasks import NEVER
 from interlock.store.workflows import called_workflow
 
@@ -38,10 +36,9 @@ class RunWorkflow(WaitingAction):
             return Failed(child.reason, f'"{callee.name}" did not start: {child.message}')
         if child.error is not None:
             return Failed(child.error.code, f'"{callee.name}" did not start: {child.error.message}')
-        if context.args["wait"] and await _is_queued_behind_caller(work, child, run):
-            why = "it is at its concurrency limit, and a run that waits for it holds a slot"
-            await cancel(work, child.id, "concurrency_deadlock", why)
-            return Failed("concurrency_deadlock", f'"{callee.name}" did not start: {why}')
+        if await deadlocks.is_stuck(work, child):
+            await cancel(work, child.id, deadlocks.CODE, deadlocks.REASON)
+            return Failed(deadlocks.CODE, f'"{callee.name}" did not start: {deadlocks.REASON}')
         if context.args["wait"]:
             return Waiting(NEVER, f"waiting for run {child.id}")
         return Succeeded({"run_id": child.id, "status": child.status, "vars": {}})
@@ -55,10 +52,3 @@ class RunWorkflow(WaitingAction):
             return Succeeded(output)
         name, why = context.args["workflow"], signal["error"]["message"]
         return Failed("called_run_failed", f'"{name}" ended {signal["status"]}: {why}', output)
-
-
-async def _is_queued_behind_caller(work: Work, child: RunRow, caller: RunRow) -> bool:
-    return child.slot == QUEUED and any(
-        (each.workflow, each.slot_key) == (child.workflow, child.slot_key)
-        for each in await lineage.waiting_line(work, caller)
-    )

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -15,6 +16,7 @@ from interlock.core.endpoints import owning_edge
 from interlock.core.interpreter.messages import Failed, Outcome, Report, Succeeded
 from interlock.core.interpreter.state import OpenStep
 from interlock.core.interpreter.view import scope_of
+from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.definition.jsontext import compact_json, parse_json, repair_text
 from interlock.definition.workflow import secrets_in
@@ -26,8 +28,8 @@ from interlock.engine.outbound import Outbound
 from interlock.engine.runs import trace
 from interlock.engine.runs.driver import Driver
 from interlock.engine.work import Work
-from interlock.errors import Forbidden, InterlockError, Unavailable
-from interlock.limits import Limits
+from interlock.errors import Forbidden, InterlockError, NotFound, Unavailable
+from interlock.limits import NO_LIMIT, Limits
 from interlock.store.runs import RUNS
 from interlock.store.tasks import TASKS, TaskRow
 
@@ -80,8 +82,12 @@ class StepAttempt:
             error = ActionError(f"the action raised {type(error).__name__}: {error}")
         message = repair_text(redactor.text(error.message))
         if isinstance(error, ActionError):
-            output = error.output and self._plain(error.output, redactor)
-            return Failed(error.code, message, output, error.retryable, error.retry_after)
+            try:
+                output = error.output and self._plain(error.output, redactor)
+            except (InterlockError, TypeError, ValueError, RecursionError):
+                output = None
+                self.notes.append("the failure's output is not JSON, and was not kept")
+            return Failed(error.code, message, output, error.retryable, _pause(error.retry_after))
         return Failed(
             error.code, message, retryable=isinstance(error, CallFailed) and error.retryable
         )
@@ -91,6 +97,11 @@ class StepAttempt:
         limits = _for_output(self.limits.json_nesting)
         plain: dict[str, Any] = parse_json(compact_json(dict(output or {})), limits, repair=True)
         return {name: redactor.value(value) for name, value in plain.items()}
+
+
+def _pause(asked: float | None) -> float | None:
+    """An action may pass on whatever a service said."""
+    return asked if isinstance(asked, int | float) and 0 <= asked < NO_LIMIT else None
 
 
 @cache
@@ -175,9 +186,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
 async def _bypass_check(work: Work) -> Callable[[str], None]:
     machines = (await work.node.catalog.machines(work.tx)).values()
     with_effects = [each for each in machines if any(edge.effect for edge in each.edges)]
-    theirs = {
-        each.name: (await secrets.all_of_machine(work, each.name)).values for each in with_effects
-    }
+    theirs = {each.name: await _secrets_in_urls(work, each) for each in with_effects}
 
     def check(url: str) -> None:
         if with_effects and (owner := owning_edge(url, with_effects, theirs)):
@@ -189,3 +198,13 @@ async def _bypass_check(work: Work) -> Callable[[str], None]:
             )
 
     return check
+
+
+async def _secrets_in_urls(work: Work, machine: Machine) -> dict[str, str]:
+    urls = (edge.effect.args["url"] for edge in machine.edges if edge.effect)
+    values: dict[str, str] = {}
+    for name in secrets_in(path for url in urls for path in url.reads):
+        # An effect whose secret is not set can call nothing.
+        with suppress(NotFound):
+            values |= (await secrets.lend_to_machine(work, [name], machine.name)).values
+    return values

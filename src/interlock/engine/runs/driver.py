@@ -6,9 +6,9 @@ Everything else becomes a task, and the driver is gone until that task comes due
 
 from __future__ import annotations
 
-import random
 from collections import deque
 from collections.abc import Awaitable, Mapping
+from random import Random
 from typing import Any
 
 from msgspec.structs import replace
@@ -23,7 +23,9 @@ from interlock.core.interpreter.messages import (
     Input,
     Look,
     Outcome,
+    Pause,
     Perform,
+    Proceed,
     Report,
     Seen,
 )
@@ -44,7 +46,6 @@ from interlock.store.runs import RUNS, RunRow
 from interlock.store.tasks import NEVER, TaskRow
 
 _JITTER = 0.2
-_LOOKS_BEFORE_PAUSE = 500
 
 
 class Driver:
@@ -56,7 +57,7 @@ class Driver:
         self.workflow = workflow
         self.state = state
         self._is_new = is_new
-        self._looks = 0
+        self._has_looked = False
         self._status = run.status
         self._changed: set[tuple[str, str]] = set()
         self._inputs: deque[Input] = deque()
@@ -109,11 +110,14 @@ class Driver:
         if isinstance(effect, Perform):
             await self._schedule(effect)
         elif isinstance(effect, Close):
-            await trace.close_entry(work, self.run.id, effect, self.redactor.value(effect.output))
+            await self._close(effect)
         elif isinstance(effect, Finish):
             self._ending = effect.ending
-        elif isinstance(effect, Look) and self._looks < _LOOKS_BEFORE_PAUSE:
-            self._looks += 1
+        elif isinstance(effect, Pause) and work.take_turn():
+            self._inputs.append(Proceed())
+        # The first is always answered, or a job with no turns left would get nowhere.
+        elif isinstance(effect, Look) and (not self._has_looked or work.take_turn()):
+            self._has_looked = True
             entity = await ENTITIES.get(work.tx, effect.machine, effect.id)
             found = (entity.state, entity.last_seq) if entity else (None,)
             self._inputs.append(Seen(effect.machine, effect.id, *found))
@@ -121,17 +125,23 @@ class Driver:
             advance_soon(work, self.run.id)
             self._status = "pending"
 
+    async def _close(self, close: Close) -> None:
+        shown = self.redactor.value(close.output)
+        size = await trace.close_entry(self.work, self.run.id, close, shown)
+        progress, values = self.state
+        self.state = RunState(replace(progress, traced_bytes=progress.traced_bytes + size), values)
+
     async def _schedule(self, perform: Perform) -> None:
         work, opened = self.work, perform.open
         step = self.workflow.all_steps[opened.step]
         outside = bool(step.spec and step.spec.outside)
         if opened.attempt == 1:
             trace.open_entry(work, self.run.id, step, opened)
-        at_once = not outside and not perform.pause and work.steps_left > 0
+        at_once = not outside and not perform.pause and work.take_turn()
         if at_once and not (work.node.host and await self._needs_host(opened)):
             await self._begin(opened)
             return
-        due_at = work.now + int(perform.pause * 1000 * (1 + random.random() * _JITTER))
+        due_at = work.now + self._pause_ms(perform)
         kind = TaskKind.CALL if outside else TaskKind.PERFORM
         self._put_task(opened, kind, due_at, outside=outside)
         if perform.failure:
@@ -140,16 +150,26 @@ class Driver:
         elif self._status != "running" or len(self.state.progress.open) == 1:
             self._status = "pending"
 
+    def _pause_ms(self, perform: Perform) -> int:
+        """Runs that failed together spread out, and the same run always pauses alike."""
+        if not perform.pause:
+            return 0
+        chance = Random(f"{self.run.seq}:{perform.open.entry}:{perform.open.attempt}")
+        seconds = perform.pause * (1 + chance.random() * _JITTER)
+        return int(min(seconds, self.work.limits.wait_seconds) * 1000)
+
     async def _needs_host(self, opened: OpenStep) -> bool:
         """A transition may make an outside call, so it too waits for the host's member lists."""
         step, entity = self.workflow.all_steps[opened.step], opened.entity
         if not (self.work.host and step.action == "transition" and entity):
             return False
-        machine = (await self.work.node.catalog.machines(self.work.tx)).get(entity["machine"])
+        machine = (await self.work.node.catalog.sound_machines(self.work.tx)).get(entity["machine"])
         return machine is not None and any(edge.effect for edge in machine.edges)
 
     async def _begin(self, opened: OpenStep) -> None:
-        self.work.steps_left -= 1
+        # If the step ends its own run, the finalizer must find it open.
+        stored = await RUNS.require(self.work.tx, self.run.id)
+        RUNS.put(self.work.tx, replace(stored, progress=self.state.progress))
         await self._take(opened, self._begin_action(opened))
 
     async def _begin_action(self, opened: OpenStep) -> Outcome | Waiting:

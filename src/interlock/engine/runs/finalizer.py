@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.state import Ending, Failure, FinalStatus
 from interlock.engine import approvals, telemetry
-from interlock.engine.runs import alerts, memory, slots, trace
+from interlock.engine.runs import alerts, deadlocks, memory, slots, trace
 from interlock.engine.tasks import signal
 from interlock.engine.work import Work
 from interlock.store.runs import RUNS, RunRow, awaited_children
@@ -43,7 +43,10 @@ async def finish(
         await trace.update(work, run.id, opened.entry, (), error=ending.failure, **closed)
     for child in await awaited_children(work.tx, run.id) if interrupted else ():
         await cancel(work, child.id, "cancelled", "the run that called it has ended")
-    await slots.release(work, run)
+    if not await slots.release(work, run):
+        # Those in the queue may have been counting on this run's slot.
+        while stuck := await deadlocks.first_stuck(work, run.workflow, run.slot_key or ""):
+            await cancel(work, stuck.id, deadlocks.CODE, deadlocks.REASON)
     if run.parent_task is not None:
         error = ending.failure and ending.failure.to_json()
         report = {"status": ending.status, "error": error, "vars": variables or {}}

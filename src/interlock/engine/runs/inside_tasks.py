@@ -3,8 +3,10 @@
 from interlock.core.interpreter.messages import Proceed
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import abort, cancel
+from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.work import Work
 from interlock.store.entities import ENTITIES
+from interlock.store.runs import RUNS
 from interlock.store.tasks import TASKS, TaskRow
 
 
@@ -27,6 +29,18 @@ async def resume_step(work: Work, task: TaskRow) -> None:
 async def give_up_on_run(work: Work, task: TaskRow, why: str) -> None:
     assert task.run is not None
     await abort(work, task.run, "internal_error", why)
+
+
+async def fail_if_unloadable(work: Work, task: TaskRow) -> bool:
+    """End the task's run, and say so, if this server cannot compile its definition."""
+    if task.run is None:
+        return False
+    try:
+        await work.node.catalog.definition(work.tx, await RUNS.require(work.tx, task.run))
+    except NoLongerLoads as error:
+        await abort(work, task.run, error.code, error.message)
+        return True
+    return False
 
 
 async def _take(work: Work, task: TaskRow) -> Driver:

@@ -14,10 +14,14 @@ async def holders(work: Work, workflow: str, key: str) -> list[RunRow]:
     return await runs_in_slot(work.tx, workflow, key, HELD, NO_LIMIT)
 
 
-async def release(work: Work, run: RunRow) -> None:
-    """Start the runs that were queued behind one which has just ended."""
-    if run.slot == HELD and run.slot_key is not None:
-        await _fill(work, run.workflow, run.slot_key)
+async def release(work: Work, run: RunRow) -> bool:
+    """Start the runs that were queued behind one which has just ended.
+
+    False if its slot went to a lowered limit instead.
+    """
+    if run.slot != HELD or run.slot_key is None:
+        return True
+    return await _fill(work, run.workflow, run.slot_key) > 0
 
 
 async def follow_limit(work: Work, workflow: str) -> None:
@@ -26,11 +30,13 @@ async def follow_limit(work: Work, workflow: str) -> None:
         await _fill(work, workflow, key)
 
 
-async def _fill(work: Work, workflow: str, key: str) -> None:
+async def _fill(work: Work, workflow: str, key: str) -> int:
+    """Returns how many slots were free."""
     free = await _limit(work, workflow) - len(await holders(work, workflow, key))
     for queued in await runs_in_slot(work.tx, workflow, key, QUEUED, max(free, 0)):
         RUNS.put(work.tx, replace(queued, slot=HELD))
         advance_soon(work, queued.id)
+    return free
 
 
 async def _limit(work: Work, workflow: str) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Close
@@ -22,7 +23,7 @@ def open_entry(work: Work, run: str, step: Step, opened: OpenStep) -> None:
 
 async def update(
     work: Work, run: str, entry: int, notes: Iterable[str | None] = (), **changes: Any
-) -> None:
+) -> StepRow:
     row = await STEPS.require(work.tx, run, entry)
     if added := [note for note in notes if note and note not in row.notes]:
         changes["notes"] = (*row.notes, *added)[-NOTES_KEPT:]
@@ -31,6 +32,7 @@ async def update(
     row = STEPS.put(work.tx, replace(row, **changes))
     if "finished_at" in changes:
         telemetry.step_ended(work, row)
+    return row
 
 
 async def record_attempt(
@@ -42,10 +44,11 @@ async def record_attempt(
     await update(work, run, opened.entry, notes, input=given, **changes)
 
 
-async def close_entry(work: Work, run: str, close: Close, output: Any) -> None:
+async def close_entry(work: Work, run: str, close: Close, output: Any) -> int:
+    """Returns the size of the entry's input and output."""
     if close.is_new:
         open_entry(work, run, close.step, OpenStep(close.entry, close.step.id, close.items))
-    await update(
+    row = await update(
         work,
         run,
         close.entry,
@@ -56,3 +59,4 @@ async def close_entry(work: Work, run: str, close: Close, output: Any) -> None:
         finished_at=work.now,
         waiting_until=None,
     )
+    return len(msgspec.json.encode((row.input, row.output)))

@@ -4,13 +4,15 @@ The task goes on while the workflow is off, so that switching never moves the ne
 leaves no backlog.
 """
 
-from datetime import UTC, datetime
+from msgspec.structs import replace
 
+from interlock.definition.instants import iso_instant
 from interlock.definition.schedule import Schedule
 from interlock.engine import decisions
 from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
+from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.tasks import TaskKind, put_task
 from interlock.engine.work import Work
 from interlock.store.tasks import NEVER, TASKS, TaskRow
@@ -19,6 +21,7 @@ from interlock.store.workflows import WORKFLOWS
 CATCH_UP_SLOTS = 100
 # A slot handled within this long is late, not missed.
 GRACE_MS = 60_000
+UNLOADABLE_RETRY_MS = 60_000
 
 
 def task_id(workflow: str) -> str:
@@ -49,7 +52,15 @@ async def next_firing(work: Work, workflow: str) -> int | None:
 
 async def fire(work: Work, task: TaskRow) -> None:
     row = await WORKFLOWS.require(work.tx, task.data["workflow"])
-    definition = await work.node.catalog.definition(work.tx, row)
+    try:
+        definition = await work.node.catalog.definition(work.tx, row)
+    except NoLongerLoads as error:
+        # Its place is kept, so that `missed` applies once it loads again.
+        put_task(work, replace(task, due_at=work.now + UNLOADABLE_RETRY_MS))
+        await decisions.record(
+            work, row.id, _cause(task.due_at), Declined(error.code, error.message)
+        )
+        return
     schedule, missed = definition.trigger.schedule, definition.trigger.args["missed"]
     assert schedule is not None
     due, skipped = schedule.due_between(task.data["after"], work.now, CATCH_UP_SLOTS)
@@ -65,19 +76,18 @@ async def fire(work: Work, task: TaskRow) -> None:
         slots = [slot for slot in slots if work.now - slot <= GRACE_MS]
     if skipped := skipped + len(due) - len(slots):
         why = f"{skipped} scheduled times passed while no server ran them (missed: {missed})"
-        await decisions.record(work, row.id, f"schedule:{_iso(due[0])}", Declined("missed", why))
+        await decisions.record(work, row.id, _cause(due[0]), Declined("missed", why))
     for slot in slots:
-        trigger = {"timestamp": str(slot // 1000), "scheduled_at": _iso(slot)}
-        cause = f"schedule:{_iso(slot)}"
-        occurrence = Occurrence("schedule", cause, trigger, may_repeat=True, due_at=slot)
+        trigger = {"timestamp": str(slot // 1000), "scheduled_at": iso_instant(slot)}
+        occurrence = Occurrence("schedule", _cause(slot), trigger, may_repeat=True, due_at=slot)
         await consider(work, Candidate(row, definition), occurrence)
+
+
+def _cause(slot: int) -> str:
+    return f"schedule:{iso_instant(slot)}"
 
 
 def _wait_for_slot_after(work: Work, workflow: str, schedule: Schedule, after: int) -> None:
     data = {"workflow": workflow, "signature": schedule.signature, "after": after}
     due_at = schedule.next_after(after) or NEVER
     put_task(work, TaskRow(task_id(workflow), TaskKind.SCHEDULE, due_at, data=data))
-
-
-def _iso(ms: int) -> str:
-    return datetime.fromtimestamp(ms // 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

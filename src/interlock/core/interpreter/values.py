@@ -1,0 +1,79 @@
+"""The values that a run remembers, while one call of `advance` changes them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from interlock.core.interpreter.state import Memory
+from interlock.definition.workflow import Step, Workflow, walk
+
+Output = Mapping[str, Any]
+
+
+class Values:
+    """The memory that it is given stays as it was: a section is copied when it changes."""
+
+    def __init__(self, workflow: Workflow, memory: Memory) -> None:
+        self._workflow = workflow
+        self.memory = dict(memory)
+        # The (section, name) of each value that was set or forgotten.
+        self.changed: set[tuple[str, str]] = set()
+
+    def set_variables(self, variables: Mapping[str, Any]) -> None:
+        self._store("vars", variables)
+
+    def output_of(self, step: Step) -> Output:
+        output: Output = self.memory.get("steps", {}).get(step.id, {}).get("output", {})
+        return output
+
+    def set_output(self, step: Step, output: Output) -> None:
+        # The trace has every output; the run's memory needs only those that something reads.
+        if self._workflow.reads_part_of("steps", step.id):
+            self._store("steps", {step.id: {"output": output}})
+
+    def forget_outputs(self, steps: Iterable[Step]) -> None:
+        """In a loop, an output from the previous item must not pass for this one's."""
+        self._forget("steps", [step.id for step in walk(steps)])
+
+    def begin_loop(self, step: Step, items: list[Any]) -> None:
+        # A loop that a failure cut short has left its results behind.
+        self._forget_results(step)
+        self._store("items", {step.id: items})
+
+    def set_result(self, step: Step, index: int, output: Output) -> None:
+        if self._keeps_results(step):
+            self._store(_results_section(step, index), {str(index): output})
+
+    def end_loop(self, step: Step, count: int) -> dict[str, Any]:
+        """Let go of a loop's values, and return what it adds to its step's output."""
+        added: dict[str, Any] = {"count": count}
+        if self._keeps_results(step):
+            added["results"] = [
+                self.memory.get(_results_section(step, i), {}).get(str(i)) for i in range(count)
+            ]
+        self._forget_results(step)
+        self._forget("items", [step.id])
+        return added
+
+    def _keeps_results(self, step: Step) -> bool:
+        return self._workflow.reads_part_of("steps", step.id, "output", "results")
+
+    def _forget_results(self, step: Step) -> None:
+        for section, held in list(self.memory.items()):
+            if section.startswith(f"results/{step.id}/"):
+                self._forget(section, held)
+
+    def _store(self, section: str, values: Mapping[str, Any]) -> None:
+        if values:
+            self.memory[section] = {**self.memory.get(section, {}), **values}
+            self.changed.update((section, name) for name in values)
+
+    def _forget(self, section: str, names: Iterable[str]) -> None:
+        held = self.memory.get(section, {})
+        if gone := {name for name in names if name in held}:
+            self.memory[section] = {name: held[name] for name in held if name not in gone}
+            self.changed.update((section, name) for name in gone)
+
+
+def _results_section(step: Step, index: int) -> str:
+    # A section is copied whenever it changes, so a long loop's results are spread over many.
+    return f"results/{step.id}/{index // 100}"

@@ -1,0 +1,47 @@
+"""Finds a called run that is queued for a slot which can never come free.
+
+A run waits for the run that it has called, and a queued run for any one holder of its slot.
+"""
+
+from interlock.engine.runs import lineage, slots
+from interlock.engine.work import Work
+from interlock.limits import NO_LIMIT
+from interlock.store.runs import QUEUED, RunRow, awaited_children, runs_in_slot
+
+CODE = "concurrency_deadlock"
+REASON = "it is at its concurrency limit, and a run that waits for it holds a slot"
+
+
+async def is_stuck(work: Work, run: RunRow) -> bool:
+    if run.slot != QUEUED or run.parent_task is None:
+        return False
+    _, *callers = await lineage.waiting_line(work, run)
+    if any(_slot_of(caller) == _slot_of(run) for caller in callers):
+        return True
+    return not await _waits_for_one_that_can_move(work, run)
+
+
+async def first_stuck(work: Work, workflow: str, key: str) -> RunRow | None:
+    for run in await runs_in_slot(work.tx, workflow, key, QUEUED, NO_LIMIT):
+        if await is_stuck(work, run):
+            return run
+    return None
+
+
+async def _waits_for_one_that_can_move(work: Work, queued: RunRow) -> bool:
+    to_visit, slots_seen = [queued], set[tuple[str, str]]()
+    while to_visit:
+        run = to_visit.pop()
+        if run.slot != QUEUED:
+            children = await awaited_children(work.tx, run.id)
+            if not children:
+                return True
+            to_visit += children
+        elif _slot_of(run) not in slots_seen:
+            slots_seen.add(_slot_of(run))
+            to_visit += await slots.holders(work, *_slot_of(run))
+    return False
+
+
+def _slot_of(run: RunRow) -> tuple[str, str]:
+    return run.workflow, run.slot_key or ""
