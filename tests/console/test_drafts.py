@@ -1,13 +1,13 @@
 """Checking and trying what is not saved."""
 
 import textwrap
+from dataclasses import replace
 
 import pytest
 
+from interlock.engine.work import digest_of
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def database_kind(request):
-    return request.param
+pytestmark = pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])
 
 
 async def dry_run(site, source, by=None, **body):
@@ -98,6 +98,16 @@ async def test_a_dry_run_does_not_get_past_another_owners_approval(site):
     source = f"{{name: Peek, trigger: {{on: manual}}, steps: [{call}]}}"
     reply = await dry_run(site, source, by=await site.member("Dana"))
     assert (reply["run"]["status"], "behind the gate" in str(reply.json)) == ("failed", False)
+
+
+async def test_dry_runs_are_rationed_for_each_member_and_are_not_kept(site):
+    node, source = site.world.engine.node, saying("x", "{on: manual}")
+    node.limits = replace(node.limits, dry_runs_per_minute=2)
+    replies = [await dry_run(site, source) for _ in range(3)]
+    assert [reply.status for reply in replies] == [200, 200, 429]
+    assert int(replies[-1].headers["Retry-After"]) > 0
+    assert (await dry_run(site, source, by=await site.member("Dana"))).status == 200
+    assert node.catalog._workflows.get((site.world.community, digest_of(source))) is None
 
 
 async def test_a_long_dry_run_stops_unfinished(site):

@@ -43,8 +43,9 @@ async def test_a_link_a_session_and_a_token_cannot_stand_in_for_each_other(site)
         assert await who(site, {"Cookie": f"{name}={other}"}) is None
     assert (await sign_in(site, link=secret)).status == 401
     assert (await site.client(secret).ask("GET /me")).status == 401
-    renewal = await site.stranger.ask("POST /console/links", headers=cookie | OURS)
-    assert renewal.refusal == (403, "token_required")
+    for line in ("POST /console/links", f"POST /members/{site.admin.id}/tokens"):
+        renewal = await site.stranger.ask(line, headers=cookie | OURS)
+        assert renewal.refusal == (403, "token_required")
     stored = str(await site.world.dump())
     assert [each for each in (link, secret) if each in stored] == []
 

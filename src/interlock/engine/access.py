@@ -1,5 +1,7 @@
 """Looks things up on a member's behalf, reading their standing afresh each time."""
 
+from collections.abc import Callable
+
 from interlock.core.authority import (
     LABELS_OF_CHANNEL_ROLE,
     Audience,
@@ -9,7 +11,14 @@ from interlock.core.authority import (
 )
 from interlock.engine.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound
-from interlock.store.channels import CHANNELS, DM, ChannelRow, channel_role, channels_named
+from interlock.store.channels import (
+    CHANNELS,
+    DM,
+    ChannelRow,
+    channel_role,
+    channels_named,
+    memberships_of,
+)
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MemberRow, current_member, member_named, members_with_role
 from interlock.store.runs import RUNS, RunRow
@@ -155,13 +164,36 @@ async def owners_channel(work: Work, run: RunRow, reference: str | None) -> Chan
             f'the workflow\'s owner is not a member of the channel "{reference}"; add them to it',
             code="not_a_channel_member",
         )
-    live = [each for each in joined if not each.archived] or joined[:1]
-    if len(live) > 1:
+    if len(joined) == 1:
+        return joined[0]
+    saved_at = (await WORKFLOWS.require(work.tx, run.workflow)).seq
+    since = {each.channel: each.seq for each in await memberships_of(work.tx, run.owner)}
+    return one_namesake(
+        joined,
+        reference,
+        lambda each: not each.archived,
+        lambda each: max(since[each.id], each.named_seq) < saved_at,
+        lambda each: each.id == run.channel,
+        lambda each: each.named_by == run.owner,
+    )
+
+
+def one_namesake(
+    channels: list[ChannelRow], name: str, *preferences: Callable[[ChannelRow], bool]
+) -> ChannelRow:
+    """Anyone can name a channel alike and add a member, which must not change what they meant.
+
+    Each preference in turn narrows the choice, unless it would leave none.
+    """
+    for is_preferred in preferences:
+        channels = list(filter(is_preferred, channels)) or channels
+    # Archived ones all refuse alike.
+    if len(channels) > 1 and not all(each.archived for each in channels):
         raise Conflict(
-            f'{len(live)} channels are called "{reference}"; name one by its id',
+            f'{len(channels)} channels are called "{name}"; name one by its id',
             code="ambiguous_channel",
         )
-    return live[0]
+    return channels[0]
 
 
 def channel_key(name: str) -> str:

@@ -47,6 +47,7 @@ def create_channel(
     channel = ChannelRow(
         new_id or str(uuid.uuid4()), tx.next_seq(), *names, kind, private, tx.now, about=about
     )
+    channel = replace(channel, named_by=actor.id)
     owner = MEMBERSHIPS.put(tx, MembershipRow(channel.id, actor.id, tx.next_seq(), "owner"))
     audit.record(tx, actor.id, "channel.created", channel.id, name=name, private=private)
     channel = announcements.list_members(work, announcements.describe(work, channel), [owner])
@@ -75,7 +76,7 @@ async def change_channel(
     find = access.managed_channel if changes else _joined_channel
     channel = await find(work, actor, channel_id)
     if name is not None:
-        channel = replace(channel, name=_checked(name), name_key=access.channel_key(name))
+        channel = _renamed(work, actor, channel, _checked(name))
     if about is not None:
         posting.check_topic(about, "description")
         channel = replace(channel, about=about)
@@ -191,6 +192,13 @@ async def _check_change_of_owners(
         raise Conflict(
             f"#{channel.name} would have no owner; make someone else one first", code="last_owner"
         )
+
+
+def _renamed(work: Work, actor: MemberRow, channel: ChannelRow, name: str) -> ChannelRow:
+    key = access.channel_key(name)
+    if key != channel.name_key:
+        channel = replace(channel, name_key=key, named_by=actor.id, named_seq=work.tx.next_seq())
+    return replace(channel, name=name)
 
 
 def _checked(name: str) -> str:

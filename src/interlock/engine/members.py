@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from interlock.core import authority
 from interlock.core.authority import ADMIN, BUILT_IN_ROLES, KEEPER
-from interlock.engine import access, channels
+from interlock.engine import access, channels, protection
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Forbidden, Invalid, Unauthenticated
 from interlock.store import audit
@@ -63,10 +63,11 @@ async def add_member(
     access.require_admin(actor, "add members")
     name = authority.checked_member_name(name)
     key, granted = authority.name_key(name), authority.checked_roles(roles)
-    await _guard(work, actor, [*granted, key], "grant")
+    await protection.require_keeper_for(work, actor, [*granted, key], "grant")
     await _check_name_is_free(work, key, granted)
     await _check_roles_are_not_names(work, granted)
     member_id = new_member_id() if pubkey is None else await _checked_key(work, pubkey)
+    await protection.require_keeper_for(work, actor, [member_id], "enrol")
     member = MemberRow(member_id, work.tx.next_seq(), name, key, granted, work.now)
     MEMBERS.put(work.tx, member)
     audit.record(work.tx, actor.id, "member.added", member.id, name=name, roles=granted)
@@ -82,11 +83,18 @@ async def set_roles(
     member = await access.find_member(work, member_id)
     wanted = authority.checked_roles(roles)
     added, dropped = set(wanted) - set(member.roles), set(member.roles) - set(wanted)
-    await _guard(work, actor, added, "grant")
-    if (added | dropped) - (await _guarded_labels(work) - {ADMIN}):
+    await protection.require_keeper_for(work, actor, added, "grant")
+    protected = await protection.protected_labels(work)
+    if (added | dropped) - (protected - {ADMIN}):
         access.require_admin(actor, "change roles that no machine names")
+    if KEEPER in dropped:
+        access.require_keeper(actor, f'take "{KEEPER}" away')
+    if dropped & BUILT_IN_ROLES and member.is_operator and not actor.is_operator:
+        raise Forbidden("only the operator gives up the operator's roles", code="operator_required")
     await _check_roles_are_not_names(work, added)
     await _check_someone_is_left(work, member, dropped)
+    if added & protected:
+        await protection.revoke_borrowed_tokens(work, actor.id, member)
     audit.record(work.tx, actor.id, "member.roles_set", member.id, roles=wanted, was=member.roles)
     return MEMBERS.put(work.tx, replace(member, roles=wanted))
 
@@ -96,8 +104,10 @@ async def remove_member(work: Work, actor: MemberRow, member_id: str) -> None:
     member = await access.find_member(work, member_id)
     if member.is_operator:
         raise Conflict("the operator cannot be removed", code="operator_stays")
+    if member.is_keeper:
+        access.require_keeper(actor, "remove a keeper")
     await _check_someone_is_left(work, member, member.roles)
-    await revoke_tokens(work.tx, member.id)
+    await _revoke_tokens(work, member)
     await channels.remove_from_all(work, actor, member.id)
     MEMBERS.put(work.tx, replace(member, roles=(), removed=True))
     audit.record(work.tx, actor.id, "member.removed", member.id, name=member.name)
@@ -107,15 +117,20 @@ async def issue_token(work: Work, actor: MemberRow, member_id: str) -> str:
     member = await _token_holder(work, actor, member_id)
     if member.id != actor.id:
         labels = [*member.roles, member.name_key, member.id]
-        await _guard(work, actor, labels, "issue a token for a holder of")
+        await protection.require_keeper_for(work, actor, labels, "issue a token for a holder of")
     audit.record(work.tx, actor.id, "token.issued", member.id)
     return grant_token(work, member.id, actor.id, new_token())
 
 
 async def revoke_all_tokens(work: Work, actor: MemberRow, member_id: str) -> None:
     member = await _token_holder(work, actor, member_id)
-    await revoke_tokens(work.tx, member.id)
+    await _revoke_tokens(work, member)
     audit.record(work.tx, actor.id, "token.revoked", member.id)
+
+
+async def _revoke_tokens(work: Work, member: MemberRow) -> None:
+    await protection.doubt_tokens_issued_by(work, member)
+    await revoke_tokens(work.tx, member.id)
 
 
 async def _token_holder(work: Work, actor: MemberRow, member_id: str) -> MemberRow:
@@ -125,17 +140,9 @@ async def _token_holder(work: Work, actor: MemberRow, member_id: str) -> MemberR
     member = await access.find_member(work, member_id)
     if member.is_operator:
         raise Forbidden("only the operator manages the operator's tokens", code="operator_required")
+    if member.is_keeper:
+        access.require_keeper(actor, "manage a keeper's tokens")
     return member
-
-
-async def _guarded_labels(work: Work) -> set[str]:
-    machines = await work.node.catalog.machines(work.tx)
-    return {KEEPER}.union(*(machine.named_roles for machine in machines.values()))
-
-
-async def _guard(work: Work, actor: MemberRow, labels: Collection[str], doing: str) -> None:
-    if guarded := sorted(await _guarded_labels(work) & set(labels)):
-        access.require_keeper(actor, f'{doing} "{guarded[0]}"')
 
 
 async def _check_name_is_free(work: Work, key: str, own_roles: Collection[str]) -> None:

@@ -12,7 +12,7 @@ from interlock.errors import Forbidden, Invalid, NotFound, TooLarge
 from interlock.limits import NO_LIMIT
 from interlock.store import audit
 from interlock.store.channels import CHANNELS, channels_named
-from interlock.store.members import MemberRow
+from interlock.store.members import MemberRow, current_member
 from interlock.store.secrets import SECRETS, SecretRow
 from interlock.store.table import Page
 
@@ -97,7 +97,10 @@ async def delete_secret(
     audit.record(work.tx, actor.id, "secret.deleted", name, machine=machine)
 
 
-async def usable_secret(work: Work, name: str, owner: str, channel: str) -> SecretRow:
+async def usable_secret(
+    work: Work, name: str, owner: str, channel: str, *, signs: bool = False
+) -> SecretRow:
+    """Whoever knows a key that `signs` webhooks can set the workflow off."""
     secret = await SECRETS.get(work.tx, "", name)
     if secret is None:
         raise _unset(name, "")
@@ -106,11 +109,37 @@ async def usable_secret(work: Work, name: str, owner: str, channel: str) -> Secr
             f"the secret {name} is another member's, and is not shared with this channel",
             code="secret_not_shared",
         )
+    if signs and not await _is_trusted(work, secret, owner, channel):
+        raise Forbidden(
+            f"the secret {name} cannot check signatures: it was set by someone who is neither the"
+            " workflow's owner nor an admin of its channel; set your own, under another name",
+            code="secret_not_trusted",
+        )
     return secret
 
 
+async def why_unusable(
+    work: Work, name: str, owner: str, channel: str, *, signs: bool
+) -> str | None:
+    try:
+        await usable_secret(work, name, owner, channel, signs=signs)
+    except (NotFound, Forbidden) as error:
+        return error.message
+    return None
+
+
 async def lend_to_workflow(work: Work, names: Iterable[str], owner: str, channel: str) -> Lent:
-    return _lend(work, [await usable_secret(work, name, owner, channel) for name in names])
+    """A secret may be the URL, so a plain member's must not choose where another's is sent."""
+    found = [await usable_secret(work, name, owner, channel) for name in names]
+    for secret in found:
+        loose = [each for each in found if each.setter != secret.setter and not each.hosts]
+        if loose and not await _is_trusted(work, secret, owner, channel):
+            raise Forbidden(
+                f"the secret {loose[0].name} needs `hosts` to go in one call with {secret.name},"
+                " whose setter is neither the workflow's owner nor an admin of its channel",
+                code="secret_not_trusted",
+            )
+    return _lend(work, found)
 
 
 async def lend_to_machine(work: Work, names: Iterable[str], machine: str) -> Lent:
@@ -133,7 +162,7 @@ async def signing_keys(work: Work, names: Iterable[str], owner: str, channel: st
     refusal: NotFound | Forbidden | None = None
     for name in names:
         try:
-            secret = await usable_secret(work, name, owner, channel)
+            secret = await usable_secret(work, name, owner, channel, signs=True)
         except (NotFound, Forbidden) as error:
             refusal = error
             continue
@@ -143,6 +172,14 @@ async def signing_keys(work: Work, names: Iterable[str], owner: str, channel: st
     if refusal and not keys:
         raise refusal
     return keys
+
+
+async def _is_trusted(work: Work, secret: SecretRow, owner: str, channel: str) -> bool:
+    """Any member can take a name first. Only one who could take the workflow over gains nothing."""
+    if secret.setter == owner:
+        return True
+    setter = await current_member(work.tx, secret.setter)
+    return setter is not None and await access.can_manage(work, setter, channel)
 
 
 def _lend(work: Work, secrets: list[SecretRow]) -> Lent:

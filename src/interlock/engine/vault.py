@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import logging
 import os
 import secrets
 import tempfile
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 RELAY_KEY = "relay key"
 _FORMAT = "v1:"
 _NONCE_BYTES = 12
+
+log = logging.getLogger(__name__)
 
 
 class Vault:
@@ -82,11 +85,22 @@ def load_or_create_key(path: Path) -> str:
             f"the key file {path} is empty; restore it, or delete it and lose the stored secrets",
             code="invalid_secret_key",
         )
+    warn_if_exposed(path)
     return key
 
 
+def warn_if_exposed(key_file: Path) -> None:
+    """Not a refusal: a container's mounted secret often has a mode that its user cannot change."""
+    if os.name == "posix" and key_file.is_file() and (mode := key_file.stat().st_mode) & 0o077:
+        log.warning(
+            "other users may read or change the key file %s (mode %03o); run chmod 600 on it",
+            key_file,
+            mode & 0o777,
+        )
+
+
 def _create_key(path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=f".{path.name}.") as draft:
         draft.write(secrets.token_urlsafe(32) + "\n")
         draft.flush()

@@ -50,7 +50,7 @@ def sole_server(database: Path) -> Iterator[None]:
     The system drops the lock when the process ends, however that happens.
     """
     database = database.resolve()
-    database.parent.mkdir(parents=True, exist_ok=True)
+    database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = os.open(f"{database}.lock", os.O_CREAT | os.O_RDWR, 0o600)
     try:
         if not _take(lock):

@@ -30,6 +30,7 @@ async def rehearse(
     draft = rehearsal.draft
     await workflows.require_may_save(work, actor, channel, draft.parsed.value)
     diagnostics = await workflows.diagnose(work, actor.id, channel.id, None, draft)
+    work.require_proofs()
     if errors_in(diagnostics):
         raise DefinitionError(diagnostics)
     saved = await workflows.store_version(work, actor, channel.id, None, draft)

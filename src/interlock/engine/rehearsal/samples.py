@@ -1,12 +1,12 @@
 """What sets a dry run off: a made-up event, a past message, or what set a past run off."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 
 from interlock.core.inputs import check_inputs
+from interlock.definition.instants import iso_instant
 from interlock.definition.jsontext import compact_json
 from interlock.definition.workflow import Workflow
 from interlock.engine import access, happenings, posting, sieve
@@ -129,7 +129,7 @@ def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample)
         headers = {name.lower(): value for name, value in (sample.headers or {}).items()}
         return Occurrence(on, _CAUSE, {"text": text}, sample.payload, kept_headers(headers))
     if on == "schedule":
-        slot = datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        slot = iso_instant(seconds * 1000)
         return Occurrence(on, _CAUSE, {"timestamp": str(seconds), "scheduled_at": slot})
     if on == "member_joined":
         fields = person | {"role": "member", "timestamp": str(seconds)}

@@ -68,8 +68,8 @@ async def check_workflow(call: Call[WorkflowDraft]) -> Json:
     answer=shapes.Rehearsed,
 )
 async def dry_run(call: Call[DryRun]) -> Answer:
-    await call.authenticate()
-    body = call.body
+    caller, body = await call.authenticate(), call.body
+    call.service.dry_runs.spend(call.claim.community, caller.id)
     draft = await call.engine.node.catalog.draft(body.source)
     rehearsal = Rehearsal(draft, body.sample, body.assume)
 

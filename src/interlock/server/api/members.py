@@ -6,6 +6,7 @@ from interlock.core.authority import runs_channel
 from interlock.engine import access, members
 from interlock.engine.work import Work
 from interlock.server import paging, shapes
+from interlock.server.api.sessions import refuse_session
 from interlock.server.bodies import Body
 from interlock.server.call import Call
 from interlock.server.query import PAGING
@@ -72,6 +73,8 @@ async def remove(call: Call[Body], work: Work, actor: MemberRow) -> None:
     "POST /members/{id}/tokens", "Issue another token", status=201, answer=shapes.IssuedToken
 )
 async def issue_token(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    if call["id"] == actor.id:
+        refuse_session(call, "issue its own member a token")
     return {"id": call["id"], "token": await members.issue_token(work, actor, call["id"])}
 
 

@@ -37,6 +37,12 @@ def link_url(engine: Engine, base: str, community: str, secret: str) -> str:
     return f"{base}{console_path(engine, community)}#link={secret}"
 
 
+def refuse_session(call: Call[Body], doing: str) -> None:
+    """For what would let a stolen cookie or link outlive its session."""
+    if not call.request.headers.get("Authorization", "").strip():
+        raise Forbidden(f"a console session cannot {doing}; send a token", code="token_required")
+
+
 @routes.job(
     "POST /console/links",
     "Make a single-use link that signs the caller in",
@@ -44,10 +50,9 @@ def link_url(engine: Engine, base: str, community: str, secret: str) -> str:
     answer=shapes.SignInLink,
 )
 async def create_link(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    refuse_session(call, "make a link")
     request = call.request
-    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
-    if not scheme:
-        raise Forbidden("a session cannot make a link; send a token", code="token_required")
+    scheme, _, token = request.headers["Authorization"].strip().partition(" ")
     secret = await sessions.new_link(
         work, actor.id, token.strip() if scheme.lower() == "bearer" else None
     )

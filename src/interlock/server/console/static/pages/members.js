@@ -49,11 +49,12 @@ function actionsFor({ id, name, roles }) {
   const setRoles = (values) => send("PATCH", route, { roles: listOf(values.roles) }).then(() => done("Roles saved"));
   const revoke = () => send("DELETE", `${route}/tokens`).then(() => done("Tokens revoked"));
   const remove = () => send("DELETE", route).then(() => done(`${name} was removed`));
-  const [isAdmin, isMe] = [hasRole("admin"), id === directory.me.id];
+  const isMe = id === directory.me.id;
+  const manages = hasRole("admin") && !isMe && (hasRole("keeper") || !roles.includes("keeper"));
   return [
-    (isAdmin || hasRole("keeper")) && action("Roles", () => ask(`Roles of ${name}`, rolesField(roles), "Save", setRoles)),
-    (isAdmin || isMe) && action("New token", async () => reveal(`A new token for ${name}`, (await post(`${route}/tokens`)).token)),
-    (isAdmin || isMe) && action("Revoke tokens", () => confirm(`Revoke every token of ${name}?`, "They stop working at once, and every browser is signed out.", "Revoke", revoke)),
-    isAdmin && !isMe && action("Remove", () => confirm(`Remove ${name}?`, "Their tokens are revoked, and their workflows stop until someone takes them over.", "Remove", remove)),
+    (hasRole("admin") || hasRole("keeper")) && action("Roles", () => ask(`Roles of ${name}`, rolesField(roles), "Save", setRoles)),
+    manages && action("New token", async () => reveal(`A new token for ${name}`, (await post(`${route}/tokens`)).token)),
+    (manages || isMe) && action("Revoke tokens", () => confirm(`Revoke every token of ${name}?`, "They stop working at once, and every browser is signed out.", "Revoke", revoke)),
+    manages && action("Remove", () => confirm(`Remove ${name}?`, "Their tokens are revoked, and their workflows stop until someone takes them over.", "Remove", remove)),
   ];
 }
