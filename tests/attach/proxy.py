@@ -35,14 +35,14 @@ class Proxy:
         self.faults, self.published, self.frames = [], [], []
         self._sockets = set()
 
-    async def start(self):
+    async def start(self, tls=None):
         app = web.Application()
         app.router.add_route("*", "/{path:.*}", self._handle)
         self._session = aiohttp.ClientSession()
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"ws://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, ssl_context=tls).start()
+        self.url = f"{'wss' if tls else 'ws'}://127.0.0.1:{self._runner.addresses[0][1]}"
         return self
 
     async def close(self):
@@ -91,7 +91,7 @@ class Proxy:
             return web.Response()
         if request.path == "/query" and status == 200:
             answer = self.tamper(body[0], answer)
-        return web.json_response(answer, status=status)
+        return web.json_response(text=msgspec.json.encode(answer).decode(), status=status)
 
     async def _forward(self, request, url, raw):
         headers = {"Accept": request.headers["Accept"], "Content-Type": "application/json"}

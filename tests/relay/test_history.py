@@ -133,10 +133,11 @@ async def test_odd_filters_find_the_same_stored_as_live(site, ann, caplog):
         expected, wanted = wanted in matching, {"kinds": [9]} | wanted
         assert await ann.query(wanted) == [event] * expected
         assert read_filter(wanted).matches(Event(**event), site.general) == expected
+    names = list(map(str, kinds))
     too_many = [{"kinds": [9]} | {f"#{chr(0x4E00 + number)}": [] for number in range(2000)}]
     for path, filters in (
         ("/query", too_many),
-        ("/count", [{"kinds": kinds, **dict.fromkeys(("#h", "#t"), list(map(str, kinds)))}] * 10),
+        ("/count", [{"kinds": kinds, "#h": names, "#t": names}] * 10),
     ):
         status, answer = await ann.http("POST", path, filters)
         assert (status, "at most" in answer["error"]) == (400, True)

@@ -104,7 +104,7 @@ class Directory:
         described = await self._describe(listed, details)
         known = self.descriptions | described
         rosters = {key: listed[key] for key in listed if key in known and not known[key].is_direct}
-        if rosters == self.rosters and not details:
+        if rosters == self.rosters and rosters.keys() == were_in and not details:
             self.descriptions = known
             return
         people = {key for roster in rosters.values() for key in roster.roles}
@@ -117,7 +117,8 @@ class Directory:
                 if channel_id in described:
                     await mirror.put_description(work, described[channel_id])
                 await mirror.put_roster(work, channel_id, roster, self.owner)
-            return await mirror.leave_others(work, rosters)
+            # Not one that another node has joined since this read began.
+            return await mirror.leave(work, were_in - rosters.keys())
 
         left = await self._write(job)
         self.rosters, self.descriptions = rosters, known

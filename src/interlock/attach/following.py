@@ -9,8 +9,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from interlock.attach.directory import Directory
-from interlock.attach.inbound import Inbound
-from interlock.engine.happenings import TRIGGER_OF_KIND
+from interlock.attach.inbound import KINDS, Inbound
 from interlock.nostr.client import Filter, Frame, Socket
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
@@ -23,7 +22,7 @@ RESUBSCRIBE_SECONDS = 2
 # Buzz does not push a change that repeats another of the same second, so lists are read twice.
 SECOND_LOOK_SECONDS = 1.5
 _IDLE_SECONDS = 0.5
-_CHANNEL_KINDS = [*TRIGGER_OF_KIND, Kind.CHANNEL, Kind.CHANNEL_MEMBERS, Kind.NOTICE]
+_CHANNEL_KINDS = [*KINDS, Kind.CHANNEL, Kind.CHANNEL_MEMBERS, Kind.NOTICE]
 
 
 class Following:
@@ -109,7 +108,7 @@ class Following:
             self._caught_up.add(name)
         elif event is None:
             return
-        elif event.kind in TRIGGER_OF_KIND:
+        elif event.kind in KINDS:
             # One that comes earlier is among what the sweep reads, and keeps its place there.
             if name in self._caught_up:
                 await self._inbound.take(name, event)

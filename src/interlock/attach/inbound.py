@@ -1,4 +1,4 @@
-"""Takes the host's messages, diffs and reactions, each exactly once.
+"""Takes the host's messages, diffs, reactions, edits and deletions, each exactly once.
 
 An event is stored in the transaction that starts its runs, so its id tells that it was taken.
 That makes it safe to read the same stretch again, which is how nothing is missed.
@@ -11,6 +11,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from interlock.attach import amendments
 from interlock.attach.directory import Directory
 from interlock.attach.loop_guard import MUTE_SECONDS, WINDOW_SECONDS, LoopGuard
 from interlock.attach.notices import Notices
@@ -35,6 +36,7 @@ from interlock.store.members import MemberRow, current_member
 OVERLAP_SECONDS = 960
 # In place of a workflow's id: it keeps a row from the waits that look back, and names no workflow.
 _CONTEXT_ONLY = ""
+KINDS = (*TRIGGER_OF_KIND, *amendments.KINDS)
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +66,7 @@ class Inbound:
         if await self._read(partial(_window_start, channel=channel)) is not None:
             return
         now = int(time.time())
-        history = await self._since(channel, now - OVERLAP_SECONDS)
+        history = await self._since(channel, now - OVERLAP_SECONDS, TRIGGER_OF_KIND)
         if waiting_since and (added_at := await self._added_at(channel, waiting_since)):
             history = [event for event in history if event.created_at < added_at]
 
@@ -80,7 +82,7 @@ class Inbound:
         if start is None:
             await self.begin(channel)
             return
-        found = {event.id: event for event in await self._since(channel, start)}
+        found = {event.id: event for event in await self._since(channel, start, KINDS)}
         for event in await self._read(partial(_new_among, events=found.values())):
             await self.take(channel, event, found)
         await self._write(partial(_move_cursor, channel=channel, until=now))
@@ -92,12 +94,8 @@ class Inbound:
         if not await self._read(partial(_new_among, events=[event])):
             return
         try:
-            await self._bring_parent(channel, event, backlog)
-            author = self._author(event)
-            await self._directory.meet(author)
-            is_free = event.id in backlog or self._guard.admits(channel, author)
-            cut = None if is_free else self._cut(channel, author)
-            await self._write(partial(_take, channel=channel, event=event, author=author, cut=cut))
+            take = self._take_amendment if event.kind in amendments.KINDS else self._take_chat
+            await take(channel, event, backlog)
         except Unavailable:
             raise
         except Exception as error:
@@ -106,6 +104,21 @@ class Inbound:
             where = self._directory.name_of(channel)
             self._notices.warn(f"The event {event.id} in {where} was passed over: {error}")
             await self._write(partial(_pass_over, events=[event]))
+
+    async def _take_chat(self, channel: str, event: Event, backlog: Mapping[str, Event]) -> None:
+        await self._bring_parent(channel, event, backlog)
+        author = self._author(event)
+        await self._directory.meet(author)
+        is_free = event.id in backlog or self._guard.admits(channel, author)
+        cut = None if is_free else self._cut(channel, author)
+        await self._write(partial(_take, channel=channel, event=event, author=author, cut=cut))
+
+    async def _take_amendment(
+        self, channel: str, event: Event, backlog: Mapping[str, Event]
+    ) -> None:
+        if target := backlog.get(amendments.target_of(event)):
+            await self.take(channel, target, backlog)
+        await self._write(partial(amendments.mirror, channel=channel, amendment=event))
 
     async def _added_at(self, channel: str, since: int) -> int | None:
         ours = {"kinds": [Kind.MEMBER_ADDED], "#p": [self._client.keys.public], "since": since}
@@ -116,10 +129,8 @@ class Inbound:
         ]
         return max(times, default=None)
 
-    async def _since(self, channel: str, start: int) -> list[Event]:
-        return await self._client.query(
-            {"kinds": list(TRIGGER_OF_KIND), "#h": [channel], "since": start}
-        )
+    async def _since(self, channel: str, start: int, kinds: Iterable[int]) -> list[Event]:
+        return await self._client.query({"kinds": list(kinds), "#h": [channel], "since": start})
 
     async def _bring_parent(self, channel: str, event: Event, backlog: Mapping[str, Event]) -> None:
         """What an event replies or reacts to comes first, even if it is history."""
@@ -132,14 +143,16 @@ class Inbound:
         if parent is None:
             found = await self._client.query({"ids": [wanted]})
             parent = next((each for each in found if each.id == wanted), None)
-        if parent is None or tag_value(parent.tags, "h") != channel:
+        if parent is None or _channel_named_by(parent) != channel:
             return
         start = await self._read(partial(_window_start, channel=channel))
         if start is not None and parent.created_at >= start:
             await self.take(channel, parent, backlog)
-        await self._write(
-            partial(_keep, channel=channel, event=parent, author=self._author(parent))
-        )
+            if await self._read(partial(_stored, host_id=wanted)) is not None:
+                return
+        edits = await self._client.query({"kinds": [Kind.EDIT], "#h": [channel], "#e": [wanted]})
+        author = self._author(parent)
+        await self._write(partial(_keep, channel=channel, event=parent, author=author, edits=edits))
 
     def _is_automatic(self, event: Event) -> bool:
         """Ours, or from one of the host's own workflows. Anyone else could set that tag too."""
@@ -163,9 +176,13 @@ class Inbound:
 
 
 def _belongs(event: Event, channel: str) -> bool:
-    """A reaction names no channel, and is placed by its target."""
-    is_here = event.kind == Kind.REACTION or tag_value(event.tags, "h") == channel
-    return event.kind in TRIGGER_OF_KIND and is_here
+    """A reaction or deletion names no channel, and is placed by its target."""
+    is_here = event.kind in (Kind.REACTION, Kind.DELETION) or _channel_named_by(event) == channel
+    return event.kind in KINDS and is_here
+
+
+def _channel_named_by(event: Event) -> str:
+    return (tag_value(event.tags, "h") or "").lower()
 
 
 def _parent_id(event: Event) -> str | None:
@@ -219,7 +236,7 @@ async def _row(work: Work, channel: str, event: Event, author: str) -> EventRow:
         event.pubkey,
         event.created_at,
         event.kind,
-        event.tags,
+        [list(map(repair_text, tag)) for tag in event.tags],
         repair_text(event.content),
         event.sig,
         work.tx.next_seq(),
@@ -231,10 +248,12 @@ async def _row(work: Work, channel: str, event: Event, author: str) -> EventRow:
     )
 
 
-async def _keep(work: Work, channel: str, event: Event, author: str) -> None:
+async def _keep(work: Work, channel: str, event: Event, author: str, edits: list[Event]) -> None:
     if await _stored(work, event.id) is None:
         row = await _row(work, channel, event, author)
         EVENTS.put(work.tx, replace(row, workflow=_CONTEXT_ONLY))
+    for edit in edits:
+        await amendments.mirror(work, channel, edit)
 
 
 async def _take(work: Work, channel: str, event: Event, author: str, cut: Declined | None) -> None:

@@ -10,6 +10,7 @@ from interlock.definition.jsontext import repair_text
 from interlock.nostr.client import Filter, RelayClient
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
+from interlock.nostr.tags import is_uuid
 from interlock.store.channels import DM
 
 _NAME_LENGTH = 100
@@ -71,7 +72,8 @@ async def in_parts(
 def _latest(oldest_first: Iterable[Event], relay_key: str) -> dict[str, Event]:
     """Anyone can sign a list; only the relay's own counts."""
     trusted = (event for event in oldest_first if event.pubkey == relay_key)
-    return {channel: event for event in trusted if (channel := tag_value(event.tags, "d"))}
+    by_channel = {tag_value(event.tags, "d") or "": event for event in trusted}
+    return {channel: event for channel, event in by_channel.items() if is_uuid(channel)}
 
 
 def _roster(event: Event) -> Roster:

@@ -4,7 +4,7 @@ Someone known only from the host has no role here, and a name that picks nobody.
 owns the workflows, and in each channel holds whatever role the host gives to `owner`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -67,6 +67,8 @@ async def put_description(work: Work, described: Description) -> None:
         private=described.private,
         archived=described.archived,
     )
+    if before and before.name_key != channel.name_key:
+        channel = replace(channel, named_seq=work.tx.next_seq())
     if channel != before:
         CHANNELS.put(work.tx, channel)
 
@@ -94,9 +96,9 @@ async def put_roster(work: Work, channel_id: str, roster: Roster, owner: str) ->
             await member_joined.fire(work, channel, member, roles[member.id], notice)
 
 
-async def leave_others(work: Work, rosters: Mapping[str, Roster]) -> list[ChannelRow]:
+async def leave(work: Work, channels: Collection[str]) -> list[ChannelRow]:
     """Nobody has standing in a channel that the bot is out of. Returns those just left."""
-    left = [each for each in await joined_channels(work.tx) if each.id not in rosters]
+    left = [each for each in await joined_channels(work.tx) if each.id in channels]
     for each in left:
         HOST_CHANNELS.put(work.tx, replace(each, joined=False, read_until=None))
         await _set_members(work, each.id, {})

@@ -24,6 +24,7 @@ from interlock.errors import Unavailable
 from interlock.nostr.client import Refused, RelayClient
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
+from interlock.nostr.tags import is_uuid
 from interlock.store.attached import (
     HOST_IDS,
     HOST_PROFILES,
@@ -124,7 +125,8 @@ class Outbox:
                 await self._confirm_topic(event)
         except Refused as refusal:
             job = partial(refusals.record, row=row, event=event, reason=refusal.message)
-            self._notices.warn(await self._write(job))
+            if news := await self._write(job):
+                self._notices.warn(news)
         else:
             await self._write(partial(_remove, row=row))
 
@@ -173,7 +175,7 @@ class Outbox:
         if recipient not in self._direct_channels:
             # Always a new event: the host answers a repeated one without the channel's id.
             result = await self._client.publish(self._client.sign(Kind.OPEN_DM, [["p", recipient]]))
-            if not isinstance(channel := result.get("channel_id"), str):
+            if not isinstance(channel := result.get("channel_id"), str) or not is_uuid(channel):
                 raise Refused("it opened no DM channel")
             self._direct_channels[recipient] = channel
         return self._direct_channels[recipient]

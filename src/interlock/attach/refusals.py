@@ -15,8 +15,11 @@ from interlock.store.workflows import WORKFLOWS
 _WHAT = {Kind.REACTION.value: "a reaction", Kind.NOTICE.value: "a topic"}
 
 
-async def record(work: Work, row: OutboxRow, event: EventRow, reason: str) -> str:
+async def record(work: Work, row: OutboxRow, event: EventRow, reason: str) -> str | None:
     """Leave word in the audit log, in the trace and with the owner. Returns it as a sentence."""
+    if await OUTBOX.get(work.tx, row.seq) is None:
+        # Another node has settled it, and may have set a later topic since.
+        return None
     OUTBOX.delete(work.tx, row.seq)
     channel = await CHANNELS.require(work.tx, event.channel)
     where = f"to {event.recipient}" if event.recipient else f"in #{channel.name}"

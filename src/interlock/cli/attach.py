@@ -14,6 +14,7 @@ from interlock.cli import serve
 from interlock.cli.files import read_file
 from interlock.cli.options import DEFAULT_DATA, Format, wrong_usage
 from interlock.cli.terminal import YELLOW, say, warn
+from interlock.engine.vault import warn_if_exposed
 from interlock.errors import Invalid
 from interlock.nostr.client import web_url
 from interlock.nostr.key_text import read_public_key, read_secret_key
@@ -79,6 +80,7 @@ def checked_relay_url(written: str) -> str:
 
 def given_keys(key_file: Path | None) -> Keys | None:
     if key_file is not None:
+        warn_if_exposed(key_file)
         return read_secret_key(
             read_file(key_file).decode(errors="replace"), f"the key in {key_file}"
         )

@@ -18,7 +18,6 @@ import msgspec
 from yarl import URL
 
 from interlock.core.authority import is_key
-from interlock.definition.jsontext import repair_text
 from interlock.errors import InterlockError, Invalid, Unavailable
 from interlock.nostr.event import Event, sign_event, verify_event
 from interlock.nostr.http_auth import http_auth_header
@@ -34,7 +33,9 @@ REQUEST_SECONDS = 20
 _LONGEST_HOLD_SECONDS = 60
 _READ_PAUSES = (0.05, 0.25)
 _FRAMES_QUEUED = 2000
+_REASON_LENGTH = 300
 _WEB_SCHEMES = {"ws": "http", "wss": "https", "http": "http", "https": "https"}
+_AUTH_STATUSES = {"restricted": 403, "blocked": 403, "rate-limited": 429, "error": 503}
 _RETRY_IN = re.compile(r"retry in ([0-9]{1,6})")
 
 
@@ -64,7 +65,7 @@ class _Receipt(msgspec.Struct):
     message: str = ""
 
 
-class _Place(msgspec.Struct):
+class _Place(msgspec.Struct, frozen=True):
     id: str
     created_at: int
 
@@ -87,6 +88,7 @@ class RelayClient:
     def __init__(self, url: str, keys: Keys) -> None:
         self.url = web_url(url)
         self.keys = keys
+        self._page_events = PAGE_EVENTS
         # Buzz allows a key 300 calls a minute and 50 frames in 5 s, over all its connections.
         self._calls = Pacer(burst=60, per_second=3.8)
         self._frames = Pacer(burst=20, per_second=5)
@@ -104,7 +106,7 @@ class RelayClient:
         return sign_event(self.keys, kind, tags, content, int(time.time()))
 
     async def relay_key(self) -> str:
-        """The key that signs the relay's member lists."""
+        """The key that signs the relay's member lists. This also learns its size of page."""
         accept = {"Accept": "application/nostr+json"}
         with _link_errors():
             request = self._session.get(f"{self.url}/", headers=accept, allow_redirects=False)
@@ -112,7 +114,12 @@ class RelayClient:
                 status, body = response.status, await response.read()
         if status != 200:
             raise Unavailable(f"it answers {status} {_reason(body)}", code="relay_failed")
-        key = _decoded(body, dict[str, Any]).get("self")
+        document = _decoded(body, dict[str, Any])
+        match document:
+            case {"limitation": {"max_limit": int(most)}} if most > 0:
+                # Asked for more, it would send a short page, which reads as the last.
+                self._page_events = min(most, PAGE_EVENTS)
+        key = document.get("self")
         if not isinstance(key, str) or not is_key(key):
             raise Unavailable(
                 "it names no key of its own (`self`), so its member lists cannot be trusted; its"
@@ -125,14 +132,16 @@ class RelayClient:
         """All that matches, however many pages it takes, oldest first."""
         found: dict[str, Event] = {}
         before: dict[str, Any] = {}
+        size, cursors = self._page_events, set[_Place]()
         while True:
-            page = await self._read_page({**wanted, **before, "limit": PAGE_EVENTS})
+            page = await self._read_page({**wanted, **before, "limit": size})
             found.update((event.id, event) for raw in page if (event := _true_event(raw)))
-            if len(page) < PAGE_EVENTS:
+            if len(page) < size:
                 return sorted(found.values(), key=lambda event: (event.created_at, event.id))
             last = _decoded(page[-1], _Place)
-            if last.id == before.get("before_id"):
+            if last in cursors:
                 raise Unavailable("it does not page its answers", code="relay_failed")
+            cursors.add(last)
             before = {"until": last.created_at, "before_id": last.id}
 
     async def publish(self, event: Event) -> dict[str, Any]:
@@ -140,7 +149,7 @@ class RelayClient:
         receipt = _decoded(await self._post("/events", event), _Receipt)
         verdict, _, detail = receipt.message.partition(":")
         if not receipt.accepted and verdict != "duplicate":
-            raise _failure(400, repair_text(receipt.message))
+            raise _failure(400, _one_line(receipt.message))
         return _decoded(detail.encode(), dict[str, Any]) if verdict == "response" else {}
 
     @asynccontextmanager
@@ -201,8 +210,8 @@ class Socket:
                 await self._send("AUTH", proof)
                 verdict = await self._receive("OK")
         if not _part(verdict, 2, bool):
-            reason = _part(verdict, 3, str)
-            raise _failure(403 if reason.startswith(("restricted", "blocked")) else 401, reason)
+            reason = _one_line(_part(verdict, 3, str))
+            raise _failure(_AUTH_STATUSES.get(reason.partition(":")[0], 401), reason)
         self._reader = asyncio.create_task(self._read())
 
     async def close(self) -> None:
@@ -285,7 +294,12 @@ def _reason(body: bytes) -> str:
     with suppress(Unavailable):
         fields = _decoded(body, dict[str, Any])
         body = str(fields.get("error") or fields.get("detail") or "").encode()
-    return " ".join(repair_text(body[:300].decode(errors="replace")).split())
+    return _one_line(body[:_REASON_LENGTH].decode(errors="replace"))
+
+
+def _one_line(reason: str) -> str:
+    """A relay's words go to a terminal and into the database."""
+    return " ".join("".join(c if c.isprintable() else " " for c in reason[:_REASON_LENGTH]).split())
 
 
 def _asked_pause(header: str, reason: str) -> int:

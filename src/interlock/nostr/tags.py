@@ -9,8 +9,12 @@ from interlock.nostr.event import Event, tag_values
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
+def is_uuid(text: str) -> bool:
+    return _UUID.fullmatch(text) is not None
+
+
 def as_uuid(text: str, what: str) -> str:
-    if not _UUID.fullmatch(text := text.lower()):
+    if not is_uuid(text := text.lower()):
         raise Invalid(f"{what} must be a UUID", code="invalid_id")
     return text
 
