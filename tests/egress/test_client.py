@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 import trustme
 
-from interlock.egress.client import HttpClient
+from interlock.egress.client import HEADER_BYTES, HttpClient
 from interlock.egress.messages import CallFailed, Request
 from interlock.egress.policy import EgressPolicy
 from interlock.egress.urls import split_url
@@ -182,7 +182,9 @@ async def test_the_certificate_must_be_trusted_and_match_the_name(make_client):
         assert len(mock.calls) == 1
 
 
-async def test_no_proxy_redirect_or_cookie_is_followed(client, mock, monkeypatch):
+async def test_no_proxy_redirect_or_cookie_is_followed(client, mock, monkeypatch, tmp_path):
+    (tmp_path / "netrc").write_text("default login me password hunter2")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
     with MockService() as other:
         monkeypatch.setenv("http_proxy", other.url)
         monkeypatch.setenv("no_proxy", "")
@@ -190,7 +192,7 @@ async def test_no_proxy_redirect_or_cookie_is_followed(client, mock, monkeypatch
         for _ in range(2):
             assert (await client.send(request(f"http://service.test:{mock.port}"))).status == 307
         assert other.calls == []
-    assert "cookie" not in mock.calls[1].headers
+    assert not {"cookie", "authorization"} & mock.calls[1].headers.keys()
 
 
 @pytest.mark.parametrize("method", ["GET", "PUT", "DELETE", "POST"])
@@ -243,6 +245,30 @@ async def test_an_endless_body_is_cut_off(client):
 async def test_a_dripping_body_meets_the_deadline(client):
     async with raw_server(b"HTTP/1.1 200 OK\r\n\r\n", b"x", pause=0.02) as url:
         assert await failure(client, url, timeout=0.5) == ("call_timeout", True, True)
+
+
+async def test_each_limit_is_named_when_it_is_met(client, mock):
+    mock.reply("/slow", Hold())
+    mock.reply("/large", Reply(body=bytes(LIMIT + 1)))
+    mock.reply("/header", Reply(headers={"A": "a" * (HEADER_BYTES + 1)}))
+    for path, limit in {"/slow": "call_seconds", "/large": "body_bytes", "/header": "KiB"}.items():
+        with pytest.raises(CallFailed, match=limit):
+            await client.send(request(mock.url + path, timeout=0.05 if path == "/slow" else 10))
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        b"HTTP/1.1 103 Early Hints\r\nLink: a\r\n\r\nHTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK",
+        b"HTTP/1.1 200 OK\r\nContent-Security-Policy: " + b"a" * 20_000,
+        b"HTTP/1.0 200\r\nX-Folded: caf\xe9\r\n more\r\nSet-Cookie: \xff=;;=",
+    ],
+    ids=["interim", "long header", "sloppy"],
+)
+async def test_an_odd_but_real_answer_is_read(client, head):
+    async with raw_server(head + b"\r\n\r\nok") as url:
+        response = await client.send(request(url))
+    assert (response.status, response.body) == (200, b"ok")
 
 
 async def test_the_deadline_covers_dns(make_client, mock):

@@ -199,10 +199,30 @@ async def test_the_first_failure_stops_new_items_and_a_retry_does_only_what_is_l
     assert (await world.run()).status == "completed"
 
 
-async def test_a_reply_with_nul_and_bad_utf8_is_kept_with_replacement_characters(world, mock):
-    mock.reply("/hook", Reply(200, b'{"a": "x\\u0000\\ud800", "b": "\xff"}'))
-    await world.start_run(await world.save(calling(mock)))
-    assert (await world.trace())[0].output["json"] == {"a": "x\ufffd\ufffd", "b": "\ufffd"}
+ODD_REPLIES = [
+    # What is sent, then the output's `json` and a word of the trace's note.
+    (b'{"a": "x\\u0000\\ud800", "b": "\xff"}', {}, {"a": "x\ufffd\ufffd", "b": "\ufffd"}, ""),
+    ('{"a": "é"}'.encode("utf-16"), {"X-Name": "caf\xe9"}, {"a": "é"}, ""),
+    (b"[18446744073709551617, 1e308]", {}, [2**64 + 1, 1e308], ""),
+    (b"12", {"Content-Type": "Application/JSON"}, 12, ""),
+    (b"", {}, None, ""),
+    (b"\0\0", {"Content-Type": "image/png"}, None, ""),
+    (b'{"a": NaN}', {}, None, "`json` is null"),
+    (b"[" * 5000 + b"]" * 5000, {}, None, "json_nesting"),
+    (b"\x0b\x02\x80[1]\x03", {"Content-Encoding": "br"}, None, "compressed with br"),
+]
+
+
+async def test_an_odd_reply_is_kept_as_well_as_it_can_be_and_the_trace_says_what_is_not(
+    world, mock
+):
+    saved = await world.save(calling(mock))
+    for body, headers, value, note in ODD_REPLIES:
+        mock.reply("/hook", Reply(200, body, headers={"Content-Type": "text/json"} | headers))
+        await world.start_run(saved)
+        [step] = await world.trace((await world.runs())[-1])
+        assert (step.status, step.output["json"]) == ("completed", value)
+        assert [note in each for each in step.notes] == ([True] if note else [])
 
 
 async def test_a_dropped_connection_fails_the_run_at_its_step_and_keeps_what_was_done(world, mock):

@@ -1,4 +1,6 @@
 import asyncio
+import hmac
+import json
 import sqlite3
 from contextlib import closing
 
@@ -7,9 +9,10 @@ import pytest
 from msgspec.structs import replace
 
 from interlock.engine.entities import guard, log, requests, reservations, verification
+from interlock.engine.entities.replay import decode_row
 from interlock.engine.entities.verification import export_heads, verify_log
 from interlock.errors import Invalid
-from interlock.store.entities import ENTITIES, ENTITY_EVENTS
+from interlock.store.entities import ENTITIES, ENTITY_EVENTS, EntityEventRow, EntityRow
 from tests.support import postgres
 
 ORDER = """
@@ -151,6 +154,40 @@ async def test_tampering_is_found_at_its_row_and_nowhere_else(shop, name):
 async def test_a_value_of_the_wrong_type_is_reported_and_stops_nothing(shop, damage):
     tamper(shop, f"UPDATE entity_event SET {damage} WHERE seq = 2")
     assert await problems(shop) == [("a", 2, "unreadable_row"), ("b", 2, "unreadable_row")]
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("junk", ["CAST(x'61ff' AS TEXT)", "CAST(x'6100' AS TEXT)", "x'61'"])
+async def test_junk_in_any_column_is_reported_and_every_row_is_still_read(shop, junk):
+    tamper(shop, "")
+    places = [("machine_version", "source", "TRUE")]
+    places += [("entity", column, "id = 'a'") for column in EntityRow.__struct_fields__]
+    second = f"{A} AND seq = 2"
+    places += [("entity_event", column, second) for column in EntityEventRow.__struct_fields__]
+    for table, column, where in places:
+        execute(
+            shop,
+            f"CREATE TABLE kept AS SELECT * FROM {table};"
+            f" UPDATE {table} SET {column} = {junk} WHERE {where}",
+        )
+        report = await verify_log(shop.engine, shop.community)
+        assert (report.ok, report.events) == (False, 5), (table, column)
+        assert json.dumps(report.to_json())
+        execute(
+            shop, f"DELETE FROM {table}; INSERT INTO {table} SELECT * FROM kept; DROP TABLE kept"
+        )
+    assert await problems(shop) == []
+
+
+def test_the_hash_of_a_stored_row_never_changes():
+    data = '{"z":[1e16,0.00001,1E+3,18446744073709551617],"a":{"é😀":null,"\\n\\u001f\\"":true}}'
+    record = ("order", "o-1", 2, "committed", "pay", "a", "b", None, "r", data, 1, 5, 7, "")
+    hashed = (
+        '["c","before","order","o-1",2,"committed","pay","a","b",null,"r",'
+        '{"a":{"\\n\\u001f\\"":true,"é😀":null},"z":[1e16,0.00001,1E+3,18446744073709551617]},1,5,7,""]'
+    )
+    digest = log.chain_hash(b"key", "c", "before", decode_row(EntityEventRow, record))
+    assert digest == hmac.digest(b"key", hashed.encode(), "sha256").hex()
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

@@ -70,6 +70,16 @@ async def test_keeping_for_ever_removes_only_what_has_expired(world, ann):
     assert (await rows(world, *OF_A_RUN), await rows(world, *PASSING)) == (before, [0, 0, 0])
 
 
+async def test_the_relays_events_about_an_approval_go_once_it_is_settled(world, ann):
+    await world.post("go")
+    assert await rows(world, "relay_event WHERE kind > 46000") == [3]
+    await sweep_after(world, 31)
+    assert await rows(world, *(f"relay_event WHERE kind = {k}" for k in (46010, 46011))) == [1, 0]
+    await world.pass_time(300 * DAY)
+    await sweep_after(world, 31)
+    assert await rows(world, "relay_event WHERE kind > 46000") == [0]
+
+
 async def test_the_messages_of_a_removed_run_can_still_be_answered(world, ann):
     run, [approval] = await world.run(), await world.approvals()
     await sweep_after(world, 31)

@@ -7,11 +7,11 @@ from contextlib import closing
 import pytest
 
 from interlock.errors import Invalid
-from interlock.store import sqlite
 from interlock.store.communities import put_setting
 from interlock.store.database import SYSTEM, Database
-from interlock.store.driver import StoreUnavailable
+from interlock.store.driver import Damaged, StoreUnavailable
 from interlock.store.file_lock import FileLock
+from interlock.store.sqlite import connections, locks, session
 from tests.support.notes import note, notes
 
 WRITER = """
@@ -87,7 +87,7 @@ async def test_another_programs_lock_is_waited_for_and_holds_up_no_reader(
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         with monkeypatch.context() as impatient:
-            impatient.setattr(sqlite, "BUSY_SECONDS", 0.01)
+            impatient.setattr(locks, "BUSY_SECONDS", 0.01)
             with pytest.raises(StoreUnavailable, match="nothing was saved: another process"):
                 await database.write(SYSTEM, note("refused"))
         waiting = asyncio.create_task(database.write(SYSTEM, note("waited")))
@@ -123,7 +123,7 @@ async def test_the_log_stays_bounded_while_readers_come_and_go(database, path):
         await database.write(SYSTEM, lambda tx, n=n: put_setting(tx, "a", f"{n:02}" * 250_000))
         largest = max(largest, path.with_name("interlock.db-wal").stat().st_size)
     reader.cancel()
-    assert largest < sqlite.WAL_BYTES_KEPT
+    assert largest < connections.WAL_BYTES_KEPT
 
 
 async def test_a_writer_keeps_its_turn_after_sqlite_has_unlocked_for_the_checkpoint(database, path):
@@ -172,3 +172,46 @@ async def test_closing_waits_for_the_commit_that_is_under_way(database):
     slow.go_on.set()
     await closed
     assert (await writing, slow.was_used_meanwhile) == (1, False)
+
+
+COUNT_TO = (
+    "SELECT (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
+    " SELECT max(i) FROM n)"
+)
+
+
+async def test_a_slow_query_holds_up_no_other_reader_or_writer_and_can_be_cancelled(database):
+    endless = asyncio.create_task(database.read(SYSTEM, lambda tx: tx.fetch(COUNT_TO, 2**62)))
+    await database.write(SYSTEM, note("a"))
+    assert await notes(database) == ["a"]
+    endless.cancel()
+    await asyncio.wait([endless])
+    assert (endless.cancelled(), await notes(database)) == (True, ["a"])
+
+
+async def test_a_slow_query_in_a_writer_loses_none_of_its_writes(database):
+    async def job(tx):
+        await note("a")(tx)
+        [(counted,)] = await tx.fetch(COUNT_TO, session.QUERY_STEPS)
+        await note("b")(tx)
+        return counted
+
+    assert await database.write(SYSTEM, job) == session.QUERY_STEPS
+    assert await notes(database) == ["a", "b"]
+
+
+async def test_a_damaged_file_is_called_that(open_database, database, database_url, path):
+    await database.write(SYSTEM, note("a", "x" * 100_000))
+    await database.close()
+    path.write_bytes(path.read_bytes()[:-50_000] + b"\xff" * 50_000)
+    with pytest.raises(Damaged, match="restore a backup"):
+        await (await open_database(database_url)).read(
+            SYSTEM, lambda tx: tx.fetch("SELECT * FROM setting")
+        )
+
+
+async def test_a_sqlite_that_is_too_old_is_refused_by_name(database_url, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    connections.require_suitable.cache_clear()
+    with pytest.raises(Invalid, match=r"needs SQLite 3\.35"):
+        await Database.open(database_url)

@@ -26,7 +26,7 @@ from interlock.engine.backup import (
 )
 from interlock.errors import Invalid
 from interlock.library.keys import NO_KEY
-from interlock.store.database import sqlite_path
+from interlock.store.urls import sqlite_path
 
 _KEY = "secret.key"
 

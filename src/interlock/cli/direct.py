@@ -13,7 +13,8 @@ from interlock.engine.vault import load_or_create_key
 from interlock.errors import Invalid, NotFound
 from interlock.library.keys import find_key
 from interlock.store.communities import KEY_FINGERPRINT, all_communities, get_setting
-from interlock.store.database import SYSTEM, Database, sqlite_path
+from interlock.store.database import SYSTEM, Database
+from interlock.store.urls import sqlite_path
 
 
 def verify_directly(

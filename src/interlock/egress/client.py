@@ -18,7 +18,11 @@ from interlock.egress.messages import CallFailed, Request, Response, check_reque
 from interlock.egress.policy import EgressDenied, EgressPolicy, Target
 from interlock.egress.responses import read_response
 from interlock.egress.urls import split_url
-from interlock.limits import DEFAULT_LIMITS, Limits
+from interlock.limits import DEFAULT_LIMITS, KIB, Limits
+
+# aiohttp's 8 KiB for one header is less than some sites' Content-Security-Policy.
+HEADER_BYTES = 32 * KIB
+MOST_HEADERS = 128
 
 
 class HttpClient:
@@ -88,6 +92,8 @@ class HttpClient:
                 middlewares=(_never_resend,),
                 auto_decompress=False,
                 trust_env=False,
+                max_field_size=HEADER_BYTES,
+                max_headers=MOST_HEADERS,
             )
         return self._session
 
@@ -120,14 +126,18 @@ def _explain(error: Exception, attempt: Attempt, seconds: float) -> CallFailed:
     if isinstance(error, TimeoutError):
         problem = "did not finish answering" if attempt.connected else "could not be reached"
         return CallFailed(
-            f"{host} {problem} within {seconds:g} s",
+            f"{host} {problem} within {seconds:g} s (limit call_seconds)",
             code="call_timeout",
             maybe_delivered=attempt.connected,
         )
     if not attempt.connected:
         return _not_connected(error, host)
     if isinstance(error, aiohttp.ClientResponseError):
-        return CallFailed(f"{host} did not answer in valid HTTP", code="invalid_response")
+        return CallFailed(
+            f"{host} did not answer in valid HTTP, with at most {MOST_HEADERS} headers of"
+            f" {HEADER_BYTES // KIB} KiB each",
+            code="invalid_response",
+        )
     return CallFailed(
         f"the connection to {host} was lost before the whole response came", code="connection_lost"
     )

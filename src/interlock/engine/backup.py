@@ -21,10 +21,11 @@ from interlock.store.communities import (
     get_setting,
     put_setting,
 )
-from interlock.store.database import SYSTEM, connect, sqlite_path
+from interlock.store.database import SYSTEM, connect
 from interlock.store.driver import Driver, OutcomeUnknown, Session
 from interlock.store.migrate import require_known, stored_version
 from interlock.store.transaction import Transaction
+from interlock.store.urls import sqlite_path
 
 
 @dataclass(frozen=True, slots=True)

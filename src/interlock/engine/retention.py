@@ -53,7 +53,8 @@ class Retention:
             return False
         before = max(tx.now - self._seconds * 1000, 0)
         more_decisions = await retention.remove_decisions(tx, before)
-        return await retention.remove_runs(tx, before) or more_decisions
+        more_events = await retention.remove_run_events(tx, before)
+        return await retention.remove_runs(tx, before) or more_decisions or more_events
 
     async def _run(self) -> None:
         while True:

@@ -21,7 +21,8 @@ from interlock.errors import InterlockError, NotFound
 from interlock.library.background import submit
 from interlock.library.keys import find_key
 from interlock.store.communities import all_communities
-from interlock.store.database import SYSTEM, sqlite_path
+from interlock.store.database import SYSTEM
+from interlock.store.urls import postgres_url, sqlite_path
 
 _EXIT_SECONDS = 2
 
@@ -35,7 +36,7 @@ class Connection:
         path = sqlite_path(url)
         # The program may change its working folder before the file is opened.
         self._url = f"sqlite:///{path.absolute()}" if path else url
-        self._is_in_memory = path is None and (url is None or url.startswith("sqlite:"))
+        self._is_in_memory = path is None and postgres_url(url) is None
         self._secret_key = secret_key
         self._wanted_community = community
         self._prepare = prepare

@@ -6,8 +6,9 @@ from pathlib import Path
 from interlock.engine.vault import Vault, load_or_create_key
 from interlock.errors import Conflict, Invalid
 from interlock.store.communities import KEY_FILE, KEY_FINGERPRINT, get_setting
-from interlock.store.database import SYSTEM, Database, sqlite_path
+from interlock.store.database import SYSTEM, Database
 from interlock.store.transaction import Transaction
+from interlock.store.urls import sqlite_path
 
 # Anyone can compute a chain made with this, so it shows accidents and not forgery.
 NO_KEY = "unkeyed"

@@ -13,11 +13,10 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from interlock.errors import InterlockError, Invalid, NotFound, Overloaded, Unavailable
+from interlock.errors import InterlockError, NotFound, Overloaded, Unavailable
 from interlock.store.driver import (
     Driver,
     Locked,
@@ -29,6 +28,8 @@ from interlock.store.driver import (
 from interlock.store.migrate import migrate
 from interlock.store.sqlite import SQLiteDriver
 from interlock.store.transaction import Transaction
+from interlock.store.urls import postgres_url
+from interlock.store.urls import sqlite_path as sqlite_path
 
 T = TypeVar("T")
 Job = Callable[[Transaction], Awaitable[T]]
@@ -264,22 +265,10 @@ async def _run(tx: Transaction, queued: _Queued) -> None:
         del tx.after_commit[callbacks:]
 
 
-def sqlite_path(url: str | None) -> Path | None:
-    """The file that a `sqlite:///relative` or `sqlite:////absolute` URL names, if any."""
-    if url is None or not url.startswith("sqlite:///"):
-        return None
-    path = url.removeprefix("sqlite:///")
-    return None if path in ("", ":memory:") else Path(path).expanduser()
-
-
 async def connect(url: str | None) -> Driver:
     """A driver for the database as it is, not migrated."""
-    if url is None or url == "sqlite://" or url.startswith("sqlite:///"):
-        return SQLiteDriver(sqlite_path(url))
-    if url.startswith(("postgresql://", "postgres://")):
+    if server := postgres_url(url):
         from interlock.store.postgres import PostgresDriver
 
-        return await PostgresDriver.connect(url)
-    raise Invalid(
-        "a database URL starts with sqlite:/// (then a file) or postgresql://", code="bad_database"
-    )
+        return await PostgresDriver.connect(server)
+    return SQLiteDriver(sqlite_path(url))

@@ -4,11 +4,13 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
-from interlock.errors import Invalid, Unavailable
+from interlock.errors import Invalid, TooLarge, Unavailable
 
 Record = Sequence[Any]
 
 STREAMED_ROWS = 200
+# SQLite's default limit. PostgreSQL's driver takes one more.
+MOST_ARGUMENTS = 32_766
 
 
 class StoreUnavailable(Unavailable):
@@ -25,6 +27,15 @@ class Locked(StoreUnavailable):
     """A lock was not had in one short wait. Asking again gives others the connection meanwhile."""
 
 
+class Damaged(Unavailable):
+    """The file has been harmed from outside."""
+
+    code = "database_damaged"
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"the database is damaged: {cause}; restore a backup")
+
+
 class OutcomeUnknown(Unavailable):
     """The commit may or may not have happened, so its work must not simply be done again."""
 
@@ -37,10 +48,17 @@ class OutcomeUnknown(Unavailable):
         )
 
 
+class Garbled(bytes):
+    """Text with NUL or bad UTF-8, which only a SQLite file that was tampered with can hold."""
+
+
 class Session(Protocol):
     """One open transaction. Once a statement has failed, so does all that follows it."""
 
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]: ...
+
+    async def fetch_as_found(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
+        """As `fetch`, for auditing: text that Interlock cannot have written comes as Garbled."""
 
     async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
         """All that a query finds for each row of arguments, in one round trip."""
@@ -88,6 +106,8 @@ def portable(sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]
 
     Writing such a value raises Invalid. A search for one finds nothing, as no row can hold it.
     """
+    if rows and len(rows[0]) > MOST_ARGUMENTS:
+        raise TooLarge(f"one query can hold at most {MOST_ARGUMENTS:,} values")
     if all(map(_are_portable, rows)):
         return rows
     if sql.startswith("SELECT"):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from interlock.store.driver import Record
+from interlock.store.driver import Garbled, Record
 from interlock.store.table import Page, Row, Table
 from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.transaction import Key, Transaction
@@ -86,17 +86,10 @@ async def lapsed_holds(tx: Transaction, kind: str) -> list[TaskRow]:
     return await TASKS.where(tx, "outside = ? AND due_at <= ? AND kind = ?", False, tx.now, kind)
 
 
-async def scan_log(
-    tx: Transaction, dialect: str, after: Key | None, limit: int
-) -> Sequence[Record]:
-    """Undecoded log rows in key order, each followed by its entity's columns or by NULLs.
-
-    SQLite gives text outside the key as bytes, or one value that is not UTF-8 would fail them all.
-    """
-    texts = ("kind", "event", "from_state", "to_state", "actor", "run", "data", "hash")
-    as_bytes = (*texts, "state", "hold") if dialect == "sqlite" else ()
+async def scan_log(tx: Transaction, after: Key | None, limit: int) -> Sequence[Record]:
+    """Undecoded log rows in key order, each followed by its entity's columns or by NULLs."""
     columns = ", ".join(
-        f"CAST({table}.{column} AS BLOB)" if column in as_bytes else f"{table}.{column}"
+        f"{table}.{column}"
         for table, row in (("l", EntityEventRow), ("e", EntityRow))
         for column in row.__struct_fields__
     )
@@ -126,6 +119,7 @@ async def _scan(
     tx: Transaction, select: str, table: str, key: Sequence[str], after: Key | None, limit: int
 ) -> Sequence[Record]:
     columns = ", ".join(f"{table}.{column}" for column in key)
-    beyond = f" AND ({columns}) > ({', '.join('?' * len(key))})" if after else ""
+    marks = ("CAST(? AS TEXT)" if isinstance(each, Garbled) else "?" for each in after or ())
+    beyond = f" AND ({columns}) > ({', '.join(marks)})" if after else ""
     sql = f"{select} WHERE {table}.community = ?{beyond} ORDER BY {columns} LIMIT ?"
-    return await tx.fetch(sql, tx.community, *(after or ()), limit)
+    return await tx.session.fetch_as_found(sql, (tx.community, *(after or ()), limit))

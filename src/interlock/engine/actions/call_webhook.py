@@ -1,15 +1,18 @@
+import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.jsontext import parse_json, repair_text
+from interlock.egress.charsets import text_of
 from interlock.egress.messages import Response
 from interlock.engine.actions.base import Action, ActionCall, ActionError
 from interlock.engine.outbound import is_expected, is_worth_retrying
 from interlock.errors import Invalid
 
 _UNKEPT_HEADERS = ("set-cookie", "authorization", "www-authenticate")
+# The client undoes one layer of gzip or deflate, and then drops the header.
+_COMPRESSED = re.compile(r"\b(?:br|zstd|compress|gzip|deflate)\b", re.IGNORECASE)
 
 
 class CallWebhook(Action):
@@ -33,24 +36,36 @@ class CallWebhook(Action):
 
 
 def _output(response: Response, call: ActionCall) -> dict[str, Any]:
-    body = repair_text(_decoded(response))
-    parsed = None
-    if "json" in response.headers.get("content-type", "") or body.lstrip()[:1] in ("{", "["):
-        with suppress(Invalid):
-            parsed = parse_json(body, call.http.limits, repair=True)
+    body = _text(response, call)
     headers = {
         repair_text(name).replace("-", "_"): repair_text(value)
         for name, value in response.headers.items()
         if name not in _UNKEPT_HEADERS
     }
     ok = is_expected(response.status, None)
+    parsed = _json(body, response.headers.get("content-type", ""), call)
     return {"status": response.status, "ok": ok, "body": body, "json": parsed, "headers": headers}
 
 
-def _decoded(response: Response) -> str:
-    content_type = response.headers.get("content-type", "").lower()
-    charset = content_type.partition("charset=")[2].partition(";")[0].strip('" ')
-    if charset.startswith(("iso-", "windows-", "utf-16", "latin")):
-        with suppress(LookupError, ValueError):
-            return response.body.decode(charset, "replace")
-    return response.body.decode("utf-8-sig", "replace")
+def _text(response: Response, call: ActionCall) -> str:
+    """The call has been made by now, so a body that cannot be read does not fail it."""
+    if response.body and (
+        packed := _COMPRESSED.search(response.headers.get("content-encoding", ""))
+    ):
+        call.notes.append(
+            f"the reply is compressed with {packed[0]}, which was not asked for, so `body` is empty"
+        )
+        return ""
+    return repair_text(text_of(response))
+
+
+def _json(body: str, content_type: str, call: ActionCall) -> Any:
+    is_declared, start = "json" in content_type.lower(), body.lstrip()[:1]
+    if not (start and (is_declared or start in "{[")):
+        return None
+    try:
+        return parse_json(body, call.http.limits, repair=True)
+    except Invalid as error:
+        if is_declared:
+            call.notes.append(f"the reply's `json` is null. {error.message}")
+        return None

@@ -1,9 +1,10 @@
 """Appending to an entity's log. Only the guard and its reservations call this."""
 
 import hmac
+from operator import attrgetter
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from interlock.engine.work import Work
 from interlock.store.entities import (
@@ -17,12 +18,17 @@ from interlock.store.entities import (
 )
 
 _canonical = msgspec.json.Encoder(order="sorted").encode
+# Stored hashes depend on this list and its order, so a new column cannot simply join it.
+_hashed_columns = attrgetter(
+    *("machine", "entity", "seq", "kind", "event", "from_state", "to_state"),
+    *("actor", "run", "data", "machine_version", "at", "position"),
+)
 
 
-def chain_hash(work: Work, previous: str, event: EntityEventRow) -> str:
+def chain_hash(key: bytes, community: str, previous: str, event: EntityEventRow) -> str:
     """Keyed, so that someone who can edit the database cannot mend the chain afterwards."""
-    content = _canonical([work.tx.community, previous, *astuple(replace(event, hash=""))])
-    return hmac.digest(work.node.chain_key, content, "sha256").hex()
+    content = _canonical([community, previous, *_hashed_columns(event), ""])
+    return hmac.digest(key, content, "sha256").hex()
 
 
 def after(entity: EntityRow | None, event: EntityEventRow) -> EntityRow:
@@ -45,5 +51,6 @@ def append(work: Work, entity: EntityRow | None, event: EntityEventRow) -> Entit
     """Gives the event its number, time and hash."""
     seq, previous = (entity.last_seq + 1, entity.hash) if entity else (1, "")
     event = replace(event, seq=seq, at=work.now, position=work.tx.next_seq())
-    event = ENTITY_EVENTS.put(work.tx, replace(event, hash=chain_hash(work, previous, event)))
+    digest = chain_hash(work.node.chain_key, work.tx.community, previous, event)
+    event = ENTITY_EVENTS.put(work.tx, replace(event, hash=digest))
     return ENTITIES.put(work.tx, after(entity, event))

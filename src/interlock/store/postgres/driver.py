@@ -17,7 +17,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from interlock.errors import InterlockError, Invalid
+from interlock.errors import InterlockError
 from interlock.store.driver import (
     STREAMED_ROWS,
     Locked,
@@ -99,6 +99,9 @@ class _Session:
         [checked] = self._checked(sql, [args])
         return await self.link.ask(self.link.connection.fetch, _numbered(sql), *checked)
 
+    # PostgreSQL stores no text that it cannot give back.
+    fetch_as_found = fetch
+
     async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
         checked = self._checked(sql, rows)
         return await self.link.ask(self.link.connection.fetchmany, _numbered(sql), checked)
@@ -135,7 +138,7 @@ class _Session:
     def _checked(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
         try:
             return portable(sql, rows)
-        except Invalid as error:
+        except InterlockError as error:
             self.link.spoil(error)
             raise
 

@@ -1,0 +1,121 @@
+"""The statements of one transaction, run so that none keeps the event loop for long."""
+
+import asyncio
+import itertools
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+from interlock.store.driver import STREAMED_ROWS, Garbled, Record, portable
+from interlock.store.file_lock import primary_code
+from interlock.store.sqlite.faults import PASSING, unavailable
+from interlock.store.sqlite.threads import in_thread
+
+# Of SQLite's virtual machine. Twice this is about 15 ms, and more than a page of 1,000 rows takes.
+QUERY_STEPS = 50_000
+_WRITING_SECONDS = 0.02
+_ROWS_AT_ONCE = 16
+
+
+class SQLiteSession:
+    def __init__(self, connection: sqlite3.Connection, threads: Executor | None) -> None:
+        """With no `threads`, it never suspends."""
+        self._connection = connection
+        self._threads = threads
+        self._failure: Exception | None = None
+
+    async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
+        self.require_unspoilt()
+        try:
+            [checked] = portable(sql, [args])
+            if self._threads and sql.startswith("SELECT"):
+                return await self._query(self._threads, sql, checked)
+            return self._connection.execute(sql, checked).fetchall()
+        except Exception as error:
+            self._spoil(error)
+            raise
+
+    async def fetch_as_found(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
+        self._connection.text_factory = _text_or_garbled
+        try:
+            return await self.fetch(sql, args)
+        finally:
+            self._connection.text_factory = str
+
+    async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
+        return [record for args in rows for record in await self.fetch(sql, args)]
+
+    async def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
+        cursor = self._connection.execute(sql)
+        while records := cursor.fetchmany(STREAMED_ROWS):
+            yield records
+
+    async def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
+        self.require_unspoilt()
+        try:
+            checked, since = portable(sql, rows), time.monotonic()
+            for start in range(0, len(checked), _ROWS_AT_ONCE):
+                if self._threads and time.monotonic() - since > _WRITING_SECONDS:
+                    await asyncio.sleep(0)
+                    since = time.monotonic()
+                self._connection.executemany(sql, checked[start : start + _ROWS_AT_ONCE])
+        except Exception as error:
+            self._spoil(error)
+            raise
+
+    async def execute_script(self, sql: str) -> None:
+        # `executescript` would commit the open transaction.
+        statement = ""
+        for line in sql.splitlines(keepends=True):
+            statement += line
+            if sqlite3.complete_statement(statement):
+                await self.fetch(statement)
+                statement = ""
+
+    async def lock_community(self, community: str) -> int | None:
+        found = await self.fetch("SELECT seq FROM counter WHERE community = ?", (community,))
+        return int(found[0][0]) if found else None
+
+    async def lock_schema(self) -> None:
+        """BEGIN IMMEDIATE has locked the whole file already."""
+
+    async def now(self) -> int:
+        return time.time_ns() // 1_000_000
+
+    def require_unspoilt(self) -> None:
+        # SQLite may have rolled back by itself, and would then commit each later statement alone.
+        if self._failure is not None:
+            raise self._failure
+
+    async def _query(self, threads: Executor, sql: str, args: Sequence[Any]) -> Sequence[Record]:
+        """A slow one is stopped and begun again in a thread. Stopping a read undoes no write."""
+        connection = self._connection
+
+        def run() -> Sequence[Record]:
+            return connection.execute(sql, args).fetchall()
+
+        # Steps count over all runs of a statement, so the first call may come at once. It says 0.
+        connection.set_progress_handler(itertools.count().__next__, QUERY_STEPS)
+        try:
+            return run()
+        except sqlite3.OperationalError as error:
+            if primary_code(error) != sqlite3.SQLITE_INTERRUPT:
+                raise
+        finally:
+            connection.set_progress_handler(None, 0)
+        return await in_thread(threads, run, connection.interrupt)
+
+    def _spoil(self, error: Exception) -> None:
+        self._failure = error
+        if isinstance(error, sqlite3.Error) and primary_code(error) in PASSING:
+            self._failure = unavailable(primary_code(error))
+            raise self._failure from error
+
+
+def _text_or_garbled(data: bytes) -> str | Garbled:
+    try:
+        return Garbled(data) if 0 in data else data.decode()
+    except UnicodeDecodeError:
+        return Garbled(data)
