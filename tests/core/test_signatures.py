@@ -16,6 +16,8 @@ SLACK_BODY = (
     b"&trigger_id=398738663015.47445629121.803a0bc887a14d10d2c447fce8b6703c"
 )
 GITHUB_MAC = "757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17"
+# Made by stripe-python's `WebhookSignature.generate_signature_header`.
+STRIPE_MAC = "5db02bec398f2207fe9ec724fefc40b96f6f5320556c380beb97fb1585e2f95f"
 SLACK_MAC = "a2114d57b48eac39b9ad189dd8316235a7b4a8d21a10bd27519666489c69b503"
 
 
@@ -55,8 +57,16 @@ def verdict(scheme, headers, secrets=(SECRET,), body=BODY, now=NOW):
                 "webhook-signature": "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=",
             },
         ),
+        (
+            "stripe",
+            "whsec_test_secret",
+            '{"id": "evt_é"}'.encode(),
+            1700000000,
+            {"stripe-signature": f"t=1700000000,v1={STRIPE_MAC}"},
+        ),
+        ("gitlab", "a token", b"{}", 0, {"x-gitlab-token": "a token"}),
     ],
-    ids=["github", "slack", "standard"],
+    ids=["github", "slack", "standard", "stripe", "gitlab"],
 )
 def test_the_vendors_own_examples_are_accepted_and_reproduced(
     scheme, secret, body, seconds, headers
@@ -76,6 +86,7 @@ def test_standard_accepts_any_listed_signature_and_covers_the_id():
     headers["webhook-signature"] = "v1a,AAAA v1,AAAA " + headers["webhook-signature"]
     assert verdict("standard", headers) == "ok"
     assert verdict("standard", headers | {"webhook-id": "d2"}) == "bad_signature"
+    assert verdict("standard", sign("standard", SECRET, BODY, NOW, None)) == "bad_signature"
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -84,7 +95,8 @@ def test_any_current_secret_passes_and_no_other_does(scheme):
     assert verdict(scheme, headers, ["newer", SECRET]) == "ok"
     assert verdict(scheme, headers, ["newer"]) == "bad_signature"
     assert verdict(scheme, headers, []) == "bad_signature"
-    assert verdict(scheme, sign(scheme, "", BODY, NOW, "d1"), [""]) == "bad_signature"
+    for blank in ("", " "):
+        assert verdict(scheme, sign(scheme, blank, BODY, NOW, "d1"), [blank]) == "bad_signature"
 
 
 @pytest.mark.parametrize("scheme", ["github", "stripe", "slack", "standard"])
@@ -102,8 +114,8 @@ def test_a_signed_time_holds_for_five_minutes_either_way(scheme):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_junk_in_any_header_is_a_bad_signature(scheme):
-    headers = sign(scheme, SECRET, BODY, NOW, None)
-    for name in headers:
+    headers = sign(scheme, SECRET, BODY, NOW, "d1")
+    for name in headers.keys() - {"x-github-delivery", "idempotency-key"}:
         for junk in ["", " ", "é", "\udcff", "t=²,v1=é", "=,=", "9" * 5000, "t=" + "9" * 5000]:
             assert verdict(scheme, headers | {name: junk}) == "bad_signature"
     assert verdict(scheme, {}) == "bad_signature"

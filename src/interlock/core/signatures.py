@@ -38,22 +38,25 @@ class _Scheme:
     key: Callable[[str], bytes]
     id_header: str | None = None
     id_field: str | None = None
+    also_signed: Sequence[str] = ()
 
 
 def verify_signature(
     scheme: str, secrets: Sequence[str], headers: _Headers, body: bytes, now_ms: int
 ) -> None:
-    """Pass if any of `secrets` signed this raw body. An empty secret signs nothing.
+    """Pass if any of `secrets` signed this raw body. A blank secret signs nothing.
 
     Raises Unauthenticated: `stale_signature` if only the time is wrong, else `bad_signature`.
     """
     rules = _scheme(scheme)
-    if not headers.get(rules.header):
-        raise _bad(f"the request has no {rules.header} header")
+    for name in (rules.header, *rules.also_signed):
+        if not headers.get(name):
+            raise _bad(f"the request has no {name} header")
     claim = rules.read(headers[rules.header].strip(), headers)
     if claim.timestamp is not None and not _TIMESTAMP.fullmatch(claim.timestamp):
         raise _bad("the signature's timestamp is missing or is not in Unix seconds")
-    expected = [rules.prove(key, claim, body) for key in map(rules.key, secrets) if key]
+    keys = [key for secret in secrets if secret.strip() and (key := rules.key(secret))]
+    expected = [rules.prove(key, claim, body) for key in keys]
     if not any(hmac.compare_digest(_bytes(a), _bytes(b)) for a in expected for b in claim.proofs):
         raise _bad(
             f"the {rules.header} header does not match; check that both sides share a secret"
@@ -162,6 +165,7 @@ _SCHEMES = {
         },
         key=_bytes,
         id_field="event_id",
+        also_signed=("x-slack-request-timestamp",),
     ),
     "standard": _Scheme(
         header="webhook-signature",
@@ -175,6 +179,7 @@ _SCHEMES = {
         },
         key=_standard_key,
         id_header="webhook-id",
+        also_signed=("webhook-id", "webhook-timestamp"),
     ),
 }
 SCHEMES = tuple(_SCHEMES)
