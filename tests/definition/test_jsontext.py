@@ -1,6 +1,12 @@
 import pytest
 
-from interlock.definition.jsontext import compact_json, parse_json, repair_text, require_clean
+from interlock.definition.jsontext import (
+    compact_json,
+    parse_json,
+    parse_unambiguous_json,
+    repair_text,
+    require_clean,
+)
 from interlock.errors import Invalid
 
 
@@ -14,8 +20,10 @@ from interlock.errors import Invalid
         (rb'{"\ud800": 1}', "lone surrogate"),
         ('"\udc00"', "lone surrogate"),
         (b'"\xff"', "byte 2 is not UTF-8"),
-        (b"[NaN]", "column 2"),
-        (b"[1e999]", "out of range"),
+        (b"[NaN]", "column 2; JSON has no NaN"),
+        (b'{"1e999": [1, 1e999]}', "column 15 is out of range"),
+        (b"{} x", "trailing characters at line 1, column 4"),
+        (b'["a\nb"]', "column 4; inside a string"),
         pytest.param(b"9" * 5000, "out of range", id="digits"),
         pytest.param(b"[" * 101 + b"]" * 101, "json_nesting", id="deep"),
         pytest.param(b"[" * 500_000, "json_nesting", id="endless"),
@@ -37,6 +45,24 @@ def test_bad_json_is_refused_with_its_cause(data, cause):
 )
 def test_unusual_but_valid_json_is_read_exactly(data, value):
     assert parse_json(data) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ('{"a": 1, "a": 1}', 10),
+        ('[{"a": {"a": "}"}, "\\u0061": 2}]', 20),
+        ('{"a": 1, "a": "\\u003a"}', 10),
+    ],
+)
+def test_a_repeated_key_is_found_however_it_is_spelt(text, column):
+    with pytest.raises(Invalid, match=f'"a" is repeated at line 1, column {column}$'):
+        parse_unambiguous_json(text)
+
+
+def test_equal_keys_of_different_objects_are_no_repeat():
+    text = '{"a": {"a": "\\u003a\\"a\\": {"}, "b": [{"a": 1}, {"a": 2}]}'
+    assert parse_unambiguous_json(text) == parse_json(text)
 
 
 def test_nesting_up_to_the_limit_round_trips():

@@ -1,5 +1,6 @@
 import json
 import textwrap
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -103,15 +104,22 @@ class Site:
         return ORDER % (effect if effect_url else "")
 
 
-@pytest.fixture
-async def site(world):
+@asynccontextmanager
+async def serving(world):
     server, listener = HttpServer(world.engine), listening.listen("127.0.0.1", 0)
     url = world.engine.node.public_url = listening.local_url(listener)
     await server.start(listener)
     async with aiohttp.ClientSession() as session:
         site = Site(world, session, url, server)
+        site.listener = listener
         token = await world.act(world.admin, members.issue_token, world.admin.id)
         site.admin = Client(site, token, world.admin.id)
         yield site
     await server.drain(0)
     await server.close()
+
+
+@pytest.fixture
+async def site(world):
+    async with serving(world) as site:
+        yield site

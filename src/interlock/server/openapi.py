@@ -8,10 +8,11 @@ from typing import Any
 import msgspec
 
 from interlock import __version__
+from interlock.engine.requests import FORM_TYPE
 from interlock.server.answers import PROBLEM_TYPE
 from interlock.server.bodies import Body
 from interlock.server.query import DEFAULT_PAGE, LARGEST_PAGE
-from interlock.server.routing import API, Route, Yaml
+from interlock.server.routing import API, Payload, Route, Yaml
 from interlock.server.shapes import Problem
 
 Schema = dict[str, Any]
@@ -35,7 +36,7 @@ _SECURITY = {
 
 
 def describe(routes: Sequence[Route]) -> dict[str, Any]:
-    bodies = [route.body for route in routes if route.body not in (Body, Yaml)]
+    bodies = [route.body for route in routes if route.body not in (Body, Payload, Yaml)]
     answers = [each for route in routes for each in _answers(route).values()]
     types = [Problem, *bodies, *(each for each in answers if each and not isinstance(each, str))]
     refs, schemas = msgspec.json.schema_components(
@@ -76,6 +77,11 @@ def _operation(route: Route, schemas: Mapping[Any, Schema]) -> dict[str, Any]:
     if route.body is Yaml:
         content = {"application/yaml": {"schema": _TEXT}}
         operation["requestBody"] = {"required": True, "content": content}
+    elif route.body is Payload:
+        form = {"schema": {"type": "object", "additionalProperties": _TEXT}}
+        operation["requestBody"] = {
+            "content": {"application/json": {"schema": {}}, FORM_TYPE: form}
+        }
     elif route.body is not Body:
         operation["requestBody"] = {
             "required": any(field.required for field in msgspec.structs.fields(route.body)),

@@ -32,6 +32,10 @@ class Yaml(Body, frozen=True):
     """Stands for a body that is a workflow or machine file, of any content type."""
 
 
+class Payload(Body, frozen=True):
+    """Stands for a webhook's body: any JSON, or a form."""
+
+
 class Options(TypedDict, total=False):
     body: type[Body]
     query: Sequence[str]

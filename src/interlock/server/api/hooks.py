@@ -11,7 +11,7 @@ from interlock.nostr.tags import as_uuid
 from interlock.server import shapes, tenancy
 from interlock.server.answers import Answer, problem, refusal
 from interlock.server.bodies import read_body
-from interlock.server.routing import Routes
+from interlock.server.routing import Payload, Routes
 from interlock.server.service import Service
 from interlock.server.views.common import Json
 
@@ -24,6 +24,7 @@ routes = Routes("hooks")
 @routes.open(
     "POST /hooks/{workflow}",
     "Set a workflow off",
+    body=Payload,
     query=["secret"],
     status=202,
     answer=shapes.HookReceipt,
@@ -59,6 +60,7 @@ async def _set_off(service: Service, request: web.Request) -> Json | Answer:
 @routes.open(
     "POST /hooks/runs/{run}/{token}",
     "Wake a run that waits for a webhook",
+    body=Payload,
     status=202,
     answer=shapes.HookReceipt,
 )
