@@ -1,18 +1,27 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --prefer-binary --constraint constraints.txt --editable
 BENCH := build/bench
 # Extra arguments for `interlock serve`, such as ARGS="--listen 127.0.0.1:9000".
 ARGS ?=
 PYTHON312 ?= python3.12
+# The Pythons that `make wheel-check` installs the wheel with.
+WHEEL_PYTHONS ?= $(PYTHON)
 
-.PHONY: run test clients bench chaos lint format
+.PHONY: run test wheel-check clients bench chaos lint format
 
 run: $(VENV)/.installed
 	$(BIN)/interlock serve examples/quickstart $(ARGS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# The wheel is built from the sdist, so a file that either leaves out is missed.
+wheel-check: $(VENV)/.installed-dev
+	rm -rf build/wheel
+	$(BIN)/python -m build --quiet --outdir build/wheel
+	printf '%s\n' $(WHEEL_PYTHONS) | xargs -P 2 -I {} .ci/try-install {} build/wheel/*.whl
 
 # The fault campaign; see docs/guarantees.md. ARGS=--help lists its options.
 chaos: $(VENV)/.installed
@@ -45,12 +54,12 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	$(INSTALL) .
 	@$(BIN)/python -m compileall -q src
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL) '.[dev]'
 	@touch $@ $(VENV)/.installed
 
 $(BENCH)/peers/.installed: benchmarks/peers/requirements.txt
