@@ -48,12 +48,12 @@ COMMANDS = {
 }
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        _run(sys.argv[1:])
+        _run(sys.argv[1:] if arguments is None else arguments)
     except InterlockError as error:
         from interlock.cli.failures import show_failure
 
