@@ -167,6 +167,7 @@ async def test_a_run_that_replaces_itself_stays_cancelled(world):
     runs = await world.runs()
     assert [each.status for each in runs] == ["cancelled"] * 9 + ["failed"]
     assert await world.said() == []
+    assert [step.status for step in await world.trace(runs[0])] == ["cancelled"]
 
 
 @pytest.mark.parametrize("callee", ["W", "Between"])
@@ -176,3 +177,44 @@ async def test_a_run_never_waits_for_a_call_that_is_queued_behind_itself(world, 
     ended = await run(world, call, more="concurrency: {limit: 1}")
     assert (ended.status, "concurrency limit" in ended.error.message) == ("failed", True)
     assert all(each.finished_at for each in await world.runs())
+
+
+def calling(name, other, limit=1):
+    steps = [
+        "{id: p, action: delay, duration: 1m}",
+        f"{{id: c, if: inputs.calls == true, action: run_workflow, workflow: {other}}}",
+        "{id: q, action: delay, duration: 1h}",
+    ]
+    return manual(*steps, name=name, more=f"concurrency: {{limit: {limit}}}")
+
+
+@pytest.mark.parametrize(("limit", "lowered", "refused"), [(1, 1, 1), (2, 2, 0), (2, 1, 1)])
+async def test_workflows_that_call_each_other_fail_only_if_no_slot_can_come_free(
+    world, limit, lowered, refused
+):
+    one, other = await world.save(calling("A", "B", limit)), await world.save(calling("B", "A"))
+    for _ in range(limit - 1):
+        await world.start_run(one)
+    for saved in (one, other):
+        await world.start_run(saved, {"calls": True})
+    await world.pass_time(120)
+    edit = await world.draft(calling("A", "B", lowered))
+    await world.act(world.admin, workflows.update_workflow, one.row.id, edit)
+    await world.pass_time(24 * 3600)
+    runs = await world.runs()
+    assert all(each.finished_at for each in runs)
+    assert [each.error.code for each in runs if each.status == "cancelled"] == [
+        "concurrency_deadlock"
+    ] * refused
+
+
+async def test_an_earlier_items_outputs_never_pass_for_those_of_a_later_one(world):
+    inner = """{id: inner, for_each: [1, 2], continue_on_error: true, steps: [
+        {id: check, action: set, compute: {n: '1 / (item * vars.round - 4)'}},
+        {id: after, action: set, values: {n: '{{item}}'}}]}"""
+    show = say("show", "{{steps.after.output.n}} {{steps.inner.output.results | truncate(200)}}")
+    start = "{id: start, action: set, values: {round: '{{item}}'}}"
+    await run(world, f"{{id: outer, for_each: [1, 2], steps: [{start}, {inner}, {show}]}}")
+    first, second = await world.said()
+    assert first == '2 [{"failed":false},{"failed":false}]'
+    assert second.startswith('{{steps.after.output.n}} [{"failed":false},{"failed":true,"error"')

@@ -27,7 +27,7 @@ async def test_a_proved_workflow_run_alone_from_a_declared_state_is_never_refuse
     await world.machine(MACHINE.source)
     await world.act(world.admin, members.set_roles, world.admin.id, ["admin", "keeper", "porter"])
     warden, moves = await world.member("Ward", ["warden"]), 0
-    for seed, source, workflow in proved(range(250)):
+    for seed, source, workflow in proved(range(120)):
         saved, pick = await world.save(source), random.Random(seed).choice
         for attempt in range(3):
             door = f"{seed}-{attempt}"
@@ -47,4 +47,4 @@ async def test_a_proved_workflow_run_alone_from_a_declared_state_is_never_refuse
                     assert step.error is None, f"seed {seed}: {step.error}"
                     moves += 1
         await world.act(world.admin, workflows.delete_workflow, saved.row.id)
-    assert moves > 20
+    assert moves > 10

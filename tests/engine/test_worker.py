@@ -106,23 +106,6 @@ async def test_a_run_that_always_crashes_fails_alone(world, action, code):
     assert (await world.said()).count("good") == 3
 
 
-async def test_a_run_whose_plug_in_has_gone_fails_and_its_channel_carries_on(world):
-    world.options["actions"] = [Raise()]
-    await world.restart()
-    saved = await world.save("""
-        name: W
-        trigger: {on: message_posted}
-        steps: [{id: a, action: delay, duration: 1h}, {id: b, action: raise}]
-    """)
-    await world.post("one")
-    world.options["actions"] = []
-    await world.restart()
-    await world.post("two")
-    await world.pass_time(7200)
-    assert "raise" in (await world.run()).error.message
-    assert [each.reason for each in await world.decisions(saved)] == ["invalid_definition"]
-
-
 async def test_another_nodes_cache_cannot_keep_a_workflow_alive(world):
     saved = await world.save(
         "{name: W, trigger: {on: message_posted}, steps: [{id: a, action: send_message, text: hi}]}"

@@ -27,7 +27,8 @@ async def chat_fields(work: Work, author: MemberRow, event: EventRow) -> dict[st
     if event.kind == Kind.REACTION and event.parent:
         target = await EVENTS.require(work.tx, event.parent)
         about = {"message_author": target.author, "message_text": target.text}
-        return {**fields, **about, "emoji": event.content, "message_id": target.id}
+        about |= {"text": event.text, "emoji": event.text, "message_id": target.id}
+        return fields | about
     fields |= {"emoji": "", "message_id": event.id, "is_reply": event.parent is not None}
     fields |= {"reply_to": event.parent or "", "thread": event.root or event.id}
     if event.kind == Kind.DIFF:

@@ -85,7 +85,11 @@ class _Mover:
 
     def _must_wait(self) -> bool:
         opened = self.run.open
-        return bool(opened) and len(opened) >= self.run.workflow.all_steps[opened[0].step].parallel
+        return bool(opened) and not self._has_room(self.run.workflow.all_steps[opened[0].step])
+
+    def _has_room(self, step: Step) -> bool:
+        # More could only queue, and each open step is stored again whenever one of them ends.
+        return len(self.run.open) < min(step.parallel, self.limits.executing_runs)
 
     def _move(self) -> bool:
         """Make one move, unless there is nothing to do but wait for an open step."""
@@ -140,7 +144,7 @@ class _Mover:
     def _move_in_loop(self, step: Step, loop: Loop) -> bool:
         run = self.run
         has_more = loop.failure is None and (loop.redo or loop.next < loop.count)
-        if has_more and len(run.open) < step.parallel:
+        if has_more and self._has_room(step):
             self._take_item(step, loop)
         elif run.open:
             return False

@@ -65,14 +65,16 @@ async def _interest(context: StepContext) -> Interest:
 async def _earlier_arrival(context: StepContext, interest: Interest) -> Arrival | None:
     """The first match since the run began that none of its earlier waits has taken."""
     work, run, match = context.work, context.run, context.step.args["match"]
-    earlier_waits = await steps_that_did(work.tx, run.id, WAIT_FOR.name)
-    taken = {wait.output.get("event_id") for wait in earlier_waits if wait.output}
+    taken: set[str] | None = None
     async for arrival, may_repeat in _history(context, interest):
-        is_fresh = may_repeat or arrival.id not in taken
-        if (
-            is_fresh
-            and interest.admits(arrival)
-            and await listeners.matches(work, run.id, interest.entry, match, context.scope, arrival)
+        if not interest.admits(arrival):
+            continue
+        if taken is None:
+            # Read only when needed, since a wait in a long loop has many before it.
+            earlier = await steps_that_did(work.tx, run.id, WAIT_FOR.name)
+            taken = {wait.output.get("event_id") for wait in earlier if wait.output}
+        if (may_repeat or arrival.id not in taken) and await listeners.matches(
+            work, run.id, interest.entry, match, context.scope, arrival
         ):
             return arrival
     return None

@@ -43,7 +43,7 @@ from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, RunRow
-from interlock.store.tasks import NEVER, TaskRow
+from interlock.store.tasks import NEVER, TaskRow, tasks_of_run
 
 _JITTER = 0.2
 
@@ -147,7 +147,7 @@ class Driver:
         if perform.failure:
             note = f"attempt {opened.attempt - 1} failed: {perform.failure.message}"
             await self._show_waiting(opened, Waiting(due_at, note))
-        elif self._status != "running" or len(self.state.progress.open) == 1:
+        else:
             self._status = "pending"
 
     def _pause_ms(self, perform: Perform) -> int:
@@ -242,6 +242,9 @@ class Driver:
         if stored.finished_at is not None:
             return stored
         memory.put_away(work, stored)
+        opened = self.state.progress.open
+        if opened and self.workflow.all_steps[opened[0].step].parallel > 1:
+            self._status = await _status_of_calls(work, stored.id)
         run = replace(stored, status=self._status, progress=self.state.progress)
         # Only a failed run is ever taken up again.
         if self._changed and (self._ending is None or self._ending.status == "failed"):
@@ -255,3 +258,11 @@ class Driver:
         if not self._is_new:
             run = replace(run, moved_seq=work.tx.next_seq())
         return RUNS.put(work.tx, run)
+
+
+async def _status_of_calls(work: Work, run: str) -> str:
+    """Of several calls at once, the busiest gives the run its status."""
+    tasks = await tasks_of_run(work.tx, run)
+    if any(task.holder for task in tasks):
+        return "running"
+    return "pending" if any(task.due_at <= work.now for task in tasks) else "waiting"
