@@ -1,13 +1,19 @@
 """Starting and stopping a real server."""
 
 import re
+import resource
+import signal
 import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from interlock.errors import InterlockError
 from interlock.server.serve import ServeOptions, serve
-from tests.support.live_server import LiveServer
+from tests.support.live_server import LiveServer, eventually
 
 HOOK = """
 name: Hook
@@ -68,6 +74,31 @@ def test_a_taken_port_stops_start_up(tmp_path):
         assert refusal_of(tmp_path, listen=f"127.0.0.1:{taken.getsockname()[1]}") == "port_in_use"
 
 
-def test_a_data_folder_that_is_a_file_stops_start_up(tmp_path):
-    (tmp_path / "data").touch()
-    assert refusal_of(tmp_path / "data") == "bad_data_folder"
+@pytest.mark.parametrize("name", ["file", "loop", "~no-such-user/data"])
+def test_a_data_folder_that_cannot_be_one_stops_start_up(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path("file").touch()
+    Path("loop").symlink_to("loop")
+    assert refusal_of(Path(name)) == "bad_data_folder"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit and names in any encoding")
+def test_a_server_starts_in_poor_surroundings_and_says_that_memory_keeps_nothing(tmp_path):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as held:
+        held.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))
+        server = held.enter_context(LiveServer(tmp_path / "caf\udce9", "--db", "sqlite://"))
+        assert resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)[0] == min(hard, 65536)
+        eventually(lambda: "all of it is lost" in server.output)
+
+
+def test_a_signal_ends_the_wait_for_a_silent_database(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.settimeout(60)
+        url = f"postgresql://user@127.0.0.1:{silent.getsockname()[1]}/db"
+        options = ["--listen", "127.0.0.1:0", "--data", tmp_path, "--db", url]
+        command = [sys.executable, "-m", "interlock", "serve", *options]
+        with subprocess.Popen(command) as process, silent.accept()[0]:
+            process.terminate()
+            assert process.wait() == -signal.SIGTERM

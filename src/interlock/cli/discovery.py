@@ -50,8 +50,12 @@ def _named_server(url: str, token: str) -> Server:
 
 def find_data_folder(data: Path | None) -> Path | None:
     if named := data or os.environ.get("INTERLOCK_DATA"):
-        return Path(named)
-    here = Path.cwd()
+        # As the server does. Path.expanduser would raise for an unknown user.
+        return Path(os.path.expanduser(named))  # noqa: PTH111
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:
+        return None
     folders = (place / DEFAULT_DATA for place in (here, *here.parents))
     # The nearest decides: when its server is down, the one of an outer folder is not meant.
     return next(filter(_is_own_folder, folders), None)

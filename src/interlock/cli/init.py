@@ -39,14 +39,18 @@ def init(
         schema = json.dumps(schema_of(subject, strict=True), indent=2)
         contents[_schema_file(subject)] = f"{schema}\n".encode()
     contents[".gitignore"] = _GITIGNORE.encode()
-    try:
-        (folder / _SCHEMAS).mkdir(parents=True, exist_ok=True)
-        for name in sorted(contents):
-            _write_new(folder / name, contents[name])
-    except OSError as error:
-        message = f'cannot write in "{folder}": {error.strerror}'
-        raise Invalid(message, code="unwritable_folder") from None
-    say(f"\nNext:\n  {command_line('check', str(folder))}\n  {command_line('serve', str(folder))}")
+    for name in sorted(contents):
+        try:
+            is_new = _write_new(folder / name, contents[name])
+        except OSError as error:
+            message = f'cannot write in "{folder}": {error.strerror}'
+            raise Invalid(message, code="unwritable_folder") from None
+        if is_new:
+            say(f"created {folder / name}", GREEN)
+        else:
+            say(f"kept    {folder / name} (it exists)")
+    word = f"./{folder}" if str(folder).startswith("-") else str(folder)
+    say(f"\nNext:\n  {command_line('check', word)}\n  {command_line('serve', word)}")
 
 
 def _schema_file(subject: Subject) -> str:
@@ -61,11 +65,17 @@ def _with_schema(name: str, content: bytes) -> bytes:
     return f"# yaml-language-server: $schema={_schema_file(subject)}\n".encode() + content
 
 
-def _write_new(path: Path, content: bytes) -> None:
+def _write_new(path: Path, content: bytes) -> bool:
+    """False if it is there already. Half a file is not left, since the next try would keep it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with path.open("xb") as file:
-            file.write(content)
+        file = path.open("xb")
     except FileExistsError:
-        say(f"kept    {path} (it exists)")
-    else:
-        say(f"created {path}", GREEN)
+        return False
+    try:
+        with file:
+            file.write(content)
+    except OSError:
+        path.unlink()
+        raise
+    return True

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from interlock.cli.terminal import say
+from interlock.cli.terminal import RED, say, warn
 from interlock.errors import InterlockError
 
 if TYPE_CHECKING:
@@ -61,8 +61,10 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        # Python would try the closed pipe again as it exits, and complain.
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            warn(f"error: {error} [system_error]", RED)
+        # Python would try a closed pipe or a full disk again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
 

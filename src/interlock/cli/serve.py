@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import math
 import shlex
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -109,7 +110,10 @@ class LogLevel(StrEnum):
 
 
 LogFormatOption = Annotated[
-    Format, typer.Option(envvar="INTERLOCK_LOG_FORMAT", help="Of the log on standard error.")
+    Format,
+    typer.Option(
+        envvar="INTERLOCK_LOG_FORMAT", case_sensitive=False, help="Of the log on standard error."
+    ),
 ]
 LogLevelOption = Annotated[
     LogLevel,
@@ -170,6 +174,8 @@ def run_server(
     watch: bool = False,
 ) -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if math.isnan(grace):
+        raise wrong_usage("it is a number of seconds", "--grace")
     limits, retain_seconds = _limits(limit), _retention(retain)
     files = read_folder(folder) if folder else {}
     # Read here too, so that a broken project is refused before a database is made for it.
@@ -240,6 +246,8 @@ def _announce(
     started: Started,
 ) -> None:
     say(f"Interlock is serving at {started.url}", BOLD)
+    if started.is_in_memory:
+        say("The database is in memory: all of it is lost when the server stops.", BOLD)
     if started.admin_token:
         say(f"Admin token (shown only this once): {started.admin_token}")
     if started.applied:
@@ -248,7 +256,7 @@ def _announce(
     say(f"The link works once, within 15 minutes; `{command_line('console')}` prints another.")
     say("\nTry this in another terminal, in this folder:")
     if data != DEFAULT_DATA:
-        say(f"  export INTERLOCK_DATA={shlex.quote(str(data.absolute()))}")
+        say(f"  export INTERLOCK_DATA={shlex.quote(str(data.expanduser().absolute()))}")
     for command in next_steps:
         say(f"  {command_line(*command)}")
 

@@ -3,12 +3,16 @@
 import errno
 import re
 import socket
+import sys
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from interlock.errors import Conflict, Invalid
 
 _ADDRESS = re.compile(r"(?:\[(?P<v6>[0-9A-Za-z:.%]+)\]:|(?P<host>[\w.-]*):)?(?P<port>[0-9]{1,5})")
 _LOOPBACK = "127.0.0.1"
+# The second is the most that macOS allows.
+_OPEN_FILES_WANTED = (65536, 10240)
 _LOCAL_FORM = {"0.0.0.0": _LOOPBACK, "::": "::1"}
 
 
@@ -35,6 +39,21 @@ def listen(host: str, port: int) -> socket.socket:
                 code="port_in_use",
             ) from None
         raise Invalid(f"cannot listen on {host}:{port}: {error}", code="invalid_listen") from None
+
+
+def allow_many_connections() -> None:
+    """A shell allows 1,024 open files, or 256, and idle sockets would leave the database none."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in _OPEN_FILES_WANTED:
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(OSError, ValueError):
+            if 0 <= soft < allowed:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+            return
 
 
 def local_url(listener: socket.socket) -> str:

@@ -55,12 +55,14 @@ class Started:
     applied: apply.Applied | None
     # Signs the operator in, once.
     console_link: str
+    is_in_memory: bool
 
 
 def serve(options: ServeOptions, announce: Callable[[Started], None]) -> None:
     """Block until SIGTERM or SIGINT. Raises InterlockError for anything that stops start-up."""
     address = listening.parse_address(options.listen)
     public_url = options.public_url and listening.checked_public_url(options.public_url)
+    listening.allow_many_connections()
     with ExitStack() as held:
         with _file_errors():
             folder = DataFolder(options.data)
@@ -78,7 +80,7 @@ async def _serve(
     public_url: str | None,
     announce: Callable[[Started], None],
 ) -> None:
-    told_to_stop, url = _stop_signal(), listening.local_url(listener)
+    url = listening.local_url(listener)
     async with AsyncExitStack() as held:
         engine = await _open_engine(options, folder, public_url or url)
         held.push_async_callback(engine.close)
@@ -87,7 +89,8 @@ async def _serve(
         if link:
             held.push_async_callback(link.close)
             await link.start(options.project)
-        local_token = members.new_token()
+        # Only now, so that a signal ends a wait for the database or the host at once.
+        told_to_stop, local_token = _stop_signal(), members.new_token()
         started = await _prepare(engine, options, folder, url, local_token)
         held.push_async_callback(_revoke_local_token, engine, folder)
         server = HttpServer(engine, has_public_url=bool(public_url), is_open=options.is_open)
@@ -135,6 +138,8 @@ async def _prepare(
         None if files is None or engine.node.host else await apply.read_files(engine.node, files)
     )
     given_token = _admin_token_from_environment()
+    is_sqlite = engine.database.driver.dialect == "sqlite"
+    is_in_memory = is_sqlite and not sqlite_path(options.db or folder.database_url)
 
     async def job(work: Work) -> Started:
         made_token = None
@@ -147,13 +152,14 @@ async def _prepare(
             await communities.set_operator_token(work, "first start", made_token)
         await communities.set_operator_token(work, folder.token_source, local_token)
         await put_setting(work.tx, SERVED, "1")
-        if "INTERLOCK_SECRET_KEY" not in os.environ:
+        # A path in another encoding cannot be stored. The key is then found by --data alone.
+        if "INTERLOCK_SECRET_KEY" not in os.environ and str(folder.key_file).isprintable():
             await put_setting(work.tx, KEY_FILE, str(folder.key_file))
         operator = await communities.the_operator(work)
         applied = None if project is None else await apply.apply(work, operator, name, project)
         secret = await sessions.new_link(work, operator.id)
         link = link_url(engine, engine.node.public_url, work.tx.community, secret)
-        return Started(url, made_token, applied, link)
+        return Started(url, made_token, applied, link, is_in_memory)
 
     return await engine.write(engine.first_community.id, job)
 
@@ -199,8 +205,12 @@ def _file_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Invalid(
-            f"cannot use {error.filename or 'the data folder'}: {error.strerror}; check --data"
-            " and --db",
-            code="bad_data_folder",
-        ) from None
+        raise _bad_folder(error.filename, error.strerror) from None
+    except RuntimeError as error:
+        # From pathlib, for a loop of links or the home of an unknown user.
+        raise _bad_folder(None, str(error).rstrip(".")) from None
+
+
+def _bad_folder(path: str | None, why: str | None) -> Invalid:
+    message = f"cannot use {path or 'the data folder'}: {why}; check --data and --db"
+    return Invalid(message, code="bad_data_folder")
