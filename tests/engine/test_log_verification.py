@@ -26,15 +26,6 @@ transitions:
 A = "entity = 'a'"
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def database_url(request, tmp_path):
-    if request.param == "sqlite":
-        yield f"sqlite:///{tmp_path}/interlock.db"
-    else:
-        with postgres.fresh_database() as url:
-            yield url
-
-
 @pytest.fixture
 async def shop(world, monkeypatch):
     """Order a is delivered and b is paid. Pages are so short that logs straddle them."""
@@ -59,9 +50,10 @@ def execute(world, sql):
 def tamper(world, sql):
     if is_sqlite(world):
         unlock = "DROP TRIGGER entity_event_no_update; DROP TRIGGER entity_event_no_delete"
+        execute(world, f"{unlock}; {sql}")
     else:
-        unlock = "DROP TRIGGER entity_event_append_only ON entity_event"
-    execute(world, f"{unlock}; {sql}")
+        switch = "ALTER TABLE entity_event {} TRIGGER USER".format
+        execute(world, f"{switch('DISABLE')}; {sql}; {switch('ENABLE')}")
 
 
 async def problems(world, heads=()):
@@ -97,7 +89,10 @@ async def test_the_database_refuses_to_update_delete_or_replace_a_row(shop):
         else "INSERT INTO entity_event SELECT * FROM entity_event"
         " ON CONFLICT (community, machine, entity, seq) DO UPDATE SET actor = 'x'"
     )
-    for sql in ("UPDATE entity_event SET actor = 'x'", "DELETE FROM entity_event", overwrite):
+    edits = ["UPDATE entity_event SET actor = 'x'", "DELETE FROM entity_event", overwrite]
+    edits += ["UPDATE audit SET actor = 'x'", "DELETE FROM audit"]
+    edits += ["REPLACE INTO audit SELECT * FROM audit" if is_sqlite(shop) else "TRUNCATE audit"]
+    for sql in edits:
         with pytest.raises((sqlite3.Error, asyncpg.PostgresError), match="append-only"):
             execute(shop, sql)
     report = await verify_log(shop.engine, shop.community)
@@ -149,14 +144,14 @@ async def test_tampering_is_found_at_its_row_and_nowhere_else(shop, name):
     assert await problems(shop) == [("a", *each) for each in expected]
 
 
-@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("database_kind", ["sqlite"])
 @pytest.mark.parametrize("damage", ["at = 'noon'", "actor = CAST(x'ff' AS TEXT)", "data = '[]'"])
 async def test_a_value_of_the_wrong_type_is_reported_and_stops_nothing(shop, damage):
     tamper(shop, f"UPDATE entity_event SET {damage} WHERE seq = 2")
     assert await problems(shop) == [("a", 2, "unreadable_row"), ("b", 2, "unreadable_row")]
 
 
-@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("database_kind", ["sqlite"])
 @pytest.mark.parametrize("junk", ["CAST(x'61ff' AS TEXT)", "CAST(x'6100' AS TEXT)", "x'61'"])
 async def test_junk_in_any_column_is_reported_and_every_row_is_still_read(shop, junk):
     tamper(shop, "")
@@ -190,7 +185,7 @@ def test_the_hash_of_a_stored_row_never_changes():
     assert digest == hmac.digest(b"key", hashed.encode(), "sha256").hex()
 
 
-@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("database_kind", ["sqlite"])
 @pytest.mark.parametrize(
     "row",
     [

@@ -2,7 +2,6 @@ import pytest
 
 from interlock import Entities
 from tests.library.orders import ORDER
-from tests.support import postgres
 
 
 @pytest.fixture(autouse=True)
@@ -13,10 +12,8 @@ def _no_key_in_the_environment(monkeypatch):
 @pytest.fixture(params=["sqlite", "postgres"])
 def url(request, tmp_path):
     if request.param == "sqlite":
-        yield f"sqlite:///{tmp_path}/shop.db"
-    else:
-        with postgres.fresh_database() as url:
-            yield url
+        return f"sqlite:///{tmp_path}/shop.db"
+    return request.getfixturevalue("postgres_url")
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from decimal import Decimal
+from types import MappingProxyType
 
 import pytest
 
@@ -9,6 +11,9 @@ from interlock import AsyncEntities, Busy, Conflict, Entities, IllegalTransition
 from interlock.engine.entities import reservations
 from interlock.library import holds
 from tests.library.orders import ORDER, SOURCE, end_leases, execute, refusal
+
+CYCLE = {}
+CYCLE["self"] = CYCLE
 
 
 def test_a_block_runs_while_the_entity_is_held_and_commits_when_it_ends(stored):
@@ -42,6 +47,11 @@ def test_a_block_runs_while_the_entity_is_held_and_commits_when_it_ends(stored):
         ({"event": "note", "entity_id": 1}, "invalid_entity_id"),
         ({"event": "note", "data": {"a": object()}}, "invalid_json"),
         ({"event": "note", "data": {"a": "\ud800"}}, "invalid_json"),
+        ({"event": "note", "data": {"a": [float("nan")]}}, "invalid_json"),
+        ({"event": "note", "data": {"\0": 1}}, "invalid_json"),
+        ({"event": "note", "data": {"a": 10**5000}}, "invalid_json"),
+        ({"event": "note", "data": CYCLE}, "invalid_json"),
+        ({"event": "note", "roles": None}, "invalid"),
         ({"event": "note", "data": {"a": "x" * 70_000}}, "too_large"),
         ({"event": "note", "actor": "a\x00"}, "invalid_text"),
         ({}, "invalid_transition"),
@@ -57,6 +67,17 @@ def test_a_refusal_comes_before_the_body_and_records_nothing(orders, arguments, 
 
     assert refusal(with_block) == refusal(orders.move, **arguments) == code
     assert orders.get("o-1") == before
+
+
+def test_pythons_own_kinds_of_value_are_stored_as_their_plain_json(stored):
+    class Safe(str):
+        pass
+
+    data = {Safe("a"): Safe("b"), 1: MappingProxyType({"c": (10**30, Decimal("1.10"))})}
+    stored.create(Safe("o-2"), actor=Safe("ann"), data=data)
+    assert stored.history(Safe("o-2"))[0].data == {"a": "b", "1": {"c": [10**30, "1.10"]}}
+    assert [entity.id for entity in stored.list(limit=10**30)] == ["o-1", "o-2"]
+    assert stored.verify().ok
 
 
 def test_an_exception_releases_and_reaches_the_caller(stored):

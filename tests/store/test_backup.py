@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 
+from interlock.cli.direct import verify_directly
 from interlock.engine import backup
 from interlock.errors import Conflict, InterlockError, Invalid, NotFound
 from interlock.store import backup_file, migrate
@@ -139,6 +140,35 @@ async def test_a_file_that_is_cut_or_changed_anywhere_is_refused(
         with pytest.raises(Invalid, match="not a whole Interlock backup"):
             await backup.restore_backup(target, file, key_file, None)
     assert not list(tmp_path.glob("restored*"))
+
+
+@pytest.mark.parametrize(
+    ("sound", "edited"),
+    [
+        (b'"schema":', b'"schema":-'),
+        (b'"created_at":', b'"created_at":99999'),
+        (b'"secret_key":"', b'"secret_key":"zz'),
+        (b'"secret_key":"', b'"secret_key":"00'),
+        (b'["key_fingerprint",', b"[5,"),
+        (b'["key_fingerprint",', b"[[],"),
+    ],
+)
+async def test_a_file_that_was_edited_into_nonsense_is_refused(
+    small, file, key_file, target, sound, edited
+):
+    rewrite(file, lambda text: text.replace(sound, edited, 1))
+    with pytest.raises(Invalid, match="not a whole Interlock backup"):
+        await backup.restore_backup(target, file, key_file, None)
+    assert not key_file.exists()
+
+
+async def test_reading_commands_do_not_migrate(small, file, tmp_path, monkeypatch):
+    folder = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations")
+    (folder / "9000_later.sql").write_text("CREATE TABLE later (id TEXT);\n")
+    monkeypatch.setattr(migrate, "MIGRATIONS", folder)
+    monkeypatch.setenv("INTERLOCK_SECRET_KEY", KEY)
+    assert (await asyncio.to_thread(verify_directly, None, small.url, None, []))["ok"]
+    assert (await backup.create_backup(small.url, file, [KEY])).header.schema < 9000
 
 
 async def test_tables_of_a_later_release_are_included_and_only_it_can_restore_them(

@@ -4,14 +4,14 @@ The relay key, the entity log's chain and every sealed secret come from that one
 """
 
 import os
-from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from interlock.engine.vault import Vault
 from interlock.engine.work import digest_of
-from interlock.errors import Conflict, InterlockError, Invalid, NotFound
+from interlock.errors import Conflict, InterlockError, Invalid
 from interlock.store import backup, backup_file
 from interlock.store.backup_file import Header
 from interlock.store.communities import (
@@ -21,11 +21,12 @@ from interlock.store.communities import (
     get_setting,
     put_setting,
 )
-from interlock.store.database import SYSTEM, connect
-from interlock.store.driver import Driver, OutcomeUnknown, Session
+from interlock.store.database import SYSTEM
+from interlock.store.driver import OutcomeUnknown, Session
+from interlock.store.files import sync_folder
 from interlock.store.migrate import require_known, stored_version
+from interlock.store.opening import connected, opened_as_it_is
 from interlock.store.transaction import Transaction
-from interlock.store.urls import sqlite_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +44,9 @@ async def create_backup(
     Its key must be among `keys` or in the file that its server named; with None it is left out.
     A `server_token` that the database lacks shows that the server is on another one.
     """
-    if (path := sqlite_path(url)) and not os.access(path, os.F_OK):
-        raise NotFound(f"there is no database at {path}; check --data and --db", code="no_database")
-    async with _connected(url) as driver, driver.reading() as session:
+    async with opened_as_it_is(url) as driver, driver.reading() as session:
         tx = Transaction(session, SYSTEM, await session.now())
-        version = await _schema_version(session)
+        version = await stored_version(session)
         if server_token and not await community_of_token(tx, digest_of(server_token)):
             raise Conflict(
                 "the server of this data folder uses another database; name it with --db",
@@ -65,7 +64,10 @@ async def create_backup(
 
 def inspect_backup(file: Path) -> Contents:
     """Raises Invalid if any of the file is damaged."""
-    return Contents(backup_file.read_header(file), backup.count_rows(file))
+    contents = Contents(header := backup_file.read_header(file), backup.count_rows(file))
+    if (key := _key_in(header)) and Vault(key).fingerprint != header.key_fingerprint:
+        raise backup_file.damaged(file, "its key is not that of its data")
+    return contents
 
 
 async def restore_backup(url: str, file: Path, key_file: Path, given_key: str | None) -> Contents:
@@ -74,7 +76,7 @@ async def restore_backup(url: str, file: Path, key_file: Path, given_key: str | 
     header = contents.header
     require_known(header.schema, "the backup")
     present = given_key or read_key(key_file)
-    async with _connected(url) as driver:
+    async with connected(url) as driver:
         with _new_key_file(key_file, None if present else _storable_key(header)) as is_made:
             async with driver.writing() as session:
                 await _load(session, driver.dialect, header, file)
@@ -91,27 +93,6 @@ def read_key(file: Path | str | None) -> str:
         if file is not None:
             return Path(file).read_text(encoding="utf-8", errors="surrogateescape").strip()
     return ""
-
-
-@asynccontextmanager
-async def _connected(url: str) -> AsyncIterator[Driver]:
-    driver = await connect(url)
-    try:
-        yield driver
-    finally:
-        await driver.close()
-
-
-async def _schema_version(session: Session) -> int:
-    try:
-        version = await stored_version(session)
-    except InterlockError:
-        raise
-    except Exception as error:
-        message = f"that is not a database of Interlock's: {error}"
-        raise NotFound(message, code="no_database") from error
-    require_known(version, "the database")
-    return version
 
 
 async def _load(session: Session, dialect: str, header: Header, file: Path) -> None:
@@ -147,16 +128,19 @@ def _as_hex(key: str) -> str:
     return key.encode(errors="surrogateescape").hex()
 
 
+def _key_in(header: Header) -> str:
+    return bytes.fromhex(header.secret_key or "").decode(errors="surrogateescape")
+
+
 def _storable_key(header: Header) -> bytes | None:
-    key = bytes.fromhex(header.secret_key or "")
-    text = key.decode(errors="surrogateescape")
+    text = _key_in(header)
     if text != text.strip() or "\r" in text:
         raise Conflict(
             "the backup's key begins or ends with white space, which a key file cannot keep;"
             " set INTERLOCK_SECRET_KEY to it",
             code="wrong_secret_key",
         )
-    return key or None
+    return text.encode(errors="surrogateescape") or None
 
 
 @contextmanager
@@ -170,6 +154,7 @@ def _new_key_file(path: Path, key: bytes | None) -> Iterator[bool]:
             file.write(key + b"\n")
             file.flush()
             os.fsync(file.fileno())
+        sync_folder(path.parent)
     except OSError as error:
         raise Invalid(f"cannot write {path}: {error.strerror}", code="bad_data_folder") from None
     try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import msgspec
 
 from interlock.core.authority import Person, name_key
-from interlock.definition.jsontext import compact_json, parse_json, require_clean
+from interlock.definition.jsontext import parse_json, require_clean
 from interlock.engine.entities.guard import Actor
 from interlock.errors import Invalid
 
@@ -25,31 +26,44 @@ class Move:
     data: dict[str, Any]
     expected_seq: int | None
 
-    def __post_init__(self) -> None:
-        checked_id(self.entity_id)
-        if self.event is None and self.to is None:
-            raise Invalid("name the transition with an event or to=", code="invalid_transition")
-        for what, name in (("event", self.event), ("to", self.to)):
-            if name is not None:
-                _checked_text(name, what)
-        if not isinstance(self.expected_seq, int | None):
-            raise Invalid(f"expected_seq is a whole number, not {self.expected_seq!r}")
+
+def checked_move(
+    entity_id: str,
+    event: str | None,
+    to: str | None,
+    actor: str | None,
+    roles: Iterable[str],
+    data: Mapping[str, Any] | None,
+    expected_seq: int | None,
+) -> Move:
+    if event is None and to is None:
+        raise Invalid("name the transition with an event or to=", code="invalid_transition")
+    if not isinstance(expected_seq, int | None):
+        raise Invalid(f"expected_seq is a whole number, not {expected_seq!r}")
+    return Move(
+        checked_id(entity_id),
+        optional_text(event, "event"),
+        optional_text(to, "to"),
+        checked_actor(actor, roles),
+        checked_data(data),
+        expected_seq,
+    )
 
 
 def checked_id(entity_id: str) -> str:
-    if not isinstance(entity_id, str):
-        raise Invalid(f"an entity's id is a str, not {entity_id!r}", code="invalid_entity_id")
-    return entity_id
+    return _plain_text(entity_id, "an entity's id", "invalid_entity_id")
 
 
 def checked_actor(actor: str | None, roles: Iterable[str] = ()) -> Actor:
     """The program vouches for both. The person has no key, being no member of a community."""
-    name = "" if actor is None else name_key(_checked_text(actor, "actor"))
+    name = optional_text(actor, "actor") or ""
     held = tuple(name_key(_checked_text(role, "a role")) for role in role_list(roles))
-    return Actor(actor or None, Person("", name, held))
+    return Actor(name or None, Person("", name_key(name), held))
 
 
 def role_list(roles: Iterable[str]) -> tuple[str, ...]:
+    if not isinstance(roles, Iterable):
+        raise Invalid(f"roles is a str or a list of them, not {type(roles).__name__}")
     return (roles,) if isinstance(roles, str) else tuple(roles)
 
 
@@ -59,14 +73,37 @@ def checked_data(data: Mapping[str, Any] | None) -> dict[str, Any]:
     if not isinstance(data, Mapping):
         raise Invalid(f"data is a mapping, not a {type(data).__name__}", code="invalid_json")
     try:
-        copy: dict[str, Any] = parse_json(compact_json(dict(data)))
-    except (TypeError, ValueError, RecursionError, msgspec.EncodeError) as error:
+        # msgspec's own encoder would turn NaN into null without a word.
+        plain = msgspec.to_builtins(data, enc_hook=_as_builtin)
+        text = json.dumps(plain, allow_nan=False, ensure_ascii=False)
+        copy: dict[str, Any] = parse_json(text)
+    except (TypeError, ValueError, RecursionError) as error:
         raise Invalid(f"data cannot be stored as JSON: {error}", code="invalid_json") from None
     return copy
 
 
+def optional_text(text: str | None, what: str) -> str | None:
+    return None if text is None else _checked_text(text, what)
+
+
 def _checked_text(text: str, what: str) -> str:
+    require_clean(plain := _plain_text(text, what), what)
+    return plain
+
+
+def _plain_text(text: str, what: str, code: str | None = None) -> str:
     if not isinstance(text, str):
-        raise Invalid(f"{what} is a str, not {text!r}")
-    require_clean(text, what)
-    return text
+        raise Invalid(f"{what} is a str, not {type(text).__name__}", code=code)
+    return str.__str__(text)
+
+
+def _as_builtin(value: object) -> object:
+    """For subclasses, such as a web framework's safe string or numpy's float."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    for kind in (int, float):
+        if isinstance(value, kind):
+            return kind(value)
+    raise TypeError(f"it holds a value of type {type(value).__name__}")

@@ -9,11 +9,11 @@ from typing import Any, Self
 
 from interlock.engine.entities.reservations import Resolution
 from interlock.engine.entities.verification import Report
-from interlock.library.arguments import Move, checked_actor, checked_data, checked_id
+from interlock.library.arguments import checked_data, checked_move
 from interlock.library.background import outcome as finished
 from interlock.library.background import submit
 from interlock.library.base import BaseEntities
-from interlock.library.records import Change, Entity, milliseconds
+from interlock.library.records import Change, Entity
 
 
 class AsyncEntities(BaseEntities):
@@ -35,8 +35,7 @@ class AsyncEntities(BaseEntities):
     async def create(
         self, entity_id: str, *, actor: str | None = None, data: Mapping[str, Any] | None = None
     ) -> Entity:
-        checked = (checked_id(entity_id), checked_actor(actor), checked_data(data))
-        return await finished(submit(self._ledger.create(*checked)))
+        return await finished(submit(self._ledger.create(entity_id, actor, checked_data(data))))
 
     async def move(
         self,
@@ -49,25 +48,22 @@ class AsyncEntities(BaseEntities):
         data: Mapping[str, Any] | None = None,
         expected_seq: int | None = None,
     ) -> Entity:
-        who = checked_actor(actor, roles)
-        move = Move(entity_id, event, to, who, checked_data(data), expected_seq)
+        move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
         return await finished(submit(self._ledger.move(move)))
 
     async def resolve(
         self, entity_id: str, outcome: Resolution, *, actor: str | None = None
     ) -> Entity:
-        resolving = self._ledger.resolve(checked_id(entity_id), outcome, checked_actor(actor))
-        return await finished(submit(resolving))
+        return await finished(submit(self._ledger.resolve(entity_id, outcome, actor)))
 
     async def get(self, entity_id: str) -> Entity:
-        return await finished(submit(self._ledger.get(checked_id(entity_id))))
+        return await finished(submit(self._ledger.get(entity_id)))
 
     async def state(self, entity_id: str, *, as_of: datetime | str | None = None) -> str:
-        moment = None if as_of is None else milliseconds(as_of)
-        return await finished(submit(self._ledger.state(checked_id(entity_id), moment)))
+        return await finished(submit(self._ledger.state(entity_id, as_of)))
 
     async def history(self, entity_id: str) -> builtins.list[Change]:
-        return await finished(submit(self._ledger.history(checked_id(entity_id))))
+        return await finished(submit(self._ledger.history(entity_id)))
 
     async def list(
         self,
@@ -77,8 +73,7 @@ class AsyncEntities(BaseEntities):
         after: str | None = None,
         limit: int | None = None,
     ) -> builtins.list[Entity]:
-        last = None if after is None else checked_id(after)
-        return await finished(submit(self._ledger.find(state, in_doubt, last, limit)))
+        return await finished(submit(self._ledger.find(state, in_doubt, after, limit)))
 
     async def verify(self, heads: Sequence[Mapping[str, Any]] = ()) -> Report:
         return await finished(submit(self._ledger.verify(heads)))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import Any
+from typing import Any, NoReturn
 
 from interlock.core.machine import Machine
-from interlock.library.arguments import Move, checked_actor, checked_data
+from interlock.library.arguments import checked_move
 from interlock.library.ledger import Ledger
 from interlock.library.transition import Transition
 
@@ -25,6 +25,12 @@ class BaseEntities:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.machine.name}>"
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            f"{type(self).__name__} holds a database connection, and cannot be copied or sent to"
+            " another process; make one there with the same URL"
+        )
+
     def transition(
         self,
         entity_id: str,
@@ -41,6 +47,5 @@ class BaseEntities:
         Entering raises IllegalTransition, Busy, Forbidden, NotFound or Conflict. Leaving commits;
         an Exception releases; an interrupt or a cancellation leaves the entity in doubt.
         """
-        who = checked_actor(actor, roles)
-        move = Move(entity_id, event, to, who, checked_data(data), expected_seq)
+        move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
         return Transition(self._ledger, move)

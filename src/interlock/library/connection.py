@@ -21,7 +21,7 @@ from interlock.errors import InterlockError, NotFound
 from interlock.library.background import submit
 from interlock.library.keys import find_key
 from interlock.store.communities import all_communities
-from interlock.store.database import SYSTEM
+from interlock.store.database import SYSTEM, Database
 from interlock.store.urls import postgres_url, sqlite_path
 
 _EXIT_SECONDS = 2
@@ -95,7 +95,7 @@ class Connection:
         engine = await Engine.open(self._url, key)
         try:
             if self._community is None:
-                community = await _find_community(engine, self._wanted_community)
+                community = await find_community(engine.database, self._wanted_community)
                 await engine.write(community, self._prepare)
                 self._community, self._secret_key = community, key
         except BaseException:
@@ -104,13 +104,15 @@ class Connection:
         return engine
 
 
-async def _find_community(engine: Engine, reference: str | None) -> str:
-    if reference is None:
-        return engine.first_community.id
-    for community in await engine.read(SYSTEM, lambda work: all_communities(work.tx)):
-        if reference == community.id or name_key(reference) == name_key(community.name):
+async def find_community(database: Database, reference: str | None) -> str:
+    """The id of the community with this name or id, or with None of the first."""
+    for community in await database.read(SYSTEM, all_communities):
+        if reference in (None, community.id) or name_key(reference or "") == name_key(
+            community.name
+        ):
             return community.id
-    raise NotFound(f'there is no community "{reference}"', code="unknown_community")
+    named = "" if reference is None else f' "{reference}"'
+    raise NotFound(f"there is no community{named}", code="unknown_community")
 
 
 class _Forks:

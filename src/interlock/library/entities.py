@@ -11,10 +11,10 @@ from typing import Any, Self
 from interlock.core.machine import Machine
 from interlock.engine.entities.reservations import Resolution
 from interlock.engine.entities.verification import Report
-from interlock.library.arguments import Move, checked_actor, checked_data, checked_id
+from interlock.library.arguments import checked_data, checked_move
 from interlock.library.background import submit
 from interlock.library.base import BaseEntities
-from interlock.library.records import Change, Entity, milliseconds
+from interlock.library.records import Change, Entity
 
 
 class Entities(BaseEntities):
@@ -44,8 +44,7 @@ class Entities(BaseEntities):
         self, entity_id: str, *, actor: str | None = None, data: Mapping[str, Any] | None = None
     ) -> Entity:
         """In the machine's initial state. Raises Conflict (`entity_exists`) if the id is taken."""
-        checked = (checked_id(entity_id), checked_actor(actor), checked_data(data))
-        return submit(self._ledger.create(*checked)).result()
+        return submit(self._ledger.create(entity_id, actor, checked_data(data))).result()
 
     def move(
         self,
@@ -59,26 +58,23 @@ class Entities(BaseEntities):
         expected_seq: int | None = None,
     ) -> Entity:
         """A transition with no block: checked and recorded at once, with the same refusals."""
-        who = checked_actor(actor, roles)
-        move = Move(entity_id, event, to, who, checked_data(data), expected_seq)
+        move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
         return submit(self._ledger.move(move)).result()
 
     def resolve(self, entity_id: str, outcome: Resolution, *, actor: str | None = None) -> Entity:
         """Say what became of a transition in doubt. Raises Conflict (`not_in_doubt`) otherwise."""
-        resolving = self._ledger.resolve(checked_id(entity_id), outcome, checked_actor(actor))
-        return submit(resolving).result()
+        return submit(self._ledger.resolve(entity_id, outcome, actor)).result()
 
     def get(self, entity_id: str) -> Entity:
-        return submit(self._ledger.get(checked_id(entity_id))).result()
+        return submit(self._ledger.get(entity_id)).result()
 
     def state(self, entity_id: str, *, as_of: datetime | str | None = None) -> str:
         """The last committed state. Raises NotFound if there is, or then was, no such entity."""
-        moment = None if as_of is None else milliseconds(as_of)
-        return submit(self._ledger.state(checked_id(entity_id), moment)).result()
+        return submit(self._ledger.state(entity_id, as_of)).result()
 
     def history(self, entity_id: str) -> builtins.list[Change]:
         """Every change of state, oldest first, beginning with the creation."""
-        return submit(self._ledger.history(checked_id(entity_id))).result()
+        return submit(self._ledger.history(entity_id)).result()
 
     def list(
         self,
@@ -89,8 +85,7 @@ class Entities(BaseEntities):
         limit: int | None = None,
     ) -> builtins.list[Entity]:
         """Oldest first. `after` is the id of the last entity already seen."""
-        last = None if after is None else checked_id(after)
-        return submit(self._ledger.find(state, in_doubt, last, limit)).result()
+        return submit(self._ledger.find(state, in_doubt, after, limit)).result()
 
     def verify(self, heads: Sequence[Mapping[str, Any]] = ()) -> Report:
         """Check the logs of all the community's machines. With earlier `heads`, their ends too."""

@@ -20,9 +20,13 @@ async def find_key(url: str | None) -> str:
         return key
     database = await Database.open(url)
     try:
-        fingerprint, named = await database.read(SYSTEM, _settings)
+        return await key_in_files(database, url)
     finally:
         await database.close()
+
+
+async def key_in_files(database: Database, url: str | None) -> str:
+    fingerprint, named = await database.read(SYSTEM, _settings)
     path = sqlite_path(url)
     beside = path.with_name("secret.key") if path else None
     if fingerprint is None:

@@ -1,8 +1,11 @@
-"""What `Entities` and `AsyncEntities` both do, as coroutines for the background loop."""
+"""What `Entities` and `AsyncEntities` both do, as coroutines for the background loop.
 
-import sys
+Arguments come unchecked, but for those that the caller could still change: `data` and a Move.
+"""
+
 import weakref
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from datetime import datetime
 from functools import partial
 from os import PathLike
 from typing import Any, TypeVar
@@ -15,13 +18,21 @@ from interlock.engine.entities import guard, reservations, verification
 from interlock.engine.tasks import TaskKind
 from interlock.engine.work import Work
 from interlock.errors import Invalid, NotFound
-from interlock.library.arguments import Move
+from interlock.library.arguments import Move, checked_actor, checked_id, optional_text
 from interlock.library.background import submit
 from interlock.library.connection import Connection
 from interlock.library.holds import Hold
-from interlock.library.records import Change, Entity, Reservation
+from interlock.library.records import Change, Entity, Reservation, milliseconds
 from interlock.library.rules import Rules
-from interlock.store.entities import ENTITIES, IN_DOUBT, lapsed_holds, last_change_by, page_log
+from interlock.limits import NO_LIMIT
+from interlock.store.entities import (
+    ENTITIES,
+    IN_DOUBT,
+    EntityRow,
+    lapsed_holds,
+    last_change_by,
+    page_log,
+)
 from interlock.store.table import Page
 from interlock.store.tasks import TaskRow
 
@@ -39,6 +50,9 @@ class Ledger:
     ) -> None:
         if not isinstance(url, str | None):
             raise Invalid(f'the database is a URL, such as "sqlite:///{url}"', code="bad_database")
+        if not isinstance(secret_key, str | None):
+            raise Invalid(f"secret_key is a str, not {type(secret_key).__name__}")
+        community = optional_text(community, "community")
         self.machine = machine if isinstance(machine, Machine) else Machine.load(machine)
         self._rules = Rules(self.machine)
         self._connection = connection = Connection(url, secret_key, community, self._rules.adopt)
@@ -52,9 +66,11 @@ class Ledger:
     async def close(self) -> None:
         await self._connection.close()
 
-    async def create(self, entity_id: str, actor: guard.Actor, data: dict[str, Any]) -> Entity:
+    async def create(self, entity_id: str, actor: str | None, data: dict[str, Any]) -> Entity:
+        entity_id, who = checked_id(entity_id), checked_actor(actor)
+
         async def job(work: Work, machine: StoredMachine) -> Entity:
-            return Entity.of(await guard.create(work, machine, entity_id, actor, data))
+            return Entity.of(await guard.create(work, machine, entity_id, who, data))
 
         return await self._write(job)
 
@@ -73,36 +89,39 @@ class Ledger:
 
         return Hold(self._connection, *await self._write(job))
 
-    async def resolve(self, entity_id: str, outcome: str, actor: guard.Actor) -> Entity:
+    async def resolve(self, entity_id: str, outcome: str, actor: str | None) -> Entity:
+        entity_id, who = checked_id(entity_id), checked_actor(actor)
+
         async def job(work: Work, machine: StoredMachine) -> Entity:
-            row = await reservations.settle_doubt(work, actor.id, machine.name, entity_id, outcome)
+            row = await reservations.settle_doubt(work, who.id, machine.name, entity_id, outcome)
             return Entity.of(row)
 
         return await self._write(job)
 
     async def get(self, entity_id: str) -> Entity:
         async def job(work: Work, machine: StoredMachine) -> Entity:
-            return Entity.of(await guard.find_entity(work, machine.name, entity_id))
+            return Entity.of(await _find(work, machine, entity_id))
 
         return await self._read(job)
 
-    async def state(self, entity_id: str, as_of: int | None) -> str:
+    async def state(self, entity_id: str, as_of: datetime | str | None) -> str:
+        moment = None if as_of is None else milliseconds(as_of)
+
         async def job(work: Work, machine: StoredMachine) -> str:
-            entity = await guard.find_entity(work, machine.name, entity_id)
-            if as_of is None:
+            entity = await _find(work, machine, entity_id)
+            if moment is None:
                 return entity.state
-            if change := await last_change_by(work.tx, machine.name, entity_id, as_of):
+            if change := await last_change_by(work.tx, machine.name, entity.id, moment):
                 return change.to_state
-            message = f'the {machine.name} "{entity_id}" did not exist yet at that time'
+            message = f'the {machine.name} "{entity.id}" did not exist yet at that time'
             raise NotFound(message, code="unknown_entity")
 
         return await self._read(job)
 
     async def history(self, entity_id: str) -> list[Change]:
         async def job(work: Work, machine: StoredMachine) -> list[Change]:
-            await guard.find_entity(work, machine.name, entity_id)
-            whole = Page(sys.maxsize)
-            rows = await page_log(work.tx, whole, machine.name, entity_id, changes_only=True)
+            entity, whole = await _find(work, machine, entity_id), Page(NO_LIMIT)
+            rows = await page_log(work.tx, whole, machine.name, entity.id, changes_only=True)
             return [Change.of(row) for row in rows]
 
         return await self._read(job)
@@ -112,13 +131,14 @@ class Ledger:
     ) -> list[Entity]:
         if limit is not None and (not isinstance(limit, int) or limit < 0):
             raise Invalid(f"limit is a whole number from 0 up, not {limit!r}")
+        most = NO_LIMIT if limit is None else min(limit, NO_LIMIT)
 
         async def job(work: Work, machine: StoredMachine) -> list[Entity]:
             if state is not None and state not in machine.rules.states:
                 problem, hint = machine.rules.no_such_state(str(state))
                 raise UnknownState(problem, machine.name, str(state), hint)
-            last = None if after is None else await guard.find_entity(work, machine.name, after)
-            page = Page(sys.maxsize if limit is None else limit, last.seq if last else None)
+            last = None if after is None else await _find(work, machine, after)
+            page = Page(most, last.seq if last else None)
             hold = IN_DOUBT if in_doubt else None
             rows = await ENTITIES.page(work.tx, page, machine=machine.name, state=state, hold=hold)
             return [Entity.of(row) for row in rows]
@@ -145,6 +165,10 @@ class Ledger:
 
     async def _with_machine(self, job: MachineJob[T], work: Work) -> T:
         return await job(work, await self._rules.current(work))
+
+
+async def _find(work: Work, machine: StoredMachine, entity_id: str) -> EntityRow:
+    return await guard.find_entity(work, machine.name, checked_id(entity_id))
 
 
 async def _judge(work: Work, machine: StoredMachine, move: Move) -> guard.Permit:

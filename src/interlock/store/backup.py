@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from interlock.errors import Conflict
+from interlock.limits import MIB
 from interlock.store.backup_file import TableStart, Writer, damaged, read_tables
 from interlock.store.driver import Session
 from interlock.store.migrate import latest_version, migrate_to, stored_version
 from interlock.store.schema import TableShape, tables_at
 
 ROWS_AT_ONCE = 200
+_CHARACTERS_AT_ONCE = 4 * MIB
+_STORED_AS = {"TEXT": (str,), "BIGINT": (int,), "BOOLEAN": (bool, int)}
 
 
 async def copy_out(session: Session, version: int, writer: Writer) -> dict[str, int]:
@@ -53,7 +56,7 @@ async def copy_in(session: Session, dialect: str, version: int, path: Path) -> N
         marks = ", ".join("?" * len(kinds))
         await session.execute_many(
             f"INSERT INTO {table.name} ({', '.join(table.columns)}) VALUES ({marks})",
-            [_typed(row, kinds) for row in rows],
+            [_typed(row, kinds, table.name, path) for row in rows],
         )
     if missing := sorted(shapes.keys() - loaded):
         raise damaged(path, f"it lacks {', '.join(missing)}")
@@ -75,25 +78,30 @@ async def _clear(session: Session, version: int, shapes: Mapping[str, TableShape
             await session.fetch(f"DELETE FROM {name}")
 
 
-def _typed(row: list[Any], kinds: list[str]) -> list[Any]:
-    """SQLite keeps a boolean as a number, which PostgreSQL would refuse."""
-    return [
-        bool(value) if kind == "BOOLEAN" and value is not None else value
-        for value, kind in zip(row, kinds, strict=True)
-    ]
+def _typed(row: list[Any], kinds: list[str], table: str, path: Path) -> list[Any]:
+    """SQLite would take a value of any type, and keeps a boolean as a number. PostgreSQL not."""
+    typed = []
+    for value, kind in zip(row, kinds, strict=True):
+        if value is not None and type(value) not in _STORED_AS[kind]:
+            raise damaged(path, f'its table "{table}" holds a value of the wrong type')
+        typed.append(bool(value) if kind == "BOOLEAN" and value is not None else value)
+    return typed
 
 
 def _batches(path: Path) -> Iterator[tuple[TableStart, list[list[Any]]]]:
     """Every table has at least one batch, which may be empty."""
     table: TableStart | None = None
     rows: list[list[Any]] = []
+    size = 0
     for line in read_tables(path):
-        if table and (isinstance(line, TableStart) or len(rows) == ROWS_AT_ONCE):
+        is_full = len(rows) == ROWS_AT_ONCE or size > _CHARACTERS_AT_ONCE
+        if table and (is_full or isinstance(line, TableStart)):
             yield table, rows
-            rows = []
+            rows, size = [], 0
         if isinstance(line, TableStart):
             table = line
         else:
             rows.append(line)
+            size += sum(len(value) for value in line if isinstance(value, str))
     if table:
         yield table, rows

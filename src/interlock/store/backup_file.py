@@ -13,24 +13,27 @@ import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 from interlock.errors import Conflict, InterlockError, Invalid
+from interlock.store.files import sync_folder
 
 _LINE_BYTES = 256 * 1024 * 1024
+_HEADER_BYTES = 256 * 1024
 _FAST_COMPRESSION = 3
+_YEAR_10000_MS = 253_402_300_800_000
 
 
 class Header(msgspec.Struct, frozen=True, tag="interlock backup"):
-    schema: int
+    schema: Annotated[int, msgspec.Meta(ge=1)]
     # Unix milliseconds, by the database's clock.
-    created_at: int
+    created_at: Annotated[int, msgspec.Meta(ge=0, lt=_YEAR_10000_MS)]
     database: str
     key_fingerprint: str | None
     # In hexadecimal, since a key from the environment may be any bytes.
-    secret_key: str | None = None
+    secret_key: Annotated[str, msgspec.Meta(pattern=r"^([0-9a-f]{2})+\Z")] | None = None
 
     def __repr__(self) -> str:
         return f"Header(schema={self.schema})"
@@ -47,7 +50,7 @@ class _End(msgspec.Struct, frozen=True, tag="end"):
 
 Line = Header | TableStart | list[Any]
 
-_decode = msgspec.json.Decoder(Header | TableStart | _End | list[Any]).decode
+_decode = msgspec.json.Decoder(Header | TableStart | _End | list[str | int | bool | None]).decode
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
@@ -77,6 +80,7 @@ def writing(path: Path) -> Iterator[Writer]:
                 file.flush()
                 os.fsync(descriptor)
             Path(draft).replace(path)
+            sync_folder(path.parent)
         finally:
             Path(draft).unlink(missing_ok=True)
 
@@ -114,8 +118,12 @@ def _lines(path: Path) -> Generator[Line | _End, None, None]:
     with _file_errors("read", path):
         try:
             with gzip.open(path) as stream:
-                while line := stream.readline(_LINE_BYTES):
+                longest = _HEADER_BYTES
+                while line := stream.readline(longest):
                     yield _decode(line)
+                    longest = _LINE_BYTES
+        except MemoryError:
+            raise damaged(path, "a line of it does not fit in this machine's memory") from None
         except EOFError:
             raise damaged(path, "it is cut short") from None
         except (gzip.BadGzipFile, zlib.error, msgspec.DecodeError, ValueError, RecursionError):

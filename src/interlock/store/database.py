@@ -26,9 +26,8 @@ from interlock.store.driver import (
     StoreUnavailable,
 )
 from interlock.store.migrate import migrate
-from interlock.store.sqlite import SQLiteDriver
+from interlock.store.opening import connect
 from interlock.store.transaction import Transaction
-from interlock.store.urls import postgres_url
 from interlock.store.urls import sqlite_path as sqlite_path
 
 T = TypeVar("T")
@@ -263,12 +262,3 @@ async def _run(tx: Transaction, queued: _Queued) -> None:
             raise
         queued.error = error
         del tx.after_commit[callbacks:]
-
-
-async def connect(url: str | None) -> Driver:
-    """A driver for the database as it is, not migrated."""
-    if server := postgres_url(url):
-        from interlock.store.postgres import PostgresDriver
-
-        return await PostgresDriver.connect(server)
-    return SQLiteDriver(sqlite_path(url))

@@ -8,7 +8,8 @@ from interlock.errors import Invalid, TooLarge, Unavailable
 
 Record = Sequence[Any]
 
-STREAMED_ROWS = 200
+# Few, since a row may hold a reply of a megabyte or more.
+STREAMED_ROWS = 50
 # SQLite's default limit. PostgreSQL's driver takes one more.
 MOST_ARGUMENTS = 32_766
 

@@ -4,20 +4,14 @@ It is an empty SQLite file, since SQLite locks files correctly on every platform
 two users in one process too.
 """
 
-import os
 import sqlite3
-from contextlib import suppress
 from pathlib import Path
+
+from interlock.store.files import create_private
 
 
 def primary_code(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
-
-
-def create_private(path: Path, mode: int = 0o600) -> None:
-    # Never opens a file that exists: closing it would drop every lock this process has on it.
-    with suppress(FileExistsError):
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, mode))
 
 
 class FileLock:

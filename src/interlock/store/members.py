@@ -1,5 +1,7 @@
 """Members and their tokens."""
 
+from itertools import takewhile
+
 from interlock.core.authority import ADMIN, KEEPER, Person
 from interlock.store.sessions import end_sessions
 from interlock.store.table import Page, Row, Table
@@ -56,8 +58,9 @@ async def member_named(tx: Transaction, name_key: str) -> MemberRow | None:
 
 
 async def members_with_role(tx: Transaction, role: str) -> list[MemberRow]:
-    # LIKE only narrows the search; a role's "_" is a wildcard to it.
-    likely = await MEMBERS.where(tx, "roles LIKE ? AND NOT removed ORDER BY seq", f'%"{role}"%')
+    # LIKE only narrows the search, by a start that is short and that JSON does not escape.
+    start = "".join(takewhile(str.isalnum, role[:100]))
+    likely = await MEMBERS.where(tx, "roles LIKE ? AND NOT removed ORDER BY seq", f'%"{start}%')
     return [member for member in likely if role in member.roles]
 
 

@@ -68,7 +68,11 @@ async def page_workflows(
     return await WORKFLOWS.page(tx, page, *readable, channel=channel, deleted=False)
 
 
-async def called_workflow(tx: Transaction, channel: str, reference: str) -> WorkflowRow | None:
-    """What `run_workflow` means by a name or id. Of two with one name, it is the older."""
-    clause = "channel = ? AND (id = ? OR name = ?) AND NOT deleted ORDER BY seq"
-    return await WORKFLOWS.first(tx, clause, channel, reference, reference)
+async def called_workflow(
+    tx: Transaction, channel: str, reference: str, owner: str | None = None
+) -> WorkflowRow | None:
+    """What `run_workflow` means: an id before a name, then `owner`'s own, then the older."""
+    clause = (
+        "channel = ? AND (id = ? OR name = ?) AND NOT deleted ORDER BY id <> ?, owner <> ?, seq"
+    )
+    return await WORKFLOWS.first(tx, clause, channel, reference, reference, reference, owner or "")

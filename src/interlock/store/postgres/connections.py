@@ -32,6 +32,8 @@ _CACHED_STATEMENTS = 512
 # A connection's plans are made again once it has had them for so long and so many transactions.
 _PLAN_SECONDS = 0.5
 _PLAN_TRANSACTIONS = 8
+# asyncpg sends the server each option that it does not know, even libpq's, as a setting.
+_BAD_SETTING = ("42704", "55P02")
 _MALFORMED = (
     "the PostgreSQL URL is malformed; it is postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with"
     " any of @ : / ? # % in the password percent-encoded"
@@ -99,6 +101,8 @@ class Server:
     def _cannot_connect(self, error: Exception) -> str:
         why = str(error) or f"no answer in {CONNECT_SECONDS:g} s"
         why = why.replace(self._password, "***") if self._password else why
+        if getattr(error, "sqlstate", None) in _BAD_SETTING:
+            why += "; remove that option from the URL (the one for TLS is sslmode)"
         return f"cannot connect to PostgreSQL: {why}"
 
 

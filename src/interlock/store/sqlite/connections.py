@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from interlock.errors import Invalid
-from interlock.store.file_lock import create_private
+from interlock.store.files import create_private
 from interlock.store.sqlite import locks
 from interlock.store.sqlite.faults import unavailable
 
