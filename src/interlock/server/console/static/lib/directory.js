@@ -4,9 +4,11 @@ import { all, get } from "./api.js";
 
 export const directory = { me: null, members: [], channels: [] };
 const names = new Map();
+// Without it, what Interlock itself did is shown under its key.
+const ownName = fetch("../info").then((answer) => answer.json()).then(({ self }) => names.set(self, "Interlock"), () => {});
 
 export async function loadDirectory() {
-  const [me, members, channels] = await Promise.all([get("me"), all("members"), all("channels")]);
+  const [me, members, channels] = await Promise.all([get("me"), all("members"), all("channels"), ownName]);
   learnNames(members);
   return Object.assign(directory, { me, members, channels });
 }
@@ -21,6 +23,12 @@ export function memberName(id) {
 
 export function channelName(id) {
   return `#${directory.channels.find((channel) => channel.id === id)?.name ?? "hidden"}`;
+}
+
+/** The name of the member or channel with this id, if there is one. */
+export function knownName(id) {
+  const channel = directory.channels.find((each) => each.id === id);
+  return channel ? `#${channel.name}` : names.get(id);
 }
 
 /** Only for choosing what to offer. The API decides what is allowed. */

@@ -1,14 +1,16 @@
 // Who did what, and whether the entities' log is whole.
 
-import { post } from "../lib/api.js";
-import { directory, memberName } from "../lib/directory.js";
+import { all, post } from "../lib/api.js";
+import { directory, knownName, memberName } from "../lib/directory.js";
 import { fill, h } from "../lib/dom.js";
-import { count, exact } from "../lib/format.js";
+import { count, exact, shortId } from "../lib/format.js";
 import { filter, pagedList } from "../parts/paging.js";
 import { button, empty, entityLink, heading, link, notice, table } from "../parts/widgets.js";
 
 export async function auditPage(page) {
   const { action, actor, subject } = page.query;
+  const workflows = new Map((await all("workflows")).map((each) => [each.id, each.name]));
+  const shown = (value) => described(value, workflows);
   const only = (name, value, text) => link(page.href({ [name]: value, after: null }), text);
   const columns = {
     When: (each) => h("time", { datetime: each.at }, exact(each.at)),
@@ -27,10 +29,10 @@ export async function auditPage(page) {
   return h("div.page", heading(page, "Audit log", { about: "Choose an action or a subject to see only its entries.", actions }), report, list);
 }
 
-function shown(value) {
+function described(value, workflows) {
+  if (Array.isArray(value)) return value.map((each) => described(each, workflows)).join(", ") || "none";
   if (typeof value !== "string" || !value) return JSON.stringify(value);
-  const channel = directory.channels.find((each) => each.id === value);
-  return channel ? `#${channel.name}` : memberName(value).replace(/^[0-9a-f-]{28}([0-9a-f]{8})$/, "$1");
+  return knownName(value) ?? workflows.get(value) ?? (/^[0-9a-f-]{36,64}$/.test(value) ? shortId(value) : value);
 }
 
 function verdict({ ok, entities, events, problems }) {

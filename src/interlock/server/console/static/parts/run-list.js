@@ -3,14 +3,14 @@
 import { path } from "../lib/api.js";
 import { memberName } from "../lib/directory.js";
 import { h } from "../lib/dom.js";
-import { between, duration, exact, sentence, when, words } from "../lib/format.js";
+import { between, duration, exact, sentence, statusName, when, words } from "../lib/format.js";
 import { filter, pagedList } from "./paging.js";
 import { badge, empty, link, runLink, table, toneOf } from "./widgets.js";
 
 const STATUSES = ["pending", "running", "waiting", "waiting_approval", "completed", "failed", "cancelled"];
 
 export function statusFilter(page) {
-  return filter(page, "status", "Status", [["", "Any status"], ...STATUSES.map((each) => [each, sentence(words(each))])]);
+  return filter(page, "status", "Status", [["", "Any status"], ...STATUSES.map((each) => [each, sentence(statusName(each))])]);
 }
 
 export function runList(page, workflow) {
@@ -24,13 +24,13 @@ export function runList(page, workflow) {
     Id: (run) => h("code.muted", run.id.slice(-8)),
   };
   const why = workflow && link(path`#/workflows/${workflow}/why`, "Why didn't it fire?");
-  const nothing = empty("pulse", status ? `No runs are ${words(status)}` : "No runs yet", !status && "A run appears here the moment that something sets a workflow off.", why);
+  const nothing = empty("pulse", status ? `No runs are ${statusName(status)}` : "No runs yet", !status && "A run appears here the moment that something sets a workflow off.", why);
   return pagedList(page, "runs", { workflow, status, steps: false }, (runs) => table("Runs", columns, runs), nothing);
 }
 
 export function runStrip(runs) {
   const tick = ({ id, status, created_at }) => {
-    const said = `${sentence(words(status))}, ${exact(created_at)}`;
+    const said = `${sentence(statusName(status))}, ${exact(created_at)}`;
     return h("a", { class: toneOf(status), href: path`#/runs/${id}`, title: said, "aria-label": said, tabindex: -1 });
   };
   return runs.length ? h("span.strip", runs.toReversed().map(tick)) : h("span.muted", "No runs yet");

@@ -2,8 +2,8 @@
 
 import { path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { channelName } from "../lib/directory.js";
-import { sentence, shortId, words } from "../lib/format.js";
+import { channelName, knownName } from "../lib/directory.js";
+import { sentence, shortId, statusName } from "../lib/format.js";
 import { changed } from "../lib/live.js";
 import { icon } from "./icons.js";
 
@@ -21,15 +21,16 @@ const LOOKS = {
   waiting: ["wait", "clock"],
   waiting_approval: ["wait", "shield"],
 };
+const QUOTED_ID = /("[0-9a-f-]{36,64}")/;
 const lookOf = (status) => LOOKS[status] ?? ["quiet", "skip"];
 export const toneOf = (status) => lookOf(status)[0];
 
-export function badge(status, text = status === "waiting_approval" ? "needs approval" : words(status)) {
+export function badge(status, text = statusName(status)) {
   return h("span.badge", { class: toneOf(status) }, icon(lookOf(status)[1]), sentence(text));
 }
 
 export function statusMark(status) {
-  return h("span.mark", { class: toneOf(status), role: "img", "aria-label": words(status) }, icon(lookOf(status)[1]));
+  return h("span.mark", { class: toneOf(status), role: "img", "aria-label": statusName(status) }, icon(lookOf(status)[1]));
 }
 
 export const tag = (text) => h("span.tag", text);
@@ -118,9 +119,13 @@ export function table(label, columns, rows) {
   return h("div.table", h("table", { "aria-label": label }, h("thead", h("tr", names.map(head))), h("tbody", rows.map(line))));
 }
 
-/** An object's fields, one a line, each as JSON. */
+/** An object's fields, one a line, each as JSON. A member's or channel's id shows as its name. */
 export function values(object, key) {
   const shown = (value) => JSON.stringify(value, null, JSON.stringify(value).length > 60 ? 2 : 0);
-  const line = ([name, value]) => h("div", h("span.key", `${name}: `), h("span", { class: typeof value === "string" && "text" }, shown(value)));
+  const named = (piece, at) => {
+    const [id, name] = [piece.slice(1, -1), at % 2 && knownName(piece.slice(1, -1))];
+    return name ? h("span.tag", { title: id }, name) : piece;
+  };
+  const line = ([name, value]) => h("div", h("span.key", `${name}: `), h("span", { class: typeof value === "string" && "text" }, shown(value).split(QUOTED_ID).map(named)));
   return h("div.code", { tabindex: 0, "data-key": key }, Object.entries(object).map(line));
 }
