@@ -4,8 +4,9 @@ import hmac
 
 import pytest
 
-from interlock.engine import channels, secrets
+from interlock.engine import channels, members, secrets, workflows
 from interlock.errors import Unauthenticated
+from tests.support.orders import order_machine
 
 POSTING = """
     name: Tell
@@ -72,6 +73,25 @@ async def test_only_one_who_could_take_a_workflow_over_can_sign_its_webhooks(wor
         await world.hook(saved, b"{}", headers)
     await world.act(world.admin, channels.put_member, world.general.id, mallory.id, "admin")
     assert (await world.hook(saved, b"{}", headers)).status == "completed"
+    await world.machine(order_machine("actors: [merchant]"))
+    await world.act(world.admin, members.set_roles, ana.id, ["merchant"])
+    with pytest.raises(Unauthenticated):
+        await world.hook(saved, b"{}", headers)
+
+
+@pytest.mark.parametrize("by_id", [False, True])
+async def test_a_renamed_workflow_does_not_take_anothers_calls(world, ana, mallory, by_id):
+    def flow(name, step):
+        return f"{{name: '{name}', trigger: {{on: manual}}, steps: [{{id: a, {step}}}]}}"
+
+    older = await world.save(flow("Harmless", "action: stop"), mallory)
+    callee = await world.save(flow("Check", "action: stop"), world.admin if by_id else ana)
+    name = callee.row.id if by_id else "Check"
+    caller = await world.save(flow("Caller", f"action: run_workflow, workflow: '{name}'"), ana)
+    renamed = await world.draft(flow(name, "action: stop"))
+    await world.act(mallory, workflows.update_workflow, older.row.id, renamed)
+    await world.start_run(caller, by=ana)
+    assert (len(await world.runs(callee)), await world.runs(older)) == (1, [])
 
 
 @pytest.mark.parametrize(("hosts", "calls"), [([], 0), (["a.example.com"], 0), (["127.0.0.1"], 1)])

@@ -76,6 +76,7 @@ def test_the_data_folder_and_all_in_it_are_private_whatever_the_umask(used):
     modes = {file.name: file.stat().st_mode & 0o777 for file in data.iterdir()}
     expected = {"secret.key", "server.json", "interlock.db", "interlock.db-wal", "interlock.db-shm"}
     assert expected <= set(modes)
+    assert (data / ".gitignore").read_text() == "*\n"
     assert (data.stat().st_mode & 0o777, set(modes.values())) == (0o700, {0o600})
 
 

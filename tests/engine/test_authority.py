@@ -108,7 +108,15 @@ async def test_a_keeper_who_is_no_admin_grants_only_the_machines_roles(world):
 
 
 @pytest.mark.parametrize(
-    ("name", "roles"), [("ANA", []), ("Ａｎａ", []), ("OnCall", []), ("admin", []), ("Bo", ["ana"])]
+    ("name", "roles"),
+    [
+        ("ANA", []),
+        ("Ａｎａ", []),
+        ("OnCall", []),
+        ("admin", []),
+        ("Channel-Admin", []),
+        ("Bo", ["ana"]),
+    ],
 )
 async def test_a_name_is_never_another_name_or_a_role(world, name, roles):
     await world.member("Ana", ["oncall"])

@@ -68,6 +68,11 @@ class Person(Struct, frozen=True):
     name_key: str
     roles: tuple[str, ...]
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Everything that a machine can name them by."""
+        return (*self.roles, self.name_key, self.id)
+
 
 class Audience(Struct, frozen=True, omit_defaults=True):
     """People picked by key, or by a role or name that an admin assigned."""

@@ -85,7 +85,7 @@ async def answer_from_chat(work: Work, actor: MemberRow, event: EventRow) -> Non
     if event.parent is None or event.kind == Kind.DIFF:
         return
     if event.kind == Kind.REACTION:
-        approved, note, via = rules.read_reaction(event.content), "", "reaction"
+        approved, note, via = rules.read_reaction(event.text), "", "reaction"
     else:
         approved, note = rules.read_reply(event.content) or (None, "")
         via = "reply"

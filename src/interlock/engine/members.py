@@ -116,7 +116,7 @@ async def remove_member(work: Work, actor: MemberRow, member_id: str) -> None:
 async def issue_token(work: Work, actor: MemberRow, member_id: str) -> str:
     member = await _token_holder(work, actor, member_id)
     if member.id != actor.id:
-        labels = [*member.roles, member.name_key, member.id]
+        labels = member.person.labels
         await protection.require_keeper_for(work, actor, labels, "issue a token for a holder of")
     audit.record(work.tx, actor.id, "token.issued", member.id)
     return grant_token(work, member.id, actor.id, new_token())
@@ -148,7 +148,8 @@ async def _token_holder(work: Work, actor: MemberRow, member_id: str) -> MemberR
 async def _check_name_is_free(work: Work, key: str, own_roles: Collection[str]) -> None:
     if await member_named(work.tx, key):
         raise Conflict(f'there is a member called "{key}" already', code="name_taken")
-    if key in BUILT_IN_ROLES or key in own_roles or await members_with_role(work.tx, key):
+    roles = (*BUILT_IN_ROLES, *authority.LABELS_OF_CHANNEL_ROLE["owner"], *own_roles)
+    if key in roles or await members_with_role(work.tx, key):
         raise Conflict(f'"{key}" is a role, so it cannot be a name too', code="name_is_role")
 
 

@@ -12,7 +12,7 @@ from interlock.errors import Forbidden, Invalid, NotFound, TooLarge
 from interlock.limits import NO_LIMIT
 from interlock.store import audit
 from interlock.store.channels import CHANNELS, channels_named
-from interlock.store.members import MemberRow, current_member
+from interlock.store.members import MEMBERS, MemberRow, current_member
 from interlock.store.secrets import SECRETS, SecretRow
 from interlock.store.table import Page
 
@@ -111,8 +111,8 @@ async def usable_secret(
         )
     if signs and not await _is_trusted(work, secret, owner, channel):
         raise Forbidden(
-            f"the secret {name} cannot check signatures: it was set by someone who is neither the"
-            " workflow's owner nor an admin of its channel; set your own, under another name",
+            f"the secret {name} cannot check signatures: its setter has less authority than this"
+            " workflow acts with; set your own, under another name",
             code="secret_not_trusted",
         )
     return secret
@@ -136,7 +136,7 @@ async def lend_to_workflow(work: Work, names: Iterable[str], owner: str, channel
         if loose and not await _is_trusted(work, secret, owner, channel):
             raise Forbidden(
                 f"the secret {loose[0].name} needs `hosts` to go in one call with {secret.name},"
-                " whose setter is neither the workflow's owner nor an admin of its channel",
+                " whose setter has less authority than this workflow acts with",
                 code="secret_not_trusted",
             )
     return _lend(work, found)
@@ -175,11 +175,21 @@ async def signing_keys(work: Work, names: Iterable[str], owner: str, channel: st
 
 
 async def _is_trusted(work: Work, secret: SecretRow, owner: str, channel: str) -> bool:
-    """Any member can take a name first. Only one who could take the workflow over gains nothing."""
+    """Whether the setter could take the workflow over, and do with it all that its owner can.
+
+    Any member can take a secret's name first, which must gain them nothing.
+    """
     if secret.setter == owner:
         return True
     setter = await current_member(work.tx, secret.setter)
-    return setter is not None and await access.can_manage(work, setter, channel)
+    if setter is None or not await access.can_manage(work, setter, channel):
+        return False
+    if setter.is_keeper:
+        return True
+    owners_alone = set((await MEMBERS.require(work.tx, owner)).person.labels)
+    owners_alone -= set(setter.person.labels)
+    machines = await work.node.catalog.sound_machines(work.tx)
+    return not any(machine.named_roles & owners_alone for machine in machines.values())
 
 
 def _lend(work: Work, secrets: list[SecretRow]) -> Lent:

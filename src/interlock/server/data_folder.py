@@ -18,7 +18,13 @@ class DataFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
+        is_new = not self.path.exists()
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if is_new:
+            # It is often made inside a checkout, where `git add -A` would take the key.
+            ignore = self.path / ".gitignore"
+            ignore.touch(mode=0o600)
+            ignore.write_text("*\n")
         self.key_file = self.path / "secret.key"
         self.database_url = f"sqlite:///{self.path / 'interlock.db'}"
         self._note = self.path / "server.json"
