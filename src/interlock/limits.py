@@ -15,6 +15,8 @@ class Limits:
     definition_steps: int = 500
     definition_nesting: int = 32
     definition_nodes: int = 100_000
+    # Characters in a state's or an event's name. PostgreSQL indexes them.
+    state_name_length: int = 200
     expression_length: int = 4096
     expression_nesting: int = 64
     body_bytes: int = MIB
