@@ -20,6 +20,8 @@ from tests.release.node import NO_ANSWER, running_node
 
 # The one that `World` opens a database with.
 SECRET_KEY = "test key"
+# Hashed as JSON, so its spelling and the order of its keys must not change.
+DATA = {"total": 9.5, "größe": [1e16, 1e-7, None], "a": "🚨\n"}
 ORDER = """\
 machine: order
 initial: initiated
@@ -168,7 +170,7 @@ async def add_definitions(node):
 async def add_runs(node, workflows, webhook_secret, tokens):
     async def start(name, order=None):
         if order:
-            await node.do("POST /entities/order", {"id": order})
+            await node.do("POST /entities/order", {"id": order, "data": DATA})
             await node.do(f"POST /entities/order/{order}/events", {"event": "pay"})
         body, once = {"inputs": {"order": order} if order else {}}, order or name
         path = f"POST /workflows/{workflows[name]}/runs"
@@ -214,11 +216,11 @@ async def store_server(url, folder, dialect):
 def store_library(url, folder, dialect):
     with Entities(Machine.parse(ORDER), url, secret_key=SECRET_KEY) as orders:
         for order in ("paid", "doubted"):
-            orders.create(order, actor="customer", data={"total": 9.5, "note": "größe"})
+            orders.create(order, actor="customer", data=DATA)
             orders.move(order, "pay", actor="customer")
         with suppress(KeyboardInterrupt), orders.transition("doubted", "deliver"):
             raise KeyboardInterrupt
-        held = {"machine": ORDER, "heads": orders.heads()}
+        held = {"machine": ORDER, "data": DATA, "heads": orders.heads()}
     write(folder / f"library.{dialect}", url, held)
 
 

@@ -64,7 +64,7 @@ def test_the_library_goes_on_from_its_stored_database(release, dialect, url):
     held = held_outside(release, f"library.{dialect}")
     load(url, STORED / release / f"library.{dialect}.sql")
     with Entities(Machine.parse(held["machine"]), url, secret_key=held["secret_key"]) as orders:
-        assert orders.history("paid")[0].data == {"total": 9.5, "note": "größe"}
+        assert orders.history("paid")[0].data == held["data"]
         with pytest.raises(Busy):
             orders.move("doubted", "deliver")
         orders.resolve("doubted", "happened")

@@ -24,7 +24,7 @@ from interlock.server.app import HttpServer
 from interlock.server.data_folder import DataFolder, sole_server
 from interlock.server.observing import observing
 from interlock.store.communities import KEY_FILE, SERVED, get_setting, put_setting
-from interlock.store.database import sqlite_path
+from interlock.store.urls import sqlite_path
 
 
 @dataclass

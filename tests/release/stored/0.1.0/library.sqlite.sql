@@ -36,9 +36,9 @@ CREATE TABLE audit (
     detail TEXT NOT NULL,
     PRIMARY KEY (community, seq)
 );
-INSERT INTO "audit" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea',5,1798188600711,'2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949','channel.created','3eb038fd-7c89-4ede-90a5-54895da9a5a5','{"name":"general","private":false}');
-INSERT INTO "audit" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea',13,1798188600714,NULL,'machine.saved','order','{"version":1,"forced":false}');
-INSERT INTO "audit" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea',29,1798188600734,'c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773','message.posted','72e76263397b88f85d71614dbab4d80b211d5f9559925d9aee0f9b5a0448810f','{"channel":"d495472f-c582-5527-93d2-1bf952f235e7"}');
+INSERT INTO "audit" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d',5,1798189379445,'98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673','channel.created','18a1589d-838d-4f2e-95bd-afeb57b2b036','{"name":"general","private":false}');
+INSERT INTO "audit" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d',13,1798189379458,NULL,'machine.saved','order','{"version":1,"forced":false}');
+INSERT INTO "audit" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d',29,1798189379521,'c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773','message.posted','18ec7f1e61147fed00abee8ef2461e102d15bd27021cd309eb0abb650ec78a32','{"channel":"fe713685-62c1-52dd-bc3f-f30fba18d4d2"}');
 CREATE TABLE channel (
     community TEXT NOT NULL,
     id TEXT NOT NULL,
@@ -53,8 +53,8 @@ CREATE TABLE channel (
     revision TEXT NOT NULL, about TEXT NOT NULL DEFAULT '', purpose TEXT NOT NULL DEFAULT '', described_at BIGINT NOT NULL DEFAULT 0, deleted BOOLEAN NOT NULL DEFAULT FALSE, named_by TEXT, named_seq BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (community, id)
 );
-INSERT INTO "channel" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','3eb038fd-7c89-4ede-90a5-54895da9a5a5',3,'general','general','stream',0,1798188600711,'',0,'','','',1798188601,0,'2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949',0);
-INSERT INTO "channel" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','d495472f-c582-5527-93d2-1bf952f235e7',20,'DM','','dm',1,1798188600734,'',0,'','','',1798188601,0,NULL,0);
+INSERT INTO "channel" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','18a1589d-838d-4f2e-95bd-afeb57b2b036',3,'general','general','stream',0,1798189379445,'',0,'','','',1798189380,0,'98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673',0);
+INSERT INTO "channel" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','fe713685-62c1-52dd-bc3f-f30fba18d4d2',20,'DM','','dm',1,1798189379521,'',0,'','','',1798189380,0,NULL,0);
 CREATE TABLE commit_mark (
     community TEXT NOT NULL,
     writer TEXT NOT NULL,
@@ -69,7 +69,7 @@ CREATE TABLE community (
     host TEXT UNIQUE,
     created_at BIGINT NOT NULL
 );
-INSERT INTO "community" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea',1,'main',NULL,1798188600711);
+INSERT INTO "community" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d',1,'main',NULL,1798189379445);
 CREATE TABLE console_session (
     community TEXT NOT NULL,
     digest TEXT NOT NULL,
@@ -81,7 +81,7 @@ CREATE TABLE console_session (
 );
 CREATE TABLE counter (community TEXT PRIMARY KEY, seq BIGINT NOT NULL);
 INSERT INTO "counter" VALUES('',0);
-INSERT INTO "counter" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea',29);
+INSERT INTO "counter" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d',29);
 CREATE TABLE decision (
     community TEXT NOT NULL,
     workflow TEXT NOT NULL,
@@ -105,8 +105,8 @@ CREATE TABLE entity (
     reservation BIGINT,
     PRIMARY KEY (community, machine, id)
 );
-INSERT INTO "entity" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order','paid',14,'paid',2,'fb5e38389c22b990ff82a3077067a96b641061dcb8c3d1d8d7989f738d4eff87',1798188600728,NULL,NULL);
-INSERT INTO "entity" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order','doubted',16,'paid',4,'3c195aa975520b5b9dfa774f7d9f04e9199b26fc84c8c15609741a72df0f152d',1798188600734,'in_doubt',3);
+INSERT INTO "entity" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order','paid',14,'paid',2,'d7d57317c5222c190d9e1954d7f6a3d4cf32aef4703831632fdf4f951afbbf22',1798189379487,NULL,NULL);
+INSERT INTO "entity" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order','doubted',16,'paid',4,'da8b080e4d7b8198b4d9e83c518c213330122219ec758f249ba05b3b04d50c84',1798189379521,'in_doubt',3);
 CREATE TABLE entity_event (
     community TEXT NOT NULL,
     machine TEXT NOT NULL,
@@ -125,12 +125,12 @@ CREATE TABLE entity_event (
     hash TEXT NOT NULL,
     PRIMARY KEY (community, machine, entity, seq)
 );
-INSERT INTO "entity_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order','paid',1,'created','created',NULL,'initiated','customer',NULL,'{"total":9.5,"note":"größe"}',1,1798188600718,14,'64a2963a22551c66983becdff3bc87cabd373ff4e41ac7be6764561e7f3f50dc');
-INSERT INTO "entity_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order','paid',2,'committed','pay','initiated','paid','customer',NULL,'{}',1,1798188600728,15,'fb5e38389c22b990ff82a3077067a96b641061dcb8c3d1d8d7989f738d4eff87');
-INSERT INTO "entity_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order','doubted',1,'created','created',NULL,'initiated','customer',NULL,'{"total":9.5,"note":"größe"}',1,1798188600730,16,'9523bb546bec2668e595d79e1ec4d927ff72ac23d3af5a85722a2e77b1ab893b');
-INSERT INTO "entity_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order','doubted',2,'committed','pay','initiated','paid','customer',NULL,'{}',1,1798188600731,17,'28355558ec72669ecb880210f3c57d9123edff656864414c189c4b2ce9da5e76');
-INSERT INTO "entity_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order','doubted',3,'reserved','deliver','paid','delivered',NULL,NULL,'{}',1,1798188600733,18,'568af073cdb192d35bfbf24a1d2ec1d821349206e5e88e9dd90585bcafeb3ab9');
-INSERT INTO "entity_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order','doubted',4,'in_doubt','deliver','paid','delivered',NULL,NULL,'{"code":"in_doubt","reason":"the program''s block was cut short by KeyboardInterrupt"}',1,1798188600734,19,'3c195aa975520b5b9dfa774f7d9f04e9199b26fc84c8c15609741a72df0f152d');
+INSERT INTO "entity_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order','paid',1,'created','created',NULL,'initiated','customer',NULL,'{"total":9.5,"größe":[1e16,1e-7,null],"a":"🚨\n"}',1,1798189379466,14,'fe8af5a5cf0b7859ee7fa7efaefa477f1f6fb7d629222bf2610b086fe6e0e571');
+INSERT INTO "entity_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order','paid',2,'committed','pay','initiated','paid','customer',NULL,'{}',1,1798189379487,15,'d7d57317c5222c190d9e1954d7f6a3d4cf32aef4703831632fdf4f951afbbf22');
+INSERT INTO "entity_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order','doubted',1,'created','created',NULL,'initiated','customer',NULL,'{"total":9.5,"größe":[1e16,1e-7,null],"a":"🚨\n"}',1,1798189379496,16,'d0cb11a2be629359b36522055db1014b9100c049a46186a7d323fdb4b85d5abb');
+INSERT INTO "entity_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order','doubted',2,'committed','pay','initiated','paid','customer',NULL,'{}',1,1798189379500,17,'23b1d8f9fdf0752f2b37a771f98b78040768f9f38a21a3e159037e52283121c1');
+INSERT INTO "entity_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order','doubted',3,'reserved','deliver','paid','delivered',NULL,NULL,'{}',1,1798189379506,18,'6dbf72305306c733379cdb68ba1b8390be3ef898a3c179d13a2337a6cd7d7def');
+INSERT INTO "entity_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order','doubted',4,'in_doubt','deliver','paid','delivered',NULL,NULL,'{"code":"in_doubt","reason":"the program''s block was cut short by KeyboardInterrupt"}',1,1798189379521,19,'da8b080e4d7b8198b4d9e83c518c213330122219ec758f249ba05b3b04d50c84');
 CREATE TABLE event (
     community TEXT NOT NULL,
     id TEXT NOT NULL,
@@ -151,8 +151,8 @@ CREATE TABLE event (
     recipient TEXT, edited TEXT, deleted BOOLEAN NOT NULL DEFAULT FALSE,
     PRIMARY KEY (community, id)
 );
-INSERT INTO "event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','6acce5a4487e3cb76c946eefb0ad587296c47acba108de88b6109597125b02f5','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188600,40099,'[["h","3eb038fd-7c89-4ede-90a5-54895da9a5a5"],["actor","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949"],["nonce","0101f3c8b794d200"]]','{"type":"channel_created","actor":"2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949"}','377d09d5d01e351f259e17d02e7e7c5ab006067ab48ed6e0d04dc6f120480aebeab117c57bad14c3293d112be49745f7a4f81215cfcdcb9a91fa86e224cc98e3',11,'3eb038fd-7c89-4ede-90a5-54895da9a5a5','2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949',NULL,NULL,NULL,NULL,0,NULL,NULL,0);
-INSERT INTO "event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','72e76263397b88f85d71614dbab4d80b211d5f9559925d9aee0f9b5a0448810f','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188600,9,'[["h","d495472f-c582-5527-93d2-1bf952f235e7"],["actor","c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773"],["p","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949"],["nonce","a80609ec5e104687"]]','The order "doubted" is in_doubt: "deliver" may or may not have happened (the program''s block was cut short by KeyboardInterrupt). It is held until a keeper finds out and runs `interlock entities resolve`. The call''s Idempotency-Key was 1c5077f8-a47f-5f2e-b0d6-5fb50fac9f56.','3a4b00fcdfb5b31700ddb30a695b29371b6af8a09ac90e646abb1ab8db328fc8ce07f630be3da7370278eae6e9dbd5fc57c8230bfeacf2c6242b35ef9ba3cd92',28,'d495472f-c582-5527-93d2-1bf952f235e7','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',NULL,NULL,NULL,NULL,0,'2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949',NULL,0);
+INSERT INTO "event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','ae63756b1a9abb5d975461340ff4c99e11b30729d323a68f1e1b7e6d33d24988','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189379,40099,'[["h","18a1589d-838d-4f2e-95bd-afeb57b2b036"],["actor","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673"],["nonce","c4a7ffc97bdbcb3f"]]','{"type":"channel_created","actor":"98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673"}','e7fa8509822faaa576aec77890e6040cdb722cbfad18f3587e9b972e9612bcae2710f4047e3622fbd87577b66830e12e7164a00daf42525eaf328d13a562eb7c',11,'18a1589d-838d-4f2e-95bd-afeb57b2b036','98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673',NULL,NULL,NULL,NULL,0,NULL,NULL,0);
+INSERT INTO "event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','18ec7f1e61147fed00abee8ef2461e102d15bd27021cd309eb0abb650ec78a32','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189379,9,'[["h","fe713685-62c1-52dd-bc3f-f30fba18d4d2"],["actor","c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773"],["p","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673"],["nonce","ea411286937eeb5c"]]','The order "doubted" is in_doubt: "deliver" may or may not have happened (the program''s block was cut short by KeyboardInterrupt). It is held until a keeper finds out and runs `interlock entities resolve`. The call''s Idempotency-Key was a5f69906-8415-5c83-9186-b1fefea1881f.','e741324fb2259d87a4e69fdb1d8cc012c600a9697ab3625f067e164e2c5ed3549647c6fdeb3dde5b5d3810a26697e12a2e52306fac55b887585ccb8c1fa1e360',28,'fe713685-62c1-52dd-bc3f-f30fba18d4d2','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',NULL,NULL,NULL,NULL,0,'98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673',NULL,0);
 CREATE TABLE host_channel (
     community TEXT NOT NULL,
     id TEXT NOT NULL,
@@ -195,7 +195,7 @@ CREATE TABLE machine (
     updated_at BIGINT NOT NULL,
     PRIMARY KEY (community, name)
 );
-INSERT INTO "machine" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order',12,1,'5fe4d385b685157435f8891d1b3e638f529612c2e5a5304e9f194fa5f5fc82c6',1798188600714);
+INSERT INTO "machine" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order',12,1,'5fe4d385b685157435f8891d1b3e638f529612c2e5a5304e9f194fa5f5fc82c6',1798189379458);
 CREATE TABLE machine_version (
     community TEXT NOT NULL,
     machine TEXT NOT NULL,
@@ -206,7 +206,7 @@ CREATE TABLE machine_version (
     created_at BIGINT NOT NULL,
     PRIMARY KEY (community, machine, seq)
 );
-INSERT INTO "machine_version" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','order',1,'machine: order
+INSERT INTO "machine_version" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','order',1,'machine: order
 initial: initiated
 final: [delivered, refunded]
 transitions:
@@ -219,7 +219,7 @@ transitions:
       url: https://shop.example/deliver
       headers: {X-Key: ''{{secrets.SHOP}}''}
       retry: {attempts: 2, backoff: 50m}
-',NULL,0,1798188600714);
+',NULL,0,1798189379458);
 CREATE TABLE member (
     community TEXT NOT NULL,
     id TEXT NOT NULL,
@@ -232,7 +232,7 @@ CREATE TABLE member (
     removed BOOLEAN NOT NULL,
     PRIMARY KEY (community, id)
 );
-INSERT INTO "member" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949',2,'Administrator','administrator','["admin","keeper"]',1798188600711,1,0);
+INSERT INTO "member" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673',2,'Administrator','administrator','["admin","keeper"]',1798189379445,1,0);
 CREATE TABLE membership (
     community TEXT NOT NULL,
     channel TEXT NOT NULL,
@@ -241,8 +241,8 @@ CREATE TABLE membership (
     role TEXT NOT NULL,
     PRIMARY KEY (community, channel, member)
 );
-INSERT INTO "membership" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','3eb038fd-7c89-4ede-90a5-54895da9a5a5','2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949',4,'owner');
-INSERT INTO "membership" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','d495472f-c582-5527-93d2-1bf952f235e7','2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949',23,'member');
+INSERT INTO "membership" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','18a1589d-838d-4f2e-95bd-afeb57b2b036','98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673',4,'owner');
+INSERT INTO "membership" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','fe713685-62c1-52dd-bc3f-f30fba18d4d2','98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673',23,'member');
 CREATE TABLE outbox (
     community TEXT NOT NULL,
     seq BIGINT NOT NULL,
@@ -284,15 +284,15 @@ CREATE TABLE relay_event (
     recipient TEXT,
     PRIMARY KEY (community, slot)
 );
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','33c998d5a4ac44bc7a8cc67d7399a5ace823aba94d73d4e10273a05a27fb59ab','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188600,39000,'[["d","3eb038fd-7c89-4ede-90a5-54895da9a5a5"],["name","general"],["public"],["closed"],["t","stream"]]','','da9fcefafa49421b1f4b0ca47cc4b2f8d380372c94555beb4cc62f00c715f480e04b3b961cddafb31d7b5aba71581da881738a80e6caeec7b7b4a08d0a97d4c8',6,'39000:3eb038fd-7c89-4ede-90a5-54895da9a5a5','3eb038fd-7c89-4ede-90a5-54895da9a5a5',NULL);
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','e8e562de3e0e05caee4327db69b1cb766f58a84a27c0fe5f38923099a3328471','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188601,39001,'[["d","3eb038fd-7c89-4ede-90a5-54895da9a5a5"],["p","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949","owner"]]','','ae39910176fb67530551492586dd2ac814ceefdf4e54eba078846d030af1650aec4219a5121cc18f85fb9f7005d377dfff02ed51f8832ecc88dd6d20f26db2eb',7,'39001:3eb038fd-7c89-4ede-90a5-54895da9a5a5','3eb038fd-7c89-4ede-90a5-54895da9a5a5',NULL);
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','0e87832dca8d1357e2547c5bd4a7d8fdd4734b0b8ecf5e9f7b5a54d6aa960334','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188601,39002,'[["d","3eb038fd-7c89-4ede-90a5-54895da9a5a5"],["p","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949","","owner"]]','','0b7422d277ad25533a65c1cdc159e06a65dc8d4140a1119f46aa783080c6aff12c53ad40d38c9809795527a018a6a9d98b4424ed8dd3354a3ca30258ad6dd3e2',8,'39002:3eb038fd-7c89-4ede-90a5-54895da9a5a5','3eb038fd-7c89-4ede-90a5-54895da9a5a5',NULL);
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','000ae5b153f546cb48ada6ae7ef79729036241cf42ce20b1adaa5901ed37de40','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188600,44100,'[["p","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949"],["h","3eb038fd-7c89-4ede-90a5-54895da9a5a5"],["nonce","9"]]','{"type":"member_added","channel_id":"3eb038fd-7c89-4ede-90a5-54895da9a5a5","actor":"2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949"}','d5b4bbbe746d92d465085eba528f39b18f7ee62ae41bc3dd57e3f487a9a649c6b15aa7ce6ae92fda99a7ddda36b9468cfe730610bbb2e0a8e278c307aa4dc9da',10,'000ae5b153f546cb48ada6ae7ef79729036241cf42ce20b1adaa5901ed37de40','3eb038fd-7c89-4ede-90a5-54895da9a5a5','2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949');
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','db9116a180f7daa6359fdb8c7f5b773e6b88eacabc5982dc705158f4650b602f','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188600,39000,'[["d","d495472f-c582-5527-93d2-1bf952f235e7"],["name","DM"],["private"],["closed"],["t","dm"],["hidden"],["p","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949"],["p","c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773"]]','','a375b6d7ea9a44346284f5b476875466ffd5723e1e5f13e67651766e29e26b32d19ce3fd55cb642723f9eae9c35a8ce8edffd13b7248d64f459ba3ee4fe9dcc5',21,'39000:d495472f-c582-5527-93d2-1bf952f235e7','d495472f-c582-5527-93d2-1bf952f235e7',NULL);
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','e98383c5beed43f58e4db4f20c32004476e749de25c92a7395fafa041b2d200e','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188600,41001,'[["d","d495472f-c582-5527-93d2-1bf952f235e7"],["p","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949"],["p","c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773"]]','','4e6f00023b9fce2c3a2581e2cd09386e6600b5453e2110d5eb79a37a13161efccb86dee33f113393fff82dc6db0c106ac8ac35de4fc2cf0ba66019ca122e9911',22,'41001:d495472f-c582-5527-93d2-1bf952f235e7','d495472f-c582-5527-93d2-1bf952f235e7',NULL);
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','d74f5aba8ad9819e66987c558428a898ae24ddc4ee94a2ea4fdd15f321432bd5','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188600,44100,'[["p","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949"],["h","d495472f-c582-5527-93d2-1bf952f235e7"],["nonce","24"]]','{"type":"member_added","channel_id":"d495472f-c582-5527-93d2-1bf952f235e7","actor":"c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773"}','8fd4fc4e45c1c158e4fb14d8b76f9b2dc4c292d8937c1d71dc615ffb26956ffa7dae2448c2745dd465c28e702cc4add751832ae763d67ef8ecf2549cd6735386',25,'d74f5aba8ad9819e66987c558428a898ae24ddc4ee94a2ea4fdd15f321432bd5','d495472f-c582-5527-93d2-1bf952f235e7','2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949');
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','d18bc0f5fdc444e47645f54b414b7f0e54debfab4b412a3c0365cf28ed860f2e','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188601,39001,'[["d","d495472f-c582-5527-93d2-1bf952f235e7"]]','','43e72f3936b2f40a0f266b062f948320832a244f74a37a9a21090230e2bf73bc2d3760eeb7b49d1dbd70edb770ecc986bdf90eb3045cd6ff41f0eb47f5da4b9e',26,'39001:d495472f-c582-5527-93d2-1bf952f235e7','d495472f-c582-5527-93d2-1bf952f235e7',NULL);
-INSERT INTO "relay_event" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','b6d225cf6b639b97d3ff98ff1a32e4267af9af27e1bc3b59332631e8091ca686','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798188601,39002,'[["d","d495472f-c582-5527-93d2-1bf952f235e7"],["p","2e95559a876ca0a22582c2d3795e31b97ebecce9e579539ab4aef7115b7fd949","","member"]]','','e25331f45f424647b07d14c88937c12ffda3e14618cd3560bbf03289193e00efd61ebaa1d2ab3c47e067516733337fa2048cb317d791238eb59b053d076c7efe',27,'39002:d495472f-c582-5527-93d2-1bf952f235e7','d495472f-c582-5527-93d2-1bf952f235e7',NULL);
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','6e099d062ba399ca2dfdd524b789fcc89c7e8275ea7ff81b5173335ab720cd05','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189379,39000,'[["d","18a1589d-838d-4f2e-95bd-afeb57b2b036"],["name","general"],["public"],["closed"],["t","stream"]]','','1b4de1e5cf81d8c3aacba84341910af1610f30eb6bfc1d2ff3ad993da98ff0d83d938a39914ad13207b78d4118aa42710d8143b492ef6e69a1476c3982eff304',6,'39000:18a1589d-838d-4f2e-95bd-afeb57b2b036','18a1589d-838d-4f2e-95bd-afeb57b2b036',NULL);
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','27b70060bdb7e0c4682ccc091e9fdf2c94d7771fbe6353448d173ab8e71ad5ba','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189380,39001,'[["d","18a1589d-838d-4f2e-95bd-afeb57b2b036"],["p","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673","owner"]]','','47735fbc4c68eb57310e3d47e7e5e7920356ac536af1a6915235fd3f9e0468b956970f5a5f6f1ee43338a98c154daca1616726b142fbf33f6e8bcba68fefa260',7,'39001:18a1589d-838d-4f2e-95bd-afeb57b2b036','18a1589d-838d-4f2e-95bd-afeb57b2b036',NULL);
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','27eedf9b6ca264a826b3b1b55173abaad1938fa1a601b3c7830156aa4a32b250','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189380,39002,'[["d","18a1589d-838d-4f2e-95bd-afeb57b2b036"],["p","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673","","owner"]]','','b327b5e345baad3ada2d2aabcb9890dfaf166be3032e1478af5fa75eb25a8408f05c9479db1e2b2db31e68127c324eb9beef4558fa4c4881b2255bd20f30d499',8,'39002:18a1589d-838d-4f2e-95bd-afeb57b2b036','18a1589d-838d-4f2e-95bd-afeb57b2b036',NULL);
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','3bd32409d9ae3fc4748d5e7f1a5206999e021b92ef1505906afd0d3116c818ca','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189379,44100,'[["p","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673"],["h","18a1589d-838d-4f2e-95bd-afeb57b2b036"],["nonce","9"]]','{"type":"member_added","channel_id":"18a1589d-838d-4f2e-95bd-afeb57b2b036","actor":"98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673"}','0dfb650fbe5d471827232446e6851b3244b2e4648c1ee7e9dad610211f3d897e0469fb308483105ea79e22046ba63c587245b83cb84ea923c47a8ade4939777c',10,'3bd32409d9ae3fc4748d5e7f1a5206999e021b92ef1505906afd0d3116c818ca','18a1589d-838d-4f2e-95bd-afeb57b2b036','98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673');
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','85006e84d52745b26229177778b9f27b911498ac9fc198048c032bdeb554e729','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189379,39000,'[["d","fe713685-62c1-52dd-bc3f-f30fba18d4d2"],["name","DM"],["private"],["closed"],["t","dm"],["hidden"],["p","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673"],["p","c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773"]]','','b52ab4b27fa672a58052ba1313d73814334d77b6b706edb2d0ba1f7d744e08332f6dcb3943face09cb62582bc5d626baf6b3f52dd9da049a0cdf236ee966be53',21,'39000:fe713685-62c1-52dd-bc3f-f30fba18d4d2','fe713685-62c1-52dd-bc3f-f30fba18d4d2',NULL);
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','0e9bf3968d94bc2ea041dfcbce7e2d7649ae6ed42a79fcf7bdc540c54d78a239','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189379,41001,'[["d","fe713685-62c1-52dd-bc3f-f30fba18d4d2"],["p","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673"],["p","c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773"]]','','c1bdf8bc4d4c6e8521957616b341538cf9e362dd5696cc16c0270b39c9228306e144d5b12f4c3f0ed51155f5ad22260327f9f0cc4e719f47d69f5908a7a59aa3',22,'41001:fe713685-62c1-52dd-bc3f-f30fba18d4d2','fe713685-62c1-52dd-bc3f-f30fba18d4d2',NULL);
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','4f396554beeff18cb6696e26747108d969a0271bd6f14aec14ca8335a3b49f1f','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189379,44100,'[["p","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673"],["h","fe713685-62c1-52dd-bc3f-f30fba18d4d2"],["nonce","24"]]','{"type":"member_added","channel_id":"fe713685-62c1-52dd-bc3f-f30fba18d4d2","actor":"c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773"}','2a08dadd600c7daab597b5596125485c66a6cd8a8ca4daa0c26ac93b0da7cdb7d037fd138003b6dc687a2f04ffb9ca5d7ea6b7cdf849bb27c1fa90d9820caa49',25,'4f396554beeff18cb6696e26747108d969a0271bd6f14aec14ca8335a3b49f1f','fe713685-62c1-52dd-bc3f-f30fba18d4d2','98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673');
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','28b98a9f1c08eca4d5280ed16e2f91a77d84dba7da4659c845a2d38ca3776e90','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189380,39001,'[["d","fe713685-62c1-52dd-bc3f-f30fba18d4d2"]]','','bacc2259ed49d3e78854681c9e276feb7ffca068ea0b8eaa7d3e1a4979dc3cf56a33f2e10613d80a0284b982342d5888d981560fc2862dc67a6acc470f084df3',26,'39001:fe713685-62c1-52dd-bc3f-f30fba18d4d2','fe713685-62c1-52dd-bc3f-f30fba18d4d2',NULL);
+INSERT INTO "relay_event" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','7a3f2dc7882c1bbc212f96926bf066787e85930b0afbe4f3512a867df1d288fe','c4e65eb95be4624508bf7c82485a1199744f35932e0276a0132f33a4a2909773',1798189380,39002,'[["d","fe713685-62c1-52dd-bc3f-f30fba18d4d2"],["p","98fca2a09eb27f2796c5bfd7cfa0f3bdfa0deb89dc8f75d9226619ded0d66673","","member"]]','','0bf71610b2b31e8f8e42594369f6cd487379ae54faec9beefa9ffdc97f29f2ae5611eb153af7e979f66987e8dc57ae536aeee95d35b5b6282c217eb5f5df4064',27,'39002:fe713685-62c1-52dd-bc3f-f30fba18d4d2','fe713685-62c1-52dd-bc3f-f30fba18d4d2',NULL);
 CREATE TABLE run (
     community TEXT NOT NULL,
     id TEXT NOT NULL,
@@ -387,7 +387,7 @@ CREATE TABLE task (
     strikes BIGINT NOT NULL,
     PRIMARY KEY (community, id)
 );
-INSERT INTO "task" VALUES('06dc1e17-0bd2-4825-abdc-163049e03aea','hold:order/doubted/3','hold',4611686018427387904,NULL,0,'{"machine":"order","entity":"doubted","reservation":3,"waiter":null,"approval":null,"attempts":0,"ambiguous":false,"chain":[],"requester":null}','null',NULL,0,0);
+INSERT INTO "task" VALUES('1edd875c-0286-4a20-a33b-5b82b287470d','hold:order/doubted/3','hold',4611686018427387904,NULL,0,'{"machine":"order","entity":"doubted","reservation":3,"waiter":null,"approval":null,"attempts":0,"ambiguous":false,"chain":[],"requester":null}','null',NULL,0,0);
 CREATE TABLE throttle_hit (
     community TEXT NOT NULL,
     workflow TEXT NOT NULL,
