@@ -129,7 +129,9 @@ async def _accept_message(work: Work, author: MemberRow, event: Event) -> EventR
 
 async def _accept_reaction(work: Work, author: MemberRow, event: Event) -> EventRow | None:
     target = await access.readable_message(work, author, tags.target_of(event))
-    reaction, is_new = await posting.react(work, Voice(author.id), target, event.content, event)
+    # NIP-25: an empty reaction is a like.
+    emoji = event.content or "+"
+    reaction, is_new = await posting.react(work, Voice(author.id), target, emoji, event)
     return reaction if is_new else None
 
 

@@ -139,7 +139,7 @@ async def react(
     for earlier in await reactions_to(work.tx, [target.id]):
         # A workflow's reaction must not use up its owner's own.
         same_voice = (earlier.author, earlier.workflow) == (voice.author, voice.workflow)
-        if same_voice and same_emoji(earlier.content, emoji):
+        if same_voice and same_emoji(earlier.text, emoji):
             return earlier, False
     if signed is None:
         tags = [["e", target.id]]

@@ -34,7 +34,7 @@ async def membership(work: Work, row: MembershipRow) -> Json:
 async def messages(work: Work, rows: Sequence[EventRow]) -> list[Json]:
     reactions: defaultdict[str | None, list[Json]] = defaultdict(list)
     for each in await reactions_to(work.tx, [row.id for row in rows]):
-        reactions[each.parent].append({"emoji": each.content, "author": each.author})
+        reactions[each.parent].append({"emoji": each.text, "author": each.author})
     return [await message(work, row, reactions[row.id]) for row in rows]
 
 
@@ -52,7 +52,7 @@ async def message(work: Work, row: EventRow, reactions: Sequence[Json] = ()) -> 
 
 
 async def reaction(work: Work, row: EventRow) -> Json:
-    return await _event(work, row) | {"message_id": row.parent, "emoji": row.content}
+    return await _event(work, row) | {"message_id": row.parent, "emoji": row.text}
 
 
 async def notice(work: Work, row: EventRow) -> Json:
