@@ -133,6 +133,16 @@ async def test_a_hook_that_is_off_looks_absent_and_the_reason_is_kept(site):
     assert len(await site.admin.items(f"/workflows/{saved['id']}/decisions")) == 1
 
 
+async def test_a_hook_that_no_longer_loads_shows_a_stranger_none_of_its_text(site):
+    saved = await site.admin.save(HOOK % "")
+    spoil = "UPDATE workflow_version SET source = 'classified: 1', digest = 'new'"
+    await site.world.write(lambda work: work.tx.fetch(spoil))
+    await site.world.write(lambda work: work.tx.fetch("UPDATE workflow SET digest = 'new'"))
+    reply = await site.stranger.send("POST", saved["webhook_url"])
+    assert reply.refusal == (409, "invalid_definition")
+    assert "diagnostics" not in reply.json
+
+
 async def test_a_hook_finds_its_community_by_prefix_then_host_then_the_first(site):
     founded = await site.admin.do("POST /communities", {"name": "other", "host": "other.example"})
     other = site.client(founded["token"])

@@ -9,12 +9,11 @@ from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
 from interlock.engine import decisions, secrets
-from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.requests import kept_headers, read_payload
 from interlock.engine.work import Work, digest_of
-from interlock.errors import Forbidden, Invalid, NotFound, Unauthenticated
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound, Unauthenticated
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
@@ -34,21 +33,29 @@ async def receive(
         raise NotFound("there is no such webhook", code="unknown_workflow")
     if row.trigger_on != "webhook":
         raise Invalid("that workflow is not triggered by a webhook", code="not_a_webhook")
-    definition = await work.node.catalog.definition(work.tx, row)
+    candidate = await work.node.catalog.candidate(work.tx, row)
+    definition = candidate.definition
+    if not isinstance(definition, Workflow):
+        # Without it nobody can be told from a stranger, who must not read its diagnostics.
+        raise Conflict(
+            "this server cannot load the workflow; its owner can see why", code=definition.code
+        )
     await _authenticate(work, row, definition, headers, body, secret)
     payload, kept = read_payload(headers, body, work.limits), kept_headers(headers)
     if _is_slack_handshake(definition, payload):
         declined = Declined(SLACK_HANDSHAKE, "Slack checked this URL, which is not an event")
         return await decisions.record(work, row.id, f"webhook:{work.new_id()}", declined)
-    text = payload.get("text") if isinstance(payload, dict) else None
-    trigger = {
-        "text": "" if text is None else text if isinstance(text, str) else compact_json(text)
-    }
+    trigger = trigger_fields(payload)
     scope = Scope({"trigger": trigger, "payload": payload, "headers": kept})
     key = _dedupe_key(definition, scope, headers, payload)
     cause = f"webhook:{digest_of(key)[:32] if key else work.new_id()}"
     occurrence = Occurrence("webhook", cause, trigger, payload, kept, may_repeat=bool(key))
-    return await consider(work, Candidate(row, definition), occurrence)
+    return await consider(work, candidate, occurrence)
+
+
+def trigger_fields(payload: Any) -> dict[str, str]:
+    text = payload.get("text") if isinstance(payload, dict) else None
+    return {"text": "" if text is None else text if isinstance(text, str) else compact_json(text)}
 
 
 async def _authenticate(
