@@ -134,6 +134,7 @@ async def workflows_and_runs(ask, channel):
     secret = {"X-Webhook-Secret": rotated["webhook_secret"]}
     for skip in (True, False):
         await ask("POST /hooks/{workflow}", flow, body={"skip": skip}, headers=secret)
+    await ask("POST /workflows/{id}/runs", flow, body={"inputs": {"size": "x"}}, refused=True)
     runs = [(await ask("POST /workflows/{id}/runs", flow))["id"] for _ in range(2)]
     url = [each["text"] for each in (await ask("GET /dms"))["items"] if runs[0] in each["text"]]
     await ask("POST /hooks/runs/{run}/{token}", *url[0].split("/")[-2:])

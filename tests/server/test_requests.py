@@ -85,8 +85,9 @@ async def test_a_filtered_list_misses_nothing_between_short_pages(site, monkeypa
     assert names == ["S5", "S6", "S7", "S11"]
 
 
-async def test_a_mistyped_parameter_stops_a_write(site):
-    reply = await site.admin.ask("PUT /machines/order?dryrun=true", site.order())
+@pytest.mark.parametrize("query", ["dryrun=true", "force=", "dry_run=yes"])
+async def test_a_mistyped_parameter_stops_a_write(site, query):
+    reply = await site.admin.ask(f"PUT /machines/order?{query}", site.order())
     assert (reply.refusal, await site.admin.items("/machines")) == ((422, "invalid_query"), [])
 
 

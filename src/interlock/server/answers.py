@@ -12,6 +12,8 @@ from interlock.definition.jsontext import repair_text
 PROBLEM_TYPE = "application/problem+json"
 RETRY_AFTER_SECONDS = 1
 
+# For a diagnostic about the request itself, which is in no file.
+_NO_PLACE = {"file": None, "line": None, "column": None}
 _STATUSES: dict[type, int] = {
     errors.Unauthenticated: 401,
     errors.Forbidden: 403,
@@ -69,11 +71,6 @@ def problem(status: int, code: str, detail: str, details: dict[str, Any] | None 
     title = HTTPStatus(status).phrase
     body = {"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail}
     if status == 422:
-        body["diagnostics"] = details.get("diagnostics") or [_unplaced(code, detail)]
+        own = {"level": "error", "code": code.replace("_", "-"), "message": detail}
+        body["diagnostics"] = [_NO_PLACE | each for each in details.get("diagnostics") or [own]]
     return Answer(status, body | {name: details[name] for name in details if name not in body})
-
-
-def _unplaced(code: str, message: str) -> dict[str, Any]:
-    """A diagnostic about the request itself, which is in no file."""
-    place = {"file": None, "line": None, "column": None}
-    return {**place, "level": "error", "code": code.replace("_", "-"), "message": message}

@@ -111,5 +111,6 @@ def _parameters(route: Route) -> list[dict[str, Any]]:
             "required": place == "path",
             "schema": _QUERY.get(name, _TEXT) if place == "query" else _TEXT,
         }
+        | ({"allowEmptyValue": True} if place == "query" else {})
         for name, place in places
     ]

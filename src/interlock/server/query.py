@@ -25,6 +25,7 @@ class Query:
 
     def __init__(self, request: web.Request) -> None:
         self._values = request.query
+        self._as_sent = request.rel_url.raw_query_string.split("&")
 
     def allow_only(self, names: Collection[str]) -> None:
         for name in self._values:
@@ -54,6 +55,9 @@ class Query:
         """A bare `?dry_run` is true."""
         if name not in self._values:
             return default
+        # What an unset shell variable leaves. Either guess could do harm.
+        if f"{name}=" in self._as_sent:
+            raise _wrong(name, "is true or false")
         return self.choice(name, ("true", "false", "1", "0")) not in ("false", "0")
 
     def number(self, name: str, least: int = 0, most: int = LARGEST_NUMBER) -> int | None:

@@ -50,6 +50,7 @@ class Diagnostic(Struct):
     hint: str | UnsetType | None = UNSET
     notes: list[str] | UnsetType = UNSET
     path: FailingPath | UnsetType = UNSET
+    input: str | UnsetType = UNSET
 
 
 class Problem(Struct):
