@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from interlock.errors import InterlockError, Invalid
+from interlock.store.files import sync_folder
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -108,12 +109,7 @@ def _create_key(path: Path) -> None:
         # Unlike a rename, a link never replaces the key of a process that got there first.
         with suppress(FileExistsError):
             os.link(draft.name, path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    sync_folder(path.parent)
 
 
 def _bytes(text: str) -> bytes:
