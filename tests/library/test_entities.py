@@ -9,7 +9,7 @@ import pytest
 
 from interlock import AsyncEntities, Busy, Conflict, Entities, IllegalTransition, Invalid, Machine
 from interlock.engine.entities import reservations
-from interlock.library import holds
+from interlock.library import background, holds
 from tests.library.orders import ORDER, SOURCE, end_leases, execute, refusal
 
 CYCLE = {}
@@ -263,9 +263,15 @@ async def test_cancellation_is_doubt_inside_the_block_and_a_release_before_it():
             inside.set()
             await asyncio.Future()
 
+    async def hold_up_the_library():
+        cancelled.wait()
+
+    cancelled = threading.Event()
+    background.submit(hold_up_the_library())
     entering = asyncio.create_task(pay())
     await asyncio.sleep(0)
     entering.cancel()
+    cancelled.set()
     while (entity := await orders.get("o-1")).seq < 3:
         assert not inside.is_set()
     assert entity.hold is None

@@ -98,6 +98,28 @@ def test_both_sides_of_a_fork_and_a_thread_that_outlives_main_can_write(stored, 
     assert [entity.state for entity in stored.list()] == ["delivered", "initiated"]
 
 
+def test_closing_from_a_finalizer_never_hangs():
+    body = """
+        from interlock.library.background import submit
+
+        class Shop:
+            def __init__(self):
+                self.orders = Entities(ORDER)
+
+            def __del__(self):
+                self.orders.close()
+
+        async def collect(shops):
+            shops.clear()
+
+        submit(collect([Shop()])).result()
+        until_exit = Shop()
+        print("done")
+    """
+    with program("sqlite://", body) as process:
+        assert output_of(process) == ["done"]
+
+
 def test_importing_the_package_loads_nothing_and_using_it_loads_no_server():
     code = """
 import sys, interlock

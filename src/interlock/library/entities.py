@@ -12,7 +12,7 @@ from interlock.core.machine import Machine
 from interlock.engine.entities.reservations import Resolution
 from interlock.engine.entities.verification import Report
 from interlock.library.arguments import checked_data, checked_move
-from interlock.library.background import submit
+from interlock.library.background import can_wait, result, submit
 from interlock.library.base import BaseEntities
 from interlock.library.records import Change, Entity
 
@@ -29,7 +29,7 @@ class Entities(BaseEntities):
         community: str | None = None,
     ) -> None:
         super().__init__(machine, url, secret_key=secret_key, community=community)
-        submit(self._ledger.open()).result()
+        result(self._ledger.open())
 
     def __enter__(self) -> Self:
         return self
@@ -38,13 +38,15 @@ class Entities(BaseEntities):
         self.close()
 
     def close(self) -> None:
-        submit(self._ledger.close()).result()
+        closing = submit(self._ledger.close())
+        if can_wait():
+            closing.result()
 
     def create(
         self, entity_id: str, *, actor: str | None = None, data: Mapping[str, Any] | None = None
     ) -> Entity:
         """In the machine's initial state. Raises Conflict (`entity_exists`) if the id is taken."""
-        return submit(self._ledger.create(entity_id, actor, checked_data(data))).result()
+        return result(self._ledger.create(entity_id, actor, checked_data(data)))
 
     def move(
         self,
@@ -59,22 +61,22 @@ class Entities(BaseEntities):
     ) -> Entity:
         """A transition with no block: checked and recorded at once, with the same refusals."""
         move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
-        return submit(self._ledger.move(move)).result()
+        return result(self._ledger.move(move))
 
     def resolve(self, entity_id: str, outcome: Resolution, *, actor: str | None = None) -> Entity:
         """Say what became of a transition in doubt. Raises Conflict (`not_in_doubt`) otherwise."""
-        return submit(self._ledger.resolve(entity_id, outcome, actor)).result()
+        return result(self._ledger.resolve(entity_id, outcome, actor))
 
     def get(self, entity_id: str) -> Entity:
-        return submit(self._ledger.get(entity_id)).result()
+        return result(self._ledger.get(entity_id))
 
     def state(self, entity_id: str, *, as_of: datetime | str | None = None) -> str:
         """The last committed state. Raises NotFound if there is, or then was, no such entity."""
-        return submit(self._ledger.state(entity_id, as_of)).result()
+        return result(self._ledger.state(entity_id, as_of))
 
     def history(self, entity_id: str) -> builtins.list[Change]:
         """Every change of state, oldest first, beginning with the creation."""
-        return submit(self._ledger.history(entity_id)).result()
+        return result(self._ledger.history(entity_id))
 
     def list(
         self,
@@ -85,12 +87,12 @@ class Entities(BaseEntities):
         limit: int | None = None,
     ) -> builtins.list[Entity]:
         """Oldest first. `after` is the id of the last entity already seen."""
-        return submit(self._ledger.find(state, in_doubt, after, limit)).result()
+        return result(self._ledger.find(state, in_doubt, after, limit))
 
     def verify(self, heads: Sequence[Mapping[str, Any]] = ()) -> Report:
         """Check the logs of all the community's machines. With earlier `heads`, their ends too."""
-        return submit(self._ledger.verify(heads)).result()
+        return result(self._ledger.verify(heads))
 
     def heads(self) -> builtins.list[dict[str, Any]]:
         """The end of each entity's hash chain, to keep elsewhere for a later `verify`."""
-        return submit(self._ledger.heads()).result()
+        return result(self._ledger.heads())

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from types import TracebackType
 
 from interlock.library.arguments import Move
-from interlock.library.background import outcome, submit
+from interlock.library.background import outcome, require_waitable, submit
 from interlock.library.holds import Hold
 from interlock.library.ledger import Ledger
 from interlock.library.records import Reservation
@@ -22,6 +22,7 @@ class Transition:
         self._reserving: Future[Hold] | None = None
 
     def __enter__(self) -> Reservation:
+        require_waitable()
         reserving = self._begin()
         try:
             return reserving.result().reservation
