@@ -119,3 +119,19 @@ def test_follow_shows_new_messages_and_ends_quietly_on_ctrl_c(interlock, server)
 def test_an_absurd_count_or_id_gets_an_answer(run):
     assert "general" in run(f"channels list --limit {10**30}")
     assert "too long" in run(f"entities show order {'é' * 3000}", status=1)
+
+
+def test_a_trace_that_comes_in_parts_is_shown_whole(run, server):
+    saved = server.admin.save("""
+        name: Bulky
+        trigger: {on: webhook}
+        steps:
+          - {id: copy, for_each: payload.turns, action: set, values: {text: '{{payload.text}}'}}
+    """)
+    body = {"turns": list(range(20)), "text": "x" * 500_000}
+    run_id = server.admin.hook(saved, body).json["run_id"]
+    assert "steps_next" in server.admin.wait_for_run(run_id)
+
+    steps = json.loads(run(f"runs show {run_id} --format json"))["steps"]
+
+    assert [step["items"] for step in steps if step["items"]] == [[n] for n in range(20)]

@@ -12,7 +12,7 @@ from interlock.cli.lookup import id_from_part, short, workflow_id
 from interlock.cli.options import Format, FormatOption, LimitOption, json_object, pairs
 from interlock.cli.tables import Columns, show_list, show_result, when
 from interlock.cli.terminal import say, say_document, say_json
-from interlock.cli.traces import error_text, report_start, show_run, watch_run
+from interlock.cli.traces import error_text, report_start, show_run, watch_run, whole_run
 from interlock.errors import Invalid
 
 app = typer.Typer(help="Follow, cancel and retry runs.\n\nExample: interlock runs list")
@@ -65,7 +65,7 @@ def show(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> None
 
     Example: interlock runs show 3f9c2a71d04e
     """
-    found = api.get(route("runs", _run_id(api, run)))
+    found = whole_run(api, _run_id(api, run))
     if format is Format.JSON:
         say_json(found)
     else:
@@ -120,9 +120,9 @@ def retry(
 
     Example: interlock runs retry 3f9c2a71d04e --wait
     """
-    path = route("runs", _run_id(api, run))
-    earlier = len(api.get(path)["steps"])
-    report_start(api, api.post(f"{path}/retry"), wait, format, earlier)
+    failed = whole_run(api, _run_id(api, run))
+    retried = api.post(route("runs", failed["id"], "retry"))
+    report_start(api, retried, wait, format, len(failed["steps"]))
 
 
 @app.command()

@@ -24,6 +24,17 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 _MOMENT = 2.0
 
 
+def whole_run(api: Api, run_id: str) -> Item:
+    """The run with all of its trace, which comes in parts if it is large."""
+    run: Item = api.get(route("runs", run_id))
+    after = run.pop("steps_next", None)
+    while after:
+        part = api.get(route("runs", run_id), after=after)
+        run["steps"] += part["steps"]
+        after = part.get("steps_next")
+    return run
+
+
 def show_run(run: Item) -> None:
     show_fields(
         {
@@ -141,7 +152,7 @@ def _polled(api: Api, run_id: str, *, patiently: bool = False) -> Iterator[Item]
     pause = _FIRST_PAUSE
     while True:
         try:
-            yield api.get(route("runs", run_id))
+            yield whole_run(api, run_id)
         except InterlockError as error:
             if not patiently or pause == _FIRST_PAUSE:
                 raise
