@@ -9,7 +9,7 @@ from interlock.engine.relay.history import History
 from interlock.nostr.event import Event
 from interlock.nostr.filters import read_filter
 from interlock.nostr.http_auth import http_auth_header
-from interlock.store.relay_events import Search
+from interlock.store.relay_events import rows_at
 from tests.support.relay import relay_site
 
 on_both = pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])
@@ -42,14 +42,14 @@ async def begun(site, reader, wanted):
 
 @on_both
 async def test_a_long_answer_is_whole_and_only_a_part_is_read_at_once(ann, said, monkeypatch):
-    profile, read, rows = await ann.publish(0, content="{}"), [], Search.rows
+    profile, read = await ann.publish(0, content="{}"), []
 
-    async def measured(search):
-        found = await rows(search)
+    async def measured(tx, places):
+        found = await rows_at(tx, places)
         read.append(sum(len(row.content.encode()) for row in found))
         return found
 
-    monkeypatch.setattr(Search, "rows", measured)
+    monkeypatch.setattr("interlock.engine.relay.history.rows_at", measured)
     filters = [{"kinds": [9], "limit": 3}, {"kinds": [0]}, {"kinds": [9]}]
     expected = [*said[:3], profile, *said[3:]]
     assert await ann.query(*filters) == expected

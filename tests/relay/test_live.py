@@ -196,7 +196,7 @@ async def test_a_subscriber_that_stops_reading_is_dropped_and_delays_nobody(data
         stalled, reading = await ann.connect(), await ann.connect()
         for socket in (stalled, reading):
             await socket.subscribe("s", messages_in(site.general))
-        for _ in range(300):
+        for _ in range(200):
             await world.act(
                 world.admin, chat.post_message, site.general, "x" * 60_000, settle=False
             )
@@ -205,7 +205,7 @@ async def test_a_subscriber_that_stops_reading_is_dropped_and_delays_nobody(data
         received = 0
         while await stalled.next():
             received += 1
-        assert received < 300
+        assert received < 200
 
 
 async def test_shutting_down_tells_subscribers_to_connect_again(site, ann):

@@ -153,6 +153,26 @@ async def test_a_quorum_counts_tokens_and_reactions_and_the_request_cannot_be_ed
     assert (await site.world.run()).status == "completed"
 
 
+async def test_an_empty_reaction_is_a_like(site, ann, bob):
+    await ann.command(46020, ("d", await ann.save(GATE % 1)))
+    request = ("e", (await site.world.approvals())[0].event)
+    reaction = await bob.publish(7, request)
+    assert (await site.world.run()).status == "completed"
+    assert await bob.query({"kinds": [7]}) == [reaction]
+    assert (await bob.attempt(7, request, content="+")).startswith("duplicate:")
+
+
+@pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])
+async def test_an_odd_note_is_refused_or_kept_as_it_is(site, ann, bob):
+    await ann.command(46020, ("d", await ann.save(GATE % 1)))
+    mine, note = ("d", await token_hash(bob)), "\x01\x7f\u2028 {{x}} '?"
+    for refused in ("\x00", "é" * 100_000):
+        assert (await bob.attempt(46030, mine, content=refused)).startswith("invalid:")
+    await bob.command(46030, mine, content=note)
+    [outcome] = await ann.query({"kinds": [46011]})
+    assert json.loads(outcome["content"])["note"] == note
+
+
 async def test_the_run_routes_page_runs_and_list_approvals_for_readers_only(site, ann, bob):
     channel = await ann.channel()
     workflow = await ann.save(GATE % 1, channel=channel)

@@ -1,12 +1,12 @@
 """The signed events that are not chat, and the queries that the relay runs on both tables."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from interlock.store.channels import DM
-from interlock.store.events import SignedRow
+from interlock.store.events import EventRow, SignedRow
 from interlock.store.members import MemberRow
-from interlock.store.table import R, Table
+from interlock.store.table import Table
 from interlock.store.transaction import Transaction
 
 
@@ -38,15 +38,17 @@ _FIXED_BYTES = 350
 class Place(NamedTuple):
     """A stored event that has been found and not yet read."""
 
+    table: Table[Any]
+    key: str
     id: str
     created_at: int
     size: int
 
 
-class Search(Generic[R]):
+class Search:
     """A WHERE clause in the making. Only column names are ever put into its text."""
 
-    def __init__(self, tx: Transaction, table: Table[R]) -> None:
+    def __init__(self, tx: Transaction, table: Table[Any]) -> None:
         self.table = table
         self._tx = tx
         self._community = tx.community
@@ -57,20 +59,16 @@ class Search(Generic[R]):
     def clause(self) -> str:
         return " AND ".join(self._conditions)
 
-    async def rows(self) -> list[R]:
-        return await self.table.where(self._tx, self.clause, *self.args)
-
     async def newest(self, limit: int, dialect: str) -> list[Place]:
-        """Of a table of events, in no set order."""
-        # Measured outside the sort, which would otherwise read the text of every match.
-        key, name = "slot" if self.table.name == RELAY_EVENTS.name else "id", self.table.name
+        """Of a table of events."""
+        key = "slot" if self.table.row is RelayEventRow else "id"
         sql = (
-            f"SELECT id, created_at, {_BYTES[dialect]} + {_FIXED_BYTES} FROM {name}"
-            f" WHERE community = ? AND {key} IN (SELECT {key} FROM {name}"
-            f" WHERE community = ? AND {self.clause} ORDER BY created_at DESC, id LIMIT ?)"
+            f"SELECT {key}, id, created_at, {_BYTES[dialect]} + {_FIXED_BYTES}"
+            f" FROM {self.table.name} WHERE community = ? AND {self.clause}"
+            " ORDER BY created_at DESC, id LIMIT ?"
         )
-        found = await self._tx.fetch(sql, self._community, self._community, *self.args, limit)
-        return [Place(*record) for record in found]
+        found = await self._tx.fetch(sql, self._community, *self.args, limit)
+        return [Place(self.table, *record) for record in found]
 
     def where(self, condition: str, *args: Any) -> Self:
         self._conditions.append(f"({condition})")
@@ -116,7 +114,16 @@ class Search(Generic[R]):
         )
 
 
-async def count_any(tx: Transaction, searches: Sequence[Search[Any]]) -> int:
+async def rows_at(tx: Transaction, places: Collection[Place]) -> list[EventRow | RelayEventRow]:
+    """Without those that have been deleted or replaced since they were found."""
+    for table in {place.table for place in places}:
+        await table.preload(tx, [(place.key,) for place in places if place.table is table])
+    rows = [(place, await place.table.get(tx, place.key)) for place in places]
+    current = (row for place, row in rows if row is not None and row.id == place.id)
+    return [row for row in current if not (isinstance(row, EventRow) and row.deleted)]
+
+
+async def count_any(tx: Transaction, searches: Sequence[Search]) -> int:
     """How many rows meet at least one of these."""
     total = 0
     for table in dict.fromkeys(search.table for search in searches):

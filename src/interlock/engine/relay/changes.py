@@ -13,9 +13,9 @@ from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
 from interlock.store.audit import AUDIT
 from interlock.store.channels import CHANNELS, DM, memberships_of
-from interlock.store.events import EVENTS
+from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import current_member
-from interlock.store.relay_events import RELAY_EVENTS
+from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow
 
 # Stored, but as in Buzz never pushed.
 _COMMANDS = frozenset({Kind.OPEN_DM, Kind.WORKFLOW, Kind.START_RUN, Kind.GRANT, Kind.DENY})
@@ -61,15 +61,17 @@ class Changes:
     affect_access: bool = False
 
 
+def as_change(row: EventRow | RelayEventRow) -> Change:
+    # Chat goes by its channel alone, even where it has a recipient.
+    recipient = row.recipient if isinstance(row, RelayEventRow) else None
+    return Change(row.seq, as_event(row), row.channel, recipient)
+
+
 async def changes_after(work: Work, cursor: int, *, with_runs: bool) -> Changes:
     said = await EVENTS.where(work.tx, "seq > ? AND NOT deleted", cursor)
     other = await RELAY_EVENTS.where(work.tx, "seq > ?", cursor)
-    events = [Change(row.seq, as_event(row), row.channel) for row in said]
-    events += [
-        Change(row.seq, as_event(row), row.channel, row.recipient)
-        for row in other
-        if row.kind not in _COMMANDS
-    ]
+    events = [as_change(row) for row in said]
+    events += [as_change(row) for row in other if row.kind not in _COMMANDS]
     about_members = await AUDIT.first(work.tx, "seq > ? AND action LIKE 'member.%'", cursor)
     return Changes(
         events,

@@ -4,18 +4,18 @@ A client that pages takes a short answer for the last one. So an answer is never
 an event that goes away before its part is read is made up for with the next older one.
 """
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from interlock.engine.engine import Engine
-from interlock.engine.relay import reads, run_events
+from interlock.engine.relay import changes, reads, run_events
 from interlock.engine.relay.enrolment import admit
 from interlock.engine.work import Work
 from interlock.nostr.event import Event
-from interlock.nostr.filters import VALUES, Filter
+from interlock.nostr.filters import Filter
 from interlock.store.members import MemberRow
-from interlock.store.relay_events import Place, head_of
+from interlock.store.relay_events import Place, head_of, rows_at
 
 # A run event has no row, so it is held whole, and signed only as it is sent.
 _Found = Place | Event
@@ -48,9 +48,10 @@ class History:
         self.head, most = await head_of(work.tx), work.limits.relay_filter_events
         limits = [most if each.limit is None else min(each.limit, most) for each in filters]
         self._pages = [
-            await self._page(work, *each, reader) for each in zip(filters, limits, strict=True)
+            await self._search(work, reader, *each) for each in zip(filters, limits, strict=True)
         ]
-        await self._load(work, [each for page in self._pages for each in page.found], reader)
+        places = self._fitting(work, (each for page in self._pages for each in page.found))
+        self._part = {row.id: reads.as_event(row) for row in await rows_at(work.tx, places)}
 
     async def events(self) -> AsyncIterator[Event]:
         """Filter by filter, newest first, without repeats. Call it once, outside any job."""
@@ -58,56 +59,55 @@ class History:
             while True:
                 for index in range(len(page.found)):
                     if event := await self._take(page, index):
+                        self._sent.add(event.id)
                         yield event
                 lost = sum(each.id not in self._sent for each in page.found)
                 if not lost or len(page.found) < page.limit:
                     break
-                last = page.found[-1]
-                older = replace(page.wanted, until=last.created_at, before_id=last.id)
-                page = await self._read(partial(self._page, wanted=older, limit=lost))
+                page = await self._read(partial(self._search_beyond, page=page, limit=lost))
 
     async def _take(self, page: _Page, index: int) -> Event | None:
         found = page.found[index]
         if found.id in self._sent:
             return None
         if isinstance(found, Event):
-            self._part[found.id] = run_events.signed(self._keys, found)
-        elif found.id not in self._part:
-            await self._read(partial(self._load, found=page.found[index:]))
-        event = self._part.pop(found.id)
-        if event is not None:
-            self._sent.add(found.id)
-        return event
+            return run_events.signed(self._keys, found)
+        if found.id not in self._part:
+            self._part = await self._read(partial(self._later_part, found=page.found[index:]))
+        return self._part.pop(found.id)
 
-    async def _page(
-        self, work: Work, wanted: Filter, limit: int, reader: MemberRow | None = None
-    ) -> _Page:
-        reader, found = reader or await admit(work, self._key), list[_Found]()
-        if limit:
-            for search in reads.searches(work, reader, wanted, self._dialect):
-                found += await search.where("seq <= ?", self.head).newest(limit, self._dialect)
-            if run_events.are_wanted(wanted):
-                found += await run_events.find(work, reader, wanted, limit)
-        return _Page(wanted, limit, sorted(found, key=_newest_first)[:limit])
+    async def _search(self, work: Work, reader: MemberRow, wanted: Filter, limit: int) -> _Page:
+        found: list[_Found] = []
+        for search in reads.searches(work, reader, wanted, self._dialect) if limit else ():
+            # The sum keeps the database from choosing the index on `seq`, and sorting it all.
+            found += await search.where("seq + 0 <= ?", self.head).newest(limit, self._dialect)
+        if limit and run_events.are_wanted(wanted):
+            found += await run_events.find(work, reader, wanted, limit)
+        found.sort(key=lambda each: (-each.created_at, each.id))
+        return _Page(wanted, limit, found[:limit])
 
-    async def _load(
-        self, work: Work, found: Sequence[_Found], reader: MemberRow | None = None
-    ) -> None:
-        """Read the first of these, and as many more as fit. Access is checked for each part."""
-        room, ids = work.limits.relay_answer_bytes, set[str]()
+    async def _search_beyond(self, work: Work, page: _Page, limit: int) -> _Page:
+        older = replace(page.wanted, until=page.found[-1].created_at, before_id=page.found[-1].id)
+        return await self._search(work, await admit(work, self._key), older, limit)
+
+    async def _later_part(self, work: Work, found: Sequence[_Found]) -> dict[str, Event | None]:
+        """A slow client must not go on reading what it has lost access to."""
+        await admit(work, self._key)
+        standing = (await changes.standings(work, [self._key]))[self._key]
+        places = self._fitting(work, found)
+        part: dict[str, Event | None] = dict.fromkeys(place.id for place in places)
+        for stored in map(changes.as_change, await rows_at(work.tx, places)):
+            if standing and standing.sees(stored):
+                part[stored.event.id] = stored.event
+        return part
+
+    def _fitting(self, work: Work, found: Iterable[_Found]) -> list[Place]:
+        """The first that is still to be read, and as many more as a part has room for."""
+        room, places = work.limits.relay_answer_bytes, dict[str, Place]()
         for each in found:
-            if isinstance(each, Place) and each.id not in self._sent and each.id not in ids:
+            if isinstance(each, Place) and each.id not in self._sent and each.id not in places:
                 room -= each.size
-                if ids and (room < 0 or len(ids) == VALUES):
+                if places and room < 0:
                     break
-                ids.add(each.id)
-        part: dict[str, Event | None] = dict.fromkeys(ids)
-        reader = reader or await admit(work, self._key)
-        wanted = Filter(ids=frozenset(ids))
-        for search in reads.searches(work, reader, wanted, self._dialect) if ids else ():
-            part |= {row.id: reads.as_event(row) for row in await search.rows()}
-        self._part = part
-
-
-def _newest_first(found: _Found) -> tuple[int, str]:
-    return -found.created_at, found.id
+                places[each.id] = each
+        return list(places.values())

@@ -1,7 +1,6 @@
 """Which filters a member may send, and which stored events those reach."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec.structs import astuple
 
@@ -66,9 +65,9 @@ async def count(work: Work, reader: MemberRow, filters: Sequence[Filter], dialec
     return await count_any(work.tx, found)
 
 
-def searches(work: Work, reader: MemberRow, wanted: Filter, dialect: str) -> list[Search[Any]]:
+def searches(work: Work, reader: MemberRow, wanted: Filter, dialect: str) -> list[Search]:
     """One for each table that may hold a match."""
-    found: list[Search[Any]] = []
+    found: list[Search] = []
     if wanted.kinds is None or wanted.kinds & _CHAT:
         found.append(Search(work.tx, EVENTS).in_channels_of(reader).where("NOT deleted"))
     if wanted.kinds is None or wanted.kinds - _CHAT - run_events.KINDS:
@@ -82,7 +81,7 @@ def as_event(row: EventRow | RelayEventRow) -> Event:
     return Event(*astuple(row)[: len(Event.__struct_fields__)])
 
 
-def _narrow(search: Search[Any], wanted: Filter, dialect: str) -> None:
+def _narrow(search: Search, wanted: Filter, dialect: str) -> None:
     search.among("id", wanted.ids).among("pubkey", wanted.authors)
     search.among("kind", wanted.kinds).among("channel", wanted.channels)
     search.tagged(wanted.tags, dialect).saying(wanted.words)
