@@ -10,7 +10,7 @@ from interlock.engine import channels, communities, members, secrets
 from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.kinds import Kind
 from interlock.store.approvals import tokens_of
-from interlock.store.database import sqlite_path
+from interlock.store.urls import sqlite_path
 from tests.access.cast import ENROLLED
 from tests.access.routes import MACHINE
 from tests.support.relay import relay_site, result_of

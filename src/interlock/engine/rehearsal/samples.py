@@ -7,7 +7,6 @@ import msgspec
 
 from interlock.core.inputs import check_inputs
 from interlock.definition.instants import iso_instant
-from interlock.definition.jsontext import compact_json
 from interlock.definition.workflow import Workflow
 from interlock.engine import access, happenings, posting, sieve
 from interlock.engine.catalog import Candidate
@@ -17,6 +16,7 @@ from interlock.engine.intake import Occurrence, consider
 from interlock.engine.requests import kept_headers
 from interlock.engine.runs import memory
 from interlock.engine.triggers import entity_changed
+from interlock.engine.triggers.webhook import trigger_fields
 from interlock.engine.work import Work
 from interlock.errors import Invalid
 from interlock.nostr.kinds import Kind
@@ -124,10 +124,9 @@ def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample)
     on, seconds = definition.trigger.on, work.now // 1000
     person = {"author": actor.id, "author_name": actor.name}
     if on == "webhook":
-        text = sample.payload.get("text") if isinstance(sample.payload, dict) else None
-        text = "" if text is None else text if isinstance(text, str) else compact_json(text)
+        fields = trigger_fields(sample.payload)
         headers = {name.lower(): value for name, value in (sample.headers or {}).items()}
-        return Occurrence(on, _CAUSE, {"text": text}, sample.payload, kept_headers(headers))
+        return Occurrence(on, _CAUSE, fields, sample.payload, kept_headers(headers))
     if on == "schedule":
         slot = iso_instant(seconds * 1000)
         return Occurrence(on, _CAUSE, {"timestamp": str(seconds), "scheduled_at": slot})

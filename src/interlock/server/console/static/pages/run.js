@@ -59,6 +59,7 @@ function topOf(page, run, route) {
       Took: run.finished_at && duration(between(run.created_at, run.finished_at)),
     }),
     run.error && notice(run.status === "failed" ? "bad" : "quiet", run.error.step && h("strong", `At ${run.error.step}: `), sentence(run.error.message), " ", h("code", run.error.code)),
+    run.steps_next && notice("quiet", "The trace is too large to show whole. For the rest: ", h("code", `interlock runs show ${run.id}`)),
   ];
 }
 
