@@ -61,8 +61,12 @@ def test_check_loads_nothing_heavy(offline, quickstart):
 def test_folders_give_each_definition_once_and_nothing_else(offline):
     wanted = ["A.YML", "deep/er/b.json", "z.yaml"]
     others = [".git/c.yaml", "z.test.yaml", "notes.md", "data/server.json", "data/interlock.db"]
+    others += ["node_modules/a/b.yml", "env/pyvenv.cfg", "env/lib/a.yaml", "Z.TEST.YML"]
     for name in wanted + others:
         offline.write(name, "")
+    offline.write("compose.prod.yaml", "services: {}")
+    offline.write("package.json", '{"name": "shop"}')
+    wanted.insert(1, offline.write("compose.yaml", MISSPELT))
     (offline.folder / "deep/loop").symlink_to(offline.folder)
     os.mkfifo(offline.folder / "pipe.yaml")
     found = read_paths([offline.folder, offline.folder / "deep/../z.yaml"])

@@ -58,6 +58,18 @@ def test_a_mistyped_name_has_its_own_code_and_a_suggestion():
     assert (state.code, state.hint) == ("unknown_state", 'did you mean "delivered"?')
 
 
+@pytest.mark.parametrize("twin", ["Payé", "'payé '", "paye\u0301", "ｐａｙé"])
+def test_two_names_that_read_alike_are_pointed_out(twin):
+    moves = f"a: {{from: new, to: payé}}, b: {{from: new, to: {twin}}}"
+    [found] = problems(f"{{machine: m, initial: new, transitions: {{{moves}}}}}")
+    assert (found.level, found.code) == ("warning", "similar-names")
+
+
+def test_a_suggestion_that_looks_like_the_mistake_says_how_they_differ():
+    accented = Machine.parse(ORDER.replace("paid", "payé"))
+    assert "'pay\\xe9'" in refusal(accented, "initiated", to="paye\u0301").hint
+
+
 def test_events_to_one_target_are_interchangeable_only_if_they_ask_nothing():
     assert order.edge("initiated", to="canceled").event == "cancel"
     guarded = Machine.parse(ORDER.replace("expire: {", "expire: {actors: [clock], "))

@@ -1,5 +1,6 @@
 import random
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -33,6 +34,7 @@ def following(schedule, after, count):
         ("0 0 13 * fri", "2027-08-13 2028-10-13"),
         ("0 0 29 February mon", "2044-02-29 2072-02-29 2112-02-29"),
         ("10/25 0 0 1 1 ? 2099", "2099-01-01T00:00:10 2099-01-01T00:00:35"),
+        ("0 0 9, 16 - 17 * * *", "2027-01-01T09:00 2027-01-01T16:00 2027-01-01T17:00"),
         ("0 0 31 * *", "2027-01-31 2027-03-31"),
         ("@yearly", "2028-01-01"),
         ("@monthly", "2027-02-01"),
@@ -116,6 +118,24 @@ def test_firings_agree_with_watching_the_clock(zone, day):
         assert following(schedule, start, len(expected)) == expected
 
 
+def test_five_fields_fire_when_cronsim_says():
+    """Left out: what cronsim reads otherwise, which is a day with a weekday, and, when clocks
+    change, a stepped hour or a wildcard minute in a fixed hour."""
+    simulate = pytest.importorskip("cronsim").CronSim
+    chance = random.Random(1)
+    changes = [("America/New_York", "2027-03-13"), ("America/New_York", "2027-11-06")]
+    changes += [("Europe/Paris", "2027-10-30"), ("America/Santiago", "2024-04-06")]
+    for _ in range(300):
+        zone, day = chance.choice(changes)
+        minute = chance.choice(["0", "30", "15,45", "10-50/20"])
+        hour = chance.choice(["*", "0", "1", "2", "23", "1-3"])
+        date = chance.choice(["* * *", "* * 0", "* * sat,7", "* * 1/2", "*/2 3,9-11 *", "29 feb *"])
+        cron, start = f"{minute} {hour} {date}", ms(day) + chance.randrange(1400) * 60_000
+        theirs = simulate(cron, datetime.fromtimestamp(start / 1000, ZoneInfo(zone)))
+        expected = [int(at.timestamp() * 1000) for at in islice(theirs, 6)]
+        assert following(Schedule.cron(cron, zone), start, 6) == expected, (cron, zone)
+
+
 def test_a_year_of_seconds_is_counted_and_only_the_last_are_listed():
     end = ms("2028-01-01")
     due = Schedule.cron("* * * * * *", "Europe/Berlin").due_between(ms("2027-01-01"), end + 999, 2)
@@ -190,6 +210,8 @@ def test_only_the_same_schedule_has_the_same_signature():
         ("1,,2 * * * *", "minute"),
         ("٣ * * * *", "minute"),
         ("0 0 0 * * * 2101", "2100"),
+        ("０ 9 * * *", "U.FF10"),
+        ("0 9, 17 * * *", "a space divides"),
         ("@reboot", "@daily"),
         ("9" * 5000 + " * * * *", "minute"),
     ],

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -39,6 +40,20 @@ async def test_a_difference_shows_its_place_both_sides_and_why_no_run_started(tm
     assert '- {text: "got bye"}' in text
     assert '+ {text: "got hi"}' in text
     assert "[filter_false]" in text
+
+
+async def test_a_scenario_that_yaml_reads_otherwise_than_it_looks_says_so(tmp_path):
+    write(tmp_path, "name: s\nsteps:\n- post: fixed #12\n- expect: {messages: [got fixed]}")
+    text = as_text(await run_scenarios([tmp_path]))
+    assert 'w.test.yaml:3:15: "#12" starts a comment' in text
+
+
+async def test_scenarios_and_workflows_are_found_as_check_finds_them(tmp_path):
+    (tmp_path / "Echo.YML").write_text(ECHO, "utf-16")
+    (tmp_path / "Echo.Test.YAML").write_text("name: s\nsteps: [post: a, expect: {messages: got a}]")
+    (tmp_path / "compose.yaml").write_text("services: {}")
+    os.mkfifo(tmp_path / "pipe.yaml")
+    assert as_text(await run_scenarios([tmp_path])).endswith("1 passed, 0 failed")
 
 
 @pytest.mark.parametrize(

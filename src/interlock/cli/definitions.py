@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from interlock.cli.failures import showing_source
-from interlock.cli.files import read_file
 from interlock.core.machine import Machine
 from interlock.core.project import Project, read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.fields import ActionSpec
+from interlock.definition.files import read_source
 from interlock.definition.workflow import Workflow
 
 
@@ -18,7 +18,7 @@ def parse_files(files: Mapping[str, bytes]) -> Project:
 
 def load_one(file: Path) -> Workflow | Machine:
     """Ends the command, showing the errors, if the file has any of its own."""
-    project = parse_files({str(file): read_file(file)})
+    project = parse_files({str(file): read_source(file)})
     with showing_source(project.sources):
         if errors_in(project.diagnostics):
             raise DefinitionError(project.diagnostics)

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
 from interlock.core.authority import name_key
 from interlock.core.machine_checks import check_machine
-from interlock.core.ways import format_way, one_of, shortest_ways, states_of, with_article
+from interlock.core.ways import (
+    ShortestWays,
+    did_you_mean_one_of,
+    format_way,
+    one_of,
+    reachable,
+    states_of,
+    with_article,
+)
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.machine import Edge, MachineDefinition
-from interlock.definition.suggest import did_you_mean
 from interlock.definition.template import JsonTemplate, Template
 from interlock.errors import Conflict
 from interlock.limits import DEFAULT_LIMITS, Limits
@@ -66,7 +74,8 @@ class Machine:
         self.final = definition.final
         self.edges = definition.edges
         self.states = states_of(definition)
-        self.events = tuple(dict.fromkeys(edge.event for edge in self.edges))
+        self._events = dict.fromkeys(edge.event for edge in self.edges)
+        self.events = tuple(self._events)
         self._exits: dict[str, dict[str, Edge]] = {state: {} for state in self.states}
         for edge in self.edges:
             self._exits[edge.source].setdefault(edge.event, edge)
@@ -120,6 +129,12 @@ class Machine:
         if not self.edges_matching(source, to=target):
             raise self._refusal(source, None, target)
 
+    def has_state(self, name: str) -> bool:
+        return name in self._exits
+
+    def has_event(self, name: str) -> bool:
+        return name in self._events
+
     def can(self, state: str, event: str) -> bool:
         return event in self._exits.get(state, ())
 
@@ -129,19 +144,22 @@ class Machine:
     def edges_matching(
         self, state: str, *, event: str | None = None, to: str | None = None
     ) -> list[Edge]:
-        return [
-            edge
-            for edge in self.edges_from(state)
-            if event in (None, edge.event) and to in (None, edge.target)
-        ]
+        exits = self._exits.get(state, {})
+        if event is not None:
+            exits = {event: exits[event]} if event in exits else {}
+        return [edge for edge in exits.values() if to in (None, edge.target)]
 
-    def reachable_from(self, state: str) -> frozenset[str]:
+    def reachable_from(self, state: str, *others: str) -> frozenset[str]:
         """Every state that no or more moves lead to, so `state` is one of them."""
-        return frozenset(shortest_ways(self.edges_from, state))
+        return reachable(self._targets, (state, *others))
+
+    @cached_property
+    def _targets(self) -> dict[str, set[str]]:
+        return {state: {e.target for e in exits.values()} for state, exits in self._exits.items()}
 
     def way(self, source: str, target: str) -> tuple[Edge, ...] | None:
         """The fewest moves from `source` to `target`, or None if there is no way."""
-        return shortest_ways(self.edges_from, source).get(target)
+        return ShortestWays(self.edges_from, source).get(target)
 
     @property
     def named_roles(self) -> frozenset[str]:
@@ -154,25 +172,26 @@ class Machine:
         """Whether the two differ in nothing but comments, layout, order and description."""
         return self._rules() == other._rules()
 
-    def no_such_state(self, name: str) -> tuple[str, str]:
+    def no_such_state(self, name: str, *, suggest: bool = True) -> tuple[str, str]:
         """The problem and the hint for a state that the machine lacks."""
-        return self._no_such("state", name, self.states)
+        return self._no_such("state", name, self.states, suggest)
 
-    def no_such_event(self, name: str) -> tuple[str, str]:
+    def no_such_event(self, name: str, *, suggest: bool = True) -> tuple[str, str]:
         """The problem and the hint for an event that the machine lacks."""
-        return self._no_such("event", name, self.events)
+        return self._no_such("event", name, self.events, suggest)
 
-    def _no_such(self, kind: str, name: str, known: Iterable[str]) -> tuple[str, str]:
-        near = did_you_mean(name, known)
-        hint = f'did you mean "{near}"?' if near else f"use {one_of(known)}"
+    def _no_such(
+        self, kind: str, name: str, known: Iterable[str], suggest: bool
+    ) -> tuple[str, str]:
+        hint = (suggest and did_you_mean_one_of(name, known)) or f"use {one_of(known)}"
         return f'the machine "{self.name}" has no {kind} "{name}"', hint
 
     def _require_names(self, state: str, event: str | None, to: str | None) -> None:
         for name in (state, to):
-            if name is not None and name not in self._exits:
+            if name is not None and not self.has_state(name):
                 problem, hint = self.no_such_state(name)
                 raise UnknownState(problem, self.name, state, hint)
-        if event is not None and event not in self.events:
+        if event is not None and not self.has_event(event):
             problem, hint = self.no_such_event(event)
             raise UnknownEvent(problem, self.name, state, hint)
 
@@ -189,11 +208,11 @@ class Machine:
                 problem += f' by "{event}"'
         return IllegalTransition(problem, self.name, state, self._way_out(state, wanted))
 
-    def _way_out(self, state: str, wanted: Iterable[Edge]) -> str:
-        ways = shortest_ways(self.edges_from, state)
-        legal = [(*ways[edge.source], edge) for edge in wanted if edge.source in ways]
-        if legal:
-            return f"the legal way is {format_way(min(legal, key=len))}"
+    def _way_out(self, state: str, wanted: list[Edge]) -> str:
+        ways = ShortestWays(self.edges_from, state)
+        last_edges = {edge.source: edge for edge in reversed(wanted)}
+        if nearest := next((last_edges[each] for each in ways if each in last_edges), None):
+            return f"the legal way is {format_way((*ways[nearest.source], nearest))}"
         if exits := self.edges_from(state):
             return f'from "{state}" it can only go to {one_of(edge.target for edge in exits)}'
         return f'nothing leads out of "{state}"'

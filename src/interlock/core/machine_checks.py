@@ -3,19 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from interlock.core.ways import format_way, one_of, shortest_ways, with_article
-from interlock.definition.diagnostics import Diagnostic, Level, Span
+from interlock.core.ways import (
+    MOST_SUGGESTIONS,
+    ShortestWays,
+    did_you_mean_one_of,
+    format_way,
+    one_of,
+    reachable,
+    with_article,
+)
+from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
 from interlock.definition.machine import Edge, MachineDefinition, Rule
-from interlock.definition.suggest import did_you_mean
+from interlock.definition.suggest import as_read, unseen_difference
 from interlock.definition.workflow import Spans
-
-# Each suggestion compares a name with every state.
-_MOST_SUGGESTIONS = 20
 
 
 def check_machine(definition: MachineDefinition) -> list[Diagnostic]:
     """Every error and warning about the graph and its rules, in the order of the file."""
-    return sorted(_Checks(definition).all(), key=lambda diagnostic: diagnostic.span)
+    checks = _Checks(definition)
+    found = [*first_of(checks.errors()), *first_of(checks.warnings())]
+    return sorted(found, key=lambda diagnostic: diagnostic.span)
 
 
 def span_of(spans: Spans, *keys: str) -> Span:
@@ -34,16 +41,29 @@ class _Checks:
             self.first_mention.setdefault(edge.target, span_of(edge.spans, "to"))
         self.suggestions = 0
 
-    def all(self) -> Iterator[Diagnostic]:
+    def errors(self) -> Iterator[Diagnostic]:
         yield from self._two_targets()
         yield from self._exits_from_final()
         yield from self._unmentioned()
+        by_passage: dict[str, list[Rule]] = defaultdict(list)
         for rule in self.machine.rules:
-            yield from self._rule(rule)
+            yield from self._unknown_in(rule)
+            by_passage[rule.only_after].append(rule)
+        for only_after, rules in by_passage.items():
+            if only_after in self.first_mention:
+                yield from self._broken(only_after, rules)
+
+    def warnings(self) -> Iterator[Diagnostic]:
         # From a mistyped initial state everything is unreachable, and saying so helps nobody.
-        if self.machine.initial in self.first_mention:
-            yield from self._unreachable()
-        yield from self._dead_ends()
+        found = (
+            [*first_of(self._unreachable())] if self.machine.initial in self.first_mention else []
+        )
+        found += first_of(self._dead_ends())
+        yield from found
+        blamed = {each.span for each in found}
+        events = {edge.event: span_of(edge.spans) for edge in self.machine.edges}
+        for kind, names in (("state", self.first_mention), ("event", events)):
+            yield from (each for each in self._twins(kind, names) if each.span not in blamed)
 
     def _two_targets(self) -> Iterator[Diagnostic]:
         targets: dict[tuple[str, str], str] = {}
@@ -80,33 +100,40 @@ class _Checks:
                     state, span, f'no transition mentions the {role} state "{state}"'
                 )
 
-    def _rule(self, rule: Rule) -> Iterator[Diagnostic]:
-        named = {"reach": rule.reach, "only_after": rule.only_after}
-        unknown = {key: state for key, state in named.items() if state not in self.first_mention}
-        for key, state in unknown.items():
-            message = f'the rule names "{state}", which no transition mentions'
-            yield self._unknown(state, span_of(rule.spans, key), message)
-        if unknown:
-            return
+    def _unknown_in(self, rule: Rule) -> Iterator[Diagnostic]:
+        for key, state in (("reach", rule.reach), ("only_after", rule.only_after)):
+            if state not in self.first_mention:
+                message = f'the rule names "{state}", which no transition mentions'
+                yield self._unknown(state, span_of(rule.spans, key), message)
+
+    def _broken(self, only_after: str, rules: list[Rule]) -> Iterator[Diagnostic]:
         # A way may end in `only_after` but not pass it, so no state comes after itself.
-        ways = shortest_ways(
-            lambda state: () if state == rule.only_after else self.exits[state],
-            self.machine.initial,
+        ways = ShortestWays(
+            lambda state: () if state == only_after else self.exits[state], self.machine.initial
         )
-        if rule.reach in ways:
-            way = format_way(ways[rule.reach]) or "it starts there"
-            yield self._problem(
-                span_of(rule.spans),
-                "error",
-                "rule-broken",
-                f'{with_article(self.machine.name)} can reach "{rule.reach}" without having been '
-                f'"{rule.only_after}": {way}',
-                "remove one of the transitions on that way, or change the rule",
-            )
+        for rule in rules:
+            if rule.reach in ways and rule.reach in self.first_mention:
+                way = format_way(ways[rule.reach]) or "it starts there"
+                yield self._problem(
+                    span_of(rule.spans),
+                    "error",
+                    "rule-broken",
+                    f'{with_article(self.machine.name)} can reach "{rule.reach}" without having '
+                    f'been "{only_after}": {way}',
+                    "remove one of the transitions on that way, or change the rule",
+                )
+
+    def _twins(self, kind: str, names: dict[str, Span]) -> Iterator[Diagnostic]:
+        firsts: dict[str, str] = {}
+        for name, span in names.items():
+            if (first := firsts.setdefault(as_read(name), name)) != name:
+                message = f'"{name}" and "{first}" read alike, but are two {kind}s'
+                hint = f'did you mean "{first}"?{unseen_difference(name, first)}'
+                yield self._problem(span, "warning", "similar-names", message, hint)
 
     def _unreachable(self) -> Iterator[Diagnostic]:
         initial = self.machine.initial
-        reached = shortest_ways(self.exits.__getitem__, initial)
+        reached = ShortestWays(self.exits.__getitem__, initial)
         for state, span in self.first_mention.items():
             if state not in reached:
                 message = f'nothing leads from "{initial}" to "{state}"'
@@ -117,14 +144,10 @@ class _Checks:
         finals = [state for state in self.machine.final if state in self.first_mention]
         if not finals:
             return
-        entries: dict[str, list[str]] = defaultdict(list)
+        sources: dict[str, set[str]] = defaultdict(set)
         for edge in self.machine.edges:
-            entries[edge.target].append(edge.source)
-        can_finish, frontier = set(finals), list(finals)
-        while frontier:
-            found = set(entries[frontier.pop()]) - can_finish
-            can_finish |= found
-            frontier += found
+            sources[edge.target].add(edge.source)
+        can_finish = reachable(sources, finals)
         for state, span in self.first_mention.items():
             if state not in can_finish:
                 message = f'no final state can be reached from "{state}"'
@@ -137,10 +160,9 @@ class _Checks:
 
     def _suggest(self, state: str) -> str | None:
         self.suggestions += 1
-        if self.suggestions > _MOST_SUGGESTIONS:
+        if self.suggestions > MOST_SUGGESTIONS:
             return None
-        near = did_you_mean(state, self.first_mention)
-        return near and f'did you mean "{near}"?'
+        return did_you_mean_one_of(state, self.first_mention)
 
     def _problem(self, span: Span, level: Level, code: str, message: str, hint: str) -> Diagnostic:
         return Diagnostic(self.machine.file, span, level, code, message, hint)

@@ -1,11 +1,14 @@
 """Ways through a machine's graph, and the words for them."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from interlock.definition.machine import Edge, MachineDefinition
+from interlock.definition.suggest import did_you_mean, unseen_difference
 
 _MOST_LISTED = 20
+# For one file. Each suggestion compares a name with every state or event.
+MOST_SUGGESTIONS = 20
 
 
 def states_of(definition: MachineDefinition) -> tuple[str, ...]:
@@ -13,23 +16,51 @@ def states_of(definition: MachineDefinition) -> tuple[str, ...]:
     return tuple(dict.fromkeys([definition.initial, *ends, *definition.final]))
 
 
-def shortest_ways(
-    exits: Callable[[str], Iterable[Edge]], start: str
-) -> dict[str, tuple[Edge, ...]]:
-    """A shortest way to each state that can be reached. The way to `start` is empty."""
-    ways: dict[str, tuple[Edge, ...]] = {start: ()}
-    frontier = deque([start])
+class ShortestWays(Mapping[str, tuple[Edge, ...]]):
+    """A shortest way to each state that can be reached, nearest first. That to `start` is empty."""
+
+    def __init__(self, exits: Callable[[str], Iterable[Edge]], start: str) -> None:
+        # Only the last edge of each is kept: whole ways would be quadratic in a long machine.
+        self._last: dict[str, Edge | None] = {start: None}
+        frontier = deque([start])
+        while frontier:
+            for edge in exits(frontier.popleft()):
+                if edge.target not in self._last:
+                    self._last[edge.target] = edge
+                    frontier.append(edge.target)
+
+    def __getitem__(self, state: str) -> tuple[Edge, ...]:
+        way = []
+        while edge := self._last[state]:
+            way.append(edge)
+            state = edge.source
+        return tuple(reversed(way))
+
+    def __contains__(self, state: object) -> bool:
+        return state in self._last
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._last)
+
+    def __len__(self) -> int:
+        return len(self._last)
+
+
+def reachable(neighbours: Mapping[str, set[str]], starts: Iterable[str]) -> frozenset[str]:
+    """The starts, and every state that steps from neighbour to neighbour lead to."""
+    seen = set(starts)
+    frontier = list(seen)
     while frontier:
-        state = frontier.popleft()
-        for edge in exits(state):
-            if edge.target not in ways:
-                ways[edge.target] = (*ways[state], edge)
-                frontier.append(edge.target)
-    return ways
+        found = neighbours.get(frontier.pop(), set()) - seen
+        seen |= found
+        frontier += found
+    return frozenset(seen)
 
 
 def format_way(way: Sequence[Edge]) -> str:
-    """`initiated -pay-> paid -deliver-> delivered`."""
+    """`initiated -pay-> paid -deliver-> delivered`, without the middle of a very long one."""
+    if len(way) > 2 * _MOST_LISTED:
+        return f"{format_way(way[:_MOST_LISTED])} ... {format_way(way[-_MOST_LISTED:])}"
     if not way:
         return ""
     return way[0].source + "".join(f" -{edge.event}-> {edge.target}" for edge in way)
@@ -43,7 +74,14 @@ def with_article(noun: str) -> str:
 
 def one_of(names: Iterable[str]) -> str:
     """`"a", "b" or "c"`, without repeats."""
-    quoted = [f'"{name}"' for name in dict.fromkeys(names)]
-    if len(quoted) > _MOST_LISTED:
-        quoted[_MOST_LISTED:] = [f"{len(quoted) - _MOST_LISTED} more"]
+    distinct = list(dict.fromkeys(names))
+    quoted = [f'"{name}"' for name in distinct[:_MOST_LISTED]]
+    if len(distinct) > _MOST_LISTED:
+        quoted.append(f"{len(distinct) - _MOST_LISTED} more")
     return " or ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def did_you_mean_one_of(name: str, known: Iterable[str]) -> str | None:
+    """The hint, if one of `known` is near."""
+    near = did_you_mean(name, known)
+    return near and f'did you mean "{near}"?{unseen_difference(name, near)}'

@@ -3,18 +3,20 @@
 Days are counted from 1970-01-01, and times of day are seconds after midnight.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from interlock.definition.suggest import did_you_mean
+from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.errors import Invalid
 
 _EPOCH = date(1970, 1, 1).toordinal()
 # The 29th of February falls on a given weekday at least once in 40 years.
 _LONGEST_GAP_YEARS = 40
 _SATURDAY = 6
+_SPACED_MARK = re.compile(r" ?([,/-]) ?")
 
 _SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
@@ -82,7 +84,7 @@ class Cron:
 
 def parse_cron(text: str) -> Cron:
     """Read five, six or seven fields, or a shorthand. Raises Invalid (`invalid_cron`)."""
-    fields = _expand(text.strip().lower()).split()
+    fields = _fields_of(_expand(text.strip().lower()))
     if len(fields) not in (5, 6, 7):
         raise _invalid(
             f"a cron has 5 fields (minute hour day month weekday), 6 with seconds first "
@@ -101,6 +103,17 @@ def parse_cron(text: str) -> Cron:
         years=_YEAR.parse(fields[6]) if len(fields) == 7 else None,
         fixed_hours="*" not in fields[2] and "/" not in fields[2],
     )
+
+
+def _fields_of(text: str) -> list[str]:
+    if way_out := look_alike(text):
+        raise _invalid(f"a cron is written in ASCII; {way_out}")
+    words = text.split()
+    fields = _SPACED_MARK.sub(r"\1", " ".join(words)).split()
+    # Buzz allows such spaces, but counts the words to tell whether seconds come first.
+    if len(fields) == 5 and len(words) > 5:
+        raise _invalid('a space divides a field; write lists and ranges without, as in "9,17"')
+    return fields
 
 
 def _expand(text: str) -> str:

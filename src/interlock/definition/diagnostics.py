@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from itertools import islice
 from typing import Any, Literal
 
 from interlock.errors import Invalid
 
 Level = Literal["error", "warning"]
+
+# Nobody reads further, and a hostile file could otherwise make a report far larger than itself.
+MOST_OF_A_LEVEL = 500
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -61,6 +65,11 @@ class Diagnostic:
 
 def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     return [diagnostic for diagnostic in diagnostics if diagnostic.level == "error"]
+
+
+def first_of(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """As many of one level as are listed. The rest are never worked out."""
+    return list(islice(diagnostics, MOST_OF_A_LEVEL))
 
 
 class DefinitionError(Invalid):

@@ -2,6 +2,7 @@
 
 import re
 
+from interlock.definition.suggest import look_alike
 from interlock.errors import Invalid
 
 _UNIT_SECONDS = {"w": 7 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1, "": 1}
@@ -53,4 +54,5 @@ def _way_out(written: str) -> str:
         seconds = float(loose[1]) * _UNIT_SECONDS[_UNIT_WORDS[loose[2]]]
         if seconds >= 1:
             return f'did you mean "{format_duration(seconds)}"?'
-    return "write whole numbers with s, m, h, d or w, such as 30s, 1h30m or 3d"
+    usual = "write whole numbers with s, m, h, d or w, such as 30s, 1h30m or 3d"
+    return look_alike(written) or usual

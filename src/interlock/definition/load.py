@@ -10,11 +10,15 @@ from interlock.definition.machine import MachineDefinition
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.machine import machine_of
 from interlock.definition.parse.outline import FindAction
-from interlock.definition.parse.workflow import workflow_of
+from interlock.definition.parse.workflow import WORKFLOW_KEYS, workflow_of
+from interlock.definition.suggest import as_read
 from interlock.definition.workflow import Workflow
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 T = TypeVar("T")
+
+_OF_A_WORKFLOW = {"trigger", "steps"}
+_OF_A_MACHINE = {"machine", "transitions"}
 
 
 @dataclass(frozen=True)
@@ -62,9 +66,17 @@ def parse_definition(
     """A machine if the file has `machine` or `transitions` and neither `trigger` nor `steps`."""
 
     def either(context: Context, root: Node) -> Workflow | MachineDefinition | None:
-        keys = set(root.entries if isinstance(root, Map) else ())
-        if keys & {"machine", "transitions"} and not keys & {"trigger", "steps"}:
+        keys = set(map(as_read, root.entries if isinstance(root, Map) else ()))
+        if keys & _OF_A_MACHINE and not keys & _OF_A_WORKFLOW:
             return machine_of(context, root)
+        if keys and not keys & _OF_A_WORKFLOW and keys.difference(WORKFLOW_KEYS):
+            message = (
+                'this is neither a workflow, with "trigger" and "steps", '
+                'nor a machine, with "machine" and "transitions"'
+            )
+            hint = "move other tools' files out of the folder, and call a test NAME.test.yaml"
+            context.error(root.span, "not-a-definition", message, hint)
+            return None
         return workflow_of(context, root, find_action)
 
     return _parse(source, file, limits, either)

@@ -28,7 +28,9 @@ def render_diagnostic(diagnostic: Diagnostic, source: str | None, *, color: bool
     mark = paint(tone, "warning:") + " " if diagnostic.level == "warning" else ""
     code = paint(_DIM, f"[{diagnostic.code}]")
     lines = [f"{place} {mark}{_harmless(diagnostic.message)} {code}"]
-    line = None if source is None else _source_of(source).line(span.line)
+    # To index the lines of a file that was refused for its size would cost what that saved.
+    has_lines = source is not None and diagnostic.code != "too-large"
+    line = _source_of(source).line(span.line) if has_lines else None
     if line is not None:
         shown, indent, width = _excerpt(line, span)
         number = str(span.line)

@@ -1,4 +1,4 @@
-"""The nearest known word to one that was mistyped."""
+"""The nearest known word to one that was mistyped, and slips that the eye cannot see."""
 
 import difflib
 import unicodedata
@@ -7,6 +7,18 @@ from collections.abc import Iterable
 # Comparing is quadratic, and nobody mistypes a word this long.
 _LONGEST_WORD = 100
 _LEAST_LIKENESS = 0.7
+# What word processors put for ASCII, besides the forms that NFKC undoes.
+_TYPESET = {
+    **dict.fromkeys("‐‑‒–—−", "-"),
+    **dict.fromkeys("“”„「」", '"'),
+    **dict.fromkeys("‘’", "'"),
+    "≥": ">=",
+    "≤": "<=",
+    "≠": "!=",
+    "×": "*",
+    "∗": "*",
+    "、": ",",
+}
 
 
 def did_you_mean(word: str, options: Iterable[str]) -> str | None:
@@ -18,8 +30,11 @@ def did_you_mean(word: str, options: Iterable[str]) -> str | None:
     if len(word) > _LONGEST_WORD:
         return None
     by_shape: dict[str, str] = {}
+    read_as = as_read(word)
     for option in options:
         if option != word and len(option) <= _LONGEST_WORD:
+            if as_read(option) == read_as:
+                return option
             by_shape.setdefault(_shape(option), option)
     shape = _shape(word)
     for variant in (shape, *_swaps(shape)):
@@ -29,10 +44,39 @@ def did_you_mean(word: str, options: Iterable[str]) -> str | None:
     return by_shape[close[0]] if close else None
 
 
+def as_read(word: str) -> str:
+    """Equal for words that differ only in letter case, padding or how their letters are encoded."""
+    return _without(unicodedata.normalize("NFKC", word), "Cf").strip().casefold()
+
+
+def unseen_difference(word: str, other: str) -> str:
+    """A sentence to follow a suggestion that looks just like the word; otherwise nothing."""
+    if unicodedata.normalize("NFC", word) != unicodedata.normalize("NFC", other):
+        return ""
+    return f" It looks the same, but is encoded as {other!a}, and this as {word!a}"
+
+
+def look_alike(text: str) -> str | None:
+    """What to do about the first character of `text` that is invisible or only looks like ASCII."""
+    for character in "" if text.isascii() else text:
+        code = f"U+{ord(character):04X}"
+        if unicodedata.category(character) == "Cf":
+            return f"retype it without the invisible {code}"
+        plain = _TYPESET.get(character) or unicodedata.normalize("NFKC", character)
+        if plain != character and plain.isascii() and not character.isspace():
+            return f"retype {character} ({code}) as a plain {plain}"
+    return None
+
+
 def _shape(word: str) -> str:
-    letters = unicodedata.normalize("NFKD", word.strip()).casefold()
-    bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+    bare = _without(unicodedata.normalize("NFKD", as_read(word)), "Mn")
     return bare.replace("-", "_").replace(" ", "_")
+
+
+def _without(text: str, category: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in text if unicodedata.category(c) != category)
 
 
 def _swaps(word: str) -> list[str]:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.document import MapReader, Node, Reader, Scalar, quoted, read_document
-from interlock.limits import DEFAULT_LIMITS, MIB
+from interlock.definition.files import LARGEST_FILE
+from interlock.definition.load import Parsed
+from interlock.limits import DEFAULT_LIMITS
 from interlock.scenarios import fields as f
 from interlock.scenarios.model import UNTIL_RETRIES_END, Act, Expectation, Scenario, Setup
 from interlock.scenarios.parse_setup import SETUP_FIELDS, read_setup
@@ -13,13 +14,16 @@ from interlock.store.runs import STATUSES
 
 # A scenario holds whole webhook bodies and replies, which are larger than any definition.
 _LIMITS = replace(
-    DEFAULT_LIMITS, definition_bytes=64 * MIB, definition_nesting=128, definition_nodes=5_000_000
+    DEFAULT_LIMITS,
+    definition_bytes=LARGEST_FILE,
+    definition_nesting=128,
+    definition_nodes=5_000_000,
 )
 
 
 def _wait(reader: Reader, node: Node, what: str) -> int | str | None:
-    if isinstance(node, Scalar) and node.text == UNTIL_RETRIES_END:
-        return node.text
+    if isinstance(node, Scalar) and node.text.lower() == UNTIL_RETRIES_END:
+        return UNTIL_RETRIES_END
     return reader.duration(node, what)
 
 
@@ -103,16 +107,13 @@ _SUBJECTS: dict[str, f.Read] = {
 }
 
 
-def parse_scenarios(source: str | bytes, file: str) -> list[Scenario]:
-    """Raises DefinitionError, with every diagnostic, if there is any error."""
+def parse_scenarios(source: str | bytes, file: str) -> Parsed[list[Scenario]]:
     reader = Reader(file)
     reader.unknown_keys = "error"
     root = read_document(source, reader, _LIMITS)
     top = reader.map(root, "a scenario file") if root else None
     scenarios = _scenarios(top) if top else []
-    if reader.has_errors:
-        raise DefinitionError(reader.diagnostics)
-    return scenarios
+    return Parsed(None if reader.has_errors else scenarios, reader.diagnostics)
 
 
 def _scenarios(top: MapReader) -> list[Scenario]:

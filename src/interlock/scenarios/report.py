@@ -7,7 +7,10 @@ from typing import Any
 from xml.etree import ElementTree
 
 from interlock.definition.diagnostics import Diagnostic
+from interlock.definition.document import decode_source
+from interlock.definition.files import read_source
 from interlock.definition.report import render_diagnostic
+from interlock.errors import Invalid
 from interlock.scenarios.coverage import Coverage
 from interlock.scenarios.runner import Report, Result
 
@@ -67,8 +70,8 @@ def _explanation(result: Result) -> list[str]:
 
 def _source(diagnostic: Diagnostic) -> str | None:
     try:
-        return Path(diagnostic.file).read_text("utf-8")
-    except (OSError, UnicodeError):
+        return decode_source(read_source(Path(diagnostic.file)), diagnostic.file)
+    except Invalid:
         return None
 
 

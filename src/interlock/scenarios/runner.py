@@ -1,16 +1,15 @@
 """Runs scenario files. Whatever is wrong with one is a failed result, and stops no other."""
 
-import random
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
+from interlock.definition.files import read_source
 from interlock.engine.work import Work
-from interlock.errors import InterlockError, NotFound
+from interlock.errors import InterlockError, Invalid, NotFound
 from interlock.scenarios.coverage import Coverage
 from interlock.scenarios.model import Scenario
 from interlock.scenarios.parse import parse_scenarios
@@ -52,21 +51,28 @@ async def run_scenarios(paths: Iterable[Path], keyword: str | None = None) -> Re
     """`keyword` picks scenarios by part of their name or file. Raises NotFound if none is left."""
     report = Report()
     for file in find_scenario_files(paths):
-        try:
-            scenarios = parse_scenarios(file.read_bytes(), str(file))
-        except DefinitionError as error:
-            report.results.append(Result(str(file), file.name, diagnostics=_errors(error)))
-            continue
-        except OSError as error:
-            unreadable = Problem(Span(), f"the file cannot be read: {error.strerror}")
-            report.results.append(Result(str(file), file.name, problems=[unreadable]))
-            continue
-        for scenario in scenarios:
-            if (keyword or "").casefold() in f"{file.name} {scenario.name}".casefold():
-                report.results.append(await _run(file, scenario, report.coverage))
+        report.results += await _run_file(file, keyword or "", report.coverage)
     if not report.results:
         raise NotFound(f'no scenario has "{keyword}" in its name', code="no_scenarios")
     return report
+
+
+async def _run_file(file: Path, keyword: str, coverage: Coverage) -> list[Result]:
+    try:
+        parsed = parse_scenarios(read_source(file), str(file))
+    except Invalid as error:
+        return [Result(str(file), file.name, problems=[Problem(Span(), error.message)])]
+    if parsed.value is None:
+        return [Result(str(file), file.name, diagnostics=list(parsed.diagnostics))]
+    results = [
+        await _run(file, scenario, coverage)
+        for scenario in parsed.value
+        if keyword.casefold() in f"{file.name} {scenario.name}".casefold()
+    ]
+    # The file's warnings are told once. They may be why a scenario passes or fails.
+    for first in results[:1]:
+        first.notes[:0] = map(str, parsed.diagnostics)
+    return results
 
 
 async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
@@ -75,31 +81,16 @@ async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
         sources = load_sources(file, scenario.setup)
         result.notes += [f"ran the scenario's own copy of {name}" for name in sources.fallbacks]
         async with open_stage(scenario.setup, sources) as stage:
-            with _same_jitter_every_time():
-                result.problems = await Player(stage).play(scenario)
+            result.problems = await Player(stage).play(scenario)
             await stage.read(partial(coverage.add, stage))
             if result.problems:
                 result.notes += await stage.read(partial(_clues, stage))
     except DefinitionError as error:
-        result.diagnostics = _errors(error)
+        result.diagnostics = errors_in(error.diagnostics)
     except InterlockError as error:
         result.problems = [Problem(scenario.span, f"the set-up failed: {error.message}")]
     result.seconds = time.perf_counter() - began
     return result
-
-
-def _errors(error: DefinitionError) -> list[Diagnostic]:
-    return errors_in(error.diagnostics)
-
-
-@contextmanager
-def _same_jitter_every_time() -> Iterator[None]:
-    state = random.getstate()
-    random.seed(0)
-    try:
-        yield
-    finally:
-        random.setstate(state)
 
 
 async def _clues(stage: Stage, work: Work) -> list[str]:

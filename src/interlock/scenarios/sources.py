@@ -1,21 +1,21 @@
 """Finds scenario files, and the workflows and machines that a scenario runs."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from interlock.core.project import Project, read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.definition.files import definitions_under, files_under, is_scenario
 from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Throttle, Workflow
 from interlock.engine.actions.base import Actions
-from interlock.errors import Invalid, NotFound
+from interlock.errors import NotFound
 from interlock.limits import YEAR_SECONDS
 from interlock.scenarios.model import Setup
 
-_SCENARIO_ENDINGS = (".test.yaml", ".test.yml", ".test.json")
 _ONCE = Throttle(limit=1, per=1000 * YEAR_SECONDS)
 
 
@@ -35,14 +35,12 @@ class Sources:
 def find_scenario_files(paths: Iterable[Path]) -> list[Path]:
     """Raises NotFound for a path that is absent or holds none."""
     found: dict[Path, Path] = {}
-    for path in paths:
-        files = [
-            file for file in _files(path) if file == path or file.name.endswith(_SCENARIO_ENDINGS)
-        ]
+    for path in map(_existing, paths):
+        files = [file for file in files_under(path, set()) if file == path or is_scenario(file)]
         if not files:
             raise NotFound(f"there is no *.test.yaml file in {path}", code="no_scenarios")
         for file in files:
-            found.setdefault(file.resolve(), file)
+            found.setdefault(Path(os.path.realpath(file)), file)
     return list(found.values())
 
 
@@ -76,39 +74,16 @@ def unknown(kind: str, name: str, known: Iterable[str], way_out: str) -> NotFoun
     return NotFound(f'there is no {kind} "{name}"; {hint}', code="scenario_error")
 
 
-def _files(path: Path) -> Iterator[Path]:
-    if not path.exists():
+def _existing(path: Path) -> Path:
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise NotFound(f"there is no file or folder {path}", code="no_such_path")
-    if not path.is_dir():
-        yield path
-    seen: set[str] = set()
-    for folder, folders, names in os.walk(path, followlinks=True):
-        if (real := os.path.realpath(folder)) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-        yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
+    return path
 
 
 def _definitions(scenario_file: Path, written: Iterable[str]) -> dict[str, bytes]:
-    found = {}
-    for path in (Path(os.path.normpath(scenario_file.parent / each)) for each in written):
-        for file in _files(path):
-            try:
-                if file == path or (file != scenario_file and _is_definition(file)):
-                    found[str(file)] = file.read_bytes()
-            except OSError as error:
-                raise Invalid(f"{file} cannot be read: {error.strerror}") from None
-    return found
-
-
-def _is_definition(file: Path) -> bool:
-    if file.name == "schema.json" or file.name.endswith((*_SCENARIO_ENDINGS, ".schema.json")):
-        return False
-    if file.suffix == ".json":
-        return any(word in file.read_bytes() for word in (b'"steps"', b'"transitions"'))
-    return file.suffix in (".yaml", ".yml")
+    seen = {os.path.realpath(scenario_file)}
+    paths = (_existing(Path(os.path.normpath(scenario_file.parent / each))) for each in written)
+    return {str(file): data for path in paths for file, data in definitions_under(path, seen)}
 
 
 def _names(project: Project) -> dict[str, tuple[str, str]]:

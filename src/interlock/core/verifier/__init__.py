@@ -95,7 +95,7 @@ def _check_paths(
         actions = {step.action for step in workflow.all_steps.values()}
         if "transition" not in actions and not (machines and "run_workflow" in actions):
             return []  # It can break no machine, so only `never-runs` warnings are lost.
-    message = "could not verify this workflow: its conditions are tangled past the work budget"
+    message = "could not verify this workflow: its conditions and states are past the work budget"
     hint = "group the steps that share a condition, or split the workflow in two"
     span = span_of(workflow.spans, "steps")
     return [Diagnostic(workflow.file, span, "error", "could-not-verify", message, hint)]

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from interlock.core.machine import IllegalTransition, Machine
-from interlock.core.verifier.logic import Formula, Shift, Variable
+from interlock.core.verifier.logic import Formula, Shift, Variable, all_of, negate
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Workflow
 
@@ -62,10 +62,7 @@ class Entity:
         return self._formulas[key]
 
     def is_outside(self, states: Iterable[str], *, sure: bool | None = None) -> Formula:
-        inside = set(states)
-        return self.is_in(
-            (state for state in self.machine.states if state not in inside), sure=sure
-        )
+        return all_of(self.is_in(self.machine.states, sure=sure), negate(self.is_in(states)))
 
     def takes(self, edges: tuple[Edge, ...]) -> Shift:
         """This run moves it along whichever of the edges leaves its state."""
@@ -83,16 +80,14 @@ class Entity:
         return Shift(self.standing, self._drifted, stale=tuple(self.readers))
 
     def _moved(self, standing: Standing) -> Iterable[Standing]:
-        targets = {edge.target for edge in self.machine.edges_from(standing.state)}
-        return {later for target in targets for later in self._later[target]}
+        targets = [edge.target for edge in self.machine.edges_from(standing.state)]
+        return self._later(*targets) if targets else ()
 
     def _drifted(self, standing: Standing) -> Iterable[Standing]:
-        return self._later[standing.state]
+        return self._later(standing.state)
 
-    @cached_property
-    def _later(self) -> dict[str, list[Standing]]:
-        reachable = self.machine.reachable_from
-        return {s: [Standing(t, False) for t in reachable(s)] for s in self.machine.states}
+    def _later(self, *states: str) -> list[Standing]:
+        return [Standing(state, False) for state in self.machine.reachable_from(*states)]
 
 
 @dataclass(frozen=True)
@@ -102,7 +97,12 @@ class _Along:
     edges: tuple[Edge, ...]
 
     def __call__(self, standing: Standing) -> list[Standing]:
-        return [Standing(edge.target, True) for edge in self.edges if edge.source == standing.state]
+        target = self._targets.get(standing.state)
+        return [] if target is None else [Standing(target, True)]
+
+    @cached_property
+    def _targets(self) -> dict[str, str]:
+        return {edge.source: edge.target for edge in self.edges}
 
 
 def _made_sure(standing: Standing) -> list[Standing]:
@@ -112,9 +112,12 @@ def _made_sure(standing: Standing) -> list[Standing]:
 @lru_cache(maxsize=256)
 def edges_taken(machine: Machine, event: str | None, to: str | None) -> tuple[Edge, ...]:
     """The edge that a transition step takes from each state where it is legal."""
+    sources = {
+        e.source for e in machine.edges if event in (None, e.event) and to in (None, e.target)
+    }
     edges = []
     for state in machine.states:
-        if machine.edges_matching(state, event=event, to=to):
+        if state in sources:
             try:
                 edges.append(machine.edge(state, event=event, to=to))
             except IllegalTransition:
@@ -130,7 +133,7 @@ def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None
     entity, trigger = workflow.entity, workflow.trigger
     declared: list[Iterable[str]] = [entity.states] if entity else []
     if entity and trigger.on == "entity_changed" and _is_the_changed_entity(workflow):
-        events = trigger.args["event"]
+        events = set(trigger.args["event"])
         targets = [edge.target for edge in machine.edges if edge.event in events]
         declared += [trigger.args["to"], targets + [machine.initial] * (CREATED in events)]
     limits = [known for states in declared if (known := set(states) & set(machine.states))]

@@ -23,6 +23,7 @@ MOST_PATHS = 10
 _MORE_ERRORS_WORK = 1_500_000
 _WARNINGS_WORK = 500_000
 _MOST_LINES = 40
+_MOST_STATES = 30
 _MOST_CAUSES = 4
 
 Code = Literal["illegal-transition", "never-legal", "approval-missing", "may-be-refused"]
@@ -129,7 +130,8 @@ class Findings:
         problem, hint = _refusal(site, entity.machine, state)
         if site.step:
             edges = edges_taken(entity.machine, site.step.args["event"], site.step.args["to"])
-            guard = " || ".join(f'entity.state == "{edge.source}"' for edge in edges)
+            guard = " || ".join(f'entity.state == "{edge.source}"' for edge in edges[:_MOST_STATES])
+            guard += " || ..." if edges[_MOST_STATES:] else ""
             problem = f'the {entity.machine.name} may be "{state}" here, and {problem}'
             hint = f"the step then fails; to skip it instead, add `if: {guard}`"
             if self._workflow.entity and not self._workflow.entity.states:

@@ -89,7 +89,7 @@ def draw_wait_for(turn: Turn, at: Point) -> None:
     args, entity = turn.step.args, turn.place.entity
     turn.fail(at)
     at = arrived = unanswered = draw_wait(turn, at)
-    watched = args["to"] if entity and args["on"] == "entity_changed" else ()
+    watched = set(args["to"]) if entity and args["on"] == "entity_changed" else set()
     if entity and (awaited := [state for state in entity.machine.states if state in watched]):
         arrived = turn.flow.then(at, entity.becomes_sure(), when=entity.is_in(awaited))
         if args["match"] is None:

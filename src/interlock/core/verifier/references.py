@@ -1,16 +1,16 @@
 """Checks that need no paths: names of machines, events, states and workflows, and effects' URLs."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
 from interlock.core.verifier.entities import CREATED
-from interlock.core.ways import one_of
-from interlock.definition.diagnostics import Diagnostic, Span
+from interlock.core.ways import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
+from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
-from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import EntityRef, Spans, Step, Workflow
 
 FindWorkflow = Callable[[str], Workflow | None]
@@ -25,13 +25,13 @@ class References:
         self._workflow = workflow
         self._machines = machines
         self._find = find
+        self._unknown_names = 0
 
     def problems(self) -> list[Diagnostic]:
-        found = [*self._start()]
-        for step in self._workflow.all_steps.values():
-            found += self._step(step)
+        steps = map(self._step, self._workflow.all_steps.values())
+        every = chain(self._start(), chain.from_iterable(steps))
         # Under entity_changed, the trigger and the entity may name their machine in one place.
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(every))
 
     def _start(self) -> Iterator[Diagnostic]:
         workflow, trigger, entity = self._workflow, self._workflow.trigger, self._workflow.entity
@@ -82,9 +82,8 @@ class References:
 
     def _machine(self, name: str, spans: Spans) -> Iterator[Diagnostic]:
         if name not in self._machines:
-            near = did_you_mean(name, self._machines)
             hint = f"use {one_of(self._machines)}" if self._machines else "add its machine file"
-            hint = f'did you mean "{near}"?' if near else hint
+            hint = did_you_mean_one_of(name, self._machines) or hint
             message = f'there is no machine "{name}"'
             yield self._error(span_of(spans, "machine"), "unknown-machine", message, hint)
 
@@ -92,17 +91,25 @@ class References:
         self, machine: Machine | None, names: Iterable[str | None], spans: Spans, key: str
     ) -> Iterator[Diagnostic]:
         for name in names:
-            if machine and name is not None and name not in machine.states:
+            if machine and name is not None and not machine.has_state(name):
                 span = span_of(spans, f"{key}.{name}", key)
-                yield self._error(span, "unknown-state", *machine.no_such_state(name))
+                yield from self._unknown(span, "unknown-state", machine.no_such_state, name)
 
     def _events(
         self, machine: Machine | None, names: Iterable[str | None], spans: Spans, key: str
     ) -> Iterator[Diagnostic]:
         for name in names:
-            if machine and name is not None and name not in machine.events:
+            if machine and name is not None and not machine.has_event(name):
                 span = span_of(spans, f"{key}.{name}", key)
-                yield self._error(span, "unknown-event", *machine.no_such_event(name))
+                yield from self._unknown(span, "unknown-event", machine.no_such_event, name)
+
+    def _unknown(
+        self, span: Span, code: str, explain: Callable[..., tuple[str, str]], name: str
+    ) -> Iterator[Diagnostic]:
+        self._unknown_names += 1
+        if self._unknown_names <= MOST_OF_A_LEVEL:
+            suggest = self._unknown_names <= MOST_SUGGESTIONS
+            yield self._error(span, code, *explain(name, suggest=suggest))
 
     def _awaited(
         self, machine: Machine | None, args: Mapping[str, Any], spans: Spans

@@ -6,6 +6,8 @@ so every pattern is valid and to forget a variable is only to quantify its bits 
 
 from __future__ import annotations
 
+import os
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
@@ -18,32 +20,57 @@ from oxidd.util import BooleanOperator
 from interlock.core.verifier.flow import Arc, Liveness, TooComplex
 from interlock.core.verifier.logic import All, Among, Assign, Formula, Not, Shift, Variable, Where
 from interlock.core.verifier.unknowns import Unknown
+from interlock.limits import MIB
 
 States = BDDFunction
 
 MOST_NODES = 1 << 22
+_MOST_KEPT_NODES = 1 << 17
 _CACHE_ENTRIES = 1 << 16
 # The library recurses once for each bit, on this thread's stack.
 _MOST_BITS = 4000
+# Values turned into diagrams. A wait costs each pair of states, so a vast machine runs out here.
+_MOST_VALUES = 1_500_000
 _AND = BooleanOperator.AND
+
+# By default each manager's worker thread reserves 1 GiB of stack. Under a cap on memory that
+# fails, and the library aborts the process.
+os.environ.setdefault("OXIDD_STACK_SIZE", str(8 * MIB))
+
+
+class _Managers(threading.local):
+    """One for each thread, used again: those let go are freed too late for a burst of workflows."""
+
+    _current: BDDManager | None = None
+
+    def with_bits(self, count: int) -> BDDManager:
+        if self._current is None or self._current.approx_num_inner_nodes() > _MOST_KEPT_NODES:
+            self._current = BDDManager(MOST_NODES, _CACHE_ENTRIES, 1)
+        if (lacking := count - self._current.num_vars()) > 0:
+            self._current.add_vars(lacking)
+        return self._current
+
+
+_MANAGERS = _Managers()
 
 
 class Encoding:
     def __init__(self, variables: Sequence[Variable]) -> None:
-        self.manager = BDDManager(MOST_NODES, _CACHE_ENTRIES, 1)
-        self.everything, self.nothing = self.manager.true(), self.manager.false()
         self.variables = variables
         self.values = {variable: variable.values() for variable in variables}
         widths = [(len(values) - 1).bit_length() for values in self.values.values()]
         if sum(widths) > _MOST_BITS:
             raise TooComplex
-        numbers = iter(self.manager.add_vars(sum(widths)))
+        self.manager = _MANAGERS.with_bits(sum(widths))
+        self.everything, self.nothing = self.manager.true(), self.manager.false()
+        numbers = iter(range(sum(widths)))
         self._bits = {
             variable: [self.manager.var(next(numbers)) for _ in range(width)]
             for variable, width in zip(variables, widths, strict=True)
         }
         self._codes = {variable: self._encode(variable) for variable in variables}
         self._formulas: dict[Formula, States] = {}
+        self._values_left = _MOST_VALUES
         self._masks: dict[int, States] = {}
         self._shifts: dict[tuple[Variable, object], list[tuple[States, States]]] = {}
 
@@ -58,7 +85,11 @@ class Encoding:
 
     def among(self, variable: Variable, values: Iterable[Any]) -> States:
         codes = self._codes[variable]
-        return reduce(or_, (codes.get((type(v), v), self.nothing) for v in values), self.nothing)
+        patterns = [codes.get((type(v), v), self.nothing) for v in values]
+        self._values_left -= 1 + len(patterns)
+        if self._values_left < 0:
+            raise TooComplex
+        return reduce(or_, patterns, self.nothing)
 
     def where(self, formula: Formula) -> States:
         if formula not in self._formulas:

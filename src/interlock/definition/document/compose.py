@@ -3,23 +3,30 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple, NoReturn
 
 from ruamel.yaml import events
 
-from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span
+from interlock.definition.diagnostics import MOST_OF_A_LEVEL, DefinitionError, Diagnostic, Span
 from interlock.definition.document.encoding import decode_source
 from interlock.definition.document.events import YamlSyntaxError, events_of
 from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar, is_null
 from interlock.definition.document.problems import Problems, quoted
 from interlock.definition.document.scalars import CORE_TAG, refuse_character, refuse_tag, scalar_of
-from interlock.definition.document.slips import QUOTE_IT, check_unquoted, explain_syntax_error
+from interlock.definition.document.slips import (
+    QUOTE_IT,
+    check_bare_key,
+    check_unquoted,
+    explain_syntax_error,
+)
 from interlock.definition.document.source import Source
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 # An alias of a long text counts as many nodes, or a few aliases could expand to gigabytes.
 _CHARACTERS_PER_NODE = 16
+_ENTRY_END = re.compile(r"\s*[,}]")
 _WRITE_ONE = "write one, or remove the file"
 _SPLIT_THEM = "give each document a file of its own"
 
@@ -56,7 +63,7 @@ def _text_of(source: str | bytes, problems: Problems, limits: Limits) -> Source 
     except DefinitionError as error:
         problems.add(error.diagnostics[0])
         return None
-    controls = list(_CONTROL.finditer(text.text))
+    controls = list(islice(_CONTROL.finditer(text.text), MOST_OF_A_LEVEL))
     for found in controls:
         refuse_character(found[0], text.span(*found.span()), problems)
     return None if controls else text
@@ -76,6 +83,8 @@ class _Composer:
         self._events = events_of(source.text)
         # None while the anchored node is still being read.
         self._anchors: dict[str, _Anchored | None] = {}
+        # The anchors of unquoted text that no alias has named yet.
+        self._unused: dict[str, Span] = {}
         self._size = 0
         self._deepest = 0
 
@@ -87,6 +96,9 @@ class _Composer:
         elif second := next(documents, None):
             message = 'a second document starts here, after "---"; a file holds only one'
             self._problems.error(second.span, "several-documents", message, _SPLIT_THEM)
+        for name, span in self._unused.items():
+            message = f"YAML reads {quoted('&' + name)} as an anchor, and not as part of the text"
+            self._problems.warn(span, "unused-anchor", message, f"remove it, or {QUOTE_IT}")
         return first
 
     def _documents(self) -> Iterator[Node]:
@@ -112,6 +124,8 @@ class _Composer:
             node = scalar_of(event, self._source, self._problems)
             if not node.style and node.text and depth:
                 check_unquoted(node, self._problems, in_flow=in_flow, is_key=is_key)
+                if event.anchor and node.type == "text":
+                    self._unused[event.anchor] = self._span(event)
         else:
             assert isinstance(event, events.CollectionStartEvent)
             node = self._collection(event, depth + 1)
@@ -123,6 +137,7 @@ class _Composer:
 
     def _alias(self, event: events.AliasEvent, depth: int) -> Node:
         span, name = self._span(event), quoted(f"*{event.anchor}")
+        self._unused.pop(event.anchor, None)
         if anchored := self._anchors.get(event.anchor):
             self._count(anchored.size, depth + anchored.height, event)
             return anchored.node
@@ -147,7 +162,17 @@ class _Composer:
             is_key = is_map and len(items) % 2 == 0
             items.append(self._node(inner, depth, in_flow=in_flow, is_key=is_key))
         span = self._source.span(event.start_mark.index, inner.end_mark.index)
+        if is_map and in_flow:
+            self._check_colons(items[::2])
         return self._map(items, span) if is_map else List(items, span)
+
+    def _check_colons(self, keys: list[Node]) -> None:
+        """`{a, b}` is a fair set, but `{text: Hello, world}` and `{a:1}` are slips."""
+        plain = [key for key in keys if isinstance(key, Scalar) and key.text and not key.style]
+        bare = [key for key in plain if _ENTRY_END.match(self._source.text, key.end)]
+        for key in bare:
+            if len(bare) < len(keys) or ":" in key.text:
+                check_bare_key(key, self._problems)
 
     def _map(self, items: list[Node], span: Span) -> Map:
         entries: dict[str, Entry] = {}

@@ -6,12 +6,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import islice
 
-from interlock.definition.diagnostics import Diagnostic, Level, Span
-from interlock.definition.suggest import did_you_mean
+from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Level, Span
+from interlock.definition.suggest import did_you_mean, unseen_difference
 from interlock.errors import Invalid
 
-# Nobody reads further, and a hostile file could otherwise make a report far larger than itself.
-MOST_OF_A_LEVEL = 500
 _MOST_COMPARISONS = 10_000
 _LONGEST_QUOTE = 80
 _LONGEST_LIST = 16
@@ -37,7 +35,7 @@ def listed(words: Iterable[str], last: str = "or") -> str:
 def split_way_out(message: str, hint: str) -> tuple[str, str]:
     """Another parser's sentence as a message and a hint, in the style of the rest."""
     problem, _, way_out = message.rpartition("; ")
-    if way_out.startswith(("did you mean", "use ", "write ", "split ", "the filters")):
+    if way_out.startswith(("did you mean", "use ", "write ", "split ", "retype ", "the filters")):
         message, hint = problem or message, way_out
     return _clause(message), _clause(hint)
 
@@ -75,7 +73,11 @@ class Problems:
 
     def add(self, diagnostic: Diagnostic) -> None:
         key = (diagnostic.span, diagnostic.code, diagnostic.message)
-        if key in self._found or self._counts[diagnostic.level] == MOST_OF_A_LEVEL:
+        known = self._found.get(key)
+        # An error takes the place of a warning that says the same.
+        if known and (known.level == "error" or diagnostic.level == "warning"):
+            return
+        if self._counts[diagnostic.level] == MOST_OF_A_LEVEL:
             return
         self._counts[diagnostic.level] += 1
         if self._counts[diagnostic.level] == MOST_OF_A_LEVEL:
@@ -91,5 +93,5 @@ class Problems:
     def suggest(self, word: str, options: Collection[str]) -> str | None:
         """A hint that names the nearest option, or else all of them."""
         if near := self.nearest(word, options):
-            return f"did you mean {quoted(near)}?"
+            return f"did you mean {quoted(near)}?{unseen_difference(word, near)}"
         return f"use {listed(options)}" if options else None

@@ -14,6 +14,7 @@ from interlock.definition.diagnostics import Diagnostic, Level, Span
 from interlock.definition.document.nodes import List, Map, Node, Scalar, is_null
 from interlock.definition.document.problems import Problems, listed, quoted
 from interlock.definition.duration import parse_duration
+from interlock.definition.suggest import as_read
 from interlock.errors import Invalid
 
 INT64 = range(-(2**63), 2**63)
@@ -30,10 +31,15 @@ OLD_BOOLEANS = {
 _DURATIONS = "write a number and a unit, such as 90s, 1h30m or 3d"
 _LONGEST_INTEGER = 100
 _LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
+# A version, a phone number and the start of a commit's hash: 1.10, +4912345 and 12345e67.
+_MAY_BE_TEXT = re.compile(r"[0-9]+\.[0-9]+0|\+[0-9]+|[0-9]+e[0-9]+")
+_SEVERAL_NAMES = re.compile(r", |\S @")
 
 
 class Reader(Problems):
     unknown_keys: Level = "warning"
+    # Keys that restrict something, so that to leave one blank is seldom meant.
+    guards: Collection[str] = ()
 
     def wrong_type(self, node: Node, what: str, wanted: str, hint: str | None = None) -> None:
         if isinstance(node, Scalar):
@@ -119,6 +125,13 @@ class Reader(Problems):
     def one_or_many(self, node: Node) -> list[Node]:
         return node.items if isinstance(node, List) else [node]
 
+    def some_names(self, node: Node) -> list[Node]:
+        """`one_or_many`, with a warning for a list of names that lacks its brackets."""
+        if isinstance(node, Scalar) and "{{" not in node.text and _SEVERAL_NAMES.search(node.text):
+            message = f"{quoted(node.text)} is read as one name"
+            self.warn(node.span, "one-name", message, "write a list in brackets: [a, b]")
+        return self.one_or_many(node)
+
     def map(self, node: Node, what: str) -> MapReader | None:
         if isinstance(node, Map):
             return MapReader(self, node, what)
@@ -149,9 +162,11 @@ class Reader(Problems):
             message = f"{quoted(node.text)} is not a finite number that fits in 64 bits"
             self.error(node.span, "out-of-range", message, keep)
             return None
+        message = f"{quoted(node.text)} is read as the number {value}"
         if _LEADING_ZERO.fullmatch(node.text):
-            message = f"{quoted(node.text)} is read as the number {value}"
             self.warn(node.span, "leading-zero", message, keep)
+        elif _MAY_BE_TEXT.fullmatch(node.text):
+            self.warn(node.span, "read-as-number", message, f"write {value}, or {keep}")
         return value
 
 
@@ -160,6 +175,10 @@ def _integer(text: str) -> float:
     if len(text) > _LONGEST_INTEGER:
         return -math.inf if text.startswith("-") else math.inf
     return int(text, 0 if text.startswith(("0x", "0o")) else 10)
+
+
+def _written(node: Node) -> str:
+    return node.text if isinstance(node, Scalar) else ""
 
 
 class MapReader:
@@ -188,7 +207,7 @@ class MapReader:
     def check_keys(self, known: Collection[str]) -> None:
         """Report the others, at the level that `reader.unknown_keys` gives."""
         level = self.reader.unknown_keys
-        for key in self.entries:
+        for key, (_, value) in self.entries.items():
             if key not in known:
                 outcome = ", so it is ignored" if level == "warning" else ""
                 message = f"{self.what} has no key {quoted(key)}{outcome}"
@@ -197,6 +216,10 @@ class MapReader:
                 self.reader.add(
                     Diagnostic(self.reader.file, span, level, "unknown-key", message, hint)
                 )
+            elif key in self.reader.guards and is_null(value) and not _written(value):
+                message = f"{quoted(key)} is blank, so it counts as absent"
+                hint = "give it a value, indented if on the next line, or remove it"
+                self.reader.warn(self.key_span(key), "blank-value", message, hint)
 
     def at_most_one(self, keys: Sequence[str]) -> bool:
         given = [key for key in self.entries if key in keys and key in self]
@@ -209,9 +232,14 @@ class MapReader:
         if any(key in self for key in keys):
             return True
         span, hint = self.span, "add one of them" if len(keys) > 1 else f'add "{keys[0]}: ..."'
-        for key in keys:
-            if key in self.entries:
-                span, hint = self.key_span(key), f"give {quoted(key)} a value"
+        for key, (written, value) in self.entries.items():
+            if key in keys and _written(value):
+                reading = f"YAML reads {quoted(_written(value))} as no value"
+                span, hint = value.span, f"{reading}; to mean the text, put it in quotes"
+            elif key in keys:
+                span, hint = written.span, f"give {quoted(key)} a value"
+            elif as_read(key) in keys:
+                span, hint = written.span, f"write {quoted(as_read(key))}, not {quoted(key)}"
         self.reader.error(span, "missing-key", f"{self.what} needs {listed(keys)}", hint)
         return False
 
@@ -231,7 +259,7 @@ class MapReader:
     def names(self, key: str, *, required: bool = False) -> dict[str, Span]:
         """One name or a list of them, each with its place."""
         node = self.node(key, required=required)
-        items = self.reader.one_or_many(node) if node else []
+        items = self.reader.some_names(node) if node else []
         if node and required and not items:
             self.reader.error(node.span, "empty-value", f"{quoted(key)} is empty", "add a name")
         names: dict[str, Span] = {}

@@ -1,11 +1,15 @@
 """The slips that people make in YAML, each named by its cause rather than by its symptom."""
 
 import re
+from collections.abc import Sequence
 
 from interlock.definition.document.events import PLACEHOLDER, YamlSyntaxError
 from interlock.definition.document.nodes import Scalar
 from interlock.definition.document.problems import Problems, quoted
 from interlock.definition.document.source import Source
+
+# A pattern whose group is the culprit, with the code, message and hint.
+_Cause = tuple[re.Pattern[str], tuple[str, str, str]]
 
 _SMART_QUOTES = "“”„‟‘’‚‛"
 QUOTE_IT = "put the whole value in quotes"
@@ -13,18 +17,33 @@ _RETYPE_QUOTES = "retype them as straight quotes, ' or \""
 
 _SMART = f"[{_SMART_QUOTES}]"
 _ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]"
+_KEY = r"^[ -]*\w[\w-]*"
 _VALUE_START = r"(?:^|[:\-] |[\[{,]) *"
 _IN_SMART_QUOTES = re.compile(rf"(?!’){_SMART}(?:.*{_SMART}|[^{_SMART_QUOTES}]*)", re.DOTALL)
-_HASH_WORD = re.compile(r" (#[^\s#]\S*)")
+_HASH_WORD = re.compile(r"[ \t](#[^\s#]\S*)")
 _TAB = ("tab-indent", "a tab cannot indent YAML", "indent with spaces")
 _SMART_QUOTE = ("smart-quotes", "curly quotes do not quote anything in YAML", _RETYPE_QUOTES)
 _PLACEHOLDER = ("unquoted-placeholder", 'YAML reads an unquoted "{{" as a map', QUOTE_IT)
 _SPACE = ("odd-space", "this looks like a space, but YAML reads it as text", "retype the space")
 _NO_SPACE = ("yaml-syntax", 'a space must follow the ":" of a key', 'write "key: value"')
-_TIGHT_COLON = re.compile(r"[ -]*\w[\w-]*:([^ \t/])")
+_WIDE_COLON = ("yaml-syntax", "a full-width colon ends no key", 'retype it as ": "')
+_BULLET = ("yaml-syntax", "only a plain hyphen starts an item of a list", 'retype it as "- "')
+_FENCE = ("yaml-syntax", "this is a Markdown code fence, not YAML", "remove the fences")
+_CONFLICT = ("yaml-syntax", "this marks an unresolved merge conflict", "keep one side of it")
+_MISPLACED_INDICATOR = ("sequence entries", "mapping keys", "expected the node content")
+# These make a line plain text, which runs on until the colon of the next.
+_RUN_ON_CAUSES = (
+    (re.compile(r"^ *([•◦‣·–—−－]) "), _BULLET),
+    (re.compile(rf"{_KEY}(：)"), _WIDE_COLON),
+    (re.compile(rf"{_KEY}:({_ODD_SPACE})"), _SPACE),
+    (re.compile(rf"{_KEY}:([^ \t/])"), _NO_SPACE),
+)
 # Looked for on the line where the parser gave up, in this order.
 _CAUSES = (
     (re.compile(r"^ *(\t+)"), _TAB),
+    (re.compile(r"^ *(```+)"), _FENCE),
+    (re.compile(r"^(<{7}|={7}|>{7})"), _CONFLICT),
+    *_RUN_ON_CAUSES[:2],
     (re.compile(rf"(?:^ *|[:\-])({_ODD_SPACE})"), _SPACE),
     (re.compile(rf"{_VALUE_START}({_SMART})"), _SMART_QUOTE),
     (re.compile(rf"{_VALUE_START}(\{{\{{)"), _PLACEHOLDER),
@@ -33,18 +52,16 @@ _CAUSES = (
 
 def explain_syntax_error(error: YamlSyntaxError, source: Source, problems: Problems) -> None:
     offset = _place_of(error, source)
-    start, end = source.line_around(offset)
-    for pattern, cause in _CAUSES:
-        found = pattern.search(source.text[start:end])
-        if found and start + found.start(1) <= error.offset:
-            problems.error(source.span(start + found.start(1), start + found.end(1)), *cause)
-            return
-    # A key with no space after its colon is text, which runs on until the next line's colon.
-    above = source.line_around(max(start - 1, 0))
-    if "mapping values" in error.problem and (found := _TIGHT_COLON.match(source.text, *above)):
-        cause = _SPACE if re.match(_ODD_SPACE, found[1]) else _NO_SPACE
-        problems.error(source.span(*found.span(1)), *cause)
-        return
+    line = source.line_around(offset)
+    searches: list[tuple[tuple[int, int], Sequence[_Cause]]] = [(line, _CAUSES)]
+    if "mapping values" in error.problem:
+        searches.append((source.line_around(max(line[0] - 1, 0)), _RUN_ON_CAUSES))
+    for (start, end), causes in searches:
+        for pattern, cause in causes:
+            found = pattern.search(source.text[start:end])
+            if found and start + found.start(1) <= error.offset:
+                problems.error(source.span(start + found.start(1), start + found.end(1)), *cause)
+                return
     message, hint = _reworded(error, source)
     problems.error(source.span(offset, offset + 1), "yaml-syntax", message, hint)
 
@@ -66,6 +83,10 @@ def _reworded(error: YamlSyntaxError, source: Source) -> tuple[str, str]:
         return 'this line has no ":" after its key', 'write "key: value", or indent the line'
     if _starts_wrongly(error):
         return f"a value that starts with {quoted(opener)} needs quotes", QUOTE_IT
+    if context.endswith("block scalar") and opener in ("|", ">"):
+        return f"a value that starts with {quoted(opener)} needs quotes", QUOTE_IT
+    if here in ("-", "?", ":") and problem.startswith(_MISPLACED_INDICATOR):
+        return f"a value that starts with {quoted(here)} needs quotes", QUOTE_IT
     if "cannot start any token" in problem:
         return f"a value that starts with {quoted(here)} needs quotes", QUOTE_IT
     if "mapping values are not allowed" in problem:
@@ -87,6 +108,16 @@ def _reworded(error: YamlSyntaxError, source: Source) -> tuple[str, str]:
             return "there is more text after the end of this value", QUOTE_IT
         return "this line is not indented like its neighbours", "line it up with them"
     return f"this is not valid YAML: {problem}", "check the quotes, brackets and indentation"
+
+
+def check_bare_key(key: Scalar, problems: Problems) -> None:
+    """Report a key in braces that has no colon after it, and so no value."""
+    if ":" in key.text:
+        message, hint = f"{quoted(key.text)} is all one key, with no value", _NO_SPACE[2]
+    else:
+        message = f"the comma before {quoted(key.text)} ends the value, so this is a key"
+        hint = f"{QUOTE_IT}, or give this key a value"
+    problems.warn(key.span, "key-without-value", message, hint)
 
 
 def check_unquoted(scalar: Scalar, problems: Problems, *, in_flow: bool, is_key: bool) -> None:

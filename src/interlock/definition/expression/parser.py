@@ -17,7 +17,7 @@ from interlock.definition.expression.nodes import (
     Unary,
 )
 from interlock.definition.expression.values import type_name
-from interlock.definition.suggest import did_you_mean
+from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.limits import Limits
 
 _PRECEDENCE = {
@@ -196,6 +196,11 @@ class _Parser:
 
     def _unexpected(self, wanted: str) -> ExpressionError:
         token = self._next
+        # A full-width comma or bracket is no symbol, so it has become part of a name.
+        for name in self._tokens[: self._at + 1]:
+            if name.kind == "name" and (way_out := look_alike(name.value)):
+                message = f"`{name.value}` is neither a name nor an operator"
+                return ExpressionError(message, name.start, name.end, way_out)
         if token.kind == "end":
             last = self._tokens[self._at - 1]
             return ExpressionError(f"Expected {wanted} after `{last.value}`", last.start, last.end)

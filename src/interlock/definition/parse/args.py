@@ -17,6 +17,7 @@ from interlock.definition.parse.embedded import (
 from interlock.definition.parse.http import parse_headers, parse_statuses, parse_url
 from interlock.definition.parse.names import Scope
 from interlock.definition.template import JsonTemplate, Template
+from interlock.definition.template.places import OPENS_OBJECT
 
 # What the verifier reasons from. A fault in any other kind of field leaves the steps intact.
 _STRUCTURAL = (Kind.TEXT, Kind.NAMES, Kind.CONDITION, Kind.EXPRESSIONS, Kind.JSON_MAP)
@@ -93,6 +94,7 @@ def _parse_field(context: Context, fields: MapReader, key: str, field: Field, sc
         case Kind.DURATION:
             return context.pause(fields, key, field.minimum)
         case Kind.JSON:
+            _check_is_not_json_text(context, node, what)
             return parse_json(context, node, scope)
         case Kind.JSON_MAP:
             return parse_json(context, node, scope) if context.map(node, what) else None
@@ -116,8 +118,15 @@ def _text(context: Context, node: Node, what: str, field: Field) -> str | None:
     return context.choice(node, what, field.choices)
 
 
+def _check_is_not_json_text(context: Context, node: Node, what: str) -> None:
+    if isinstance(node, Scalar) and OPENS_OBJECT.match(node.text):
+        message = f"{what} is text here, so it becomes one JSON string and not an object"
+        hint = 'write it as a map, without the quotes or the "|", or send the text as "body"'
+        context.warn(node.span, "json-as-text", message, hint)
+
+
 def _templates(context: Context, node: Node, what: str, scope: Scope) -> tuple[Template, ...]:
-    items = context.one_or_many(node)
+    items = context.some_names(node)
     if not items:
         context.error(node.span, "empty-value", f"{what} is empty", "add a name")
     parsed = (parse_template(context, item, what, scope) for item in items)

@@ -8,6 +8,8 @@ from interlock.limits import Limits
 
 
 class Context(Reader):
+    guards = ("filter", "if", "match", "verify", "dedupe", "state", "for_each")
+
     def __init__(self, file: str, limits: Limits) -> None:
         super().__init__(file)
         self.limits = limits

@@ -1,5 +1,6 @@
 """Expressions and templates inside scalars: compiled, with every name checked at its place."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
@@ -10,7 +11,8 @@ from interlock.definition.document.reader import OLD_BOOLEANS
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.parse.conditions import check_comparisons, check_is_condition
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.names import Doubt, Scope
+from interlock.definition.parse.names import ROOTS, Doubt, Scope
+from interlock.definition.suggest import unseen_difference
 from interlock.definition.template import JsonTemplate, Placeholder, Template
 from interlock.definition.workflow import Path
 
@@ -18,6 +20,8 @@ T = TypeVar("T")
 _Parser = Callable[[Context, Node, str, Scope], T]
 
 _ONE_FILTER = "write one filter at most, as in {{trigger.text | truncate(80)}}"
+_BADLY_BRACED = re.compile(rf"[{{｛]{{1,2}} ?((?:{'|'.join(ROOTS)})\.[\w.-]+) ?[}}｝]{{0,2}}")
+_COMPUTES = re.compile(r"""\[[0-9]+\]|\[["']|\(\)| (?:[+*/=<>!?&]+|or|and) """)
 
 
 def _once(parse: _Parser[T]) -> _Parser[T]:
@@ -77,7 +81,18 @@ def parse_template(context: Context, node: Node, what: str, scope: Scope) -> Tem
     template = Template(scalar.text)
     for placeholder in template.placeholders:
         _check_placeholder(context, scalar, placeholder, scope)
+    _check_braces(context, scalar, template)
     return template
+
+
+def _check_braces(context: Context, scalar: Scalar, template: Template) -> None:
+    starts = (0, *(each.end for each in template.placeholders))
+    ends = (*(each.start for each in template.placeholders), len(scalar.text))
+    for start, end in zip(starts, ends, strict=True):
+        for found in _BADLY_BRACED.finditer(scalar.text, start, end):
+            message = f"{quoted(found[0])} is no placeholder, so it stays as it is"
+            hint = f"write {quoted('{{' + found[1] + '}}')}, with two plain braces on each side"
+            context.warn(scalar.span_of(*found.span()), "not-a-placeholder", message, hint)
 
 
 def parse_json(context: Context, node: Node, scope: Scope) -> JsonTemplate:
@@ -94,7 +109,7 @@ def _texts_in(node: Node) -> Iterator[Scalar]:
     elif isinstance(node, List):
         for item in node.items:
             yield from _texts_in(item)
-    elif node.type == "text" and "{{" in node.text:
+    elif node.type == "text" and ("{" in node.text or "｛" in node.text):
         yield node
 
 
@@ -113,6 +128,10 @@ def _check_placeholder(
     elif placeholder.problem:
         report = context.error if scope.strict else context.warn
         report(span, "bad-filter", *split_way_out(placeholder.problem, _ONE_FILTER))
+    elif _COMPUTES.search(".".join(path)):
+        message = "a placeholder computes nothing, so all of this is taken for a name"
+        hint = 'write an item as payload.items.0, and compute a value in a "set" step'
+        context.warn(span, "not-a-placeholder", message, hint)
 
 
 def _check_secret(context: Context, span: Span, placeholder: Placeholder, scope: Scope) -> None:
@@ -136,7 +155,8 @@ def _report(
 ) -> None:
     hint = doubt.hint
     if doubt.meant:
-        hint = f"did you mean {quoted(_spelt(doubt.meant, flat=flat))}?"
+        meant = _spelt(doubt.meant, flat=flat)
+        hint = f"did you mean {quoted(meant)}?{unseen_difference(written, meant)}"
     report = context.error if scope.strict else context.warn
     report(span, doubt.code, f"{quoted(written)} has no value: {doubt.reason}", hint)
 

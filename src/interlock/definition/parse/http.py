@@ -29,8 +29,12 @@ def parse_headers(
     if fields is None:
         return None
     headers = {}
+    spellings: dict[str, str] = {}
     for name in fields.entries:
         _check_header_name(context, fields, name)
+        if (first := spellings.setdefault(name.lower(), name)) != name:
+            message = f"{quoted(name)} and {quoted(first)} are one header, whatever their case"
+            context.warn(fields.key_span(name), "duplicate-header", message, "keep one of them")
         value = fields.node(name)
         if value is None:
             continue

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from interlock.definition.actions import CALL_WEBHOOK
+from interlock.definition.diagnostics import Span
 from interlock.definition.document import Entry, MapReader, Node, quoted
 from interlock.definition.machine import Edge, Effect, MachineDefinition, Requires, Rule
 from interlock.definition.parse.args import check_groups, parse_args, spans_of
@@ -53,6 +54,7 @@ def _edges(context: Context, top: MapReader) -> Iterator[Edge]:
         context.error(transitions.span, "empty-value", '"transitions" is empty', hint)
     for entry in transitions.entries.values():
         context.name(entry.key, "the name of an event")
+        _check_length(context, entry.key.text, entry.key.span)
         items = context.one_or_many(entry.value)
         if not items:
             message = f"the event {quoted(entry.key.text)} is empty"
@@ -77,12 +79,20 @@ def _edges_of(context: Context, event: Entry, node: Node) -> list[Edge]:
     actors, requires, effect = _actors(context, fields), _requires(fields), _effect(context, fields)
     if target is None:
         return []
+    for state, span in {**sources, target: fields.spans["to"]}.items():
+        _check_length(context, state, span)
     spans = {key: span for key, span in fields.spans.items() if key in _EDGE_KEYS}
     spans[""] = event.key.span
     return [
         Edge(event.key.text, source, target, actors, requires, effect, {**spans, "from": span})
         for source, span in sources.items()
     ]
+
+
+def _check_length(context: Context, name: str, span: Span) -> None:
+    if len(name) > (most := context.limits.state_name_length):
+        message = f"the name is longer than the limit of {most} characters (state_name_length)"
+        context.error(span, "name-too-long", message, "shorten it")
 
 
 def _actors(context: Context, edge: MapReader) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from interlock.definition.document import Problems, listed, quoted
@@ -12,18 +13,23 @@ from interlock.definition.fields import TriggerSpec
 from interlock.definition.headers import is_credential
 from interlock.definition.parse.outline import Outline
 from interlock.definition.scope import canonical_path
+from interlock.definition.suggest import look_alike
 from interlock.definition.workflow import Path
 
 TRIGGER_FIELDS = ("text", "author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
 
 _BEFORE_THE_RUN = ("trigger", "payload", "headers", "inputs", "workflow", "entity")
-_ROOTS = (*_BEFORE_THE_RUN, "steps", "item", "index", "vars", "error", "run", "event", "secrets")
+ROOTS = (*_BEFORE_THE_RUN, "steps", "item", "index", "vars", "error", "run", "event", "secrets")
 _EFFECT_ROOTS = ("entity", "data", "event", "actor", "secrets")
 _FIELDS = {
     "entity": ("machine", "id", "state", "seq"),
     "error": ("step", "code", "message"),
     "run": ("id", "resume_url"),
     "workflow": ("id", "name"),
+}
+_FOREIGN_WORDS = {
+    **dict.fromkeys(("true", "false"), "an expression writes true and false in lower case"),
+    **dict.fromkeys(("null", "none", "nil"), "to ask whether a name has a value, use exists(name)"),
 }
 _FLAT_OUTPUT = re.compile(r"steps_(.+)_output_(.+)")
 _WORD = re.compile(r"[\w-]{1,200}")
@@ -77,6 +83,11 @@ class WorkflowVocabulary:
     finished: set[str] = field(default_factory=set)
     _canonical: dict[Path, Path] = field(default_factory=dict)
 
+    @cached_property
+    def _trigger_fields(self) -> Collection[str]:
+        own = self.trigger.variables if self.trigger else ()
+        return dict.fromkeys((*TRIGGER_FIELDS, *own, *self.inputs))
+
     def canonical(self, path: Path) -> Path:
         if path not in self._canonical:
             self._canonical[path] = canonical_path(path, self.outline.steps)
@@ -84,7 +95,7 @@ class WorkflowVocabulary:
 
     def doubt(self, path: Path, scope: Scope) -> Doubt | None:
         root = path[0]
-        if root not in _ROOTS:
+        if root not in ROOTS:
             return self._unknown_root(path, scope)
         if misplaced := _misplaced(root, scope):
             return Doubt("name-out-of-place", *misplaced)
@@ -124,7 +135,7 @@ class WorkflowVocabulary:
         if root == "payload":
             hint = 'read "trigger" instead, or declare it under "inputs"'
             return Doubt("unknown-name", f"a {spec.name} trigger has no payload", hint)
-        fields = (*TRIGGER_FIELDS, *spec.variables, *self.inputs)
+        fields = self._trigger_fields
         if path[1] in fields and len(path) > 2:
             return Doubt("unknown-name", f"trigger.{path[1]} has no fields", meant=path[:2])
         return _among(self.problems, path, 1, fields, f"a {spec.name} trigger")
@@ -153,7 +164,10 @@ class WorkflowVocabulary:
 
     def _unknown_root(self, path: Path, scope: Scope) -> Doubt:
         hint = "a name starts with its source, such as trigger, payload, steps or vars"
+        hint = _FOREIGN_WORDS.get(path[0].lower()) or look_alike(path[0]) or hint
         doubt = Doubt("unknown-name", "there is no such name", hint)
+        if path[0].lower() in _FOREIGN_WORDS:
+            return doubt
         if not all(map(_WORD.fullmatch, path)):
             return doubt
         flat = _FLAT_OUTPUT.fullmatch(path[0])
@@ -173,11 +187,11 @@ class WorkflowVocabulary:
             return ("steps", root, "output", *path[2 if path[1] == "output" else 1 :])
         if root in (*TRIGGER_FIELDS, *(spec.variables if spec else ())):
             return ("trigger", *path)
-        if tail and (near := self.problems.nearest(head, ("trigger", "steps")) or head) in _ROOTS:
+        if tail and (near := self.problems.nearest(head, ("trigger", "steps")) or head) in ROOTS:
             dotted = self.canonical((f"{near}_{tail}", *path[1:]))
-            return dotted if dotted[0] in _ROOTS else (near, tail, *path[1:])
+            return dotted if dotted[0] in ROOTS else (near, tail, *path[1:])
         of_body = ("trigger", *path) if spec and spec.has_payload else None
-        misspelt = _corrected(self.problems, path, 0, _ROOTS)
+        misspelt = _corrected(self.problems, path, 0, ROOTS)
         return (of_body or misspelt) if len(path) == 1 else (misspelt or of_body)
 
 

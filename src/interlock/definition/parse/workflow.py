@@ -26,7 +26,7 @@ from interlock.definition.workflow import (
     walk,
 )
 
-_KEYS = (
+WORKFLOW_KEYS = (
     "name",
     "description",
     "enabled",
@@ -47,7 +47,7 @@ def workflow_of(context: Context, root: Node, find_action: FindAction | None) ->
     top = context.map(root, "a workflow")
     if top is None:
         return None
-    top.check_keys(_KEYS)
+    top.check_keys(WORKFLOW_KEYS)
     outline = Outline(context, find_action)
     outline.add(top.node("steps"))
     outline.add(top.node("on_failure"))

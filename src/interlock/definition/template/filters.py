@@ -6,7 +6,7 @@ from typing import Any
 
 from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import MISSING
-from interlock.definition.suggest import did_you_mean
+from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.definition.template.errors import TemplateError
 
 # Takes a JSON value or MISSING, and gives one.
@@ -80,6 +80,8 @@ def _if_present(change: Filter) -> Filter:
 def _problem(text: str) -> str:
     if "|" in text:
         return "A placeholder takes one filter at most"
+    if way_out := look_alike(text):
+        return f"This filter cannot be read; {way_out}"
     name = re.split(r"[\s(:]", text, maxsplit=1)[0]
     if name in _USAGE:
         return f"Write this filter as `{_USAGE[name]}`"

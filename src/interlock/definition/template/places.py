@@ -40,7 +40,7 @@ _HOST = re.compile(r"[A-Za-z0-9._:\[\]-]*")
 _PAST_HOST = re.compile(r"[^/?#]*:/+[^/?#]+[/?#]")
 _BEFORE_AT_SIGN = re.compile(r"[^/?#\\]*@")
 _BEFORE_SLASHES = re.compile(r"[^/?#]*//")
-_OPENS_OBJECT = re.compile(r'[\s\[]*\{\s*"')
+OPENS_OBJECT = re.compile(r'[\s\[]*\{\s*"')
 _JSON_MARK = re.compile(r'\\.?|"', re.DOTALL)
 
 
@@ -171,7 +171,7 @@ def _looks_like_json(literals: Sequence[str]) -> bool:
         return False
     blanks = [_for_json(Slot("", ""), position) for position in _json_positions(literals)]
     skeleton = _interleave(literals, blanks)
-    return bool(_OPENS_OBJECT.match(skeleton)) or _is_json(skeleton)
+    return bool(OPENS_OBJECT.match(skeleton)) or _is_json(skeleton)
 
 
 def _for_json(slot: Slot, position: _JsonPosition) -> str:

@@ -1,8 +1,8 @@
 """Puts a scenario together from a run's record."""
 
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from interlock.definition.instants import iso_instant
 from interlock.engine import approvals
 from interlock.engine.work import Work
 from interlock.scenarios.export.calls import Calls
@@ -17,8 +17,6 @@ from interlock.store.entities import IN_DOUBT, STATE_CHANGES, EntityEventRow
 from interlock.store.workflows import VERSIONS, called_workflow
 
 Document = dict[str, Any]
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 async def scenario_of(work: Work, record: Record) -> Document:
@@ -47,7 +45,7 @@ async def scenario_of(work: Work, record: Record) -> Document:
         name=f"{record.workflow.name}: a run that is {run.status}",
         workflows=list(workflows),
         run_once=[record.workflow.name],
-        start=(_EPOCH + timedelta(milliseconds=start)).isoformat(timespec="milliseconds"),
+        start=iso_instant(start, "milliseconds"),
         channel=home,
         channels=cast.channels,
         owner=owner,
@@ -133,7 +131,8 @@ async def _workflow_sources(work: Work, record: Record) -> dict[str, str]:
     callers = [each.workflow for each in record.family()]
     for caller in callers:
         for step in (each for each in caller.all_steps.values() if each.action == "run_workflow"):
-            row = await called_workflow(work.tx, record.run.channel, step.args["workflow"])
+            name, run = step.args["workflow"], record.run
+            row = await called_workflow(work.tx, run.channel, name, run.owner)
             if row and row.name not in sources:
                 sources[row.name] = (await VERSIONS.require(work.tx, row.id, row.version)).source
                 callers.append(await work.node.catalog.definition(work.tx, row))

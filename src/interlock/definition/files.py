@@ -1,0 +1,95 @@
+"""Which files in a folder are definitions or scenarios. Every command goes by these rules."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from interlock.errors import Invalid
+from interlock.limits import MIB
+
+# No file is read past this, whatever the limits are set to.
+LARGEST_FILE = 64 * MIB
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+_SCENARIO_SUFFIXES = tuple(f".test{suffix}" for suffix in _SUFFIXES)
+# A folder with one of these is a server's data or a Python environment.
+_FOREIGN_FOLDER_MARKS = ("interlock.db", "secret.key", "pyvenv.cfg")
+_OTHER_TOOLS = ("compose", "docker-compose", "mkdocs", "openapi", "pnpm-lock", "prometheus")
+_OUR_KEY = re.compile(rb"""\b(?:trigger|steps|machine|transitions)["']?\s*:""", re.IGNORECASE)
+
+
+def is_scenario(file: Path) -> bool:
+    return file.name.lower().endswith(_SCENARIO_SUFFIXES)
+
+
+def files_under(path: Path, seen: set[str]) -> Iterator[Path]:
+    """A file itself, or a folder's YAML and JSON files in order. `seen` gathers their real paths.
+
+    Raises Invalid (`unreadable_file`) for a folder that cannot be listed.
+    """
+    if (real := os.path.realpath(path)) in seen:
+        return
+    seen.add(real)
+    try:
+        inside = sorted(filter(_is_wanted, path.iterdir())) if path.is_dir() else None
+    except OSError as error:
+        raise unreadable(path, error) from None
+    if inside is None:
+        yield path
+    for each in inside or ():
+        yield from files_under(each, seen)
+
+
+def definitions_under(path: Path, seen: set[str]) -> Iterator[tuple[Path, bytes]]:
+    """The workflow and machine files among `files_under`, with their content."""
+    for file in files_under(path, seen):
+        name = file.name.lower()
+        if is_scenario(file) or name == "schema.json" or name.endswith(".schema.json"):
+            continue
+        content = _first_bytes(file)
+        if file == path or not _is_of_another_tool(name, content):
+            yield file, _whole(file, content)
+
+
+def read_source(file: Path) -> bytes:
+    """Raises Invalid (`unreadable_file`, `too_large`)."""
+    return _whole(file, _first_bytes(file))
+
+
+def unreadable(path: Path, error: OSError) -> Invalid:
+    return Invalid(f'cannot read "{path}": {error.strerror}', code="unreadable_file")
+
+
+def _first_bytes(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise unreadable(file, error) from None
+
+
+def _whole(file: Path, content: bytes) -> bytes:
+    if len(content) > LARGEST_FILE:
+        size = f"{LARGEST_FILE // MIB} MiB"
+        message = f'"{file}" is larger than {size}, the most that definition_bytes can allow'
+        raise Invalid(message, code="too_large")
+    return content
+
+
+def _is_wanted(path: Path) -> bool:
+    if path.name.startswith(".") or path.name == "node_modules":
+        return False
+    if path.is_dir():
+        return not any((path / mark).exists() for mark in _FOREIGN_FOLDER_MARKS)
+    # A broken link is kept, and so reported: to pass over it would make `apply` delete a workflow.
+    return path.name.lower().endswith(_SUFFIXES) and (path.is_file() or not path.exists())
+
+
+def _is_of_another_tool(name: str, content: bytes) -> bool:
+    """Any other YAML, and an empty file, may be a definition gone wrong, so it is reported."""
+    if not name.endswith(".json") and name.partition(".")[0] not in _OTHER_TOOLS:
+        return False
+    # Without its zero bytes, a key in UTF-16 or UTF-32 reads as ASCII.
+    text = content.replace(b"\0", b"")
+    return bool(text.strip()) and not _OUR_KEY.search(text)

@@ -1,0 +1,4 @@
+name: Pasted
+steps:
+  – id: a
+    action: stop

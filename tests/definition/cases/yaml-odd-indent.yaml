@@ -1,0 +1,4 @@
+name: Pasted
+trigger: {on: manual}
+steps:
+  - {id: a, action: stop}

@@ -1,0 +1,2 @@
+name：值班
+trigger: {on: manual}

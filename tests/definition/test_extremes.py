@@ -1,0 +1,17 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.definition import extremes
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
+def test_each_limit_admits_its_most_and_refuses_more_by_name_under_a_cap():
+    child = subprocess.run([sys.executable, extremes.__file__], capture_output=True, text=True)
+    assert child.returncode == 0, child.stderr
+    errors = json.loads(child.stdout)
+    for name, (_, said) in extremes.CASES.items():
+        assert said in errors[name][0] if said else errors[name] == [], (name, errors[name][:1])
+    assert len(errors["long machine"]) == 500
