@@ -10,6 +10,8 @@ from pathlib import Path
 import atheris
 
 _HERE = Path(__file__).parent
+# The API is fuzzed over HTTP, by a program of its own.
+_NOT_TARGETS = ("_", "api")
 # An input that takes longer counts as a hang.
 _SECONDS_AN_INPUT = 10
 
@@ -19,7 +21,8 @@ def main() -> None:
         prog="python -m fuzz", description=__doc__, epilog="Other options go to libFuzzer."
     )
     modules = (module.name for module in pkgutil.iter_modules([str(_HERE)]))
-    parser.add_argument("target", choices=[name for name in modules if name[0] != "_"])
+    targets = [name for name in modules if not name.startswith(_NOT_TARGETS)]
+    parser.add_argument("target", choices=targets)
     parser.add_argument("--seconds", type=int, default=60, help="default: %(default)s")
     parser.add_argument("--folder", type=Path, default=_HERE.parent / "build" / "fuzz")
     parser.add_argument("--replay", type=Path, metavar="FILE", help="run this one input")
