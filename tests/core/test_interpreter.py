@@ -7,6 +7,7 @@ from interlock.core.interpreter.messages import (
     Failed,
     Finish,
     Look,
+    Pause,
     Perform,
     Proceed,
     Report,
@@ -34,6 +35,8 @@ START = RunState.start({"entity": {"machine": "order", "id": "o-1"}})
 
 
 def answer(effect):
+    if isinstance(effect, Pause):
+        return Proceed()
     if isinstance(effect, Look):
         return Seen(effect.machine, effect.id, "paid")
     return Report(effect.open.entry, Succeeded({"status": 200}))

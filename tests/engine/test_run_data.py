@@ -121,7 +121,7 @@ async def test_an_actions_absurd_pause_or_output_does_not_break_its_run(world):
 
 @pytest.mark.parametrize("condition", ["item == 0", "item != 0"])
 async def test_a_loop_of_slow_steps_or_slow_conditions_gives_way_to_other_jobs(world, condition):
-    world.engine.node.cpu_seconds = count(step=0.05).__next__
+    world.engine.node.cpu_seconds = count(step=0.03).__next__
     step = {"id": "s", "for_each": [0] * 100, "if": condition, "action": "set", "values": {"a": 1}}
     run = await world.hook(await world.save(workflow(step)), settle=False)
     assert (run.status, 0 < run.progress.entries < 50) == ("pending", True)

@@ -45,7 +45,10 @@ class Arrival:
 
 
 class Interest(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A wait's fields, rendered. `entry` is its place in the trace; `cancel_on` has `rule`."""
+    """A wait's fields, rendered. `entry` is its place in the trace; `cancel_on` has `rule`.
+
+    It is stored as JSON: add fields with defaults, rename none.
+    """
 
     on: str
     topic: str

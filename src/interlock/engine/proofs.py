@@ -12,6 +12,9 @@ from interlock.engine.work import Work
 from interlock.store.members import MEMBERS
 from interlock.store.workflows import WorkflowRow, workflows_in
 
+# Stands for the id of a workflow that is being saved for the first time.
+UNSAVED = ""
+
 
 async def prove(
     work: Work,
@@ -23,7 +26,7 @@ async def prove(
 ) -> list[Diagnostic]:
     """`machines` and `replacing` (workflows by id) stand in for what is stored, to try a change."""
     known = await work.node.catalog.sound_machines(work.tx) if machines is None else machines
-    callees = await _callees(work, definition, channel, replacing or {})
+    callees = await _callees(work, definition, channel, owner, replacing or {})
     member = await MEMBERS.require(work.tx, owner)
     labels = (*member.roles, member.name_key, member.id)
 
@@ -43,7 +46,7 @@ async def broken_callers(
     earlier = await _stored(work, before) if before else None
     if not (touches_entities(definition) or touches_entities(earlier)):
         return []
-    broken, replacing = [], {before.id if before else "": definition}
+    broken, replacing = [], {before.id if before else UNSAVED: definition}
     for other in await workflows_in(work.tx, channel):
         theirs = await _stored(work, other)
         if other.id not in replacing and theirs and _called_by(theirs):
@@ -83,24 +86,32 @@ async def _stored(work: Work, row: WorkflowRow) -> Workflow | None:
 
 
 async def _callees(
-    work: Work, definition: Workflow, channel: str, replacing: Mapping[str, Workflow]
+    work: Work, definition: Workflow, channel: str, owner: str, replacing: Mapping[str, Workflow]
 ) -> dict[str, Workflow]:
-    """Those that it calls, directly or not, by the name or id that they are called by."""
-    if not (wanted := _called_by(definition)):
+    """Those that it calls, directly or not, chosen as `called_workflow` will choose them.
+
+    A name is left out, and so may do anything, if two owners on the way mean different ones by it.
+    """
+    if not (wanted := [(name, owner) for name in _called_by(definition)]):
         return {}
-    known: dict[str, Workflow] = {}
-    for row in await workflows_in(work.tx, channel):
-        if theirs := replacing.get(row.id) or await _stored(work, row):
-            known[row.id] = theirs
-            known.setdefault(theirs.name, theirs)
-    for theirs in replacing.values():
-        known.setdefault(theirs.name, theirs)
-    callees: dict[str, Workflow] = {}
-    while wanted:
-        if (name := wanted.pop()) in known and name not in callees:
-            callees[name] = known[name]
-            wanted += _called_by(known[name])
-    return callees
+    known = [
+        (row.id, row.owner, theirs)
+        for row in await workflows_in(work.tx, channel)
+        if (theirs := replacing.get(row.id) or await _stored(work, row))
+    ]
+    if UNSAVED in replacing:
+        known.append((UNSAVED, owner, replacing[UNSAVED]))
+    meanings: dict[str, set[Workflow]] = {}
+    for name, caller in wanted:
+        fitting = [each for each in known if name in (each[0], each[2].name)]
+        if fitting:
+            _, its_owner, callee = min(
+                fitting, key=lambda each: (each[0] != name, each[1] != caller)
+            )
+            meanings.setdefault(name, set()).add(callee)
+            onward = dict.fromkeys((each, its_owner) for each in _called_by(callee))
+            wanted += [each for each in onward if each not in wanted]
+    return {name: found.pop() for name, found in meanings.items() if len(found) == 1}
 
 
 def _called_by(definition: Workflow) -> list[str]:

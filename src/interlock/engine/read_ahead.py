@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import islice
 
 import msgspec
 
@@ -10,6 +11,35 @@ from interlock.engine.work import Work
 from interlock.store.approvals import APPROVALS
 from interlock.store.runs import RUNS, STEPS, VALUES
 from interlock.store.tasks import LISTENERS, TASKS
+
+MOST_AHEAD = 64
+
+
+class Line:
+    """One community's tasks whose jobs have not begun, in the order of their queue."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, None] = {}
+        self._read_and_waiting: set[str] = set()
+        self._width = MOST_AHEAD
+
+    def join(self, task_id: str) -> None:
+        self._waiting[task_id] = None
+
+    def leave(self, task_id: str) -> None:
+        self._waiting.pop(task_id, None)
+        self._read_and_waiting.discard(task_id)
+
+    async def begin(self, work: Work, task_id: str) -> None:
+        if len(self._waiting) > 1 and not TASKS.knows(work.tx, task_id):
+            # Slow jobs end a transaction early, and what was read for the rest is thrown away.
+            wasted = len(self._read_and_waiting)
+            self._width = (
+                max(self._width - wasted, 1) if wasted else min(self._width * 2, MOST_AHEAD)
+            )
+            self._read_and_waiting = {task_id, *islice(self._waiting, self._width)}
+            await read_ahead(work, self._read_and_waiting)
+        self.leave(task_id)
 
 
 async def read_ahead(work: Work, task_ids: Collection[str]) -> None:

@@ -14,6 +14,8 @@ LEASE_MS = 10_000
 
 
 class TaskKind(StrEnum):
+    """Stored, as each task's id and data are, and read by later releases: add, and rename none."""
+
     ADVANCE = "advance"  # move a run on
     PERFORM = "perform"  # begin an inside step
     WAIT = "wait"  # a step that waits for a time or a signal

@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from interlock.engine.telemetry import Observer
     from interlock.nostr.keys import Keys
 
-# What one job may spend on steps before it leaves the rest to later ones.
+# Steps that one job may take before it leaves the rest to later ones. Slow ones count for more.
 STEPS_PER_JOB = 200
-CPU_SECONDS_PER_JOB = 0.2
+CPU_SECONDS_PER_STEP = 0.001
 
 
 @dataclass
@@ -88,10 +88,10 @@ class Work:
 
     def take_turn(self) -> bool:
         """Count a step against this job's share, and say whether there was room for it."""
-        self._steps_left -= 1
         spent = self.node.cpu_seconds()
         if self._ends_at is None:
-            self._ends_at = spent + CPU_SECONDS_PER_JOB
+            self._ends_at = spent + self._steps_left * CPU_SECONDS_PER_STEP
+        self._steps_left -= 1
         return self._steps_left >= 0 and spent < self._ends_at
 
     def require_proofs(self) -> None:

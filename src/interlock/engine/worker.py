@@ -8,16 +8,15 @@ from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from interlock.engine import leases
-from interlock.engine.read_ahead import read_ahead
+from interlock.engine.read_ahead import Line
 from interlock.engine.tasks import LEASE_MS
 from interlock.engine.work import STEPS_PER_JOB, Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.database import BATCH_JOBS, SYSTEM
-from interlock.store.tasks import NEVER, TASKS, due_tasks, next_due
+from interlock.store.tasks import NEVER, due_tasks, next_due
 from interlock.store.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -28,7 +27,6 @@ POLL_SECONDS = 0.5
 RETRY_SECONDS = 0.5
 RENEW_SECONDS = LEASE_MS / 4000
 HAND_BACK_SECONDS = 3.0
-READ_AHEAD = 64
 # Tasks that are due together share one job's steps, since a request may queue behind them all.
 FEWEST_STEPS = 16
 _NEW_TASK = "task"
@@ -45,8 +43,7 @@ class Worker:
         self._outside: dict[TaskKey, asyncio.Task[None]] = {}
         # The calls that have been made and wait only to be recorded. They hold no slot.
         self._made: set[TaskKey] = set()
-        # By community: the tasks whose jobs have not begun, in the order of their queue.
-        self._in_line: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        self._lines: defaultdict[str, Line] = defaultdict(Line)
         self._latest_suspect: TaskKey | None = None
         self._wake = asyncio.Event()
         self._wakes_at = NEVER
@@ -167,20 +164,18 @@ class Worker:
 
     async def _write(self, community: str, task_id: str, job: Callable[[Work], Awaitable[T]]) -> T:
         """A task's job. The first in a transaction reads the rows of those behind it too."""
-        in_line = self._in_line[community]
+        line = self._lines[community]
 
         async def in_its_turn(work: Work) -> T:
-            in_line.pop(task_id, None)
-            if in_line and not TASKS.knows(work.tx, task_id):
-                await read_ahead(work, [task_id, *islice(in_line, READ_AHEAD - 1)])
+            await line.begin(work, task_id)
             return await job(work)
 
-        in_line[task_id] = None
+        line.join(task_id)
         try:
             steps = max(STEPS_PER_JOB // (len(self._inside) or 1), FEWEST_STEPS)
             return await self._engine.write(community, in_its_turn, steps=steps)
         finally:
-            in_line.pop(task_id, None)
+            line.leave(task_id)
 
     async def _do_inside(self, community: str, task_id: str) -> None:
         await self._write(community, task_id, partial(leases.do_inside, task_id))

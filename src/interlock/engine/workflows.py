@@ -209,7 +209,7 @@ async def diagnose(
     """Everything that saving this draft would report."""
     found, definition = list(draft.parsed.diagnostics), draft.parsed.partial
     if definition is not None:
-        replacing = {before.id if before else "": definition}
+        replacing = {before.id if before else proofs.UNSAVED: definition}
         found += await proofs.prove(work, definition, channel, owner, None, replacing)
         found += await proofs.secret_warnings(work, definition, channel, owner)
     if definition is not None and not errors_in(found):

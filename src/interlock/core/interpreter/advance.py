@@ -35,7 +35,7 @@ from interlock.errors import InterlockError, Invalid, NotFound, TooLarge
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 # Few, since a condition on a large value is slow and only the caller can watch the clock.
-MOVES_BEFORE_PAUSE = 10
+MOVES_BEFORE_PAUSE = 4
 
 
 class Advance(NamedTuple):

@@ -19,7 +19,7 @@ class RunWorkflow(WaitingAction):
 
     async def begin(self, context: StepContext) -> Outcome | Waiting:
         work, run, name = context.work, context.run, context.args["workflow"]
-        callee = await called_workflow(work.tx, run.channel, name)
+        callee = await called_workflow(work.tx, run.channel, name, run.owner)
         if callee is None:
             raise NotFound(f'this channel has no workflow "{name}"', code="unknown_workflow")
         occurrence = Occurrence(

@@ -33,14 +33,9 @@ async def retry_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
         raise Conflict("the workflow is switched off", code="workflow_disabled")
     definition = await work.node.catalog.definition(work.tx, run)
     await access.require_standing(work, run.owner, run.channel, outside=definition.calls_outside)
-    slot = None
-    if definition.concurrency and run.slot_key is not None:
-        if (
-            len(await slots.holders(work, run.workflow, run.slot_key))
-            >= definition.concurrency.limit
-        ):
-            raise Conflict("the workflow is at its concurrency limit; try later", code="busy")
-        slot = HELD
+    if run.slot_key is not None and await slots.free(work, run.workflow, run.slot_key) <= 0:
+        raise Conflict("the workflow is at its concurrency limit; try later", code="busy")
+    slot = None if run.slot_key is None else HELD
     audit.record(work.tx, actor.id, "run.retried", run.id)
     reopened = replace(run, status="pending", error=None, finished_at=None, parent_task=None)
     RUNS.put(work.tx, replace(reopened, slot=slot))

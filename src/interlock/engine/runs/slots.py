@@ -14,6 +14,11 @@ async def holders(work: Work, workflow: str, key: str) -> list[RunRow]:
     return await runs_in_slot(work.tx, workflow, key, HELD, NO_LIMIT)
 
 
+async def free(work: Work, workflow: str, key: str) -> int:
+    """Negative if the limit has been lowered below the number of holders."""
+    return await _limit(work, workflow) - len(await holders(work, workflow, key))
+
+
 async def release(work: Work, run: RunRow) -> bool:
     """Start the runs that were queued behind one which has just ended.
 
@@ -32,11 +37,11 @@ async def follow_limit(work: Work, workflow: str) -> None:
 
 async def _fill(work: Work, workflow: str, key: str) -> int:
     """Returns how many slots were free."""
-    free = await _limit(work, workflow) - len(await holders(work, workflow, key))
-    for queued in await runs_in_slot(work.tx, workflow, key, QUEUED, max(free, 0)):
+    room = await free(work, workflow, key)
+    for queued in await runs_in_slot(work.tx, workflow, key, QUEUED, max(room, 0)):
         RUNS.put(work.tx, replace(queued, slot=HELD))
         advance_soon(work, queued.id)
-    return free
+    return room
 
 
 async def _limit(work: Work, workflow: str) -> int:
