@@ -196,6 +196,19 @@ async def test_the_run_routes_page_runs_and_list_approvals_for_readers_only(site
         assert (await ann.http("GET", f"{path}?{query}"))[0] == 400
 
 
+async def test_a_page_of_large_runs_ends_early_and_says_how_to_go_on(site, ann, bob, monkeypatch):
+    workflow = await ann.save(GATE % 1)
+    started = [(await ann.command(46020, ("d", workflow)))["run_id"]]
+    await bob.command(46030, ("d", await token_hash(bob)))
+    started.append((await ann.command(46020, ("d", workflow)))["run_id"])
+    monkeypatch.setattr("interlock.server.paging.PAGE_BYTES", 1)
+    _, first = await ann.http("GET", path := f"/workflows/{workflow}/runs")
+    _, second = await ann.http("GET", f"{path}?{urlencode(first['next'], safe=':')}")
+    assert [run["id"] for run in second["runs"] + first["runs"]] == started
+    [cut] = second["runs"]
+    assert (len(cut["execution_trace"]), cut["current_step"], "steps_next" in cut) == (1, 2, True)
+
+
 async def test_run_events_page_like_stored_ones_and_none_is_stored(site, ann):
     workflow = await ann.save(HELLO)
     for _ in range(3):

@@ -1,24 +1,30 @@
 """Runs and approvals in the shapes of Buzz's two run routes."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from aiohttp import web
 
 from interlock.engine import access
 from interlock.engine.work import Work
 from interlock.errors import Invalid, NotFound
+from interlock.limits import NO_LIMIT
 from interlock.nostr.tags import as_uuid
+from interlock.server import paging
 from interlock.server.query import whole_number
 from interlock.server.views.common import Json, iso
 from interlock.store.approvals import ApprovalRow, approvals_of, tokens_of
 from interlock.store.members import MemberRow
-from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.run_moments import StepMoment, steps_of
+from interlock.store.runs import RUNS, STEPS, RunRow, StepRow
 from interlock.store.table import Page
 
 DEFAULT_RUNS, MOST_RUNS = 20, 100
 # Buzz has no word for a run that waits on anything but an approval.
 _RUN_STATUSES = {"waiting": "running"}
 _APPROVAL_STATUSES = {"approved": "granted", "cancelled": "expired"}
+_STEPS_AT_ONCE = 16
 _DONE = ("completed", "skipped")
 
 
@@ -27,11 +33,12 @@ async def runs(work: Work, reader: MemberRow, request: web.Request) -> Json:
     limit = whole_number(request.query.get("limit", str(DEFAULT_RUNS)), "limit")
     if not 1 <= limit <= MOST_RUNS:
         raise Invalid(f"limit is from 1 to {MOST_RUNS}")
-    page = Page(limit + 1, await _cursor(work, request), newest_first=True)
-    found = await RUNS.page(work.tx, page, workflow=workflow.id)
-    last = found[limit - 1] if len(found) > limit else None
+    page = Page(limit, await _cursor(work, request), newest_first=True)
+    found = await paging.find(page, partial(RUNS.page, work.tx, workflow=workflow.id))
+    listed = await found.expanded(partial(_run, work))
+    last = found.rows[len(listed["items"]) - 1] if listed["next"] else None
     return {
-        "runs": [_run(run, await trace_of(work.tx, run.id)) for run in found[:limit]],
+        "runs": listed["items"],
         "next": last and {"before": iso(last.created_at), "before_id": last.id},
     }
 
@@ -41,7 +48,7 @@ async def approvals(work: Work, reader: MemberRow, request: web.Request) -> Json
     run = await RUNS.get(work.tx, _id(request, "run"))
     if run is None or run.workflow != workflow.id:
         raise NotFound("that workflow has no such run", code="unknown_run")
-    trace, found = await trace_of(work.tx, run.id), await approvals_of(work.tx, run.id)
+    trace, found = await _outline(work, run), await approvals_of(work.tx, run.id)
     return {"approvals": [await _approval(work, reader, each, trace) for each in found]}
 
 
@@ -64,13 +71,22 @@ async def _cursor(work: Work, request: web.Request) -> int | None:
     return last_seen.seq if last_seen else 0
 
 
-def _run(run: RunRow, trace: list[StepRow]) -> Json:
+async def _outline(work: Work, run: RunRow) -> list[StepMoment]:
+    """The whole trace, without the inputs and outputs that can make it large."""
+    return sorted(await steps_of(work.tx, [run.id]), key=lambda step: step.entry)
+
+
+async def _run(work: Work, run: RunRow) -> Json:
+    fetch = partial(STEPS.page, work.tx, run=run.id)
+    shown = await paging.find(Page(NO_LIMIT), fetch, _STEPS_AT_ONCE)
+    trace: Sequence[StepRow | StepMoment] = await _outline(work, run) if shown.next else shown.rows
     return {
         "id": run.id,
         "workflow_id": run.workflow,
         "status": _RUN_STATUSES.get(run.status, run.status),
         "current_step": next((i for i, s in enumerate(trace) if s.status not in _DONE), len(trace)),
-        "execution_trace": [_step(step) for step in trace],
+        "execution_trace": [_step(step) for step in shown.rows],
+        **({"steps_next": shown.cursor} if shown.cursor else {}),
         "started_at": trace[0].started_at // 1000 if trace else None,
         "completed_at": run.finished_at and run.finished_at // 1000,
         "created_at": run.created_at // 1000,
@@ -84,7 +100,9 @@ def _step(step: StepRow) -> Json:
     return {"step_id": step.step, "status": step.status, "output": step.output, **error}
 
 
-async def _approval(work: Work, reader: MemberRow, row: ApprovalRow, trace: list[StepRow]) -> Json:
+async def _approval(
+    work: Work, reader: MemberRow, row: ApprovalRow, trace: list[StepMoment]
+) -> Json:
     """Each approver has a token of their own, so the reader's is shown if there is one."""
     tokens = sorted(await tokens_of(work.tx, row.id), key=lambda each: each.member != reader.id)
     audience, last = row.panel.approvers, row.answers[-1] if row.answers else None
