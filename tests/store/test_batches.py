@@ -3,11 +3,11 @@ from contextlib import suppress
 
 import pytest
 
-from interlock.errors import Conflict, Invalid, NotFound, Overloaded
+from interlock.errors import Conflict, Invalid, NotFound, Overloaded, TooLarge
 from interlock.store import database as batching
 from interlock.store.communities import get_setting
 from interlock.store.database import SYSTEM
-from interlock.store.driver import StoreUnavailable
+from interlock.store.driver import MOST_ARGUMENTS, StoreUnavailable
 from interlock.store.receipts import RECEIPTS, ReceiptRow
 from tests.support.notes import Gate, note, notes
 
@@ -145,3 +145,13 @@ async def test_a_read_sees_one_snapshot(database):
 
     assert await database.read(SYSTEM, reads_twice) == (None, None)
     assert await notes(database) == ["a"]
+
+
+async def test_both_databases_take_the_same_number_of_arguments(database):
+    def among(count):
+        sql = f"SELECT name FROM setting WHERE name IN ({', '.join('?' * count)})"
+        return database.read(SYSTEM, lambda tx: tx.fetch(sql, *["a"] * count))
+
+    assert await among(MOST_ARGUMENTS) == []
+    with pytest.raises(TooLarge):
+        await among(MOST_ARGUMENTS + 1)

@@ -28,7 +28,6 @@ from interlock.store.driver import (
 from interlock.store.migrate import migrate
 from interlock.store.opening import connect
 from interlock.store.transaction import Transaction
-from interlock.store.urls import sqlite_path as sqlite_path
 
 T = TypeVar("T")
 Job = Callable[[Transaction], Awaitable[T]]
