@@ -1,11 +1,12 @@
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
 import typer
 
-from interlock.cli.files import read_paths
+from interlock.cli.files import read_folder, read_paths
 from interlock.cli.main import COMMANDS, build_app
 from interlock.cli.terminal import clean
 
@@ -73,6 +74,12 @@ def test_folders_give_each_definition_once_and_nothing_else(offline):
     assert [str(Path(each).relative_to(offline.folder)) for each in found] == wanted
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf_8_is_still_text(offline):
+    offline.write(os.fsdecode(b"caf\xe9.yaml"), MISSPELT)
+    assert list(read_folder(offline.folder)) == ["caf\\xe9.yaml"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
@@ -107,7 +114,9 @@ def test_a_schedule_with_no_date_says_that_it_never_fires(offline):
 
 
 def test_graph_draws_machines_and_workflows(offline, quickstart):
-    assert offline("graph", quickstart / "order.yaml").out.startswith("stateDiagram-v2\n")
+    offline.write("m.yaml", "{machine: m, initial: a, transitions: {pay: {from: a, to: 已付}}}")
+    drawn = offline("graph", "m.yaml", env={"PYTHONIOENCODING": "ascii"}).out
+    assert re.fullmatch(r"stateDiagram-v2\n.*已付.*pay\n", drawn, re.DOTALL)
     dot = offline("graph", quickstart / "pay-order.yaml", "--format", "dot").out
     assert dot.startswith('digraph "Pay order"')
 

@@ -24,6 +24,7 @@ MEMBERS = {
         ("@Ann Leeds", ["ann"]),
         ("@Ops @Ann", ["at"]),
         ("İß @ZOË @राम", ["zoe", "ram"]),
+        ("@Zoe\u0308", ["zoe"]),
         ("**@Scout** go", ["scout"]),
         ("_@Scout_ go", ["scout"]),
         ("__ask @ci_bot__, ~~@Ann~~", ["bot", "ann"]),

@@ -48,6 +48,10 @@ async def test_a_scenario_that_yaml_reads_otherwise_than_it_looks_says_so(tmp_pa
     assert 'w.test.yaml:3:15: "#12" starts a comment' in text
 
 
+async def test_a_wait_that_would_never_end_is_refused(tmp_path):
+    assert "100 years" in await failure(tmp_path, f"wait: {'9' * 20}w, expect: {{messages: []}}")
+
+
 async def test_scenarios_and_workflows_are_found_as_check_finds_them(tmp_path):
     (tmp_path / "Echo.YML").write_text(ECHO, "utf-16")
     (tmp_path / "Echo.Test.YAML").write_text("name: s\nsteps: [post: a, expect: {messages: got a}]")

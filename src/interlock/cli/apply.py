@@ -35,7 +35,8 @@ def apply(
 
     Example: interlock apply demo --dry-run
     """
-    sources = as_text(read_folder(folder))
+    with showing_source({}):
+        sources = as_text(read_folder(folder))
     request = {"project": project or project_name(folder), "files": sources, "dry_run": dry_run}
     with showing_source(sources, folder), working(f"Applying {folder}"):
         applied = api.post("apply", {**request, "force": force, "map": pairs(map, "--map")})

@@ -26,5 +26,8 @@ def check(
     """
     files = read_paths(paths)
     if not files:
-        raise wrong_usage("found no workflow or machine files (.yaml, .yml or .json) there")
+        raise wrong_usage(
+            "found no workflow or machine files (.yaml, .yml or .json) there; "
+            "a *.test.yaml is for `interlock test`"
+        )
     raise typer.Exit(check_files(files, format, strict, coverage))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from interlock.definition.files import definitions_under, unreadable
+from interlock.definition.files import definitions_under, storable_name, unreadable
 from interlock.errors import Invalid
 
 
@@ -16,12 +16,15 @@ def read_paths(paths: Iterable[Path]) -> dict[str, bytes]:
 
 def read_folder(folder: Path) -> dict[str, bytes]:
     """A project's definitions, by their paths inside it."""
-    return {file.relative_to(folder).as_posix(): data for file, data in _definitions([folder])}
+    return {
+        storable_name(file.relative_to(folder).as_posix()): content
+        for file, content in _definitions([folder])
+    }
 
 
 def project_name(folder: Path) -> str:
     # Links are not followed: a `current` that points at each new release stays one project.
-    return Path(os.path.normpath(folder.absolute())).name or "project"
+    return storable_name(Path(os.path.normpath(folder.absolute())).name) or "project"
 
 
 def read_file(path: Path) -> bytes:

@@ -7,7 +7,7 @@ import typer
 
 from interlock.cli.definitions import load_one
 from interlock.cli.options import FileArgument
-from interlock.cli.terminal import say
+from interlock.cli.terminal import say_document
 from interlock.core.graph import machine_graph, workflow_graph
 from interlock.core.machine import Machine
 
@@ -27,6 +27,6 @@ def graph(
     """
     loaded = load_one(file)
     if isinstance(loaded, Machine):
-        say(machine_graph(loaded, format).rstrip("\n"))
+        say_document(machine_graph(loaded, format))
     else:
-        say(workflow_graph(loaded, format).rstrip("\n"))
+        say_document(workflow_graph(loaded, format))

@@ -11,6 +11,7 @@ import socket
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -51,12 +52,14 @@ def certainly_owning_edge(
     url: Template, machines: Iterable[Machine]
 ) -> tuple[Machine, Edge] | None:
     """The transition whose effect owns `url` whatever its placeholders and any secrets hold."""
+    aimed = _endpoint(_filled(url, lambda _: _SLOT))
+    return _owner(aimed, machines, lambda _, effect_url: _certainly_owned(effect_url))
 
-    def owned_by(_: Machine, effect_url: Template) -> _Endpoint | None:
-        owned = _owned(effect_url, {})
-        return owned if owned == _endpoint(_filled(effect_url, lambda _: "")) else None
 
-    return _owner(_endpoint(_filled(url, lambda _: _SLOT)), machines, owned_by)
+@lru_cache(maxsize=4096)
+def _certainly_owned(effect_url: Template) -> _Endpoint | None:
+    owned = _owned(effect_url, {})
+    return owned if owned == _endpoint(_filled(effect_url, lambda _: "")) else None
 
 
 def _owner(
@@ -82,12 +85,13 @@ def _owned(effect_url: Template, secrets: Mapping[str, str]) -> _Endpoint | None
 
 
 def _filled(url: Template, secret: Callable[[str], str]) -> str:
-    text = url.source
-    for placeholder in reversed(url.placeholders):
+    pieces, at = [], 0
+    for placeholder in url.placeholders:
         root, *name = placeholder.path
         value = secret(".".join(name)) if root == "secrets" else _SLOT
-        text = text[: placeholder.start] + value + text[placeholder.end :]
-    return text
+        pieces += (url.source[at : placeholder.start], value)
+        at = placeholder.end
+    return "".join(pieces) + url.source[at:]
 
 
 def _covers(owned: _Endpoint, aimed: _Endpoint) -> bool:

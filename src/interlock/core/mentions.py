@@ -24,15 +24,20 @@ def find_mentions(text: str, members: Mapping[str, str]) -> list[str]:
     directory = _directory(members)
     found = (
         member
-        for paragraph in _paragraphs(text.casefold())
+        for paragraph in _paragraphs(_folded(text))
         if "@" in paragraph
         for member in _mentions(_without_code_spans(paragraph), directory)
     )
     return list(dict.fromkeys(found))
 
 
+def _folded(text: str) -> str:
+    """Keyboards differ in whether an accent is a character of its own."""
+    return unicodedata.normalize("NFC", text.casefold())
+
+
 def _directory(members: Mapping[str, str]) -> _Directory:
-    names = [(name.strip().casefold(), member) for member, name in members.items()]
+    names = [(_folded(name.strip()), member) for member, name in members.items()]
     directory: _Directory = {}
     for name, member in sorted(names, key=lambda entry: -len(entry[0])):
         if name:

@@ -79,6 +79,7 @@ class DefinitionError(Invalid):
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics = tuple(diagnostics)
-        first, *others = errors_in(self.diagnostics)
+        # A missing key is often only the result of another error, such as its misspelling.
+        first, *others = sorted(errors_in(self.diagnostics), key=lambda d: d.code == "missing-key")
         more = f" (and {len(others)} more)" if others else ""
         super().__init__(f"{first}{more}", diagnostics=[d.to_json() for d in self.diagnostics])

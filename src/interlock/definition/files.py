@@ -57,6 +57,11 @@ def read_source(file: Path) -> bytes:
     return _whole(file, _first_bytes(file))
 
 
+def storable_name(name: str) -> str:
+    """A path as text that can be stored and sent, whatever the locale and the path's bytes."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
 def unreadable(path: Path, error: OSError) -> Invalid:
     return Invalid(f'cannot read "{path}": {error.strerror}', code="unreadable_file")
 

@@ -6,7 +6,7 @@ from typing import Any
 from interlock.definition.document import MapReader, Node, Reader, Scalar, quoted, read_document
 from interlock.definition.files import LARGEST_FILE
 from interlock.definition.load import Parsed
-from interlock.limits import DEFAULT_LIMITS
+from interlock.limits import DEFAULT_LIMITS, YEAR_SECONDS
 from interlock.scenarios import fields as f
 from interlock.scenarios.model import UNTIL_RETRIES_END, Act, Expectation, Scenario, Setup
 from interlock.scenarios.parse_setup import SETUP_FIELDS, read_setup
@@ -19,12 +19,18 @@ _LIMITS = replace(
     definition_nesting=128,
     definition_nodes=5_000_000,
 )
+# Keeps the clock short of the time that stands for "never", which it could not get past.
+_MOST_YEARS = 100
 
 
 def _wait(reader: Reader, node: Node, what: str) -> int | str | None:
     if isinstance(node, Scalar) and node.text.lower() == UNTIL_RETRIES_END:
         return UNTIL_RETRIES_END
-    return reader.duration(node, what)
+    seconds = reader.duration(node, what)
+    if seconds is not None and seconds > _MOST_YEARS * YEAR_SECONDS:
+        message = f"a scenario waits {_MOST_YEARS} years at most"
+        reader.error(node.span, "duration-too-long", message, "shorten it")
+    return seconds
 
 
 _CHAT = {"by": f.name, "in": f.name}

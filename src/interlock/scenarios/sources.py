@@ -8,7 +8,7 @@ from typing import Any
 
 from interlock.core.project import Project, read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
-from interlock.definition.files import definitions_under, files_under, is_scenario
+from interlock.definition.files import definitions_under, files_under, is_scenario, storable_name
 from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Throttle, Workflow
 from interlock.engine.actions.base import Actions
@@ -55,7 +55,9 @@ def load_sources(scenario_file: Path, setup: Setup) -> Sources:
     if setup.workflows:
         files = {file: files[file] for file in _chosen(read(files), setup.workflows)}
     present = set(_names(read(files)).values()) if setup.fallback else set()
-    copies = {f"{scenario_file}#{name}": text for name, text in setup.fallback.items()}
+    copies = {
+        storable_name(f"{scenario_file}#{name}"): text for name, text in setup.fallback.items()
+    }
     names = _names(read(copies))
     used = {file: text for file, text in copies.items() if names.get(file) not in present}
     project = read({**files, **used})
@@ -83,7 +85,8 @@ def _existing(path: Path) -> Path:
 def _definitions(scenario_file: Path, written: Iterable[str]) -> dict[str, bytes]:
     seen = {os.path.realpath(scenario_file)}
     paths = (_existing(Path(os.path.normpath(scenario_file.parent / each))) for each in written)
-    return {str(file): data for path in paths for file, data in definitions_under(path, seen)}
+    found = (each for path in paths for each in definitions_under(path, seen))
+    return {storable_name(str(file)): content for file, content in found}
 
 
 def _names(project: Project) -> dict[str, tuple[str, str]]:

@@ -1,7 +1,6 @@
 """Checks that need no paths: names of machines, events, states and workflows, and effects' URLs."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
 from typing import Any
 
 from interlock.core.endpoints import certainly_owning_edge
@@ -28,10 +27,11 @@ class References:
         self._unknown_names = 0
 
     def problems(self) -> list[Diagnostic]:
-        steps = map(self._step, self._workflow.all_steps.values())
-        every = chain(self._start(), chain.from_iterable(steps))
+        found = [*self._start()]
+        for step in self._workflow.all_steps.values():
+            found += self._step(step)
         # Under entity_changed, the trigger and the entity may name their machine in one place.
-        return list(dict.fromkeys(every))
+        return list(dict.fromkeys(found))
 
     def _start(self) -> Iterator[Diagnostic]:
         workflow, trigger, entity = self._workflow, self._workflow.trigger, self._workflow.entity
@@ -92,24 +92,22 @@ class References:
     ) -> Iterator[Diagnostic]:
         for name in names:
             if machine and name is not None and not machine.has_state(name):
-                span = span_of(spans, f"{key}.{name}", key)
-                yield from self._unknown(span, "unknown-state", machine.no_such_state, name)
+                yield from self._unknown("unknown-state", machine.no_such_state, name, spans, key)
 
     def _events(
         self, machine: Machine | None, names: Iterable[str | None], spans: Spans, key: str
     ) -> Iterator[Diagnostic]:
         for name in names:
             if machine and name is not None and not machine.has_event(name):
-                span = span_of(spans, f"{key}.{name}", key)
-                yield from self._unknown(span, "unknown-event", machine.no_such_event, name)
+                yield from self._unknown("unknown-event", machine.no_such_event, name, spans, key)
 
     def _unknown(
-        self, span: Span, code: str, explain: Callable[..., tuple[str, str]], name: str
+        self, code: str, explain: Callable[..., tuple[str, str]], name: str, spans: Spans, key: str
     ) -> Iterator[Diagnostic]:
         self._unknown_names += 1
         if self._unknown_names <= MOST_OF_A_LEVEL:
-            suggest = self._unknown_names <= MOST_SUGGESTIONS
-            yield self._error(span, code, *explain(name, suggest=suggest))
+            words = explain(name, suggest=self._unknown_names <= MOST_SUGGESTIONS)
+            yield self._error(span_of(spans, f"{key}.{name}", key), code, *words)
 
     def _awaited(
         self, machine: Machine | None, args: Mapping[str, Any], spans: Spans

@@ -17,6 +17,8 @@ class Context(Reader):
         # verifier would then report on a workflow that nobody wrote.
         self.intact = True
         self.compiled: dict[Hashable, Any] = {}
+        # Calls of `matches` so far.
+        self.patterns = 0
 
     def pause(self, fields: MapReader, key: str, least: int = 0) -> int | None:
         """A duration that something will wait for."""

@@ -21,6 +21,7 @@ _Parser = Callable[[Context, Node, str, Scope], T]
 
 _ONE_FILTER = "write one filter at most, as in {{trigger.text | truncate(80)}}"
 _BADLY_BRACED = re.compile(rf"[{{｛]{{1,2}} ?((?:{'|'.join(ROOTS)})\.[\w.-]+) ?[}}｝]{{0,2}}")
+_MATCHES_CALL = re.compile(r"(?<![\w.])matches\s*[(/]")
 _COMPUTES = re.compile(r"""\[[0-9]+\]|\[["']|\(\)| (?:[+*/=<>!?&]+|or|and) """)
 
 
@@ -42,7 +43,7 @@ def _once(parse: _Parser[T]) -> _Parser[T]:
 @_once
 def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> Expression | None:
     scalar = context.scalar(node, what)
-    if scalar is None:
+    if scalar is None or not _may_compile_patterns(context, scalar):
         return None
     try:
         source = scalar.text.lower() if scalar.type == "boolean" else scalar.text
@@ -61,6 +62,17 @@ def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> E
             _report(context, span, written, doubt, scope, flat=len(name.path) == 1)
     check_comparisons(expression.tree, scalar, scope.vocabulary, context)
     return expression
+
+
+def _may_compile_patterns(context: Context, scalar: Scalar) -> bool:
+    """Counted from the text, since it is compiling them that takes the time."""
+    calls = len(_MATCHES_CALL.findall(scalar.text))
+    context.patterns += calls
+    if calls == 0 or context.patterns <= (most := context.limits.definition_patterns):
+        return True
+    message = f'"matches" is used more than the limit of {most} times (definition_patterns)'
+    context.error(scalar.span, "too-many-patterns", message, 'join patterns with "|"')
+    return False
 
 
 def parse_condition(context: Context, node: Node, what: str, scope: Scope) -> Expression | None:
