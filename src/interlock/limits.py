@@ -15,7 +15,7 @@ class Limits:
     definition_steps: int = 500
     definition_nesting: int = 32
     definition_nodes: int = 100_000
-    # Different patterns for `matches` in one file. Each may take 10 ms to compile.
+    # Calls of `matches` in one file. Each pattern may take 10 ms to compile.
     definition_patterns: int = 500
     # Characters in a state's or an event's name. PostgreSQL indexes them.
     state_name_length: int = 200
