@@ -8,8 +8,9 @@ ARGS ?=
 PYTHON312 ?= python3.12
 # The Pythons that `make wheel-check` installs the wheel with.
 WHEEL_PYTHONS ?= $(PYTHON)
+FUZZ ?= durations expressions templates cron definitions relay_frames
 
-.PHONY: run test wheel-check clients bench chaos lint format
+.PHONY: run test wheel-check fuzz fuzz-api clients bench chaos lint format
 
 run: $(VENV)/.installed
 	$(BIN)/interlock serve examples/quickstart $(ARGS)
@@ -22,6 +23,14 @@ wheel-check: $(VENV)/.installed-dev
 	rm -rf build/wheel
 	$(BIN)/python -m build --quiet --outdir build/wheel
 	printf '%s\n' $(WHEEL_PYTHONS) | xargs -P 2 -I {} .ci/try-install {} build/wheel/*.whl
+
+# A minute for each parser, or ARGS="--seconds 600".
+fuzz: $(VENV)/fuzz/.installed
+	for target in $(FUZZ); do $(VENV)/fuzz/bin/python -m fuzz $$target $(ARGS) || exit 1; done
+
+# ARGS=--postgres, or options of `schemathesis run`.
+fuzz-api: $(VENV)/fuzz/.installed
+	$(VENV)/fuzz/bin/python -m fuzz.api $(ARGS)
 
 # The fault campaign; see docs/guarantees.md. ARGS=--help lists its options.
 chaos: $(VENV)/.installed
@@ -70,4 +79,10 @@ $(BENCH)/peers/.installed: benchmarks/peers/requirements.txt
 $(VENV)/clients/.installed: tests/relay/clients/requirements.txt | $(BIN)/python
 	$(PYTHON312) -m venv --clear $(VENV)/clients
 	$(VENV)/clients/bin/python -m pip install --quiet --requirement $<
+	@touch $@
+
+# Apart from the tested versions, with which the fuzzers' own needs may clash.
+$(VENV)/fuzz/.installed: pyproject.toml | $(BIN)/python
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --editable '.[fuzz]'
 	@touch $@
