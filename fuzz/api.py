@@ -118,20 +118,25 @@ def plant(document, in_paths, by_name):
                     each["schema"] = {"type": "string", "enum": in_paths[before]}
                 else:
                     each["schema"] = either(each["name"], each["schema"])
-            if text := operation.get("requestBody", {}).get("content", {}).get("application/yaml"):
-                text["schema"] = either("source", text["schema"])
+            content = operation.get("requestBody", {}).get("content", {})
+            # As YAML, schemathesis would send a file's text as one quoted scalar.
+            if text := content.pop("application/yaml", None):
+                content["text/plain"] = {"schema": either("source", text["schema"])}
     for schema in document["components"]["schemas"].values():
         # Only bodies forbid unknown fields. Answers are left as strict as they are.
         if schema.get("additionalProperties") is False:
             schema["properties"] = {k: either(k, v) for k, v in schema["properties"].items()}
 
 
-async def never_succeeded(site, document):
-    """The routes whose real work was not reached, by the server's own count."""
+async def successes(site):
+    """The server's own counts, as (method, route, count)."""
     metrics = (await site.server.service.metrics.scrape()).decode()
-    done = set(re.findall(r'method="(\w+)",route="([^"]+)",status="2', metrics))
+    return set(re.findall(r'method="(\w+)",route="([^"]+)",status="2.."\} (\S+)', metrics))
+
+
+def never_succeeded(document, counts):
     routes = {(m.upper(), path) for path, methods in document["paths"].items() for m in methods}
-    return sorted(" ".join(route) for route in routes - done)
+    return sorted(" ".join(route) for route in routes - {count[:2] for count in counts})
 
 
 async def run(database, folder, options):
@@ -144,13 +149,14 @@ async def run(database, folder, options):
             command = [sys.executable, "-m", "schemathesis.cli", "run", "openapi.json"]
             command += ["--url", site.url, "--header", f"Authorization: Bearer {site.admin.token}"]
             command += ["--checks", ",".join(CHECKS), "--exclude-path-regex", "/stream$"]
-            statuses = []
+            statuses, seeded = [], await successes(site)
             # What archives and deletes comes last.
             for methods in ("GET|POST|PUT", "PATCH", "DELETE"):
                 asked = [*command, "--include-method-regex", methods, *options]
                 process = await asyncio.create_subprocess_exec(*asked, cwd=folder)
                 statuses.append(await process.wait())
-            print("Never succeeded:", *await never_succeeded(site, document), sep="\n  ")
+            unreached = never_succeeded(document, await successes(site) - seeded)
+            print("Never succeeded:", *unreached, sep="\n  ")
             return max(statuses)
     finally:
         await world.engine.close()
