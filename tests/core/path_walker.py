@@ -13,6 +13,7 @@ from interlock.core.interpreter.messages import (
     Finish,
     Look,
     NotApproved,
+    Pause,
     Perform,
     Proceed,
     Report,
@@ -68,6 +69,8 @@ class Walker:
         while todo:
             state, given, world = todo.pop()
             state, effects, _ = advance(workflow, state, given)
+            while isinstance(effects[-1], Pause):
+                state, effects, _ = advance(workflow, state, Proceed())
             progress = state.progress
             key = repr((progress.frames, progress.ending, state.memory, world, type(effects[-1])))
             if key in seen:
@@ -84,6 +87,8 @@ class Walker:
                         self.began.add(step.id)
                     for outcome, after in self.outcomes(step, world, call):
                         todo.append((state, Report(opened.entry, outcome), after))
+                case other:
+                    raise AssertionError(f"the walker cannot follow {other}")
         return endings
 
     def outcomes(self, step, world, call):
