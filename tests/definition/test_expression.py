@@ -67,6 +67,7 @@ def test_every_recorded_evalexpr_result_is_matched():
         ("(exists(nope), exists(payload.no), exists(payload.n))", (False, False, True)),
         ("(default(steps.skipped.output.x, 5), default(payload.n, 1 / 0))", (5, 3)),
         ("matches(trigger_text, '(?i)^H.l+o$')", True),
+        (f"matches('{'a' * 64}!', '(a+)+$')", False),
         ("false && steps.skipped.output.x", False),
         ("if(payload.n > 0, 1, 1 / 0)", 1),
     ],

@@ -28,6 +28,7 @@ def render(source, value, place=Place.TEXT):
     ("source", "value", "expected"),
     [
         ("a {{ item }} b", "{{item}}", "a {{item}} b"),
+        ("{{item.__class__}} {{item.keys}}", {}, "{{item.__class__}} {{item.keys}}"),
         ("{{item}}", None, ""),
         ("{{item}}", {"a": [True, 1.0]}, '{"a":[true,1.0]}'),
         ("{{ nope | bad }} {{item", 1, "{{nope | bad}} {{item"),

@@ -85,7 +85,8 @@ def _owned(effect_url: Template, secrets: Mapping[str, str]) -> _Endpoint | None
 
 
 def _filled(url: Template, secret: Callable[[str], str]) -> str:
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for placeholder in url.placeholders:
         root, *name = placeholder.path
         value = secret(".".join(name)) if root == "secrets" else _SLOT

@@ -54,6 +54,10 @@ def parse_trigger(
 def _schedule(context: Context, fields: MapReader, args: dict[str, Any]) -> Schedule | None:
     zone = _timezone(context, fields, args["timezone"])
     if args["interval"] is not None:
+        if "timezone" in fields:
+            message = 'an interval knows no time of day, so "timezone" does nothing here'
+            hint = 'remove it, or name the times of day with "cron"'
+            context.warn(fields.key_span("timezone"), "ignored-key", message, hint)
         return _interval(context, fields, args["interval"])
     if args["cron"] is None:
         return None

@@ -1,0 +1,3 @@
+name: Daily
+trigger: {on: schedule, interval: 24h, timezone: Europe/Paris}
+steps: [{id: a, action: stop}]
