@@ -4,6 +4,7 @@ import pytest
 
 from interlock.engine import channels, chat, members
 from interlock.engine.relay import changes
+from interlock.errors import Unavailable
 from interlock.server.relay import hub
 from tests.support.relay import relay_site, tags_named
 
@@ -163,9 +164,9 @@ async def test_run_events_come_live_once_with_the_ids_that_a_query_gives(site, a
 async def test_subscribers_share_one_read(site, ann, monkeypatch):
     cursors = []
 
-    def counted(work, cursor, **options):
+    def counted(work, cursor, *rest, **options):
         cursors.append(cursor)
-        return changes.changes_after(work, cursor, **options)
+        return changes.changes_after(work, cursor, *rest, **options)
 
     monkeypatch.setattr(hub, "changes_after", counted)
     sockets = [await ann.connect() for _ in range(10)]
@@ -175,6 +176,43 @@ async def test_subscribers_share_one_read(site, ann, monkeypatch):
     for socket in sockets:
         await socket.events(1)
     assert len(cursors) == 1
+
+
+@pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])
+@pytest.mark.parametrize("fails", [False, True])
+async def test_a_burst_is_read_in_parts_and_heard_whole_or_said_to_be_cut(
+    database_url, monkeypatch, fails
+):
+    later = []
+
+    async def measured(work, **place):
+        if fails:
+            raise Unavailable("the database has gone")
+        part = await changes.part_after(work, **place)
+        later.append(len(part.events))
+        return part
+
+    async def burst(work):
+        for number in range(9):
+            await chat.post_message(work, site.world.admin, site.general, f"{number}{'x' * 2000}")
+
+    monkeypatch.setattr(hub, "part_after", measured)
+    async with relay_site(database_url, relay_answer_bytes=4000) as site:
+        ann = await site.person("Ann")
+        await ann.save(ECHO)
+        socket = await ann.connect()
+        await socket.subscribe("s", {"kinds": [9, 46001, 46005]})
+        await site.world.engine.write(site.world.engine.first_community.id, burst)
+        await site.world.settle()
+        heard = []
+        while len(heard) < 36 and (frame := await socket.next())[0] == "EVENT":
+            heard.append(frame[2])
+    if fails:
+        assert frame == ["CLOSED", "s", "error: live delivery failed; connect again"]
+    else:
+        assert len({event["id"] for event in heard}) == 36
+        assert [e["content"][0] for e in heard if e["content"][0].isdigit()] == list("012345678")
+        assert max(later) == 2
 
 
 async def test_what_another_node_commits_is_delivered(postgres_url):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from interlock.store.channels import DM
-from interlock.store.events import EventRow, SignedRow
+from interlock.store.events import EVENTS, EventRow, SignedRow
 from interlock.store.members import MemberRow
 from interlock.store.table import Table
 from interlock.store.transaction import Transaction
@@ -33,6 +33,7 @@ _BYTES = {
 }
 # What an event's ids, signature and field names add to its tags and content.
 _FIXED_BYTES = 350
+_PART_ROWS = 1000
 
 
 class Place(NamedTuple):
@@ -121,6 +122,22 @@ async def rows_at(tx: Transaction, places: Collection[Place]) -> list[EventRow |
     rows = [(place, await place.table.get(tx, place.key)) for place in places]
     current = (row for place, row in rows if row is not None and row.id == place.id)
     return [row for row in current if not (isinstance(row, EventRow) and row.deleted)]
+
+
+async def end_of_part(tx: Transaction, after: int, head: int, room: int, dialect: str) -> int:
+    """The `seq` up to which the events after a cursor fill `room` bytes, or else `head`."""
+    each = (
+        f"SELECT * FROM (SELECT seq, {_BYTES[dialect]} + {_FIXED_BYTES} FROM {table.name}"
+        f" WHERE community = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT {_PART_ROWS}) AS part"
+        for table in (EVENTS, RELAY_EVENTS)
+    )
+    sql = f"{' UNION ALL '.join(each)} ORDER BY seq LIMIT {_PART_ROWS}"
+    sizes = await tx.fetch(sql, *(tx.community, after, head) * 2)
+    for count, (seq, size) in enumerate(sizes, 1):
+        room -= size
+        if room <= 0 or count == _PART_ROWS:
+            return int(seq)
+    return head
 
 
 async def count_any(tx: Transaction, searches: Sequence[Search]) -> int:

@@ -15,7 +15,7 @@ from interlock.store.audit import AUDIT
 from interlock.store.channels import CHANNELS, DM, memberships_of
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import current_member
-from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow
+from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, end_of_part
 
 # Stored, but as in Buzz never pushed.
 _COMMANDS = frozenset({Kind.OPEN_DM, Kind.WORKFLOW, Kind.START_RUN, Kind.GRANT, Kind.DENY})
@@ -53,9 +53,18 @@ class Standing:
         return is_shared and (change.channel is None or self.reads(change.channel))
 
 
+@dataclass(frozen=True, slots=True)
+class Part:
+    """As many stored events as are held at once: all those in a range of `seq`."""
+
+    after: int
+    until: int
+    events: list[Change] = field(default_factory=list)
+
+
 @dataclass(slots=True)
 class Changes:
-    events: list[Change] = field(default_factory=list)
+    first_part: Part
     moments: list[run_events.Moment] = field(default_factory=list)
     # Whether anyone's standing may be other than it was at the cursor.
     affect_access: bool = False
@@ -67,17 +76,26 @@ def as_change(row: EventRow | RelayEventRow) -> Change:
     return Change(row.seq, as_event(row), row.channel, recipient)
 
 
-async def changes_after(work: Work, cursor: int, *, with_runs: bool) -> Changes:
-    said = await EVENTS.where(work.tx, "seq > ? AND NOT deleted", cursor)
-    other = await RELAY_EVENTS.where(work.tx, "seq > ?", cursor)
+async def changes_after(
+    work: Work, cursor: int, head: int, dialect: str, *, with_runs: bool
+) -> Changes:
+    part = await part_after(work, cursor, head, dialect)
+    affect_access = (
+        any(change.event.kind in _ABOUT_ACCESS for change in part.events)
+        # Rather than look through what is still unread.
+        or part.until < head
+        or await AUDIT.first(work.tx, "seq > ? AND action LIKE 'member.%'", cursor) is not None
+    )
+    return Changes(part, await run_events.since(work, cursor) if with_runs else [], affect_access)
+
+
+async def part_after(work: Work, after: int, head: int, dialect: str) -> Part:
+    until = await end_of_part(work.tx, after, head, work.limits.relay_answer_bytes, dialect)
+    said = await EVENTS.where(work.tx, "seq > ? AND seq <= ? AND NOT deleted", after, until)
+    other = await RELAY_EVENTS.where(work.tx, "seq > ? AND seq <= ?", after, until)
     events = [as_change(row) for row in said]
     events += [as_change(row) for row in other if row.kind not in _COMMANDS]
-    about_members = await AUDIT.first(work.tx, "seq > ? AND action LIKE 'member.%'", cursor)
-    return Changes(
-        events,
-        await run_events.since(work, cursor) if with_runs else [],
-        about_members is not None or any(row.kind in _ABOUT_ACCESS for row in other),
-    )
+    return Part(after, until, events)
 
 
 async def standings(work: Work, keys: Collection[str]) -> dict[str, Standing | None]:

@@ -9,13 +9,22 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 from aiohttp import WSCloseCode
 
 from interlock.engine.feed import POLL_SECONDS
 from interlock.engine.relay import run_events
-from interlock.engine.relay.changes import Change, Changes, Standing, changes_after, standings
+from interlock.engine.relay.changes import (
+    Change,
+    Changes,
+    Part,
+    Standing,
+    changes_after,
+    part_after,
+    standings,
+)
 from interlock.engine.work import Work
 from interlock.errors import Unavailable
 from interlock.server.relay.peer import Peer, Subscription
@@ -47,6 +56,7 @@ class Hub:
         self._service = service
         self._engine = service.engine
         self._community = community
+        self._dialect = service.engine.database.driver.dialect
         self._cursor: int | None = None
         self._standings: dict[str, Standing | None] = {}
         self._task: asyncio.Task[None] | None = None
@@ -90,7 +100,11 @@ class Hub:
         if reading.changes is None:
             self._end_all("error: this node fell behind; connect again")
             return
-        await self._deliver(reading, reading.changes)
+        try:
+            await self._deliver_in_parts(reading, reading.changes)
+        except Unavailable:
+            # The cursor has moved, so going on would leave a gap.
+            self._end_all("error: live delivery failed; connect again")
         for peer in earlier:
             if peer.key in reading.standings:
                 _enforce(peer, reading.standings[peer.key], reading.head)
@@ -102,22 +116,33 @@ class Hub:
         if head - cursor > _MOST_BEHIND:
             return _Reading(head, None, listening, {})
         filters = (wanted for _, each in listening for one in each for wanted in one.filters)
-        changes = Changes()
+        changes = Changes(Part(cursor, head))
         if head > cursor:
             with_runs = any(map(run_events.are_wanted, filters))
-            changes = await changes_after(work, cursor, with_runs=with_runs)
+            changes = await changes_after(work, cursor, head, self._dialect, with_runs=with_runs)
         keys = {peer.key for peer, _ in listening}
         known = {} if changes.affect_access else self._standings
         kept = {key: known[key] for key in keys & known.keys()}
         return _Reading(head, changes, listening, kept | await standings(work, keys - kept.keys()))
 
-    async def _deliver(self, reading: _Reading, changes: Changes) -> None:
+    async def _deliver_in_parts(self, reading: _Reading, changes: Changes) -> None:
+        part = changes.first_part
+        await self._deliver(reading, part, changes.moments)
+        while part.until < reading.head:
+            job = partial(part_after, after=part.until, head=reading.head, dialect=self._dialect)
+            part = await self._engine.read(self._community, job)
+            await self._deliver(reading, part, changes.moments)
+
+    async def _deliver(
+        self, reading: _Reading, part: Part, moments: list[run_events.Moment]
+    ) -> None:
         keys = self._engine.node.keys
         derived = [
             Change(moment.seq, run_events.signed(keys, moment.unsigned(keys)), moment.run.channel)
-            for moment in changes.moments
+            for moment in moments
+            if part.after < moment.seq <= part.until
         ]
-        everything = sorted(chain(changes.events, derived), key=_seq)
+        everything = sorted(chain(part.events, derived), key=_seq)
         by_channel: defaultdict[str | None, list[Change]] = defaultdict(list)
         for change in everything:
             by_channel[change.channel].append(change)
