@@ -17,12 +17,15 @@ async def edit(team, message, text, age=0):
     return await team.alice.send(40003, [["h", team.channel], ["e", message.id]], text, age)
 
 
-@pytest.mark.parametrize("when", ["before the first start", "while down", "live"])
-async def test_a_reaction_is_to_the_text_as_edited(team, bot, when):
+@pytest.mark.parametrize("when", ["before the first start", "while down", "long down", "live"])
+async def test_a_reaction_is_to_the_text_as_edited(team, bot, when, monkeypatch):
+    if when == "long down":
+        monkeypatch.setattr("interlock.attach.backlog.HELD_BYTES", 0)
+        monkeypatch.setattr("interlock.attach.backlog._PART_EVENTS", 1)
     if when != "before the first start":
         await team.attach(QUOTE)
         await bot.hears(await team.say("settled"))
-    if when == "while down":
+    if when.endswith("down"):
         await bot.stop()
     message = await team.say("ship 1", age=10)
     # Dated before its message, as by a second device with a slow clock.
@@ -30,7 +33,7 @@ async def test_a_reaction_is_to_the_text_as_edited(team, bot, when):
     if when == "before the first start":
         await team.attach(QUOTE)
     reaction = await team.alice.react(message, "👀")
-    if when == "while down":
+    if when.endswith("down"):
         await bot.resume()
     await bot.hears(reaction)
     assert await team.said() == ["seen ship 2"]

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from interlock.attach import following
+from interlock.attach import backlog, following
 from interlock.limits import Limits
 from interlock.nostr import client
 from interlock.nostr.event import tag_values
@@ -69,7 +69,11 @@ async def test_a_diff_and_a_newcomer_trigger_but_those_already_there_do_not(team
     assert posts == {"diff abcdef1": [], "hi @New Comer": [newcomer.key]}
 
 
-async def test_catching_up_takes_backdated_events_over_many_pages_once(team, bot, monkeypatch):
+@pytest.mark.parametrize("held_bytes", [backlog.HELD_BYTES, 3000])
+async def test_catching_up_takes_backdated_events_over_many_pages_once(
+    team, bot, monkeypatch, held_bytes
+):
+    monkeypatch.setattr(backlog, "HELD_BYTES", held_bytes)
     monkeypatch.setattr(client, "PAGE_EVENTS", 4)
     await team.attach(ECHO)
     await bot.hears(await team.say("ahead", age=-850))
@@ -82,6 +86,22 @@ async def test_catching_up_takes_backdated_events_over_many_pages_once(team, bot
     await bot.hears(await team.say("last"))
     texts = ["ahead", "last", *(event.content for event in missed)]
     assert await team.said() == sorted(f"echo {text}" for text in texts)
+
+
+async def test_a_page_that_the_host_has_thinned_is_not_taken_for_the_last(team, bot, monkeypatch):
+    monkeypatch.setattr(client, "PAGE_EVENTS", 4)
+    await team.attach(ECHO)
+    await bot.stop()
+    missed = [await team.say(f"m{age}", age=age) for age in range(10, 15)]
+    if team.host.server is None:
+        # Buzz stores this in its target's channel, counts it in the page, and leaves it out.
+        await team.alice.send(7, [["e", missed[0].id], ["h", "elsewhere"]], "+")
+    else:
+        await team.alice.react(missed[0], "+")
+        team.proxy.tamper = lambda wanted, events: [each for each in events if each["kind"] != 7]
+    await bot.resume()
+    await bot.hears(*missed)
+    assert await team.said() == [f"echo {event.content}" for event in missed]
 
 
 async def test_a_message_and_its_reaction_that_were_missed_together_both_trigger(team, bot):
@@ -196,7 +216,7 @@ async def test_a_loop_through_another_bot_is_cut_but_a_backlog_is_not(team, bot)
     assert await bot.reasons() == ["loop_cut"] * 3
     await bot.tells("A loop was cut")
     await bot.stop()
-    backlog = [await team.say("late") for _ in range(20)]
+    missed = [await team.say("late") for _ in range(20)]
     await bot.resume()
-    await bot.hears(*backlog)
+    await bot.hears(*missed)
     assert (await team.said()).count("echo late") == 20

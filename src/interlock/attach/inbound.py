@@ -6,12 +6,13 @@ That makes it safe to read the same stretch again, which is how nothing is misse
 
 import logging
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
 
 from interlock.attach import amendments
+from interlock.attach.backlog import Backlog
 from interlock.attach.directory import Directory
 from interlock.attach.loop_guard import MUTE_SECONDS, WINDOW_SECONDS, LoopGuard
 from interlock.attach.notices import Notices
@@ -24,7 +25,7 @@ from interlock.engine.happenings import TRIGGER_OF_KIND
 from interlock.engine.work import Work
 from interlock.errors import Invalid, Unavailable
 from interlock.nostr import tags
-from interlock.nostr.client import RelayClient
+from interlock.nostr.client import Filter, RelayClient
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.store.attached import HOST_CHANNELS, HOST_IDS, HostId, id_here
@@ -66,7 +67,7 @@ class Inbound:
         if await self._read(partial(_window_start, channel=channel)) is not None:
             return
         now = int(time.time())
-        history = await self._since(channel, now - OVERLAP_SECONDS, TRIGGER_OF_KIND)
+        history = await self._client.query(_since(channel, now - OVERLAP_SECONDS, TRIGGER_OF_KIND))
         if waiting_since and (added_at := await self._added_at(channel, waiting_since)):
             history = [event for event in history if event.created_at < added_at]
 
@@ -82,12 +83,14 @@ class Inbound:
         if start is None:
             await self.begin(channel)
             return
-        found = {event.id: event for event in await self._since(channel, start, KINDS)}
-        for event in await self._read(partial(_new_among, events=found.values())):
-            await self.take(channel, event, found)
+        backlog = Backlog(self._client)
+        async for page in self._client.pages(_since(channel, start, KINDS)):
+            backlog.add(await self._read(partial(_new_among, events=page)))
+        async for event in backlog.oldest_first():
+            await self.take(channel, event, backlog)
         await self._write(partial(_move_cursor, channel=channel, until=now))
 
-    async def take(self, channel: str, event: Event, backlog: Mapping[str, Event] = {}) -> None:
+    async def take(self, channel: str, event: Event, backlog: Backlog | None = None) -> None:
         """Take a live event, or one of a backlog. Raises Unavailable with nothing taken."""
         if self._is_automatic(event) or not _belongs(event, channel):
             return
@@ -95,7 +98,7 @@ class Inbound:
             return
         try:
             take = self._take_amendment if event.kind in amendments.KINDS else self._take_chat
-            await take(channel, event, backlog)
+            await take(channel, event, backlog or Backlog(self._client))
         except Unavailable:
             raise
         except Exception as error:
@@ -105,7 +108,7 @@ class Inbound:
             self._notices.warn(f"The event {event.id} in {where} was passed over: {error}")
             await self._write(partial(_pass_over, events=[event]))
 
-    async def _take_chat(self, channel: str, event: Event, backlog: Mapping[str, Event]) -> None:
+    async def _take_chat(self, channel: str, event: Event, backlog: Backlog) -> None:
         await self._bring_parent(channel, event, backlog)
         author = self._author(event)
         await self._directory.meet(author)
@@ -113,10 +116,10 @@ class Inbound:
         cut = None if is_free else self._cut(channel, author)
         await self._write(partial(_take, channel=channel, event=event, author=author, cut=cut))
 
-    async def _take_amendment(
-        self, channel: str, event: Event, backlog: Mapping[str, Event]
-    ) -> None:
-        if target := backlog.get(amendments.target_of(event)):
+    async def _take_amendment(self, channel: str, event: Event, backlog: Backlog) -> None:
+        wanted = amendments.target_of(event)
+        is_to_come = wanted in backlog and not await self._read(partial(_stored, host_id=wanted))
+        if is_to_come and (target := await backlog.find(wanted)):
             await self.take(channel, target, backlog)
         await self._write(partial(amendments.mirror, channel=channel, amendment=event))
 
@@ -129,20 +132,14 @@ class Inbound:
         ]
         return max(times, default=None)
 
-    async def _since(self, channel: str, start: int, kinds: Iterable[int]) -> list[Event]:
-        return await self._client.query({"kinds": list(kinds), "#h": [channel], "since": start})
-
-    async def _bring_parent(self, channel: str, event: Event, backlog: Mapping[str, Event]) -> None:
+    async def _bring_parent(self, channel: str, event: Event, backlog: Backlog) -> None:
         """What an event replies or reacts to comes first, even if it is history."""
         wanted = _parent_id(event)
         if wanted is None:
             return
         if await self._read(partial(_stored, host_id=wanted)) is not None:
             return
-        parent = backlog.get(wanted)
-        if parent is None:
-            found = await self._client.query({"ids": [wanted]})
-            parent = next((each for each in found if each.id == wanted), None)
+        parent = await backlog.find(wanted)
         if parent is None or _channel_named_by(parent) != channel:
             return
         start = await self._read(partial(_window_start, channel=channel))
@@ -173,6 +170,10 @@ class Inbound:
         )
         self._notices.trouble("loop", f"A loop was cut: {why}.")
         return Declined("loop_cut", why)
+
+
+def _since(channel: str, start: int, kinds: Iterable[int]) -> Filter:
+    return {"kinds": list(kinds), "#h": [channel], "since": start}
 
 
 def _belongs(event: Event, channel: str) -> bool:

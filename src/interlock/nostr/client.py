@@ -130,14 +130,20 @@ class RelayClient:
 
     async def query(self, wanted: Filter) -> list[Event]:
         """All that matches, however many pages it takes, oldest first."""
-        found: dict[str, Event] = {}
+        found = {event.id: event async for page in self.pages(wanted) for event in page}
+        return sorted(found.values(), key=lambda event: (event.created_at, event.id))
+
+    async def pages(self, wanted: Filter) -> AsyncIterator[list[Event]]:
+        """All that matches, newest first."""
         before: dict[str, Any] = {}
         size, cursors = self._page_events, set[_Place]()
         while True:
             page = await self._read_page({**wanted, **before, "limit": size})
-            found.update((event.id, event) for raw in page if (event := _true_event(raw)))
-            if len(page) < size:
-                return sorted(found.values(), key=lambda event: (event.created_at, event.id))
+            yield [event for raw in page if (event := _true_event(raw))]
+            # Buzz cuts a page to size and then drops from it, say, a reaction whose `h` tag is not
+            # its target's channel. So a page that is a little short need not be the last.
+            if len(page) <= size // 2:
+                return
             last = _decoded(page[-1], _Place)
             if last in cursors:
                 raise Unavailable("it does not page its answers", code="relay_failed")
