@@ -225,7 +225,7 @@ def store_library(url, folder, dialect):
 
 
 def write(stem, url, held):
-    Path(f"{stem}.sql").write_text(dump(url), encoding="utf-8")
+    Path(f"{stem}.dump").write_text(dump(url), encoding="utf-8")
     text = json.dumps({"secret_key": SECRET_KEY, **held}, indent=1)
     Path(f"{stem}.json").write_text(text + "\n", encoding="utf-8")
 

@@ -49,7 +49,7 @@ def url(dialect, tmp_path):
 
 
 async def test_a_server_goes_on_from_its_stored_database(release, dialect, url):
-    load(url, STORED / release / f"server.{dialect}.sql")
+    load(url, STORED / release / f"server.{dialect}.dump")
     await carry_on(url, held_outside(release, f"server.{dialect}"))
 
 
@@ -62,7 +62,7 @@ async def test_a_server_goes_on_from_its_stored_backup(release, url, tmp_path):
 
 def test_the_library_goes_on_from_its_stored_database(release, dialect, url):
     held = held_outside(release, f"library.{dialect}")
-    load(url, STORED / release / f"library.{dialect}.sql")
+    load(url, STORED / release / f"library.{dialect}.dump")
     with Entities(Machine.parse(held["machine"]), url, secret_key=held["secret_key"]) as orders:
         assert orders.history("paid")[0].data == held["data"]
         with pytest.raises(Busy):
