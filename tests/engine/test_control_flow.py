@@ -218,3 +218,14 @@ async def test_an_earlier_items_outputs_never_pass_for_those_of_a_later_one(worl
     first, second = await world.said()
     assert first == '2 [{"failed":false},{"failed":false}]'
     assert second.startswith('{{steps.after.output.n}} [{"failed":false},{"failed":true,"error"')
+
+
+async def test_a_retry_asks_again_for_the_item_whose_approval_expired_and_goes_on(world):
+    gate = "{id: g, action: request_approval, from: any, allow_self: true, message: '{{item}}'}"
+    started = await run(world, f"{{id: each, for_each: [a, b], steps: [{gate}, {say('s', 'ok')}]}}")
+    await world.pass_time(24 * 3600)
+    await world.act(world.admin, control.retry_run, started.id)
+    for _ in "ab":
+        await world.answer((await world.approvals())[-1].id, world.admin)
+    assert [each.message for each in await world.approvals()] == ["a", "a", "b"]
+    assert (await world.run()).status == "completed"

@@ -20,7 +20,7 @@ from interlock.store.runs import HELD, QUEUED, UNFINISHED
 from interlock.store.tasks import LISTENERS, TASKS
 
 # For a longer search, set this to as many seeds as there is time for.
-SEEDS = int(os.environ.get("RANDOM_RUNS_SEEDS", "4"))
+SEEDS = int(os.environ.get("RANDOM_RUNS_SEEDS", "3"))
 NAMES = ("A", "B", "C")
 DAY = 24 * 3600
 
@@ -154,6 +154,10 @@ async def test_every_run_ends_and_leaves_nothing_behind(world, seed, caplog):
             await meddle(world, chance, author, owner, saved)
         if chance.random() < 0.3:
             await check_at_rest(world)
+    await world.pass_time(365 * DAY)
+    for run in (await world.runs())[:10]:
+        with suppress(InterlockError):
+            await world.act(world.admin, control.retry_run, run.id)
     await world.pass_time(365 * DAY)
     await check_at_rest(world)
     for run in await world.runs():

@@ -211,7 +211,10 @@ class _Mover:
 
     def _end_loop(self, step: Step, loop: Loop) -> None:
         run = self.run
-        output = run.values.end_loop(step, loop.count)
+        output = run.values.loop_output(step, loop.count)
+        # A loop that an expired approval has cut short is where a retry of the run goes on.
+        if run.retry_from is None:
+            run.values.forget_loop(step)
         if step.continue_on_error:
             output["failed"] = loop.any_failed
         if loop.count:

@@ -43,16 +43,18 @@ class Values:
         if self._keeps_results(step):
             self._store(_results_section(step, index), {str(index): output})
 
-    def end_loop(self, step: Step, count: int) -> dict[str, Any]:
-        """Let go of a loop's values, and return what it adds to its step's output."""
+    def loop_output(self, step: Step, count: int) -> dict[str, Any]:
+        """What a loop adds to its step's output."""
         added: dict[str, Any] = {"count": count}
         if self._keeps_results(step):
             added["results"] = [
                 self.memory.get(_results_section(step, i), {}).get(str(i)) for i in range(count)
             ]
+        return added
+
+    def forget_loop(self, step: Step) -> None:
         self._forget_results(step)
         self._forget("items", [step.id])
-        return added
 
     def _keeps_results(self, step: Step) -> bool:
         return self._workflow.reads_part_of("steps", step.id, "output", "results")
