@@ -6,6 +6,7 @@ What parses is also verified and drawn.
 from pathlib import Path
 
 from interlock.core.graph import machine_graph, workflow_graph
+from interlock.core.machine import Machine
 from interlock.core.project import read_project
 from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.diagnostics import Diagnostic, errors_in
@@ -17,13 +18,13 @@ from interlock.scenarios.parse import parse_scenarios
 
 _ROOT = Path(__file__).parents[1]
 _FILES = [*_ROOT.glob("examples/**/*.yaml"), *_ROOT.glob("tests/definition/cases/*.yaml")]
-_MACHINE = """\
+_ORDER = Machine.parse("""\
 machine: order
 initial: initiated
 transitions:
   pay: {from: initiated, to: paid}
   deliver: {from: paid, to: delivered, requires: {approval: finance}}
-"""
+""")
 
 SEEDS = [file.read_bytes() for file in sorted(_FILES)]
 WORDS = [
@@ -36,9 +37,10 @@ WORDS = [
 
 
 def check(data: bytes) -> None:
-    project = read_project({"file": data, "order": _MACHINE})
-    found = [each for each in project.check() if each.file == "file"]
-    machines = [each for each in project.machines.values() if each.definition.file == "file"]
+    project = read_project({"file": data})
+    machines = list(project.machines.values())
+    project.machines.setdefault(_ORDER.name, _ORDER)
+    found = project.check()
     workflows = [parsed.value for parsed in project.workflows.values() if parsed.value]
     assert machines or workflows or errors_in(found)
     for notation in ("mermaid", "dot"):
