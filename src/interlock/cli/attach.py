@@ -12,7 +12,7 @@ import typer
 from interlock.attach.link import Attachment
 from interlock.cli import serve
 from interlock.cli.files import read_file
-from interlock.cli.options import DEFAULT_DATA, Format, wrong_usage
+from interlock.cli.options import DEFAULT_DATA, DbOption, Format, wrong_usage
 from interlock.cli.terminal import YELLOW, say, warn
 from interlock.engine.vault import warn_if_exposed
 from interlock.errors import Invalid
@@ -49,7 +49,7 @@ def attach(
     key_file: KeyFileOption = None,
     listen: serve.ListenOption = "127.0.0.1:8420",
     data: serve.DataOption = DEFAULT_DATA,
-    db: serve.DbOption = None,
+    db: DbOption = None,
     allow_egress: serve.AllowEgressOption = None,
     public_url: serve.PublicUrlOption = None,
     limit: serve.LimitsOption = None,

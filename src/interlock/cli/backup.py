@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from interlock.cli.discovery import find_data_folder
-from interlock.cli.options import DEFAULT_DATA, Format, FormatOption
+from interlock.cli.options import DEFAULT_DATA, DbOption, Format, FormatOption
 from interlock.cli.progress import working
 from interlock.cli.tables import show_fields, show_result
 from interlock.cli.terminal import count, say_json
@@ -51,21 +51,13 @@ Data = Annotated[
     Path | None,
     typer.Option(envvar="INTERLOCK_DATA", metavar="DIR", file_okay=False, help="The data folder."),
 ]
-Db = Annotated[
-    str | None,
-    typer.Option(
-        envvar="INTERLOCK_DB",
-        metavar="URL",
-        help="sqlite:///FILE or postgresql://...; default: SQLite in the data folder.",
-    ),
-]
 
 
 @app.command()
 def create(
     file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)],
     data: Data = None,
-    db: Db = None,
+    db: DbOption = None,
     without_key: Annotated[
         bool, typer.Option("--without-key", help="Leave out the secret key; keep it elsewhere.")
     ] = False,
@@ -92,7 +84,7 @@ def create(
 
 @app.command()
 def restore(
-    file: Backup, data: Data = None, db: Db = None, format: FormatOption = Format.TEXT
+    file: Backup, data: Data = None, db: DbOption = None, format: FormatOption = Format.TEXT
 ) -> None:
     """Load a backup into an empty database of either kind.
 

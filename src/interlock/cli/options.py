@@ -34,6 +34,14 @@ MapOption = Annotated[
     list[str] | None,
     typer.Option("--map", metavar="OLD=NEW", help="Where entities in a removed state go."),
 ]
+DbOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="INTERLOCK_DB",
+        metavar="URL",
+        help="sqlite:///FILE or postgresql://...; default: SQLite in the data folder.",
+    ),
+]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
 
 

@@ -19,7 +19,7 @@ from interlock.cli.changes import show_applied, summary
 from interlock.cli.failures import showing_source
 from interlock.cli.files import project_name, read_folder
 from interlock.cli.invocation import command_line
-from interlock.cli.options import DEFAULT_DATA, Format, listed, pairs, wrong_usage
+from interlock.cli.options import DEFAULT_DATA, DbOption, Format, listed, pairs, wrong_usage
 from interlock.cli.terminal import BOLD, say
 from interlock.core.project import read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
@@ -51,14 +51,6 @@ ListenOption = Annotated[
 DataOption = Annotated[
     Path,
     typer.Option(envvar="INTERLOCK_DATA", metavar="DIR", file_okay=False, help="The data folder."),
-]
-DbOption = Annotated[
-    str | None,
-    typer.Option(
-        envvar="INTERLOCK_DB",
-        metavar="URL",
-        help="sqlite:///FILE or postgresql://...; default: SQLite in the data folder.",
-    ),
 ]
 AllowEgressOption = Annotated[
     list[str] | None,
