@@ -1,4 +1,6 @@
 import asyncio
+import copy
+import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -212,6 +214,12 @@ def test_a_changed_file_is_a_new_version_unless_it_strands_entities(stored, url)
 def test_verify_finds_an_edit(stored, url):
     execute(url, "UPDATE entity SET state = 'paid'")
     assert [problem.code for problem in stored.verify().problems] == ["entity_mismatch"]
+
+
+def test_entities_are_shared_by_a_shallow_copy_and_refuse_to_be_pickled(orders):
+    assert copy.copy(orders).list() == orders.list()
+    with pytest.raises(TypeError, match="make one there with the same URL"):
+        pickle.dumps(orders)
 
 
 def test_closed_entities_refuse_and_may_be_closed_again(orders):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from interlock.core.machine import Machine
 from interlock.library.arguments import checked_move
@@ -25,10 +25,13 @@ class BaseEntities:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.machine.name}>"
 
+    def __copy__(self) -> Self:
+        return self
+
     def __reduce__(self) -> NoReturn:
         raise TypeError(
-            f"{type(self).__name__} holds a database connection, and cannot be copied or sent to"
-            " another process; make one there with the same URL"
+            f"{type(self).__name__} holds a database connection, and cannot be deep-copied or"
+            " sent to another process; make one there with the same URL"
         )
 
     def transition(

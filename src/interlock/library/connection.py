@@ -107,9 +107,8 @@ class Connection:
 async def find_community(database: Database, reference: str | None) -> str:
     """The id of the community with this name or id, or with None of the first."""
     for community in await database.read(SYSTEM, all_communities):
-        if reference in (None, community.id) or name_key(reference or "") == name_key(
-            community.name
-        ):
+        is_named = reference is not None and name_key(reference) == name_key(community.name)
+        if is_named or reference in (None, community.id):
             return community.id
     named = "" if reference is None else f' "{reference}"'
     raise NotFound(f"there is no community{named}", code="unknown_community")
