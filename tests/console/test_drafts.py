@@ -105,7 +105,8 @@ async def test_dry_runs_are_rationed_for_each_member_and_are_not_kept(site):
     node.limits = replace(node.limits, dry_runs_per_minute=2)
     replies = [await dry_run(site, source) for _ in range(3)]
     assert [reply.status for reply in replies] == [200, 200, 429]
-    assert int(replies[-1].headers["Retry-After"]) > 0
+    assert int(replies[-1].headers["Retry-After"]) == replies[-1]["retry_after"]
+    assert "dry_runs_per_minute" in replies[-1]["detail"]
     assert (await dry_run(site, source, by=await site.member("Dana"))).status == 200
     assert node.catalog._workflows.get((site.world.community, digest_of(source))) is None
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import re
 import socket
 import sys
 import zlib
@@ -10,7 +11,8 @@ import pytest
 
 from interlock.limits import KIB, MIB
 from interlock.server import app, bodies, paging
-from interlock.server.api import stream
+from interlock.server.api import audit, stream
+from interlock.server.api import runs as runs_api
 from tests.support.live_server import LiveServer
 from tests.support.raw_http import begun, exchange, read_reply
 
@@ -20,6 +22,7 @@ name: Loop
 trigger: {on: manual}
 steps: [{id: say, for_each: [a, b, c, d, e], action: send_message, text: '{{item}}'}]
 """
+CALLER = "{name: C, trigger: {on: manual}, steps: [{id: a, action: run_workflow, workflow: Loop}]}"
 CHUNKED = {"Transfer-Encoding": "chunked"}
 PACKED = {"Content-Encoding": "gzip"}
 
@@ -104,22 +107,23 @@ async def test_a_reader_that_has_stopped_reading_is_dropped(site, monkeypatch, p
             assert len(await reader.read()) < 30 * 60_000
 
 
+async def pages(site, target, items="items", cursor="next"):
+    found, after = [], ""
+    while after is not None:
+        page = await site.admin.do(f"GET {target}after={after}")
+        found, after = [*found, page[items]], page.get(cursor)
+    return found
+
+
 async def test_lists_and_traces_too_large_for_one_answer_come_whole_over_several(site, monkeypatch):
     saved = await site.admin.save(LOOP)
     runs = [await site.admin.do(f"POST /workflows/{saved['id']}/runs") for _ in range(3)]
     monkeypatch.setattr(paging, "PAGE_BYTES", 1)
     monkeypatch.setattr(paging, "_BATCH", 2)
 
-    async def pages(target, items, cursor):
-        found, after = [], ""
-        while after is not None:
-            page = await site.admin.do(f"GET {target}after={after}")
-            found, after = [*found, page[items]], page.get(cursor)
-        return found
-
-    listed = await pages("/runs?limit=1000&", "items", "next")
+    listed = await pages(site, "/runs?limit=1000&")
     assert [[run["id"] for run in page] for page in listed] == [[run["id"]] for run in runs]
-    steps = await pages(f"/runs/{runs[0]['id']}?", "steps", "steps_next")
+    steps = await pages(site, f"/runs/{runs[0]['id']}?", "steps", "steps_next")
     assert steps == [[step] for step in runs[0]["steps"]]
 
 
@@ -132,3 +136,37 @@ async def test_a_page_of_runs_counts_their_traces(site, monkeypatch):
     first = await site.admin.do("GET /runs")
     assert len(first["items"]) == 1
     assert len(await site.admin.items(f"/runs?steps=false&after={first['next']}")) == 2
+
+
+async def test_heads_come_whole_over_several_pages(site, monkeypatch):
+    monkeypatch.setattr(audit, "HEADS_AT_ONCE", 2)
+    await site.admin.do("PUT /machines/order", site.order())
+    ids = ["a & b", "c.d", "e/é", "f"]
+    for each in ids:
+        await site.admin.do("POST /entities/order", {"id": each})
+    for query, size in [("", 2), ("limit=1&", 1)]:
+        found = await pages(site, f"/audit/heads?{query}")
+        assert [head["entity"] for page in found for head in page] == ids
+        assert {len(page) for page in found} == {size}
+    assert (await site.admin.ask("GET /audit/heads?after=7")).refusal == (422, "invalid_query")
+
+
+async def test_an_export_counts_the_runs_that_were_called(site, monkeypatch):
+    await site.admin.save(LOOP)
+    saved = await site.admin.save(CALLER)
+    run = await site.admin.do(f"POST /workflows/{saved['id']}/runs")
+    await site.admin.do(f"GET /runs/{run['id']}/export")
+    monkeypatch.setattr(runs_api, "EXPORTED_BYTES", 1000)
+    assert (await site.admin.ask(f"GET /runs/{run['id']}/export")).status == 413
+
+
+async def test_a_stream_sends_a_large_backlog_whole_and_a_little_at_a_time(site, monkeypatch):
+    writes, send = [], stream._send
+    monkeypatch.setattr(stream, "_send", lambda to, data: writes.append(data) or send(to, data))
+    sent = [(await site.world.post(letter * 60_000)).id for letter in "abcdefg"]
+    heard = b""
+    async with site.admin.open("GET", f"/api/v1/channels/{site.general}/stream?after=0") as reply:
+        while sent[-1].encode() not in heard:
+            heard += await reply.content.readany()
+    assert re.findall(r'event: message\ndata: {"id":"(\w+)"', heard.decode()) == sent
+    assert max(map(len, writes)) < 200_000

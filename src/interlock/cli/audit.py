@@ -62,7 +62,7 @@ def heads(
     Example: interlock audit heads > heads.json
     """
     columns = {name: name for name in ("machine", "entity", "seq", "hash")}
-    show_list(api.get("audit/heads")["items"], columns, format, "No entities.")
+    show_list(api.items("audit/heads"), columns, format, "No entities.")
 
 
 @app.command()

@@ -12,7 +12,14 @@ from interlock.cli.lookup import id_from_part, short, workflow_id
 from interlock.cli.options import Format, FormatOption, LimitOption, json_object, pairs
 from interlock.cli.tables import Columns, show_list, show_result, when
 from interlock.cli.terminal import say, say_document, say_json
-from interlock.cli.traces import error_text, report_start, show_run, watch_run, whole_run
+from interlock.cli.traces import (
+    error_text,
+    report_start,
+    show_run,
+    watch_run,
+    whole_run,
+    with_whole_trace,
+)
 from interlock.errors import Invalid
 
 app = typer.Typer(help="Follow, cancel and retry runs.\n\nExample: interlock runs list")
@@ -46,6 +53,7 @@ def list_runs(
     """
     of = workflow and workflow_id(api, workflow)
     runs = api.items("runs", limit, workflow=of, status=status, steps=format is Format.JSON)
+    runs = [with_whole_trace(api, run) for run in runs]
     columns: Columns = {
         "id": lambda run: short(run["id"]),
         "workflow": "workflow_name",

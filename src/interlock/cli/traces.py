@@ -25,11 +25,14 @@ _MOMENT = 2.0
 
 
 def whole_run(api: Api, run_id: str) -> Item:
-    """The run with all of its trace, which comes in parts if it is large."""
-    run: Item = api.get(route("runs", run_id))
+    return with_whole_trace(api, api.get(route("runs", run_id)))
+
+
+def with_whole_trace(api: Api, run: Item) -> Item:
+    """A large one comes in parts."""
     after = run.pop("steps_next", None)
     while after:
-        part = api.get(route("runs", run_id), after=after)
+        part = api.get(route("runs", run["id"]), after=after)
         run["steps"] += part["steps"]
         after = part.get("steps_next")
     return run

@@ -39,7 +39,7 @@ class Answer(msgspec.Struct, frozen=True):
         if self.status == 401:
             headers["WWW-Authenticate"] = "Bearer, Nostr"
         if self.status in (429, 503):
-            headers["Retry-After"] = str(RETRY_AFTER_SECONDS)
+            headers["Retry-After"] = str(self.body.get("retry_after", RETRY_AFTER_SECONDS))
         if self.status == 204:
             return web.Response(status=204, headers=headers)
         headers["Content-Type"] = PROBLEM_TYPE if self.status >= 400 else "application/json"

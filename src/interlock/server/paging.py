@@ -55,7 +55,9 @@ class Found(Generic[R]):
         return self.listing(items)
 
 
-async def find(page: Page, fetch: Fetch[R], batch: int | None = None) -> Found[R]:
+async def find(
+    page: Page, fetch: Fetch[R], batch: int | None = None, most_bytes: int | None = None
+) -> Found[R]:
     """Give a small `batch` for rows that can be megabytes each."""
     rows: list[R] = []
     after, size = page.after, 0
@@ -63,7 +65,7 @@ async def find(page: Page, fetch: Fetch[R], batch: int | None = None) -> Found[R
         asked = min(batch or _BATCH, page.limit + 1 - len(rows))
         fetched = await fetch(Page(asked, after, page.newest_first))
         for row in fetched:
-            if size >= PAGE_BYTES or len(rows) == page.limit:
+            if size >= (most_bytes or PAGE_BYTES) or len(rows) == page.limit:
                 return Found(rows, rows[-1].seq)
             rows.append(row)
             size += len(msgspec.json.encode(row))

@@ -9,12 +9,12 @@ from aiohttp import web
 
 from interlock.definition.jsontext import require_clean
 from interlock.errors import Invalid
+from interlock.limits import NO_LIMIT
 from interlock.store.table import Page
 
 PAGING = ("limit", "after", "order")
 DEFAULT_PAGE = 100
 LARGEST_PAGE = 1000
-LARGEST_NUMBER = 2**62
 _NUMBER = re.compile("[0-9]{1,19}")
 _UPPER_UUID = re.compile("[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -30,7 +30,9 @@ class Query:
     def allow_only(self, names: Collection[str]) -> None:
         for name in self._values:
             if name not in names:
-                raise _wrong(name[:100], f"is unknown here; it takes {', '.join(names) or 'none'}")
+                raise wrong_parameter(
+                    name[:100], f"is unknown here; it takes {', '.join(names) or 'none'}"
+                )
 
     def texts(self, name: str) -> list[str]:
         return [value for value in self._values.getall(name, ()) if value]
@@ -38,7 +40,7 @@ class Query:
     def text(self, name: str) -> str | None:
         values = self.texts(name)
         if len(values) > 1:
-            raise _wrong(name, "is given more than once")
+            raise wrong_parameter(name, "is given more than once")
         return values[0] if values else None
 
     def id(self, name: str) -> str | None:
@@ -48,7 +50,7 @@ class Query:
     def choice(self, name: str, choices: Collection[str]) -> str | None:
         value = self.text(name)
         if value is not None and value not in choices:
-            raise _wrong(name, f"is one of {', '.join(choices)}")
+            raise wrong_parameter(name, f"is one of {', '.join(choices)}")
         return value
 
     def flag(self, name: str, *, default: bool = False) -> bool:
@@ -57,10 +59,10 @@ class Query:
             return default
         # What an unset shell variable leaves. Either guess could do harm.
         if f"{name}=" in self._as_sent:
-            raise _wrong(name, "is true or false")
+            raise wrong_parameter(name, "is true or false")
         return self.choice(name, ("true", "false", "1", "0")) not in ("false", "0")
 
-    def number(self, name: str, least: int = 0, most: int = LARGEST_NUMBER) -> int | None:
+    def number(self, name: str, least: int = 0, most: int = NO_LIMIT) -> int | None:
         value = self.text(name)
         return None if value is None else whole_number(value, name, least, most)
 
@@ -73,7 +75,9 @@ class Query:
             # The "+" of an offset arrives as a space unless it was escaped.
             time = datetime.fromisoformat(re.sub(r"(T\S+) ", r"\1+", value))
         except ValueError:
-            raise _wrong(name, "is an ISO 8601 time, such as 2027-01-31T09:00:00Z") from None
+            raise wrong_parameter(
+                name, "is an ISO 8601 time, such as 2027-01-31T09:00:00Z"
+            ) from None
         return (time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)
 
     def page(self) -> Page:
@@ -96,12 +100,12 @@ def canonical_id(text: str) -> str:
     return text.lower() if _UPPER_UUID.fullmatch(text) else text
 
 
-def whole_number(text: str, name: str, least: int = 0, most: int = LARGEST_NUMBER) -> int:
+def whole_number(text: str, name: str, least: int = 0, most: int = NO_LIMIT) -> int:
     if not _NUMBER.fullmatch(text) or not least <= int(text) <= most:
-        bounds = f"from {least}" + ("" if most == LARGEST_NUMBER else f" to {most}")
-        raise _wrong(name, f"is a whole number {bounds}")
+        bounds = f"from {least}" + ("" if most == NO_LIMIT else f" to {most}")
+        raise wrong_parameter(name, f"is a whole number {bounds}")
     return int(text)
 
 
-def _wrong(name: str, problem: str) -> Invalid:
+def wrong_parameter(name: str, problem: str) -> Invalid:
     return Invalid(f'the parameter "{name}" {problem}', code="invalid_query", field=name)

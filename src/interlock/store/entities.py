@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from interlock.store.driver import Garbled, Record
+from interlock.store.driver import Damaged, Garbled, Record
 from interlock.store.table import Page, Row, Table
 from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.transaction import Key, Transaction
@@ -112,7 +112,10 @@ async def scan_entities(tx: Transaction, after: Key | None, limit: int) -> Seque
 async def scan_heads(tx: Transaction, after: Key | None, limit: int) -> Sequence[Record]:
     """Each entity's machine, id, last `seq` and last hash, in key order."""
     sql = "SELECT machine, id, last_seq, hash FROM entity e"
-    return await _scan(tx, sql, "e", ("machine", "id"), after, limit)
+    heads = await _scan(tx, sql, "e", ("machine", "id"), after, limit)
+    if any(tuple(map(type, head)) != (str, str, int, str) for head in heads):
+        raise Damaged("a row of the entity table cannot be read, which `audit verify` shows")
+    return heads
 
 
 async def _scan(

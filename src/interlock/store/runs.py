@@ -13,6 +13,8 @@ UNFINISHED = ("pending", "running", "waiting", "waiting_approval")
 STATUSES = (*UNFINISHED, "completed", "failed", "cancelled")
 HELD = "held"
 QUEUED = "queued"
+# Of a trace entry, without its input and output.
+_ENTRY_BYTES = 100
 
 
 class RunRow(Row, frozen=True):
@@ -98,6 +100,14 @@ async def mail_of(tx: Transaction, run: str) -> list[MailRow]:
 
 async def trace_of(tx: Transaction, run: str) -> list[StepRow]:
     return await STEPS.where(tx, "run = ? ORDER BY seq", run)
+
+
+async def traced_size(tx: Transaction, run: RunRow, enough: int) -> int:
+    """Roughly, in bytes, with the runs that it called. Counting stops once it is past `enough`."""
+    size = run.progress.traced_bytes + run.progress.entries * _ENTRY_BYTES
+    for child in await RUNS.where(tx, "parent_run = ?", run.id) if size <= enough else ():
+        size += await traced_size(tx, child, enough - size)
+    return size
 
 
 async def steps_that_did(tx: Transaction, run: str, action: str) -> list[StepRow]:

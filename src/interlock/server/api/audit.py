@@ -4,18 +4,23 @@ from functools import partial
 from typing import Any
 
 from interlock.engine.entities import verification
+from interlock.engine.entities.replay import Head
 from interlock.engine.work import Work
 from interlock.errors import Forbidden
 from interlock.server import paging, shapes
 from interlock.server.bodies import Body
 from interlock.server.call import Call
-from interlock.server.query import PAGING
+from interlock.server.query import LARGEST_PAGE, PAGING, wrong_parameter
 from interlock.server.routing import Routes
 from interlock.server.views import people as views
 from interlock.server.views.common import Json
 from interlock.store.audit import AUDIT
+from interlock.store.entities import scan_heads
 from interlock.store.members import MemberRow
+from interlock.store.transaction import Key
 
+# A head is about a kilobyte at most.
+HEADS_AT_ONCE = 10_000
 _FILTERS = ("action", "actor", "subject")
 
 routes = Routes("audit")
@@ -38,15 +43,18 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return (await paging.find(call.query.page(), fetch)).shown(views.audit_entry)
 
 
-@routes.call(
+@routes.job(
     "GET /audit/heads",
-    "The end of every entity's hash chain, as one page",
+    f"The end of every entity's hash chain; without a limit, {HEADS_AT_ONCE:,} at a time",
+    query=["limit", "after"],
     answer=shapes.Page[shapes.Head],
 )
-async def list_heads(call: Call[Body]) -> Json:
-    _require_auditor(await call.authenticate())
-    heads = await verification.export_heads(call.engine, call.claim.community)
-    return {"items": heads, "next": None}
+async def list_heads(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+    _require_auditor(actor)
+    limit = call.query.number("limit", 1, LARGEST_PAGE) or HEADS_AT_ONCE
+    found = await scan_heads(work.tx, _key_of(call.query.text("after")), limit + 1)
+    heads = [dict(zip(Head.__struct_fields__, each, strict=True)) for each in found[:limit]]
+    return {"items": heads, "next": _cursor_of(heads[-1]) if len(found) > limit else None}
 
 
 @routes.call(
@@ -60,6 +68,21 @@ async def verify(call: Call[EarlierHeads]) -> Json:
     _require_auditor(await call.authenticate())
     report = await verification.verify_log(call.engine, call.claim.community, call.body.heads or ())
     return report.to_json()
+
+
+def _cursor_of(head: Json) -> str:
+    """In hexadecimal, since no cursor needs escaping in a URL."""
+    return f"{head['machine'].encode().hex()}.{head['entity'].encode().hex()}"
+
+
+def _key_of(cursor: str | None) -> Key | None:
+    if cursor is None:
+        return None
+    try:
+        machine, entity = (bytes.fromhex(part).decode() for part in cursor.split("."))
+    except ValueError:
+        raise wrong_parameter("after", 'is the "next" of an earlier page') from None
+    return machine, entity
 
 
 def _require_auditor(actor: MemberRow) -> None:

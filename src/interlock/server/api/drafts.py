@@ -12,6 +12,7 @@ from interlock.engine import access, machines, workflows
 from interlock.engine.decisions import Declined
 from interlock.engine.rehearsal import Assumptions, Rehearsal, Sample, rehearse
 from interlock.engine.work import Work
+from interlock.errors import Overloaded
 from interlock.server import shapes
 from interlock.server.answers import Answer, Undone
 from interlock.server.bodies import Body
@@ -69,7 +70,11 @@ async def check_workflow(call: Call[WorkflowDraft]) -> Json:
 )
 async def dry_run(call: Call[DryRun]) -> Answer:
     caller, body = await call.authenticate(), call.body
-    call.service.dry_runs.spend(call.claim.community, caller.id)
+    try:
+        call.service.dry_runs.spend(call.claim.community, caller.id)
+    except Overloaded as error:
+        error.message += " (limit dry_runs_per_minute)"
+        raise
     draft = await call.engine.node.catalog.draft(body.source)
     rehearsal = Rehearsal(draft, body.sample, body.assume)
 

@@ -10,11 +10,12 @@ import msgspec
 from interlock.engine.entities import guard, log, requests, reservations
 from interlock.engine.work import Work
 from interlock.errors import Conflict, NotFound
+from interlock.limits import NO_LIMIT
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer, refusal
 from interlock.server.bodies import Body
 from interlock.server.call import Call
-from interlock.server.query import LARGEST_NUMBER, PAGING
+from interlock.server.query import PAGING
 from interlock.server.routing import Routes
 from interlock.server.views import machines as views
 from interlock.server.views.common import Json
@@ -44,7 +45,7 @@ class Transition(Body, frozen=True):
     event: str | None = None
     to: str | None = None
     data: dict[str, Any] | None = None
-    expected_seq: Annotated[int, msgspec.Meta(ge=0, le=LARGEST_NUMBER)] | None = None
+    expected_seq: Annotated[int, msgspec.Meta(ge=0, le=NO_LIMIT)] | None = None
 
 
 class Resolution(Body, frozen=True):

@@ -8,7 +8,8 @@ from interlock.engine.decisions import Declined
 from interlock.engine.runs import control
 from interlock.engine.triggers import manual
 from interlock.engine.work import Work
-from interlock.errors import Conflict, NotFound
+from interlock.errors import Conflict, NotFound, TooLarge
+from interlock.limits import MIB
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer, refusal
 from interlock.server.bodies import Body
@@ -18,8 +19,10 @@ from interlock.server.routing import Routes
 from interlock.server.views import runs as views
 from interlock.server.views.common import Json
 from interlock.store.members import MemberRow
-from interlock.store.runs import STATUSES, page_runs
+from interlock.store.runs import STATUSES, page_runs, traced_size
 
+# An export is made whole, in memory.
+EXPORTED_BYTES = 16 * MIB
 _FILTERS = ("status", "steps", *PAGING)
 
 routes = Routes("runs")
@@ -73,7 +76,13 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 async def export(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     from interlock.scenarios.export import export_run
 
-    name, scenario = await export_run(work, await access.replayable_run(work, actor, call["id"]))
+    row = await access.replayable_run(work, actor, call["id"])
+    if await traced_size(work.tx, row, EXPORTED_BYTES) > EXPORTED_BYTES:
+        raise TooLarge(
+            f"the traces of this run and those it called hold over {EXPORTED_BYTES} bytes, which is"
+            " the limit for an export"
+        )
+    name, scenario = await export_run(work, row)
     return {"name": name, "scenario": scenario}
 
 

@@ -11,7 +11,9 @@ from aiohttp import web
 from interlock.engine import access
 from interlock.engine.work import Work
 from interlock.errors import InterlockError
+from interlock.limits import KIB
 from interlock.nostr.kinds import Kind
+from interlock.server import paging
 from interlock.server.answers import refusal
 from interlock.server.bodies import Body
 from interlock.server.call import Call
@@ -26,7 +28,10 @@ from interlock.store.table import Page
 SEND_SECONDS = 10
 # Proxies close a connection that is silent for long.
 HEARTBEAT_SECONDS = 15
-_BATCH = 50
+# What one write holds, and so what a reader that has stopped can keep in memory.
+_FRAMES_AT_ONCE = 50
+_BYTES_AT_ONCE = 128 * KIB
+_ROWS_AT_ONCE = 10
 _HEADERS = {
     "Content-Type": "text/event-stream",
     "Cache-Control": "no-store",
@@ -63,18 +68,18 @@ async def _relay(call: Call[Body], response: web.StreamResponse, cursor: int) ->
     while not call.service.is_stopping and call.request.transport is not None:
         mark = feed.mark(call.claim.community)
         try:
-            frames, cursor = await call.read(partial(_frames_after, call["id"], cursor))
+            frames, cursor, has_more = await call.read(partial(_frames_after, call["id"], cursor))
         except InterlockError as error:
             await _send(response, _frame("error", refusal(error).body))
             return
         if frames or time.monotonic() - sent_at >= HEARTBEAT_SECONDS:
             await _send(response, b"".join(frames) or b": still here\n\n")
             sent_at = time.monotonic()
-        if len(frames) < _BATCH:
-            await feed.wait(mark)
-        else:
-            # SQLite never suspends, and a long backlog must not keep the loop to itself.
+        if has_more:
+            # SQLite's quick reads never suspend, and a backlog would keep the loop to itself.
             await asyncio.sleep(0)
+        else:
+            await feed.wait(mark)
 
 
 async def _starting_point(call: Call[Body], work: Work, actor: MemberRow) -> int:
@@ -89,11 +94,12 @@ async def _starting_point(call: Call[Body], work: Work, actor: MemberRow) -> int
 
 async def _frames_after(
     channel_id: str, cursor: int, work: Work, actor: MemberRow
-) -> tuple[list[bytes], int]:
+) -> tuple[list[bytes], int, bool]:
     await access.readable_channel(work, actor, channel_id)
-    rows = await EVENTS.page(work.tx, Page(_BATCH, cursor), channel=channel_id, deleted=False)
-    frames = [b"id: %d\n" % row.seq + await _event_frame(work, row) for row in rows]
-    return frames, rows[-1].seq if rows else cursor
+    fetch = partial(EVENTS.page, work.tx, channel=channel_id, deleted=False)
+    found = await paging.find(Page(_FRAMES_AT_ONCE, cursor), fetch, _ROWS_AT_ONCE, _BYTES_AT_ONCE)
+    frames = [b"id: %d\n" % row.seq + await _event_frame(work, row) for row in found.rows]
+    return frames, found.rows[-1].seq if frames else cursor, found.next is not None
 
 
 async def _event_frame(work: Work, row: EventRow) -> bytes:

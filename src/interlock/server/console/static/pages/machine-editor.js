@@ -1,6 +1,6 @@
 // Changing a machine, with what the change would break in sight.
 
-import { get, path, post, Problem, send } from "../lib/api.js";
+import { all, get, path, post, Problem, send } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
 import { diffView } from "../parts/code.js";
@@ -29,7 +29,7 @@ export async function machineEditorPage(page, name) {
     const source = sheet.text();
     const { outline, impact } = await check(source);
     if (!impact) throw new Problem({ status: 422, detail: "mend the errors first" });
-    if (!name && (await get("machines", { limit: 1000 })).items.some((each) => each.name === outline.name)) {
+    if (!name && (await all("machines")).some((each) => each.name === outline.name)) {
       throw new Problem({ status: 409, detail: `there is a machine called "${outline.name}" already; edit that one` });
     }
     async function put(query) {
