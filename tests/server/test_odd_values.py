@@ -1,7 +1,4 @@
-"""Text and numbers at the edge of what can be stored, in every place that a request has.
-
-The same requests go to a server on each database, and their outcomes are compared.
-"""
+"""Values that are wrong, or at the edge of what can be stored, in every place of a request."""
 
 import itertools
 import json
@@ -13,7 +10,9 @@ import pytest
 
 from interlock.limits import Limits
 from interlock.server.api import ROUTES
-from interlock.server.routing import API
+from interlock.server.bodies import Body
+from interlock.server.routing import API, Yaml
+from tests.access.routes import API as TABLE
 from tests.server.conftest import serving
 from tests.support.raw_http import exchange
 from tests.support.world import World
@@ -88,6 +87,7 @@ FILES = {
 }
 
 HEADERS = ["Idempotency-Key", "Host", "X-Odd", "Content-Type", "Content-Encoding", "Cookie"]
+FOR_MEMBERS = [route for route in ROUTES if route.for_members]
 _PLACE = re.compile(r'"\?([^"]*)"')
 
 
@@ -112,6 +112,15 @@ async def seed(site):
 
 def filled(text, ids):
     return re.sub(r"(?<!\{)\{(\w+)\}", lambda found: ids[found[1]], text)
+
+
+def path_of(route, ids):
+    path = route.path.removeprefix(API).replace("{machine}/{id}", "{machine}/{entity}")
+    return filled(re.sub(r"(\w+)s/\{(id|name)\}", r"\1s/{\1}", path), ids)
+
+
+def sound_body(route):
+    return TABLE[f"{route.method} {route.path.removeprefix(API)}"].body
 
 
 def with_one_odd(template, odd):
@@ -146,11 +155,10 @@ async def in_files(site, ids):
 
 
 async def in_urls(site, ids):
-    for route in ROUTES:
-        if route.method != "GET" or not route.for_members or route.path.endswith("/stream"):
+    for route in FOR_MEMBERS:
+        if route.method != "GET" or route.path.endswith("/stream"):
             continue
-        path = route.path.removeprefix(API).replace("{machine}/{id}", "{machine}/{entity}")
-        sound = filled(re.sub(r"(\w+)s/\{(id|name)\}", r"\1s/{\1}", path), ids)
+        sound = path_of(route, ids)
         for odd in (LONG, str(2**63)):
             asked = [f"{sound}?{name}={odd}" for name in route.query if name != "order"]
             asked += [re.sub(r"\{\w+\}", odd, route.path.removeprefix(API))]
@@ -214,6 +222,34 @@ async def test_what_cannot_be_stored_is_refused_at_every_door_and_changes_nothin
         for target in (f"/entities/order/{odd}", f"/audit?actor={odd}", f"/audit?{odd}=1"):
             assert (await site.admin.ask(f"GET {target}")).refusal == (422, "invalid_text")
     assert await site.world.dump() == before
+
+
+async def test_a_body_of_the_wrong_shape_is_refused_by_every_route_and_changes_nothing(site):
+    ids = await seed(site)
+    before = await site.world.dump()
+    for route in (each for each in FOR_MEMBERS if each.body is not Body):
+        line = f"{route.method} {path_of(route, ids)}"
+        for body in (b"{", b"[]", b"null", b"\xff\xfe\xfd"):
+            assert (await site.admin.ask(line, body)).refusal[0] == 422, (line, body)
+        for field in () if route.body is Yaml else (*route.body.__struct_fields__, "surprise"):
+            reply = await site.admin.ask(line, sound_body(route) | {field: 1.5})
+            assert (reply.refusal, reply["field"]) == ((422, "invalid_body"), field), line
+            assert field in reply["detail"]
+    assert await site.world.dump() == before
+
+
+@pytest.mark.parametrize("odd", ["%7B%27%0A%25", "9" * 30])
+async def test_odd_text_in_any_routes_path_or_query_is_never_the_servers_error(site, odd):
+    ids = await seed(site)
+    for route in FOR_MEMBERS:
+        sound, declared = path_of(route, ids), route.path.removeprefix(API).split("/")
+        parts = sound.split("/")
+        places = [at for at, part in enumerate(declared) if part.startswith("{")]
+        asked = [f"{sound}?{name}={odd}" for name in route.query]
+        asked += ["/".join([*parts[:at], odd, *parts[at + 1 :]]) for at in places]
+        for each in asked:
+            reply = await site.admin.ask(f"{route.method} {each}", sound_body(route))
+            assert reply.status < 500, each
 
 
 @pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])

@@ -72,6 +72,15 @@ def test_the_document_is_valid_openapi():
     validate(DOCUMENT)
 
 
+async def test_the_served_document_has_every_route_and_no_unused_schema(site):
+    document = (await site.stranger.send("GET", "/openapi.json")).json
+    described = {(m.upper(), path) for path, methods in document["paths"].items() for m in methods}
+    assert described == {(route.method, route.path) for route in ROUTES}
+    schemas = document["components"]["schemas"]
+    assert set(re.findall(r"#/components/schemas/(\w+)", str(document))) == set(schemas)
+    assert schemas["NewMessage"]["required"] == ["text"]
+
+
 def test_every_route_declares_its_answer():
     assert [(r.method, r.path) for r in ROUTES if (r.answer is None) != (r.status == 204)] == []
     assert get_args(shapes.RunStatus) == STATUSES
