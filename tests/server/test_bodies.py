@@ -33,6 +33,7 @@ JSON_SPELLINGS = [
     (CLEAN.encode("utf-16"), FORM),
     (CLEAN.encode("utf-16-be"), JSON),
     (b'\r\n{\r\n\t"name": "\\u00e9 b"\r\n}\r\n', JSON),
+    ('{"name": "é b", "name": "é b"}'.encode(), JSON),
     (gzip.compress(CLEAN.encode()), {"Content-Encoding": "gzip"}),
     (zlib.compress(CLEAN.encode()), {"Content-Encoding": "deflate"}),
     (zlib.compress(CLEAN.encode(), wbits=-15), {"Content-Encoding": "Deflate"}),
