@@ -21,10 +21,12 @@ async def test_a_bot_that_is_not_admitted_says_so_and_gets_in_once_it_is(host, b
     assert len([text for text in bot.told if "does not admit" in text]) == 1
 
 
-async def test_a_bot_outside_a_private_channel_says_so_and_starts_once_added(team, bot):
+@pytest.mark.parametrize("by_id", [False, True])
+async def test_a_bot_outside_a_private_channel_says_so_and_starts_once_added(team, bot, by_id):
     secret = await team.alice.create_channel("secret")
-    await bot.start("secret", ECHO)
-    assert f"--pubkey {bot.key}" in await bot.tells("The bot is not in #secret")
+    place, shown = (secret, secret) if by_id else ("secret", "CHANNEL_ID")
+    await bot.start(place, ECHO)
+    assert f"{shown} --pubkey {bot.key}" in await bot.tells(f"The bot is not in #{place}")
     assert bot.applied == []
     await team.alice.add(secret, bot.key, "bot")
     await until(lambda: bot.applied)

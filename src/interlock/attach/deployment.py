@@ -17,6 +17,7 @@ from interlock.engine.engine import Engine
 from interlock.engine.work import Work
 from interlock.nostr.client import Refused, RelayClient
 from interlock.nostr.kinds import Kind
+from interlock.nostr.tags import is_uuid
 from interlock.store.attached import HOST_CHANNELS
 
 
@@ -101,7 +102,7 @@ class Deployment:
             ids = ", ".join(each.id for each in alike)
             return f"Several channels are called {name}. Write one's id as `channel:`: {ids}"
         if not joined:
-            known_id = [each.id for each in alike]
+            known_id = [place] if is_uuid(place) else [each.id for each in alike]
             return f"The bot is not in {name}. {how_to_add(bot, *known_id)}"
         role = self._directory.rosters[joined[0].id].roles.get(owner)
         if joined[0].archived:
