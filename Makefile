@@ -15,7 +15,9 @@ FUZZ ?= durations expressions templates cron definitions relay_frames
 run: $(VENV)/.installed
 	$(BIN)/interlock serve examples/quickstart $(ARGS)
 
+# Compiled first, since the tests start hundreds of processes.
 test: $(VENV)/.installed-dev
+	@$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 # The wheel is built from the sdist, so a file that either leaves out is missed.

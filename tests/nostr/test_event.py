@@ -1,7 +1,6 @@
 import json
 from hashlib import sha256
 
-import coincurve
 import pytest
 from msgspec.structs import replace
 
@@ -14,13 +13,6 @@ from interlock.nostr.kinds import Kind
 SECRET = sha256(b"a test key").digest()
 KEYS = Keys(SECRET)
 DIGEST = sha256(b"a message").digest()
-
-
-def test_signatures_pass_both_ways_with_another_library():
-    theirs = coincurve.PrivateKey(SECRET)
-    assert theirs.public_key_xonly.format().hex() == KEYS.public
-    assert theirs.public_key_xonly.verify(KEYS.sign(DIGEST), DIGEST)
-    assert verify(KEYS.public, DIGEST, theirs.sign_schnorr(DIGEST))
 
 
 def test_a_malformed_key_or_signature_does_not_verify():

@@ -3,9 +3,11 @@
 import json
 from hashlib import sha256
 
-import coincurve
+import pytest
 
 from interlock.nostr.keys import Keys, verify
+
+coincurve = pytest.importorskip("coincurve", reason="coincurve has no wheel for this Python")
 
 FIELD = 2**256 - 2**32 - 977
 ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
@@ -21,6 +23,7 @@ def test_both_libraries_agree_on_keys_of_either_parity_and_on_spoilt_signatures(
     for number in range(32):
         secret, digest = sha256(b"key %d" % number).digest(), sha256(b"%d" % number).digest()
         ours, theirs = Keys(secret), coincurve.PrivateKey(secret)
+        assert theirs.public_key_xonly.format().hex() == ours.public
         parities.add(theirs.public_key.format()[0])
         assert theirs.public_key_xonly.verify(ours.sign(digest), digest)
         signature = theirs.sign_schnorr(digest)
