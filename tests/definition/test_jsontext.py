@@ -50,7 +50,8 @@ def test_unusual_but_valid_json_is_read_exactly(data, value):
 @pytest.mark.parametrize(
     ("text", "column"),
     [
-        ('{"a": 1, "a": 1}', 10),
+        ('{"a": 1, "a": "1"}', 10),
+        ('{"a": [1], "a": [2]}', 12),
         ('[{"a": {"a": "}"}, "\\u0061": 2}]', 20),
         ('{"a": 1, "a": "\\u003a"}', 10),
     ],
@@ -60,8 +61,14 @@ def test_a_repeated_key_is_found_however_it_is_spelt(text, column):
         parse_unambiguous_json(text)
 
 
-def test_equal_keys_of_different_objects_are_no_repeat():
-    text = '{"a": {"a": "\\u003a\\"a\\": {"}, "b": [{"a": 1}, {"a": 2}]}'
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": {"a": "\\u003a\\"a\\": {"}, "b": [{"a": 1}, {"a": 2}]}',
+        '{"type": "a", "n": -1.5, "type":"a", "n": -1.5}',
+    ],
+)
+def test_keys_of_different_objects_or_with_one_value_are_not_ambiguous(text):
     assert parse_unambiguous_json(text) == parse_json(text)
 
 

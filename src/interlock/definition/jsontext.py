@@ -19,7 +19,8 @@ _ESCAPE = re.compile(
 _LONG_NUMBER = re.compile(r"[0-9]{19}")
 _BYTE_OFFSET = re.compile(r" \(byte (\d+)\)")
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_BRACE_OR_STRING = re.compile(rf"[{{}}]|({_STRING})(\s*+:)?")
+# A key comes with its value, which is empty if it is an object or an array.
+_BRACE_OR_STRING = re.compile(rf"[{{}}]|({_STRING})(?:\s*+:\s*+({_STRING}|[-+.\w]*+))?")
 _NUMBER_OR_STRING = re.compile(rf"-?[0-9][-+.0-9eE]*+|{_STRING}")
 # What people write in place of JSON, by how the text goes on from where the parser stopped.
 _SLIPS = (
@@ -60,7 +61,7 @@ def parse_json(data: bytes | str, limits: Limits = DEFAULT_LIMITS, *, repair: bo
 
 
 def parse_unambiguous_json(text: str, limits: Limits = DEFAULT_LIMITS) -> Any:
-    """Like `parse_json`, but a key that an object has twice is an error, not the last one's win."""
+    """Like `parse_json`, but a repeated key is an error, unless it repeats its scalar too."""
     value = parse_json(text, limits)
     # A key that was dropped takes its colon with it, so most texts need no search.
     if "\\u003" in text or text.count(":") != msgspec.json.encode(value).count(b":"):
@@ -108,17 +109,17 @@ def _refuse_bad_characters(text: str) -> None:
 
 
 def _refuse_repeated_keys(text: str) -> None:
-    open_objects: list[set[str]] = []
+    open_objects: list[dict[str, str]] = []
     for token in _BRACE_OR_STRING.finditer(text):
         if token[0] == "{":
-            open_objects.append(set())
+            open_objects.append({})
         elif token[0] == "}":
             open_objects.pop()
-        elif token[2]:
-            key = msgspec.json.decode(token[1])
-            if key in open_objects[-1]:
+        elif (scalar := token[2]) is not None:
+            key, earlier = msgspec.json.decode(token[1]), open_objects[-1]
+            if key in earlier and not (scalar and scalar == earlier[key]):
                 raise _invalid(f'the key "{key:.100}" is repeated {_place(text[: token.start()])}')
-            open_objects[-1].add(key)
+            earlier[key] = scalar
 
 
 def _check_nesting(value: Any, limits: Limits) -> None:

@@ -27,7 +27,7 @@ _FORM_START = re.compile(r"[\w%.+\[\]-]++=")
 def read_payload(headers: Mapping[str, str], body: bytes, limits: Limits) -> Any:
     """JSON or a form. Raises Invalid (`invalid_json`, `invalid_form`) for anything else."""
     content_type = headers.get("content-type", "")
-    if FORM_TYPE not in content_type.lower():
+    if FORM_TYPE.removeprefix("application/") not in content_type.lower():
         return read_json(body, content_type, limits)
     text = _decode(body, content_type, "the body", "invalid_form")
     # `curl -d` labels everything a form, JSON included.
