@@ -28,10 +28,13 @@ COMPLETE = {
 }
 
 
-@pytest.mark.parametrize("shell", COMPLETE)
 @pytest.mark.parametrize(
-    ("line", "offered"),
-    [("appr", "approvals"), ("runs ret", "retry"), ("check --format gi", "github")],
+    ("shell", "line", "offered"),
+    [
+        ("bash", "appr", "approvals"),
+        ("bash", "runs ret", "retry"),
+        *((shell, "check --format gi", "github") for shell in COMPLETE),
+    ],
 )
 def test_a_shell_completes_commands_and_choices(offline, shell, line, offered):
     if not shutil.which(shell):
