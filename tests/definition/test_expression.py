@@ -146,6 +146,22 @@ def test_a_result_that_cannot_be_stored_is_refused(source):
         Expression(source).evaluate_json({"s": "x" * 2**20})
 
 
+@pytest.mark.parametrize(
+    ("part", "too_often"),
+    [
+        ("len(v.list) > 0", 100),
+        ("contains(v.list, 1)", 30),
+        ("v.text + v.text != v.text", 80),
+        ('!matches(v.text, "a[ab]{200}c")', 2),
+    ],
+)
+def test_large_values_can_be_used_but_not_without_end(part, too_often):
+    variables = {"v": {"list": [1] * 100_000, "text": "x" * 1_000_000}}
+    with pytest.raises(ExpressionError, match="more work"):
+        Expression(" && ".join([part] * too_often)).evaluate(variables)
+    assert Expression(part).evaluate(variables) is True
+
+
 def test_json_results_have_lists_and_conditions_must_be_boolean():
     assert Expression("(payload.tags, ())").evaluate_json(SCOPE) == [["a", ["b"]], None]
     with pytest.raises(ExpressionError, match="this is a string"):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
+from interlock.definition.expression import effort
 from interlock.definition.expression.compiler import Compiled, compile_node, walk
 from interlock.definition.expression.errors import ExpressionError, Refusal
 from interlock.definition.expression.explain import explain
@@ -69,6 +70,7 @@ class Expression:
         return explain(self.source, self.tree, lambda node: self.evaluate_node(node, scope))
 
     def _guarded(self, run: Compiled, variables: Variables) -> Any:
+        effort.begin()
         try:
             return run(variables if isinstance(variables, Scope) else _PlainScope(variables))
         except Refusal as refusal:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import ExpressionError, Refusal, UnknownName
 from interlock.definition.expression.functions import FUNCTIONS, compile_pattern
 from interlock.definition.expression.nodes import (
@@ -74,6 +75,8 @@ def _name(node: Name) -> Compiled:
 
     def read(scope: Scope) -> Any:
         value = scope.lookup(path)
+        if type(value) is str:
+            spend_on_text(len(value))
         if type(value) in SCALARS:
             return value
         if value is not MISSING:
@@ -91,9 +94,12 @@ def _apply(function: Callable[[Any], Any], operand: Compiled, node: Node) -> Com
     def run(scope: Scope) -> Any:
         value = operand(scope)
         try:
-            return function(value)
+            result = function(value)
+            if type(result) is str:
+                spend_on_text(len(result))
         except Refusal as refusal:
             raise _located(refusal, node) from None
+        return result
 
     return run
 

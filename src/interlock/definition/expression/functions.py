@@ -2,11 +2,13 @@
 
 import math
 import operator
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from interlock.definition.expression import floats
+from interlock.definition.expression.effort import spend, spend_on_text
 from interlock.definition.expression.errors import Refusal
 from interlock.definition.expression.operators import checked
 from interlock.definition.expression.values import (
@@ -26,6 +28,7 @@ ADDED_FUNCTIONS = frozenset(("exists", "default", "matches"))
 
 _LONGEST_PATTERN = 4 * KIB
 _PATTERN_MEMORY = 512 * KIB
+_COUNT = re.compile(r"\{[0-9]")
 
 _STRING, _INT, _NUMBER, _TUPLE, _BOOLEAN = (str,), (int,), (int, float), (tuple,), (bool,)
 _SCALAR = (str, int, float, bool)
@@ -123,6 +126,7 @@ def _extreme(pick: Callable[..., Any], beats: Callable[[float, float], bool]) ->
     def find(values: Any) -> Any:
         if type(values) is not tuple or not values or any(type(v) not in _NUMBER for v in values):
             raise Refusal("expected two or more numbers")
+        spend(len(values))
         best_int = pick((v for v in values if type(v) is int), default=worst_int)
         best_float = pick((worst_float, *(v for v in values if type(v) is float)))
         return best_int if beats(float(best_int), best_float) else best_float
@@ -131,6 +135,7 @@ def _extreme(pick: Callable[..., Any], beats: Callable[[float, float], bool]) ->
 
 
 def _contains_any(items: tuple[Any, ...], sought: tuple[Any, ...]) -> bool:
+    spend(len(items) + len(sought))
     for value in sought:
         if type(value) not in _SCALAR:
             raise Refusal(f"what is sought must be {_KIND_NAMES[_SCALAR]}, not {a_type(value)}")
@@ -144,7 +149,11 @@ def _shift_left(number: int, by: int) -> int:
 
 
 def _matches(text: str, pattern: str) -> bool:
-    return compile_pattern(pattern).search(_utf8(text)) is not None
+    program, data = compile_pattern(pattern), _utf8(text)
+    # At worst each byte meets each part of the pattern, which a count such as {20} multiplies.
+    parts = program.programsize if _COUNT.search(pattern) else len(pattern)
+    spend_on_text(len(data) * parts)
+    return program.search(data) is not None
 
 
 FUNCTIONS: dict[str, Function] = {

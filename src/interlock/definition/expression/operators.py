@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from interlock.definition.expression import floats
+from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import Refusal
 from interlock.definition.expression.values import INT_MAX, INT_MIN, a_type, check_size, equal
 
@@ -58,6 +59,7 @@ def _quotient(left: int, right: int) -> int:
 
 def _join(left: str, right: str) -> str:
     check_size(len(left) + len(right))
+    spend_on_text(len(left) + len(right))
     return left + right
 
 

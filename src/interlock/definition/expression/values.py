@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from interlock.definition.expression.effort import spend
 from interlock.definition.expression.errors import Refusal
 from interlock.definition.jsontext import compact_json
 from interlock.limits import MIB
@@ -33,6 +34,8 @@ _TYPE_NAMES = {
     type(None): "empty",
 }
 _LONGEST_PREVIEW = 80
+# The effort of entering a tuple or map, and of spelling a value.
+_CALL_UNITS = 3
 
 
 def type_name(value: Any) -> str:
@@ -50,6 +53,7 @@ def from_json(value: Any) -> Any:
     if type(value) in SCALARS or type(value) is dict:
         return value
     if isinstance(value, list | tuple):
+        spend(_CALL_UNITS + len(value))
         return tuple(value if SCALARS.issuperset(map(type, value)) else map(from_json, value))
     if isinstance(value, Mapping):
         return dict(value)
@@ -88,6 +92,7 @@ def equal(left: Any, right: Any) -> bool:
         return type(left) is type(right) and left == right
     if type_name(left) != type_name(right) or len(left) != len(right):
         return False
+    spend(_CALL_UNITS + len(left))
     if type(left) is dict:
         return all(key in right and equal(item, right[key]) for key, item in left.items())
     return all(map(equal, left, right))
@@ -99,6 +104,7 @@ def text_of(value: Any) -> str:
         return value
     pieces, size = [], 0
     for piece in _pieces(value):
+        spend(_CALL_UNITS)
         size += len(piece)
         check_size(size)
         pieces.append(piece)
