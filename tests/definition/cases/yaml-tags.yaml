@@ -5,3 +5,6 @@ steps:
     action: send_message
     text: !env HOME
     if: ! trigger.is_reply
+  - id: also
+    action: stop
+    if: !trigger.is_reply && trigger.text == "go"

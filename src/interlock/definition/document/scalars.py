@@ -28,6 +28,9 @@ _TAGS: dict[str, ScalarType] = {
     CORE_TAG + "float": "number",
 }
 _PROPERTIES = re.compile(r"(?:[&!]\S*(?:\s|#[^\r\n]*)*)*")
+_TAG = re.compile(r"!\S*")
+_TAG_BEFORE = re.compile(r"!\S*[ \t]+\Z")
+_LONGEST_TAG = 200
 _BLOCK_HEADER = re.compile(r"[^\r\n]*[ \t\r\n]*")
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -65,7 +68,9 @@ def refuse_character(character: str, span: Span, problems: Problems) -> None:
 
 
 def refuse_tag(offset: int, source: Source, problems: Problems) -> None:
-    found = re.compile(r"!\S*").search(source.text, offset)
+    # In `!a && b` the parser starts at the `&&`, which it takes for an anchor.
+    earlier = _TAG_BEFORE.search(source.text, max(offset - _LONGEST_TAG, 0), offset)
+    found = _TAG.search(source.text, earlier.start() if earlier else offset)
     start, end = found.span() if found else (offset, offset)
     message = f"YAML reads {quoted(source.text[start:end])} as a tag, and none such applies here"
     problems.error(source.span(start, end), "unknown-tag", message, f"to mean the text, {QUOTE_IT}")

@@ -21,7 +21,9 @@ _Parser = Callable[[Context, Node, str, Scope], T]
 
 _ONE_FILTER = "write one filter at most, as in {{trigger.text | truncate(80)}}"
 _BADLY_BRACED = re.compile(rf"[{{｛]{{1,2}} ?((?:{'|'.join(ROOTS)})\.[\w.-]+) ?[}}｝]{{0,2}}")
+_BARE_NAME = re.compile(r"(?:trigger|payload|headers|inputs|steps|vars|item|entity)(?:\.[\w-]+)+")
 _MATCHES_CALL = re.compile(r"(?<![\w.])matches\s*[(/]")
+_MAY_MEAN_A_VALUE = re.compile(rf"[{{｛]|^{_BARE_NAME.pattern}$")
 _COMPUTES = re.compile(r"""\[[0-9]+\]|\[["']|\(\)| (?:[+*/=<>!?&]+|or|and) """)
 
 
@@ -94,7 +96,16 @@ def parse_template(context: Context, node: Node, what: str, scope: Scope) -> Tem
     for placeholder in template.placeholders:
         _check_placeholder(context, scalar, placeholder, scope)
     _check_braces(context, scalar, template)
+    _check_is_not_a_name(context, scalar, scope)
     return template
+
+
+def _check_is_not_a_name(context: Context, scalar: Scalar, scope: Scope) -> None:
+    text = scalar.text
+    if _BARE_NAME.fullmatch(text) and not scope.vocabulary.doubt(tuple(text.split(".")), scope):
+        message = f"{quoted(text)} is taken as text here, and not as a name"
+        hint = f"for its value, write {quoted('{{' + text + '}}')}"
+        context.warn(scalar.span, "not-a-placeholder", message, hint)
 
 
 def _check_braces(context: Context, scalar: Scalar, template: Template) -> None:
@@ -121,7 +132,7 @@ def _texts_in(node: Node) -> Iterator[Scalar]:
     elif isinstance(node, List):
         for item in node.items:
             yield from _texts_in(item)
-    elif node.type == "text" and ("{" in node.text or "｛" in node.text):
+    elif node.type == "text" and _MAY_MEAN_A_VALUE.search(node.text):
         yield node
 
 

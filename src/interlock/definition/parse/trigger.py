@@ -48,6 +48,10 @@ def parse_trigger(
             fields.at_least_one(["machine"])
     schedule = _schedule(context, fields, args) if spec is SCHEDULE else None
     verify = _verify(fields) if spec is WEBHOOK else None
+    if (dedupe := args.get("dedupe")) and dedupe.is_constant and dedupe.source.strip():
+        message = '"dedupe" has no placeholder, so every request after the first is a duplicate'
+        hint = "name what tells requests apart, as in '{{payload.id}}', or remove it"
+        context.warn(fields.spans["dedupe"], "constant-dedupe", message, hint)
     return Trigger(spec, args, condition, schedule, verify, spans)
 
 
