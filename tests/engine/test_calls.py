@@ -1,13 +1,14 @@
 import asyncio
 import logging
-from dataclasses import replace
+from collections import Counter
 
 import pytest
 
+from interlock.definition.fields import ActionSpec
 from interlock.engine import channels, secrets
+from interlock.engine.actions.base import Action
 from interlock.engine.runs import control
 from interlock.errors import Forbidden
-from interlock.limits import DEFAULT_LIMITS
 from tests.support.mock_service import DROP, Hold, Reply
 
 SECRET = 's3cr/et "value"+1'
@@ -159,19 +160,40 @@ async def test_a_step_that_outlasts_its_timeout_fails(world, mock):
     assert (await world.run()).error.code == "step_timeout"
 
 
-async def test_runs_past_the_limit_queue_and_none_is_dropped(world, mock):
-    world.options["limits"] = replace(DEFAULT_LIMITS, executing_runs=4)
+class Endless(Action):
+    spec = ActionSpec("endless", "Never ends.", {})
+
+    async def run(self, call):
+        await asyncio.Event().wait()
+
+
+@pytest.mark.parametrize("fields", ["", "timeout_secs: 9999"])
+async def test_no_step_has_more_than_five_minutes(world, monkeypatch, fields):
+    asked, timeout = [], asyncio.timeout
+
+    def hastened(seconds):
+        asked.append(seconds or 0)
+        return timeout(0 if asked[-1] >= 300 else seconds)
+
+    world.options["actions"] = [Endless()]
     await world.restart()
+    step = f"{{id: a, action: endless, {fields}}}"
+    saved = await world.save(f"{{name: W, trigger: {{on: manual}}, steps: [{step}]}}")
+    monkeypatch.setattr(asyncio, "timeout", hastened)
+    await world.start_run(saved)
+    assert ((await world.run()).error.code, max(asked)) == ("step_timeout", 300)
+
+
+async def test_runs_past_the_limit_queue_and_none_is_dropped(world, mock):
     mock.reply("/hook", hold := Hold())
     saved = await world.save(calling(mock))
-    for _ in range(10):
-        await world.start_run(saved, settle=False)
+    await asyncio.gather(*(world.start_run(saved, settle=False) for _ in range(120)))
     settling = asyncio.create_task(world.settle())
-    await asyncio.to_thread(mock.wait_for_calls, 4)
-    assert sorted(run.status for run in await world.runs()) == ["pending"] * 6 + ["running"] * 4
+    await asyncio.to_thread(mock.wait_for_calls, 100)
+    assert Counter(run.status for run in await world.runs()) == {"running": 100, "pending": 20}
     hold.release()
     await settling
-    assert ({run.status for run in await world.runs()}, mock.most_at_once) == ({"completed"}, 4)
+    assert ({run.status for run in await world.runs()}, mock.most_at_once) == ({"completed"}, 100)
 
 
 async def test_parallel_items_run_n_at_a_time_each_under_its_own_key(world, mock):

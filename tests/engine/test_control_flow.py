@@ -159,6 +159,31 @@ async def test_a_workflow_that_calls_itself_stops_at_depth_ten(world):
     assert {each.status for each in runs} == {"failed"}
 
 
+@pytest.mark.parametrize(
+    "again",
+    [
+        "action: run_workflow, workflow: W, wait: false",
+        "action: transition, event: flick",
+    ],
+)
+async def test_a_workflow_that_sets_itself_off_in_a_loop_is_bounded_for_each_first_run(
+    world, again
+):
+    world.options["limits"] = replace(DEFAULT_LIMITS, loop_items=5, chain_depth=4)
+    await world.restart()
+    await world.machine("{machine: lamp, initial: lit, transitions: {flick: {from: lit, to: lit}}}")
+    saved = await world.save(f"""
+        name: W
+        trigger: {{on: entity_changed, machine: lamp}}
+        entity: {{machine: lamp, id: a}}
+        steps: [{{id: again, for_each: '(1, 2, 3)', {again}}}]
+    """)
+    for lamp in "ab":
+        await world.create_entity(lamp, machine="lamp")
+    assert len(await world.runs()) == 2 * (1 + 5)
+    assert "chain_too_wide" in {each.reason for each in await world.decisions(saved)}
+
+
 async def test_a_run_that_replaces_itself_stays_cancelled(world):
     more = textwrap.dedent("concurrency: {limit: 1, overflow: replace}")
     await run(
@@ -206,6 +231,14 @@ async def test_workflows_that_call_each_other_fail_only_if_no_slot_can_come_free
     assert [each.error.code for each in runs if each.status == "cancelled"] == [
         "concurrency_deadlock"
     ] * refused
+
+
+async def test_a_call_to_itself_queues_while_another_holder_can_free_a_slot(world):
+    saved = await world.save(calling("A", "A", limit=2))
+    await world.start_run(saved)
+    await world.start_run(saved, {"calls": True})
+    await world.pass_time(24 * 3600)
+    assert [each.status for each in await world.runs()] == ["completed"] * 3
 
 
 async def test_an_earlier_items_outputs_never_pass_for_those_of_a_later_one(world):

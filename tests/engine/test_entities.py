@@ -1,10 +1,12 @@
 import asyncio
+from contextlib import suppress
 
 import pytest
 
 from interlock.core.machine import IllegalTransition
 from interlock.definition.diagnostics import DefinitionError
 from interlock.engine import members, workflows
+from interlock.engine.triggers.manual import start_run
 from interlock.errors import Conflict, Forbidden, Invalid
 from tests.support.orders import ORDER, codes, order_machine, order_workflow
 
@@ -152,6 +154,28 @@ async def test_a_wait_for_a_state_ends_however_and_whenever_it_is_reached(shop, 
         await shop.move("o-1", "pay")
     await shop.pass_time(60 if pay_after else 1860)
     assert await shop.said() == [f"o-1 is {said}"]
+
+
+@pytest.mark.parametrize("steps", range(1, 6))
+async def test_no_writer_comes_between_a_look_at_the_state_and_the_step_that_it_allowed(
+    shop, steps
+):
+    pay = """{id: pay, if: 'entity.state == "initiated"', action: transition, event: pay}"""
+    saved = await shop.save(order_workflow(TELL, pay))
+    await shop.engine.write(
+        shop.community,
+        lambda work: start_run(work, shop.admin, saved.row.id, {"order": "o-1"}),
+        steps=steps,
+    )
+    with suppress(IllegalTransition):
+        await shop.move("o-1", "cancel")
+    assert (await shop.run()).status == "completed"
+
+
+async def test_an_id_with_nothing_but_its_fixed_part_creates_no_entity(shop):
+    source = order_workflow(TELL, entity="create: true").replace("id: '", "id: 'o-")
+    declined = await shop.start_run(await shop.save(source), {"order": ""})
+    assert (declined.reason, await shop.entity("o-")) == ("unknown_entity", None)
 
 
 async def test_a_change_of_the_entity_can_cancel_a_run(shop):

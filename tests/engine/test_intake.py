@@ -193,12 +193,12 @@ async def test_a_wrong_secret_is_refused_before_the_body_is_read_and_a_right_one
 
 
 async def test_concurrent_duplicates_start_one_run_and_requests_without_the_key_are_distinct(world):
-    saved = await world.save(workflow("on: webhook, dedupe: '{{payload.id}}'"))
+    saved = await world.save(workflow("on: webhook, dedupe: 'id-{{payload.id}}'"))
     first, *copies = await asyncio.gather(*(world.hook(saved, b'{"id": 7}') for _ in range(5)))
     assert {(copy.reason, copy.run.id) for copy in copies} == {("duplicate", first.id)}
-    await world.hook(saved, b"{}")
-    await world.hook(saved, b"{}")
-    assert len(await world.runs()) == 3
+    for body in [b"{}", b'{"id": null}'] * 2:
+        await world.hook(saved, body)
+    assert len(await world.runs()) == 5
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

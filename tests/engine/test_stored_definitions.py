@@ -10,7 +10,7 @@ from interlock.engine.actions.base import Action
 from interlock.engine.runs import control
 from interlock.engine.work import digest_of
 from interlock.limits import DEFAULT_LIMITS
-from tests.support.orders import ORDER
+from tests.support.orders import ORDER, order_machine
 
 NEIGHBOUR = (
     "{name: N, trigger: {on: message_posted}, steps: [{id: a, action: send_message, text: heard}]}"
@@ -102,3 +102,21 @@ async def test_a_machine_that_no_longer_loads_stops_no_save_and_can_be_replaced(
     await world.save(NEIGHBOUR)
     row, _ = await world.machine(ORDER + "# mended")
     assert (row.version, row.digest) == (2, digest_of(ORDER + "# mended"))
+
+
+@pytest.mark.parametrize(
+    ("on_deliver", "code"),
+    [("", None), ("effect: {url: 'http://127.0.0.1:1/deliver'}", "invalid_definition")],
+)
+async def test_a_machine_that_no_longer_loads_stops_calls_only_if_it_may_own_their_url(
+    world, mock, on_deliver, code
+):
+    await world.machine(order_machine(on_deliver))
+    await spoil(world, "machine_version", "initial:", "inital:")
+    await world.member("Ana")
+    call = f"{{id: a, action: call_webhook, url: '{mock.url}/hook'}}"
+    await world.start_run(
+        await world.save(f"{{name: W, trigger: {{on: manual}}, steps: [{call}]}}")
+    )
+    error = (await world.run()).error
+    assert (error and error.code, len(mock.calls)) == (code, 0 if code else 1)

@@ -33,8 +33,8 @@ def render_identifier(template: Template, scope: Scope, what: str, code: str) ->
     """A value that picks something out, and so may be neither blank nor a bare placeholder."""
     missing: list[str] = []
     text = template.render(scope, missing=missing)
-    if missing or not text.strip():
-        cause = f"{', '.join(missing)} has no value" if missing else "it is empty"
+    if missing or template.lacks_values(text):
+        cause = f"{', '.join(missing)} has no value" if missing else "its value is empty"
         raise Invalid(f"cannot work out the {what} from {template.source}: {cause}", code=code)
     return text
 

@@ -6,7 +6,6 @@ the caller's transaction. So none can be stale, whichever node made the change o
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -125,12 +124,19 @@ class Catalog:
         """All of them or NoLongerLoads, for a guard that must overlook none."""
         return {row.name: await self._rules(tx, row) for row in await all_machines(tx)}
 
-    async def sound_machines(self, tx: Transaction) -> dict[str, Machine]:
-        """Those that load, so that one which does not can be replaced."""
+    async def sound_machines(self, tx: Transaction, needed: str = "") -> dict[str, Machine]:
+        """Those that load, so that one which does not can be replaced.
+
+        Raises NoLongerLoads rather than leave out one whose text has the word `needed`.
+        """
         sound = {}
         for row in await all_machines(tx):
-            with suppress(NoLongerLoads):
+            try:
                 sound[row.name] = await self._rules(tx, row)
+            except NoLongerLoads:
+                stored = await MACHINE_VERSIONS.require(tx, row.name, row.version)
+                if needed and needed in stored.source:
+                    raise
         return sound
 
     async def machine_version(self, tx: Transaction, name: str, version: int) -> Machine | None:

@@ -22,7 +22,7 @@ from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.entities import guard
 from interlock.engine.resume_urls import resume_url
-from interlock.engine.runs import memory, slots
+from interlock.engine.runs import lineage, memory, slots
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.tasks import advance_soon
@@ -34,6 +34,8 @@ from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, run_caused_by
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
 _BUZZ_FIELDS = ("text", "author", "channel_id", "timestamp", "emoji", "message_id")
+# How long a run counts against the first run of its workflow in its chain.
+_DESCENDANT_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +98,8 @@ class _Admission:
         self.roots = _roots(row, definition, occurrence)
         self.scope = Scope(self.roots)
         self.entity_is_new = False
-        self.bucket: str | None = None
+        # The tallies that the run will count in, and for how many seconds.
+        self.buckets: dict[str, int] = {}
         self.slot_key: str | None = None
         self.in_the_way: list[RunRow] = []
 
@@ -109,11 +112,15 @@ class _Admission:
         await access.require_standing(self.work, row.owner, row.channel, outside=outside)
         self._check_chain()
         await self._check_precondition()
+        await self._check_descendants()
         await self._check_throttle()
         await self._check_concurrency()
 
     async def start(self) -> RunRow:
         work, row, occurrence = self.work, self.row, self.occurrence
+        for bucket, seconds in self.buckets.items():
+            hit = ThrottleHit(row.id, bucket, work.tx.next_seq(), work.now + seconds * 1000)
+            THROTTLE_HITS.put(work.tx, hit)
         slot = await self._take_slot()
         run = RunRow(
             work.new_id(),
@@ -219,12 +226,29 @@ class _Admission:
         machine = await self.work.node.catalog.machine(self.work.tx, machine_name)
         return start_states(self.definition, machine.rules)
 
+    async def _check_descendants(self) -> None:
+        """A workflow that sets itself off in a loop multiplies at each link of its chain."""
+        occurrence, most = self.occurrence, self.work.limits.loop_items
+        if self.row.id not in occurrence.chain:
+            return
+        behind = lineage.runs_behind(self.work, occurrence.parent_run, occurrence.cause)
+        own = [run.id async for run in behind if run.workflow == self.row.id]
+        if own and not await self._has_room(own[-1], most, _DESCENDANT_SECONDS):
+            raise Conflict(
+                f"run {own[-1]} has led to {most} more runs of its own workflow, which is the"
+                " limit (loop_items)",
+                code="chain_too_wide",
+            )
+
+    async def _has_room(self, bucket: str, limit: int, seconds: int) -> bool:
+        self.buckets[bucket] = seconds
+        return await count_throttle_hits(self.work.tx, self.row.id, bucket) < limit
+
     async def _check_throttle(self) -> None:
         throttle = self.definition.throttle
         if throttle is None:
             return
-        self.bucket = self._key(throttle.key)
-        if await count_throttle_hits(self.work.tx, self.row.id, self.bucket) >= throttle.limit:
+        if not await self._has_room(self._key(throttle.key), throttle.limit, throttle.per):
             raise Conflict(
                 f"it was throttled: {throttle.limit} runs{self._for_key(throttle.key)} have started"
                 f" in the last {format_duration(throttle.per)}",
@@ -246,13 +270,7 @@ class _Admission:
             )
 
     async def _take_slot(self) -> str | None:
-        work, throttle = self.work, self.definition.throttle
-        if throttle and self.bucket is not None:
-            expires_at = work.now + throttle.per * 1000
-            THROTTLE_HITS.put(
-                work.tx, ThrottleHit(self.row.id, self.bucket, work.tx.next_seq(), expires_at)
-            )
-        concurrency = self.definition.concurrency
+        work, concurrency = self.work, self.definition.concurrency
         if concurrency is None or self.slot_key is None:
             return None
         if concurrency.overflow == "replace":

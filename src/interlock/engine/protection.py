@@ -25,7 +25,7 @@ async def protected_labels(work: Work) -> set[str]:
 async def require_keeper_for(
     work: Work, actor: MemberRow, labels: Collection[str], doing: str
 ) -> None:
-    if protected := sorted(await protected_labels(work) & set(labels)):
+    if not actor.is_keeper and (protected := sorted(await protected_labels(work) & set(labels))):
         access.require_keeper(actor, f'{doing} "{protected[0]}"')
 
 

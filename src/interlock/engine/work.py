@@ -72,6 +72,7 @@ class Work:
         "now",
         "proofs",
         "standing_is_fresh",
+        "takes_steps",
         "tx",
     )
 
@@ -83,6 +84,11 @@ class Work:
         self.standing_is_fresh = False
         # Set where the verifier must not be waited for.
         self.proofs: Deferred | None = None
+        self.allow_steps(steps)
+
+    def allow_steps(self, steps: int) -> None:
+        """Give the job this share, counted from its next turn."""
+        self.takes_steps = steps > 0
         self._steps_left = steps
         self._ends_at: float | None = None
 

@@ -29,6 +29,7 @@ from interlock.core.interpreter.messages import (
 from interlock.core.interpreter.state import Ending, Failure, Frame, Loop, OpenStep, RunState
 from interlock.core.interpreter.view import FAILURE_BLOCK, build_scope, item_indexes, steps_of
 from interlock.definition.expression import Expression
+from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Path, Step, Workflow, reads_any
 from interlock.errors import InterlockError, Invalid, NotFound, TooLarge
@@ -183,13 +184,15 @@ class _Mover:
     def _list_items(self, step: Step, items: tuple[int, ...]) -> list[Any]:
         assert step.for_each is not None
         scope = self._scope(step, items, step.for_each.reads)
+        missing: list[str] = []
         if isinstance(step.for_each, Expression):
             found = step.for_each.evaluate_json(scope)
         else:
-            found = step.for_each.render(scope)
+            found = step.for_each.render(scope, missing)
         found = [] if found is None else found
         if not isinstance(found, list):
-            raise Invalid(f"for_each needs a list, and got {found!r:.80}", code="not_a_list")
+            why = f"{missing[0]} has no value" if missing else f"got {compact_json(found):.80}"
+            raise Invalid(f"for_each needs a list, and {why}", code="not_a_list")
         if len(found) > self.limits.loop_items:
             raise TooLarge(
                 f"for_each has {len(found)} items; the limit (loop_items) is"

@@ -82,6 +82,11 @@ class Template:
         check_size(len(output))
         return output
 
+    def lacks_values(self, rendered: str) -> bool:
+        """Whether `rendered` is blank, or holds nothing from any of the placeholders."""
+        is_bare = not self.is_constant and rendered == "".join(self._literals)
+        return is_bare or not rendered.strip()
+
 
 def check_size(size: int) -> None:
     if size > LARGEST_OUTPUT:

@@ -74,12 +74,8 @@ async def verify_log(
 
 async def export_heads(engine: Engine, community: str) -> list[dict[str, Any]]:
     """The end of each entity's chain, to keep where the database's writers cannot reach."""
-    heads = []
-    async for record in _records(engine, community, scan_heads):
-        if tuple(map(type, record)) != (str, str, int, str):
-            raise Damaged("a row of the entity table cannot be read, which `audit verify` shows")
-        heads.append(dict(zip(Head.__struct_fields__, record, strict=True)))
-    return heads
+    records = _records(engine, community, scan_heads)
+    return [dict(zip(Head.__struct_fields__, record, strict=True)) async for record in records]
 
 
 async def _records(

@@ -15,6 +15,9 @@ from interlock.store.runs import RUNS, RunRow
 
 __all__ = ["Assumptions", "Rehearsal", "Sample", "rehearse"]
 
+# No later job takes up what is left, so there is room for the longest workflow.
+_STEPS = 1000
+
 
 @dataclass(frozen=True, slots=True)
 class Rehearsal:
@@ -36,6 +39,7 @@ async def rehearse(
     saved = await workflows.store_version(work, actor, channel.id, None, draft)
     row = await workflows.change(work, saved.row, enabled=True)
     candidate = Candidate(row, draft.parsed.unwrap())
+    work.allow_steps(_STEPS)
     started = await set_off(work, actor, channel, candidate, rehearsal.sample)
     if isinstance(started, Declined):
         return started

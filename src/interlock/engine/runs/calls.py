@@ -184,7 +184,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
 
 
 async def _bypass_check(work: Work) -> Callable[[str], None]:
-    machines = (await work.node.catalog.machines(work.tx)).values()
+    machines = (await work.node.catalog.sound_machines(work.tx, needed="effect")).values()
     with_effects = [each for each in machines if any(edge.effect for edge in each.edges)]
     theirs = {each.name: await _secrets_in_urls(work, each) for each in with_effects}
 

@@ -3,22 +3,18 @@
 A run waits for the run that it has called, and a queued run for any one holder of its slot.
 """
 
-from interlock.engine.runs import lineage, slots
+from interlock.engine.runs import slots
 from interlock.engine.work import Work
 from interlock.limits import NO_LIMIT
 from interlock.store.runs import QUEUED, RunRow, awaited_children, runs_in_slot
 
 CODE = "concurrency_deadlock"
-REASON = "it is at its concurrency limit, and a run that waits for it holds a slot"
+REASON = "it is at its concurrency limit, and each run that holds a slot waits for it"
 
 
 async def is_stuck(work: Work, run: RunRow) -> bool:
-    if run.slot != QUEUED or run.parent_task is None:
-        return False
-    _, *callers = await lineage.waiting_line(work, run)
-    if any(_slot_of(caller) == _slot_of(run) for caller in callers):
-        return True
-    return not await _waits_for_one_that_can_move(work, run)
+    is_awaited_in_queue = run.slot == QUEUED and run.parent_task is not None
+    return is_awaited_in_queue and not await _waits_for_one_that_can_move(work, run)
 
 
 async def first_stuck(work: Work, workflow: str, key: str) -> RunRow | None:

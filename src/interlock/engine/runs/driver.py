@@ -137,7 +137,7 @@ class Driver:
         outside = bool(step.spec and step.spec.outside)
         if opened.attempt == 1:
             trace.open_entry(work, self.run.id, step, opened)
-        at_once = not outside and not perform.pause and work.take_turn()
+        at_once = not outside and not perform.pause and self._has_turn(opened)
         if at_once and not (work.node.host and await self._needs_host(opened)):
             await self._begin(opened)
             return
@@ -149,6 +149,10 @@ class Driver:
             await self._show_waiting(opened, Waiting(due_at, note))
         else:
             self._status = "pending"
+
+    def _has_turn(self, opened: OpenStep) -> bool:
+        """A step shares the turn of the look at its entity, so no writer comes between the two."""
+        return self.work.take_turn() if opened.entity is None else self.work.takes_steps
 
     def _pause_ms(self, perform: Perform) -> int:
         """Runs that failed together spread out, and the same run always pauses alike."""

@@ -1,6 +1,7 @@
 """What led to a run: the runs that called it, or whose transitions triggered it."""
 
 import re
+from collections.abc import AsyncIterator
 
 from interlock.engine.work import Work
 from interlock.store.entities import ENTITY_EVENTS
@@ -15,27 +16,24 @@ async def instigators(work: Work, run: RunRow) -> tuple[str, ...]:
     They are the requesters of this run and of those that led to it, and those runs' other owners.
     """
     found = {run.requester}
-    earlier = await _run_behind(work, run)
-    while earlier is not None:
+    async for earlier in runs_behind(work, run.parent_run, run.cause):
         found.add(earlier.requester)
         if earlier.owner != run.owner:
             found.add(earlier.owner)
-        earlier = await _run_behind(work, earlier)
     return tuple(sorted(member for member in found if member))
 
 
-async def waiting_line(work: Work, run: RunRow) -> list[RunRow]:
-    """This run, and the callers that cannot end before it does."""
-    line = [run]
-    while line[-1].parent_task and (caller := await _run_behind(work, line[-1])):
-        line.append(caller)
-    return line
+async def runs_behind(work: Work, parent_run: str | None, cause: str) -> AsyncIterator[RunRow]:
+    """Those that led to a run with this parent and cause, the nearest first."""
+    while run := await _run_behind(work, parent_run, cause):
+        yield run
+        parent_run, cause = run.parent_run, run.cause
 
 
-async def _run_behind(work: Work, run: RunRow) -> RunRow | None:
-    behind = run.parent_run
-    if cause := _ENTITY_CAUSE.fullmatch(run.cause):
-        machine, entity, seq = cause.groups()
+async def _run_behind(work: Work, parent_run: str | None, cause: str) -> RunRow | None:
+    behind = parent_run
+    if changed := _ENTITY_CAUSE.fullmatch(cause):
+        machine, entity, seq = changed.groups()
         change = await ENTITY_EVENTS.get(work.tx, machine, entity, int(seq))
         behind = change.run if change else None
     return await RUNS.get(work.tx, behind) if behind else None

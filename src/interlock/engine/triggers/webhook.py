@@ -94,11 +94,11 @@ def _dedupe_key(
     definition: Workflow, scope: Scope, headers: Mapping[str, str], payload: Any
 ) -> str | None:
     trigger = definition.trigger
-    if trigger.args["dedupe"] is not None:
+    if (template := trigger.args["dedupe"]) is not None:
         missing: list[str] = []
-        key: str = trigger.args["dedupe"].render(scope, missing=missing)
+        key: str = template.render(scope, missing=missing)
         # Requests that lack the value are not thereby copies of one another.
-        if key.strip() and not missing:
+        if not (missing or template.lacks_values(key)):
             return key
     own = trigger.verify and delivery_id(trigger.verify.scheme, headers, payload)
     return own or headers.get("idempotency-key")

@@ -1,5 +1,6 @@
 """Turns a real run into a scenario that replays it."""
 
+import asyncio
 import io
 import re
 from typing import Any
@@ -29,7 +30,7 @@ async def export_run(work: Work, run: RunRow) -> tuple[str, str]:
     record = await load_record(work, run)
     document = await scenario_of(work, record)
     stem = re.sub(r"[^a-z0-9]+", "-", record.workflow.name.lower())[:60].strip("-") or "run"
-    return f"{stem}-{run.id[-8:]}.test.yaml", _HEADER + _dump(document)
+    return f"{stem}-{run.id[-8:]}.test.yaml", _HEADER + await asyncio.to_thread(_dump, document)
 
 
 class _Representer(SafeRepresenter):
