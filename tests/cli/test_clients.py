@@ -30,6 +30,24 @@ def test_apply_shows_the_difference_and_a_dry_run_changes_nothing(interlock, ser
     assert server.admin.said(server.admin.channel("hooks")) == ["one"]
 
 
+def test_an_empty_folder_deletes_workflows_only_by_force(run, tmp_path):
+    file = tmp_path / "emptied" / "a.yaml"
+    file.parent.mkdir()
+    assert "no files" in run("apply emptied")
+    file.write_text("{name: Lone, trigger: {on: manual}, steps: [{id: a, action: stop}]}")
+    run("apply emptied")
+    file.write_text("")
+    assert "emptied/a.yaml:1:1" in run("apply emptied", status=1)
+    file.unlink()
+    assert "would delete 1 workflow" in run("apply emptied", status=1)
+    assert "deleted workflow Lone" in run("apply emptied --force")
+
+
+def test_an_argument_that_cannot_be_sent_as_it_was_given_is_refused(run):
+    assert "not UTF-8" in run("channels post general caf\udce9", status=1)
+    assert "given twice" in run("workflows run 'Pay order' -i order=1 -i order=2", status=2)
+
+
 def test_the_servers_diagnostics_are_shown_with_the_source(interlock):
     interlock.write("bad/a.yaml", HOOK.replace("send_message", "send_mesage"))
     assert re.search(

@@ -48,8 +48,9 @@ def test_a_stopped_server_is_not_mistaken_for_one_further_up(local):
 
 
 def test_tokens_go_only_to_their_own_server(local, monkeypatch):
-    monkeypatch.setenv("INTERLOCK_URL", "http://localhost:8420/")
-    assert find_server() == Server(LOCAL, "local")
+    for url in ("http://localhost:8420/", f"{LOCAL}/api/v1/"):
+        monkeypatch.setenv("INTERLOCK_URL", url)
+        assert find_server() == Server(LOCAL, "local")
     monkeypatch.setenv("INTERLOCK_URL", "http://127.0.0.1:84")
     assert refusal(find_server).code == "no_token"
     monkeypatch.setenv("INTERLOCK_TOKEN", "for the other")

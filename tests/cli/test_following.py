@@ -22,7 +22,7 @@ steps: [{id: ask, action: request_approval, from: '@Administrator', message: Go}
 """
 
 
-def test_watch_applies_a_save_and_keeps_the_last_good_version(offline):
+def test_watch_applies_a_save_and_a_broken_or_empty_folder_keeps_the_last_good_version(offline):
     offline.write("demo/a.yaml", ECHO % ("Echo", "one"))
     env = {"INTERLOCK_TOKEN": "someone-elses"}
     with LiveServer(offline.folder / "s", "--watch", offline.folder / "demo", env=env) as server:
@@ -40,6 +40,10 @@ def test_watch_applies_a_save_and_keeps_the_last_good_version(offline):
         eventually(lambda: "1 updated" in server.output)
         assert says() == "two"
         assert server.stop() == 0
+        (offline.folder / "demo/a.yaml").unlink()
+        server.start()
+        assert "so nothing is applied" in server.output
+        assert says() == "two"
 
 
 def test_watch_needs_a_folder_on_either_side(offline):

@@ -52,6 +52,7 @@ def test_a_block_runs_while_the_entity_is_held_and_commits_when_it_ends(stored):
         ({"event": "note", "data": {"a": [float("nan")]}}, "invalid_json"),
         ({"event": "note", "data": {"\0": 1}}, "invalid_json"),
         ({"event": "note", "data": {"a": 10**5000}}, "invalid_json"),
+        ({"event": "note", "data": {1: "a", "1": "b"}}, "invalid_json"),
         ({"event": "note", "data": CYCLE}, "invalid_json"),
         ({"event": "note", "roles": None}, "invalid"),
         ({"event": "note", "data": {"a": "x" * 70_000}}, "too_large"),

@@ -133,7 +133,7 @@ class Api:
             headers["Content-Type"] = "application/yaml"
         elif body is not None:
             headers["Content-Type"] = "application/json"
-            body = json.dumps(_given(body)).encode()
+            body = _as_json(_given(body))
         words = {k: str(v).lower() if isinstance(v, bool) else v for k, v in _given(query).items()}
         parameters = urlencode(words, doseq=True, quote_via=quote, errors="surrogateescape")
         url = f"{self.url}/api/v1/{path}" + (f"?{parameters}" if parameters else "")
@@ -182,6 +182,13 @@ def _from_problem(problem: Item) -> InterlockError:
     refusal = InterlockError(problem["detail"], code=problem["code"])
     refusal.details = problem
     return refusal
+
+
+def _as_json(body: Mapping[str, Any]) -> bytes:
+    try:
+        return json.dumps(body, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise Invalid("an argument is not UTF-8 text", code="invalid_text") from None
 
 
 def _given(values: Mapping[str, Any]) -> dict[str, Any]:

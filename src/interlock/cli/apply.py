@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from interlock.cli.api import Api, route
+from interlock.cli.api import Api, Item, route
 from interlock.cli.changes import show_applied, summary
 from interlock.cli.client import connected
 from interlock.cli.failures import showing_source
 from interlock.cli.files import as_text, project_name, read_folder
 from interlock.cli.options import DryRunOption, ForceOption, Format, FormatOption, MapOption, pairs
 from interlock.cli.progress import working
-from interlock.cli.terminal import say, say_json
+from interlock.cli.terminal import count, say, say_json
+from interlock.errors import Conflict
 
 
 @connected
@@ -32,12 +33,15 @@ def apply(
     """Make the server match a folder, all or nothing.
 
     A workflow that you applied under this project's name, and whose file is gone, is deleted.
+    An empty folder deletes them only with --force.
 
     Example: interlock apply demo --dry-run
     """
     with showing_source({}):
         sources = as_text(read_folder(folder))
     request = {"project": project or project_name(folder), "files": sources, "dry_run": dry_run}
+    if not (sources or force or dry_run):
+        _refuse_to_delete_all(api, folder, request)
     with showing_source(sources, folder), working(f"Applying {folder}"):
         applied = api.post("apply", {**request, "force": force, "map": pairs(map, "--map")})
     if format is Format.JSON:
@@ -50,3 +54,14 @@ def apply(
         say(f"Dry run, so nothing was changed. It would be: {summary(applied)}.")
     else:
         say(f"Applied {folder}: {summary(applied)}.")
+
+
+def _refuse_to_delete_all(api: Api, folder: Path, request: Item) -> None:
+    """An empty folder is more often the wrong one, or a volume that is not mounted, than a wish."""
+    if doomed := api.post("apply", {**request, "dry_run": True})["changes"]:
+        raise Conflict(
+            f'"{folder}" holds no workflow or machine files, so applying it would delete'
+            f' {count(len(doomed), "workflow")} of the project "{request["project"]}" and cancel'
+            " their runs; add --force if you mean that",
+            code="empty_project",
+        )

@@ -24,7 +24,7 @@ def find_server(data: Path | None = None) -> Server:
     if not (token.isascii() and token.isprintable()):
         raise Invalid("INTERLOCK_TOKEN holds characters that no token has", code="invalid_token")
     if url and not data:
-        return _named_server(url.rstrip("/"), token)
+        return _named_server(url.rstrip("/").removesuffix("/api/v1"), token)
     local = _local_server(data)
     if local is None:
         place = data or os.environ.get("INTERLOCK_DATA") or f"{DEFAULT_DATA} here or above"

@@ -61,7 +61,9 @@ def show_diagnostics(
     """With `folder`, files are named from the working directory, so that editors can open them."""
     for each in diagnostics:
         source = sources.get(each.file)
-        shown = replace(each, file=str(folder / each.file)) if folder and source else each
+        shown = (
+            replace(each, file=str(folder / each.file)) if folder and source is not None else each
+        )
         write(render_diagnostic(shown, source, color=has_color(stream)) + "\n", stream)
 
 

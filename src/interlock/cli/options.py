@@ -49,12 +49,14 @@ def wrong_usage(message: str, option: str | None = None) -> typer.BadParameter:
     return typer.BadParameter(one_line(message), param_hint=option)
 
 
-def pairs(written: Iterable[str] | None, option: str) -> dict[str, str]:
-    found = {}
+def pairs(written: Iterable[str] | None, option: str, *, last_wins: bool = False) -> dict[str, str]:
+    found: dict[str, str] = {}
     for each in written or ():
         name, equals, value = each.partition("=")
         if not (name and equals):
             raise wrong_usage(f'"{each}" is not of the form NAME=VALUE', option)
+        if found.get(name, value) != value and not last_wins:
+            raise wrong_usage(f'"{name}" is given twice, with different values', option)
         found[name] = value
     return found
 

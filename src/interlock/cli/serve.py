@@ -20,7 +20,7 @@ from interlock.cli.failures import showing_source
 from interlock.cli.files import project_name, read_folder
 from interlock.cli.invocation import command_line
 from interlock.cli.options import DEFAULT_DATA, DbOption, Format, listed, pairs, wrong_usage
-from interlock.cli.terminal import BOLD, say
+from interlock.cli.terminal import BOLD, YELLOW, say, warn
 from interlock.core.project import read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.duration import parse_duration
@@ -170,6 +170,9 @@ def run_server(
         raise wrong_usage("it is a number of seconds", "--grace")
     limits, retain_seconds = _limits(limit), _retention(retain)
     files = read_folder(folder) if folder else {}
+    if folder and not files:
+        # It may be a volume that is not mounted, and applying it would delete every workflow.
+        warn(f'"{folder}" holds no workflow or machine files, so nothing is applied.', YELLOW)
     # Read here too, so that a broken project is refused before a database is made for it.
     project = read_project(files, limits, Actions().find_spec)
     with showing_source(project.sources, folder):
@@ -178,7 +181,7 @@ def run_server(
         from interlock.server import serve as server
 
         options = server.ServeOptions(
-            project=(project_name(folder), files) if folder else None,
+            project=(project_name(folder), files) if folder and files else None,
             listen=listen,
             data=data,
             db=db,
@@ -217,7 +220,7 @@ def _retention(written: str) -> int | None:
 
 def _limits(written: list[str] | None) -> Limits:
     names, values = [field.name for field in fields(Limits)], {}
-    for name, text in pairs(listed(written), "--limit").items():
+    for name, text in pairs(listed(written), "--limit", last_wins=True).items():
         if name not in names:
             near = did_you_mean(name, names)
             way_out = f'did you mean "{near}"?' if near else f"there are {', '.join(names)}"

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from interlock.core.authority import Person, name_key
-from interlock.definition.jsontext import parse_json, require_clean
+from interlock.definition.jsontext import parse_unambiguous_json, require_clean
 from interlock.engine.entities.guard import Actor
 from interlock.errors import Invalid
 
@@ -76,7 +76,7 @@ def checked_data(data: Mapping[str, Any] | None) -> dict[str, Any]:
         # msgspec's own encoder would turn NaN into null without a word.
         plain = msgspec.to_builtins(data, enc_hook=_as_builtin)
         text = json.dumps(plain, allow_nan=False, ensure_ascii=False)
-        copy: dict[str, Any] = parse_json(text)
+        copy: dict[str, Any] = parse_unambiguous_json(text)
     except (TypeError, ValueError, RecursionError) as error:
         raise Invalid(f"data cannot be stored as JSON: {error}", code="invalid_json") from None
     return copy
