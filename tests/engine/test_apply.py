@@ -1,7 +1,8 @@
 import pytest
 
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine import apply, workflows
+from interlock.engine import apply, channels, workflows
+from interlock.engine.triggers import manual
 from interlock.errors import Conflict, Forbidden
 from interlock.store.workflows import all_workflows
 from tests.support.orders import ORDER, order_workflow
@@ -50,6 +51,33 @@ async def test_applying_again_changes_nothing_not_even_the_switch(world):
 async def test_a_workflow_keeps_its_id_when_it_or_its_file_is_renamed(world):
     steps = [{"a.yaml": hook("A")}, {"b.yaml": hook("A")}, {"b.yaml": hook("B")}]
     assert len({(await put(world, files)).changes[0].id for files in steps}) == 1
+
+
+async def test_workflows_stay_in_a_channel_that_has_been_renamed(world):
+    files = {"a.yaml": hook("A", more="channel: ops")}
+    channel = (await put(world, files)).changes[0].id
+    await world.act(world.admin, channels.change_channel, channel, name="operations")
+    applied = await put(world, files | {"b.yaml": hook("B", more="channel: ops")})
+    assert actions(applied) == [("operations", "unchanged"), ("A", "unchanged"), ("B", "created")]
+    assert applied.changes[0].note == 'the files still call it "ops"'
+    assert [row.channel for row in await stored(world)] == [channel, channel]
+
+
+async def test_moving_a_workflow_with_unfinished_runs_takes_force(world):
+    source = "name: A\ntrigger: {on: manual}\nsteps: [{id: rest, action: delay, duration: 1h}]\n"
+    [created] = (await put(world, {"a.yaml": source})).changes
+    await world.act(world.admin, manual.start_run, created.id, {})
+    moved = {"a.yaml": source + "channel: ops"}
+    with pytest.raises(Conflict, match="1 unfinished run"):
+        await put(world, moved)
+    deleted = (await put(world, moved, force=True)).changes[-1]
+    assert deleted.note == "from #general, cancelling 1 unfinished run(s)"
+
+
+async def test_taking_another_projects_workflow_is_said(world):
+    await put(world, {"a.yaml": hook("A")}, project="other")
+    [change] = (await put(world, {"a.yaml": hook("A")})).changes
+    assert change.note == 'taken from the project "other"'
 
 
 async def test_a_dry_run_and_a_refused_project_change_nothing(world):

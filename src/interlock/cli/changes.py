@@ -21,7 +21,7 @@ def show_applied(
     """`applied` is the answer of `POST /apply`. `hook_url` is given a workflow's id."""
     show_diagnostics(map(diagnostic_from, applied["diagnostics"]), sources, sys.stdout, folder)
     for change in applied["changes"]:
-        if change["action"] != "unchanged":
+        if change["action"] != "unchanged" or change["note"]:
             _show_change(change, hook_url)
     show_impact(applied["impact"])
 
@@ -46,7 +46,8 @@ def show_webhook_secret(hook_url: str, secret: str, indent: str = "") -> None:
 
 def _show_change(change: Mapping[str, Any], hook_url: Callable[[str], str]) -> None:
     action, file = change["action"], f"  ({change['file']})" if change["file"] else ""
-    say(f"  {action} {change['kind']:<8} {change['name']}{file}", _ACTION_COLORS[action])
+    note = f"  ({change['note']})" if change["note"] else ""
+    say(f"  {action} {change['kind']:<8} {change['name']}{file}{note}", _ACTION_COLORS.get(action))
     # The first two lines of a diff only name the file.
     for line in (change["diff"] or "").split("\n")[2:]:
         say(f"      {line}", _DIFF_COLORS.get(line[:1]))

@@ -11,12 +11,14 @@ from msgspec import structs
 from interlock.core.machine import Machine
 from interlock.core.project import DEFAULT_CHANNEL, DUPLICATE_MACHINE, Project, read_project
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
+from interlock.definition.workflow import Workflow
 from interlock.engine import access, channels, machines, workflows
 from interlock.engine.catalog import Draft
 from interlock.engine.work import Node, Work
-from interlock.errors import Forbidden, InterlockError
+from interlock.errors import Conflict, Forbidden, InterlockError
 from interlock.store.channels import CHANNELS, ChannelRow, channel_role, channels_named
 from interlock.store.members import MemberRow
+from interlock.store.runs import unfinished_runs
 from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, all_workflows
 
 
@@ -29,6 +31,8 @@ class Change:
     id: str | None = None
     diff: str = ""
     webhook_secret: str | None = None
+    # What else a person should know of it.
+    note: str | None = None
 
 
 @dataclass
@@ -73,7 +77,7 @@ async def apply(
     applying = _Applying(work, actor, name)
     before = await work.node.catalog.sound_machines(work.tx)
     changed = [m for m in project.machines.values() if await applying.put_machine(m, before, force)]
-    await applying.put_workflows(project)
+    await applying.put_workflows(project, force)
     applied = applying.applied
     applied.diagnostics += project.machine_diagnostics
     if errors_in(applied.diagnostics):
@@ -114,7 +118,7 @@ class _Applying:
         self.applied.changes.append(Change("machine", machine.name, action, file, diff=diff))
         return True
 
-    async def put_workflows(self, project: Project) -> None:
+    async def put_workflows(self, project: Project, force: bool) -> None:
         """All are stored before any is proved, since they may call each other."""
         drafts = [
             Draft(project.sources[file], file, parsed) for file, parsed in project.workflows.items()
@@ -127,10 +131,10 @@ class _Applying:
         matches = _match(stored, drafts, places, self.prefix, self.actor.id)
         rows = [await self._put(*each) for each in zip(drafts, places, matches, strict=True)]
         kept = {row.id for row in rows}
+        files = {self.prefix + draft.file for draft in drafts}
         for row in stored:
             if self._is_ours(row) and row.id not in kept:
-                await workflows.delete_workflow(self.work, self.actor, row.id)
-                self.applied.changes.append(Change("workflow", row.name, "deleted", id=row.id))
+                await self._delete(row, may_cancel=force or row.origin not in files)
         for draft, row in zip(drafts, rows, strict=True):
             self.applied.diagnostics += await workflows.diagnose(
                 self.work, row.owner, row.channel, row, draft
@@ -138,6 +142,21 @@ class _Applying:
 
     def _is_ours(self, row: WorkflowRow) -> bool:
         return row.owner == self.actor.id and (row.origin or "").startswith(self.prefix)
+
+    async def _delete(self, row: WorkflowRow, *, may_cancel: bool) -> None:
+        channel = await CHANNELS.require(self.work.tx, row.channel)
+        note = f"from #{channel.name}"
+        if runs := len(await unfinished_runs(self.work.tx, row.id)):
+            note += f", cancelling {runs} unfinished run(s)"
+            if not may_cancel:
+                raise Conflict(
+                    f"{row.origin} now names another channel or workflow, which would delete"
+                    f' "{row.name}" {note}. Undo that, or use `interlock apply --force`, if need'
+                    " be on a server that is started without the folder",
+                    code="runs_would_be_cancelled",
+                )
+        await workflows.delete_workflow(self.work, self.actor, row.id)
+        self.applied.changes.append(Change("workflow", row.name, "deleted", id=row.id, note=note))
 
     async def _put(
         self, draft: Draft, channel: ChannelRow, before: WorkflowRow | None
@@ -156,6 +175,8 @@ class _Applying:
             change = Change(
                 "workflow", name, action, draft.file, row.id, diff, saved.webhook_secret
             )
+        if row.owner == self.actor.id and row.origin and not self._is_ours(row):
+            change = replace(change, note=f'taken from the project "{row.origin.split("/")[0]}"')
         self.applied.changes.append(change)
         origin = self.prefix + draft.file
         if row.owner == self.actor.id and row.origin != origin:
@@ -180,9 +201,28 @@ class _Applying:
             raise Forbidden(
                 f"join #{named[0].name} to save workflows there", code="not_a_channel_member"
             )
+        if renamed := await self._formerly_called(reference):
+            note = f'the files still call it "{reference}"'
+            change = Change("channel", renamed.name, "unchanged", id=renamed.id, note=note)
+            if change not in self.applied.changes:
+                self.applied.changes.append(change)
+            return renamed
         channel = channels.create_channel(self.work, self.actor, reference, private=False)
         self.applied.changes.append(Change("channel", channel.name, "created", id=channel.id))
         return channel
+
+    async def _formerly_called(self, reference: str) -> ChannelRow | None:
+        """Where this project's workflows with that `channel:` are, so that they stay there."""
+        tx, key = self.work.tx, access.channel_key(reference)
+        for row in filter(self._is_ours, await all_workflows(tx)):
+            definition = (await self.work.node.catalog.candidate(tx, row)).definition
+            if not isinstance(definition, Workflow):
+                continue
+            if access.channel_key(definition.channel or DEFAULT_CHANNEL) == key:
+                channel = await CHANNELS.require(tx, row.channel)
+                if not channel.deleted:
+                    return channel
+        return None
 
 
 def _match(

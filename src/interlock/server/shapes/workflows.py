@@ -66,6 +66,7 @@ class Change(Struct):
     id: str | None
     diff: str
     webhook_secret: Once | None
+    note: str | None
 
 
 class Applied(Struct):
