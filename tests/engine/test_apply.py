@@ -101,6 +101,19 @@ async def test_a_machine_and_its_workflows_can_change_together(world):
         await put(world, files)
 
 
+async def test_a_machine_is_overtaken_only_while_its_file_is_as_last_applied(world):
+    async def overtaken(source):
+        parsed = await apply.read_files(world.engine.node, {"m.yaml": source})
+        return await world.act(world.admin, apply.overtaken_machines, "shop", parsed)
+
+    wider = ORDER.replace("from: paid", "from: [initiated, paid]")
+    await put(world, {"m.yaml": wider})
+    assert await overtaken(wider) == await overtaken(ORDER) == []
+    await world.machine(ORDER)
+    assert await overtaken(wider) == ["order"]
+    assert await overtaken("# edited" + wider) == []
+
+
 async def test_only_a_keeper_may_apply_a_machine_that_differs(world):
     await world.machine(ORDER)
     ana = await world.member("Ana")

@@ -54,6 +54,17 @@ def test_a_server_keeps_its_data_and_shows_its_token_once(tmp_path):
     assert not (server.data / "secret.key").exists()
 
 
+def test_a_restart_does_not_undo_a_keepers_change_of_a_machine(tmp_path):
+    door = "{machine: door, initial: shut, transitions: {open: {from: shut, to: ajar%s}}}"
+    (tmp_path / "flows").mkdir()
+    (tmp_path / "flows/door.yaml").write_text(door % "")
+    with LiveServer(tmp_path / "server", tmp_path / "flows") as server:
+        server.admin.put("/machines/door", door % ", requires: {approval: any}")
+        server.restart()
+        assert server.admin.get("/machines/door")["version"] == 2
+        eventually(lambda: 'a keeper has changed the machine "door"' in server.output)
+
+
 @pytest.mark.parametrize(
     ("options", "code"),
     [

@@ -245,6 +245,12 @@ def _announce(
         say("The database is in memory: all of it is lost when the server stops.", BOLD)
     if started.admin_token:
         say(f"Admin token (shown only this once): {started.admin_token}")
+    for machine in started.overtaken:
+        warn(
+            f'{folder} was NOT applied: a keeper has changed the machine "{machine}" since its file'
+            " last was. Bring the file up to date, or overwrite the change with `interlock apply`.",
+            YELLOW,
+        )
     if started.applied:
         _show_applied(sources, folder, started.applied, (public_url or started.url).rstrip("/"))
     say(f"\nOpen the console: {started.console_link}", BOLD)

@@ -14,9 +14,10 @@ from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors
 from interlock.definition.workflow import Workflow
 from interlock.engine import access, channels, machines, workflows
 from interlock.engine.catalog import Draft
-from interlock.engine.work import Node, Work
+from interlock.engine.work import Node, Work, digest_of
 from interlock.errors import Conflict, Forbidden, InterlockError
 from interlock.store.channels import CHANNELS, ChannelRow, channel_role, channels_named
+from interlock.store.communities import get_setting, put_setting
 from interlock.store.members import MemberRow
 from interlock.store.runs import unfinished_runs
 from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, all_workflows
@@ -88,7 +89,31 @@ async def apply(
         await machines.bear(work, actor, applied.impact, mapping or {})
     if dry_run:
         raise DryRun(applied)
+    for machine in project.machines.values():
+        key, digest = _last_applied_key(work, actor, name, machine), digest_of(machine.source)
+        if await get_setting(work.tx, key) != digest:
+            await put_setting(work.tx, key, digest)
     return applied
+
+
+async def overtaken_machines(
+    work: Work, actor: MemberRow, name: str, project: Project
+) -> list[str]:
+    """Those whose rules a keeper has changed, while their files are as they were last applied.
+
+    A restart must not apply them: it would undo a protection with nobody watching.
+    """
+    stored, overtaken = await work.node.catalog.sound_machines(work.tx), []
+    for machine in project.machines.values():
+        if machine.name in stored and not stored[machine.name].same_rules(machine):
+            last = await get_setting(work.tx, _last_applied_key(work, actor, name, machine))
+            if last == digest_of(machine.source):
+                overtaken.append(machine.name)
+    return overtaken
+
+
+def _last_applied_key(work: Work, actor: MemberRow, project: str, machine: Machine) -> str:
+    return "applied:" + digest_of(f"{work.tx.community}/{actor.id}/{project}/{machine.name}")
 
 
 class _Applying:

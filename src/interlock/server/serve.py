@@ -56,6 +56,8 @@ class Started:
     # Signs the operator in, once.
     console_link: str
     is_in_memory: bool
+    # The machines for whose sake the project was not applied.
+    overtaken: list[str]
 
 
 def serve(options: ServeOptions, announce: Callable[[Started], None]) -> None:
@@ -156,10 +158,13 @@ async def _prepare(
         if "INTERLOCK_SECRET_KEY" not in os.environ and str(folder.key_file).isprintable():
             await put_setting(work.tx, KEY_FILE, str(folder.key_file))
         operator = await communities.the_operator(work)
-        applied = None if project is None else await apply.apply(work, operator, name, project)
+        applied, overtaken = None, []
+        if project is not None:
+            overtaken = await apply.overtaken_machines(work, operator, name, project)
+            applied = None if overtaken else await apply.apply(work, operator, name, project)
         secret = await sessions.new_link(work, operator.id)
         link = link_url(engine, engine.node.public_url, work.tx.community, secret)
-        return Started(url, made_token, applied, link, is_in_memory)
+        return Started(url, made_token, applied, link, is_in_memory, overtaken)
 
     return await engine.write(engine.first_community.id, job)
 
