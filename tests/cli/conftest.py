@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import textwrap
@@ -35,6 +36,8 @@ class Terminal:
             cwd=self.folder,
             env={**self.env, **(env or {})},
             encoding="utf-8",
+            # A suite that is started in the background ignores Ctrl-C, and so would its children.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             **{**dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE), **streams},
         )
 
