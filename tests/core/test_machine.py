@@ -111,6 +111,8 @@ def test_rules_are_the_same_only_if_nothing_but_the_writing_differs(old, new, sa
     ("extra", "expected"),
     [
         ("  x: [{from: paid, to: canceled}, {from: paid, to: delivered}]", ["two-targets"]),
+        ("  x: [{from: paid, to: paid}, {from: paid, to: paid, actors: a}]", ["two-rules"]),
+        ("  x: [{from: paid, to: paid}, {from: paid, to: paid}]", []),
         ("  undo: {from: canceled, to: initiated}", ["leaves-final"]),
         ("  refund: {from: payd, to: canceled}", ["unreachable-state"]),
         ("  hold: {from: paid, to: held}", ["dead-end"]),

@@ -156,6 +156,7 @@ async def test_a_later_holder_of_a_name_does_not_inherit_its_request(world):
         "approve? not sure",
         "approve if CI is green",
         "approved by whom",
+        "approve - not yet",
     ],
 )
 async def test_talk_in_the_thread_is_no_answer(world, talk):
@@ -163,6 +164,8 @@ async def test_talk_in_the_thread_is_no_answer(world, talk):
     approval = await ask(world, "from: '@Ana'")
     await world.post(talk, ana, reply_to=approval.event)
     assert (await world.run()).status == "waiting_approval"
+    was_told = "did not count" in (await world.dms(ana))[-1]
+    assert was_told == talk.startswith(("approve ", "approved "))
 
 
 @pytest.mark.parametrize(
@@ -171,6 +174,8 @@ async def test_talk_in_the_thread_is_no_answer(world, talk):
         ("deny too risky", "denied", "too risky"),
         ("Approve looks good", "approved", "looks good"),
         ("deny: why now?", "denied", "why now?"),
+        ("deny, not ready", "denied", "not ready"),
+        ("`approve`", "approved", ""),
         ("Approved!", "approved", ""),
     ],
 )
@@ -179,6 +184,22 @@ async def test_what_follows_a_verdict_in_a_reply_is_its_note(world, reply, statu
     await world.post(reply, ana, reply_to=(await ask(world, "from: '@Ana'")).event)
     [approval] = await world.approvals()
     assert (approval.status, approval.answers[0].note) == (status, note)
+
+
+@pytest.mark.parametrize(("first", "shipped"), [(True, ["all"]), (False, [])])
+async def test_a_loop_of_approvals_is_approved_only_if_each_was(world, first, shipped):
+    people = [await world.member("Ana"), await world.member("Bo")]
+    later = "- {id: all, if: steps.gate.output.approved, action: send_message, text: all}"
+    await ask(world, "for_each: [Ana, Bo], from: '{{item}}', continue_on_error: true", later)
+    for person, approves in zip(people, (first, True), strict=True):
+        await world.answer((await world.approvals())[-1].id, person, approves)
+    assert (await world.said())[2:] == ["shipped", *shipped]
+
+
+async def test_a_missing_list_of_approvers_approves_nothing(world):
+    await world.save(gated("for_each: inputs.people, from: '{{item}}'"))
+    await world.post("go")
+    assert ((await world.run()).error.code, await world.said()) == ("not_a_list", [])
 
 
 BRANCHES = """from: '@Ana', timeout: 2h,

@@ -172,7 +172,17 @@ async def test_no_writer_comes_between_a_look_at_the_state_and_the_step_that_it_
     assert (await shop.run()).status == "completed"
 
 
-async def test_an_id_with_nothing_but_its_fixed_part_creates_no_entity(shop):
+@pytest.mark.parametrize(
+    ("fields", "warnings"), [("from: Finance", 0), ("from: legal, allow_self: true", 2)]
+)
+async def test_a_step_is_told_that_the_machine_picks_its_approvers(world, fields, warnings):
+    await world.machine(order_machine("requires: {approval: '@finance'}"))
+    ask = f"{{id: ask, action: request_approval, for: deliver, message: m, {fields}}}"
+    saved = await world.save(order_workflow(ask))
+    assert [each.code for each in saved.diagnostics] == ["ignored-key"] * warnings
+
+
+async def test_an_id_with_an_empty_part_creates_no_entity(shop):
     source = order_workflow(TELL, entity="create: true").replace("id: '", "id: 'o-")
     declined = await shop.start_run(await shop.save(source), {"order": ""})
     assert (declined.reason, await shop.entity("o-")) == ("unknown_entity", None)

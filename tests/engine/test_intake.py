@@ -192,8 +192,38 @@ async def test_a_wrong_secret_is_refused_before_the_body_is_read_and_a_right_one
     assert saved.webhook_secret not in await world.dump()
 
 
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        (b'{"other": 1}', ["1 prod"]),
+        (b'{"n": "5", "env": "test", "other": "x"}', ["5 test"]),
+        (b'{"n": "five"}', []),
+        (b'{"env": "Test"}', []),
+    ],
+)
+async def test_a_default_never_stands_in_for_a_field_that_was_sent(world, body, said):
+    inputs = """{n: {type: integer, default: 1}, other: boolean,
+        env: {choices: [test, prod], default: prod}}"""
+    steps = saying("{{inputs.n}} {{inputs.env}}")
+    saved = await world.save(
+        f"{{name: W, trigger: {{on: webhook}}, inputs: {inputs}, steps: [{steps}]}}"
+    )
+    await world.hook(saved, body)
+    reasons = [each.reason for each in await world.decisions(saved)]
+    assert (await world.said(), reasons) == (said, [] if said else ["invalid_inputs"])
+
+
+async def test_the_filter_of_a_manual_trigger_is_asked(world):
+    mia = await world.member("Mia")
+    saved = await world.save(workflow("""on: manual, filter: 'trigger.author_name == "Mia"'"""))
+    assert (await world.start_run(saved)).reason == "filter_false"
+    assert (await world.start_run(saved, by=mia)).status == "completed"
+
+
 async def test_concurrent_duplicates_start_one_run_and_requests_without_the_key_are_distinct(world):
-    saved = await world.save(workflow("on: webhook, dedupe: 'id-{{payload.id}}'"))
+    saved = await world.save(
+        workflow("on: webhook, dedupe: '{{headers.x_kind | default(\"a\")}}-{{payload.id}}'")
+    )
     first, *copies = await asyncio.gather(*(world.hook(saved, b'{"id": 7}') for _ in range(5)))
     assert {(copy.reason, copy.run.id) for copy in copies} == {("duplicate", first.id)}
     for body in [b"{}", b'{"id": null}'] * 2:

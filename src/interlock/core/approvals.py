@@ -18,6 +18,13 @@ _NO_EMOJI = ("❌", "👎", "⛔", "🚫")
 _VERDICT = re.compile(r"(approved?|deny|denied|reject|rejected)(?:[.!]*$|[\s:,.!—-]*\s)", re.I)
 # "approve if the tests pass" and "approved by whom?" are not verdicts either.
 _HEDGE = re.compile(r"(?:if|only|when|once|after|unless|but|by|or|later)\b|[^\n]*\?", re.I)
+# "deny, not ready" is a denial, but "approve, not yet" is no approval.
+_RESERVATION = re.compile(
+    r"(?:not|nothing|none|never|maybe|pending|provided|assuming"
+    r"|except|subject|until|tomorrow|soon)\b",
+    re.I,
+)
+_MARKED_UP = re.compile(r"""^([`*_"]*)(\w+?)\1(?=[\s:,.!]|$)""")
 _ONE_WORD = {"yes": True, "lgtm": True, "no": False}
 
 
@@ -74,12 +81,23 @@ def read_reaction(emoji: str) -> bool | None:
 
 def read_reply(text: str) -> tuple[bool, str] | None:
     """The verdict and note in a reply, or None if it is only talk."""
-    text = text.strip()
+    text = _plain(text)
     if found := _VERDICT.match(text):
         note = text[found.end() :].strip()
-        is_hedged = _HEDGE.match(note) and ":" not in found[0]
-        return None if is_hedged else (found[1].lower().startswith("approve"), note)
+        approves = found[1].lower().startswith("approve")
+        is_hedged = _HEDGE.match(note) or (approves and _RESERVATION.match(note))
+        return None if is_hedged and ":" not in found[0] else (approves, note)
     approved = _ONE_WORD.get(text.rstrip(".!").lower())
     if approved is None and len(text) <= len(":white_check_mark:"):
         approved = read_reaction(text)
     return None if approved is None else (approved, "")
+
+
+def is_hedged(text: str) -> bool:
+    """Whether a reply begins as a verdict and is none, so that its writer should be told."""
+    return _VERDICT.match(_plain(text)) is not None and read_reply(text) is None
+
+
+def _plain(text: str) -> str:
+    """Without the marks round its first word: the request itself shows `approve`."""
+    return _MARKED_UP.sub(r"\2", text.strip())

@@ -30,11 +30,10 @@ def render_arguments(
 
 
 def render_identifier(template: Template, scope: Scope, what: str, code: str) -> str:
-    """A value that picks something out, and so may be neither blank nor a bare placeholder."""
-    missing: list[str] = []
-    text = template.render(scope, missing=missing)
-    if missing or template.lacks_values(text):
-        cause = f"{', '.join(missing)} has no value" if missing else "its value is empty"
+    """A value that picks something out, and so must have all its parts."""
+    text, missing = template.render(scope), template.without_value(scope)
+    if missing or not text.strip():
+        cause = f"{', '.join(missing)} has no value" if missing else "it is empty"
         raise Invalid(f"cannot work out the {what} from {template.source}: {cause}", code=code)
     return text
 

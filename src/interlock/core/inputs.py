@@ -1,6 +1,6 @@
 """Holds the values given for a run against the workflow's declared `inputs`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -37,13 +37,21 @@ def check_inputs(declared: Mapping[str, Input], given: Mapping[str, Any]) -> dic
     return inputs_from(declared, given)
 
 
-def inputs_from(declared: Mapping[str, Input], payload: Any) -> dict[str, Any]:
-    """Each input from the payload's field of that name if it fits, else its default."""
+def inputs_from(
+    declared: Mapping[str, Input], payload: Any, needed: Collection[str] = ()
+) -> dict[str, Any]:
+    """Each input from the payload's field of that name, or its default if there is none.
+
+    A field that does not fit is Invalid (`invalid_inputs`) if it is `needed`, else passed over.
+    """
     given = payload if isinstance(payload, Mapping) else {}
     inputs = {}
     for name, wanted in declared.items():
-        value = given.get(name)
-        value = wanted.default if value is None or _problem(wanted, value) else value
+        value = _as_declared(wanted, given.get(name))
+        problem = value is not None and _problem(wanted, value)
+        if problem and name in needed:
+            raise Invalid(f'the input "{name}" {problem}', code="invalid_inputs")
+        value = wanted.default if value is None or problem else value
         if value is not None:
             inputs[name] = value
     return inputs
@@ -51,12 +59,17 @@ def inputs_from(declared: Mapping[str, Input], payload: Any) -> dict[str, Any]:
 
 def typed_from_text(declared: Mapping[str, Input], texts: Mapping[str, str]) -> dict[str, Any]:
     """Values typed at a command line or in a form, read as the types that were declared."""
-    values: dict[str, Any] = dict(texts)
-    for name, text in texts.items():
-        if name in declared and declared[name].type != "string":
-            with suppress(Invalid):
-                values[name] = parse_json(text)
-    return values
+    return {name: _as_declared(declared.get(name, Input()), text) for name, text in texts.items()}
+
+
+def _as_declared(wanted: Input, value: Any) -> Any:
+    """A form has only text, and a sender of JSON may write an id or a version as a number."""
+    if wanted.type == "string":
+        return compact_json(value) if isinstance(value, int | float) else value
+    if isinstance(value, str):
+        with suppress(Invalid):
+            return parse_json(value) if value else None
+    return value
 
 
 def _problem(wanted: Input, value: Any) -> str | None:

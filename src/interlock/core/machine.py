@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
 from interlock.core.authority import name_key
-from interlock.core.machine_checks import check_machine
+from interlock.core.machine_checks import check_machine, edge_rules
 from interlock.core.ways import (
     ShortestWays,
     did_you_mean_one_of,
@@ -20,7 +20,6 @@ from interlock.core.ways import (
 )
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.machine import Edge, MachineDefinition
-from interlock.definition.template import JsonTemplate, Template
 from interlock.errors import Conflict
 from interlock.limits import DEFAULT_LIMITS, Limits
 
@@ -219,28 +218,5 @@ class Machine:
 
     def _rules(self) -> object:
         rules = {(rule.reach, rule.only_after) for rule in self.definition.rules}
-        edges = {(edge.source, edge.event): _edge_rules(edge) for edge in self.edges}
+        edges = {(edge.source, edge.event): edge_rules(edge) for edge in self.edges}
         return self.name, self.initial, set(self.final), rules, edges
-
-
-def _edge_rules(edge: Edge) -> object:
-    requires, effect = edge.requires, edge.effect
-    return (
-        edge.target,
-        set(map(name_key, edge.actors)),
-        requires and (set(map(name_key, requires.approvers)), requires.quorum),
-        effect and (_written(effect.args), effect.retry),
-    )
-
-
-def _written(value: object) -> object:
-    """A parsed field as values that are equal when the same thing was written."""
-    if isinstance(value, Mapping):
-        return {key: _written(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_written(item) for item in value]
-    if isinstance(value, Template):
-        return value.source
-    if isinstance(value, JsonTemplate):
-        return _written(value.value)
-    return type(value), value

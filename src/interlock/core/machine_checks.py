@@ -1,8 +1,9 @@
 """What can be wrong with a machine's graph, once its file has parsed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from interlock.core.authority import name_key
 from interlock.core.ways import (
     MOST_SUGGESTIONS,
     ShortestWays,
@@ -15,7 +16,10 @@ from interlock.core.ways import (
 from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
 from interlock.definition.machine import Edge, MachineDefinition, Rule
 from interlock.definition.suggest import as_read, unseen_difference
+from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Spans
+
+TWO_RULES = "two-rules"
 
 
 def check_machine(definition: MachineDefinition) -> list[Diagnostic]:
@@ -66,17 +70,26 @@ class _Checks:
             yield from (each for each in self._twins(kind, names) if each.span not in blamed)
 
     def _two_targets(self) -> Iterator[Diagnostic]:
-        targets: dict[tuple[str, str], str] = {}
+        firsts: dict[tuple[str, str], Edge] = {}
         for edge in self.machine.edges:
-            first = targets.setdefault((edge.source, edge.event), edge.target)
-            if first != edge.target:
+            first = firsts.setdefault((edge.source, edge.event), edge)
+            if first.target != edge.target:
                 yield self._problem(
                     span_of(edge.spans, "to"),
                     "error",
                     "two-targets",
-                    f'"{edge.event}" leads from "{edge.source}" to both "{first}" '
+                    f'"{edge.event}" leads from "{edge.source}" to both "{first.target}" '
                     f'and "{edge.target}"',
                     "give each outcome an event of its own",
+                )
+            elif first is not edge and edge_rules(first) != edge_rules(edge):
+                yield self._problem(
+                    span_of(edge.spans, "from"),
+                    "error",
+                    TWO_RULES,
+                    f'"{edge.event}" from "{edge.source}" is listed already with other actors, '
+                    "approvals or effect, and only the first would count",
+                    f'keep "{edge.source}" in one of the two',
                 )
 
     def _exits_from_final(self) -> Iterator[Diagnostic]:
@@ -166,3 +179,27 @@ class _Checks:
 
     def _problem(self, span: Span, level: Level, code: str, message: str, hint: str) -> Diagnostic:
         return Diagnostic(self.machine.file, span, level, code, message, hint)
+
+
+def edge_rules(edge: Edge) -> object:
+    """Equal for two edges that do and demand the same."""
+    requires, effect = edge.requires, edge.effect
+    return (
+        edge.target,
+        set(map(name_key, edge.actors)),
+        requires and (set(map(name_key, requires.approvers)), requires.quorum),
+        effect and (_written(effect.args), effect.retry),
+    )
+
+
+def _written(value: object) -> object:
+    """A parsed field as values that are equal when the same thing was written."""
+    if isinstance(value, Mapping):
+        return {key: _written(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_written(item) for item in value]
+    if isinstance(value, Template):
+        return value.source
+    if isinstance(value, JsonTemplate):
+        return _written(value.value)
+    return type(value), value

@@ -89,13 +89,16 @@ async def answer_from_chat(work: Work, actor: MemberRow, event: EventRow) -> Non
     else:
         approved, note = rules.read_reply(event.content) or (None, "")
         via = "reply"
-    approval = None if approved is None else await _asked_by(work, event.parent)
-    if approval is None or approved is None:
+    if approved is None and not rules.is_hedged(event.content):
+        return
+    if (approval := await _asked_by(work, event.parent)) is None:
         return
     try:
+        if approved is None:
+            raise Conflict("it reads as a condition or a question; put a colon before a note")
         await answer(work, actor, approval, approved, note[:NOTE_LENGTH], via)
     except (Forbidden, Conflict) as refusal:
-        if approval.status_at(work.now) != "approved" or not approved:
+        if approval.status_at(work.now) != "approved" or approved is False:
             text = f'Your answer to "{approval.message:.200}" did not count: {refusal.message}.'
             await posting.tell(work, actor.id, text)
 

@@ -12,12 +12,16 @@ from typing import TypeVar
 
 from interlock.core.machine import Machine
 from interlock.core.matching import needle_of
-from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.fields import ActionSpec
 from interlock.definition.load import Parsed, parse_workflow
 from interlock.definition.workflow import Workflow
 from interlock.engine.cache import Cache
-from interlock.engine.stored_text import STORED_LIMITS, Compiled, NoLongerLoads, compile_stored
+from interlock.engine.stored_text import (
+    Compiled,
+    NoLongerLoads,
+    compile_stored,
+    compile_stored_machine,
+)
 from interlock.engine.work import digest_of
 from interlock.errors import InterlockError, NotFound
 from interlock.limits import Limits
@@ -146,11 +150,7 @@ class Catalog:
         key = (tx.community, digest_of(stored.source))
         if known := self._machines.get(key):
             return known
-        try:
-            machine = Machine.parse(stored.source, f"{name}.yaml", limits=STORED_LIMITS)
-        except DefinitionError as error:
-            raise NoLongerLoads(f'the machine "{name}"', error) from None
-        return self._machines.put(key, machine)
+        return self._machines.put(key, compile_stored_machine(name, stored.source))
 
     async def _rules(self, tx: Transaction, row: MachineRow) -> Machine:
         rules = self._machines.get((tx.community, row.digest))

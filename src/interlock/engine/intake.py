@@ -46,7 +46,7 @@ class Occurrence:
     trigger: Mapping[str, Any] = field(default_factory=dict)
     payload: Any = None
     headers: Mapping[str, str] | None = None
-    # Checked inputs, if somebody asked for this run; its filter is then not consulted.
+    # Checked inputs, if somebody asked for this run; only a `manual` filter is then consulted.
     inputs: Mapping[str, Any] | None = None
     requester: str | None = None
     chain: tuple[str, ...] = ()
@@ -157,7 +157,8 @@ class _Admission:
 
     async def _check_filter(self) -> None:
         condition = self.definition.trigger.filter
-        if condition is None or self.occurrence.inputs is not None:
+        goes_round = self.occurrence.inputs is not None and self.definition.trigger.on != "manual"
+        if condition is None or goes_round:
             return
         if reads_any(condition.reads, "entity"):
             await self._look_at_entity()
@@ -301,11 +302,13 @@ def _roots(row: WorkflowRow, definition: Workflow, occurrence: Occurrence) -> di
     blank = dict.fromkeys(_BUZZ_FIELDS, "")
     if occurrence.inputs is None:
         blank |= dict.fromkeys(definition.trigger.spec.variables, "")
-    inputs = occurrence.inputs
+    if (inputs := occurrence.inputs) is None:
+        read = [name for name in definition.inputs if definition.reads_part_of("inputs", name)]
+        inputs = inputs_from(definition.inputs, occurrence.payload, read)
     return {
         "trigger": {**blank, "is_reply": False, "channel_id": row.channel, **occurrence.trigger},
         "payload": {} if occurrence.payload is None else occurrence.payload,
         "headers": occurrence.headers or {},
-        "inputs": inputs_from(definition.inputs, occurrence.payload) if inputs is None else inputs,
+        "inputs": inputs,
         "workflow": {"id": row.id, "name": row.name},
     }

@@ -42,7 +42,8 @@ def read_json(body: bytes, content_type: str, limits: Limits) -> Any:
     text = _decode(body, content_type, "the body", "invalid_json")
     if _FORM_START.match(text):
         raise Invalid(
-            f"the body is a form, not JSON; only a webhook takes one, labelled {FORM_TYPE}",
+            "the body is a form, not JSON; a form is read only by a webhook, and only with"
+            f" Content-Type: {FORM_TYPE}",
             code="invalid_json",
         )
     return parse_unambiguous_json(text, limits) if text.strip() else {}

@@ -1,11 +1,13 @@
-"""Compiles a workflow that was saved earlier, perhaps under other limits, plug-ins or checks."""
+"""Compiles a text that was saved earlier, perhaps under other limits, plug-ins or checks."""
 
 import sys
 from dataclasses import dataclass, fields, replace
 
+from interlock.core.machine import Machine
+from interlock.core.machine_checks import TWO_RULES, check_machine
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.fields import ActionSpec
-from interlock.definition.load import parse_workflow
+from interlock.definition.load import parse_machine, parse_workflow
 from interlock.definition.parse.outline import FindAction
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
@@ -69,3 +71,13 @@ def compile_stored(source: str, find_action: FindAction) -> Compiled:
         return Compiled(None, problem)
     # What a missing action's fields read is not known, so every output is kept for its return.
     return Compiled(replace(workflow, reads=workflow.reads | {("steps",)}), problem)
+
+
+def compile_stored_machine(name: str, source: str) -> Machine:
+    """Raises NoLongerLoads. Of two rules for one move, the first counts."""
+    parsed = parse_machine(source, f"{name}.yaml", limits=STORED_LIMITS)
+    found = parsed.diagnostics if parsed.value is None else check_machine(parsed.value)
+    errors = [each for each in errors_in(found) if each.code != TWO_RULES]
+    if errors:
+        raise NoLongerLoads(f'the machine "{name}"', DefinitionError(errors))
+    return Machine(parsed.unwrap(), source)

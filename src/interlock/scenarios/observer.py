@@ -20,6 +20,7 @@ from interlock.store.channels import CHANNELS
 from interlock.store.entities import ENTITIES, IN_DOUBT
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.intake import DecisionRow
+from interlock.store.machines import MACHINES
 from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
 from interlock.store.table import Page
 
@@ -131,6 +132,9 @@ def _step(entry: StepRow) -> Record:
 
 async def _state(work: Work, reference: str) -> str:
     name, _, entity_id = reference.partition("/")
+    # Under a misspelt machine, "absent" would always hold.
+    if await MACHINES.get(work.tx, name) is None:
+        return f'unknown, since there is no machine "{name}"'
     entity = await ENTITIES.get(work.tx, name, entity_id)
     return "absent" if entity is None else IN_DOUBT if entity.hold == IN_DOUBT else entity.state
 

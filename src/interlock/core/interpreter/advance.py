@@ -31,7 +31,7 @@ from interlock.core.interpreter.view import FAILURE_BLOCK, build_scope, item_ind
 from interlock.definition.expression import Expression
 from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Path, Step, Workflow, reads_any
+from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
 from interlock.errors import InterlockError, Invalid, NotFound, TooLarge
 from interlock.limits import DEFAULT_LIMITS, Limits
 
@@ -189,7 +189,9 @@ class _Mover:
             found = step.for_each.evaluate_json(scope)
         else:
             found = step.for_each.render(scope, missing)
-        found = [] if found is None else found
+        # A list of approvers that is absent must not pass for one that needs nobody.
+        if found is None and all(each.action != "request_approval" for each in walk([step])):
+            found = []
         if not isinstance(found, list):
             why = f"{missing[0]} has no value" if missing else f"got {compact_json(found):.80}"
             raise Invalid(f"for_each needs a list, and {why}", code="not_a_list")
@@ -220,6 +222,8 @@ class _Mover:
             run.values.forget_loop(step)
         if step.continue_on_error:
             output["failed"] = loop.any_failed
+        if step.action == "request_approval" and (loop.any_refused or loop.any_failed):
+            output["approved"] = False
         if loop.count:
             output = {**run.values.output_of(step), **output}
         else:

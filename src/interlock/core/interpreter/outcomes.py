@@ -133,6 +133,8 @@ def _refuse(run: Cursor, step: Step, opened: OpenStep, outcome: NotApproved) -> 
             run.retry_from = Checkpoint(_frames_redoing(run, opened))
             run.ending = Ending("failed" if outcome.expired else "cancelled", failure)
         run.frames = [_gated(frame, step.id) for frame in run.frames]
+    elif loop := run.frames[-1].loop:
+        run.set_frame(loop=replace(loop, any_refused=True))
     run.frames.append(Frame(step.id, "on_timeout" if outcome.expired else "on_denied"))
 
 

@@ -32,6 +32,7 @@ class Loop(Struct, frozen=True, omit_defaults=True):
     # Raised once the items still in flight have ended.
     failure: Failure | None = None
     any_failed: bool = False
+    any_refused: bool = False
 
 
 class Frame(Struct, frozen=True, omit_defaults=True):

@@ -12,7 +12,16 @@ from interlock.core.verifier.calls import Calls
 from interlock.core.verifier.conditions import Condition
 from interlock.core.verifier.entities import start_states
 from interlock.core.verifier.flow import NOWHERE, Flow, Later, Line, Moment, Point, say
-from interlock.core.verifier.logic import ALWAYS, Assign, Formula, Shift, Update, all_of, negate
+from interlock.core.verifier.logic import (
+    ALWAYS,
+    Assign,
+    Formula,
+    Shift,
+    Update,
+    Variable,
+    all_of,
+    negate,
+)
 from interlock.core.verifier.moves import draw_transition, draw_wait, draw_wait_for, tell_start
 from interlock.core.verifier.names import Names, Place, Run
 from interlock.core.verifier.references import FindWorkflow
@@ -149,7 +158,8 @@ class Drawing:
             turn.succeed(at, tell=say(text, text) if _steers(step) else None)
         if items == []:
             return
-        at, over = flow.then(at, any_failed.becomes(False)), flow.point()
+        notes = [any_failed, *self._any_refused(turn)]
+        at, over = flow.then(at, *(note.becomes(False) for note in notes)), flow.point()
         goes_on = all_of(*self._not_refused(turn).values())
         size = turn.block.copies * sum(1 for _ in walk([step]))
         if isinstance(items, list) and len(items) * size <= MOST_UNROLLED_STEPS:
@@ -186,8 +196,21 @@ class Drawing:
         if not turn.step.continue_on_error:
             self.flow.arc(at, turn.done, *kept)
             return
+        ended = self.flow.point() if self._any_refused(turn) else turn.done
         for failed, when in ((False, negate(an_item_failed)), (True, an_item_failed)):
-            self.flow.arc(at, turn.done, *kept, *turn.mark_failed(failed), when=when)
+            self.flow.arc(at, ended, *kept, *turn.mark_failed(failed), when=when)
+        for refused in self._any_refused(turn):
+            all_agreed = all_of(refused.equals(False), negate(an_item_failed))
+            approved = self.names.flags(turn.place.run, turn.step)["approved"]
+            self.flow.arc(ended, turn.done, when=all_agreed)
+            self.flow.arc(ended, turn.done, approved.becomes(False), when=negate(all_agreed))
+
+    def _any_refused(self, turn: Turn) -> list[Variable]:
+        """The note, if the step is a loop of approvals that goes on after a refusal."""
+        step = turn.step
+        if step.action == "request_approval" and step.for_each and step.continue_on_error:
+            return [self.names.switch(turn.place.run, step, "an item was refused")]
+        return []
 
     # Actions
 
@@ -233,6 +256,7 @@ class Drawing:
         for key, expired in (("on_denied", False), ("on_timeout", True)):
             text = f"{turn.title} {'expires' if expired else 'is denied'}"
             output = turn.output(approved=False, timed_out=expired, failed=False)
+            output = [*output, *(note.becomes(True) for note in self._any_refused(turn))]
             refused = self.flow.arc(at, self.flow.point(), *output, cost=1, tell=say(text, text))
             if not step.continue_on_error:
                 refused = self.flow.then(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from interlock.core.authority import ANYONE, name_key
 from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
@@ -67,6 +68,7 @@ class References:
                 yield from self._states(machine, [args["to"]], spans, "to")
             case "request_approval":
                 yield from self._events(machine, [args["for"]], spans, "for")
+                yield from self._overruled(machine, step)
             case "wait_for":
                 yield from self._awaited(machine, args, spans)
             case "set":
@@ -122,6 +124,22 @@ class References:
         if expression and _STATE in expression.reads:
             names = [name for node in walk(expression.tree) for name in _states_compared(node)]
             yield from self._states(machine, names, spans, key)
+
+    def _overruled(self, machine: Machine | None, step: Step) -> Iterator[Diagnostic]:
+        edges = machine.edges if machine and step.args["for"] else ()
+        required = [e.requires for e in edges if e.requires and e.event == step.args["for"]]
+        theirs = [name for each in required for name in each.approvers]
+        ours = {name_key(each.source) for each in step.args["from"] or ()} - {ANYONE}
+        ignored = {"from": ours - set(map(name_key, theirs)), "allow_self": step.args["allow_self"]}
+        for key in filter(ignored.get, ignored) if required else ():
+            yield Diagnostic(
+                self._workflow.file,
+                span_of(step.spans, key),
+                "warning",
+                "ignored-key",
+                f'the machine has {one_of(theirs)} approve this, so "{key}" is ignored',
+                'remove it; to ask others too, add an approval without "for"',
+            )
 
     def _bypass(self, step: Step) -> Iterator[Diagnostic]:
         url = step.args["url"]

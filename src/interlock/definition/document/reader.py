@@ -33,6 +33,7 @@ _LONGEST_INTEGER = 100
 _LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
 # A version, a phone number and the start of a commit's hash: 1.10, +4912345 and 12345e67.
 _MAY_BE_TEXT = re.compile(r"[0-9]+\.[0-9]+0|\+[0-9]+|[0-9]+e[0-9]+")
+_NARROWING = ("state", "to", "from", "event")
 _SEVERAL_NAMES = re.compile(r", |\S @")
 
 
@@ -262,6 +263,9 @@ class MapReader:
         items = self.reader.some_names(node) if node else []
         if node and required and not items:
             self.reader.error(node.span, "empty-value", f"{quoted(key)} is empty", "add a name")
+        elif node and not items and key in _NARROWING:
+            message = f"{quoted(key)} names nothing, so it restricts nothing"
+            self.reader.warn(self.key_span(key), "blank-value", message, "add a name, or remove it")
         names: dict[str, Span] = {}
         for item in items:
             if name := self.reader.name(item, f"a name in {quoted(key)}"):

@@ -61,6 +61,11 @@ def check_awaited_event(step: Written) -> None:
             message = f"{quoted(key)} means nothing for {on}, so it is ignored"
             hint = f"remove it, or wait for {listed(kinds)}"
             step.context.warn(step.fields.key_span(key), "ignored-key", message, hint)
+    match = step.args["match"]
+    if match and match.reads and not {path[0] for path in match.reads} & {"event", "entity"}:
+        message = '"match" reads only the run\'s own values, so all events fit alike, or none does'
+        hint = "the arriving event is called event, as in event.text"
+        step.context.warn(step.span("match"), "match-ignores-event", message, hint)
     if on == "entity_changed":
         step.need_entity("on", "waiting for entity_changed")
 
@@ -85,6 +90,19 @@ def _request_approval(step: Written) -> None:
     if "for" in step.fields:
         step.need_entity("for", 'an approval with "for"')
     step.context.pause(step.fields, "remind", least=1)
+    _check_timeout_key(step)
+
+
+def _wait_for(step: Written) -> None:
+    check_awaited_event(step)
+    _check_timeout_key(step)
+
+
+def _check_timeout_key(step: Written) -> None:
+    if "timeout_secs" in step.fields and "timeout" not in step.fields:
+        message = '"timeout_secs" limits an outside call, and does not end this wait'
+        span = step.fields.key_span("timeout_secs")
+        step.context.warn(span, "ignored-key", message, 'use "timeout", as in timeout: 15m')
 
 
 def _transition(step: Written) -> None:
@@ -112,7 +130,7 @@ _RULES: dict[str, Callable[[Written], None]] = {
     "send_message": _send_message,
     "add_reaction": _add_reaction,
     "request_approval": _request_approval,
-    "wait_for": check_awaited_event,
+    "wait_for": _wait_for,
     "transition": _transition,
     "set": _set,
 }

@@ -8,7 +8,10 @@ from interlock.limits import Limits
 
 
 class Context(Reader):
-    guards = ("filter", "if", "match", "verify", "dedupe", "state", "for_each")
+    guards = (
+        *("filter", "if", "match", "verify", "dedupe", "state", "for_each"),
+        *("concurrency", "throttle", "cancel_on"),
+    )
 
     def __init__(self, file: str, limits: Limits) -> None:
         super().__init__(file)

@@ -21,6 +21,10 @@ _Parser = Callable[[Context, Node, str, Scope], T]
 
 _ONE_FILTER = "write one filter at most, as in {{trigger.text | truncate(80)}}"
 _BADLY_BRACED = re.compile(rf"[{{｛]{{1,2}} ?((?:{'|'.join(ROOTS)})\.[\w.-]+) ?[}}｝]{{0,2}}")
+_HYPHENATED = re.compile(r"\w-")
+_HYPHEN_SUBTRACTS = 'the "-" before it subtracts; in a header or a step\'s id, write "_"'
+# Where a "$" before a placeholder is no price.
+_NEVER_PRICES = ('"url"', '"id"', '"key"', '"from"', '"to"', '"channel"')
 _BARE_NAME = re.compile(r"(?:trigger|payload|headers|inputs|steps|vars|item|entity)(?:\.[\w-]+)+")
 _MATCHES_CALL = re.compile(r"(?<![\w.])matches\s*[(/]")
 _MAY_MEAN_A_VALUE = re.compile(rf"[{{｛]|^{_BARE_NAME.pattern}$")
@@ -61,6 +65,8 @@ def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> E
         if path[0] == "secrets":
             _refuse_secret(context, span)
         elif doubt := scope.vocabulary.doubt(path, scope):
+            if _HYPHENATED.fullmatch(scalar.text, max(name.start - 2, 0), name.start):
+                doubt = doubt._replace(hint=_HYPHEN_SUBTRACTS, meant=None)
             _report(context, span, written, doubt, scope, flat=len(name.path) == 1)
     check_comparisons(expression.tree, scalar, scope.vocabulary, context)
     return expression
@@ -95,6 +101,11 @@ def parse_template(context: Context, node: Node, what: str, scope: Scope) -> Tem
     template = Template(scalar.text)
     for placeholder in template.placeholders:
         _check_placeholder(context, scalar, placeholder, scope)
+        has_dollar = scalar.text.endswith("$", 0, placeholder.start)
+        if has_dollar and (what in _NEVER_PRICES or placeholder.path[0] == "secrets"):
+            span = scalar.span_of(placeholder.start - 1, placeholder.end)
+            message = 'the "$" is no part of the placeholder, so it stays before the value'
+            context.warn(span, "not-a-placeholder", message, 'remove the "$"')
     _check_braces(context, scalar, template)
     _check_is_not_a_name(context, scalar, scope)
     return template

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -14,7 +14,7 @@ from interlock.definition.headers import is_credential
 from interlock.definition.parse.outline import Outline
 from interlock.definition.scope import canonical_path
 from interlock.definition.suggest import look_alike
-from interlock.definition.workflow import Path
+from interlock.definition.workflow import Input, Path
 
 TRIGGER_FIELDS = ("text", "author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
 
@@ -26,6 +26,19 @@ _FIELDS = {
     "error": ("step", "code", "message"),
     "run": ("id", "resume_url"),
     "workflow": ("id", "name"),
+}
+_INPUT_TYPES = {
+    "string": "text",
+    "integer": "a number",
+    "number": "a number",
+    "boolean": "a boolean",
+}
+_OUTPUT_TYPES = {
+    ("request_approval", "approved"): "a boolean",
+    ("request_approval", "timed_out"): "a boolean",
+    ("wait_for", "timed_out"): "a boolean",
+    ("call_webhook", "ok"): "a boolean",
+    ("call_webhook", "status"): "a number",
 }
 _FOREIGN_WORDS = {
     **dict.fromkeys(("true", "false"), "an expression writes true and false in lower case"),
@@ -48,6 +61,9 @@ class Vocabulary(Protocol):
     def canonical(self, path: Path) -> Path: ...
 
     def doubt(self, path: Path, scope: Scope) -> Doubt | None: ...
+
+    def type_of(self, path: Path) -> str | None:
+        """One of "text", "a number" or "a boolean", if a canonical name never has another type."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +94,7 @@ class WorkflowVocabulary:
     outline: Outline
     # None if the trigger is itself wrong; nothing of it is then doubted.
     trigger: TriggerSpec | None
-    inputs: Collection[str]
+    inputs: Mapping[str, Input]
     # The steps that have an output by the place being read.
     finished: set[str] = field(default_factory=set)
     _canonical: dict[Path, Path] = field(default_factory=dict)
@@ -116,6 +132,18 @@ class WorkflowVocabulary:
                 path, self.outline.variables, "unknown-variable", "no step sets it", hint
             )
         return self._of_trigger(path) if root in ("trigger", "payload", "headers") else None
+
+    def type_of(self, path: Path) -> str | None:
+        match path:
+            case ("trigger", "is_reply"):
+                return "a boolean"
+            case ("trigger", _, *_):
+                return "text"
+            case ("inputs", name) if name in self.inputs:
+                return _INPUT_TYPES.get(self.inputs[name].type)
+            case ("steps", name, "output", output) if name in self.outline.steps:
+                return _OUTPUT_TYPES.get((self.outline.steps[name].action, output))
+        return None
 
     def _declared(
         self, path: Path, names: Collection[str], code: str, reason: str, hint: str
@@ -203,6 +231,9 @@ class EffectVocabulary:
 
     def canonical(self, path: Path) -> Path:
         return path
+
+    def type_of(self, path: Path) -> str | None:
+        return None
 
     def doubt(self, path: Path, scope: Scope) -> Doubt | None:
         root = path[0]

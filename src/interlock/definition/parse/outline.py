@@ -21,6 +21,8 @@ _ADDED_OUTPUTS = {"for_each": ("count", "results"), "continue_on_error": ("faile
 @dataclass(frozen=True, slots=True)
 class OutlinedStep:
     span: Span
+    # Empty for a group.
+    action: str
     # None if they are not known beforehand.
     outputs: tuple[str, ...] | None
 
@@ -68,8 +70,8 @@ class Outline:
         spec = self.action(action.text) if isinstance(action, Scalar) else None
         if isinstance(step_id, Scalar) and step_id.type != "invalid":
             self._check_id(step_id)
-            outputs = _outputs(spec, fields)
-            self.steps.setdefault(step_id.text, OutlinedStep(step_id.span, outputs))
+            step = OutlinedStep(step_id.span, spec.name if spec else "", _outputs(spec, fields))
+            self.steps.setdefault(step_id.text, step)
         if spec is SET:
             for key in SET.fields:
                 if isinstance(named := fields.get(key), Map):

@@ -82,10 +82,13 @@ class Template:
         check_size(len(output))
         return output
 
-    def lacks_values(self, rendered: str) -> bool:
-        """Whether `rendered` is blank, or holds nothing from any of the placeholders."""
-        is_bare = not self.is_constant and rendered == "".join(self._literals)
-        return is_bare or not rendered.strip()
+    def without_value(self, scope: Scope) -> list[str]:
+        """The names that are missing, or that are null or empty and have no filter."""
+        return [
+            ".".join(each.path)
+            for each in self.placeholders
+            if (value := each.value(scope)) is MISSING or (value in (None, "") and not each.filter)
+        ]
 
 
 def check_size(size: int) -> None:

@@ -95,10 +95,9 @@ def _dedupe_key(
 ) -> str | None:
     trigger = definition.trigger
     if (template := trigger.args["dedupe"]) is not None:
-        missing: list[str] = []
-        key: str = template.render(scope, missing=missing)
+        key: str = template.render(scope)
         # Requests that lack the value are not thereby copies of one another.
-        if not (missing or template.lacks_values(key)):
+        if key.strip() and not template.without_value(scope):
             return key
     own = trigger.verify and delivery_id(trigger.verify.scheme, headers, payload)
     return own or headers.get("idempotency-key")
