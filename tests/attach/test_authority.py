@@ -3,7 +3,8 @@
 import msgspec
 import pytest
 
-from interlock.engine import channels, members
+from interlock.core.machine import Machine
+from interlock.engine import channels, machines, members
 from interlock.engine.entities import requests
 from interlock.errors import Conflict, Unauthenticated
 from interlock.nostr.event import sign_event, tag_values
@@ -207,3 +208,16 @@ async def test_channels_and_their_members_cannot_be_changed_on_our_side(team, bo
     ]:
         with pytest.raises(Conflict, match="attached to a relay"):
             await bot.act(function, *args, **changes)
+
+
+async def test_a_restart_does_not_undo_a_keepers_change_of_a_machine(team, bot):
+    door = "{machine: door, initial: shut, transitions: {open: {from: shut, to: ajar%s}}}"
+    await team.attach(ECHO, machine=door % "")
+    await bot.act(machines.put_machine, Machine.parse(door % ", actors: [porter]"))
+    await bot.stop()
+
+    await bot.resume()
+
+    await bot.tells("NOT applied")
+    stored = await bot.read(lambda work: work.node.catalog.machines(work.tx))
+    assert "porter" in stored["door"].source

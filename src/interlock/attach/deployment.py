@@ -44,6 +44,8 @@ class Deployment:
             self._places[place] = self._places.get(place, False) or workflow.calls_outside
         self._visible: list[Description] = []
         self._asked_to_join: set[str] = set()
+        # Applied, or given up until the next start.
+        self.is_over = False
 
     async def join_open_channels(self) -> None:
         """Only for the first time: a bot that an admin has put out stays out."""
@@ -72,10 +74,18 @@ class Deployment:
             self._notices.trouble("project", "\n".join([*lacks, waits]))
             return None
 
-        async def job(work: Work) -> apply.Applied:
-            return await apply.apply(work, await the_operator(work), self._name, self._project)
+        async def job(work: Work) -> tuple[list[str], apply.Applied | None]:
+            whose = (work, await the_operator(work), self._name, self._project)
+            overtaken = await apply.overtaken_machines(*whose)
+            return overtaken, None if overtaken else await apply.apply(*whose)
 
-        applied = await self._engine.write(self._engine.first_community.id, job)
+        overtaken, applied = await self._engine.write(self._engine.first_community.id, job)
+        self.is_over = True
+        for machine in overtaken:
+            self._notices.warn(
+                f'The project "{self._name}" was NOT applied: it would undo a keeper\'s change of'
+                f' the machine "{machine}". Bring its file up to date, or run `interlock apply`.'
+            )
         for label in await self._engine.read(self._engine.first_community.id, self._unknown_people):
             self._notices.warn(
                 f'A workflow names "{label}", who is nobody here: names and roles on the host do'

@@ -178,8 +178,9 @@ class Link:
         self._followed.intersection_update(channels)
         if self._deployment is not None:
             if applied := await self._deployment.apply_if_ready():
-                self._deployment = None
                 self._attachment.on_applied(applied, self._engine.node.public_url)
+            if self._deployment.is_over:
+                self._deployment = None
         elif not channels:
             advice = how_to_add(self._client.keys.public)
             self._notices.trouble("channels", f"The bot is in no channel. {advice}")
