@@ -112,8 +112,12 @@ async def test_cancel_on_ends_only_the_run_that_it_matches(world):
     assert [run.status for run in await world.runs()] == ["waiting", "cancelled"]
 
 
-async def test_a_match_that_fails_does_not_match_and_says_so(world):
-    await world.save(waiting("on: message_posted, match: event.text > 1"))
+@pytest.mark.parametrize("is_cancel_on", [False, True])
+async def test_a_match_that_fails_does_not_match_and_says_so(world, is_cancel_on):
+    rule = "on: message_posted, match: event.text > 1"
+    await world.save(
+        waiting(REPLY, more=f"cancel_on: {{{rule}}}") if is_cancel_on else waiting(rule)
+    )
     await world.post("go")
     await world.post("anything")
     assert "`match` failed" in (await world.trace())[-1].notes[-1]

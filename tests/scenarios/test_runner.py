@@ -48,6 +48,20 @@ async def test_a_scenario_that_yaml_reads_otherwise_than_it_looks_says_so(tmp_pa
     assert 'w.test.yaml:3:15: "#12" starts a comment' in text
 
 
+@pytest.mark.parametrize(
+    ("setup", "workflow", "note"),
+    [
+        ("mocks: [{step: cal}]", ECHO.replace("!=", "=="), 'the step "cal"'),
+        ("", ECHO.replace('!= "quiet"', "> 1"), "[filter_error]"),
+        ("", ECHO.replace("text: 'got", "channel: absent, text: 'got"), 'failed at step "say"'),
+    ],
+)
+async def test_a_scenario_that_may_pass_by_accident_says_why(tmp_path, setup, workflow, note):
+    write(tmp_path, f"name: s\nsteps: [post: hi, expect: {{messages: []}}]\n{setup}", workflow)
+    text = as_text(await run_scenarios([tmp_path]))
+    assert (note in text, text.endswith("1 passed, 0 failed")) == (True, True)
+
+
 async def test_a_wait_that_would_never_end_is_refused(tmp_path):
     assert "100 years" in await failure(tmp_path, f"wait: {'9' * 20}w, expect: {{messages: []}}")
 
@@ -74,7 +88,7 @@ async def test_scenarios_and_workflows_are_found_as_check_finds_them(tmp_path):
         "calls: ['*']",
         "decisions: [filter_false]",
         "topic: news",
-        "entities: {order/1: paid}",
+        "entities: {ordr/1: absent}",
         "run: failed",
         "run: {error: boom}",
         "run: {workflow: Other}",

@@ -185,7 +185,9 @@ async def _offer(work: Work, listener: ListenerRow, interest: Interest, arrival:
         return False
     rule = workflow.all_steps[opened.step] if opened else workflow.cancel_on[interest.rule or 0]
     scope = scope_of(workflow, await memory.load_state(work, run), opened)
-    if not await matches(work, run.id, interest.entry, rule.args["match"], scope, arrival):
+    # `cancel_on` has no place in the trace, so its failure is noted on the step that the run is in.
+    entry = interest.entry if opened else next((each.entry for each in run.progress.open), None)
+    if not await matches(work, run.id, entry, rule.args["match"], scope, arrival):
         return False
     if opened is None:
         await cancel(work, run.id, "cancelled_by_event", f"a {interest.on} event met cancel_on")

@@ -11,10 +11,10 @@ from interlock.definition.files import read_source
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Invalid, NotFound
 from interlock.scenarios.coverage import Coverage
-from interlock.scenarios.model import Scenario
+from interlock.scenarios.model import Scenario, Setup
 from interlock.scenarios.parse import parse_scenarios
 from interlock.scenarios.player import Player, Problem
-from interlock.scenarios.sources import find_scenario_files, load_sources
+from interlock.scenarios.sources import Sources, find_scenario_files, load_sources
 from interlock.scenarios.stage import ALL, Stage, declined, open_stage
 from interlock.store.runs import RUNS
 
@@ -83,8 +83,9 @@ async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
         async with open_stage(scenario.setup, sources) as stage:
             result.problems = await Player(stage).play(scenario)
             await stage.read(partial(coverage.add, stage))
-            if result.problems:
-                result.notes += await stage.read(partial(_clues, stage))
+            result.notes += _stray_mocks(scenario.setup, sources)
+            told = None if result.problems else _surprises(scenario)
+            result.notes += await stage.read(partial(_clues, stage, told))
     except DefinitionError as error:
         result.diagnostics = errors_in(error.diagnostics)
     except InterlockError as error:
@@ -93,17 +94,37 @@ async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
     return result
 
 
-async def _clues(stage: Stage, work: Work) -> list[str]:
-    """The latest errors of runs, and the latest reasons why none started."""
+def _stray_mocks(setup: Setup, sources: Sources) -> list[str]:
+    steps = {step for workflow in sources.workflows for step in workflow.all_steps}
+    named = dict.fromkeys(mock.step.partition(":")[0] for mock in setup.mocks if mock.step)
+    return [
+        f'a mock names the step "{step}", which is in no workflow'
+        for step in named
+        if step not in steps
+    ]
+
+
+def _surprises(scenario: Scenario) -> set[str]:
+    """What a scenario that passes has not asked about, and may pass only because of."""
+    asked = {each.subject for step in scenario.steps if isinstance(step, tuple) for each in step}
+    return {
+        *(() if asked & {"run", "runs"} else ("failed",)),
+        *(() if "decisions" in asked else ("filter_error", "workflow_disabled", "invalid_inputs")),
+    }
+
+
+async def _clues(stage: Stage, only: set[str] | None, work: Work) -> list[str]:
+    """The latest errors of runs and reasons why none started, or `only` those of these kinds."""
     ended = [
         f'a run of "{stage.workflows[run.workflow].name}" ended {run.status}'
         + (f' at step "{run.error.step}"' if run.error.step else "")
         + f": {run.error.message} [{run.error.code}]"
         for run in await RUNS.page(work.tx, ALL)
-        if run.error
+        if run.error and (only is None or run.status in only)
     ]
     unstarted = [
         f'"{stage.workflows[row.workflow].name}" did not start: {row.message} [{row.reason}]'
         for row in await declined(work, ALL)
+        if only is None or row.reason in only
     ]
     return [*ended[-_CLUES_SHOWN:], *unstarted[-_CLUES_SHOWN:]]
