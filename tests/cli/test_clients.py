@@ -58,10 +58,8 @@ def test_the_servers_diagnostics_are_shown_with_the_source(interlock):
 def test_saving_a_file_again_makes_a_version_and_not_a_second_workflow(interlock, server):
     server.admin.post("/channels", {"name": "saved"})
     source = "name: Twice\ntrigger: {on: manual}\nsteps: [{id: a, action: delay, duration: %s}]\n"
-    for duration in ("1h", "2h"):
-        interlock(
-            "workflows", "save", interlock.write("a.yaml", source % duration), "--channel", "saved"
-        )
+    for text in (source % "1h", source.lower() % "2h"):
+        interlock("workflows", "save", interlock.write("a.yaml", text), "--channel", "saved")
     assert interlock("workflows", "versions", "saved/twice", "--source", 1).out == source % "1h"
 
     run = interlock.json("runs", "start", "Twice")

@@ -71,13 +71,16 @@ def id_from_part(api: Api, noun: str, path: str, typed: str, **query: Any) -> st
     return only(noun, typed, found)
 
 
+def called(items: Sequence[Item], name: str) -> list[Item]:
+    """Those with exactly this name, or else with it in another letter case."""
+    alike = [item for item in items if name_key(item["name"]) == name_key(name)]
+    return [item for item in alike if item["name"] == name] or alike
+
+
 def _named(items: Sequence[Item], typed: str) -> list[Item]:
-    return (
-        [item for item in items if item["name"] == typed]
-        or [item for item in items if name_key(item["name"]) == name_key(typed)]
-        # A shorter part of an id could be a mistyped name, such as "add" or "face".
-        or (_with_id_part(items, typed) if len(typed) >= 2 * _SHORTEST_PART else [])
-    )
+    # A shorter part of an id could be a mistyped name, such as "add" or "face".
+    may_be_id = len(typed) >= 2 * _SHORTEST_PART
+    return called(items, typed) or (_with_id_part(items, typed) if may_be_id else [])
 
 
 def _with_id_part(items: Iterable[Item], part: str) -> list[Item]:

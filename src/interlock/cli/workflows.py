@@ -11,7 +11,7 @@ from interlock.cli.changes import show_webhook_secret
 from interlock.cli.client import WorkflowArgument, connected
 from interlock.cli.failures import diagnostic_from, show_diagnostics, showing_source
 from interlock.cli.files import as_text, read_file
-from interlock.cli.lookup import channel_id, names_by_id, only, short, workflow_id
+from interlock.cli.lookup import called, channel_id, names_by_id, only, short, workflow_id
 from interlock.cli.options import FileArgument, Format, FormatOption, LimitOption
 from interlock.cli.tables import Columns, show_fields, show_list, show_result, when
 from interlock.cli.terminal import count, say, say_document, say_json
@@ -110,7 +110,7 @@ def save(
         written = _top_level_text(source)
         place = channel_id(api, channel or written.get("channel", DEFAULT_CHANNEL))
         method, path = "POST", route("channels", place, "workflows")
-        if same := [each for each in api.items(path) if each["name"] == written.get("name")]:
+        if same := called(api.items(path), written.get("name", "")):
             method, path = "PUT", route("workflows", only("workflow", same[0]["name"], same))
     with showing_source(sources):
         saved = api.send(method, path, source.encode(), file=str(file))

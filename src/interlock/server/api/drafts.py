@@ -106,7 +106,7 @@ async def check_machine_draft(call: Call[MachineDraft]) -> Json:
     machine = Machine(definition, source)
 
     async def impact(work: Work, actor: MemberRow) -> Json:
-        before = await work.node.catalog.machines(work.tx)
+        before = await work.node.catalog.sound_machines(work.tx)
         return (await machines.impact_of(work, before, [machine])).to_json()
 
     return {
