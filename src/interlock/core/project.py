@@ -1,11 +1,11 @@
 """A set of workflow and machine files, read together and checked against each other."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import check_machine
+from interlock.core.machine_checks import check_machine, span_of
 from interlock.core.verifier import FindWorkflow, verify
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span
 from interlock.definition.document.encoding import decode_source
@@ -28,7 +28,8 @@ class Project:
     workflows: dict[str, Parsed[Workflow]] = field(default_factory=dict)
     # By name, including those with errors that leave their graph intact.
     machines: dict[str, Machine] = field(default_factory=dict)
-    # Also those of files that are neither a readable machine nor a readable workflow.
+    # Also those of files that are neither a readable machine nor a readable workflow, and of
+    # a name that two files share.
     machine_diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
@@ -78,7 +79,24 @@ def read_project(
         project.machine_diagnostics += parsed.diagnostics
         if partial is not None:
             _add_machine(project, partial, source)
+    project.machine_diagnostics += _namesakes(project)
     return project
+
+
+def _namesakes(project: Project) -> Iterator[Diagnostic]:
+    firsts: dict[tuple[str, str], Workflow] = {}
+    for each in (parsed.partial for parsed in project.workflows.values()):
+        if each is None or not each.name:
+            continue
+        if (first := firsts.setdefault((_channel(each), each.name), each)) is not each:
+            yield Diagnostic(
+                each.file,
+                span_of(each.spans, "name"),
+                "warning",
+                "duplicate-workflow",
+                f'{first.file} has a workflow called "{each.name}" in the same channel',
+                "both would be kept, and the name would not tell them apart; rename or remove one",
+            )
 
 
 def _add_machine(project: Project, definition: MachineDefinition, source: str) -> None:

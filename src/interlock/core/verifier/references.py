@@ -1,6 +1,7 @@
 """Checks that need no paths: names of machines, events, states and workflows, and effects' URLs."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from interlock.core.authority import ANYONE, name_key
@@ -11,7 +12,8 @@ from interlock.core.verifier.entities import CREATED
 from interlock.core.ways import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
-from interlock.definition.workflow import EntityRef, Spans, Step, Workflow
+from interlock.definition.scope import canonical_path
+from interlock.definition.workflow import EntityRef, Path, Spans, Step, Workflow
 
 FindWorkflow = Callable[[str], Workflow | None]
 
@@ -49,9 +51,27 @@ class References:
                 yield from self._states(changed, trigger.args[key], trigger.spans, key)
             events = [event for event in trigger.args["event"] if event != CREATED]
             yield from self._events(changed, events, trigger.spans, "event")
+            if changed and not self._unknown_names:
+                yield from self._never_fires(changed)
         yield from self._compared(machine, trigger.filter, trigger.spans, "filter")
         for cancel_on in workflow.cancel_on:
             yield from self._awaited(machine, cancel_on.args, cancel_on.spans)
+
+    def _never_fires(self, machine: Machine) -> Iterator[Diagnostic]:
+        trigger, keys = self._workflow.trigger, ("from", "event", "to")
+        wanted = [set(trigger.args[key]) for key in keys]
+        edges = [(edge.source, edge.event, edge.target) for edge in machine.edges]
+        for change in (("", CREATED, machine.initial), *edges):
+            if all(not names or name in names for names, name in zip(wanted, change, strict=True)):
+                return
+        yield Diagnostic(
+            self._workflow.file,
+            span_of(trigger.spans, *keys),
+            "warning",
+            "never-fires",
+            f'no transition of "{machine.name}" fits this trigger, so it never fires',
+            '"from", "event" and "to" must all fit one transition',
+        )
 
     def _step(self, step: Step) -> Iterator[Diagnostic]:
         machine, args, spans = (
@@ -116,14 +136,36 @@ class References:
     ) -> Iterator[Diagnostic]:
         if args["on"] == "entity_changed":
             yield from self._states(machine, args["to"], spans, "to")
+            yield from self._change_compared(machine, "event", args["match"], spans, "match")
         yield from self._compared(machine, args["match"], spans, "match")
 
     def _compared(
         self, machine: Machine | None, expression: Expression | None, spans: Spans, key: str
     ) -> Iterator[Diagnostic]:
         if expression and _STATE in expression.reads:
-            names = [name for node in walk(expression.tree) for name in _states_compared(node)]
-            yield from self._states(machine, names, spans, key)
+            yield from self._states(machine, _compared_with(expression, _STATE), spans, key)
+        if (trigger := self._workflow.trigger).on == "entity_changed":
+            changed = self._machines.get(trigger.args["machine"])
+            yield from self._change_compared(changed, "trigger", expression, spans, key)
+
+    def _change_compared(
+        self,
+        machine: Machine | None,
+        root: str,
+        expression: Expression | None,
+        spans: Spans,
+        key: str,
+    ) -> Iterator[Diagnostic]:
+        if expression is None:
+            return
+        # A new entity comes from the state "".
+        states = filter(None, _compared_with(expression, (root, "from"), (root, "to")))
+        events = [name for name in _compared_with(expression, (root, "event")) if name != CREATED]
+        found = (
+            *self._states(machine, states, spans, key),
+            *self._events(machine, events, spans, key),
+        )
+        yield from (replace(each, level="warning") for each in found)
 
     def _overruled(self, machine: Machine | None, step: Step) -> Iterator[Diagnostic]:
         edges = machine.edges if machine and step.args["for"] else ()
@@ -169,14 +211,18 @@ class References:
         return Diagnostic(self._workflow.file, span, "error", code, message, hint)
 
 
-def _states_compared(node: nodes.Node) -> list[str]:
-    """The texts that one operator or call holds against `entity.state`."""
+def _compared_with(expression: Expression, *paths: Path) -> list[str]:
+    return [text for node in walk(expression.tree) for text in _texts_compared(node, paths)]
+
+
+def _texts_compared(node: nodes.Node, paths: tuple[Path, ...]) -> list[str]:
+    """The texts that one operator or call holds against one of these names."""
     sides: tuple[nodes.Node, ...] = ()
     match node:
         case nodes.Binary("==" | "!=", left, right):
             sides = (left, right)
         case nodes.Call("contains", nodes.Tuple((nodes.Tuple(options), nodes.Name() as sought))):
             sides = (*options, sought)
-    if not any(isinstance(side, nodes.Name) and side.path == _STATE for side in sides):
+    if not any(isinstance(s, nodes.Name) and canonical_path(s.path, ()) in paths for s in sides):
         return []
     return [s.value for s in sides if isinstance(s, nodes.Constant) and isinstance(s.value, str)]

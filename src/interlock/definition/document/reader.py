@@ -208,7 +208,7 @@ class MapReader:
     def check_keys(self, known: Collection[str]) -> None:
         """Report the others, at the level that `reader.unknown_keys` gives."""
         level = self.reader.unknown_keys
-        for key, (_, value) in self.entries.items():
+        for key in self.entries:
             if key not in known:
                 outcome = ", so it is ignored" if level == "warning" else ""
                 message = f"{self.what} has no key {quoted(key)}{outcome}"
@@ -217,10 +217,15 @@ class MapReader:
                 self.reader.add(
                     Diagnostic(self.reader.file, span, level, "unknown-key", message, hint)
                 )
-            elif key in self.reader.guards and is_null(value) and not _written(value):
-                message = f"{quoted(key)} is blank, so it counts as absent"
-                hint = "give it a value, indented if on the next line, or remove it"
-                self.reader.warn(self.key_span(key), "blank-value", message, hint)
+            elif key in self.reader.guards:
+                self.warn_if_blank(key)
+
+    def warn_if_blank(self, key: str) -> None:
+        entry = self.entries.get(key)
+        if entry and is_null(entry.value) and not _written(entry.value):
+            message = f"{quoted(key)} is blank, so it counts as absent"
+            hint = "give it a value, indented if on the next line, or remove it"
+            self.reader.warn(self.key_span(key), "blank-value", message, hint)
 
     def at_most_one(self, keys: Sequence[str]) -> bool:
         given = [key for key in self.entries if key in keys and key in self]

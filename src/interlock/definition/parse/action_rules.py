@@ -7,9 +7,11 @@ from typing import Any
 
 from interlock.definition.actions import REQUEST_APPROVAL, SET
 from interlock.definition.diagnostics import Span
-from interlock.definition.document import Map, MapReader, listed, quoted
+from interlock.definition.document import Map, MapReader, Scalar, listed, quoted
 from interlock.definition.fields import ActionSpec, Field, TriggerSpec
 from interlock.definition.parse.context import Context
+from interlock.definition.parse.names import TRIGGER_FIELDS
+from interlock.definition.triggers import ENTITY_CHANGED, MESSAGE_POSTED, REACTION_ADDED
 
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
 
@@ -19,6 +21,12 @@ _EVENTS_WITH = {
     "to": ("entity_changed",),
     "from": _FROM_PEOPLE,
     "channel": _FROM_PEOPLE,
+}
+# What `event` has in a `match`. A webhook's has whatever its body has.
+_FIELDS_OF_EVENT = {
+    "message_posted": ("id", *TRIGGER_FIELDS, *MESSAGE_POSTED.variables),
+    "reaction_added": ("id", *TRIGGER_FIELDS, *REACTION_ADDED.variables),
+    "entity_changed": (*ENTITY_CHANGED.variables, "timestamp", "state", "seq", "data", "actor"),
 }
 
 
@@ -68,6 +76,19 @@ def check_awaited_event(step: Written) -> None:
         step.context.warn(step.span("match"), "match-ignores-event", message, hint)
     if on == "entity_changed":
         step.need_entity("on", "waiting for entity_changed")
+    if match and on in _FIELDS_OF_EVENT:
+        _check_event_names(step, _FIELDS_OF_EVENT[on])
+
+
+def _check_event_names(step: Written, known: tuple[str, ...]) -> None:
+    scalar = step.fields.node("match")
+    assert isinstance(scalar, Scalar)
+    for name in step.args["match"].names:
+        match name.path:
+            case ("event", key, *_) if key not in known:
+                message = f"the event of {step.args['on']} has no {quoted(key)}"
+                span, hint = scalar.span_of(name.start, name.end), step.context.suggest(key, known)
+                step.context.warn(span, "unknown-name", message, hint)
 
 
 def _send_message(step: Written) -> None:

@@ -43,6 +43,8 @@ def parse_args(
     args = {}
     for key, field in declared.items():
         node = fields.node(key, required=field.required)
+        if key in ("to", "from", "event", "emoji") and not field.required:
+            fields.warn_if_blank(key)
         value = None
         if node is not None and field.kind is not Kind.STEPS:
             value = _parse_field(context, fields, key, field, scope)
@@ -81,6 +83,9 @@ def _parse_field(context: Context, fields: MapReader, key: str, field: Field, sc
     node, what = fields.entries[key].value, quoted(key)
     match field.kind:
         case Kind.TEXT:
+            if key == "emoji" and isinstance(node, Scalar) and "," in node.text:
+                message = f"{quoted(node.text)} is read as one emoji"
+                context.warn(node.span, "one-name", message, "name one, or leave it out for any")
             return _text(context, node, what, field)
         case Kind.NAMES:
             names = tuple(fields.names(key, required=field.required))

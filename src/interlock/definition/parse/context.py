@@ -10,7 +10,7 @@ from interlock.limits import Limits
 class Context(Reader):
     guards = (
         *("filter", "if", "match", "verify", "dedupe", "state", "for_each"),
-        *("concurrency", "throttle", "cancel_on"),
+        *("concurrency", "throttle", "cancel_on", "enabled"),
     )
 
     def __init__(self, file: str, limits: Limits) -> None:

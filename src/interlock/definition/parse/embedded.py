@@ -162,7 +162,10 @@ def _check_placeholder(
     elif placeholder.problem:
         report = context.error if scope.strict else context.warn
         report(span, "bad-filter", *split_way_out(placeholder.problem, _ONE_FILTER))
-    elif _COMPUTES.search(".".join(path)):
+    elif not (written := ".".join(path)).isprintable():
+        message = f"this name holds a character that cannot be seen: {written!a}"
+        context.warn(span, "not-a-placeholder", message, "type the placeholder again")
+    elif _COMPUTES.search(written):
         message = "a placeholder computes nothing, so all of this is taken for a name"
         hint = 'write an item as payload.items.0, and compute a value in a "set" step'
         context.warn(span, "not-a-placeholder", message, hint)

@@ -19,6 +19,9 @@ def parse_url(context: Context, node: Node, what: str, scope: Scope) -> Template
     if url is not None and url.is_constant and not _HTTP_URL.match(url.source):
         message = f"{quoted(url.source)} is not an http or https URL, so the call will fail"
         context.warn(node.span, "bad-url", message, 'start it with "https://" and a host')
+    elif url is not None and url.is_constant and " " in url.source.strip():
+        message = "a URL cannot hold a space, so the call will fail"
+        context.warn(node.span, "bad-url", message, 'write "%20" for it')
     return url
 
 

@@ -16,6 +16,8 @@ from interlock.definition.workflow import Retry
 _KEYS = ("machine", "description", "initial", "final", "transitions", "rules")
 _EDGE_KEYS = ("from", "to", "actors", "requires", "effect", "description")
 _PROTECTIONS = ("actors", "requires", "effect")
+# What people write for "required", "two people" or "everybody".
+_NO_ROLE = re.compile(r"true|false|yes|no|[0-9]|\*", re.IGNORECASE)
 _MACHINE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}")
 
 
@@ -99,7 +101,15 @@ def _actors(context: Context, edge: MapReader) -> tuple[str, ...]:
     written = edge.names("actors", required="actors" in edge)
     if "@" in written:
         context.error(written["@"], "empty-value", '"@" names no role', "write the role after it")
+    for name, span in written.items():
+        if _NO_ROLE.fullmatch(name) or name.removeprefix("@").lower() == "any":
+            _warn_of_role(edge, name, span, 'name a role, or leave "actors" out to let anyone')
     return tuple(dict.fromkeys(name.removeprefix("@") for name in written))
+
+
+def _warn_of_role(fields: MapReader, name: str, span: Span, hint: str) -> None:
+    message = f"{quoted(name)} is read as the name of a role or a member"
+    fields.reader.warn(span, "bad-name", message, hint)
 
 
 def _requires(edge: MapReader) -> Requires | None:
@@ -107,9 +117,11 @@ def _requires(edge: MapReader) -> Requires | None:
     if fields is None:
         return None
     fields.check_keys(("approval", "quorum"))
-    return Requires(
-        tuple(fields.names("approval", required=True)), fields.integer("quorum", 1) or 1
-    )
+    approvers = fields.names("approval", required=True)
+    for name in filter(_NO_ROLE.fullmatch, approvers):
+        hint = 'name who approves, such as "@finance" or any; "quorum" says how many'
+        _warn_of_role(fields, name, approvers[name], hint)
+    return Requires(tuple(approvers), fields.integer("quorum", 1) or 1)
 
 
 def _effect(context: Context, edge: MapReader) -> Effect | None:

@@ -65,6 +65,8 @@ class Vocabulary(Protocol):
     def type_of(self, path: Path) -> str | None:
         """One of "text", "a number" or "a boolean", if a canonical name never has another type."""
 
+    def is_always_set(self, path: Path) -> bool: ...
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -144,6 +146,10 @@ class WorkflowVocabulary:
             case ("steps", name, "output", output) if name in self.outline.steps:
                 return _OUTPUT_TYPES.get((self.outline.steps[name].action, output))
         return None
+
+    def is_always_set(self, path: Path) -> bool:
+        own = self.trigger.variables if self.trigger else ()
+        return len(path) == 2 and path[0] == "trigger" and path[1] in (*TRIGGER_FIELDS, *own)
 
     def _declared(
         self, path: Path, names: Collection[str], code: str, reason: str, hint: str
@@ -234,6 +240,9 @@ class EffectVocabulary:
 
     def type_of(self, path: Path) -> str | None:
         return None
+
+    def is_always_set(self, path: Path) -> bool:
+        return False
 
     def doubt(self, path: Path, scope: Scope) -> Doubt | None:
         root = path[0]
