@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from interlock.engine import communities, worker
-from interlock.engine.leases import MOST_STRIKES
+from interlock.engine.leases import MOST_CUT_SHORT
 from interlock.engine.tasks import LEASE_MS
 from interlock.limits import DEFAULT_LIMITS
 from interlock.store.channels import channels_named
@@ -132,7 +132,7 @@ async def test_a_call_that_kills_each_node_that_makes_it_fails_its_run_with_the_
     mock.reply("/", Hold())
     first = await start_node()
     await first.start_run(await first.save(calling(mock)), settle=False)
-    for deaths in range(1, MOST_STRIKES + 1):
+    for deaths in range(1, MOST_CUT_SHORT + 1):
         await begin_calls(await start_node(), mock, deaths)
         first.clock.jump(LEASE_MS / 1000)
     await first.settle()

@@ -20,7 +20,7 @@ class Poison(Action):
         await call.http.send("POST", call.args["url"])
         os.kill(os.getpid(), signal.SIGKILL)
 """
-CAP = 5
+CAP = 10
 
 
 class Slow(Hold):

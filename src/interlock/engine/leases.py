@@ -13,6 +13,9 @@ from interlock.engine.work import Work
 from interlock.store.tasks import TASKS, TaskRow, held_tasks
 
 MOST_STRIKES = 5
+# Higher, since an outage or a pause that outlasts a lease looks just like a call that kills its
+# process, and a bad few minutes can bring five of those in a row.
+MOST_CUT_SHORT = 10
 # A call that kills its process cuts its neighbours short too. From this many strikes on, a node
 # makes such calls one at a time, so that only the culprit reaches the cap.
 SUSPECT_STRIKES = 3
@@ -39,7 +42,7 @@ async def claim(task_id: str, work: Work) -> tuple[int, Attempt] | None:
     if task is None or await fail_if_unloadable(work, task):
         return None
     # Counted before the attempt, since one that kills its process cannot be counted after.
-    if task.strikes >= MOST_STRIKES:
+    if task.strikes >= MOST_CUT_SHORT:
         why = f"{task.strikes} attempts in a row were cut short before they could be recorded"
         await GIVE_UP[task.kind](work, task, why)
         return None
