@@ -97,7 +97,7 @@ def test_wrong_usage_of_check_reaches_the_full_parser(run, options):
 
 def test_a_spinner_shows_on_a_terminal_and_nowhere_else(offline):
     for number in range(50):
-        offline.write(f"{number}.yaml", MISSPELT)
+        offline.write(f"{number}.yaml", MISSPELT.replace("W", f"W{number}"))
     assert offline("check", ".").err == ""
     ours, theirs = pty.openpty()
     with offline.start("check", ".", stderr=theirs, env={"TERM": "xterm"}) as process:

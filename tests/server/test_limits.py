@@ -44,9 +44,10 @@ async def test_each_limit_is_named_by_a_server_with_little_memory_to_spare(tmp_p
     import resource
 
     with LiveServer(tmp_path) as server:
-        cap = memory_of(server.process) + 100 * MIB
-        resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, cap))
         saved, channel = server.admin.save(HOOK), f"/api/v1/channels/{server.admin.channel()}"
+        # After the first save, which reserves address space for the verifier and for threads.
+        cap = memory_of(server.process) + 64 * MIB
+        resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, cap))
         hook = f"/hooks/{saved['id']}?secret={saved['webhook_secret']}"
         laughs = "a0: &a0 [x, x]\n" + "".join(
             f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)
