@@ -74,12 +74,11 @@ class Deployment:
             self._notices.trouble("project", "\n".join([*lacks, waits]))
             return None
 
-        async def job(work: Work) -> tuple[list[str], apply.Applied | None]:
-            whose = (work, await the_operator(work), self._name, self._project)
-            overtaken = await apply.overtaken_machines(*whose)
-            return overtaken, None if overtaken else await apply.apply(*whose)
+        async def job(work: Work) -> tuple[apply.Applied | None, list[str]]:
+            operator = await the_operator(work)
+            return await apply.apply_at_start(work, operator, self._name, self._project)
 
-        overtaken, applied = await self._engine.write(self._engine.first_community.id, job)
+        applied, overtaken = await self._engine.write(self._engine.first_community.id, job)
         self.is_over = True
         for machine in overtaken:
             self._notices.warn(

@@ -96,6 +96,14 @@ async def apply(
     return applied
 
 
+async def apply_at_start(
+    work: Work, actor: MemberRow, name: str, project: Project
+) -> tuple[Applied | None, list[str]]:
+    """What was applied; or None, with the `overtaken_machines` for whose sake nothing was."""
+    overtaken = await overtaken_machines(work, actor, name, project)
+    return None if overtaken else await apply(work, actor, name, project), overtaken
+
+
 async def overtaken_machines(
     work: Work, actor: MemberRow, name: str, project: Project
 ) -> list[str]:
@@ -213,6 +221,8 @@ class _Applying:
         by_id = await CHANNELS.get(tx, reference)
         named = [by_id] if by_id else await channels_named(tx, access.channel_key(reference))
         joined = [each for each in named if await channel_role(tx, each.id, self.actor.id)]
+        if len(joined) == 1:
+            return joined[0]
         if joined:
             in_use = {row.channel for row in await all_workflows(tx) if self._is_ours(row)}
             return access.one_namesake(

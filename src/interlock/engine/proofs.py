@@ -28,7 +28,7 @@ async def prove(
     known = await work.node.catalog.sound_machines(work.tx) if machines is None else machines
     callees = await _callees(work, definition, channel, owner, replacing or {})
     member = await MEMBERS.require(work.tx, owner)
-    labels = (*member.roles, member.name_key, member.id)
+    labels = member.person.labels
 
     def check() -> list[Diagnostic]:
         return [*verify(definition, known, callees.get), *permitted(definition, known, labels)]

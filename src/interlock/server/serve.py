@@ -158,10 +158,9 @@ async def _prepare(
         if "INTERLOCK_SECRET_KEY" not in os.environ and str(folder.key_file).isprintable():
             await put_setting(work.tx, KEY_FILE, str(folder.key_file))
         operator = await communities.the_operator(work)
-        applied, overtaken = None, []
+        applied, overtaken = None, list[str]()
         if project is not None:
-            overtaken = await apply.overtaken_machines(work, operator, name, project)
-            applied = None if overtaken else await apply.apply(work, operator, name, project)
+            applied, overtaken = await apply.apply_at_start(work, operator, name, project)
         secret = await sessions.new_link(work, operator.id)
         link = link_url(engine, engine.node.public_url, work.tx.community, secret)
         return Started(url, made_token, applied, link, is_in_memory, overtaken)

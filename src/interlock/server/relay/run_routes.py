@@ -9,22 +9,21 @@ from aiohttp import web
 from interlock.engine import access
 from interlock.engine.work import Work
 from interlock.errors import Invalid, NotFound
-from interlock.limits import NO_LIMIT
 from interlock.nostr.tags import as_uuid
 from interlock.server import paging
 from interlock.server.query import whole_number
 from interlock.server.views.common import Json, iso
+from interlock.server.views.runs import trace_page
 from interlock.store.approvals import ApprovalRow, approvals_of, tokens_of
 from interlock.store.members import MemberRow
 from interlock.store.run_moments import StepMoment, steps_of
-from interlock.store.runs import RUNS, STEPS, RunRow, StepRow
+from interlock.store.runs import RUNS, RunRow, StepRow
 from interlock.store.table import Page
 
 DEFAULT_RUNS, MOST_RUNS = 20, 100
 # Buzz has no word for a run that waits on anything but an approval.
 _RUN_STATUSES = {"waiting": "running"}
 _APPROVAL_STATUSES = {"approved": "granted", "cancelled": "expired"}
-_STEPS_AT_ONCE = 16
 _DONE = ("completed", "skipped")
 
 
@@ -77,8 +76,7 @@ async def _outline(work: Work, run: RunRow) -> list[StepMoment]:
 
 
 async def _run(work: Work, run: RunRow) -> Json:
-    fetch = partial(STEPS.page, work.tx, run=run.id)
-    shown = await paging.find(Page(NO_LIMIT), fetch, _STEPS_AT_ONCE)
+    shown = await trace_page(work, run.id)
     trace: Sequence[StepRow | StepMoment] = await _outline(work, run) if shown.next else shown.rows
     return {
         "id": run.id,

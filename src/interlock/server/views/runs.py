@@ -18,10 +18,14 @@ from interlock.store.workflows import WORKFLOWS
 _STEPS_AT_ONCE = 16
 
 
+async def trace_page(work: Work, run_id: str, after: int | None = None) -> paging.Found[StepRow]:
+    fetch = partial(STEPS.page, work.tx, run=run_id)
+    return await paging.find(Page(NO_LIMIT, after), fetch, _STEPS_AT_ONCE)
+
+
 async def run(work: Work, row: RunRow, after: int | None = None) -> Json:
     """With as much of the trace as a page holds."""
-    fetch = partial(STEPS.page, work.tx, run=row.id)
-    trace = await paging.find(Page(NO_LIMIT, after), fetch, _STEPS_AT_ONCE)
+    trace = await trace_page(work, row.id, after)
     view = await summary(work, row) | {"steps": [_step(step) for step in trace.rows]}
     return view | ({"steps_next": trace.cursor} if trace.cursor else {})
 
