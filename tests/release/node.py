@@ -80,10 +80,11 @@ class Node(RelaySite):
 
 
 @asynccontextmanager
-async def running_node(url, now_ms=None):
+async def running_node(url, now_ms=None, clock=None):
     async with AsyncExitStack() as held:
         world = World(url, caller=Shop(), public_url=PUBLIC_URL)
         world.clock.now_ms = now_ms or world.clock.now_ms
+        world.clock = clock or world.clock
         held.push_async_callback((await world.start()).engine.close)
         server, listener = HttpServer(world.engine), listening.listen("127.0.0.1", 0)
         await server.start(listener)
