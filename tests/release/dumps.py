@@ -1,5 +1,6 @@
 """A database as SQL text, schema included, written and read without any of Interlock's code."""
 
+import json
 import re
 import sqlite3
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 from tests.support import postgres
 
 STORED = Path(__file__).parent / "stored"
+RELEASES = sorted(folder.name for folder in STORED.iterdir() if folder.is_dir())
 DIALECTS = ("sqlite", "postgres")
 # What ties pg_dump's output to psql or to one version of the server, and its headings.
 _NOT_PORTABLE = re.compile(
@@ -41,6 +43,10 @@ def load(url, file):
             connection.executescript(sql)
     else:
         postgres.execute(url, sql)
+
+
+def held_outside(release, name):
+    return json.loads((STORED / release / f"{name}.json").read_text(encoding="utf-8"))
 
 
 def _sqlite(url):

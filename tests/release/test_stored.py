@@ -5,7 +5,6 @@
 
 import hashlib
 import hmac
-import json
 from collections import Counter
 
 import pytest
@@ -13,10 +12,9 @@ import pytest
 from interlock import Busy, Entities, Machine
 from interlock.engine.backup import restore_backup
 from interlock.store.migrate import MIGRATIONS
-from tests.release.dumps import DIALECTS, STORED, empty_database, load
+from tests.release.dumps import DIALECTS, RELEASES, STORED, empty_database, held_outside, load
 from tests.release.node import PUBLIC_URL, running_node
 
-RELEASES = sorted(folder.name for folder in STORED.iterdir() if folder.is_dir())
 SAID_BEFORE = ["item: a", "Anyone?"]
 SAID_AFTER = [
     "slept: größe 🚨 42",
@@ -26,10 +24,6 @@ SAID_AFTER = [
     *("turn: 1", "turn: 2", "turn: 3", "signed: 4", "cron", "interval"),
 ]
 NOT_COMPLETED = {"Abort": "cancelled", "Expiry": "failed"}
-
-
-def held_outside(release, name):
-    return json.loads((STORED / release / f"{name}.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture(params=RELEASES)
