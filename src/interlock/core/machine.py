@@ -81,25 +81,37 @@ class Machine:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Machine:
-        """Read a machine file. Raises DefinitionError, or OSError if it cannot be read."""
+        """Read a machine file. Raises DefinitionError, or OSError if it cannot be read.
+
+        A database may hold this very text, so what only refuses a save waits for `check_new`.
+        """
         from interlock.definition.document.encoding import decode_source
 
         text = decode_source(Path(path).read_bytes(), str(path))
-        return cls.parse(text, str(path))
+        return cls.parse(text, str(path), stored=True)
 
     @classmethod
     def parse(
-        cls, text: str, file: str = "machine.yaml", *, limits: Limits = DEFAULT_LIMITS
+        cls,
+        text: str,
+        file: str = "machine.yaml",
+        *,
+        limits: Limits = DEFAULT_LIMITS,
+        stored: bool = False,
     ) -> Machine:
         """Raises DefinitionError for any error in the text or in the graph that it describes."""
         from interlock.definition.load import parse_machine  # the YAML reader is slow to import
 
-        parsed = parse_machine(text, file, limits=limits)
+        parsed = parse_machine(text, file, limits=limits, stored=stored)
         definition = parsed.unwrap()
         diagnostics = [*parsed.diagnostics, *check_machine(definition)]
-        if errors_in(diagnostics):
+        if errors_in(diagnostics, stored=stored):
             raise DefinitionError(diagnostics)
         return cls(definition, text)
+
+    def check_new(self) -> None:
+        """Raises DefinitionError if the text may not be saved as a new version."""
+        self.parse(self.source, self.definition.file)
 
     def __repr__(self) -> str:
         return f"<Machine {self.name}: {len(self.states)} states, {len(self.events)} events>"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from interlock.core.authority import name_key
 from interlock.core.ways import (
@@ -18,8 +19,6 @@ from interlock.definition.machine import Edge, MachineDefinition, Rule
 from interlock.definition.suggest import as_read, unseen_difference
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Spans
-
-TWO_RULES = "two-rules"
 
 
 def check_machine(definition: MachineDefinition) -> list[Diagnostic]:
@@ -83,10 +82,9 @@ class _Checks:
                     "give each outcome an event of its own",
                 )
             elif first is not edge and edge_rules(first) != edge_rules(edge):
-                yield self._problem(
+                yield self._forbidden(
                     span_of(edge.spans, "from"),
-                    "error",
-                    TWO_RULES,
+                    "two-rules",
                     f'"{edge.event}" from "{edge.source}" is listed already with other actors, '
                     "approvals or effect, and only the first would count",
                     f'keep "{edge.source}" in one of the two',
@@ -176,6 +174,9 @@ class _Checks:
         if self.suggestions > MOST_SUGGESTIONS:
             return None
         return did_you_mean_one_of(state, self.first_mention)
+
+    def _forbidden(self, span: Span, code: str, message: str, hint: str) -> Diagnostic:
+        return replace(self._problem(span, "error", code, message, hint), spares_stored=True)
 
     def _problem(self, span: Span, level: Level, code: str, message: str, hint: str) -> Diagnostic:
         return Diagnostic(self.machine.file, span, level, code, message, hint)

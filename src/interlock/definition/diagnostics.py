@@ -44,6 +44,8 @@ class Diagnostic:
     # Further lines of explanation, such as the path that fails.
     notes: tuple[str, ...] = ()
     path: FailingPath | None = None
+    # An error that refuses a save, and is nothing to a text that is stored already.
+    spares_stored: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -63,8 +65,10 @@ class Diagnostic:
         return f"{self.file}:{self.span.line}:{self.span.column}: {self.message} [{self.code}]"
 
 
-def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    return [diagnostic for diagnostic in diagnostics if diagnostic.level == "error"]
+def errors_in(diagnostics: Iterable[Diagnostic], *, stored: bool = False) -> list[Diagnostic]:
+    """With `stored`, only those that stop a text which is stored already."""
+    errors = (each for each in diagnostics if each.level == "error")
+    return [each for each in errors if not (stored and each.spares_stored)]
 
 
 def first_of(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -44,16 +44,25 @@ def parse_workflow(
     *,
     limits: Limits = DEFAULT_LIMITS,
     find_action: FindAction | None = None,
+    stored: bool = False,
 ) -> Parsed[Workflow]:
-    """`find_action` is asked only for actions that are not built in."""
-    return _parse(source, file, limits, lambda c, root: workflow_of(c, root, find_action))
+    """`find_action` is asked only for actions that are not built in.
+
+    A `stored` text is spared the errors that only refuse a save.
+    """
+    context = Context(file, limits, stored=stored)
+    return _parse(source, context, lambda c, root: workflow_of(c, root, find_action))
 
 
 def parse_machine(
-    source: str | bytes, file: str = "machine.yaml", *, limits: Limits = DEFAULT_LIMITS
+    source: str | bytes,
+    file: str = "machine.yaml",
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    stored: bool = False,
 ) -> Parsed[MachineDefinition]:
     """Checks the file's shape only, not its graph."""
-    return _parse(source, file, limits, machine_of)
+    return _parse(source, Context(file, limits, stored=stored), machine_of)
 
 
 def parse_definition(
@@ -79,13 +88,12 @@ def parse_definition(
             return None
         return workflow_of(context, root, find_action)
 
-    return _parse(source, file, limits, either)
+    return _parse(source, Context(file, limits), either)
 
 
 def _parse(
-    source: str | bytes, file: str, limits: Limits, build: Callable[[Context, Node], T | None]
+    source: str | bytes, context: Context, build: Callable[[Context, Node], T | None]
 ) -> Parsed[T]:
-    context = Context(file, limits)
-    root = read_document(source, context, limits)
+    root = read_document(source, context, context.limits)
     built = None if root is None else build(context, root)
     return Parsed(None if context.has_errors else built, context.diagnostics, built)

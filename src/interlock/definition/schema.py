@@ -26,6 +26,7 @@ _TEXT: Schema = {"type": ["string", "number", "boolean"]}
 _BOOLEAN: Schema = {"type": "boolean"}
 _NULL: Schema = {"type": "null"}
 _COUNT: Schema = {"type": "integer", "minimum": 1}
+_STATUS: Schema = {"type": "integer", "minimum": 100, "maximum": 599}
 _STEPS: Schema = {"type": "array", "items": {"$ref": "#/definitions/step"}}
 _DURATION: Schema = {
     "type": ["string", "integer"],
@@ -49,7 +50,7 @@ _KINDS: dict[Kind, Schema] = {
     Kind.NAMES: _NAMES,
     Kind.BOOLEAN: _BOOLEAN,
     Kind.INTEGER: {"type": "integer"},
-    Kind.STATUSES: _one_or_many({"type": "integer", "minimum": 100, "maximum": 599}),
+    Kind.STATUSES: _one_or_many({"anyOf": [_STATUS, {"const": "any"}]}),
     Kind.DURATION: _DURATION,
     Kind.TEMPLATE: _TEXT,
     Kind.TEMPLATES: _NAMES,
@@ -95,6 +96,7 @@ def _workflow(plug_ins: Iterable[ActionSpec]) -> Schema:
         **_entity_fields(),
         "state": _about("The states in which a run may start.", _NAMES),
         "create": _about("Create the entity if there is none.", _BOOLEAN),
+        "wait": _about("How long a webhook's early run waits for it; default: 24h.", _DURATION),
     }
     top = {
         "name": _about("What the workflow is called.", _TEXT),
@@ -121,6 +123,8 @@ def _workflow(plug_ins: Iterable[ActionSpec]) -> Schema:
 def machine_schema() -> Schema:
     requires = {"approval": _about("The roles that approve.", _NAMES), "quorum": _COUNT}
     effect = _declared(CALL_WEBHOOK.fields, {"retry": _retry()}) | _groups(CALL_WEBHOOK.at_most_one)
+    expect = _about("The statuses that commit the transition.", _one_or_many(_STATUS))
+    effect["properties"]["expect"] = _or_blank(expect)
     edge = _object(
         {
             "from": _about("The states it leaves.", _NAMES),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from interlock.definition.actions import DAY_SECONDS
 from interlock.definition.diagnostics import Span
 from interlock.definition.expression import Expression
 from interlock.definition.fields import ActionSpec, Kind, TriggerSpec
@@ -38,6 +39,8 @@ class EntityRef:
     states: tuple[str, ...] = ()
     create: bool = False
     spans: Spans = field(default_factory=dict)
+    # Seconds for which a webhook's early run waits for the entity to reach one of `states`.
+    wait: int = DAY_SECONDS
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,9 @@ import sys
 from dataclasses import dataclass, fields, replace
 
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import TWO_RULES, check_machine
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.fields import ActionSpec
-from interlock.definition.load import parse_machine, parse_workflow
+from interlock.definition.load import parse_workflow
 from interlock.definition.parse.outline import FindAction
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
@@ -59,11 +58,11 @@ def compile_stored(source: str, find_action: FindAction) -> Compiled:
     def or_stand_in(name: str) -> ActionSpec:
         return installed(name) or ActionSpec(name, "Is not installed.", {}, outside=True)
 
-    parsed = parse_workflow(source, limits=STORED_LIMITS, find_action=installed)
+    parsed = parse_workflow(source, limits=STORED_LIMITS, find_action=installed, stored=True)
     if parsed.value is not None:
         return Compiled(parsed.value)
     problem = DefinitionError(parsed.diagnostics)
-    lenient = parse_workflow(source, limits=STORED_LIMITS, find_action=or_stand_in)
+    lenient = parse_workflow(source, limits=STORED_LIMITS, find_action=or_stand_in, stored=True)
     workflow = lenient.partial
     if workflow is None or any(
         e.code not in _SCHEDULE_ERRORS for e in errors_in(lenient.diagnostics)
@@ -74,10 +73,8 @@ def compile_stored(source: str, find_action: FindAction) -> Compiled:
 
 
 def compile_stored_machine(name: str, source: str) -> Machine:
-    """Raises NoLongerLoads. Of two rules for one move, the first counts."""
-    parsed = parse_machine(source, f"{name}.yaml", limits=STORED_LIMITS)
-    found = parsed.diagnostics if parsed.value is None else check_machine(parsed.value)
-    errors = [each for each in errors_in(found) if each.code != TWO_RULES]
-    if errors:
-        raise NoLongerLoads(f'the machine "{name}"', DefinitionError(errors))
-    return Machine(parsed.unwrap(), source)
+    """Raises NoLongerLoads."""
+    try:
+        return Machine.parse(source, f"{name}.yaml", limits=STORED_LIMITS, stored=True)
+    except DefinitionError as error:
+        raise NoLongerLoads(f'the machine "{name}"', error) from None

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
@@ -46,12 +47,14 @@ def _clause(sentence: str) -> str:
 
 
 class Problems:
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, *, stored: bool = False) -> None:
         self.file = file
+        self.stored = stored
         # Keyed, because a node that aliases repeat is read, and found wrong, once for each.
         self._found: dict[tuple[Span, str, str], Diagnostic] = {}
         self._counts: Counter[Level] = Counter()
         self._comparisons = 0
+        self._forbidding = False
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -62,7 +65,21 @@ class Problems:
         return self._counts["error"] > 0
 
     def error(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
-        self.add(Diagnostic(self.file, span, "error", code, message, hint))
+        error = Diagnostic(self.file, span, "error", code, message, hint)
+        self.add(replace(error, spares_stored=self._forbidding))
+
+    def forbid(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
+        """An error for a save, after which the parse goes on whole: a stored text may have it."""
+        self.add(Diagnostic(self.file, span, "error", code, message, hint, spares_stored=True))
+
+    @contextmanager
+    def only_for_saves(self) -> Iterator[None]:
+        """Every error in this block is as of `forbid`: for a key that a release once ignored."""
+        self._forbidding = True
+        try:
+            yield
+        finally:
+            self._forbidding = False
 
     def warn(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
         self.add(Diagnostic(self.file, span, "warning", code, message, hint))
@@ -72,6 +89,8 @@ class Problems:
         self.error(span, code, *split_way_out(error.message, hint))
 
     def add(self, diagnostic: Diagnostic) -> None:
+        if self.stored and diagnostic.spares_stored:
+            return
         key = (diagnostic.span, diagnostic.code, diagnostic.message)
         known = self._found.get(key)
         # An error takes the place of a warning that says the same.

@@ -13,8 +13,8 @@ class Context(Reader):
         *("concurrency", "throttle", "cancel_on", "enabled"),
     )
 
-    def __init__(self, file: str, limits: Limits) -> None:
-        super().__init__(file)
+    def __init__(self, file: str, limits: Limits, *, stored: bool = False) -> None:
+        super().__init__(file, stored=stored)
         self.limits = limits
         # False once an error has hidden which steps run or what they do to an entity. The
         # verifier would then report on a workflow that nobody wrote.

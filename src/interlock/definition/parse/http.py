@@ -3,13 +3,14 @@
 import re
 
 from interlock.definition.actions import HTTP_TOKEN, RESERVED_HEADERS
-from interlock.definition.document import Map, MapReader, Node, quoted
+from interlock.definition.document import Map, MapReader, Node, Scalar, quoted
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_template
 from interlock.definition.parse.names import Scope
 from interlock.definition.template import Template
 from interlock.definition.workflow import Retry
 
+ANY_STATUS = tuple(range(100, 600))
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
 
@@ -65,6 +66,8 @@ def parse_statuses(context: Context, node: Node, what: str) -> tuple[int, ...]:
     items = context.one_or_many(node)
     if not items:
         context.error(node.span, "empty-value", f"{what} is empty", "add a status, such as 200")
+    if any(isinstance(item, Scalar) and item.text == "any" for item in items):
+        return ANY_STATUS
     statuses = (context.integer(item, "an HTTP status", 100, 599) for item in items)
     return tuple(status for status in statuses if status is not None)
 

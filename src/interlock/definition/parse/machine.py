@@ -9,7 +9,7 @@ from interlock.definition.document import Entry, MapReader, Node, quoted
 from interlock.definition.machine import Edge, Effect, MachineDefinition, Requires, Rule
 from interlock.definition.parse.args import check_groups, parse_args, spans_of
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.http import parse_retry
+from interlock.definition.parse.http import ANY_STATUS, parse_retry
 from interlock.definition.parse.names import EffectVocabulary, Scope
 from interlock.definition.workflow import Retry
 
@@ -136,6 +136,10 @@ def _effect(context: Context, edge: MapReader) -> Effect | None:
         message = "a placeholder cannot pick the host of an effect"
         hint = 'write the host out, up to the first "/" after it'
         context.error(fields.spans["url"], "effect-host", message, hint)
+    if args["expect"] == ANY_STATUS:
+        message = 'with "expect: any", a refusal or an outage would commit the transition'
+        hint = "list the statuses which mean that it happened, as in [200, 409]"
+        context.forbid(fields.spans["expect"], "effect-expects-any", message, hint)
     secrets = frozenset(path[-1] for path in scope.reads if path[0] == "secrets")
     return Effect(args, parse_retry(context, fields) or Retry(), secrets, fields.spans)
 
