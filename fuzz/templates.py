@@ -53,6 +53,11 @@ def _text(template: Template, harmless: str, real: str, value: str) -> None:
     assert real == harmless.replace(_WORD, value)
 
 
+def _message(template: Template, harmless: str, real: str, value: str) -> None:
+    if harmless.replace(_WORD, value).strip():
+        _text(template, harmless, real, value)
+
+
 def _header(template: Template, harmless: str, real: str, value: str) -> None:
     _text(template, harmless, real, value)
     assert not re.search("[\0-\x1f\x7f]", real)
@@ -115,6 +120,8 @@ def _same_shape(before: Any, after: Any, value: str) -> None:
 
 _ORACLES: dict[Place, Callable[[Template, str, str, str], None]] = {
     Place.TEXT: _text,
+    Place.NAME: _text,
+    Place.MESSAGE: _message,
     Place.HEADER: _header,
     Place.FORM_BODY: _form,
     Place.URL: _url,

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from interlock.definition.scope import Scope
 from interlock.definition.template import (
     JsonTemplate,
+    MissingValue,
     Place,
     Template,
     TemplateError,
@@ -28,7 +29,6 @@ def render(source, value, place=Place.TEXT):
     ("source", "value", "expected"),
     [
         ("a {{ item }} b", "{{item}}", "a {{item}} b"),
-        ("{{item.__class__}} {{item.keys}}", {}, "{{item.__class__}} {{item.keys}}"),
         ("{{item}}", None, ""),
         ("{{item}}", {"a": [True, 1.0]}, '{"a":[true,1.0]}'),
         ("{{ nope | bad }} {{item", 1, "{{nope | bad}} {{item"),
@@ -44,12 +44,57 @@ def test_text_is_rendered_once(source, value, expected):
     assert render(source, value) == expected
 
 
-def test_unknown_and_flat_names_stay_and_are_reported():
-    missing = []
-    scope = Scope({"trigger": {"text": "hi"}, "payload": {}})
-    source = "{{trigger_text}} {{payload.x}} {{}}"
-    assert Template(source).render(scope, missing=missing) == source
-    assert missing == ["trigger_text", "payload.x", ""]
+@pytest.mark.parametrize("place", Place)
+def test_braces_that_name_nothing_of_ours_stay(place):
+    source = "{{trigger_text}}{{customer.name}}{{}}"
+    assert Template(source).render(Scope({"trigger": {"text": "hi"}}), place) == source
+
+
+@pytest.mark.parametrize("place", set(Place) - {Place.MESSAGE})
+@pytest.mark.parametrize("name", ["item.keys", "item.__class__", "vars.x", "error", "steps.a"])
+@pytest.mark.parametrize("change", ["", "| json", "| truncate(3)"])
+def test_a_missing_value_is_refused_by_name(name, change, place):
+    with pytest.raises(MissingValue, match=name):
+        render(f"x{{{{{name}{change}}}}}", {}, place)
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "expected"),
+    [
+        ("a {{item.x | truncate(3)}} {{vars.y}}", {}, "a [missing: item.x] [missing: vars.y]"),
+        ("a {{item}}", None, "a "),
+        ("{{item}}", None, "[missing: item]"),
+    ],
+)
+def test_a_message_shows_what_is_missing(source, value, expected):
+    assert render(source, value, Place.MESSAGE) == expected
+
+
+@pytest.mark.parametrize("value", [None, "", " "])
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [
+        ("https://a.test/users/{{item}}", Place.URL),
+        ("https://a.test/users/{{item | json}}/x", Place.URL),
+        ("https://a.test/users?id={{item | truncate(9)}}", Place.URL),
+        ("https://{{item}}a.test/", Place.URL),
+        ("Bearer {{item}}", Place.HEADER),
+        ("team-{{item}}", Place.NAME),
+    ],
+)
+def test_nothing_is_no_value_where_it_would_pick_something_else(source, place, value):
+    with pytest.raises(MissingValue, match="item is"):
+        render(source, value, place)
+
+
+def test_a_default_lets_a_part_of_a_url_be_empty():
+    assert render("https://a.test/?q={{item | default('')}}", None, Place.URL)[-3:] == "?q="
+
+
+@pytest.mark.parametrize("value", [{"id": 1}, [], '{"id":1}'])
+def test_a_map_or_list_is_no_part_of_a_path(value):
+    with pytest.raises(TemplateError, match="map or a list"):
+        render("https://a.test/users/{{item}}", value, Place.URL)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +145,7 @@ def test_a_value_is_escaped_for_its_place(source, value, place, expected):
 
 
 @quick
-@given(AWKWARD)
+@given(AWKWARD.filter(lambda text: text.strip() and text[0] not in "[{"))
 def test_no_value_leaves_its_part_of_a_url(value):
     url = urlsplit(render("https://a.test/x{{item}}?q={{item}}#{{item}}", value, Place.URL))
     assert url.netloc == "a.test"
@@ -167,10 +212,8 @@ def test_output_is_capped():
 
 
 def test_a_whole_placeholder_in_json_keeps_its_type():
-    missing = []
     template = JsonTemplate({"k{{item.0}}": ["{{item}}", " {{item.0}}", "{{ nope }}", 2]})
-    assert template.render(Scope({"item": [1]}), missing) == {"k1": [[1], " 1", "{{nope}}", 2]}
-    assert missing == ["nope"]
+    assert template.render(Scope({"item": [1]})) == {"k1": [[1], " 1", "{{nope}}", 2]}
     assert template.reads == {("item",), ("item", "0"), ("nope",)}
 
 

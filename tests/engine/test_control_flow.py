@@ -37,10 +37,9 @@ async def test_a_condition_that_cannot_be_evaluated_fails_the_run(world):
     assert (failed.error.code, failed.error.step) == ("expression_error", "a")
 
 
-async def test_a_value_is_inserted_once_and_a_missing_one_is_named_in_the_trace(world):
+async def test_a_value_is_inserted_once_and_a_missing_one_is_shown(world):
     await run(world, say("a", "{{trigger.a}} {{trigger.gone}}"), a="{{trigger.b}}", b="no")
-    assert await world.said() == ["{{trigger.b}} {{trigger.gone}}"]
-    assert "trigger.gone" in (await world.trace())[0].notes[0]
+    assert await world.said() == ["{{trigger.b}} [missing: trigger.gone]"]
 
 
 async def test_nested_loops_see_their_own_item_across_waits(world):
@@ -250,7 +249,9 @@ async def test_an_earlier_items_outputs_never_pass_for_those_of_a_later_one(worl
     await run(world, f"{{id: outer, for_each: [1, 2], steps: [{start}, {inner}, {show}]}}")
     first, second = await world.said()
     assert first == '2 [{"failed":false},{"failed":false}]'
-    assert second.startswith('{{steps.after.output.n}} [{"failed":false},{"failed":true,"error"')
+    assert second.startswith(
+        '[missing: steps.after.output.n] [{"failed":false},{"failed":true,"error"'
+    )
 
 
 async def test_a_retry_asks_again_for_the_item_whose_approval_expired_and_goes_on(world):

@@ -47,7 +47,7 @@ async def test_each_step_sees_the_state_as_it_is_then(shop):
     [
         ({"order": "o-1"}, "precondition_failed"),
         ({"order": "o-2"}, "unknown_entity"),
-        ({}, "unknown_entity"),
+        ({}, "missing_value"),
     ],
 )
 async def test_no_run_starts_unless_the_entity_is_there_and_in_its_state(shop, inputs, reason):
@@ -185,7 +185,7 @@ async def test_a_step_is_told_that_the_machine_picks_its_approvers(world, fields
 async def test_an_id_with_an_empty_part_creates_no_entity(shop):
     source = order_workflow(TELL, entity="create: true").replace("id: '", "id: 'o-")
     declined = await shop.start_run(await shop.save(source), {"order": ""})
-    assert (declined.reason, await shop.entity("o-")) == ("unknown_entity", None)
+    assert (declined.reason, await shop.entity("o-")) == ("missing_value", None)
 
 
 async def test_a_change_of_the_entity_can_cancel_a_run(shop):

@@ -68,8 +68,9 @@ async def test_no_value_in_any_field_or_key_breaks_a_run(world, caplog):
         for each in saved:
             await send(world, each, value, settle=False)
     await world.pass_time(600)
-    assert {run.status for run in await world.runs()} == {"completed"}
-    assert len(await world.runs(saved[0])) == len(ODD_VALUES)
+    ends = {run.error.code if run.error else run.status for run in await world.runs()}
+    assert ends == {"completed", "missing_value"}
+    assert [run.status for run in await world.runs(saved[0])] == ["completed"] * len(ODD_VALUES)
     assert not caplog.records
 
 

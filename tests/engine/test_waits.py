@@ -35,7 +35,7 @@ async def test_each_run_picks_its_own_answer(world):
     await world.post("second", reply_to=(await questions(world))[1])
     assert [run.status for run in await world.runs()] == ["waiting", "completed"]
     await world.pass_time(900)
-    assert (await world.said())[2:] == ["second/false", "{{steps.w.output.text}}/true"]
+    assert (await world.said())[2:] == ["second/false", "[missing: steps.w.output.text]/true"]
 
 
 async def test_a_reply_that_beats_the_wait_counts_but_not_one_from_before_the_run(world):

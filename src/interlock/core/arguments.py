@@ -1,61 +1,100 @@
 """Turns a step's parsed fields into plain values, escaping each for the place it is going."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from interlock.definition.fields import Field, Kind
-from interlock.definition.scope import Scope
-from interlock.definition.template import Place, Template
+from interlock.definition.scope import MISSING, Scope
+from interlock.definition.template import MissingValue, Place, Template
+from interlock.definition.template.filters import as_text
+from interlock.definition.template.places import is_map_or_list
 from interlock.errors import Invalid
 
 _NOT_RENDERED = (Kind.STEPS, Kind.CONDITION)
 
 
+class Arguments(Mapping[str, Any]):
+    """JSON values by field, each rendered when it is read."""
+
+    def __init__(
+        self, fields: Mapping[str, Field], parsed: Mapping[str, Any], scope: Scope
+    ) -> None:
+        self._fields = fields
+        self._parsed = parsed
+        self._scope = scope
+
+    def __getitem__(self, name: str) -> Any:
+        field, value = self._fields[name], self._parsed.get(name)
+        try:
+            return None if value is None else self._render(field, value)
+        except MissingValue as error:
+            raise MissingValue(f"`{name}` cannot be filled in: {error.message}") from None
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, field in self._fields.items() if field.kind not in _NOT_RENDERED)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def _render(self, field: Field, value: Any) -> Any:
+        scope = self._scope
+        match field.kind:
+            case Kind.TEMPLATE:
+                return value.render(scope, field.place)
+            case Kind.TEMPLATES:
+                return [text for each in value for text in _texts(each, scope, field.place)]
+            case Kind.URL:
+                return value.render(scope, Place.URL)
+            case Kind.BODY:
+                return value.render(scope, _body_place(self._parsed.get("headers"), scope))
+            case Kind.HEADERS:
+                return {name: text.render(scope, Place.HEADER) for name, text in value.items()}
+            case Kind.JSON | Kind.JSON_MAP:
+                return value.render(scope)
+            case Kind.EXPRESSIONS:
+                return {name: expression.evaluate_json(scope) for name, expression in value.items()}
+            case Kind.NAMES | Kind.STATUSES:
+                return list(value)
+            case _:
+                return value
+
+
 def render_arguments(
-    fields: Mapping[str, Field], parsed: Mapping[str, Any], scope: Scope, missing: list[str]
+    fields: Mapping[str, Field], parsed: Mapping[str, Any], scope: Scope
 ) -> dict[str, Any]:
-    """JSON values by field. Placeholders that had no value are added to `missing`."""
-    rendered: dict[str, Any] = {}
-    for name, field in fields.items():
-        if field.kind in _NOT_RENDERED:
-            continue
-        value = parsed.get(name)
-        if value is None:
-            rendered[name] = None
-        elif field.kind is Kind.BODY:
-            rendered[name] = value.render(scope, _body_place(parsed.get("headers"), scope), missing)
-        else:
-            rendered[name] = _render(field.kind, value, scope, missing)
-    return rendered
+    """Every field at once, so that a missing value is found before anything is done."""
+    arguments = Arguments(fields, parsed, scope)
+    return {name: arguments[name] for name in arguments}
 
 
-def render_identifier(template: Template, scope: Scope, what: str, code: str) -> str:
-    """A value that picks something out, and so must have all its parts."""
-    text, missing = template.render(scope), template.without_value(scope)
-    if missing or not text.strip():
-        cause = f"{', '.join(missing)} has no value" if missing else "it is empty"
-        raise Invalid(f"cannot work out the {what} from {template.source}: {cause}", code=code)
+def render_identifier(template: Template, scope: Scope) -> str:
+    """An entity's id. Raises MissingValue, or Invalid for a part that is not text or a number."""
+    problem = f"cannot work out the entity's id from {template.source}"
+    try:
+        text = template.render(scope, Place.NAME)
+    except MissingValue as error:
+        raise MissingValue(f"{problem}: {error.message}") from None
+    if not text.strip():
+        raise MissingValue(f"{problem}: it is empty")
+    for each in template.placeholders:
+        part = each.value(scope)
+        if part is MISSING:
+            raise MissingValue(f"{problem}: {each.name} has no value")
+        if (part := as_text(part)) in ("true", "false") or is_map_or_list(part):
+            message = f"{problem}: {each.name} is {part:.80}, and an id is text or a number"
+            raise Invalid(message, code="invalid_entity_id")
     return text
 
 
-def _render(kind: Kind, value: Any, scope: Scope, missing: list[str]) -> Any:
-    match kind:
-        case Kind.TEMPLATE:
-            return value.render(scope, Place.TEXT, missing)
-        case Kind.TEMPLATES:
-            return [template.render(scope, Place.TEXT, missing) for template in value]
-        case Kind.URL:
-            return value.render(scope, Place.URL, missing)
-        case Kind.HEADERS:
-            return {name: text.render(scope, Place.HEADER, missing) for name, text in value.items()}
-        case Kind.JSON | Kind.JSON_MAP:
-            return value.render(scope, missing)
-        case Kind.EXPRESSIONS:
-            return {name: expression.evaluate_json(scope) for name, expression in value.items()}
-        case Kind.NAMES | Kind.STATUSES:
-            return list(value)
-        case _:
-            return value
+def _texts(template: Template, scope: Scope, place: Place) -> list[str]:
+    """A whole placeholder that holds a list of names gives each of them."""
+    value = template.whole and place is Place.NAME and template.whole.value(scope, place)
+    if not template.whole or not isinstance(value, list | tuple):
+        return [template.render(scope, place)]
+    texts = [as_text(each) for each in value]
+    if not texts or not all(text.strip() for text in texts):
+        raise MissingValue(f"{template.whole.name} {'has an empty item' if texts else 'is empty'}")
+    return texts
 
 
 def _body_place(headers: Mapping[str, Template] | None, scope: Scope) -> Place:

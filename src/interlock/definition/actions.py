@@ -1,8 +1,10 @@
 """The built-in actions as they are written. What they do is in `engine/actions`."""
 
 import re
+from functools import partial
 
 from interlock.definition.fields import ActionSpec, Field, Kind
+from interlock.definition.template import Place
 
 DAY_SECONDS = 24 * 3600
 HTTP_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
@@ -26,13 +28,17 @@ RESERVED_HEADERS = frozenset(
     }
 )
 
-_CHANNEL = Field(Kind.TEMPLATE, "A channel's name or id; default: the workflow's own.")
+_message = partial(Field, Kind.TEMPLATE, place=Place.MESSAGE, required=True)
+_name = partial(Field, Kind.TEMPLATE, place=Place.NAME)
+_names = partial(Field, Kind.TEMPLATES, place=Place.NAME)
+
+_CHANNEL = _name("A channel's name or id; default: the workflow's own.")
 
 SEND_MESSAGE = ActionSpec(
     "send_message",
     "Post a message in a channel.",
     {
-        "text": Field(Kind.TEMPLATE, "What to post; @Name mentions a member.", required=True),
+        "text": _message("What to post; @Name mentions a member."),
         "channel": _CHANNEL,
         "reply_in_thread": Field(Kind.BOOLEAN, "Reply to the triggering message.", default=False),
         "reply_to": Field(Kind.TEMPLATE, "The id of the message to reply to."),
@@ -44,8 +50,8 @@ SEND_DM = ActionSpec(
     "send_dm",
     "Send a direct message.",
     {
-        "to": Field(Kind.TEMPLATES, "A member, a role or a key, or a list.", required=True),
-        "text": Field(Kind.TEMPLATE, "What to send.", required=True),
+        "to": _names("A member, a role or a key, or a list.", required=True),
+        "text": _message("What to send."),
     },
     outputs=("sent", "event_id", "recipients"),
 )
@@ -53,7 +59,7 @@ SEND_DM = ActionSpec(
 SET_CHANNEL_TOPIC = ActionSpec(
     "set_channel_topic",
     "Change a channel's topic.",
-    {"topic": Field(Kind.TEMPLATE, "The new topic.", required=True), "channel": _CHANNEL},
+    {"topic": _message("The new topic."), "channel": _CHANNEL},
     outputs=("topic", "previous"),
 )
 
@@ -61,8 +67,8 @@ ADD_REACTION = ActionSpec(
     "add_reaction",
     "React to a message.",
     {
-        "emoji": Field(Kind.TEMPLATE, "An emoji, by name or glyph.", required=True),
-        "message": Field(Kind.TEMPLATE, "A message's id; default: the triggering message."),
+        "emoji": _name("An emoji, by name or glyph.", required=True),
+        "message": _name("A message's id; default: the triggering message."),
     },
     outputs=("added", "status", "response", "event_id"),
 )
@@ -94,7 +100,7 @@ REQUEST_APPROVAL = ActionSpec(
     "request_approval",
     "Wait until people approve or deny.",
     {
-        "from": Field(Kind.TEMPLATES, "A member, role or key, `any`, or a list.", required=True),
+        "from": _names("A member, role or key, `any`, or a list.", required=True),
         "message": Field(Kind.TEMPLATE, "The question.", required=True),
         "timeout": Field(Kind.DURATION, "When the request expires.", default=DAY_SECONDS),
         "quorum": Field(Kind.INTEGER, "How many must approve.", default=1, minimum=1),
@@ -122,7 +128,7 @@ EVENT_FIELDS = {
     "match": Field(Kind.CONDITION, "A condition on `event`, the arriving event."),
     "emoji": Field(Kind.TEXT, "For reaction_added: the emoji, by name or glyph."),
     "to": Field(Kind.NAMES, "For entity_changed: the states to wait for.", default=()),
-    "from": Field(Kind.TEMPLATES, "Whose message or reaction: members, roles or keys."),
+    "from": _names("Whose message or reaction: members, roles or keys."),
     "channel": _CHANNEL,
 }
 

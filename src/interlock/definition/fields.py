@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
+from interlock.definition.template import Place
+
 
 class Kind(Enum):
     """What may be written in a field. Each comment gives the parsed type."""
@@ -38,6 +40,8 @@ class Field:
     default: Any = None
     choices: tuple[str, ...] = ()
     minimum: int = 0
+    # Where a TEMPLATE or TEMPLATES goes, which decides what counts as no value.
+    place: Place = Place.TEXT
 
 
 @dataclass(frozen=True, slots=True)

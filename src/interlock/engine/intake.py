@@ -191,7 +191,7 @@ class _Admission:
         if declared is None or "entity" in self.roots:
             return
         machine = await self.work.node.catalog.machine(self.work.tx, declared.machine)
-        entity_id = render_identifier(declared.id, self.scope, "entity's id", "unknown_entity")
+        entity_id = render_identifier(declared.id, self.scope)
         if declared.create and await ENTITIES.get(self.work.tx, machine.name, entity_id) is None:
             guard.check_entity_id(entity_id)
             self.entity_is_new, state, seq = True, machine.rules.initial, 1

@@ -109,7 +109,7 @@ async def watch_for_cancellation(
     for rule, cancel_on in enumerate(workflow.cancel_on):
         scope = scope_of(workflow, state)
         try:
-            args = render_arguments(EVENT_FIELDS, cancel_on.args, scope, [])
+            args = render_arguments(EVENT_FIELDS, cancel_on.args, scope)
             interest = await interest_in(work, run, args, entity)
         except (NotFound, Forbidden, Conflict, Invalid) as error:
             # Without its way of being stopped, the run must not go ahead.

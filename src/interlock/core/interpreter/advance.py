@@ -184,17 +184,16 @@ class _Mover:
     def _list_items(self, step: Step, items: tuple[int, ...]) -> list[Any]:
         assert step.for_each is not None
         scope = self._scope(step, items, step.for_each.reads)
-        missing: list[str] = []
         if isinstance(step.for_each, Expression):
             found = step.for_each.evaluate_json(scope)
         else:
-            found = step.for_each.render(scope, missing)
-        # A list of approvers that is absent must not pass for one that needs nobody.
+            found = step.for_each.render(scope)
+        # A list of approvers that is null must not pass for one that needs nobody.
         if found is None and all(each.action != "request_approval" for each in walk([step])):
             found = []
         if not isinstance(found, list):
-            why = f"{missing[0]} has no value" if missing else f"got {compact_json(found):.80}"
-            raise Invalid(f"for_each needs a list, and {why}", code="not_a_list")
+            why = f"for_each needs a list, and got {compact_json(found):.80}"
+            raise Invalid(why, code="not_a_list")
         if len(found) > self.limits.loop_items:
             raise TooLarge(
                 f"for_each has {len(found)} items; the limit (loop_items) is"
@@ -258,7 +257,7 @@ class _Mover:
     def _entity(self, step: Step, items: tuple[int, ...]) -> dict[str, Any] | None:
         if step.entity is not None:
             scope = self._scope(step, items)
-            entity_id = render_identifier(step.entity.id, scope, "entity's id", "unknown_entity")
+            entity_id = render_identifier(step.entity.id, scope)
             look = Look(step.entity.machine, entity_id)
         elif own := self.run.values.memory["start"]["roots"].get("entity"):
             look = Look(own["machine"], own["id"])

@@ -17,6 +17,8 @@ from interlock.errors import Invalid
 
 class Place(Enum):
     TEXT = auto()
+    MESSAGE = auto()  # read by people, who are shown what is missing
+    NAME = auto()  # picks something out: a recipient, a channel, an id, a key
     URL = auto()
     BODY = auto()  # JSON_BODY if the template looks like JSON, otherwise TEXT
     JSON_BODY = auto()
@@ -24,8 +26,12 @@ class Place(Enum):
     HEADER = auto()
 
 
+# Here nothing is no harmless value: it picks another resource, or all of them.
+NEEDS_TEXT = frozenset({Place.NAME, Place.URL, Place.HEADER})
+
+
 class Slot(NamedTuple):
-    """A filled placeholder. One with no value is not `found`, and `text` is its own spelling."""
+    """A filled placeholder. Braces that name nothing of ours are not `found`, and stay."""
 
     name: str
     text: str
@@ -82,6 +88,11 @@ def encoded_forms(value: str) -> set[str]:
     return (filtered | escaped) - {""}
 
 
+def is_map_or_list(text: str) -> bool:
+    """Judged as text, since `trigger.KEY` gives every field of a body as that."""
+    return text.startswith(("{", "[")) and _is_json(text)
+
+
 def _interleave(literals: Sequence[str], texts: Sequence[str]) -> str:
     return literals[0] + "".join(map(str.__add__, texts, literals[1:]))
 
@@ -123,6 +134,8 @@ def _url(literals: Sequence[str], slots: Sequence[Slot]) -> str:
         url += literals[position + 1]
     for offset, slot in in_path:
         _refuse_dot_segment(url, offset, slot)
+        if is_map_or_list(slot.text):
+            raise TemplateError(f"{slot.name} is a map or a list, which cannot go in a URL's path")
     return url
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.template.errors import TemplateError
+from interlock.definition.template.places import Place
 from interlock.definition.template.text import Template, check_size
 
 
@@ -21,7 +22,7 @@ class JsonTemplate:
     def __repr__(self) -> str:
         return f"JsonTemplate({self.value!r})"
 
-    def render(self, scope: Scope, missing: list[str] | None = None) -> Any:
+    def render(self, scope: Scope) -> Any:
         """The value, or `TemplateError`. A string that is one placeholder keeps its type."""
         size = 0
 
@@ -33,7 +34,7 @@ class JsonTemplate:
 
         def fill(part: Any) -> Any:
             if isinstance(part, str):
-                return counted(_typed(self._by_source[part], scope, missing))
+                return counted(_typed(self._by_source[part], scope))
             if isinstance(part, list | tuple):
                 return [fill(item) for item in part]
             return fill_map(part) if isinstance(part, dict) else part
@@ -41,7 +42,7 @@ class JsonTemplate:
         def fill_map(part: dict[Any, Any]) -> dict[str, Any]:
             filled = {}
             for key, item in part.items():
-                name = counted(self._by_source[str(key)].render(scope, missing=missing))
+                name = counted(self._by_source[str(key)].render(scope, Place.NAME))
                 if name in filled:
                     raise TemplateError(f"The key `{key}` renders the same as an earlier key")
                 filled[name] = fill(item)
@@ -50,12 +51,11 @@ class JsonTemplate:
         return fill(self.value)
 
 
-def _typed(template: Template, scope: Scope, missing: list[str] | None) -> Any:
-    match template.placeholders:
-        case [only] if only.end - only.start == len(template.source):
-            value = only.value(scope, missing)
-            return only.spelling if value is MISSING else value
-    return template.render(scope, missing=missing)
+def _typed(template: Template, scope: Scope) -> Any:
+    if template.whole is None:
+        return template.render(scope)
+    value = template.whole.value(scope)
+    return template.whole.spelling if value is MISSING else value
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -5,12 +5,17 @@ from functools import cached_property
 from typing import Any
 
 from interlock.definition.scope import MISSING, Scope
-from interlock.definition.template.errors import TemplateError
+from interlock.definition.template.errors import MissingValue, TemplateError
 from interlock.definition.template.filters import Filter, as_text, parse_filter
-from interlock.definition.template.places import Place, Slot, can_pick_host, join
+from interlock.definition.template.places import NEEDS_TEXT, Place, Slot, can_pick_host, join
 from interlock.limits import MIB
 
 LARGEST_OUTPUT = 4 * MIB
+# Interlock's names. Braces round any other may be meant for whoever receives the text.
+ROOTS = (
+    *("trigger", "payload", "headers", "inputs", "workflow", "entity", "steps"),
+    *("item", "index", "vars", "error", "run", "event", "secrets"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,21 +28,37 @@ class Placeholder:
     end: int
     # What is wrong with the filter, if anything.
     problem: str | None
-    # What stays in the output when the path has no value.
+    # What stays in the output when the name is none of ours.
     spelling: str
     _apply: Filter | None = field(compare=False, repr=False)
 
-    def value(self, scope: Scope, missing: list[str] | None = None) -> Any:
-        """The filtered value; or `MISSING`, with the name added to `missing`."""
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
+    def value(self, scope: Scope, place: Place = Place.TEXT) -> Any:
+        """The filtered value, or `MISSING` if the name is none of ours. Raises MissingValue."""
         # Flat names such as `trigger_text` belong to expressions.
-        value = scope.lookup(self.path) if self.path[0] in scope.roots else MISSING
-        if self.problem and value is not MISSING:
+        in_scope = self.path[0] in scope.roots
+        found = scope.lookup(self.path) if in_scope else MISSING
+        if self.problem and found is not MISSING:
             raise TemplateError(f"In {self.spelling}: {self.problem}")
-        if self._apply:
-            value = self._apply(value)
-        if value is MISSING and missing is not None:
-            missing.append(".".join(self.path))
+        value = self._apply(found) if self._apply else found
+        if value is MISSING and (in_scope or self.path[0] in ROOTS):
+            if place is Place.MESSAGE:
+                return self.shown_as_missing
+            raise MissingValue(f"{self.name} has no value")
+        if place in NEEDS_TEXT and (_is_blank(found) or _is_blank(value)) and not self._has_default:
+            raise MissingValue(f"{self.name} is {'null' if found is None else 'empty'}")
         return value
+
+    @property
+    def shown_as_missing(self) -> str:
+        return f"[missing: {self.name}]"
+
+    @property
+    def _has_default(self) -> bool:
+        return self.filter is not None and self.filter.startswith("default")
 
 
 class Template:
@@ -64,31 +85,30 @@ class Template:
         is_secret = [each.path[0] == "secrets" for each in self.placeholders]
         return can_pick_host(self._literals, is_secret)
 
-    def render(
-        self, scope: Scope, place: Place = Place.TEXT, missing: list[str] | None = None
-    ) -> str:
-        """The text with its values, escaped for `place`, or `TemplateError`.
+    @cached_property
+    def whole(self) -> Placeholder | None:
+        """The placeholder that is all of the template, if one is."""
+        return self.placeholders[0] if self._literals == ("", "") else None
 
-        A placeholder with no value stays, and its name is added to `missing`.
-        """
+    def render(self, scope: Scope, place: Place = Place.TEXT) -> str:
+        """The text with its values, escaped for `place`. Raises TemplateError."""
         slots, size = [], 0
         for each in self.placeholders:
-            value = each.value(scope, missing)
+            value = each.value(scope, place)
             text = each.spelling if value is MISSING else as_text(value)
             size += len(text)
             check_size(size)
             slots.append(Slot(each.spelling, text, value is not MISSING, value is None))
         output = join(place, self._literals, slots)
         check_size(len(output))
+        if place is Place.MESSAGE and not output.strip():
+            # An empty message cannot be posted, and this one must still go out.
+            return " ".join(each.shown_as_missing for each in self.placeholders)
         return output
 
-    def without_value(self, scope: Scope) -> list[str]:
-        """The names that are missing, or that are null or empty and have no filter."""
-        return [
-            ".".join(each.path)
-            for each in self.placeholders
-            if (value := each.value(scope)) is MISSING or (value in (None, "") and not each.filter)
-        ]
+
+def _is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def check_size(size: int) -> None:

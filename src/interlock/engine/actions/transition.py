@@ -6,7 +6,6 @@ from interlock.engine import access
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.entities import guard, reservations
 from interlock.engine.topics import entity_free_topic
-from interlock.errors import Invalid
 from interlock.store.entities import COMMITTED
 from interlock.store.tasks import LISTENERS, NEVER, ListenerRow
 
@@ -37,7 +36,6 @@ class Transition(WaitingAction):
         if permit.edge.effect is None:
             moved = await guard.commit(work, permit)
             return Succeeded(reservations.describe(permit.as_event(COMMITTED), moved))
-        _require_whole_data(context)
         task = reservations.reserve(work, permit, waiter=context.task_id)
         key = reservations.idempotency_key(work, task)
         return Waiting(NEVER, f"the machine's effect is called with the Idempotency-Key {key}")
@@ -51,13 +49,3 @@ class Transition(WaitingAction):
         if "error" in signal:
             return Failed(signal["error"]["code"], signal["error"]["message"])
         return await self.begin(context)
-
-
-def _require_whole_data(context: StepContext) -> None:
-    """A placeholder with no value stays as text, which an effect would send as if it were one."""
-    missing: list[str] = []
-    if data := context.step.args["data"]:
-        data.render(context.scope, missing)
-    if missing:
-        message = f"`data` reads {missing[0]}, which has no value; give it a `default` filter"
-        raise Invalid(message, code="template_error")

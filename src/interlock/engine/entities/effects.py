@@ -16,7 +16,7 @@ from interlock.engine.entities import reservations
 from interlock.engine.outbound import Outbound, is_expected, is_worth_retrying
 from interlock.engine.tasks import put_task
 from interlock.engine.work import Work
-from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.errors import InterlockError, Unavailable
 from interlock.limits import Limits
 from interlock.store.entities import EntityEventRow
 from interlock.store.tasks import TASKS, TaskRow
@@ -106,8 +106,4 @@ def _render(effect: Effect, reserved: EntityEventRow, lent: secrets.Lent) -> dic
         "actor": reserved.actor,
         "secrets": lent.values,
     }
-    missing: list[str] = []
-    fields = render_arguments(CALL_WEBHOOK.fields, effect.args, Scope(roots), missing)
-    if missing:
-        raise Invalid(f"the effect needs {', '.join(missing)}, which the event did not give")
-    return fields
+    return render_arguments(CALL_WEBHOOK.fields, effect.args, Scope(roots))

@@ -147,13 +147,13 @@ async def record_masked_attempt(driver: Driver, opened: OpenStep) -> dict[str, A
 
     The trace is rendered without the secrets, rather than cleaned of them afterwards.
     """
-    step, missing = driver.workflow.all_steps[opened.step], list[str]()
+    step = driver.workflow.all_steps[opened.step]
     assert step.spec is not None
     masks = dict.fromkeys(secrets_in(step.reads), REDACTED)
     scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=masks)
-    args = render_arguments(step.spec.fields, step.args, scope, missing)
+    args = render_arguments(step.spec.fields, step.args, scope)
     shown = driver.redactor.value(args)
-    await trace.record_attempt(driver.work, driver.run.id, opened, shown, missing)
+    await trace.record_attempt(driver.work, driver.run.id, opened, shown)
     return args
 
 
@@ -168,7 +168,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     lent = await secrets.lend_to_workflow(work, names, run.owner, run.channel)
     if names:
         scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=lent.values)
-        args = render_arguments(step.spec.fields, step.args, scope, [])
+        args = render_arguments(step.spec.fields, step.args, scope)
     return StepAttempt(
         action,
         args,

@@ -7,13 +7,13 @@ Everything else becomes a task, and the driver is gone until that task comes due
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.core.arguments import render_arguments
+from interlock.core.arguments import Arguments, render_arguments
 from interlock.core.interpreter import advance
 from interlock.core.interpreter.messages import (
     Close,
@@ -178,30 +178,32 @@ class Driver:
 
     async def _begin_action(self, opened: OpenStep) -> Outcome | Waiting:
         await self.require_standing(outside=False)
-        missing: list[str] = []
-        action, context = self._prepare(opened, missing)
+        action, context = self._prepare(opened, render_arguments)
         shown = self.redactor.value(context.args)
-        await trace.record_attempt(self.work, self.run.id, opened, shown, missing)
+        await trace.record_attempt(self.work, self.run.id, opened, shown)
         return await action.begin(context)
 
     async def _resume_action(self, opened: OpenStep, task: TaskRow) -> Outcome | Waiting:
         # What has happened already is recorded, whatever has become of the owner since.
         if not (task.signal and task.signal.get("settled")):
             await self.require_standing(outside=False)
-        action, context = self._prepare(opened, [])
+        # The step has begun, so a field that it does not read again cannot fail it.
+        action, context = self._prepare(opened, Arguments)
         assert isinstance(action, WaitingAction)
         return await action.resume(context, task.data["own"], task.signal)
 
     async def require_standing(self, *, outside: bool) -> None:
         await access.require_standing(self.work, self.run.owner, self.run.channel, outside=outside)
 
-    def _prepare(self, opened: OpenStep, missing: list[str]) -> tuple[InsideAction, StepContext]:
+    def _prepare(
+        self, opened: OpenStep, render: Callable[..., Mapping[str, Any]]
+    ) -> tuple[InsideAction, StepContext]:
         step = self.workflow.all_steps[opened.step]
         assert step.spec is not None
         action = self.work.node.actions[step.spec.name]
         assert isinstance(action, InsideAction)
         scope = scope_of(self.workflow, self.state, opened)
-        args = render_arguments(step.spec.fields, step.args, scope, missing)
+        args = render(step.spec.fields, step.args, scope)
         task_id = step_task_id(self.run.id, opened.entry)
         context = StepContext(
             self.work, self.run, self.workflow, step, opened, scope, args, task_id

@@ -35,13 +35,10 @@ async def update(
     return row
 
 
-async def record_attempt(
-    work: Work, run: str, opened: OpenStep, args: Mapping[str, Any], missing: Iterable[str]
-) -> None:
+async def record_attempt(work: Work, run: str, opened: OpenStep, args: Mapping[str, Any]) -> None:
     given = {name: value for name, value in args.items() if value is not None}
-    notes = [f"{{{{{name}}}}} had no value, and was left as written" for name in missing]
     changes = {"status": "running", "attempts": opened.attempt, "waiting_until": None}
-    await update(work, run, opened.entry, notes, input=given, **changes)
+    await update(work, run, opened.entry, input=given, **changes)
 
 
 async def close_entry(work: Work, run: str, close: Close, output: Any) -> int:

@@ -2,11 +2,13 @@
 
 import hmac
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from interlock.core.signatures import delivery_id, verify_signature
 from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
+from interlock.definition.template import MissingValue, Place
 from interlock.definition.workflow import Workflow
 from interlock.engine import decisions, secrets
 from interlock.engine.decisions import Declined
@@ -95,9 +97,9 @@ def _dedupe_key(
 ) -> str | None:
     trigger = definition.trigger
     if (template := trigger.args["dedupe"]) is not None:
-        key: str = template.render(scope)
         # Requests that lack the value are not thereby copies of one another.
-        if key.strip() and not template.without_value(scope):
-            return key
+        with suppress(MissingValue):
+            if (key := template.render(scope, Place.NAME)).strip():
+                return str(key)
     own = trigger.verify and delivery_id(trigger.verify.scheme, headers, payload)
     return own or headers.get("idempotency-key")

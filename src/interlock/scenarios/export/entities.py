@@ -94,5 +94,5 @@ def _named_by_steps(record: Record) -> set[tuple[str, str]]:
     scope, named = Scope({**record.roots, "steps": outputs}), set()
     for entity in (step.entity for step in record.workflow.all_steps.values() if step.entity):
         with suppress(InterlockError):
-            named.add((entity.machine, render_identifier(entity.id, scope, "id", "unknown_entity")))
+            named.add((entity.machine, render_identifier(entity.id, scope)))
     return named
