@@ -5,6 +5,7 @@ import logging
 import re
 import socket
 import time
+from functools import partial
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -12,8 +13,9 @@ from aiohttp.typedefs import Handler
 
 from interlock.engine.engine import Engine
 from interlock.errors import InterlockError, Unavailable
-from interlock.server import answers
+from interlock.server import answers, identity
 from interlock.server.api import ROUTES
+from interlock.server.bodies import cut_short
 from interlock.server.console import files as console
 from interlock.server.relay.routes import add_relay
 from interlock.server.service import SERVICE, Service
@@ -111,7 +113,7 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
             raise Unavailable("the server is shutting down; try again", code="shutting_down")
         # A supervisor must not kill a server for being busy.
         if request.path != "/healthz":
-            service.admission.enter(request)
+            service.admission.enter(request, identity.known_community(service, request))
         response = await handler(request)
         await _send_if_large(request, response)
         return response
@@ -135,12 +137,14 @@ async def _send_if_large(request: web.Request, response: web.StreamResponse) -> 
     if not isinstance(body, bytes) or len(body) <= _LARGE_ANSWER_BYTES:
         return
     # What a write has done must be told, however busy the server is.
+    admission = request.app[SERVICE].admission
     if request.method == "GET":
-        request.app[SERVICE].admission.has_body(request, len(body))
+        admission.has_body(request, len(body))
     try:
-        async with asyncio.timeout(SEND_SECONDS + len(body) / SLOWEST_BYTES_PER_SECOND):
-            await response.prepare(request)
-            await response.write_eof()
+        async with asyncio.timeout(SEND_SECONDS + len(body) / SLOWEST_BYTES_PER_SECOND) as wait:
+            with admission.waiting(request, partial(cut_short, wait)):
+                await response.prepare(request)
+                await response.write_eof()
     except (ConnectionError, TimeoutError):
         if transport := request.transport:
             transport.abort()

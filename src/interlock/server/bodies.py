@@ -4,6 +4,7 @@ import asyncio
 import re
 import zlib
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -42,11 +43,13 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
         raise too_large
     data, admission = bytearray(), request.app[SERVICE].admission
     try:
-        async with asyncio.timeout(READ_SECONDS):
-            while len(data) <= most and (chunk := await request.content.readany()):
-                admission.has_body(request, len(data) + len(chunk))
-                data += chunk
+        async with asyncio.timeout(READ_SECONDS) as wait:
+            with admission.waiting(request, partial(cut_short, wait)):
+                while len(data) <= most and (chunk := await request.content.readany()):
+                    admission.has_body(request, len(data) + len(chunk))
+                    data += chunk
     except TimeoutError:
+        admission.require_kept(request)
         reason = f"the body took over {READ_SECONDS} s to arrive, which is the limit"
         raise web.HTTPRequestTimeout(reason=reason) from None
     except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
@@ -58,6 +61,11 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
         raise too_large
     admission.has_body(request, len(data))
     return bytes(data)
+
+
+def cut_short(wait: asyncio.Timeout) -> None:
+    if not wait.expired():
+        wait.reschedule(0)
 
 
 def decode_body(data: bytes, kind: type[T], limits: Limits, content_type: str = "") -> T:

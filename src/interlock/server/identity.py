@@ -1,13 +1,13 @@
 """Who a request says it is from. Whether that still holds is asked inside every job."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
 from interlock.engine import members, sessions
-from interlock.engine.work import Work
+from interlock.engine.work import Work, digest_of
 from interlock.errors import Unauthenticated
 from interlock.nostr.http_auth import WINDOW_SECONDS, verify_http_auth
 from interlock.server import receipts, tenancy
@@ -25,13 +25,48 @@ class Claim:
     member: Callable[[Work], Awaitable[MemberRow]]
 
 
+def bearer_token(request: web.Request) -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    return token.strip() or None if scheme.lower() == "bearer" else None
+
+
+def known_community(service: Service, request: web.Request) -> str | None:
+    """That of a token which was good a moment ago. It takes no read."""
+    token = bearer_token(request)
+    return token and service.token_homes.get(digest_of(token))
+
+
+async def judge_head(
+    service: Service,
+    request: web.Request,
+    community: str,
+    credentials: Sequence[str | None],
+    judge: Callable[[Work], Awaitable[bool]],
+) -> bool:
+    """Whether a webhook's head proves it authentic, in which case it is a stranger no more.
+
+    `judge` raises for a wrong secret, and answers False for an address that signs its bodies.
+    Answers are remembered, so the job that takes the request must authenticate it again.
+    """
+    address = (community, *request.match_info.values())
+    proof = digest_of(ascii((address, request.rel_url.raw_query_string, credentials)))
+    is_authentic = service.judged_heads.get(proof)
+    if is_authentic is None:
+        is_authentic = service.judged_heads.get(address)
+    if is_authentic is None:
+        is_authentic = await service.engine.read(community, judge)
+        service.judged_heads.put(proof if is_authentic else address, is_authentic)
+    if is_authentic:
+        service.admission.enter(request, community)
+    return is_authentic
+
+
 async def identify(
     service: Service, request: web.Request, read_body: Callable[[], Awaitable[bytes]]
 ) -> tuple[Claim, bytes]:
     """The claim and the body, which is not read for a token that nobody holds."""
-    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
-    token = token.strip()
-    if scheme.lower() == "bearer" and token:
+    scheme = request.headers.get("Authorization", "").strip().partition(" ")[0]
+    if token := bearer_token(request):
         community = await tenancy.community_for_token(service, request, token)
         claim = Claim(community, lambda work: members.authenticate_token(work, token))
         return claim, await read_body()
@@ -49,6 +84,7 @@ async def _session_claim(service: Service, request: web.Request) -> Claim:
     secret = cookies.session_secret(request, community)
     claim = Claim(community, lambda work: sessions.authenticate(work, secret))
     await service.engine.read(community, claim.member)
+    service.admission.enter(request, community)
     return claim
 
 
@@ -80,7 +116,9 @@ async def signer(
         await receipts.keep(service, work, ReceiptRow(f"nip98:{event.id}", expires_at))
         return event.pubkey
 
-    return community.id, await service.engine.write(community.id, spend, shed=True)
+    key = await service.engine.write(community.id, spend, shed=True)
+    service.admission.enter(request, community.id)
+    return community.id, key
 
 
 def origin(service: Service, request: web.Request, community: CommunityRow) -> str:

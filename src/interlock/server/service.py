@@ -7,10 +7,10 @@ from functools import cached_property
 
 from aiohttp import web
 
-from interlock.engine.cache import Cache
 from interlock.engine.engine import Engine
 from interlock.server.admission import Admission
 from interlock.server.metrics import Metrics
+from interlock.server.recent import Recent
 from interlock.server.relay.rates import Rate
 from interlock.server.shared_reads import SharedReads
 
@@ -20,8 +20,10 @@ class Service:
     engine: Engine
     # Whether the operator named the public URL. Signed requests are then held to it.
     has_public_url: bool = False
-    # By a token's hash. It says where to look for the token, and never that it is valid.
-    token_homes: Cache[str, str] = field(default_factory=lambda: Cache(10_000))
+    # By a token's hash: its community.
+    token_homes: Recent[str] = field(default_factory=Recent)
+    # By a webhook's address, with or without a hash of its credentials: what its head proves.
+    judged_heads: Recent[bool] = field(default_factory=Recent)
     # When each community's expired receipts were last dropped.
     swept_at: dict[str, int] = field(default_factory=dict)
     requests_in_flight: int = 0

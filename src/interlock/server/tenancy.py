@@ -28,20 +28,17 @@ async def community_for_token(service: Service, request: web.Request, token: str
     prefix = request.match_info.get("community")
     if prefix not in (None, home) and (await addressed_community(service, request)).id != home:
         raise _no_such_community()
-    service.admission.belongs_to(request, home)
+    service.admission.enter(request, home)
     return home
 
 
 async def addressed_community(service: Service, request: web.Request) -> CommunityRow:
     prefix = request.match_info.get("community")
     if prefix is not None:
-        community = await service.shared_reads.ask(prefix, lambda work: _named(work, prefix))
-    else:
-        hosts = tuple(host_spellings(request))
-        hosted = await service.shared_reads.ask(hosts, lambda work: community_at(work.tx, hosts))
-        community = hosted or service.engine.first_community
-    service.admission.belongs_to(request, community.id)
-    return community
+        return await service.shared_reads.ask(prefix, lambda work: _named(work, prefix))
+    hosts = tuple(host_spellings(request))
+    hosted = await service.shared_reads.ask(hosts, lambda work: community_at(work.tx, hosts))
+    return hosted or service.engine.first_community
 
 
 def host_spellings(request: web.Request) -> list[str]:

@@ -30,6 +30,7 @@ async def healthz(service: Service, request: web.Request) -> Json:
 async def readyz(service: Service, request: web.Request) -> Json:
     if service.is_stopping:
         raise Unavailable("the server is shutting down", code="shutting_down")
+    service.admission.require_room()
     try:
         async with asyncio.timeout(_DATABASE_SECONDS):
             version = await service.engine.read(SYSTEM, lambda w: stored_version(w.tx.session))

@@ -36,22 +36,26 @@ async def serve_socket(relay: Relay, request: web.Request) -> web.StreamResponse
     community = await tenancy.addressed_community(relay.service, request)
     if relay.service.is_stopping:
         raise Unavailable("the server is shutting down; try again", code="shutting_down")
-    if relay.connections >= relay.limits.relay_connections:
-        raise Overloaded("this node has all the connections that it takes (relay_connections)")
+    _require_room(relay)
     url = identity.origin(relay.service, request, community) + request.rel_url.raw_path
     socket = web.WebSocketResponse(
         autoping=False, compress=False, max_msg_size=relay.limits.relay_frame_bytes + 1
     )
     await socket.prepare(request)
     peer = Peer(request, socket, relay.limits)
-    relay.connections += 1
-    try:
-        await _Connection(relay, community.id, url, peer).listen(request, socket)
-    finally:
-        relay.connections -= 1
-        await relay.hub(community.id).leave(peer)
-        await peer.finish()
+    with relay.service.admission.waiting(request, peer.drop):
+        try:
+            await _Connection(relay, community.id, url, peer).listen(request, socket)
+        finally:
+            relay.connections.discard(peer)
+            await relay.hub(community.id).leave(peer)
+            await peer.finish()
     return socket
+
+
+def _require_room(relay: Relay) -> None:
+    if len(relay.connections) >= relay.limits.relay_connections:
+        raise Overloaded("this node has all the connections that it takes (relay_connections)")
 
 
 class _Connection:
@@ -138,7 +142,9 @@ class _Connection:
 
         engine = self.relay.engine
         head = await (engine.write if self.relay.is_open else engine.read)(self.community, job)
+        _require_room(self.relay)
         self.peer.key = event.pubkey
+        self.relay.connections.add(self.peer)
         self.relay.hub(self.community).join(self.peer, head)
         return STORED
 

@@ -9,6 +9,7 @@ from interlock.engine.relay.submission import Verdict
 from interlock.engine.work import Work
 from interlock.nostr.event import Event
 from interlock.server.relay.hub import Hub
+from interlock.server.relay.peer import Peer
 from interlock.server.relay.rates import Rate
 from interlock.server.service import Service
 from interlock.store.members import MemberRow
@@ -24,7 +25,8 @@ class Relay:
         self.frames = Rate(limits.relay_frames_per_5_seconds, 5)
         self.events = Rate(limits.relay_events_per_minute, 60)
         self.calls = Rate(limits.relay_calls_per_minute, 60)
-        self.connections = 0
+        # Those that have answered AUTH. Until then a socket is a stranger's request.
+        self.connections: set[Peer] = set()
         self._hubs: dict[str, Hub] = {}
 
     def hub(self, community: str) -> Hub:
