@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.store.driver import Damaged, Garbled, Record
 from interlock.store.table import Page, Row, Table
-from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow
 from interlock.store.transaction import Key, Transaction
 
 # Kinds of event. The first three change the state; the others are a reservation's story.
@@ -66,6 +66,30 @@ async def last_change_by(
 ) -> EntityEventRow | None:
     clause = f"machine = ? AND entity = ? AND at <= ? AND kind IN {STATE_CHANGES} ORDER BY seq DESC"
     return await ENTITY_EVENTS.first(tx, clause, machine, entity, at)
+
+
+async def last_change_by_others(
+    tx: Transaction, machine: str, entity: str, run: str
+) -> EntityEventRow | None:
+    """The latest transition or migration that this run did not make."""
+    clause = (
+        f"machine = ? AND entity = ? AND kind IN {(COMMITTED, MIGRATED)}"
+        " AND (run IS NULL OR run <> ?) ORDER BY seq DESC"
+    )
+    return await ENTITY_EVENTS.first(tx, clause, machine, entity, run)
+
+
+async def end_of_reservation(
+    tx: Transaction, machine: str, entity: str, reservation: int
+) -> EntityEventRow | None:
+    clause = (
+        f"machine = ? AND entity = ? AND seq > ? AND kind IN {(COMMITTED, RELEASED)} ORDER BY seq"
+    )
+    return await ENTITY_EVENTS.first(tx, clause, machine, entity, reservation)
+
+
+async def first_in_queue(tx: Transaction, topic: str) -> ListenerRow | None:
+    return await LISTENERS.first(tx, "topic = ? ORDER BY clue, seq", topic)
 
 
 async def count_by_state(tx: Transaction, machine: str) -> dict[str, int]:

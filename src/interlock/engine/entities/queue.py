@@ -1,0 +1,66 @@
+"""The steps that wait for a held entity, served one at a time in order of arrival.
+
+Each has a listener, which it keeps until it is served. While the entity is free and any is left,
+one task wakes the first and then looks again. That task belongs to no run, so the queue moves on
+however the first one ends.
+"""
+
+from msgspec.structs import replace
+
+from interlock.engine.tasks import TaskKind, put_task, signal
+from interlock.engine.topics import entity_free_topic
+from interlock.engine.work import Work
+from interlock.store.entities import ENTITIES, ENTITY_EVENTS, first_in_queue
+from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow
+
+_LOOK_AGAIN_MS = 250
+
+
+async def join(work: Work, machine: str, entity_id: str, run: str, step_task: str) -> None:
+    """A step that is in the queue already keeps its place."""
+    if await LISTENERS.get(work.tx, run, step_task) is None:
+        seq, topic = work.tx.next_seq(), entity_free_topic(machine, entity_id)
+        # Listeners are indexed by topic and clue, so this clue keeps the queue sorted.
+        LISTENERS.put(work.tx, ListenerRow(run, step_task, seq, topic, f"{seq:019}", {}))
+
+
+def leave(work: Work, run: str, step_task: str) -> None:
+    LISTENERS.delete(work.tx, run, step_task)
+
+
+async def has_others_ahead(
+    work: Work, machine: str, entity_id: str, run: str, step_task: str
+) -> bool:
+    """The run that was served last is no newcomer, if it goes on before the next is woken."""
+    first = await first_in_queue(work.tx, entity_free_topic(machine, entity_id))
+    if first is None or first.id == step_task:
+        return False
+    entity = await ENTITIES.require(work.tx, machine, entity_id)
+    last = await ENTITY_EVENTS.require(work.tx, machine, entity_id, entity.last_seq)
+    waiting = await TASKS.get(work.tx, first.id)
+    return last.run != run or (waiting is not None and waiting.signal is not None)
+
+
+async def start(work: Work, machine: str, entity_id: str) -> None:
+    """Called when a hold ends."""
+    if await first_in_queue(work.tx, entity_free_topic(machine, entity_id)):
+        # Tasks that are due together are taken in the order of their ids: this follows any run's.
+        task_id, data = f"queue:{machine}/{entity_id}", {"machine": machine, "entity": entity_id}
+        put_task(work, TaskRow(task_id, TaskKind.QUEUE, work.now, data=data))
+
+
+async def wake_first(work: Work, task: TaskRow) -> None:
+    machine, entity_id = task.data["machine"], task.data["entity"]
+    entity = await ENTITIES.require(work.tx, machine, entity_id)
+    first = await first_in_queue(work.tx, entity_free_topic(machine, entity_id))
+    if first is None or entity.hold is not None:
+        TASKS.delete(work.tx, task.id)
+        return
+    pause = 0
+    waiting = await TASKS.get(work.tx, first.id)
+    if waiting is None or waiting.kind != TaskKind.WAIT:
+        # The step failed before it got to the entity, and its run has gone on.
+        leave(work, first.run, first.id)
+    elif not await signal(work, first.id, {"free": True}):
+        pause = _LOOK_AGAIN_MS
+    put_task(work, replace(task, due_at=work.now + pause))
