@@ -17,6 +17,7 @@ _ESCAPE = re.compile(
     r"|(u0000|u[dD][89a-fA-F][0-9a-fA-F]{2}))"
 )
 _LONG_NUMBER = re.compile(r"[0-9]{19}")
+_MAYBE_WHOLE_FLOAT = re.compile(rb"(?:\.0|e\+?[0-9]{2})(?:[,\]}]|\Z)")
 _BYTE_OFFSET = re.compile(r" \(byte (\d+)\)")
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 # A key comes with its value, which is empty if it is an object or an array.
@@ -72,6 +73,24 @@ def parse_unambiguous_json(text: str, limits: Limits = DEFAULT_LIMITS) -> Any:
 def compact_json(value: Any) -> str:
     """JSON with no spaces, keys in their own order and other scripts unescaped."""
     return msgspec.json.encode(value).decode()
+
+
+def display_json(value: Any) -> str:
+    """Compact JSON for a reader or another service: a whole float has no `.0`."""
+    data = msgspec.json.encode(value)
+    has_whole_float = _MAYBE_WHOLE_FLOAT.search(data)
+    return compact_json(whole_floats_as_ints(value)) if has_whole_float else data.decode()
+
+
+def whole_floats_as_ints(value: Any) -> Any:
+    """`value` with 1999 for 1999.0, at any depth. From 1e21 a float keeps its exponent."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < 1e21 else value
+    if isinstance(value, list | tuple):
+        return [whole_floats_as_ints(item) for item in value]
+    if isinstance(value, dict):
+        return {key: whole_floats_as_ints(item) for key, item in value.items()}
+    return value
 
 
 def require_clean(text: str, what: str) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
 from typing import Any, Final
 
-from interlock.definition.jsontext import compact_json
+from interlock.definition.jsontext import display_json
 
 
 class _Missing(Enum):
@@ -25,6 +26,8 @@ _OPEN_ROOTS = frozenset(("payload", "headers", "inputs", "event", "item", "vars"
 _FLAT_PREFIXES = ("trigger_", "steps_")
 _OUTPUT = "_output_"
 _LONGEST_INDEX = 18
+# An object or an array, bare or in the Markdown fence that language models put round it.
+_HOLDS_JSON = re.compile(r'\s*+(?:```\w*+\s*+)?(?:\{\s*+["}]|\[\s*+[-\[\]"{0-9])')
 # Checking for dict first is several times faster than the abstract class alone.
 _MAPS = (dict, Mapping)
 
@@ -59,9 +62,40 @@ class Scope:
 
     def is_optional(self, path: tuple[str, ...]) -> bool:
         """Whether an expression reads `path` as empty when it is missing."""
+        path = self._dotted(path)
         if path[0] == "steps":
             return len(path) > 3 and path[2] == "output" and self.lookup(path[:3]) is not MISSING
-        return len(path) > 1 and path[0] in _OPEN_ROOTS
+        is_open = path[0] in _OPEN_ROOTS or (path[0] == "trigger" and "payload" in self.roots)
+        return len(path) > 1 and is_open
+
+    def text_in_the_way(
+        self, path: tuple[str, ...], *, guarded: bool = False
+    ) -> tuple[str, ...] | None:
+        """If `path` is missing because it reads a field of text, the path of that text.
+
+        A `guarded` read says that the field may be absent, as when a service sends either an id
+        or an object. Only text that holds JSON is in its way.
+        """
+        if path[0] == "secrets" or self.lookup(path) is not MISSING:
+            return None
+        path = self._dotted(path)
+        if path[0] == "trigger" and len(path) > 2 and not self._own_trigger_field(path[1]):
+            # `trigger.KEY` makes text of every value, so ask the body itself.
+            path = ("payload", *path[1:])
+        for end in range(len(path) - 1, 0, -1):
+            value = self.lookup(path[:end])
+            if value is not MISSING:
+                in_the_way = isinstance(value, str) and (not guarded or _HOLDS_JSON.match(value))
+                return path[:end] if in_the_way else None
+        return None
+
+    def _dotted(self, path: tuple[str, ...]) -> tuple[str, ...]:
+        steps = self.roots.get("steps")
+        return canonical_path(path, steps if isinstance(steps, _MAPS) else ())
+
+    def _own_trigger_field(self, key: str) -> bool:
+        in_body = _walk(self.roots.get("payload"), (key,)) is not MISSING
+        return not in_body and bool(_walk(self.roots.get("trigger"), (key,)))
 
     def _trigger(self, keys: tuple[str, ...]) -> Any:
         fields = self.roots.get("trigger")
@@ -72,7 +106,8 @@ class Scope:
         if value is not MISSING or (len(keys) == 1 and keys[0] in _BUILT_IN):
             return value
         value = _field(self.roots.get("payload"), keys)
-        return value if value is MISSING or isinstance(value, str) else compact_json(value)
+        is_kept = value is MISSING or value is None or isinstance(value, str)
+        return value if is_kept else display_json(value)
 
     def _step(self, spelling: str) -> Any:
         steps = self.roots.get("steps")
@@ -90,6 +125,15 @@ class Scope:
             if value is not MISSING:
                 return _flattened(value)
         return MISSING
+
+
+def field_of_text(path: tuple[str, ...], text: tuple[str, ...]) -> str:
+    """What to tell an author whose `path` has `text` in its way."""
+    name = ".".join(text)
+    return (
+        f"`{'.'.join(path)}` reads a field of `{name}`, which is text. If the text holds JSON, "
+        f"compute `parse_json({name})` in a `set` step and read the field from that variable"
+    )
 
 
 def canonical_path(path: tuple[str, ...], step_ids: Collection[str]) -> tuple[str, ...]:
@@ -127,12 +171,7 @@ def _header_name(name: str) -> str:
 
 
 def _flattened(value: Any) -> Any:
-    if isinstance(value, dict | list | tuple):
-        return compact_json(value)
-    if type(value) is int and not -(2**63) <= value < 2**63:
-        # Through text, because float() refuses an integer past its range.
-        return float(str(value))
-    return value
+    return display_json(value) if isinstance(value, dict | list | tuple) else value
 
 
 def _field(value: Any, keys: tuple[str, ...]) -> Any:

@@ -1,11 +1,12 @@
-"""Conditions and computed values: evalexpr's language, with dotted names and three functions."""
+"""Conditions and computed values: evalexpr's language, with dotted names and more functions."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from types import MappingProxyType
 from typing import Any
 
 from interlock.definition.expression import effort
-from interlock.definition.expression.compiler import Compiled, compile_node, walk
+from interlock.definition.expression.compiler import Compiled, compile_node, unguarded_names, walk
 from interlock.definition.expression.errors import ExpressionError, Refusal
 from interlock.definition.expression.explain import explain
 from interlock.definition.expression.functions import ADDED_FUNCTIONS
@@ -25,7 +26,7 @@ _NO_VARIABLES: Mapping[str, Any] = MappingProxyType({})
 class Expression:
     """Parsed once, evaluated often. Every failure, at either time, is an `ExpressionError`."""
 
-    __slots__ = ("_run", "names", "reads", "short_circuits", "source", "tree")
+    __slots__ = ("_run", "names", "reads", "source", "tree")
 
     def __init__(self, source: str, limits: Limits = DEFAULT_LIMITS) -> None:
         if not isinstance(source, str):
@@ -33,16 +34,20 @@ class Expression:
         self.source = source
         try:
             self.tree: Node = parse(source, limits)
-            nodes = list(walk(self.tree))
-            self.names = tuple(node for node in nodes if isinstance(node, Name))
+            self.names = tuple(node for node in walk(self.tree) if isinstance(node, Name))
             self.reads = frozenset(name.path for name in self.names)
-            self.short_circuits = any(map(_is_beyond_buzz, nodes))
-            self._run = compile_node(self.tree, self.short_circuits)
+            self._run = compile_node(self.tree)
         except RecursionError:
             raise self._error("The expression nests too deeply") from None
 
     def __repr__(self) -> str:
         return f"Expression({self.source!r})"
+
+    @property
+    def is_beyond_buzz(self) -> bool:
+        """Whether it has a dotted name or a function that Buzz lacks."""
+        calls = {node.function for node in walk(self.tree) if isinstance(node, Call)}
+        return bool(calls & ADDED_FUNCTIONS) or any(len(path) > 1 for path in self.reads)
 
     def evaluate(self, variables: Variables = _NO_VARIABLES) -> Any:
         """A string, int, float, boolean, tuple or map; None is the empty value."""
@@ -60,10 +65,19 @@ class Expression:
         return self._guarded(lambda names: to_json(self._run(names)), scope)
 
     def evaluate_node(self, node: Node, variables: Variables = _NO_VARIABLES) -> Any:
-        """The value of a part of `tree`, under the whole expression's short-circuit rule."""
-        return self._guarded(
-            lambda names: compile_node(node, self.short_circuits)(names), variables
-        )
+        """The value of a part of `tree`."""
+        return self._guarded(lambda names: compile_node(node)(names), variables)
+
+    def absent_names(self, scope: Scope) -> list[str]:
+        """The names that an evaluation reads outside `exists` and `default`, and that are absent.
+
+        A name that is null is not absent, and one on a side that is not evaluated is not read.
+        """
+        watched = _WatchedScope(scope)
+        with suppress(ExpressionError):
+            self._guarded(self._run, watched)
+        paths = dict.fromkeys(name.path for name in unguarded_names(self.tree))
+        return [".".join(path) for path in paths if path in watched.absent]
 
     def explain(self, scope: Variables) -> str:
         """One short line on which part decided the outcome, and on what values. Never raises."""
@@ -85,6 +99,22 @@ class Expression:
         return ExpressionError(message, 0, len(self.source))
 
 
+class _WatchedScope(Scope):
+    """Notes each name that is read and is absent, unless it is a field of text."""
+
+    __slots__ = ("absent",)
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope.roots)
+        self.absent: set[tuple[str, ...]] = set()
+
+    def lookup(self, path: tuple[str, ...]) -> Any:
+        value = super().lookup(path)
+        if value is MISSING and not Scope(self.roots).text_in_the_way(path):
+            self.absent.add(path)
+        return value
+
+
 class _PlainScope(Scope):
     """A caller's own mapping, where `a.b` may also be one key, `a.b` or `a_b`."""
 
@@ -96,9 +126,3 @@ class _PlainScope(Scope):
             if value is not MISSING:
                 return value
         return super().lookup(path)
-
-
-def _is_beyond_buzz(node: Node) -> bool:
-    if isinstance(node, Name):
-        return len(node.path) > 1
-    return isinstance(node, Call) and node.function in ADDED_FUNCTIONS

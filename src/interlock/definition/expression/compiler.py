@@ -18,7 +18,7 @@ from interlock.definition.expression.nodes import (
 )
 from interlock.definition.expression.operators import BINARY, UNARY
 from interlock.definition.expression.values import SCALARS, a_type, from_json
-from interlock.definition.scope import MISSING, Scope
+from interlock.definition.scope import MISSING, Scope, field_of_text
 
 Compiled = Callable[[Scope], Any]
 
@@ -43,23 +43,36 @@ def walk(tree: Node) -> Iterator[Node]:
                 pending += reversed(node.items)
 
 
-def compile_node(node: Node, short_circuit: bool) -> Compiled:
-    """A function that gives the node's value in a scope, or raises `ExpressionError`."""
+def unguarded_names(tree: Node) -> list[Name]:
+    """The names that stand neither inside `exists` nor first in `default`."""
+    guarded: set[int] = set()
+    for node in walk(tree):
+        match node:
+            case Call("exists", subject) | Call("default", Tuple((subject, _))):
+                guarded.update(map(id, walk(subject)))
+    return [node for node in walk(tree) if isinstance(node, Name) and id(node) not in guarded]
+
+
+def compile_node(node: Node, guarded: bool = False) -> Compiled:
+    """A function that gives the node's value in a scope, or raises `ExpressionError`.
+
+    A `guarded` node stands inside `exists`, or first in `default`.
+    """
     match node:
         case Constant(value=value):
             return lambda scope: value
         case Name():
-            return _name(node)
+            return _name(node, guarded)
         case Unary():
-            return _apply(UNARY[node.operator], compile_node(node.operand, short_circuit), node)
+            return _apply(UNARY[node.operator], compile_node(node.operand, guarded), node)
         case Binary():
-            return _chain(node, short_circuit)
+            return _chain(node, guarded)
         case Call():
-            return _call(node, short_circuit)
+            return _call(node, guarded)
         case Tuple():
-            return _tuple([compile_node(item, short_circuit) for item in node.items])
+            return _tuple([compile_node(item, guarded) for item in node.items])
         case Sequence():
-            items = _tuple([compile_node(item, short_circuit) for item in node.items])
+            items = _tuple([compile_node(item, guarded) for item in node.items])
             return lambda scope: items(scope)[-1]
 
 
@@ -70,7 +83,7 @@ def _tuple(items: list[Compiled]) -> Compiled:
     return lambda scope: tuple([item(scope) for item in items])
 
 
-def _name(node: Name) -> Compiled:
+def _name(node: Name, guarded: bool) -> Compiled:
     path = node.path
 
     def read(scope: Scope) -> Any:
@@ -81,6 +94,8 @@ def _name(node: Name) -> Compiled:
             return value
         if value is not MISSING:
             return from_json(value)
+        if text := scope.text_in_the_way(path, guarded=guarded):
+            raise ExpressionError(field_of_text(path, text), node.start, node.end)
         if scope.is_optional(path):
             return None
         name = ".".join(path)
@@ -104,17 +119,17 @@ def _apply(function: Callable[[Any], Any], operand: Compiled, node: Node) -> Com
     return run
 
 
-def _chain(last: Binary, short_circuit: bool) -> Compiled:
+def _chain(last: Binary, guarded: bool) -> Compiled:
     """`a + b + c` leans left as deep as it is long, so its spine runs as a loop."""
     links = []
     node: Node = last
     while isinstance(node, Binary):
-        decisive = _DECISIVE.get(node.operator, MISSING) if short_circuit else MISSING
-        right = compile_node(node.right, short_circuit)
+        decisive = _DECISIVE.get(node.operator, MISSING)
+        right = compile_node(node.right, guarded)
         links.append((BINARY[node.operator], right, decisive, node))
         node = node.left
     links.reverse()
-    first = compile_node(node, short_circuit)
+    first = compile_node(node, guarded)
 
     def run(scope: Scope) -> Any:
         value = first(scope)
@@ -129,28 +144,28 @@ def _chain(last: Binary, short_circuit: bool) -> Compiled:
     return run
 
 
-def _call(node: Call, short_circuit: bool) -> Compiled:
+def _call(node: Call, guarded: bool) -> Compiled:
     arguments = node.argument.items if isinstance(node.argument, Tuple) else (node.argument,)
     match node.function, arguments:
         case "exists", [subject]:
-            present = _or_empty(compile_node(subject, short_circuit))
+            present = _or_empty(compile_node(subject, guarded=True))
             return lambda scope: present(scope) is not None
         case "default", [subject, fallback]:
-            given = _or_empty(compile_node(subject, short_circuit))
-            otherwise = compile_node(fallback, short_circuit)
+            given = _or_empty(compile_node(subject, guarded=True))
+            otherwise = compile_node(fallback, guarded)
             return lambda scope: otherwise(scope) if (value := given(scope)) is None else value
         case (("exists" | "default"), _):
             usage = "exists(name)" if node.function == "exists" else "default(name, fallback)"
             raise _located(Refusal(f"write it as `{usage}`"), node)
-        case "if", [_, _, _] if short_circuit:
-            return _choice(node, *[compile_node(each, short_circuit) for each in arguments])
+        case "if", [_, _, _]:
+            return _choice(node, *[compile_node(each, guarded) for each in arguments])
         case "matches", [_, Constant(value=str(pattern)) as literal]:
             try:
                 compile_pattern(pattern)
             except Refusal as refusal:
                 message = f"In `matches`: {refusal}"
                 raise ExpressionError(message, literal.start, literal.end) from None
-    return _apply(FUNCTIONS[node.function], compile_node(node.argument, short_circuit), node)
+    return _apply(FUNCTIONS[node.function], compile_node(node.argument, guarded), node)
 
 
 def _or_empty(subject: Compiled) -> Compiled:

@@ -1,48 +1,51 @@
 """The built-in functions. Each takes one value; several arguments arrive as a tuple."""
 
-import math
 import operator
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from types import NoneType
 from typing import Any
 
 from interlock.definition.expression import floats
+from interlock.definition.expression.comparison import equality_key, number_value, order, time_value
 from interlock.definition.expression.effort import spend, spend_on_text
 from interlock.definition.expression.errors import Refusal
 from interlock.definition.expression.operators import checked
 from interlock.definition.expression.values import (
-    INT_MAX,
     INT_MIN,
     WHITESPACE,
     a_type,
+    from_json,
     text_of,
     type_name,
 )
+from interlock.definition.jsontext import parse_json
+from interlock.definition.text import comparable
+from interlock.errors import Invalid
 from interlock.limits import KIB
 
 Function = Callable[[Any], Any]
 
-# Using one of these, which Buzz lacks, makes an expression short-circuit.
-ADDED_FUNCTIONS = frozenset(("exists", "default", "matches"))
+# Those that Buzz lacks.
+ADDED_FUNCTIONS = frozenset(("exists", "default", "matches", "parse_json"))
 
 _LONGEST_PATTERN = 4 * KIB
 _PATTERN_MEMORY = 512 * KIB
 _COUNT = re.compile(r"\{[0-9]")
 
-_STRING, _INT, _NUMBER, _TUPLE, _BOOLEAN = (str,), (int,), (int, float), (tuple,), (bool,)
-_SCALAR = (str, int, float, bool)
-_SIZED = (str, tuple, dict)
-_ANY = (*_SCALAR, tuple, dict, type(None))
+_INT, _NUMBER = (int,), (int, float)
+# Where one of these is taken, null arrives as "": no text, and no items.
+_STRING, _TUPLE = (str, NoneType), (tuple, NoneType)
+_SCALAR = (*_STRING, int, float, bool)
+_SIZED = (*_STRING, tuple, dict)
 _KIND_NAMES: dict[tuple[type, ...], str] = {
     _STRING: "a string",
     _INT: "an int",
     _NUMBER: "a number",
     _TUPLE: "a tuple",
-    _BOOLEAN: "a boolean",
     _SCALAR: "a string, number or boolean",
     _SIZED: "a string, tuple or map",
-    _ANY: "any value",
 }
 
 
@@ -76,14 +79,14 @@ def _taking(body: Callable[..., Any], *kinds: tuple[type, ...]) -> Function:
     def of_one(value: Any) -> Any:
         if type(value) not in kinds[0]:
             raise mismatch((value,))
-        return body(value)
+        return body("" if value is None else value)
 
     def of_several(values: Any) -> Any:
         if type(values) is not tuple:
             raise mismatch((values,))
         if len(values) != len(kinds) or not all(map(operator.contains, kinds, map(type, values))):
             raise mismatch(values)
-        return body(*values)
+        return body(*["" if value is None else value for value in values])
 
     return of_one if len(kinds) == 1 else of_several
 
@@ -119,19 +122,27 @@ def _substring(values: Any) -> Any:
     return (_slice_between if has_end else _slice_to_end)(values)
 
 
-def _extreme(pick: Callable[..., Any], beats: Callable[[float, float], bool]) -> Function:
-    # Ints and floats compete apart and then meet as floats, where a float wins a tie.
-    worst_int, worst_float = (INT_MAX, math.inf) if pick is min else (INT_MIN, -math.inf)
+def _extreme(direction: int) -> Function:
+    def better(best: Any, value: Any) -> Any:
+        # NaN never wins, and a float wins a tie.
+        side = order(value, best)
+        wins = side == direction or best != best or (side == 0 and type(value) is float)
+        return value if wins else best
 
     def find(values: Any) -> Any:
-        if type(values) is not tuple or not values or any(type(v) not in _NUMBER for v in values):
-            raise Refusal("expected two or more numbers")
-        spend(len(values))
-        best_int = pick((v for v in values if type(v) is int), default=worst_int)
-        best_float = pick((worst_float, *(v for v in values if type(v) is float)))
-        return best_int if beats(float(best_int), best_float) else best_float
+        if type(values) is tuple and values:
+            spend(len(values))
+            for value_of in (number_value, time_value):
+                if all(type(each) in _SCALAR and value_of(each) is not None for each in values):
+                    return reduce(better, values)
+        raise Refusal("expected two or more numbers or numerals, or times with an offset")
 
     return find
+
+
+def _wrong_if(values: Any) -> Any:
+    """With three arguments, the compiler picks one side and never comes here."""
+    raise Refusal("expected a condition and two values")
 
 
 def _contains_any(items: tuple[Any, ...], sought: tuple[Any, ...]) -> bool:
@@ -140,8 +151,20 @@ def _contains_any(items: tuple[Any, ...], sought: tuple[Any, ...]) -> bool:
         if type(value) not in _SCALAR:
             raise Refusal(f"what is sought must be {_KIND_NAMES[_SCALAR]}, not {a_type(value)}")
     # A set would find NaN by identity, and NaN equals nothing.
-    wanted = {(type(value), value) for value in sought if value == value}
-    return any(type(item) in _SCALAR and (type(item), item) in wanted for item in items)
+    wanted = {equality_key(value) for value in sought if value == value}
+    return any(type(item) in _SCALAR and equality_key(item) in wanted for item in items)
+
+
+def _searching(search: Callable[[str, str], bool]) -> Function:
+    return _taking(lambda text, part: search(comparable(text), comparable(part)), _STRING, _STRING)
+
+
+def _parse_json(text: str) -> Any:
+    spend(len(text) // 4)
+    try:
+        return from_json(parse_json(text))
+    except Invalid as error:
+        raise Refusal(error.message) from None
 
 
 def _shift_left(number: int, by: int) -> int:
@@ -157,14 +180,14 @@ def _matches(text: str, pattern: str) -> bool:
 
 
 FUNCTIONS: dict[str, Function] = {
-    "str_contains": _taking(operator.contains, _STRING, _STRING),
-    "str_starts_with": _taking(str.startswith, _STRING, _STRING),
-    "str_ends_with": _taking(str.endswith, _STRING, _STRING),
+    "str_contains": _searching(operator.contains),
+    "str_starts_with": _searching(str.startswith),
+    "str_ends_with": _searching(str.endswith),
     "str_len": _taking(_length, _STRING),
     "len": _taking(_length, _SIZED),
-    "min": _extreme(min, operator.lt),
-    "max": _extreme(max, operator.gt),
-    "if": _taking(lambda condition, yes, no: yes if condition else no, _BOOLEAN, _ANY, _ANY),
+    "min": _extreme(-1),
+    "max": _extreme(1),
+    "if": _wrong_if,
     "contains": _taking(lambda items, value: _contains_any(items, (value,)), _TUPLE, _SCALAR),
     "contains_any": _taking(_contains_any, _TUPLE, _TUPLE),
     "typeof": type_name,
@@ -172,7 +195,8 @@ FUNCTIONS: dict[str, Function] = {
     "str::to_uppercase": _taking(str.upper, _STRING),
     "str::trim": _taking(lambda text: text.strip(WHITESPACE), _STRING),
     "str::substring": _substring,
-    "str::from": text_of,
+    "str::from": lambda value: "" if value is None else text_of(value),
+    "parse_json": _taking(_parse_json, _STRING),
     "math::abs": _taking(lambda n: checked(abs(n)) if type(n) is int else abs(n), _NUMBER),
     "bitand": _taking(operator.and_, _INT, _INT),
     "bitor": _taking(operator.or_, _INT, _INT),

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from interlock.definition.expression import floats
+from interlock.definition.expression.comparison import equal, order
 from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import Refusal
-from interlock.definition.expression.values import INT_MAX, INT_MIN, a_type, check_size, equal
+from interlock.definition.expression.values import INT_MAX, INT_MIN, a_type, check_size
 
 OfTwo = Callable[[Any, Any], Any]
 
@@ -34,8 +35,8 @@ def _numeric(
             return on_ints(left, right)
         if type(left) in _NUMBERS and type(right) in _NUMBERS:
             return on_floats(float(left), float(right))
-        if on_strings and type(left) is str and type(right) is str:
-            return on_strings(left, right)
+        if on_strings and {type(left), type(right)} - {type(None)} == {str}:
+            return on_strings(left or "", right or "")
         raise _mismatch(symbol, wanted, left, right)
 
     return apply
@@ -75,8 +76,6 @@ def _invert(value: Any) -> bool:
     return not value
 
 
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-
 UNARY: dict[str, Callable[[Any], Any]] = {"-": _negate, "!": _invert}
 
 BINARY: dict[str, OfTwo] = {
@@ -90,5 +89,8 @@ BINARY: dict[str, OfTwo] = {
     "!=": lambda a, b: not equal(a, b),
     "&&": _logical("&&", operator.and_),
     "||": _logical("||", operator.or_),
-    **{symbol: _numeric(symbol, test, test, test) for symbol, test in _ORDERINGS.items()},
+    "<": lambda a, b: order(a, b) < 0,
+    "<=": lambda a, b: order(a, b) <= 0,
+    ">": lambda a, b: order(a, b) > 0,
+    ">=": lambda a, b: order(a, b) >= 0,
 }

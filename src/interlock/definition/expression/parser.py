@@ -1,6 +1,8 @@
 """Tokens to a tree. Only nesting recurses; a chain of operators is read in a loop."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from interlock.definition.expression.errors import ExpressionError
@@ -20,13 +22,15 @@ from interlock.definition.expression.values import type_name
 from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.limits import Limits
 
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _PRECEDENCE = {
     "||": 1,
     "&&": 2,
-    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), 3),
+    **dict.fromkeys(_COMPARISONS, 3),
     **dict.fromkeys(("+", "-"), 4),
     **dict.fromkeys(("*", "/", "%"), 5),
 }
+_LONG_INTEGER = re.compile(r"-?[0-9]{19,4096}")
 # Words from other languages, and how this one says the same.
 _INSTEAD = {
     "and": "&&",
@@ -137,9 +141,10 @@ class _Parser:
             precedence = _PRECEDENCE.get(self._symbol, 0)
             while operators and _PRECEDENCE[operators[-1]] >= precedence:
                 right, left = operands.pop(), operands.pop()
-                node = Binary(
-                    operators.pop(), left.node, right.node, start=left.start, end=right.end
-                )
+                symbol, sides = operators.pop(), (left.node, right.node)
+                if symbol in _COMPARISONS:
+                    sides = (self._exact(left.node), self._exact(right.node))
+                node = Binary(symbol, *sides, start=left.start, end=right.end)
                 operands.append(_Operand(node, left.start, right.end))
             if not precedence:
                 return operands[0].node
@@ -192,7 +197,20 @@ class _Parser:
                 raise _unknown_function(name)
             raise self._unexpected("an operator")
         argument = self._group() if bracketed else self._nested(self._primary)
+        if name.value in ("contains", "contains_any"):
+            argument = self._exact(argument)
         return Call(name.value, argument, start=name.start, end=self._end)
+
+    def _exact(self, node: Node) -> Node:
+        """An integer past 64 bits is a float to compute with, but is compared digit for digit."""
+        match node:
+            case Tuple(items):
+                return replace(node, items=tuple(map(self._exact, items)))
+            case Constant(float()) | Unary("-", Constant(float())):
+                written = self._source[node.start : node.end]
+                if _LONG_INTEGER.fullmatch(written):
+                    return Constant(int(written), "int", start=node.start, end=node.end)
+        return node
 
     def _unexpected(self, wanted: str) -> ExpressionError:
         token = self._next

@@ -1,4 +1,4 @@
-"""The language's values: their types, equality and text.
+"""The language's values: their types and their text.
 
 Types are told apart with `type(x) is`, because Python counts a boolean as an integer.
 """
@@ -35,7 +35,7 @@ _TYPE_NAMES = {
 }
 _LONGEST_PREVIEW = 80
 # The effort of entering a tuple or map, and of spelling a value.
-_CALL_UNITS = 3
+CALL_UNITS = 3
 
 
 def type_name(value: Any) -> str:
@@ -53,7 +53,7 @@ def from_json(value: Any) -> Any:
     if type(value) in SCALARS or type(value) is dict:
         return value
     if isinstance(value, list | tuple):
-        spend(_CALL_UNITS + len(value))
+        spend(CALL_UNITS + len(value))
         return tuple(value if SCALARS.issuperset(map(type, value)) else map(from_json, value))
     if isinstance(value, Mapping):
         return dict(value)
@@ -86,25 +86,13 @@ def check_size(size: int) -> None:
         raise Refusal(f"The result is larger than {LARGEST_RESULT // MIB} MiB")
 
 
-def equal(left: Any, right: Any) -> bool:
-    """Values of unlike types differ, at any depth."""
-    if type(left) in SCALARS:
-        return type(left) is type(right) and left == right
-    if type_name(left) != type_name(right) or len(left) != len(right):
-        return False
-    spend(_CALL_UNITS + len(left))
-    if type(left) is dict:
-        return all(key in right and equal(item, right[key]) for key, item in left.items())
-    return all(map(equal, left, right))
-
-
 def text_of(value: Any) -> str:
     """What `str::from` gives."""
     if type(value) is str:
         return value
     pieces, size = [], 0
     for piece in _pieces(value):
-        spend(_CALL_UNITS)
+        spend(CALL_UNITS)
         size += len(piece)
         check_size(size)
         pieces.append(piece)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from interlock.definition.jsontext import compact_json
+from interlock.definition.jsontext import display_json
 from interlock.definition.scope import MISSING
 from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.definition.template.errors import TemplateError
@@ -30,7 +30,7 @@ def as_text(value: Any) -> str:
     """A string as it is, null as nothing and any other value as compact JSON."""
     if isinstance(value, str):
         return value
-    return "" if value is None else compact_json(value)
+    return "" if value is None else display_json(value)
 
 
 def parse_filter(text: str, *, on_secret: bool) -> Filter:
@@ -48,7 +48,7 @@ def parse_filter(text: str, *, on_secret: bool) -> Filter:
     if text in ("npub", "truncate_pubkey"):
         return _if_present(lambda value: npub(as_text(value)))
     if text == "json":
-        return _if_present(compact_json)
+        return _if_present(display_json)
     raise TemplateError(_problem(text))
 
 
