@@ -1,10 +1,10 @@
 """Holds the values given for a run against the workflow's declared `inputs`."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from typing import Any
 
-from interlock.definition.jsontext import compact_json, parse_json
+from interlock.definition.expression.comparison import equal_values, number_value
+from interlock.definition.jsontext import compact_json, display_json, parse_json
 from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Input
 from interlock.errors import Invalid
@@ -17,6 +17,9 @@ _TYPES: Mapping[str, tuple[type, ...]] = {
     "list": (list,),
     "object": (dict,),
 }
+# Past this, a float may have lost digits of the integer that was written.
+_LARGEST_EXACT_FLOAT = 2**53
+_FLOAT_DIGITS = 17
 
 
 def check_inputs(declared: Mapping[str, Input], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,7 +28,7 @@ def check_inputs(declared: Mapping[str, Input], given: Mapping[str, Any]) -> dic
         return dict(given)
     problems = [(name, _unknown(name, declared)) for name in given if name not in declared]
     for name, wanted in declared.items():
-        if problem := _problem(wanted, given.get(name)):
+        if problem := _problem(wanted, _as_declared(wanted, given.get(name))):
             problems.append((name, f'the input "{name}" {problem}'))
     if problems:
         diagnostics = [
@@ -40,8 +43,9 @@ def check_inputs(declared: Mapping[str, Input], given: Mapping[str, Any]) -> dic
 def inputs_from(
     declared: Mapping[str, Input], payload: Any, needed: Collection[str] = ()
 ) -> dict[str, Any]:
-    """Each input from the payload's field of that name, or its default if there is none.
+    """Each input from the payload's field of that name, or else its default, or else null.
 
+    A required input with no value is left out, so that a placeholder of it fails.
     A field that does not fit is Invalid (`invalid_inputs`) if it is `needed`, else passed over.
     """
     given = payload if isinstance(payload, Mapping) else {}
@@ -52,7 +56,7 @@ def inputs_from(
         if problem and name in needed:
             raise Invalid(f'the input "{name}" {problem}', code="invalid_inputs")
         value = wanted.default if value is None or problem else value
-        if value is not None:
+        if value is not None or not wanted.required:
             inputs[name] = value
     return inputs
 
@@ -63,13 +67,38 @@ def typed_from_text(declared: Mapping[str, Input], texts: Mapping[str, str]) -> 
 
 
 def _as_declared(wanted: Input, value: Any) -> Any:
-    """A form has only text, and a sender of JSON may write an id or a version as a number."""
-    if wanted.type == "string":
-        return compact_json(value) if isinstance(value, int | float) else value
+    """The value in the declared type, if it means just the same there; otherwise as it is."""
+    value = _in_type(wanted.type, value)
+    same = (choice for choice in wanted.choices if equal_values(value, choice))
+    return None if value is None else next(same, value)
+
+
+def _in_type(kind: str, value: Any) -> Any:
+    if kind == "string":
+        return display_json(value) if isinstance(value, int | float) else value
     if isinstance(value, str):
-        with suppress(Invalid):
-            return parse_json(value) if value else None
+        # A form sends a field that was left blank as empty text.
+        return _from_text(kind, value.strip()) if value else None
+    if kind == "integer" and type(value) is float and value.is_integer():
+        return int(value) if abs(value) < _LARGEST_EXACT_FLOAT else value
     return value
+
+
+def _from_text(kind: str, text: str) -> Any:
+    try:
+        value = parse_json(text.lower() if kind == "boolean" else text)
+    except Invalid:
+        return text
+    if type(value) is not float:
+        return value if value is None or type(value) in _TYPES[kind] else text
+    exact = number_value(text)
+    if exact is None or kind not in ("integer", "number"):
+        return text
+    if exact == exact.to_integral_value() and (kind == "integer" or exact != value):
+        return int(exact)
+    digits = "".join(map(str, exact.as_tuple().digits)).rstrip("0")
+    loses_digits = len(digits) > _FLOAT_DIGITS or (exact and not value)
+    return text if kind == "integer" or loses_digits else value
 
 
 def _problem(wanted: Input, value: Any) -> str | None:
@@ -77,8 +106,8 @@ def _problem(wanted: Input, value: Any) -> str | None:
         return "is required" if wanted.required and wanted.default is None else None
     if type(value) not in _TYPES[wanted.type]:
         return f"must be of type {wanted.type}, and is {compact_json(value):.80}"
-    if wanted.choices and value not in wanted.choices:
-        return f"must be one of {', '.join(map(compact_json, wanted.choices))}"
+    if wanted.choices and not any(equal_values(value, choice) for choice in wanted.choices):
+        return f"must be one of {', '.join(map(display_json, wanted.choices))}"
     return None
 
 

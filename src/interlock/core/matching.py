@@ -11,13 +11,16 @@ from typing import Any
 from interlock.definition.expression import Expression, ExpressionError, walk
 from interlock.definition.expression.nodes import Binary, Call, Constant, Name, Node, Tuple
 from interlock.definition.scope import Scope, canonical_path
+from interlock.definition.text import comparable
 
 CLUE_FIELDS = ("message_id", "reply_to", "thread", "text", "author")
 _SEARCHES = ("str_contains", "str_starts_with", "str_ends_with")
 
 
 def clues_of(event: Mapping[str, Any]) -> list[str]:
-    return [_clue(field, event[field]) for field in CLUE_FIELDS if field in event]
+    # A wait that an earlier release stored is filed under the text as it was written.
+    texts = ((field, event.get(field) or "") for field in CLUE_FIELDS)
+    return [_clue(field, form) for field, text in texts for form in {text, comparable(text)}]
 
 
 def clue_for(match: Expression | None, scope: Scope, steady: Collection[str] | None = None) -> str:
@@ -34,12 +37,15 @@ def clue_for(match: Expression | None, scope: Scope, steady: Collection[str] | N
         except ExpressionError:
             continue
         if isinstance(value, str):
-            clues[field] = _clue(field, value)
+            clues[field] = _clue(field, comparable(value))
     return next((clues[field] for field in CLUE_FIELDS if field in clues), "")
 
 
 def needle_of(condition: Expression | None) -> str:
-    """Text that must be in `trigger.text` for a filter to hold. Empty if none is known."""
+    """What the `comparable` form of `trigger.text` must hold for a filter to be true.
+
+    Empty if none is known.
+    """
     for node in _conjuncts(condition.tree) if condition else ():
         match node:
             case Call(function, Tuple((Name(path), Constant(str(text))))) if function in _SEARCHES:
@@ -49,7 +55,7 @@ def needle_of(condition: Expression | None) -> str:
             case _:
                 continue
         if canonical_path(path, ()) == ("trigger", "text"):
-            return text
+            return comparable(text)
     return ""
 
 

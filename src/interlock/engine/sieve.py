@@ -12,6 +12,7 @@ from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
+from interlock.definition.text import comparable
 from interlock.definition.workflow import Trigger, Workflow
 from interlock.engine.catalog import Candidate
 from interlock.engine.work import Work
@@ -37,7 +38,7 @@ class _EventScope(Scope):
 
 def sift(candidates: Sequence[Candidate], fields: Mapping[str, Any]) -> list[Candidate]:
     """Those that are left for intake to judge."""
-    scope, text = _EventScope(fields), fields["text"]
+    scope, text = _EventScope(fields), comparable(fields["text"])
     return [
         candidate
         for candidate in candidates
@@ -63,7 +64,7 @@ async def reasons_for(
         except DefinitionError:
             continue
         scope = _EventScope(event.fields)
-        lacks_needle = needle_of(trigger.filter_on_event) not in event.fields["text"]
+        lacks_needle = needle_of(trigger.filter_on_event) not in comparable(event.fields["text"])
         reason = _reason(trigger, scope) or ("filter_false" if lacks_needle else None)
         if trigger.on == event.trigger_on and reason:
             why = _explain(trigger, scope, reason)

@@ -7,7 +7,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
-from interlock.definition.expression.effort import spend
+from interlock.definition.expression.effort import begin, spend
 from interlock.definition.expression.errors import Refusal
 from interlock.definition.expression.values import CALL_UNITS, SCALARS, a_type, preview, type_name
 from interlock.definition.text import comparable
@@ -41,6 +41,12 @@ def equal(left: Any, right: Any) -> bool:
     if type(left) is dict:
         return all(key in right and equal(item, right[key]) for key, item in left.items())
     return all(map(equal, left, right))
+
+
+def equal_values(left: Any, right: Any) -> bool:
+    """`equal`, outside an evaluation: it has an allowance of work to itself."""
+    begin()
+    return equal(left, right)
 
 
 def order(left: Any, right: Any) -> float:
