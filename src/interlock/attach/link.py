@@ -131,6 +131,7 @@ class Link:
     async def _run(self) -> None:
         pause = FIRST_PAUSE_SECONDS
         while True:
+            await self._engine.database.outage.until_over()
             began = time.monotonic()
             try:
                 await self._follow()

@@ -75,6 +75,8 @@ class Metrics(Observer):
         self._depth = self._gauge("queue_depth", "Tasks that are due and not done, on all nodes")
         self._age = self._gauge("queue_oldest_seconds", "How overdue the oldest of those is")
         self._up = self._gauge("database_up", "Whether the database answered this scrape")
+        writable = self._gauge("database_writable", "0 while the database is full or read-only")
+        writable.set_function(lambda: self._engine.database.outage.cause is None)
         calls = self._gauge("calls_in_flight", "Outside calls under way")
         calls.set_function(lambda: self._engine.worker.calls_in_flight)
         writes = self._gauge("writes_queued", "Jobs that wait for a transaction")

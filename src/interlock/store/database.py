@@ -24,9 +24,11 @@ from interlock.store.driver import (
     RolledBack,
     Session,
     StoreUnavailable,
+    write_fault,
 )
 from interlock.store.migrate import migrate
 from interlock.store.opening import connect
+from interlock.store.outage import Outage
 from interlock.store.transaction import Transaction
 
 T = TypeVar("T")
@@ -61,6 +63,7 @@ class _Queued:
 class Database:
     def __init__(self, driver: Driver, clock: Clock | None = None) -> None:
         self.driver = driver
+        self.outage = Outage(driver)
         self._clock = clock
         self._queues: dict[str, deque[_Queued]] = {}
         self._lanes: set[asyncio.Task[None]] = set()
@@ -129,6 +132,7 @@ class Database:
         self._closed = True
         if self._lanes:
             await asyncio.wait(self._lanes)
+        await self.outage.close()
         await self.driver.close()
 
     async def _now(self, session: Session) -> int:
@@ -154,12 +158,17 @@ class Database:
         try:
             await _patiently(lambda: self._commit(community, attempt))
         except Exception as error:
+            # One large job may be all that does not fit. In an outage it is no use to look for it.
+            is_outage = self.outage.cause and write_fault(error)
+            may_split = attempt.begun > 1 and not (is_outage or isinstance(error, OutcomeUnknown))
+            if not may_split:
+                self.outage.note(error)
             if not attempt.begun:
                 # No job is to blame, and those behind would each wait as long for the same answer.
                 _fail([*batch, *queue], error)
                 queue.clear()
                 return BATCH_JOBS
-            if attempt.begun > 1 and not isinstance(error, OutcomeUnknown):
+            if may_split:
                 queue.extendleft(reversed(batch))
                 if attempt.running is None:
                     return attempt.begun // 2

@@ -18,6 +18,8 @@ class StoreUnavailable(Unavailable):
     """The database is away, locked or full. Nothing was written."""
 
     code = "store_unavailable"
+    # Set if all writes are likely to fail like this one until somebody repairs the cause.
+    write_fault: str | None = None
 
 
 class RolledBack(StoreUnavailable):
@@ -41,12 +43,24 @@ class OutcomeUnknown(Unavailable):
     """The commit may or may not have happened, so its work must not simply be done again."""
 
     code = "outcome_unknown"
+    write_fault: str | None = None
 
     def __init__(self, cause: str) -> None:
         super().__init__(
             f"the change may or may not have been saved: {cause}; look before repeating it, or"
             " repeat it under the same Idempotency-Key"
         )
+
+
+def cannot_write(cause: str) -> StoreUnavailable:
+    """For a database that is full or read-only, or whose disk fails."""
+    error = StoreUnavailable(f"nothing was saved: {cause}; try again once that is repaired")
+    error.write_fault = cause
+    return error
+
+
+def write_fault(error: Exception) -> str | None:
+    return error.write_fault if isinstance(error, StoreUnavailable | OutcomeUnknown) else None
 
 
 class Garbled(bytes):

@@ -13,6 +13,7 @@ from interlock.store.database import SYSTEM
 from interlock.store.migrate import latest_version, stored_version
 
 _DATABASE_SECONDS = 5
+_WRITE_SECONDS = 0.5
 
 routes = Routes("server")
 
@@ -24,7 +25,7 @@ async def healthz(service: Service, request: web.Request) -> Json:
 
 @routes.open(
     "GET /readyz",
-    "Whether the database answers, and the server is not stopping",
+    "Whether the database answers and takes writes, and the server is not stopping",
     answer=shapes.Health,
 )
 async def readyz(service: Service, request: web.Request) -> Json:
@@ -40,4 +41,8 @@ async def readyz(service: Service, request: web.Request) -> Json:
         raise Unavailable(
             "a later release has migrated the database; upgrade this node", code="schema_too_new"
         )
+    outage = service.engine.database.outage
+    await outage.check(_WRITE_SECONDS)
+    if outage.cause:
+        raise Unavailable(f"nothing can be saved: {outage.cause}", code="store_unavailable")
     return {"status": "ok"}

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from interlock.errors import TooLarge
-from interlock.store.driver import Locked, RolledBack, StoreUnavailable
+from interlock.store.driver import Locked, RolledBack, StoreUnavailable, cannot_write
 from interlock.store.postgres.connections import FAULTS
 
 if TYPE_CHECKING:
@@ -36,8 +36,13 @@ _TOO_LARGE = "54000"
 _LOST = ("08", "25P03", "57P")
 # A serialization failure and a deadlock.
 _CLASHED = ("40001", "40P01")
-# Out of resources, a statement that took too long, a disk fault, and a standby.
-_PASSING = ("53", "57", "58", "25006")
+# Out of resources, and a statement that took too long.
+_PASSING = ("53", "57")
+_WRITE_FAULTS = {
+    "53100": "the database's disk is full",
+    "58": "the database's disk reported an error",
+    "25006": "the database is read-only",
+}
 
 
 class LinkLost(RolledBack):
@@ -125,9 +130,12 @@ class Link:
             return RolledBack(f"nothing was saved: {_first_line(error)}; try again")
         if state == _LOCK_NOT_AVAILABLE:
             return Locked("nothing was saved: another process holds the database's lock; try again")
-        if state.startswith(_PASSING):
+        fault = _WRITE_FAULTS.get(state) or _WRITE_FAULTS.get(state[:2])
+        if fault or state.startswith(_PASSING):
             # After a failover, a new connection may reach the new primary.
             self.connection.terminate()
+            if fault:
+                return cannot_write(f"{fault} ({_first_line(error)})")
             return StoreUnavailable(f"nothing was saved: {_first_line(error)}; try again")
         if state == _TOO_LARGE:
             return TooLarge("a name or an id is too long for the database to index")

@@ -10,7 +10,7 @@ from pathlib import Path
 from interlock.errors import Invalid
 from interlock.store.files import create_private
 from interlock.store.sqlite import locks
-from interlock.store.sqlite.faults import unavailable
+from interlock.store.sqlite.faults import locked
 
 # For AS MATERIALIZED.
 OLDEST_VERSION = (3, 35)
@@ -74,7 +74,7 @@ def _use_wal(connection: sqlite3.Connection) -> None:
     deadline = locks.new_deadline()
     while not locks.unless_busy(connection, "PRAGMA journal_mode = WAL"):
         if time.monotonic() > deadline:
-            raise unavailable(sqlite3.SQLITE_BUSY)
+            raise locked()
         time.sleep(locks.PAUSE_SECONDS)
 
 

@@ -8,8 +8,7 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing
 from pathlib import Path
 
 from interlock.errors import Invalid
-from interlock.store.driver import OutcomeUnknown, Session, StoreUnavailable
-from interlock.store.file_lock import primary_code
+from interlock.store.driver import Session, StoreUnavailable
 from interlock.store.sqlite import connections, faults, locks
 from interlock.store.sqlite.session import SQLiteSession
 from interlock.store.sqlite.threads import in_thread
@@ -43,7 +42,10 @@ class SQLiteDriver:
                 self._turns = locks.Turns(self._path)
                 opened.pop_all()
         except (OSError, sqlite3.Error) as error:
-            message = f"cannot open the database {path}: {error}"
+            refusal = faults.unavailable(error)
+            message = (
+                f"cannot open the database {path}: {(refusal and refusal.write_fault) or error}"
+            )
             raise Invalid(message, code="bad_database") from error
         self._idle_readers.append(reader)
         self._threads = ThreadPoolExecutor(READERS + 1, thread_name_prefix="interlock-sqlite")
@@ -124,9 +126,8 @@ class SQLiteDriver:
         try:
             await in_thread(self._threads, self._writer.commit)
         except sqlite3.Error as error:
-            # After a failed fsync the commit is in the log, from which a restart may recover it.
-            if primary_code(error) == sqlite3.SQLITE_IOERR:
-                raise OutcomeUnknown(faults.PASSING[sqlite3.SQLITE_IOERR]) from error
+            if unknown := faults.unknown_outcome(error):
+                raise unknown from error
             raise
 
     def _end(self) -> None:

@@ -4,19 +4,49 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from interlock.store.driver import Damaged, StoreUnavailable
+from interlock.store.driver import Damaged, OutcomeUnknown, StoreUnavailable, cannot_write
 from interlock.store.file_lock import primary_code
 
-PASSING = {
-    sqlite3.SQLITE_BUSY: "another process holds the database's lock",
+# By extended code, or else by primary code.
+_WRITE_FAULTS = {
+    # SQLite knows only ENOSPC as a full disk, and not a quota or a limit on a file's size.
+    sqlite3.SQLITE_IOERR_WRITE: "the database's disk is full, over its quota or failing",
+    sqlite3.SQLITE_IOERR_SHMSIZE: "the database's disk is full, over its quota or failing",
     sqlite3.SQLITE_FULL: "the database's disk is full",
     sqlite3.SQLITE_IOERR: "the database's disk reported an error",
     sqlite3.SQLITE_READONLY: "the database file is read-only",
 }
 
 
-def unavailable(code: int) -> StoreUnavailable:
-    return StoreUnavailable(f"nothing was saved: {PASSING[code]}; try again")
+def locked() -> StoreUnavailable:
+    return StoreUnavailable(
+        "nothing was saved: another process holds the database's lock; try again"
+    )
+
+
+def unavailable(error: Exception) -> StoreUnavailable | None:
+    """None for an error that is the statement's own fault."""
+    if not isinstance(error, sqlite3.Error):
+        return None
+    if primary_code(error) == sqlite3.SQLITE_BUSY:
+        return locked()
+    cause = _cause(error)
+    return cannot_write(cause) if cause else None
+
+
+def unknown_outcome(error: sqlite3.Error) -> OutcomeUnknown | None:
+    """Of a commit that failed. Once it is whole in the log, a restart may recover it from there."""
+    is_unwritten = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_IOERR_WRITE
+    if is_unwritten or primary_code(error) != sqlite3.SQLITE_IOERR:
+        return None
+    unknown = OutcomeUnknown(cause := _cause(error))
+    unknown.write_fault = cause
+    return unknown
+
+
+def _cause(error: sqlite3.Error) -> str:
+    code = getattr(error, "sqlite_errorcode", 0)
+    return _WRITE_FAULTS.get(code) or _WRITE_FAULTS.get(primary_code(error), "")
 
 
 @contextmanager
@@ -24,8 +54,8 @@ def classified() -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        if primary_code(error) in PASSING:
-            raise unavailable(primary_code(error)) from error
+        if refusal := unavailable(error):
+            raise refusal from error
         raise
 
 

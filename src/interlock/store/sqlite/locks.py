@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from interlock.store.file_lock import FileLock, primary_code
-from interlock.store.sqlite.faults import unavailable
+from interlock.store.sqlite.faults import locked
 
 BUSY_SECONDS = 10.0
 PAUSE_SECONDS = 0.001
@@ -47,7 +47,7 @@ def new_deadline() -> float:
 async def keep_trying(attempt: Callable[[], bool], deadline: float) -> None:
     while not attempt():
         if time.monotonic() > deadline:
-            raise unavailable(sqlite3.SQLITE_BUSY)
+            raise locked()
         await asyncio.sleep(PAUSE_SECONDS)
 
 

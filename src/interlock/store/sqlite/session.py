@@ -10,7 +10,7 @@ from typing import Any
 
 from interlock.store.driver import STREAMED_ROWS, Garbled, Record, portable
 from interlock.store.file_lock import primary_code
-from interlock.store.sqlite.faults import PASSING, unavailable
+from interlock.store.sqlite.faults import unavailable
 from interlock.store.sqlite.threads import in_thread
 
 # Of SQLite's virtual machine. Twice this is about 15 ms, and more than a page of 1,000 rows takes.
@@ -108,9 +108,8 @@ class SQLiteSession:
         return await in_thread(threads, run, connection.interrupt)
 
     def _spoil(self, error: Exception) -> None:
-        self._failure = error
-        if isinstance(error, sqlite3.Error) and primary_code(error) in PASSING:
-            self._failure = unavailable(primary_code(error))
+        self._failure = unavailable(error) or error
+        if self._failure is not error:
             raise self._failure from error
 
 
