@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Protocol
 
 from interlock.egress.messages import Caller
-from interlock.engine.entities import effects, reservations
+from interlock.engine.entities import effects, queue, reservations
 from interlock.engine.runs import calls, inside_tasks
 from interlock.engine.tasks import TaskKind
 from interlock.engine.triggers import entity_changed, schedule
@@ -29,6 +29,7 @@ INSIDE: Mapping[str, Handler] = {
     TaskKind.SCHEDULE: schedule.fire,
     TaskKind.ANNOUNCE: entity_changed.announce,
     TaskKind.HOLD: reservations.expire_hold,
+    TaskKind.QUEUE: queue.wake_first,
 }
 
 # Each prepares an attempt, or settles the task itself and returns None.

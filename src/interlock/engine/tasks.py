@@ -24,6 +24,7 @@ class TaskKind(StrEnum):
     EFFECT = "effect"  # an attempt at a machine's effect
     HOLD = "hold"  # the lease on a library caller's reservation
     ANNOUNCE = "announce"  # tell workflows that an entity changed
+    QUEUE = "queue"  # wake the first of the steps that wait for an entity
 
 
 def put_task(work: Work, task: TaskRow) -> TaskRow:
