@@ -97,14 +97,8 @@ def start(
 
     Example: interlock runs start "Pay order" --input order=42
     """
-    from interlock.core.inputs import typed_from_text
-    from interlock.definition.workflow import Input
-
-    inputs, texts = json_object(json, "--json"), pairs(input, "--input")
-    found = api.get(route("workflows", workflow_id(api, workflow)))
-    declared = {name: Input(each["type"]) for name, each in (found["inputs"] or {}).items()}
-    inputs |= typed_from_text(declared, texts)
-    run = api.post(route("workflows", found["id"], "runs"), {"inputs": inputs})
+    inputs = json_object(json, "--json") | pairs(input, "--input")
+    run = api.post(route("workflows", workflow_id(api, workflow), "runs"), {"inputs": inputs})
     report_start(api, run, wait, format)
 
 
