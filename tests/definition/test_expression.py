@@ -83,7 +83,7 @@ def test_an_expression_has_its_value_and_type(source, expected):
         ("if(false, 1, nope)", "nope"),
         ("(1 + 2) * true", "(1 + 2) * true"),
         ("9223372036854775807 + 1", "9223372036854775807 + 1"),
-        ("str::substring('é', 1)", "str::substring('é', 1)"),
+        ("str::substring('é', 3)", "str::substring('é', 3)"),
         ("steps.skipped.output.x == 1", "steps.skipped.output.x"),
         ("exists(1 / 0)", "1 / 0"),
         ("payload.n && true", "payload.n && true"),

@@ -7,6 +7,7 @@ import msgspec
 
 from interlock.core.authority import CHANNEL_ROLES, is_key
 from interlock.definition.jsontext import repair_text
+from interlock.definition.text import cut
 from interlock.nostr.client import Filter, RelayClient
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
@@ -104,4 +105,4 @@ def profile_name(event: Event) -> str:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(repair_text(text).split())[:_NAME_LENGTH]
+    return cut(" ".join(repair_text(text).split()), _NAME_LENGTH)

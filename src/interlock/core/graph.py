@@ -7,6 +7,7 @@ from typing import Literal
 from interlock.core.machine import Machine
 from interlock.definition.expression import Expression
 from interlock.definition.machine import Edge
+from interlock.definition.text import shorten
 from interlock.definition.workflow import Step, Workflow
 from interlock.errors import Invalid
 
@@ -177,4 +178,4 @@ def _dot_text(label: Label) -> str:
 
 def _one_line(text: str) -> str:
     line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    return line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…"
+    return shorten(line, _LONGEST_LINE)

@@ -46,7 +46,7 @@ def needle_of(condition: Expression | None) -> str:
 
     Empty if none is known.
     """
-    for node in _conjuncts(condition.tree) if condition else ():
+    for node in conjuncts(condition.tree) if condition else ():
         match node:
             case Call(function, Tuple((Name(path), Constant(str(text))))) if function in _SEARCHES:
                 pass
@@ -60,14 +60,14 @@ def needle_of(condition: Expression | None) -> str:
 
 
 def _demands(tree: Node) -> Iterator[tuple[str, Node]]:
-    for node in _conjuncts(tree):
+    for node in conjuncts(tree):
         if isinstance(node, Binary) and node.operator == "==":
             for one, other in ((node.left, node.right), (node.right, node.left)):
                 if isinstance(one, Name) and len(one.path) == 2 and one.path[0] == "event":
                     yield one.path[1], other
 
 
-def _conjuncts(tree: Node) -> Iterator[Node]:
+def conjuncts(tree: Node) -> Iterator[Node]:
     pending = [tree]
     while pending:
         node = pending.pop()

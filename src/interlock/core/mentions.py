@@ -1,39 +1,60 @@
 """Which members a message names with `@Name`."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
+from string import ascii_letters, digits
+
+from interlock.definition.text import MARKS, WORD_SORTS, Sort, comparable, is_word_boundary, sort_of
 
 _FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|[0-9]{1,9}[.)])[ \t]++)?(`{3,}+|~{3,}+)(.*)")
 _BACKTICKS = re.compile("`+")
-_AT_OR_EMPHASIS = re.compile("@|[*_~]+")
+_HTML_CODE = re.compile(r"<(code|pre)\b[^<>]*+>[^<]*+</\1>")
+# A URL is taken whole, so that an `@` in it is never looked at.
+_TOKEN = re.compile(r"@|_+|(?:://|\bwww\.)[-a-z0-9._~:/?#@!$&*+,;=%]*+")
+# After a name: the rest of a domain, of a package's path, or of an address such as @ann@host.org.
+_ADDRESS_GOES_ON = re.compile(r"\.[a-z][a-z0-9]|/[a-z0-9]|/\*(?!\*)|@[-a-z0-9]++\.[a-z]")
+_AFTER_A_HANDLE = re.compile(r"(?<![\w/])@[^\s/@]++/\Z")
+_LONGEST_HANDLE = 100
+_PLAIN_FORMS = {
+    **{ord(plain) + 0xFEE0: plain for plain in f"@_{ascii_letters}{digits}"},
+    ord("﹫"): "@",
+    # Editors put these marks of writing direction round a name in another script.
+    **dict.fromkeys((0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))),
+}
 _UNDERSCORES = re.compile("_*")
 
 # First letter -> name length, longest first -> name -> member, or None when members share it.
 _Directory = dict[str, dict[int, dict[str, str | None]]]
 
 
+def has_at_sign(text: str) -> bool:
+    return "@" in text or "＠" in text or "﹫" in text
+
+
 def find_mentions(text: str, members: Mapping[str, str]) -> list[str]:
     """The ids of the members (id -> name) that `text` mentions, in order, each once.
 
     Whole names match, in any case. The longest wins, and one that two members share mentions
-    nobody. Markdown emphasis hides no mention; code spans and fenced blocks hold none.
+    nobody. An `@` that is part of an address, a path or code is no mention, and any other is.
     """
-    if "@" not in text:
+    if not has_at_sign(text):
         return []
     directory = _directory(members)
     found = (
         member
         for paragraph in _paragraphs(_folded(text))
         if "@" in paragraph
-        for member in _mentions(_without_code_spans(paragraph), directory)
+        for member in _mentions(_HTML_CODE.sub("`", _without_code_spans(paragraph)), directory)
     )
     return list(dict.fromkeys(found))
 
 
 def _folded(text: str) -> str:
-    """Keyboards differ in whether an accent is a character of its own."""
-    return unicodedata.normalize("NFC", text.casefold())
+    """Keyboards differ in the width of letters, and in whether an accent is its own code point."""
+    if text.isascii():
+        return text.lower()
+    # The Turkish İ folds to an i with a second dot.
+    return comparable(text.translate(_PLAIN_FORMS).casefold().replace("i\u0307", "i"))
 
 
 def _directory(members: Mapping[str, str]) -> _Directory:
@@ -93,23 +114,42 @@ def _is_escaped(text: str, at: int) -> bool:
 
 
 def _mentions(text: str, directory: _Directory) -> Iterator[str]:
-    position = 0
-    emphasis_starts = -1
+    position, name_end = 0, -1
     in_underscores = False
-    while token := _AT_OR_EMPHASIS.search(text, position):
+    while token := _TOKEN.search(text, position):
         start, position = token.span()
-        before = text[start - 1] if start else " "
-        after = text[position : position + 1]
         if token[0] == "@":
-            if before.isspace() or before == "(" or start == emphasis_starts:
-                member, position = _name_at(text, position, directory, in_underscores)
-                if member is not None:
-                    yield member
-        elif after.strip() and not _is_word(before) and before != "\\":
-            emphasis_starts = position
-            in_underscores = in_underscores or "_" in token[0]
-        elif "_" in token[0] and not before.isspace() and not _is_word(after):
-            in_underscores = False
+            # `@ann@bob` and `@Ann Lee/@bob` are lists of names.
+            is_listed = start == name_end or (start == name_end + 1 and text[name_end] == "/")
+            if is_listed or not _is_inside_address(text, start):
+                member, end = _name_at(text, position, directory, in_underscores)
+                if end > position and not _ADDRESS_GOES_ON.match(text, end):
+                    position = name_end = end
+                    if member is not None:
+                        yield member
+        elif token[0][0] == "_":
+            before, after = text[start - 1 : start], text[position : position + 1]
+            if after.strip() and not _ends_in_local_part(text, start) and before != "\\":
+                in_underscores = True
+            elif before.strip() and not (after and sort_of(after) in WORD_SORTS):
+                in_underscores = False
+
+
+def _is_inside_address(text: str, at: int) -> bool:
+    """Whether what comes before the `@` makes it part of an address or a path."""
+    before = text[at - 1 : at]
+    if before == "/":
+        return not _AFTER_A_HANDLE.search(text, max(at - _LONGEST_HANDLE, 0), at)
+    return before == "\\" or _ends_in_local_part(text, at)
+
+
+def _ends_in_local_part(text: str, at: int) -> bool:
+    """Scripts with no capitals write `@name` straight after a word or a prefix."""
+    earliest = max(at - _LONGEST_HANDLE, 0)
+    while at > earliest and (text[at - 1] == "_" or sort_of(text[at - 1]) in MARKS):
+        at -= 1
+    last = text[at - 1 : at]
+    return last.islower() or last.isdecimal()
 
 
 def _name_at(
@@ -125,12 +165,15 @@ def _name_at(
 
 
 def _ends_a_name(text: str, at: int, in_underscores: bool) -> bool:
+    last = text[at - 1]
     if in_underscores and (closing := _UNDERSCORES.match(text, at)):
         at = closing.end()
-    return not _is_word(text[at : at + 1])
-
-
-def _is_word(character: str) -> bool:
-    if not character:
-        return False
-    return character == "_" or character.isalnum() or unicodedata.category(character)[0] == "M"
+    # `@ann-marie` is another name than `@ann`.
+    following = text[at : at + 2].removeprefix("-")[:1]
+    if not following or (sort := sort_of(following)) not in WORD_SORTS:
+        return True
+    # Korean joins particles to a name, as Arabic or Hindi may to a Latin one.
+    is_suffix = sort is Sort.HANGUL or (
+        sort is Sort.LETTER and last.islower() and not following.islower()
+    )
+    return is_suffix or (sort_of(last) in WORD_SORTS and is_word_boundary(sort_of(last), sort))

@@ -44,7 +44,7 @@ def parse_json(data: bytes | str, limits: Limits = DEFAULT_LIMITS, *, repair: bo
     """
     text = _as_text(data, repair).removeprefix("\ufeff")
     if repair:
-        text = _ESCAPE.sub(lambda found: _REPLACEMENT if found[1] else found[0], repair_text(text))
+        text = repair_json(text)
     else:
         _refuse_bad_characters(text)
     try:
@@ -106,6 +106,11 @@ def require_clean(text: str, what: str) -> None:
 def repair_text(text: str) -> str:
     """`text` with U+FFFD for each NUL and lone surrogate."""
     return _BAD_CHARACTER.sub(_REPLACEMENT, text)
+
+
+def repair_json(text: str) -> str:
+    """A JSON text with U+FFFD for each NUL and lone surrogate, escaped or not."""
+    return _ESCAPE.sub(lambda found: _REPLACEMENT if found[1] else found[0], repair_text(text))
 
 
 def _as_text(data: bytes | str, repair: bool) -> str:

@@ -1,10 +1,55 @@
-"""Text as a reader sees it: which spellings are the same, and where a character ends."""
+"""Text as a reader sees it: which spellings are the same, and where characters and words end.
+
+A character here is a grapheme cluster: a letter with its accents, a flag, a joined emoji.
+"""
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import lru_cache
+from itertools import islice
 
 # Python sorts a run of combining marks in quadratic time, so a long one is taken in pieces.
 _LONG_RUN = re.compile(r"([^\w\x00-\x7f]{64})")
+# `regex` takes quadratic time over a run of flags, so it is shown this much at once.
+_WINDOW = 256
+
+
+class Sort(StrEnum):
+    """What a code point is to a word. Each value is one ASCII character."""
+
+    LETTER = "l"
+    DIGIT = "d"
+    CONNECTOR = "c"
+    MARK = "m"
+    # Of Chinese, Thai and other scripts that put no space between words.
+    UNSPACED = "u"
+    UNSPACED_MARK = "v"
+    KATAKANA = "k"
+    HANGUL = "h"
+    SPACE = "s"
+    NEWLINE = "n"
+    OTHER = "o"
+
+
+MARKS = frozenset((Sort.MARK, Sort.UNSPACED_MARK))
+WORD_SORTS = frozenset(Sort) - {Sort.SPACE, Sort.NEWLINE, Sort.OTHER}
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Bopomofo}\p{Yi}\p{Line_Break=Complex_Context}]"
+# The first that matches counts. The ASCII spaces are those of RE2's `\s`.
+_SORTS = (
+    (Sort.NEWLINE, r"\n"),
+    (Sort.SPACE, r"(?!\x0b)\p{White_Space}"),
+    (Sort.DIGIT, r"\p{Nd}"),
+    (Sort.CONNECTOR, r"\p{Pc}"),
+    (Sort.UNSPACED_MARK, rf"(?=\p{{M}}){_UNSPACED}"),
+    (Sort.MARK, r"[\p{Mn}\p{Mc}\u200c]"),
+    (Sort.OTHER, r"[^\p{L}\p{Nl}]"),
+    (Sort.UNSPACED, _UNSPACED),
+    (Sort.KATAKANA, r"\p{Script_Extensions=Katakana}"),
+    (Sort.HANGUL, r"\p{Hangul}"),
+)
 
 
 def comparable(text: str) -> str:
@@ -13,3 +58,74 @@ def comparable(text: str) -> str:
         return text
     text = text.replace("\ufe0f", "").replace("\ufe0e", "")
     return "".join([unicodedata.normalize("NFC", piece) for piece in _LONG_RUN.split(text)])
+
+
+def first_characters(text: str, count: int) -> str:
+    """The first `count` characters, each of which may be many code points."""
+    if len(text) <= count or _is_plain(text[: count + 1]):
+        return text[:count]
+    return text[: max(islice(_character_ends(text, 0), count), default=0)]
+
+
+def cut(text: str, longest: int) -> str:
+    """As many whole characters as fit in `longest` code points."""
+    return text[: character_start(text, longest)]
+
+
+def cut_to_bytes(text: str, most: int) -> str:
+    """As many whole characters as fit in `most` bytes of UTF-8."""
+    return cut(text, len(text.encode()[:most].decode(errors="ignore")))
+
+
+def shorten(text: str, longest: int) -> str:
+    """Like `cut`, with an ellipsis as the last code point if anything was cut."""
+    return text if len(text) <= longest else cut(text, longest - 1) + "…"
+
+
+def character_start(text: str, at: int) -> int:
+    """Where the character that holds the code point `at` starts."""
+    if not 0 < at < len(text) or _is_plain(text[at - 1 : at + 1]):
+        return min(at, len(text))
+    start = text.rfind("\n", 0, at) + 1
+    for end in _character_ends(text, start):
+        if end > at:
+            break
+        start = end
+    return start
+
+
+@lru_cache(maxsize=8192)
+def sort_of(code_point: str) -> Sort:
+    import regex
+
+    found = (sort for sort, pattern in _SORTS if regex.match(pattern, code_point))
+    return next(found, Sort.LETTER)
+
+
+def is_word_boundary(before: Sort, after: Sort) -> bool:
+    """In a script with no spaces a word may end at any letter, as Unicode's default rules say."""
+    if before not in WORD_SORTS or after not in WORD_SORTS:
+        return (before in WORD_SORTS) != (after in WORD_SORTS)
+    if after in MARKS:
+        return False
+    sorts = {before, after}
+    if sorts & {Sort.UNSPACED, Sort.UNSPACED_MARK}:
+        return True
+    return before != after and bool(sorts & {Sort.KATAKANA, Sort.HANGUL})
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and "\r\n" not in text
+
+
+def _character_ends(text: str, start: int) -> Iterator[int]:
+    import regex
+
+    width = _WINDOW
+    while start < len(text):
+        ends = [start + found.end() for found in regex.finditer(r"\X", text[start : start + width])]
+        if start + width < len(text):
+            # The last character may go on past the window.
+            ends.pop()
+        yield from ends
+        start, width = (ends[-1], _WINDOW) if ends else (start, width * 2)

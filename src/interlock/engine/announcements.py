@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from interlock.core.authority import runs_channel
 from interlock.definition.jsontext import compact_json
+from interlock.definition.text import cut
 from interlock.engine.work import Work
 from interlock.nostr.event import Event, sign_event
 from interlock.nostr.kinds import Kind
@@ -95,7 +96,7 @@ def approval_changed(work: Work, approval: ApprovalRow, tokens: Sequence[Approva
         "workflow_id": approval.workflow,
         "run_id": approval.run,
         "step_id": approval.step,
-        "message": approval.message[:1000],
+        "message": cut(approval.message, 1000),
         "expires_at": approval.expires_at // 1000,
     }
     if approval.answers:

@@ -8,9 +8,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from interlock.core.mentions import find_mentions
+from interlock.core.mentions import find_mentions, has_at_sign
 from interlock.definition.emoji import same_emoji
 from interlock.definition.jsontext import compact_json, require_clean
+from interlock.definition.text import cut_to_bytes
 from interlock.engine import announcements
 from interlock.engine.access import require_unarchived
 from interlock.engine.work import Work
@@ -66,7 +67,7 @@ def check_text(work: Work, text: str, what: str = "the message") -> None:
 
 
 async def mentioned_in(work: Work, channel: ChannelRow, text: str) -> list[str]:
-    if "@" not in text:
+    if not has_at_sign(text):
         return []
     if host := work.host:
         return await host.mentioned_in(work, channel.id, text)
@@ -122,7 +123,7 @@ async def tell(work: Work, recipient: str, text: str, about: RunRow | None = Non
 
 
 def fitted(work: Work, text: str) -> str:
-    return text.encode()[: work.limits.message_bytes].decode(errors="ignore")
+    return cut_to_bytes(text, work.limits.message_bytes)
 
 
 async def react(

@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import ExpressionError, Refusal, UnknownName
-from interlock.definition.expression.functions import FUNCTIONS, compile_pattern
+from interlock.definition.expression.functions import FUNCTIONS
 from interlock.definition.expression.nodes import (
     Binary,
     Call,
@@ -17,6 +17,7 @@ from interlock.definition.expression.nodes import (
     Unary,
 )
 from interlock.definition.expression.operators import BINARY, UNARY
+from interlock.definition.expression.patterns import compile_pattern
 from interlock.definition.expression.values import SCALARS, a_type, from_json
 from interlock.definition.scope import MISSING, Scope, field_of_text
 

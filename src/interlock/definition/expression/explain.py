@@ -8,6 +8,7 @@ from interlock.definition.expression.compiler import walk
 from interlock.definition.expression.errors import ExpressionError
 from interlock.definition.expression.nodes import Binary, Name, Node
 from interlock.definition.expression.values import preview
+from interlock.definition.text import shorten
 
 Evaluate = Callable[[Node], Any]
 
@@ -25,13 +26,13 @@ def explain(source: str, tree: Node, evaluate: Evaluate) -> str:
         )
     except ExpressionError as error:
         answer = f"{_quote(source[error.start : error.end])} failed: {error.message}"
-        return _shorten(answer, _LONGEST_ANSWER)
+        return shorten(answer, _LONGEST_ANSWER)
     lines = [
         f"{_quote(source[part.start : part.end])} was {preview(value)}{_values(part, evaluate)}"
         for part in parts[:_MOST_PARTS] or [tree]
     ]
     more = "; and more" if parts[_MOST_PARTS:] else ""
-    return _shorten("; ".join(lines) + more, _LONGEST_ANSWER)
+    return shorten("; ".join(lines) + more, _LONGEST_ANSWER)
 
 
 def _false_parts(tree: Node, evaluate: Evaluate) -> Iterator[Node]:
@@ -78,8 +79,4 @@ def _shown(name: Name, evaluate: Evaluate) -> str:
 
 
 def _quote(text: str) -> str:
-    return _shorten(text.replace("\n", " ").strip(), _LONGEST_QUOTE) or "()"
-
-
-def _shorten(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    return shorten(text.replace("\n", " ").strip(), _LONGEST_QUOTE) or "()"

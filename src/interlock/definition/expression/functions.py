@@ -1,17 +1,17 @@
 """The built-in functions. Each takes one value; several arguments arrive as a tuple."""
 
 import operator
-import re
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import reduce
 from types import NoneType
 from typing import Any
 
 from interlock.definition.expression import floats
 from interlock.definition.expression.comparison import equality_key, number_value, order, time_value
-from interlock.definition.expression.effort import spend, spend_on_text
+from interlock.definition.expression.effort import spend
 from interlock.definition.expression.errors import Refusal
 from interlock.definition.expression.operators import checked
+from interlock.definition.expression.patterns import matches
 from interlock.definition.expression.values import (
     INT_MIN,
     WHITESPACE,
@@ -21,18 +21,13 @@ from interlock.definition.expression.values import (
     type_name,
 )
 from interlock.definition.jsontext import parse_json
-from interlock.definition.text import comparable
+from interlock.definition.text import character_start, comparable
 from interlock.errors import Invalid
-from interlock.limits import KIB
 
 Function = Callable[[Any], Any]
 
 # Those that Buzz lacks.
 ADDED_FUNCTIONS = frozenset(("exists", "default", "matches", "parse_json"))
-
-_LONGEST_PATTERN = 4 * KIB
-_PATTERN_MEMORY = 512 * KIB
-_COUNT = re.compile(r"\{[0-9]")
 
 _INT, _NUMBER = (int,), (int, float)
 # Where one of these is taken, null arrives as "": no text, and no items.
@@ -47,25 +42,6 @@ _KIND_NAMES: dict[tuple[type, ...], str] = {
     _SCALAR: "a string, number or boolean",
     _SIZED: "a string, tuple or map",
 }
-
-
-@lru_cache(maxsize=256)
-def compile_pattern(pattern: str) -> Any:
-    """An RE2 pattern, which matches in linear time; `Refusal` if it is invalid or too big."""
-    import re2
-
-    if len(pattern) > _LONGEST_PATTERN:
-        raise Refusal(f"the pattern is longer than {_LONGEST_PATTERN} characters")
-    options = re2.Options()
-    options.log_errors = False
-    options.never_capture = True
-    options.max_mem = _PATTERN_MEMORY
-    try:
-        return re2.compile(_utf8(pattern), options)
-    except re2.error as error:
-        cause = error.args[0]
-        reason = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
-        raise Refusal(f"the pattern is not valid: {reason[:100]}") from None
 
 
 def _taking(body: Callable[..., Any], *kinds: tuple[type, ...]) -> Function:
@@ -108,9 +84,24 @@ def _slice(text: str, start: int, end: int | None = None) -> str:
     end = len(data) if end is None else end
     if not 0 <= start <= end <= len(data):
         raise Refusal(f"bytes {start} to {end} are out of range for a string of {len(data)}")
-    if any(at < len(data) and data[at] & 0xC0 == 0x80 for at in (start, end)):
-        raise Refusal(f"bytes {start} to {end} cut a character in two")
-    return data[start:end].decode(errors="surrogatepass")
+    if not text.isascii():
+        spend(len(text))
+    # An offset inside a character moves to its start, so that adjoining parts lose nothing.
+    first, last = (character_start(text, _code_points(data, at)) for at in (start, end))
+    return text[first:last]
+
+
+def _code_points(data: bytes, offset: int) -> int:
+    """How many whole ones lie before a byte offset."""
+    while offset < len(data) and data[offset] & 0xC0 == 0x80:
+        offset -= 1
+    return len(data[:offset].decode(errors="surrogatepass"))
+
+
+def _trim(text: str) -> str:
+    # A space that carries an accent is part of that character.
+    start = character_start(text, len(text) - len(text.lstrip(WHITESPACE)))
+    return text[start:].rstrip(WHITESPACE)
 
 
 _slice_to_end = _taking(_slice, _STRING, _INT)
@@ -171,14 +162,6 @@ def _shift_left(number: int, by: int) -> int:
     return ((number << by % 64) - INT_MIN) % 2**64 + INT_MIN
 
 
-def _matches(text: str, pattern: str) -> bool:
-    program, data = compile_pattern(pattern), _utf8(text)
-    # At worst each byte meets each part of the pattern, which a count such as {20} multiplies.
-    parts = program.programsize if _COUNT.search(pattern) else len(pattern)
-    spend_on_text(len(data) * parts)
-    return program.search(data) is not None
-
-
 FUNCTIONS: dict[str, Function] = {
     "str_contains": _searching(operator.contains),
     "str_starts_with": _searching(str.startswith),
@@ -193,7 +176,7 @@ FUNCTIONS: dict[str, Function] = {
     "typeof": type_name,
     "str::to_lowercase": _taking(str.lower, _STRING),
     "str::to_uppercase": _taking(str.upper, _STRING),
-    "str::trim": _taking(lambda text: text.strip(WHITESPACE), _STRING),
+    "str::trim": _taking(_trim, _STRING),
     "str::substring": _substring,
     "str::from": lambda value: "" if value is None else text_of(value),
     "parse_json": _taking(_parse_json, _STRING),
@@ -204,7 +187,7 @@ FUNCTIONS: dict[str, Function] = {
     "bitnot": _taking(operator.invert, _INT),
     "shl": _taking(_shift_left, _INT, _INT),
     "shr": _taking(lambda number, by: number >> by % 64, _INT, _INT),
-    "matches": _taking(_matches, _STRING, _STRING),
+    "matches": _taking(matches, _STRING, _STRING),
     **{name: _on_floats(body, 1) for name, body in floats.OF_ONE.items()},
     **{name: _on_floats(body, 2) for name, body in floats.OF_TWO.items()},
 }

@@ -10,7 +10,8 @@ from typing import Any
 
 from interlock.definition.expression.effort import spend
 from interlock.definition.expression.errors import Refusal
-from interlock.definition.jsontext import compact_json
+from interlock.definition.jsontext import display_json
+from interlock.definition.text import cut
 from interlock.limits import MIB
 
 INT_MIN = -(2**63)
@@ -105,7 +106,7 @@ def preview(value: Any) -> str:
     for piece in _pieces(value):
         text += piece[: _LONGEST_PREVIEW + 1]
         if len(text) > _LONGEST_PREVIEW:
-            text = text[:_LONGEST_PREVIEW] + "…"
+            text = cut(text, _LONGEST_PREVIEW) + "…"
             break
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
@@ -123,7 +124,7 @@ def _pieces(value: Any) -> Iterator[str]:
     elif type(value) is float:
         yield _float_text(value)
     else:
-        yield "()" if value is None else compact_json(value)
+        yield "()" if value is None else display_json(value)
 
 
 def _float_text(number: float) -> str:

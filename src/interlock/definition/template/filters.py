@@ -8,6 +8,7 @@ from interlock.definition.jsontext import display_json
 from interlock.definition.scope import MISSING
 from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.definition.template.errors import TemplateError
+from interlock.definition.text import first_characters
 
 # Takes a JSON value or MISSING, and gives one.
 Filter = Callable[[Any], Any]
@@ -44,7 +45,7 @@ def parse_filter(text: str, *, on_secret: bool) -> Filter:
                 "A secret cannot be truncated: a part could not be kept from traces"
             )
         length = int(found[1])
-        return _if_present(lambda value: as_text(value)[:length])
+        return _if_present(lambda value: first_characters(as_text(value), length))
     if text in ("npub", "truncate_pubkey"):
         return _if_present(lambda value: npub(as_text(value)))
     if text == "json":

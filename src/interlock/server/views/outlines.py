@@ -9,6 +9,7 @@ from interlock.definition.duration import format_duration
 from interlock.definition.expression import Expression
 from interlock.definition.jsontext import compact_json
 from interlock.definition.template import Template
+from interlock.definition.text import cut
 from interlock.definition.workflow import Step, Workflow
 from interlock.server.views.common import Json
 from interlock.server.views.machines import move
@@ -71,7 +72,7 @@ def _items(step: Step) -> str | None:
         return None
     if isinstance(step.for_each, Expression):
         return step.for_each.source
-    return compact_json(step.for_each.value)[:_LONGEST_DETAIL]
+    return cut(compact_json(step.for_each.value), _LONGEST_DETAIL)
 
 
 def _detail(args: dict[str, object]) -> str | None:
@@ -80,7 +81,7 @@ def _detail(args: dict[str, object]) -> str | None:
         if isinstance(value, Template):
             value = value.source
         if isinstance(value, str):
-            return value[:_LONGEST_DETAIL]
+            return cut(value, _LONGEST_DETAIL)
         if isinstance(value, int):
             return format_duration(value)
     return None
