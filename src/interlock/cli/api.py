@@ -10,7 +10,14 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlencode, urlsplit
-from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+from urllib.request import (
+    HTTPRedirectHandler,
+    ProxyHandler,
+    Request,
+    build_opener,
+    getproxies,
+    proxy_bypass,
+)
 
 from interlock.cli.discovery import NO_SERVER, Server
 from interlock.cli.progress import working
@@ -62,7 +69,8 @@ class Api:
     def _use(self, server: Server) -> None:
         self.url = server.url
         self._token = server.token
-        proxies = ProxyHandler({} if _is_loopback(server.url) else None)
+        self._proxy_variable = _proxy_variable(server.url)
+        proxies = ProxyHandler(None if self._proxy_variable else {})
         self._opener = build_opener(proxies, _NoRedirects())
 
     def get(self, path: str, **query: Any) -> Any:
@@ -152,10 +160,11 @@ class Api:
             raise self._refusal(error) from None
         except (OSError, HTTPException, UnicodeError) as error:
             cause = error.reason if isinstance(error, URLError) else error
-            if isinstance(cause, ConnectionRefusedError):
+            if isinstance(cause, ConnectionRefusedError) and not self._proxy_variable:
                 message = f"no server answers at {self.url}; start it with `interlock serve`"
                 raise Unavailable(message, code=NO_SERVER) from None
-            message = f"the connection to {self.url} failed: {cause}"
+            by = f" through {self._proxy_variable}" if self._proxy_variable else ""
+            message = f"the connection to {self.url}{by} failed: {cause}"
             raise Unavailable(message, code="connection_failed") from None
         except json.JSONDecodeError:
             raise self._stranger("something other than JSON") from None
@@ -193,6 +202,14 @@ def _as_json(body: Mapping[str, Any]) -> bytes:
 
 def _given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
+
+
+def _proxy_variable(url: str) -> str | None:
+    """The variable whose proxy leads to this server. A local server's token goes through none."""
+    parts = urlsplit(url)
+    if _is_loopback(url) or parts.scheme not in getproxies() or proxy_bypass(parts.netloc):
+        return None
+    return f"{parts.scheme.upper()}_PROXY"
 
 
 def _is_loopback(url: str) -> bool:

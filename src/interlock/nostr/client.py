@@ -24,6 +24,7 @@ from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
 from interlock.nostr.pacing import Pacer
+from interlock.nostr.proxies import proxy_for
 
 T = TypeVar("T")
 Filter = Mapping[str, Any]
@@ -95,6 +96,7 @@ class RelayClient:
         self._session = aiohttp.ClientSession(
             timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
+            proxy=proxy_for(self.url),
         )
 
     async def close(self) -> None:
@@ -281,6 +283,13 @@ def _link_errors() -> Iterator[None]:
         yield
     except TimeoutError:
         raise Unavailable(f"no answer came in {REQUEST_SECONDS} s", code="link_lost") from None
+    except aiohttp.ClientHttpProxyError as error:
+        # Its own text has the proxy's URL, and so perhaps a password.
+        why = f"the proxy answers {error.status} {_one_line(error.message)}"
+        raise Unavailable(why, code="link_lost") from None
+    except aiohttp.ClientProxyConnectionError as error:
+        why = f"the proxy at {error.host}:{error.port} cannot be reached: {error.strerror}"
+        raise Unavailable(why, code="link_lost") from None
     except (aiohttp.ClientError, OSError) as error:
         raise Unavailable(str(error) or "the connection broke", code="link_lost") from None
 

@@ -93,7 +93,7 @@ class Admission:
     def has_body(self, request: web.Request, size: int) -> None:
         """A request's, counted as it arrives, and then its answer's."""
         ticket = request.get(_TICKET)
-        if ticket and (ticket.community is None or size > SMALL_BODY_BYTES):
+        if ticket and (ticket.community is None or max(size, ticket.body_bytes) > SMALL_BODY_BYTES):
             self._release(ticket)
             ticket.body_bytes = size
             self._hold(ticket)

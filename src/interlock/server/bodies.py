@@ -3,6 +3,7 @@
 import asyncio
 import re
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -14,10 +15,13 @@ from aiohttp.http import HttpProcessingError
 from interlock.definition.duration import format_duration, parse_duration
 from interlock.engine.requests import read_json
 from interlock.errors import Invalid, TooLarge
-from interlock.limits import Limits
+from interlock.limits import MIB, Limits
 from interlock.server.service import SERVICE
 
 READ_SECONDS = 30
+WATCHED_FACTOR = 4
+# More takes long enough to hold up other requests.
+_UNPACKED_ON_THE_LOOP = MIB
 # Lets zlib tell gzip from zlib's own format by the header.
 _ANY_HEADER = zlib.MAX_WBITS | 32
 # .NET and PHP mean this by "deflate".
@@ -34,20 +38,33 @@ class Body(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The fields of a JSON request."""
 
 
-async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
-    """Raises TooLarge past `most` bytes, whether as sent or once decompressed."""
+async def read_body(
+    request: web.Request, most: int, limit_name: str, watch: Callable[[bytes], None] | None = None
+) -> bytes:
+    """Raises TooLarge past `most` bytes, whether as sent or once decompressed.
+
+    `watch` is given each chunk as sent. For its sake a body that is too large is read on, unkept,
+    up to `WATCHED_FACTOR` times `most`.
+    """
     if not request.body_exists:
         return b""
     too_large = TooLarge(f"the body is over {most} bytes, which is the limit ({limit_name})")
-    if (request.content_length or 0) > most:
+    read_to = most * WATCHED_FACTOR if watch else most
+    if (request.content_length or 0) > read_to:
         raise too_large
-    data, admission = bytearray(), request.app[SERVICE].admission
+    data, size, admission = bytearray(), 0, request.app[SERVICE].admission
     try:
         async with asyncio.timeout(READ_SECONDS) as wait:
             with admission.waiting(request, partial(cut_short, wait)):
-                while len(data) <= most and (chunk := await request.content.readany()):
-                    admission.has_body(request, len(data) + len(chunk))
-                    data += chunk
+                while size <= read_to and (chunk := await request.content.readany()):
+                    size += len(chunk)
+                    if watch:
+                        watch(chunk)
+                    if max(size, request.content_length or 0) > most:
+                        data.clear()
+                    else:
+                        data += chunk
+                    admission.has_body(request, len(data))
     except TimeoutError:
         admission.require_kept(request)
         reason = f"the body took over {READ_SECONDS} s to arrive, which is the limit"
@@ -55,11 +72,11 @@ async def read_body(request: web.Request, most: int, limit_name: str) -> bytes:
     except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
         raise Invalid("the body was cut short", code="invalid_body") from None
     encoding = request.headers.get("Content-Encoding", "").strip().lower()
-    if 0 < len(data) <= most and encoding not in ("", "identity"):
-        data = _decompress(bytes(data), encoding, most)
-    if len(data) > most:
+    if data and encoding not in ("", "identity"):
+        data = await _unpacked(request, bytes(data), encoding, most)
+        admission.has_body(request, len(data))
+    if max(size, len(data)) > most:
         raise too_large
-    admission.has_body(request, len(data))
     return bytes(data)
 
 
@@ -83,6 +100,14 @@ def seconds_of(duration: Duration | None, field: str, limits: Limits) -> int:
         longest = format_duration(limits.wait_seconds)
         raise Invalid(f"{field} is at most {longest}", code="invalid_duration", field=field)
     return seconds
+
+
+async def _unpacked(request: web.Request, data: bytes, encoding: str, most: int) -> bytearray:
+    unpacked = _decompress(data, encoding, min(most, _UNPACKED_ON_THE_LOOP))
+    if not _UNPACKED_ON_THE_LOOP < len(unpacked) <= most:
+        return unpacked
+    request.app[SERVICE].admission.has_body(request, most)
+    return await asyncio.to_thread(_decompress, data, encoding, most)
 
 
 def _decompress(data: bytes, encoding: str, most: int) -> bytearray:

@@ -15,15 +15,16 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def observing(node: Node) -> Iterator[None]:
-    """Runs are logged, and also traced if the environment names a collector."""
+    """Runs are logged, and also traced if the environment asks for that."""
     node.observers.append(RunLog())
-    if not any(map(os.environ.get, _ENDPOINTS)):
+    exporter = _exporter_wanted()
+    if exporter is None:
         yield
         return
     try:
         from interlock.server.tracing import Tracing
 
-        tracing = Tracing.from_environment()
+        tracing = Tracing.from_environment(exporter)
     except ImportError:
         # Such variables are often set for a whole cluster, so this must not stop the server.
         log.warning("no spans are sent: a collector is named, but the `otel` extra is missing")
@@ -35,3 +36,18 @@ def observing(node: Node) -> Iterator[None]:
     finally:
         if tracing:
             tracing.close()
+
+
+def _exporter_wanted() -> str | None:
+    if os.getenv("OTEL_SDK_DISABLED", "").strip().lower() == "true":
+        return None
+    named = os.getenv("OTEL_TRACES_EXPORTER", "").lower().replace(",", " ").split()
+    if not named:
+        return "otlp" if any(map(os.getenv, _ENDPOINTS)) else None
+    chosen = next((name for name in ("otlp", "console") if name in named), None)
+    if unused := [name for name in named if name not in (chosen, "none")]:
+        log.warning(
+            "no spans go to %s: OTEL_TRACES_EXPORTER takes one of otlp, console and none",
+            ", ".join(unused),
+        )
+    return chosen

@@ -4,14 +4,16 @@ A run may outlive the process and move between nodes, so no span is ever held op
 when its run or step has ended, with ids worked out from the run's, which joins them in one trace.
 """
 
+import logging
 import os
 import uuid
+from importlib import import_module
 from typing import Any
 
 from opentelemetry.context import Context
-from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.resources import SERVICE_NAME, Resource
 from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter
+from opentelemetry.sdk.trace.export import BatchSpanProcessor, ConsoleSpanExporter, SpanExporter
 from opentelemetry.sdk.trace.id_generator import RandomIdGenerator
 from opentelemetry.sdk.trace.sampling import TraceIdRatioBased
 from opentelemetry.trace import (
@@ -19,6 +21,7 @@ from opentelemetry.trace import (
     NonRecordingSpan,
     SpanContext,
     StatusCode,
+    TraceFlags,
     set_span_in_context,
 )
 
@@ -27,6 +30,8 @@ from interlock.errors import Invalid
 from interlock.store.runs import RunRow, StepRow
 
 _NS_PER_MS = 1_000_000
+
+log = logging.getLogger(__name__)
 
 
 class _Ids(RandomIdGenerator):
@@ -42,28 +47,39 @@ class _Ids(RandomIdGenerator):
 
 
 class Tracing(Observer):
-    def __init__(self, exporter: SpanExporter, share: float = 1.0) -> None:
-        """`share` of the runs are traced. Every node picks the same ones, by their ids."""
+    def __init__(self, exporter: SpanExporter, share: float | None = None) -> None:
+        """`share` of the runs are traced, or else those that OTEL_TRACES_SAMPLER picks.
+
+        Every node picks the same ones, by their ids.
+        """
         self._ids = _Ids()
-        resource = Resource.create({"service.name": os.getenv("OTEL_SERVICE_NAME") or "interlock"})
+        sampler = None if share is None else TraceIdRatioBased(share)
         self._provider = TracerProvider(
-            TraceIdRatioBased(share), resource, shutdown_on_exit=False, id_generator=self._ids
+            sampler, _resource(), shutdown_on_exit=False, id_generator=self._ids
         )
         self._provider.add_span_processor(BatchSpanProcessor(exporter))
         self._tracer = self._provider.get_tracer("interlock")
 
     @classmethod
-    def from_environment(cls) -> "Tracing":
-        from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-
+    def from_environment(cls, exporter_name: str) -> "Tracing | None":
+        """None, with a warning, if the environment asks for a way to send that is not here."""
+        # With no sampler named, its argument is still taken for a share.
+        share = None if os.getenv("OTEL_TRACES_SAMPLER") else os.getenv("OTEL_TRACES_SAMPLER_ARG")
         try:
-            return cls(OTLPSpanExporter(), float(os.getenv("OTEL_TRACES_SAMPLER_ARG") or 1))
+            exporter = _exporter(exporter_name)
+            return exporter and cls(exporter, float(share) if share else None)
         except ValueError as error:
             message = f"an OTEL_* variable is wrong: {error}"
             raise Invalid(message, code="bad_tracing") from None
 
     def step_ended(self, community: str, step: StepRow) -> None:
-        parent = set_span_in_context(NonRecordingSpan(_span_of_run(step.run)), Context())
+        run = _span_of_run(step.run)
+        # The run's own span comes last, but a sampler that follows the parent must know its fate.
+        if self._provider.sampler.should_sample(
+            Context(), run.trace_id, "run"
+        ).decision.is_sampled():
+            run = SpanContext(run.trace_id, run.span_id, True, TraceFlags(TraceFlags.SAMPLED))
+        parent = set_span_in_context(NonRecordingSpan(run), Context())
         facts = {"community": community, "run": step.run, "step": step.step}
         more = {"action": step.action, "attempts": step.attempts, "items": step.items or None}
         self._emit(f"step {step.action or 'group'}", parent, step, step.started_at, facts | more)
@@ -103,6 +119,28 @@ class Tracing(Observer):
         if row.status == "failed":
             span.set_status(StatusCode.ERROR, code)
         span.end((row.finished_at or started_at) * _NS_PER_MS)
+
+
+def _resource() -> Resource:
+    resource = Resource.create()
+    is_unnamed = str(resource.attributes[SERVICE_NAME]).startswith("unknown_service")
+    return resource.merge(Resource({SERVICE_NAME: "interlock"})) if is_unnamed else resource
+
+
+def _exporter(name: str) -> SpanExporter | None:
+    if name == "console":
+        return ConsoleSpanExporter()
+    protocol = os.getenv("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL") or os.getenv(
+        "OTEL_EXPORTER_OTLP_PROTOCOL", ""
+    )
+    transport = "grpc" if protocol.strip().lower() == "grpc" else "http"
+    try:
+        module = import_module(f"opentelemetry.exporter.otlp.proto.{transport}.trace_exporter")
+    except ImportError:
+        log.warning("no spans are sent: install opentelemetry-exporter-otlp-proto-%s", transport)
+        return None
+    exporter: SpanExporter = module.OTLPSpanExporter()
+    return exporter
 
 
 def _span_of_run(run_id: str) -> SpanContext:

@@ -7,6 +7,7 @@ trip and never ends on a dead link. Here a connection that is in any doubt is si
 from __future__ import annotations
 
 import asyncio
+import ssl
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,6 +19,7 @@ import asyncpg
 
 from interlock.errors import Invalid
 from interlock.store.driver import StoreUnavailable
+from interlock.store.postgres.tls import Tls
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
@@ -34,6 +36,7 @@ _PLAN_SECONDS = 0.5
 _PLAN_TRANSACTIONS = 8
 # asyncpg sends the server each option that it does not know, even libpq's, as a setting.
 _BAD_SETTING = ("42704", "55P02")
+_FILE_FAULTS = (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError)
 _MALFORMED = (
     "the PostgreSQL URL is malformed; it is postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with"
     " any of @ : / ? # % in the password percent-encoded"
@@ -57,6 +60,7 @@ class Server:
         kept = "&".join(each for each in parts.query.split("&") if not each.startswith("notify="))
         self._url = f"{url.partition('?')[0]}?{kept}"
         self._password = unquote(parts.password or "") or options.get("password", "")
+        self._tls = Tls(options)
         self.notifies = options.get("notify") != "off"
         # Assumed until `examine` finds otherwise.
         self._pooled = True
@@ -86,6 +90,7 @@ class Server:
             return await asyncpg.connect(
                 self._url,
                 timeout=CONNECT_SECONDS,
+                ssl=self._tls.context(),
                 # Behind a pooler, the next transaction may be on a backend that lacks them.
                 statement_cache_size=0 if self._pooled else _CACHED_STATEMENTS,
                 max_cached_statement_lifetime=0,
@@ -93,16 +98,25 @@ class Server:
             )
         except FAULTS as error:
             if isinstance(error, asyncpg.ClientConfigurationError):
-                raise Invalid(_MALFORMED, code="bad_database") from None
+                raise Invalid(self._cannot_connect(error), code="bad_database") from None
+            if isinstance(error, ssl.SSLError | asyncpg.InvalidAuthorizationSpecificationError):
+                self._tls.reload()
             raise StoreUnavailable(self._cannot_connect(error)) from None
         except (ValueError, OverflowError, IndexError):
             raise Invalid(_MALFORMED, code="bad_database") from None
 
     def _cannot_connect(self, error: Exception) -> str:
-        why = str(error) or f"no answer in {CONNECT_SECONDS:g} s"
+        silence = f"no answer in {CONNECT_SECONDS:g} s"
+        unsaid = silence if isinstance(error, TimeoutError) else "the server closed the connection"
+        why = "; ".join(str(error).splitlines()) or unsaid
         why = why.replace(self._password, "***") if self._password else why
         if getattr(error, "sqlstate", None) in _BAD_SETTING:
             why += "; remove that option from the URL (the one for TLS is sslmode)"
+        elif isinstance(error, ssl.SSLCertVerificationError):
+            why += "; use the host's name as its certificate has it, and name a private authority"
+            why += " with sslrootcert=FILE"
+        elif isinstance(error, (ssl.SSLError, *_FILE_FAULTS)) and self._tls.files_in_use():
+            why += f"; check {self._tls.files_in_use()}"
         return f"cannot connect to PostgreSQL: {why}"
 
 
