@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         InterlockError,
         Invalid,
         NotFound,
+        NothingHappened,
         Overloaded,
         TooLarge,
         Unauthenticated,
@@ -76,6 +77,7 @@ __all__ = [
     "Machine",
     "NoHandler",
     "NotFound",
+    "NothingHappened",
     "Overloaded",
     "Reservation",
     "TooLarge",
@@ -94,8 +96,8 @@ _NAMES_BY_MODULE = {
     "egress.messages": "CallFailed",
     "engine.actions.base": "Action ActionCall ActionError",
     "engine.entities.guard": "Busy",
-    "errors": "Conflict Forbidden InterlockError Invalid NotFound Overloaded TooLarge"
-    " Unauthenticated Unavailable",
+    "errors": "Conflict Forbidden InterlockError Invalid NotFound NothingHappened Overloaded"
+    " TooLarge Unauthenticated Unavailable",
     "library.async_entities": "AsyncEntities",
     "library.entities": "Entities",
     "library.handlers": "AmbiguousHandler AsyncDispatcher Context Dispatcher Handler NoHandler",

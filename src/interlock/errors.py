@@ -66,3 +66,12 @@ class Overloaded(Unavailable):
     """Too much is queued already."""
 
     code = "overloaded"
+
+
+class NothingHappened(InterlockError):
+    """Raised by a program, in a transition's block, when it is certain that it changed nothing."""
+
+    code = "nothing_happened"
+
+    def __init__(self, message: object = "nothing happened", **details: Any) -> None:
+        super().__init__(str(message), **details)

@@ -114,11 +114,11 @@ async def test_any_means_those_who_can_read_the_channel(world):
     assert (await world.answer(approval.id, ana)).status == "approved"
 
 
-@pytest.mark.parametrize("value", ["any", ""])
-async def test_a_value_from_the_trigger_cannot_open_a_request_to_anyone(world, value):
+@pytest.mark.parametrize(("value", "code"), [("any", "no_approver"), ("", "missing_value")])
+async def test_a_value_from_the_trigger_cannot_open_a_request_to_anyone(world, value, code):
     saved = await world.save(gated("from: '{{inputs.who}}'"))
     await world.start_run(saved, {"who": value})
-    assert (await world.run()).error.code == "no_approver"
+    assert (await world.run()).error.code == code
 
 
 async def test_one_member_counts_once_towards_a_quorum_whatever_the_route(world):
@@ -128,16 +128,8 @@ async def test_one_member_counts_once_towards_a_quorum_whatever_the_route(world)
     await world.react(approval.event, "👍", ana)
     await world.post("yes", ana, reply_to=approval.event)
     assert (await world.run()).status == "waiting_approval"
-    await world.post("Approved: looks right", bo, reply_to=approval.event)
+    await world.post("Approve: looks right", bo, reply_to=approval.event)
     assert (await world.trace())[0].output["approvers"] == ["Ana", "Bo"]
-
-
-async def test_a_vote_goes_with_the_role_that_gave_it(world):
-    ana, bo = await world.member("Ana", ["ops"]), await world.member("Bo", ["ops"])
-    approval = await ask(world, "from: '@ops', quorum: 2")
-    await world.answer(approval.id, ana)
-    await world.act(world.admin, members.set_roles, ana.id, [])
-    assert (await world.answer(approval.id, bo)).status == "pending"
 
 
 async def test_a_later_holder_of_a_name_does_not_inherit_its_request(world):
@@ -148,42 +140,11 @@ async def test_a_later_holder_of_a_name_does_not_inherit_its_request(world):
         await world.answer(approval.id, await world.member("Ana"))
 
 
-@pytest.mark.parametrize(
-    "talk",
-    [
-        "no problem",
-        "yes, but not today",
-        "approve? not sure",
-        "approve if CI is green",
-        "approved by whom",
-        "approve - not yet",
-    ],
-)
-async def test_talk_in_the_thread_is_no_answer(world, talk):
+async def test_talk_in_the_thread_is_left_alone(world):
     ana = await world.member("Ana")
     approval = await ask(world, "from: '@Ana'")
-    await world.post(talk, ana, reply_to=approval.event)
-    assert (await world.run()).status == "waiting_approval"
-    was_told = "did not count" in (await world.dms(ana))[-1]
-    assert was_told == talk.startswith(("approve ", "approved "))
-
-
-@pytest.mark.parametrize(
-    ("reply", "status", "note"),
-    [
-        ("deny too risky", "denied", "too risky"),
-        ("Approve looks good", "approved", "looks good"),
-        ("deny: why now?", "denied", "why now?"),
-        ("deny, not ready", "denied", "not ready"),
-        ("`approve`", "approved", ""),
-        ("Approved!", "approved", ""),
-    ],
-)
-async def test_what_follows_a_verdict_in_a_reply_is_its_note(world, reply, status, note):
-    ana = await world.member("Ana")
-    await world.post(reply, ana, reply_to=(await ask(world, "from: '@Ana'")).event)
-    [approval] = await world.approvals()
-    assert (approval.status, approval.answers[0].note) == (status, note)
+    await world.post("no problem", ana, reply_to=approval.event)
+    assert ((await world.run()).status, len(await world.dms(ana))) == ("waiting_approval", 1)
 
 
 @pytest.mark.parametrize(("first", "shipped"), [(True, ["all"]), (False, [])])
@@ -265,7 +226,7 @@ async def test_cancelling_the_run_withdraws_its_request(world):
         await world.answer(approval.id, ana)
 
 
-ASK = "{id: gate, action: request_approval, message: 'By {{trigger.author_name}}?', from: '@ops'}"
+ASK = "{id: gate, action: request_approval, message: Proceed, from: '@ops'}"
 CALL = "{id: call, action: run_workflow, workflow: Gate}"
 PAY = "{id: pay, action: transition, event: pay, entity: {machine: order, id: o-1}}"
 
@@ -296,7 +257,7 @@ async def test_nobody_approves_what_they_set_off_through_a_workflow_of_their_own
 
 async def test_a_caller_cannot_pass_itself_off_as_whoever_triggered_it(world):
     ana, boss = await world.member("Ana"), await world.member("Boss")
-    await world.save(on("manual", ASK))
+    await world.save(on("manual", ASK.replace("Proceed", "'By {{trigger.author_name}}?'")))
     await world.save(on("message_posted", CALL, "Hers"), ana)
     await world.post("good morning", boss)
     assert [approval.message for approval in await world.approvals()] == ["By Ana?"]

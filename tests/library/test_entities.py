@@ -83,13 +83,6 @@ def test_pythons_own_kinds_of_value_are_stored_as_their_plain_json(stored):
     assert stored.verify().ok
 
 
-def test_an_exception_releases_and_reaches_the_caller(stored):
-    with pytest.raises(ZeroDivisionError), stored.transition("o-1", "pay"):
-        _ = 1 / 0
-    assert [change.event for change in stored.history("o-1")] == ["created"]
-    assert stored.move("o-1", "cancel").state == "canceled"
-
-
 @pytest.mark.parametrize("interrupt", [KeyboardInterrupt, SystemExit])
 @pytest.mark.parametrize(
     ("outcome", "state"), [("happened", "paid"), ("did_not_happen", "initiated")]

@@ -75,6 +75,20 @@ def test_a_process_killed_inside_its_block_leaves_the_entity_in_doubt(stored, ur
     assert stored.verify().ok
 
 
+def test_the_doubt_of_a_killed_process_is_taken_up_under_its_key(stored, url):
+    body = """
+        with Entities(ORDER, URL).transition("o-1", "pay") as held:
+            print(held.idempotency_key), input()
+    """
+    with program(url, body) as victim:
+        key = victim.stdout.readline().strip()
+        victim.kill()
+    end_leases(url)
+    with stored.transition("o-1", "pay") as held:
+        assert held.idempotency_key == key
+    assert stored.verify().ok
+
+
 def test_both_sides_of_a_fork_and_a_thread_that_outlives_main_can_write(stored, url):
     body = """
         import warnings

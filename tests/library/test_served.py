@@ -5,11 +5,12 @@ from functools import partial
 
 import pytest
 
-from interlock import Entities, Machine
+from interlock import Busy, Entities, Machine
 from interlock.engine import communities
 from interlock.store.communities import put_setting
 from interlock.store.database import SYSTEM
 from tests.library.orders import ORDER, SOURCE, refusal
+from tests.support.mock_service import Reply
 
 WHEN_PAID = """
 name: Thanks
@@ -79,6 +80,18 @@ async def test_the_machines_own_effect_is_not_called(world, connect, mock):
             await world.settle()
     await world.pass_time(60)
     assert ((await world.entity("o-1")).state, mock.calls) == ("canceled", [])
+
+
+async def test_the_doubt_of_a_servers_effect_cannot_be_taken_up(world, connect, mock):
+    mock.reply("/x", Reply(500))
+    source = SOURCE.replace("to: canceled", f"to: canceled, effect: {{url: '{mock.url}/x'}}")
+    await world.machine(source)
+    await world.create_entity("o-1", "cancel")
+    await world.pass_time(60)
+    with connect(Machine.parse(source)) as orders:
+        assert orders.get("o-1").in_doubt
+        with pytest.raises(Busy), orders.transition("o-1", "cancel"):
+            pytest.fail("the body ran")
 
 
 async def test_another_community_has_machines_of_its_own(world, connect):

@@ -1,4 +1,4 @@
-"""Mirrors the host's edits and deletions. They set nothing off, and undo nothing that was.
+"""Mirrors the host's edits and deletions. They start no run, and undo none.
 
 The host stores one only if its signer may make it, by rules that know more than we do, such as who
 owns an agent. So its word is taken, within the channel that the event came from.
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from interlock.core.authority import is_key
 from interlock.definition.jsontext import repair_text
+from interlock.engine import chat
 from interlock.engine.announcements import keep, slot_of
 from interlock.engine.work import Work
 from interlock.nostr.event import Event, tag_values
@@ -34,10 +35,10 @@ async def mirror(work: Work, channel: str, amendment: Event) -> None:
     slot = slot_of(Kind.EDIT, target.id)
     if amendment.kind != Kind.EDIT:
         RELAY_EVENTS.delete(tx, slot)
-        EVENTS.put(tx, replace(target, content="", edited=None, deleted=True))
+        await chat.amend(work, target, replace(target, content="", edited=None, deleted=True))
     elif target.is_message and not target.deleted:
         latest = await RELAY_EVENTS.get(tx, slot)
         if latest is None or latest.created_at <= amendment.created_at:
             # Kept for its time alone: the relay's routes are closed while attached.
             keep(work, replace(amendment, tags=[], content=""), channel, slot)
-            EVENTS.put(tx, replace(target, edited=repair_text(amendment.content)))
+            await chat.amend(work, target, replace(target, edited=repair_text(amendment.content)))

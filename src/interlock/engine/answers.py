@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 
 from interlock.core import approvals as rules
-from interlock.core.approvals import Answer, Panel
+from interlock.core import replies
+from interlock.core.approvals import Answer
 from interlock.definition.jsontext import require_clean
-from interlock.engine import access, approvals, posting
+from interlock.definition.text import cut
+from interlock.engine import access, approvals, posting, votes
 from interlock.engine.host import require_fresh_standing
 from interlock.engine.tasks import signal
 from interlock.engine.work import Work, digest_of
@@ -14,11 +16,12 @@ from interlock.nostr.event import tag_value
 from interlock.nostr.kinds import Kind
 from interlock.store import audit
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow
-from interlock.store.channels import CHANNELS, channel_role
 from interlock.store.events import EVENTS, EventRow
-from interlock.store.members import MemberRow, current_member, has_token
+from interlock.store.members import MemberRow, current_member
 
 NOTE_LENGTH = 4000
+# A signed reply may tag any number of members.
+_NAMES_READ = 20
 
 
 async def find_approval(work: Work, actor: MemberRow, reference: str) -> ApprovalRow:
@@ -36,86 +39,144 @@ async def find_approval(work: Work, actor: MemberRow, reference: str) -> Approva
 
 
 async def can_see(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
-    return approval.panel.approvers.names(member.person) or await _reads(work, member, approval)
+    is_named = approval.panel.approvers.names(member.person)
+    return is_named or await votes.reads_channel(work, member, approval)
 
 
-async def check_may_answer(work: Work, member: MemberRow, approval: ApprovalRow) -> None:
-    status, reads = approval.status_at(work.now), await _reads(work, member, approval)
+async def check_may_answer(
+    work: Work, member: MemberRow, approval: ApprovalRow, approved: bool
+) -> None:
+    """Someone who has approved may still deny, for as long as the request is open."""
+    reads = await votes.reads_channel(work, member, approval)
     person = await access.person_in(work, member, approval.channel)
-    rules.admit(approval.panel, status, approval.answers, person, reads_channel=reads)
-    if await _is_outsider(work, member, approval):
+    rules.admit(approval.panel, approval.status_at(work.now), person, reads_channel=reads)
+    if await votes.is_outsider(work, member, approval):
         raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
+    if approved:
+        standing = await votes.standing(work, approval, approval.panel)
+        rules.check_first_approval(approval.panel, standing, member.id)
 
 
 async def answer(
-    work: Work, actor: MemberRow, approval: ApprovalRow, approved: bool, note: str, via: str
+    work: Work,
+    actor: MemberRow,
+    approval: ApprovalRow,
+    approved: bool,
+    note: str,
+    via: str,
+    event_id: str | None = None,
 ) -> ApprovalRow:
     require_clean(note, "the note")
     if len(note) > NOTE_LENGTH:
         raise TooLarge(f"a note has at most {NOTE_LENGTH} characters")
     require_fresh_standing(work)
-    await check_may_answer(work, actor, approval)
-    given = Answer(actor.id, actor.name, approved, note, work.now, via)
-    approval = APPROVALS.put(work.tx, replace(approval, answers=(*approval.answers, given)))
+    await check_may_answer(work, actor, approval, approved)
+    approval = await votes.drop_lapsed(work, approval)
+    others = [each for each in approval.answers if each.member != actor.id]
+    given = Answer(actor.id, actor.name, approved, note, work.now, via, event_id)
+    approval = APPROVALS.put(work.tx, replace(approval, answers=(*others, given)))
     audit.record(work.tx, actor.id, "approval.answered", approval.id, approved=approved, via=via)
-    status = rules.verdict(approval.panel, await standing_answers(work, approval, approval.panel))
+    status = rules.verdict(approval.panel, approval.answers)
     if status == "pending":
         return approval
     await signal(work, approval.task, {"answered": True})
     return await approvals.close(work, approval, status, actor.id)
 
 
-async def standing_answers(work: Work, approval: ApprovalRow, panel: Panel) -> list[Answer]:
-    """The answers of those who are on this panel now. A role that is taken away takes its vote."""
-    standing = []
-    for given in approval.answers:
-        member = await current_member(work.tx, given.member)
-        if member is None:
-            continue
-        reads = await _reads(work, member, approval)
-        person = await access.person_in(work, member, approval.channel)
-        is_approver = rules.is_approver(panel, person, reads_channel=reads)
-        if is_approver and not await _is_outsider(work, member, approval):
-            standing.append(given)
-    return standing
-
-
 async def answer_from_chat(work: Work, actor: MemberRow, event: EventRow) -> None:
     """Count a reaction or reply to a request. One that cannot count is explained by DM."""
-    if event.parent is None or event.kind == Kind.DIFF:
+    if (approval := await _request_of(work, event)) is None:
         return
-    if event.kind == Kind.REACTION:
-        approved, note, via = rules.read_reaction(event.text), "", "reaction"
-    else:
-        approved, note = rules.read_reply(event.content) or (None, "")
-        via = "reply"
-    if approved is None and not rules.is_hedged(event.content):
+    verdict = await _read(work, event)
+    if verdict is not None:
+        await _count(work, actor, approval, event, verdict)
+    elif await _looks_like_an_answer(work, event):
+        await _say_how(work, actor, approval, "it is not a plain verdict")
+
+
+async def amend_from_chat(work: Work, before: EventRow, after: EventRow) -> None:
+    """An edit or deletion can take back an approval of an open request, or deny. It gives none."""
+    approval = await _request_of(work, before)
+    if approval is None or approval.status_at(work.now) != "pending":
         return
-    if (approval := await _asked_by(work, event.parent)) is None:
+    verdict = None if after.deleted else await _read(work, after)
+    given = await _answer_given_by(work, before, approval)
+    if given and verdict != (True, given.note):
+        how = "removed" if after.deleted else "edited"
+        approval = await votes.drop(work, approval, given, f"your {given.via} was {how}")
+    author = await current_member(work.tx, before.author)
+    if verdict is None or author is None:
+        return
+    if not verdict.approved:
+        await _count(work, author, approval, after, verdict)
+    elif given not in approval.answers:
+        await _say_how(work, author, approval, "an edit cannot approve")
+
+
+async def _count(
+    work: Work, actor: MemberRow, approval: ApprovalRow, event: EventRow, verdict: replies.Verdict
+) -> None:
+    note = cut(verdict.note, NOTE_LENGTH)
+    try:
+        await answer(work, actor, approval, verdict.approved, note, _via(event), event.id)
+    except (Forbidden, Conflict) as refusal:
+        if approval.status != "approved" or not verdict.approved:
+            await _tell_uncounted(work, actor, approval, refusal.message)
+
+
+async def _say_how(work: Work, actor: MemberRow, approval: ApprovalRow, why: str) -> None:
+    """Or why no reply of theirs would count. Talk under a request that has ended is left alone."""
+    if approval.status_at(work.now) != "pending":
         return
     try:
-        if approved is None:
-            raise Conflict("it reads as a condition or a question; put a colon before a note")
-        await answer(work, actor, approval, approved, note[:NOTE_LENGTH], via)
+        await check_may_answer(work, actor, approval, approved=False)
     except (Forbidden, Conflict) as refusal:
-        if approval.status_at(work.now) != "approved" or approved is False:
-            text = f'Your answer to "{approval.message:.200}" did not count: {refusal.message}.'
-            await posting.tell(work, actor.id, text)
+        await _tell_uncounted(work, actor, approval, refusal.message)
+    else:
+        await _tell_uncounted(work, actor, approval, f"{why}. To answer, {replies.HOW_TO_ANSWER}")
 
 
-async def _asked_by(work: Work, message_id: str) -> ApprovalRow | None:
-    """The approval that a message asks for, as its request or as a reminder of it."""
-    message = await EVENTS.require(work.tx, message_id)
+async def _tell_uncounted(work: Work, actor: MemberRow, approval: ApprovalRow, why: str) -> None:
+    text = f'Your answer to "{cut(approval.message, 200)}" did not count: {why}.'
+    await posting.tell(work, actor.id, text)
+
+
+async def _answer_given_by(work: Work, event: EventRow, approval: ApprovalRow) -> Answer | None:
+    given = next((each for each in approval.answers if each.member == event.author), None)
+    if given is None or given.via != _via(event):
+        return None
+    if given.event_id is not None:
+        return given if given.event_id == event.id else None
+    # An answer stored without its event may have come from any that looks like one.
+    is_answer = await _read(work, event) or await _looks_like_an_answer(work, event)
+    return given if is_answer else None
+
+
+def _via(event: EventRow) -> str:
+    return "reaction" if event.kind == Kind.REACTION else "reply"
+
+
+async def _read(work: Work, event: EventRow) -> replies.Verdict | None:
+    if event.kind == Kind.REACTION:
+        return replies.read_reaction(event.text)
+    return replies.read_reply(event.text, await _names_mentioned(work, event))
+
+
+async def _looks_like_an_answer(work: Work, event: EventRow) -> bool:
+    if event.kind == Kind.REACTION:
+        return False
+    return replies.looks_like_an_answer(event.text, await _names_mentioned(work, event))
+
+
+async def _names_mentioned(work: Work, event: EventRow) -> list[str]:
+    members = [await current_member(work.tx, key) for key in event.mentions[:_NAMES_READ]]
+    return [member.name for member in members if member]
+
+
+async def _request_of(work: Work, event: EventRow) -> ApprovalRow | None:
+    """The approval whose request or reminder a member's event replies or reacts to."""
+    if event.parent is None or event.kind == Kind.DIFF or event.workflow:
+        return None
+    message = await EVENTS.require(work.tx, event.parent)
     approval_id = tag_value(message.tags, approvals.APPROVAL_TAG) if message.workflow else None
     return await APPROVALS.get(work.tx, approval_id) if approval_id else None
-
-
-async def _is_outsider(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
-    """Anyone can react in a host's open channel, and only its list tells who still belongs."""
-    if work.host is None or await channel_role(work.tx, approval.channel, member.id):
-        return False
-    return not await has_token(work.tx, member.id)
-
-
-async def _reads(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
-    return await access.can_read(work, member, await CHANNELS.require(work.tx, approval.channel))

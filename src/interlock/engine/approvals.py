@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from interlock.core.approvals import Panel
 from interlock.core.authority import LABELS_OF_CHANNEL_ROLE
 from interlock.definition.duration import format_duration
-from interlock.engine import access, announcements, loops, posting
+from interlock.definition.text import cut, cut_to_bytes
+from interlock.engine import access, announcements, loops, posting, votes
 from interlock.engine.work import Work, digest_of
 from interlock.store import audit
 from interlock.store.approvals import (
@@ -56,7 +57,7 @@ async def request(
         more_tags=[[APPROVAL_TAG, approval_id]],
     )
     loops.note_mentions(work, run, mentions)
-    ask = f"Your approval is asked for in #{channel.name}: {message:.1000}{_subject(binding)}"
+    ask = f"Your approval is asked for in #{channel.name}: {cut(message, 1000)}{_subject(binding)}"
     for member in named if work.host else approvers[:TOKENS_SENT]:
         # A host refuses tokens that it did not issue.
         how = "Answer there." if work.host else _issue_token(work, approval_id, member)
@@ -104,13 +105,17 @@ async def eligible(work: Work, panel: Panel, channel: str) -> list[MemberRow]:
 
 
 async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
-    answered = {answer.member for answer in approval.answers}
+    answered = {answer.member for answer in await votes.standing(work, approval, approval.panel)}
     approvers = await eligible(work, approval.panel, approval.channel)
     silent = [member.id for member in approvers if member.id not in answered][:TOKENS_SENT]
     silent = [] if approval.panel.approvers.anyone else silent
     channel = await CHANNELS.require(work.tx, approval.channel)
     left = format_duration(max((approval.expires_at - work.now) // 60_000 * 60, 60))
-    text = f"Reminder: this still waits for an answer, for {left} more: {approval.message:.1000}"
+    quorum = approval.panel.quorum
+    wanted = "an answer" if quorum == 1 else f"answers ({len(answered)} of {quorum} approved)"
+    text = (
+        f"Reminder: this still waits for {wanted}, for {left} more: {cut(approval.message, 1000)}"
+    )
     if not channel.archived:
         parent = await EVENTS.require(work.tx, approval.event)
         posting.post(
@@ -132,7 +137,7 @@ async def close(work: Work, approval: ApprovalRow, status: str, actor: str | Non
     voice = posting.Voice(actor) if actor else posting.own_voice(work)
     posting.notice(work, channel, voice, f"approval_{status}", approval=approval.id)
     audit.record(work.tx, actor, f"approval.{status}", approval.id, run=approval.run)
-    closed = APPROVALS.put(work.tx, replace(approval, status=status))
+    closed = APPROVALS.put(work.tx, replace(await votes.counted(work, approval), status=status))
     announcements.approval_changed(work, closed, await tokens_of(work.tx, approval.id))
     return closed
 
@@ -171,4 +176,4 @@ def _shortened(work: Work, question: str, message: str) -> str:
     excess = len(question.encode()) - work.limits.message_bytes
     if excess <= 0:
         return question
-    return message.encode()[:-excess].decode(errors="ignore") + question[len(message) :]
+    return cut_to_bytes(message, max(len(message.encode()) - excess, 0)) + question[len(message) :]

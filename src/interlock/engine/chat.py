@@ -81,7 +81,7 @@ async def accept_event(work: Work, author: MemberRow, event: Event) -> EventRow 
 
 
 async def edit_message(work: Work, actor: MemberRow, message_id: str, text: str) -> EventRow:
-    """An edit sets nothing off."""
+    """An edit starts no run and ends no wait, but it may change an answer to an approval."""
     message = await access.readable_message(work, actor, message_id)
     access.require_unarchived(await CHANNELS.require(work.tx, message.channel))
     if message.author != actor.id:
@@ -93,7 +93,7 @@ async def edit_message(work: Work, actor: MemberRow, message_id: str, text: str)
     else:
         posting.check_text(work, text)
     audit.record(work.tx, actor.id, "message.edited", message.id, channel=message.channel)
-    return EVENTS.put(work.tx, replace(message, edited=text))
+    return await amend(work, message, replace(message, edited=text))
 
 
 async def delete_event(
@@ -101,7 +101,7 @@ async def delete_event(
 ) -> EventRow:
     """Delete one's own message or reaction, or as a channel admin anyone's.
 
-    What it set off stands: runs go on, and an answer to an approval still counts.
+    What it set off stands: runs go on, and an approval that has been decided stays so.
     """
     event = await EVENTS.get(work.tx, event_id)
     if event is None or event.deleted or event.kind == Kind.NOTICE:
@@ -112,7 +112,13 @@ async def delete_event(
         raise Forbidden("only its author may delete this", code="author_required")
     audit.record(work.tx, actor.id, "message.deleted", event.id, channel=event.channel)
     RELAY_EVENTS.delete(work.tx, slot_of(Kind.EDIT, event.id))
-    return EVENTS.put(work.tx, replace(event, content="", edited=None, deleted=True))
+    return await amend(work, event, replace(event, content="", edited=None, deleted=True))
+
+
+async def amend(work: Work, before: EventRow, after: EventRow) -> EventRow:
+    """Store an edit or deletion that has been allowed."""
+    await answers.amend_from_chat(work, before, after)
+    return EVENTS.put(work.tx, after)
 
 
 async def _accept_message(work: Work, author: MemberRow, event: Event) -> EventRow:

@@ -47,8 +47,9 @@ class BaseEntities:
     ) -> Transition:
         """A `with` or `async with` block that runs only if the move is allowed, and holds it.
 
-        Entering raises IllegalTransition, Busy, Forbidden, NotFound or Conflict. Leaving commits;
-        an Exception releases; an interrupt or a cancellation leaves the entity in doubt.
+        Entering raises IllegalTransition, Busy, Forbidden, NotFound or Conflict. Leaving commits.
+        NothingHappened releases; any other exception leaves the entity in doubt, which a block
+        for the same event and data may take up under the same key.
         """
         move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
         return Transition(self._ledger, move)

@@ -46,7 +46,7 @@ class Handler(Protocol):
         """Whether this is the handler for the case. It must change nothing."""
 
     def run(self, context: Context, /) -> Any:
-        """The effect. Raise only if it certainly did not happen."""
+        """The effect. Any exception but NothingHappened leaves the entity in doubt."""
 
 
 class NoHandler(Conflict):

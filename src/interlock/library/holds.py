@@ -12,8 +12,7 @@ from interlock.engine.work import Work
 from interlock.errors import Conflict, InterlockError, Unavailable
 from interlock.library.connection import Connection
 from interlock.library.records import Reservation
-from interlock.store.entities import COMMITTED, page_log
-from interlock.store.table import Page
+from interlock.store.entities import COMMITTED, ENTITY_EVENTS, RESERVED, end_of_reservation
 from interlock.store.tasks import NEVER, TASKS, TaskRow
 
 RENEW_SECONDS = LEASE_MS / 4000
@@ -39,31 +38,44 @@ class Hold:
         await self._end(self._commit)
 
     async def release(self, why: str) -> None:
+        """This block did nothing. If it took up a doubt, the block before it still may have."""
+
         async def job(work: Work) -> None:
-            if task := await TASKS.get(work.tx, self._task.id):
+            if task := await self._if_still_ours(work):
                 await reservations.release(work, task, repair_text(why), "block_failed")
 
-        await self._end_quietly(job)
+        if reservations.taken_up_at(self._task):
+            await self.doubt(f"{why}, which says nothing of the attempt before it")
+        else:
+            await self._end_quietly(job)
 
     async def doubt(self, why: str) -> None:
         async def job(work: Work) -> None:
-            task = await TASKS.get(work.tx, self._task.id)
+            task = await self._if_still_ours(work)
             if task and task.due_at != NEVER:
                 await reservations.doubt(work, task, repair_text(why))
 
         await self._end_quietly(job)
 
+    async def _if_still_ours(self, work: Work) -> TaskRow | None:
+        """A block that outlives its lease may find that another caller has taken it up."""
+        task = await TASKS.get(work.tx, self._task.id)
+        is_ours = task and reservations.taken_up_at(task) == reservations.taken_up_at(self._task)
+        return task if is_ours else None
+
     async def _commit(self, work: Work) -> None:
+        # Whoever holds the reservation by now, it has happened.
         if task := await TASKS.get(work.tx, self._task.id):
             await reservations.commit(work, task)
             return
         machine, entity = self._task.data["machine"], self.reservation.id
-        later = Page(2, after=self._task.data["reservation"])
-        following = await page_log(work.tx, later, machine, entity)
-        # An earlier try of ours, whose answer was lost.
-        if following[0].kind == COMMITTED:
+        end = await end_of_reservation(work.tx, machine, entity, self._task.data["reservation"])
+        assert end is not None
+        before = await ENTITY_EVENTS.require(work.tx, machine, entity, end.seq - 1)
+        # By another block under the same key, or by an earlier try of ours whose answer was lost.
+        if (before.kind, end.kind) == (RESERVED, COMMITTED):
             return
-        found = "happened" if following[-1].kind == COMMITTED else "did_not_happen"
+        found = "happened" if end.kind == COMMITTED else "did_not_happen"
         raise Conflict(
             f'the block for "{self.reservation.event}" has finished, but the {machine} "{entity}"'
             f" was declared in_doubt meanwhile, and resolved as {found}",
@@ -72,7 +84,7 @@ class Hold:
         )
 
     async def _renew(self, work: Work) -> None:
-        if task := await TASKS.get(work.tx, self._task.id):
+        if task := await self._if_still_ours(work):
             reservations.renew(work, task)
 
     async def _keep_alive(self) -> None:

@@ -18,6 +18,7 @@ from interlock.engine.entities import guard, reservations, verification
 from interlock.engine.tasks import TaskKind
 from interlock.engine.work import Work
 from interlock.errors import Invalid, NotFound
+from interlock.library import doubts
 from interlock.library.arguments import Move, checked_actor, checked_id, optional_text
 from interlock.library.background import submit
 from interlock.library.connection import Connection
@@ -82,8 +83,13 @@ class Ledger:
 
     async def reserve(self, move: Move) -> Hold:
         async def job(work: Work, machine: StoredMachine) -> tuple[TaskRow, Reservation]:
-            permit = await _judge(work, machine, move)
-            task, edge = reservations.reserve_for_caller(work, permit), permit.edge
+            if repeat := await doubts.judge_repeat(work, machine, move):
+                doubted, permit = repeat
+                task = reservations.take_up(work, doubted, permit)
+            else:
+                permit = await _judge(work, machine, move)
+                task = reservations.reserve_for_caller(work, permit)
+            edge = permit.edge
             key = reservations.idempotency_key(work, task)
             return task, Reservation(move.entity_id, edge.event, edge.source, edge.target, key)
 

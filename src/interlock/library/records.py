@@ -63,7 +63,7 @@ class Reservation:
     event: str
     from_state: str
     to_state: str
-    # Pass it to the outside service, so that repeats within the block do no harm.
+    # Pass it to the outside service, so that repeats do no harm.
     idempotency_key: str
 
 

@@ -25,6 +25,7 @@ class Rules:
         stored = await MACHINES.get(work.tx, machine.name)
         if stored and stored.digest == digest_of(machine.source):
             return
+        machine.check_new()
         before = await work.node.catalog.sound_machines(work.tx)
         if impact := await machines.impact_of(work, before, [machine]):
             raise Conflict(

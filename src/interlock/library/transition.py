@@ -6,6 +6,7 @@ import warnings
 from concurrent.futures import Future
 from types import TracebackType
 
+from interlock.errors import NothingHappened
 from interlock.library.arguments import Move
 from interlock.library.background import outcome, require_waitable, submit
 from interlock.library.holds import Hold
@@ -83,9 +84,8 @@ class Transition:
         hold = self._reserving.result()
         if kind is None:
             return submit(hold.commit())
-        if issubclass(kind, Exception):
-            return submit(hold.release(f"the program's block raised {kind.__name__}"))
-        return submit(hold.doubt(f"the program's block was cut short by {kind.__name__}"))
+        why = f"the program's block raised {kind.__name__}"
+        return submit(hold.release(why) if issubclass(kind, NothingHappened) else hold.doubt(why))
 
 
 def _release_unused(reserving: Future[Hold]) -> None:

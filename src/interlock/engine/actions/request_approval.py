@@ -62,7 +62,7 @@ class RequestApproval(WaitingAction):
             denial = approval.answers[-1]
             why = f"{denial.name} denied it" + (f": {denial.note}" if denial.note else "")
             return NotApproved(_output(approval, status), why, expired=False)
-        await approvals.close(work, approval, status, None)
+        approval = await approvals.close(work, approval, status, None)
         why = "the request was not approved in time"
         return NotApproved(_output(approval, status), why, expired=True)
 

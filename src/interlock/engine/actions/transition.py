@@ -4,39 +4,34 @@ from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import TRANSITION
 from interlock.engine import access
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
-from interlock.engine.entities import guard, reservations
-from interlock.engine.topics import entity_free_topic
+from interlock.engine.entities import guard, queue, reservations
+from interlock.errors import InterlockError
 from interlock.store.entities import COMMITTED
-from interlock.store.tasks import LISTENERS, NEVER, ListenerRow
+from interlock.store.tasks import NEVER
 
 
 class Transition(WaitingAction):
     spec = TRANSITION
 
     async def begin(self, context: StepContext) -> Outcome | Waiting:
-        work, run, args, entity = context.work, context.run, context.args, context.open.entity
+        work, entity = context.work, context.open.entity
         assert entity is not None
-        machine = await work.node.catalog.machine(work.tx, entity["machine"])
-        actor = guard.Actor.of(await access.find_member(work, run.owner), run)
+        place = (entity["machine"], entity["id"], context.run.id, context.task_id)
         try:
-            permit = await guard.judge(
-                work,
-                machine,
-                entity["id"],
-                actor,
-                event=args["event"],
-                to=args["to"],
-                data=args["data"],
-            )
+            if await queue.has_others_ahead(work, *place):
+                raise guard.Busy(f'other runs came first to the {place[0]} "{place[1]}"')
+            permit = await _judge(context, entity["machine"], entity["id"])
         except guard.Busy as busy:
-            topic = entity_free_topic(machine.name, entity["id"])
-            listener = ListenerRow(run.id, context.task_id, work.tx.next_seq(), topic, "", {})
-            LISTENERS.put(work.tx, listener)
+            await queue.join(work, *place)
             return Waiting(NEVER, f"waiting for its turn: {busy.message}")
+        except InterlockError:
+            await queue.leave(work, context.run.id, context.task_id)
+            raise
+        await queue.leave(work, context.run.id, context.task_id)
         if permit.edge.effect is None:
             moved = await guard.commit(work, permit)
             return Succeeded(reservations.describe(permit.as_event(COMMITTED), moved))
-        task = reservations.reserve(work, permit, waiter=context.task_id)
+        task = await reservations.reserve(work, permit, waiter=context.task_id)
         key = reservations.idempotency_key(work, task)
         return Waiting(NEVER, f"the machine's effect is called with the Idempotency-Key {key}")
 
@@ -49,3 +44,12 @@ class Transition(WaitingAction):
         if "error" in signal:
             return Failed(signal["error"]["code"], signal["error"]["message"])
         return await self.begin(context)
+
+
+async def _judge(context: StepContext, machine_name: str, entity_id: str) -> guard.Permit:
+    work, run, args = context.work, context.run, context.args
+    machine = await work.node.catalog.machine(work.tx, machine_name)
+    actor = guard.Actor.of(await access.find_member(work, run.owner), run)
+    return await guard.judge(
+        work, machine, entity_id, actor, event=args["event"], to=args["to"], data=args["data"]
+    )

@@ -11,8 +11,7 @@ from interlock.core.approvals import Panel
 from interlock.core.authority import Audience, Person
 from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.machine import Edge
-from interlock.engine import loops
-from interlock.engine.answers import standing_answers
+from interlock.engine import loops, votes
 from interlock.engine.catalog import StoredMachine
 from interlock.engine.entities import log
 from interlock.engine.runs import lineage
@@ -29,6 +28,7 @@ from interlock.store.entities import (
     MIGRATED,
     EntityEventRow,
     EntityRow,
+    last_change_by_others,
 )
 from interlock.store.members import MemberRow
 from interlock.store.runs import RunRow
@@ -117,7 +117,8 @@ async def create(
     if await ENTITIES.get(work.tx, machine.name, entity_id) is not None:
         raise Conflict(f'the {machine.name} "{entity_id}" exists already', code="entity_exists")
     move = (CREATED, CREATED, None, machine.rules.initial)
-    entity = log.append(work, None, _event(machine, entity_id, move, actor, _checked(work, data)))
+    created = _event(machine, entity_id, move, actor, checked_data(work, data))
+    entity = log.append(work, None, created)
     await announce(work, entity, actor.origin)
     return entity
 
@@ -136,25 +137,49 @@ async def judge(
     """Allow a transition or raise why not. It writes nothing: `commit` or `reserve` follows."""
     entity = await find_entity(work, machine.name, entity_id)
     subject = f'the {machine.name} "{entity_id}"'
-    if expected_seq is not None and expected_seq != entity.last_seq:
-        raise Conflict(
-            f"{subject} is at seq {entity.last_seq}, not {expected_seq}; read it again",
-            state=entity.state,
-            seq=entity.last_seq,
-        )
+    check_seq(entity, expected_seq)
     if entity.hold == IN_DOUBT:
         raise Busy(f"{subject} is in_doubt, and is held until a keeper resolves it", hold=IN_DOUBT)
     if entity.hold is not None:
         raise Busy(f"another transition of {subject} is under way; try again", hold=entity.hold)
     edge = machine.rules.edge(entity.state, event=event, to=to)
+    return await allow(work, machine, entity, edge, actor, data)
+
+
+def check_seq(entity: EntityRow, expected_seq: int | None) -> None:
+    if expected_seq is not None and expected_seq != entity.last_seq:
+        raise Conflict(
+            f'the {entity.machine} "{entity.id}" is at seq {entity.last_seq}, not {expected_seq};'
+            " read it again",
+            state=entity.state,
+            seq=entity.last_seq,
+        )
+
+
+async def allow(
+    work: Work,
+    machine: StoredMachine,
+    entity: EntityRow,
+    edge: Edge,
+    actor: Actor,
+    data: Mapping[str, Any] | None,
+) -> Permit:
+    """The part of `judge` that is about who asks: the edge's actors and its approval."""
     if edge.actors and not (actor.person and Audience.of(edge.actors).names(actor.person)):
         who = "the workflow's owner" if actor.run else "the caller"
         raise Forbidden(
             f'"{edge.event}" is for the role {" or ".join(edge.actors)}, which {who} does not hold',
             code="actor_not_allowed",
         )
-    approval = await _approval_for(work, entity, edge, actor)
-    return Permit(machine, entity, edge, actor, _checked(work, data), approval)
+    approval = await _approval_for(work, entity, edge, actor.run) if actor.run else None
+    if edge.requires and approval is None:
+        raise Conflict(
+            f'"{edge.event}" needs {edge.requires.quorum} approval(s) from'
+            f" {', '.join(edge.requires.approvers)}, asked for by a workflow step with"
+            f" `for: {edge.event}`",
+            code="approval_required",
+        )
+    return Permit(machine, entity, edge, actor, checked_data(work, data), approval)
 
 
 async def commit(work: Work, permit: Permit) -> EntityRow:
@@ -186,26 +211,38 @@ async def announce(work: Work, entity: EntityRow, origin: Mapping[str, Any]) -> 
 
 
 async def _approval_for(
-    work: Work, entity: EntityRow, edge: Edge, actor: Actor
+    work: Work, entity: EntityRow, edge: Edge, run: RunRow
 ) -> ApprovalRow | None:
-    if edge.requires is None:
-        return None
+    """One of the run's that is good for this transition. Raises if its latest is stale."""
     binding = Binding(entity.machine, entity.id, edge.event)
-    # Judged by the machine as it is now, whatever it asked for when the request was made.
+    asked = await approvals_of(work.tx, run.id)
+    given = [each for each in asked if each.binding == binding and each.status == "approved"]
+    if not given:
+        return None
+    change = await last_change_by_others(work.tx, entity.machine, entity.id, run.id)
+    for approval in given:
+        # Both numbers come from the community's counter.
+        is_fresh = change is None or change.position < approval.seq
+        if is_fresh and not approval.used and await _has_quorum(work, approval, edge, run):
+            return approval
+    if change and change.position > given[-1].seq and not given[-1].used:
+        raise Conflict(
+            f'the approval for "{edge.event}" is stale: since it was asked for, "{change.event}"'
+            f' has taken the {entity.machine} "{entity.id}" from "{change.from_state}" to'
+            f' "{change.to_state}"; ask again',
+            code="approval_stale",
+        )
+    return None
+
+
+async def _has_quorum(work: Work, approval: ApprovalRow, edge: Edge, run: RunRow) -> bool:
+    """Judged by the machine as it is now, whatever it asked for when the request was made."""
+    if edge.requires is None:
+        return True
     panel = Panel(Audience.required_by(edge.requires), edge.requires.quorum)
-    for approval in await approvals_of(work.tx, actor.run.id) if actor.run else ():
-        if approval.binding == binding and approval.status == "approved" and not approval.used:
-            assert actor.run is not None
-            answers = await standing_answers(work, approval, panel)
-            barred = await lineage.instigators(work, actor.run)
-            if sum(answer.member not in barred for answer in answers) >= panel.quorum:
-                return approval
-    raise Conflict(
-        f'"{edge.event}" needs {panel.quorum} approval(s) from'
-        f" {', '.join(edge.requires.approvers)}, asked for by a workflow step with"
-        f" `for: {edge.event}`",
-        code="approval_required",
-    )
+    barred = await lineage.instigators(work, run)
+    answers = await votes.standing(work, approval, panel)
+    return sum(answer.member not in barred for answer in answers) >= panel.quorum
 
 
 def _event(
@@ -221,7 +258,7 @@ def _event(
     )
 
 
-def _checked(work: Work, data: Mapping[str, Any] | None) -> dict[str, Any]:
+def checked_data(work: Work, data: Mapping[str, Any] | None) -> dict[str, Any]:
     """The data as it will read back, since the hash must come out the same then."""
     if not data:
         return {}

@@ -24,8 +24,9 @@ async def join(work: Work, machine: str, entity_id: str, run: str, step_task: st
         LISTENERS.put(work.tx, ListenerRow(run, step_task, seq, topic, f"{seq:019}", {}))
 
 
-def leave(work: Work, run: str, step_task: str) -> None:
-    LISTENERS.delete(work.tx, run, step_task)
+async def leave(work: Work, run: str, step_task: str) -> None:
+    if await LISTENERS.get(work.tx, run, step_task):
+        LISTENERS.delete(work.tx, run, step_task)
 
 
 async def has_others_ahead(
@@ -59,8 +60,8 @@ async def wake_first(work: Work, task: TaskRow) -> None:
     pause = 0
     waiting = await TASKS.get(work.tx, first.id)
     if waiting is None or waiting.kind != TaskKind.WAIT:
-        # The step failed before it got to the entity, and its run has gone on.
-        leave(work, first.run, first.id)
+        # The step has failed, and its run has gone on.
+        await leave(work, first.run, first.id)
     elif not await signal(work, first.id, {"free": True}):
         pause = _LOOK_AGAIN_MS
     put_task(work, replace(task, due_at=work.now + pause))

@@ -48,7 +48,7 @@ async def transition(
     )
     if permit.edge.effect is None:
         return await guard.commit(work, permit)
-    reservations.reserve(work, permit)
+    await reservations.reserve(work, permit)
     return await ENTITIES.require(work.tx, machine, entity_id)
 
 

@@ -11,10 +11,9 @@ from msgspec.structs import replace
 
 from interlock.core.authority import KEEPER
 from interlock.engine import access, posting
-from interlock.engine.entities import guard, log
+from interlock.engine.entities import effect_fields, guard, log, queue
 from interlock.engine.entities.guard import Permit
 from interlock.engine.tasks import LEASE_MS, TaskKind, put_task, signal
-from interlock.engine.topics import entity_free_topic
 from interlock.engine.work import Work
 from interlock.errors import Conflict, Invalid
 from interlock.store import audit
@@ -32,7 +31,7 @@ from interlock.store.entities import (
 )
 from interlock.store.members import MemberRow, members_with_role
 from interlock.store.runs import RUNS
-from interlock.store.tasks import LISTENERS, NEVER, TASKS, TaskRow, listeners_to
+from interlock.store.tasks import NEVER, TASKS, TaskRow
 
 Resolution = Literal["happened", "did_not_happen", "retry"]
 _KEY_NAMESPACE = uuid.UUID("8e0d3a52-41c7-4f0b-a1d9-3b5e7c92f604")
@@ -46,8 +45,11 @@ def idempotency_key(work: Work, task: TaskRow) -> str:
     return str(uuid.uuid5(_KEY_NAMESPACE, f"{work.tx.community}/{task.id}"))
 
 
-def reserve(work: Work, permit: Permit, *, waiter: str | None = None) -> TaskRow:
+async def reserve(work: Work, permit: Permit, *, waiter: str | None = None) -> TaskRow:
     """Hold the entity, for the engine to make the machine's call. `waiter` is told the outcome."""
+    assert permit.edge.effect is not None
+    reserved = replace(permit.as_event(RESERVED), seq=permit.entity.last_seq + 1)
+    await effect_fields.require_values(work, permit.edge.effect, reserved)
     return _reserve(work, permit, TaskKind.EFFECT, work.now, waiter)
 
 
@@ -56,16 +58,26 @@ def reserve_for_caller(work: Work, permit: Permit) -> TaskRow:
     return _reserve(work, permit, TaskKind.HOLD, work.now + LEASE_MS, None)
 
 
+def take_up(work: Work, task: TaskRow, permit: Permit) -> TaskRow:
+    """Give a caller's reservation that is in doubt to a new caller. Its key stays the same."""
+    entity = log.append(work, permit.entity, permit.as_event(RESERVED))
+    data = {**task.data, "taken_up": entity.last_seq}
+    return put_task(work, replace(task, due_at=work.now + LEASE_MS, data=data))
+
+
+def taken_up_at(task: TaskRow) -> int | None:
+    """The `seq` at which its latest caller took it up. None while it is its first caller's."""
+    return task.data.get("taken_up")
+
+
 def renew(work: Work, task: TaskRow) -> None:
     if task.due_at != NEVER:
         TASKS.put(work.tx, replace(task, due_at=work.now + LEASE_MS))
 
 
 async def reserved_event(work: Work, task: TaskRow) -> EntityEventRow:
-    data = task.data
-    return await ENTITY_EVENTS.require(
-        work.tx, data["machine"], data["entity"], data["reservation"]
-    )
+    seq = taken_up_at(task) or task.data["reservation"]
+    return await ENTITY_EVENTS.require(work.tx, task.data["machine"], task.data["entity"], seq)
 
 
 async def commit(work: Work, task: TaskRow) -> EntityRow:
@@ -89,6 +101,9 @@ async def doubt(work: Work, task: TaskRow, why: str) -> EntityRow:
     """Keep the entity held until a keeper says what happened, and tell people so."""
     TASKS.put(work.tx, replace(task, due_at=NEVER, holder=None, fence=0, strikes=0))
     entity = await _note(work, task, IN_DOUBT, {"code": "in_doubt", "reason": why})
+    if taken_up_at(task):
+        # They were told when it first fell into doubt.
+        return entity
     reserved = await reserved_event(work, task)
     text = (
         f'The {entity.machine} "{entity.id}" is in_doubt: "{reserved.event}" may or may not have'
@@ -178,7 +193,4 @@ async def _let_go(work: Work, task: TaskRow, outcome: dict[str, Any]) -> None:
     TASKS.delete(work.tx, task.id)
     if waiter := task.data["waiter"]:
         await signal(work, waiter, {"settled": True, **outcome})
-    topic = entity_free_topic(task.data["machine"], task.data["entity"])
-    for listener in await listeners_to(work.tx, topic):
-        LISTENERS.delete(work.tx, listener.run, listener.id)
-        await signal(work, listener.id, {"free": True})
+    await queue.start(work, task.data["machine"], task.data["entity"])

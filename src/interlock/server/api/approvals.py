@@ -4,7 +4,7 @@ from functools import partial
 from typing import get_args
 
 from interlock.core.approvals import Status
-from interlock.engine import answers
+from interlock.engine import answers, votes
 from interlock.engine.work import Work
 from interlock.errors import Conflict, Forbidden
 from interlock.server import paging, shapes
@@ -41,7 +41,7 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     stored = "pending" if mine else None if status == "expired" else status
     fetch = partial(APPROVALS.page, work.tx, status=stored)
     found = await paging.find_where(call.query.page(), fetch, keep)
-    return found.shown(partial(views.approval, work))
+    return await found.expanded(partial(_shown, work))
 
 
 @routes.job("GET /approvals/{id}", "Read an approval", answer=shapes.Approval)
@@ -51,7 +51,7 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
         raise Forbidden(
             "you are neither an approver of that request nor in its channel", code="not_an_approver"
         )
-    return views.approval(work, approval)
+    return await _shown(work, approval)
 
 
 @routes.job("POST /approvals/{id}/approve", "Approve", body=Verdict, answer=shapes.Approval)
@@ -70,9 +70,13 @@ async def _answer(call: Call[Verdict], work: Work, actor: MemberRow, *, approved
     return views.approval(work, approval)
 
 
+async def _shown(work: Work, approval: ApprovalRow) -> Json:
+    return views.approval(work, await votes.counted(work, approval))
+
+
 async def _can_answer(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
     try:
-        await answers.check_may_answer(work, member, approval)
+        await answers.check_may_answer(work, member, approval, approved=True)
     except (Forbidden, Conflict):
         return False
     return True

@@ -1,0 +1,110 @@
+"""An approval is for the entity as it was when the request was made."""
+
+import pytest
+
+from interlock.engine.entities import guard
+from tests.support.mock_service import Reply
+
+PAGE = """
+machine: page
+initial: review
+final: [published]
+transitions:
+  retract: {from: review, to: draft}
+  submit: {from: draft, to: review}
+  touch: {from: review, to: review}
+  publish: {from: review, to: published, requires: {approval: '@editor'}}
+"""
+ASK = "{id: ask, action: request_approval, for: publish, message: Publish, from: '@editor'}"
+PUBLISH = "{id: publish, action: transition, event: publish}"
+TOUCH = "{id: touch, action: transition, event: touch}"
+
+
+async def start(world, *steps, machine=PAGE):
+    world.editor = await world.member("Ed", ["editor"])
+    await world.machine(machine)
+    await world.create_entity("home", machine="page")
+    saved = await world.save(f"""
+        name: Publish
+        trigger: {{on: manual}}
+        entity: {{machine: page, id: home, state: review}}
+        steps: [{", ".join(steps)}]
+    """)
+    await world.start_run(saved)
+
+
+async def move(world, *events):
+    for event in events:
+        await world.move("home", event, machine="page")
+
+
+async def approve(world):
+    await world.answer((await world.approvals())[-1].id, world.editor)
+
+
+async def ending(world):
+    error = (await world.run()).error
+    return (await world.entity("home", "page")).state, error and error.code
+
+
+@pytest.mark.parametrize("events", [("retract", "submit"), ("touch",)])
+async def test_a_change_after_the_approval_makes_it_stale(world, events):
+    await start(world, ASK, "{id: wait, action: delay, duration: 1h}", PUBLISH)
+    await approve(world)
+    await move(world, *events)
+    await world.pass_time(3600)
+    assert await ending(world) == ("review", "approval_stale")
+
+
+@pytest.mark.parametrize("machine", [PAGE, PAGE.replace(", requires: {approval: '@editor'}", "")])
+async def test_a_change_before_the_answer_makes_it_stale_whether_or_not_one_is_required(
+    world, machine
+):
+    await start(world, ASK, PUBLISH, machine=machine)
+    await move(world, "retract", "submit")
+    await approve(world)
+    assert await ending(world) == ("review", "approval_stale")
+
+
+async def test_a_migration_makes_it_stale(world):
+    machine = PAGE.replace("from: review, to: published", "from: [review, old], to: published")
+    await start(world, ASK, PUBLISH, machine=machine + "  age: {from: review, to: old}\n")
+    await world.act(world.admin, migrate)
+    await approve(world)
+    assert await ending(world) == ("old", "approval_stale")
+
+
+async def migrate(work, keeper):
+    machine = await work.node.catalog.machine(work.tx, "page")
+    entity = await guard.find_entity(work, "page", "home")
+    await guard.migrate(work, machine, entity, "old", guard.Actor.of(keeper))
+
+
+async def test_the_runs_own_transition_leaves_it_good(world):
+    await start(world, ASK, TOUCH, PUBLISH)
+    await approve(world)
+    assert await ending(world) == ("published", None)
+
+
+async def test_the_runs_own_transition_does_not_hide_anothers_before_it(world):
+    await start(world, ASK, TOUCH, PUBLISH)
+    await move(world, "touch")
+    await approve(world)
+    assert await ending(world) == ("review", "approval_stale")
+
+
+async def test_a_released_reservation_leaves_it_good(world, mock):
+    mock.reply("/touch", Reply(402))
+    effect = f"touch: {{effect: {{url: '{mock.url}/touch'}}, "
+    await start(world, ASK, PUBLISH, machine=PAGE.replace("touch: {", effect))
+    await move(world, "touch")
+    await approve(world)
+    assert (await ending(world), len(mock.calls)) == (("published", None), 1)
+
+
+async def test_a_stale_approval_does_not_hide_a_later_one(world):
+    await start(world, ASK, ASK.replace("id: ask", "id: again"), PUBLISH)
+    await move(world, "touch")
+    await approve(world)
+    await approve(world)
+    assert await ending(world) == ("published", None)
