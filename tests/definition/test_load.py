@@ -217,7 +217,7 @@ def test_a_machine_has_an_edge_for_each_source_with_its_own_protections():
 
 def test_a_file_is_a_machine_only_without_trigger_and_steps():
     assert isinstance(parse_definition(MACHINE, "a.yaml").value, MachineDefinition)
-    assert isinstance(parse_definition(WORKFLOW + "machine: x", "a.yaml").value, Workflow)
+    assert isinstance(parse_definition(WORKFLOW + "machine: x", "a.yaml").partial, Workflow)
 
 
 def test_a_flood_of_problems_is_cut_short_and_still_hides_no_error():

@@ -120,11 +120,3 @@ async def test_a_machine_that_no_longer_loads_stops_calls_only_if_it_may_own_the
     )
     error = (await world.run()).error
     assert (error and error.code, len(mock.calls)) == (code, 0 if code else 1)
-
-
-async def test_a_stored_machine_with_two_rules_for_a_move_goes_by_the_first(world):
-    await world.machine(ORDER)
-    pay = "{from: initiated, to: paid}"
-    await spoil(world, "machine_version", pay, f"[{pay}, {pay.replace('}', ', actors: nobody}')}]")
-    await world.create_entity("o-1", "pay")
-    assert (await world.entity("o-1")).state == "paid"

@@ -139,5 +139,4 @@ def _unreadable(expression: Expression | None) -> str | None:
         return None
     if any(found[1] for found in _QUOTED_OR_COMMENT.finditer(expression.source)):
         return "has no single-quoted strings"
-    # That is so for just the expressions which go beyond Buzz's language.
-    return "has no dotted names, exists, default or matches" if expression.short_circuits else None
+    return "has no dotted names, exists, default or matches" if expression.is_beyond_buzz else None

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -19,7 +22,7 @@ from interlock.core.ways import (
     with_article,
 )
 from interlock.definition.diagnostics import DefinitionError, errors_in
-from interlock.definition.machine import Edge, MachineDefinition
+from interlock.definition.machine import WILDCARD, Edge, MachineDefinition
 from interlock.errors import Conflict
 from interlock.limits import DEFAULT_LIMITS, Limits
 
@@ -83,12 +86,20 @@ class Machine:
     def load(cls, path: str | PathLike[str]) -> Machine:
         """Read a machine file. Raises DefinitionError, or OSError if it cannot be read.
 
-        A database may hold this very text, so what only refuses a save waits for `check_new`.
+        A database may hold this very text, so an error that only refuses a save is a warning
+        here, and is raised by `check_new`.
         """
         from interlock.definition.document.encoding import decode_source
 
         text = decode_source(Path(path).read_bytes(), str(path))
-        return cls.parse(text, str(path), stored=True)
+        try:
+            return cls.parse(text, str(path))
+        except DefinitionError as error:
+            with suppress(DefinitionError):
+                machine = cls.parse(text, str(path), stored=True)
+                warnings.warn(f"{error.message}; it cannot be stored anew", stacklevel=2)
+                return machine
+            raise
 
     @classmethod
     def parse(
@@ -105,6 +116,13 @@ class Machine:
         parsed = parse_machine(text, file, limits=limits, stored=stored)
         definition = parsed.unwrap()
         diagnostics = [*parsed.diagnostics, *check_machine(definition)]
+        if stored and errors_in(diagnostics, stored=True):
+            # It may have been saved when "*" led from nowhere, and must not now break its rules.
+            edges = (replace(e, source=WILDCARD) if e.is_wildcard else e for e in definition.edges)
+            if not errors_in(
+                check_machine(plain := replace(definition, edges=tuple(edges))), stored=True
+            ):
+                return cls(plain, text)
         if errors_in(diagnostics, stored=stored):
             raise DefinitionError(diagnostics)
         return cls(definition, text)

@@ -1,7 +1,8 @@
 """What can be wrong with a machine's graph, once its file has parsed."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from interlock.core.authority import name_key
@@ -16,7 +17,7 @@ from interlock.core.ways import (
 )
 from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
 from interlock.definition.machine import Edge, MachineDefinition, Rule
-from interlock.definition.suggest import as_read, unseen_difference
+from interlock.definition.suggest import as_read, slip_of, unseen_difference
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Spans
 
@@ -24,7 +25,7 @@ from interlock.definition.workflow import Spans
 def check_machine(definition: MachineDefinition) -> list[Diagnostic]:
     """Every error and warning about the graph and its rules, in the order of the file."""
     checks = _Checks(definition)
-    found = [*first_of(checks.errors()), *first_of(checks.warnings())]
+    found = [*first_of(checks.errors()), *first_of(checks.doubts())]
     return sorted(found, key=lambda diagnostic: diagnostic.span)
 
 
@@ -40,8 +41,14 @@ class _Checks:
         self.first_mention: dict[str, Span] = {}
         for edge in definition.edges:
             self.exits[edge.source].append(edge)
-            self.first_mention.setdefault(edge.source, span_of(edge.spans, "from"))
+            if not edge.is_wildcard:
+                self.first_mention.setdefault(edge.source, span_of(edge.spans, "from"))
             self.first_mention.setdefault(edge.target, span_of(edge.spans, "to"))
+        # "*" also leads from the initial state, which only counts if it is not a slip for another.
+        initial, entered = definition.initial, {edge.target for edge in definition.edges}
+        never_entered = [state for state in self.first_mention if state not in entered]
+        if self.exits[initial] and not _slip_among(initial, never_entered):
+            self.first_mention.setdefault(initial, span_of(definition.spans, "initial"))
         self.suggestions = 0
 
     def errors(self) -> Iterator[Diagnostic]:
@@ -56,7 +63,7 @@ class _Checks:
             if only_after in self.first_mention:
                 yield from self._broken(only_after, rules)
 
-    def warnings(self) -> Iterator[Diagnostic]:
+    def doubts(self) -> Iterator[Diagnostic]:
         # From a mistyped initial state everything is unreachable, and saying so helps nobody.
         found = (
             [*first_of(self._unreachable())] if self.machine.initial in self.first_mention else []
@@ -79,15 +86,16 @@ class _Checks:
                     "two-targets",
                     f'"{edge.event}" leads from "{edge.source}" to both "{first.target}" '
                     f'and "{edge.target}"',
-                    "give each outcome an event of its own",
+                    _list_the_states(first, edge) or "give each outcome an event of its own",
                 )
             elif first is not edge and edge_rules(first) != edge_rules(edge):
-                yield self._forbidden(
+                yield self._problem(
                     span_of(edge.spans, "from"),
+                    "error",
                     "two-rules",
                     f'"{edge.event}" from "{edge.source}" is listed already with other actors, '
                     "approvals or effect, and only the first would count",
-                    f'keep "{edge.source}" in one of the two',
+                    _list_the_states(first, edge) or f'keep "{edge.source}" in one of the two',
                 )
 
     def _exits_from_final(self) -> Iterator[Diagnostic]:
@@ -134,6 +142,14 @@ class _Checks:
                     "remove one of the transitions on that way, or change the rule",
                 )
 
+    def _as_misspelt(self, doubt: Diagnostic, state: str) -> Diagnostic:
+        """An error in place of `doubt`, if the state that is cut off is a slip for another."""
+        other = self.suggestions <= MOST_SUGGESTIONS and _slip_among(state, self.first_mention)
+        if not other:
+            return doubt
+        hint = f'did you mean "{other}"?{unseen_difference(state, other)}'
+        return replace(doubt, level="error", hint=hint, spares_stored=True)
+
     def _twins(self, kind: str, names: dict[str, Span]) -> Iterator[Diagnostic]:
         firsts: dict[str, str] = {}
         for name, span in names.items():
@@ -144,12 +160,14 @@ class _Checks:
 
     def _unreachable(self) -> Iterator[Diagnostic]:
         initial = self.machine.initial
+        entered = {edge.target for edge in self.machine.edges}
         reached = ShortestWays(self.exits.__getitem__, initial)
         for state, span in self.first_mention.items():
             if state not in reached:
                 message = f'nothing leads from "{initial}" to "{state}"'
                 hint = self._suggest(state) or "add a transition to it, or remove it"
-                yield self._problem(span, "warning", "unreachable-state", message, hint)
+                doubt = self._problem(span, "warning", "unreachable-state", message, hint)
+                yield doubt if state in entered else self._as_misspelt(doubt, state)
 
     def _dead_ends(self) -> Iterator[Diagnostic]:
         finals = [state for state in self.machine.final if state in self.first_mention]
@@ -163,7 +181,8 @@ class _Checks:
             if state not in can_finish:
                 message = f'no final state can be reached from "{state}"'
                 hint = self._suggest(state) or "add a way out of it, or list it in `final`"
-                yield self._problem(span, "warning", "dead-end", message, hint)
+                doubt = self._problem(span, "warning", "dead-end", message, hint)
+                yield doubt if self.exits[state] else self._as_misspelt(doubt, state)
 
     def _unknown(self, state: str, span: Span, message: str) -> Diagnostic:
         hint = self._suggest(state) or f"use {one_of(self.first_mention)}"
@@ -175,11 +194,26 @@ class _Checks:
             return None
         return did_you_mean_one_of(state, self.first_mention)
 
-    def _forbidden(self, span: Span, code: str, message: str, hint: str) -> Diagnostic:
-        return replace(self._problem(span, "error", code, message, hint), spares_stored=True)
-
     def _problem(self, span: Span, level: Level, code: str, message: str, hint: str) -> Diagnostic:
         return Diagnostic(self.machine.file, span, level, code, message, hint)
+
+
+def _slip_among(state: str, states: Iterable[str]) -> str | None:
+    """Not "active" for "inactive", nor "tier1" for "tier2"."""
+    digits = re.findall(r"\d", state)
+    alike = (
+        other
+        for other in states
+        if abs(len(as_read(other)) - len(as_read(state))) <= 1
+        and re.findall(r"\d", other) == digits
+    )
+    return slip_of(state, alike)
+
+
+def _list_the_states(*edges: Edge) -> str | None:
+    if any(edge.is_wildcard for edge in edges):
+        return f'"*" takes in "{edges[0].source}" too; list the other states in its place'
+    return None
 
 
 def edge_rules(edge: Edge) -> object:
@@ -189,7 +223,7 @@ def edge_rules(edge: Edge) -> object:
         edge.target,
         set(map(name_key, edge.actors)),
         requires and (set(map(name_key, requires.approvers)), requires.quorum),
-        effect and (_written(effect.args), effect.retry),
+        effect and (_written(effect.args), effect.retry, effect.timeout_secs),
     )
 
 

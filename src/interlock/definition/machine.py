@@ -8,6 +8,9 @@ from typing import Any
 
 from interlock.definition.workflow import Retry, Spans
 
+# In `from`: every state that is not final.
+WILDCARD = "*"
+
 
 @dataclass(frozen=True, slots=True)
 class Requires:
@@ -25,6 +28,7 @@ class Effect:
     retry: Retry = field(default_factory=Retry)
     secrets: frozenset[str] = frozenset()
     spans: Spans = field(default_factory=dict)
+    timeout_secs: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,8 @@ class Edge:
     effect: Effect | None = None
     # "" is the event's name, "from" this edge's own source and "to" its target.
     spans: Spans = field(default_factory=dict)
+    # Whether it is one of those that `from: "*"` stands for.
+    is_wildcard: bool = False
 
 
 @dataclass(frozen=True, eq=False)

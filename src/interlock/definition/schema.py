@@ -27,6 +27,7 @@ _BOOLEAN: Schema = {"type": "boolean"}
 _NULL: Schema = {"type": "null"}
 _COUNT: Schema = {"type": "integer", "minimum": 1}
 _STATUS: Schema = {"type": "integer", "minimum": 100, "maximum": 599}
+_TIMEOUT: Schema = {"description": "Seconds for one attempt.", "type": "integer", "minimum": 0}
 _STEPS: Schema = {"type": "array", "items": {"$ref": "#/definitions/step"}}
 _DURATION: Schema = {
     "type": ["string", "integer"],
@@ -79,7 +80,9 @@ def _open_to_other_keys(part: Any) -> Any:
     opened = {key: _open_to_other_keys(value) for key, value in part.items()}
     if part.get("additionalProperties") is False:
         # Editors show this as a warning.
-        opened["additionalProperties"] = {"deprecationMessage": "Unknown key; it is ignored."}
+        opened["additionalProperties"] = {
+            "deprecationMessage": "Unknown key; see `interlock check`."
+        }
     return opened
 
 
@@ -122,12 +125,13 @@ def _workflow(plug_ins: Iterable[ActionSpec]) -> Schema:
 
 def machine_schema() -> Schema:
     requires = {"approval": _about("The roles that approve.", _NAMES), "quorum": _COUNT}
-    effect = _declared(CALL_WEBHOOK.fields, {"retry": _retry()}) | _groups(CALL_WEBHOOK.at_most_one)
+    attempts = {"retry": _retry(), "timeout_secs": _TIMEOUT}
+    effect = _declared(CALL_WEBHOOK.fields, attempts) | _groups(CALL_WEBHOOK.at_most_one)
     expect = _about("The statuses that commit the transition.", _one_or_many(_STATUS))
     effect["properties"]["expect"] = _or_blank(expect)
     edge = _object(
         {
-            "from": _about("The states it leaves.", _NAMES),
+            "from": _about('The states it leaves; "*" is every one that is not final.', _NAMES),
             "to": _about("The state it reaches.", _TEXT),
             "actors": _about("The roles that may make it.", _NAMES),
             "requires": _about("An approval that must come first.", _object(requires, "approval")),
@@ -174,7 +178,7 @@ def _step(actions: Mapping[str, ActionSpec]) -> Schema:
         "id": _about("Later steps read its output as steps.ID.output.", _TEXT),
         "name": _TEXT,
         "if": _about("The step is skipped unless this is true.", _TEXT),
-        "timeout_secs": _about("How long it may take.", {"type": "integer", "minimum": 0}),
+        "timeout_secs": _TIMEOUT,
         "for_each": _about("A list, or an expression for one.", {"type": ["array", "string"]}),
         "parallel": _about("How many items' outside calls are made at once.", _COUNT),
         "retry": _retry(),

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 # Comparing is quadratic, and nobody mistypes a word this long.
 _LONGEST_WORD = 100
 _LEAST_LIKENESS = 0.7
+_LIKENESS_OF_A_SLIP = 0.8
 # What word processors put for ASCII, besides the forms that NFKC undoes.
 _TYPESET = {
     **dict.fromkeys("‐‑‒–—−", "-"),
@@ -42,6 +43,16 @@ def did_you_mean(word: str, options: Iterable[str]) -> str | None:
             return by_shape[variant]
     close = difflib.get_close_matches(shape, by_shape, n=1, cutoff=_LEAST_LIKENESS)
     return by_shape[close[0]] if close else None
+
+
+def slip_of(word: str, options: Iterable[str]) -> str | None:
+    """Stricter than `did_you_mean`: the option that `word` is, but for one slip of the hand."""
+    near = did_you_mean(word, options)
+    if near is None:
+        return None
+    shape, other = _shape(word).replace("_", ""), _shape(near).replace("_", "")
+    likeness = difflib.SequenceMatcher(None, shape, other).ratio()
+    return near if likeness >= _LIKENESS_OF_A_SLIP or other in _swaps(shape) else None
 
 
 def as_read(word: str) -> str:

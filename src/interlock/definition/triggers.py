@@ -2,6 +2,8 @@
 
 from interlock.definition.fields import Field, Kind, TriggerSpec
 
+# What `trigger.*` holds under every trigger.
+TRIGGER_FIELDS = ("text", "author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
 _THREAD = ("author_name", "reply_to", "thread")
 
 MESSAGE_POSTED = TriggerSpec(
@@ -72,6 +74,13 @@ ENTITY_CHANGED = TriggerSpec(
     variables=("machine", "entity_id", "event", "from", "to"),
     has_payload=True,
 )
+
+# What `event` has in a `match`. A webhook's has whatever its body has.
+FIELDS_OF_EVENT = {
+    "message_posted": ("id", *TRIGGER_FIELDS, *MESSAGE_POSTED.variables),
+    "reaction_added": ("id", *TRIGGER_FIELDS, *REACTION_ADDED.variables),
+    "entity_changed": (*ENTITY_CHANGED.variables, "timestamp", "state", "seq", "data", "actor"),
+}
 
 TRIGGERS = {
     spec.name: spec

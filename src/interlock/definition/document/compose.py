@@ -110,7 +110,13 @@ class _Composer:
                     yield node
 
     def _node(
-        self, event: events.Event, depth: int, *, in_flow: bool, is_key: bool = False
+        self,
+        event: events.Event,
+        depth: int,
+        *,
+        in_flow: bool,
+        is_key: bool = False,
+        under: str = "",
     ) -> Node:
         if isinstance(event, events.AliasEvent):
             return self._alias(event, depth)
@@ -123,13 +129,14 @@ class _Composer:
             self._count(1 + len(event.value) // _CHARACTERS_PER_NODE, depth, event)
             node = scalar_of(event, self._source, self._problems)
             if not node.style and node.text and depth:
-                check_unquoted(node, self._problems, in_flow=in_flow, is_key=is_key)
+                check_unquoted(node, self._problems, in_flow=in_flow, is_key=is_key, under=under)
                 if event.anchor and node.type == "text":
                     self._unused[event.anchor] = self._span(event)
         else:
             assert isinstance(event, events.CollectionStartEvent)
             node = self._collection(event, depth + 1)
         if event.anchor:
+            node = replace(node, is_anchored=True)
             size, height = self._size - size_before, self._deepest - depth
             self._anchors[event.anchor] = _Anchored(node, size, height)
         self._deepest = max(self._deepest, deepest_before)
@@ -160,7 +167,9 @@ class _Composer:
         items: list[Node] = []
         while not isinstance(inner := next(self._events), events.CollectionEndEvent):
             is_key = is_map and len(items) % 2 == 0
-            items.append(self._node(inner, depth, in_flow=in_flow, is_key=is_key))
+            key = items[-1] if is_map and not is_key else None
+            under = key.text if isinstance(key, Scalar) else ""
+            items.append(self._node(inner, depth, in_flow=in_flow, is_key=is_key, under=under))
         span = self._source.span(event.start_mark.index, inner.end_mark.index)
         if is_map and in_flow:
             self._check_colons(items[::2])
@@ -197,7 +206,7 @@ class _Composer:
             return value
         after_colon = key.end + len(key.style) + 1
         value = replace(value, span=key.span, start=after_colon, end=after_colon)
-        check_unquoted(value, self._problems, in_flow=False, is_key=False)
+        check_unquoted(value, self._problems, in_flow=False, is_key=False, under=key.text)
         return value
 
     def _merge(self, entries: dict[str, Entry], merged: Node) -> None:

@@ -39,6 +39,7 @@ class Scalar:
     end: int
     # "" for plain, or one of ' " | >.
     style: str = ""
+    is_anchored: bool = False
 
     def span_of(self, start: int, end: int) -> Span:
         """Where `text[start:end]` is written, through escapes, folding and indentation."""
@@ -75,15 +76,25 @@ class Map:
 
     entries: dict[str, Entry]
     span: Span
+    is_anchored: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class List:
     items: list[Node]
     span: Span
+    is_anchored: bool = False
 
 
 Node = Scalar | Map | List
+
+
+def holds_anchor(node: Node) -> bool:
+    """Whether it is anchored, or something in it is."""
+    if node.is_anchored or isinstance(node, Scalar):
+        return node.is_anchored
+    inner = node.items if isinstance(node, List) else [e.value for e in node.entries.values()]
+    return any(map(holds_anchor, inner))
 
 
 def is_null(node: Node) -> bool:

@@ -84,6 +84,12 @@ class Problems:
     def warn(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
         self.add(Diagnostic(self.file, span, "warning", code, message, hint))
 
+    def report(
+        self, span: Span, code: str, message: str, hint: str | None, *, is_error: bool
+    ) -> None:
+        """`forbid` where the file is certainly wrong, and `warn` where it may be meant."""
+        (self.forbid if is_error else self.warn)(span, code, message, hint)
+
     def refusal(self, span: Span, code: str, error: Invalid, hint: str) -> None:
         """An error from a value's own parser. A way out in its message replaces `hint`."""
         self.error(span, code, *split_way_out(error.message, hint))

@@ -33,14 +33,23 @@ _LONGEST_INTEGER = 100
 _LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
 # A version, a phone number and the start of a commit's hash: 1.10, +4912345 and 12345e67.
 _MAY_BE_TEXT = re.compile(r"[0-9]+\.[0-9]+0|\+[0-9]+|[0-9]+e[0-9]+")
+_IS_TEXT = re.compile(r"\+[0-9]{7,}|(?=.{7})[0-9]+e[0-9]+")
 _NARROWING = ("state", "to", "from", "event")
-_SEVERAL_NAMES = re.compile(r", |\S @")
+_SEVERAL_NAMES = re.compile(r"[,，、]|\S @")
 
 
 class Reader(Problems):
     unknown_keys: Level = "warning"
     # Keys that restrict something, so that to leave one blank is seldom meant.
     guards: Collection[str] = ()
+
+    def unknown_key(self, fields: MapReader, key: str, known: Collection[str]) -> None:
+        """Report it, at the level that `unknown_keys` gives."""
+        level = self.unknown_keys
+        outcome = ", so it is ignored" if level == "warning" else ""
+        message = f"{fields.what} has no key {quoted(key)}{outcome}"
+        span, hint = fields.key_span(key), self.suggest(key, known)
+        self.add(Diagnostic(self.file, span, level, "unknown-key", message, hint))
 
     def wrong_type(self, node: Node, what: str, wanted: str, hint: str | None = None) -> None:
         if isinstance(node, Scalar):
@@ -127,10 +136,11 @@ class Reader(Problems):
         return node.items if isinstance(node, List) else [node]
 
     def some_names(self, node: Node) -> list[Node]:
-        """`one_or_many`, with a warning for a list of names that lacks its brackets."""
+        """`one_or_many`, with an error for a list of names that lacks its brackets."""
         if isinstance(node, Scalar) and "{{" not in node.text and _SEVERAL_NAMES.search(node.text):
             message = f"{quoted(node.text)} is read as one name"
-            self.warn(node.span, "one-name", message, "write a list in brackets: [a, b]")
+            hint = 'write a list in brackets: [a, b], or ["a, b"] if it is one name'
+            self.forbid(node.span, "one-name", message, hint)
         return self.one_or_many(node)
 
     def map(self, node: Node, what: str) -> MapReader | None:
@@ -165,9 +175,10 @@ class Reader(Problems):
             return None
         message = f"{quoted(node.text)} is read as the number {value}"
         if _LEADING_ZERO.fullmatch(node.text):
-            self.warn(node.span, "leading-zero", message, keep)
+            self.forbid(node.span, "leading-zero", message, keep)
         elif _MAY_BE_TEXT.fullmatch(node.text):
-            self.warn(node.span, "read-as-number", message, f"write {value}, or {keep}")
+            hint, is_text = f"write {value}, or {keep}", bool(_IS_TEXT.fullmatch(node.text))
+            self.report(node.span, "read-as-number", message, hint, is_error=is_text)
         return value
 
 
@@ -206,26 +217,18 @@ class MapReader:
         return self.entries[key].key.span
 
     def check_keys(self, known: Collection[str]) -> None:
-        """Report the others, at the level that `reader.unknown_keys` gives."""
-        level = self.reader.unknown_keys
         for key in self.entries:
             if key not in known:
-                outcome = ", so it is ignored" if level == "warning" else ""
-                message = f"{self.what} has no key {quoted(key)}{outcome}"
-                hint = self.reader.suggest(key, known)
-                span = self.key_span(key)
-                self.reader.add(
-                    Diagnostic(self.reader.file, span, level, "unknown-key", message, hint)
-                )
+                self.reader.unknown_key(self, key, known)
             elif key in self.reader.guards:
-                self.warn_if_blank(key)
+                self.forbid_blank(key)
 
-    def warn_if_blank(self, key: str) -> None:
+    def forbid_blank(self, key: str) -> None:
         entry = self.entries.get(key)
         if entry and is_null(entry.value) and not _written(entry.value):
             message = f"{quoted(key)} is blank, so it counts as absent"
             hint = "give it a value, indented if on the next line, or remove it"
-            self.reader.warn(self.key_span(key), "blank-value", message, hint)
+            self.reader.forbid(self.key_span(key), "blank-value", message, hint)
 
     def at_most_one(self, keys: Sequence[str]) -> bool:
         given = [key for key in self.entries if key in keys and key in self]
@@ -270,7 +273,8 @@ class MapReader:
             self.reader.error(node.span, "empty-value", f"{quoted(key)} is empty", "add a name")
         elif node and not items and key in _NARROWING:
             message = f"{quoted(key)} names nothing, so it restricts nothing"
-            self.reader.warn(self.key_span(key), "blank-value", message, "add a name, or remove it")
+            hint = "add a name, or remove it"
+            self.reader.forbid(self.key_span(key), "blank-value", message, hint)
         names: dict[str, Span] = {}
         for item in items:
             if name := self.reader.name(item, f"a name in {quoted(key)}"):

@@ -15,6 +15,10 @@ _SMART_QUOTES = "“”„‟‘’‚‛"
 QUOTE_IT = "put the whole value in quotes"
 _RETYPE_QUOTES = "retype them as straight quotes, ' or \""
 
+# Keys whose text goes out to people, and those whose text only labels the file.
+_PROSE = ("text", "message", "topic", "reason", "body", "title", "subject", "content", "summary")
+_LABELS = ("name", "description", "comment", "note", "notes")
+
 _SMART = f"[{_SMART_QUOTES}]"
 _ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]"
 _KEY = r"^[ -]*\w[\w-]*"
@@ -117,21 +121,26 @@ def check_bare_key(key: Scalar, problems: Problems) -> None:
     else:
         message = f"the comma before {quoted(key.text)} ends the value, so this is a key"
         hint = f"{QUOTE_IT}, or give this key a value"
-    problems.warn(key.span, "key-without-value", message, hint)
+    problems.forbid(key.span, "key-without-value", message, hint)
 
 
-def check_unquoted(scalar: Scalar, problems: Problems, *, in_flow: bool, is_key: bool) -> None:
-    """Report a plain scalar that YAML reads otherwise than it looks."""
+def check_unquoted(
+    scalar: Scalar, problems: Problems, *, in_flow: bool, is_key: bool, under: str
+) -> None:
+    """Report a plain scalar that YAML reads otherwise than it looks. `under` is its key."""
     text = scalar.text
     found = PLACEHOLDER.search(text) if in_flow else PLACEHOLDER.match(text)
     if found:
         problems.error(scalar.span_of(*found.span()), *_PLACEHOLDER)
     if _IN_SMART_QUOTES.fullmatch(text):
         message = "curly quotes do not quote anything in YAML, so they are part of the text"
-        problems.warn(scalar.span, "smart-quotes", message, _RETYPE_QUOTES)
+        is_value = under not in (*_PROSE, *_LABELS)
+        problems.report(scalar.span, "smart-quotes", message, _RETYPE_QUOTES, is_error=is_value)
     if re.match(_ODD_SPACE, text) and is_key:
-        problems.warn(scalar.span_of(0, 1), *_SPACE)
+        problems.forbid(scalar.span_of(0, 1), *_SPACE)
     if not is_key and (cut := _HASH_WORD.match(scalar.source.text, scalar.end)):
         message = f"{quoted(cut[1])} starts a comment, so the value ends before it"
         hint = f'{QUOTE_IT}, or a space after the "#" if it is a comment'
-        problems.warn(scalar.source.span(*cut.span(1)), "comment-cuts-value", message, hint)
+        is_lost = under not in _LABELS and (under in _PROSE or not text or "{{" in cut[1])
+        span = scalar.source.span(*cut.span(1))
+        problems.report(span, "comment-cuts-value", message, hint, is_error=is_lost)

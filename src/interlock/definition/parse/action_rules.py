@@ -10,8 +10,8 @@ from interlock.definition.diagnostics import Span
 from interlock.definition.document import Map, MapReader, Scalar, listed, quoted
 from interlock.definition.fields import ActionSpec, Field, TriggerSpec
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.names import TRIGGER_FIELDS
-from interlock.definition.triggers import ENTITY_CHANGED, MESSAGE_POSTED, REACTION_ADDED
+from interlock.definition.scope import canonical_path
+from interlock.definition.triggers import FIELDS_OF_EVENT
 
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
 
@@ -21,12 +21,6 @@ _EVENTS_WITH = {
     "to": ("entity_changed",),
     "from": _FROM_PEOPLE,
     "channel": _FROM_PEOPLE,
-}
-# What `event` has in a `match`. A webhook's has whatever its body has.
-_FIELDS_OF_EVENT = {
-    "message_posted": ("id", *TRIGGER_FIELDS, *MESSAGE_POSTED.variables),
-    "reaction_added": ("id", *TRIGGER_FIELDS, *REACTION_ADDED.variables),
-    "entity_changed": (*ENTITY_CHANGED.variables, "timestamp", "state", "seq", "data", "actor"),
 }
 
 
@@ -66,18 +60,22 @@ def check_awaited_event(step: Written) -> None:
     on = step.args["on"]
     for key, kinds in _EVENTS_WITH.items():
         if on and key in step.fields and on not in kinds:
-            message = f"{quoted(key)} means nothing for {on}, so it is ignored"
+            message = f"{quoted(key)} means nothing for {on}, so it would restrict nothing"
             hint = f"remove it, or wait for {listed(kinds)}"
-            step.context.warn(step.fields.key_span(key), "ignored-key", message, hint)
+            step.context.forbid(step.fields.key_span(key), "ignored-key", message, hint)
     match = step.args["match"]
-    if match and match.reads and not {path[0] for path in match.reads} & {"event", "entity"}:
+    roots = {canonical_path(path, ())[0] for path in match.reads} if match else set()
+    if roots and not roots & {"event", "entity"}:
         message = '"match" reads only the run\'s own values, so all events fit alike, or none does'
         hint = "the arriving event is called event, as in event.text"
-        step.context.warn(step.span("match"), "match-ignores-event", message, hint)
+        # An input or a variable may be a switch, but these were taken for the arriving event.
+        is_slip = bool(roots & {"trigger", "payload", "headers"})
+        span = step.span("match")
+        step.context.report(span, "match-ignores-event", message, hint, is_error=is_slip)
     if on == "entity_changed":
         step.need_entity("on", "waiting for entity_changed")
-    if match and on in _FIELDS_OF_EVENT:
-        _check_event_names(step, _FIELDS_OF_EVENT[on])
+    if match and on in FIELDS_OF_EVENT:
+        _check_event_names(step, FIELDS_OF_EVENT[on])
 
 
 def _check_event_names(step: Written, known: tuple[str, ...]) -> None:
@@ -88,7 +86,7 @@ def _check_event_names(step: Written, known: tuple[str, ...]) -> None:
             case ("event", key, *_) if key not in known:
                 message = f"the event of {step.args['on']} has no {quoted(key)}"
                 span, hint = scalar.span_of(name.start, name.end), step.context.suggest(key, known)
-                step.context.warn(span, "unknown-name", message, hint)
+                step.context.forbid(span, "unknown-name", message, hint)
 
 
 def _send_message(step: Written) -> None:
@@ -104,7 +102,7 @@ def _send_message(step: Written) -> None:
 def _add_reaction(step: Written) -> None:
     if step.trigger and not step.trigger.has_message and "message" not in step.fields:
         message = f"a {step.trigger.name} trigger has no message to react to"
-        step.context.warn(step.span("action"), "no-message", message, 'name one with "message"')
+        step.context.forbid(step.span("action"), "no-message", message, 'name one with "message"')
 
 
 def _request_approval(step: Written) -> None:
@@ -123,7 +121,7 @@ def _check_timeout_key(step: Written) -> None:
     if "timeout_secs" in step.fields and "timeout" not in step.fields:
         message = '"timeout_secs" limits an outside call, and does not end this wait'
         span = step.fields.key_span("timeout_secs")
-        step.context.warn(span, "ignored-key", message, 'use "timeout", as in timeout: 15m')
+        step.context.forbid(span, "ignored-key", message, 'use "timeout", as in timeout: 15m')
 
 
 def _transition(step: Written) -> None:

@@ -1,24 +1,28 @@
 """The declared fields of an action or a trigger, each to the parsed form that its `Kind` names."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from interlock.definition.diagnostics import Span
-from interlock.definition.document import MapReader, Node, Scalar, quoted
+from interlock.definition.document import Map, MapReader, Node, Scalar, quoted
 from interlock.definition.expression import Expression
 from interlock.definition.fields import Field, Kind
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import (
+    check_is_fixed,
     parse_condition,
     parse_expression,
     parse_json,
     parse_template,
 )
 from interlock.definition.parse.http import parse_headers, parse_statuses, parse_url
+from interlock.definition.parse.keys import is_condition, reads_as_condition
 from interlock.definition.parse.names import Scope
-from interlock.definition.template import JsonTemplate, Template
+from interlock.definition.template import JsonTemplate, Place, Template
 from interlock.definition.template.places import OPENS_OBJECT
 
+_LAST_LINE_IF = re.compile(r"""\sif: ['"]?([^\n]{1,500})\n*\Z""")
 # What the verifier reasons from. A fault in any other kind of field leaves the steps intact.
 _STRUCTURAL = (Kind.TEXT, Kind.NAMES, Kind.CONDITION, Kind.EXPRESSIONS, Kind.JSON_MAP)
 # Stand in for a required field that is wrong, so that a partial workflow keeps its types.
@@ -44,7 +48,7 @@ def parse_args(
     for key, field in declared.items():
         node = fields.node(key, required=field.required)
         if key in ("to", "from", "event", "emoji") and not field.required:
-            fields.warn_if_blank(key)
+            fields.forbid_blank(key)
         value = None
         if node is not None and field.kind is not Kind.STEPS:
             value = _parse_field(context, fields, key, field, scope)
@@ -81,11 +85,13 @@ def check_groups(
 
 def _parse_field(context: Context, fields: MapReader, key: str, field: Field, scope: Scope) -> Any:
     node, what = fields.entries[key].value, quoted(key)
+    if field.kind is not Kind.CONDITION:
+        _check_holds_no_condition(context, node, what)
     match field.kind:
         case Kind.TEXT:
             if key == "emoji" and isinstance(node, Scalar) and "," in node.text:
                 message = f"{quoted(node.text)} is read as one emoji"
-                context.warn(node.span, "one-name", message, "name one, or leave it out for any")
+                context.forbid(node.span, "one-name", message, "name one, or leave it out for any")
             return _text(context, node, what, field)
         case Kind.NAMES:
             names = tuple(fields.names(key, required=field.required))
@@ -106,28 +112,41 @@ def _parse_field(context: Context, fields: MapReader, key: str, field: Field, sc
         case Kind.CONDITION:
             return parse_condition(context, node, what, scope.but(has_event=True))
         case _:
-            return _SCOPED[field.kind](context, node, what, scope)
+            in_name = scope.in_name or field.place is Place.NAME
+            place = scope.but(in_message=field.place is Place.MESSAGE, in_name=in_name)
+            return _SCOPED[field.kind](context, node, what, place)
 
 
 def _text(context: Context, node: Node, what: str, field: Field) -> str | None:
     if not field.choices:
-        text = context.text(node, what)
-        if text and not Template(text).is_constant:
-            message = f"{what} is taken as written, so its placeholder is not filled in"
-            hint = 'write the value itself; to choose one, use a step for each with an "if"'
-            context.warn(node.span, "fixed-field", message, hint)
-        return text
+        hint = 'write the value itself; to choose one, use a step for each with an "if"'
+        check_is_fixed(context, node, what, hint)
+        return context.text(node, what)
     # Choices that are spelt in capitals, as HTTP methods are, match in any case.
     if isinstance(node, Scalar) and node.text.isascii() and node.text.upper() in field.choices:
         return node.text.upper()
     return context.choice(node, what, field.choices)
 
 
+def _check_holds_no_condition(context: Context, node: Node, what: str) -> None:
+    """A step's `if` that is indented too far becomes part of the field above it."""
+    span = None
+    if isinstance(node, Map) and "if" in node.entries and is_condition(node.entries["if"].value):
+        span = node.entries["if"].key.span
+    elif isinstance(node, Scalar) and node.style in ("|", ">"):
+        found = _LAST_LINE_IF.search(node.text)
+        if found and reads_as_condition(found[1]):
+            span = node.span_of(found.start(1), found.end(1))
+    if span:
+        message = f'this "if" is part of {what}, so the step runs whatever it says'
+        context.forbid(span, "misplaced-key", message, 'line it up with "action"')
+
+
 def _check_is_not_json_text(context: Context, node: Node, what: str) -> None:
     if isinstance(node, Scalar) and OPENS_OBJECT.match(node.text):
         message = f"{what} is text here, so it becomes one JSON string and not an object"
         hint = 'write it as a map, without the quotes or the "|", or send the text as "body"'
-        context.warn(node.span, "json-as-text", message, hint)
+        context.forbid(node.span, "json-as-text", message, hint)
 
 
 def _templates(context: Context, node: Node, what: str, scope: Scope) -> tuple[Template, ...]:

@@ -1,16 +1,25 @@
 """What every part of one file's parse shares."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import Any
 
 from interlock.definition.document import MapReader, Reader, quoted
+from interlock.definition.document.nodes import holds_anchor
+from interlock.definition.parse.keys import HOMES, harm_of_ignoring, is_note
 from interlock.limits import Limits
+
+# Maps that Buzz lacks, and in which every key is a rule.
+_ALL_RULES = tuple(
+    map(quoted, ("verify", "concurrency", "throttle", "entity", "retry", "cancel_on"))
+)
+# Judging a key compares it with hundreds of words.
+_MOST_UNKNOWN_KEYS = 2000
 
 
 class Context(Reader):
     guards = (
         *("filter", "if", "match", "verify", "dedupe", "state", "for_each"),
-        *("concurrency", "throttle", "cancel_on", "enabled"),
+        *("concurrency", "throttle", "cancel_on", "key", "quorum", "allow_self", "for", "choices"),
     )
 
     def __init__(self, file: str, limits: Limits, *, stored: bool = False) -> None:
@@ -22,6 +31,35 @@ class Context(Reader):
         self.compiled: dict[Hashable, Any] = {}
         # Calls of `matches` so far.
         self.patterns = 0
+        self._judged_keys = 0
+
+    def unknown_key(self, fields: MapReader, key: str, known: Collection[str]) -> None:
+        # A stored text ignores them all, and judging one is slow.
+        if self.stored and self.unknown_keys == "warning":
+            return
+        harm = self._harm(fields, key, known) if self.unknown_keys == "warning" else None
+        if harm is None:
+            super().unknown_key(fields, key, known)
+            return
+        message = f"{fields.what} has no key {quoted(key)}, and {harm}"
+        hint = self.suggest(key, known)
+        if key in HOMES:
+            hint = f"{quoted(key)} belongs {HOMES[key]}; {hint}"
+        elif not self.nearest(key, known):
+            hint = f'{hint}; to keep it as a note, start it with "x-"'
+        self.forbid(fields.key_span(key), "unknown-key", message, hint)
+
+    def _harm(self, fields: MapReader, key: str, known: Collection[str]) -> str | None:
+        entry = fields.entries[key]
+        if is_note(key) or ("trigger" in known and holds_anchor(entry.value)):
+            return None
+        if fields.what in _ALL_RULES:
+            return "what it says would be dropped"
+        self._judged_keys += 1
+        if self._judged_keys > _MOST_UNKNOWN_KEYS:
+            return f"more than {_MOST_UNKNOWN_KEYS} keys are unknown"
+        unused = [each for each in known if each not in fields]
+        return harm_of_ignoring(entry, unused, on_trigger="filter" in known)
 
     def pause(self, fields: MapReader, key: str, least: int = 0) -> int | None:
         """A duration that something will wait for."""

@@ -5,30 +5,34 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
 from interlock.definition.diagnostics import Span
-from interlock.definition.document import List, Map, Node, Scalar, quoted
+from interlock.definition.document import List, Map, Node, Problems, Scalar, quoted
 from interlock.definition.document.problems import split_way_out
 from interlock.definition.document.reader import OLD_BOOLEANS
 from interlock.definition.expression import Expression, ExpressionError
+from interlock.definition.expression.compiler import unguarded_names
 from interlock.definition.parse.conditions import check_comparisons, check_is_condition
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.names import ROOTS, Doubt, Scope
+from interlock.definition.parse.names import Doubt, Scope, is_misspelt
 from interlock.definition.suggest import unseen_difference
-from interlock.definition.template import JsonTemplate, Placeholder, Template
+from interlock.definition.template import ROOTS, JsonTemplate, Placeholder, Template
 from interlock.definition.workflow import Path
 
 T = TypeVar("T")
 _Parser = Callable[[Context, Node, str, Scope], T]
 
+_IN_JSON = "a value"
 _ONE_FILTER = "write one filter at most, as in {{trigger.text | truncate(80)}}"
 _BADLY_BRACED = re.compile(rf"[{{｛]{{1,2}} ?((?:{'|'.join(ROOTS)})\.[\w.-]+) ?[}}｝]{{0,2}}")
 _HYPHENATED = re.compile(r"\w-")
 _HYPHEN_SUBTRACTS = 'the "-" before it subtracts; in a header or a step\'s id, write "_"'
 # Where a "$" before a placeholder is no price.
-_NEVER_PRICES = ('"url"', '"id"', '"key"', '"from"', '"to"', '"channel"')
+_NEVER_PRICES = ('"url"', "the header ")
 _BARE_NAME = re.compile(r"(?:trigger|payload|headers|inputs|steps|vars|item|entity)(?:\.[\w-]+)+")
 _MATCHES_CALL = re.compile(r"(?<![\w.])matches\s*[(/]")
 _MAY_MEAN_A_VALUE = re.compile(rf"[{{｛]|^{_BARE_NAME.pattern}$")
-_COMPUTES = re.compile(r"""\[[0-9]+\]|\[["']|\(\)| (?:[+*/=<>!?&]+|or|and) """)
+_COMPUTES = re.compile(r"""\[["']|\(\)| [+*=<>!?&]+ """)
+# A form's fields may be called "items[0]" or "Yes or no".
+_MAY_COMPUTE = re.compile(r"\[[0-9]+\]| (?:/|or|and) ")
 
 
 def _once(parse: _Parser[T]) -> _Parser[T]:
@@ -58,6 +62,7 @@ def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> E
         span = scalar.span_of(error.start, error.end)
         context.refusal(span, "bad-expression", error, _way_out(error, scalar.text))
         return None
+    guarded = guarded_paths(expression)
     for name in expression.names:
         path = scope.vocabulary.canonical(name.path)
         span, written = scalar.span_of(name.start, name.end), scalar.text[name.start : name.end]
@@ -67,9 +72,20 @@ def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> E
         elif doubt := scope.vocabulary.doubt(path, scope):
             if _HYPHENATED.fullmatch(scalar.text, max(name.start - 2, 0), name.start):
                 doubt = doubt._replace(hint=_HYPHEN_SUBTRACTS, meant=None)
-            _report(context, span, written, doubt, scope, flat=len(name.path) == 1)
+            is_error = _is_mistake(doubt, scope, is_guarded=name.path in guarded)
+            _report(context, span, written, doubt, scope, is_error, flat=len(name.path) == 1)
     check_comparisons(expression.tree, scalar, scope.vocabulary, context)
     return expression
+
+
+def guarded_paths(expression: Expression) -> set[Path]:
+    """The names that it asks about with `exists` or `default`."""
+    unguarded = {name.start for name in unguarded_names(expression.tree)}
+    return {name.path for name in expression.names if name.start not in unguarded}
+
+
+def has_default(placeholder: Placeholder) -> bool:
+    return (placeholder.filter or "").startswith("default")
 
 
 def _may_compile_patterns(context: Context, scalar: Scalar) -> bool:
@@ -102,47 +118,65 @@ def parse_template(context: Context, node: Node, what: str, scope: Scope) -> Tem
     for placeholder in template.placeholders:
         _check_placeholder(context, scalar, placeholder, scope)
         has_dollar = scalar.text.endswith("$", 0, placeholder.start)
-        if has_dollar and (what in _NEVER_PRICES or placeholder.path[0] == "secrets"):
+        is_no_price = scope.in_name or what.startswith(_NEVER_PRICES)
+        if has_dollar and placeholder.path[0] in (ROOTS if is_no_price else ("secrets",)):
             span = scalar.span_of(placeholder.start - 1, placeholder.end)
             message = 'the "$" is no part of the placeholder, so it stays before the value'
-            context.warn(span, "not-a-placeholder", message, 'remove the "$"')
-    _check_braces(context, scalar, template)
-    _check_is_not_a_name(context, scalar, scope)
+            context.forbid(span, "not-a-placeholder", message, 'remove the "$"')
+    _check_braces(context, scalar, template, scope)
+    _check_is_not_a_name(context, scalar, what, scope)
     return template
 
 
-def _check_is_not_a_name(context: Context, scalar: Scalar, scope: Scope) -> None:
+def check_is_fixed(problems: Problems, node: Node, what: str, hint: str) -> None:
+    """For a field that is no template."""
+    if isinstance(node, Scalar) and (reads := Template(node.text).reads):
+        message = f"{what} is taken as written, so its placeholder is not filled in"
+        is_ours = any(path[0] in ROOTS for path in reads)
+        problems.report(node.span, "fixed-field", message, hint, is_error=is_ours)
+
+
+def _check_is_not_a_name(context: Context, scalar: Scalar, what: str, scope: Scope) -> None:
     text = scalar.text
     if _BARE_NAME.fullmatch(text) and not scope.vocabulary.doubt(tuple(text.split(".")), scope):
         message = f"{quoted(text)} is taken as text here, and not as a name"
         hint = f"for its value, write {quoted('{{' + text + '}}')}"
-        context.warn(scalar.span, "not-a-placeholder", message, hint)
+        # In JSON, "item.created" may well be the name of an event.
+        may_be_text = what == _IN_JSON and bool(scalar.style)
+        hint += "; for the text, put it in quotes" if what == _IN_JSON and not may_be_text else ""
+        context.report(scalar.span, "not-a-placeholder", message, hint, is_error=not may_be_text)
 
 
-def _check_braces(context: Context, scalar: Scalar, template: Template) -> None:
+def _check_braces(context: Context, scalar: Scalar, template: Template, scope: Scope) -> None:
     starts = (0, *(each.end for each in template.placeholders))
     ends = (*(each.start for each in template.placeholders), len(scalar.text))
     for start, end in zip(starts, ends, strict=True):
         for found in _BADLY_BRACED.finditer(scalar.text, start, end):
             message = f"{quoted(found[0])} is no placeholder, so it stays as it is"
             hint = f"write {quoted('{{' + found[1] + '}}')}, with two plain braces on each side"
-            context.warn(scalar.span_of(*found.span()), "not-a-placeholder", message, hint)
+            # Text may quote code, such as JavaScript's `${item.name}` or an object left open.
+            may_be_code = scalar.text.endswith("$", 0, found.start()) or (
+                found[0][-1] not in "}｝" and (scope.in_message or found[0][1] not in "{｛")
+            )
+            is_slip = not (may_be_code or scope.vocabulary.doubt(tuple(found[1].split(".")), scope))
+            span = scalar.span_of(*found.span())
+            context.report(span, "not-a-placeholder", message, hint, is_error=is_slip)
 
 
 def parse_json(context: Context, node: Node, scope: Scope) -> JsonTemplate:
-    for scalar in _texts_in(node):
-        parse_template(context, scalar, "a value", scope)
+    for scalar in texts_in(node):
+        parse_template(context, scalar, _IN_JSON, scope)
     return JsonTemplate(context.value(node))
 
 
-def _texts_in(node: Node) -> Iterator[Scalar]:
+def texts_in(node: Node) -> Iterator[Scalar]:
     if isinstance(node, Map):
         for entry in node.entries.values():
-            yield from _texts_in(entry.key)
-            yield from _texts_in(entry.value)
+            yield from texts_in(entry.key)
+            yield from texts_in(entry.value)
     elif isinstance(node, List):
         for item in node.items:
-            yield from _texts_in(item)
+            yield from texts_in(item)
     elif node.type == "text" and _MAY_MEAN_A_VALUE.search(node.text):
         yield node
 
@@ -158,17 +192,25 @@ def _check_placeholder(
     if path[0] == "secrets":
         _check_secret(context, span, placeholder, scope)
     elif doubt := scope.vocabulary.doubt(path, scope):
-        _report(context, span, ".".join(placeholder.path), doubt, scope, flat=False)
+        if path[0] in ROOTS:
+            is_error = _is_mistake(doubt, scope, is_guarded=has_default(placeholder))
+        else:
+            # These braces stay as they are, which only a name can never mean.
+            is_error = scope.in_name or bool(doubt.meant and is_misspelt(path, doubt.meant, scope))
+        _report(context, span, placeholder.name, doubt, scope, is_error, flat=False)
+    elif scope.in_name and scope.vocabulary.is_always_empty(path) and not has_default(placeholder):
+        message = f"{quoted(placeholder.name)} is always empty under this trigger"
+        context.forbid(span, "blank-value", message, f"for the body's own, read payload.{path[1]}")
     elif placeholder.problem:
-        report = context.error if scope.strict else context.warn
-        report(span, "bad-filter", *split_way_out(placeholder.problem, _ONE_FILTER))
+        context.forbid(span, "bad-filter", *split_way_out(placeholder.problem, _ONE_FILTER))
     elif not (written := ".".join(path)).isprintable():
         message = f"this name holds a character that cannot be seen: {written!a}"
-        context.warn(span, "not-a-placeholder", message, "type the placeholder again")
-    elif _COMPUTES.search(written):
+        context.forbid(span, "not-a-placeholder", message, "type the placeholder again")
+    elif (computes := _COMPUTES.search(written)) or _MAY_COMPUTE.search(written):
         message = "a placeholder computes nothing, so all of this is taken for a name"
         hint = 'write an item as payload.items.0, and compute a value in a "set" step'
-        context.warn(span, "not-a-placeholder", message, hint)
+        is_slip = bool(computes) or path[0] not in ("payload", "trigger")
+        context.report(span, "not-a-placeholder", message, hint, is_error=is_slip)
 
 
 def _check_secret(context: Context, span: Span, placeholder: Placeholder, scope: Scope) -> None:
@@ -187,15 +229,31 @@ def _refuse_secret(context: Context, span: Span) -> None:
     context.error(span, "secret-out-of-place", "a secret cannot be read here", hint)
 
 
+def _is_mistake(doubt: Doubt, scope: Scope, *, is_guarded: bool) -> bool:
+    if not doubt.is_sure or doubt.meant:
+        return doubt.is_sure
+    if is_guarded:
+        # The default would hide that the value comes too late.
+        return doubt.code == "later-step"
+    return not scope.in_message
+
+
 def _report(
-    context: Context, span: Span, written: str, doubt: Doubt, scope: Scope, *, flat: bool
+    context: Context,
+    span: Span,
+    written: str,
+    doubt: Doubt,
+    scope: Scope,
+    is_error: bool,
+    *,
+    flat: bool,
 ) -> None:
     hint = doubt.hint
     if doubt.meant:
         meant = _spelt(doubt.meant, flat=flat)
         hint = f"did you mean {quoted(meant)}?{unseen_difference(written, meant)}"
-    report = context.error if scope.strict else context.warn
-    report(span, doubt.code, f"{quoted(written)} has no value: {doubt.reason}", hint)
+    message = f"{quoted(written)} has no value: {doubt.reason}"
+    context.report(span, doubt.code, message, hint, is_error=is_error or scope.strict)
 
 
 def _spelt(path: Path, *, flat: bool) -> str:

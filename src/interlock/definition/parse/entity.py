@@ -50,4 +50,4 @@ def _id(context: Context, fields: MapReader, scope: Scope) -> Template | None:
     node = fields.node("id", required=True)
     if node is None or context.name(node, '"id"') is None:
         return None
-    return parse_template(context, node, '"id"', scope)
+    return parse_template(context, node, '"id"', scope.but(in_name=True))

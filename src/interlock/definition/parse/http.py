@@ -12,17 +12,23 @@ from interlock.definition.workflow import Retry
 
 ANY_STATUS = tuple(range(100, 600))
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
+_URL_START = re.compile(r"\s*(?:https?(?::/{0,2})?)?", re.IGNORECASE)
 _HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
 
 
 def parse_url(context: Context, node: Node, what: str, scope: Scope) -> Template | None:
     url = parse_template(context, node, what, scope)
-    if url is not None and url.is_constant and not _HTTP_URL.match(url.source):
+    if url is None:
+        return None
+    start = url.source[: url.placeholders[0].start] if url.placeholders else url.source
+    # A placeholder may complete the scheme, or be the whole URL.
+    may_be_completed = url.placeholders and _URL_START.fullmatch(start)
+    if not (may_be_completed or _HTTP_URL.match(start)):
         message = f"{quoted(url.source)} is not an http or https URL, so the call will fail"
-        context.warn(node.span, "bad-url", message, 'start it with "https://" and a host')
-    elif url is not None and url.is_constant and " " in url.source.strip():
+        context.forbid(node.span, "bad-url", message, 'start it with "https://" and a host')
+    elif " " in (start.lstrip() if url.placeholders else start.strip()):
         message = "a URL cannot hold a space, so the call will fail"
-        context.warn(node.span, "bad-url", message, 'write "%20" for it')
+        context.forbid(node.span, "bad-url", message, 'write "%20" for it')
     return url
 
 
@@ -38,7 +44,7 @@ def parse_headers(
         _check_header_name(context, fields, name)
         if (first := spellings.setdefault(name.lower(), name)) != name:
             message = f"{quoted(name)} and {quoted(first)} are one header, whatever their case"
-            context.warn(fields.key_span(name), "duplicate-header", message, "keep one of them")
+            context.forbid(fields.key_span(name), "duplicate-header", message, "keep one of them")
         value = fields.node(name)
         if value is None:
             continue
@@ -59,7 +65,7 @@ def _check_header_name(context: Context, fields: MapReader, name: str) -> None:
         context.error(span, "bad-header", message, 'use ASCII letters, digits and "-"')
     elif name.lower() in RESERVED_HEADERS:
         message = f"the header {quoted(name)} is reserved for Interlock, and cannot be set"
-        context.warn(span, "reserved-header", message, "remove it")
+        context.forbid(span, "reserved-header", message, "remove it")
 
 
 def parse_statuses(context: Context, node: Node, what: str) -> tuple[int, ...]:
@@ -70,6 +76,16 @@ def parse_statuses(context: Context, node: Node, what: str) -> tuple[int, ...]:
         return ANY_STATUS
     statuses = (context.integer(item, "an HTTP status", 100, 599) for item in items)
     return tuple(status for status in statuses if status is not None)
+
+
+def parse_timeout(context: Context, call: MapReader) -> int | None:
+    """0 stands for the default."""
+    seconds, most = call.integer("timeout_secs"), context.limits.step_seconds
+    if seconds and seconds > most:
+        message = f"an attempt ends after the limit of {most} seconds (step_seconds) all the same"
+        hint = 'for a slower service, let it call back, and use "wait_for"'
+        context.warn(call.spans["timeout_secs"], "timeout-too-long", message, hint)
+    return seconds
 
 
 def parse_retry(context: Context, owner: MapReader) -> Retry | None:

@@ -6,6 +6,7 @@ from typing import Any
 from interlock.definition.document import Map, MapReader, Node, Reader, Scalar, listed, quoted
 from interlock.definition.document.nodes import is_null
 from interlock.definition.document.reader import INT64
+from interlock.definition.parse.embedded import check_is_fixed
 from interlock.definition.workflow import Input
 
 _TYPES = ("string", "integer", "number", "boolean", "list", "object")
@@ -60,6 +61,8 @@ def _default(fields: MapReader, kind: str, choices: tuple[Any, ...]) -> Any:
     node = fields.node("default")
     if node is None:
         return None
+    hint = 'write the value itself, or use "default" where the input is read'
+    check_is_fixed(fields.reader, node, '"default"', hint)
     value = _typed(fields.reader, node, '"default"', kind)
     if value is not None and choices and value not in choices:
         message = "the default is not one of the choices"

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import Entry, MapReader, Node, quoted
-from interlock.definition.machine import Edge, Effect, MachineDefinition, Requires, Rule
+from interlock.definition.machine import WILDCARD, Edge, Effect, MachineDefinition, Requires, Rule
 from interlock.definition.parse.args import check_groups, parse_args, spans_of
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.http import ANY_STATUS, parse_retry
+from interlock.definition.parse.http import ANY_STATUS, parse_retry, parse_timeout
 from interlock.definition.parse.names import EffectVocabulary, Scope
 from interlock.definition.workflow import Retry
 
@@ -18,6 +19,7 @@ _EDGE_KEYS = ("from", "to", "actors", "requires", "effect", "description")
 _PROTECTIONS = ("actors", "requires", "effect")
 # What people write for "required", "two people" or "everybody".
 _NO_ROLE = re.compile(r"true|false|yes|no|[0-9]|\*", re.IGNORECASE)
+_MOST_FROM_WILDCARDS = 20_000
 _MACHINE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}")
 
 
@@ -35,7 +37,38 @@ def machine_of(context: Context, root: Node) -> MachineDefinition | None:
     if not (name and initial and edges and context.intact):
         return None
     spans = spans_of(top, "final")
-    return MachineDefinition(name, initial, edges, final, rules, description, context.file, spans)
+    machine = MachineDefinition(
+        name, initial, edges, final, rules, description, context.file, spans
+    )
+    return replace(machine, edges=_expanded(context, machine))
+
+
+def _expanded(context: Context, machine: MachineDefinition) -> tuple[Edge, ...]:
+    """The edges, with one from each state that is not final in place of each from "*"."""
+    edges = machine.edges
+    named = [(machine.initial, machine.spans["initial"])]
+    named += [(state, machine.spans[f"final.{state}"]) for state in machine.final]
+    named += [(edge.target, edge.spans["to"]) for edge in edges]
+    if misplaced := [span for state, span in named if state == WILDCARD]:
+        message = '"*" stands for every state that is not final, and only in "from"'
+        for span in misplaced:
+            context.forbid(span, "bad-name", message, "name one state")
+        return edges
+    ends = (state for edge in edges for state in (edge.source, edge.target))
+    left_out = {WILDCARD, *machine.final}
+    states = [state for state in dict.fromkeys((machine.initial, *ends)) if state not in left_out]
+    wildcards = [edge for edge in edges if edge.source == WILDCARD]
+    if len(wildcards) * len(states) > _MOST_FROM_WILDCARDS:
+        message = f'"*" stands for more than {_MOST_FROM_WILDCARDS:,} transitions in all'
+        context.forbid(wildcards[0].spans["from"], "too-many-nodes", message, "list the states")
+        return edges
+    expanded: list[Edge] = []
+    for edge in edges:
+        if edge.source == WILDCARD and states:
+            expanded += (replace(edge, source=state, is_wildcard=True) for state in states)
+        else:
+            expanded.append(edge)
+    return tuple(expanded)
 
 
 def _name(context: Context, top: MapReader) -> str | None:
@@ -103,13 +136,13 @@ def _actors(context: Context, edge: MapReader) -> tuple[str, ...]:
         context.error(written["@"], "empty-value", '"@" names no role', "write the role after it")
     for name, span in written.items():
         if _NO_ROLE.fullmatch(name) or name.removeprefix("@").lower() == "any":
-            _warn_of_role(edge, name, span, 'name a role, or leave "actors" out to let anyone')
+            _refuse_role(edge, name, span, 'name a role, or leave "actors" out to let anyone')
     return tuple(dict.fromkeys(name.removeprefix("@") for name in written))
 
 
-def _warn_of_role(fields: MapReader, name: str, span: Span, hint: str) -> None:
+def _refuse_role(fields: MapReader, name: str, span: Span, hint: str) -> None:
     message = f"{quoted(name)} is read as the name of a role or a member"
-    fields.reader.warn(span, "bad-name", message, hint)
+    fields.reader.forbid(span, "bad-name", message, hint)
 
 
 def _requires(edge: MapReader) -> Requires | None:
@@ -120,7 +153,7 @@ def _requires(edge: MapReader) -> Requires | None:
     approvers = fields.names("approval", required=True)
     for name in filter(_NO_ROLE.fullmatch, approvers):
         hint = 'name who approves, such as "@finance" or any; "quorum" says how many'
-        _warn_of_role(fields, name, approvers[name], hint)
+        _refuse_role(fields, name, approvers[name], hint)
     return Requires(tuple(approvers), fields.integer("quorum", 1) or 1)
 
 
@@ -128,7 +161,7 @@ def _effect(context: Context, edge: MapReader) -> Effect | None:
     fields = edge.map("effect")
     if fields is None:
         return None
-    fields.check_keys((*CALL_WEBHOOK.fields, "retry"))
+    fields.check_keys((*CALL_WEBHOOK.fields, "retry", "timeout_secs"))
     check_groups(fields, at_most_one=CALL_WEBHOOK.at_most_one)
     scope = Scope(EffectVocabulary(context), strict=True, has_secrets=True)
     args = parse_args(context, fields, CALL_WEBHOOK.fields, scope)
@@ -141,7 +174,8 @@ def _effect(context: Context, edge: MapReader) -> Effect | None:
         hint = "list the statuses which mean that it happened, as in [200, 409]"
         context.forbid(fields.spans["expect"], "effect-expects-any", message, hint)
     secrets = frozenset(path[-1] for path in scope.reads if path[0] == "secrets")
-    return Effect(args, parse_retry(context, fields) or Retry(), secrets, fields.spans)
+    retry, timeout = parse_retry(context, fields) or Retry(), parse_timeout(context, fields)
+    return Effect(args, retry, secrets, fields.spans, timeout)
 
 
 def _rules(context: Context, top: MapReader) -> Iterator[Rule]:

@@ -8,18 +8,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.document import Problems, listed, quoted
 from interlock.definition.fields import TriggerSpec
 from interlock.definition.headers import is_credential
 from interlock.definition.parse.outline import Outline
 from interlock.definition.scope import canonical_path
-from interlock.definition.suggest import look_alike
+from interlock.definition.suggest import look_alike, slip_of
+from interlock.definition.template import ROOTS as ROOTS
+from interlock.definition.triggers import ENTITY_CHANGED, MANUAL, TRIGGER_FIELDS
 from interlock.definition.workflow import Input, Path
 
-TRIGGER_FIELDS = ("text", "author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
-
 _BEFORE_THE_RUN = ("trigger", "payload", "headers", "inputs", "workflow", "entity")
-ROOTS = (*_BEFORE_THE_RUN, "steps", "item", "index", "vars", "error", "run", "event", "secrets")
 _EFFECT_ROOTS = ("entity", "data", "event", "actor", "secrets")
 _FIELDS = {
     "entity": ("machine", "id", "state", "seq"),
@@ -44,6 +44,15 @@ _FOREIGN_WORDS = {
     **dict.fromkeys(("true", "false"), "an expression writes true and false in lower case"),
     **dict.fromkeys(("null", "none", "nil"), "to ask whether a name has a value, use exists(name)"),
 }
+# What people write after `trigger.` for a part of an entity's change, and how it is spelt.
+_OF_A_CHANGE: dict[str, Path] = {
+    "data": ("payload",),
+    "payload": ("payload",),
+    "entity": ("entity",),
+    "from_state": ("trigger", "from"),
+    "to_state": ("trigger", "to"),
+}
+_DATA = ("data", "payload")
 _FLAT_OUTPUT = re.compile(r"steps_(.+)_output_(.+)")
 _WORD = re.compile(r"[\w-]{1,200}")
 
@@ -55,6 +64,8 @@ class Doubt(NamedTuple):
     reason: str
     hint: str | None = None
     meant: Path | None = None
+    # False if the name may have a value all the same.
+    is_sure: bool = True
 
 
 class Vocabulary(Protocol):
@@ -67,6 +78,8 @@ class Vocabulary(Protocol):
 
     def is_always_set(self, path: Path) -> bool: ...
 
+    def is_always_empty(self, path: Path) -> bool: ...
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -74,8 +87,11 @@ class Scope:
 
     vocabulary: Vocabulary = field(compare=False)
     reads: set[Path] = field(default_factory=set, compare=False)
-    # A doubtful name is an error here, not a warning.
+    # A doubtful name is an error here, even under `exists` or `default`.
     strict: bool = False
+    # In the text of a message, which shows a missing value, or in what picks something out.
+    in_message: bool = False
+    in_name: bool = False
     in_run: bool = False
     in_loop: bool = False
     after_failure: bool = False
@@ -99,6 +115,8 @@ class WorkflowVocabulary:
     inputs: Mapping[str, Input]
     # The steps that have an output by the place being read.
     finished: set[str] = field(default_factory=set)
+    # The steps that have begun by then, and those of the loops round it, on an earlier item.
+    begun: set[str] = field(default_factory=set)
     _canonical: dict[Path, Path] = field(default_factory=dict)
 
     @cached_property
@@ -116,7 +134,9 @@ class WorkflowVocabulary:
         if root not in ROOTS:
             return self._unknown_root(path, scope)
         if misplaced := _misplaced(root, scope):
-            return Doubt("name-out-of-place", *misplaced)
+            of_change = self.trigger is ENTITY_CHANGED and path[:2] == ("event", "data")
+            meant = ("payload", *path[2:]) if of_change else None
+            return Doubt("name-out-of-place", *misplaced, meant)
         if len(path) == 1:
             return None
         if root in _FIELDS:
@@ -125,14 +145,14 @@ class WorkflowVocabulary:
             return self._step(path)
         if root == "inputs":
             hint = 'declare it under "inputs"'
-            return self._declared(
+            doubt = self._declared(
                 path, self.inputs, "unknown-input", "no such input is declared", hint
             )
+            # A workflow that declares no inputs takes any from whoever starts it.
+            takes_any = self.trigger is MANUAL and not self.inputs
+            return doubt and doubt._replace(is_sure=not takes_any)
         if root == "vars":
-            hint = 'give it a value with a "set" step'
-            return self._declared(
-                path, self.outline.variables, "unknown-variable", "no step sets it", hint
-            )
+            return self._variable(path)
         return self._of_trigger(path) if root in ("trigger", "payload", "headers") else None
 
     def type_of(self, path: Path) -> str | None:
@@ -151,6 +171,24 @@ class WorkflowVocabulary:
         own = self.trigger.variables if self.trigger else ()
         return len(path) == 2 and path[0] == "trigger" and path[1] in (*TRIGGER_FIELDS, *own)
 
+    def is_always_empty(self, path: Path) -> bool:
+        """Under a trigger with a body, whose own field of that name does not reach `trigger`."""
+        spec = self.trigger
+        if spec is None or not spec.has_payload or path[0] != "trigger":
+            return False
+        return path[1:] in (("message_id",), ("emoji",)) or (
+            path[1:] == ("author",) and spec.name == "webhook"
+        )
+
+    def may_be_set(self, variable: str, but_by: str | None = None) -> bool:
+        return not self.begun.isdisjoint(self.outline.variables[variable] - {but_by})
+
+    def _variable(self, path: Path) -> Doubt | None:
+        variables, hint = self.outline.variables, 'give it a value with an earlier "set" step'
+        if path[1] in variables and not self.may_be_set(path[1]):
+            return Doubt("later-step", "the step that sets it has not run by then", hint)
+        return self._declared(path, variables, "unknown-variable", "no step sets it", hint)
+
     def _declared(
         self, path: Path, names: Collection[str], code: str, reason: str, hint: str
     ) -> Doubt | None:
@@ -164,8 +202,18 @@ class WorkflowVocabulary:
             return None
         if root == "headers":
             return _of_headers(spec, path[1])
-        if spec.has_payload or path[1] in self.inputs:
+        if path[1] in self.inputs:
             return None
+        if spec is ENTITY_CHANGED and root == "trigger" and path[1] in _OF_A_CHANGE:
+            reason = f"an entity_changed trigger has no {quoted(path[1])}"
+            return Doubt("unknown-name", reason, meant=(*_OF_A_CHANGE[path[1]], *path[2:]))
+        if spec is MANUAL and self.inputs and path[:2] == ("trigger", "inputs"):
+            return Doubt("unknown-name", 'a manual trigger has no "inputs"', meant=path[1:])
+        # The body of a manual run is its inputs, and those that are not declared are refused.
+        if spec.has_payload and not (spec is MANUAL and self.inputs):
+            return None
+        if root == "payload" and spec is MANUAL:
+            return _among(self.problems, path, 1, self.inputs, "the payload of this workflow")
         if root == "payload":
             hint = 'read "trigger" instead, or declare it under "inputs"'
             return Doubt("unknown-name", f"a {spec.name} trigger has no payload", hint)
@@ -188,8 +236,14 @@ class WorkflowVocabulary:
         outputs = steps[path[1]].outputs
         if len(path) < 4 or outputs is None:
             return None
+        action = steps[path[1]].action
+        if action == "call_webhook" and path[3] == "body" and len(path) > 4:
+            meant = (*path[:3], "json", *path[4:])
+            return Doubt("unknown-output", '"body" is text, and has no fields', meant=meant)
         doubt = _among(self.problems, path, 3, outputs, f"the output of {name}")
-        return doubt and doubt._replace(code="unknown-output")
+        # Nothing holds a plug-in to the outputs that it declares.
+        is_sure = not action or action in BUILT_IN_ACTIONS
+        return doubt and doubt._replace(code="unknown-output", is_sure=is_sure)
 
     def _unknown_step(self, path: Path) -> Doubt:
         reason = f"there is no step {quoted(path[1])}"
@@ -213,6 +267,8 @@ class WorkflowVocabulary:
         """The likeliest name for one whose first part is left out, misspelt or joined by `_`."""
         spec, root = self.trigger, path[0]
         head, _, tail = root.partition("_")
+        if spec is ENTITY_CHANGED and root == "data" and len(path) > 1:
+            return ("payload", *path[1:])
         if root in self.outline.variables:
             return ("vars", *path)
         if root in self.inputs:
@@ -244,6 +300,9 @@ class EffectVocabulary:
     def is_always_set(self, path: Path) -> bool:
         return False
 
+    def is_always_empty(self, path: Path) -> bool:
+        return False
+
     def doubt(self, path: Path, scope: Scope) -> Doubt | None:
         root = path[0]
         if root not in _EFFECT_ROOTS:
@@ -255,6 +314,15 @@ class EffectVocabulary:
         if len(path) > 1 and root == "entity":
             return _among(self.problems, path, 1, _FIELDS[root], quoted(root))
         return None
+
+
+def is_misspelt(path: Path, meant: Path, scope: Scope) -> bool:
+    """Whether a name that is none of ours was surely meant as one, and not for another tool."""
+    if meant[0] != "secrets" and scope.vocabulary.doubt(meant, scope):
+        return False
+    is_flat = path[0].startswith(("trigger_", "steps_"))
+    is_slip = len(path) > 1 and slip_of(path[0], ROOTS) == meant[0]
+    return is_flat or is_slip or path[1:2] == ("output",) or (path[0], meant[0]) == _DATA
 
 
 def _of_headers(spec: TriggerSpec, name: str) -> Doubt | None:

@@ -1,16 +1,17 @@
 """A first look at the steps: their ids, actions and variables, which any other step may name."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-from interlock.definition.actions import BUILT_IN_ACTIONS, SET
+from interlock.definition.actions import BUILT_IN_ACTIONS, SET, WAIT_FOR
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import List, Map, Node, Scalar, quoted
 from interlock.definition.document.nodes import is_null
 from interlock.definition.fields import ActionSpec, Kind
 from interlock.definition.parse.context import Context
+from interlock.definition.triggers import FIELDS_OF_EVENT
 
 FindAction = Callable[[str], ActionSpec | None]
 
@@ -37,7 +38,10 @@ class Outline:
         self._by_spelling: dict[str, str] = {}
         self._count = 0
         self.steps: dict[str, OutlinedStep] = {}
-        self.variables: dict[str, None] = {}
+        # Each variable, with the ids of the steps that set it.
+        self.variables: dict[str, set[str]] = {}
+        # By a step's id: that id, and those of the steps inside it at any depth.
+        self.within: dict[str, set[str]] = {}
 
     @property
     def too_long(self) -> bool:
@@ -48,7 +52,7 @@ class Outline:
             self._actions[name] = self._find_action(name) if self._find_action else None
         return self._actions[name]
 
-    def add(self, block: Node | None) -> None:
+    def add(self, block: Node | None, outer: tuple[str, ...] = ()) -> None:
         for step in block.items if isinstance(block, List) else ():
             if self.too_long:
                 return
@@ -62,24 +66,25 @@ class Outline:
                 self._context.error(step.span, "too-many-steps", message, hint)
             elif isinstance(step, Map):
                 self._add_step(
-                    {k: e.value for k, e in step.entries.items() if not is_null(e.value)}
+                    {k: e.value for k, e in step.entries.items() if not is_null(e.value)}, outer
                 )
 
-    def _add_step(self, fields: dict[str, Node]) -> None:
+    def _add_step(self, fields: dict[str, Node], outer: tuple[str, ...]) -> None:
         action, step_id = fields.get("action"), fields.get("id")
         spec = self.action(action.text) if isinstance(action, Scalar) else None
         if isinstance(step_id, Scalar) and step_id.type != "invalid":
             self._check_id(step_id)
             step = OutlinedStep(step_id.span, spec.name if spec else "", _outputs(spec, fields))
             self.steps.setdefault(step_id.text, step)
-        if spec is SET:
-            for key in SET.fields:
-                if isinstance(named := fields.get(key), Map):
-                    self.variables.update(dict.fromkeys(named.entries))
+        own = step_id.text if isinstance(step_id, Scalar) else ""
+        for each in (*outer, own):
+            self.within.setdefault(each, set()).add(own)
+        for variable in _variables(fields) if spec is SET else ():
+            self.variables.setdefault(variable, set()).add(own)
         blocks = [k for k, f in spec.fields.items() if f.kind is Kind.STEPS] if spec else ["steps"]
         for key in fields:
             if key in blocks:
-                self.add(fields[key])
+                self.add(fields[key], (*outer, own))
 
     def _check_id(self, node: Scalar) -> None:
         context, name = self._context, quoted(node.text)
@@ -98,10 +103,20 @@ class Outline:
         context.intact = False
 
 
-def _outputs(spec: ActionSpec | None, keys: Collection[str]) -> tuple[str, ...] | None:
-    of_no_action = None if "action" in keys else ("failed",)
+def _variables(fields: Mapping[str, Node]) -> tuple[str, ...]:
+    named = (fields.get(key) for key in SET.fields)
+    return tuple(name for each in named if isinstance(each, Map) for name in each.entries)
+
+
+def _outputs(spec: ActionSpec | None, fields: Mapping[str, Node]) -> tuple[str, ...] | None:
+    of_no_action = None if "action" in fields else ("failed",)
     own: tuple[str, ...] | None = spec.outputs if spec else of_no_action
+    on = fields.get("on")
+    if spec is SET:
+        own = _variables(fields)
+    elif spec is WAIT_FOR and isinstance(on, Scalar) and on.text in FIELDS_OF_EVENT:
+        own = ("timed_out", "event_id", "event", *FIELDS_OF_EVENT[on.text])
     if own is None:
         return None
-    added = (names for key, names in _ADDED_OUTPUTS.items() if key in keys)
+    added = (names for key, names in _ADDED_OUTPUTS.items() if key in fields)
     return tuple(dict.fromkeys(chain(own, *added)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from interlock.definition.actions import BUILT_IN_ACTIONS
+from interlock.definition.actions import BUILT_IN_ACTIONS, RUN_WORKFLOW, SET
 from interlock.definition.document import List, MapReader, Node, Scalar, quoted
 from interlock.definition.expression import Expression
 from interlock.definition.fields import ActionSpec, Kind
@@ -11,8 +11,9 @@ from interlock.definition.parse.args import check_groups, declared_spans, parse_
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_condition, parse_expression, parse_json
 from interlock.definition.parse.entity import parse_step_entity
-from interlock.definition.parse.http import parse_retry
+from interlock.definition.parse.http import parse_retry, parse_timeout
 from interlock.definition.parse.names import Scope, WorkflowVocabulary
+from interlock.definition.parse.variables import check_loop_condition, check_set
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Retry, Step, reads_any
 
@@ -64,11 +65,15 @@ class StepParser:
 
         scope = outer.afresh()
         for_each = self._for_each(fields, scope)
+        if "for_each" in fields:
+            self._vocabulary.begun |= self._vocabulary.outline.within.get(step_id or "", set())
         inner = scope.but(in_loop=outer.in_loop or "for_each" in fields)
         entity = None if is_group else parse_step_entity(context, fields, inner)
         scope = inner.but(has_entity=outer.has_entity or "entity" in fields)
         asked = scope.afresh()
-        condition = self._condition(fields, asked)
+        condition = self._condition(fields, asked, step_id or "")
+        # What a `set` reads of its own variables is for `check_set` to judge.
+        self._vocabulary.begun.add(step_id or "")
         args = self._args(spec, fields, scope) if spec else {}
         steps = self._group(fields, inner) if is_group else ()
         # From here on the step has an output: its own `on_denied` reads it, for one.
@@ -88,12 +93,15 @@ class StepParser:
             parallel=self._parallel(fields, spec),
             retry=self._retry(fields, spec),
             continue_on_error=fields.boolean("continue_on_error"),
-            timeout_secs=fields.integer("timeout_secs"),
+            timeout_secs=self._timeout(fields, spec),
             entity=entity,
             condition_reads=frozenset(asked.reads),
             reads=frozenset(scope.reads | asked.reads),
             spans=declared_spans(fields, spec.fields if spec else {}),
         )
+        check_loop_condition(context, step, fields, self._vocabulary)
+        if spec is SET:
+            check_set(context, step, fields, self._vocabulary, inner.in_loop)
         return step if step_id is not None and well_formed and (spec or is_group) else None
 
     def _spec(self, fields: MapReader) -> ActionSpec | None:
@@ -106,11 +114,18 @@ class StepParser:
             self._context.error(span, "unknown-action", f"there is no action {quoted(name)}", hint)
         return spec
 
-    def _condition(self, fields: MapReader, scope: Scope) -> Expression | None:
+    def _condition(self, fields: MapReader, scope: Scope, step_id: str) -> Expression | None:
         node = fields.node("if")
         if node is None:
             return None
+        # What it reads of its own loop's steps is for `check_loop_condition` to judge.
+        finished = self._vocabulary.finished
+        if "for_each" in fields:
+            self._vocabulary.finished = finished | self._vocabulary.outline.within.get(
+                step_id, set()
+            )
         condition = parse_condition(self._context, node, '"if"', scope)
+        self._vocabulary.finished = finished
         self._context.intact &= condition is not None
         return condition
 
@@ -174,6 +189,15 @@ class StepParser:
             self._context.error(fields.key_span("parallel"), "misplaced-key", message, "remove it")
             return 1
         return fields.integer("parallel", 1) or 1
+
+    def _timeout(self, fields: MapReader, spec: ActionSpec | None) -> int | None:
+        if not _is_inside(fields, spec):
+            return parse_timeout(self._context, fields)
+        if "timeout_secs" in fields and spec in (None, RUN_WORKFLOW):
+            message = '"timeout_secs" limits an outside call, and would not limit this step'
+            hint = "give it to each outside call"
+            self._context.forbid(fields.key_span("timeout_secs"), "ignored-key", message, hint)
+        return fields.integer("timeout_secs")
 
     def _retry(self, fields: MapReader, spec: ActionSpec | None) -> Retry | None:
         if "retry" in fields and _is_inside(fields, spec):

@@ -9,6 +9,7 @@ from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_condition
 from interlock.definition.parse.names import Scope
 from interlock.definition.schedule import Schedule
+from interlock.definition.template import Template
 from interlock.definition.triggers import ENTITY_CHANGED, SCHEDULE, TRIGGERS, WEBHOOK
 from interlock.definition.workflow import Trigger, Verify
 from interlock.errors import Invalid
@@ -39,7 +40,7 @@ def parse_trigger(
     fields = written.called(f"the {spec.name} trigger")
     fields.check_keys(("on", "filter", *spec.fields, *(["verify"] if spec is WEBHOOK else [])))
     check_groups(fields, exactly_one=spec.exactly_one)
-    args = parse_args(context, fields, spec.fields, scope)
+    args = parse_args(context, fields, spec.fields, scope.but(in_name=True))
     spans = declared_spans(fields, spec.fields)
     if spec is ENTITY_CHANGED and "machine" not in fields:
         if entity is not None and "machine" in entity:
@@ -48,11 +49,15 @@ def parse_trigger(
             fields.at_least_one(["machine"])
     schedule = _schedule(context, fields, args) if spec is SCHEDULE else None
     verify = _verify(fields) if spec is WEBHOOK else None
-    if (dedupe := args.get("dedupe")) and dedupe.is_constant and dedupe.source.strip():
-        message = '"dedupe" has no placeholder, so every request after the first is a duplicate'
+    if (dedupe := args.get("dedupe")) and dedupe.source.strip() and _never_varies(dedupe):
+        message = '"dedupe" reads nothing of a request, so each after the first is a duplicate'
         hint = "name what tells requests apart, as in '{{payload.id}}', or remove it"
-        context.warn(fields.spans["dedupe"], "constant-dedupe", message, hint)
+        context.forbid(fields.spans["dedupe"], "constant-dedupe", message, hint)
     return Trigger(spec, args, condition, schedule, verify, spans)
+
+
+def _never_varies(template: Template) -> bool:
+    return all(path[0] == "workflow" for path in template.reads)
 
 
 def _schedule(context: Context, fields: MapReader, args: dict[str, Any]) -> Schedule | None:

@@ -3,12 +3,11 @@
 from typing import Any
 
 from interlock.definition.actions import EVENT_FIELDS
-from interlock.definition.diagnostics import Span
 from interlock.definition.document import MapReader, Node
 from interlock.definition.parse.action_rules import Written, check_awaited_event
 from interlock.definition.parse.args import declared_spans, parse_args
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.embedded import parse_template
+from interlock.definition.parse.embedded import check_is_fixed, parse_template
 from interlock.definition.parse.entity import parse_workflow_entity
 from interlock.definition.parse.inputs import parse_inputs
 from interlock.definition.parse.names import Scope, WorkflowVocabulary
@@ -64,9 +63,8 @@ def workflow_of(context: Context, root: Node, find_action: FindAction | None) ->
     name, description = top.name("name", required=True), top.text("description")
     enabled, channel = top.boolean("enabled", default=True), top.name("channel")
     concurrency, throttle = _concurrency(context, top, before), _throttle(context, top, before)
-    for key, limit in (("concurrency", concurrency), ("throttle", throttle)):
-        if limit and limit.key and spec and spec.has_payload:
-            _check_key(context, limit.key, top.key_span(key))
+    if channel:
+        check_is_fixed(context, top.entries["channel"].value, '"channel"', "name the channel")
     if outline.too_long:
         return None
     parser = StepParser(context, vocabulary)
@@ -134,17 +132,7 @@ def _throttle(context: Context, top: MapReader, scope: Scope) -> Throttle | None
 
 def _key(context: Context, fields: MapReader, scope: Scope) -> Template | None:
     node = fields.node("key")
-    return parse_template(context, node, '"key"', scope) if node else None
-
-
-def _check_key(context: Context, key: Template, span: Span) -> None:
-    """A body's own field of such a name does not reach `trigger`."""
-    for path in (each.path for each in key.placeholders):
-        if path in (("trigger", "message_id"), ("trigger", "emoji")):
-            message = f"the key reads trigger.{path[1]}, which is always empty under this trigger"
-            context.warn(
-                span, "blank-value", message, f"for the body's own, read payload.{path[1]}"
-            )
+    return parse_template(context, node, '"key"', scope.but(in_name=True)) if node else None
 
 
 def _cancel_on(context: Context, top: MapReader, scope: Scope) -> tuple[CancelOn, ...]:

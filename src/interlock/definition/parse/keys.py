@@ -1,0 +1,120 @@
+"""Which unknown keys may be ignored.
+
+Buzz ignores them all, and its files carry notes such as `owner` and `tags`. But a key that was
+meant to restrict or change what a workflow does must not be dropped.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import chain
+
+from interlock.definition.actions import BUILT_IN_ACTIONS
+from interlock.definition.document import List, Map, Node, Scalar
+from interlock.definition.document.nodes import Entry
+from interlock.definition.suggest import as_read, slip_of
+from interlock.definition.triggers import TRIGGERS
+
+# Real keys that restrict something, with where each belongs.
+HOMES = {
+    **dict.fromkeys(("filter", "verify", "dedupe"), 'under "trigger"'),
+    **dict.fromkeys(("if", "for_each", "retry", "timeout_secs"), "on a step"),
+    **dict.fromkeys(("quorum", "allow_self", "for", "on_denied"), "on a request_approval step"),
+    **dict.fromkeys(("concurrency", "throttle", "cancel_on", "enabled"), "at the top level"),
+    **dict.fromkeys(("on_failure", "inputs"), "at the top level"),
+    **dict.fromkeys(("cron", "interval", "timezone"), "under a schedule trigger"),
+    "match": 'on a wait_for step, or under "cancel_on"',
+    "expect": "on a call_webhook step",
+    "state": 'under the "entity" at the top level',
+    "requires": "on a transition of a machine",
+    "actors": "on a transition of a machine",
+}
+_NOTES = ("id", "name", "title", "description", "comment", "note", "notes", "label", "example")
+_OWN_PREFIXES = ("x-", "x_", "_", ".")
+# As fields they act, but they are also everyday words for a note.
+_ALSO_NOTES = ("status", "url", "reason", "topic", "workflow", "data", "repo")
+_REAL_KEYS = {
+    *HOMES,
+    *("trigger", "steps", "entity", "parallel", "continue_on_error", "create", "choices"),
+    *("attempts", "backoff", "overflow", "per", "scheme"),
+    *chain.from_iterable(spec.fields for spec in (*BUILT_IN_ACTIONS.values(), *TRIGGERS.values())),
+}.difference(_ALSO_NOTES)
+# What other tools and plain English call a condition or a protection, in the singular.
+_GUARD_WORDS = frozenset(
+    """
+    if when whenever unless where while until else otherwise cond condition conditional
+    precondition predicate criteria filter guard gate only except exclude include ignore skip
+    match matches matching pattern regex regexp contain keyword assert check validate validation
+    verify verification verified signature hmac secret auth authentication authorization
+    authorize token password permission allow allowed allowlist whitelist deny denied denylist
+    blacklist blocklist restrict restricted require required need depend approval approver approve
+    reviewer quorum confirm confirmation role actor private ephemeral protect protected limit
+    ratelimit rate max maximum min minimum throttle debounce cooldown dedupe dedup deduplicate
+    deduplication idempotency idempotent unique once concurrency concurrent mutex lock singleton
+    cancel enable enabled disable disabled active paused dry dryrun timeout deadline expire expiry
+    ttl expect expected retry retries repeat foreach loop finally undo rollback catch
+    """.split()  # noqa: SIM905
+)
+_GUARD_KEYS = frozenset(("on_error", "on_fail", "on_reject", "on_rejected", "on_deny", "then"))
+# On a trigger, these pick among its events.
+_NARROWING_WORDS = frozenset(
+    """
+    author user sender member bot branch branches path repo repository label type action prefix
+    command mention thread reply replies channel emoji reaction event state status day weekday
+    hour tz zone timezone start end after before between ip
+    """.split()  # noqa: SIM905
+)
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CONDITION = re.compile(
+    r"""(?:\w+\(|[!( ])*(?:trigger|payload|steps|inputs|vars|entity|event|item)[._][\w.]+"""
+    r"""(?:\s*(?:[=!]=|[<>]|&&|\|\|)|,.*\)$)"""
+)
+
+
+def harm_of_ignoring(entry: Entry, unused: Collection[str], *, on_trigger: bool) -> str | None:
+    """Why a key may not be ignored, or None. `unused` are the keys that it could have been."""
+    key = entry.key.text
+    if is_note(key):
+        return None
+    words = _words_of(key)
+    name = "_".join(words)
+    if (meant := slip_of(key, unused)) and meant not in _NOTES:
+        return "what it says would be dropped"
+    if name in _REAL_KEYS or slip_of(key, HOMES):
+        return "it would have no effect here"
+    if name in _GUARD_KEYS or any(_is_guard(word, on_trigger) for word in words):
+        return "it looks like a condition or a protection"
+    if is_condition(entry.value):
+        return "its value looks like a condition"
+    if any(inner in HOMES or inner == "action" for inner in _keys_in(entry.value)):
+        return "what it holds would have no effect"
+    return None
+
+
+def is_note(key: str) -> bool:
+    return key in _NOTES or key.startswith(_OWN_PREFIXES) or key == "channel_ignored_by_buzz"
+
+
+def is_condition(node: Node) -> bool:
+    return isinstance(node, Scalar) and reads_as_condition(node.text)
+
+
+def reads_as_condition(text: str) -> bool:
+    return _CONDITION.match(text[:500]) is not None
+
+
+def _words_of(key: str) -> list[str]:
+    plain = key if key.isascii() else as_read(key)
+    return [word.lower() for word in _WORDS.findall(plain[:100])]
+
+
+def _is_guard(word: str, on_trigger: bool) -> bool:
+    forms = {word, word.removesuffix("s")}
+    if forms & _GUARD_WORDS or (on_trigger and forms & _NARROWING_WORDS):
+        return True
+    # Among short words, a slip is too often another word.
+    return len(word) >= 6 and slip_of(word, _GUARD_WORDS) is not None
+
+
+def _keys_in(node: Node) -> Iterator[str]:
+    for each in node.items if isinstance(node, List) else [node]:
+        yield from each.entries if isinstance(each, Map) else ()
