@@ -13,8 +13,8 @@ from interlock.definition.template import Template
 from interlock.definition.workflow import Step
 
 _REPEAT = (
-    'repeating until something holds is for "repeat", which this version lacks; until then, make'
-    ' the loop a group and put the "if", on vars that its steps set, on a group inside it'
+    'looping until something holds needs "repeat", which this version does not have yet; for now,'
+    ' keep the result in vars, and move the "if" to a group of steps inside the loop'
 )
 
 
