@@ -67,6 +67,7 @@ class Api:
         return self._token != before
 
     def _use(self, server: Server) -> None:
+        self._server = server
         self.url = server.url
         self._token = server.token
         self._proxy_variable = _proxy_variable(server.url)
@@ -83,6 +84,21 @@ class Api:
         self, method: str, path: str, body: Mapping[str, Any] | bytes | None = None, **query: Any
     ) -> Any:
         """Bytes are sent as YAML. Fields and parameters that are None are left out."""
+        try:
+            return self._exchange(method, path, body, query)
+        except InterlockError as error:
+            if error.code != "invalid_token":
+                raise
+            # A local server replaces the token in its data folder when that has been revoked.
+            if self.find_again():
+                return self._exchange(method, path, body, query)
+            if self._server.has_own_token_too:
+                error.message += "; without INTERLOCK_TOKEN, the local server's own token is used"
+            raise
+
+    def _exchange(
+        self, method: str, path: str, body: Mapping[str, Any] | bytes | None, query: Item
+    ) -> Any:
         with self._translating_failures(), self._open(method, path, body, query) as response:
             content = response.read()
             return json.loads(content) if content else None

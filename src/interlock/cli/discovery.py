@@ -16,6 +16,8 @@ NO_SERVER = "no_server"
 class Server:
     url: str
     token: str = field(repr=False)
+    # The token is the environment's, and the data folder offers another.
+    has_own_token_too: bool = field(default=False, compare=False)
 
 
 def find_server(data: Path | None = None) -> Server:
@@ -34,7 +36,7 @@ def find_server(data: Path | None = None) -> Server:
             code=NO_SERVER,
         )
     is_for_local = token and (not url or _origin(url) == _origin(local.url))
-    return Server(local.url, token) if is_for_local else local
+    return Server(local.url, token, has_own_token_too=True) if is_for_local else local
 
 
 def _named_server(url: str, token: str) -> Server:

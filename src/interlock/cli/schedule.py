@@ -1,10 +1,9 @@
 """`interlock schedule`."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import islice
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 import typer
 
@@ -13,6 +12,7 @@ from interlock.cli.options import FileArgument, Format, FormatOption, instant
 from interlock.cli.terminal import say, say_json, warn
 from interlock.definition.schedule import Schedule
 from interlock.definition.workflow import Workflow
+from interlock.definition.zones import find_zone
 from interlock.errors import Invalid
 from interlock.limits import DEFAULT_LIMITS
 
@@ -42,7 +42,7 @@ def schedule(
     if not times:
         why = ": no date matches it" if timetable.never_fires else f" after {_utc(start)}"
         raise Invalid(f"the schedule in {file} never fires{why}", code="never_fires")
-    zone = ZoneInfo(args["timezone"]) if args["cron"] and args["timezone"] != "UTC" else None
+    zone = find_zone(args["timezone"]) if args["cron"] and args["timezone"] != "UTC" else None
     if format is Format.JSON:
         local = zone or UTC
         items = [{"at": _utc(at), "local": at.astimezone(local).isoformat()} for at in times]
@@ -62,7 +62,7 @@ def _firings(timetable: Schedule, start: datetime, *, is_cron: bool) -> Iterator
         after = (slot // window + 1) * window - 1 if is_cron else slot
 
 
-def _line(at: datetime, zone: ZoneInfo | None) -> str:
+def _line(at: datetime, zone: tzinfo | None) -> str:
     return f"{_utc(at)}  {at.astimezone(zone):%a %Y-%m-%d %H:%M:%S %Z}" if zone else _utc(at)
 
 

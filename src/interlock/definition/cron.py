@@ -16,6 +16,7 @@ _EPOCH = date(1970, 1, 1).toordinal()
 # The 29th of February falls on a given weekday at least once in 40 years.
 _LONGEST_GAP_YEARS = 40
 _SATURDAY = 6
+_DAY_NAMES = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday"
 _SPACED_MARK = re.compile(r" ?([,/-]) ?")
 
 _SHORTHANDS = {
@@ -103,6 +104,15 @@ def parse_cron(text: str) -> Cron:
         years=_YEAR.parse(fields[6]) if len(fields) == 7 else None,
         fixed_hours="*" not in fields[2] and "/" not in fields[2],
     )
+
+
+def numbered_weekdays(text: str) -> list[str]:
+    """The names of the days that a valid cron picks by number, from Monday on. Else none."""
+    fields, days = _fields_of(text.lower()), parse_cron(text).weekdays
+    written = fields[4 if len(fields) == 5 else 5] if len(fields) >= 5 else ""
+    if len(days) == 7 or not any(map(str.isdigit, written)):
+        return []
+    return [_DAY_NAMES.split()[day % 7] for day in range(1, 8) if day % 7 in days]
 
 
 def _fields_of(text: str) -> list[str]:
@@ -196,7 +206,7 @@ def _names(words: str, first: int) -> dict[str, int]:
 
 
 def _weekday_names(sunday: int) -> dict[str, int]:
-    names = _names("sunday monday tuesday wednesday thursday friday saturday", sunday)
+    names = _names(_DAY_NAMES.lower(), sunday)
     return names | {"tues": names["tue"], "thurs": names["thu"]}
 
 

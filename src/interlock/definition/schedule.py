@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from interlock.definition.cron import Cron, parse_cron
-from interlock.definition.suggest import did_you_mean
+from interlock.definition.zones import find_zone
 from interlock.errors import Invalid
 
 _DAY = 86400
@@ -25,8 +25,6 @@ _EARLIEST = int(datetime(2, 1, 1, tzinfo=UTC).timestamp())
 _LATEST = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 # Spans every year that a cron can name. It ends the search for one whose every time is skipped.
 _HORIZON = 132 * 366 * _DAY
-# Files that some systems keep among the zones; they would differ from node to node.
-_NOT_ZONES = ("localtime", "posixrules", "posix/", "right/")
 
 
 class Schedule(ABC):
@@ -36,7 +34,7 @@ class Schedule(ABC):
     def cron(text: str, timezone: str = "UTC") -> "Schedule":
         """Raises Invalid (`invalid_cron` or `invalid_timezone`)."""
         return _CronSchedule(
-            " ".join(text.lower().split()), timezone, parse_cron(text), _zone(timezone)
+            " ".join(text.lower().split()), timezone, parse_cron(text), find_zone(timezone)
         )
 
     @staticmethod
@@ -191,28 +189,3 @@ class _CronSchedule(Schedule):
     def _offset(self, at: int) -> int:
         local = (_EPOCH + timedelta(seconds=at)).astimezone(self.zone)
         return int((local.utcoffset() or timedelta()).total_seconds())
-
-
-def _zone(name: str) -> tzinfo:
-    if name == "UTC":
-        return UTC
-    import zoneinfo
-
-    try:
-        if not name.startswith(_NOT_ZONES):
-            return zoneinfo.ZoneInfo(name)
-    except (KeyError, ValueError, OSError, TypeError, ImportError):
-        pass  # the name is used as a path and as a package name, so it fails in many ways
-    meant = _nearest_zone(name, sorted(zoneinfo.available_timezones().difference(_NOT_ZONES)))
-    way_out = f'did you mean "{meant}"?' if meant else "use an IANA name such as Europe/Berlin"
-    raise Invalid(f'"{name[:60]}" is not a time zone; {way_out}', code="invalid_timezone")
-
-
-def _nearest_zone(name: str, zones: list[str]) -> str | None:
-    by_city = {zone.rpartition("/")[2]: zone for zone in zones if not zone.startswith("Etc/")}
-    city = name.rpartition("/")[2]
-    if city in by_city:
-        return by_city[city]
-    if "/" in name:
-        return did_you_mean(name, zones)
-    return by_city.get(did_you_mean(city, by_city) or "")

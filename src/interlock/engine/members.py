@@ -11,6 +11,7 @@ from interlock.engine import access, channels, protection
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Forbidden, Invalid, Unauthenticated
 from interlock.store import audit
+from interlock.store.communities import get_setting, put_setting
 from interlock.store.members import (
     MEMBERS,
     TOKENS,
@@ -96,7 +97,10 @@ async def set_roles(
     if added & protected:
         await protection.revoke_borrowed_tokens(work, actor.id, member)
     audit.record(work.tx, actor.id, "member.roles_set", member.id, roles=wanted, was=member.roles)
-    return MEMBERS.put(work.tx, replace(member, roles=wanted))
+    changed = MEMBERS.put(work.tx, replace(member, roles=wanted))
+    if KEEPER in dropped:
+        await protection.revoke_tokens_seen_by(work, actor, changed)
+    return changed
 
 
 async def remove_member(work: Work, actor: MemberRow, member_id: str) -> None:
@@ -111,6 +115,8 @@ async def remove_member(work: Work, actor: MemberRow, member_id: str) -> None:
     await channels.remove_from_all(work, actor, member.id)
     MEMBERS.put(work.tx, replace(member, roles=(), removed=True))
     audit.record(work.tx, actor.id, "member.removed", member.id, name=member.name)
+    if member.is_keeper:
+        await protection.revoke_tokens_seen_by(work, actor, member)
 
 
 async def issue_token(work: Work, actor: MemberRow, member_id: str) -> str:
@@ -124,8 +130,16 @@ async def issue_token(work: Work, actor: MemberRow, member_id: str) -> str:
 
 async def revoke_all_tokens(work: Work, actor: MemberRow, member_id: str) -> None:
     member = await _token_holder(work, actor, member_id)
+    if member.is_operator:
+        for token in await TOKENS.where(work.tx, "member = ?", member.id):
+            await put_setting(work.tx, f"revoked:{token.digest}", "1")
     await _revoke_tokens(work, member)
     audit.record(work.tx, actor.id, "token.revoked", member.id)
+
+
+async def was_revoked(work: Work, operators_token: str) -> bool:
+    """The environment offers its token at every start, which must not undo a revocation."""
+    return await get_setting(work.tx, f"revoked:{digest_of(operators_token)}") is not None
 
 
 async def _revoke_tokens(work: Work, member: MemberRow) -> None:

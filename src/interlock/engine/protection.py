@@ -12,9 +12,11 @@ from interlock.core.machine import Machine
 from interlock.engine import access, posting
 from interlock.engine.work import Work
 from interlock.store import audit
-from interlock.store.members import MEMBERS, TOKENS, MemberRow, TokenRow
+from interlock.store.members import MEMBERS, TOKENS, MemberRow, TokenRow, members_with_role
 
 _SOME_ADMIN = "some admin"
+# The audit log has them all.
+_NAMED_IN_A_DM = 100
 
 
 async def protected_labels(work: Work) -> set[str]:
@@ -53,6 +55,35 @@ async def revoke_borrowed_tokens(work: Work, keeper: str | None, member: MemberR
             f"{member.name} now has powers that only a keeper gives, so the tokens that an admin"
             f" issued for them were revoked. Issue another: `interlock members token {member.id}`",
         )
+
+
+async def revoke_tokens_seen_by(work: Work, actor: MemberRow, former_keeper: MemberRow) -> None:
+    """Call it once they are no keeper: they still know the tokens of protected members.
+
+    Somebody must be left to issue new ones, so the actor's are spared, or else every keeper's.
+    The operator, who has the database, gains nothing by a token.
+    """
+    if former_keeper.is_operator:
+        return
+    keepers = [each.id for each in await members_with_role(work.tx, KEEPER)]
+    spared = [actor.id] if actor.id in keepers and actor.is_admin else keepers
+    lines = []
+    for member in await access.members_in(work, Audience.of(await protected_labels(work))):
+        tokens = await TOKENS.where(work.tx, "member = ?", member.id)
+        if member.id == former_keeper.id or all(t.issuer != former_keeper.id for t in tokens):
+            continue
+        if member.id in spared:
+            lines.append(f"{member.name} keeps theirs: have another keeper revoke and replace it.")
+            continue
+        # With that token the former keeper may have issued more, in the member's own name.
+        for token in tokens:
+            if token.issuer in (former_keeper.id, member.id):
+                TOKENS.delete(work.tx, token.digest)
+        audit.record(work.tx, actor.id, "token.revoked", member.id, why="issued by a former keeper")
+        lines.append(f"{member.name}'s was revoked: `interlock members token {member.id}`")
+    head = f"{former_keeper.name} is no longer a keeper, and has seen tokens of protected members."
+    for keeper in spared if lines else ():
+        await posting.tell(work, keeper, "\n".join([head, *lines[:_NAMED_IN_A_DM]]))
 
 
 async def doubt_tokens_issued_by(work: Work, member: MemberRow) -> None:

@@ -118,6 +118,8 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
         await _send_if_large(request, response)
         return response
     except InterlockError as error:
+        if error.code == "invalid_token":
+            await identity.replace_if_local(service, request)
         return answers.refusal(error).to_response()
     except web.HTTPException as error:
         return _http_problem(request, error)

@@ -28,25 +28,30 @@ class DataFolder:
         self.key_file = self.path / "secret.key"
         self.database_url = f"sqlite:///{self.path / 'interlock.db'}"
         self._note = self.path / "server.json"
+        self._announced: str | None = None
 
     @property
     def token_source(self) -> str:
         """Tells this folder's local token from those of other nodes on the same database."""
         return "local:" + digest_of(f"{socket.gethostname()}:{self.path}")[:16]
 
-    @contextmanager
-    def announcing(self, url: str, token: str) -> Iterator[None]:
-        """Keeps `server.json` there, whole and readable by its owner alone."""
+    def announce(self, url: str, token: str) -> None:
+        """Writes `server.json`, whole and readable by its owner alone."""
         text = json.dumps({"url": url, "token": token, "pid": os.getpid()}) + "\n"
-        with tempfile.NamedTemporaryFile("w", dir=self.path, prefix=".", delete=False) as draft:
-            draft.write(text)
-        Path(draft.name).replace(self._note)
+        descriptor, name = tempfile.mkstemp(dir=self.path, prefix=".")
         try:
-            yield
+            with os.fdopen(descriptor, "w") as draft:
+                draft.write(text)
+            Path(name).replace(self._note)
         finally:
-            with suppress(OSError):
-                if self._note.read_text() == text:
-                    self._note.unlink()
+            Path(name).unlink(missing_ok=True)
+        self._announced = text
+
+    def withdraw(self) -> None:
+        """Removes `server.json`, unless another server has written it since."""
+        with suppress(OSError):
+            if self._note.read_text() == self._announced:
+                self._note.unlink()
 
 
 @contextmanager

@@ -36,6 +36,13 @@ def known_community(service: Service, request: web.Request) -> str | None:
     return token and service.token_homes.get(digest_of(token))
 
 
+async def replace_if_local(service: Service, request: web.Request) -> None:
+    """For a refused token. This is how a node learns that another has revoked its local one."""
+    token, local = bearer_token(request), service.local_token
+    if token and local and local.matches(token):
+        await local.renew_if_revoked()
+
+
 async def judge_head(
     service: Service,
     request: web.Request,

@@ -1,13 +1,15 @@
 """Running a server: start-up, the wait for a signal, and an orderly end."""
 
 import asyncio
+import logging
 import os
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, ExitStack, contextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from interlock.attach.binding import require_unattached
@@ -16,15 +18,20 @@ from interlock.engine import apply, communities, members, retention, sessions
 from interlock.engine.engine import Engine
 from interlock.engine.vault import load_or_create_key
 from interlock.engine.work import Work
-from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.errors import InterlockError, Invalid
 from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.server import listening
 from interlock.server.api.sessions import link_url
 from interlock.server.app import HttpServer
 from interlock.server.data_folder import DataFolder, sole_server
+from interlock.server.local_token import LocalToken
 from interlock.server.observing import observing
 from interlock.store.communities import KEY_FILE, SERVED, get_setting, put_setting
 from interlock.store.urls import sqlite_path
+
+_REVOKED_ADMIN_TOKEN = "INTERLOCK_ADMIN_TOKEN was revoked, so it is not used; set a new one"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -92,10 +99,11 @@ async def _serve(
             held.push_async_callback(link.close)
             await link.start(options.project)
         # Only now, so that a signal ends a wait for the database or the host at once.
-        told_to_stop, local_token = _stop_signal(), members.new_token()
+        told_to_stop, local_token = _stop_signal(), LocalToken(engine, folder, url)
         started = await _prepare(engine, options, folder, url, local_token)
-        held.push_async_callback(_revoke_local_token, engine, folder)
+        held.push_async_callback(local_token.revoke)
         server = HttpServer(engine, has_public_url=bool(public_url), is_open=options.is_open)
+        server.service.local_token = local_token
         await engine.worker.start()
         sweeper = retention.Retention(engine, options.retain_seconds)
         sweeper.start()
@@ -103,7 +111,7 @@ async def _serve(
         await server.start(listener)
         held.push_async_callback(server.close)
         with _file_errors():
-            held.enter_context(folder.announcing(url, local_token))
+            local_token.announce()
         announce(started)
         await (link.run_until(told_to_stop) if link else told_to_stop.wait())
         # The socket stays open meanwhile, so that callers are told why they are refused.
@@ -132,7 +140,7 @@ async def _open_engine(options: ServeOptions, folder: DataFolder, public_url: st
 
 
 async def _prepare(
-    engine: Engine, options: ServeOptions, folder: DataFolder, url: str, local_token: str
+    engine: Engine, options: ServeOptions, folder: DataFolder, url: str, local_token: LocalToken
 ) -> Started:
     """One transaction, so that a start which fails has not used up the token that is shown once."""
     name, files = options.project or ("", None)
@@ -147,12 +155,14 @@ async def _prepare(
         made_token = None
         if work.host is None:
             await require_unattached(work)
-        if given_token:
+        if given_token and await members.was_revoked(work, given_token):
+            work.tx.after_commit.append(partial(log.warning, _REVOKED_ADMIN_TOKEN))
+        elif given_token:
             await communities.set_operator_token(work, "environment", given_token)
         elif await get_setting(work.tx, SERVED) is None:
             made_token = members.new_token()
             await communities.set_operator_token(work, "first start", made_token)
-        await communities.set_operator_token(work, folder.token_source, local_token)
+        await local_token.grant(work)
         await put_setting(work.tx, SERVED, "1")
         # A path in another encoding cannot be stored. The key is then found by --data alone.
         if "INTERLOCK_SECRET_KEY" not in os.environ and str(folder.key_file).isprintable():
@@ -166,14 +176,6 @@ async def _prepare(
         return Started(url, made_token, applied, link, is_in_memory, overtaken)
 
     return await engine.write(engine.first_community.id, job)
-
-
-async def _revoke_local_token(engine: Engine, folder: DataFolder) -> None:
-    with suppress(Unavailable):
-        await engine.write(
-            engine.first_community.id,
-            lambda work: communities.set_operator_token(work, folder.token_source, None),
-        )
 
 
 def _admin_token_from_environment() -> str:

@@ -9,6 +9,7 @@ from aiohttp import web
 
 from interlock.engine.engine import Engine
 from interlock.server.admission import Admission
+from interlock.server.local_token import LocalToken
 from interlock.server.metrics import Metrics
 from interlock.server.recent import Recent
 from interlock.server.relay.rates import Rate
@@ -26,6 +27,8 @@ class Service:
     judged_heads: Recent[bool] = field(default_factory=Recent)
     # When each community's expired receipts were last dropped.
     swept_at: dict[str, int] = field(default_factory=dict)
+    # None for a server that has no data folder.
+    local_token: LocalToken | None = None
     requests_in_flight: int = 0
     # On the monotonic clock: when requests that wait for something must give up.
     stop_by: float = math.inf

@@ -4,6 +4,7 @@ A client that pages takes a short answer for the last one. So an answer is never
 an event that goes away before its part is read is made up for with the next older one.
 """
 
+from collections import deque
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -38,24 +39,27 @@ class History:
         self._keys = engine.node.keys
         self._dialect = engine.database.driver.dialect
         self._key = key
-        self._pages: list[_Page] = []
+        self._unsearched: list[Filter] = []
+        self._pages: deque[_Page] = deque()
         # The part in hand, by id. None for an event that has gone since it was found.
         self._part: dict[str, Event | None] = {}
         self._sent: set[str] = set()
 
     async def find(self, work: Work, reader: MemberRow, filters: Sequence[Filter]) -> None:
         """Also reads the first part, so that an answer of one part comes from one snapshot."""
-        self.head, most = await head_of(work.tx), work.limits.relay_filter_events
-        limits = [most if each.limit is None else min(each.limit, most) for each in filters]
-        self._pages = [
-            await self._search(work, reader, *each) for each in zip(filters, limits, strict=True)
-        ]
+        self.head = await head_of(work.tx)
+        self._pages = await self._search_some(work, reader, filters)
+        self._unsearched = list(filters[len(self._pages) :])
         places = self._fitting(work, (each for page in self._pages for each in page.found))
         self._part = {row.id: reads.as_event(row) for row in await rows_at(work.tx, places)}
 
     async def events(self) -> AsyncIterator[Event]:
         """Filter by filter, newest first, without repeats. Call it once, outside any job."""
-        for page in self._pages:
+        while self._pages or self._unsearched:
+            if not self._pages:
+                self._pages = await self._read(self._search_more)
+                del self._unsearched[: len(self._pages)]
+            page = self._pages.popleft()
             while True:
                 for index in range(len(page.found)):
                     if event := await self._take(page, index):
@@ -75,6 +79,22 @@ class History:
         if found.id not in self._part:
             self._part = await self._read(partial(self._later_part, found=page.found[index:]))
         return self._part.pop(found.id)
+
+    async def _search_some(
+        self, work: Work, reader: MemberRow, filters: Sequence[Filter]
+    ) -> deque[_Page]:
+        """For the first filters, until they have found as much as a subscription's may."""
+        most, pages = work.limits.relay_filter_events, deque[_Page]()
+        room = most * work.limits.relay_filters
+        for each in filters:
+            limit = most if each.limit is None else min(each.limit, most)
+            pages.append(await self._search(work, reader, each, limit))
+            if (room := room - len(pages[-1].found)) <= 0:
+                break
+        return pages
+
+    async def _search_more(self, work: Work) -> deque[_Page]:
+        return await self._search_some(work, await admit(work, self._key), self._unsearched)
 
     async def _search(self, work: Work, reader: MemberRow, wanted: Filter, limit: int) -> _Page:
         found: list[_Found] = []

@@ -20,13 +20,18 @@ from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, Search, co
 # For their recipient alone, whoever else can read the channel that they are about.
 PERSONAL = frozenset({Kind.MEMBER_ADDED, Kind.MEMBER_REMOVED})
 _CHAT = frozenset({Kind.MESSAGE, Kind.DIFF, Kind.REACTION, Kind.NOTICE})
+# Buzz's Workflows screen sends one filter for each channel, this many in a request.
+HTTP_FILTERS = 128
 # They go into one statement, and either database takes about 32,000 arguments.
 _COUNT_VALUES = 20_000
 
 
-def read_filters(given: Sequence[object], reader: str, limits: Limits) -> list[Filter]:
-    if not 0 < len(given) <= limits.relay_filters:
-        raise Invalid(f"send 1 to {limits.relay_filters} filters (relay_filters)")
+def read_filters(
+    given: Sequence[object], reader: str, limits: Limits, *, by_http: bool = False
+) -> list[Filter]:
+    most = max(limits.relay_filters, HTTP_FILTERS if by_http else 0)
+    if not 0 < len(given) <= most:
+        raise Invalid(f"send 1 to {most} filters (relay_filters)")
     filters = [read_filter(each) for each in given]
     if len(channels_named_by(filters) or ()) == 1:
         return filters
@@ -38,6 +43,15 @@ def read_filters(given: Sequence[object], reader: str, limits: Limits) -> list[F
                 code="filter_too_wide",
             )
     return filters
+
+
+def further_calls(filters: Sequence[Filter], limits: Limits) -> int:
+    """How many more calls a request counts as, so that many filters buy no more work than few.
+
+    A filter for the definitions of some channels reads little, and is free.
+    """
+    costly = sum(not (each.channels and each.kinds == {Kind.WORKFLOW}) for each in filters)
+    return max(costly - 1, 0) // limits.relay_filters
 
 
 def channels_named_by(filters: Sequence[Filter]) -> frozenset[str] | None:

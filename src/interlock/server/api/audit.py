@@ -3,6 +3,9 @@
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
+from interlock.engine import access
 from interlock.engine.entities import verification
 from interlock.engine.entities.replay import Head
 from interlock.engine.work import Work
@@ -14,10 +17,12 @@ from interlock.server.query import LARGEST_PAGE, PAGING, wrong_parameter
 from interlock.server.routing import Routes
 from interlock.server.views import people as views
 from interlock.server.views.common import Json
-from interlock.store.audit import AUDIT
+from interlock.store.audit import AUDIT, AuditRow
+from interlock.store.channels import CHANNELS
 from interlock.store.entities import scan_heads
 from interlock.store.members import MemberRow
 from interlock.store.transaction import Key
+from interlock.store.workflows import WORKFLOWS
 
 # A head is about a kilobyte at most.
 HEADS_AT_ONCE = 10_000
@@ -40,7 +45,8 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     _require_auditor(actor)
     action, author, subject = map(call.query.text, _FILTERS)
     fetch = partial(AUDIT.page, work.tx, action=action, actor=author, subject=subject)
-    return (await paging.find(call.query.page(), fetch)).shown(views.audit_entry)
+    found = await paging.find(call.query.page(), fetch)
+    return await found.expanded(partial(_entry_for, work, actor))
 
 
 @routes.job(
@@ -68,6 +74,20 @@ async def verify(call: Call[EarlierHeads]) -> Json:
     _require_auditor(await call.authenticate())
     report = await verification.verify_log(call.engine, call.claim.community, call.body.heads or ())
     return report.to_json()
+
+
+async def _entry_for(work: Work, reader: MemberRow, entry: AuditRow) -> Json:
+    """A keeper sees that something happened in another's private channel, but no name or text."""
+    kind, channel_id = entry.action.partition(".")[0], None
+    if kind == "channel" and not reader.is_admin:
+        channel_id = entry.subject
+    elif kind == "workflow" and not reader.is_admin:
+        workflow = await WORKFLOWS.get(work.tx, entry.subject)
+        channel_id = workflow and workflow.channel
+    channel = await CHANNELS.get(work.tx, channel_id) if channel_id else None
+    if channel and channel.private and not await access.can_read(work, reader, channel):
+        entry = replace(entry, detail={})
+    return views.audit_entry(entry)
 
 
 def _cursor_of(head: Json) -> str:

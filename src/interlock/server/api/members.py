@@ -6,6 +6,7 @@ from interlock.core.authority import runs_channel
 from interlock.engine import access, members
 from interlock.engine.work import Work
 from interlock.server import paging, shapes
+from interlock.server.answers import Answer
 from interlock.server.api.sessions import refuse_session
 from interlock.server.bodies import Body
 from interlock.server.call import Call
@@ -78,6 +79,11 @@ async def issue_token(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return {"id": call["id"], "token": await members.issue_token(work, actor, call["id"])}
 
 
-@routes.job("DELETE /members/{id}/tokens", "Revoke all of a member's tokens", status=204)
-async def revoke_tokens(call: Call[Body], work: Work, actor: MemberRow) -> None:
-    await members.revoke_all_tokens(work, actor, call["id"])
+@routes.call("DELETE /members/{id}/tokens", "Revoke all of a member's tokens", status=204)
+async def revoke_tokens(call: Call[Body]) -> Answer:
+    answer = await call.write(
+        lambda work, actor: members.revoke_all_tokens(work, actor, call["id"])
+    )
+    if local_token := call.service.local_token:
+        await local_token.renew_if_revoked()
+    return answer

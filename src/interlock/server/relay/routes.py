@@ -14,6 +14,7 @@ from interlock.engine.relay.enrolment import admit
 from interlock.engine.relay.history import History
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, NotFound, TooLarge, Unauthenticated
+from interlock.nostr.filters import Filter
 from interlock.server import identity, tenancy
 from interlock.server.bodies import read_body
 from interlock.server.relay import frames, run_routes
@@ -123,8 +124,7 @@ async def _post_event(relay: Relay, request: web.Request) -> web.Response:
 
 
 async def _query(relay: Relay, request: web.Request) -> web.StreamResponse:
-    community, key, body = await _signed(relay, request)
-    filters = reads.read_filters(frames.filter_list(body), key, relay.limits)
+    community, key, filters = await _signed_filters(relay, request)
     history = History(relay.engine, community, key)
 
     async def job(work: Work) -> None:
@@ -135,8 +135,7 @@ async def _query(relay: Relay, request: web.Request) -> web.StreamResponse:
 
 
 async def _count(relay: Relay, request: web.Request) -> web.Response:
-    community, key, body = await _signed(relay, request)
-    filters = reads.read_filters(frames.filter_list(body), key, relay.limits)
+    community, key, filters = await _signed_filters(relay, request)
 
     async def job(work: Work) -> int:
         return await reads.count(work, await admit(work, key), filters, relay.dialect)
@@ -169,6 +168,14 @@ async def _signed(relay: Relay, request: web.Request) -> tuple[str, str, bytes]:
     community, key = await identity.signer(relay.service, request, body, relay.admit)
     relay.calls.spend(community, key)
     return community, key, body
+
+
+async def _signed_filters(relay: Relay, request: web.Request) -> tuple[str, str, list[Filter]]:
+    community, key, body = await _signed(relay, request)
+    filters = reads.read_filters(frames.filter_list(body), key, relay.limits, by_http=True)
+    for _ in range(reads.further_calls(filters, relay.limits)):
+        relay.calls.spend(community, key)
+    return community, key, filters
 
 
 def _refused(
