@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
-from interlock import Machine
+from interlock import Machine, NothingHappened
 
 ORDER = Machine.load(Path(__file__).parent / "workflows" / "order.yaml")
+
+
+class CardDeclined(Exception):
+    """What `charge` raises when the bank has said no."""
 
 
 class Pay:
@@ -17,7 +21,11 @@ class Pay:
         return context.request == "pay" and context.state == "initiated"
 
     def run(self, context):
-        self.charge(context.id, context.idempotency_key)
+        try:
+            self.charge(context.id, context.idempotency_key)
+        except CardDeclined as declined:
+            # After any other error, such as a timeout, the card may have been charged.
+            raise NothingHappened("the card was declined") from declined
 
 
 class Deliver:

@@ -1,10 +1,10 @@
 from unittest.mock import ANY, Mock
 
 import pytest
-from handlers import ORDER, Cancel, Deliver, Pay
+from handlers import ORDER, Cancel, CardDeclined, Deliver, Pay
 from uncompliant.deliver_unpaid import DeliverUnpaid
 
-from interlock import Dispatcher, Entities, IllegalTransition, NoHandler
+from interlock import Busy, Dispatcher, Entities, IllegalTransition, NoHandler, NothingHappened
 from interlock.testing import assert_handlers_comply
 
 REQUESTS = ["pay", "deliver", "cancel"]
@@ -47,6 +47,27 @@ def test_a_canceled_order_cannot_be_paid(orders, handlers, outside):
         shop.dispatch("o-1", "pay")
     assert orders.state("o-1") == "canceled"
     outside.charge.assert_not_called()
+
+
+def test_an_order_whose_card_is_declined_can_be_canceled(orders, handlers, outside):
+    shop = Dispatcher(orders, handlers)
+    outside.charge.side_effect = CardDeclined
+    with pytest.raises(NothingHappened):
+        shop.dispatch("o-1", "pay")
+    shop.dispatch("o-1", "cancel")
+    assert orders.state("o-1") == "canceled"
+
+
+def test_a_charge_that_times_out_can_only_be_repeated_under_its_key(orders, handlers, outside):
+    shop = Dispatcher(orders, handlers)
+    outside.charge.side_effect = [TimeoutError, None]
+    with pytest.raises(TimeoutError):
+        shop.dispatch("o-1", "pay")
+    with pytest.raises(Busy):
+        shop.dispatch("o-1", "cancel")
+    shop.dispatch("o-1", "pay")
+    first, second = outside.charge.call_args_list
+    assert (first, orders.state("o-1")) == (second, "paid")
 
 
 def test_the_uncompliant_handler_fails_its_check(outside):
