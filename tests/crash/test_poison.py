@@ -70,7 +70,7 @@ def test_an_action_that_kills_its_server_is_given_up_and_calls_that_died_with_it
 
         delivery, call, poisoned = admin.items("/runs")
         error = admin.wait_for_run(poisoned["id"])["error"]
-        assert (error["code"], error["step"]) == ("internal_error", "a")
+        assert (error["code"], error["step"]) == ("call_cut_short", "a")
         assert f"{CAP} attempts in a row were cut short" in error["message"]
         assert [admin.wait_for_run(run["id"])["error"] for run in (call, delivery)] == [None] * 2
         assert admin.get("/entities/order/o")["state"] == "delivered"

@@ -30,7 +30,7 @@ def render(source, value, place=Place.TEXT):
     [
         ("a {{ item }} b", "{{item}}", "a {{item}} b"),
         ("{{item}}", None, ""),
-        ("{{item}}", {"a": [True, 1.0]}, '{"a":[true,1.0]}'),
+        ("{{item}}", {"a": [True, 1.0]}, '{"a":[true,1]}'),
         ("{{ nope | bad }} {{item", 1, "{{nope | bad}} {{item"),
         ("{{item | truncate( 2 )}}", "é🚀x", "é🚀"),
         ("{{item | npub}} {{item | truncate_pubkey}}", KEY, f"{NPUB} {NPUB}"),

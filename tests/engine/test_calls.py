@@ -46,14 +46,6 @@ async def test_a_value_cannot_break_out_of_a_json_body_or_a_url(world, mock):
     assert (mock.calls[0].path, mock.calls[0].json) == ("/hook", {"text": hostile})
 
 
-async def test_any_status_succeeds_as_in_buzz_and_the_trace_flags_it(world, mock):
-    mock.reply("/hook", Reply(500))
-    await world.start_run(await world.save(calling(mock)))
-    [step] = await world.trace()
-    assert (step.status, step.output["status"]) == ("completed", 500)
-    assert "500" in step.notes[0]
-
-
 async def test_retries_wait_as_rows_and_keep_one_idempotency_key(world, mock):
     mock.reply("/hook", Reply(503), DROP, Reply(429, headers={"Retry-After": "600"}), Reply(200))
     await world.start_run(await world.save(calling(mock, "retry: {attempts: 5, backoff: 10s}")))
@@ -189,11 +181,11 @@ async def test_runs_past_the_limit_queue_and_none_is_dropped(world, mock):
     saved = await world.save(calling(mock))
     await asyncio.gather(*(world.start_run(saved, settle=False) for _ in range(120)))
     settling = asyncio.create_task(world.settle())
-    await asyncio.to_thread(mock.wait_for_calls, 100)
-    assert Counter(run.status for run in await world.runs()) == {"running": 100, "pending": 20}
+    await asyncio.to_thread(mock.wait_for_calls, 90)
+    assert Counter(run.status for run in await world.runs()) == {"running": 90, "pending": 30}
     hold.release()
     await settling
-    assert ({run.status for run in await world.runs()}, mock.most_at_once) == ({"completed"}, 100)
+    assert ({run.status for run in await world.runs()}, mock.most_at_once) == ({"completed"}, 90)
 
 
 async def test_parallel_items_run_n_at_a_time_each_under_its_own_key(world, mock):

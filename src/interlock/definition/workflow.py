@@ -200,6 +200,20 @@ class Workflow:
         return any(step.spec and step.spec.outside for step in self.all_steps.values())
 
     @cached_property
+    def handled_calls(self) -> frozenset[str]:
+        """Those whose `status` or `ok` a later `if` reads. `on_failure` handles only its own."""
+        handled = set()
+        for block in (self.steps, self.on_failure):
+            read: set[str] = set()
+            for step in reversed(list(walk(block))):
+                if step.id in read:
+                    handled.add(step.id)
+                for path in step.condition_reads:
+                    if path[0] == "steps" and path[2:] in (("output", "status"), ("output", "ok")):
+                        read.add(path[1])
+        return frozenset(handled)
+
+    @cached_property
     def secrets(self) -> frozenset[str]:
         named = set(secrets_in(self.reads))
         return frozenset(named.union(self.trigger.verify.secrets if self.trigger.verify else ()))

@@ -44,22 +44,21 @@ class HttpClient:
     async def send(self, request: Request) -> Response:
         """Send the request once at most. Any status is a response; all else is CallFailed.
 
-        One deadline, the shorter of the request's and `call_seconds`, covers DNS to the last byte.
+        One deadline, the request's `timeout`, covers DNS to the last byte.
         """
         try:
             attempt = Attempt(self._policy.check_url(request.url))
         except EgressDenied as denial:
             raise _denied(denial) from None
         check_request(request)
-        seconds = min(request.timeout, self._limits.call_seconds)
         token = current_attempt.set(attempt)
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(request.timeout):
                 return await self._exchange(request, attempt.target)
         except CallFailed:
             raise
         except Exception as error:
-            failure = _explain(error, attempt, seconds)
+            failure = _explain(error, attempt, request.timeout)
         finally:
             current_attempt.reset(token)
         # Raised out here so that no traceback reaches aiohttp's errors, which quote the URL.
@@ -126,7 +125,7 @@ def _explain(error: Exception, attempt: Attempt, seconds: float) -> CallFailed:
     if isinstance(error, TimeoutError):
         problem = "did not finish answering" if attempt.connected else "could not be reached"
         return CallFailed(
-            f"{host} {problem} within {seconds:g} s (limit call_seconds)",
+            f"{host} {problem} within {seconds:g} s (`timeout_secs`, else call_seconds)",
             code="call_timeout",
             maybe_delivered=attempt.connected,
         )

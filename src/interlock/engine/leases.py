@@ -6,6 +6,7 @@ and recorded. Each claim gets a new fence, and a result is accepted only with th
 
 from msgspec.structs import replace
 
+from interlock.engine.runs.calls import fail_lost_call
 from interlock.engine.runs.inside_tasks import fail_if_unloadable
 from interlock.engine.task_kinds import GIVE_UP, INSIDE, ON_SHUTDOWN, OUTSIDE, Attempt
 from interlock.engine.tasks import LEASE_MS, put_task
@@ -13,8 +14,7 @@ from interlock.engine.work import Work
 from interlock.store.tasks import TASKS, TaskRow, held_tasks
 
 MOST_STRIKES = 5
-# Higher, since an outage or a pause that outlasts a lease looks just like a call that kills its
-# process, and a bad few minutes can bring five of those in a row.
+# Higher, since a call that merely died with its process looks just like the one that killed it.
 MOST_CUT_SHORT = 10
 # A call that kills its process cuts its neighbours short too. From this many strikes on, a node
 # makes such calls one at a time, so that only the culprit reaches the cap.
@@ -41,13 +41,18 @@ async def claim(task_id: str, work: Work) -> tuple[int, Attempt] | None:
     task = await _if_due(work, task_id, outside=True)
     if task is None or await fail_if_unloadable(work, task):
         return None
-    # Counted before the attempt, since one that kills its process cannot be counted after.
-    if task.strikes >= MOST_CUT_SHORT:
-        why = f"{task.strikes} attempts in a row were cut short before they could be recorded"
-        await GIVE_UP[task.kind](work, task, why)
-        return None
+    # Counted before the attempt, since one that kills its process cannot be counted after. A
+    # process that claims it again has survived it, and lost its lease to an outage or a pause.
+    claimants = task.data.get("claimants", []) if task.strikes else []
+    if work.node.id not in claimants:
+        if task.strikes >= MOST_CUT_SHORT:
+            why = f"{task.strikes} attempts in a row were cut short before they could be recorded"
+            await (fail_lost_call if task.run else GIVE_UP[task.kind])(work, task, why)
+            return None
+        data = {**task.data, "claimants": [*claimants, work.node.id]}
+        task = replace(task, strikes=task.strikes + 1, data=data)
     lease = {"due_at": work.now + LEASE_MS, "holder": work.node.id, "fence": work.tx.next_seq()}
-    task = TASKS.put(work.tx, replace(task, strikes=task.strikes + 1, **lease))
+    task = TASKS.put(work.tx, replace(task, **lease))
     attempt = await OUTSIDE[task.kind](work, task)
     return None if attempt is None else (task.fence, attempt)
 

@@ -3,9 +3,12 @@
 import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any
 
-from interlock.definition.jsontext import compact_json
+from interlock.core.interpreter.messages import Failed
+from interlock.core.interpreter.outcomes import STILL_RUNNING
+from interlock.definition.jsontext import display_json
 from interlock.egress.messages import Caller, CallFailed, Request, Response, retry_after_seconds
 from interlock.egress.urls import split_url
 from interlock.engine.secrets import Lent
@@ -21,6 +24,8 @@ class Outbound:
     secrets: Lent
     # Raises if this caller may not use the URL.
     check_url: Callable[[str], None] = lambda url: None
+    # For each request, in place of the limit `call_seconds`.
+    timeout: int | None = None
 
     async def send(
         self,
@@ -34,7 +39,7 @@ class Outbound:
         """Send one request. Any status is a response; anything else raises CallFailed."""
         headers = dict(headers or {})
         if json is not None:
-            body = compact_json(json)
+            body = display_json(json)
             if not any(name.lower() == "content-type" for name in headers):
                 headers["Content-Type"] = "application/json"
         try:
@@ -46,7 +51,7 @@ class Outbound:
                 error.message, code=error.code, maybe_delivered=False, retryable=False
             ) from None
         data = body.encode() if isinstance(body, str) else body
-        key, timeout = self.idempotency_key, self.limits.call_seconds
+        key, timeout = self.idempotency_key, self.timeout or self.limits.call_seconds
         return await self.caller.send(Request(method, url, headers, data, key, timeout))
 
     async def send_fields(self, fields: Mapping[str, Any]) -> Response:
@@ -69,10 +74,16 @@ class Outbound:
     def retry_after(self, response: Response) -> float | None:
         return retry_after_seconds(response, time.time_ns() // 1_000_000)
 
+    def setback(self, response: Response, *, is_repeat: bool) -> Failed:
+        """What an unexpected status means. `is_repeat`: an earlier attempt may have arrived."""
+        status, pause = response.status, self.retry_after(response)
+        if status == HTTPStatus.CONFLICT and is_repeat:
+            why = "the service answered 409, and may still be working on an earlier attempt"
+            return Failed(STILL_RUNNING, why, None, True, pause, maybe_happened=True)
+        retryable = status in (408, 429) or status >= 500 or pause is not None
+        why, is_refusal = f"the service answered {status}", 400 <= status < 500
+        return Failed("http_status", why, None, retryable, pause, maybe_happened=not is_refusal)
+
 
 def is_expected(status: int, expected: Collection[int] | None) -> bool:
     return status in expected if expected else 200 <= status < 300
-
-
-def is_worth_retrying(status: int) -> bool:
-    return status in (408, 429) or status >= 500

@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from interlock.engine import leases
+from interlock.engine.call_slots import Call, CallSlots
 from interlock.engine.read_ahead import Line
 from interlock.engine.tasks import LEASE_MS
 from interlock.engine.work import STEPS_PER_JOB, Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.database import BATCH_JOBS, SYSTEM
-from interlock.store.tasks import NEVER, due_tasks, next_due
+from interlock.store.tasks import (
+    NEVER,
+    DueTask,
+    due_calls_to,
+    due_tasks,
+    next_due,
+    services_with_due_calls,
+)
 from interlock.store.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -29,6 +37,8 @@ RENEW_SECONDS = LEASE_MS / 4000
 HAND_BACK_SECONDS = 3.0
 # Tasks that are due together share one job's steps, since a request may queue behind them all.
 FEWEST_STEPS = 16
+# How many services behind a backlog are looked at in one pass.
+FURTHER_SERVICES = 8
 _NEW_TASK = "task"
 
 log = logging.getLogger(__name__)
@@ -41,8 +51,8 @@ class Worker:
         self._engine = engine
         self._inside: dict[TaskKey, asyncio.Task[None]] = {}
         self._outside: dict[TaskKey, asyncio.Task[None]] = {}
-        # The calls that have been made and wait only to be recorded. They hold no slot.
-        self._made: set[TaskKey] = set()
+        # A call that has been made, and waits only to be recorded, holds none.
+        self._slots = CallSlots(engine.node.limits.executing_runs)
         self._lines: defaultdict[str, Line] = defaultdict(Line)
         self._latest_suspect: TaskKey | None = None
         self._wake = asyncio.Event()
@@ -52,7 +62,7 @@ class Worker:
 
     @property
     def calls_in_flight(self) -> int:
-        return len(self._outside) - len(self._made)
+        return self._slots.taken
 
     async def start(self) -> None:
         if not self._engine.database.driver.shared:
@@ -77,6 +87,7 @@ class Worker:
         # A task that is cancelled before its first step never gets to remove itself.
         self._inside.clear()
         self._outside.clear()
+        self._slots = CallSlots(self._slots.total)
         # What cannot be handed back is taken over when its lease ends.
         with suppress(TimeoutError):
             async with asyncio.timeout(HAND_BACK_SECONDS):
@@ -101,46 +112,48 @@ class Worker:
 
     async def _take_due(self, tx: Transaction) -> tuple[int, int]:
         next_at = NEVER
-        calls: dict[str, list[tuple[str, int]]] = {}
+        calls: list[Call] = []
         communities = await next_due(tx)
         for community, inside_at, outside_at in communities:
             next_at = min(next_at, inside_at or NEVER, outside_at or NEVER)
             if (inside_at or NEVER) <= tx.now:
-                for task_id, _ in await due_tasks(tx, community, False, BATCH_JOBS // 2):
-                    if (community, task_id) not in self._inside:
-                        self._spawn(self._inside, (community, task_id), self._do_inside)
-            if (outside_at or NEVER) <= tx.now and self._free_slots():
-                limit = self._engine.node.limits.executing_runs
-                below = leases.SUSPECT_STRIKES if self._has_suspect() else NEVER
-                calls[community] = await due_tasks(tx, community, True, limit, below)
+                for task in await due_tasks(tx, community, False, BATCH_JOBS // 2):
+                    if (community, task.id) not in self._inside:
+                        self._spawn(self._inside, (community, task.id), self._do_inside)
+            if (outside_at or NEVER) <= tx.now and self._slots.free:
+                calls += [Call(community, task) for task in await self._due_calls(tx, community)]
         self._start_calls(calls, len(communities) > 1)
         return tx.now, next_at
 
-    def _free_slots(self) -> int:
-        return self._engine.node.limits.executing_runs - self.calls_in_flight
+    async def _due_calls(self, tx: Transaction, community: str) -> list[DueTask]:
+        # Twice the slots, since a call that is being claimed still looks due.
+        limit, below = (
+            2 * self._slots.total,
+            leases.SUSPECT_STRIKES if self._has_suspect() else NEVER,
+        )
+        due = await due_tasks(tx, community, True, limit, below)
+        if len(due) == limit:
+            # One service's backlog must not hide the calls to others.
+            seen = {task.service for task in due}
+            for service in await services_with_due_calls(
+                tx, community, len(seen) + FURTHER_SERVICES
+            ):
+                if service not in seen:
+                    due += await due_calls_to(tx, community, service, limit, below)
+        return due
 
     def _has_suspect(self) -> bool:
         return self._latest_suspect in self._outside
 
-    def _start_calls(self, calls: dict[str, list[tuple[str, int]]], has_neighbours: bool) -> None:
-        """Each free slot goes to the community that has the fewest.
-
-        The last tenth is kept for those that have hardly any, since a call may hold a slot long.
-        """
-        spare = self._engine.node.limits.executing_runs // 10 if has_neighbours else 0
-        using = Counter(community for community, _ in self._outside.keys() - self._made)
-        while self._free_slots() and (waiting := [each for each in calls if calls[each]]):
-            community = min(waiting, key=using.__getitem__)
-            if self._free_slots() <= spare <= using[community]:
-                return
-            task_id, strikes = calls[community].pop(0)
-            key, is_suspect = (community, task_id), strikes >= leases.SUSPECT_STRIKES
-            if key in self._outside or (is_suspect and self._has_suspect()):
-                continue
-            if is_suspect:
-                self._latest_suspect = key
-            using[community] += 1
-            self._spawn(self._outside, key, self._do_outside)
+    def _start_calls(self, calls: list[Call], has_neighbours: bool) -> None:
+        unclaimed = [call for call in calls if call.key not in self._outside]
+        for call in self._slots.in_turn(unclaimed, has_neighbours=has_neighbours):
+            if call.task.strikes >= leases.SUSPECT_STRIKES:
+                if self._has_suspect():
+                    continue
+                self._latest_suspect = call.key
+            self._slots.take(call)
+            self._spawn(self._outside, call.key, self._do_outside)
 
     def _spawn(
         self,
@@ -158,6 +171,8 @@ class Worker:
                 await self._strike(*key, error)
             finally:
                 del pool[key]
+                if pool is self._outside:
+                    self._slots.give_back(key)
                 self._wake.set()
 
         pool[key] = asyncio.create_task(guarded())
@@ -188,7 +203,7 @@ class Worker:
         renewing = asyncio.create_task(self._keep_renewing(community, task_id, fence))
         try:
             await attempt.make(self._engine.caller)
-            self._made.add((community, task_id))
+            self._slots.give_back((community, task_id))
             self._wake.set()
             # The call has been made: wait for the database rather than make it again.
             while True:
@@ -197,8 +212,8 @@ class Worker:
                         community, task_id, partial(leases.record, task_id, fence, attempt)
                     )
                 await asyncio.sleep(RETRY_SECONDS)
+                await self._engine.database.outage.until_over()
         finally:
-            self._made.discard((community, task_id))
             renewing.cancel()
 
     async def _keep_renewing(self, community: str, task_id: str, fence: int) -> None:
@@ -220,6 +235,8 @@ class Worker:
         )
         try:
             await self._engine.write(community, partial(leases.strike, task_id, why))
+        except Unavailable:
+            await asyncio.sleep(RETRY_SECONDS)
         except Exception:
             about = {"community": community, "task": task_id}
             log.exception("a task could not be put off", extra=about)
@@ -229,7 +246,7 @@ class Worker:
         if due_at < self._wakes_at:
             self._wake.set()
         # A node that has room will take it up itself, and others would only get in its way.
-        if self._loop is None or not self._free_slots():
+        if self._loop is None or self._slots.taken * 2 >= self._slots.total:
             self._engine.database.driver.hint(_NEW_TASK)
 
     def _on_hint(self, topic: str) -> None:
@@ -239,6 +256,8 @@ class Worker:
     async def _run(self) -> None:
         is_away = False
         while True:
+            # No call is made while its result could not be saved.
+            await self._engine.database.outage.until_over()
             self._wake.clear()
             self._wakes_at = NEVER
             pause = POLL_SECONDS

@@ -25,6 +25,8 @@ class TaskRow(Row, frozen=True):
     fence: int = 0
     # Tries in a row that got nowhere.
     strikes: int = 0
+    # Where its call goes, if it makes one.
+    service: str | None = None
 
 
 class ListenerRow(Row, frozen=True):
@@ -53,16 +55,49 @@ async def next_due(tx: Transaction) -> list[NextDue]:
     return [NextDue(*record) for record in await tx.fetch(sql, False, True)]
 
 
+class DueTask(NamedTuple):
+    id: str
+    strikes: int
+    run: str | None
+    service: str | None
+
+
 async def due_tasks(
     tx: Transaction, community: str, outside: bool, limit: int, strikes_below: int = NEVER
-) -> list[tuple[str, int]]:
-    """The id and strikes of each, longest due first."""
+) -> list[DueTask]:
+    """Longest due first."""
+    return await _due(tx, community, "outside", outside, limit, strikes_below)
+
+
+async def due_calls_to(
+    tx: Transaction, community: str, service: str, limit: int, strikes_below: int
+) -> list[DueTask]:
+    return await _due(tx, community, "service", service, limit, strikes_below)
+
+
+async def _due(
+    tx: Transaction, community: str, column: str, value: object, limit: int, strikes_below: int
+) -> list[DueTask]:
     sql = (
-        "SELECT id, strikes FROM task WHERE community = ? AND outside = ? AND due_at <= ?"
-        " AND strikes < ? ORDER BY due_at, id LIMIT ?"
+        f"SELECT id, strikes, run, service FROM task WHERE community = ? AND {column} = ?"
+        " AND due_at <= ? AND strikes < ? ORDER BY due_at, id LIMIT ?"
     )
-    records = await tx.fetch(sql, community, outside, tx.now, strikes_below, limit)
-    return [(record[0], record[1]) for record in records]
+    records = await tx.fetch(sql, community, value, tx.now, strikes_below, limit)
+    return [DueTask(*record) for record in records]
+
+
+async def services_with_due_calls(tx: Transaction, community: str, limit: int) -> list[str]:
+    """Longest due first. It hops from service to service in the index, past any backlog."""
+    sql = (
+        "WITH RECURSIVE named (service) AS ("
+        " SELECT min(service) FROM task WHERE community = ? AND service IS NOT NULL UNION ALL"
+        " SELECT (SELECT min(service) FROM task WHERE community = ? AND service > named.service)"
+        " FROM named WHERE service IS NOT NULL),"
+        " earliest AS (SELECT service, (SELECT min(due_at) FROM task"
+        " WHERE community = ? AND service = named.service) AS due_at FROM named)"
+        " SELECT service FROM earliest WHERE due_at <= ? ORDER BY due_at LIMIT ?"
+    )
+    return [name for (name,) in await tx.fetch(sql, *[community] * 3, tx.now, limit)]
 
 
 async def tasks_of_run(tx: Transaction, run: str) -> list[TaskRow]:

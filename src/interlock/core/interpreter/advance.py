@@ -27,10 +27,18 @@ from interlock.core.interpreter.messages import (
     TryAgain,
 )
 from interlock.core.interpreter.state import Ending, Failure, Frame, Loop, OpenStep, RunState
-from interlock.core.interpreter.view import FAILURE_BLOCK, build_scope, item_indexes, steps_of
+from interlock.core.interpreter.view import (
+    FAILURE_BLOCK,
+    build_scope,
+    is_handling_failure,
+    item_indexes,
+    says_ok,
+    steps_of,
+)
 from interlock.definition.expression import Expression
 from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
+from interlock.definition.template import MissingValue
 from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
 from interlock.errors import InterlockError, Invalid, NotFound, TooLarge
 from interlock.limits import DEFAULT_LIMITS, Limits
@@ -102,7 +110,7 @@ class _Mover:
         elif failure := self._limit_reached(steps[frame.at]):
             if run.open:
                 return False
-            run.ending, run.frames, run.retry_from = Ending("failed", failure), [], None
+            outcomes.halt(run, failure)
         elif frame.loop is not None:
             return self._move_in_loop(steps[frame.at], frame.loop)
         elif run.open:
@@ -185,6 +193,8 @@ class _Mover:
         assert step.for_each is not None
         scope = self._scope(step, items, step.for_each.reads)
         if isinstance(step.for_each, Expression):
+            if absent := step.for_each.absent_names(scope):
+                raise MissingValue(f"for_each reads {absent[0]}, which has no value")
             found = step.for_each.evaluate_json(scope)
         else:
             found = step.for_each.render(scope)
@@ -214,23 +224,28 @@ class _Mover:
         run.effects.append(Perform(opened))
 
     def _end_loop(self, step: Step, loop: Loop) -> None:
-        run = self.run
-        output = run.values.loop_output(step, loop.count)
-        # A loop that an expired approval has cut short is where a retry of the run goes on.
-        if run.retry_from is None:
-            run.values.forget_loop(step)
+        run, items = self.run, item_indexes(self.run.frames[:-1])
+        added = run.values.loop_output(step, loop.count)
         if step.continue_on_error:
-            output["failed"] = loop.any_failed
+            added["failed"] = loop.any_failed
         if step.action == "request_approval" and (loop.any_refused or loop.any_failed):
-            output["approved"] = False
-        if loop.count:
-            output = {**run.values.output_of(step), **output}
-        else:
-            items, note = item_indexes(run.frames[:-1]), "there were no items"
-            entry = run.next_entry()
-            run.effects.append(Close(entry, step, items, "completed", output, None, note, True))
+            added["approved"] = False
+        if not loop.count:
+            entry, note = run.next_entry(), "there were no items"
+            run.effects.append(Close(entry, step, items, "completed", added, None, note, True))
             run.values.forget_outputs([step])
-        run.values.set_output(step, output)
+        # A loop that an expired approval has cut short is where a retry of the run goes on.
+        is_final = run.retry_from is None or is_handling_failure(run.frames)
+        for each in walk([step]):
+            output = run.values.output_over_loop(step, each)
+            if each is step:
+                output = {**({"ok": True} if says_ok(step) else {}), **output, **added}
+            if output:
+                run.values.set_output(each, output)
+                if is_final:
+                    run.add_to_loop(each, items, output)
+        if is_final:
+            run.values.forget_loop(step)
         run.step_done()
 
     def _leave_block(self) -> None:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from interlock.core.interpreter.messages import Effect
 from interlock.core.interpreter.state import Progress, RunState
 from interlock.core.interpreter.values import Output, Values
+from interlock.core.interpreter.view import looping_step
 from interlock.definition.workflow import Step, Workflow
 
 
@@ -39,11 +40,23 @@ class Cursor:
     def set_frame(self, **changes: Any) -> None:
         self.frames[-1] = replace(self.frames[-1], **changes)
 
-    def remember(self, step: Step, items: tuple[int, ...], output: Output) -> None:
-        """Keep the output of the step that is being worked on, or of one of its items."""
+    def remember(
+        self, step: Step, items: tuple[int, ...], output: Output, *, is_final: bool = True
+    ) -> None:
+        """Keep the output of the step that is being worked on, or of one of its items.
+
+        One that a retry of the run would replace is not final, and does not count for its loop.
+        """
         self.values.set_output(step, output)
         if self.frames[-1].loop:
             self.values.set_result(step, items[-1], output)
+        if is_final:
+            self.add_to_loop(step, items, output)
+
+    def add_to_loop(self, step: Step, items: tuple[int, ...], output: Output) -> None:
+        if items:
+            loop = looping_step(self.workflow, self.frames, items)
+            self.values.add_to_loop(loop, items[-1], step, output)
 
     def item_done(self) -> None:
         if self.frames[-1].loop is None:

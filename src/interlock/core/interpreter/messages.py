@@ -21,6 +21,14 @@ class Failed(Struct, frozen=True):
     # Whether another attempt could go differently, and the pause that the other side asked for.
     retryable: bool = False
     retry_after: float | None = None
+    # The attempt may have had its effect all the same.
+    maybe_happened: bool = False
+
+
+class Skipped(Struct, frozen=True):
+    """The step's `if` no longer holds when it is to be tried again."""
+
+    why: str
 
 
 class NotApproved(Struct, frozen=True):
@@ -34,7 +42,7 @@ class Stopped(Struct, frozen=True):
     reason: str | None
 
 
-Outcome = Succeeded | Failed | NotApproved | Stopped
+Outcome = Succeeded | Failed | Skipped | NotApproved | Stopped
 
 
 class Proceed(Struct, frozen=True):

@@ -9,6 +9,7 @@ from interlock.core.interpreter.messages import (
     NotApproved,
     Perform,
     Report,
+    Skipped,
     Stopped,
     Succeeded,
 )
@@ -18,13 +19,19 @@ from interlock.core.interpreter.view import (
     FAILURE_BLOCK,
     is_handling_failure,
     item_indexes,
+    says_ok,
     steps_of,
 )
-from interlock.definition.workflow import Step
+from interlock.definition.text import shorten
+from interlock.definition.workflow import Retry, Step
 from interlock.errors import InterlockError
 
 # A failure may quote any value, and `on_failure` must still be able to post it.
 FAILURE_CHARACTERS = 4000
+# A repeat met the attempt before it. The repeat may be Interlock's own, so it needs no `retry`.
+STILL_RUNNING = "call_in_progress"
+HANDLER_FAILED = ". Then `on_failure` failed too, at "
+_MAYBE_HAPPENED = "the call may have taken effect"
 
 
 def settle(run: Cursor, report: Report) -> None:
@@ -37,6 +44,8 @@ def settle(run: Cursor, report: Report) -> None:
         _succeed(run, step, opened, outcome)
     elif isinstance(outcome, Failed):
         _fail_or_retry(run, step, opened, outcome)
+    elif isinstance(outcome, Skipped):
+        _skip_retry(run, step, opened, outcome)
     elif isinstance(outcome, NotApproved):
         _refuse(run, step, opened, outcome)
     else:
@@ -49,6 +58,15 @@ def fail_unbegun(run: Cursor, step: Step, items: tuple[int, ...], error: Interlo
     _fail(run, step, items, failure, {})
 
 
+def halt(run: Cursor, failure: Failure) -> None:
+    """End a run that can take no further step, not even in `on_failure`."""
+    if is_handling_failure(run.frames):
+        _note_handler_failure(run, failure)
+    else:
+        run.ending = Ending("failed", failure)
+    run.frames, run.retry_from = [], None
+
+
 def unwind(run: Cursor, failure: Failure) -> None:
     """Hand a failure to the innermost enclosing step that has `continue_on_error`, if any."""
     for depth in reversed(range(len(run.frames) - 1)):
@@ -56,7 +74,10 @@ def unwind(run: Cursor, failure: Failure) -> None:
         if holder.continue_on_error:
             # An approval keeps the answer that its handler was for.
             output = run.values.output_of(holder) if holder.spec else {}
+            failed = steps_of(run.workflow, run.frames[-1])[run.frames[-1].at]
             _abandon_frames(run, depth + 1)
+            if says_ok(failed):
+                run.add_to_loop(failed, item_indexes(run.frames), {"ok": False})
             _carry_on(run, holder, item_indexes(run.frames), failure, output)
             return
     _fail_run(run, failure)
@@ -80,14 +101,26 @@ def _succeed(run: Cursor, step: Step, opened: OpenStep, outcome: Succeeded) -> N
 
 def _fail_or_retry(run: Cursor, step: Step, opened: OpenStep, outcome: Failed) -> None:
     failure = _failure(step, outcome.code, outcome.message)
-    if outcome.retryable and step.retry and opened.attempt < step.retry.attempts:
-        again, asked = replace(opened, attempt=opened.attempt + 1), outcome.retry_after
-        pause = step.retry.pause(opened.attempt) if asked is None else asked
+    maybe_happened = opened.maybe_happened or outcome.maybe_happened
+    retry = step.retry or (Retry() if outcome.code == STILL_RUNNING else None)
+    if outcome.retryable and retry and opened.attempt < retry.attempts:
+        again = replace(opened, attempt=opened.attempt + 1, maybe_happened=maybe_happened)
+        pause = retry.pause(opened.attempt) if outcome.retry_after is None else outcome.retry_after
         run.open.append(again)
         run.effects.append(Perform(again, pause, failure))
         return
+    if maybe_happened:
+        failure = replace(failure, message=f"{failure.message}; {_MAYBE_HAPPENED}")
     run.effects.append(Close(opened.entry, step, opened.items, "failed", outcome.output, failure))
     _fail(run, step, opened.items, failure, outcome.output or {})
+
+
+def _skip_retry(run: Cursor, step: Step, opened: OpenStep, outcome: Skipped) -> None:
+    note = f"it is not tried again: {outcome.why}"
+    note += f"; {_MAYBE_HAPPENED}" if opened.maybe_happened else ""
+    run.effects.append(Close(opened.entry, step, opened.items, "skipped", note=note))
+    run.values.forget_outputs([step])
+    run.item_done()
 
 
 def _fail(
@@ -107,6 +140,8 @@ def _carry_on(
 ) -> None:
     if step.action == "request_approval":
         output = {"approved": False, "timed_out": False, **output}
+    elif says_ok(step):
+        output = {**output, "ok": False}
     run.remember(step, items, {**output, "failed": True, "error": failure.to_json()})
     if loop := run.frames[-1].loop:
         run.set_frame(loop=replace(loop, any_failed=True))
@@ -115,11 +150,25 @@ def _carry_on(
 
 def _fail_run(run: Cursor, failure: Failure) -> None:
     if is_handling_failure(run.frames):
+        _note_handler_failure(run, failure)
         run.frames = []
         return
     run.retry_from = Checkpoint(tuple(run.frames), run.ending)
+    if run.ending and (refusal := run.ending.failure):
+        failure = replace(failure, message=f"{failure.message}. Before that, at {_told(refusal)}")
     run.ending = Ending("failed", failure)
     run.frames = [Frame(block=FAILURE_BLOCK)]
+
+
+def _note_handler_failure(run: Cursor, failure: Failure) -> None:
+    assert run.ending is not None
+    if first := run.ending.failure:
+        message = f"{first.message}{HANDLER_FAILED}{_told(failure)}"
+        run.ending = Ending("failed", replace(first, message=message), failure)
+
+
+def _told(failure: Failure) -> str:
+    return f'step "{failure.step}" [{failure.code}]: {failure.message}'
 
 
 def _refuse(run: Cursor, step: Step, opened: OpenStep, outcome: NotApproved) -> None:
@@ -127,9 +176,12 @@ def _refuse(run: Cursor, step: Step, opened: OpenStep, outcome: NotApproved) -> 
     failure = _failure(step, code, outcome.message)
     status, shown = ("failed", failure) if outcome.expired else ("completed", None)
     run.effects.append(Close(opened.entry, step, opened.items, status, outcome.output, shown))
-    run.remember(step, opened.items, _unfailed(step, outcome.output))
+    output = _unfailed(step, outcome.output)
+    run.remember(step, opened.items, output, is_final=step.continue_on_error)
     if not step.continue_on_error:
-        if run.ending is None:
+        if outcome.expired and is_handling_failure(run.frames):
+            _note_handler_failure(run, failure)
+        elif run.ending is None:
             run.retry_from = Checkpoint(_frames_redoing(run, opened))
             run.ending = Ending("failed" if outcome.expired else "cancelled", failure)
         run.frames = [_gated(frame, step.id) for frame in run.frames]
@@ -142,7 +194,7 @@ def _stop(run: Cursor, step: Step, opened: OpenStep, outcome: Stopped) -> None:
     output = {"status": outcome.status, "reason": outcome.reason}
     run.effects.append(Close(opened.entry, step, opened.items, "completed", output))
     failure = _failure(step, "stopped", outcome.reason or f'step "{step.id}" stopped the run')
-    if outcome.status == "failed":
+    if outcome.status == "failed" and not is_handling_failure(run.frames):
         run.frames = list(_frames_redoing(run, opened))
         _fail_run(run, failure)
         return
@@ -153,9 +205,7 @@ def _stop(run: Cursor, step: Step, opened: OpenStep, outcome: Stopped) -> None:
 
 
 def _failure(step: Step, code: str, message: str) -> Failure:
-    if len(message) > FAILURE_CHARACTERS:
-        message = message[: FAILURE_CHARACTERS - 1] + "…"
-    return Failure(code, message, step.id)
+    return Failure(code, shorten(message, FAILURE_CHARACTERS), step.id)
 
 
 def _unfailed(step: Step, output: Output) -> Output:

@@ -20,6 +20,8 @@ class Failure(Struct, frozen=True):
 class Ending(Struct, frozen=True):
     status: FinalStatus
     failure: Failure | None = None
+    # What ended `on_failure` early. The message of `failure` tells of it too.
+    handler_failure: Failure | None = None
 
 
 class Loop(Struct, frozen=True, omit_defaults=True):
@@ -57,6 +59,8 @@ class OpenStep(Struct, frozen=True, omit_defaults=True):
     attempt: int = 1
     # The entity as it was when the step began, so that every attempt sends the same request.
     entity: dict[str, Any] | None = None
+    # An earlier attempt may have had its effect.
+    maybe_happened: bool = False
 
 
 class Checkpoint(Struct, frozen=True, omit_defaults=True):
@@ -77,7 +81,8 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 
 
 # Values by section and name. The sections: "start" (the one name "roots": what the trigger
-# gave), "steps" (outputs), "vars", "items" (of open loops) and "results/..." (of their items).
+# gave), "steps" (outputs), "vars", and of each open loop its "items", their "results/..." and
+# the outputs "so_far/..." of the steps in it.
 Memory = Mapping[str, Mapping[str, Any]]
 
 

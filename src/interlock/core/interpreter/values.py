@@ -8,6 +8,14 @@ from interlock.definition.workflow import Step, Workflow, walk
 
 Output = Mapping[str, Any]
 
+# What one item of a loop says for all of them, with the field that gives the details.
+_SETBACKS = (
+    ("ok", False, "status"),
+    ("approved", False, None),
+    ("failed", True, "error"),
+    ("timed_out", True, None),
+)
+
 
 class Values:
     """The memory that it is given stays as it was: a section is copied when it changes."""
@@ -39,6 +47,24 @@ class Values:
         self._forget_results(step)
         self._store("items", {step.id: items})
 
+    def add_to_loop(self, loop: Step, index: int, step: Step, output: Output) -> None:
+        """Keep what a step gave for one item, for after the loop. Items may end out of order."""
+        if not self._workflow.reads_part_of("steps", step.id):
+            return
+        section = _so_far_section(loop)
+        if so_far := self.memory.get(section, {}).get(step.id):
+            pair = (so_far["output"], output)
+            output = _covering(*pair) if index >= so_far["index"] else _covering(*pair[::-1])
+            index = max(index, so_far["index"])
+        self._store(section, {step.id: {"index": index, "output": output}})
+
+    def output_over_loop(self, loop: Step, step: Step) -> Output:
+        """The last output that a step gave in a loop, with any item's setback."""
+        so_far = self.memory.get(_so_far_section(loop), {}).get(step.id, {}).get("output")
+        # Of calls made side by side, the one that ended last need not be the last item's.
+        latest = {} if so_far and loop.parallel > 1 else self.output_of(step)
+        return _covering(so_far, latest) if so_far and latest else so_far or latest
+
     def set_result(self, step: Step, index: int, output: Output) -> None:
         if self._keeps_results(step):
             self._store(_results_section(step, index), {str(index): output})
@@ -61,7 +87,7 @@ class Values:
 
     def _forget_results(self, step: Step) -> None:
         for section, held in list(self.memory.items()):
-            if section.startswith(f"results/{step.id}/"):
+            if section.startswith(f"results/{step.id}/") or section == _so_far_section(step):
                 self._forget(section, held)
 
     def _store(self, section: str, values: Mapping[str, Any]) -> None:
@@ -74,6 +100,20 @@ class Values:
         if gone := {name for name in names if name in held}:
             self.memory[section] = {name: held[name] for name in held if name not in gone}
             self.changed.update((section, name) for name in gone)
+
+
+def _covering(earlier: Output, later: Output) -> Output:
+    output = dict(later)
+    for flag, setback, details in _SETBACKS:
+        if earlier.get(flag) is setback and later.get(flag) is not setback:
+            output[flag] = setback
+            if details and details in earlier:
+                output[details] = earlier[details]
+    return output
+
+
+def _so_far_section(loop: Step) -> str:
+    return f"so_far/{loop.id}"
 
 
 def _results_section(step: Step, index: int) -> str:

@@ -20,8 +20,18 @@ def is_handling_failure(frames: Sequence[Frame]) -> bool:
     return bool(frames) and frames[0].block == FAILURE_BLOCK
 
 
+def says_ok(step: Step) -> bool:
+    return step.spec is not None and "ok" in (step.spec.outputs or ())
+
+
 def item_indexes(frames: Sequence[Frame]) -> tuple[int, ...]:
     return tuple(frame.loop.current for frame in frames if frame.loop)
+
+
+def looping_step(workflow: Workflow, frames: Sequence[Frame], items: tuple[int, ...]) -> Step:
+    """The step whose loop the last of `items` counts."""
+    frame = [frame for frame in frames if frame.loop][len(items) - 1]
+    return steps_of(workflow, frame)[frame.at]
 
 
 def build_scope(
@@ -37,11 +47,14 @@ def build_scope(
         "steps": memory.get("steps", {}),
         "vars": memory.get("vars", {}),
     }
+    if len(roots.get("inputs", ())) < len(workflow.inputs):
+        # A run stored by 0.1.0 has no entry for an optional input that was not given.
+        optional = (name for name, wanted in workflow.inputs.items() if not wanted.required)
+        roots["inputs"] = {**dict.fromkeys(optional), **roots.get("inputs", {})}
     if entity is not None:
         roots["entity"] = entity
     if items:
-        innermost = [frame for frame in frames if frame.loop][len(items) - 1]
-        looping = steps_of(workflow, innermost)[innermost.at]
+        looping = looping_step(workflow, frames, items)
         roots["item"], roots["index"] = memory["items"][looping.id][items[-1]], items[-1]
     if ending and ending.failure and is_handling_failure(frames):
         roots["error"] = ending.failure.to_json()

@@ -37,11 +37,13 @@ class ActionError(InterlockError):
         retryable: bool = False,
         retry_after: float | None = None,
         output: Mapping[str, Any] | None = None,
+        maybe_happened: bool = False,
     ) -> None:
         super().__init__(message, code=code)
         self.retryable = retryable
         self.retry_after = retry_after
         self.output = output
+        self.maybe_happened = maybe_happened
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,10 @@ class ActionCall:
     http: Outbound
     # Sentences added here appear in the step's trace.
     notes: list[str] = field(default_factory=list)
+    # An earlier attempt under this key may have arrived.
+    is_repeat: bool = False
+    # The `if` of a later step reads this one's `status` or `ok`.
+    status_is_read: bool = False
 
 
 class Action(ABC):

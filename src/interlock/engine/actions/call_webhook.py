@@ -2,12 +2,13 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from interlock.core.interpreter.outcomes import STILL_RUNNING
 from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.jsontext import parse_json, repair_text
 from interlock.egress.charsets import text_of
 from interlock.egress.messages import Response
 from interlock.engine.actions.base import Action, ActionCall, ActionError
-from interlock.engine.outbound import is_expected, is_worth_retrying
+from interlock.engine.outbound import is_expected
 from interlock.errors import Invalid
 
 _UNKEPT_HEADERS = ("set-cookie", "authorization", "www-authenticate")
@@ -23,15 +24,18 @@ class CallWebhook(Action):
         output = _output(response, call)
         if is_expected(response.status, call.args["expect"]):
             return output
-        if not call.may_retry and not call.args["expect"]:
-            call.notes.append(f"the service answered {response.status}, which is not a success")
+        failed = call.http.setback(response, is_repeat=call.is_repeat)
+        is_handled = call.status_is_read and not call.may_retry and not call.args["expect"]
+        if is_handled and failed.code != STILL_RUNNING:
+            call.notes.append(f"{failed.message}, which a later `if` handles")
             return output
         raise ActionError(
-            f"the service answered {response.status}",
-            code="http_status",
-            retryable=is_worth_retrying(response.status),
-            retry_after=call.http.retry_after(response),
+            failed.message,
+            code=failed.code,
+            retryable=failed.retryable,
+            retry_after=failed.retry_after,
             output=output,
+            maybe_happened=failed.maybe_happened,
         )
 
 

@@ -7,27 +7,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
+from interlock.core.interpreter.messages import Failed
 from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.machine import Effect
 from interlock.definition.scope import Scope
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine import secrets
 from interlock.engine.entities import reservations
-from interlock.engine.outbound import Outbound, is_expected, is_worth_retrying
+from interlock.engine.outbound import Outbound, is_expected
 from interlock.engine.tasks import put_task
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.limits import Limits
 from interlock.store.entities import EntityEventRow
 from interlock.store.tasks import TASKS, TaskRow
-
-
-@dataclass(frozen=True, slots=True)
-class _Setback:
-    why: str
-    maybe_happened: bool = False
-    retryable: bool = False
-    retry_after: float | None = None
 
 
 @dataclass
@@ -38,7 +31,7 @@ class EffectAttempt:
     lent: secrets.Lent
     limits: Limits
     was_ambiguous: bool
-    setback: _Setback | None = None
+    setback: Failed | None = None
 
     async def make(self, caller: Caller) -> None:
         http = Outbound(caller, self.limits, self.idempotency_key, self.lent)
@@ -46,13 +39,12 @@ class EffectAttempt:
             response = await http.send_fields(self.fields)
         except CallFailed as error:
             why = self.lent.redactor().text(error.message)
-            self.setback = _Setback(why, error.maybe_delivered, error.retryable)
+            self.setback = Failed(
+                error.code, why, None, error.retryable, maybe_happened=error.maybe_delivered
+            )
             return
-        status = response.status
-        if not is_expected(status, self.fields["expect"]):
-            is_refusal = 400 <= status < 500
-            retry = (is_worth_retrying(status), http.retry_after(response))
-            self.setback = _Setback(f"the service answered {status}", not is_refusal, *retry)
+        if not is_expected(response.status, self.fields["expect"]):
+            self.setback = http.setback(response, is_repeat=self.was_ambiguous)
 
     async def record(self, work: Work, task: TaskRow) -> None:
         if self.setback is None:
@@ -65,7 +57,7 @@ class EffectAttempt:
             due_at = work.now + int((self.setback.retry_after or retry.pause(attempts)) * 1000)
             put_task(work, replace(task, due_at=due_at, holder=None, fence=0, strikes=0))
         else:
-            await give_up_on_effect(work, task, self.setback.why)
+            await give_up_on_effect(work, task, self.setback.message)
 
 
 async def prepare_effect(work: Work, task: TaskRow) -> EffectAttempt | None:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from interlock.core.authority import KEEPER
 from interlock.engine import access, posting
+from interlock.engine.call_slots import service_at
 from interlock.engine.entities import effect_fields, guard, log, queue
 from interlock.engine.entities.guard import Permit
 from interlock.engine.tasks import LEASE_MS, TaskKind, put_task, signal
@@ -177,7 +178,9 @@ def _reserve(
         **permit.actor.origin,
     }
     outside = kind == TaskKind.EFFECT
-    return put_task(work, TaskRow(task_id(entity), kind, due_at, outside=outside, data=data))
+    service = service_at(permit.edge.effect.args["url"]) if outside and permit.edge.effect else None
+    task = TaskRow(task_id(entity), kind, due_at, outside=outside, data=data, service=service)
+    return put_task(work, task)
 
 
 async def _entity(work: Work, task: TaskRow) -> EntityRow:

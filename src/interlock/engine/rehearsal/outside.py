@@ -13,12 +13,12 @@ from interlock.core.interpreter.state import OpenStep
 from interlock.definition.jsontext import compact_json
 from interlock.egress.messages import Request, Response, check_request
 from interlock.engine import answers, approvals, secrets
-from interlock.engine.actions.base import ActionCall, ActionError
+from interlock.engine.actions.base import ActionError
 from interlock.engine.actions.call_webhook import CallWebhook
 from interlock.engine.entities import reservations
 from interlock.engine.outbound import Outbound, is_expected
 from interlock.engine.runs import trace
-from interlock.engine.runs.calls import record_masked_attempt
+from interlock.engine.runs.calls import action_call, record_masked_attempt
 from interlock.engine.runs.driver import Driver
 from interlock.engine.task_kinds import INSIDE
 from interlock.engine.tasks import TaskKind
@@ -121,7 +121,7 @@ async def _pretend(driver: Driver, opened: OpenStep, assumed: Assumptions) -> Ou
         return Succeeded(assumed.json if isinstance(assumed.json, dict) else {})
     await trace.update(work, run.id, opened.entry, [_not_called(assumed)])
     http = Outbound(_StandIn(assumed), work.limits, run.id, secrets.Lent())
-    call = ActionCall(args, run.id, opened.attempt, step.retry is not None, http)
+    call = action_call(driver.workflow, opened, args, http)
     return Succeeded(await CallWebhook().run(call))
 
 

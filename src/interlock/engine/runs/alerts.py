@@ -2,9 +2,12 @@
 
 from msgspec.structs import replace
 
+from interlock.core.interpreter.outcomes import HANDLER_FAILED
+from interlock.definition.text import cut, shorten
 from interlock.engine import posting
 from interlock.engine.work import Work
 from interlock.store.channels import CHANNELS, channel_owners, channel_role
+from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
@@ -15,18 +18,40 @@ async def note_ending(work: Work, run: RunRow) -> None:
     workflow = await WORKFLOWS.require(work.tx, run.workflow)
     if run.status == "completed" and workflow.failing:
         WORKFLOWS.put(work.tx, replace(workflow, failing=False))
-    elif run.status == "failed" and run.error and not workflow.failing:
-        if workflow.owner_told_at is not None and work.now - workflow.owner_told_at < QUIET_MS:
-            return
+    elif run.status == "failed" and run.error and await _is_news(work, workflow, run):
         WORKFLOWS.put(work.tx, replace(workflow, failing=True, owner_told_at=work.now))
         place = f' at step "{run.error.step}"' if run.error.step else ""
         await tell_owner(
             work,
             workflow,
-            f"has started failing{place}: {run.error.message:.1000} [{run.error.code}]\n"
+            f"has started failing{place} [{run.error.code}]: {_both_ends(run.error.message)}\n"
             f"See `interlock runs show {run.id}`. You will not be told again until it has"
             " succeeded once.",
         )
+
+
+async def _is_news(work: Work, workflow: WorkflowRow, run: RunRow) -> bool:
+    ending = run.progress.ending
+    # A failed `on_failure` leaves something half undone, whatever has been failing before.
+    if ending and ending.handler_failure and await first_this_hour(work, workflow, "on_failure"):
+        return True
+    is_quiet = workflow.owner_told_at is not None and work.now - workflow.owner_told_at < QUIET_MS
+    return not (workflow.failing or is_quiet)
+
+
+def _both_ends(message: str) -> str:
+    first, then, second = message.partition(HANDLER_FAILED)
+    return shorten(first, 1000) + then + shorten(second, 1000)
+
+
+async def first_this_hour(work: Work, workflow: WorkflowRow, subject: str) -> bool:
+    """True once an hour for each subject, so that a flood of trouble is one message."""
+    bucket = f"told:{subject}"
+    if await count_throttle_hits(work.tx, workflow.id, bucket):
+        return False
+    hit = ThrottleHit(workflow.id, bucket, work.tx.next_seq(), work.now + QUIET_MS)
+    THROTTLE_HITS.put(work.tx, hit)
+    return True
 
 
 async def tell_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
@@ -38,6 +63,6 @@ async def tell_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
         recipients = [owner.member for owner in await channel_owners(work.tx, channel.id)]
     if host := work.host:
         recipients += await host.people_behind(work, workflow.owner, channel.id)
-    text = f'The workflow "{workflow.name:.200}" in #{channel.name} {news}'
+    text = f'The workflow "{cut(workflow.name, 200)}" in #{channel.name} {news}'
     for recipient in dict.fromkeys(recipients):
         await posting.tell(work, recipient, text)

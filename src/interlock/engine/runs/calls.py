@@ -6,20 +6,26 @@ import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
 from interlock.core.endpoints import owning_edge
-from interlock.core.interpreter.messages import Failed, Outcome, Report, Succeeded
+from interlock.core.interpreter.messages import Failed, Outcome, Report, Skipped, Succeeded
 from interlock.core.interpreter.state import OpenStep
 from interlock.core.interpreter.view import scope_of
 from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
-from interlock.definition.jsontext import compact_json, parse_json, repair_text
-from interlock.definition.workflow import secrets_in
+from interlock.definition.jsontext import (
+    compact_json,
+    parse_json,
+    repair_text,
+    whole_floats_as_ints,
+)
+from interlock.definition.text import cut
+from interlock.definition.workflow import Workflow, secrets_in
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine import secrets
 from interlock.engine.actions.base import Action, ActionCall, ActionError
@@ -30,6 +36,7 @@ from interlock.engine.runs.driver import Driver
 from interlock.engine.work import Work
 from interlock.errors import Forbidden, InterlockError, NotFound, Unavailable
 from interlock.limits import NO_LIMIT, Limits
+from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS
 from interlock.store.tasks import TASKS, TaskRow
 
@@ -39,11 +46,12 @@ log = logging.getLogger(__name__)
 @dataclass
 class StepAttempt:
     action: Action
-    args: Mapping[str, Any] = field(repr=False)
+    # `make` gives it its `http`.
+    call: Callable[[Outbound], ActionCall] = field(repr=False)
     opened: OpenStep
     idempotency_key: str
-    may_retry: bool
-    timeout: int
+    # The step's own `timeout_secs`.
+    timeout: int | None
     lent: secrets.Lent
     check_url: Callable[[str], None]
     limits: Limits
@@ -53,18 +61,23 @@ class StepAttempt:
     outcome: Outcome | None = None
 
     async def make(self, caller: Caller) -> None:
-        http = Outbound(caller, self.limits, self.idempotency_key, self.lent, self.check_url)
-        call = ActionCall(
-            self.args, self.idempotency_key, self.opened.attempt, self.may_retry, http, self.notes
+        key, redactor = self.idempotency_key, self.lent.redactor()
+        call = self.call(
+            Outbound(caller, self.limits, key, self.lent, self.check_url, self.timeout)
         )
-        redactor = self.lent.redactor()
         try:
-            async with asyncio.timeout(self.timeout):
+            async with asyncio.timeout(self._seconds):
                 output = await self.action.run(call)
             self.outcome = Succeeded(self._plain(output, redactor))
         except Exception as error:
-            self.outcome = self._failure(error, redactor)
-        self.notes[:] = [repair_text(redactor.text(str(note)))[:1000] for note in self.notes]
+            failed = self._failure(error, redactor)
+            self.outcome = replace(failed, maybe_happened=failed.maybe_happened or call.is_repeat)
+        notes = (redactor.text(str(note)) for note in call.notes + self.notes)
+        self.notes = [cut(repair_text(note), 1000) for note in notes]
+
+    @property
+    def _seconds(self) -> int:
+        return min(self.timeout or self.limits.step_seconds, self.limits.step_seconds)
 
     async def record(self, work: Work, task: TaskRow) -> None:
         assert task.run is not None
@@ -74,8 +87,8 @@ class StepAttempt:
 
     def _failure(self, error: Exception, redactor: Redactor) -> Failed:
         if isinstance(error, TimeoutError):
-            message = f"the step took longer than its limit of {self.timeout} s"
-            return Failed("step_timeout", message, retryable=True)
+            message = f"the step took longer than its limit of {self._seconds} s"
+            return Failed("step_timeout", message, retryable=True, maybe_happened=True)
         if not isinstance(error, InterlockError):
             stack = redactor.text("".join(traceback.format_exception(error)))
             log.error("an action raised an error\n%s", stack, extra=self.place)
@@ -87,10 +100,11 @@ class StepAttempt:
             except (InterlockError, TypeError, ValueError, RecursionError):
                 output = None
                 self.notes.append("the failure's output is not JSON, and was not kept")
-            return Failed(error.code, message, output, error.retryable, _pause(error.retry_after))
-        return Failed(
-            error.code, message, retryable=isinstance(error, CallFailed) and error.retryable
-        )
+            pause = _pause(error.retry_after)
+            return Failed(error.code, message, output, error.retryable, pause, error.maybe_happened)
+        if isinstance(error, CallFailed):
+            return Failed(error.code, message, None, error.retryable, None, error.maybe_delivered)
+        return Failed(error.code, message)
 
     def _plain(self, output: Mapping[str, Any] | None, redactor: Redactor) -> dict[str, Any]:
         """Whatever an action returned, as JSON that can be stored."""
@@ -116,18 +130,43 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     require_fresh_standing(work)
     driver = await Driver.load(work, task.run)
     opened = driver.open_step(task.data["entry"])
+    was_sent = task.data.get("sent", False)
     try:
-        attempt = await _attempt(driver, opened)
+        if opened.attempt > 1 and not was_sent and (why := await _why_unwanted(driver, opened)):
+            await _report(driver, task, Skipped(why))
+            return None
+        attempt = await _attempt(
+            driver, replace(opened, maybe_happened=True) if was_sent else opened
+        )
     except Unavailable:
         raise
     except InterlockError as error:
-        await _report(driver, task, Failed(error.code, error.message))
+        await _report(driver, task, Failed(error.code, error.message, maybe_happened=was_sent))
         return None
-    if task.strikes > 1:
+    if was_sent:
         note = "an attempt was cut short, so it is made again under the same key"
         await trace.update(work, task.run, opened.entry, [note])
+    # Saved before the call: if this node dies now, the next must assume that it got through.
+    TASKS.put(work.tx, replace(task, data={**task.data, "sent": True}))
     RUNS.put(work.tx, replace(driver.run, status="running"))
     return attempt
+
+
+async def fail_lost_call(work: Work, task: TaskRow, why: str) -> None:
+    assert task.run is not None
+    failed = Failed("call_cut_short", why, maybe_happened=True)
+    await _report(await Driver.load(work, task.run), task, failed)
+
+
+async def _why_unwanted(driver: Driver, opened: OpenStep) -> str | None:
+    """Ask the step's `if` again. Of what it reads, only the entity can have changed."""
+    condition, before = driver.workflow.all_steps[opened.step].condition, opened.entity
+    if condition is None or before is None:
+        return None
+    now = await ENTITIES.require(driver.work.tx, before["machine"], before["id"])
+    entity = {**before, "state": now.state, "seq": now.last_seq}
+    scope = scope_of(driver.workflow, driver.state, replace(opened, entity=entity))
+    return None if entity == before or condition.test(scope) else condition.explain(scope)
 
 
 async def note_shutdown(work: Work, task: TaskRow) -> None:
@@ -171,15 +210,28 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
         args = render_arguments(step.spec.fields, step.args, scope)
     return StepAttempt(
         action,
-        args,
+        partial(action_call, driver.workflow, opened, args),
         opened,
         ":".join([run.id, step.id, *map(str, opened.items)]),
-        step.retry is not None,
-        min(step.timeout_secs or work.limits.step_seconds, work.limits.step_seconds),
+        step.timeout_secs,
         lent,
         await _bypass_check(work),
         work.limits,
         {"community": work.tx.community, "run": run.id, "step": step.id},
+    )
+
+
+def action_call(
+    workflow: Workflow, opened: OpenStep, args: Mapping[str, Any], http: Outbound
+) -> ActionCall:
+    return ActionCall(
+        whole_floats_as_ints(args),
+        http.idempotency_key,
+        opened.attempt,
+        workflow.all_steps[opened.step].retry is not None,
+        http,
+        is_repeat=opened.maybe_happened,
+        status_is_read=opened.step in workflow.handled_calls,
     )
 
 

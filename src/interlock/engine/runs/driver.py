@@ -35,6 +35,7 @@ from interlock.core.redaction import Redactor
 from interlock.definition.workflow import Workflow
 from interlock.engine import access
 from interlock.engine.actions.base import InsideAction, StepContext, Waiting, WaitingAction
+from interlock.engine.call_slots import service_of
 from interlock.engine.host import require_fresh_standing
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.finalizer import finish
@@ -143,7 +144,8 @@ class Driver:
             return
         due_at = work.now + self._pause_ms(perform)
         kind = TaskKind.CALL if outside else TaskKind.PERFORM
-        self._put_task(opened, kind, due_at, outside=outside)
+        service = service_of(step, scope_of(self.workflow, self.state, opened)) if outside else None
+        self._put_task(opened, kind, due_at, service=service)
         if perform.failure:
             note = f"attempt {opened.attempt - 1} failed: {perform.failure.message}"
             await self._show_waiting(opened, Waiting(due_at, note))
@@ -229,12 +231,15 @@ class Driver:
         kind: TaskKind,
         due_at: int,
         *,
-        outside: bool = False,
+        service: str | None = None,
         own: Mapping[str, Any] | None = None,
     ) -> None:
         data = {"entry": opened.entry, "own": own}
         task_id = step_task_id(self.run.id, opened.entry)
-        put_task(self.work, TaskRow(task_id, kind, due_at, self.run.id, outside, data))
+        outside = kind is TaskKind.CALL
+        put_task(
+            self.work, TaskRow(task_id, kind, due_at, self.run.id, outside, data, service=service)
+        )
 
     async def _show_waiting(self, opened: OpenStep, waiting: Waiting) -> None:
         self._status = waiting.status

@@ -38,7 +38,7 @@ async def update(
 async def record_attempt(work: Work, run: str, opened: OpenStep, args: Mapping[str, Any]) -> None:
     given = {name: value for name, value in args.items() if value is not None}
     changes = {"status": "running", "attempts": opened.attempt, "waiting_until": None}
-    await update(work, run, opened.entry, input=given, **changes)
+    await update(work, run, opened.entry, (), input=given, **changes)
 
 
 async def close_entry(work: Work, run: str, close: Close, output: Any) -> int:

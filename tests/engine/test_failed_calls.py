@@ -1,0 +1,197 @@
+import asyncio
+
+import pytest
+
+from interlock.engine import leases
+from interlock.engine.runs import control
+from interlock.engine.tasks import LEASE_MS
+from interlock.store.tasks import tasks_of_run
+from tests.support.mock_service import DROP, Hold, Reply
+from tests.support.orders import order_machine, order_workflow
+
+
+def say(name, text, more=""):
+    return f"{{id: {name}, action: send_message, text: '{text}', {more}}}"
+
+
+def call(mock, fields="", name="call"):
+    return f"{{id: {name}, action: call_webhook, url: '{mock.url}/{name}', {fields}}}"
+
+
+HANDLER = say("sorry", "{{error.code}}")
+
+
+def manual(*steps, on_failure=HANDLER):
+    steps = ", ".join(steps)
+    return f"{{name: W, trigger: {{on: manual}}, steps: [{steps}], on_failure: [{on_failure}]}}"
+
+
+async def run(world, source, seconds=0, **inputs):
+    started = await world.start_run(await world.save(source), inputs)
+    await world.pass_time(seconds)
+    return await world.run(started)
+
+
+def keys(mock):
+    return {each.headers["idempotency-key"] for each in mock.calls}
+
+
+@pytest.mark.parametrize(
+    ("status", "fields", "later", "said"),
+    [
+        (402, "", "", "http_status"),
+        (302, "", "", "http_status"),
+        (402, "expect: 402", "", "next 402"),
+        (500, "expect: any", "", "next 500"),
+        (402, "", "if: '!steps.call.output.ok'", "next 402"),
+        (402, "", "if: steps_call_output_status == 402", "next 402"),
+        (402, "retry: {attempts: 1}", "if: '!steps.call.output.ok'", "http_status"),
+        (500, "expect: 404", "if: '!steps.call.output.ok'", "http_status"),
+        (402, "", "if: steps.call.output.body == ''", "http_status"),
+    ],
+)
+async def test_a_refusal_fails_its_step_unless_the_file_handles_it(
+    world, mock, status, fields, later, said
+):
+    mock.reply("/call", Reply(status))
+    await run(
+        world, manual(call(mock, fields), say("n", "next {{steps.call.output.status}}", later))
+    )
+    assert await world.said() == [said]
+
+
+async def test_an_if_in_on_failure_handles_no_status_of_the_main_steps(world, mock):
+    mock.reply("/call", Reply(402))
+    handler = say("sorry", "failed", "if: 'default(steps.call.output.status, 0) != 200'")
+    assert (await run(world, manual(call(mock), on_failure=handler))).status == "failed"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "{id: call, action: call_webhook, url: 'URL', for_each: [1, 2]}",
+        "{id: call, action: call_webhook, url: 'URL', for_each: [1, 2], parallel: 2}",
+        "{id: g, for_each: [1, 2], steps: [{id: call, action: call_webhook, url: 'URL'}]}",
+        "{id: g, for_each: [[1], [2], []], steps:"
+        " [{id: call, action: call_webhook, url: 'URL', for_each: item}]}",
+    ],
+)
+async def test_the_status_of_a_loop_covers_every_item(world, mock, loop):
+    mock.reply("/call", Reply(500), Reply(200))
+    tell = say("n", "{{steps.call.output.status}}", "if: '!steps.call.output.ok'")
+    await run(world, manual(loop.replace("URL", f"{mock.url}/call"), tell))
+    assert await world.said() == ["500"]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "{id: call, action: call_webhook, url: 'URL', for_each: [1, 2], continue_on_error: true}",
+        "{id: g, for_each: [1, 2], continue_on_error: true,"
+        " steps: [{id: call, action: call_webhook, url: 'URL'}]}",
+    ],
+)
+async def test_a_loop_is_not_ok_if_an_item_got_no_answer(world, mock, loop):
+    mock.reply("/call", DROP, Reply(200))
+    tell = say("n", "{{steps.call.output.ok}}")
+    await run(world, manual(loop.replace("URL", f"{mock.url}/call"), tell))
+    assert await world.said() == ["false"]
+
+
+async def test_a_failed_handler_is_reported_beside_the_first_error(world, mock):
+    mock.reply("/call", Reply(402))
+    mock.reply("/refund", Reply(200), Reply(503))
+    saved = await world.save(manual(call(mock), on_failure=call(mock, name="refund")))
+    for _ in range(3):
+        await world.start_run(saved)
+    error = (await world.runs())[1].error
+    assert (error.step, error.code) == ("call", "http_status")
+    plain, both = await world.dms(world.admin)
+    assert "refund" not in plain
+    for told in (error.message, both):
+        assert all(part in told for part in ("402", '"refund"', "503"))
+
+
+@pytest.mark.parametrize(("fields", "seconds"), [("", 10), ("timeout_secs: 120", 120)])
+async def test_a_steps_timeout_replaces_the_default(world, mock, monkeypatch, fields, seconds):
+    asked, timeout = [], asyncio.timeout
+    monkeypatch.setattr(asyncio, "timeout", lambda s: asked.append(s) or timeout(s))
+    await run(world, manual(call(mock, fields)))
+    assert (seconds in asked, 10 in asked) == (True, seconds == 10)
+
+
+@pytest.mark.parametrize(
+    ("replies", "status", "calls"),
+    [
+        ([DROP, Reply(409), Reply(409), Reply(200)], "completed", 4),
+        ([Reply(502), Reply(409), Reply(200)], "completed", 3),
+        ([Reply(403, headers={"Retry-After": "30"}), Reply(200)], "completed", 2),
+        ([Reply(409), Reply(200)], "failed", 1),
+        ([Reply(429), Reply(409), Reply(200)], "failed", 2),
+    ],
+)
+@pytest.mark.parametrize("is_effect", [False, True])
+async def test_a_refusal_is_retried_if_it_may_pass(world, mock, replies, status, calls, is_effect):
+    mock.reply("/call", *replies)
+    step = call(mock, "retry: {attempts: 8}")
+    if is_effect:
+        effect = f"effect: {{url: '{mock.url}/call', retry: {{attempts: 8}}}}"
+        await world.machine(order_machine(effect))
+        await world.create_entity("o", "pay")
+        step = "{id: d, action: transition, event: deliver, entity: {machine: order, id: o}}"
+    ended = await run(world, manual(step), 3600)
+    assert (ended.status, len(mock.calls), len(keys(mock))) == (status, calls, 1)
+
+
+async def test_a_409_to_a_repeat_after_a_restart_is_retried_without_retry(world, mock):
+    mock.reply("/call", Hold(), Reply(409), Reply(200))
+    await world.start_run(await world.save(manual(call(mock))), settle=False)
+    await world.engine.worker.take_due()
+    await asyncio.to_thread(mock.wait_for_calls, 1)
+    await world.restart()
+    await world.pass_time(60)
+    assert ((await world.run()).status, len(mock.calls)) == ("completed", 3)
+
+
+@pytest.mark.parametrize(("first", "is_told"), [(DROP, True), (Reply(429), False)])
+async def test_a_failure_says_when_the_call_may_have_happened(world, mock, first, is_told):
+    mock.reply("/call", first, Reply(400))
+    ended = await run(world, manual(call(mock, "retry: {}")), 60)
+    assert ("may have taken effect" in ended.error.message) == is_told
+
+
+async def lose_leases(world, mock, nodes):
+    started = await world.start_run(await world.save(manual(call(mock))), settle=False)
+    [task] = await world.read(lambda w: tasks_of_run(w.tx, started.id))
+    for world.engine.node.id in nodes:
+        await world.write(lambda work: leases.claim(task.id, work))
+        world.clock.now_ms += LEASE_MS
+    world.engine.node.id = "survivor"
+    await world.settle()
+    return await world.run()
+
+
+async def test_a_call_that_outlives_ten_processes_fails_like_any_step(world, mock):
+    failed = await lose_leases(world, mock, map(str, range(10)))
+    assert await world.said() == ["call_cut_short"]
+    await world.act(world.admin, control.retry_run, failed.id)
+    assert (await world.run()).status == "completed"
+
+
+async def test_leases_that_living_nodes_lose_are_not_counted(world, mock):
+    assert (await lose_leases(world, mock, "abc" * 10)).status == "completed"
+
+
+@pytest.mark.parametrize(
+    ("event", "calls", "status"), [("cancel", 1, "skipped"), (None, 2, "completed")]
+)
+async def test_a_retry_asks_its_steps_if_again(world, mock, event, calls, status):
+    await world.machine(order_machine())
+    await world.create_entity("o")
+    mock.reply("/call", Reply(503), Reply(200))
+    step = call(mock, "retry: {backoff: 1m}, if: 'entity.state == \"initiated\"'")
+    await world.start_run(await world.save(order_workflow(step)), {"order": "o"})
+    if event:
+        await world.move("o", event)
+    await world.pass_time(600)
+    assert (len(mock.calls), (await world.trace())[0].status) == (calls, status)
