@@ -22,6 +22,8 @@ class Limits:
     expression_length: int = 4096
     expression_nesting: int = 64
     body_bytes: int = MIB
+    # For a webhook with `verify`. GitHub sends up to 25 MB.
+    signed_body_bytes: int = 25 * MIB
     json_nesting: int = 100
     message_bytes: int = 64 * KIB
     call_seconds: int = 10
@@ -34,7 +36,10 @@ class Limits:
     run_bytes: int = 256 * MIB
     wait_seconds: int = YEAR_SECONDS
     min_interval_seconds: int = 60
+    # Runs that set each other off, and also an agent's answers to workflows in a row.
     chain_depth: int = 10
+    # The same for a member who is not known to be an agent.
+    member_turns: int = 100
     # When attached: how often in five minutes one key may answer the bot and still start runs.
     host_turns: int = 200
     # For each member, on each node. The community's other writes wait for a dry run.

@@ -118,7 +118,7 @@ async def test_overflow_applies_within_one_key(world, overflow, expected):
 
 @pytest.mark.parametrize("answers_each", [1, 2])
 async def test_an_agent_that_answers_every_mention_cannot_loop_for_ever(world, answers_each):
-    scout = await world.member("Scout")
+    scout = await world.member("Scout", ["agent"])
     saved = await world.save(workflow(steps=saying("@Scout look")))
     await world.post("hello")
     answered = 0
@@ -134,7 +134,10 @@ async def test_an_agent_that_answers_every_mention_cannot_loop_for_ever(world, a
 
 @pytest.mark.parametrize("approvers", ["'@Scout'", "['@Scout', '@Ranger']"])
 async def test_agents_that_answer_approval_requests_cannot_loop_either(world, approvers):
-    agents = {each.id: each for each in (await world.member("Scout"), await world.member("Ranger"))}
+    agents = {
+        each.id: each
+        for each in [await world.member(name, role="bot") for name in ("Scout", "Ranger")]
+    }
     await world.save(
         workflow(steps=f"{{id: a, action: request_approval, from: {approvers}, message: m}}")
     )

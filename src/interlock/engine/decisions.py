@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from interlock.definition.text import cut
 from interlock.engine import sieve
 from interlock.engine.work import Work
 from interlock.limits import NO_LIMIT
@@ -35,7 +36,7 @@ class Declined:
 async def record(work: Work, workflow: str, cause: str, declined: Declined) -> Declined:
     if _is_time_to_trim(work, workflow):
         await trim_decisions(work.tx, workflow, DECISIONS_KEPT - _TRIM_EVERY)
-    seq, message = work.tx.next_seq(), declined.message[:2000]
+    seq, message = work.tx.next_seq(), cut(declined.message, 2000)
     DECISIONS.put(work.tx, DecisionRow(workflow, seq, work.now, cause, declined.reason, message))
     return declined
 

@@ -6,12 +6,9 @@ from typing import Any
 
 import msgspec
 
-from interlock.core.arguments import render_arguments
 from interlock.core.authority import Audience, Person
-from interlock.core.interpreter.state import RunState
 from interlock.core.interpreter.view import scope_of
 from interlock.core.matching import clue_for, clues_of
-from interlock.definition.actions import EVENT_FIELDS
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
@@ -23,9 +20,8 @@ from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.tasks import signal, step_task_id
 from interlock.engine.topics import chat_topic, entity_topic, webhook_topic
 from interlock.engine.work import Work
-from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store.channels import channel_role
-from interlock.store.entities import ENTITIES, EntityEventRow
+from interlock.store.entities import EntityEventRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS, RunRow
@@ -64,7 +60,8 @@ class Interest(msgspec.Struct, frozen=True, omit_defaults=True):
     def admits(self, arrival: Arrival) -> bool:
         fields, sender = arrival.fields, arrival.sender
         if self.on == "entity_changed":
-            return fields["seq"] > self.after and (not self.states or fields["to"] in self.states)
+            arrives = fields["to"] in self.states and fields["to"] != fields["from"]
+            return fields["seq"] > self.after and (arrives or not self.states)
         if (
             self.on == "reaction_added"
             and self.emoji
@@ -102,22 +99,10 @@ def stop_listening(work: Work, run: str, entry: int) -> None:
     LISTENERS.delete(work.tx, run, f"wait:{entry}")
 
 
-async def watch_for_cancellation(
-    work: Work, run: RunRow, workflow: Workflow, state: RunState
-) -> None:
-    entity = state.roots.get("entity")
-    for rule, cancel_on in enumerate(workflow.cancel_on):
-        scope = scope_of(workflow, state)
-        try:
-            args = render_arguments(EVENT_FIELDS, cancel_on.args, scope)
-            interest = await interest_in(work, run, args, entity)
-        except (NotFound, Forbidden, Conflict, Invalid) as error:
-            # Without its way of being stopped, the run must not go ahead.
-            await abort(work, run.id, error.code, f"cancel_on cannot be set up: {error.message}")
-            return
-        now = entity and await ENTITIES.require(work.tx, entity["machine"], entity["id"])
-        interest = msgspec.structs.replace(interest, rule=rule, after=now.last_seq if now else 0)
-        listen(work, run.id, interest, cancel_on.args["match"], scope)
+async def watch_for_cancellation(work: Work, run: RunRow, workflow: Workflow, state: Any) -> None:
+    from interlock.engine import cancel_on
+
+    await cancel_on.watch(work, run, workflow, state)
 
 
 async def hear_chat(work: Work, author: MemberRow, event: EventRow) -> None:
@@ -147,9 +132,7 @@ async def hear(work: Work, topic: str, arrival: Arrival, clues: Sequence[str] = 
     """Offer an arrival to everyone who listens, and say whether anyone took it."""
     taken = False
     for listener in await listeners_to(work.tx, topic, clues):
-        interest = msgspec.convert(listener.data, Interest)
-        if listener.run != arrival.by_run and interest.admits(arrival):
-            taken |= await _offer(work, listener, interest, arrival)
+        taken |= await offer(work, listener, arrival)
     return taken
 
 
@@ -170,7 +153,10 @@ async def matches(
         return False
 
 
-async def _offer(work: Work, listener: ListenerRow, interest: Interest, arrival: Arrival) -> bool:
+async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
+    interest = msgspec.convert(listener.data, Interest)
+    if listener.run == arrival.by_run or not interest.admits(arrival):
+        return False
     run = await RUNS.require(work.tx, listener.run)
     opened = next((each for each in run.progress.open if each.entry == interest.entry), None)
     if run.finished_at is not None or (interest.rule is None and opened is None):

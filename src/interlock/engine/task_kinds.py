@@ -4,7 +4,9 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Protocol
 
 from interlock.egress.messages import Caller
+from interlock.engine import dead_ends, notices
 from interlock.engine.entities import effects, queue, reservations
+from interlock.engine.intake import waking
 from interlock.engine.runs import calls, inside_tasks
 from interlock.engine.tasks import TaskKind
 from interlock.engine.triggers import entity_changed, schedule
@@ -21,6 +23,13 @@ class Attempt(Protocol):
 
 Handler = Callable[[Work, TaskRow], Awaitable[None]]
 
+
+async def _prepare_call(work: Work, task: TaskRow) -> Attempt | None:
+    if await inside_tasks.is_cancelled(work, task):
+        return None
+    return await calls.prepare_call(work, task)
+
+
 # Each of these deletes its task or moves it to a later time.
 INSIDE: Mapping[str, Handler] = {
     TaskKind.ADVANCE: inside_tasks.advance_run,
@@ -28,13 +37,16 @@ INSIDE: Mapping[str, Handler] = {
     TaskKind.WAIT: inside_tasks.resume_step,
     TaskKind.SCHEDULE: schedule.fire,
     TaskKind.ANNOUNCE: entity_changed.announce,
+    TaskKind.ADMIT: waking.admit_next,
+    TaskKind.REVIEW: dead_ends.review,
+    TaskKind.NOTICE: notices.end_quiet,
     TaskKind.HOLD: reservations.expire_hold,
     TaskKind.QUEUE: queue.wake_first,
 }
 
 # Each prepares an attempt, or settles the task itself and returns None.
 OUTSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[Attempt | None]]] = {
-    TaskKind.CALL: calls.prepare_call,
+    TaskKind.CALL: _prepare_call,
     TaskKind.EFFECT: effects.prepare_effect,
 }
 

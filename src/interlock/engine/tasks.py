@@ -23,6 +23,9 @@ class TaskKind(StrEnum):
     SCHEDULE = "schedule"  # a workflow's next slot
     EFFECT = "effect"  # an attempt at a machine's effect
     HOLD = "hold"  # the lease on a library caller's reservation
+    ADMIT = "admit"  # judge the next run that waits for an entity
+    REVIEW = "review"  # look again at what waits on a machine that has changed
+    NOTICE = "notice"  # the end of a time in which someone is not told the same again
     ANNOUNCE = "announce"  # tell workflows that an entity changed
     QUEUE = "queue"  # wake the first of the steps that wait for an entity
 

@@ -15,3 +15,7 @@ def entity_topic(machine: str, entity: str) -> str:
 
 def entity_free_topic(machine: str, entity: str) -> str:
     return f"entity_free/{machine}/{entity}"
+
+
+def entity_line_topic(machine: str, entity: str) -> str:
+    return f"entity_line/{machine}/{entity}"

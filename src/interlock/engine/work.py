@@ -47,6 +47,8 @@ class Node:
     memories: Cache[tuple[str, str, int], Memory] = field(default_factory=lambda: Cache(256))
     # Bounded, since each dry run brings a new workflow id. A forgotten count only trims sooner.
     decisions_made: Cache[tuple[str, str], int] = field(default_factory=lambda: Cache(16384))
+    # By community and workflow: the version under which its old queue was last found empty.
+    drained_versions: Cache[tuple[str, str], int] = field(default_factory=lambda: Cache(16384))
     host: Host | None = None
     observers: list[Observer] = field(default_factory=list)
 
@@ -111,10 +113,15 @@ class Work:
         host = self.node.host
         return host if host and host.community == self.tx.community else None
 
-    def new_id(self) -> str:
-        """A version 7 UUID: ids made together sort together, which keeps index writes local."""
-        bits = self.now << 80 | int.from_bytes(os.urandom(10))
-        bits = bits & ~(0xF << 76 | 0x3 << 62) | 0x7 << 76 | 0x2 << 62
+    def new_id(self, seq: int | None = None) -> str:
+        """A version 7 UUID: ids made together sort together, which keeps index writes local.
+
+        Within a millisecond they sort by `seq`. Tasks that are due together are taken in the
+        order of their ids, which begin with their run's, and so in order of arrival.
+        """
+        seq = int.from_bytes(os.urandom(4)) if seq is None else seq
+        counter = (seq >> 14 & 0xFFF) << 64 | (seq & 0x3FFF) << 48
+        bits = self.now << 80 | 0x7 << 76 | 0x2 << 62 | counter | int.from_bytes(os.urandom(6))
         text = f"{bits:032x}"
         return f"{text[:8]}-{text[8:12]}-{text[12:16]}-{text[16:20]}-{text[20:]}"
 

@@ -1,8 +1,11 @@
-"""What intake remembers: why runs did not start, throttles, and who was last summoned."""
+"""What intake remembers (reasons, throttles and mentions), and what it asks of other tables."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from interlock.store.entities import ENTITY_EVENTS, STATE_CHANGES, EntityEventRow
 from interlock.store.table import Row, Table
+from interlock.store.tasks import LISTENERS, ListenerRow
 from interlock.store.transaction import Transaction
 
 
@@ -69,3 +72,35 @@ async def count_throttle_hits(tx: Transaction, workflow: str, bucket: str) -> in
     await THROTTLE_HITS.delete_where(tx, "expires_at <= ?", tx.now)
     sql = "SELECT count(*) FROM throttle_hit WHERE community = ? AND workflow = ? AND bucket = ?"
     return int((await tx.fetch(sql, tx.community, workflow, bucket))[0][0])
+
+
+async def last_arrival_in(
+    tx: Transaction, machine: str, entity: str, states: Sequence[str]
+) -> EntityEventRow | None:
+    """The latest change that took the entity from elsewhere to one of these states."""
+    clause = (
+        f"machine = ? AND entity = ? AND kind IN {STATE_CHANGES}"
+        f" AND to_state IN ({', '.join('?' * len(states))})"
+        " AND (from_state IS NULL OR from_state <> to_state) ORDER BY seq DESC"
+    )
+    return await ENTITY_EVENTS.first(tx, clause, machine, entity, *states)
+
+
+async def first_listener_after(tx: Transaction, topic: str, clue: str) -> ListenerRow | None:
+    return await LISTENERS.first(tx, "topic = ? AND clue > ? ORDER BY clue", topic, clue)
+
+
+async def listeners_of_pending_runs(tx: Transaction, workflow: str, name: str) -> list[ListenerRow]:
+    pending = "SELECT id FROM run WHERE community = ? AND workflow = ? AND status = 'pending'"
+    clause = f"run IN ({pending}) AND id = ? ORDER BY seq"
+    return await LISTENERS.where(tx, clause, tx.community, workflow, name)
+
+
+async def topics_after(tx: Transaction, prefix: str, after: str, limit: int) -> list[str]:
+    """Those that begin with `prefix` and have a listener, in order."""
+    beyond = prefix[:-1] + chr(ord(prefix[-1]) + 1)
+    sql = (
+        "SELECT DISTINCT topic FROM listener WHERE community = ? AND topic > ? AND topic < ?"
+        " ORDER BY topic LIMIT ?"
+    )
+    return [topic for (topic,) in await tx.fetch(sql, tx.community, after, beyond, limit)]

@@ -5,17 +5,18 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import WAIT_FOR
-from interlock.engine import listeners
+from interlock.engine import dead_ends, listeners
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.listeners import Arrival, Interest
+from interlock.engine.runs import trace
 from interlock.engine.triggers.resume import mail_for
 from interlock.nostr.kinds import Kind
-from interlock.store.entities import last_change_by, page_log
+from interlock.store.entities import ENTITIES, page_log
 from interlock.store.events import latest_from_members
+from interlock.store.intake import last_arrival_in
 from interlock.store.members import current_member
-from interlock.store.runs import steps_that_did
+from interlock.store.runs import MAIL, steps_that_did
 from interlock.store.table import Page
-from interlock.store.tasks import NEVER
 
 # How far back a wait looks for an answer that came before it began.
 LOOK_BACK_EVENTS = 2000
@@ -28,7 +29,13 @@ class WaitFor(WaitingAction):
         work, entity = context.work, context.open.entity
         interest = await _interest(context)
         if early := await _earlier_arrival(context, interest):
+            if interest.on == "webhook":
+                MAIL.delete(work.tx, context.run.id, int(early.id))
             return _heard(early.id, early.fields)
+        if entity and interest.on == "entity_changed":
+            key = (entity["machine"], entity["id"])
+            if await dead_ends.is_dead_end(work, *key, interest.states):
+                return await _give_up(context, is_dead_end=True)
         interest = replace(interest, after=entity["seq"] if entity else 0)
         listeners.listen(work, context.run.id, interest, context.step.args["match"], context.scope)
         timeout = context.args["timeout"]
@@ -38,16 +45,28 @@ class WaitFor(WaitingAction):
     async def resume(
         self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
     ) -> Outcome:
-        if signal is not None:
+        if signal is not None and "event" in signal:
             return _heard(signal["id"], signal["event"])
         listeners.stop_listening(context.work, context.run.id, context.open.entry)
         # A change may have been committed and not yet announced.
         is_for_entity = context.args["on"] == "entity_changed"
         if is_for_entity and (late := await _earlier_arrival(context, await _interest(context))):
             return _heard(late.id, late.fields)
-        if context.args["timeout"] is None:
-            return Failed("wait_expired", "nothing came within the limit (wait_seconds) on waiting")
-        return Succeeded({"timed_out": True})
+        return await _give_up(context, is_dead_end=signal is not None)
+
+
+async def _give_up(context: StepContext, *, is_dead_end: bool) -> Outcome:
+    work, entity = context.work, context.open.entity
+    why = "nothing came within the limit (wait_seconds) on waiting"
+    if is_dead_end and entity:
+        now = await ENTITIES.require(work.tx, entity["machine"], entity["id"])
+        wanted = " or ".join(f'"{state}"' for state in context.args["to"])
+        hope = f"become {wanted}" if wanted else "change"
+        why = f'{now.machine} "{now.id}" is "{now.state}", and can no longer {hope}'
+        await trace.update(work, context.run.id, context.open.entry, [why])
+    if context.args["timeout"] is None:
+        return Failed("wait_expired", why)
+    return Succeeded({"timed_out": True})
 
 
 def _heard(event_id: str, event: Mapping[str, Any]) -> Succeeded:
@@ -95,7 +114,8 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
                 yield await listeners.chat_arrival(work, author, event), False
     elif entity is not None:
         key = (entity["machine"], entity["id"])
-        if interest.states and (latest := await last_change_by(work.tx, *key, NEVER)):
+        state = (await ENTITIES.require(work.tx, *key)).state
+        if state in interest.states and (latest := await last_arrival_in(work.tx, *key, [state])):
             # A wait for a state is over whenever the entity is in it, however it got there.
             yield listeners.entity_arrival(latest), True
         page = Page(LOOK_BACK_EVENTS, newest_first=True)

@@ -34,6 +34,9 @@ async def _waits_for_one_that_can_move(work: Work, queued: RunRow) -> bool:
                 return True
             to_visit += children
         elif _slot_of(run) not in slots_seen:
+            # With a slot free, it waits only for its workflow to be switched on.
+            if await slots.free(work, *_slot_of(run)) > 0:
+                return True
             slots_seen.add(_slot_of(run))
             to_visit += await slots.holders(work, *_slot_of(run))
     return False

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.state import Ending, Failure, FinalStatus
 from interlock.engine import approvals, telemetry
-from interlock.engine.runs import alerts, deadlocks, memory, slots, trace
+from interlock.engine.runs import alerts, deadlocks, lines, memory, slots, trace
 from interlock.engine.tasks import signal
 from interlock.engine.work import Work
 from interlock.store.runs import RUNS, RunRow, awaited_children
@@ -36,6 +36,7 @@ async def finish(
     RUNS.put(work.tx, ended)
     if not never_waited:
         memory.put_away(work, run)
+        await lines.move_on(work, run.id)
         await drop_work_of(work.tx, run.id)
         await approvals.withdraw(work, run)
     for opened in interrupted:
@@ -45,8 +46,7 @@ async def finish(
         await cancel(work, child.id, "cancelled", "the run that called it has ended")
     if not await slots.release(work, run):
         # Those in the queue may have been counting on this run's slot.
-        while stuck := await deadlocks.first_stuck(work, run.workflow, run.slot_key or ""):
-            await cancel(work, stuck.id, deadlocks.CODE, deadlocks.REASON)
+        await end_deadlocks(work, run.workflow, run.slot_key or "")
     if run.parent_task is not None:
         error = ending.failure and ending.failure.to_json()
         report = {"status": ending.status, "error": error, "vars": variables or {}}
@@ -54,6 +54,11 @@ async def finish(
     await alerts.note_ending(work, ended)
     telemetry.run_ended(work, ended)
     return ended
+
+
+async def end_deadlocks(work: Work, workflow: str, key: str) -> None:
+    while stuck := await deadlocks.first_stuck(work, workflow, key):
+        await cancel(work, stuck.id, deadlocks.CODE, deadlocks.REASON)
 
 
 async def cancel(work: Work, run_id: str, code: str, why: str) -> RunRow:

@@ -19,9 +19,7 @@ async def fire(work: Work, author: MemberRow, channel: ChannelRow, event: EventR
         await decisions.record_passed_over(work, channel.id, on, cause, fields)
     if not likely:
         return
-    chain = await loops.chain_behind(work, event)
-    occurrence = Occurrence(
-        on, cause, fields, requester=author.id, chain=chain, chain_is_inferred=True
-    )
+    chain, cut = await loops.turn_of(work, author, event)
+    occurrence = Occurrence(on, cause, fields, requester=author.id, chain=chain, loop_cut=cut)
     for candidate in likely:
         await consider(work, candidate, occurrence)

@@ -1,7 +1,7 @@
 """`entity_changed`. The guard leaves a task with each change, so every writer is heard."""
 
 from interlock.definition.workflow import Workflow
-from interlock.engine import decisions, happenings, listeners
+from interlock.engine import dead_ends, decisions, happenings, listeners
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.topics import entity_topic
@@ -16,6 +16,7 @@ async def announce(work: Work, task: TaskRow) -> None:
     machine, entity, requester = task.data["machine"], task.data["entity"], task.data["requester"]
     change = await ENTITY_EVENTS.require(work.tx, machine, entity, task.data["seq"])
     await listeners.hear(work, entity_topic(machine, entity), listeners.entity_arrival(change))
+    await dead_ends.end_waits(work, machine, entity)
     if change.kind == MIGRATED:
         # A renamed state is no news: "when paid, deliver" must not fire for every old order.
         return
@@ -38,8 +39,15 @@ async def announce(work: Work, task: TaskRow) -> None:
 
 
 def mismatch(definition: Workflow, fields: dict[str, str]) -> str | None:
+    args = definition.trigger.args
     for name in ("to", "from", "event"):
-        wanted = definition.trigger.args[name]
-        if wanted and fields[name] not in wanted:
-            return f'`{name}` was "{fields[name]}", and the workflow waits for {", ".join(wanted)}'
+        if args[name] and fields[name] not in args[name]:
+            wanted = ", ".join(args[name])
+            return f'`{name}` was "{fields[name]}", and the workflow waits for {wanted}'
+    # An event that the trigger names is wanted whether or not it changes the state.
+    if fields["from"] == fields["to"] and (args["to"] or args["from"]) and not args["event"]:
+        return (
+            f'"{fields["event"]}" left the state "{fields["to"]}" as it was; `to` and `from` match'
+            " a change of state, and `event` matches any"
+        )
     return None

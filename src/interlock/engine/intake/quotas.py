@@ -1,0 +1,112 @@
+"""The limits on how many runs start: of a workflow's own descendants, `throttle`, `concurrency`."""
+
+from interlock.definition.duration import format_duration
+from interlock.definition.scope import Scope
+from interlock.definition.template import MissingValue, Template
+from interlock.definition.text import cut
+from interlock.definition.workflow import Workflow
+from interlock.engine.intake.occurrence import Occurrence
+from interlock.engine.runs import lineage, slots
+from interlock.engine.runs.finalizer import cancel
+from interlock.engine.work import Work
+from interlock.errors import Conflict
+from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
+from interlock.store.runs import HELD, QUEUED, RunRow
+from interlock.store.workflows import WorkflowRow
+
+# How long a run counts against the first run of its workflow in its chain.
+_DESCENDANT_SECONDS = 24 * 3600
+
+
+class KeyMissing(MissingValue):
+    """Fails the run, where the other refusals start none: the fault is the workflow's."""
+
+
+class Quotas:
+    """`check` raises the reason for a refusal and changes nothing that matters; `take` acts."""
+
+    def __init__(self, work: Work, row: WorkflowRow, definition: Workflow, scope: Scope) -> None:
+        self._work = work
+        self._row = row
+        self._definition = definition
+        self._scope = scope
+        # The tallies that the run will count in, and for how many seconds.
+        self._buckets: dict[str, int] = {}
+        self._in_the_way: list[RunRow] = []
+        self.slot_key: str | None = None
+        # Older runs have been let go and have not begun, so this one must not begin at once.
+        self.has_runs_ahead = False
+
+    async def check(self, origin: Occurrence | RunRow) -> None:
+        await self._check_descendants(origin)
+        await self._check_throttle()
+        await self._check_concurrency()
+
+    async def take(self) -> str | None:
+        """Count the run, and return what becomes its `slot`."""
+        work, workflow, concurrency = self._work, self._row.id, self._definition.concurrency
+        for bucket, seconds in self._buckets.items():
+            hit = ThrottleHit(workflow, bucket, work.tx.next_seq(), work.now + seconds * 1000)
+            THROTTLE_HITS.put(work.tx, hit)
+        if concurrency is None or self.slot_key is None:
+            self.has_runs_ahead = await slots.is_draining(work, self._row)
+            return None
+        if concurrency.overflow == "replace":
+            for older in self._in_the_way:
+                await cancel(work, older.id, "replaced", "a newer run took its place")
+        holders = await slots.holders(work, workflow, self.slot_key)
+        self.has_runs_ahead = any(each.progress.entries == 0 for each in holders)
+        return HELD if len(holders) < concurrency.limit else QUEUED
+
+    async def _check_descendants(self, origin: Occurrence | RunRow) -> None:
+        """A workflow that sets itself off in a loop multiplies at each link of its chain."""
+        most = self._work.limits.loop_items
+        if self._row.id not in origin.chain:
+            return
+        behind = lineage.runs_behind(self._work, origin.parent_run, origin.cause)
+        own = [run.id async for run in behind if run.workflow == self._row.id]
+        if own and not await self._has_room(own[-1], most, _DESCENDANT_SECONDS):
+            raise Conflict(
+                f"run {own[-1]} has led to {most} more runs of its own workflow, which is the"
+                " limit (loop_items)",
+                code="chain_too_wide",
+            )
+
+    async def _has_room(self, bucket: str, limit: int, seconds: int) -> bool:
+        self._buckets[bucket] = seconds
+        return await count_throttle_hits(self._work.tx, self._row.id, bucket) < limit
+
+    async def _check_throttle(self) -> None:
+        throttle = self._definition.throttle
+        if throttle is None:
+            return
+        bucket = self._key(throttle.key, "throttle")
+        if not await self._has_room(bucket, throttle.limit, throttle.per):
+            raise Conflict(
+                f"it was throttled: {throttle.limit} runs{self._for_key(throttle.key)} have started"
+                f" in the last {format_duration(throttle.per)}",
+                code="throttled",
+            )
+
+    async def _check_concurrency(self) -> None:
+        concurrency = self._definition.concurrency
+        if concurrency is None:
+            return
+        self.slot_key = self._key(concurrency.key, "concurrency")
+        holders = await slots.holders(self._work, self._row.id, self.slot_key)
+        self._in_the_way = holders[: max(len(holders) - concurrency.limit + 1, 0)]
+        if self._in_the_way and concurrency.overflow == "drop":
+            raise Conflict(
+                f"it was dropped: {len(holders)} runs{self._for_key(concurrency.key)} are under"
+                " way, which is the concurrency limit",
+                code="concurrency_dropped",
+            )
+
+    def _key(self, template: Template | None, of: str) -> str:
+        try:
+            return slots.key_for(template, self._scope)
+        except MissingValue as error:
+            raise KeyMissing(f"`{of}.key` cannot be filled in: {error.message}") from None
+
+    def _for_key(self, template: Template | None) -> str:
+        return f' for "{cut(template.render(self._scope), 100)}"' if template else ""

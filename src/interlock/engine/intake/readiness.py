@@ -1,0 +1,131 @@
+"""Whether a run's entity lets it start: now, later or never."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from interlock.core.verifier import start_states
+from interlock.definition.scope import Scope
+from interlock.definition.workflow import Workflow
+from interlock.engine.intake import filters
+from interlock.engine.intake.occurrence import BY_HAND
+from interlock.engine.runs import lines
+from interlock.engine.work import Work
+from interlock.errors import Conflict, InterlockError, Unavailable
+from interlock.store.entities import ENTITIES
+from interlock.store.intake import last_arrival_in
+from interlock.store.runs import RUNS, RunRow
+from interlock.store.workflows import WORKFLOWS
+
+
+class Timing(Enum):
+    ON_TIME = auto()
+    # The entity does not exist, or has never been in a wanted state and can reach one.
+    EARLY = auto()
+    # It has left a wanted state, and can come round to one again.
+    LATE = auto()
+    LATE_FOR_GOOD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Readiness:
+    timing: Timing
+    machine: str
+    id: str
+    # None if there is no such entity, and the run would not create it.
+    state: str | None
+    seq: int = 0
+    wanted: tuple[str, ...] = ()
+    # The run is to create the entity.
+    is_new: bool = False
+    # A transition is under way or in doubt, and its outcome may change the timing or the filter.
+    is_held: bool = False
+
+    @property
+    def root(self) -> dict[str, Any]:
+        """`entity`, as expressions read it."""
+        return {"machine": self.machine, "id": self.id, "state": self.state, "seq": self.seq}
+
+    def describe(self) -> str:
+        if self.state is None:
+            return f'there is no {self.machine} "{self.id}"'
+        wanted = " or ".join(f'"{state}"' for state in self.wanted)
+        return (
+            f'{self.machine} "{self.id}" is "{self.state}", and the workflow starts only when it'
+            f" is {wanted}"
+        )
+
+
+class NotReady(Conflict):
+    def __init__(self, readiness: Readiness, more: str = "") -> None:
+        code = "unknown_entity" if readiness.state is None else "precondition_failed"
+        super().__init__(readiness.describe() + more, code=code)
+        self.readiness = readiness
+
+
+async def look(work: Work, definition: Workflow, on: str, entity_id: str) -> Readiness:
+    declared = definition.entity
+    assert declared is not None
+    rules = (await work.node.catalog.machine(work.tx, declared.machine)).rules
+    # The verifier took the trigger's word for the state, so a run by hand must keep it too.
+    states = start_states(definition, rules) if on in BY_HAND else declared.states or None
+    name, wanted = rules.name, states or ()
+    entity = await ENTITIES.get(work.tx, name, entity_id)
+    if entity is None:
+        if not declared.create:
+            return Readiness(Timing.EARLY, name, entity_id, None, wanted=wanted)
+        fits = states is None or rules.initial in states
+        timing = Timing.ON_TIME if fits else Timing.EARLY
+        return Readiness(timing, name, entity_id, rules.initial, 1, wanted, is_new=fits)
+    if states is None or entity.state in states:
+        timing = Timing.ON_TIME
+    elif rules.reachable_from(entity.state).isdisjoint(states):
+        timing = Timing.LATE_FOR_GOOD
+    elif await last_arrival_in(work.tx, name, entity_id, states):
+        timing = Timing.LATE
+    else:
+        timing = Timing.EARLY
+    reads_state = states is not None or filters.reads_entity(definition, on)
+    is_held = entity.hold is not None and reads_state
+    return Readiness(
+        timing, name, entity_id, entity.state, entity.last_seq, wanted, is_held=is_held
+    )
+
+
+def seconds_to_wait(definition: Workflow, on: str) -> int:
+    """For a run that is early. Only a webhook's does wait: nobody would send its event again."""
+    return definition.entity.wait if definition.entity and on == "webhook" else 0
+
+
+def check(found: Readiness, definition: Workflow, on: str, roots: dict[str, Any]) -> None:
+    """Put the entity among `roots`, and raise unless it and the filter let the run start."""
+    roots["entity"] = found.root
+    if found.state is not None:
+        filters.check_entity(definition, on, Scope(roots))
+    if found.timing is not Timing.ON_TIME:
+        raise NotReady(found)
+
+
+async def next_in_line(work: Work, machine: str, entity_id: str) -> RunRow | None:
+    """The oldest of the runs that wait for this entity and can be judged now."""
+    for run_id in await lines.heads(work, machine, entity_id):
+        run = await RUNS.require(work.tx, run_id)
+        if await _can_be_judged(work, run, entity_id):
+            return run
+    return None
+
+
+async def _can_be_judged(work: Work, run: RunRow, entity_id: str) -> bool:
+    try:
+        definition = await work.node.catalog.definition(work.tx, run)
+        found = await look(work, definition, run.trigger_on, entity_id)
+    except Unavailable:
+        raise
+    except InterlockError:
+        # Its admission meets the same error, and ends it.
+        return True
+    if found.is_held:
+        return False
+    if found.timing is Timing.EARLY:
+        return work.now >= run.created_at + seconds_to_wait(definition, run.trigger_on) * 1000
+    return (await WORKFLOWS.require(work.tx, run.workflow)).enabled

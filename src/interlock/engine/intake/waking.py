@@ -1,0 +1,155 @@
+"""Runs that could not begin when their event came, and whose time has come."""
+
+from msgspec.structs import replace
+
+from interlock.core.interpreter.messages import Proceed
+from interlock.definition.duration import format_duration
+from interlock.definition.scope import Scope
+from interlock.definition.text import cut
+from interlock.definition.workflow import Workflow
+from interlock.engine import access, cancel_on, notices
+from interlock.engine.intake import readiness
+from interlock.engine.intake.admission import begin, save_roots
+from interlock.engine.intake.declining import decline
+from interlock.engine.intake.quotas import Quotas
+from interlock.engine.intake.readiness import NotReady, Readiness, Timing
+from interlock.engine.runs import deadlocks, lines, slots
+from interlock.engine.runs.driver import Driver
+from interlock.engine.runs.finalizer import abort, cancel
+from interlock.engine.work import Work
+from interlock.errors import Conflict, InterlockError, Unavailable
+from interlock.store.entities import last_change_by
+from interlock.store.intake import last_arrival_in
+from interlock.store.runs import QUEUED, RUNS, RunRow
+from interlock.store.tasks import NEVER, TASKS, TaskRow
+from interlock.store.workflows import WORKFLOWS
+
+# What declines an event on arrival cancels its run, if it has one. Any other error fails the run.
+_DECLINES = (
+    *("filter_false", "filter_error", "precondition_failed", "unknown_entity"),
+    *("throttled", "concurrency_dropped", "chain_too_wide"),
+)
+
+
+async def admit_next(work: Work, task: TaskRow) -> None:
+    """Judge one run of an entity's line. The next is woken when this one ends or begins to wait."""
+    TASKS.delete(work.tx, task.id)
+    machine, entity_id = task.data["machine"], task.data["entity"]
+    if await lines.is_serving(work, machine, entity_id):
+        return
+    run = await readiness.next_in_line(work, machine, entity_id)
+    if run is None:
+        return
+    was_admitted = await lines.serve(work, run)
+    try:
+        driver = await Driver.load(work, run.id)
+    except Unavailable:
+        raise
+    except InterlockError as error:
+        await abort(work, run.id, error.code, error.message)
+        return
+    if await cancel_on.catch_up(work, run, driver.workflow):
+        return
+    if not was_admitted:
+        await _admit(driver, entity_id)
+    elif await may_begin(driver):
+        await driver.feed(Proceed())
+
+
+async def may_begin(driver: Driver) -> bool:
+    """For a run that was admitted in an earlier job. If not, it is ended or left to wait."""
+    work, run, own = driver.work, driver.run, driver.state.roots.get("entity")
+    if not await slots.leave_queue(work, run):
+        await lines.move_on(work, run.id)
+        return False
+    if own is None:
+        return True
+    try:
+        entity = await readiness.look(work, driver.workflow, run.trigger_on, own["id"])
+        if entity.is_held:
+            await lines.move_on(work, run.id)
+            lines.join(work, run, entity.machine, entity.id, is_admitted=True)
+            return False
+        if entity.timing is not Timing.ON_TIME:
+            raise NotReady(entity, "; it moved while the run was queued")
+    except Unavailable:
+        raise
+    except InterlockError as error:
+        await _end(driver, error)
+        return False
+    return True
+
+
+async def _admit(driver: Driver, entity_id: str) -> None:
+    """The run keeps its own version's filter and `state`, and meets the present quotas."""
+    work, run, definition = driver.work, driver.run, driver.workflow
+    row, roots = await WORKFLOWS.require(work.tx, run.workflow), dict(driver.state.roots)
+    try:
+        entity = await readiness.look(work, definition, run.trigger_on, entity_id)
+        _require_in_time(run, definition, entity)
+        outside = definition.calls_outside
+        await access.require_standing(work, run.owner, run.channel, outside=outside)
+        readiness.check(entity, definition, run.trigger_on, roots)
+        present = (await work.node.catalog.candidate(work.tx, row)).definition
+        present = present if isinstance(present, Workflow) else definition
+        quotas = Quotas(work, row, present, Scope(roots))
+        await quotas.check(run)
+    except Unavailable:
+        raise
+    except InterlockError as error:
+        await _end(driver, error)
+        return
+    slot = await quotas.take()
+    # A run that it has replaced may have been its caller, and have taken it along.
+    if (run := await RUNS.require(work.tx, run.id)).finished_at is not None:
+        return
+    run = RUNS.put(work.tx, replace(run, slot_key=quotas.slot_key, slot=slot))
+    save_roots(work, run, roots)
+    run = await begin(work, run, definition, roots, entity, at_once=not quotas.has_runs_ahead)
+    if run.slot == QUEUED:
+        await lines.move_on(work, run.id)
+        if await deadlocks.is_stuck(work, run):
+            await cancel(work, run.id, deadlocks.CODE, deadlocks.REASON)
+
+
+def _require_in_time(run: RunRow, definition: Workflow, entity: Readiness) -> None:
+    seconds = readiness.seconds_to_wait(definition, run.trigger_on)
+    if entity.timing is Timing.EARLY and seconds:
+        raise Conflict(
+            f"it waited {format_duration(seconds)} (entity.wait), and still {entity.describe()}",
+            code="wait_expired",
+        )
+
+
+async def _end(driver: Driver, error: InterlockError) -> None:
+    """It took no step, so its `on_failure` has nothing to take back and does not run."""
+    work, run = driver.work, driver.run
+    way_out = f". `interlock runs rerun {run.id}` takes the event again"
+    if error.code in _DECLINES:
+        await cancel(work, run.id, error.code, error.message)
+        trigger = driver.state.roots["trigger"]
+        await decline(work, run.workflow, run.trigger_on, run.cause, error, trigger)
+        if isinstance(error, NotReady) and await _was_overtaken(work, run, error.readiness):
+            news = f"missed its moment for an event that had come in time: {error.message}"
+            await notices.tell_owner(work, run.workflow, error.code, news + way_out)
+        return
+    before = await WORKFLOWS.require(work.tx, run.workflow)
+    await abort(work, run.id, error.code, error.message)
+    # The alert that a workflow has started failing is not repeated, and this event is lost.
+    if (await WORKFLOWS.require(work.tx, run.workflow)).owner_told_at == before.owner_told_at:
+        news = f"has a run that failed before its first step: {cut(error.message, 1000)}"
+        await notices.tell_owner(work, run.workflow, error.code, news + way_out)
+    else:
+        notices.note_told(work, run.workflow, error.code)
+
+
+async def _was_overtaken(work: Work, run: RunRow, entity: Readiness) -> bool:
+    """Whether the entity got there while the run waited, and no older run has moved it on."""
+    if entity.timing is not Timing.LATE_FOR_GOOD or not entity.wanted:
+        return False
+    arrival = await last_arrival_in(work.tx, entity.machine, entity.id, entity.wanted)
+    latest = await last_change_by(work.tx, entity.machine, entity.id, NEVER)
+    if arrival is None or latest is None or arrival.position < run.seq:
+        return False
+    mover = await RUNS.get(work.tx, latest.run) if latest.run else None
+    return mover is None or mover.seq > run.seq
