@@ -14,7 +14,7 @@ MISSPELT = """
     name: Hello
     trigger: {on: message_posted}
     steps:
-      - {id: hi, action: send_message, text: hi, chanel: ops}
+      - {id: hi, action: send_message, text: hi, colour: red}
 """
 
 

@@ -77,7 +77,7 @@ def harm_of_ignoring(entry: Entry, unused: Collection[str], *, on_trigger: bool)
         return None
     words = _words_of(key)
     name = "_".join(words)
-    if (meant := slip_of(key, unused)) and meant not in _NOTES:
+    if (meant := slip_of(key, unused)) and meant not in (*_NOTES, "reason"):
         return "what it says would be dropped"
     if name in _REAL_KEYS or slip_of(key, HOMES):
         return "it would have no effect here"

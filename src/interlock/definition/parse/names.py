@@ -16,7 +16,7 @@ from interlock.definition.parse.outline import Outline
 from interlock.definition.scope import canonical_path
 from interlock.definition.suggest import look_alike, slip_of
 from interlock.definition.template import ROOTS as ROOTS
-from interlock.definition.triggers import ENTITY_CHANGED, MANUAL, TRIGGER_FIELDS
+from interlock.definition.triggers import ENTITY_CHANGED, MANUAL, TRIGGER_FIELDS, WEBHOOK
 from interlock.definition.workflow import Input, Path
 
 _BEFORE_THE_RUN = ("trigger", "payload", "headers", "inputs", "workflow", "entity")
@@ -148,8 +148,8 @@ class WorkflowVocabulary:
             doubt = self._declared(
                 path, self.inputs, "unknown-input", "no such input is declared", hint
             )
-            # A workflow that declares no inputs takes any from whoever starts it.
-            takes_any = self.trigger is MANUAL and not self.inputs
+            # With none declared, a run by hand takes any. A webhook's body fills only declared ones.
+            takes_any = not self.inputs and self.trigger is not WEBHOOK
             return doubt and doubt._replace(is_sure=not takes_any)
         if root == "vars":
             return self._variable(path)
