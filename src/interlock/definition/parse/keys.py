@@ -111,8 +111,11 @@ def _is_guard(word: str, on_trigger: bool) -> bool:
     forms = {word, word.removesuffix("s")}
     if forms & _GUARD_WORDS or (on_trigger and forms & _NARROWING_WORDS):
         return True
-    # Among short words, a slip is too often another word.
-    return len(word) >= 6 and slip_of(word, _GUARD_WORDS) is not None
+    # Short words and participles, such as "reviewed", are too often a slip away from another.
+    if len(word) < 6 or word.endswith("ed"):
+        return False
+    alike = sorted(each for each in _GUARD_WORDS if abs(len(each) - len(word)) <= 1)
+    return slip_of(word, alike) is not None
 
 
 def _keys_in(node: Node) -> Iterator[str]:

@@ -148,7 +148,7 @@ class WorkflowVocabulary:
             doubt = self._declared(
                 path, self.inputs, "unknown-input", "no such input is declared", hint
             )
-            # With none declared, a run by hand takes any. A webhook's body fills only declared ones.
+            # With none declared, a run by hand takes any. A webhook fills only declared ones.
             takes_any = not self.inputs and self.trigger is not WEBHOOK
             return doubt and doubt._replace(is_sure=not takes_any)
         if root == "vars":
