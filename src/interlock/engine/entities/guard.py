@@ -14,7 +14,7 @@ from interlock.definition.machine import Edge
 from interlock.engine import loops, votes
 from interlock.engine.catalog import StoredMachine
 from interlock.engine.entities import log
-from interlock.engine.runs import lineage
+from interlock.engine.runs import lineage, lines
 from interlock.engine.tasks import TaskKind, put_task
 from interlock.engine.topics import entity_topic
 from interlock.engine.work import Work
@@ -200,6 +200,7 @@ async def migrate(
 
 
 async def announce(work: Work, entity: EntityRow, origin: Mapping[str, Any]) -> None:
+    await lines.wake(work, entity.machine, entity.id)
     tx = work.tx
     topic = entity_topic(entity.machine, entity.id)
     if await workflows_watching(tx, entity.machine) or await has_listeners(tx, topic):

@@ -14,6 +14,7 @@ from interlock.engine import access, posting
 from interlock.engine.call_slots import service_at
 from interlock.engine.entities import effect_fields, guard, log, queue
 from interlock.engine.entities.guard import Permit
+from interlock.engine.runs import lines
 from interlock.engine.tasks import LEASE_MS, TaskKind, put_task, signal
 from interlock.engine.work import Work
 from interlock.errors import Conflict, Invalid
@@ -196,4 +197,6 @@ async def _let_go(work: Work, task: TaskRow, outcome: dict[str, Any]) -> None:
     TASKS.delete(work.tx, task.id)
     if waiter := task.data["waiter"]:
         await signal(work, waiter, {"settled": True, **outcome})
-    await queue.start(work, task.data["machine"], task.data["entity"])
+    machine, entity_id = task.data["machine"], task.data["entity"]
+    await queue.start(work, machine, entity_id)
+    await lines.wake(work, machine, entity_id)
