@@ -160,7 +160,7 @@ async def test_a_loop_of_approvals_is_approved_only_if_each_was(world, first, sh
 async def test_a_missing_list_of_approvers_approves_nothing(world):
     await world.save(gated("for_each: inputs.people, from: '{{item}}'"))
     await world.post("go")
-    assert ((await world.run()).error.code, await world.said()) == ("not_a_list", [])
+    assert ((await world.run()).error.code, await world.said()) == ("missing_value", [])
 
 
 BRANCHES = """from: '@Ana', timeout: 2h,

@@ -1,8 +1,9 @@
-"""An effect that lacks a value."""
+"""The values that a transition records, and that its effect needs."""
 
 import pytest
 
 from interlock.errors import Invalid
+from interlock.store.entities import ENTITY_EVENTS
 from tests.support.orders import order_machine, order_workflow
 
 
@@ -29,3 +30,11 @@ async def test_a_step_fails_with_missing_value(shop, mock):
     saved = await shop.save(order_workflow("{id: deliver, action: transition, event: deliver}"))
     run = await shop.start_run(saved, {"order": "o-1"})
     assert (run.error.code, mock.calls) == ("missing_value", [])
+
+
+async def test_a_whole_float_in_a_steps_data_is_recorded_as_an_integer(shop):
+    await shop.create_entity("o-2")
+    step = "{id: pay, action: transition, event: pay, data: {cents: [1999.0]}}"
+    await shop.start_run(await shop.save(order_workflow(step)), {"order": "o-2"})
+    paid = await shop.read(lambda work: ENTITY_EVENTS.require(work.tx, "order", "o-2", 2))
+    assert repr(paid.data) == "{'cents': [1999]}"

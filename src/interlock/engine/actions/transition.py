@@ -2,6 +2,7 @@ from typing import Any
 
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import TRANSITION
+from interlock.definition.jsontext import whole_floats_as_ints
 from interlock.engine import access
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.entities import guard, queue, reservations
@@ -50,6 +51,7 @@ async def _judge(context: StepContext, machine_name: str, entity_id: str) -> gua
     work, run, args = context.work, context.run, context.args
     machine = await work.node.catalog.machine(work.tx, machine_name)
     actor = guard.Actor.of(await access.find_member(work, run.owner), run)
+    data = whole_floats_as_ints(args["data"])
     return await guard.judge(
-        work, machine, entity_id, actor, event=args["event"], to=args["to"], data=args["data"]
+        work, machine, entity_id, actor, event=args["event"], to=args["to"], data=data
     )
