@@ -12,6 +12,7 @@ SEEDS = [
     b"(1 + 2.5e-3) * -n % 0xff ^ 2 >= min(f, 1 / n); 9223372036854775807",
     b"if(exists(payload.a.0), default(payload.b, 'x'), str::substring(s, 0, 2)) /* c */",
     b'matches(s, "(a+)+$") || contains_any(payload.a, (1, "b")) || shl(n, 63) == steps_a_output_b',
+    rb"matches(s, '\\b[^\\W\\d]+\\b') && '9' < parse_json('10') && payload.no + 'a' == 'a'",
     b"str::from((payload, math::pow(f, n), floor big))",
 ]
 WORDS = [*FUNCTION_NAMES, "&&", "||", "==", "payload.", "nan", "1e308", "9223372036854775807", "，"]

@@ -11,6 +11,7 @@ MEMBERS = {
     "zoe": "Zoë",
     "ram": "राम",
     "bot": "ci_bot",
+    "ming": "小明",
     "blank": " ",
     "at": "Ops @Ann",
 }
@@ -35,6 +36,25 @@ MEMBERS = {
         ("`a\n\n@Ann `", ["ann"]),
         ("```\n@Scout\n```\n@Ann", ["ann"]),
         ("``` @Scout ``` @Ann", ["ann"]),
+        ("请让@Scout看一下", ["scout"]),
+        ("（@Scout）", ["scout"]),
+        ("cc:@Scout", ["scout"]),
+        ("＠Ｓｃｏｕｔ、お願い", ["scout"]),
+        ("请@小明看一下", ["ming"]),
+        ("@小明@Scout", ["ming", "scout"]),
+        ("안녕@Scout님", ["scout"]),
+        ("ให้@Scoutดู", ["scout"]),
+        ("و@\u2068Scout\u2069", ["scout"]),
+        ("请_@Scout_看", ["scout"]),
+        ("«@Scout» „@Ann“", ["scout", "ann"]),
+        ("[@Scout](https://example.com) <b>@Ann</b>", ["scout", "ann"]),
+        ("|@Scout|>@Ann", ["scout", "ann"]),
+        ("🙏@Scout's turn.@Ann.", ["scout", "ann"]),
+        ("⚠️@Scout", ["scout"]),
+        ("@Scout/@Ann Lee/@ci_bot", ["scout", "lee", "bot"]),
+        ("@nobody/@Scout", ["scout"]),
+        ("@Scout--or not", ["scout"]),
+        ("见https://example.com，@Scout", ["scout"]),
     ],
 )
 def test_whole_names_in_prose_are_mentions(text, expected):
@@ -46,6 +66,18 @@ def test_whole_names_in_prose_are_mentions(text, expected):
     [
         "me@Scout",
         "me_@Scout",
+        "josé@Scout",
+        "用户@scout.com",
+        "c++@scout.example.org",
+        "@Scout@example.social",
+        "npm i @scout/core",
+        "@scout/*",
+        "node_modules/@scout",
+        "C:\\lib\\@scout",
+        "https://example.com/@scout",
+        "https://example.com/?user=@scout",
+        "<code>@Scout</code>",
+        "@Scout-two",
         "@Scouts",
         "@Scout_",
         "@Scout2",
@@ -65,10 +97,10 @@ def test_whole_names_in_prose_are_mentions(text, expected):
         "```\r\n@Scout\r\n```",
     ],
 )
-def test_code_shared_names_and_parts_of_words_mention_nobody(text):
+def test_code_addresses_paths_shared_names_and_parts_of_words_mention_nobody(text):
     assert find_mentions(text, MEMBERS) == []
 
 
-@pytest.mark.parametrize("unit", ["@a ", "_", "` ", "\\", "_@Scou", "> ", "\n"])
+@pytest.mark.parametrize("unit", ["@a ", "_", "` ", "\\", "_@Scou", "> ", "\n", "_\u0301", "/@"])
 def test_a_mention_is_found_after_a_flood_of_markup(unit):
     assert find_mentions(unit * 60_000 + " @Ann", MEMBERS) == ["ann"]

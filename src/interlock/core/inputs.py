@@ -61,11 +61,6 @@ def inputs_from(
     return inputs
 
 
-def typed_from_text(declared: Mapping[str, Input], texts: Mapping[str, str]) -> dict[str, Any]:
-    """Values typed at a command line or in a form, read as the types that were declared."""
-    return {name: _as_declared(declared.get(name, Input()), text) for name, text in texts.items()}
-
-
 def _as_declared(wanted: Input, value: Any) -> Any:
     """The value in the declared type, if it means just the same there; otherwise as it is."""
     value = _in_type(wanted.type, value)

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from interlock.definition.expression import effort
-from interlock.definition.expression.compiler import Compiled, compile_node, unguarded_names, walk
+from interlock.definition.expression.compiler import Compiled, compile_node, walk
 from interlock.definition.expression.errors import ExpressionError, Refusal
 from interlock.definition.expression.explain import explain
 from interlock.definition.expression.functions import ADDED_FUNCTIONS
@@ -78,8 +78,7 @@ class Expression:
         watched = _WatchedScope(scope)
         with suppress(ExpressionError):
             self._guarded(self._run, watched)
-        paths = dict.fromkeys(name.path for name in unguarded_names(self.tree))
-        return [".".join(path) for path in paths if path in watched.absent]
+        return list(dict.fromkeys(watched.absent))
 
     def explain(self, scope: Variables) -> str:
         """One short line on which part decided the outcome, and on what values. Never raises."""
@@ -102,19 +101,21 @@ class Expression:
 
 
 class _WatchedScope(Scope):
-    """Notes each name that is read and is absent, unless it is a field of text."""
+    """Notes the absent names. An evaluation asks `text_in_the_way` of each that it reads."""
 
     __slots__ = ("absent",)
 
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope.roots)
-        self.absent: set[tuple[str, ...]] = set()
+        self.absent: list[str] = []
 
-    def lookup(self, path: tuple[str, ...]) -> Any:
-        value = super().lookup(path)
-        if value is MISSING and not Scope(self.roots).text_in_the_way(path):
-            self.absent.add(path)
-        return value
+    def text_in_the_way(
+        self, path: tuple[str, ...], *, guarded: bool = False
+    ) -> tuple[str, ...] | None:
+        text = super().text_in_the_way(path, guarded=guarded)
+        if text is None and not guarded:
+            self.absent.append(".".join(path))
+        return text
 
 
 class _PlainScope(Scope):

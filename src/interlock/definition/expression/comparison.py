@@ -66,7 +66,7 @@ def order(left: Any, right: Any) -> float:
 def number_value(value: Any) -> Decimal | None:
     """The exact value of a number or a numeral. The float 0.1 is the numeral "0.1"."""
     if type(value) is str:
-        return Decimal(value) if _NUMERAL.fullmatch(value) else None
+        return Decimal(found[0]) if (found := _NUMERAL.fullmatch(comparable(value))) else None
     if type(value) is float:
         return Decimal(value if value.is_integer() else repr(value))
     return Decimal(value) if type(value) is int else None
@@ -74,7 +74,7 @@ def number_value(value: Any) -> Decimal | None:
 
 def time_value(value: Any) -> tuple[int, str] | None:
     """Of a time with an offset: its whole seconds from a fixed start, and its fraction's digits."""
-    found = _TIME.fullmatch(value) if type(value) is str else None
+    found = _TIME.fullmatch(comparable(value)) if type(value) is str else None
     if found is None:
         return None
     year, month, day, hour, minute = map(int, found.groups()[:5])

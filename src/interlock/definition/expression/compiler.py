@@ -16,7 +16,7 @@ from interlock.definition.expression.nodes import (
     Tuple,
     Unary,
 )
-from interlock.definition.expression.operators import BINARY, UNARY
+from interlock.definition.expression.operators import BINARY, UNARY, OfTwo, ordering_a_sum
 from interlock.definition.expression.patterns import compile_pattern
 from interlock.definition.expression.values import SCALARS, a_type, from_json
 from interlock.definition.scope import MISSING, Scope, field_of_text
@@ -84,7 +84,7 @@ def _tuple(items: list[Compiled]) -> Compiled:
     return lambda scope: tuple([item(scope) for item in items])
 
 
-def _name(node: Name, guarded: bool) -> Compiled:
+def _name(node: Name, guarded: bool, *, required: bool = False) -> Compiled:
     path = node.path
 
     def read(scope: Scope) -> Any:
@@ -97,7 +97,7 @@ def _name(node: Name, guarded: bool) -> Compiled:
             return from_json(value)
         if text := scope.text_in_the_way(path, guarded=guarded):
             raise ExpressionError(field_of_text(path, text), node.start, node.end)
-        if scope.is_optional(path):
+        if not required and scope.is_optional(path):
             return None
         name = ".".join(path)
         hint = f"If it may be absent, write `exists({name})` or `default({name}, ...)`."
@@ -127,7 +127,7 @@ def _chain(last: Binary, guarded: bool) -> Compiled:
     while isinstance(node, Binary):
         decisive = _DECISIVE.get(node.operator, MISSING)
         right = compile_node(node.right, guarded)
-        links.append((BINARY[node.operator], right, decisive, node))
+        links.append((_operation(node), right, decisive, node))
         node = node.left
     links.reverse()
     first = compile_node(node, guarded)
@@ -145,6 +145,15 @@ def _chain(last: Binary, guarded: bool) -> Compiled:
     return run
 
 
+def _operation(node: Binary) -> OfTwo:
+    operate = BINARY[node.operator]
+    if node.operator in ("<", "<=", ">", ">="):
+        for side in (node.left, node.right):
+            if isinstance(side, Binary) and side.operator == "+":
+                operate = ordering_a_sum(operate, sum_is_left=side is node.left)
+    return operate
+
+
 def _call(node: Call, guarded: bool) -> Compiled:
     arguments = node.argument.items if isinstance(node.argument, Tuple) else (node.argument,)
     match node.function, arguments:
@@ -160,6 +169,16 @@ def _call(node: Call, guarded: bool) -> Compiled:
             raise _located(Refusal(f"write it as `{usage}`"), node)
         case "if", [_, _, _]:
             return _choice(node, *[compile_node(each, guarded) for each in arguments])
+        case (("contains" | "contains_any"), [items, sought]):
+            # A null list is empty, but one that is absent may well be misspelt.
+            lists = (items, sought) if node.function == "contains_any" else (items,)
+            sides = [
+                _name(each, guarded, required=True)
+                if isinstance(each, Name) and each in lists
+                else compile_node(each, guarded)
+                for each in arguments
+            ]
+            return _apply(FUNCTIONS[node.function], _tuple(sides), node)
         case "matches", [_, Constant(value=str(pattern)) as literal]:
             try:
                 compile_pattern(pattern)

@@ -37,6 +37,9 @@ def _numeric(
             return on_floats(float(left), float(right))
         if on_strings and {type(left), type(right)} - {type(None)} == {str}:
             return on_strings(left or "", right or "")
+        if on_strings and left is None and right is None:
+            # Still missing: empty if it is used as text, and an error if as a number.
+            return None
         raise _mismatch(symbol, wanted, left, right)
 
     return apply
@@ -62,6 +65,18 @@ def _join(left: str, right: str) -> str:
     check_size(len(left) + len(right))
     spend_on_text(len(left) + len(right))
     return left + right
+
+
+def ordering_a_sum(test: OfTwo, sum_is_left: bool) -> OfTwo:
+    """`a + b > 100` must not pass because "9" and "10" were joined into "910"."""
+
+    def apply(left: Any, right: Any) -> Any:
+        total, other = (left, right) if sum_is_left else (right, left)
+        if type(total) is str and type(other) in _NUMBERS:
+            raise Refusal("`+` joined texts here; to add numerals, read each with `parse_json`")
+        return test(left, right)
+
+    return apply
 
 
 def _negate(value: Any) -> Any:

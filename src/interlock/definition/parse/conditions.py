@@ -1,27 +1,40 @@
-"""What an expression's shape alone tells: that it is no condition, or compares unlike things."""
+"""What an expression's shape alone tells: that it is no condition, or compares unlike things.
+
+A slip that would give a wrong answer in silence refuses a save. One that fails when it is
+evaluated, and so shows itself, is a warning.
+"""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from interlock.definition.document import Problems, Scalar, quoted
 from interlock.definition.expression import nodes, walk
+from interlock.definition.expression.comparison import equal_values, number_value
+from interlock.definition.parse.expression_types import (
+    BOOLEAN,
+    COMPARISONS,
+    LIST,
+    NUMBER,
+    TEXT,
+    is_hyphenated_name,
+    type_of,
+)
 from interlock.definition.parse.names import ROOTS, Vocabulary
 
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_NOT_BOOLEAN = ("str_len", "len", "min", "max", "floor", "ceil", "round", "typeof", "shl", "shr")
-_LITERAL_TYPES: dict[type, str] = {
-    str: "text",
-    bool: "a boolean",
-    int: "a number",
-    float: "a number",
-}
+_EQUALITIES = ("==", "!=")
+_ARITHMETIC = ("-", "*", "/", "%", "^")
 _TAKE_TEXT = ("str_contains", "str_starts_with", "str_ends_with", "matches")
 _HOLD_KEYS = (("trigger", "author"), ("event", "author"))
 _MAY_BE_A_KEY = re.compile(r"[0-9a-f]*")
 _PLACEHOLDER = re.compile(rf"\{{\{{ ?(?:{'|'.join(ROOTS)})\.[\w.-]+ ?\}}\}}")
 
-# A code, a message and a hint.
-_Slip = tuple[str, str, str]
+
+class _Slip(NamedTuple):
+    message: str
+    hint: str
+    code: str = "text-comparison"
+    is_silent: bool = False
 
 
 def check_is_condition(
@@ -38,71 +51,166 @@ def check_comparisons(
     tree: nodes.Node, scalar: Scalar, vocabulary: Vocabulary, problems: Problems
 ) -> None:
     for node in walk(tree):
-        if slip := _slip_in(node, scalar.text, vocabulary):
-            problems.warn(scalar.span_of(node.start, node.end), *slip)
+        if slip := _Finder(scalar.text, vocabulary).slip_in(node):
+            report = problems.forbid if slip.is_silent else problems.warn
+            report(scalar.span_of(node.start, node.end), slip.code, slip.message, slip.hint)
 
 
-def _slip_in(node: nodes.Node, source: str, vocabulary: Vocabulary) -> _Slip | None:
-    match node:
-        case nodes.Binary(operator, left, right) if operator in _COMPARISONS:
-            forwards = _mismatch(left, right, source, vocabulary)
-            return forwards or _mismatch(right, left, source, vocabulary)
-        case nodes.Binary(
-            "||",
-            nodes.Binary("!=", nodes.Name() as name, nodes.Constant(one)),
-            nodes.Binary("!=", same, nodes.Constant(other)),
-        ) if name == same and one != other:
-            message = "no value equals both, so this is always true"
-            return "not-a-condition", message, 'for "neither", join the two with &&'
-        case nodes.Call("exists", subject) if _always_exists(subject, vocabulary):
-            message = "this always exists, even if it is empty"
-            return "not-a-condition", message, 'compare the name with "", as in trigger.text != ""'
-        case nodes.Constant(str(text)) if _PLACEHOLDER.search(text):
-            message = "a placeholder inside an expression's quotes is not filled in"
-            return "not-a-placeholder", message, 'join the parts, as in "abort " + payload.tag'
-        case nodes.Call("contains" | "contains_any" as function, nodes.Tuple((searched, _))):
-            if _type_of(searched, vocabulary) == "text":
-                message = f"{quoted(function)} searches a list, and fails on text"
-                return "text-comparison", message, "use str_contains"
-        case nodes.Call(function, nodes.Tuple(arguments)) if function in _TAKE_TEXT:
-            for each in arguments:
-                if (found := _type_of(each, vocabulary) or _literal_type(each)) not in (
-                    None,
-                    "text",
-                ):
-                    message = f"{quoted(function)} takes text, and fails on {found}"
-                    return "text-comparison", message, "give it one text, in quotes or by str::from"
-    return None
+class _Finder:
+    def __init__(self, source: str, vocabulary: Vocabulary) -> None:
+        self._source = source
+        self._vocabulary = vocabulary
 
+    def slip_in(self, node: nodes.Node) -> _Slip | None:
+        match node:
+            case nodes.Binary(operator, left, right) if operator in COMPARISONS:
+                return self._in_comparison(operator, left, right)
+            case nodes.Binary("+", left, right):
+                if {self._type(left), self._type(right)} == {TEXT, NUMBER}:
+                    text = left if self._type(left) == TEXT else right
+                    message = '"+" takes two numbers or two texts, and fails on one of each'
+                    hint = f"to join them use str::from(number); to add them, {self._reading(text)}"
+                    return _Slip(message, hint)
+            case nodes.Binary(operator, left, right) if operator in _ARITHMETIC:
+                if is_hyphenated_name(node):
+                    return None
+                return self._in_arithmetic(left) or self._in_arithmetic(right)
+            case nodes.Binary(
+                "||",
+                nodes.Binary("!=", nodes.Name() as name, nodes.Constant(one)),
+                nodes.Binary("!=", same, nodes.Constant(other)),
+            ) if name == same and not equal_values(one, other):
+                message = "no value equals both, so this is always true"
+                return _Slip(
+                    message,
+                    'for "neither", join the two with &&',
+                    "not-a-condition",
+                    is_silent=True,
+                )
+            case nodes.Call("exists", subject) if self._always_exists(subject):
+                message = "this always exists, even if it is empty"
+                hint = 'compare the name with "", as in trigger.text != ""'
+                return _Slip(message, hint, "not-a-condition", is_silent=True)
+            case nodes.Constant(str(text)) if _PLACEHOLDER.search(text):
+                message = "a placeholder inside an expression's quotes is not filled in"
+                return _Slip(
+                    message,
+                    'join the parts, as in "abort " + payload.tag',
+                    "not-a-placeholder",
+                    is_silent=True,
+                )
+            case nodes.Call("contains" | "contains_any" as function, nodes.Tuple((items, sought))):
+                return self._in_search(function, items, sought)
+            case nodes.Call(function, nodes.Tuple(arguments)) if function in _TAKE_TEXT:
+                for found in filter(None, map(self._type, arguments)):
+                    if found != TEXT:
+                        message = f"{quoted(function)} takes text, and fails on {found}"
+                        hint = "give it one text, in quotes or by str::from"
+                        return _Slip(message, hint)
+        return None
 
-def _always_exists(node: nodes.Node, vocabulary: Vocabulary) -> bool:
-    if isinstance(node, nodes.Name):
-        return vocabulary.is_always_set(vocabulary.canonical(node.path))
-    return _literal_type(node) is not None
+    def _in_comparison(self, operator: str, left: nodes.Node, right: nodes.Node) -> _Slip | None:
+        subject, other = (right, left) if _is_literal(left) else (left, right)
+        if _is_literal(subject):
+            return None
+        if operator in _EQUALITIES:
+            unlike = self._unlike(subject, other)
+            return unlike._replace(is_silent=True) if unlike else self._name_for_key(subject, other)
+        if {self._type(left), self._type(right)} == {TEXT, NUMBER}:
+            match left if self._type(left) == TEXT else right:
+                case nodes.Binary("+") as joined:
+                    message = f"{self._written(joined)} joins texts, and does not add them"
+                    return _Slip(message, self._reading(joined.right))
+                case nodes.Constant(text) if number_value(text) is None:
+                    pass
+                case _:
+                    # The text may be a numeral.
+                    return None
+        return self._unlike(subject, other)
 
-
-def _mismatch(
-    subject: nodes.Node, literal: nodes.Node, source: str, vocabulary: Vocabulary
-) -> _Slip | None:
-    own, other = _type_of(subject, vocabulary), _literal_type(literal)
-    written = quoted(source[subject.start : subject.end])
-    path = vocabulary.canonical(subject.path) if isinstance(subject, nodes.Name) else ("",)
-    if own and other and own != other:
-        hint = "compare it with quoted text" if own == "text" else f"write {own}, without quotes"
-        if other == "a list":
+    def _unlike(self, subject: nodes.Node, other: nodes.Node) -> _Slip | None:
+        own, others = self._type(subject), self._type(other)
+        if not own or not others or own == others:
+            return None
+        is_input = self._path(subject)[0] == "inputs"
+        if is_input and isinstance(other, nodes.Constant) and other.value == "":
+            # An input that was not given is null, which equals "".
+            return None
+        if others == LIST:
             hint = 'to ask for one of several, write contains(("a", "b"), name)'
-        elif isinstance(subject, nodes.Unary | nodes.Binary):
+        elif own == BOOLEAN and isinstance(subject, nodes.Unary | nodes.Binary):
             hint = 'write "a < b && b < c" for a range, and "a != b" for "!a == b"'
-        elif own == "text" and path[0] == "trigger":
-            hint += f"; a body's own type is kept in payload.{'.'.join(path[1:])}"
-        return "text-comparison", f"{written} is always {own}, and is compared with {other}", hint
-    is_name = isinstance(literal, nodes.Constant) and not _MAY_BE_A_KEY.fullmatch(
-        str(literal.value)
-    )
-    if path in _HOLD_KEYS and other == "text" and is_name:
-        message = f"{written} is a key of 64 hex digits, so it never equals this"
-        return "text-comparison", message, f"for the name, read {path[0]}.author_name"
-    return None
+        elif not _is_literal(other):
+            hint = "make text of the side that is none, with str::from"
+        elif own != TEXT:
+            hint = f"write {own}, without quotes"
+        else:
+            hint = "compare it with quoted text"
+            if in_body := self._in_body(subject):
+                hint += f"; a body's own type is kept in {in_body}"
+        message = f"{self._written(subject)} is always {own}, and is compared with {others}"
+        return _Slip(message, hint)
+
+    def _name_for_key(self, subject: nodes.Node, other: nodes.Node) -> _Slip | None:
+        path = self._path(subject)
+        match other:
+            case nodes.Constant(str(text)) if path in _HOLD_KEYS:
+                if not _MAY_BE_A_KEY.fullmatch(text):
+                    message = (
+                        f"{self._written(subject)} is a key of 64 hex digits, "
+                        "so it never equals this"
+                    )
+                    hint = f"for the name, read {path[0]}.author_name"
+                    # The event of a wait for a webhook is a body, whose author may be a name.
+                    return _Slip(message, hint, is_silent=path[0] == "trigger")
+        return None
+
+    def _in_arithmetic(self, operand: nodes.Node) -> _Slip | None:
+        if self._type(operand) != TEXT:
+            return None
+        message = f"{self._written(operand)} is always text, and arithmetic fails on text"
+        return _Slip(message, self._reading(operand))
+
+    def _in_search(self, function: str, items: nodes.Node, sought: nodes.Node) -> _Slip | None:
+        if self._type(items) == TEXT:
+            message = f"{quoted(function)} searches a list, and fails on text"
+            return _Slip(message, "use str_contains")
+        if function == "contains" and isinstance(items, nodes.Tuple):
+            slips = [self._in_comparison("==", sought, item) for item in items.items]
+            return slips[0] if all(slips) else None
+        return None
+
+    def _always_exists(self, node: nodes.Node) -> bool:
+        if isinstance(node, nodes.Name):
+            return self._vocabulary.is_always_set(self._path(node))
+        return _is_literal(node) and self._type(node) is not None
+
+    def _reading(self, text: nodes.Node) -> str:
+        """How to get at the number in a text."""
+        way = f"parse_json({self._source[text.start : text.end]:.80})"
+        in_body = self._in_body(text)
+        return f"read the number with {way}" + (f", or from {in_body}" if in_body else "")
+
+    def _in_body(self, node: nodes.Node) -> str | None:
+        root, *keys = self._path(node)
+        is_own = self._vocabulary.is_always_set((root, *keys))
+        return ".".join(("payload", *keys)) if root == "trigger" and not is_own else None
+
+    def _path(self, node: nodes.Node) -> tuple[str, ...]:
+        return self._vocabulary.canonical(node.path) if isinstance(node, nodes.Name) else ("",)
+
+    def _type(self, node: nodes.Node) -> str | None:
+        return type_of(node, self._vocabulary)
+
+    def _written(self, node: nodes.Node) -> str:
+        return quoted(self._source[node.start : node.end])
+
+
+def _is_literal(node: nodes.Node) -> bool:
+    match node:
+        case nodes.Constant() | nodes.Tuple() | nodes.Unary("-", nodes.Constant()):
+            return True
+    return False
 
 
 def _logical_parts(tree: nodes.Node) -> Iterator[nodes.Node]:
@@ -119,33 +227,8 @@ def _logical_parts(tree: nodes.Node) -> Iterator[nodes.Node]:
 
 def _may_be_boolean(node: nodes.Node, vocabulary: Vocabulary) -> bool:
     match node:
-        case nodes.Constant(value=value):
-            return isinstance(value, bool)
-        case nodes.Name():
-            return _type_of(node, vocabulary) in (None, "a boolean")
-        case nodes.Unary(operator=operator) | nodes.Binary(operator=operator):
-            return operator in (*_COMPARISONS, "!", "&&", "||")
-        case nodes.Call(function=function):
-            return function.startswith("math::is_") or not (
-                function in _NOT_BOOLEAN or function.startswith(("str::", "math::", "bit"))
-            )
-        case nodes.Sequence(items=items):
+        case nodes.Constant(None) | nodes.Binary("+") | nodes.Call("min" | "max"):
+            return False
+        case nodes.Sequence(items):
             return _may_be_boolean(items[-1], vocabulary)
-    return False
-
-
-def _type_of(node: nodes.Node, vocabulary: Vocabulary) -> str | None:
-    if isinstance(node, nodes.Name):
-        return vocabulary.type_of(vocabulary.canonical(node.path))
-    if isinstance(node, nodes.Unary | nodes.Binary) and node.operator in (*_COMPARISONS, "!"):
-        return "a boolean"
-    is_length = isinstance(node, nodes.Call) and node.function in ("len", "str_len")
-    return "a number" if is_length else None
-
-
-def _literal_type(node: nodes.Node) -> str | None:
-    if isinstance(node, nodes.Unary) and node.operator == "-":
-        return "a number"
-    if isinstance(node, nodes.Tuple):
-        return "a list"
-    return _LITERAL_TYPES.get(type(node.value)) if isinstance(node, nodes.Constant) else None
+    return type_of(node, vocabulary) in (None, BOOLEAN)

@@ -20,7 +20,7 @@ export function composer(label, names, send, extraTool) {
     fill(replying, message && [icon("reply"), h("span.clip.grow", message.text), stop]);
     area.focus();
   }
-  const typedName = () => /(?:^|\s)@([^@\n]{0,40})$/.exec(area.value.slice(0, area.selectionStart))?.[1];
+  const typedName = () => /(?<![\p{Cased}\p{Nd}/\\])[@＠]([^@＠\n]{0,40})$/u.exec(area.value.slice(0, area.selectionStart))?.[1];
   function offer(list, chosen = 0) {
     offered = Object.assign(list, { chosen });
     const option = (name, at) =>

@@ -22,9 +22,12 @@ function controlFor(name, { type, choices }, attributes) {
   return input(name, type === "string" ? attributes : { ...attributes, type: "number", step: type === "integer" ? 1 : "any" });
 }
 
+// A long id would lose digits as a JavaScript number. The server reads it from text exactly.
+const number = (text) => (Math.abs(text) > Number.MAX_SAFE_INTEGER ? text : Number(text));
+
 export function inputsFrom(declared, values) {
   const given = Object.entries(declared).map(([name, { type }]) => [name, type, values[`input.${name}`]]).filter(([, , text]) => text);
-  const read = (name, type, text) => (type === "string" ? text : ["integer", "number"].includes(type) ? Number(text) : parseJson(text, name));
+  const read = (name, type, text) => (type === "string" ? text : ["integer", "number"].includes(type) ? number(text) : parseJson(text, name));
   return Object.fromEntries(given.map(([name, type, text]) => [name, read(name, type, text)]));
 }
 
