@@ -60,13 +60,16 @@ def execute(url, sql):
 
 @cache
 def _server_url():
-    if url := os.environ.get("INTERLOCK_TEST_DB"):
-        return url
+    return os.environ.get("INTERLOCK_TEST_DB") or own_cluster()
+
+
+def own_cluster(files=None, **settings):
+    """The URL of a new cluster. `files`, by name, are put in its data folder."""
     programs = _find_programs()
     if programs is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("PostgreSQL IS NOT TESTED: install its server, or set INTERLOCK_TEST_DB")
-    return _Cluster(programs).start()
+    return _Cluster(programs).start(files or {}, _SETTINGS | settings)
 
 
 def _find_programs():
@@ -87,7 +90,7 @@ class _Cluster:
             os.chown(self._folder, nobody.pw_uid, nobody.pw_gid)
             self._account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
-    def start(self):
+    def start(self, files, settings):
         atexit.register(self._remove)
         password = secrets.token_hex(16)
         (self._folder / "password").write_text(password)
@@ -95,10 +98,15 @@ class _Cluster:
         access = ["--username=interlock", "--auth=password", "--pwfile=password"]
         made = self._run("initdb", "--no-sync", "--encoding=UTF8", "--no-locale", *access)
         assert made.returncode == 0, made.stderr
+        for name, content in files.items():
+            path = self._folder / "data" / name
+            path.write_bytes(content)
+            path.chmod(0o600)
+            os.chown(path, self._account.get("user", -1), self._account.get("group", -1))
         # Another process may take the port between its being found and being used.
         for _ in range(_START_ATTEMPTS):
             port = _free_port()
-            options = " ".join(f"-c {k}={v}" for k, v in {**_SETTINGS, "port": port}.items())
+            options = " ".join(f"-c {k}={v}" for k, v in {**settings, "port": port}.items())
             if self._run("pg_ctl", "start", "--wait", "--log=log", "-o", options).returncode == 0:
                 return f"postgresql://interlock:{password}@127.0.0.1:{port}/postgres"
         raise AssertionError((self._folder / "log").read_text())

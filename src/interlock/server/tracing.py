@@ -7,6 +7,7 @@ when its run or step has ended, with ids worked out from the run's, which joins 
 import logging
 import os
 import uuid
+from hashlib import sha256
 from importlib import import_module
 from typing import Any
 
@@ -145,7 +146,6 @@ def _exporter(name: str) -> SpanExporter | None:
 
 def _span_of_run(run_id: str) -> SpanContext:
     number = uuid.UUID(run_id).int
-    # Samplers take the low 64 bits for random, but a UUID fixes the first two: they are replaced.
-    variant = 0b11 << 62
-    trace_id = number & ~variant | (number >> 2) & variant
+    # Samplers take the low 64 bits for random, but those of a run's id begin with a counter.
+    trace_id = number >> 64 << 64 | int.from_bytes(sha256(run_id.encode()).digest()[:8])
     return SpanContext(trace_id, number % 2**64, is_remote=True)
