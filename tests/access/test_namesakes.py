@@ -4,6 +4,7 @@ import hmac
 
 import pytest
 
+from interlock.definition.diagnostics import DefinitionError
 from interlock.engine import channels, members, secrets, workflows
 from interlock.errors import Unauthenticated
 from tests.support.orders import order_machine
@@ -54,14 +55,18 @@ async def test_a_later_namesake_neither_breaks_nor_draws_a_step(world, ana, mall
     assert (await world.said(real), await world.said(twin)) == (["hush"], [])
 
 
-@pytest.mark.parametrize("tie", ["her own", "the workflow's", None])
-async def test_an_earlier_namesake_is_never_guessed_at(world, ana, mallory, tie):
-    twin = await channel_with(world, ana, mallory)
-    real = await channel_with(world, ana, ana if tie == "her own" else world.admin)
-    saved = await world.save(POSTING, ana, real if tie == "the workflow's" else None)
-    error = (await world.run(await world.start_run(saved, by=ana))).error
-    expected = (None, ["hush"], []) if tie else ("ambiguous_channel", [], [])
-    assert (error and error.code, await world.said(real), await world.said(twin)) == expected
+async def test_a_name_that_two_channels_have_is_not_saved(world, ana, mallory):
+    for maker in (mallory, ana):
+        await channel_with(world, ana, maker)
+    with pytest.raises(DefinitionError, match="ambiguous-channel"):
+        await world.save(POSTING, ana)
+
+
+async def test_the_name_of_a_workflows_own_channel_means_that_one(world, ana, mallory):
+    await channel_with(world, ana, mallory)
+    real = await channel_with(world, ana, world.admin)
+    await world.start_run(await world.save(POSTING, ana, real), by=ana)
+    assert await world.said(real) == ["hush"]
 
 
 async def test_only_one_who_could_take_a_workflow_over_can_sign_its_webhooks(world, ana, mallory):

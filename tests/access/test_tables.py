@@ -103,6 +103,12 @@ async def test_each_kind_is_taken_only_from_its_senders(scene):
             if kind in (Kind.GRANT, Kind.DENY):
                 asked = asked._replace(shows=row.senders)
             expected = SUCCESS if who in row.senders else [400, 401, 403]
+            if kind == Kind.DELETE_CHANNEL:
+                # Only one who may delete it gets as far as the refusal for its workflows.
+                _, text = await scene.ask(who, "POST", "/events", asked.body, signed=True)
+                assert ("delete them first" in text) == (who in row.senders), who
+                scene.put_back()
+                continue
             found = await faults_of(scene, who, "POST /events", asked, expected, signed=True)
             if who == "foreigner":
                 is_free = row.senders == MEMBERS and "{" not in row.tags

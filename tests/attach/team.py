@@ -11,6 +11,7 @@ import uuid
 from interlock.attach.link import Attachment, Link
 from interlock.engine import communities
 from interlock.engine.engine import Engine
+from interlock.engine.startup import Folder
 from interlock.engine.triggers import manual
 from interlock.nostr.client import RelayClient
 from interlock.nostr.event import sign_event
@@ -110,7 +111,7 @@ class Bot:
         }
         if machine:
             files["machine.yaml"] = machine.encode()
-        self._settings = (("project", files) if files else None, owner and owner.key, options)
+        self._settings = (Folder("project", files) if files else None, owner and owner.key, options)
         await self.resume()
 
     async def resume(self):

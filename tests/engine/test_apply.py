@@ -34,7 +34,7 @@ async def test_applying_creates_updates_and_deletes_only_this_projects_workflows
     first = await put(world, {"a.yaml": hook("A", more="channel: ops"), "b.yaml": hook("B")})
     assert actions(first) == [("ops", "created"), ("A", "created"), ("B", "created")]
     assert first.changes[1].webhook_secret
-    second = await put(world, {"a.yaml": hook("A", "bye", "channel: ops")})
+    second = await put(world, {"a.yaml": hook("A", "bye", "channel: ops")}, force=True)
     assert actions(second) == [("A", "updated"), ("B", "deleted")]
     assert "+steps: [{id: say, action: send_message, text: bye}]" in second.changes[0].diff
     assert [row.name for row in await stored(world)] == ["By hand", "Elsewhere", "A"]
@@ -99,19 +99,6 @@ async def test_a_machine_and_its_workflows_can_change_together(world):
     await world.create_entity("o-1", "pay")
     with pytest.raises(Conflict, match="settled"):
         await put(world, files)
-
-
-async def test_a_machine_is_overtaken_only_while_its_file_is_as_last_applied(world):
-    async def overtaken(source):
-        parsed = await apply.read_files(world.engine.node, {"m.yaml": source})
-        return await world.act(world.admin, apply.overtaken_machines, "shop", parsed)
-
-    wider = ORDER.replace("from: paid", "from: [initiated, paid]")
-    await put(world, {"m.yaml": wider})
-    assert await overtaken(wider) == await overtaken(ORDER) == []
-    await world.machine(ORDER)
-    assert await overtaken(wider) == ["order"]
-    assert await overtaken("# edited" + wider) == []
 
 
 async def test_only_a_keeper_may_apply_a_machine_that_differs(world):

@@ -73,3 +73,90 @@ async def test_stranded_entities_need_a_mapping_which_is_recorded_and_triggers_n
     last = (await world.read(lambda work: page_log(work.tx, ALL, "order", "o-1")))[-1]
     assert (last.kind, last.from_state, last.to_state) == ("migrated", "paid", "settled")
     assert (last.machine_version, await world.said()) == (2, [])
+
+
+RULED = """
+    machine: order
+    initial: initiated
+    final: [delivered]
+    transitions:
+      hold: {from: initiated, to: held}
+      pay: {from: [initiated, held], to: paid}
+      pack: {from: paid, to: packed}
+      deliver: {from: packed, to: delivered}
+    rules: [{reach: delivered, only_after: paid}]
+"""
+NO_HOLD = RULED.replace("hold: {from: initiated, to: held}", "").replace(", held]", "]")
+
+
+@pytest.mark.parametrize("target", ["delivered", "packed"])
+async def test_a_mapping_that_goes_round_a_rule_is_refused(world, target):
+    await world.machine(RULED)
+    await world.create_entity("o-1", "hold")
+    with pytest.raises(Conflict, match=r'"o-1" reach "delivered" without') as refusal:
+        await world.machine(NO_HOLD, force=True, mapping={"held": target})
+    assert (refusal.value.code, (await world.entity("o-1")).state) == ("rule_broken", "held")
+
+
+@pytest.mark.parametrize(
+    "mapping", [{"packed": "boxed"}, {"packed": "boxed", "order.paid": "settled"}]
+)
+async def test_a_mapping_may_move_entities_that_have_met_the_rule(world, mapping):
+    await world.machine(RULED)
+    await world.create_entity("o-1", "pay", "pack")
+    renamed = RULED
+    for old, new in mapping.items():
+        renamed = renamed.replace(old.removeprefix("order."), new)
+    await world.machine(renamed, force=True, mapping=mapping)
+    assert (await world.entity("o-1")).state == "boxed"
+
+
+async def test_the_second_of_two_changes_from_one_version_is_refused(world):
+    await world.machine(ORDER, expected_version=0)
+    await world.machine(RENAMED, expected_version=1)
+    with pytest.raises(Conflict, match="at version 2"):
+        await world.machine(PACKED_FIRST, expected_version=1)
+
+
+async def test_a_forced_change_spares_a_run_that_is_past_the_broken_step(world):
+    await world.machine(ORDER)
+    await world.create_entity("o-1", "pay")
+    pause = "{id: pause, action: delay, duration: 1h}"
+    saved = await world.save(order_workflow(DELIVER, pause, entity="state: paid"))
+    await world.start_run(saved, {"order": "o-1"})
+    await world.machine(PACKED_FIRST, force=True)
+    await world.pass_time(3600)
+    assert (await world.run()).status == "completed"
+
+
+async def test_switching_a_broken_workflow_off_does_not_let_it_be_switched_on(world):
+    await world.machine(ORDER)
+    saved = await world.save(order_workflow(DELIVER, entity="state: paid"))
+    await world.machine(PACKED_FIRST, force=True)
+    await world.act(world.admin, workflows.set_enabled, saved.row.id, False)
+    with pytest.raises(DefinitionError):
+        await world.act(world.admin, workflows.set_enabled, saved.row.id, True)
+
+
+@pytest.fixture
+async def tolerated(world):
+    """A workflow with an error that the verifier of its day did not report."""
+    await world.machine(ORDER)
+    first = "{id: first, if: 'inputs.order == \"x\"', action: transition, event: pay}"
+    draft = await world.draft(order_workflow(first, DELIVER, entity="state: paid"))
+    return await world.act(world.admin, workflows.store_version, world.general.id, None, draft)
+
+
+async def test_a_stored_workflow_with_a_later_error_can_be_switched_and_taken_over(
+    world, tolerated
+):
+    ana = await world.member("Ana", role="admin")
+    await world.act(ana, workflows.set_enabled, tolerated.row.id, False)
+    await world.act(ana, workflows.take_over, tolerated.row.id)
+    assert (await world.act(ana, workflows.set_enabled, tolerated.row.id, True)).enabled
+
+
+async def test_a_stored_error_does_not_hide_what_a_change_would_break(world, tolerated):
+    await world.machine(ORDER + "# harmless\n")
+    with pytest.raises(Conflict, match="would break"):
+        await world.machine(PACKED_FIRST)

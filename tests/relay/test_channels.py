@@ -94,12 +94,17 @@ async def test_sending_an_old_change_again_does_not_repeat_it(ann, bob):
     assert await roles(ann, place[1]) == {ann.id: "owner"}
 
 
-async def test_a_deleted_channel_takes_its_workflows_and_is_gone_from_both_doors(site, ann):
-    channel, boss = await ann.channel("open"), await site.person("Boss", "admin")
+async def test_a_channel_that_has_a_workflow_is_not_deleted(site, ann):
+    channel = await ann.channel("open")
     source = "{name: W, trigger: {on: manual}, steps: [{id: a, action: delay, duration: 1h}]}"
     await ann.command(46020, ("d", await ann.save(source, channel=channel)))
+    assert "delete them first" in await ann.attempt(9008, ("h", channel))
+    assert (await site.world.run()).finished_at is None
+
+
+async def test_a_deleted_channel_is_gone_from_both_doors(site, ann):
+    channel, boss = await ann.channel("open"), await site.person("Boss", "admin")
     await ann.publish(9008, ("h", channel))
-    assert (await site.world.run()).status == "cancelled"
     assert await boss.query({"#h": [channel]}) == []
     assert [each["name"] for each in (await boss.rest("GET /channels"))["items"]] == ["general"]
     assert (await ann.attempt(9, ("h", channel), content="hi")).startswith("invalid:")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from interlock.engine.startup import Folder
 from interlock.errors import InterlockError
 from interlock.server.serve import ServeOptions, serve
 from tests.support.live_server import LiveServer, eventually
@@ -73,7 +74,7 @@ def test_a_restart_does_not_undo_a_keepers_change_of_a_machine(tmp_path):
         ({"public_url": "example.com"}, "invalid_public_url"),
         ({"allow_egress": ["http://x"]}, "invalid_egress"),
         ({"db": "mysql://x"}, "bad_database"),
-        ({"project": ("p", {"a.yaml": b"name: ["})}, "invalid_definition"),
+        ({"project": Folder("p", {"a.yaml": b"name: ["})}, "invalid_definition"),
     ],
 )
 def test_a_bad_option_stops_start_up_with_its_cause(tmp_path, options, code):

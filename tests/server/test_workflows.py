@@ -105,7 +105,7 @@ async def test_a_dry_run_of_a_project_shows_its_changes_and_makes_none(site):
 
 
 async def hook(site, saved, body, url=None, **headers):
-    headers = {"X-Webhook-Secret": saved["webhook_secret"], **headers}
+    headers = {"X-Webhook-Secret": saved.get("webhook_secret", ""), **headers}
     return await site.stranger.send("POST", url or saved["webhook_url"], body, headers)
 
 

@@ -8,13 +8,16 @@ from interlock.attach.directory import Directory
 from interlock.attach.listings import Description
 from interlock.attach.notices import Notices, how_to_add
 from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, runs_channel
-from interlock.core.project import DEFAULT_CHANNEL, Project
+from interlock.core.project import DEFAULT_CHANNEL
+from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.template import Template
-from interlock.engine import apply
+from interlock.engine import apply, projects
 from interlock.engine.access import channel_key, members_in
 from interlock.engine.communities import the_operator
 from interlock.engine.engine import Engine
+from interlock.engine.startup import Startup
 from interlock.engine.work import Work
+from interlock.errors import InterlockError
 from interlock.nostr.client import Refused, RelayClient
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import is_uuid
@@ -28,20 +31,24 @@ class Deployment:
         client: RelayClient,
         directory: Directory,
         notices: Notices,
-        name: str,
-        project: Project,
+        startup: Startup,
     ) -> None:
         self._engine = engine
         self._client = client
         self._directory = directory
         self._notices = notices
-        self._name = name
-        self._project = project
+        self._startup = startup
+        self._name, project = startup.folder.name, startup.project
+        # With an error in a file there is nothing to wait for: applying reports it.
+        files = () if errors_in(project.diagnostics) else project.workflows.items()
+        self._workflows = {file: parsed.unwrap() for file, parsed in files}
         # By each channel that the project names: whether a workflow there calls outside.
         self._places: dict[str, bool] = {}
-        for parsed in project.workflows.values():
-            place = (workflow := parsed.unwrap()).channel or DEFAULT_CHANNEL
+        for workflow in self._workflows.values():
+            place = workflow.channel or DEFAULT_CHANNEL
             self._places[place] = self._places.get(place, False) or workflow.calls_outside
+        # The ids of the channels that it has been applied to, by the names in its files.
+        self._bound: dict[str, str] = {}
         self._visible: list[Description] = []
         self._asked_to_join: set[str] = set()
         # Applied, or given up until the next start.
@@ -49,6 +56,7 @@ class Deployment:
 
     async def join_open_channels(self) -> None:
         """Only for the first time: a bot that an admin has put out stays out."""
+        await self._engine.read(self._engine.first_community.id, self._read_bound)
         missing = [place for place in self._places if not self._joined(place)]
         if not missing:
             return
@@ -56,7 +64,7 @@ class Deployment:
         self._visible = list(seen.values())
         asked_before = len(self._asked_to_join)
         for place in missing:
-            found = _called(place, self._visible)
+            found = self._called(place, self._visible)
             if len(found) == 1 and not found[0].private and await self._is_untried(found[0].id):
                 tags = [["h", found[0].id], ["p", self._client.keys.public], ["role", "bot"]]
                 # A refusal leaves the bot outside, which `apply_if_ready` reports.
@@ -67,24 +75,20 @@ class Deployment:
             await self._directory.refresh()
 
     async def apply_if_ready(self) -> apply.Applied | None:
-        """Raises as `interlock apply` would, for a fault that nobody on the host can mend."""
+        """A fault that nobody on the host can mend is told, or on a first start raised."""
         lacks = [lack for place in self._places if (lack := self._lack(place))]
         if lacks:
             waits = f'The project "{self._name}" is applied as soon as that is done.'
             self._notices.trouble("project", "\n".join([*lacks, waits]))
             return None
-
-        async def job(work: Work) -> tuple[apply.Applied | None, list[str]]:
-            operator = await the_operator(work)
-            return await apply.apply_at_start(work, operator, self._name, self._project)
-
-        applied, overtaken = await self._engine.write(self._engine.first_community.id, job)
+        applied = await self._startup.apply()
         self.is_over = True
-        for machine in overtaken:
-            self._notices.warn(
-                f'The project "{self._name}" was NOT applied: it would undo a keeper\'s change of'
-                f' the machine "{machine}". Bring its file up to date, or run `interlock apply`.'
-            )
+        if isinstance(applied, InterlockError):
+            errors = errors_in(applied.diagnostics) if isinstance(applied, DefinitionError) else ()
+            reasons = [str(each) for each in errors] or [f"{applied.message} [{applied.code}]"]
+            told = f'The project "{self._name}" was NOT applied; what is stored goes on running.'
+            self._notices.warn("\n".join([*reasons, told]))
+            return None
         for label in await self._engine.read(self._engine.first_community.id, self._unknown_people):
             self._notices.warn(
                 f'A workflow names "{label}", who is nobody here: names and roles on the host do'
@@ -92,11 +96,17 @@ class Deployment:
             )
         return applied
 
+    async def _read_bound(self, work: Work) -> None:
+        tracked = await projects.tracked_workflows(work, (await the_operator(work)).id, ())
+        for place in self._places:
+            if channel := projects.channel_bound_to(place, self._name, tracked):
+                self._bound[place] = channel
+
     async def _unknown_people(self, work: Work) -> list[str]:
         written = [
             template.source
-            for parsed in self._project.workflows.values()
-            for step in parsed.unwrap().all_steps.values()
+            for workflow in self._workflows.values()
+            for step in workflow.all_steps.values()
             for template in step.args.get("to" if step.action == "send_dm" else "from") or ()
             if isinstance(template, Template) and template.is_constant
         ]
@@ -106,7 +116,7 @@ class Deployment:
     def _lack(self, place: str) -> str | None:
         bot, owner, joined = self._client.keys.public, self._directory.owner, self._joined(place)
         name = self._directory.name_of(joined[0].id) if joined else f"#{place.removeprefix('#')}"
-        alike = joined or _called(place, self._visible)
+        alike = joined or self._called(place, self._visible)
         if len(alike) > 1:
             ids = ", ".join(each.id for each in alike)
             return f"Several channels are called {name}. Write one's id as `channel:`: {ids}"
@@ -126,7 +136,7 @@ class Deployment:
         return None
 
     def _joined(self, place: str) -> list[Description]:
-        return _called(
+        return self._called(
             place, map(self._directory.descriptions.__getitem__, self._directory.rosters)
         )
 
@@ -135,11 +145,12 @@ class Deployment:
         was_in = await self._engine.read(community, lambda w: HOST_CHANNELS.get(w.tx, channel))
         return was_in is None and channel not in self._asked_to_join
 
-
-def _called(place: str, channels: Iterable[Description]) -> list[Description]:
-    found = [
-        each
-        for each in channels
-        if each.id == place or (channel_key(each.name) == channel_key(place) and not each.is_direct)
-    ]
-    return [each for each in found if not each.archived] or found[:1]
+    def _called(self, place: str, channels: Iterable[Description]) -> list[Description]:
+        place = self._bound.get(place, place)
+        found = [
+            each
+            for each in channels
+            if each.id == place
+            or (channel_key(each.name) == channel_key(place) and not each.is_direct)
+        ]
+        return [each for each in found if not each.archived] or found[:1]

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import random
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -19,6 +19,7 @@ from interlock.attach.outbox import Outbox
 from interlock.definition.template.filters import npub
 from interlock.engine import apply
 from interlock.engine.engine import Engine
+from interlock.engine.startup import Folder, Startup
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.nostr.client import Refused, RelayClient
@@ -75,13 +76,12 @@ class Link:
         self._has_tried = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
-    async def start(self, project: tuple[str, Mapping[str, bytes]] | None = None) -> None:
+    async def start(self, project: Folder | None = None) -> None:
         """Return after a first try at the host. Raises for what trying again would not mend."""
         await self._engine.write(self.community, binding.give_up_own_channels)
         if project is not None:
-            parsed = await apply.read_files(self._engine.node, project[1])
             parts = (self._engine, self._client, self._directory, self._notices)
-            self._deployment = Deployment(*parts, project[0], parsed)
+            self._deployment = Deployment(*parts, await Startup.read(self._engine, project))
         self._engine.node.host = self
         bot = self._client.keys.public
         self._notices.news(f"The bot's key is {bot} ({npub(bot)}).")

@@ -67,8 +67,6 @@ async def put_description(work: Work, described: Description) -> None:
         private=described.private,
         archived=described.archived,
     )
-    if before and before.name_key != channel.name_key:
-        channel = replace(channel, named_seq=work.tx.next_seq())
     if channel != before:
         CHANNELS.put(work.tx, channel)
 

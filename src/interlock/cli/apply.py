@@ -10,7 +10,8 @@ from interlock.cli.changes import show_applied, summary
 from interlock.cli.client import connected
 from interlock.cli.failures import showing_source
 from interlock.cli.files import as_text, project_name, read_folder
-from interlock.cli.options import DryRunOption, ForceOption, Format, FormatOption, MapOption, pairs
+from interlock.cli.folder_marks import folder_marks
+from interlock.cli.options import DryRunOption, Format, FormatOption, MapOption, pairs
 from interlock.cli.progress import working
 from interlock.cli.terminal import count, say, say_json
 from interlock.errors import Conflict
@@ -23,7 +24,12 @@ def apply(
         Path, typer.Argument(metavar="DIR", exists=True, file_okay=False, help="The project.")
     ],
     dry_run: DryRunOption = False,
-    force: ForceOption = False,
+    force: Annotated[
+        bool,
+        typer.Option(
+            "--force", help="Even if that cancels runs, drops a webhook or undoes another's change."
+        ),
+    ] = False,
     map: MapOption = None,
     project: Annotated[
         str | None, typer.Option(metavar="NAME", help="Its name; default: the folder's.")
@@ -33,13 +39,15 @@ def apply(
     """Make the server match a folder, all or nothing.
 
     A workflow that you applied under this project's name, and whose file is gone, is deleted.
-    An empty folder deletes them only with --force.
+    That takes --force if it has unfinished runs or a webhook, or if the folder is empty.
 
     Example: interlock apply demo --dry-run
     """
     with showing_source({}):
         sources = as_text(read_folder(folder))
     request = {"project": project or project_name(folder), "files": sources, "dry_run": dry_run}
+    if not project:
+        request["folder"] = folder_marks(folder)
     if not (sources or force or dry_run):
         _refuse_to_delete_all(api, folder, request)
     with showing_source(sources, folder), working(f"Applying {folder}"):
@@ -58,7 +66,7 @@ def apply(
 
 def _refuse_to_delete_all(api: Api, folder: Path, request: Item) -> None:
     """An empty folder is more often the wrong one, or a volume that is not mounted, than a wish."""
-    if doomed := api.post("apply", {**request, "dry_run": True})["changes"]:
+    if doomed := api.post("apply", {**request, "dry_run": True, "force": True})["changes"]:
         raise Conflict(
             f'"{folder}" holds no workflow or machine files, so applying it would delete'
             f' {count(len(doomed), "workflow")} of the project "{request["project"]}" and cancel'

@@ -39,9 +39,10 @@ def show_impact(impact: Mapping[str, Any]) -> None:
             say(f"  {line}", YELLOW)
 
 
-def show_webhook_secret(hook_url: str, secret: str, indent: str = "") -> None:
+def show_webhook_secret(hook_url: str, secret: str | None, indent: str = "") -> None:
     say(f"{indent}POST {hook_url}")
-    say(f"{indent}X-Webhook-Secret: {secret}  (shown only this once)")
+    if secret:
+        say(f"{indent}X-Webhook-Secret: {secret}  (shown only this once)")
 
 
 def _show_change(change: Mapping[str, Any], hook_url: Callable[[str], str]) -> None:
@@ -51,5 +52,5 @@ def _show_change(change: Mapping[str, Any], hook_url: Callable[[str], str]) -> N
     # The first two lines of a diff only name the file.
     for line in (change["diff"] or "").split("\n")[2:]:
         say(f"      {line}", _DIFF_COLORS.get(line[:1]))
-    if change["webhook_secret"]:
+    if change["webhook_secret"] or change["new_webhook"]:
         show_webhook_secret(hook_url(change["id"]), change["webhook_secret"], "      ")

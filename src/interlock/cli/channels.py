@@ -121,14 +121,16 @@ def add(
     api: Api,
     channel: ChannelArgument,
     member: MemberArgument,
-    role: Annotated[Role, typer.Option(help="Their role in the channel.")] = Role.MEMBER,
+    role: Annotated[
+        Role | None, typer.Option(help="Their role there. Default: the one they have, or member.")
+    ] = None,
 ) -> None:
     """Add a member to a channel, or change their role in it.
 
     Example: interlock channels add ops alice --role admin
     """
-    api.send("PUT", f"{_route(api, channel)}/members/{member_id(api, member)}", {"role": role})
-    say(f"{member} is in {channel}, as {role}.")
+    path = f"{_route(api, channel)}/members/{member_id(api, member)}"
+    say(f"{member} is in {channel}, as {api.send('PUT', path, {'role': role})['role']}.")
 
 
 @app.command()

@@ -21,7 +21,7 @@ from interlock.cli.options import (
 )
 from interlock.cli.tables import Columns, show_fields, show_list, show_table
 from interlock.cli.terminal import say, say_document, say_json
-from interlock.cli.versions import SourceOption, VersionOption, show_versions
+from interlock.cli.versions import ExpectedVersionOption, SourceOption, VersionOption, show_versions
 
 app = typer.Typer(help="Inspect and change state machines.\n\nExample: interlock machines list")
 
@@ -71,6 +71,7 @@ def save(
     dry_run: DryRunOption = False,
     force: ForceOption = False,
     map: MapOption = None,
+    expected_version: ExpectedVersionOption = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Save a machine or a new version of it, as a keeper.
@@ -84,9 +85,8 @@ def save(
     with showing_source(sources):
         path = route("machines", parse_machine(sources[str(file)], str(file)).unwrap().name)
         source = sources[str(file)].encode()
-        saved = api.send(
-            "PUT", path, source, file=str(file), force=force, map=mapping, dry_run=dry_run
-        )
+        options = {"force": force, "map": mapping, "expected_version": expected_version}
+        saved = api.send("PUT", path, source, file=str(file), dry_run=dry_run, **options)
     if format is Format.JSON:
         say_json(saved)
         return

@@ -59,6 +59,8 @@ def set_secret(
         list[str] | None,
         typer.Option(metavar="NAME", help="Others' workflows there may use it. Repeatable."),
     ] = None,
+    any_host: Annotated[bool, typer.Option("--any-host", help="Remove its hosts.")] = False,
+    unshare: Annotated[bool, typer.Option("--unshare", help="Remove its channels.")] = False,
     machine: MachineOption = None,
     grace: Annotated[
         str | None,
@@ -66,17 +68,25 @@ def set_secret(
     ] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
-    """Set or replace a secret.
+    """Set or replace a secret. Its hosts and channels stay, unless you give others.
 
     Example: interlock secrets set DEPLOY --host deploy.example.com < token.txt
     """
+    if any_host and host:
+        raise wrong_usage("it contradicts --host", "--any-host")
+    if unshare and channel:
+        raise wrong_usage("it contradicts --channel", "--unshare")
     channels = [channel_id(api, each) for each in listed(channel)]
     if value is None:
         is_typed = sys.stdin is not None and sys.stdin.isatty()
         value = getpass(f"Value of {one_line(name)}: ") if is_typed else read_standard_input()
     if not value:
         raise wrong_usage("the value is empty; pipe it in, type it at the prompt or use --value")
-    scope = {"hosts": listed(host) or None, "channels": channels or None, "machine": machine}
+    scope = {
+        "hosts": [] if any_host else listed(host) or None,
+        "channels": [] if unshare else channels or None,
+        "machine": machine,
+    }
     saved = api.send("PUT", route("secrets", name), {"value": value, "grace": grace, **scope})
     hosts = ", ".join(saved["hosts"]) or "any host"
     show_result(saved, format, f"Set {name}. It may be sent to {hosts}.")

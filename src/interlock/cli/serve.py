@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import math
+import os
 import shlex
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -16,8 +17,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from interlock.cli.changes import show_applied, summary
-from interlock.cli.failures import showing_source
+from interlock.cli.failures import show_failure, show_in_source, showing_source
 from interlock.cli.files import project_name, read_folder
+from interlock.cli.folder_marks import folder_marks
 from interlock.cli.invocation import command_line
 from interlock.cli.options import DEFAULT_DATA, DbOption, Format, listed, pairs, wrong_usage
 from interlock.cli.terminal import BOLD, YELLOW, say, warn
@@ -26,7 +28,7 @@ from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.duration import parse_duration
 from interlock.definition.suggest import did_you_mean
 from interlock.engine.actions.base import Actions
-from interlock.errors import Invalid
+from interlock.errors import InterlockError, Invalid
 from interlock.limits import Limits
 from interlock.server import logs
 
@@ -176,12 +178,14 @@ def run_server(
     # Read here too, so that a broken project is refused before a database is made for it.
     project = read_project(files, limits, Actions().find_spec)
     with showing_source(project.sources, folder):
-        if errors_in(project.diagnostics):
+        if errors_in(project.diagnostics) and not _may_have_data(data, db):
             raise DefinitionError(project.check())
+        from interlock.engine.startup import Folder
         from interlock.server import serve as server
 
+        served = Folder(project_name(folder), files, folder_marks(folder)) if folder else None
         options = server.ServeOptions(
-            project=(project_name(folder), files) if folder and files else None,
+            project=served if files else None,
             listen=listen,
             data=data,
             db=db,
@@ -205,6 +209,16 @@ def run_server(
                 start_watching(folder, files, data)
 
         server.serve(options, begin)
+
+
+def _may_have_data(data: Path, db: str | None) -> bool:
+    """False if no database is there yet. Otherwise the server looks into it."""
+    from interlock.store.urls import sqlite_path
+
+    if db and not db.startswith("sqlite"):
+        return True
+    place = sqlite_path(db) if db else data
+    return place is not None and os.path.exists(os.path.expanduser(place))  # noqa: PTH110, PTH111
 
 
 def _retention(written: str) -> int | None:
@@ -245,13 +259,11 @@ def _announce(
         say("The database is in memory: all of it is lost when the server stops.", BOLD)
     if started.admin_token:
         say(f"Admin token (shown only this once): {started.admin_token}")
-    for machine in started.overtaken:
-        warn(
-            f'{folder} was NOT applied: a keeper has changed the machine "{machine}" since its file'
-            " last was. Bring the file up to date, or overwrite the change with `interlock apply`.",
-            YELLOW,
-        )
-    if started.applied:
+    if isinstance(started.applied, InterlockError):
+        if not show_in_source(started.applied, sources, folder):
+            show_failure(started.applied)
+        warn(f"{folder} was NOT applied; what is stored goes on running.", YELLOW)
+    elif started.applied:
         _show_applied(sources, folder, started.applied, (public_url or started.url).rstrip("/"))
     say(f"\nOpen the console: {started.console_link}", BOLD)
     say(f"The link works once, within 15 minutes; `{command_line('console')}` prints another.")

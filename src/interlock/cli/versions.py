@@ -15,6 +15,12 @@ SourceOption = Annotated[bool, typer.Option("--source", help="Print only its fil
 VersionOption = Annotated[
     int | None, typer.Option("--source", metavar="VERSION", help="Print that version's file.")
 ]
+ExpectedVersionOption = Annotated[
+    int | None,
+    typer.Option(
+        metavar="VERSION", min=0, help="The one that the file was made from; refused if it is old."
+    ),
+]
 
 
 def show_versions(

@@ -10,12 +10,13 @@ from interlock.cli.changes import show_applied, summary
 from interlock.cli.discovery import announced_in
 from interlock.cli.failures import show_failure, show_in_source
 from interlock.cli.files import as_text, project_name, read_folder
+from interlock.cli.folder_marks import folder_marks
 from interlock.cli.terminal import GREEN, YELLOW, say, warn
 from interlock.errors import InterlockError, NotFound
 
 # Looking costs little for a project's few files, and works on every file system and mount.
 POLL_SECONDS = 0.25
-# Editors and git take a file away for a moment, and to delete a workflow cancels its runs.
+# Editors and git take a file away for a moment, which must not delete its workflow.
 LOOKS_BEFORE_DELETING = 8
 
 Files = dict[str, bytes]
@@ -67,8 +68,8 @@ class Watcher:
         sources: dict[str, str] = {}
         try:
             sources = as_text(files)
-            request = {"project": project_name(self._folder), "files": sources}
-            applied = self._api.post("apply", request)
+            name, marks = project_name(self._folder), folder_marks(self._folder)
+            applied = self._api.post("apply", {"project": name, "folder": marks, "files": sources})
         except InterlockError as error:
             if may_pass(error):
                 raise

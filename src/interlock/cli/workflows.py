@@ -15,7 +15,8 @@ from interlock.cli.lookup import called, channel_id, names_by_id, only, short, w
 from interlock.cli.options import FileArgument, Format, FormatOption, LimitOption
 from interlock.cli.tables import Columns, show_fields, show_list, show_result, when
 from interlock.cli.terminal import count, say, say_document, say_json
-from interlock.cli.versions import SourceOption, VersionOption, show_versions
+from interlock.cli.versions import ExpectedVersionOption, SourceOption, VersionOption, show_versions
+from interlock.errors import Conflict
 
 app = typer.Typer(help="Save, switch and run workflows.\n\nExample: interlock workflows list")
 
@@ -73,6 +74,7 @@ def show(
                 "Version": found["version"],
                 "State": _state(found),
                 "Reason": found["disabled_reason"],
+                "File": _file(found),
                 "Next run": when(found["next_run_at"]),
                 "Webhook": found["webhook_url"],
             }
@@ -94,6 +96,7 @@ def save(
         str | None,
         typer.Option(metavar="WORKFLOW", help="Default: the channel's workflow of the same name."),
     ] = None,
+    expected_version: ExpectedVersionOption = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Save one file as a new workflow, or as a new version.
@@ -112,15 +115,21 @@ def save(
         method, path = "POST", route("channels", place, "workflows")
         if same := called(api.items(path), written.get("name", "")):
             method, path = "PUT", route("workflows", only("workflow", same[0]["name"], same))
+    if method == "POST" and expected_version:
+        raise Conflict(
+            f"the channel has no workflow of that name, so none at version {expected_version};"
+            " if it has been renamed, add --replace"
+        )
+    expected = expected_version if method == "PUT" else None
     with showing_source(sources):
-        saved = api.send(method, path, source.encode(), file=str(file))
+        saved = api.send(method, path, source.encode(), file=str(file), expected_version=expected)
     if format is Format.JSON:
         say_json(saved)
         return
     show_diagnostics(map(diagnostic_from, saved["diagnostics"]), sources, sys.stdout)
     say(f'Saved "{saved["name"]}" ({saved["id"]}), version {saved["version"]}.')
-    if saved.get("webhook_secret"):
-        show_webhook_secret(saved["webhook_url"], saved["webhook_secret"])
+    if saved.get("webhook_secret") or saved["verify"]:
+        show_webhook_secret(saved["webhook_url"], saved.get("webhook_secret"))
 
 
 app.command(
@@ -251,6 +260,11 @@ def _state(workflow: Item) -> str:
     if not workflow["enabled"]:
         return "off"
     return "failing" if workflow["failing"] else "on"
+
+
+def _file(workflow: Item) -> str | None:
+    edited = " (edited since; the edit is kept until the file changes)"
+    return f"{workflow['file']}{edited}" if workflow["differs_from_file"] else workflow.get("file")
 
 
 def _top_level_text(source: str) -> dict[str, str]:

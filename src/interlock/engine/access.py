@@ -1,6 +1,6 @@
 """Looks things up on a member's behalf, reading their standing afresh each time."""
 
-from collections.abc import Callable
+from msgspec.structs import replace
 
 from interlock.core.authority import (
     LABELS_OF_CHANNEL_ROLE,
@@ -9,15 +9,15 @@ from interlock.core.authority import (
     name_key,
     runs_channel,
 )
-from interlock.engine.work import Work
+from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Forbidden, NotFound
+from interlock.store.bindings import BINDINGS, BindingRow
 from interlock.store.channels import (
     CHANNELS,
     DM,
     ChannelRow,
     channel_role,
     channels_named,
-    memberships_of,
 )
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MemberRow, current_member, member_named, members_with_role
@@ -153,47 +153,81 @@ async def owners_channel(work: Work, run: RunRow, reference: str | None) -> Chan
     """The channel that a step names by id or name, which the run's owner must be in."""
     if reference is None:
         return await CHANNELS.require(work.tx, run.channel)
-    reference = reference.strip()
-    by_id = await CHANNELS.get(work.tx, reference.lower())
-    named = [by_id] if by_id else await channels_named(work.tx, channel_key(reference))
-    if not named:
-        raise NotFound(f'there is no channel "{reference:.100}"', code="unknown_channel")
-    joined = [each for each in named if await channel_role(work.tx, each.id, run.owner)]
-    if not joined:
+    channel = await channel_of_step(work, run, reference)
+    if not await channel_role(work.tx, channel.id, run.owner):
         raise Forbidden(
             f'the workflow\'s owner is not a member of the channel "{reference}"; add them to it',
             code="not_a_channel_member",
         )
-    if len(joined) == 1:
-        return joined[0]
-    saved_at = (await WORKFLOWS.require(work.tx, run.workflow)).seq
-    since = {each.channel: each.seq for each in await memberships_of(work.tx, run.owner)}
-    return one_namesake(
-        joined,
-        reference,
-        lambda each: not each.archived,
-        lambda each: max(since[each.id], each.named_seq) < saved_at,
-        lambda each: each.id == run.channel,
-        lambda each: each.named_by == run.owner,
-    )
+    if (binding := await _binding(work, run, reference)) and binding.target is None:
+        BINDINGS.put(work.tx, replace(binding, target=channel.id))
+    return channel
 
 
-def one_namesake(
-    channels: list[ChannelRow], name: str, *preferences: Callable[[ChannelRow], bool]
-) -> ChannelRow:
-    """Anyone can name a channel alike and add a member, which must not change what they meant.
-
-    Each preference in turn narrows the choice, unless it would leave none.
-    """
-    for is_preferred in preferences:
-        channels = list(filter(is_preferred, channels)) or channels
-    # Archived ones all refuse alike.
-    if len(channels) > 1 and not all(each.archived for each in channels):
+async def channel_of_step(work: Work, run: RunRow, reference: str) -> ChannelRow:
+    """The one that the name was bound to on save. A name that was not must leave no doubt."""
+    binding = await _binding(work, run, reference)
+    if binding and binding.target:
+        channel = await CHANNELS.get(work.tx, binding.target)
+        if channel is None or channel.deleted:
+            raise NotFound(f'the channel "{reference}" has been deleted', code="unknown_channel")
+        return channel
+    named = await channels_called(work, reference)
+    if not named:
+        raise NotFound(f'there is no channel "{reference:.100}"', code="unknown_channel")
+    # An archived one counts, or archiving would hand its name to a namesake.
+    joined = await _joined(work, run.owner, named)
+    if len(joined) > 1:
         raise Conflict(
-            f'{len(channels)} channels are called "{name}"; name one by its id',
+            f'{len(joined)} channels are called "{reference}"; name one by its id',
             code="ambiguous_channel",
         )
-    return channels[0]
+    channel = (joined or named)[0]
+    # A host relay does not say who named a channel.
+    namer = channel.named_by
+    if binding and namer and not await trusts(work, run.owner, run.channel, namer):
+        raise NotFound(
+            f'another member named a channel "{reference}" after this workflow was saved; if it'
+            " is the right one, write its id",
+            code="unknown_channel",
+        )
+    return channel
+
+
+async def channels_called(work: Work, reference: str) -> list[ChannelRow]:
+    """The one with this id, or else all with this name."""
+    by_id = await CHANNELS.get(work.tx, reference.strip().lower())
+    return [by_id] if by_id else await channels_named(work.tx, channel_key(reference))
+
+
+async def channels_meant(
+    work: Work, member: str, home: str | None, reference: str
+) -> list[ChannelRow]:
+    """Those that a member could mean, writing this in the channel `home`."""
+    named = await channels_called(work, reference)
+    meant = await _joined(work, member, named) or (named if len(named) == 1 else [])
+    at_home = [each for each in meant if each.id == home]
+    return at_home or [each for each in meant if not each.archived] or meant[:1]
+
+
+async def trusts(work: Work, owner: str, channel: str, member_id: str | None) -> bool:
+    """Whether the member owns a workflow of `owner` in this channel, or could take it over."""
+    if member_id == owner:
+        return True
+    member = await current_member(work.tx, member_id) if member_id else None
+    return member is not None and await can_manage(work, member, channel)
+
+
+async def _joined(work: Work, member: str, channels: list[ChannelRow]) -> list[ChannelRow]:
+    return [each for each in channels if await channel_role(work.tx, each.id, member)]
+
+
+async def _binding(work: Work, run: RunRow, reference: str) -> BindingRow | None:
+    return await BINDINGS.get(work.tx, run.workflow, run.version, binding_key("channel", reference))
+
+
+def binding_key(kind: str, name: str) -> str:
+    return digest_of(f"{kind}:{channel_key(name) if kind == 'channel' else name}")
 
 
 def channel_key(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import difflib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -11,16 +11,20 @@ from msgspec import structs
 from interlock.core.machine import Machine
 from interlock.core.project import DEFAULT_CHANNEL, DUPLICATE_MACHINE, Project, read_project
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
-from interlock.definition.workflow import Workflow
-from interlock.engine import access, channels, machines, workflows
+from interlock.engine import access, bindings, channels, machines, projects, workflows
 from interlock.engine.catalog import Draft
+from interlock.engine.machine_impact import Impact, impact_of
+from interlock.engine.projects import Placed, Tracked
 from interlock.engine.work import Node, Work, digest_of
 from interlock.errors import Conflict, Forbidden, InterlockError
-from interlock.store.channels import CHANNELS, ChannelRow, channel_role, channels_named
+from interlock.store.channels import CHANNELS, ChannelRow, channel_role
 from interlock.store.communities import get_setting, put_setting
 from interlock.store.members import MemberRow
+from interlock.store.projects import PROJECTS, ProjectRow
 from interlock.store.runs import unfinished_runs
-from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, all_workflows
+from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, workflows_called
+
+_KEPT = "kept until its file changes; `apply --force` restores it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +38,15 @@ class Change:
     webhook_secret: str | None = None
     # What else a person should know of it.
     note: str | None = None
+    # Whether it has a webhook address that it did not have.
+    new_webhook: bool = False
 
 
 @dataclass
 class Applied:
     changes: list[Change] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
-    impact: machines.Impact = field(default_factory=machines.Impact)
+    impact: Impact = field(default_factory=Impact)
 
 
 class DryRun(InterlockError):
@@ -48,7 +54,9 @@ class DryRun(InterlockError):
 
     def __init__(self, applied: Applied) -> None:
         super().__init__("nothing was changed")
-        unsaved = [replace(change, webhook_secret=None) for change in applied.changes]
+        unsaved = [
+            replace(each, webhook_secret=None, new_webhook=False) for each in applied.changes
+        ]
         self.applied = replace(applied, changes=unsaved)
 
 
@@ -63,228 +71,248 @@ async def apply(
     name: str,
     project: Project,
     *,
+    folder: Sequence[str] = (),
     dry_run: bool = False,
     force: bool = False,
     mapping: Mapping[str, str] | None = None,
 ) -> Applied:
     """Workflows that this member applied under this project's name, and that are gone, are deleted.
 
-    Machines and channels are never deleted. With `dry_run`, raises DryRun.
+    Machines and channels are never deleted. `folder` holds marks that tell the files' folder from
+    another of its name. With `dry_run`, raises DryRun.
     """
-    if errors_in(project.diagnostics):
-        raise DefinitionError(project.check())
-    if twice := [each for each in project.diagnostics if each.code == DUPLICATE_MACHINE]:
-        raise DefinitionError(replace(each, level="error") for each in twice)
-    applying = _Applying(work, actor, name)
+    _require_sound(project)
+    applying = _Applying(work, actor, name, folder, force)
     before = await work.node.catalog.sound_machines(work.tx)
-    changed = [m for m in project.machines.values() if await applying.put_machine(m, before, force)]
-    await applying.put_workflows(project, force)
+    changed = [m for m in project.machines.values() if await applying.put_machine(m, before)]
+    await applying.put_workflows(project)
     applied = applying.applied
     applied.diagnostics += project.machine_diagnostics
     if errors_in(applied.diagnostics):
         raise DefinitionError(applied.diagnostics)
     if changed:
-        applied.impact = await machines.impact_of(work, before, changed)
-        machines.check_forced(applied.impact, project.machines, force, mapping or {})
-        await machines.bear(work, actor, applied.impact, mapping or {})
+        applied.impact = await impact_of(work, before, changed)
+        await machines.check_forced(work, applied.impact, project.machines, force, mapping or {})
+        await machines.apply_forced_change(work, actor, applied.impact, mapping or {})
     if dry_run:
         raise DryRun(applied)
-    for machine in project.machines.values():
-        key, digest = _last_applied_key(work, actor, name, machine), digest_of(machine.source)
-        if await get_setting(work.tx, key) != digest:
-            await put_setting(work.tx, key, digest)
+    if folder:
+        PROJECTS.put(work.tx, ProjectRow(actor.id, name, tuple(folder)))
     return applied
 
 
-async def apply_at_start(
-    work: Work, actor: MemberRow, name: str, project: Project
-) -> tuple[Applied | None, list[str]]:
-    """What was applied; or None, with the `overtaken_machines` for whose sake nothing was."""
-    overtaken = await overtaken_machines(work, actor, name, project)
-    return None if overtaken else await apply(work, actor, name, project), overtaken
-
-
-async def overtaken_machines(
-    work: Work, actor: MemberRow, name: str, project: Project
-) -> list[str]:
-    """Those whose rules a keeper has changed, while their files are as they were last applied.
-
-    A restart must not apply them: it would undo a protection with nobody watching.
-    """
-    stored, overtaken = await work.node.catalog.sound_machines(work.tx), []
-    for machine in project.machines.values():
-        if machine.name in stored and not stored[machine.name].same_rules(machine):
-            last = await get_setting(work.tx, _last_applied_key(work, actor, name, machine))
-            if last == digest_of(machine.source):
-                overtaken.append(machine.name)
-    return overtaken
-
-
-def _last_applied_key(work: Work, actor: MemberRow, project: str, machine: Machine) -> str:
-    return "applied:" + digest_of(f"{work.tx.community}/{actor.id}/{project}/{machine.name}")
+def _require_sound(project: Project) -> None:
+    """Raises for the errors that the files show by themselves."""
+    if errors_in(project.diagnostics):
+        raise DefinitionError(project.check())
+    if twice := [each for each in project.diagnostics if each.code == DUPLICATE_MACHINE]:
+        raise DefinitionError(replace(each, level="error") for each in twice)
 
 
 class _Applying:
-    def __init__(self, work: Work, actor: MemberRow, project_name: str) -> None:
+    def __init__(
+        self, work: Work, actor: MemberRow, name: str, folder: Sequence[str], force: bool
+    ) -> None:
         self.work = work
         self.actor = actor
-        self.prefix = f"{project_name}/"
+        self.name = name
+        self.folder = folder
+        self.force = force
         self.applied = Applied()
 
-    async def put_machine(
-        self, machine: Machine, before: Mapping[str, Machine], force: bool
-    ) -> bool:
-        stored, file = before.get(machine.name), machine.definition.file
+    async def put_machine(self, machine: Machine, before: Mapping[str, Machine]) -> bool:
+        tx, stored, file = self.work.tx, before.get(machine.name), machine.definition.file
+        key = "applied:" + digest_of(f"{tx.community}/{self.actor.id}/{self.name}/{machine.name}")
+        last_seen = await get_setting(tx, key)
         # Someone who is no keeper may still apply a project that holds a true copy of its machines.
-        if stored and (
+        is_same = stored is not None and (
             stored.source == machine.source
             or (stored.same_rules(machine) and not self.actor.is_keeper)
-        ):
-            self.applied.changes.append(Change("machine", machine.name, "unchanged", file))
-            return False
-        access.require_keeper(
-            self.actor, f"change a machine, and {file} differs from the stored one"
         )
-        await machines.store_machine(self.work, self.actor.id, machine, forced=force)
-        diff = _diff(stored.source, machine.source, file) if stored else ""
-        action: Literal["created", "updated"] = "updated" if stored else "created"
-        self.applied.changes.append(Change("machine", machine.name, action, file, diff=diff))
-        return True
+        if stored and is_same:
+            self.applied.changes.append(Change("machine", machine.name, "unchanged", file))
+        else:
+            access.require_keeper(
+                self.actor, f"change a machine, and {file} differs from the stored one"
+            )
+            is_stale = stored is not None and last_seen not in (None, digest_of(stored.source))
+            if stored and is_stale and not (self.force or stored.same_rules(machine)):
+                raise Conflict(
+                    f'a keeper has changed the machine "{machine.name}" since {file} was last'
+                    " applied, and this would undo that. Bring the file up to date (`interlock"
+                    f" machines show {machine.name} --source`), or use `interlock apply --force`",
+                    code="machine_changed",
+                )
+            await machines.store_machine(self.work, self.actor.id, machine, forced=self.force)
+            diff = _diff(stored.source, machine.source, file) if stored else ""
+            action: Literal["created", "updated"] = "updated" if stored else "created"
+            self.applied.changes.append(Change("machine", machine.name, action, file, diff=diff))
+        if (seen := digest_of((stored if stored and is_same else machine).source)) != last_seen:
+            await put_setting(tx, key, seen)
+        return not is_same
 
-    async def put_workflows(self, project: Project, force: bool) -> None:
-        """All are stored before any is proved, since they may call each other."""
+    async def put_workflows(self, project: Project) -> None:
+        """All are stored before any is bound or proved, since they may call each other."""
+        work = self.work
         drafts = [
             Draft(project.sources[file], file, parsed) for file, parsed in project.workflows.items()
         ]
-        places = [
-            await self._channel(draft.parsed.unwrap().channel or DEFAULT_CHANNEL)
-            for draft in drafts
-        ]
-        stored = await all_workflows(self.work.tx)
-        matches = _match(stored, drafts, places, self.prefix, self.actor.id)
-        rows = [await self._put(*each) for each in zip(drafts, places, matches, strict=True)]
-        kept = {row.id for row in rows}
-        files = {self.prefix + draft.file for draft in drafts}
-        for row in stored:
-            if self._is_ours(row) and row.id not in kept:
-                await self._delete(row, may_cancel=force or row.origin not in files)
-        for draft, row in zip(drafts, rows, strict=True):
-            self.applied.diagnostics += await workflows.diagnose(
-                self.work, row.owner, row.channel, row, draft
+        files, gone = await self._match(drafts)
+        saved = [(file, row) for file in files if (row := await self._put(file))]
+        for each in gone:
+            await self._delete(each)
+        for file, row in saved:
+            if row.owner == self.actor.id:
+                is_edit = file.row is None or file.row.version != row.version
+                definition = file.draft.parsed.unwrap()
+                await bindings.bind(work, row, definition, file.row, is_edit=is_edit)
+        for file, row in saved:
+            replaced = file.row if file.row and file.row.version != row.version else None
+            found = await workflows.diagnose_stored(work, row, file.draft, replaced)
+            self.applied.diagnostics += found
+
+    async def _match(self, drafts: list[Draft]) -> tuple[list[Placed], list[Tracked]]:
+        """Each file with its stored workflow, and the project's workflows whose files are gone."""
+        work, member = self.work, self.actor.id
+        tracked = await projects.tracked_workflows(work, member, drafts)
+        live = {each.row.id: each for each in tracked if not each.row.deleted}
+        own = [each for each in live.values() if each.project == self.name]
+        deleted = [each for each in tracked if each.project == self.name and each.row.deleted]
+        drafts = self._without_deleted(drafts, deleted, own)
+        files = [Placed(draft, (await self._channel(draft, tracked)).id) for draft in drafts]
+        gone = projects.match(files, own)
+        known = await projects.is_known_folder(work, member, self.name, self.folder)
+        projects.require_same_project(self.name, files, gone, known_folder=known, force=self.force)
+        taken = {each.row.id for each in own}
+        for file in (file for file in files if file.row is None):
+            rows = await workflows_called(work.tx, file.channel, file.draft.parsed.unwrap().name)
+            if free := [row for row in rows if row.id not in taken]:
+                file.row = min(free, key=lambda row: row.owner != member)
+                file.tracked = live.get(file.row.id)
+                taken.add(file.row.id)
+        others = {file.tracked.project for file in files if file.tracked} - {self.name}
+        for other in () if self.force else sorted(others):
+            theirs = [each for each in live.values() if each.project == other]
+            await projects.require_renamed_project(work, member, files, theirs, self.folder)
+        return files, gone
+
+    def _without_deleted(
+        self, drafts: list[Draft], deleted: list[Tracked], own: list[Tracked]
+    ) -> list[Draft]:
+        """A workflow that a person has deleted stays so while its file is as it was."""
+        left, live_files = list(drafts), {each.file for each in own}
+        for each in deleted:
+            same = (d for d in left if d.source == each.source and d.file not in live_files)
+            if self.force or (draft := next(same, None)) is None:
+                self._release(each.row)
+                continue
+            left.remove(draft)
+            note = f"deleted outside the project, and {_KEPT}"
+            change = Change("workflow", each.row.name, "unchanged", draft.file, note=note)
+            self.applied.changes.append(change)
+        return left
+
+    async def _put(self, file: Placed) -> WorkflowRow | None:
+        """None if what is stored is kept in place of the file."""
+        work, draft, before, tracked = self.work, file.draft, file.row, file.tracked
+        change = Change("workflow", draft.parsed.unwrap().name, "unchanged", draft.file)
+        is_edited = tracked is not None and tracked.version != tracked.row.version
+        if before and before.digest == digest_of(draft.source):
+            row, version = before, before.version
+        elif tracked and file.is_as_applied and not self.force:
+            row, version = tracked.row, tracked.version
+            change = replace(change, note=f"edited outside the project, and {_KEPT}")
+        else:
+            row, change = await self._save(file, change)
+            version = row.version
+            if tracked and is_edited:
+                note = f"replaces version {tracked.row.version}, an edit from outside the project"
+                change = replace(change, note=note)
+        if tracked and tracked.project != self.name:
+            change = replace(change, note=f'taken from the project "{tracked.project}"')
+        self.applied.changes.append(replace(change, id=row.id))
+        if tracked or row.owner == self.actor.id:
+            origin = f"{self.name}/{draft.file}"
+            ours = structs.replace(
+                row, origin=origin, applied_by=self.actor.id, applied_version=version
             )
+            row = row if ours == row else WORKFLOWS.put(work.tx, ours)
+        return row if version == row.version else None
 
-    def _is_ours(self, row: WorkflowRow) -> bool:
-        return row.owner == self.actor.id and (row.origin or "").startswith(self.prefix)
+    async def _save(self, file: Placed, change: Change) -> tuple[WorkflowRow, Change]:
+        work, draft, before = self.work, file.draft, file.row
+        if before:
+            workflows.require_owner(self.actor, before)
+        channel = await CHANNELS.require(work.tx, file.channel)
+        await workflows.require_may_save(work, self.actor, channel, draft.parsed.value)
+        saved = await workflows.store_version(work, self.actor, channel.id, before, draft)
+        if before:
+            earlier = (await VERSIONS.require(work.tx, before.id, before.version)).source
+            change = replace(change, diff=_diff(earlier, draft.source, draft.file))
+        had_webhook = before is not None and before.trigger_on == "webhook"
+        return saved.row, replace(
+            change,
+            action="updated" if before else "created",
+            webhook_secret=saved.webhook_secret,
+            new_webhook=saved.row.trigger_on == "webhook" and not had_webhook,
+        )
 
-    async def _delete(self, row: WorkflowRow, *, may_cancel: bool) -> None:
-        channel = await CHANNELS.require(self.work.tx, row.channel)
-        note = f"from #{channel.name}"
-        if runs := len(await unfinished_runs(self.work.tx, row.id)):
-            note += f", cancelling {runs} unfinished run(s)"
-            if not may_cancel:
-                raise Conflict(
-                    f"{row.origin} now names another channel or workflow, which would delete"
-                    f' "{row.name}" {note}. Undo that, or use `interlock apply --force`, if need'
-                    " be on a server that is started without the folder",
-                    code="runs_would_be_cancelled",
-                )
-        await workflows.delete_workflow(self.work, self.actor, row.id)
+    async def _delete(self, gone: Tracked) -> None:
+        work, row = self.work, gone.row
+        if row.owner != self.actor.id:
+            self._release(row)  # It has been taken over.
+            return
+        note, code = f"from #{(await CHANNELS.require(work.tx, row.channel)).name}", None
+        if row.trigger_on == "webhook":
+            note, code = f"{note}, with its webhook address", "webhook_would_be_lost"
+        if runs := len(await unfinished_runs(work.tx, row.id)):
+            note, code = f"{note}, cancelling {runs} unfinished run(s)", "runs_would_be_cancelled"
+        if code and not self.force:
+            raise Conflict(
+                f'{row.origin} is gone or names another channel, which would delete "{row.name}"'
+                f" {note}. To rename both a file and its workflow, apply one change at a time; to"
+                " delete it, use `interlock apply --force`",
+                code=code,
+            )
+        await workflows.delete_workflow(work, self.actor, row.id)
+        self._release(await WORKFLOWS.require(work.tx, row.id))
         self.applied.changes.append(Change("workflow", row.name, "deleted", id=row.id, note=note))
 
-    async def _put(
-        self, draft: Draft, channel: ChannelRow, before: WorkflowRow | None
-    ) -> WorkflowRow:
-        work, name = self.work, draft.parsed.unwrap().name
-        earlier = before and (await VERSIONS.require(work.tx, before.id, before.version)).source
-        if before and earlier == draft.source:
-            row, change = before, Change("workflow", name, "unchanged", draft.file, before.id)
-        else:
-            if before:
-                workflows.require_owner(self.actor, before)
-            await workflows.require_may_save(work, self.actor, channel, draft.parsed.value)
-            saved = await workflows.store_version(work, self.actor, channel.id, before, draft)
-            row, diff = saved.row, _diff(earlier, draft.source, draft.file) if earlier else ""
-            action: Literal["created", "updated"] = "updated" if before else "created"
-            change = Change(
-                "workflow", name, action, draft.file, row.id, diff, saved.webhook_secret
-            )
-        if row.owner == self.actor.id and row.origin and not self._is_ours(row):
-            change = replace(change, note=f'taken from the project "{row.origin.split("/")[0]}"')
-        self.applied.changes.append(change)
-        origin = self.prefix + draft.file
-        if row.owner == self.actor.id and row.origin != origin:
-            row = WORKFLOWS.put(work.tx, structs.replace(row, origin=origin))
-        return row
+    def _release(self, row: WorkflowRow) -> None:
+        free = structs.replace(row, origin=None, applied_by=None, applied_version=None)
+        WORKFLOWS.put(self.work.tx, free)
 
-    async def _channel(self, reference: str) -> ChannelRow:
-        tx = self.work.tx
-        by_id = await CHANNELS.get(tx, reference)
-        named = [by_id] if by_id else await channels_named(tx, access.channel_key(reference))
-        joined = [each for each in named if await channel_role(tx, each.id, self.actor.id)]
-        if len(joined) == 1:
-            return joined[0]
-        if joined:
-            in_use = {row.channel for row in await all_workflows(tx) if self._is_ours(row)}
-            return access.one_namesake(
-                joined,
-                reference,
-                lambda each: not each.archived,
-                lambda each: each.id in in_use,
-                lambda each: each.named_by == self.actor.id,
+    async def _channel(self, draft: Draft, tracked: list[Tracked]) -> ChannelRow:
+        work, reference = self.work, draft.parsed.unwrap().channel or DEFAULT_CHANNEL
+        if bound := await self._bound_channel(draft, reference, tracked):
+            if bound not in await access.channels_called(work, reference):
+                note = f'the files still call it "{reference}"'
+                change = Change("channel", bound.name, "unchanged", id=bound.id, note=note)
+                if change not in self.applied.changes:
+                    self.applied.changes.append(change)
+            return bound
+        meant = await access.channels_meant(work, self.actor.id, None, reference)
+        if len(meant) > 1:
+            raise Conflict(
+                f'{draft.file}: {len(meant)} channels are called "{reference}"; name one by its id',
+                code="ambiguous_channel",
             )
-        if named:
+        if meant and await channel_role(work.tx, meant[0].id, self.actor.id):
+            return meant[0]
+        if named := await access.channels_called(work, reference):
             raise Forbidden(
                 f"join #{named[0].name} to save workflows there", code="not_a_channel_member"
             )
-        if renamed := await self._formerly_called(reference):
-            note = f'the files still call it "{reference}"'
-            change = Change("channel", renamed.name, "unchanged", id=renamed.id, note=note)
-            if change not in self.applied.changes:
-                self.applied.changes.append(change)
-            return renamed
-        channel = channels.create_channel(self.work, self.actor, reference, private=False)
+        channel = channels.create_channel(work, self.actor, reference, private=False)
         self.applied.changes.append(Change("channel", channel.name, "created", id=channel.id))
         return channel
 
-    async def _formerly_called(self, reference: str) -> ChannelRow | None:
-        """Where this project's workflows with that `channel:` are, so that they stay there."""
-        tx, key = self.work.tx, access.channel_key(reference)
-        for row in filter(self._is_ours, await all_workflows(tx)):
-            definition = (await self.work.node.catalog.candidate(tx, row)).definition
-            if not isinstance(definition, Workflow):
-                continue
-            if access.channel_key(definition.channel or DEFAULT_CHANNEL) == key:
-                channel = await CHANNELS.require(tx, row.channel)
-                if not channel.deleted:
-                    return channel
-        return None
-
-
-def _match(
-    stored: list[WorkflowRow],
-    drafts: list[Draft],
-    places: list[ChannelRow],
-    prefix: str,
-    actor: str,
-) -> list[WorkflowRow | None]:
-    """Each file's stored workflow: the one with its name, else the one that came from that file.
-
-    So a workflow keeps its id, runs and webhook URL when either it or its file is renamed.
-    """
-    free = sorted(stored, key=lambda row: row.owner != actor)
-    matches: list[WorkflowRow | None] = [None] * len(drafts)
-    for same_name, same_file in ((True, True), (True, False), (False, True)):
-        for index, (draft, channel) in enumerate(zip(drafts, places, strict=True)):
-            name, origin = draft.parsed.unwrap().name, prefix + draft.file
-            for row in free if matches[index] is None else ():
-                is_it = (not same_name or row.name == name) and (
-                    not same_file or row.origin == origin
-                )
-                if row.channel == channel.id and is_it:
-                    matches[index] = row
-                    free.remove(row)
-                    break
-    return matches
+    async def _bound_channel(
+        self, draft: Draft, reference: str, tracked: list[Tracked]
+    ) -> ChannelRow | None:
+        found = projects.channel_bound_to(reference, self.name, tracked, draft.file)
+        channel = await CHANNELS.require(self.work.tx, found) if found else None
+        return channel if channel and not channel.deleted else None
 
 
 def _diff(before: str, after: str, file: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.core.authority import CHANNEL_ROLES, checked_name, runs_channel
-from interlock.engine import access, announcements, posting, workflows
+from interlock.engine import access, announcements, posting
 from interlock.engine.host import require_standalone
 from interlock.engine.posting import Voice
 from interlock.engine.triggers import member_joined
@@ -101,12 +101,16 @@ async def change_channel(
 
 
 async def delete_channel(work: Work, actor: MemberRow, channel_id: str) -> None:
-    """Its workflows are deleted with it, and nobody can read it any more."""
+    """Nobody can read it any more. It is refused while the channel has workflows."""
     channel = await access.managed_channel(work, actor, channel_id)
     if not actor.is_admin and await channel_role(work.tx, channel.id, actor.id) != "owner":
         raise Forbidden("only an owner may delete a channel", code="owner_required")
-    for workflow in await workflows_in(work.tx, channel.id):
-        await workflows.delete_workflow(work, actor, workflow.id)
+    if workflows := await workflows_in(work.tx, channel.id):
+        raise Conflict(
+            f'#{channel.name} has {len(workflows)} workflow(s), such as "{workflows[0].name}";'
+            " delete them first, or archive the channel",
+            code="channel_has_workflows",
+        )
     for membership in await memberships_in(work.tx, channel.id):
         MEMBERSHIPS.delete(work.tx, channel.id, membership.member)
         announcements.membership_changed(
@@ -118,14 +122,18 @@ async def delete_channel(work: Work, actor: MemberRow, channel_id: str) -> None:
 
 
 async def put_member(
-    work: Work, actor: MemberRow, channel_id: str, member_id: str, role: str = "member"
+    work: Work, actor: MemberRow, channel_id: str, member_id: str, role: str | None = None
 ) -> MembershipRow:
-    """Anyone may bring people into an open channel. Roles with power are an admin's to give."""
+    """Anyone may bring people into an open channel. Roles with power are an admin's to give.
+
+    With no `role`, one who is in the channel keeps theirs.
+    """
     require_standalone(work, "change who is in the channel")
-    if role not in CHANNEL_ROLES:
+    if role is not None and role not in CHANNEL_ROLES:
         raise Invalid(f"a channel role is one of {', '.join(CHANNEL_ROLES)}", code="invalid_role")
     channel = await access.readable_channel(work, actor, channel_id)
     before = await MEMBERSHIPS.get(work.tx, channel_id, member_id)
+    role = role or (before.role if before else "member")
     if before and before.role == role and (member_id == actor.id or not channel.private):
         return before
     if channel.private or before or runs_channel(role):
@@ -197,7 +205,7 @@ async def _check_change_of_owners(
 def _renamed(work: Work, actor: MemberRow, channel: ChannelRow, name: str) -> ChannelRow:
     key = access.channel_key(name)
     if key != channel.name_key:
-        channel = replace(channel, name_key=key, named_by=actor.id, named_seq=work.tx.next_seq())
+        channel = replace(channel, name_key=key, named_by=actor.id)
     return replace(channel, name=name)
 
 

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from interlock.egress.messages import Caller
 from interlock.egress.policy import EgressPolicy
-from interlock.engine import communities
+from interlock.engine import communities, upgrade
 from interlock.engine.actions.base import Action, Actions
 from interlock.engine.actions.registry import BUILT_IN
 from interlock.engine.catalog import Catalog
@@ -22,6 +22,7 @@ from interlock.engine.work import STEPS_PER_JOB, Node, Work
 from interlock.engine.worker import Worker
 from interlock.errors import Conflict, InterlockError
 from interlock.limits import DEFAULT_LIMITS, Limits
+from interlock.store.bindings import communities_with_unbound_versions
 from interlock.store.communities import KEY_FINGERPRINT, CommunityRow, get_setting, put_setting
 from interlock.store.database import SYSTEM, Database
 from interlock.store.transaction import Transaction
@@ -71,6 +72,8 @@ class Engine:
         engine = cls(await Database.open(url, clock), node, policy, caller)
         try:
             engine.first_community = await engine.write(SYSTEM, _prepare)
+            for community in await engine.database.read(SYSTEM, communities_with_unbound_versions):
+                await engine.write(community, upgrade.bind_stored_versions)
         except BaseException:
             await engine.database.close()
             raise

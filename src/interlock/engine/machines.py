@@ -1,65 +1,30 @@
 """Changing a machine: only by a keeper, and never quietly at the cost of what depends on it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
 
 from interlock.core.machine import Machine
-from interlock.definition.diagnostics import Diagnostic, errors_in
-from interlock.definition.workflow import Workflow
-from interlock.engine import access, proofs, protection, workflows
+from interlock.core.ways import reachable
+from interlock.definition.machine import Rule
+from interlock.engine import access, protection, workflows
 from interlock.engine.entities import guard
+from interlock.engine.machine_impact import Impact, impact_of
 from interlock.engine.runs import alerts
 from interlock.engine.runs.finalizer import cancel
-from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Invalid
 from interlock.store import audit
-from interlock.store.entities import ENTITY_EVENTS, count_by_state, entities_in, held_entities
-from interlock.store.machines import MACHINE_VERSIONS, MACHINES, MachineRow, MachineVersionRow
+from interlock.store.entities import entities_in
+from interlock.store.machines import (
+    MACHINE_VERSIONS,
+    MACHINES,
+    MachineRow,
+    MachineVersionRow,
+    entity_never_in,
+)
 from interlock.store.members import MemberRow
-from interlock.store.runs import RunRow, unfinished_runs, versions_in_use
-from interlock.store.workflows import WORKFLOWS, WorkflowRow, all_workflows
+from interlock.store.workflows import WORKFLOWS
 
-_LISTED = 100
-
-
-@dataclass
-class Impact:
-    """What a change of machines would break."""
-
-    workflows: list[tuple[WorkflowRow, Diagnostic]] = field(default_factory=list)
-    runs: list[tuple[RunRow, Diagnostic]] = field(default_factory=list)
-    # By machine and removed state: how many entities are in it, and the first of their ids.
-    stranded: dict[tuple[str, str], tuple[int, list[str]]] = field(default_factory=dict)
-
-    def __bool__(self) -> bool:
-        return bool(self.workflows or self.runs or self.stranded)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "workflows": [
-                {"id": row.id, "name": row.name, "code": why.code, "message": why.message}
-                for row, why in self.workflows
-            ],
-            "runs": [
-                {"id": run.id, "workflow": run.workflow, "code": why.code, "message": why.message}
-                for run, why in self.runs[:_LISTED]
-            ],
-            "entities": [
-                {"machine": machine, "state": state, "count": count, "ids": ids}
-                for (machine, state), (count, ids) in self.stranded.items()
-            ],
-        }
-
-    def describe(self) -> str:
-        parts = [f'the workflow "{row.name}" ({why.message})' for row, why in self.workflows[:5]]
-        if len(self.workflows) > len(parts):
-            parts.append(f"{len(self.workflows) - len(parts)} more workflows")
-        if self.runs:
-            parts.append(f"{len(self.runs)} unfinished run(s)")
-        parts += [f'{n} {name}(s) in "{state}"' for (name, state), (n, _) in self.stranded.items()]
-        return "; ".join(parts)
+__all__ = ["apply_forced_change", "check_forced", "impact_of", "put_machine", "store_machine"]
 
 
 async def put_machine(
@@ -69,18 +34,28 @@ async def put_machine(
     *,
     force: bool = False,
     mapping: Mapping[str, str] | None = None,
+    expected_version: int | None = None,
 ) -> tuple[MachineRow, Impact]:
-    """Save a new version, unless the text is the same. `mapping` moves removed states' entities."""
+    """Save a new version, unless the text is the same. `mapping` moves removed states' entities.
+
+    `expected_version` is the one that the change was made from, or 0 for a new machine.
+    """
     access.require_keeper(actor, "change a machine")
     stored = await MACHINES.get(work.tx, machine.name)
+    version = stored.version if stored else 0
+    if expected_version not in (None, version):
+        raise Conflict(
+            f'the machine "{machine.name}" is at version {version}, and this change was made from'
+            f" version {expected_version}; read it again"
+        )
     if stored and stored.digest == digest_of(machine.source):
         return stored, Impact()
     before = await work.node.catalog.sound_machines(work.tx)
     impact = await impact_of(work, before, [machine])
     work.require_proofs()
-    check_forced(impact, {machine.name: machine}, force, mapping or {})
+    await check_forced(work, impact, {machine.name: machine}, force, mapping or {})
     row = await store_machine(work, actor.id, machine, forced=bool(impact))
-    await bear(work, actor, impact, mapping or {})
+    await apply_forced_change(work, actor, impact, mapping or {})
     return row, impact
 
 
@@ -99,44 +74,12 @@ async def store_machine(
     return MACHINES.put(tx, MachineRow(name, seq, version, digest_of(machine.source), tx.now))
 
 
-async def impact_of(
-    work: Work, before: Mapping[str, Machine], changed: Sequence[Machine]
-) -> Impact:
-    """What is sound with the machines `before`, and would not be with these in their place."""
-    after, impact = {**before, **{machine.name: machine for machine in changed}}, Impact()
-
-    async def newly_broken(definition: Workflow, row: WorkflowRow) -> Diagnostic | None:
-        if not (proofs.touches_entities(definition) or definition.calls_outside):
-            return None
-        errors = errors_in(await proofs.prove(work, definition, row.channel, row.owner, after))
-        if errors and not errors_in(
-            await proofs.prove(work, definition, row.channel, row.owner, before)
-        ):
-            return errors[0]
-        return None
-
-    for row in await all_workflows(work.tx):
-        definition = (await work.node.catalog.candidate(work.tx, row)).definition
-        if isinstance(definition, Workflow) and (why := await newly_broken(definition, row)):
-            impact.workflows.append((row, why))
-    for workflow, version in await versions_in_use(work.tx):
-        try:
-            pinned = await work.node.catalog.version(work.tx, workflow, version)
-        except NoLongerLoads:
-            continue  # Its runs will take no further step.
-        if why := await newly_broken(pinned, await WORKFLOWS.require(work.tx, workflow)):
-            impact.runs += [(run, why) for run in await unfinished_runs(work.tx, workflow, version)]
-    for machine in changed:
-        await _check_reservations(work, machine)
-        for state, count in (await count_by_state(work.tx, machine.name)).items():
-            if state not in machine.states:
-                some = await entities_in(work.tx, machine.name, state, _LISTED)
-                impact.stranded[machine.name, state] = (count, [entity.id for entity in some])
-    return impact
-
-
-def check_forced(
-    impact: Impact, machines: Mapping[str, Machine], force: bool, mapping: Mapping[str, str]
+async def check_forced(
+    work: Work,
+    impact: Impact,
+    machines: Mapping[str, Machine],
+    force: bool,
+    mapping: Mapping[str, str],
 ) -> None:
     if impact and not force:
         raise Conflict(
@@ -155,16 +98,21 @@ def check_forced(
             )
         if target not in machines[name].states:
             raise Invalid(f'the new machine "{name}" has no state "{target}"', code="unknown_state")
+        await _require_rules_kept(work, machines[name], state, target, mapping)
 
 
-async def bear(work: Work, keeper: MemberRow, impact: Impact, mapping: Mapping[str, str]) -> None:
+async def apply_forced_change(
+    work: Work, keeper: MemberRow, impact: Impact, mapping: Mapping[str, str]
+) -> None:
     """Carry out what a forced change costs, once the new machines are stored."""
     for run, why in impact.runs:
         await cancel(work, run.id, "machine_changed", f"a machine changed under it: {why.message}")
     for stale, why in impact.workflows:
         reason = f"{keeper.name} changed a machine, and now {why.message}"
         row = await WORKFLOWS.require(work.tx, stale.id)
-        await workflows.change(work, row, enabled=False, disabled_reason=reason)
+        # An edit undoes a switching off that has a reason, which a person's must not get.
+        shown = reason if row.enabled or row.disabled_reason else None
+        await workflows.change(work, row, enabled=False, broken=True, disabled_reason=shown)
         audit.record(work.tx, keeper.id, "workflow.disabled", row.id, reason=reason)
         await alerts.tell_owner(work, row, f"has been switched off: {reason}")
     for name, state in impact.stranded:
@@ -182,12 +130,26 @@ def _mapped(mapping: Mapping[str, str], machine: str, state: str) -> str | None:
     return mapping.get(f"{machine}.{state}", mapping.get(state))
 
 
-async def _check_reservations(work: Work, machine: Machine) -> None:
-    """An effect under way may have happened, so not even force can take its states away."""
-    for entity in await held_entities(work.tx, machine.name):
-        reserved = await ENTITY_EVENTS.require(work.tx, machine.name, entity.id, entity.reservation)
-        if not {entity.state, reserved.to_state} <= set(machine.states):
-            raise guard.Busy(
-                f'the {machine.name} "{entity.id}" is on its way from "{entity.state}" to'
-                f' "{reserved.to_state}"; let that finish, or resolve it, before removing a state'
+async def _require_rules_kept(
+    work: Work, machine: Machine, state: str, target: str, mapping: Mapping[str, str]
+) -> None:
+    """A mapping must not carry an entity past a state that a rule makes it go through."""
+    name = machine.name
+    removed = {old.removeprefix(f"{name}.") for old in mapping} - set(machine.states)
+    for rule in machine.definition.rules:
+        if not _leads_round(machine, rule, target):
+            continue
+        former_names = [old for old in removed if _mapped(mapping, name, old) == rule.only_after]
+        if entity := await entity_never_in(work.tx, name, state, [rule.only_after, *former_names]):
+            raise Conflict(
+                f'mapping "{state}" to "{target}" would let the {name} "{entity.id}" reach'
+                f' "{rule.reach}" without having been "{rule.only_after}", which a rule forbids.'
+                f' Map it to an earlier state, or map the old name of "{rule.only_after}" too',
+                code="rule_broken",
             )
+
+
+def _leads_round(machine: Machine, rule: Rule, start: str) -> bool:
+    states = set(machine.states) - {rule.only_after}
+    targets = {state: {edge.target for edge in machine.edges_from(state)} for state in states}
+    return rule.reach in reachable(targets | {rule.only_after: set()}, [start])

@@ -2,31 +2,49 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from interlock.core.machine import Machine
 from interlock.core.verifier import permitted, verify
 from interlock.definition.diagnostics import Diagnostic, Span, errors_in
 from interlock.definition.workflow import Workflow
-from interlock.engine import secrets
+from interlock.engine import bindings, secrets
+from interlock.engine.bindings import Name, Namer, Targets
 from interlock.engine.work import Work
 from interlock.store.members import MEMBERS
-from interlock.store.workflows import WorkflowRow, workflows_in
+from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_in
 
-# Stands for the id of a workflow that is being saved for the first time.
-UNSAVED = ""
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """A definition, with what its names stand for."""
+
+    definition: Workflow
+    targets: Targets
+
+
+async def bound(work: Work, workflow: str, version: int, definition: Workflow) -> Bound:
+    return Bound(definition, await bindings.stored(work, workflow, version, definition))
+
+
+async def stored(work: Work, row: WorkflowRow) -> Bound | None:
+    """None if its text no longer loads."""
+    definition = (await work.node.catalog.candidate(work.tx, row)).definition
+    if not isinstance(definition, Workflow):
+        return None
+    return await bound(work, row.id, row.version, definition)
 
 
 async def prove(
     work: Work,
-    definition: Workflow,
-    channel: str,
+    subject: Bound,
     owner: str,
     machines: Mapping[str, Machine] | None = None,
-    replacing: Mapping[str, Workflow] | None = None,
+    replacing: Mapping[str, Bound] | None = None,
 ) -> list[Diagnostic]:
     """`machines` and `replacing` (workflows by id) stand in for what is stored, to try a change."""
     known = await work.node.catalog.sound_machines(work.tx) if machines is None else machines
-    callees = await _callees(work, definition, channel, owner, replacing or {})
+    definition, callees = subject.definition, await _callees(work, subject, replacing or {})
     member = await MEMBERS.require(work.tx, owner)
     labels = member.person.labels
 
@@ -39,22 +57,33 @@ async def prove(
     return work.proofs.result(grounds, check)
 
 
+def new_errors(before: list[Diagnostic], after: list[Diagnostic]) -> list[Diagnostic]:
+    """A stored workflow may have errors already, which neither block a change nor hide one."""
+    known = {(each.code, each.span) for each in errors_in(before)}
+    return [each for each in errors_in(after) if (each.code, each.span) not in known]
+
+
 async def broken_callers(
-    work: Work, channel: str, before: WorkflowRow | None, definition: Workflow
+    work: Work, callee: Namer, before: Bound | None, after: Bound
 ) -> list[tuple[WorkflowRow, Diagnostic]]:
     """The workflows whose proof rested on what this one did before the change."""
-    earlier = await _stored(work, before) if before else None
-    if not (touches_entities(definition) or touches_entities(earlier)):
+    if not any(each and touches_entities(each.definition) for each in (before, after)):
         return []
-    broken, replacing = [], {before.id if before else UNSAVED: definition}
-    for other in await workflows_in(work.tx, channel):
-        theirs = await _stored(work, other)
-        if other.id not in replacing and theirs and _called_by(theirs):
-            after = await prove(work, theirs, other.channel, other.owner, None, replacing)
-            if errors_in(after) and not errors_in(
-                await prove(work, theirs, other.channel, other.owner)
-            ):
-                broken.append((other, errors_in(after)[0]))
+    waiting = {(each.workflow, each.version) for each in await bindings.waiting_for(work, callee)}
+    was, will_be = {callee.id: before} if before else {}, {callee.id: after}
+    callers = []
+    for row in await workflows_in(work.tx, callee.channel):
+        theirs = await stored(work, row) if row.id != callee.id else None
+        if theirs and _calls(theirs):
+            callers.append((row, theirs))
+            if (row.id, row.version) in waiting:
+                call = {Name("workflow", after.definition.name): callee.id}
+                will_be[row.id] = Bound(theirs.definition, {**theirs.targets, **call})
+    broken = []
+    for row, theirs in callers:
+        found = errors_in(await prove(work, will_be.get(row.id, theirs), row.owner, None, will_be))
+        if found and (new := new_errors(await prove(work, theirs, row.owner, None, was), found)):
+            broken.append((row, new[0]))
     return broken
 
 
@@ -73,47 +102,34 @@ async def secret_warnings(
     return warnings
 
 
-def touches_entities(definition: Workflow | None) -> bool:
-    if definition is None:
-        return False
-    has_own = any(step.entity for step in definition.all_steps.values())
-    return definition.entity is not None or has_own or bool(_called_by(definition))
-
-
-async def _stored(work: Work, row: WorkflowRow) -> Workflow | None:
-    definition = (await work.node.catalog.candidate(work.tx, row)).definition
-    return definition if isinstance(definition, Workflow) else None
+def touches_entities(definition: Workflow) -> bool:
+    steps = definition.all_steps.values()
+    return bool(definition.entity) or any(s.entity or s.action == "run_workflow" for s in steps)
 
 
 async def _callees(
-    work: Work, definition: Workflow, channel: str, owner: str, replacing: Mapping[str, Workflow]
+    work: Work, subject: Bound, replacing: Mapping[str, Bound]
 ) -> dict[str, Workflow]:
-    """Those that it calls, directly or not, chosen as `called_workflow` will choose them.
+    """Those that it calls, directly or not, by the names under which they are called.
 
-    A name is left out, and so may do anything, if two owners on the way mean different ones by it.
+    A name is left out, and so may do anything, if two callers on the way mean different ones by it.
     """
-    if not (wanted := [(name, owner) for name in _called_by(definition)]):
-        return {}
-    known = [
-        (row.id, row.owner, theirs)
-        for row in await workflows_in(work.tx, channel)
-        if (theirs := replacing.get(row.id) or await _stored(work, row))
-    ]
-    if UNSAVED in replacing:
-        known.append((UNSAVED, owner, replacing[UNSAVED]))
-    meanings: dict[str, set[Workflow]] = {}
-    for name, caller in wanted:
-        fitting = [each for each in known if name in (each[0], each[2].name)]
-        if fitting:
-            _, its_owner, callee = min(
-                fitting, key=lambda each: (each[0] != name, each[1] != caller)
-            )
-            meanings.setdefault(name, set()).add(callee)
-            onward = dict.fromkeys((each, its_owner) for each in _called_by(callee))
-            wanted += [each for each in onward if each not in wanted]
-    return {name: found.pop() for name, found in meanings.items() if len(found) == 1}
+    meanings: dict[str, set[Workflow | None]] = {}
+    reached: dict[str | None, Bound | None] = {None: None}
+    calls = _calls(subject)
+    for name, target in calls:
+        if target is not None and target not in reached:
+            reached[target] = found = replacing.get(target) or await _stored_by_id(work, target)
+            calls += _calls(found) if found else ()
+        callee = reached[target]
+        meanings.setdefault(name, set()).add(callee.definition if callee else None)
+    return {name: one for name, all in meanings.items() if len(all) == 1 and (one := all.pop())}
 
 
-def _called_by(definition: Workflow) -> list[str]:
-    steps = definition.all_steps.values()
-    return [step.args["workflow"] for step in steps if step.action == "run_workflow"]
+async def _stored_by_id(work: Work, workflow: str) -> Bound | None:
+    row = await WORKFLOWS.require(work.tx, workflow)
+    return None if row.deleted else await stored(work, row)
+
+
+def _calls(caller: Bound) -> list[tuple[str, str | None]]:
+    return [(name.text, id) for name, id in caller.targets.items() if name.kind == "workflow"]

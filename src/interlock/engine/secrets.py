@@ -11,7 +11,6 @@ from interlock.engine.work import Work
 from interlock.errors import Forbidden, Invalid, NotFound, TooLarge
 from interlock.limits import NO_LIMIT
 from interlock.store import audit
-from interlock.store.channels import CHANNELS, channels_named
 from interlock.store.members import MEMBERS, MemberRow, current_member
 from interlock.store.secrets import SECRETS, SecretRow
 from interlock.store.table import Page
@@ -46,13 +45,16 @@ async def put_secret(
     name: str,
     value: str,
     *,
-    hosts: Collection[str] = (),
-    channels: Collection[str] = (),
+    hosts: Collection[str] | None = None,
+    channels: Collection[str] | None = None,
     machine: str | None = None,
     grace_seconds: int = 0,
 ) -> SecretRow:
-    """For `grace_seconds` the value being replaced still verifies signatures."""
-    _check(name, value, hosts)
+    """`hosts` and `channels` stay as they are unless they are given.
+
+    For `grace_seconds` the value being replaced still verifies signatures.
+    """
+    _check(name, value, hosts or ())
     before = await SECRETS.get(work.tx, machine or "", name)
     if machine:
         access.require_keeper(actor, "set a machine's secrets")
@@ -66,6 +68,12 @@ async def put_secret(
             f"another member set {name}; choose another name, or have an admin delete it",
             code="not_the_setter",
         )
+    if hosts is None:
+        hosts = before.hosts if before else ()
+    if channels is None:
+        shared_with = before.channels if before else ()
+    else:
+        shared_with = tuple([await _channel_id(work, actor, channel) for channel in channels])
     keeps_previous = before is not None and grace_seconds > 0
     secret = SecretRow(
         machine or "",
@@ -74,7 +82,7 @@ async def put_secret(
         work.node.vault.seal(value, _context(work, machine or "", name)),
         actor.id,
         tuple(host.strip().lower() for host in hosts),
-        tuple([await _channel_id(work, actor, channel) for channel in channels]),
+        shared_with,
         work.now,
         before.sealed if before and keeps_previous else None,
         work.now + grace_seconds * 1000 if keeps_previous else None,
@@ -241,8 +249,7 @@ def _check(name: str, value: str, hosts: Collection[str]) -> None:
 
 
 async def _channel_id(work: Work, actor: MemberRow, reference: str) -> str:
-    by_id = await CHANNELS.get(work.tx, reference)
-    named = [by_id] if by_id else await channels_named(work.tx, access.channel_key(reference))
+    named = await access.channels_called(work, reference)
     readable = [channel for channel in named if await access.can_read(work, actor, channel)]
     if len(readable) != 1:
         count = "several channels" if readable else "no channel"

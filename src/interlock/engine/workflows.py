@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from interlock.core.authority import runs_channel
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
 from interlock.definition.workflow import Workflow
-from interlock.engine import access, announcements, proofs
+from interlock.engine import access, announcements, bindings, proofs
+from interlock.engine.bindings import UNSAVED, Namer
 from interlock.engine.catalog import Draft
 from interlock.engine.runs import slots
 from interlock.engine.runs.finalizer import cancel
@@ -52,7 +53,10 @@ async def update_workflow(
     before = await access.readable_workflow(work, actor, workflow_id)
     require_owner(actor, before)
     if expected_version not in (None, before.version):
-        raise Conflict(f"the workflow is at version {before.version}; read it again")
+        raise Conflict(
+            f"the workflow is at version {before.version}, and this change was made from version"
+            f" {expected_version}; read it again"
+        )
     return await _save(work, actor, await CHANNELS.require(work.tx, before.channel), before, draft)
 
 
@@ -66,12 +70,13 @@ async def set_enabled(work: Work, actor: MemberRow, workflow_id: str, enabled: b
                 code="owner_required",
             )
         definition = await work.node.catalog.definition(work.tx, row)
-        _refuse_errors(await proofs.prove(work, definition, row.channel, row.owner))
+        await _prove_stored(work, row, definition, row.owner, strictly=row.broken)
         if definition.trigger.schedule:
             await schedule.drop_backlog(work, row.id, definition.trigger.schedule)
     audit.record(work.tx, actor.id, "workflow.enabled" if enabled else "workflow.disabled", row.id)
     by_admin = not enabled and actor.id != row.owner and (row.enabled or row.off_by_admin)
-    return await change(work, row, enabled=enabled, disabled_reason=None, off_by_admin=by_admin)
+    switch = {"enabled": enabled, "off_by_admin": by_admin, "broken": row.broken and not enabled}
+    return await change(work, row, disabled_reason=None, **switch)
 
 
 async def delete_workflow(work: Work, actor: MemberRow, workflow_id: str) -> None:
@@ -100,11 +105,11 @@ async def take_over(work: Work, actor: MemberRow, workflow_id: str) -> Saved:
     channel = await access.managed_channel(work, actor, row.channel)
     definition = await work.node.catalog.definition(work.tx, row)
     await require_may_save(work, actor, channel, definition)
-    diagnostics = _refuse_errors(await proofs.prove(work, definition, row.channel, actor.id))
+    diagnostics = await _prove_stored(work, row, definition, actor.id, strictly=False)
     audit.record(work.tx, actor.id, "workflow.taken_over", row.id, was=row.owner)
-    secret = str(uuid.uuid4()) if row.hook_digest and row.owner != actor.id else None
-    hook = {"hook_digest": digest_of(secret), "previous_hook_digest": None} if secret else {}
-    row = await change(work, row, owner=actor.id, **hook)
+    changes_hands = row.owner != actor.id
+    secret = str(uuid.uuid4()) if changes_hands and _takes_secret(definition) else None
+    row = await change(work, row, owner=actor.id, **(_only_secret(secret) if changes_hands else {}))
     source = (await VERSIONS.require(work.tx, row.id, row.version)).source
     await announcements.publish_workflow(work, row, source)
     return Saved(row, diagnostics, secret)
@@ -118,6 +123,12 @@ async def rotate_webhook_secret(
     require_owner(actor, row)
     if row.trigger_on != "webhook":
         raise Conflict("that workflow is not triggered by a webhook", code="not_a_webhook")
+    if verify := (await work.node.catalog.definition(work.tx, row)).trigger.verify:
+        raise Conflict(
+            "its webhook is checked by signature, and has no secret of its own; replace the key"
+            f" with `interlock secrets set {verify.secrets[0]}`",
+            code="signed_webhook",
+        )
     secret = str(uuid.uuid4())
     audit.record(work.tx, actor.id, "workflow.secret_rotated", row.id, grace=grace_seconds)
     row = await change(
@@ -162,14 +173,17 @@ async def store_version(
     draft: Draft,
     new_id: str | None = None,
 ) -> Saved:
-    """Write a new version. The caller proves it, in the same job."""
+    """Write a new version. The caller binds its names and proves it, in the same job."""
     definition, digest = draft.parsed.unwrap(), digest_of(draft.source)
     trigger, enabled = definition.trigger, await _enabled_after_save(work, before, definition)
     new_id = new_id or str(uuid.uuid4())
     row = before or WorkflowRow(
         new_id, work.tx.next_seq(), channel, actor.id, "", 0, "", "", True, work.now, 0
     )
-    secret = str(uuid.uuid4()) if trigger.on == "webhook" and row.hook_digest is None else None
+    earlier = await proofs.stored(work, before) if before else None
+    was_signed = earlier is not None and earlier.definition.trigger.verify is not None
+    needs_secret = _takes_secret(definition) and (row.hook_digest is None or was_signed)
+    secret = str(uuid.uuid4()) if needs_secret else None
     row = await change(
         work,
         row,
@@ -181,7 +195,8 @@ async def store_version(
         disabled_reason=None,
         off_by_admin=row.off_by_admin and definition.enabled,
         watched_machine=trigger.args["machine"] if trigger.on == "entity_changed" else None,
-        hook_digest=digest_of(secret) if secret else row.hook_digest,
+        broken=False,
+        **(_only_secret(secret) if secret or was_signed or trigger.verify else {}),
     )
     when = (work.now, work.tx.next_seq())
     VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
@@ -208,18 +223,48 @@ async def diagnose(
 ) -> list[Diagnostic]:
     """Everything that saving this draft would report."""
     found, definition = list(draft.parsed.diagnostics), draft.parsed.partial
-    if definition is not None:
-        replacing = {before.id if before else proofs.UNSAVED: definition}
-        found += await proofs.prove(work, definition, channel, owner, None, replacing)
-        found += await proofs.secret_warnings(work, definition, channel, owner)
-    if definition is not None and not errors_in(found):
-        for caller, problem in await proofs.broken_callers(work, channel, before, definition):
-            message = f'"{caller.name}" calls this workflow, and would break: {problem.message}'
-            span = definition.spans.get("name", Span())
-            found.append(
-                Diagnostic(draft.file, span, "error", "breaks-caller", message, problem.hint)
-            )
+    if definition is None:
+        return found
+    namer = Namer(before.id if before else UNSAVED, channel, owner, definition)
+    subject = proofs.Bound(definition, await bindings.choose(work, namer, before))
+    found += await _problems(work, namer, subject)
+    if not errors_in(found):
+        found += await _broken_callers(work, namer, before, subject)
     return sorted(found, key=lambda diagnostic: diagnostic.span)
+
+
+async def diagnose_stored(
+    work: Work, row: WorkflowRow, draft: Draft, replaced: WorkflowRow | None = None
+) -> list[Diagnostic]:
+    """The problems of a stored version, whose text is `draft`, and of having `replaced` one."""
+    found, definition = list(draft.parsed.diagnostics), draft.parsed.partial
+    if definition is None:
+        return found
+    namer = Namer.of(row, definition)
+    subject = await proofs.bound(work, row.id, row.version, definition)
+    found += await _problems(work, namer, subject)
+    if replaced and not errors_in(found):
+        found += await _broken_callers(work, namer, replaced, subject)
+    return sorted(found, key=lambda diagnostic: diagnostic.span)
+
+
+async def _problems(work: Work, namer: Namer, subject: proofs.Bound) -> list[Diagnostic]:
+    return [
+        *await bindings.problems(work, namer, subject.targets),
+        *await proofs.prove(work, subject, namer.owner, None, {namer.id: subject}),
+        *await proofs.secret_warnings(work, namer.definition, namer.channel, namer.owner),
+    ]
+
+
+async def _broken_callers(
+    work: Work, namer: Namer, before: WorkflowRow | None, after: proofs.Bound
+) -> list[Diagnostic]:
+    earlier, found = await proofs.stored(work, before) if before else None, []
+    place = (namer.definition.file, namer.definition.spans.get("name", Span()))
+    for caller, problem in await proofs.broken_callers(work, namer, earlier, after):
+        message = f'"{caller.name}" calls this workflow, and would break: {problem.message}'
+        found.append(Diagnostic(*place, "error", "breaks-caller", message, problem.hint))
+    return found
 
 
 async def _save(
@@ -234,6 +279,7 @@ async def _save(
     diagnostics = _refuse_errors(await diagnose(work, actor.id, channel.id, before, draft))
     work.require_proofs()
     saved = await store_version(work, actor, channel.id, before, draft, new_id)
+    await bindings.bind(work, saved.row, draft.parsed.unwrap(), before)
     return Saved(saved.row, diagnostics, saved.webhook_secret)
 
 
@@ -250,6 +296,26 @@ async def _manageable(work: Work, actor: MemberRow, workflow_id: str) -> Workflo
     if row.owner != actor.id and not await access.can_manage(work, actor, row.channel):
         raise Forbidden("only its owner or a channel admin may do this", code="owner_required")
     return row
+
+
+async def _prove_stored(
+    work: Work, row: WorkflowRow, definition: Workflow, owner: str, *, strictly: bool
+) -> list[Diagnostic]:
+    """It was sound by the checks of its day, so later ones refuse it only `strictly`."""
+    subject = await proofs.bound(work, row.id, row.version, definition)
+    found = await proofs.prove(work, subject, owner)
+    errors = errors_in(found, stored=True)
+    if any(strictly or each.code == "actor-not-allowed" for each in errors):
+        raise DefinitionError(found)
+    return found
+
+
+def _takes_secret(definition: Workflow) -> bool:
+    return definition.trigger.on == "webhook" and definition.trigger.verify is None
+
+
+def _only_secret(secret: str | None) -> dict[str, str | None]:
+    return {"hook_digest": secret and digest_of(secret), "previous_hook_digest": None}
 
 
 def _refuse_errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -6,7 +6,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +16,7 @@ from interlock.attach.binding import require_unattached
 from interlock.attach.link import Attachment, Link
 from interlock.engine import apply, communities, members, retention, sessions
 from interlock.engine.engine import Engine
+from interlock.engine.startup import Folder, Startup
 from interlock.engine.vault import load_or_create_key
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Invalid
@@ -36,8 +37,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class ServeOptions:
-    # A name, and files by relative path, to apply at start.
-    project: tuple[str, Mapping[str, bytes]] | None = None
+    # To apply at start.
+    project: Folder | None = None
     listen: str = "127.0.0.1:8420"
     data: Path = Path(".interlock")
     db: str | None = None
@@ -59,12 +60,11 @@ class Started:
     url: str
     # Only when one has just been made.
     admin_token: str | None
-    applied: apply.Applied | None
+    # What applying the project did, or why it was left unapplied.
+    applied: apply.Applied | InterlockError | None
     # Signs the operator in, once.
     console_link: str
     is_in_memory: bool
-    # The machines for whose sake the project was not applied.
-    overtaken: list[str]
 
 
 def serve(options: ServeOptions, announce: Callable[[Started], None]) -> None:
@@ -142,19 +142,17 @@ async def _open_engine(options: ServeOptions, folder: DataFolder, public_url: st
 async def _prepare(
     engine: Engine, options: ServeOptions, folder: DataFolder, url: str, local_token: LocalToken
 ) -> Started:
-    """One transaction, so that a start which fails has not used up the token that is shown once."""
-    name, files = options.project or ("", None)
-    project = (
-        None if files is None or engine.node.host else await apply.read_files(engine.node, files)
-    )
-    given_token = _admin_token_from_environment()
+    """Tokens come last, so that a start which fails has not used up the one that is shown once."""
+    given_token, applied = _admin_token_from_environment(), None
+    if engine.node.host is None:
+        await engine.read(engine.first_community.id, require_unattached)
+        if options.project:
+            applied = await (await Startup.read(engine, options.project)).apply()
     is_sqlite = engine.database.driver.dialect == "sqlite"
     is_in_memory = is_sqlite and not sqlite_path(options.db or folder.database_url)
 
     async def job(work: Work) -> Started:
         made_token = None
-        if work.host is None:
-            await require_unattached(work)
         if given_token and await members.was_revoked(work, given_token):
             work.tx.after_commit.append(partial(log.warning, _REVOKED_ADMIN_TOKEN))
         elif given_token:
@@ -168,12 +166,9 @@ async def _prepare(
         if "INTERLOCK_SECRET_KEY" not in os.environ and str(folder.key_file).isprintable():
             await put_setting(work.tx, KEY_FILE, str(folder.key_file))
         operator = await communities.the_operator(work)
-        applied, overtaken = None, list[str]()
-        if project is not None:
-            applied, overtaken = await apply.apply_at_start(work, operator, name, project)
         secret = await sessions.new_link(work, operator.id)
         link = link_url(engine, engine.node.public_url, work.tx.community, secret)
-        return Started(url, made_token, applied, link, is_in_memory, overtaken)
+        return Started(url, made_token, applied, link, is_in_memory)
 
     return await engine.write(engine.first_community.id, job)
 

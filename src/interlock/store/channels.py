@@ -27,8 +27,9 @@ class ChannelRow(Row, frozen=True):
     described_at: int = 0
     # The row stays, for its runs' sake and so that nobody takes its id.
     deleted: bool = False
-    # Who gave it its name, and the `seq` of its latest renaming. They tell namesakes apart.
+    # Who gave it its name; None if a host relay did.
     named_by: str | None = None
+    # The `seq` of its latest renaming under release 0.1.0, which only the upgrade reads.
     named_seq: int = 0
 
 

@@ -1,5 +1,8 @@
 """Machines and their versions."""
 
+from collections.abc import Sequence
+
+from interlock.store.entities import ENTITIES, STATE_CHANGES, EntityRow
 from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
@@ -27,3 +30,16 @@ MACHINE_VERSIONS = Table("machine_version", MachineVersionRow, "machine", "seq",
 
 async def all_machines(tx: Transaction) -> list[MachineRow]:
     return await MACHINES.where(tx, "TRUE ORDER BY seq")
+
+
+async def entity_never_in(
+    tx: Transaction, machine: str, state: str, others: Sequence[str]
+) -> EntityRow | None:
+    """One that is in `state`, and has never been in any of `others`."""
+    clause = (
+        "machine = ? AND state = ? AND NOT EXISTS (SELECT 1 FROM entity_event l"
+        " WHERE l.community = entity.community AND l.machine = entity.machine"
+        f" AND l.entity = entity.id AND l.kind IN {STATE_CHANGES}"
+        f" AND l.to_state IN ({', '.join('?' * len(others))}))"
+    )
+    return await ENTITIES.first(tx, clause, machine, state, *others)

@@ -32,6 +32,11 @@ class WorkflowRow(Row, frozen=True):
     owner_told_at: int | None = None
     # The row stays for its runs' sake, and so that a stale update cannot bring it back.
     deleted: bool = False
+    # A forced change of a machine has made this version illegal.
+    broken: bool = False
+    # With `origin`: whose project that is, and the version that its file last gave.
+    applied_by: str | None = None
+    applied_version: int | None = None
 
 
 class VersionRow(Row, frozen=True):
@@ -61,6 +66,17 @@ async def all_workflows(tx: Transaction) -> list[WorkflowRow]:
     return await WORKFLOWS.where(tx, "NOT deleted ORDER BY seq")
 
 
+async def workflows_applied_by(tx: Transaction, member: str) -> list[WorkflowRow]:
+    """Deleted ones too, unless the project itself deleted them."""
+    return await WORKFLOWS.where(tx, "applied_by = ? ORDER BY seq", member)
+
+
+async def version_with_digest(tx: Transaction, workflow: str, digest: str) -> int | None:
+    clause = "workflow = ? AND digest = ? ORDER BY seq DESC"
+    found = await VERSIONS.first(tx, clause, workflow, digest)
+    return found.seq if found else None
+
+
 async def page_workflows(
     tx: Transaction, page: Page, reader: MemberRow, channel: str | None = None
 ) -> list[WorkflowRow]:
@@ -68,11 +84,7 @@ async def page_workflows(
     return await WORKFLOWS.page(tx, page, *readable, channel=channel, deleted=False)
 
 
-async def called_workflow(
-    tx: Transaction, channel: str, reference: str, owner: str | None = None
-) -> WorkflowRow | None:
-    """What `run_workflow` means: an id before a name, then `owner`'s own, then the older."""
-    clause = (
-        "channel = ? AND (id = ? OR name = ?) AND NOT deleted ORDER BY id <> ?, owner <> ?, seq"
-    )
-    return await WORKFLOWS.first(tx, clause, channel, reference, reference, reference, owner or "")
+async def workflows_called(tx: Transaction, channel: str, reference: str) -> list[WorkflowRow]:
+    """Those of a channel with this id or name."""
+    clause = "channel = ? AND (id = ? OR name = ?) AND NOT deleted ORDER BY seq"
+    return await WORKFLOWS.where(tx, clause, channel, reference, reference)

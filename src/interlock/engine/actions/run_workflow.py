@@ -2,16 +2,14 @@ from typing import Any
 
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import RUN_WORKFLOW
-from interlock.engine import loops
+from interlock.engine import bindings, loops
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence
 from interlock.engine.runs import deadlocks
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers.manual import ask_for_run
-from interlock.errors import NotFound
 from interlock.store.tasks import NEVER
-from interlock.store.workflows import called_workflow
 
 
 class RunWorkflow(WaitingAction):
@@ -19,9 +17,7 @@ class RunWorkflow(WaitingAction):
 
     async def begin(self, context: StepContext) -> Outcome | Waiting:
         work, run, name = context.work, context.run, context.args["workflow"]
-        callee = await called_workflow(work.tx, run.channel, name, run.owner)
-        if callee is None:
-            raise NotFound(f'this channel has no workflow "{name}"', code="unknown_workflow")
+        callee = await bindings.callee(work, run.workflow, run.version, name)
         occurrence = Occurrence(
             "run_workflow",
             f"run:{context.task_id}",

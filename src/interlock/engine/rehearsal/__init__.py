@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from interlock.definition.diagnostics import DefinitionError, errors_in
-from interlock.engine import workflows
+from interlock.engine import access, bindings, workflows
 from interlock.engine.catalog import Candidate, Draft
 from interlock.engine.decisions import Declined
 from interlock.engine.rehearsal.outside import Assumptions, play_out
@@ -24,6 +24,8 @@ class Rehearsal:
     draft: Draft
     sample: Sample
     assumptions: Assumptions
+    # The id of the workflow that the draft is an edit of, whose names it inherits.
+    edits: str | None = None
 
 
 async def rehearse(
@@ -32,11 +34,15 @@ async def rehearse(
     """It acts as the caller, and is refused whenever saving the draft would be."""
     draft = rehearsal.draft
     await workflows.require_may_save(work, actor, channel, draft.parsed.value)
-    diagnostics = await workflows.diagnose(work, actor.id, channel.id, None, draft)
+    edited = (
+        await access.readable_workflow(work, actor, rehearsal.edits) if rehearsal.edits else None
+    )
+    diagnostics = await workflows.diagnose(work, actor.id, channel.id, edited, draft)
     work.require_proofs()
     if errors_in(diagnostics):
         raise DefinitionError(diagnostics)
     saved = await workflows.store_version(work, actor, channel.id, None, draft)
+    await bindings.bind(work, saved.row, draft.parsed.unwrap(), edited)
     row = await workflows.change(work, saved.row, enabled=True)
     candidate = Candidate(row, draft.parsed.unwrap())
     work.allow_steps(_STEPS)

@@ -65,8 +65,7 @@ async def delete(sent: Submission) -> Verdict:
 async def add_member(sent: Submission) -> Verdict:
     work, channel = sent.work, tags.channel_of(sent.event)
     member = await _member(sent, tags.only(sent.event, "p"))
-    role = _role(sent.event) or await channel_role(work.tx, channel, member)
-    await channels.put_member(work, sent.author, channel, member, role or "member")
+    await channels.put_member(work, sent.author, channel, member, _role(sent.event))
     return _kept(sent, channel)
 
 

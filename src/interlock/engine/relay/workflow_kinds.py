@@ -5,11 +5,13 @@ from interlock.engine import access, answers, workflows
 from interlock.engine.announcements import keep, slot_of
 from interlock.engine.decisions import Declined
 from interlock.engine.relay.submission import STORED, SUPERSEDED, Submission, Verdict, response
+from interlock.engine.relay.weekdays import weekday_remarks
 from interlock.engine.triggers import manual
 from interlock.errors import Invalid, NotFound
 from interlock.nostr import tags
-from interlock.nostr.event import Event
+from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
+from interlock.store.relay_events import RELAY_EVENTS
 from interlock.store.workflows import WORKFLOWS
 
 _STATUS_WORDS = {"approved": "granted"}
@@ -21,6 +23,9 @@ async def save(sent: Submission) -> Verdict:
     workflow_id, channel = _workflow_id(event), tags.channel_of(event)
     slot = slot_of(Kind.WORKFLOW, workflow_id)
     before = await WORKFLOWS.get(work.tx, workflow_id)
+    revision = tag_value(event.tags, "expected-revision")
+    if before is None and revision is not None:
+        return Verdict(False, "conflict: workflow revision does not exist")
     if before is None:
         saved = await workflows.create_workflow(work, author, channel, sent.draft, workflow_id)
     elif before.deleted:
@@ -29,12 +34,16 @@ async def save(sent: Submission) -> Verdict:
         workflows.require_owner(author, await access.readable_workflow(work, author, workflow_id))
         if before.channel != channel:
             raise Invalid("a workflow cannot move to another channel", code="wrong_channel")
-        if await sent.is_older_than(slot):
-            return SUPERSEDED
+        if revision is None:
+            if await sent.is_older_than(slot):
+                return SUPERSEDED
+        elif revision.lower() != (await RELAY_EVENTS.require(work.tx, slot)).id:
+            return Verdict(False, "conflict: workflow changed since it was loaded")
         saved = await workflows.update_workflow(work, author, workflow_id, sent.draft)
     keep(work, event, channel, slot)
     secret = {"webhook_secret": saved.webhook_secret} if saved.webhook_secret else {}
     warnings = [f"line {each.span.line}: {each.message}" for each in saved.diagnostics]
+    warnings += weekday_remarks(sent.draft.parsed.unwrap())
     return response(
         workflow_id=workflow_id, **secret, **({"warnings": warnings} if warnings else {})
     )

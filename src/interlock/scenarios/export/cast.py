@@ -59,7 +59,9 @@ class Cast:
     async def named_channel(self, reference: str, run: RunRow) -> None:
         """One that the run could not reach is left out, so that the replay cannot either."""
         with suppress(InterlockError):
-            await self.channel((await access.owners_channel(self._work, run, reference)).id)
+            channel = await access.channel_of_step(self._work, run, reference)
+            await access.require_standing(self._work, run.owner, channel.id, outside=False)
+            await self.channel(channel.id)
 
     async def place(self, event: EventRow) -> dict[str, str]:
         name = await self.channel(event.channel)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from interlock.definition.instants import iso_instant
-from interlock.engine import approvals
+from interlock.engine import approvals, bindings
 from interlock.engine.work import Work
 from interlock.scenarios.export.calls import Calls
 from interlock.scenarios.export.cast import Cast
@@ -14,7 +14,7 @@ from interlock.scenarios.export.timeline import INTERRUPTIONS, Timeline
 from interlock.scenarios.matching import pattern_of
 from interlock.scenarios.observer import subject_of
 from interlock.store.entities import IN_DOUBT, STATE_CHANGES, EntityEventRow
-from interlock.store.workflows import VERSIONS, called_workflow
+from interlock.store.workflows import VERSIONS, WORKFLOWS
 
 Document = dict[str, Any]
 
@@ -128,12 +128,14 @@ def _has_no_fixed_order(record: Record) -> bool:
 async def _workflow_sources(work: Work, record: Record) -> dict[str, str]:
     """With the workflows that it could have called and did not, as its proof needs them."""
     sources = {each.workflow.name: each.source for each in reversed(list(record.family()))}
-    callers = [each.workflow for each in record.family()]
-    for caller in callers:
-        for step in (each for each in caller.all_steps.values() if each.action == "run_workflow"):
-            name, run = step.args["workflow"], record.run
-            row = await called_workflow(work.tx, run.channel, name, run.owner)
-            if row and row.name not in sources:
+    callers = [(each.run.workflow, each.run.version, each.workflow) for each in record.family()]
+    for workflow, version, caller in callers:
+        for name, target in (await bindings.stored(work, workflow, version, caller)).items():
+            row = (
+                await WORKFLOWS.get(work.tx, target) if target and name.kind == "workflow" else None
+            )
+            if row and not row.deleted and row.name not in sources:
                 sources[row.name] = (await VERSIONS.require(work.tx, row.id, row.version)).source
-                callers.append(await work.node.catalog.definition(work.tx, row))
+                definition = await work.node.catalog.definition(work.tx, row)
+                callers.append((row.id, row.version, definition))
     return sources

@@ -33,7 +33,7 @@ class ChannelChange(Body, frozen=True):
 
 
 class Membership(Body, frozen=True):
-    role: str = "member"
+    role: str | None = None
 
 
 @routes.job(

@@ -36,6 +36,8 @@ class DryRun(Body, frozen=True):
     source: str
     sample: Sample = field(default_factory=Sample)
     assume: Assumptions = field(default_factory=Assumptions)
+    # The workflow that it is an edit of.
+    workflow: str | None = None
 
 
 class MachineDraft(Body, frozen=True):
@@ -76,7 +78,7 @@ async def dry_run(call: Call[DryRun]) -> Answer:
         error.message += " (limit dry_runs_per_minute)"
         raise
     draft = await call.engine.node.catalog.draft(body.source)
-    rehearsal = Rehearsal(draft, body.sample, body.assume)
+    rehearsal = Rehearsal(draft, body.sample, body.assume, body.workflow)
 
     async def run(work: Work, actor: MemberRow) -> None:
         channel = await access.readable_channel(work, actor, call["id"])

@@ -30,19 +30,21 @@ routes = Routes("machines")
     "PUT /machines/{name}",
     "Save a machine",
     body=Yaml,
-    query=["force", "map", "dry_run", "file"],
+    query=["force", "map", "dry_run", "file", "expected_version"],
     answer=shapes.SavedMachine,
     also={201: shapes.SavedMachine},
 )
 async def put(call: Call[Yaml]) -> Answer:
     access.require_keeper(await call.authenticate(), "change a machine")
     force, dry_run = call.query.flag("force"), call.query.flag("dry_run")
-    mapping = _mapping(call.query)
+    mapping, expected = _mapping(call.query), call.query.number("expected_version")
     machine, warnings = await asyncio.to_thread(_parse, call)
 
     async def save(work: Work, actor: MemberRow) -> Answer:
         is_new = await MACHINES.get(work.tx, machine.name) is None
-        _, impact = await machines.put_machine(work, actor, machine, force=force, mapping=mapping)
+        _, impact = await machines.put_machine(
+            work, actor, machine, force=force, mapping=mapping, expected_version=expected
+        )
         view = await views.machine(work, machine.name)
         view |= {"impact": impact.to_json(), "diagnostics": warnings}
         if dry_run:

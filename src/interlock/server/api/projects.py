@@ -17,11 +17,15 @@ from interlock.store.members import MemberRow
 
 routes = Routes("workflows")
 
+Mark = Annotated[str, msgspec.Meta(max_length=255)]
+
 
 class ProjectFiles(Body, frozen=True):
     # A "/" would let one project's name pass for the start of another's.
     project: Annotated[str, msgspec.Meta(pattern="^[^/]+$", max_length=255)]
     files: dict[Annotated[str, msgspec.Meta(min_length=1, max_length=1000)], str]
+    # Marks that tell the files' folder from another of the same name.
+    folder: Annotated[list[Mark], msgspec.Meta(max_length=10)] | None = None
     dry_run: bool = False
     force: bool = False
     map: dict[str, str] | None = None
@@ -45,6 +49,7 @@ async def apply_project(call: Call[ProjectFiles]) -> Answer:
             actor,
             body.project,
             project,
+            folder=body.folder or (),
             dry_run=body.dry_run,
             force=body.force,
             mapping=body.map,

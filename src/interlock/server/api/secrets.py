@@ -42,8 +42,8 @@ async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer:
         actor,
         call["name"],
         body.value,
-        hosts=body.hosts or (),
-        channels=body.channels or (),
+        hosts=body.hosts,
+        channels=body.channels,
         machine=body.machine,
         grace_seconds=seconds_of(body.grace, "grace", work.limits),
     )

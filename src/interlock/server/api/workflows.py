@@ -3,7 +3,7 @@
 from functools import partial
 
 from interlock.definition.diagnostics import Diagnostic
-from interlock.engine import access, decisions, proofs, workflows
+from interlock.engine import access, decisions, workflows
 from interlock.engine.catalog import Draft
 from interlock.engine.work import Work
 from interlock.errors import Invalid
@@ -186,8 +186,4 @@ async def _diagnose(
     workflow_id: str, draft: Draft, work: Work, actor: MemberRow
 ) -> list[Diagnostic]:
     row = await access.readable_workflow(work, actor, workflow_id)
-    found = list(draft.parsed.diagnostics)
-    if definition := draft.parsed.value:
-        found += await proofs.prove(work, definition, row.channel, row.owner)
-        found += await proofs.secret_warnings(work, definition, row.channel, row.owner)
-    return sorted(found, key=lambda diagnostic: diagnostic.span)
+    return await workflows.diagnose_stored(work, row, draft)

@@ -29,6 +29,9 @@ class WorkflowSummary(Struct):
     disabled_reason: str | None
     next_run_at: Time | None
     webhook_url: str | None
+    verify: str | None
+    file: str | None
+    differs_from_file: bool
     inputs: dict[str, WorkflowInput]
     diagnostics: list[Diagnostic]
     created_at: Time
@@ -67,6 +70,7 @@ class Change(Struct):
     diff: str
     webhook_secret: Once | None
     note: str | None
+    new_webhook: bool
 
 
 class Applied(Struct):

@@ -17,6 +17,7 @@ from interlock.store.workflows import VERSIONS, VersionRow, WorkflowRow
 async def summary(work: Work, row: WorkflowRow) -> Json:
     definition = (await work.node.catalog.candidate(work.tx, row)).definition
     inputs = definition.inputs if isinstance(definition, Workflow) else {}
+    verify = definition.trigger.verify if isinstance(definition, Workflow) else None
     is_timed = row.enabled and row.trigger_on == "schedule"
     hook_url = f"{work.node.public_url}/c/{work.tx.community}/hooks/{row.id}"
     return {
@@ -31,6 +32,9 @@ async def summary(work: Work, row: WorkflowRow) -> Json:
         "disabled_reason": row.disabled_reason,
         "next_run_at": iso(await schedule.next_firing(work, row.id)) if is_timed else None,
         "webhook_url": hook_url if row.trigger_on == "webhook" else None,
+        "verify": verify.scheme if verify else None,
+        "file": row.origin,
+        "differs_from_file": row.applied_version not in (None, row.version),
         "inputs": {name: asdict(declared) for name, declared in inputs.items()},
         "diagnostics": [],
         "created_at": iso(row.created_at),

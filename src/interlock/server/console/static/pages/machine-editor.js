@@ -33,7 +33,7 @@ export async function machineEditorPage(page, name) {
       throw new Problem({ status: 409, detail: `there is a machine called "${outline.name}" already; edit that one` });
     }
     async function put(query) {
-      const saved = await send("PUT", path`machines/${name ?? outline.name}`, source, query);
+      const saved = await send("PUT", path`machines/${name ?? outline.name}`, source, { ...query, expected_version: machine ? machine.version : 0 });
       page.unsaved = () => false;
       done(`Saved version ${saved.version}`);
       location.hash = path`#/machines/${saved.name}`;

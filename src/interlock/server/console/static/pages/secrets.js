@@ -42,7 +42,9 @@ async function setSecret(old) {
     old && field("The old value still verifies signatures for", input("grace", { placeholder: "1h" })),
   ];
   ask(old ? `Replace ${old.name}` : "New secret", fields, "Save", async ({ name, value, hosts, channels, machine, grace }) => {
-    const scope = { hosts: listOf(hosts), channels: listOf(channels), machine: old?.machine ?? (machine || null) };
+    // A "new" secret may have the name of one that is set, whose scope a blank field must not clear.
+    const given = (text) => (old || listOf(text).length > 0 ? listOf(text) : null);
+    const scope = { hosts: given(hosts), channels: given(channels), machine: old?.machine ?? (machine || null) };
     await send("PUT", path`secrets/${name}`, { value, ...scope, grace: grace || null });
     done("Secret saved");
   });

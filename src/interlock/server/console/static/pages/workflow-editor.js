@@ -63,6 +63,7 @@ export async function workflowEditorPage(page, id) {
     "div.page.wide",
     heading(page, workflow ? `Edit ${workflow.name}` : "New workflow", { crumbs, actions: [!workflow && where, saveButton] }),
     isOthers && notice("wait", `Only its owner, ${memberName(workflow.owner)}, can save it. You can still try changes in a dry run.`),
+    workflow?.file && notice("wait", `It belongs to the file ${workflow.file}. An edit here is kept until that file changes.`),
     h("div.halves", sheet.element, h("div.stack", failing, card(null, panes("Views of the draft", { Steps: steps, "Dry run": dryRun.element, Changes: workflow && changes })))),
   );
 }

@@ -42,11 +42,13 @@ function topOf(page, workflow) {
   return [
     heading(page, workflow.name, { crumbs: [link("#/workflows", "Workflows")], beside: workflowSwitch(workflow), actions }),
     !workflow.enabled && notice("wait", "It is switched off, so nothing starts it. ", sentence(workflow.disabled_reason ?? "")),
+    workflow.differs_from_file && notice("wait", `It has been edited since ${workflow.file} was applied. The edit is kept until that file changes.`),
     facts({
       Trigger: sentence(words(workflow.trigger)),
       "Next firing": workflow.next_run_at && [exact(workflow.next_run_at), " (", when(workflow.next_run_at), ")"],
       Channel: channelLink(workflow.channel),
       Owner: memberName(workflow.owner),
+      File: workflow.file && h("code", workflow.file),
       Version: [workflow.version, ", ", when(workflow.updated_at)],
       Webhook: workflow.webhook_url && h("code", workflow.webhook_url),
     }),
@@ -77,12 +79,13 @@ function management(workflow, route) {
   const rotate = ({ grace }) => post(`${route}/webhook-secret`, { grace: grace || null }).then(saved("Secret replaced"));
   const cancelRuns = async () => done(`${count((await send("PATCH", route, { cancel_runs: true })).cancelled_runs, "run")} cancelled`);
   const remove = () => send("DELETE", route).then(() => (location.hash = "#/workflows"));
+  const returns = workflow.file ? ` It comes back if ${workflow.file} changes.` : "";
   const grace = () => field("The old one goes on working for", input("grace", { placeholder: "1h" }), "Leave it empty to end it at once.");
   return [
     workflow.owner !== directory.me.id && button("Take over", () => confirm("Take it over?", "It will act with your authority, and only you can edit it.", "Take over", takeOver)),
-    workflow.webhook_url && workflow.owner === directory.me.id && button("Replace webhook secret", () => ask("Replace the webhook secret", grace(), "Replace", rotate)),
+    workflow.webhook_url && !workflow.verify && workflow.owner === directory.me.id && button("Replace webhook secret", () => ask("Replace the webhook secret", grace(), "Replace", rotate)),
     button("Cancel its runs", () => confirm("Cancel its runs?", "Every run that is under way ends where it stands.", "Cancel runs", cancelRuns)),
-    button("Delete", () => confirm(`Delete ${workflow.name}?`, "Its unfinished runs are cancelled. Finished ones stay readable.", "Delete", remove), ".danger"),
+    button("Delete", () => confirm(`Delete ${workflow.name}?`, `Its unfinished runs are cancelled. Finished ones stay readable.${returns}`, "Delete", remove), ".danger"),
   ];
 }
 

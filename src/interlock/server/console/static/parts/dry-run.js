@@ -36,7 +36,7 @@ export function dryRunPanel(workflow, draft) {
   async function run(values) {
     const { channel, source } = draft();
     fill(result);
-    const body = { source, sample: outline ? sampleOf(outline, values) : {}, assume: assumptionsOf(values) };
+    const body = { source, workflow: workflow?.id, sample: outline ? sampleOf(outline, values) : {}, assume: assumptionsOf(values) };
     fill(result, outcomeOf(await post(path`channels/${channel}/drafts/dry-run`, body), outline));
   }
   const promise = h("small.grow", "Nothing is saved, posted or called. Waits pass at once.");

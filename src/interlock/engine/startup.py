@@ -1,0 +1,56 @@
+"""Applies the folder that a server is started with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from interlock.core.project import Project
+from interlock.engine import apply
+from interlock.engine.communities import the_operator
+from interlock.engine.engine import Engine
+from interlock.engine.work import Work
+from interlock.errors import InterlockError, Overloaded, Unavailable
+from interlock.store.communities import SERVED, get_setting
+from interlock.store.workflows import WORKFLOWS
+
+
+class Folder(NamedTuple):
+    name: str
+    # By relative path.
+    files: Mapping[str, bytes]
+    # What tells it from another folder of that name.
+    marks: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Startup:
+    engine: Engine
+    folder: Folder
+    project: Project
+    # Whether there is something stored to start on.
+    has_data: bool
+
+    @classmethod
+    async def read(cls, engine: Engine, folder: Folder) -> "Startup":
+        project = await apply.read_files(engine.node, folder.files)
+        return cls(engine, folder, project, await engine.read(engine.first_community.id, _has_data))
+
+    async def apply(self) -> apply.Applied | InterlockError:
+        """A refusal stops only a first start: runs that are stored must not wait for a folder."""
+        name, _, marks = self.folder
+
+        async def job(work: Work) -> apply.Applied:
+            return await apply.apply(
+                work, await the_operator(work), name, self.project, folder=marks
+            )
+
+        try:
+            return await self.engine.write(self.engine.first_community.id, job)
+        except InterlockError as refusal:
+            if isinstance(refusal, Unavailable | Overloaded) or not self.has_data:
+                raise
+            return refusal
+
+
+async def _has_data(work: Work) -> bool:
+    return bool(await get_setting(work.tx, SERVED) or await WORKFLOWS.first(work.tx, "TRUE"))

@@ -1,0 +1,51 @@
+"""Binds the names in versions that release 0.1.0 stored, to what they meant under it.
+
+That release chose among namesakes each time a step ran. Its rules are applied here, once.
+"""
+
+from collections.abc import Callable
+
+from interlock.engine import access, bindings
+from interlock.engine.stored_text import NoLongerLoads
+from interlock.engine.work import Work
+from interlock.store.bindings import UNBOUND_VERSIONS
+from interlock.store.channels import ChannelRow, memberships_of
+from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, workflows_called
+
+
+async def bind_stored_versions(work: Work) -> None:
+    for each in await UNBOUND_VERSIONS.where(work.tx, "TRUE"):
+        try:
+            definition = await work.node.catalog.version(work.tx, each.workflow, each.version)
+        except NoLongerLoads:
+            continue  # Left for a server that can load it.
+        row = await WORKFLOWS.require(work.tx, each.workflow)
+        author = (await VERSIONS.require(work.tx, row.id, each.version)).author
+        owner = row.owner if each.version == row.version else author
+        targets = {}
+        for name in bindings.names_in(definition):
+            find = _channel if name.kind == "channel" else _callee
+            targets[name] = await find(work, row, owner, name.text)
+        await bindings.keep(work, row.id, each.version, targets)
+        UNBOUND_VERSIONS.delete(work.tx, row.id, each.version)
+
+
+async def _callee(work: Work, caller: WorkflowRow, owner: str, name: str) -> str | None:
+    rows = await workflows_called(work.tx, caller.channel, name)
+    rows.sort(key=lambda row: (row.id != name, row.owner != owner, row.seq))
+    return rows[0].id if rows else None
+
+
+async def _channel(work: Work, row: WorkflowRow, owner: str, name: str) -> str | None:
+    channels = await access.channels_called(work, name)
+    since = {each.channel: each.seq for each in await memberships_of(work.tx, owner)}
+    preferences: list[Callable[[ChannelRow], bool]] = [
+        lambda each: each.id in since,
+        lambda each: not each.archived,
+        lambda each: max(since.get(each.id, row.seq), each.named_seq) < row.seq,
+        lambda each: each.id == row.channel,
+        lambda each: each.named_by == owner,
+    ]
+    for is_preferred in preferences:
+        channels = list(filter(is_preferred, channels)) or channels
+    return channels[0].id if len(channels) == 1 else None

@@ -1,0 +1,32 @@
+"""What each name in a version of a workflow stands for."""
+
+from interlock.store.table import Row, Table
+from interlock.store.transaction import Transaction
+
+
+class BindingRow(Row, frozen=True):
+    workflow: str
+    version: int
+    # The digest of a channel's or a workflow's name, with its kind.
+    name: str
+    # The id; None while the name stands for nothing.
+    target: str | None
+
+
+class UnboundVersion(Row, frozen=True):
+    """One that was saved before names were bound."""
+
+    workflow: str
+    version: int
+
+
+BINDINGS = Table("binding", BindingRow, "workflow", "version", "name")
+UNBOUND_VERSIONS = Table("unbound_version", UnboundVersion, "workflow", "version", append_only=True)
+
+
+async def open_bindings(tx: Transaction, name: str) -> list[BindingRow]:
+    return await BINDINGS.where(tx, "name = ? AND target IS NULL", name)
+
+
+async def communities_with_unbound_versions(tx: Transaction) -> list[str]:
+    return [each for (each,) in await tx.fetch("SELECT DISTINCT community FROM unbound_version")]
