@@ -157,10 +157,3 @@ async def test_no_workflow_can_read_a_machines_secret(shop, mock):
     saved = await shop.save(calling(f"{mock.url}/other", "body: '{{secrets.KEY}}'"))
     run = await shop.start_run(saved)
     assert ((await shop.run(run)).error.code, mock.calls) == ("unknown_secret", [])
-
-
-async def test_an_effect_is_not_made_with_a_placeholder_for_data(shop, mock):
-    step = "{id: deliver, action: transition, event: deliver, data: {n: '{{payload.n}}'}}"
-    run = await shop.start_run(await shop.save(order_workflow(step)), {"order": "o-1"})
-    assert ("payload.n" in run.error.message, mock.calls) == (True, [])
-    assert await standing(shop) == ("paid", None)

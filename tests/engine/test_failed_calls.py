@@ -32,6 +32,14 @@ async def run(world, source, seconds=0, **inputs):
     return await world.run(started)
 
 
+async def step_or_effect(world, mock, fields, is_effect):
+    if not is_effect:
+        return call(mock, fields)
+    await world.machine(order_machine(f"effect: {{url: '{mock.url}/call', {fields}}}"))
+    await world.create_entity("o", "pay")
+    return "{id: d, action: transition, event: deliver, entity: {machine: order, id: o}}"
+
+
 def keys(mock):
     return {each.headers["idempotency-key"] for each in mock.calls}
 
@@ -113,10 +121,11 @@ async def test_a_failed_handler_is_reported_beside_the_first_error(world, mock):
 
 
 @pytest.mark.parametrize(("fields", "seconds"), [("", 10), ("timeout_secs: 120", 120)])
-async def test_a_steps_timeout_replaces_the_default(world, mock, monkeypatch, fields, seconds):
+@pytest.mark.parametrize("is_effect", [False, True])
+async def test_a_timeout_replaces_the_default(world, mock, monkeypatch, fields, seconds, is_effect):
     asked, timeout = [], asyncio.timeout
     monkeypatch.setattr(asyncio, "timeout", lambda s: asked.append(s) or timeout(s))
-    await run(world, manual(call(mock, fields)))
+    await run(world, manual(await step_or_effect(world, mock, fields, is_effect)))
     assert (seconds in asked, 10 in asked) == (True, seconds == 10)
 
 
@@ -133,12 +142,7 @@ async def test_a_steps_timeout_replaces_the_default(world, mock, monkeypatch, fi
 @pytest.mark.parametrize("is_effect", [False, True])
 async def test_a_refusal_is_retried_if_it_may_pass(world, mock, replies, status, calls, is_effect):
     mock.reply("/call", *replies)
-    step = call(mock, "retry: {attempts: 8}")
-    if is_effect:
-        effect = f"effect: {{url: '{mock.url}/call', retry: {{attempts: 8}}}}"
-        await world.machine(order_machine(effect))
-        await world.create_entity("o", "pay")
-        step = "{id: d, action: transition, event: deliver, entity: {machine: order, id: o}}"
+    step = await step_or_effect(world, mock, "retry: {attempts: 8}", is_effect)
     ended = await run(world, manual(step), 3600)
     assert (ended.status, len(mock.calls), len(keys(mock))) == (status, calls, 1)
 

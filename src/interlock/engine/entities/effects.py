@@ -6,20 +6,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.core.arguments import render_arguments
 from interlock.core.interpreter.messages import Failed
-from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.machine import Effect
-from interlock.definition.scope import Scope
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine import secrets
-from interlock.engine.entities import reservations
+from interlock.engine.entities import effect_fields, reservations
 from interlock.engine.outbound import Outbound, is_expected
 from interlock.engine.tasks import put_task
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.limits import Limits
-from interlock.store.entities import EntityEventRow
 from interlock.store.tasks import TASKS, TaskRow
 
 
@@ -34,7 +30,8 @@ class EffectAttempt:
     setback: Failed | None = None
 
     async def make(self, caller: Caller) -> None:
-        http = Outbound(caller, self.limits, self.idempotency_key, self.lent)
+        timeout = min(self.effect.timeout_secs or 0, self.limits.step_seconds)
+        http = Outbound(caller, self.limits, self.idempotency_key, self.lent, timeout=timeout)
         try:
             response = await http.send_fields(self.fields)
         except CallFailed as error:
@@ -70,7 +67,7 @@ async def prepare_effect(work: Work, task: TaskRow) -> EffectAttempt | None:
     assert effect is not None
     try:
         lent = await secrets.lend_to_machine(work, sorted(effect.secrets), machine.name)
-        fields = _render(effect, reserved, lent)
+        fields = effect_fields.render(effect, reserved, lent.values)
     except Unavailable:
         raise
     except InterlockError as error:
@@ -87,15 +84,3 @@ async def give_up_on_effect(work: Work, task: TaskRow, why: str) -> None:
         await reservations.doubt(work, task, why)
     else:
         await reservations.release(work, task, f"the effect did not happen: {why}")
-
-
-def _render(effect: Effect, reserved: EntityEventRow, lent: secrets.Lent) -> dict[str, Any]:
-    entity = {"machine": reserved.machine, "id": reserved.entity, "state": reserved.from_state}
-    roots = {
-        "entity": {**entity, "seq": reserved.seq},
-        "data": reserved.data,
-        "event": reserved.event,
-        "actor": reserved.actor,
-        "secrets": lent.values,
-    }
-    return render_arguments(CALL_WEBHOOK.fields, effect.args, Scope(roots))

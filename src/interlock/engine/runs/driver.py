@@ -37,7 +37,7 @@ from interlock.engine import access
 from interlock.engine.actions.base import InsideAction, StepContext, Waiting, WaitingAction
 from interlock.engine.call_slots import service_of
 from interlock.engine.host import require_fresh_standing
-from interlock.engine.runs import memory, trace
+from interlock.engine.runs import lines, memory, trace
 from interlock.engine.runs.finalizer import finish
 from interlock.engine.tasks import TaskKind, advance_soon, put_task, step_task_id
 from interlock.engine.work import Work
@@ -268,6 +268,8 @@ class Driver:
             memory.keep_at_hand(work, run, values)
         if not self._is_new:
             run = replace(run, moved_seq=work.tx.next_seq())
+        if self.workflow.entity and not self._is_new and run.status.startswith("waiting"):
+            await lines.move_on(work, run.id)
         return RUNS.put(work.tx, run)
 
 
