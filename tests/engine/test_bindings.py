@@ -4,6 +4,7 @@ import pytest
 
 from interlock.definition.diagnostics import DefinitionError
 from interlock.engine import apply, channels, workflows
+from interlock.engine.rehearsal import Assumptions, Rehearsal, Sample, rehearse
 from interlock.engine.triggers import manual
 from interlock.store.bindings import BINDINGS, UNBOUND_VERSIONS, UnboundVersion
 from tests.support.orders import ORDER, order_workflow
@@ -67,7 +68,7 @@ async def test_a_members_namesake_never_takes_the_place_of_a_channel(world, mall
     else:
         await world.act(boss, channels.remove_member, real.id, world.admin.id)
     if edited:
-        assert codes(await edit(world, saved, flow("Pay", SAY, STOP))) == ["stale-name"]
+        await edit(world, saved, flow("Pay", SAY, STOP))
     assert await error_of(world, saved) is not None
     assert await world.said(twin) == []
 
@@ -77,7 +78,7 @@ async def test_a_renamed_channel_keeps_its_steps_through_an_edit(world):
     saved = await world.save(flow("Pay", SAY))
     await change(world, real, name="salaries")
     twin = await channel_of(world, world.admin)
-    await edit(world, saved, flow("Pay", SAY, STOP))
+    assert codes(await edit(world, saved, flow("Pay", SAY, STOP))) == ["stale-name"]
     await world.start_run(saved)
     assert (await world.said(real), await world.said(twin)) == (["hush"], [])
 
@@ -213,6 +214,15 @@ async def test_the_verifier_proves_the_bound_callee_and_not_its_namesake(world):
     await world.save(child("Child", "cancel"))
     with pytest.raises(DefinitionError, match="breaks-caller"):
         await edit(world, bound, child("Pay", "cancel"))
+
+
+async def test_a_dry_run_of_an_edit_means_by_a_name_what_the_workflow_does(world):
+    child = await world.save(flow("Child", STOP))
+    caller = await world.save(flow("Caller", CALL))
+    await edit(world, child, flow("Grown up", STOP))
+    draft = await world.draft(flow("Caller", CALL, STOP))
+    trial = Rehearsal(draft, Sample(), Assumptions(), caller.row.id)
+    assert (await world.act(world.admin, rehearse, world.general, trial)).status == "completed"
 
 
 async def test_an_upgrade_binds_names_to_what_they_meant_before_it(world, mallory):

@@ -120,6 +120,9 @@ class Deployment:
         if len(alike) > 1:
             ids = ", ".join(each.id for each in alike)
             return f"Several channels are called {name}. Write one's id as `channel:`: {ids}"
+        if not joined and place in self._bound:
+            advice = how_to_add(bot, self._bound[place])
+            return f"The bot is not in {name}. {advice}\nOr write another's id as `channel:`."
         if not joined:
             known_id = [place] if is_uuid(place) else [each.id for each in alike]
             return f"The bot is not in {name}. {how_to_add(bot, *known_id)}"

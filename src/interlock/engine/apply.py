@@ -262,18 +262,20 @@ class _Applying:
         if row.owner != self.actor.id:
             self._release(row)  # It has been taken over.
             return
-        note, code = f"from #{(await CHANNELS.require(work.tx, row.channel)).name}", None
-        if row.trigger_on == "webhook":
-            note, code = f"{note}, with its webhook address", "webhook_would_be_lost"
+        note = f"from #{(await CHANNELS.require(work.tx, row.channel)).name}"
+        if has_webhook := row.trigger_on == "webhook":
+            note += ", with its webhook address"
         if runs := len(await unfinished_runs(work.tx, row.id)):
-            note, code = f"{note}, cancelling {runs} unfinished run(s)", "runs_would_be_cancelled"
-        if code and not self.force:
-            raise Conflict(
-                f'{row.origin} is gone or names another channel, which would delete "{row.name}"'
-                f" {note}. To rename both a file and its workflow, apply one change at a time; to"
-                " delete it, use `interlock apply --force`",
-                code=code,
-            )
+            note += f", cancelling {runs} unfinished run(s)"
+        refusal = (
+            f'{row.origin} is gone or names another channel, which would delete "{row.name}"'
+            f" {note}. To rename both a file and its workflow, apply one change at a time; to"
+            " delete it, use `interlock apply --force`"
+        )
+        if runs and not self.force:
+            raise Conflict(refusal, code="runs_would_be_cancelled")
+        if has_webhook and not self.force:
+            raise Conflict(refusal, code="webhook_would_be_lost")
         await workflows.delete_workflow(work, self.actor, row.id)
         self._release(await WORKFLOWS.require(work.tx, row.id))
         self.applied.changes.append(Change("workflow", row.name, "deleted", id=row.id, note=note))

@@ -145,7 +145,7 @@ async def problems(work: Work, namer: Namer, targets: Targets) -> list[Diagnosti
 
 async def _problem(
     work: Work, namer: Namer, name: Name, target: str | None
-) -> tuple[Level, str, str, str] | None:
+) -> tuple[Level, str, str, str | None] | None:
     ids = [each.id for each in await _choices(work, namer, name)]
     kind, text, by_id = name.kind, f"{name.text:.100}", f"write its id: {', '.join(ids[:5])}"
     if target is None and len(ids) > 1:
@@ -158,9 +158,14 @@ async def _problem(
         # The verifier reports a workflow that is missing.
         message = f'the workflow\'s owner is in no channel "{text}", so this would fail'
         return "warning", "unknown-channel", message, "check the name, or create that channel"
-    if target and (fate := await _fate(work, name, target) or (target not in ids and "renamed")):
+    if target is None or target == namer.id:
+        return None
+    fate = await _fate(work, name, target)
+    if fate is None and target not in await _ids_called(work, namer, name):
+        fate = "renamed"
+    if fate:
         message = f'"{text}" stands for a {kind} that has been {fate}'
-        hint = f"to use the one that is called so, {by_id}" if ids else "update the name"
+        hint = f"to use the one that is called so, {by_id}" if set(ids) - {target} else None
         return "warning", "stale-name", message, hint
     return None
 
@@ -179,6 +184,12 @@ async def _choices(work: Work, namer: Namer, name: Name) -> list[_Choice]:
         others = [row for row in rows if row.id != namer.id]
         rows = [row for row in others if row.owner == namer.owner] or others
     return [_Choice(row.id, row.owner) for row in rows]
+
+
+async def _ids_called(work: Work, namer: Namer, name: Name) -> list[str]:
+    if name.kind == "channel":
+        return [each.id for each in await access.channels_called(work, name.text)]
+    return [each.id for each in await workflows_called(work.tx, namer.channel, name.text)]
 
 
 async def _fate(work: Work, name: Name, target: str) -> str | None:

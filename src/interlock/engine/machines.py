@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from interlock.core.machine import Machine
 from interlock.core.ways import reachable
 from interlock.definition.machine import Rule
-from interlock.engine import access, protection, workflows
+from interlock.engine import access, dead_ends, protection, workflows
 from interlock.engine.entities import guard
 from interlock.engine.machine_impact import Impact, impact_of
 from interlock.engine.runs import alerts
@@ -70,6 +70,8 @@ async def store_machine(
     MACHINE_VERSIONS.put(
         tx, MachineVersionRow(name, version, machine.source, author, forced, tx.now)
     )
+    if before:
+        dead_ends.follow_machine(work, name)
     audit.record(tx, author, "machine.saved", name, version=version, forced=forced)
     return MACHINES.put(tx, MachineRow(name, seq, version, digest_of(machine.source), tx.now))
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from interlock.core.project import DEFAULT_CHANNEL
-from interlock.definition.workflow import Workflow
 from interlock.engine.access import channel_key
 from interlock.engine.catalog import Draft
 from interlock.engine.stored_text import NoLongerLoads
@@ -32,8 +31,9 @@ class Tracked:
     file: str
     version: int
     source: str
-    # None if it no longer loads.
-    definition: Workflow | None
+    # As the file has them. The channel is None if the text no longer loads.
+    name: str
+    channel_key: str | None
 
 
 @dataclass(slots=True)
@@ -63,9 +63,10 @@ async def tracked_workflows(work: Work, member: str, drafts: Sequence[Draft]) ->
         stored = await VERSIONS.require(work.tx, row.id, version or row.version)
         try:
             definition = await work.node.catalog.version(work.tx, row.id, stored.seq)
+            name, channel = definition.name, channel_key(definition.channel or DEFAULT_CHANNEL)
         except NoLongerLoads:
-            definition = None
-        found.append(Tracked(row, project, file, stored.seq, stored.source, definition))
+            name, channel = row.name, None
+        found.append(Tracked(row, project, file, stored.seq, stored.source, name, channel))
     return found
 
 
@@ -73,15 +74,10 @@ def channel_bound_to(
     reference: str, project: str, tracked: Sequence[Tracked], file: str = ""
 ) -> str | None:
     """Where the project's files with this `channel:` have been put, whatever it is called today."""
-    alike = [
-        each
-        for each in tracked
-        if each.project == project
-        and each.definition
-        and channel_key(each.definition.channel or DEFAULT_CHANNEL) == channel_key(reference)
-    ]
-    alike.sort(key=lambda each: (each.row.deleted, each.file != file))
-    return alike[0].row.channel if alike else None
+    key = channel_key(reference)
+    alike = [each for each in tracked if each.project == project and each.channel_key == key]
+    best = min(alike, key=lambda each: (each.row.deleted, each.file != file), default=None)
+    return best.row.channel if best else None
 
 
 def match(files: Sequence[Placed], own: Sequence[Tracked]) -> list[Tracked]:
@@ -91,7 +87,7 @@ def match(files: Sequence[Placed], own: Sequence[Tracked]) -> list[Tracked]:
     """
 
     def same_name(draft: Draft, each: Tracked) -> bool:
-        return draft.parsed.unwrap().name == (each.definition or each.row).name
+        return draft.parsed.unwrap().name == each.name
 
     likenesses: list[Callable[[Draft, Tracked], bool]] = [
         lambda draft, each: draft.file == each.file and same_name(draft, each),
@@ -163,7 +159,7 @@ async def require_renamed_project(
 
 def _is_related(draft: Draft, gone: Tracked) -> bool:
     """Whether the file is that workflow, moved to another channel or renamed."""
-    name, was = draft.parsed.unwrap().name, (gone.definition or gone.row).name
+    name, was = draft.parsed.unwrap().name, gone.name
     is_renamed = gone.source.replace(was, name, 1) == draft.source
     return is_renamed or name == was or draft.file == gone.file
 

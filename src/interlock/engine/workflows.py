@@ -14,7 +14,7 @@ from interlock.definition.workflow import Workflow
 from interlock.engine import access, announcements, bindings, proofs
 from interlock.engine.bindings import UNSAVED, Namer
 from interlock.engine.catalog import Draft
-from interlock.engine.runs import slots
+from interlock.engine.runs import queues
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers import schedule
 from interlock.engine.work import Work, digest_of
@@ -76,7 +76,9 @@ async def set_enabled(work: Work, actor: MemberRow, workflow_id: str, enabled: b
     audit.record(work.tx, actor.id, "workflow.enabled" if enabled else "workflow.disabled", row.id)
     by_admin = not enabled and actor.id != row.owner and (row.enabled or row.off_by_admin)
     switch = {"enabled": enabled, "off_by_admin": by_admin, "broken": row.broken and not enabled}
-    return await change(work, row, disabled_reason=None, **switch)
+    switched = await change(work, row, disabled_reason=None, **switch)
+    await queues.follow_change(work, row, switched)
+    return switched
 
 
 async def delete_workflow(work: Work, actor: MemberRow, workflow_id: str) -> None:
@@ -202,8 +204,8 @@ async def store_version(
     VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
     await announcements.publish_workflow(work, row, draft.source)
     work.node.catalog.remember(work.tx, digest, definition)
-    if before and definition.concurrency:
-        await slots.follow_limit(work, row.id)
+    if before:
+        await queues.follow_change(work, before, row)
     await schedule.follow(work, row.id, trigger.schedule)
     if trigger.schedule and before and not before.enabled:
         await schedule.drop_backlog(work, row.id, trigger.schedule)
