@@ -134,15 +134,18 @@ async def test_applying_an_unchanged_file_binds_no_members_channel(world, mallor
     assert [each.target for each in bound] == [None]
 
 
-async def test_a_templated_name_that_two_channels_have_fails_even_if_one_is_archived(
-    world, mallory
-):
-    real = await channel_of(world, world.admin)
+@pytest.mark.parametrize("fate", ["archived", "left"])
+async def test_a_templated_name_does_not_pass_to_a_namesake(world, mallory, fate):
+    boss = await world.member("Boss")
+    real = await channel_of(world, boss)
     step = SAY.replace("payroll", "'{{inputs.to}}'")
     saved = await world.save(flow("Pay", step, more="inputs: {to: {type: string}}"))
     assert await error_of(world, saved, {"to": "payroll"}) is None
     await channel_of(world, mallory)
-    await change(world, real, archived=True)
+    if fate == "archived":
+        await change(world, real, archived=True)
+    else:
+        await world.act(boss, channels.remove_member, real.id, world.admin.id)
     assert await error_of(world, saved, {"to": "payroll"}) == "ambiguous_channel"
 
 

@@ -54,7 +54,8 @@ async def test_a_second_folder_of_one_name_deletes_and_replaces_nothing(world, f
 
 async def test_a_copy_with_one_file_changed_is_the_same_project(world):
     await put(world, {"a": flow("A"), "b": flow("B")})
-    await put(world, {"a": flow("A"), "b": flow("B", 2)}, THERE)
+    copied = await put(world, {"a": flow("A"), "b": flow("B", 2)}, THERE)
+    assert copied.changes[1].note == "it was last applied from another folder"
     await put(world, {"b": flow("B", 3)}, THERE)
     assert [(row.name, row.version) for row in await stored(world)] == [("B", 3)]
 

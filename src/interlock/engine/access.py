@@ -175,21 +175,23 @@ async def channel_of_step(work: Work, run: RunRow, reference: str) -> ChannelRow
     named = await channels_called(work, reference)
     if not named:
         raise NotFound(f'there is no channel "{reference:.100}"', code="unknown_channel")
-    # An archived one counts, or archiving would hand its name to a namesake.
     joined = await _joined(work, run.owner, named)
-    if len(joined) > 1:
-        raise Conflict(
-            f'{len(joined)} channels are called "{reference}"; name one by its id',
-            code="ambiguous_channel",
-        )
     channel = (joined or named)[0]
     # A host relay does not say who named a channel.
     namer = channel.named_by
-    if binding and namer and not await trusts(work, run.owner, run.channel, namer):
+    is_doubtful = bool(binding or channel != named[0]) and namer is not None
+    is_doubtful = is_doubtful and not await trusts(work, run.owner, run.channel, namer)
+    if binding and is_doubtful:
         raise NotFound(
             f'another member named a channel "{reference}" after this workflow was saved; if it'
             " is the right one, write its id",
             code="unknown_channel",
+        )
+    # Neither archiving a channel nor leaving it may hand its name to a later namesake.
+    if len(joined) > 1 or is_doubtful:
+        raise Conflict(
+            f'{len(named)} channels are called "{reference}"; name one by its id',
+            code="ambiguous_channel",
         )
     return channel
 

@@ -119,6 +119,7 @@ class _Applying:
         self.folder = folder
         self.force = force
         self.applied = Applied()
+        self._is_from_elsewhere = False
 
     async def put_machine(self, machine: Machine, before: Mapping[str, Machine]) -> bool:
         tx, stored, file = self.work.tx, before.get(machine.name), machine.definition.file
@@ -183,6 +184,7 @@ class _Applying:
         gone = projects.match(files, own)
         known = await projects.is_known_folder(work, member, self.name, self.folder)
         projects.require_same_project(self.name, files, gone, known_folder=known, force=self.force)
+        self._is_from_elsewhere = known is False
         taken = {each.row.id for each in own}
         for file in (file for file in files if file.row is None):
             rows = await workflows_called(work.tx, file.channel, file.draft.parsed.unwrap().name)
@@ -228,6 +230,8 @@ class _Applying:
             if tracked and is_edited:
                 note = f"replaces version {tracked.row.version}, an edit from outside the project"
                 change = replace(change, note=note)
+            elif tracked and self._is_from_elsewhere:
+                change = replace(change, note="it was last applied from another folder")
         if tracked and tracked.project != self.name:
             change = replace(change, note=f'taken from the project "{tracked.project}"')
         self.applied.changes.append(replace(change, id=row.id))

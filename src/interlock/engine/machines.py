@@ -24,8 +24,6 @@ from interlock.store.machines import (
 from interlock.store.members import MemberRow
 from interlock.store.workflows import WORKFLOWS
 
-__all__ = ["apply_forced_change", "check_forced", "impact_of", "put_machine", "store_machine"]
-
 
 async def put_machine(
     work: Work,

@@ -3,6 +3,7 @@
 from interlock.core.machine import Machine
 from interlock.engine import machines
 from interlock.engine.catalog import StoredMachine
+from interlock.engine.machine_impact import impact_of
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.store.communities import SERVED, get_setting
@@ -27,7 +28,7 @@ class Rules:
             return
         machine.check_new()
         before = await work.node.catalog.sound_machines(work.tx)
-        if impact := await machines.impact_of(work, before, [machine]):
+        if impact := await impact_of(work, before, [machine]):
             raise Conflict(
                 f"{machine.definition.file} has changed in a way that would strand"
                 f" {impact.describe()}; keep those states until their entities have left them",
