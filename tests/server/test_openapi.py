@@ -155,6 +155,7 @@ async def workflows_and_runs(ask, channel):
     await ask("GET /runs/{id}/export", runs[0])
     await ask("POST /runs/{id}/retry", runs[0])
     await ask("POST /runs/{id}/cancel", runs[1])
+    await ask("POST /runs/{id}/rerun", runs[1], body={"force": True})
     for path in ("/workflows", "/overview", "/runs", "/runs?steps=false"):
         await ask(f"GET {path}")
     for path in ("", "/versions", "/decisions", "/runs", "/outline"):

@@ -22,7 +22,7 @@ from interlock.cli.traces import (
 )
 from interlock.errors import Invalid
 
-app = typer.Typer(help="Follow, cancel and retry runs.\n\nExample: interlock runs list")
+app = typer.Typer(help="Follow, cancel, retry and rerun runs.\n\nExample: interlock runs list")
 
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="Its id, or either end of that.")]
 WaitOption = Annotated[bool, typer.Option("--wait", help="Follow the run to its end.")]
@@ -116,15 +116,40 @@ def cancel(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> No
 @app.command()
 @connected
 def retry(
-    api: Api, run: RunArgument, wait: WaitOption = False, format: FormatOption = Format.TEXT
+    api: Api,
+    run: RunArgument,
+    wait: WaitOption = False,
+    format: FormatOption = Format.TEXT,
+    latest: Annotated[
+        bool, typer.Option("--latest", help="Go on with the workflow's current version.")
+    ] = False,
 ) -> None:
     """Go on with a failed run, from the step that failed.
 
     Example: interlock runs retry 3f9c2a71d04e --wait
     """
     failed = whole_run(api, _run_id(api, run))
-    retried = api.post(route("runs", failed["id"], "retry"))
+    retried = api.post(route("runs", failed["id"], "retry"), {"latest": latest})
     report_start(api, retried, wait, format, len(failed["steps"]))
+
+
+@app.command()
+@connected
+def rerun(
+    api: Api,
+    run: RunArgument,
+    force: Annotated[
+        bool, typer.Option("--force", help="Even if it may repeat a call or a transition.")
+    ] = False,
+    wait: WaitOption = False,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Start the workflow's current version on a finished run's event.
+
+    Example: interlock runs rerun 3f9c2a71d04e --wait
+    """
+    started = api.post(route("runs", _run_id(api, run), "rerun"), {"force": force})
+    report_start(api, started, wait, format)
 
 
 @app.command()

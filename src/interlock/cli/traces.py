@@ -45,9 +45,11 @@ def show_run(run: Item) -> None:
             "Workflow": f"{run['workflow_name']} (version {run['version']})",
             "Trigger": run["trigger"],
             "Parent": run["parent_run"],
+            "Rerun of": run["rerun_of"],
             "Started": when(run["created_at"]),
             "Finished": when(run["finished_at"]),
             "Status": run["status"],
+            "Waits for": run["waiting_for_entity"],
             "Error": error_text(run["error"]),
         }
     )
@@ -127,6 +129,8 @@ def show_outcome(run: Item) -> None:
     state = {"waiting_approval": "waits for approval", "cancelled": "was cancelled"}.get(
         status, status if status in FINISHED else f"is {status}"
     )
+    if entity := run["waiting_for_entity"]:
+        state = f"waits for {entity}"
     sentence = f'Run {short(run["id"])} of "{run["workflow_name"]}" {state}'
     say(f"{sentence}: {error}" if error else f"{sentence}.", _COLORS.get(status, YELLOW))
     for approval in _open_approvals(run):

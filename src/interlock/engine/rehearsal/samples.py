@@ -14,11 +14,10 @@ from interlock.engine.decisions import Declined
 from interlock.engine.entities import guard
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.requests import kept_headers
-from interlock.engine.runs import memory
-from interlock.engine.triggers import entity_changed
+from interlock.engine.runs import privacy, same_event
 from interlock.engine.triggers.webhook import trigger_fields
 from interlock.engine.work import Work
-from interlock.errors import Invalid
+from interlock.errors import Conflict, Invalid
 from interlock.nostr.kinds import Kind
 from interlock.store.channels import ChannelRow
 from interlock.store.entities import last_change_by
@@ -59,7 +58,7 @@ async def set_off(
     else:
         occurrence = _made_up(work, actor, definition, sample)
     declined = await _passed_over(work, candidate, definition, occurrence)
-    return declined or await consider(work, candidate, occurrence)
+    return declined or await consider(work, candidate, replace(occurrence, may_wait=False))
 
 
 async def _passed_over(
@@ -67,8 +66,8 @@ async def _passed_over(
 ) -> Declined | None:
     """What the triggers themselves check, before intake."""
     on, fields, row = occurrence.on, dict(occurrence.trigger), candidate.row
-    if on == "entity_changed" and (why := entity_changed.mismatch(definition, fields)):
-        return Declined("other_change", why)
+    if declined := same_event.mismatch(definition, occurrence):
+        return declined
     if on in happenings.TRIGGER_OF_KIND.values():
         event = PassedOverRow(row.channel, on, work.tx.next_seq(), work.now, _CAUSE, fields)
         for reason in await sieve.reasons_for(work, row, [event]):
@@ -77,18 +76,12 @@ async def _passed_over(
 
 
 async def _as_before(work: Work, actor: MemberRow, definition: Workflow, run_id: str) -> Occurrence:
-    run = await access.replayable_run(work, actor, run_id)
-    roots = (await memory.load_state(work, run)).roots
-    given = (roots["trigger"], roots["payload"], roots["headers"])
-    occurrence = Occurrence(run.trigger_on, _CAUSE, *given, requester=run.requester)
-    if run.trigger_on == definition.trigger.on != "manual":
-        return occurrence
-    if run.trigger_on in ("manual", "run_workflow"):
-        return replace(occurrence, inputs=check_inputs(definition.inputs, roots["inputs"]))
-    raise Invalid(
-        f"that run began with {run.trigger_on}, and the draft waits for {definition.trigger.on}",
-        code="other_trigger",
-    )
+    run = await privacy.replayable_run(work, actor, run_id)
+    try:
+        occurrence = await same_event.occurrence_of(work, run, definition, _CAUSE)
+    except Conflict as error:
+        raise Invalid(error.message, code=error.code) from None
+    return replace(occurrence, chain=(), parent_run=None)
 
 
 async def _in_chat(

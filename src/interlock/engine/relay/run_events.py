@@ -1,14 +1,18 @@
 """Kinds 46001 to 46007. Runs write none: they are made from the trace when someone asks.
 
-An id does not depend on the signature, so the same moment always gets the same id.
+An id does not depend on the signature, so the same moment always gets the same id. All who read
+a channel get the same event, so an error is given as the least of them may read it.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import Any
 
+from msgspec import structs
+
 from interlock.definition.jsontext import compact_json
+from interlock.engine.runs import privacy
 from interlock.engine.work import Work
 from interlock.nostr.event import Event, sign_event, unsigned_event
 from interlock.nostr.filters import Filter
@@ -17,7 +21,7 @@ from interlock.nostr.kinds import Kind
 from interlock.store.members import MemberRow
 from interlock.store.relay_events import Search
 from interlock.store.run_moments import StepMoment, runs_moved, steps_of
-from interlock.store.runs import RUNS, RunRow
+from interlock.store.runs import RUNS, STEPS, RunRow
 
 KINDS = frozenset(range(Kind.RUN_TRIGGERED, Kind.RUN_CANCELLED + 1))
 # A query looks this far back from its `until`.
@@ -79,13 +83,32 @@ async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> lis
         for moment in _moments(runs, steps)
         if moment.kind in (wanted.kinds or ()) and wanted.since <= moment.at // 1000 <= wanted.until
     ]
+    moments = await _without_private_errors(work, moments)
     return list(islice(_newest(work.node.keys, moments, wanted), limit))
 
 
 async def since(work: Work, cursor: int) -> list[Moment]:
     runs = await runs_moved(work.tx, cursor)
     steps = await steps_of(work.tx, [run.id for run in runs], after=cursor)
-    return [moment for moment in _moments(runs, steps) if moment.seq > cursor]
+    moments = [moment for moment in _moments(runs, steps) if moment.seq > cursor]
+    return await _without_private_errors(work, moments)
+
+
+async def _without_private_errors(work: Work, moments: list[Moment]) -> list[Moment]:
+    views: dict[str, privacy.RunView] = {}
+    for place, moment in enumerate(moments):
+        run, step = moment.run, moment.step
+        if moment.kind in (Kind.RUN_TRIGGERED, Kind.STEP_STARTED) or not (step or run).error:
+            continue
+        if run.id not in views:
+            views[run.id] = await privacy.view_of(work, run, None)
+        if step is None:
+            run = structs.replace(run, error=await views[run.id].error())
+        else:
+            entry = await views[run.id].entry(await STEPS.require(work.tx, run.id, step.entry))
+            step = step._replace(error=entry.error)
+        moments[place] = replace(moment, run=run, step=step)
+    return moments
 
 
 def _newest(keys: Keys, moments: list[Moment], wanted: Filter) -> Iterator[Event]:

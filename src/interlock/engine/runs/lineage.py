@@ -1,13 +1,17 @@
-"""What led to a run: the runs that called it, or whose transitions triggered it."""
+"""How runs are related: what called or triggered a run, what it called, and its reruns."""
 
 import re
 from collections.abc import AsyncIterator
+from itertools import count
 
 from interlock.engine.work import Work
-from interlock.store.entities import ENTITY_EVENTS
-from interlock.store.runs import RUNS, RunRow
+from interlock.store.entities import ENTITY_EVENTS, EntityEventRow
+from interlock.store.runs import RUNS, RunRow, run_caused_by
 
 _ENTITY_CAUSE = re.compile(r"entity:([^/]+)/(.+)/(\d+)")
+# A cause starts one run of a workflow, so each rerun puts its number before the first cause.
+_RERUN_PREFIX = re.compile(r"^rerun:(\d+):")
+_CALLING_ENTRY = re.compile(r"run:[^:]+:(\d+)")
 
 
 async def instigators(work: Work, run: RunRow) -> tuple[str, ...]:
@@ -30,10 +34,60 @@ async def runs_behind(work: Work, parent_run: str | None, cause: str) -> AsyncIt
         parent_run, cause = run.parent_run, run.cause
 
 
+async def change_behind(work: Work, cause: str) -> EntityEventRow | None:
+    """The change of an entity that a cause names, if it names one."""
+    if not (changed := _ENTITY_CAUSE.fullmatch(first_cause(cause))):
+        return None
+    machine, entity, seq = changed.groups()
+    return await ENTITY_EVENTS.get(work.tx, machine, entity, int(seq))
+
+
+async def family(work: Work, run: RunRow) -> list[RunRow]:
+    """A run and those that it called, at any depth."""
+    found = [run]
+    for each in found:
+        found += await children(work, each)
+    return found
+
+
+async def children(work: Work, run: RunRow) -> list[RunRow]:
+    called = await RUNS.where(work.tx, "parent_run = ?", run.id)
+    return sorted(called, key=lambda each: each.seq)
+
+
+def calling_entry(run: RunRow) -> int | None:
+    """The entry of its parent's trace that called a run."""
+    found = _CALLING_ENTRY.fullmatch(first_cause(run.cause))
+    return int(found[1]) if found else None
+
+
+def first_cause(cause: str) -> str:
+    return _RERUN_PREFIX.sub("", cause)
+
+
+def rerun_number(run: RunRow) -> int:
+    """0 for the first run of an event."""
+    found = _RERUN_PREFIX.match(run.cause)
+    return int(found[1]) if found else 0
+
+
+def rerun_cause(run: RunRow, number: int) -> str:
+    return f"rerun:{number}:{first_cause(run.cause)}" if number else first_cause(run.cause)
+
+
+async def runs_of_event(work: Work, run: RunRow) -> list[RunRow]:
+    """The first run of this run's event and its reruns, oldest first."""
+    found = []
+    for number in count():
+        if each := await run_caused_by(work.tx, run.workflow, rerun_cause(run, number)):
+            found.append(each)
+        # An earlier one may have been removed for its age.
+        elif number > rerun_number(run):
+            break
+    return found
+
+
 async def _run_behind(work: Work, parent_run: str | None, cause: str) -> RunRow | None:
-    behind = parent_run
-    if changed := _ENTITY_CAUSE.fullmatch(cause):
-        machine, entity, seq = changed.groups()
-        change = await ENTITY_EVENTS.get(work.tx, machine, entity, int(seq))
-        behind = change.run if change else None
+    change = await change_behind(work, cause)
+    behind = change.run if change else parent_run
     return await RUNS.get(work.tx, behind) if behind else None

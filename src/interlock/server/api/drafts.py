@@ -8,8 +8,9 @@ from interlock.core.machine import Machine
 from interlock.core.machine_checks import check_machine
 from interlock.definition.diagnostics import errors_in
 from interlock.definition.load import parse_machine
-from interlock.engine import access, machines, workflows
+from interlock.engine import access, workflows
 from interlock.engine.decisions import Declined
+from interlock.engine.machine_impact import impact_of
 from interlock.engine.rehearsal import Assumptions, Rehearsal, Sample, rehearse
 from interlock.engine.work import Work
 from interlock.errors import Overloaded
@@ -86,7 +87,7 @@ async def dry_run(call: Call[DryRun]) -> Answer:
         if isinstance(result, Declined):
             declined = {"reason": result.reason, "message": result.message}
             raise Undone({"run": None, "declined": declined})
-        raise Undone({"run": await runs.run(work, result), "declined": None})
+        raise Undone({"run": await runs.run(work, actor, result), "declined": None})
 
     return await call.write(run)
 
@@ -109,7 +110,7 @@ async def check_machine_draft(call: Call[MachineDraft]) -> Json:
 
     async def impact(work: Work, actor: MemberRow) -> Json:
         before = await work.node.catalog.sound_machines(work.tx)
-        return (await machines.impact_of(work, before, [machine])).to_json()
+        return (await impact_of(work, before, [machine])).to_json()
 
     return {
         "diagnostics": diagnostics(found),

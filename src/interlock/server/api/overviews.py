@@ -3,6 +3,7 @@
 from functools import partial
 
 from interlock.engine import access
+from interlock.engine.runs import privacy
 from interlock.engine.work import Work
 from interlock.errors import NotFound
 from interlock.server import paging, shapes
@@ -32,7 +33,7 @@ routes = Routes("workflows")
 async def overview(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     fetch = partial(page_workflows, work.tx, reader=actor, channel=call.query.id("channel"))
     found = await paging.find(call.query.page(), fetch)
-    return await found.expanded(partial(_with_recent_runs, work))
+    return await found.expanded(partial(_with_recent_runs, work, actor))
 
 
 @routes.job(
@@ -49,10 +50,15 @@ async def outline(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return outlines.workflow(await work.node.catalog.version(work.tx, row.id, version))
 
 
-async def _with_recent_runs(work: Work, row: WorkflowRow) -> Json:
+async def _with_recent_runs(work: Work, reader: MemberRow, row: WorkflowRow) -> Json:
     latest = await RUNS.page(work.tx, Page(RECENT_RUNS, newest_first=True), workflow=row.id)
     recent = [
-        {"id": run.id, "status": run.status, "error": run.error, "created_at": iso(run.created_at)}
+        {
+            "id": run.id,
+            "status": run.status,
+            "error": await privacy.error_of(work, run, reader),
+            "created_at": iso(run.created_at),
+        }
         for run in latest
     ]
     return await views.summary(work, row) | {"recent_runs": recent}

@@ -7,6 +7,7 @@ from functools import partial
 from aiohttp import web
 
 from interlock.engine import access
+from interlock.engine.runs import privacy
 from interlock.engine.work import Work
 from interlock.errors import Invalid, NotFound
 from interlock.nostr.tags import as_uuid
@@ -34,7 +35,7 @@ async def runs(work: Work, reader: MemberRow, request: web.Request) -> Json:
         raise Invalid(f"limit is from 1 to {MOST_RUNS}")
     page = Page(limit, await _cursor(work, request), newest_first=True)
     found = await paging.find(page, partial(RUNS.page, work.tx, workflow=workflow.id))
-    listed = await found.expanded(partial(_run, work))
+    listed = await found.expanded(partial(_run, work, reader))
     last = found.rows[len(listed["items"]) - 1] if listed["next"] else None
     return {
         "runs": listed["items"],
@@ -75,21 +76,22 @@ async def _outline(work: Work, run: RunRow) -> list[StepMoment]:
     return sorted(await steps_of(work.tx, [run.id]), key=lambda step: step.entry)
 
 
-async def _run(work: Work, run: RunRow) -> Json:
-    shown = await trace_page(work, run.id)
+async def _run(work: Work, reader: MemberRow, run: RunRow) -> Json:
+    shown, seen = await trace_page(work, run.id), await privacy.view_of(work, run, reader)
+    error = await seen.error()
     trace: Sequence[StepRow | StepMoment] = await _outline(work, run) if shown.next else shown.rows
     return {
         "id": run.id,
         "workflow_id": run.workflow,
         "status": _RUN_STATUSES.get(run.status, run.status),
         "current_step": next((i for i, s in enumerate(trace) if s.status not in _DONE), len(trace)),
-        "execution_trace": [_step(step) for step in shown.rows],
+        "execution_trace": [_step(await seen.entry(step)) for step in shown.rows],
         **({"steps_next": shown.cursor} if shown.cursor else {}),
         "started_at": trace[0].started_at // 1000 if trace else None,
         "completed_at": run.finished_at and run.finished_at // 1000,
         "created_at": run.created_at // 1000,
-        "error_code": run.error and run.error.code,
-        "error_message": run.error and run.error.message,
+        "error_code": error and error.code,
+        "error_message": error and error.message,
     }
 
 

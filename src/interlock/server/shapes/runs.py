@@ -40,12 +40,16 @@ class Run(Struct):
     workflow: str
     workflow_name: str
     version: int
+    latest_version: int | None
     channel: str
     trigger: str
     cause: str
     owner: Key
     requester: Key | None
+    started_by: Key | None
     parent_run: str | None
+    rerun_of: str | None
+    waiting_for_entity: str | None
     created_at: Time
     finished_at: Time | None
     steps: list[Step] | UnsetType = UNSET
@@ -81,6 +85,7 @@ class ApprovalAnswer(Struct):
     note: str
     at: Time
     via: str
+    event_id: str | None
 
 
 class ApprovedMove(Struct):

@@ -5,12 +5,15 @@ from functools import partial
 from msgspec.structs import asdict
 
 from interlock.core.authority import ANYONE
+from interlock.core.interpreter.state import Failure
+from interlock.engine.runs import control, lineage, lines, privacy
 from interlock.engine.work import Work
 from interlock.limits import NO_LIMIT
 from interlock.server import paging
 from interlock.server.views.common import Json, iso
 from interlock.store.approvals import ApprovalRow
-from interlock.store.runs import STEPS, RunRow, StepRow
+from interlock.store.members import MemberRow
+from interlock.store.runs import STEPS, RunRow, StepRow, run_caused_by
 from interlock.store.table import Page
 from interlock.store.workflows import WORKFLOWS
 
@@ -23,27 +26,39 @@ async def trace_page(work: Work, run_id: str, after: int | None = None) -> pagin
     return await paging.find(Page(NO_LIMIT, after), fetch, _STEPS_AT_ONCE)
 
 
-async def run(work: Work, row: RunRow, after: int | None = None) -> Json:
+async def run(work: Work, reader: MemberRow, row: RunRow, after: int | None = None) -> Json:
     """With as much of the trace as a page holds."""
-    trace = await trace_page(work, row.id, after)
-    view = await summary(work, row) | {"steps": [_step(step) for step in trace.rows]}
+    trace, seen = await trace_page(work, row.id, after), await privacy.view_of(work, row, reader)
+    steps = [_step(await seen.entry(step)) for step in trace.rows]
+    view = await _summary(work, row, await seen.error()) | {"steps": steps}
     return view | ({"steps_next": trace.cursor} if trace.cursor else {})
 
 
-async def summary(work: Work, row: RunRow) -> Json:
+async def summary(work: Work, reader: MemberRow, row: RunRow) -> Json:
+    return await _summary(work, row, await privacy.error_of(work, row, reader))
+
+
+async def _summary(work: Work, row: RunRow, error: Failure | None) -> Json:
+    workflow, first = await WORKFLOWS.require(work.tx, row.workflow), None
+    if lineage.rerun_number(row):
+        first = await run_caused_by(work.tx, row.workflow, lineage.first_cause(row.cause))
     return {
         "id": row.id,
         "status": row.status,
-        "error": row.error,
+        "error": error,
         "workflow": row.workflow,
-        "workflow_name": (await WORKFLOWS.require(work.tx, row.workflow)).name,
+        "workflow_name": workflow.name,
         "version": row.version,
+        "latest_version": None if workflow.deleted else workflow.version,
         "channel": row.channel,
         "trigger": row.trigger_on,
         "cause": row.cause,
         "owner": row.owner,
         "requester": row.requester,
+        "started_by": control.started_by(row),
         "parent_run": row.parent_run,
+        "rerun_of": first and first.id,
+        "waiting_for_entity": await lines.awaited_entity(work, row),
         "created_at": iso(row.created_at),
         "finished_at": iso(row.finished_at),
     }

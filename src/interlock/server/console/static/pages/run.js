@@ -6,19 +6,18 @@ import { fill, h } from "../lib/dom.js";
 import { between, duration, exact, sentence, words } from "../lib/format.js";
 import { live } from "../lib/live.js";
 import { answerable, approvalCard } from "../parts/approval.js";
-import { confirm } from "../parts/forms.js";
+import { ask, confirm } from "../parts/forms.js";
 import { messageView } from "../parts/message.js";
 import { timeline } from "../parts/timeline.js";
-import { badge, button, card, channelLink, done, facts, heading, link, notice, runLink, workflowLink } from "../parts/widgets.js";
+import { badge, button, card, channelLink, done, entityLink, facts, heading, link, notice, runLink, workflowLink } from "../parts/widgets.js";
 
 export async function runPage(page, id) {
   const route = path`runs/${id}`;
   const first = await get(route);
-  const [, event] = /^event:(.+)/.exec(first.cause) ?? [];
-  const [outline, cause] = await Promise.all([
-    optional(get(path`workflows/${first.workflow}/outline`, { version: first.version })),
-    event && ["message_posted", "diff_posted"].includes(first.trigger) && optional(get(path`messages/${event}`)),
-  ]);
+  const [, event] = /^(?:rerun:\d+:)?event:(.+)/.exec(first.cause) ?? [];
+  const cause = event && ["message_posted", "diff_posted"].includes(first.trigger) && (await optional(get(path`messages/${event}`)));
+  // A retry can move the run to another version.
+  const outlines = {};
   const [top, requests, steps] = [h("div.stack"), h("div.stack"), h("div")];
   const shown = new Map();
   // The clock moves the timeline on, and must not disturb a note that is being typed.
@@ -27,13 +26,14 @@ export async function runPage(page, id) {
     const run = await get(route);
     const asking = run.steps.filter((step) => step.status === "waiting_approval");
     const approvals = await Promise.all(asking.map((step) => get(path`approvals/${step.output.approval_id}`)));
+    if (!(run.version in outlines)) outlines[run.version] = await optional(get(path`workflows/${run.workflow}/outline`, { version: run.version }));
     return { run, approvals, mine: await answerable(approvals), now: run.finished_at ?? new Date().toISOString() };
   }
   function render({ run, approvals, mine, now }) {
     update(top, run, () => topOf(page, run, route));
     update(requests, [approvals, mine], () => approvals.map((each) => approvalCard(each, mine.includes(each.id))));
     const isReading = !getSelection().isCollapsed && steps.contains(getSelection().anchorNode);
-    update(steps, [run, isReading || now], () => timeline({ ...run, now }, outline));
+    update(steps, [run, isReading || now], () => timeline({ ...run, now }, outlines[run.version]));
   }
   await live(page.signal, load, render, ({ run }) => (run.finished_at ? 10e3 : 1000) + run.steps.length * 2);
   return h("div.page", top, requests, card("Timeline", steps), cause && card("What set it off", messageView(cause)));
@@ -42,11 +42,17 @@ export async function runPage(page, id) {
 function topOf(page, run, route) {
   const cancel = () => post(`${route}/cancel`).then(() => done("Run cancelled"));
   const retry = () => post(`${route}/retry`).then(() => done("Taken up again at the step that failed"));
-  const isParty = mayManage(run) || run.requester === directory.me.id;
+  const retryLatest = () => post(`${route}/retry`, { latest: true }).then(() => done(`Taken up again on version ${run.latest_version}`));
+  const isParty = mayManage(run) || run.started_by === directory.me.id;
+  const canRepeat = isParty && run.finished_at && run.latest_version;
+  const canRetry = canRepeat && run.status === "failed" && run.steps.length > 0;
+  const isOutdated = run.latest_version > run.version;
   const actions = [
     mayManage(run) && button("Export as a test", () => download(route)),
     isParty && !run.finished_at && button("Cancel run", () => confirm("Cancel this run?", "It ends where it stands. What it has done is not undone.", "Cancel it", cancel), ".danger"),
-    isParty && run.status === "failed" && button("Retry", retry, ".primary"),
+    canRepeat && button("Rerun", () => rerun(route)),
+    canRetry && button("Retry", retry, isOutdated ? "" : ".primary"),
+    canRetry && isOutdated && button("Retry on the latest version", retryLatest, ".primary"),
   ];
   return [
     heading(page, run.workflow_name, { crumbs: [link("#/runs", "Runs"), h("code", run.id)], beside: h("span", { role: "status" }, badge(run.status)), actions }),
@@ -55,12 +61,23 @@ function topOf(page, run, route) {
       "Set off by": [sentence(words(run.trigger)), run.requester && ` · ${memberName(run.requester)}`],
       Channel: channelLink(run.channel),
       "Called by": run.parent_run && runLink(run.parent_run),
+      "Rerun of": run.rerun_of && runLink(run.rerun_of),
+      "Waits for": run.waiting_for_entity && entityLink(...run.waiting_for_entity.split(/\/(.*)/s)),
       Started: exact(run.created_at),
       Took: run.finished_at && duration(between(run.created_at, run.finished_at)),
     }),
     run.error && notice(run.status === "failed" ? "bad" : "quiet", run.error.step && h("strong", `At ${run.error.step}: `), sentence(run.error.message), " ", h("code", run.error.code)),
     run.steps_next && notice("quiet", "The trace is too large to show whole. For the rest: ", h("code", `interlock runs show ${run.id}`)),
   ];
+}
+
+async function rerun(route) {
+  const start = async (force) => (location.hash = path`#/runs/${(await post(`${route}/rerun`, { force })).id}`);
+  await start(false).catch((problem) => {
+    if (problem.code !== "force_required") throw problem;
+    const made = h("ul", problem.side_effects.map((each) => h("li", sentence(each.description))));
+    ask("Rerun from the start?", [h("p", "A rerun has new idempotency keys, so it may repeat these:"), made], "Rerun anyway", () => start(true), ".danger");
+  });
 }
 
 async function download(route) {

@@ -1,0 +1,129 @@
+"""Takes a workflow through the steps that a run of another version has done, doing none of them.
+
+The result is a state that this version could have reached by itself: it has the outputs that this
+version reads, and what the verifier proved of this version holds from there on.
+"""
+
+from collections import deque
+from collections.abc import Generator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from interlock.core.interpreter import outcomes
+from interlock.core.interpreter.advance import advance
+from interlock.core.interpreter.cursor import Cursor
+from interlock.core.interpreter.messages import (
+    Close,
+    Input,
+    Look,
+    Outcome,
+    Pause,
+    Proceed,
+    Report,
+    Seen,
+)
+from interlock.core.interpreter.state import Progress, RunState
+from interlock.definition.workflow import Workflow
+from interlock.limits import Limits
+
+
+class Recorded(NamedTuple):
+    """A step, or one item of it, as a trace has it."""
+
+    step: str
+    items: tuple[int, ...]
+    # None if it was skipped.
+    outcome: Outcome | None
+    # Whether it did something, so that it must be neither repeated nor left out.
+    is_done: bool
+    # When its `if` was asked.
+    position: int
+
+
+class Diverged(Exception):
+    """`done` is a step that was done, and that the version does not come to. `instead` it does."""
+
+    def __init__(self, done: str, instead: str | None) -> None:
+        self.done = done
+        self.instead = instead
+
+
+def replay(
+    workflow: Workflow, state: RunState, recorded: Sequence[Recorded], limits: Limits
+) -> Generator[tuple[Look, int], Seen, RunState]:
+    """Yields each look at an entity with the position to answer it for. Raises Diverged."""
+    ahead = _Ahead(recorded)
+    inputs: deque[Input] = deque([Proceed()])
+    while ahead.done_left:
+        given = inputs.popleft() if inputs else ahead.report_on(state.progress)
+        if not ahead.done_left:
+            # The moves after the last step that was done belong to the real run.
+            assert isinstance(given, Report)
+            cursor = Cursor(workflow, state)
+            outcomes.settle(cursor, given)
+            return RunState(_with_nothing_open(cursor.state().progress), cursor.values.memory)
+        state, effects, _ = advance(workflow, state, given, limits)
+        for effect in effects:
+            if isinstance(effect, Pause):
+                inputs.append(Proceed())
+            elif isinstance(effect, Look):
+                inputs.append((yield effect, ahead.position))
+            elif isinstance(effect, Close) and effect.is_new:
+                ahead.pass_over(effect)
+    return state
+
+
+class _Ahead:
+    """The recorded steps that the replay has yet to come to."""
+
+    def __init__(self, recorded: Sequence[Recorded]) -> None:
+        self._left = {(each.step, each.items): each for each in recorded}
+        self._in_order = deque(self._left)
+        self._reached = 0
+        self.done_left = sum(each.is_done for each in recorded)
+
+    @property
+    def position(self) -> int:
+        return self._first().position
+
+    def report_on(self, progress: Progress) -> Report:
+        for opened in progress.open:
+            found = self._left.get((opened.step, opened.items))
+            if found is None or found.outcome is None:
+                continue
+            if not found.is_done or found.step == self._first_done().step:
+                del self._left[found.step, found.items]
+                self._reached = max(self._reached, found.position)
+                self.done_left -= found.is_done
+                return Report(opened.entry, found.outcome)
+        raise Diverged(self._first_done().step, progress.open[0].step if progress.open else None)
+
+    def pass_over(self, close: Close) -> None:
+        found = self._left.pop((close.step.id, close.items), None)
+        if found and found.is_done:
+            raise Diverged(found.step, None)
+
+    def _first(self) -> Recorded:
+        """Drops the skipped steps that this version does not have."""
+        while True:
+            first = self._left.get(self._in_order[0])
+            if first and (first.is_done or first.position > self._reached):
+                return first
+            self._in_order.popleft()
+
+    def _first_done(self) -> Recorded:
+        self._first()
+        left = (self._left.get(key) for key in self._in_order)
+        return next(each for each in left if each and each.is_done)
+
+
+def _with_nothing_open(progress: Progress) -> Progress:
+    """Items of a parallel loop that were not done are taken first."""
+    if not progress.open:
+        return progress
+    *outer, last = progress.frames
+    assert last.loop is not None
+    redo = (*(opened.items[-1] for opened in progress.open), *last.loop.redo)
+    last = replace(last, loop=replace(last.loop, redo=redo))
+    return replace(progress, frames=(*outer, last), open=())

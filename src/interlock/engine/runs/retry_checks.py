@@ -1,0 +1,139 @@
+"""A retry goes on from what a run knew when it failed. These checks refuse one if that is stale."""
+
+from interlock.core.verifier import start_states
+from interlock.definition.scope import Scope
+from interlock.definition.workflow import Step, Workflow, reads_any, walk
+from interlock.engine.runs import cancel_events, failures, lineage, memory, side_effects, slots
+from interlock.engine.runs.failures import FailedRun, Resumption
+from interlock.engine.runs.named_entities import EntityKey, entities_of
+from interlock.engine.work import Work
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound
+from interlock.store.entities import CREATED, ENTITIES, last_change_by
+from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.tasks import NEVER
+from interlock.store.workflows import WORKFLOWS
+
+
+def refusal(run: RunRow, why: str, code: str) -> Conflict:
+    way_out = f"`interlock runs rerun {run.id}` starts again from the same event"
+    return Conflict(f"{why}, so the run cannot be retried; {way_out}", code=code)
+
+
+async def require_unchanged_world(work: Work, failed: FailedRun, resumed: Resumption) -> None:
+    """`resumed` is `failed`, or else the run on its workflow's current version."""
+    await _check_reruns(work, failed.run)
+    await _check_handling(work, failed)
+    family = await lineage.family(work, failed.run)
+    keys = entities_of(resumed.workflow, resumed.state, failed.trace)
+    for each in family:
+        workflow = await work.node.catalog.definition(work.tx, each)
+        state, trace = await memory.load_state(work, each), await trace_of(work.tx, each.id)
+        keys |= entities_of(workflow, state, trace)
+    await _check_entities(work, failed, keys)
+    await _check_cancel_on(work, failed, failed.position)
+    if resumed is not failed:
+        # Nothing has listened for this version's rules, so they count from the run's start.
+        await _check_cancel_on(work, resumed, failed.run.seq)
+    await _check_start_state(work, failed, resumed.workflow, {each.id for each in family})
+    await _check_called_run(work, failed)
+    await _check_newer_runs(work, resumed)
+
+
+async def _check_cancel_on(work: Work, of: Resumption, after: int) -> None:
+    try:
+        on = await cancel_events.first_met(work, of.run, of.workflow, of.state, after)
+    except (Conflict, Forbidden, Invalid, NotFound) as error:
+        why = f"cancel_on cannot be checked ({error.message})"
+        raise refusal(of.run, why, "not_retryable") from None
+    if on:
+        raise refusal(of.run, f"a {on} event has met cancel_on", "cancelled_by_event")
+
+
+async def _check_entities(work: Work, failed: FailedRun, keys: set[EntityKey]) -> None:
+    for key in sorted(keys):
+        entity, subject = await ENTITIES.get(work.tx, *key), 'the {} "{}"'.format(*key)
+        if entity is None:
+            continue
+        change = await last_change_by(work.tx, *key, NEVER)
+        # Creating an entity that a step did not find is the cure for that failure.
+        if change and change.position > failed.position and change.kind != CREATED:
+            why = f'{subject} has changed since the failure, and is "{entity.state}"'
+            raise refusal(failed.run, why, "entity_changed")
+        if entity.hold is not None:
+            why = f"a transition of {subject} is under way or in doubt"
+            raise refusal(failed.run, why, "entity_changed")
+
+
+async def _check_reruns(work: Work, run: RunRow) -> None:
+    latest = (await lineage.runs_of_event(work, run))[-1]
+    if latest.id != run.id:
+        raise refusal(run, f"its event has been run again, as run {latest.id}", "superseded")
+
+
+async def _check_handling(work: Work, failed: FailedRun) -> None:
+    handlings = await failures.handling_of(work, failed)
+    for handling in handlings:
+        where = "" if handling.run.id == failed.run.id else f" in run {handling.run.id}"
+        for made in side_effects.among(handling.run, handling.entries):
+            raise refusal(
+                failed.run, f"the failure was handled by {made}{where}", "failure_handled"
+            )
+    for handling in handlings:
+        if handling.is_under_way:
+            why = f"run {handling.run.id} is still handling the failure"
+            raise refusal(failed.run, why, "failure_handled")
+
+
+async def _check_called_run(work: Work, failed: FailedRun) -> None:
+    """A `run_workflow` step starts a new run, whose calls have new idempotency keys."""
+    if failed.entry.status != "failed":
+        return
+    for child in await failures.called_by(work, failed.run, [failed.entry]):
+        for made in await side_effects.of_family(work, child):
+            is_the_failure = made.run.error is not None and made.run.error.step == made.entry.step
+            if not (is_the_failure and made.was_refused):
+                why = f"its failed step would repeat {made} in run {made.run.id}"
+                raise refusal(failed.run, why, "would_repeat")
+
+
+async def _check_start_state(
+    work: Work, failed: FailedRun, workflow: Workflow, family: set[str]
+) -> None:
+    """The entity may have left the workflow's `state` before the failure, unseen by the run."""
+    own = failed.state.roots.get("entity")
+    if own is None:
+        return
+    machine = await work.node.catalog.machine(work.tx, own["machine"])
+    states = start_states(workflow, machine.rules)
+    change = await last_change_by(work.tx, own["machine"], own["id"], NEVER)
+    if states is None or change is None or change.to_state in states or change.run in family:
+        return
+    looks = (_last_look(step, failed.trace) for step in failed.workflow.all_steps.values())
+    if change.position > max(failed.run.seq, *looks):
+        why = f'the {own["machine"]} "{own["id"]}" became "{change.to_state}" during the run'
+        raise refusal(failed.run, why, "entity_changed")
+
+
+def _last_look(step: Step, trace: list[StepRow]) -> int:
+    """The position at which a step last asked for the state of the workflow's entity, or 0."""
+    if step.entity is not None:
+        return 0
+    own = [entry for entry in trace if entry.step == step.id]
+    if step.action == "wait_for" and step.acts_on_entity:
+        return max((entry.finished_seq for entry in own if entry.attempts), default=0)
+    if not reads_any(step.condition_reads, "entity"):
+        return 0
+    inner = {each.id for each in walk([step])}
+    return next((entry.started_seq for entry in trace if entry.step in inner), 0)
+
+
+async def _check_newer_runs(work: Work, resumed: Resumption) -> None:
+    run = resumed.run
+    concurrency = await slots.concurrency_of(work, await WORKFLOWS.require(work.tx, run.workflow))
+    if concurrency is None or concurrency.overflow != "replace":
+        return
+    key = slots.key_for(concurrency.key, Scope(resumed.state.roots))
+    clause = "workflow = ? AND seq > ? AND slot_key = ? ORDER BY seq LIMIT ?"
+    newer = await RUNS.where(work.tx, clause, run.workflow, run.seq, key, concurrency.limit)
+    if len(newer) == concurrency.limit:
+        raise refusal(run, f"the newer run {newer[-1].id} has taken its place", "superseded")

@@ -1,0 +1,175 @@
+"""A retry does not act on a world that has changed."""
+
+import pytest
+
+from tests.server.retrying import OF_ORDER, open_shop, say
+from tests.support.mock_service import DROP, Reply
+
+PAID = OF_ORDER | {"state": "paid"}
+WAIT = {"id": "wait", "action": "delay", "duration": "1h"}
+PACK = {"id": "pack", "action": "transition", "event": "pack"}
+
+
+def calling(name, **more):
+    return {"id": "call", "action": "run_workflow", "workflow": name, **more}
+
+
+@pytest.fixture
+async def shop(site, mock):
+    return await open_shop(site, mock)
+
+
+async def test_a_run_whose_own_steps_moved_the_entity_is_retried(shop):
+    run = await shop.fail(PACK, shop.call("ship"), entity=PAID, on_failure=[say("sorry")])
+    assert (await shop.retry(run))["status"] == "completed"
+
+
+async def test_an_order_that_was_canceled_since_the_failure_is_not_shipped(shop):
+    run = await shop.fail(shop.call("ship"), entity=PAID)
+    await shop.move("cancel")
+    assert (await shop.refusal(run))[0] == "entity_changed"
+
+
+@pytest.mark.parametrize("place", ["done", "ahead", "item", "called"])
+async def test_a_change_of_a_steps_entity_refuses_a_retry(shop, place):
+    look = say("look", "{{entity.state}}", entity=OF_ORDER)
+    steps = {
+        "done": [look, shop.call("ship")],
+        "ahead": [shop.call("ship"), look],
+        "item": [
+            look | {"for_each": ["o-1"], "entity": {"machine": "order", "id": "{{item}}"}},
+            shop.call("ship"),
+        ],
+        "called": [calling("Child"), shop.call("ship")],
+    }[place]
+    await shop.save(say("hi"), name="Child", entity=OF_ORDER)
+    run = await shop.fail(*steps)
+    await shop.move("cancel")
+    assert (await shop.refusal(run))[0] == "entity_changed"
+
+
+async def test_an_order_that_left_the_workflows_state_before_the_failure_is_not_shipped(shop):
+    await shop.save(WAIT, shop.call("ship"), entity=PAID)
+    run = await shop.start()
+    await shop.move("cancel")
+    await shop.world.pass_time(3600)
+    assert (await shop.refusal(run))[0] == "entity_changed"
+
+
+async def test_a_change_that_the_run_waited_for_does_not_refuse_a_retry(shop):
+    wait = {"id": "wait", "action": "wait_for", "on": "entity_changed", "to": "packed"}
+    await shop.save(wait, shop.call("ship"), entity=PAID)
+    run = await shop.start()
+    await shop.move("pack")
+    assert (await shop.retry(run))["status"] == "completed"
+
+
+@pytest.mark.parametrize("text", ["stop", "go on"])
+async def test_only_a_message_that_meets_cancel_on_refuses_a_retry(shop, text):
+    rule = {"on": "message_posted", "match": 'event.text == "stop"'}
+    run = await shop.fail(shop.call("ship"), cancel_on=[rule])
+    await shop.post(text)
+    if text == "stop":
+        assert (await shop.refusal(run))[0] == "cancelled_by_event"
+    else:
+        assert (await shop.retry(run))["status"] == "completed"
+
+
+async def test_a_reaction_that_meets_cancel_on_refuses_a_retry(shop):
+    run = await shop.fail(shop.call("ship"), cancel_on=[{"on": "reaction_added", "emoji": "x"}])
+    await shop.admin.do(
+        f"POST /messages/{(await shop.post('hm'))['id']}/reactions", {"emoji": "❌"}
+    )
+    assert (await shop.refusal(run))[0] == "cancelled_by_event"
+
+
+async def test_a_call_to_a_failed_runs_resume_url_that_meets_cancel_on_refuses_a_retry(shop):
+    ship = shop.call("ship", json={"back": "{{run.resume_url}}"})
+    run = await shop.fail(ship, cancel_on=[{"on": "webhook", "match": "event.stop == true"}])
+    url = shop.service.calls[0].json["back"]
+    assert (await shop.site.stranger.send("POST", url, {"stop": False})).status == 409
+    assert (await shop.site.stranger.send("POST", url, {"stop": True})).status == 202
+    assert (await shop.refusal(run))[0] == "cancelled_by_event"
+
+
+@pytest.mark.parametrize("handler", ["call", "failed call", "transition", "workflow"])
+async def test_a_failure_that_was_handled_with_a_call_or_transition_is_not_retried(shop, handler):
+    await shop.save(shop.call("refund"), name="Refund")
+    shop.service.reply("/broken", Reply(500))
+    step = {
+        "call": shop.call("refund"),
+        "failed call": shop.call("broken"),
+        "transition": {"id": "undo", "action": "transition", "event": "cancel"},
+        "workflow": calling("Refund", wait=False),
+    }[handler]
+    run = await shop.fail(shop.call("charge"), shop.call("ship"), entity=PAID, on_failure=[step])
+    assert (await shop.refusal(run))[0] == "failure_handled"
+
+
+async def test_a_handlers_call_that_was_skipped_does_not_refuse_a_retry(shop):
+    refund = shop.call("refund", **{"if": 'error.step == "other"'})
+    run = await shop.fail(shop.call("ship"), on_failure=[refund])
+    assert (await shop.retry(run))["status"] == "completed"
+
+
+async def test_a_failure_that_is_still_being_handled_is_not_retried(shop):
+    await shop.save(WAIT, shop.call("refund"), name="Refund")
+    run = await shop.fail(shop.call("ship"), on_failure=[calling("Refund", wait=False)])
+    assert "still handling" in (await shop.refusal(run))[1]
+
+
+async def test_an_expired_approval_whose_on_timeout_made_a_call_is_not_asked_again(shop):
+    ask = {"id": "ask", "action": "request_approval", "from": "any", "message": "?"}
+    await shop.save(ask | {"timeout": "1h", "on_timeout": [shop.call("release")]})
+    run = await shop.start()
+    await shop.world.pass_time(3600)
+    assert (await shop.refusal(run))[0] == "failure_handled"
+
+
+@pytest.mark.parametrize("way", ["on_failure", "if"])
+async def test_a_called_run_whose_caller_refunded_is_not_retried(shop, way):
+    child = await shop.save(shop.call("ship"), name="Ship")
+    if way == "if":
+        refund = shop.call("refund", **{"if": "steps.call.output.failed"})
+        await shop.save(calling("Ship", continue_on_error=True), refund)
+    else:
+        await shop.save(calling("Ship"), on_failure=[shop.call("refund")])
+    await shop.start()
+    assert (await shop.refusal(*await shop.runs(child)))[0] == "failure_handled"
+
+
+async def test_a_called_run_whose_caller_only_went_on_is_retried(shop):
+    child = await shop.save(shop.call("ship"), name="Ship")
+    await shop.save(calling("Ship", continue_on_error=True), shop.call("other"))
+    await shop.start()
+    assert (await shop.retry(*await shop.runs(child)))["status"] == "completed"
+
+
+@pytest.mark.parametrize("charge", [Reply(200), DROP])
+async def test_a_retry_does_not_repeat_a_called_runs_charge_under_a_new_key(shop, charge):
+    shop.service.reply("/charge", charge)
+    await shop.save(shop.call("charge"), shop.call("ship"), name="Child")
+    assert (await shop.refusal(await shop.fail(calling("Child"))))[0] == "would_repeat"
+
+
+async def test_a_called_run_whose_only_call_was_refused_is_started_again(shop):
+    await shop.save(shop.call("ship"), name="Child")
+    assert (await shop.retry(await shop.fail(calling("Child"))))["status"] == "completed"
+
+
+async def test_a_retry_does_not_follow_the_newer_run_that_would_have_replaced_it(shop):
+    run = await shop.fail(shop.call("ship"), concurrency={"overflow": "replace"})
+    await shop.start()
+    assert (await shop.refusal(run))[0] == "superseded"
+
+
+async def test_a_retry_does_not_overtake_the_queue(shop):
+    run = await shop.fail(shop.call("ship"), WAIT, concurrency={"limit": 1})
+    await shop.start(), await shop.start()
+    assert (await shop.admin.ask(f"POST /runs/{run['id']}/retry")).refusal == (409, "busy")
+
+
+async def test_a_run_that_has_been_rerun_is_not_retried_as_well(shop):
+    run = await shop.fail(shop.call("ship"))
+    await shop.rerun(run, force=True)
+    assert (await shop.refusal(run))[0] == "superseded"
