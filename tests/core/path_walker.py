@@ -7,6 +7,10 @@ from collections import defaultdict
 from itertools import product
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from interlock.core.arguments import render_arguments
+from interlock.core.inputs import check_inputs
 from interlock.core.interpreter import advance
 from interlock.core.interpreter.messages import (
     Failed,
@@ -18,10 +22,13 @@ from interlock.core.interpreter.messages import (
     Proceed,
     Report,
     Seen,
+    Skipped,
     Stopped,
     Succeeded,
 )
 from interlock.core.interpreter.state import RunState
+from interlock.core.interpreter.view import scope_of
+from interlock.errors import InterlockError
 
 FAILED = Failed("broken", "it broke")
 
@@ -29,8 +36,18 @@ FAILED = Failed("broken", "it broke")
 class World(NamedTuple):
     state: str
     sure: bool
-    # The events for which this run holds an unused approval.
-    approvals: tuple[str, ...] = ()
+    # The unused approvals of this run and of its caller: (event, "good" or what made it stale).
+    approvals: tuple[tuple[str, str], ...] = ()
+    callers: tuple[tuple[str, str], ...] = ()
+
+    def voided(self, why):
+        return self._replace(approvals=stale(self.approvals, why), callers=stale(self.callers, why))
+
+
+def stale(approvals, why):
+    """Of an event's stale approvals, only the newest is kept."""
+    latest = dict(approvals) | {event: why for event, status in approvals if status == "good"}
+    return tuple(sorted(latest.items()))
 
 
 class Walker:
@@ -52,8 +69,11 @@ class Walker:
         return {(s, code) for s, code in found if code != "may-be-refused" or s not in blamed}
 
     def codes(self, at, facts):
-        if "unapproved" in facts:
+        is_never_good = facts & {"awaited unsure", "by chance"} and "allowed" not in facts
+        if facts & {"unapproved", "awaited", "called for"} or is_never_good:
             yield "approval-missing"
+        if "awaited unsure" in facts:
+            yield "may-be-refused"
         if at and "illegal" in facts:
             yield "illegal-transition"
         elif "legal" not in facts:
@@ -72,7 +92,9 @@ class Walker:
             while isinstance(effects[-1], Pause):
                 state, effects, _ = advance(workflow, state, Proceed())
             progress = state.progress
-            key = repr((progress.frames, progress.ending, state.memory, world, type(effects[-1])))
+            ending = progress.ending and (progress.ending.status, progress.ending.failure.step)
+            attempts = [each.attempt for each in progress.open]
+            key = repr((progress.frames, ending, attempts, state.memory, world, type(effects[-1])))
             if key in seen:
                 continue
             seen.add(key)
@@ -85,22 +107,39 @@ class Walker:
                     step = workflow.all_steps[opened.step]
                     if call is None:
                         self.began.add(step.id)
-                    for outcome, after in self.outcomes(step, world, call):
+                    for outcome, after in self.attempt(workflow, state, opened, world, call):
                         todo.append((state, Report(opened.entry, outcome), after))
                 case other:
                     raise AssertionError(f"the walker cannot follow {other}")
         return endings
 
-    def outcomes(self, step, world, call):
+    def attempt(self, workflow, state, opened, world, call):
+        step = workflow.all_steps[opened.step]
+        for now in self.wait(world) if opened.attempt > 1 else [world]:
+            entity = opened.entity and {**opened.entity, "state": now.state}
+            scope = scope_of(workflow, state, replace(opened, entity=entity))
+            try:
+                if opened.attempt > 1 and not step.condition.test(scope):
+                    yield Skipped("its `if` is false"), now
+                    continue
+                args = render_arguments(step.spec.fields, step.args, scope)
+            except InterlockError:
+                yield FAILED, now
+            else:
+                yield from self.outcomes(workflow, step, args, now, call)
+
+    def outcomes(self, workflow, step, args, world, call):
         match step.action:
             case "transition":
                 yield from self.transition(step, world, self.facts[call or step.id, step.id])
             case "delay":
                 yield from ((Succeeded({}), later) for later in self.wait(world))
             case "set":
-                yield Succeeded({}, step.args["values"].value), world
+                yield Succeeded({}, args["values"]), world
             case "stop":
-                yield Stopped(step.args["status"], None), world
+                yield Stopped(args["status"], None), world
+            case "call_webhook":
+                yield from ((outcome, world) for outcome in self.answers(workflow, step))
             case "request_approval":
                 yield FAILED, world
                 yield from self.approval(step, world)
@@ -109,61 +148,94 @@ class Walker:
                 yield from self.wait_for(step, world)
             case "run_workflow":
                 yield FAILED, world
-                yield from self.call(step, world)
+                yield from self.call(step, args["inputs"], world)
             case _:
                 yield from ((FAILED, world), (Succeeded({}), world))
+
+    def answers(self, workflow, step):
+        yield FAILED
+        # What others do during a call is left to the guard, unless a retry's `if` looks at it.
+        if step.retry and ("entity", "state") in step.condition_reads:
+            yield Failed("broken", "try again", retryable=True)
+        expected = step.args["expect"]
+        is_handled = step.id in workflow.handled_calls and not (expected or step.retry)
+        for status in (200, 404):
+            output = {"ok": status == 200, "status": status}
+            passes = status in (expected or [200]) or is_handled
+            yield Succeeded(output) if passes else Failed("http_status", "refused", output)
 
     def transition(self, step, world, facts):
         event, to = step.args["event"], step.args["to"]
         edges = [e for e in self.machine.edges if e.source == world.state]
         edge = next((e for e in edges if e.event == event or e.target == to), None)
         facts.add("legal" if edge else "illegal" if world.sure else "refused")
-        if not world.sure or (edge and (edge.actors or edge.effect or step.continue_on_error)):
+        is_guarded = edge and (edge.actors or edge.effect or edge.requires)
+        if not world.sure or is_guarded or (edge and step.continue_on_error):
             yield FAILED, world
-        if edge:
-            approvals = list(world.approvals)
-            if edge.event in approvals and edge.requires:
-                approvals.remove(edge.event)
-            elif edge.requires:
-                facts.add("unapproved")
-            yield Succeeded({}), World(edge.target, True, tuple(approvals))
+        if not edge:
+            return
+        approvals = list(world.approvals)
+        held = [status for name, status in approvals if name == edge.event]
+        if "good" in held:
+            approvals.remove((edge.event, "good"))
+            facts.add("allowed")
+        elif held:
+            facts.update(held)
+            yield FAILED, world
+            if held[0] in ("by chance", "awaited unsure"):
+                return
+        else:
+            facts.add("unapproved" if edge.requires else "allowed")
+        callers = stale(world.callers, "called for")
+        yield Succeeded({}), World(edge.target, True, tuple(approvals), callers)
+
+    def later_states(self, state):
+        moved = set()
+        while more := {e.target for e in self.machine.edges if e.source in {state, *moved}} - moved:
+            moved |= more
+        return sorted(moved)
 
     def wait(self, world):
         yield world
-        moved = set()
-        while (
-            more := {e.target for e in self.machine.edges if e.source in {world.state, *moved}}
-            - moved
-        ):
-            moved |= more
-        yield from (World(state, False, world.approvals) for state in sorted(moved))
+        for state in self.later_states(world.state):
+            yield world.voided("by chance")._replace(state=state, sure=False)
 
     def approval(self, step, world):
-        for later in self.wait(world):
-            held = tuple(sorted(filter(None, [*later.approvals, step.args["for"]])))
-            yield Succeeded({"approved": True, "timed_out": False}), later._replace(approvals=held)
-            for expired in (False, True):
-                yield NotApproved({"approved": False, "timed_out": expired}, "no", expired), later
+        held = tuple(sorted([*world.approvals, (step.args["for"], "good")]))
+        for later in self.wait(world._replace(approvals=held)):
+            yield Succeeded({"approved": True, "timed_out": False}), later
+        for later, expired in product(self.wait(world), (False, True)):
+            yield NotApproved({"approved": False, "timed_out": expired}, "no", expired), later
 
     def wait_for(self, step, world):
-        for later in self.wait(world):
-            if later.state in step.args["to"]:
-                yield Succeeded({"timed_out": False}), later._replace(sure=True)
-            else:
-                yield Succeeded({"timed_out": True}) if step.args["timeout"] else FAILED, later
+        wanted = step.args["to"]
+        gives_up = Succeeded({"timed_out": True}) if step.args["timeout"] else FAILED
+        if world.state in wanted:
+            yield Succeeded({"timed_out": False}), world._replace(sure=True)
+        elif not set(wanted) & set(self.later_states(world.state)):
+            yield gives_up, world
+        else:
+            voided = world.voided("awaited" if world.sure else "awaited unsure")
+            for later in self.wait(world):
+                if later.state in wanted:
+                    arrived = voided._replace(state=later.state, sure=True)
+                    yield Succeeded({"timed_out": False}), arrived
+                else:
+                    yield gives_up, later
 
-    def call(self, step, world):
+    def call(self, step, given, world):
         callee = self.callees[step.args["workflow"]]
-        declared, inputs = callee.entity.states, {"op": step.args["inputs"].value["op"]}
+        declared, inputs = callee.entity.states, check_inputs(callee.inputs, given)
+        roots = {"trigger": {}, "payload": inputs, "inputs": inputs}
         for start in self.wait(world):
             starts = not declared or start.state in declared
             if declared:
                 fact = "legal" if starts else "illegal" if start.sure else "refused"
                 self.facts[step.id, None].add(fact)
-            endings = {("failed", start)}
-            if starts:
-                fresh = World(start.state, start.sure or bool(declared))
-                endings = self.run(callee, {"inputs": inputs}, fresh, step.id)
+            fresh = World(
+                start.state, start.sure or (starts and bool(declared)), (), start.approvals
+            )
+            endings = self.run(callee, roots, fresh, step.id) if starts else {("failed", fresh)}
             for status, end in endings:
-                for later in self.wait(end._replace(approvals=world.approvals)):
+                for later in self.wait(World(end.state, end.sure, end.callers)):
                     yield Succeeded({}) if status == "completed" else FAILED, later

@@ -55,7 +55,8 @@ def workflow(state, *steps, **fields):
     document = {"name": "W", "trigger": {"on": "webhook"}, "entity": entity, **fields}
     document["steps"] = [{"id": f"s{number}", **step} for number, step in enumerate(steps)]
     document = {key: value for key, value in document.items() if value is not None}
-    return parse_workflow(json.dumps(document, indent=1)).unwrap()
+    # A stored text may hold what a new save refuses, and is still proved again.
+    return parse_workflow(json.dumps(document, indent=1), stored=True).unwrap()
 
 
 def codes(flow, machines=MACHINES, find=None):
@@ -100,7 +101,7 @@ def test_each_path_is_judged_by_whether_its_state_is_sure(state, steps, expected
         ("payload.n > 100", "payload.n < 101", True),
         ("inputs.count > 100", "inputs.count < 101", False),
         ("payload.n < -5", "payload.n >= -5.0", False),
-        ("payload.n == 1", "payload.n == 1.0", False),
+        ("payload.n == 1", "payload.n == 1.0", True),
         ("payload.n == 1", "payload.n >= 1.0", True),
         ("payload.n == true", "payload.n == 1", False),
         ('trigger.a < "m"', 'trigger.a == "x"', False),

@@ -2,21 +2,21 @@
 
 from itertools import product
 
+from interlock.core.inputs import inputs_from
 from interlock.core.verifier import verify
 from interlock.definition.workflow import walk
 from tests.core.path_walker import Walker
-from tests.support.random_workflows import LISTS, MACHINE, VALUES, Writer
+from tests.support.random_workflows import ABSENT, LISTS, MACHINE, SUBJECTS, Writer, without_absent
 
 
 def starts(workflow):
-    names = {path[-1] for path in workflow.reads if path[0] in ("trigger", "payload")}
-    used = {
-        name: values
-        for name, values in {**VALUES, "items": [*LISTS, "no list"]}.items()
-        if name in names
-    }
-    payloads = [dict(zip(used, case, strict=True)) for case in product(*used.values())]
-    return [{"trigger": {}, "payload": payload} for payload in payloads]
+    fields = {name: subject.values for name, subject in SUBJECTS.items()}
+    fields["items"] = [*LISTS, ABSENT]
+    read = {path[1] for path in workflow.reads if path[0] in ("trigger", "payload", "inputs")}
+    used = {name: values for name, values in fields.items() if name in read}
+    for case in product(*used.values()):
+        payload = without_absent(dict(zip(used, case, strict=True), id="e"))
+        yield {"trigger": {}, "payload": payload, "inputs": inputs_from(workflow.inputs, payload)}
 
 
 def judged(seed):

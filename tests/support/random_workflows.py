@@ -3,6 +3,7 @@
 import json
 import random
 from itertools import product
+from typing import NamedTuple
 
 from interlock.core.machine import Machine
 from interlock.definition.load import parse_workflow
@@ -10,16 +11,79 @@ from interlock.definition.load import parse_workflow
 MACHINE = Machine.parse("""
 machine: door
 initial: shut
+final: [broken]
 transitions:
   open: {from: shut, to: ajar}
   close: {from: ajar, to: shut, actors: [porter]}
   lock: {from: shut, to: locked, requires: {approval: '@warden'}}
   knock: [{from: shut, to: shut}, {from: ajar, to: ajar}]
   break: {from: [ajar, locked], to: broken}
+  smash: {from: '*', to: broken}
 """)
-# The names that conditions read, each with a value for every case that they can tell apart.
-VALUES = {"op": ["a", "b", "c"], "n": [0, 5, 9, None], "flag": [True, False, None]}
+ABSENT = object()
+NOON, ELEVEN = "2026-01-01T12:00:00Z", "2026-01-01T13:00:00+02:00"
+
+
+class Subject(NamedTuple):
+    """A field of the body, with a value for every case that its conditions can tell apart."""
+
+    name: str
+    conditions: list[str]
+    values: list
+
+
+SUBJECTS = {
+    "op": Subject("trigger.op", ['@ == "a"', 'trigger_op == "b"'], ["a", "b", "c", ABSENT]),
+    "flag": Subject("payload.flag", ["@", "!@", "@ == true"], [True, False, None, ABSENT]),
+    "n": Subject(
+        "payload.n",
+        ["@ == 5", "@ == 5.0", "@ < 5", "@ <= 5.0", "5 <= @", '@ == "5"', '@ >= "5"'],
+        [0, 5, 5.0, 9, "3", "5", "05", "10", "4x", "x", None, ABSENT],
+    ),
+    "note": Subject(
+        "payload.note",
+        ['@ == ""', "@ == ()", "exists(@)", '@ < "m"', '@ < "5"'],
+        ["", "a", "z", "4x", "3", "7", "\u0663", "\u0667", 3, 7, True, None, ABSENT],
+    ),
+    "size": Subject(
+        "trigger.size",
+        ["@ > 100", "@ <= 100", '@ == "150"', '@ < "9"', '@ > "10"', '@ == ""'],
+        ["150", 101, "99", "10", 3, "", "0a", "1a", "x", None, ABSENT],
+    ),
+    "at": Subject(
+        "payload.at",
+        [f'@ < "{NOON}"', f'@ <= "{NOON}"', f'@ == "{NOON}"', f'@ >= "{ELEVEN}"'],
+        [
+            *("2026-01-01T14:00+04:00", ELEVEN, NOON, "2026-01-01T07:00:00-05:00"),
+            *("2026-01-01T09:00-05:00", "2026-01-01T12:5", "x", "", 5, ABSENT),
+        ],
+    ),
+    "user": Subject(
+        "payload.user.id",
+        ["@ == 1", "@ != 1.0", "exists(@)"],
+        [{"id": 1}, {"id": 2}, {"id": None}, "text", ABSENT],
+    ),
+    "count": Subject(
+        "inputs.count", ["@ > 1", "@ < 2", "@ == 1.0", '@ == ""'], [0, 1.0, "2", ABSENT]
+    ),
+}
+INPUTS = {"op": {"type": "string"}, "count": {"type": "integer"}, "id": {"type": "string"}}
 LISTS = [list(items) for length in range(4) for items in product("ab", repeat=length)]
+# How often each kind of step is drawn, beyond the usual, in a workflow with that theme.
+THEMES = {
+    "any": [],
+    "values": ["transition"] * 4 + ["set"] * 3 + ["stop"] * 2,
+    "approvals": ["approval"] * 9 + ["wait_for"] * 6 + ["approved"] * 9 + ["call"] * 2,
+    "loops": ["webhook"] * 9 + ["group"] * 4 + ["wait_for"] * 2 + ["approval"] * 2,
+}
+
+
+def conditions_on(subject):
+    return [condition.replace("@", subject.name) for condition in subject.conditions]
+
+
+def without_absent(fields):
+    return {name: value for name, value in fields.items() if value is not ABSENT}
 
 
 class Writer:
@@ -28,19 +92,24 @@ class Writer:
         self.is_callee = is_callee
         self.ids, self.outputs = [], []
         self.has_open_loop = is_callee
+        self.theme = self.random.choice(list(THEMES))
+        # One subject to a workflow, so that its conditions often meet.
+        names = list(SUBJECTS) if self.theme in ("any", "values") else ["op"]
+        self.subject = SUBJECTS[self.random.choice(["op", "count"] if is_callee else names)]
 
     def workflow(self):
-        return parse_workflow(self.source()).unwrap()
+        # A stored text may hold what a new save refuses, and is still proved again.
+        return parse_workflow(self.source(), stored=True).unwrap()
 
     def source(self):
         chance, entity = self.random.random, {"machine": "door", "id": "{{trigger.id}}"}
         if chance() < 0.75:
             entity["state"] = self.random.choice([["shut"], ["shut"], ["ajar"], ["shut", "ajar"]])
-        document = {"name": "W", "trigger": {"on": "manual"}, "entity": entity}
-        document["inputs"] = {"op": {"type": "string"}}
-        document["steps"] = self.steps(self.random.randint(1, 3 if self.is_callee else 5), 0, [])
-        if chance() < 0.35:
-            names = [f'error.step == "{self.random.choice(self.ids)}"'] * 4
+        document = {"name": "W", "trigger": {"on": "manual"}, "entity": entity, "inputs": INPUTS}
+        count = self.random.randint(1, 3) if self.is_callee else self.random.randint(2, 5)
+        document["steps"] = self.steps(count, 0, [])
+        if chance() < 0.45:
+            names = [f'error.step == "{self.random.choice(self.ids)}"'] * 6
             document["on_failure"] = self.steps(self.random.randint(1, 2), 1, names)
         return json.dumps(document, indent=1)
 
@@ -51,12 +120,17 @@ class Writer:
         chance = self.random.random
         step = {"id": f"s{len(self.ids)}"}
         self.ids.append(step["id"])
-        if chance() < 0.15:
+        if chance() < (0.4 if self.theme == "loops" else 0.1):
             step["for_each"] = self.random.choices("ab", k=self.random.randint(0, 2))
-            if depth == 0 and not self.has_open_loop:
+            if depth == 0 and not self.has_open_loop and chance() < 0.4:
                 step["for_each"], self.has_open_loop = "payload.items", True
-            names = [*names, 'item == "a"', 'item != "a"']
-        if chance() < 0.5:
+            elif self.theme == "values" and chance() < 0.5:
+                step["for_each"] = [self.placeholder()]
+            if "{{" not in str(step["for_each"]):
+                names = [*names, *['item == "a"', 'item != "a"'] * 3]
+            else:
+                names = [name for name in names if not name.startswith("item")]
+        if chance() < (0.3 if self.theme == "approvals" else 0.6):
             step["if"] = self.condition(names, 0)
         step |= self.action(step["id"], depth, names)
         if chance() < 0.25:
@@ -67,34 +141,53 @@ class Writer:
     def action(self, step_id, depth, names):
         pick, chance = self.random.choice, self.random.random
         kinds = ["transition"] * 6 + ["message", "delay", "wait_for", "set", "set", "stop"]
-        kinds += ["group", "group", "approval", "approval"] * (depth < 2)
-        match pick(kinds + ["call"] * (not self.is_callee)):
-            case "transition" if chance() < 0.15:
-                return {"action": "transition", "to": pick(["locked", "broken"])}
+        kinds += ["group", "group", "approval", "approval", "call", "webhook", *THEMES[self.theme]]
+        barred = ["group", "approval"] * (depth >= 2) + ["call"] * self.is_callee
+        data = {"data": {"x": self.placeholder()}} if chance() < 0.25 else {}
+        match pick([kind for kind in kinds if kind not in barred]):
+            case "transition" if chance() < 0.08:
+                return {"action": "transition", "to": "locked"}
             case "transition":
-                return {"action": "transition", "event": pick([*MACHINE.events, "knock", "open"])}
+                event = pick([*MACHINE.events, "knock", "knock", "open"])
+                return {"action": "transition", "event": event, **data}
+            case "approved":
+                return {"action": "transition", "event": pick(["lock", "lock", "knock"])}
+            case "webhook":
+                self.outputs += [f"steps.{step_id}.output.ok"] * 3
+                more = pick([{}, {}, {"retry": 2}, {"retry": 2}, {"expect": [200, 404]}])
+                return {"action": "call_webhook", "url": "https://example.com/", **more}
             case "group":
                 return {"steps": self.steps(pick([1, 2]), depth + 1, names)}
             case "approval":
                 self.outputs += [f"steps.{step_id}.output.approved"] * 2
                 self.outputs += [f"steps_{step_id}_output_timed_out"]
                 keys = [key for key in ("on_denied", "on_timeout") if chance() < 0.3]
-                ask = {"action": "request_approval", "from": "any", "message": "?", "for": "lock"}
+                ask = {"action": "request_approval", "from": "any", "message": "?"}
+                ask["for"] = pick(["lock", "lock", "knock"])
                 return ask | {key: self.steps(1, depth + 1, names) for key in keys}
             case "wait_for":
                 self.outputs.append(f"steps.{step_id}.output.timed_out")
-                wait = {"action": "wait_for", "on": "entity_changed", "to": pick(MACHINE.states)}
+                to = pick([*MACHINE.states, "shut", "shut", ["shut", "locked"]])
+                wait = {"action": "wait_for", "on": "entity_changed", "to": to}
                 return wait | ({"timeout": "1h"} if chance() < 0.7 else {})
             case "set":
-                return {"action": "set", "values": {"v": pick([1, 1.0, "x"])}}
+                values = {"v": pick([1, 1.0, "x", "", None, "10"]), **data.get("data", {})}
+                return {"action": "set", "values": values}
             case "stop":
-                return {"action": "stop", "status": pick(["completed", "failed", "cancelled"])}
+                stop = {"action": "stop", "status": pick(["completed", "failed", "cancelled"])}
+                return stop | ({"reason": self.placeholder()} if chance() < 0.5 else {})
             case "call":
                 inputs = {"id": pick(["{{entity.id}}", "{{trigger.id}}"]), "op": pick("ab")}
+                inputs |= without_absent({"count": pick(SUBJECTS["count"].values)})
                 return {"action": "run_workflow", "workflow": "callee", "inputs": inputs}
             case "delay":
                 return {"action": "delay", "duration": "1m"}
         return {"action": "send_message", "text": "hello"}
+
+    def placeholder(self):
+        name = self.subject.name
+        never_missing = [f'{name} | default("0")', "entity.id", "trigger.id", "theirs"]
+        return "{{" + self.random.choice([*[name] * 5, "vars.v", *never_missing]) + "}}"
 
     def condition(self, names, depth):
         pick = self.random.choice
@@ -102,13 +195,12 @@ class Writer:
             left, right = (self.condition(names, depth + 1) for _ in range(2))
             return pick([f"({left} && {right})", f"({left} || {right})", f"!({left})"])
         atoms = [f'entity.state {pick(["==", "!="])} "{pick(MACHINE.states)}"'] * 2
-        atoms += ['str_ends_with(entity.state, "ed")', f"vars.v == {pick([1, 1.0])}", *names]
-        if self.is_callee:
-            atoms += [f'inputs.op == "{pick("ab")}"'] * 2
-        else:
-            atoms += [f'{pick(["trigger_op", "trigger.op"])} == "{pick("ab")}"'] * 2
-            atoms += [f"payload.n {pick(['<', '<=', '>', '>='])} 5", "payload.flag"]
+        atoms += ['str_ends_with(entity.state, "ed")', *names]
+        atoms += [pick(["vars.v == 1", "vars.v == 1.0", 'vars.v == ""', 'vars.v > "9"'])]
+        atoms += [pick(conditions_on(self.subject))] * (12 if self.theme == "values" else 3)
         if self.outputs:
             spellings = ["{}", "{}", "!{}", "{} == false", "default({}, false)"]
-            atoms += [pick(spellings).format(pick(self.outputs))] * 6
+            atoms += [pick(spellings).format(pick(self.outputs))] * (
+                2 if self.theme == "values" else 8
+            )
         return pick(atoms)

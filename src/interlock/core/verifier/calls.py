@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
-from interlock.core.verifier.entities import start_states
+from interlock.core.verifier.entities import Entity, start_states
 from interlock.core.verifier.flow import NOWHERE, Point, say
-from interlock.core.verifier.logic import Update
 from interlock.core.verifier.moves import draw_wait, tell_moves
 from interlock.core.verifier.names import Place, Run, home_of
+from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.references import FindWorkflow
 from interlock.core.verifier.sites import Sites
 from interlock.core.verifier.turn import Turn
@@ -29,6 +29,7 @@ class Calls:
 
     def draw(self, turn: Turn, at: Point) -> None:
         turn.fail(at)
+        at = draw_rendering(turn, at, turn.step.args["inputs"])
         if len(turn.place.run.lineage) > DEFAULT_LIMITS.chain_depth:
             return
         name, waits = turn.step.args["workflow"], turn.step.args["wait"]
@@ -40,11 +41,8 @@ class Calls:
             self._draw_callee(turn, draw_wait(turn, at), callee, NOWHERE, NOWHERE)
         movable = self._movable(name)
 
-        def unsettle() -> Iterator[Update]:
-            entities = turn.names.users
-            return (
-                e.becomes_unsure() for e in entities if not movable or e.machine.name in movable
-            )
+        def unsettle() -> Iterator[Entity]:
+            return (e for e in turn.names.users if not movable or e.machine.name in movable)
 
         at = draw_wait(turn, at) if waits else at
         if movable is None or movable:
@@ -68,13 +66,12 @@ class Calls:
         completed, unfinished = turn.flow.point(), turn.flow.point()
         self._draw_callee(turn, draw_wait(turn, at), callee, completed, unfinished)
 
-        def unsettle() -> Iterator[Update]:
+        def unsettle() -> Iterator[Entity]:
             """An entity that only the callee names may be any of ours under another name."""
             users = turn.names.users
             its_own = [e for e in callee.moved if all(callee in run.lineage for run in users[e])]
             machines = {entity.machine for entity in its_own}
-            others = (e for e in users if e.machine in machines and e not in callee.moved)
-            return (entity.becomes_unsure() for entity in others)
+            return (e for e in users if e.machine in machines and e not in callee.moved)
 
         turn.succeed(_unsettled(turn, draw_wait(turn, completed), unsettle))
         turn.fail(_unsettled(turn, draw_wait(turn, unfinished), unsettle))
@@ -113,6 +110,10 @@ class Calls:
         return frozenset(machines)
 
 
-def _unsettled(turn: Turn, at: Point, unsettle: Callable[[], Iterator[Update]]) -> Point:
+def _unsettled(turn: Turn, at: Point, entities: Callable[[], Iterator[Entity]]) -> Point:
+    """Something out of sight takes each of the entities no or more steps on."""
+    at = turn.flow.then(at, lambda: map(Entity.becomes_unsure, entities()))
     tell = partial(tell_moves, turn, "the called workflow moves")
-    return turn.flow.arc(at, turn.flow.point(), unsettle, tell=tell)
+    return turn.flow.arc(
+        at, turn.flow.point(), lambda: map(Entity.may_be_moved, entities()), tell=tell
+    )

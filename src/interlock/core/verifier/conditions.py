@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
+from interlock.core.verifier.cases import Special
 from interlock.core.verifier.entities import Standing
 from interlock.core.verifier.logic import (
     NEVER,
@@ -17,7 +18,7 @@ from interlock.core.verifier.logic import (
     negate,
 )
 from interlock.core.verifier.names import Names, Place, changes_with_entity
-from interlock.core.verifier.unknowns import ANY_TYPE, NUMBERS, ORDERINGS, Unknown
+from interlock.core.verifier.unknowns import ORDERINGS, SCALAR_TYPES, Unknown
 from interlock.definition.expression import Expression, ExpressionError, nodes, walk
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.workflow import Path
@@ -73,7 +74,7 @@ class Condition:
     def _all(self, parts: list[Truth]) -> Truth:
         trues = [part.true for part in parts]
         errors = [
-            all_of(*trues[:at], part.error) if self._expression.short_circuits else part.error
+            all_of(*trues[:at], part.error)
             for at, part in enumerate(parts)
             if part.error is not NEVER
         ]
@@ -88,7 +89,7 @@ class Condition:
         if isinstance(node, nodes.Binary) and node.operator in _COMPARISONS:
             truth = self._comparison(node.operator, node.left, node.right)
         else:
-            truth = Truth(*self._unknown(node).as_condition())
+            truth = self._existence(node) or Truth(*self._condition(node).as_condition())
         if self._place.entity and any(map(changes_with_entity, reads)):
             # Whether the entity can move decides whether the part can change, so keep its state.
             truth = Truth(all_of(truth.true, self._place.entity.is_outside([])), truth.error)
@@ -123,8 +124,9 @@ class Condition:
             if literal is MISSING:
                 continue
             if how == "==":
-                return Truth(self._unknown(subject).equals(literal))
-            if type(literal) in (str, *NUMBERS):
+                unknown = self._unknown(subject)
+                return Truth(unknown.equal_to(literal), unknown.one_of(Special.UNREADABLE))
+            if type(literal) in (str, int, float):
                 return Truth(*self._unknown(subject).ordered(how, literal))
         return self._between_unknowns(relation, left, right)
 
@@ -136,6 +138,21 @@ class Condition:
         shape = frozenset(sides) if relation == "==" else ("<", sides)
         truth = Truth(self._term(shape, left, right).as_condition()[0])
         return truth.negated() if relation in ("<=", ">=") else truth
+
+    def _existence(self, node: nodes.Node) -> Truth | None:
+        match node:
+            case nodes.Call("exists", nodes.Name() as subject):
+                if not (unknown := self._unknown(subject)).trusting:
+                    return Truth(negate(unknown.one_of(None, MISSING, Special.UNREADABLE)))
+        return None
+
+    def _condition(self, node: nodes.Node) -> Unknown:
+        """A bare `trigger.x` is text, and always fails. The steps behind it are still checked."""
+        if isinstance(node, nodes.Name):
+            root = self._names.name(node.path, self._place).path[0]
+            if root in ("trigger", "headers") and bool not in self._unknown(node).kinds:
+                return self._term(self._shape(node), node)
+        return self._unknown(node)
 
     def _unknown(self, node: nodes.Node) -> Unknown:
         if isinstance(node, nodes.Name):
@@ -166,7 +183,7 @@ class Condition:
         """The value of a part that reads nothing, if it is a scalar, or else MISSING."""
         value = MISSING if any(_names_in(node)) else self._evaluate(node, {})
         is_nan = isinstance(value, float) and math.isnan(value)
-        return value if type(value) in ANY_TYPE and not is_nan else MISSING
+        return value if type(value) in SCALAR_TYPES and not is_nan else MISSING
 
     def _evaluate(self, node: nodes.Node, values: Mapping[Path, Any]) -> Any:
         roots: dict[str, Any] = {}

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from interlock.core.machine import Machine
+from interlock.core.verifier import outputs
 from interlock.core.verifier.calls import Calls
 from interlock.core.verifier.conditions import Condition
 from interlock.core.verifier.entities import start_states
@@ -16,20 +17,19 @@ from interlock.core.verifier.logic import (
     ALWAYS,
     Assign,
     Formula,
-    Shift,
     Update,
-    Variable,
     all_of,
     negate,
 )
 from interlock.core.verifier.moves import draw_transition, draw_wait, draw_wait_for, tell_start
 from interlock.core.verifier.names import Names, Place, Run
+from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.references import FindWorkflow
 from interlock.core.verifier.sites import Sites
-from interlock.core.verifier.turn import Block, Catch, Changes, Turn
+from interlock.core.verifier.turn import Block, Catch, Turn
 from interlock.definition.scope import MISSING
 from interlock.definition.template import JsonTemplate
-from interlock.definition.workflow import Path, Step, Workflow, walk
+from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
 
 # A literal list is written out item by item up to this many steps. Past it, it is "one or more".
 MOST_UNROLLED_STEPS = 1000
@@ -90,7 +90,9 @@ class Drawing:
             passes = all_of(*(gates[id_] for id_ in gates if not step.asks_whether_approved(id_)))
             if passes is not ALWAYS:
                 skipped = say(f"{turn.title} is skipped") if _steers(step) else None
-                self.flow.arc(at, turn.done, *self._skip(turn), when=negate(passes), tell=skipped)
+                self.flow.arc(
+                    at, turn.done, *turn.forget([turn.step]), when=negate(passes), tell=skipped
+                )
                 at = self.flow.then(at, when=passes)
             if not step.checks_each_item:
                 at = self._ask(turn, at)
@@ -135,34 +137,30 @@ class Drawing:
             when = truth.true if outcome else truth.false
             return self.flow.arc(at, target, *changes, when=when, tell=tell, incidental=not steers)
 
-        arc(turn.done, False, *self._skip(turn))
+        _look_up(turn, at, turn.step.condition_reads)
+        arc(turn.done, False, *turn.forget([turn.step]))
         turn.fail(at, truth.error, f"cannot evaluate `{text}`", incidental=True)
         return arc(self.flow.point(), True)
-
-    def _skip(self, turn: Turn) -> Iterator[Update | Later]:
-        """In a loop, a skipped step and those inside it lose their outputs from the last item."""
-        for step in walk([turn.step]) if turn.place.loop else ():
-            yield self.names.renew(turn.place.run, "steps", step.id)
-            yield from (f.becomes(MISSING) for f in self.names.flags(turn.place.run, step).values())
 
     # Loops
 
     def _loop(self, turn: Turn, at: Point) -> None:
         flow, step = self.flow, turn.step
-        items = step.for_each.value if isinstance(step.for_each, JsonTemplate) else None
-        any_failed = self.names.switch(turn.place.run, step, "an item failed")
-        if not isinstance(items, list):
+        items = None
+        if isinstance(step.for_each, JsonTemplate) and isinstance(step.for_each.value, list):
+            items, at = step.for_each.value, draw_rendering(turn, at, step.for_each)
+        else:
             turn.fail(at, how="is given no list")
-        if not isinstance(items, list) or not items:
+        over = flow.point()
+        at = flow.then(at, *outputs.loop_begun(self.names, turn.place.run, step))
+        if not items:
             text = f"{turn.title} has no items"
-            turn.succeed(at, tell=say(text, text) if _steers(step) else None)
-        if items == []:
-            return
-        notes = [any_failed, *self._any_refused(turn)]
-        at, over = flow.then(at, *(note.becomes(False) for note in notes)), flow.point()
+            flow.arc(
+                at, over, *turn.forget([step]), tell=say(text, text) if _steers(step) else None
+            )
         goes_on = all_of(*self._not_refused(turn).values())
         size = turn.block.copies * sum(1 for _ in walk([step]))
-        if isinstance(items, list) and len(items) * size <= MOST_UNROLLED_STEPS:
+        if items is not None and len(items) * size <= MOST_UNROLLED_STEPS:
             for index, item in enumerate(items):
                 at = self._item(turn, at, {"item": item, "index": index}, len(items))
                 flow.arc(at, over, when=negate(goes_on))
@@ -171,15 +169,15 @@ class Drawing:
             first = flow.then(at)
             at = self._item(turn, first, {}, 1)
             flow.arc(at, first, when=goes_on, cost=1)
-        flow.arc(at, over)
-        self._end_loop(turn, over, any_failed.equals(True))
+        if items != []:
+            flow.arc(at, over)
+        flow.arc(outputs.draw_loop_end(flow, self.names, turn.place, step, over), turn.done)
 
     def _item(self, loop: Turn, at: Point, known: Mapping[str, Any], copies: int) -> Point:
         step, run = loop.step, loop.place.run
         place = loop.block.place._replace(loop=step.id)
         block = replace(loop.block, place=place, copies=loop.block.copies * copies)
-        noted = [self.names.switch(run, step, "an item failed").becomes(True)]
-        turn = replace(self._turn(step, block), on_passed_failure=noted)
+        turn = self._turn(step, block)
         values: dict[Path, Any] = {("loop", step.id, name): value for name, value in known.items()}
         tell = say(f"{turn.title} takes an item") if _steers(step) else None
         renewed = self.names.renew(run, "loop", step.id, values)
@@ -187,37 +185,14 @@ class Drawing:
         self._perform(turn, self._ask(turn, at) if step.checks_each_item else at)
         return turn.done
 
-    def _end_loop(self, turn: Turn, at: Point, an_item_failed: Formula) -> None:
-        """The loop's output is its last item's, if that ran, and says whether any failed."""
-        kept: Changes = [
-            self.names.renew(turn.place.run, "steps", turn.step.id),
-            *(Shift(f, _present) for f in self.names.flags(turn.place.run, turn.step).values()),
-        ]
-        if not turn.step.continue_on_error:
-            self.flow.arc(at, turn.done, *kept)
-            return
-        ended = self.flow.point() if self._any_refused(turn) else turn.done
-        for failed, when in ((False, negate(an_item_failed)), (True, an_item_failed)):
-            self.flow.arc(at, ended, *kept, *turn.mark_failed(failed), when=when)
-        for refused in self._any_refused(turn):
-            all_agreed = all_of(refused.equals(False), negate(an_item_failed))
-            approved = self.names.flags(turn.place.run, turn.step)["approved"]
-            self.flow.arc(ended, turn.done, when=all_agreed)
-            self.flow.arc(ended, turn.done, approved.becomes(False), when=negate(all_agreed))
-
-    def _any_refused(self, turn: Turn) -> list[Variable]:
-        """The note, if the step is a loop of approvals that goes on after a refusal."""
-        step = turn.step
-        if step.action == "request_approval" and step.for_each and step.continue_on_error:
-            return [self.names.switch(turn.place.run, step, "an item was refused")]
-        return []
-
     # Actions
 
     def _perform(self, turn: Turn, at: Point) -> None:
         step, run, entity = turn.step, turn.place.run, turn.place.entity
         if run.caller is None:
             self.sites.begins[step].append(self.flow.probe(at))
+        if step.spec:
+            _look_up(turn, at, step.reads)
         match step.action:
             case None:
                 turn.succeed(self._inner(turn, step.steps, at))
@@ -238,8 +213,20 @@ class Drawing:
             case "stop":
                 self._stop(turn, at)
             case _:
-                turn.fail(at)
-                turn.succeed(at)
+                self._attempts(turn, at)
+
+    def _attempts(self, turn: Turn, at: Point) -> None:
+        step = turn.step
+        is_retried = step.retry and step.retry.attempts > 1 and step.spec and step.spec.outside
+        if is_retried and reads_any(step.condition_reads, "entity"):
+            # Each retry asks the `if` again, and only the entity can have changed by then.
+            text = f"{turn.title} is to be tried again"
+            again = self.flow.arc(at, self.flow.point(), cost=1, tell=say(text, text))
+            at = self.flow.arc(at, self._ask(turn, draw_wait(turn, again)))
+        turn.fail(at)
+        for ok in _answers(turn):
+            text = f"{turn.title} is answered outside 2xx"
+            turn.succeed(at, ok=ok, tell=None if ok else say(text, text))
 
     def _inner(self, turn: Turn, steps: Sequence[Step], at: Point) -> Point:
         return self._block(steps, at, replace(turn.block, catch=turn.inner_catch()))
@@ -247,16 +234,19 @@ class Drawing:
     def _approval(self, turn: Turn, at: Point) -> None:
         step, entity = turn.step, turn.place.entity
         turn.fail(at)
-        at = draw_wait(turn, at)
-        event, run = step.args["for"], turn.place.run
-        given = [self.names.approvals(run, entity, event).give()] if entity and event else []
+        asked, event = at, step.args["for"]
+        at = approved = draw_wait(turn, asked)
+        if entity and event:
+            # It counts from when it is asked for, so a move during its own wait voids it too.
+            given = self.names.approvals(turn.place.run, entity, event).give()
+            approved = draw_wait(turn, self.flow.then(asked, given))
         turn.succeed(
-            at, *given, approved=True, timed_out=False, tell=say(f"{turn.title} is approved")
+            approved, approved=True, timed_out=False, tell=say(f"{turn.title} is approved")
         )
         for key, expired in (("on_denied", False), ("on_timeout", True)):
             text = f"{turn.title} {'expires' if expired else 'is denied'}"
             output = turn.output(approved=False, timed_out=expired, failed=False)
-            output = [*output, *(note.becomes(True) for note in self._any_refused(turn))]
+            output = [*turn.forget_handlers(), *output]
             refused = self.flow.arc(at, self.flow.point(), *output, cost=1, tell=say(text, text))
             if not step.continue_on_error:
                 refused = self.flow.then(
@@ -278,14 +268,15 @@ class Drawing:
     def _set(self, turn: Turn, at: Point) -> None:
         run, values, computed = turn.place.run, turn.step.args["values"], turn.step.args["compute"]
         written = {**(values.value if values else {}), **dict.fromkeys(computed or (), MISSING)}
-        if computed or (values and values.reads):
+        at = draw_rendering(turn, at, values)
+        if computed:
             turn.fail(at)
         changes = [self.names.renew(run, "vars", k, {("vars", k): v}) for k, v in written.items()]
         turn.succeed(at, *changes)
 
     def _stop(self, turn: Turn, at: Point) -> None:
         status, abort = turn.step.args["status"], turn.block.abort
-        text = f"{turn.title} stops the run"
+        at, text = draw_rendering(turn, at, turn.step.args["reason"]), f"{turn.title} stops the run"
         if status == "failed":
             self.flow.arc(at, abort.target, *abort.changes(turn.step), tell=say(text, text))
             return
@@ -298,8 +289,22 @@ def _steers(step: Step) -> bool:
     return any(inner.action in _STEERING for inner in walk([step]))
 
 
-def _present(flag: Any) -> list[Any]:
-    return [None if flag is MISSING else flag]
+def _look_up(turn: Turn, at: Point, reads: Iterable[Path]) -> None:
+    """Until the step's own entity has been found once, its id may be missing or name none."""
+    entity = turn.place.entity
+    if entity and entity is not turn.block.place.entity and reads_any(reads, "entity"):
+        turn.fail(at, entity.is_outside([], sure=False), "finds no entity", incidental=True)
+
+
+def _answers(turn: Turn) -> list[bool]:
+    """Each value of `ok` with which a step can succeed, if that is followed."""
+    step, run = turn.step, turn.place.run
+    if "ok" not in turn.names.flags(run, step):
+        return [True]
+    if expected := step.args["expect"]:
+        return sorted({status in range(200, 300) for status in expected}, reverse=True)
+    is_handled = step.retry is None and step.id in run.workflow.handled_calls
+    return [True, False] if is_handled else [True]
 
 
 def _tell_outcome(

@@ -1,14 +1,16 @@
-"""What the verifier knows of one entity: its state, whether that is sure, and unused approvals."""
+"""What the verifier knows of one entity: its state, and whether that is sure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from interlock.core.machine import IllegalTransition, Machine
+from interlock.core.verifier.approvals import Approvals, Loss
 from interlock.core.verifier.logic import Formula, Shift, Variable, all_of, negate
+from interlock.core.ways import reachable
 from interlock.definition.machine import Edge
-from interlock.definition.workflow import Workflow
+from interlock.definition.workflow import Trigger, Workflow
 
 # The event of an `entity_changed` trigger when the entity is new.
 CREATED = "created"
@@ -19,31 +21,6 @@ class Standing(NamedTuple):
     sure: bool
 
 
-class Approvals(Variable):
-    """How many a run has unused. It counts up to the number of steps that give or take one."""
-
-    def __init__(self) -> None:
-        super().__init__(initial=[0])
-        self._givers = self._takers = 0
-
-    def values(self) -> Sequence[int]:
-        return range(max(self._givers, self._takers) + 1)
-
-    def give(self) -> Shift:
-        self._givers += 1
-        return Shift(self, self._more)
-
-    def take(self) -> Shift:
-        self._takers += 1
-        return Shift(self, self._fewer)
-
-    def _more(self, count: int) -> list[int]:
-        return [min(count + 1, self.values()[-1])]
-
-    def _fewer(self, count: int) -> list[int]:
-        return [max(count - 1, 0)]
-
-
 class Entity:
     def __init__(self, machine: Machine, written_id: str) -> None:
         self.machine = machine
@@ -52,6 +29,8 @@ class Entity:
         self.standing = Variable(standings, initial=standings[::2])
         # Unknowns that read its state, and so may change when it moves.
         self.readers: list[Variable] = []
+        # The approvals `for` it, each with the run that holds them.
+        self.approvals: dict[Approvals, object] = {}
         self._formulas: dict[tuple[tuple[str, ...], bool | None], Formula] = {}
 
     def is_in(self, states: Iterable[str], *, sure: bool | None = None) -> Formula:
@@ -64,30 +43,30 @@ class Entity:
     def is_outside(self, states: Iterable[str], *, sure: bool | None = None) -> Formula:
         return all_of(self.is_in(self.machine.states, sure=sure), negate(self.is_in(states)))
 
-    def takes(self, edges: tuple[Edge, ...]) -> Shift:
-        """This run moves it along whichever of the edges leaves its state."""
-        return Shift(self.standing, _Along(edges), stale=tuple(self.readers))
+    def takes(self, edges: tuple[Edge, ...], run: object) -> list[Shift]:
+        """The run moves it along whichever of the edges leaves its state."""
+        others = [held for held, holder in self.approvals.items() if holder is not run]
+        move = Shift(self.standing, _Along(edges), stale=tuple(self.readers))
+        return [move, *(held.void(Loss.CERTAIN) for held in others)]
+
+    def voids_approvals(self, loss: Loss) -> list[Shift]:
+        return [held.void(loss) for held in self.approvals]
 
     def becomes_sure(self) -> Shift:
         return Shift(self.standing, _made_sure)
 
+    def becomes_unsure(self) -> Shift:
+        return Shift(self.standing, _made_unsure)
+
     def may_be_moved(self) -> Shift:
         """Others leave it alone, or take it one or more steps on."""
-        return Shift(self.standing, self._moved, optional=True, stale=tuple(self.readers))
-
-    def becomes_unsure(self) -> Shift:
-        """Something out of sight takes it no or more steps on."""
-        return Shift(self.standing, self._drifted, stale=tuple(self.readers))
+        stale, voided = tuple(self.readers), tuple(self.voids_approvals(Loss.BY_CHANCE))
+        return Shift(self.standing, self._moved, optional=True, stale=stale, also=voided)
 
     def _moved(self, standing: Standing) -> Iterable[Standing]:
         targets = [edge.target for edge in self.machine.edges_from(standing.state)]
-        return self._later(*targets) if targets else ()
-
-    def _drifted(self, standing: Standing) -> Iterable[Standing]:
-        return self._later(standing.state)
-
-    def _later(self, *states: str) -> list[Standing]:
-        return [Standing(state, False) for state in self.machine.reachable_from(*states)]
+        later = self.machine.reachable_from(*targets) if targets else ()
+        return [Standing(state, False) for state in later]
 
 
 @dataclass(frozen=True)
@@ -107,6 +86,19 @@ class _Along:
 
 def _made_sure(standing: Standing) -> list[Standing]:
     return [Standing(standing.state, True)]
+
+
+def _made_unsure(standing: Standing) -> list[Standing]:
+    return [Standing(standing.state, False)]
+
+
+@lru_cache(maxsize=256)
+def states_leading_to(machine: Machine, wanted: tuple[str, ...]) -> frozenset[str]:
+    """Those from which no or more moves reach a wanted state."""
+    sources: dict[str, set[str]] = {state: set() for state in machine.states}
+    for edge in machine.edges:
+        sources[edge.target].add(edge.source)
+    return reachable(sources, wanted)
 
 
 @lru_cache(maxsize=256)
@@ -133,13 +125,27 @@ def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None
     entity, trigger = workflow.entity, workflow.trigger
     declared: list[Iterable[str]] = [entity.states] if entity else []
     if entity and trigger.on == "entity_changed" and _is_the_changed_entity(workflow):
-        events = set(trigger.args["event"])
-        targets = [edge.target for edge in machine.edges if edge.event in events]
-        declared += [trigger.args["to"], targets + [machine.initial] * (CREATED in events)]
+        # `to` by itself still counts if nothing can fire the trigger.
+        declared.append(trigger.args["to"])
+        if trigger.args["to"] or trigger.args["event"]:
+            declared.append(states_announced(trigger, machine))
     limits = [known for states in declared if (known := set(states) & set(machine.states))]
     if not limits:
         return None
     return tuple(state for state in machine.states if all(state in limit for limit in limits))
+
+
+def states_announced(trigger: Trigger, machine: Machine) -> set[str]:
+    """The states that the changes which fire an `entity_changed` trigger leave an entity in."""
+    wanted = [trigger.args[key] for key in ("from", "event", "to")]
+    must_change = (trigger.args["from"] or trigger.args["to"]) and not trigger.args["event"]
+    edges = [(edge.source, edge.event, edge.target) for edge in machine.edges]
+    return {
+        change[-1]
+        for change in (("", CREATED, machine.initial), *edges)
+        if all(not names or name in names for names, name in zip(wanted, change, strict=True))
+        and not (must_change and change[0] == change[-1])
+    }
 
 
 def _is_the_changed_entity(workflow: Workflow) -> bool:

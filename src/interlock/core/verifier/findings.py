@@ -1,12 +1,13 @@
 """Turns what a search has reached into diagnostics."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Literal
 
 from interlock.core.machine import IllegalTransition, Machine
 from interlock.core.machine_checks import span_of
+from interlock.core.verifier.approvals import Loss
 from interlock.core.verifier.drawing import Drawing
 from interlock.core.verifier.entities import Entity, edges_taken, start_states
 from interlock.core.verifier.flow import Line, Point
@@ -35,6 +36,8 @@ class _Finding:
     site: Site
     # The reached probes that show it.
     probes: Mapping[Point, Entity]
+    # The transition is legal, and its approval is void.
+    is_stale: bool = False
 
 
 class Findings:
@@ -84,6 +87,11 @@ class Findings:
                 errors += [*sure, *unsure]
             elif sure or unsure:
                 others += [*sure, *unsure, *site.legal]
+            errors += self._ours(site.stale[Loss.CERTAIN])
+            if not any(map(search.may_reach, site.allowed)):
+                errors += self._perhaps_stale(site)
+            elif self._perhaps_stale(site):
+                others += [*self._perhaps_stale(site), *site.allowed]
         if search.reaches_any(errors):
             search.settle(errors, _MORE_ERRORS_WORK)
         others += chain.from_iterable(self._drawing.sites.begins.values())
@@ -100,6 +108,17 @@ class Findings:
             yield _Finding("may-be-refused", site, refused)
         if unapproved := self._proved(self._ours(site.unapproved)):
             yield _Finding("approval-missing", site, unapproved)
+        void = self._proved(self._ours(site.stale[Loss.CERTAIN]))
+        if not void and not any(map(self._search.may_reach, site.allowed)):
+            void = self._proved(self._perhaps_stale(site))
+        if void:
+            yield _Finding("approval-missing", site, void, is_stale=True)
+        elif likely := self._ours(site.stale[Loss.LIKELY]):
+            yield _Finding("may-be-refused", site, likely, is_stale=True)
+
+    def _perhaps_stale(self, site: Site) -> dict[Point, Entity]:
+        """These make an error only if no other path brings an approval that is still good."""
+        return self._ours(site.stale[Loss.LIKELY] | site.stale[Loss.BY_CHANCE])
 
     def _ours(self, probes: Mapping[Point, Entity]) -> dict[Point, Entity]:
         """Those that may be reached, less any on an entity that only a called workflow knows."""
@@ -114,6 +133,7 @@ class Findings:
         standing = self._search.value_at(probe, entity.standing)
         path = self._search.path_to(probe, entity.standing.equals(standing)) if with_path else []
         explain = _unapproved if finding.code == "approval-missing" else _refusal
+        explain = _stale if finding.is_stale else explain
         problem, hint = explain(site, entity.machine, standing.state)
         message = _inside(site) + problem + _when(path)
         if finding.code == "never-legal":
@@ -121,14 +141,15 @@ class Findings:
         notes = _notes([*path, Line(_last_line(site, entity, standing.state))]) if with_path else ()
         file, message = self._workflow.file, f"{message}; {hint}"
         failing = _failing_path(site, entity, path, standing.state)
-        return Diagnostic(file, _span(site), "error", finding.code, message, hint, notes, failing)
+        error = Diagnostic(file, _span(site), "error", finding.code, message, hint, notes, failing)
+        return replace(error, spares_stored=finding.is_stale)
 
     def _warning(self, finding: _Finding) -> Diagnostic:
         site, probe = finding.site, min(finding.probes)
         entity = finding.probes[probe]
         state = self._search.value_at(probe, entity.standing).state
-        problem, hint = _refusal(site, entity.machine, state)
-        if site.step:
+        problem, hint = (_stale if finding.is_stale else _refusal)(site, entity.machine, state)
+        if site.step and not finding.is_stale:
             edges = edges_taken(entity.machine, site.step.args["event"], site.step.args["to"])
             guard = " || ".join(f'entity.state == "{edge.source}"' for edge in edges[:_MOST_STATES])
             guard += " || ..." if edges[_MOST_STATES:] else ""
@@ -170,12 +191,24 @@ def _refusal(site: Site, machine: Machine, state: str) -> tuple[str, str]:
 
 
 def _unapproved(site: Site, machine: Machine, state: str) -> tuple[str, str]:
-    assert site.step is not None
-    event = machine.edge(state, event=site.step.args["event"], to=site.step.args["to"]).event
+    event = _event(site, machine, state)
     return (
         f'"{event}" needs an approval, and there is no unused one',
         f"put a request_approval step with `for: {event}` before it, on every path",
     )
+
+
+def _stale(site: Site, machine: Machine, state: str) -> tuple[str, str]:
+    return (
+        f'"{_event(site, machine, state)}" needs an approval, and a move of the {machine.name} '
+        "by anyone but this run voids the one that was asked for (approval_stale)",
+        "ask for the approval after the step that waits for that move, or calls for it",
+    )
+
+
+def _event(site: Site, machine: Machine, state: str) -> str:
+    assert site.step is not None
+    return machine.edge(state, event=site.step.args["event"], to=site.step.args["to"]).event
 
 
 def _span(site: Site) -> Span:

@@ -44,8 +44,10 @@ class Among:
 
 @dataclass(frozen=True, eq=False)
 class Where:
+    """As `Among`, for values that are known only once the flow is whole."""
+
     variable: Variable
-    test: Callable[[Any], bool]
+    values: Callable[[], Iterable[Any]]
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -107,13 +109,15 @@ class Assign:
 class Shift:
     """The variable takes any of `successors(value)`, and then `stale` ones take any value.
 
-    An `optional` shift may also leave everything as it is.
+    The shifts in `also`, of other variables, go with it. An `optional` shift may instead leave
+    everything as it is.
     """
 
     variable: Variable
     successors: Callable[[Any], Iterable[Any]]
     optional: bool = False
     stale: tuple[Variable, ...] = ()
+    also: tuple[Shift, ...] = ()
 
 
 Update = Assign | Shift

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from interlock.core.verifier.entities import Entity, edges_taken
+from interlock.core.verifier.approvals import Approvals, Loss
+from interlock.core.verifier.entities import Entity, edges_taken, states_leading_to
 from interlock.core.verifier.flow import Line, Moment, Point, say
-from interlock.core.verifier.logic import Assign, all_of, any_of
+from interlock.core.verifier.logic import ALWAYS, NEVER, Assign, Formula, all_of, any_of, negate
 from interlock.core.verifier.names import Names
+from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.sites import Site
 from interlock.core.verifier.turn import Turn
 from interlock.definition.machine import Edge
@@ -20,6 +22,7 @@ def draw_transition(turn: Turn, at: Point, entity: Entity, site: Site) -> None:
         turn.succeed(at, Assign(entity.standing, entity.standing.initial))
         return
     edges = edges_taken(machine, event, to)
+    at = draw_rendering(turn, at, turn.step.args["data"])
     sources = [edge.source for edge in edges]
     probe = partial(turn.flow.probe, at)
     site.illegal_and_sure[probe(entity.is_outside(sources, sure=True))] = entity
@@ -27,36 +30,53 @@ def draw_transition(turn: Turn, at: Point, entity: Entity, site: Site) -> None:
     site.legal.append(probe(entity.is_in(sources)))
     if site.by_edge:
         site.taken |= {probe(entity.is_in([edge.source])): edge for edge in edges}
-    by_approval: dict[str | None, list[Edge]] = defaultdict(list)
+    # An approval `for` an event is spent, or refused as stale, even if no edge requires one.
+    asked = turn.place.run.events_asked_for
+    groups: dict[tuple[str, bool] | None, list[Edge]] = defaultdict(list)
     for edge in edges:
-        by_approval[edge.event if edge.requires else None].append(edge)
-    for approved_event, group in by_approval.items():
-        _draw_edges(turn, at, entity, site, tuple(group), approved_event)
+        is_bound = edge.requires or edge.event in asked
+        groups[(edge.event, edge.requires is not None) if is_bound else None].append(edge)
+    for binding, group in groups.items():
+        legal, used = entity.is_in(edge.source for edge in group), []
+        if binding:
+            approvals = turn.names.approvals(turn.place.run, entity, binding[0])
+            legal = _draw_approval_check(turn, at, site, legal, approvals, is_required=binding[1])
+            used.append(approvals.take())
+        elif len(groups) > 1:
+            site.allowed.append(probe(legal))
+        tell = partial(_tell_move, turn, entity, group)
+        move = partial(entity.takes, tuple(group), turn.place.run)
+        turn.succeed(at, *used, move, when=legal, cost=1, tell=tell)
     # With `continue_on_error` its author expects that it can fail, so that path counts.
     doubted = turn.step.continue_on_error
-    fallible = entity.is_in(edge.source for edge in edges if doubted or edge.effect or edge.actors)
+    fallible = entity.is_in(
+        e.source for e in edges if doubted or e.effect or e.actors or e.requires
+    )
     turn.fail(at, any_of(fallible, entity.is_in(machine.states, sure=False)))
 
 
-def _draw_edges(
-    turn: Turn, at: Point, entity: Entity, site: Site, edges: tuple[Edge, ...], needs: str | None
-) -> None:
-    legal = entity.is_in(edge.source for edge in edges)
-    used = []
-    if needs is not None:
-        # The path goes on as if approved, so that one missing approval is one error.
-        approvals = turn.names.approvals(turn.place.run, entity, needs)
-        site.unapproved[turn.flow.probe(at, all_of(legal, approvals.equals(0)))] = entity
-        used.append(approvals.take())
+def _draw_approval_check(
+    turn: Turn, at: Point, site: Site, legal: Formula, approvals: Approvals, *, is_required: bool
+) -> Formula:
+    """Leave the probes, and give where the path goes on."""
+    entity, probe = turn.place.entity, partial(turn.flow.probe, at)
+    assert entity is not None
+    lacking = approvals.none_left(None) if is_required else NEVER
+    stale = {loss: all_of(legal, approvals.none_left(loss)) for loss in Loss}
+    site.unapproved[probe(all_of(legal, lacking))] = entity
+    for loss, where in stale.items():
+        site.stale[loss][probe(where)] = entity
+    site.allowed.append(probe(all_of(legal, negate(any_of(lacking, *stale.values())))))
+    turn.fail(at, any_of(*stale.values()), "finds its approval stale")
+    # After an error the path goes on as if approved, so that one mistake is one error.
+    return all_of(legal, negate(stale[Loss.BY_CHANCE]), negate(stale[Loss.LIKELY]))
 
-    def tell(moment: Moment) -> list[Line]:
-        source = moment.before(entity.standing).state
-        target = next(edge.target for edge in edges if edge.source == source)
-        subject = describe(entity, turn.names)
-        text = f'{turn.title} moves {subject} from "{source}" to "{target}"'
-        return [Line(text, lands=(entity, target))]
 
-    turn.succeed(at, *used, lambda: [entity.takes(edges)], when=legal, cost=1, tell=tell)
+def _tell_move(turn: Turn, entity: Entity, edges: list[Edge], moment: Moment) -> list[Line]:
+    source = moment.before(entity.standing).state
+    target = next(edge.target for edge in edges if edge.source == source)
+    text = f'{turn.title} moves {describe(entity, turn.names)} from "{source}" to "{target}"'
+    return [Line(text, lands=(entity, target))]
 
 
 def draw_wait(turn: Turn, at: Point) -> Point:
@@ -88,18 +108,41 @@ def tell_moves(turn: Turn, who: str, moment: Moment) -> Iterator[Line]:
 def draw_wait_for(turn: Turn, at: Point) -> None:
     args, entity = turn.step.args, turn.place.entity
     turn.fail(at)
-    at = arrived = unanswered = draw_wait(turn, at)
     watched = set(args["to"]) if entity and args["on"] == "entity_changed" else set()
-    if entity and (awaited := [state for state in entity.machine.states if state in watched]):
-        arrived = turn.flow.then(at, entity.becomes_sure(), when=entity.is_in(awaited))
-        if args["match"] is None:
-            unanswered = turn.flow.then(at, when=entity.is_outside(awaited))
+    if entity and (awaited := tuple(state for state in entity.machine.states if state in watched)):
+        arrived, unanswered = _wait_for_state(turn, at, entity, awaited)
+    else:
+        arrived = unanswered = draw_wait(turn, at)
     turn.succeed(arrived, timed_out=False, tell=say(f"{turn.title} gets what it waits for"))
     if args["timeout"] is None:
         turn.fail(unanswered, how="gives up")
     else:
         text = f"{turn.title} times out"
         turn.succeed(unanswered, timed_out=True, tell=say(text, text))
+
+
+def _wait_for_state(
+    turn: Turn, at: Point, entity: Entity, awaited: tuple[str, ...]
+) -> tuple[Point, Point]:
+    """The points at which the entity has arrived, and at which the wait ends without that."""
+    flow, is_choosy = turn.flow, turn.step.args["match"] is not None
+    inside, outside = entity.is_in(awaited), entity.is_outside(awaited)
+    hopeful = states_leading_to(entity.machine, awaited)
+    can_arrive = entity.is_in(state for state in entity.machine.states if state in hopeful)
+    # A `match` may pass over the change that brought it there. Otherwise that wait is over at once.
+    waits = can_arrive if is_choosy else all_of(can_arrive, outside)
+
+    # It can get there only if somebody else moves it, which voids the approvals given so far.
+    coming = flow.arc(at, flow.point(), when=inside if is_choosy else NEVER)
+    for sure, loss in ((True, Loss.CERTAIN), (False, Loss.LIKELY)):
+        elsewhere = all_of(can_arrive, entity.is_outside(awaited, sure=sure))
+        flow.arc(at, coming, partial(entity.voids_approvals, loss), when=elsewhere)
+    arrived = flow.then(draw_wait(turn, coming), entity.becomes_sure(), when=inside)
+    flow.arc(at, arrived, entity.becomes_sure(), when=NEVER if is_choosy else inside)
+
+    waited = draw_wait(turn, flow.then(at, when=waits))
+    unanswered = flow.then(waited, when=ALWAYS if is_choosy else outside)
+    return arrived, flow.arc(at, unanswered, when=negate(can_arrive))
 
 
 def tell_start(names: Names, entities: Iterable[Entity], moment: Moment) -> Iterator[Line]:

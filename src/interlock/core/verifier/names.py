@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from interlock.core.inputs import inputs_from
 from interlock.core.machine import Machine
-from interlock.core.verifier.entities import Approvals, Entity
+from interlock.core.verifier.approvals import Approvals
+from interlock.core.verifier.entities import Entity
 from interlock.core.verifier.flow import Later
-from interlock.core.verifier.logic import ALWAYS, Assign, Update, Variable, any_of
-from interlock.core.verifier.unknowns import ANY_TYPE, Unknown
+from interlock.core.verifier.logic import Assign, Update, Variable
+from interlock.core.verifier.roots import unknown_at
+from interlock.core.verifier.unknowns import SCALAR_TYPES, Unknown
 from interlock.definition.scope import MISSING, canonical_path
 from interlock.definition.template import Placeholder, Template
 from interlock.definition.template.filters import as_text
@@ -22,14 +25,13 @@ V = TypeVar("V", bound=Variable)
 
 # The parts of `trigger` that Interlock fills in itself, whatever the payload holds.
 _BUILT_IN = ("author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
-_INPUT_TYPES: dict[str, tuple[type, ...]] = {
-    "string": (str,),
-    "integer": (int,),
-    "number": (int, float),
-    "boolean": (bool,),
-}
 # MISSING: the step has no output. None: its output lacks the field.
-_FLAG_VALUES = (MISSING, None, False, True)
+FLAG_VALUES = (MISSING, None, False, True)
+_FLAGS = {
+    "request_approval": ("approved", "timed_out"),
+    "wait_for": ("timed_out",),
+    "call_webhook": ("ok",),
+}
 
 
 @dataclass(eq=False)
@@ -51,6 +53,11 @@ class Run:
     def passed(self) -> Mapping[str, Any]:
         inputs = self.call.args["inputs"] if self.call else None
         return inputs.value if inputs and isinstance(inputs.value, dict) else {}
+
+    @cached_property
+    def events_asked_for(self) -> frozenset[str | None]:
+        steps = self.workflow.all_steps.values()
+        return frozenset(step.args["for"] for step in steps if step.action == "request_approval")
 
     @cached_property
     def ending(self) -> Variable:
@@ -117,7 +124,8 @@ class Names:
         """Each run has its own: a called workflow neither uses nor leaves its caller's."""
         key = (run, entity, "approvals", event)
         if key not in self._variables:
-            self._keep(key, Approvals(), run, _slots(self._identities[entity]))
+            approvals = self._keep(key, Approvals(), run, _slots(self._identities[entity]))
+            entity.approvals[approvals] = run
         found: Approvals = self._variables[key]
         return found
 
@@ -173,8 +181,8 @@ class Names:
             passed = _passed(name)
             if (same := self._passed_on(name, passed)) is not None:
                 return self.value(same)
-            unknown = self._keep(name, _unknown(name), name.run, [name])
-            if is_literal(passed) and unknown.can_be(passed):
+            unknown = self._keep(name, unknown_at(name.path, name.run.workflow), name.run, [name])
+            if is_literal(passed):
                 unknown.initial = unknown.equals(passed)
         found: Unknown = self._variables[name]
         return found
@@ -182,12 +190,12 @@ class Names:
     def _passed_on(self, name: Name, passed: Any) -> Name | None:
         """The caller's name for a text that it hands over unchanged."""
         caller, declared = name.run.caller, name.run.workflow.inputs.get(name.path[-1], Input())
-        if caller is None or not isinstance(passed, str) or declared.type != "string":
+        is_unchanged = declared.type == "string" and declared.default is None
+        if caller is None or not isinstance(passed, str) or not is_unchanged:
             return None
-        match Template(passed).placeholders:
-            case [only] if only.end - only.start == len(passed) and only.filter is None:
-                source = self.name(only.path, caller)
-                return source if _is_text(source) else None
+        if (only := Template(passed).whole) and only.filter is None:
+            source = self.name(only.path, caller)
+            return source if _is_text(source) else None
         return None
 
     def term(self, shape: Hashable, reads: Iterable[Name], place: Place) -> Unknown:
@@ -204,14 +212,22 @@ class Names:
         return found
 
     def flags(self, run: Run, step: Step) -> Mapping[str, Variable]:
-        """The outputs that say how a step ended."""
+        """The outputs that say how a step ended, of those that something reads."""
         key = (run, step)
         if key not in self._variables:
-            outcomes = {"request_approval": ["approved", "timed_out"], "wait_for": ["timed_out"]}
-            fields = outcomes.get(step.action or "", []) + ["failed"] * step.continue_on_error
-            self._variables[key] = {name: Variable(_FLAG_VALUES, [MISSING]) for name in fields}
+            fields = [*_FLAGS.get(step.action or "", ()), *["failed"] * step.continue_on_error]
+            read = [f for f in fields if run.workflow.reads_part_of("steps", step.id, "output", f)]
+            self._variables[key] = {name: Variable(FLAG_VALUES, [MISSING]) for name in read}
             self._of_run[run] += self._variables[key].values()
         found: Mapping[str, Variable] = self._variables[key]
+        return found
+
+    def flag_so_far(self, run: Run, loop: str, step: Step, flag: str) -> Variable:
+        """What the items of a loop have given for a flag of a step in it."""
+        key = (run, loop, step, flag)
+        if key not in self._variables:
+            self._keep(key, Variable(FLAG_VALUES, [MISSING]), run, [])
+        found: Variable = self._variables[key]
         return found
 
     def switch(self, run: Run, step: Step, purpose: str) -> Variable:
@@ -253,7 +269,7 @@ class Names:
 
 
 def is_literal(value: Any) -> bool:
-    return type(value) in ANY_TYPE and not (isinstance(value, str) and "{{" in value)
+    return type(value) in SCALAR_TYPES and not (isinstance(value, str) and "{{" in value)
 
 
 def changes_with_entity(name: Name) -> bool:
@@ -289,41 +305,14 @@ def _passed(name: Name) -> Any:
     run, (root, *keys) = name
     if run.call is None or len(keys) != 1 or any("{{" in key for key in run.passed):
         return MISSING
-    if root == "inputs" and keys[0] not in run.passed:
-        default = run.workflow.inputs.get(keys[0], Input()).default
-        return default if is_literal(default) else MISSING
-    if root in ("inputs", "payload"):
-        return run.passed.get(keys[0], MISSING)
-    passed = run.passed.get(keys[0]) if root == "trigger" and _is_from_payload(name) else None
-    return as_text(passed) if isinstance(passed, str | int) else MISSING
-
-
-def _unknown(name: Name) -> Unknown:
-    match name.path:
-        case ("trigger", "is_reply"):
-            return Unknown((bool,), trusting=False)
-        case ("trigger" | "headers", *_):
-            return Unknown((str,), trusting=True)
-        case ("inputs", key) if key in name.run.workflow.inputs:
-            return _input(name.run.workflow, name.run.workflow.inputs[key])
-        case ("loop", _, "index"):
-            return Unknown((int,), trusting=False)
-        case ("vars", _):
-            variable = Unknown(trusting=False)
-            variable.initial, variable.renewed = variable.equals(None), ALWAYS
-            return variable
-    return Unknown(trusting=name.path[0] not in ("payload", "inputs", "loop"))
-
-
-def _input(workflow: Workflow, declared: Input) -> Unknown:
-    is_given = declared.default is not None or (
-        declared.required and workflow.trigger.on == "manual"
-    )
-    absent = [] if is_given else [None]
-    types = _INPUT_TYPES.get(declared.type)
-    if types is None:
-        return Unknown(trusting=False)
-    unknown = Unknown((*types, *map(type, absent)), trusting=False)
-    if declared.choices and declared.type == "string":
-        unknown.initial = any_of(*map(unknown.equals, [*declared.choices, *absent]))
-    return unknown
+    if root not in ("inputs", "payload") and not (root == "trigger" and _is_from_payload(name)):
+        return MISSING
+    passed = run.passed.get(keys[0], MISSING)
+    if keys[0] in run.workflow.inputs and (passed is MISSING or is_literal(passed)):
+        given = {} if passed is MISSING else {keys[0]: passed}
+        passed = inputs_from(run.workflow.inputs, given).get(keys[0], MISSING)
+        # A default is never rendered, whatever braces it holds.
+        passed = passed if is_literal(passed) else MISSING
+    if root == "trigger" and passed is not None:
+        return as_text(passed) if type(passed) in SCALAR_TYPES else MISSING
+    return passed

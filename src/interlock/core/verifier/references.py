@@ -8,7 +8,7 @@ from interlock.core.authority import ANYONE, name_key
 from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
-from interlock.core.verifier.entities import CREATED
+from interlock.core.verifier.entities import CREATED, states_announced
 from interlock.core.ways import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
@@ -18,6 +18,7 @@ from interlock.definition.workflow import EntityRef, Path, Spans, Step, Workflow
 FindWorkflow = Callable[[str], Workflow | None]
 
 _STATE = ("entity", "state")
+_MIGRATED = "migrated"
 
 
 class References:
@@ -58,20 +59,17 @@ class References:
             yield from self._awaited(machine, cancel_on.args, cancel_on.spans)
 
     def _never_fires(self, machine: Machine) -> Iterator[Diagnostic]:
-        trigger, keys = self._workflow.trigger, ("from", "event", "to")
-        wanted = [set(trigger.args[key]) for key in keys]
-        edges = [(edge.source, edge.event, edge.target) for edge in machine.edges]
-        for change in (("", CREATED, machine.initial), *edges):
-            if all(not names or name in names for names, name in zip(wanted, change, strict=True)):
-                return
-        yield Diagnostic(
-            self._workflow.file,
-            span_of(trigger.spans, *keys),
-            "warning",
+        trigger = self._workflow.trigger
+        if states_announced(trigger, machine):
+            return
+        error = self._error(
+            span_of(trigger.spans, "from", "event", "to"),
             "never-fires",
             f'no transition of "{machine.name}" fits this trigger, so it never fires',
-            '"from", "event" and "to" must all fit one transition',
+            '"from", "event" and "to" must all fit one transition; '
+            'for one that stays in its state, name its "event"',
         )
+        yield replace(error, spares_stored=True)
 
     def _step(self, step: Step) -> Iterator[Diagnostic]:
         machine, args, spans = (
@@ -129,6 +127,8 @@ class References:
         self._unknown_names += 1
         if self._unknown_names <= MOST_OF_A_LEVEL:
             words = explain(name, suggest=self._unknown_names <= MOST_SUGGESTIONS)
+            if name == "*":
+                words = (words[0], "to mean any, leave the key out")
             yield self._error(span_of(spans, f"{key}.{name}", key), code, *words)
 
     def _awaited(
@@ -160,12 +160,14 @@ class References:
             return
         # A new entity comes from the state "".
         states = filter(None, _compared_with(expression, (root, "from"), (root, "to")))
-        events = [name for name in _compared_with(expression, (root, "event")) if name != CREATED]
+        # A wait hears of a migration, and a trigger does not.
+        built_in = (CREATED, _MIGRATED) if root == "event" else (CREATED,)
+        events = [e for e in _compared_with(expression, (root, "event")) if e not in built_in]
         found = (
             *self._states(machine, states, spans, key),
             *self._events(machine, events, spans, key),
         )
-        yield from (replace(each, level="warning") for each in found)
+        yield from (replace(each, spares_stored=True) for each in found)
 
     def _overruled(self, machine: Machine | None, step: Step) -> Iterator[Diagnostic]:
         edges = machine.edges if machine and step.args["for"] else ()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from interlock.core.verifier.approvals import Loss
 from interlock.core.verifier.entities import Entity
 from interlock.core.verifier.flow import Point
 from interlock.core.verifier.names import Run
@@ -24,6 +25,10 @@ class Site:
     illegal_and_sure: dict[Point, Entity] = field(default_factory=dict)
     illegal_and_unsure: dict[Point, Entity] = field(default_factory=dict)
     unapproved: dict[Point, Entity] = field(default_factory=dict)
+    # Where the transition is legal, and all the approvals that it could use have gone stale.
+    stale: dict[Loss, dict[Point, Entity]] = field(default_factory=lambda: defaultdict(dict))
+    # Where it is legal, and has an approval if it needs one.
+    allowed: list[Point] = field(default_factory=list)
     taken: dict[Point, Edge] = field(default_factory=dict)
 
     @property

@@ -100,8 +100,8 @@ class Encoding:
         match formula:
             case Among(variable, values):
                 return self.among(variable, values)
-            case Where(variable, test):
-                return self.among(variable, filter(test, self.values[variable]))
+            case Where(variable, pick):
+                return self.among(variable, pick())
             case Not(part):
                 return ~self.where(part)
             case All(parts):
@@ -148,10 +148,13 @@ class _Shift(NamedTuple):
     cases: list[tuple[States, States]]
     bits: States
     optional: bool
+    also: Sequence[_Shift]
 
     def apply(self, states: States, *, backward: bool = False) -> States:
         cases = [(new, old) for old, new in self.cases] if backward else self.cases
         shifted = reduce(or_, (states.apply_exists(_AND, a, self.bits) & b for a, b in cases))
+        for other in self.also:
+            shifted = other.apply(shifted, backward=backward)
         return shifted | states if self.optional else shifted
 
 
@@ -169,17 +172,19 @@ class Crossing:
         self._assigned = encoding.bits(assigned)
         self._assignment = encoding.where(All(tuple(assign.where for assign in assigns)))
         self._dropped = encoding.bits(0 if is_probe else live.at[arc.source] & (assigned | ~after))
-        self.shifts = [
-            _Shift(
-                update.variable,
-                encoding.cases(update.variable, update.successors),
-                encoding.bits(live.mask({update.variable, *update.stale})),
-                update.optional,
+
+        def compiled(shift: Shift) -> _Shift:
+            return _Shift(
+                shift.variable,
+                encoding.cases(shift.variable, shift.successors),
+                encoding.bits(live.mask({shift.variable, *shift.stale})),
+                shift.optional,
+                [compiled(each) for each in shift.also if live.mask([each.variable]) & after],
             )
-            for update in updates
-            if isinstance(update, Shift)
-        ]
-        self.operations = 1 + sum(len(shift.cases) for shift in self.shifts)
+
+        self.shifts = [compiled(update) for update in updates if isinstance(update, Shift)]
+        every_shift = [each for shift in self.shifts for each in (shift, *shift.also)]
+        self.operations = 1 + sum(len(shift.cases) for shift in every_shift)
 
     def knows(self, variable: Variable) -> bool:
         """Whether the sets that cross say anything of the variable."""

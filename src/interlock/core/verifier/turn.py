@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
+from interlock.core.verifier import outputs
 from interlock.core.verifier.flow import Flow, Later, Point, Teller, say
 from interlock.core.verifier.logic import ALWAYS, Formula, Update
 from interlock.core.verifier.names import Names, Place
-from interlock.definition.workflow import Step
+from interlock.definition.workflow import Step, walk
 
 Changes = Sequence[Update | Later]
 
@@ -48,8 +50,6 @@ class Turn:
     # As `block.place`, with the step's own entity if it has one.
     place: Place
     done: Point
-    # What else to note when `continue_on_error` lets a failure pass.
-    on_passed_failure: Changes = ()
 
     @property
     def title(self) -> str:
@@ -58,14 +58,18 @@ class Turn:
 
     def output(self, **flags: bool | None) -> Changes:
         """The step has a new output, in which the flags not given are absent."""
-        variables = self.names.flags(self.place.run, self.step)
-        assigns = [variable.becomes(flags.get(name)) for name, variable in variables.items()]
-        return [self.names.renew(self.place.run, "steps", self.step.id), *assigns]
+        absent = dict.fromkeys(self.names.flags(self.place.run, self.step))
+        return [*outputs.given(self.names, self.place, self.step, absent | flags)]
 
-    def mark_failed(self, failed: bool) -> Changes:
-        """The output keeps its other flags."""
-        flag = self.names.flags(self.place.run, self.step)["failed"]
-        return [self.names.renew(self.place.run, "steps", self.step.id), flag.becomes(failed)]
+    def forget(self, steps: Iterable[Step]) -> Changes:
+        """In a loop, these steps and those inside them lose their outputs from the last item."""
+        lost = walk(steps) if self.place.loop else ()
+        return [*outputs.forgotten(self.names, self.place.run, lost)]
+
+    def forget_handlers(self) -> Changes:
+        """Each outcome of an action clears the outputs of its `on_denied` and `on_timeout`."""
+        blocks = self.step.blocks.values() if self.step.spec else ()
+        return self.forget(chain.from_iterable(blocks))
 
     def succeed(
         self,
@@ -76,18 +80,19 @@ class Turn:
         tell: Teller | None = None,
         **flags: bool,
     ) -> None:
-        output = self.output(failed=False, **flags)
+        output = [*self.forget_handlers(), *self.output(failed=False, **flags)]
         self.flow.arc(at, self.done, *changes, *output, when=when, cost=cost, tell=tell)
 
     def fail(
         self, at: Point, when: Formula = ALWAYS, how: str = "fails", *, incidental: bool = False
     ) -> None:
         if self.step.continue_on_error:
-            refused = False if self.step.action == "request_approval" else None
-            output = self.output(failed=True, approved=refused, timed_out=refused)
-            target, changes = self.done, [*output, *self.on_passed_failure]
+            timed_out = False if self.step.action == "request_approval" else None
+            output = self.output(failed=True, ok=False, approved=False, timed_out=timed_out)
+            target, changes = self.done, [*self.forget_handlers(), *output]
         else:
-            target, changes = self.block.catch.target, [*self.block.catch.changes(self.step)]
+            catch = self.block.catch
+            target, changes = catch.target, [*self.forget_handlers(), *catch.changes(self.step)]
         text = f"{self.title} {how}"
         self.flow.arc(
             at, target, *changes, when=when, cost=1, tell=say(text, text), incidental=incidental
@@ -97,4 +102,13 @@ class Turn:
         """Where the failure of a step inside this one goes."""
         if not self.step.continue_on_error:
             return self.block.catch
-        return Catch(self.done, lambda _: [*self.mark_failed(True), *self.on_passed_failure])
+        return Catch(self.done, self._caught)
+
+    def _caught(self, failed: Step) -> Changes:
+        """The step that failed, and those that it kept from running, have no output."""
+        inner = list(walk([self.step]))
+        return [
+            *outputs.forgotten(self.names, self.place.run, inner[inner.index(failed) :]),
+            *outputs.counted(self.names, self.place, failed, "ok", False),
+            *outputs.given(self.names, self.place, self.step, {"failed": True}),
+        ]

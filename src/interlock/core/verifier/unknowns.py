@@ -1,89 +1,149 @@
-"""A value that is not known beforehand, reduced to the cases that conditions can tell apart."""
+"""A value that is not known beforehand, reduced to the cases that a workflow can tell apart."""
 
-import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from interlock.core.verifier.logic import Formula, Variable, Where, negate
+from interlock.core.verifier import cases
+from interlock.core.verifier.cases import Near, Special
+from interlock.core.verifier.flow import TooComplex
+from interlock.core.verifier.logic import NEVER, Formula, Variable, Where, negate
+from interlock.definition.expression.comparison import equality_key
+from interlock.definition.scope import MISSING
 
-NUMBERS = (int, float)
-ANY_TYPE = (str, int, float, bool, type(None))
+SCALAR_TYPES = (str, int, float, bool, type(None))
 ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
 }
+# What an unknown can hold: the types of scalars, and the cases that stand for themselves.
+Kinds = Collection[Any]
+ANY_VALUE: Kinds = (str, int, float, bool, None, Special.COMPOUND)
+
+_MOST_COMPARISONS = 500_000
+
+
+class _Answers(NamedTuple):
+    """How a case answers each question that is asked of the unknown."""
+
+    # The key of the literal that it equals, if there is one.
+    equals: Hashable
+    # By bound, as `cases.ordering` gives it.
+    orders: tuple[float | None, ...]
+    # For each group of cases that is asked about, whether it is one of them.
+    groups: tuple[bool, ...]
 
 
 class Unknown(Variable):
-    """Its values are the literals that it is compared with, and one from each gap between them.
+    """Each of its values stands for all the cases that give the same answers.
 
-    A `trusting` one is taken to have the type that its conditions need. Any other can have any of
-    its `types`, and so can make a condition fail.
+    A `trusting` one is taken to have a type that its conditions need. Any other can be of any of
+    its `kinds`, and so can make a condition fail.
     """
 
-    def __init__(self, types: tuple[type, ...] = ANY_TYPE, *, trusting: bool) -> None:
+    def __init__(self, kinds: Kinds = ANY_VALUE, *, trusting: bool = False) -> None:
         super().__init__()
-        self._types = types
-        self._trusting = trusting
-        self._literals: dict[tuple[type, Any], None] = {}
-        self._bounds: dict[tuple[type, Any], None] = {}
-        self._is_condition = False
+        self.kinds = kinds
+        self.trusting = trusting
+        self._literals: dict[Hashable, Any] = {}
+        self._bounds: dict[Any, int] = {}
+        self._groups: list[tuple[Any, ...]] = []
+        self._assigned: list[Any] = []
 
-    def can_be(self, value: Any) -> bool:
-        return type(value) in self._types
-
-    def equals(self, value: Any) -> Formula:
-        self._literals[type(value), value] = None
-        return super().equals(value)
+    def equal_to(self, literal: Any) -> Formula:
+        """Where `==` holds: 1 equals 1.0, and null and an absent field equal empty text."""
+        key = equality_key(literal)
+        self._literals.setdefault(key, literal)
+        return Where(self, lambda: self._equal.get(key, ()))
 
     def ordered(self, relation: str, bound: Any) -> tuple[Formula, Formula]:
         """Where the comparison holds, and where it fails to evaluate."""
-        self._bounds[type(bound), bound] = None
-        return ordered(self, relation, bound)
+        at, test = self._bounds.setdefault(bound, len(self._bounds)), ORDERINGS[relation]
+        holds = self._where(lambda each: each.orders[at] is not None and test(each.orders[at], 0))
+        return holds, self._where(lambda each: each.orders[at] is None)
 
     def as_condition(self) -> tuple[Formula, Formula]:
-        self._is_condition = True
-        return self.among([True]), negate(self.among([True, False]))
+        return self.one_of(True), negate(self.one_of(True, False))
 
-    def values(self) -> Sequence[Any]:
-        needed: list[Any] = [False, True] if self._is_condition else []
-        needed += [value for _, bound in self._bounds for value in _around(bound)]
-        literals = [value for kind, value in self._literals if kind in self._types]
-        if not self._trusting:
-            needed = [value for value in needed if type(value) in self._types]
-        if not (self._trusting and (self._bounds or (needed and not literals))):
-            needed += self._others()
-        return [value for _, value in dict.fromkeys((type(v), v) for v in [*literals, *needed])]
+    def one_of(self, *group: Any) -> Formula:
+        """Where it is one of these very cases: booleans, None, MISSING or a `Special`."""
+        if not (group := tuple(case for case in group if self._can_be(case))):
+            return NEVER
+        if group not in self._groups:
+            self._groups.append(group)
+        at = self._groups.index(group)
+        return self._where(lambda each: each.groups[at])
 
-    def _others(self) -> list[Any]:
-        """A value that equals no literal, and those of the small types."""
-        named = [value for _, value in [*self._literals, *self._bounds]]
-        others: list[Any] = [None] if type(None) in self._types else []
-        if str in self._types:
-            return [*others, max((v for v in named if type(v) is str), default="") + "?"]
-        if int in self._types:
-            return [*others, max((v for v in named if type(v) is int), default=0) + 1]
-        return [*others, False, True]
+    def equals(self, value: Any) -> Formula:
+        """Where it cannot be told from the value, which becomes one of its cases."""
+        self._assigned.append(value)
+        return Where(self, lambda: [self._numbers[self._answers(value)]])
 
+    def is_present(self) -> Formula:
+        """Where it has a value that can be read."""
+        return negate(self.one_of(MISSING, Special.UNREADABLE))
 
-def ordered(variable: Variable, relation: str, bound: Any) -> tuple[Formula, Formula]:
-    def comparable(value: Any) -> bool:
-        return type(value) in (NUMBERS if type(bound) in NUMBERS else (str,))
+    def values(self) -> Sequence[int]:
+        return range(len(self._numbers))
 
-    holds = Where(variable, lambda value: comparable(value) and ORDERINGS[relation](value, bound))
-    return holds, negate(Where(variable, comparable))
+    def _where(self, test: Callable[[_Answers], bool]) -> Formula:
+        return Where(self, lambda: (n for each, n in self._numbers.items() if test(each)))
 
+    @cached_property
+    def _equal(self) -> dict[Hashable, list[int]]:
+        equal = defaultdict(list)
+        for answers, number in self._numbers.items():
+            equal[answers.equals].append(number)
+        return equal
 
-def _around(bound: Any) -> Iterator[Any]:
-    """The bound and its nearest neighbours, of each type that can be compared with it."""
-    if type(bound) is str:
-        yield from ("", bound, bound + "\0")
-        return
-    near = float(bound)
-    yield from (math.nextafter(near, -math.inf), near, math.nextafter(near, math.inf))
-    if math.isfinite(near):
-        whole = math.floor(bound)
-        yield from (whole - 1, whole, whole + 1)
+    @cached_property
+    def _numbers(self) -> dict[_Answers, int]:
+        named = [value for value in self._literals.values() if self._can_equal(value)]
+        found = dict.fromkeys(map(self._answers, [*named, *self._assigned]))
+        for count, case in enumerate(self._others()):
+            if count * len(self._bounds) > _MOST_COMPARISONS:
+                raise TooComplex
+            answers = self._answers(case)
+            if not self.trusting or self._is_expected(answers):
+                found[answers] = None
+        return {answers: number for number, answers in enumerate(found)}
+
+    def _can_be(self, case: Any) -> bool:
+        return (bool if type(case) is bool else case) in self.kinds
+
+    def _can_equal(self, literal: Any) -> bool:
+        """Integers and what equals empty text are among the other cases."""
+        kind = float if type(literal) is int else type(literal)
+        return kind in self.kinds
+
+    def _others(self) -> Iterator[Any]:
+        bounds, literals = self._bounds.keys(), self._literals.values()
+        if str in self.kinds:
+            yield from cases.texts(bounds)
+        if float in self.kinds:
+            yield from cases.numbers(bounds, literals)
+        elif int in self.kinds:
+            yield from cases.integers(bounds, literals)
+        if bool in self.kinds:
+            yield from (False, True)
+        yield from (kind for kind in self.kinds if not isinstance(kind, type))
+
+    def _is_expected(self, answers: _Answers) -> bool:
+        """Whether the case suits one of the uses that need a type, if there are any."""
+        if any(answers.groups) or any(order is not None for order in answers.orders):
+            return True
+        return not self._bounds and (bool(self._literals) or not self._groups)
+
+    def _answers(self, case: Any) -> _Answers:
+        key = None
+        if not isinstance(case, Near | Special):
+            key = equality_key(None if case is MISSING else case)
+        return _Answers(
+            key if key in self._literals else None,
+            tuple(cases.ordering(case, bound) for bound in self._bounds),
+            tuple(any(case is each for each in group) for group in self._groups),
+        )

@@ -1,0 +1,71 @@
+"""The approvals that a run holds for one event of one entity."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from interlock.core.verifier.logic import Formula, Shift, Variable
+
+
+class Loss(Enum):
+    """Why approvals went stale."""
+
+    # Somebody happened to move the entity while the run waited.
+    BY_CHANCE = "by chance"
+    # The run waited for a move, from a state that was not sure.
+    LIKELY = "likely"
+    # It waited for a move from a sure state, or a workflow that it called made one.
+    CERTAIN = "certain"
+
+
+class Held(NamedTuple):
+    good: int
+    # Of those that went stale last, if any have.
+    loss: Loss | None = None
+
+
+class Approvals(Variable):
+    """Unused ones are counted up to the number of steps that give or take one."""
+
+    def __init__(self) -> None:
+        super().__init__(initial=[Held(0)])
+        self._givers = self._takers = 0
+
+    def values(self) -> Sequence[Held]:
+        return [Held(good, loss) for good in range(self._most + 1) for loss in (None, *Loss)]
+
+    def none_left(self, loss: Loss | None) -> Formula:
+        return self.equals(Held(0, loss))
+
+    def give(self) -> Shift:
+        self._givers += 1
+        return Shift(self, self._more)
+
+    def take(self) -> Shift:
+        self._takers += 1
+        return Shift(self, _fewer)
+
+    def void(self, loss: Loss) -> Shift:
+        return Shift(self, _Voided(loss))
+
+    @property
+    def _most(self) -> int:
+        return max(self._givers, self._takers)
+
+    def _more(self, held: Held) -> list[Held]:
+        return [held._replace(good=min(held.good + 1, self._most))]
+
+
+def _fewer(held: Held) -> list[Held]:
+    return [held._replace(good=max(held.good - 1, 0))]
+
+
+@dataclass(frozen=True)
+class _Voided:
+    """A value rather than a closure, so that steps share their diagrams."""
+
+    loss: Loss
+
+    def __call__(self, held: Held) -> list[Held]:
+        return [Held(0, self.loss) if held.good else held]

@@ -1,0 +1,61 @@
+"""Where a step fails with `missing_value`, before it has done anything."""
+
+from interlock.core.verifier.flow import Point
+from interlock.core.verifier.logic import ALWAYS, Formula, all_of, negate
+from interlock.core.verifier.names import Name, Place
+from interlock.core.verifier.turn import Turn
+from interlock.definition.template import ROOTS, JsonTemplate, Placeholder, Template
+
+_ALWAYS_THERE = {
+    "workflow": ("id", "name"),
+    "run": ("id", "resume_url"),
+    "entity": ("machine", "id", "state", "seq"),
+    "error": ("code", "message", "step"),
+}
+
+
+def draw_rendering(turn: Turn, at: Point, written: Template | JsonTemplate | None) -> Point:
+    """Draw the failures, and give the point at which every placeholder has had a value."""
+    if written is None:
+        return at
+    templates = written.templates if isinstance(written, JsonTemplate) else (written,)
+    needed = {
+        each.name: each
+        for template in templates
+        for each in template.placeholders
+        if each.path[0] in ROOTS and not (each.filter or "").startswith("default")
+    }
+    filled = []
+    for name, placeholder in needed.items():
+        present = _is_present(turn, placeholder)
+        missing = ALWAYS if present is None else negate(present)
+        turn.fail(at, missing, f"finds no value for {name}", incidental=True)
+        filled.append(present or ALWAYS)
+    when = all_of(*filled)
+    return (
+        at if when is ALWAYS else turn.flow.arc(at, turn.flow.point(), when=when, incidental=True)
+    )
+
+
+def _is_present(turn: Turn, placeholder: Placeholder) -> Formula | None:
+    """None if that is not followed, so that it can go either way."""
+    names, place = turn.names, turn.place
+    name = names.name(placeholder.path, place)
+    if _is_always_there(turn, name, place):
+        return ALWAYS
+    if name.path[0] == "steps" and (flag := names.tracked(name, place)):
+        return flag.among([False, True])
+    if name.path[0] == "entity" or (unknown := names.value(name)).trusting:
+        return None
+    return unknown.is_present()
+
+
+def _is_always_there(turn: Turn, name: Name, place: Place) -> bool:
+    root, *keys = name.path
+    if root in _ALWAYS_THERE:
+        is_set = {"entity": place.entity is not None, "error": place.in_on_failure}.get(root, True)
+        return is_set and keys in ([], *([key] for key in _ALWAYS_THERE[root]))
+    # No run starts without the parts of its entity's id.
+    own = place.run.workflow.entity
+    parts = own.id.placeholders if own else ()
+    return any(turn.names.name(each.path, place) == name for each in parts if not each.filter)

@@ -1,0 +1,59 @@
+"""What each name under `trigger`, `payload`, `inputs` and the other roots can hold."""
+
+from collections.abc import Mapping
+
+from interlock.core.verifier.cases import Special
+from interlock.core.verifier.logic import any_of
+from interlock.core.verifier.unknowns import ANY_VALUE, SCALAR_TYPES, Kinds, Unknown
+from interlock.definition.scope import MISSING, Scope
+from interlock.definition.workflow import Input, Path, Workflow
+
+_INPUT_KINDS: Mapping[str, Kinds] = {
+    "string": (str,),
+    "integer": (int,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "list": (Special.COMPOUND,),
+    "object": (Special.COMPOUND,),
+}
+_ANY_FIELD = (*ANY_VALUE, MISSING)
+# What holds the field may turn out to be text.
+_ANY_INNER_FIELD = (*_ANY_FIELD, Special.UNREADABLE)
+
+
+def unknown_at(path: Path, workflow: Workflow) -> Unknown:
+    """`item` and `index` stand under ("loop", the id of their step)."""
+    match path:
+        case ("trigger", _) if (always := Scope({}).lookup(path)) is not MISSING:
+            return Unknown((type(always),))
+        case ("trigger" | "headers", _):
+            return Unknown((str, None, MISSING))
+        case ("trigger" | "headers", _, *_):
+            return Unknown((str, None, MISSING, Special.UNREADABLE))
+        case ("inputs", key) if key in workflow.inputs:
+            return _input(workflow, workflow.inputs[key])
+        case ("vars", _):
+            variable = Unknown(_ANY_FIELD)
+            variable.initial, variable.renewed = variable.equals(MISSING), variable.is_present()
+            return variable
+        case ("loop", _, "index"):
+            return Unknown((int,))
+        case ("payload" | "inputs" | "vars",) | ("loop", _, "item"):
+            return Unknown(ANY_VALUE)
+        case ("payload" | "inputs", _):
+            return Unknown(_ANY_FIELD)
+        case ("payload" | "inputs" | "vars" | "loop", *_) | ("steps", _, "output", _, _, *_):
+            return Unknown(_ANY_INNER_FIELD)
+    return Unknown(trusting=True)
+
+
+def _input(workflow: Workflow, declared: Input) -> Unknown:
+    absent: Kinds = ()
+    if declared.default is None and not declared.required:
+        absent = (None,)
+    elif declared.default is None and workflow.trigger.on != "manual":
+        absent = (MISSING,)
+    unknown = Unknown((*_INPUT_KINDS[declared.type], *absent))
+    if declared.choices and all(type(choice) in SCALAR_TYPES for choice in declared.choices):
+        unknown.initial = any_of(*map(unknown.equals, [*declared.choices, *absent]))
+    return unknown
