@@ -16,6 +16,7 @@ from aiohttp import web
 
 from interlock.errors import Overloaded
 from interlock.limits import Limits
+from interlock.server.listening import open_files_allowed
 
 # A body this small is bounded by the number of requests alone, so large ones cannot shut it out.
 SMALL_BODY_BYTES = 16 * 1024
@@ -77,7 +78,7 @@ class Admission:
         # By default that is fewer than may queue for a community's writer.
         self._stranger_requests = _Budget(
             "a quarter of open_requests, for requests not yet authenticated",
-            limits.open_requests // 4,
+            min(limits.open_requests, open_files_allowed()) // 4,
         )
         self._stranger_bytes = _Budget(
             "half of buffered_bytes, for requests not yet authenticated", limits.buffered_bytes // 2

@@ -61,10 +61,13 @@ class HttpServer:
             auto_decompress=False,
             shutdown_timeout=_LAST_WORD_SECONDS,
         )
+        self._sweeping: asyncio.Task[None] | None = None
 
     async def start(self, listener: socket.socket) -> None:
         await self._runner.setup()
         await web.SockSite(self._runner, listener, backlog=_BACKLOG).start()
+        assert self._runner.server is not None
+        self._sweeping = asyncio.create_task(self.service.idle.keep_sweeping(self._runner.server))
 
     async def drain(self, grace_seconds: float) -> None:
         """Refuse new writes, end streams, and let the requests in flight finish."""
@@ -74,6 +77,8 @@ class HttpServer:
             await asyncio.sleep(_DRAIN_POLL_SECONDS)
 
     async def close(self) -> None:
+        if self._sweeping is not None:
+            self._sweeping.cancel()
         await self._runner.cleanup()
 
 
@@ -114,8 +119,9 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
         # A supervisor must not kill a server for being busy.
         if request.path != "/healthz":
             service.admission.enter(request, identity.known_community(service, request))
-        response = await handler(request)
-        await _send_if_large(request, response)
+        with service.idle.serving(request):
+            response = await handler(request)
+            await _send_if_large(request, response)
         return response
     except InterlockError as error:
         if error.code == "invalid_token":

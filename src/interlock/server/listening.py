@@ -56,6 +56,15 @@ def allow_many_connections() -> None:
             return
 
 
+def open_files_allowed() -> int:
+    if sys.platform == "win32":
+        return _OPEN_FILES_WANTED[0]
+    import resource
+
+    soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return soft if soft >= 0 else _OPEN_FILES_WANTED[0]
+
+
 def local_url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = _LOCAL_FORM.get(host, host)

@@ -9,6 +9,7 @@ from aiohttp import web
 
 from interlock.engine.engine import Engine
 from interlock.server.admission import Admission
+from interlock.server.idle import IdleConnections
 from interlock.server.local_token import LocalToken
 from interlock.server.metrics import Metrics
 from interlock.server.recent import Recent
@@ -29,6 +30,7 @@ class Service:
     swept_at: dict[str, int] = field(default_factory=dict)
     # None for a server that has no data folder.
     local_token: LocalToken | None = None
+    idle: IdleConnections = field(default_factory=IdleConnections)
     requests_in_flight: int = 0
     # On the monotonic clock: when requests that wait for something must give up.
     stop_by: float = math.inf

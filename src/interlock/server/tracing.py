@@ -16,7 +16,7 @@ from opentelemetry.sdk.resources import SERVICE_NAME, Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, ConsoleSpanExporter, SpanExporter
 from opentelemetry.sdk.trace.id_generator import RandomIdGenerator
-from opentelemetry.sdk.trace.sampling import TraceIdRatioBased
+from opentelemetry.sdk.trace.sampling import Decision, TraceIdRatioBased
 from opentelemetry.trace import (
     Link,
     NonRecordingSpan,
@@ -68,7 +68,7 @@ class Tracing(Observer):
         share = None if os.getenv("OTEL_TRACES_SAMPLER") else os.getenv("OTEL_TRACES_SAMPLER_ARG")
         try:
             exporter = _exporter(exporter_name)
-            return exporter and cls(exporter, float(share) if share else None)
+            return cls(exporter, float(share) if share else None) if exporter else None
         except ValueError as error:
             message = f"an OTEL_* variable is wrong: {error}"
             raise Invalid(message, code="bad_tracing") from None
@@ -76,9 +76,8 @@ class Tracing(Observer):
     def step_ended(self, community: str, step: StepRow) -> None:
         run = _span_of_run(step.run)
         # The run's own span comes last, but a sampler that follows the parent must know its fate.
-        if self._provider.sampler.should_sample(
-            Context(), run.trace_id, "run"
-        ).decision.is_sampled():
+        fate = self._provider.sampler.should_sample(Context(), run.trace_id, "run")
+        if fate.decision is Decision.RECORD_AND_SAMPLE:
             run = SpanContext(run.trace_id, run.span_id, True, TraceFlags(TraceFlags.SAMPLED))
         parent = set_span_in_context(NonRecordingSpan(run), Context())
         facts = {"community": community, "run": step.run, "step": step.step}

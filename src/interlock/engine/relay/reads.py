@@ -19,6 +19,7 @@ from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, Search, co
 
 # For their recipient alone, whoever else can read the channel that they are about.
 PERSONAL = frozenset({Kind.MEMBER_ADDED, Kind.MEMBER_REMOVED})
+_DEFINITIONS = frozenset[int]({Kind.WORKFLOW})
 _CHAT = frozenset({Kind.MESSAGE, Kind.DIFF, Kind.REACTION, Kind.NOTICE})
 # Buzz's Workflows screen sends one filter for each channel, this many in a request.
 HTTP_FILTERS = 128
@@ -50,7 +51,7 @@ def further_calls(filters: Sequence[Filter], limits: Limits) -> int:
 
     A filter for the definitions of some channels reads little, and is free.
     """
-    costly = sum(not (each.channels and each.kinds == {Kind.WORKFLOW}) for each in filters)
+    costly = sum(not (each.channels and each.kinds == _DEFINITIONS) for each in filters)
     return max(costly - 1, 0) // limits.relay_filters
 
 

@@ -83,7 +83,7 @@ async def _entry_for(work: Work, reader: MemberRow, entry: AuditRow) -> Json:
         channel_id = entry.subject
     elif kind == "workflow" and not reader.is_admin:
         workflow = await WORKFLOWS.get(work.tx, entry.subject)
-        channel_id = workflow and workflow.channel
+        channel_id = workflow.channel if workflow else None
     channel = await CHANNELS.get(work.tx, channel_id) if channel_id else None
     if channel and channel.private and not await access.can_read(work, reader, channel):
         entry = replace(entry, detail={})
