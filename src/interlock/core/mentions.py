@@ -1,6 +1,7 @@
 """Which members a message names with `@Name`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from string import ascii_letters, digits
 
@@ -18,6 +19,8 @@ _LONGEST_HANDLE = 100
 _PLAIN_FORMS = {
     **{ord(plain) + 0xFEE0: plain for plain in f"@_{ascii_letters}{digits}"},
     ord("﹫"): "@",
+    # Half-width katakana.
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFF66, 0xFFA0)},
     # Editors put these marks of writing direction round a name in another script.
     **dict.fromkeys((0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))),
 }
@@ -42,15 +45,15 @@ def find_mentions(text: str, members: Mapping[str, str]) -> list[str]:
     directory = _directory(members)
     found = (
         member
-        for paragraph in _paragraphs(_folded(text))
+        for paragraph in _paragraphs(folded(text))
         if "@" in paragraph
         for member in _mentions(_HTML_CODE.sub("`", _without_code_spans(paragraph)), directory)
     )
     return list(dict.fromkeys(found))
 
 
-def _folded(text: str) -> str:
-    """Keyboards differ in the width of letters, and in whether an accent is its own code point."""
+def folded(text: str) -> str:
+    """The form in which names match: keyboards differ in letters' width and in accents."""
     if text.isascii():
         return text.lower()
     # The Turkish İ folds to an i with a second dot.
@@ -58,7 +61,7 @@ def _folded(text: str) -> str:
 
 
 def _directory(members: Mapping[str, str]) -> _Directory:
-    names = [(_folded(name.strip()), member) for member, name in members.items()]
+    names = [(folded(name.strip()), member) for member, name in members.items()]
     directory: _Directory = {}
     for name, member in sorted(names, key=lambda entry: -len(entry[0])):
         if name:

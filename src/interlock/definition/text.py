@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
 from itertools import islice
+from string import ascii_letters, digits
 
 # Python sorts a run of combining marks in quadratic time, so a long one is taken in pieces.
 _LONG_RUN = re.compile(r"([^\w\x00-\x7f]{64})")
@@ -36,11 +37,17 @@ class Sort(StrEnum):
 MARKS = frozenset((Sort.MARK, Sort.UNSPACED_MARK))
 WORD_SORTS = frozenset(Sort) - {Sort.SPACE, Sort.NEWLINE, Sort.OTHER}
 
+_ASCII_SORTS = {
+    **dict.fromkeys(ascii_letters, Sort.LETTER),
+    **dict.fromkeys(digits, Sort.DIGIT),
+    **dict.fromkeys(" \t\f\r", Sort.SPACE),
+    "_": Sort.CONNECTOR,
+    "\n": Sort.NEWLINE,
+}
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Bopomofo}\p{Yi}\p{Line_Break=Complex_Context}]"
-# The first that matches counts. The ASCII spaces are those of RE2's `\s`.
+# Beyond ASCII, the first that matches counts.
 _SORTS = (
-    (Sort.NEWLINE, r"\n"),
-    (Sort.SPACE, r"(?!\x0b)\p{White_Space}"),
+    (Sort.SPACE, r"\p{White_Space}"),
     (Sort.DIGIT, r"\p{Nd}"),
     (Sort.CONNECTOR, r"\p{Pc}"),
     (Sort.UNSPACED_MARK, rf"(?=\p{{M}}){_UNSPACED}"),
@@ -96,6 +103,8 @@ def character_start(text: str, at: int) -> int:
 
 @lru_cache(maxsize=8192)
 def sort_of(code_point: str) -> Sort:
+    if code_point.isascii():
+        return _ASCII_SORTS.get(code_point, Sort.OTHER)
     import regex
 
     found = (sort for sort, pattern in _SORTS if regex.match(pattern, code_point))

@@ -49,8 +49,6 @@ class Expression:
         calls = {node.function for node in walk(self.tree) if isinstance(node, Call)}
         return bool(calls & ADDED_FUNCTIONS) or any(len(path) > 1 for path in self.reads)
 
-    short_circuits = is_beyond_buzz
-
     def evaluate(self, variables: Variables = _NO_VARIABLES) -> Any:
         """A string, int, float, boolean, tuple or map; None is the empty value."""
         return self._guarded(self._run, variables)
