@@ -127,3 +127,11 @@ async def test_a_comparison_of_text_with_a_number_refuses_the_save(world, never)
     source = workflow({"on": "webhook", "filter": never}, say("ran"), inputs={"n": "integer"})
     with pytest.raises(Invalid, match="is compared with"):
         await world.save(source)
+
+
+async def test_a_whole_float_goes_out_in_json_as_an_integer(world, mock):
+    cents = {"action": "set", "compute": {"cents": "round(19.99 * 100)"}}
+    body = {"amount": "{{vars.cents}}", "all": "{{vars}}"}
+    call = {"action": "call_webhook", "url": f"{mock.url}/charge", "json": body}
+    await world.start_run(await world.save(workflow({"on": "manual"}, cents, call)))
+    assert repr(mock.calls[0].json) == "{'amount': 1999, 'all': {'cents': 1999}}"
