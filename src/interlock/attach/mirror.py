@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from interlock.attach.listings import Description, Roster
 from interlock.core.authority import BUILT_IN_ROLES, name_key
-from interlock.core.mentions import find_mentions
+from interlock.core.mentions import find_mentions, folded
 from interlock.engine import access, posting
 from interlock.engine.communities import the_operator
 from interlock.engine.triggers import member_joined
@@ -108,9 +108,9 @@ async def mentioned_in(work: Work, channel_id: str, text: str) -> list[str]:
     """By profile name, or by a name that our admin gave, which wins."""
     members = await members_of_channel(work.tx, channel_id)
     given = {m.id: m.name for m in members if not (m.is_mirrored or m.is_operator)}
-    taken = {name.casefold() for name in given.values()}
+    taken = {folded(name) for name in given.values()}
     profiles = await profiles_in(work.tx, channel_id)
-    chosen = {f"{each.id}/": each.name for each in profiles if each.name.casefold() not in taken}
+    chosen = {f"{each.id}/": each.name for each in profiles if folded(each.name) not in taken}
     return list(dict.fromkeys(key.rstrip("/") for key in find_mentions(text, given | chosen)))
 
 
