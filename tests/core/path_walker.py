@@ -33,6 +33,10 @@ from interlock.errors import InterlockError
 FAILED = Failed("broken", "it broke")
 
 
+class TooManyPaths(Exception):
+    pass
+
+
 class World(NamedTuple):
     state: str
     sure: bool
@@ -53,11 +57,12 @@ def stale(approvals, why):
 class Walker:
     """All the workflows are about one entity."""
 
-    def __init__(self, machine, workflow, callees):
+    def __init__(self, machine, workflow, callees, most_moves):
         self.machine, self.workflow, self.callees = machine, workflow, callees
         # What happened at each (own step, step or precondition of a workflow that it calls).
         self.facts = defaultdict(set)
         self.began = set()
+        self.moves_left = most_moves
 
     def verdicts(self, starts):
         """Each (step, code) but `never-runs`, for runs that start with any of these roots."""
@@ -88,6 +93,9 @@ class Walker:
         endings, seen = set(), set()
         while todo:
             state, given, world = todo.pop()
+            self.moves_left -= 1
+            if self.moves_left < 0:
+                raise TooManyPaths
             state, effects, _ = advance(workflow, state, given)
             while isinstance(effects[-1], Pause):
                 state, effects, _ = advance(workflow, state, Proceed())

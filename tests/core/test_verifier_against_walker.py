@@ -1,12 +1,18 @@
 """On random workflows, the verifier says exactly what following every path says."""
 
+import os
 from itertools import product
 
 from interlock.core.inputs import inputs_from
 from interlock.core.verifier import verify
 from interlock.definition.workflow import walk
-from tests.core.path_walker import Walker
+from tests.core.path_walker import TooManyPaths, Walker
 from tests.support.random_workflows import ABSENT, LISTS, MACHINE, SUBJECTS, Writer, without_absent
+
+# For a longer search, set this to as many seeds as there is time for.
+SEEDS = int(os.environ.get("VERIFIER_SEEDS", "150"))
+# A few workflows have more paths than all the others together, and are passed over.
+MOST_MOVES = 4 * SEEDS
 
 
 def starts(workflow):
@@ -23,12 +29,12 @@ def judged(seed):
     """The workflow's verdicts by the verifier and by the walker, and the steps that each runs."""
     workflow = Writer(seed).workflow()
     callees = {"callee": Writer(f"callee {seed}", is_callee=True).workflow()}
+    walker = Walker(MACHINE, workflow, callees, MOST_MOVES)
+    verdicts = walker.verdicts(starts(workflow))
     steps = workflow.all_steps.values()
     by_span = {span: step for step in steps for span in step.spans.values()}
     found = [(by_span[d.span], d.code) for d in verify(workflow, {"door": MACHINE}, callees.get)]
     idle = {inner.id for step, code in found if code == "never-runs" for inner in walk([step])}
-    walker = Walker(MACHINE, workflow, callees)
-    verdicts = walker.verdicts(starts(workflow))
     handlers = {step.id for step in walk(workflow.on_failure)}
     if not handlers & (walker.began | idle):
         idle |= handlers  # Nothing is said of an on_failure that no path enters.
@@ -38,19 +44,24 @@ def judged(seed):
 
 
 def assert_agreement(seeds):
-    codes = set()
+    codes, walked = set(), 0
     for seed in seeds:
-        by_verifier, by_walker = judged(seed)
+        try:
+            by_verifier, by_walker = judged(seed)
+        except TooManyPaths:
+            continue
+        walked += 1
         assert by_verifier == by_walker, f"seed {seed}"
         codes |= {code for _, code in by_walker[0]}
+    assert walked > len(seeds) * 0.6
     assert codes == {"illegal-transition", "never-legal", "approval-missing", "may-be-refused"}
 
 
 def test_verifier_reports_exactly_what_a_walk_of_every_path_finds():
-    assert_agreement(range(45))
+    assert_agreement(range(SEEDS))
 
 
 def test_verifier_stays_exact_when_it_must_sweep_roughly_and_search_back(monkeypatch):
     monkeypatch.setattr("interlock.core.verifier.search.EXACT_WORK", 0)
     monkeypatch.setattr("interlock.core.verifier.sweeps._LARGEST_ROUGH_SET", 4)
-    assert_agreement(range(70, 110))
+    assert_agreement(range(SEEDS, SEEDS * 3 // 2))

@@ -24,7 +24,7 @@ _ANY_INNER_FIELD = (*_ANY_FIELD, Special.UNREADABLE)
 def unknown_at(path: Path, workflow: Workflow) -> Unknown:
     """`item` and `index` stand under ("loop", the id of their step)."""
     match path:
-        case ("trigger", _) if (always := Scope({}).lookup(path)) is not MISSING:
+        case ("trigger", _) if (always := Scope({"trigger": {}}).lookup(path)) is not MISSING:
             return Unknown((type(always),))
         case ("trigger" | "headers", _):
             return Unknown((str, None, MISSING))

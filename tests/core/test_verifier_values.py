@@ -1,0 +1,101 @@
+"""The verifier compares values as the evaluator does."""
+
+from itertools import combinations_with_replacement, product
+
+import pytest
+
+from interlock.core.inputs import inputs_from
+from interlock.definition.expression import Expression, ExpressionError
+from interlock.definition.scope import Scope
+from tests.core.test_verifier import ILLEGAL, call, cancel, codes, deliver, do, pay, workflow
+from tests.support.random_workflows import INPUTS, SUBJECTS, conditions_on, without_absent
+
+
+def can_hold(*conditions, inputs=INPUTS):
+    both = " && ".join(f"({condition})" for condition in conditions)
+    return ILLEGAL in codes(workflow("initiated", deliver(both), inputs=inputs))
+
+
+def can_fail(condition):
+    steps = [do("stop", condition)]
+    flow = workflow("initiated", *steps, on_failure=[deliver(id="undo")], inputs=INPUTS)
+    return ILLEGAL in codes(flow)
+
+
+def outcomes(condition, field):
+    """What the evaluator makes of each of the field's values: True, False, or None if it fails."""
+    expression, declared = Expression(condition), workflow(None, pay(), inputs=INPUTS).inputs
+    for value in SUBJECTS[field].values:
+        payload = without_absent({field: value})
+        scope = Scope({"trigger": {}, "payload": payload, "inputs": inputs_from(declared, payload)})
+        try:
+            yield expression.test(scope)
+        except ExpressionError:
+            yield None
+
+
+@pytest.mark.parametrize("field", SUBJECTS)
+def test_two_conditions_can_hold_together_exactly_if_some_value_meets_both(field):
+    pairs = combinations_with_replacement(conditions_on(SUBJECTS[field]), 2)
+    for (first, second), (a, b) in product(pairs, product(("{}", "!({})"), repeat=2)):
+        both = f"({a.format(first)}) && ({b.format(second)})"
+        assert can_hold(both) == any(outcomes(both, field)), both
+
+
+@pytest.mark.parametrize("field", SUBJECTS)
+def test_a_condition_can_fail_exactly_if_some_value_makes_it(field):
+    for first, second in product(conditions_on(SUBJECTS[field]), repeat=2):
+        both = f"({first}) && ({second})"
+        assert can_fail(both) == (None in outcomes(both, field)), both
+
+
+@pytest.mark.parametrize(
+    ("conditions", "expected"),
+    [
+        (["trigger.x > 100", 'trigger.x == "150"'], True),
+        (['trigger.x < "9"', 'trigger.x == "10"'], False),
+        (['trigger.x > "9"', 'trigger.x < "10"'], True),
+        (['trigger.x <= "5"', 'trigger.x >= "5"', 'trigger.x != "5"'], True),
+        (['trigger.x <= "m"', 'trigger.x >= "m"', 'trigger.x != "m"'], False),
+        (["payload.x <= 5", "payload.x >= 5", "payload.x != 5"], True),
+        (["inputs.real <= 5", "inputs.real >= 5.0", "inputs.real != 5"], False),
+        (["inputs.real > 0.1", 'inputs.real <= "0.1"'], False),
+        (["inputs.whole > 5", "inputs.whole < 9", "inputs.whole != 6", "inputs.whole != 8"], True),
+        (["inputs.whole > 5", "inputs.whole < 7", "inputs.whole != 6.0"], False),
+        (['inputs.whole > "1e999999999"'], True),
+        (["inputs.size > 2"], False),
+        (['inputs.whole == ""', "exists(inputs.whole)"], False),
+        (['payload.x == ""', "!exists(payload.x)"], True),
+        (['payload.x == "\u00e9"', 'payload.x == "e\u0301"'], True),
+        (['payload.x > "2026-01-01T10:00Z"', 'payload.x == "2026-01-01T11:00+02:00"'], False),
+    ],
+)
+def test_conditions_meet_as_their_values_do(conditions, expected):
+    inputs = {"real": {"type": "number"}, "whole": {"type": "integer"}}
+    inputs["size"] = {"type": "integer", "choices": [1, 2]}
+    assert can_hold(*conditions, inputs=inputs) == expected
+
+
+def test_a_condition_without_dotted_names_short_circuits():
+    assert not can_fail('trigger_n == "7" && trigger_n > 5')
+    assert can_fail('trigger_n > 5 && trigger_n == "7"')
+
+
+@pytest.mark.parametrize(
+    ("given", "condition", "is_illegal"),
+    [
+        ({"n": "2"}, "inputs.n == 2", True),
+        ({"n": "2"}, 'payload.n == "2"', False),
+        ({"n": 2.0}, 'trigger.n == "2"', True),
+        ({"n": None}, "inputs.n == 7", True),
+        ({"text": 2}, 'inputs.text != "2"', False),
+        ({}, 'inputs.maybe != ""', False),
+        ({"text": "{{trigger.note}}"}, 'inputs.text == "none"', True),
+    ],
+)
+def test_a_called_workflow_sees_its_inputs_as_they_are_converted(given, condition, is_illegal):
+    inputs = {"order": "string", "maybe": "string"}
+    inputs |= {"n": {"type": "integer", "default": 7}, "text": {"default": "none"}}
+    callee = workflow(None, cancel(condition), inputs=inputs)
+    flow = workflow("paid", call("callee", given, **{"if": 'trigger.note == ""'}))
+    assert (ILLEGAL in codes(flow, find=lambda _: callee)) == is_illegal
