@@ -31,8 +31,7 @@ class _Ticket:
     body_bytes: int = 0
     # Set while it waits for its sender: ends that wait.
     drop: Callable[[], object] | None = None
-    # The limit that it was dropped for.
-    dropped_for: Overloaded | None = None
+    dropped_from: "_Budget | None" = None
 
 
 _TICKET = web.RequestKey("ticket", _Ticket)
@@ -115,8 +114,8 @@ class Admission:
             ticket.drop = None
 
     def require_kept(self, request: web.Request) -> None:
-        if (ticket := request.get(_TICKET)) and ticket.dropped_for:
-            raise ticket.dropped_for
+        if (ticket := request.get(_TICKET)) and ticket.dropped_from:
+            raise ticket.dropped_from.refusal()
 
     def leave(self, request: web.Request) -> None:
         if ticket := request.pop(_TICKET, None):
@@ -143,7 +142,7 @@ class Admission:
         for ticket in budget.held:
             if drop := ticket.drop:
                 self._release(ticket)
-                ticket.drop, ticket.dropped_for = None, budget.refusal()
+                ticket.drop, ticket.dropped_from = None, budget
                 drop()
                 return True
         return False

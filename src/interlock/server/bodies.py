@@ -66,6 +66,8 @@ async def read_body(
                         data += chunk
                     admission.has_body(request, len(data))
     except TimeoutError:
+        # The error's traceback would keep it, uncounted, until the collector comes.
+        data.clear()
         admission.require_kept(request)
         reason = f"the body took over {READ_SECONDS} s to arrive, which is the limit"
         raise web.HTTPRequestTimeout(reason=reason) from None
