@@ -11,6 +11,7 @@ from interlock.definition.load import parse_definition
 STEPS = "steps: [{id: a, action: send_message, text: hi}]"
 BLOCK = f"name: W\ntrigger: {{on: manual}}\n{STEPS}\n"
 SAY = "action: send_message, text: hi"
+CALL = "action: call_webhook, url: 'https://a.example/x'"
 
 
 def definition(source, channel="ops"):
@@ -19,8 +20,20 @@ def definition(source, channel="ops"):
 
 def changes(trigger="on: message_posted", step=SAY, top=""):
     source = f"name: W\n{top}\ntrigger: {{{trigger}}}\nsteps:\n- {{id: a, {step}}}"
+    return changes_in(source)
+
+
+def changes_in(source):
     workflow = parse_definition(source, "w.yaml").unwrap()
     return [each.message for each in changed_meanings(workflow, source)]
+
+
+def when(condition):
+    return {"trigger": f"on: message_posted, filter: '{condition}'"}
+
+
+def saying(text):
+    return {"step": f"action: send_message, text: '{text}'"}
 
 
 @pytest.mark.parametrize("channel", ["ops", "null", "007", 'a: "b" #c', "日本語"])
@@ -72,18 +85,30 @@ def test_names_stay_inside_the_folder_and_nothing_is_overwritten(tmp_path):
         ({"step": f"{SAY}, reply_in_thread: true"}, "top level"),
         ({"step": f"{SAY}, continue_on_error: true"}, "`continue_on_error`"),
         ({"step": "action: send_message, text: '**@Bob**'"}, "emphasis"),
-        ({"step": "action: send_message, text: '{{run.id}}'"}, "`run`"),
+        ({"step": "action: send_message, text: '{{run.id}}'"}, '"run.id": Buzz left this'),
+        (saying("{{trigger.author_name}}"), "filled in"),
+        (saying("{{trigger.nothing_like_it}}"), "[missing: "),
+        (saying("{{trigger.text | truncate(9)}}"), "whole characters"),
+        (saying("{{trigger.text | json}}"), "failed the run"),
+        (saying("请让@agent看一下"), "mention"),
+        (saying("cc:@agent"), "mention"),
+        (saying("npm i @ops/core"), "mention"),
+        (saying("run `sudo @bob`"), "mention"),
+        (when('trigger_text > "9"'), "by value"),
+        (when("trigger_text <= trigger_timestamp"), "by value"),
+        (when("round(len(trigger_text) / 2) == 2"), "equal by value"),
+        (when("contains((1.0, 2.0), len(trigger_text))"), "equal by value"),
+        (when("len(trigger_text) == 0 || 9 / len(trigger_text) > 1"), "stops early"),
+        (when("if(true, 1, 9 % len(trigger_text)) > 0"), "only one"),
+        (when('str::substring(trigger_text, 0, 2) == "P1"'), "keeps it whole"),
+        (when('str_contains(trigger_text, "échec")'), "any encoding"),
+        ({"step": CALL}, "outside 2xx"),
         ({"step": "action: send_dm, to: x, text: y"}, "send_dm failed"),
         ({"step": "action: set_channel_topic, topic: x"}, "sets the topic"),
         ({"step": "action: add_reaction, emoji: x"}, "adds the reaction"),
         ({"step": "action: request_approval, from: any, message: x"}, "waits for an answer"),
         ({"step": "action: delay, duration: 5m"}, "delay failed"),
         ({"step": "action: delay, duration: 1m30s"}, "delay failed"),
-        ({"step": "action: call_webhook, url: 'https://a.example/{{trigger.text}}'"}, "percent"),
-        (
-            {"step": "action: call_webhook, url: 'http://a.test', body: '[\"{{trigger.text}}\"]'"},
-            "escaped",
-        ),
     ],
 )
 def test_a_change_of_meaning_is_found(written, words):
@@ -101,7 +126,10 @@ def test_a_change_of_meaning_is_found(written, words):
         {"trigger": "on: reaction_added, emoji: 👀"},
         {"step": "action: delay, duration: '4m'"},
         {"step": "action: send_message, text: '@Bob {{trigger.text}} a_@b'"},
-        {"step": "action: call_webhook, url: 'https://a.example/x', body: '{{trigger.text}}'"},
+        saying("{{version}} {{trigger.message_id | truncate(8)}} {{trigger.author | npub}}"),
+        saying("ann@example.com, @Bob, and @{{trigger.author}}"),
+        when('trigger_text > "m" && len(trigger_text) / 2 > 1.5'),
+        when("len(trigger_text) == 2 || round(1.2) == 1.0"),
     ],
 )
 def test_what_means_the_same_is_not_reported(written):
@@ -111,3 +139,60 @@ def test_what_means_the_same_is_not_reported(written):
 def test_a_webhooks_text_is_reported_where_it_is_read():
     said = changes("on: webhook", "action: send_message, text: '{{trigger.text}}'")
     assert "the body's `text`" in said[1]
+
+
+def changes_of_handled_call(fields, text="failed"):
+    return changes_in(f"""
+        name: W
+        trigger: {{on: message_posted}}
+        steps:
+          - {{id: a, action: call_webhook, {fields}}}
+          - {{id: b, if: steps_a_output_status != 200, action: send_message, text: '{text}'}}
+    """)
+
+
+def test_a_call_whose_status_is_read_is_not_reported():
+    fields = "url: 'http://a.test', body: '{{trigger.text}}', timeout_secs: 10"
+    assert changes_of_handled_call(fields, "{{steps.a.output.body}}") == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ("url: 'http://a.test/{{trigger.author}}'", "percent"),
+        ("url: 'http://a.test', body: '[\"{{trigger.text}}\"]'", "escaped"),
+        ("url: 'http://a.test', headers: {X-Note: '{{trigger.text}}'}", "an empty"),
+        ("url: 'http://a.test', timeout_secs: 60", "waits this long"),
+    ],
+)
+def test_a_change_in_what_a_call_sends_is_found(fields, words):
+    [message] = changes_of_handled_call(fields)
+    assert words in message
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        (saying("{{trigger.id}}")["step"], "[missing: "),
+        (saying("{{trigger.timestamp}}")["step"], "time of arrival"),
+        (CALL + ", body: '{{trigger.id}}'", "missing_value"),
+        (SAY + """, if: 'trigger_note != "x"'""", "empty text"),
+    ],
+)
+def test_a_change_in_reading_a_webhooks_body_is_found(step, words):
+    assert any(words in message for message in changes("on: webhook", step))
+
+
+def test_reading_a_step_that_may_be_skipped_is_reported():
+    in_condition, in_text = changes_in("""
+        name: W
+        trigger: {on: message_posted}
+        steps:
+          - {id: a, if: trigger_is_reply, action: send_message, text: one}
+          - id: b
+            if: '!trigger_is_reply || steps_a_output_sent'
+            action: send_message
+            text: '{{steps.a.output.event_id}}'
+    """)
+    assert "stops early" in in_condition
+    assert "[missing: " in in_text

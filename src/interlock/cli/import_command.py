@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from interlock.attach.differences import changed_meanings
+from interlock.attach.differences import as_refused, changed_meanings
 from interlock.attach.importing import Saved, fetch_definitions, save_definitions
 from interlock.cli.attach import KeyFileOption, RelayArgument, checked_relay_url, given_keys
 from interlock.cli.definitions import parse_files
@@ -54,7 +54,7 @@ def import_workflows(
         message = f'cannot use "{error.filename or folder}": {error.strerror}'
         raise Invalid(message, code="unwritable_file") from None
     project = parse_files(read_paths([folder]) if saved else {})
-    found = project.check()
+    found = [as_refused(each) for each in project.check()]
     for each in saved:
         if (parsed := project.workflows.get(str(each.file))) and parsed.partial:
             found += changed_meanings(parsed.partial, project.sources[str(each.file)])

@@ -85,14 +85,21 @@ def read_project(
 
 def _namesakes(project: Project) -> Iterator[Diagnostic]:
     firsts: dict[tuple[str, str], Workflow] = {}
-    for each in (parsed.partial for parsed in project.workflows.values()):
-        if each is None or not each.name:
+    workflows = [parsed.partial for parsed in project.workflows.values() if parsed.partial]
+    called = {
+        (_channel(each), step.args["workflow"])
+        for each in workflows
+        for step in each.all_steps.values()
+        if step.action == "run_workflow"
+    }
+    for each in workflows:
+        if not each.name:
             continue
         if (first := firsts.setdefault((_channel(each), each.name), each)) is not each:
             yield Diagnostic(
                 each.file,
                 span_of(each.spans, "name"),
-                "warning",
+                "error" if (_channel(each), each.name) in called else "warning",
                 "duplicate-workflow",
                 f'{first.file} has a workflow called "{each.name}" in the same channel',
                 "both would be kept, and the name would not tell them apart; rename or remove one",

@@ -4,4 +4,4 @@ trigger:
   filter: trigger.count
   verify: {scheme: githib, secret: "{{secrets.HOOK}}"}
 steps:
-  - {id: big, action: stop, if: trigger_count > 100}
+  - {id: big, action: stop, if: trigger_count == 100}
