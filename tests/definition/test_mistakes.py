@@ -63,13 +63,24 @@ REFUSED = [
     ),
     ("blank-value", file(f"{ASK}, quorum: ")),
     ("blank-value", file(trigger="on: webhook, dedupe: '{{trigger.message_id}}'")),
-    ("misplaced-key", file(f"{CALL}, json: {{a: 1, if: payload.n > 1}}")),
+    ("misplaced-key", file(f"{CALL}, json: {{a: 1, if: 'payload.n>1'}}")),
+    ("blank-value", file(trigger="on: webhook, filter: ''")),
+    ("blank-value", file(top="inputs: {n: {choices: []}}")),
     ("ignored-key", file("action: run_workflow, workflow: X, timeout_secs: 5")),
     ("fixed-field", file(top="inputs: {who: {default: '{{trigger.author}}'}}")),
     ("one-name", file("action: send_dm, to: 'ann,bob', text: hi")),
     ("bad-url", file("action: call_webhook, url: 'example.com/{{payload.id}}'")),
     ("unknown-name", file(top="concurrency: {key: '{{customer}}', overflow: replace}")),
     ("unknown-name", sending("'{{trigger.nothing}}'", trigger="on: message_posted")),
+    *(
+        ("not-a-placeholder", source)
+        for source in (
+            sending("'{{ round(payload.n) }}'"),
+            sending("'{{{payload.n}}}'"),
+            sending("'${payload.n}'"),
+            sending("payload.n * 100"),
+        )
+    ),
     ("unknown-input", file(f"{SAY}, if: inputs.force == true")),
     ("later-step", file(f"{SAY}, if: vars.n == 1", compute("n: 1"))),
     ("own-variable", file(compute("n: vars.n + 1"))),

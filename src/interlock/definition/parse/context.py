@@ -19,7 +19,8 @@ _MOST_UNKNOWN_KEYS = 2000
 class Context(Reader):
     guards = (
         *("filter", "if", "match", "verify", "dedupe", "state", "for_each"),
-        *("concurrency", "throttle", "cancel_on", "key", "quorum", "allow_self", "for", "choices"),
+        *("concurrency", "throttle", "cancel_on", "enabled", "entity"),
+        *("key", "quorum", "allow_self", "for", "choices"),
     )
 
     def __init__(self, file: str, limits: Limits, *, stored: bool = False) -> None:

@@ -21,13 +21,19 @@ T = TypeVar("T")
 _Parser = Callable[[Context, Node, str, Scope], T]
 
 _IN_JSON = "a value"
+_ONLY_A_NAME = 'write an item as payload.items.0, and compute a value in a "set" step'
 _ONE_FILTER = "write one filter at most, as in {{trigger.text | truncate(80)}}"
 _BADLY_BRACED = re.compile(rf"[{{｛]{{1,2}} ?((?:{'|'.join(ROOTS)})\.[\w.-]+) ?[}}｝]{{0,2}}")
 _HYPHENATED = re.compile(r"\w-")
 _HYPHEN_SUBTRACTS = 'the "-" before it subtracts; in a header or a step\'s id, write "_"'
 # Where a "$" before a placeholder is no price.
 _NEVER_PRICES = ('"url"', "the header ")
-_BARE_NAME = re.compile(r"(?:trigger|payload|headers|inputs|steps|vars|item|entity)(?:\.[\w-]+)+")
+_BARE_NAME = re.compile(
+    r"(?P<name>(?:trigger|payload|headers|inputs|steps|vars|item|entity)(?:\.[\w-]+)+)"
+    r"(?P<rest> (?:[+*/<>]|[=!<>]=|&&|\|\||-(?= [0-9])) [^{]+)?"
+)
+# As in {{ round(payload.n) }}, {{payload["id"]}} and {{{payload.id}}}.
+_HOLDS_OUR_NAME = re.compile(rf"(?<![\w.$-])(?:{'|'.join(ROOTS)})(?:\.\w|\[)")
 _MATCHES_CALL = re.compile(r"(?<![\w.])matches\s*[(/]")
 _MAY_MEAN_A_VALUE = re.compile(rf"[{{｛]|^{_BARE_NAME.pattern}$")
 _COMPUTES = re.compile(r"""\[["']|\(\)| [+*=<>!?&]+ """)
@@ -104,7 +110,10 @@ def parse_condition(context: Context, node: Node, what: str, scope: Scope) -> Ex
         context.boolean(node, what)
         return None
     expression = parse_expression(context, node, what, scope)
-    if expression is not None and isinstance(node, Scalar):
+    if expression is not None and not expression.source.strip():
+        message = f"{what} is empty text, so it fails whenever it is asked"
+        context.forbid(node.span, "blank-value", message, "write a condition, or remove it")
+    elif expression is not None and isinstance(node, Scalar):
         check_is_condition(expression.tree, node, scope.vocabulary, context)
     return expression
 
@@ -138,9 +147,13 @@ def check_is_fixed(problems: Problems, node: Node, what: str, hint: str) -> None
 
 def _check_is_not_a_name(context: Context, scalar: Scalar, what: str, scope: Scope) -> None:
     text = scalar.text
-    if _BARE_NAME.fullmatch(text) and not scope.vocabulary.doubt(tuple(text.split(".")), scope):
+    found = _BARE_NAME.fullmatch(text)
+    if found and not scope.vocabulary.doubt(tuple(found["name"].split(".")), scope):
         message = f"{quoted(text)} is taken as text here, and not as a name"
         hint = f"for its value, write {quoted('{{' + text + '}}')}"
+        if found["rest"]:
+            message = f"{quoted(text)} is taken as text here, and nothing is computed"
+            hint = 'put it under "compute" in a "set" step'
         # In JSON, "item.created" may well be the name of an event.
         may_be_text = what == _IN_JSON and bool(scalar.style)
         hint += "; for the text, put it in quotes" if what == _IN_JSON and not may_be_text else ""
@@ -155,7 +168,8 @@ def _check_braces(context: Context, scalar: Scalar, template: Template, scope: S
             message = f"{quoted(found[0])} is no placeholder, so it stays as it is"
             hint = f"write {quoted('{{' + found[1] + '}}')}, with two plain braces on each side"
             # Text may quote code, such as JavaScript's `${item.name}` or an object left open.
-            may_be_code = scalar.text.endswith("$", 0, found.start()) or (
+            is_script = scalar.text.endswith("$", 0, found.start()) and " " in scalar.text.strip()
+            may_be_code = is_script or (
                 found[0][-1] not in "}｝" and (scope.in_message or found[0][1] not in "{｛")
             )
             is_slip = not (may_be_code or scope.vocabulary.doubt(tuple(found[1].split(".")), scope))
@@ -191,6 +205,9 @@ def _check_placeholder(
     scope.reads.add(path)
     if path[0] == "secrets":
         _check_secret(context, span, placeholder, scope)
+    elif path[0] not in ROOTS and _HOLDS_OUR_NAME.search(placeholder.name):
+        message = "a placeholder holds one name and nothing else, so this would stay as it is"
+        context.forbid(span, "not-a-placeholder", message, _ONLY_A_NAME)
     elif doubt := scope.vocabulary.doubt(path, scope):
         if path[0] in ROOTS:
             is_error = _is_mistake(doubt, scope, is_guarded=has_default(placeholder))
@@ -208,9 +225,8 @@ def _check_placeholder(
         context.forbid(span, "not-a-placeholder", message, "type the placeholder again")
     elif (computes := _COMPUTES.search(written)) or _MAY_COMPUTE.search(written):
         message = "a placeholder computes nothing, so all of this is taken for a name"
-        hint = 'write an item as payload.items.0, and compute a value in a "set" step'
         is_slip = bool(computes) or path[0] not in ("payload", "trigger")
-        context.report(span, "not-a-placeholder", message, hint, is_error=is_slip)
+        context.report(span, "not-a-placeholder", message, _ONLY_A_NAME, is_error=is_slip)
 
 
 def _check_secret(context: Context, span: Span, placeholder: Placeholder, scope: Scope) -> None:

@@ -52,8 +52,12 @@ def _type(reader: Reader, node: Node) -> Any:
 
 def _choices(fields: MapReader, kind: str) -> tuple[Any, ...]:
     fields.at_most_one(("choices", "enum"))
-    items = fields.items("choices" if "choices" in fields else "enum") or ()
-    values = (_typed(fields.reader, item, "a choice", kind) for item in items)
+    key = "choices" if "choices" in fields else "enum"
+    items = fields.items(key)
+    if items == []:
+        message = f"{quoted(key)} lists nothing, so it restricts nothing"
+        fields.reader.forbid(fields.key_span(key), "blank-value", message, "add one, or remove it")
+    values = (_typed(fields.reader, item, "a choice", kind) for item in items or ())
     return tuple(value for value in values if value is not None)
 
 

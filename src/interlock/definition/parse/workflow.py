@@ -15,7 +15,7 @@ from interlock.definition.parse.outline import FindAction, Outline
 from interlock.definition.parse.steps import StepParser
 from interlock.definition.parse.trigger import parse_trigger, trigger_spec
 from interlock.definition.template import Template
-from interlock.definition.triggers import ENTITY_CHANGED
+from interlock.definition.triggers import ENTITY_CHANGED, WEBHOOK
 from interlock.definition.workflow import (
     CancelOn,
     Concurrency,
@@ -105,6 +105,10 @@ def _entity(
             scope.reads.add(("trigger", "entity_id"))
     if "entity" in top:
         unborn = scope.but(has_entity=False)
+        if fields and "wait" in fields and trigger and trigger.spec is not WEBHOOK:
+            message = 'only a webhook\'s run waits for its entity, so "wait" does nothing here'
+            hint = 'remove it, or use a "wait_for" step'
+            context.warn(fields.key_span("wait"), "ignored-key", message, hint)
         entity = parse_workflow_entity(context, fields, unborn, entity) if fields else None
     context.intact &= entity is not None or not scope.has_entity
     return entity
