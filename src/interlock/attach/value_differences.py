@@ -162,7 +162,7 @@ def _operands(node: nodes.Node) -> list[nodes.Node]:
             pending = [argument]
         case _:
             pending = []
-    operands = []
+    operands: list[nodes.Node] = []
     while pending:
         each = pending.pop()
         if isinstance(each, nodes.Tuple):

@@ -21,7 +21,7 @@ from interlock.core.ways import (
     states_of,
     with_article,
 )
-from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
 from interlock.definition.machine import WILDCARD, Edge, MachineDefinition
 from interlock.errors import Conflict
 from interlock.limits import DEFAULT_LIMITS, Limits
@@ -71,6 +71,7 @@ class Machine:
     def __init__(self, definition: MachineDefinition, source: str = "") -> None:
         self.definition = definition
         self.source = source
+        self._spared: tuple[Diagnostic, ...] = ()
         self.name = definition.name
         self.initial = definition.initial
         self.final = definition.final
@@ -97,6 +98,7 @@ class Machine:
         except DefinitionError as error:
             with suppress(DefinitionError):
                 machine = cls.parse(text, str(path), stored=True)
+                machine._spared = error.diagnostics
                 warnings.warn(f"{error.message}; it cannot be stored anew", stacklevel=2)
                 return machine
             raise
@@ -128,8 +130,9 @@ class Machine:
         return cls(definition, text)
 
     def check_new(self) -> None:
-        """Raises DefinitionError if the text may not be saved as a new version."""
-        self.parse(self.source, self.definition.file)
+        """Raises DefinitionError if `load` passed over an error that refuses a new version."""
+        if self._spared:
+            raise DefinitionError(self._spared)
 
     def __repr__(self) -> str:
         return f"<Machine {self.name}: {len(self.states)} states, {len(self.events)} events>"

@@ -6,7 +6,6 @@ meant to restrict or change what a workflow does must not be dropped.
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import chain
 
 from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.document import List, Map, Node, Scalar
@@ -36,7 +35,8 @@ _REAL_KEYS = {
     *HOMES,
     *("trigger", "steps", "entity", "parallel", "continue_on_error", "create", "choices"),
     *("attempts", "backoff", "overflow", "per", "scheme"),
-    *chain.from_iterable(spec.fields for spec in (*BUILT_IN_ACTIONS.values(), *TRIGGERS.values())),
+    *(key for action in BUILT_IN_ACTIONS.values() for key in action.fields),
+    *(key for trigger in TRIGGERS.values() for key in trigger.fields),
 }.difference(_ALSO_NOTES)
 # What other tools and plain English call a condition or a protection, in the singular.
 _GUARD_WORDS = frozenset(
