@@ -6,7 +6,7 @@ from interlock.core.signatures import SCHEMES, sign
 from interlock.engine import secrets, workflows
 from interlock.engine.decisions import DECISIONS_KEPT
 from interlock.engine.runs import control
-from interlock.errors import Invalid, Unauthenticated
+from interlock.errors import Unauthenticated
 
 SAY = "{id: say, action: send_message, text: done}"
 SLOW = "{id: wait, action: delay, duration: 1h}, " + SAY
@@ -189,8 +189,7 @@ async def test_a_wrong_secret_is_refused_before_the_body_is_read_and_a_right_one
     saved = await world.save(workflow("on: webhook"))
     with pytest.raises(Unauthenticated):
         await world.hook(saved, b"{broken", {"x-webhook-secret": "wröng"})
-    with pytest.raises(Invalid):
-        await world.hook(saved, b"{broken")
+    assert (await world.hook(saved, b"{broken")).reason == "invalid_json"
     await world.hook(saved)
     assert saved.webhook_secret not in await world.dump()
 

@@ -18,12 +18,12 @@ from interlock.attach.loop_guard import MUTE_SECONDS, WINDOW_SECONDS, LoopGuard
 from interlock.attach.notices import Notices
 from interlock.core.authority import is_key
 from interlock.definition.jsontext import repair_text
-from interlock.engine import answers, chat, decisions, listeners
-from interlock.engine.decisions import Declined
+from interlock.engine import answers, chat, listeners, loops
 from interlock.engine.engine import Engine
 from interlock.engine.happenings import TRIGGER_OF_KIND
+from interlock.engine.intake.declining import decline
 from interlock.engine.work import Work
-from interlock.errors import Invalid, Unavailable
+from interlock.errors import Conflict, Invalid, Unavailable
 from interlock.nostr import tags
 from interlock.nostr.client import Filter, RelayClient
 from interlock.nostr.event import Event, tag_value
@@ -162,14 +162,14 @@ class Inbound:
         is_vouched_for = event.pubkey == self._directory.relay_key and is_key(actor)
         return actor if is_vouched_for else event.pubkey
 
-    def _cut(self, channel: str, author: str) -> Declined:
+    def _cut(self, channel: str, author: str) -> str:
         why = (
             f"{author} has answered the bot in {self._directory.name_of(channel)} more than"
             f" {self._guard.most_turns} times in {WINDOW_SECONDS} s, which is the limit"
             f" (host_turns); for {MUTE_SECONDS} s they start no runs there"
         )
         self._notices.trouble("loop", f"A loop was cut: {why}.")
-        return Declined("loop_cut", why)
+        return why
 
 
 def _since(channel: str, start: int, kinds: Iterable[int]) -> Filter:
@@ -257,7 +257,7 @@ async def _keep(work: Work, channel: str, event: Event, author: str, edits: list
         await amendments.mirror(work, channel, edit)
 
 
-async def _take(work: Work, channel: str, event: Event, author: str, cut: Declined | None) -> None:
+async def _take(work: Work, channel: str, event: Event, author: str, cut: str | None) -> None:
     if not await _new_among(work, [event]):
         return
     row, member = await _row(work, channel, event, author), await current_member(work.tx, author)
@@ -270,9 +270,12 @@ async def _take(work: Work, channel: str, event: Event, author: str, cut: Declin
         await _take_without_runs(work, member, EVENTS.put(work.tx, row), cut)
 
 
-async def _take_without_runs(work: Work, author: MemberRow, row: EventRow, cut: Declined) -> None:
+async def _take_without_runs(work: Work, author: MemberRow, row: EventRow, cut: str) -> None:
     await answers.answer_from_chat(work, author, row)
     await listeners.hear_chat(work, author, row)
     channel = await CHANNELS.require(work.tx, row.channel)
     for each in await work.node.catalog.candidates(work.tx, channel, TRIGGER_OF_KIND[row.kind]):
-        await decisions.record(work, each.row.id, f"event:{row.id}", cut)
+        error, fields = Conflict(cut, code=loops.CUT), {"author": author.id}
+        await decline(
+            work, each.row.id, TRIGGER_OF_KIND[row.kind], f"event:{row.id}", error, fields
+        )

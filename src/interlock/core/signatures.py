@@ -33,39 +33,71 @@ class _Claim(NamedTuple):
 class _Scheme:
     header: str
     read: Callable[[str, _Headers], _Claim]  # given the value of `header`
-    prove: Callable[[bytes, _Claim, bytes], str]  # given the key and the body
+    preamble: Callable[[_Claim], str]  # what is signed ahead of the body
+    prove: Callable[[bytes, bytes], str]  # given the key and the HMAC
     write: Callable[[str, _Claim], dict[str, str]]  # given the proof
     key: Callable[[str], bytes]
     id_header: str | None = None
     id_field: str | None = None
     also_signed: Sequence[str] = ()
+    signs_body: bool = True
+
+
+class Signature:
+    """A request's signature, for a body that comes in parts. A blank secret signs nothing."""
+
+    def __init__(self, scheme: str, secrets: Sequence[str], headers: _Headers) -> None:
+        """Raises Unauthenticated (`bad_signature`) if the headers hold no signature."""
+        self._rules = rules = _scheme(scheme)
+        for name in (rules.header, *rules.also_signed):
+            if not headers.get(name):
+                raise _bad(f"the request has no {name} header")
+        self._claim = claim = rules.read(headers[rules.header].strip(), headers)
+        if claim.timestamp is not None and not _TIMESTAMP.fullmatch(claim.timestamp):
+            raise _bad("the signature's timestamp is missing or is not in Unix seconds")
+        self._macs = {
+            secret: hmac.new(key, _bytes(rules.preamble(claim)), "sha256")
+            for secret in secrets
+            if secret.strip() and (key := rules.key(secret))
+        }
+
+    def add(self, part: bytes) -> None:
+        for mac in self._macs.values():
+            mac.update(part)
+
+    def verify(self, secrets: Sequence[str], now_ms: int) -> None:
+        """Pass if the body was signed by a secret that it began with and is still in `secrets`.
+
+        Raises Unauthenticated: `stale_signature` if only the time is wrong, else `bad_signature`.
+        """
+        rules, claim = self._rules, self._claim
+        expected = [
+            _bytes(rules.prove(rules.key(secret), mac.digest()))
+            for secret, mac in self._macs.items()
+            if secret in secrets
+        ]
+        if not any(hmac.compare_digest(a, _bytes(b)) for a in expected for b in claim.proofs):
+            raise _bad(
+                f"the {rules.header} header does not match; check that both sides share a secret"
+            )
+        if claim.timestamp and abs(int(claim.timestamp) - now_ms // 1000) > TOLERANCE_SECONDS:
+            raise Unauthenticated(
+                f"the signature was not made within {TOLERANCE_SECONDS} s of now",
+                code="stale_signature",
+            )
 
 
 def verify_signature(
     scheme: str, secrets: Sequence[str], headers: _Headers, body: bytes, now_ms: int
 ) -> None:
-    """Pass if any of `secrets` signed this raw body. A blank secret signs nothing.
+    """Pass if any of `secrets` signed this raw body. Raises as `Signature` does."""
+    signature = Signature(scheme, secrets, headers)
+    signature.add(body)
+    signature.verify(secrets, now_ms)
 
-    Raises Unauthenticated: `stale_signature` if only the time is wrong, else `bad_signature`.
-    """
-    rules = _scheme(scheme)
-    for name in (rules.header, *rules.also_signed):
-        if not headers.get(name):
-            raise _bad(f"the request has no {name} header")
-    claim = rules.read(headers[rules.header].strip(), headers)
-    if claim.timestamp is not None and not _TIMESTAMP.fullmatch(claim.timestamp):
-        raise _bad("the signature's timestamp is missing or is not in Unix seconds")
-    keys = [key for secret in secrets if secret.strip() and (key := rules.key(secret))]
-    expected = [rules.prove(key, claim, body) for key in keys]
-    if not any(hmac.compare_digest(_bytes(a), _bytes(b)) for a in expected for b in claim.proofs):
-        raise _bad(
-            f"the {rules.header} header does not match; check that both sides share a secret"
-        )
-    if claim.timestamp and abs(int(claim.timestamp) - now_ms // 1000) > TOLERANCE_SECONDS:
-        raise Unauthenticated(
-            f"the signature was not made within {TOLERANCE_SECONDS} s of now",
-            code="stale_signature",
-        )
+
+def signs_body(scheme: str) -> bool:
+    return _scheme(scheme).signs_body
 
 
 def delivery_id(scheme: str, headers: _Headers, payload: object) -> str | None:
@@ -83,7 +115,9 @@ def sign(
     """The headers that a sender would add. Stripe and Slack carry their id in the body instead."""
     rules = _scheme(scheme)
     claim = _Claim((), str(now_ms // 1000), delivery_id or "")
-    headers = rules.write(rules.prove(rules.key(secret), claim, body), claim)
+    key = rules.key(secret)
+    mac = hmac.digest(key, _bytes(rules.preamble(claim)) + body, "sha256")
+    headers = rules.write(rules.prove(key, mac), claim)
     if rules.id_header and delivery_id:
         headers[rules.id_header] = delivery_id
     return headers
@@ -105,10 +139,6 @@ def _bytes(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
-def _mac(key: bytes, prefix: str, body: bytes) -> bytes:
-    return hmac.digest(key, _bytes(prefix) + body, "sha256")
-
-
 def _read_stripe(value: str, _: _Headers) -> _Claim:
     items = [item.strip().partition("=") for item in value.split(",")]
     proofs = [proof.lower() for name, _, proof in items if name == "v1"]
@@ -123,16 +153,12 @@ def _standard_key(secret: str) -> bytes:
         return _bytes(secret)  # some senders sign with a plain phrase
 
 
-def _prove_standard(key: bytes, claim: _Claim, body: bytes) -> str:
-    mac = _mac(key, f"{claim.delivery}.{claim.timestamp}.", body)
-    return "v1," + base64.b64encode(mac).decode()
-
-
 _SCHEMES = {
     "github": _Scheme(
         header="x-hub-signature-256",
         read=lambda value, _: _Claim([value.lower()]),
-        prove=lambda key, _, body: "sha256=" + _mac(key, "", body).hex(),
+        preamble=lambda _: "",
+        prove=lambda _, mac: "sha256=" + mac.hex(),
         write=lambda proof, _: {"x-hub-signature-256": proof},
         key=_bytes,
         id_header="x-github-delivery",
@@ -140,15 +166,18 @@ _SCHEMES = {
     "gitlab": _Scheme(
         header="x-gitlab-token",
         read=lambda value, _: _Claim([value]),
-        prove=lambda key, _claim, _body: key.decode(errors="surrogatepass"),
+        preamble=lambda _: "",
+        prove=lambda key, _: key.decode(errors="surrogatepass"),
         write=lambda proof, _: {"x-gitlab-token": proof},
         key=_bytes,
         id_header="idempotency-key",
+        signs_body=False,
     ),
     "stripe": _Scheme(
         header="stripe-signature",
         read=_read_stripe,
-        prove=lambda key, claim, body: _mac(key, f"{claim.timestamp}.", body).hex(),
+        preamble=lambda claim: f"{claim.timestamp}.",
+        prove=lambda _, mac: mac.hex(),
         write=lambda proof, claim: {"stripe-signature": f"t={claim.timestamp},v1={proof}"},
         key=_bytes,
         id_field="id",
@@ -158,7 +187,8 @@ _SCHEMES = {
         read=lambda value, headers: _Claim(
             [value.lower()], headers.get("x-slack-request-timestamp", "")
         ),
-        prove=lambda key, claim, body: "v0=" + _mac(key, f"v0:{claim.timestamp}:", body).hex(),
+        preamble=lambda claim: f"v0:{claim.timestamp}:",
+        prove=lambda _, mac: "v0=" + mac.hex(),
         write=lambda proof, claim: {
             "x-slack-signature": proof,
             "x-slack-request-timestamp": str(claim.timestamp),
@@ -172,7 +202,8 @@ _SCHEMES = {
         read=lambda value, headers: _Claim(
             value.split(), headers.get("webhook-timestamp", ""), headers.get("webhook-id", "")
         ),
-        prove=_prove_standard,
+        preamble=lambda claim: f"{claim.delivery}.{claim.timestamp}.",
+        prove=lambda _, mac: "v1," + base64.b64encode(mac).decode(),
         write=lambda proof, claim: {
             "webhook-signature": proof,
             "webhook-timestamp": str(claim.timestamp),

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from interlock.definition.text import cut
 from interlock.engine import sieve
 from interlock.engine.work import Work
+from interlock.errors import InterlockError
 from interlock.limits import NO_LIMIT
 from interlock.store.intake import (
     DECISIONS,
@@ -33,7 +34,17 @@ class Declined:
     run: RunRow | None = None
 
 
-async def record(work: Work, workflow: str, cause: str, declined: Declined) -> Declined:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Refused(Declined):
+    """The sender is to be answered with `error`, once the record has been committed."""
+
+    error: InterlockError
+
+
+D = TypeVar("D", bound=Declined)
+
+
+async def record(work: Work, workflow: str, cause: str, declined: D) -> D:
     if _is_time_to_trim(work, workflow):
         await trim_decisions(work.tx, workflow, DECISIONS_KEPT - _TRIM_EVERY)
     seq, message = work.tx.next_seq(), cut(declined.message, 2000)

@@ -4,16 +4,19 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from interlock.definition.headers import is_credential
-from interlock.definition.jsontext import parse_unambiguous_json, repair_text, require_clean
-from interlock.errors import Invalid
+from interlock.definition.jsontext import parse_unambiguous_json, repair_json, repair_text
+from interlock.errors import InterlockError, Invalid, TooLarge
 from interlock.limits import Limits
 
 FORM_TYPE = "application/x-www-form-urlencoded"
 _FORM_FIELDS = 1000
+# One of these comes before each value but the first, in JSON and in JSON inside a form.
+_VALUE_MARKS = (b",", b"[", b"{", b"%2C", b"%2c", b"%5B", b"%5b", b"%7B", b"%7b")
 _GZIP_START = b"\x1f\x8b"
 # Not any codec that Python has: some of those are no character sets, and some are slow.
 _CHARSET = re.compile(r'charset="?(iso-8859-\d\d?|windows-125\d|latin-?1)\b', re.IGNORECASE)
@@ -24,20 +27,59 @@ _ASCII_RUN = re.compile("[\\x00-\\x7f]+")
 _FORM_START = re.compile(r"[\w%.+\[\]-]++=")
 
 
-def read_payload(headers: Mapping[str, str], body: bytes, limits: Limits) -> Any:
-    """JSON or a form. Raises Invalid (`invalid_json`, `invalid_form`) for anything else."""
-    content_type = headers.get("content-type", "")
-    if FORM_TYPE.removeprefix("application/") not in content_type.lower():
-        return read_json(body, content_type, limits)
-    text = _decode(body, content_type, "the body", "invalid_form")
-    # `curl -d` labels everything a form, JSON included.
-    if "=" not in text or _JSON_START.match(text):
-        return read_json(body, content_type, limits)
-    return _read_form(text, content_type, limits)
+@dataclass(frozen=True, slots=True)
+class Content:
+    """What a webhook's body holds, or why it cannot be taken."""
+
+    payload: Any = None
+    error: InterlockError | None = None
+    # It held NUL or a lone surrogate, which no database stores. Each has become U+FFFD.
+    is_repaired: bool = False
+
+
+def size_limit(limits: Limits, *, is_signed: bool) -> tuple[int, str]:
+    """The most bytes in a webhook's body, and the name of that limit."""
+    if is_signed and limits.signed_body_bytes > limits.body_bytes:
+        return limits.signed_body_bytes, "signed_body_bytes"
+    return limits.body_bytes, "body_bytes"
+
+
+def read_content(
+    headers: Mapping[str, str], body: bytes, limits: Limits, *, is_signed: bool = False
+) -> Content:
+    """JSON or a form. The error for anything else is `invalid_json` or `invalid_form`."""
+    most, name = size_limit(limits, is_signed=is_signed)
+    try:
+        if len(body) > most:
+            raise TooLarge(f"the body is over {most} bytes, which is the limit ({name})")
+        _require_few_values(body, limits)
+        return _read_content(body, headers.get("content-type", ""), limits)
+    except (Invalid, TooLarge) as error:
+        return Content(error=error)
 
 
 def read_json(body: bytes, content_type: str, limits: Limits) -> Any:
     """No body at all is an empty object. Raises Invalid (`invalid_json`)."""
+    return parse_unambiguous_json(_json_text(body, content_type), limits)
+
+
+def _require_few_values(body: bytes, limits: Limits) -> None:
+    """A value takes far more memory than its text, so a large body must be mostly text."""
+    most = limits.body_bytes
+    if len(body) > most and sum(map(body.count, _VALUE_MARKS)) > most:
+        raise TooLarge(f"the body may hold over {most} values, which is the limit (body_bytes)")
+
+
+def _read_content(body: bytes, content_type: str, limits: Limits) -> Content:
+    if FORM_TYPE.removeprefix("application/") in content_type.lower():
+        text = _decode(body, content_type, "the body", "invalid_form")
+        # `curl -d` labels everything a form, JSON included.
+        if "=" in text and not _JSON_START.match(text):
+            return _read_form(text, content_type, limits)
+    return _repaired_json(_json_text(body, content_type), limits)
+
+
+def _json_text(body: bytes, content_type: str) -> str:
     refuse_multipart(body, content_type, "invalid_json")
     text = _decode(body, content_type, "the body", "invalid_json")
     if _FORM_START.match(text):
@@ -46,7 +88,16 @@ def read_json(body: bytes, content_type: str, limits: Limits) -> Any:
             f" Content-Type: {FORM_TYPE}",
             code="invalid_json",
         )
-    return parse_unambiguous_json(text, limits) if text.strip() else {}
+    return text if text.strip() else "{}"
+
+
+def _repaired_json(text: str, limits: Limits) -> Content:
+    try:
+        return Content(parse_unambiguous_json(text, limits))
+    except Invalid:
+        if (repaired := repair_json(text)) == text:
+            raise
+    return Content(parse_unambiguous_json(repaired, limits), is_repaired=True)
 
 
 def refuse_multipart(body: bytes, content_type: str, code: str) -> None:
@@ -88,10 +139,11 @@ def _decode(
     )
 
 
-def _read_form(text: str, content_type: str, limits: Limits) -> Any:
+def _read_form(text: str, content_type: str, limits: Limits) -> Content:
     if text.count("&") >= _FORM_FIELDS:
         raise Invalid(f"a form has at most {_FORM_FIELDS} fields", code="invalid_form")
     values: dict[str, list[str]] = {}
+    is_repaired = False
     # An encoder escapes a value's own spaces, so these are an editor's or a shell's.
     for number, field in enumerate(text.strip(" \t\r\n").split("&"), 1):
         what = f"field {number} of the form"
@@ -104,19 +156,19 @@ def _read_form(text: str, content_type: str, limits: Limits) -> Any:
             name, value = (
                 _unescape(part, content_type, what) for part in field.partition("=")[::2]
             )
-            values.setdefault(name, []).append(value)
+            is_repaired |= "\0" in name or "\0" in value
+            values.setdefault(repair_text(name), []).append(repair_text(value))
     form = {name: given[0] if len(given) == 1 else given for name, given in values.items()}
     # GitHub and Slack send JSON as a form's only field.
     only = form.get("payload") if len(form) == 1 else None
     if isinstance(only, str) and only.lstrip().startswith("{"):
-        return parse_unambiguous_json(only, limits)
-    return form
+        content = _repaired_json(only, limits)
+        return replace(content, is_repaired=is_repaired or content.is_repaired)
+    return Content(form, is_repaired=is_repaired)
 
 
 def _unescape(part: str, content_type: str, what: str) -> str:
     def decode(escapes: re.Match[str]) -> str:
         return _decode(unquote_to_bytes(escapes[0]), content_type, what, "invalid_form", "utf-8")
 
-    text = _ASCII_RUN.sub(decode, part.replace("+", " "))
-    require_clean(text, what)
-    return text
+    return _ASCII_RUN.sub(decode, part.replace("+", " "))

@@ -9,13 +9,13 @@ from interlock.core.signatures import sign
 from interlock.definition.jsontext import compact_json
 from interlock.engine import answers, channels, chat
 from interlock.engine.apply import Change
-from interlock.engine.decisions import Declined
+from interlock.engine.decisions import Declined, Refused
 from interlock.engine.entities import guard, requests, reservations
 from interlock.engine.resume_urls import resume_token
 from interlock.engine.runs import control
 from interlock.engine.triggers import manual, resume, webhook
 from interlock.engine.work import Work
-from interlock.errors import Conflict, Invalid
+from interlock.errors import Conflict, InterlockError, Invalid
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Member
 from interlock.scenarios.sources import unknown
@@ -26,6 +26,8 @@ from interlock.store.events import EventRow, page_messages
 from interlock.store.runs import RUNS, RunRow
 
 Args = Mapping[str, Any]
+# Returned where raising it would undo the record of its reason.
+Refusal = InterlockError | None
 
 _EXAMPLE_REPO = "https://git.example.com/example"
 _EXAMPLE_COMMIT = "0123abc"
@@ -64,26 +66,28 @@ async def _join(stage: Stage, args: Args, work: Work) -> None:
     await channels.put_member(work, stage.member(), channel.id, member.id, args.get("as", "member"))
 
 
-async def _webhook(stage: Stage, args: Args, work: Work) -> None:
+async def _webhook(stage: Stage, args: Args, work: Work) -> Refusal:
     saved = _workflow(stage, args["workflow"]) if "workflow" in args else _only_webhook(stage)
     headers, body = _request(args["webhook"], args)
     signature = args.get("signature", "good")
     if signature != "none":
         headers = {**_proof(stage, saved, work, headers, body, signature == "good"), **headers}
-    await webhook.receive(work, saved.id or "", headers, body)
+    return _refusal(await webhook.receive(work, saved.id or "", headers, body), args)
 
 
-async def _run(stage: Stage, args: Args, work: Work) -> None:
+async def _run(stage: Stage, args: Args, work: Work) -> Refusal:
     actor, saved = stage.member(args.get("by")), _workflow(stage, args["run"])
-    started = await manual.start_run(work, actor, saved.id or "", args.get("inputs", {}))
-    # Raising would undo the decision, which a scenario may expect instead of `refused`.
-    if isinstance(started, Declined) and "refused" in args:
-        raise Conflict(started.message, code=started.reason)
+    return _refusal(
+        await manual.start_run(work, actor, saved.id or "", args.get("inputs", {})), args
+    )
 
 
-async def _resume(stage: Stage, args: Args, work: Work) -> None:
+async def _resume(stage: Stage, args: Args, work: Work) -> Refusal:
     run = await _latest_run(stage, args, work, lambda run: run.finished_at is None)
-    await resume.receive(work, run.id, resume_token(work, run.id), *_request(args["resume"], args))
+    headers, body = _request(args["resume"], args)
+    return _refusal(
+        await resume.receive(work, run.id, resume_token(work, run.id), headers, body), args
+    )
 
 
 async def _answer(verb: str, stage: Stage, args: Args, work: Work) -> None:
@@ -130,7 +134,7 @@ async def _resolve(stage: Stage, args: Args, work: Work) -> None:
     await reservations.resolve(work, stage.member(args.get("by")), name, entity_id, args["resolve"])
 
 
-ACTS: dict[str, Callable[[Stage, Args, Work], Awaitable[None]]] = {
+ACTS: dict[str, Callable[[Stage, Args, Work], Awaitable[Refusal]]] = {
     "post": _post,
     "reply": _reply,
     "react": _react,
@@ -182,6 +186,15 @@ async def _latest_run(
     if not runs:
         raise _mistake("no run has started")
     return next(filter(is_fit, reversed(runs)), runs[-1])
+
+
+def _refusal(outcome: RunRow | Declined, args: Args) -> Refusal:
+    """An event that is declined is a refusal only to a scenario that expects one."""
+    if isinstance(outcome, Refused):
+        return outcome.error
+    if isinstance(outcome, Declined) and "refused" in args:
+        return Conflict(outcome.message, code=outcome.reason)
+    return None
 
 
 def _request(payload: Any, args: Args) -> tuple[dict[str, str], bytes]:

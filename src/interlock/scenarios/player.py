@@ -61,7 +61,8 @@ class Player:
         """How the outcome differs from the acceptance or refusal that was expected."""
         expected = act.args.get("refused")
         try:
-            await self._stage.write(partial(ACTS[act.verb], self._stage, act.args))
+            if refusal := await self._stage.write(partial(ACTS[act.verb], self._stage, act.args)):
+                raise refusal
         except InterlockError as error:
             if error.code == "scenario_error":
                 raise

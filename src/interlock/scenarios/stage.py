@@ -154,9 +154,10 @@ class Stage:
         for name, member in cast.items():
             row = await self.add_member(work, name, member)
             is_owner = row.name_key == owner
+            role = "owner" if is_owner else "bot" if member.answers else "member"
             for each in self.channels if is_owner or member.channels is None else member.channels:
                 place = (self.channel(each).id, row.id, work.tx.next_seq())
-                MEMBERSHIPS.put(work.tx, MembershipRow(*place, "owner" if is_owner else "member"))
+                MEMBERSHIPS.put(work.tx, MembershipRow(*place, role))
 
     async def _add_secrets(self, work: Work) -> None:
         for name, value in self.setup.secrets.items():

@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.definition.text import cut
 from interlock.engine import decisions, loops, notices
-from interlock.engine.decisions import Declined
+from interlock.engine.decisions import Declined, Refused
 from interlock.engine.intake import filters
 from interlock.engine.intake.readiness import NotReady, Timing
 from interlock.engine.work import Work
@@ -26,6 +26,14 @@ async def decline(
     if error.code == loops.CUT:
         await loops.tell_author(work, workflow, trigger["author"], error.message)
     return await decisions.record(work, workflow, cause, Declined(error.code, error.message))
+
+
+async def refuse(work: Work, workflow: str, cause: str, error: InterlockError) -> Refused:
+    """For an authentic request that cannot be taken. Not every sender tries again."""
+    news = f"could not take a request: {cut(error.message, 1000)}"
+    await notices.tell_owner(work, workflow, error.code, news)
+    refused = Refused(error.code, error.message, error=error)
+    return await decisions.record(work, workflow, cause, refused)
 
 
 def _is_news(on: str, error: InterlockError, trigger: Mapping[str, Any]) -> bool:

@@ -4,9 +4,11 @@ import hmac
 from collections.abc import Mapping
 from typing import Any
 
-from interlock.engine import listeners
+from interlock.engine import decisions, listeners
+from interlock.engine.decisions import Refused
+from interlock.engine.intake.declining import refuse
 from interlock.engine.listeners import Arrival
-from interlock.engine.requests import kept_headers, read_payload
+from interlock.engine.requests import Content, kept_headers, read_content
 from interlock.engine.resume_urls import resume_token
 from interlock.engine.topics import webhook_topic
 from interlock.engine.work import Work
@@ -16,24 +18,34 @@ from interlock.store.runs import MAIL, RUNS, MailRow, RunRow, mail_of
 MAIL_KEPT = 100
 
 
-async def receive(
-    work: Work, run_id: str, token: str, headers: Mapping[str, str], body: bytes
-) -> RunRow:
-    """`headers` has lower-case names. A call that comes before its wait is kept for it."""
-    genuine = hmac.compare_digest(
-        token.encode(errors="replace"), resume_token(work, run_id).encode()
-    )
-    run = await RUNS.get(work.tx, run_id) if genuine else None
+async def authenticate(work: Work, run_id: str, token: str) -> RunRow:
+    expected = resume_token(work, run_id).encode()
+    is_genuine = hmac.compare_digest(token.encode(errors="replace"), expected)
+    run = await RUNS.get(work.tx, run_id) if is_genuine else None
     if run is None:
         raise NotFound("there is no such resume URL", code="unknown_run")
-    if run.finished_at is not None:
-        raise Conflict(f"the run is {run.status} already", code="run_finished")
-    payload, seq = read_payload(headers, body, work.limits), work.tx.next_seq()
+    return run
+
+
+async def receive(
+    work: Work, run_id: str, token: str, headers: Mapping[str, str], body: bytes | Content
+) -> RunRow | Refused:
+    """`headers` has lower-case names. A call that comes before its wait is kept for it."""
+    run, cause = await authenticate(work, run_id, token), f"resume:{run_id}"
+    content = body if isinstance(body, Content) else read_content(headers, body, work.limits)
+    payload, seq = content.payload, work.tx.next_seq()
     fields: dict[str, Any] = {**payload} if isinstance(payload, dict) else {}
     fields |= {"payload": payload, "headers": kept_headers(headers)}
+    if run.finished_at is not None:
+        late = Conflict(f"the run is {run.status} already", code="run_finished")
+        refused = Refused(late.code, f"its resume URL was called, and {late.message}", error=late)
+        return await decisions.record(work, run.workflow, cause, refused)
+    if content.error:
+        return await refuse(work, run.workflow, cause, content.error)
     if not await listeners.hear(work, webhook_topic(run.id), Arrival(str(seq), fields)):
         if len(await mail_of(work.tx, run.id)) >= MAIL_KEPT:
-            raise Overloaded(f"the run has {MAIL_KEPT} calls that no wait has taken")
+            full = Overloaded(f"run {run.id} has {MAIL_KEPT} calls that no wait has taken")
+            return await refuse(work, run.workflow, cause, full)
         MAIL.put(work.tx, MailRow(run.id, seq, fields))
     return await RUNS.require(work.tx, run.id)
 

@@ -1,95 +1,137 @@
-"""`webhook`: an HTTP request, authenticated before its body is read."""
+"""`webhook`: an HTTP request, authenticated before its body is parsed."""
 
-import hmac
+import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from interlock.core.signatures import delivery_id, verify_signature
-from interlock.definition.jsontext import compact_json
+from interlock.core.signatures import Signature, delivery_id
+from interlock.definition.jsontext import display_json
 from interlock.definition.scope import Scope
-from interlock.definition.template import MissingValue, Place
+from interlock.definition.template import MissingValue, Place, TemplateError
 from interlock.definition.workflow import Workflow
-from interlock.engine import decisions, secrets
+from interlock.engine import decisions
+from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
-from interlock.engine.requests import kept_headers, read_payload
+from interlock.engine.intake.declining import refuse
+from interlock.engine.requests import Content, kept_headers, read_content
+from interlock.engine.triggers import senders
 from interlock.engine.work import Work, digest_of
-from interlock.errors import Conflict, Forbidden, Invalid, NotFound, Unauthenticated
+from interlock.errors import Invalid
 from interlock.store.runs import RunRow
-from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
-SLACK_HANDSHAKE = "url_verification"
+_SSL_CHECK = re.compile(rb"(?:token=[\w-]{0,100}&)?ssl_check=1(?:&token=[\w-]{0,100})?")
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """A body that was read outside the transaction: it is large, or could not be read whole."""
+
+    content: Content
+    signature: Signature | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SlackCheck(Declined):
+    """Slack tries an address, and must be answered 200 with its challenge."""
+
+    challenge: Any = None
 
 
 async def receive(
-    work: Work, workflow_id: str, headers: Mapping[str, str], body: bytes, secret: str | None = None
+    work: Work,
+    workflow_id: str,
+    headers: Mapping[str, str],
+    body: bytes | Prepared,
+    secret: str | None = None,
 ) -> RunRow | Declined:
     """`headers` has lower-case names, and `secret` is from the query, for senders that need it.
 
-    A request that is not authentic raises, and leaves no record: a stranger must not be able to
-    write to the database, or to push real reasons out of `decisions`.
+    Only a request that is not authentic raises. Any other leaves a run or a reason.
     """
-    row = await WORKFLOWS.get(work.tx, workflow_id)
-    if row is None or row.deleted:
-        raise NotFound("there is no such webhook", code="unknown_workflow")
-    if row.trigger_on != "webhook":
-        raise Invalid("that workflow is not triggered by a webhook", code="not_a_webhook")
-    candidate = await work.node.catalog.candidate(work.tx, row)
-    definition = candidate.definition
-    if not isinstance(definition, Workflow):
-        # Without it nobody can be told from a stranger, who must not read its diagnostics.
-        raise Conflict(
-            "this server cannot load the workflow; its owner can see why", code=definition.code
-        )
-    await _authenticate(work, row, definition, headers, body, secret)
-    payload, kept = read_payload(headers, body, work.limits), kept_headers(headers)
-    if _is_slack_handshake(definition, payload):
-        declined = Declined(SLACK_HANDSHAKE, "Slack checked this URL, which is not an event")
-        return await decisions.record(work, row.id, f"webhook:{work.new_id()}", declined)
-    trigger = trigger_fields(payload)
-    scope = Scope({"trigger": trigger, "payload": payload, "headers": kept})
-    key = _dedupe_key(definition, scope, headers, payload)
-    cause = f"webhook:{digest_of(key)[:32] if key else work.new_id()}"
-    occurrence = Occurrence("webhook", cause, trigger, payload, kept, may_repeat=bool(key))
-    return await consider(work, candidate, occurrence)
+    candidate = await senders.addressee(work, workflow_id)
+    verify = senders.verify_of(candidate)
+    is_slack = verify is not None and verify.scheme == "slack"
+    is_unsigned = is_slack and "x-slack-signature" not in headers
+    if is_unsigned and isinstance(body, bytes) and _SSL_CHECK.fullmatch(body):
+        return SlackCheck("ssl_check", "Slack checked this URL's certificate")
+    signed = body.signature if isinstance(body, Prepared) else body
+    await senders.authenticate(work, candidate, headers, secret, signed)
+    if isinstance(body, Prepared):
+        content = body.content
+    else:
+        content = read_content(headers, body, work.limits, is_signed=verify is not None)
+    if not isinstance(candidate.definition, Workflow):
+        return await refuse(work, workflow_id, _new_cause(work), senders.unloadable(candidate))
+    if content.error:
+        return await refuse(work, workflow_id, _new_cause(work), content.error)
+    if check := _check_of_address(headers, content.payload, is_slack=is_slack):
+        return await decisions.record(work, workflow_id, _new_cause(work), check)
+    return await _consider(work, candidate, candidate.definition, headers, content)
 
 
 def trigger_fields(payload: Any) -> dict[str, str]:
     text = payload.get("text") if isinstance(payload, dict) else None
-    return {"text": "" if text is None else text if isinstance(text, str) else compact_json(text)}
+    return {"text": "" if text is None else text if isinstance(text, str) else display_json(text)}
 
 
-async def _authenticate(
+async def _consider(
     work: Work,
-    row: WorkflowRow,
+    candidate: Candidate,
     definition: Workflow,
     headers: Mapping[str, str],
-    body: bytes,
-    secret: str | None,
-) -> None:
-    if verify := definition.trigger.verify:
-        try:
-            keys = await secrets.signing_keys(work, verify.secrets, row.owner, row.channel)
-        except (NotFound, Forbidden):
-            raise Unauthenticated(
-                "the signature cannot be checked: the workflow's secret is not set, or is not its"
-                " owner's to use",
-                code="bad_signature",
-            ) from None
-        verify_signature(verify.scheme, keys, headers, body, work.now)
-        return
-    given = digest_of(headers.get("x-webhook-secret") or secret or "")
-    in_grace = work.now < (row.previous_hook_until or 0)
-    valid = [row.hook_digest, row.previous_hook_digest if in_grace else None]
-    if not any(digest and hmac.compare_digest(digest, given) for digest in valid):
-        raise Unauthenticated("X-Webhook-Secret is missing or wrong", code="bad_webhook_secret")
+    content: Content,
+) -> RunRow | Declined:
+    payload, kept = content.payload, kept_headers(headers)
+    trigger = trigger_fields(payload)
+    scope = Scope({"trigger": trigger, "payload": payload, "headers": kept})
+    try:
+        key = _dedupe_key(definition, scope, headers, payload)
+        if content.is_repaired:
+            _require_exact_names(definition, scope, key)
+    except Invalid as error:
+        return await refuse(work, candidate.row.id, _new_cause(work), error)
+    cause = f"webhook:{digest_of(key)[:32]}" if key else _new_cause(work)
+    occurrence = Occurrence("webhook", cause, trigger, payload, kept, may_repeat=bool(key))
+    return await consider(work, candidate, occurrence)
 
 
-def _is_slack_handshake(definition: Workflow, payload: Any) -> bool:
-    verify = definition.trigger.verify
-    is_slack = verify is not None and verify.scheme == "slack"
-    return is_slack and isinstance(payload, dict) and payload.get("type") == SLACK_HANDSHAKE
+def _new_cause(work: Work) -> str:
+    return f"webhook:{work.new_id()}"
+
+
+def _check_of_address(
+    headers: Mapping[str, str], payload: Any, *, is_slack: bool
+) -> Declined | None:
+    """What a sender posts to try an address, which is no event."""
+    if headers.get("x-github-event") == "ping":
+        return Declined("ping", "GitHub checked this URL, which is not an event")
+    if not isinstance(payload, dict):
+        return None
+    why = "Slack checked this URL, which is not an event"
+    if payload.get("type") == "url_verification" and (is_slack or "challenge" in payload):
+        return SlackCheck("url_verification", why, challenge=payload.get("challenge"))
+    if "ssl_check" in payload and (is_slack or payload.keys() <= {"ssl_check", "token"}):
+        return SlackCheck("ssl_check", why) if payload["ssl_check"] in ("1", 1) else None
+    return None
+
+
+def _require_exact_names(definition: Workflow, scope: Scope, dedupe_key: str | None) -> None:
+    """Repaired text is good to read. As a name, it could make two different things one."""
+    names = {"the key for duplicates": dedupe_key or ""}
+    templates = {
+        "the entity's id": definition.entity and definition.entity.id,
+        "the concurrency key": definition.concurrency and definition.concurrency.key,
+    }
+    for what, template in templates.items():
+        with suppress(TemplateError):
+            names[what] = template.render(scope) if template else ""
+    for what, name in names.items():
+        if "\ufffd" in name:
+            message = f"{what} holds NUL or a lone surrogate, which cannot be stored"
+            raise Invalid(message, code="invalid_text")
 
 
 def _dedupe_key(

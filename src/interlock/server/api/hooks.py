@@ -1,16 +1,23 @@
 """Webhooks. Their senders are no members: a secret, a signature or the URL itself vouches."""
 
+import asyncio
+from functools import partial
+
 from aiohttp import web
 
+from interlock.core.signatures import Signature
 from interlock.definition.jsontext import repair_text
-from interlock.engine.decisions import Declined
-from interlock.engine.requests import read_payload
-from interlock.engine.triggers import resume, webhook
-from interlock.errors import InterlockError, Invalid, NotFound
+from interlock.engine.decisions import Declined, Refused
+from interlock.engine.requests import Content, read_content, size_limit
+from interlock.engine.triggers import resume, senders, webhook
+from interlock.engine.triggers.webhook import Prepared
+from interlock.engine.work import Work
+from interlock.errors import InterlockError, Invalid, NotFound, TooLarge, Unauthenticated
 from interlock.nostr.tags import as_uuid
 from interlock.server import shapes, tenancy
 from interlock.server.answers import Answer, problem, refusal
 from interlock.server.bodies import read_body
+from interlock.server.identity import judge_head
 from interlock.server.routing import Payload, Routes
 from interlock.server.service import Service
 from interlock.server.views.common import Json
@@ -41,18 +48,23 @@ async def receive(service: Service, request: web.Request) -> Json | Answer:
 
 async def _set_off(service: Service, request: web.Request) -> Json | Answer:
     workflow = as_uuid(request.match_info["workflow"], "the workflow's id")
-    community, headers, body = await _arrival(service, request)
-    secret = request.query.get("secret")
+    community = (await tenancy.addressed_community(service, request)).id
+    headers, secret = _headers(request), request.query.get("secret")
+    credentials = [headers.get(name) for name in senders.CREDENTIAL_HEADERS]
+    judge = partial(senders.is_proved_by_head, workflow_id=workflow, headers=headers, secret=secret)
+    await judge_head(service, request, community, credentials, judge)
+    body = await _webhook_body(service, request, community, workflow, headers)
     outcome = await service.engine.write(
         community, lambda work: webhook.receive(work, workflow, headers, body, secret), shed=True
     )
     if not isinstance(outcome, Declined):
         return {"run_id": outcome.id, "workflow_id": workflow, "status": "pending"}
+    if isinstance(outcome, Refused):
+        raise outcome.error
+    if isinstance(outcome, webhook.SlackCheck):
+        return Answer(200, {"challenge": outcome.challenge})
     if outcome.reason in _LOOKS_ABSENT:
         raise NotFound("that webhook is not in service", code=outcome.reason)
-    if outcome.reason == webhook.SLACK_HANDSHAKE:
-        payload = read_payload(headers, body, service.engine.node.limits)
-        return Answer(200, {"challenge": payload.get("challenge")})
     run_id, status = (outcome.run.id, "duplicate") if outcome.run else (None, "declined")
     return {"run_id": run_id, "workflow_id": workflow, "status": status, "reason": outcome.reason}
 
@@ -65,16 +77,76 @@ async def _set_off(service: Service, request: web.Request) -> Json | Answer:
     answer=shapes.HookReceipt,
 )
 async def resume_run(service: Service, request: web.Request) -> Json:
-    community, headers, body = await _arrival(service, request)
+    community = (await tenancy.addressed_community(service, request)).id
     run_id, token = request.match_info["run"], request.match_info["token"]
+
+    async def judge(work: Work) -> bool:
+        await resume.authenticate(work, run_id, token)
+        return True
+
+    await judge_head(service, request, community, (), judge)
+    headers, body = _headers(request), await _plain_body(service, request)
     run = await service.engine.write(
         community, lambda work: resume.receive(work, run_id, token, headers, body), shed=True
     )
+    if isinstance(run, Refused):
+        raise run.error
     return {"run_id": run.id, "workflow_id": run.workflow, "status": run.status}
 
 
-async def _arrival(service: Service, request: web.Request) -> tuple[str, dict[str, str], bytes]:
-    community = await tenancy.addressed_community(service, request)
-    body = await read_body(request, service.engine.node.limits.body_bytes, "body_bytes")
-    headers = {name.lower(): ", ".join(request.headers.getall(name)) for name in request.headers}
-    return community.id, headers, body
+def _headers(request: web.Request) -> dict[str, str]:
+    return {name.lower(): ", ".join(request.headers.getall(name)) for name in request.headers}
+
+
+async def _plain_body(service: Service, request: web.Request) -> bytes | Content:
+    """A body that cannot be read gives its error, to be recorded if the request is authentic."""
+    try:
+        return await read_body(request, service.engine.node.limits.body_bytes, "body_bytes")
+    except (TooLarge, Invalid) as error:
+        return Content(error=error)
+
+
+async def _webhook_body(
+    service: Service, request: web.Request, community: str, workflow: str, headers: dict[str, str]
+) -> bytes | Prepared:
+    size = request.content_length if request.body_exists else 0
+    is_small = size is not None and size <= service.engine.node.limits.body_bytes
+    if (not is_small or "content-encoding" in headers) and (
+        signing := await service.engine.read(community, lambda w: senders.signing(w, workflow))
+    ):
+        return await _signed_body(service, request, community, headers, *signing)
+    body = await _plain_body(service, request)
+    return Prepared(body) if isinstance(body, Content) else body
+
+
+async def _signed_body(
+    service: Service,
+    request: web.Request,
+    community: str,
+    headers: dict[str, str],
+    scheme: str,
+    keys: list[str],
+) -> bytes | Prepared:
+    """One that may be large. It is checked and parsed here, so that it holds up no other write."""
+    limits, signature = service.engine.node.limits, Signature(scheme, keys, headers)
+    try:
+        body = await read_body(request, *size_limit(limits, is_signed=True), signature.add)
+    except (TooLarge, Invalid) as error:
+        try:
+            signature.verify(keys, await service.engine.read(community, _time))
+        except Unauthenticated:
+            raise error from None
+        return Prepared(Content(error=error), signature)
+    if len(body) <= limits.body_bytes:
+        return body
+    if "content-encoding" in headers:
+        signature = Signature(scheme, keys, headers)
+        await asyncio.to_thread(signature.add, body)
+    signature.verify(keys, await service.engine.read(community, _time))
+    service.admission.enter(request, community)
+    content = await asyncio.to_thread(read_content, headers, body, limits, is_signed=True)
+    return Prepared(content, signature)
+
+
+async def _time(work: Work) -> int:
+    return work.now

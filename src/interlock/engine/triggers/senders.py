@@ -1,0 +1,123 @@
+"""Who sent a webhook: the holder of its secret, or a signer. Header names are in lower case.
+
+A request that is not authentic raises, and leaves no record: a stranger must not be able to write
+to the database, or to push real reasons out of `decisions`.
+"""
+
+import base64
+import hmac
+from collections.abc import Mapping
+from contextlib import suppress
+
+from interlock.core.signatures import Signature, signs_body, verify_signature
+from interlock.definition.workflow import Verify, Workflow
+from interlock.engine import secrets
+from interlock.engine.catalog import Candidate
+from interlock.engine.work import Work, digest_of
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound, Unauthenticated
+from interlock.store.workflows import WORKFLOWS, WorkflowRow
+
+# All that `is_proved_by_head` reads of the headers.
+CREDENTIAL_HEADERS = ("x-webhook-secret", "authorization", "x-gitlab-token")
+
+
+async def addressee(work: Work, workflow_id: str) -> Candidate:
+    row = await WORKFLOWS.get(work.tx, workflow_id)
+    if row is None or row.deleted:
+        raise NotFound("there is no such webhook", code="unknown_workflow")
+    if row.trigger_on != "webhook":
+        raise Invalid("that workflow is not triggered by a webhook", code="not_a_webhook")
+    return await work.node.catalog.candidate(work.tx, row)
+
+
+def verify_of(candidate: Candidate) -> Verify | None:
+    definition = candidate.definition
+    return definition.trigger.verify if isinstance(definition, Workflow) else None
+
+
+def unloadable(candidate: Candidate) -> Conflict:
+    """The sender must not read its diagnostics."""
+    assert not isinstance(candidate.definition, Workflow)
+    message = "this server cannot load the workflow; its owner can see why"
+    return Conflict(message, code=candidate.definition.code)
+
+
+async def authenticate(
+    work: Work,
+    candidate: Candidate,
+    headers: Mapping[str, str],
+    secret: str | None,
+    signed: bytes | Signature | None,
+) -> None:
+    """`secret` is from the query. `signed` is the body, or a signature that has been given it."""
+    if verify := verify_of(candidate):
+        keys = await _signing_keys(work, candidate.row, verify)
+        if isinstance(signed, Signature):
+            signed.verify(keys, work.now)
+        elif signed is None and signs_body(verify.scheme):
+            raise Unauthenticated("the signature cannot be checked", code="bad_signature")
+        else:
+            verify_signature(verify.scheme, keys, headers, signed or b"", work.now)
+    elif not _has_secret(work, candidate.row, headers, secret):
+        if not isinstance(candidate.definition, Workflow):
+            raise unloadable(candidate)
+        raise Unauthenticated(
+            "the secret is missing or wrong; send it as X-Webhook-Secret, or in Authorization as"
+            " a Bearer token or a Basic password",
+            code="bad_webhook_secret",
+        )
+
+
+async def is_proved_by_head(
+    work: Work, workflow_id: str, headers: Mapping[str, str], secret: str | None
+) -> bool:
+    """False if only the body can tell. Raises if the head shows that it is not authentic."""
+    candidate = await addressee(work, workflow_id)
+    if (verify := verify_of(candidate)) and signs_body(verify.scheme):
+        return False
+    await authenticate(work, candidate, headers, secret, None)
+    return True
+
+
+async def signing(work: Work, workflow_id: str) -> tuple[str, list[str]] | None:
+    """The scheme and its keys, for checking a large body outside any transaction."""
+    candidate = await addressee(work, workflow_id)
+    verify = verify_of(candidate)
+    return verify and (verify.scheme, await _signing_keys(work, candidate.row, verify))
+
+
+async def _signing_keys(work: Work, row: WorkflowRow, verify: Verify) -> list[str]:
+    try:
+        return await secrets.signing_keys(work, verify.secrets, row.owner, row.channel)
+    except (NotFound, Forbidden):
+        raise Unauthenticated(
+            "the signature cannot be checked: the workflow's secret is not set, or is not its"
+            " owner's to use",
+            code="bad_signature",
+        ) from None
+
+
+def _has_secret(
+    work: Work, row: WorkflowRow, headers: Mapping[str, str], secret: str | None
+) -> bool:
+    in_grace = work.now < (row.previous_hook_until or 0)
+    valid = [row.hook_digest, row.previous_hook_digest if in_grace else None]
+    # A proxy on the way may have an Authorization of its own, so any one will do.
+    given = (headers.get("x-webhook-secret"), secret, *_in_authorization(headers))
+    return any(
+        hmac.compare_digest(digest, digest_of(each))
+        for each in given
+        for digest in valid
+        if each and digest
+    )
+
+
+def _in_authorization(headers: Mapping[str, str]) -> list[str]:
+    scheme, _, credentials = headers.get("authorization", "").strip().partition(" ")
+    if scheme.lower() == "bearer":
+        return [credentials.strip()]
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            # Some senders have a field only for the user's name.
+            return base64.b64decode(credentials).decode().split(":", 1)
+    return []
