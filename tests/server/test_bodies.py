@@ -45,6 +45,7 @@ PAYLOADS = [
     (b"name=%E9%20b", labelled(FORM, "ISO-8859-1"), CLEAN),
     (b"payload=%7B%22name%22%3A%22%C3%A9+b%22%7D", FORM, CLEAN),
     (b"a=1&a=2&b&&c=5%&d=e=f", FORM, '{"a":["1","2"],"b":"","c":"5%","d":"e=f"}'),
+    (b"a=1&b=%00", FORM, '{"a":"1","b":"\ufffd"}'),
     (b"", JSON, "{}"),
     (b"[1, 2]", FORM, "[1,2]"),
     (b"42", FORM, "42"),
@@ -67,7 +68,6 @@ UNREADABLE_FORMS = [
     (b'// note\n{"url": "?a=b"}', FORM, "field 1 of the form is not name=value"),
     (b"text=fish & chips", FORM, "field 2 of the form is not name=value"),
     (b"a=1&b=%E9", FORM, "of field 2 of the form is not UTF-8"),
-    (b"a=1&b=%00", FORM, "field 2 of the form holds a NUL"),
     (b'payload={"a":1,}', FORM, "trailing comma"),
     (b"a=1&" * 1000, FORM, "at most 1000 fields"),
 ]

@@ -80,7 +80,8 @@ async def test_each_limit_is_named_by_a_server_with_little_memory_to_spare(tmp_p
 
 async def test_a_body_that_never_ends_is_given_up(site, monkeypatch):
     monkeypatch.setattr(bodies, "READ_SECONDS", 0.05)
-    line = f"POST /hooks/{(await site.admin.save(HOOK))['id']}"
+    saved = await site.admin.save(HOOK)
+    line = f"POST /hooks/{saved['id']}?secret={saved['webhook_secret']}"
     async with begun(site.url, line, {"Content-Length": "9"}) as (reader, writer):
         writer.write(b"{")
         reply = await read_reply(reader)

@@ -209,15 +209,13 @@ async def test_an_extreme_value_has_one_outcome_on_both_databases(places, postgr
     assert await outcomes(postgres_url, places) == (answers, runs)
 
 
-async def test_what_cannot_be_stored_is_refused_at_every_door_and_changes_nothing(site):
-    ids, saved = await seed(site), await site.admin.save(ECHO)
+async def test_what_cannot_be_stored_is_refused_by_the_api_and_changes_nothing(site):
+    ids = await seed(site)
     before = await site.world.dump()
     for odd in UNSTORABLE:
         body = b'{"x": %b}' % odd
         for line in WRITES:
             assert (await site.admin.ask(filled(line, ids), body)).refusal == (422, "invalid_json")
-        url = f"{saved['webhook_url']}?secret={saved['webhook_secret']}"
-        assert (await site.stranger.send("POST", url, body)).refusal == (400, "invalid_json")
     for odd in ("%00", "%ED%A0%80", "%FF"):
         for target in (f"/entities/order/{odd}", f"/audit?actor={odd}", f"/audit?{odd}=1"):
             assert (await site.admin.ask(f"GET {target}")).refusal == (422, "invalid_text")

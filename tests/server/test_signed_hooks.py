@@ -55,7 +55,6 @@ async def test_a_forgery_is_refused_before_its_body_is_parsed_and_leaves_nothing
     for headers in forgeries:
         assert await sender.refusal(headers) == (401, "bad_signature"), headers
     assert await sender.refusal(sender.headers(b"{", key="another"), b"{") == (401, "bad_signature")
-    assert await sender.refusal(sender.headers(b"{"), b"{") == (400, "invalid_json")
     assert await sender.refusal({"Content-Length": str(MIB + 1)}, b"") == (413, "too_large")
     if sender.scheme in SIGNS_TIME:
         for seconds in (-301, 301):

@@ -117,12 +117,11 @@ async def test_a_hook_tells_a_new_run_from_a_duplicate_and_from_a_miss(site):
     assert (miss["run_id"], miss["reason"]) == (None, "filter_false")
 
 
-async def test_a_hook_with_a_wrong_secret_or_body_changes_nothing(site):
+async def test_a_hook_with_a_wrong_secret_changes_nothing(site):
     saved = await site.admin.save(HOOK % "")
     before = await site.world.dump()
     assert (await hook(site, saved | {"webhook_secret": "é"}, b"{")).status == 401
-    assert (await hook(site, saved, b"{")).refusal == (400, "invalid_json")
-    assert (await hook(site, saved, b" " * (2**20 + 1))).status == 413
+    assert (await hook(site, saved | {"webhook_secret": "é"}, b" " * (2**20 + 1))).status == 413
     assert await site.world.dump() == before
 
 

@@ -44,14 +44,18 @@ def size_limit(limits: Limits, *, is_signed: bool) -> tuple[int, str]:
     return limits.body_bytes, "body_bytes"
 
 
+def require_size(size: int, limits: Limits, *, is_signed: bool) -> None:
+    most, name = size_limit(limits, is_signed=is_signed)
+    if size > most:
+        raise TooLarge(f"the body is over {most} bytes, which is the limit ({name})")
+
+
 def read_content(
     headers: Mapping[str, str], body: bytes, limits: Limits, *, is_signed: bool = False
 ) -> Content:
     """JSON or a form. The error for anything else is `invalid_json` or `invalid_form`."""
-    most, name = size_limit(limits, is_signed=is_signed)
     try:
-        if len(body) > most:
-            raise TooLarge(f"the body is over {most} bytes, which is the limit ({name})")
+        require_size(len(body), limits, is_signed=is_signed)
         _require_few_values(body, limits)
         return _read_content(body, headers.get("content-type", ""), limits)
     except (Invalid, TooLarge) as error:

@@ -7,7 +7,7 @@ from typing import Any
 from interlock.core.authority import name_key
 from interlock.core.signatures import sign
 from interlock.definition.jsontext import compact_json
-from interlock.engine import answers, channels, chat
+from interlock.engine import answers, channels, chat, workflows
 from interlock.engine.apply import Change
 from interlock.engine.decisions import Declined, Refused
 from interlock.engine.entities import guard, requests, reservations
@@ -63,7 +63,11 @@ async def _join(stage: Stage, args: Args, work: Work) -> None:
     member = stage.members.get(name_key(name)) or await stage.add_member(work, name, Member())
     if await channel_role(work.tx, channel.id, member.id):
         raise _mistake(f'{name} is in #{channel.name} already; give them "channels: []"')
-    await channels.put_member(work, stage.member(), channel.id, member.id, args.get("as", "member"))
+    is_agent = any(
+        name_key(n) == member.name_key and m.answers for n, m in stage.setup.members.items()
+    )
+    role = args.get("as", "bot" if is_agent else "member")
+    await channels.put_member(work, stage.member(), channel.id, member.id, role)
 
 
 async def _webhook(stage: Stage, args: Args, work: Work) -> Refusal:
@@ -110,6 +114,11 @@ async def _retry(stage: Stage, args: Args, work: Work) -> None:
     await control.retry_run(work, stage.member(args["retry"]), run.id)
 
 
+async def _switch(verb: str, stage: Stage, args: Args, work: Work) -> None:
+    actor, saved = stage.member(args.get("by")), _workflow(stage, args[verb])
+    await workflows.set_enabled(work, actor, saved.id or "", verb == "switch_on")
+
+
 async def _create(stage: Stage, args: Args, work: Work) -> None:
     name, _, entity_id = args["create"].partition("/")
     actor = stage.member(args.get("by"))
@@ -147,6 +156,8 @@ ACTS: dict[str, Callable[[Stage, Args, Work], Awaitable[Refusal]]] = {
     "deny": partial(_answer, "deny"),
     "cancel": _cancel,
     "retry": _retry,
+    "switch_off": partial(_switch, "switch_off"),
+    "switch_on": partial(_switch, "switch_on"),
     "create": _create,
     "transition": _transition,
     "resolve": _resolve,

@@ -32,8 +32,8 @@ class ScriptedCaller:
         if reply is None:
             self.unmocked.append(request)
             raise _unsent("no mock answers this call", "unmocked_call")
-        if reply.fault:
-            raise _fault(reply.fault, host, request.timeout)
+        if reply.fault or reply.takes > request.timeout:
+            raise _fault(reply.fault or "timeout", host, request.timeout)
         return Response(reply.status, dict(reply.headers), reply.body)
 
     def result_for(self, idempotency_key: str) -> Reply | None:

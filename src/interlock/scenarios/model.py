@@ -28,6 +28,8 @@ class Reply:
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
+    # Seconds that the service needs: past the call's timeout there is no response.
+    takes: int = 0
     # In place of a response: how the connection fails, or an error's code with its `message`.
     fault: str | None = None
     error: str | None = None

@@ -43,7 +43,11 @@ _VERBS: dict[str, dict[str, f.Read]] = {
     "reply": {"reply": f.text, "to": f.text, **_CHAT},
     "react": {"react": f.name, "to": f.text, **_CHAT},
     "diff": {"diff": f.text, "repo": f.text, "commit": f.text, **_CHAT},
-    "join": {"join": f.name, "in": f.name, "as": f.one_of("member", "admin", "owner")},
+    "join": {
+        "join": f.name,
+        "in": f.name,
+        "as": f.one_of("member", "admin", "owner", "guest", "bot"),
+    },
     "webhook": {
         "webhook": f.anything,
         "workflow": f.name,
@@ -56,6 +60,8 @@ _VERBS: dict[str, dict[str, f.Read]] = {
     "deny": {"deny": f.name, **_ANSWER},
     "cancel": {"cancel": f.name, "workflow": f.name},
     "retry": {"retry": f.name, "workflow": f.name},
+    "switch_off": {"switch_off": f.name, "by": f.name},
+    "switch_on": {"switch_on": f.name, "by": f.name},
     "create": {"create": f.entity, **_WRITER},
     "transition": {"transition": f.name, "entity": f.entity, "force": f.boolean, **_WRITER},
     "resolve": {"resolve": f.name, "entity": f.entity, "by": f.name},

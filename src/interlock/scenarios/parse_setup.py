@@ -17,11 +17,16 @@ def _status(reader: Reader, node: Node, what: str) -> int | None:
     return reader.integer(node, what, 100, 599)
 
 
+def _duration(reader: Reader, node: Node, what: str) -> int:
+    return reader.duration(node, what) or 0
+
+
 _REPLY = {
     "status": _status,
     "headers": f.headers,
     "json": f.anything,
     "body": f.text,
+    "takes": _duration,
     "error": f.name,
     "message": f.text,
     "output": f.json_map,

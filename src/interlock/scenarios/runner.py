@@ -8,6 +8,7 @@ from pathlib import Path
 
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
 from interlock.definition.files import read_source
+from interlock.engine.runs.lines import awaited_entity
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Invalid, NotFound
 from interlock.scenarios.coverage import Coverage
@@ -19,6 +20,7 @@ from interlock.scenarios.stage import ALL, Stage, declined, open_stage
 from interlock.store.runs import RUNS
 
 _CLUES_SHOWN = 5
+_SURPRISING_REASONS = ("filter_error", "workflow_disabled", "invalid_inputs", "missing_value")
 
 
 @dataclass
@@ -108,8 +110,8 @@ def _surprises(scenario: Scenario) -> set[str]:
     """What a scenario that passes has not asked about, and may pass only because of."""
     asked = {each.subject for step in scenario.steps if isinstance(step, tuple) for each in step}
     return {
-        *(() if asked & {"run", "runs"} else ("failed",)),
-        *(() if "decisions" in asked else ("filter_error", "workflow_disabled", "invalid_inputs")),
+        *(() if asked & {"run", "runs"} else ("failed", "pending")),
+        *(() if "decisions" in asked else _SURPRISING_REASONS),
     }
 
 
@@ -122,9 +124,14 @@ async def _clues(stage: Stage, only: set[str] | None, work: Work) -> list[str]:
         for run in await RUNS.page(work.tx, ALL)
         if run.error and (only is None or run.status in only)
     ]
+    early = [
+        f'a run of "{stage.workflows[run.workflow].name}" still waits for the entity {entity}'
+        for run in await RUNS.page(work.tx, ALL, status="pending")
+        if (only is None or run.status in only) and (entity := await awaited_entity(work, run))
+    ]
     unstarted = [
         f'"{stage.workflows[row.workflow].name}" did not start: {row.message} [{row.reason}]'
         for row in await declined(work, ALL)
         if only is None or row.reason in only
     ]
-    return [*ended[-_CLUES_SHOWN:], *unstarted[-_CLUES_SHOWN:]]
+    return [*ended[-_CLUES_SHOWN:], *early[-_CLUES_SHOWN:], *unstarted[-_CLUES_SHOWN:]]

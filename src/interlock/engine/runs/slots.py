@@ -17,7 +17,7 @@ from interlock.engine.tasks import advance_soon
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
-from interlock.store.runs import HELD, QUEUED, RELEASED, RUNS, RunRow, queued_keys, runs_in_slot
+from interlock.store.runs import HELD, QUEUED, RELEASED, RUNS, RunRow, runs_in_slot
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
 
@@ -65,11 +65,6 @@ async def release(work: Work, run: RunRow) -> bool:
     if run.slot != HELD or run.slot_key is None:
         return True
     return await fill(work, run.workflow, run.slot_key) > 0
-
-
-async def follow_limit(work: Work, workflow: str) -> None:
-    for key in await queued_keys(work.tx, workflow):
-        await fill(work, workflow, key)
 
 
 async def fill(work: Work, workflow: str, key: str) -> int:

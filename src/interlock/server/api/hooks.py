@@ -8,7 +8,7 @@ from aiohttp import web
 from interlock.core.signatures import Signature
 from interlock.definition.jsontext import repair_text
 from interlock.engine.decisions import Declined, Refused
-from interlock.engine.requests import Content, read_content, size_limit
+from interlock.engine.requests import Content, read_content, require_size, size_limit
 from interlock.engine.triggers import resume, senders, webhook
 from interlock.engine.triggers.webhook import Prepared
 from interlock.engine.work import Work
@@ -52,8 +52,13 @@ async def _set_off(service: Service, request: web.Request) -> Json | Answer:
     headers, secret = _headers(request), request.query.get("secret")
     credentials = [headers.get(name) for name in senders.CREDENTIAL_HEADERS]
     judge = partial(senders.is_proved_by_head, workflow_id=workflow, headers=headers, secret=secret)
-    await judge_head(service, request, community, credentials, judge)
-    body = await _webhook_body(service, request, community, workflow, headers)
+    try:
+        await judge_head(service, request, community, credentials, judge)
+        body = await _webhook_body(service, request, community, workflow, headers)
+    except Unauthenticated:
+        # The larger limit is only for a body that is signed.
+        require_size(request.content_length or 0, service.engine.node.limits, is_signed=False)
+        raise
     outcome = await service.engine.write(
         community, lambda work: webhook.receive(work, workflow, headers, body, secret), shed=True
     )
