@@ -12,7 +12,6 @@ from interlock.core.matching import clue_for, clues_of
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Workflow
 from interlock.engine import access, happenings
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.finalizer import abort, cancel
@@ -97,12 +96,6 @@ def listen(
 
 def stop_listening(work: Work, run: str, entry: int) -> None:
     LISTENERS.delete(work.tx, run, f"wait:{entry}")
-
-
-async def watch_for_cancellation(work: Work, run: RunRow, workflow: Workflow, state: Any) -> None:
-    from interlock.engine import cancel_on
-
-    await cancel_on.watch(work, run, workflow, state)
 
 
 async def hear_chat(work: Work, author: MemberRow, event: EventRow) -> None:

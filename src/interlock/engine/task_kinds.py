@@ -7,7 +7,7 @@ from interlock.egress.messages import Caller
 from interlock.engine import dead_ends, notices
 from interlock.engine.entities import effects, queue, reservations
 from interlock.engine.intake import waking
-from interlock.engine.runs import calls, inside_tasks
+from interlock.engine.runs import calls, inside_tasks, slots
 from interlock.engine.tasks import TaskKind
 from interlock.engine.triggers import entity_changed, schedule
 from interlock.engine.work import Work
@@ -38,6 +38,7 @@ INSIDE: Mapping[str, Handler] = {
     TaskKind.SCHEDULE: schedule.fire,
     TaskKind.ANNOUNCE: entity_changed.announce,
     TaskKind.ADMIT: waking.admit_next,
+    TaskKind.DRAIN: slots.end_drain,
     TaskKind.REVIEW: dead_ends.review,
     TaskKind.NOTICE: notices.end_quiet,
     TaskKind.HOLD: reservations.expire_hold,

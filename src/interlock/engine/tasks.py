@@ -24,6 +24,7 @@ class TaskKind(StrEnum):
     EFFECT = "effect"  # an attempt at a machine's effect
     HOLD = "hold"  # the lease on a library caller's reservation
     ADMIT = "admit"  # judge the next run that waits for an entity
+    DRAIN = "drain"  # follows the runs that a change of their workflow has let go
     REVIEW = "review"  # look again at what waits on a machine that has changed
     NOTICE = "notice"  # the end of a time in which someone is not told the same again
     ANNOUNCE = "announce"  # tell workflows that an entity changed

@@ -12,7 +12,7 @@ from interlock.engine.apply import Change
 from interlock.engine.decisions import Declined, Refused
 from interlock.engine.entities import guard, requests, reservations
 from interlock.engine.resume_urls import resume_token
-from interlock.engine.runs import control
+from interlock.engine.runs import control, reruns
 from interlock.engine.triggers import manual, resume, webhook
 from interlock.engine.work import Work
 from interlock.errors import Conflict, InterlockError, Invalid
@@ -114,6 +114,12 @@ async def _retry(stage: Stage, args: Args, work: Work) -> None:
     await control.retry_run(work, stage.member(args["retry"]), run.id)
 
 
+async def _rerun(stage: Stage, args: Args, work: Work) -> Refusal:
+    run = await _latest_run(stage, args, work, lambda run: run.finished_at is not None)
+    member, force = stage.member(args["rerun"]), bool(args.get("force"))
+    return _refusal(await reruns.rerun(work, member, run.id, force=force), args)
+
+
 async def _switch(verb: str, stage: Stage, args: Args, work: Work) -> None:
     actor, saved = stage.member(args.get("by")), _workflow(stage, args[verb])
     await workflows.set_enabled(work, actor, saved.id or "", verb == "switch_on")
@@ -156,6 +162,7 @@ ACTS: dict[str, Callable[[Stage, Args, Work], Awaitable[Refusal]]] = {
     "deny": partial(_answer, "deny"),
     "cancel": _cancel,
     "retry": _retry,
+    "rerun": _rerun,
     "switch_off": partial(_switch, "switch_off"),
     "switch_on": partial(_switch, "switch_on"),
     "create": _create,

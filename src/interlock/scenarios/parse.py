@@ -60,6 +60,7 @@ _VERBS: dict[str, dict[str, f.Read]] = {
     "deny": {"deny": f.name, **_ANSWER},
     "cancel": {"cancel": f.name, "workflow": f.name},
     "retry": {"retry": f.name, "workflow": f.name},
+    "rerun": {"rerun": f.name, "workflow": f.name, "force": f.boolean},
     "switch_off": {"switch_off": f.name, "by": f.name},
     "switch_on": {"switch_on": f.name, "by": f.name},
     "create": {"create": f.entity, **_WRITER},

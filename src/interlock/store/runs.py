@@ -13,8 +13,6 @@ UNFINISHED = ("pending", "running", "waiting", "waiting_approval")
 STATUSES = (*UNFINISHED, "completed", "failed", "cancelled")
 HELD = "held"
 QUEUED = "queued"
-# Let go from the queue because `concurrency` was removed, and not yet begun.
-RELEASED = "released"
 # Of a trace entry, without its input and output.
 _ENTRY_BYTES = 100
 

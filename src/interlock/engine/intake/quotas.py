@@ -48,14 +48,14 @@ class Quotas:
         for bucket, seconds in self._buckets.items():
             hit = ThrottleHit(workflow, bucket, work.tx.next_seq(), work.now + seconds * 1000)
             THROTTLE_HITS.put(work.tx, hit)
+        self.has_runs_ahead = await slots.is_draining(work, self._row, has_limit=bool(concurrency))
         if concurrency is None or self.slot_key is None:
-            self.has_runs_ahead = await slots.is_draining(work, self._row)
             return None
         if concurrency.overflow == "replace":
             for older in self._in_the_way:
                 await cancel(work, older.id, "replaced", "a newer run took its place")
         holders = await slots.holders(work, workflow, self.slot_key)
-        self.has_runs_ahead = any(each.progress.entries == 0 for each in holders)
+        self.has_runs_ahead |= any(each.progress.entries == 0 for each in holders)
         return HELD if len(holders) < concurrency.limit else QUEUED
 
     async def _check_descendants(self, origin: Occurrence | RunRow) -> None:

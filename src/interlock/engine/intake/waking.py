@@ -59,7 +59,7 @@ async def admit_next(work: Work, task: TaskRow) -> None:
 async def may_begin(driver: Driver) -> bool:
     """For a run that was admitted in an earlier job. If not, it is ended or left to wait."""
     work, run, own = driver.work, driver.run, driver.state.roots.get("entity")
-    if not await slots.leave_queue(work, run):
+    if await slots.queue_again_if_off(work, run):
         await lines.move_on(work, run.id)
         return False
     if own is None:

@@ -22,6 +22,7 @@ async def follow_change(work: Work, before: WorkflowRow, row: WorkflowRow) -> No
     ):
         await _move_to_new_keys(work, row, concurrency)
     for key in await queued_keys(work.tx, row.id):
+        slots.begin_drain(work, row.id)
         if await slots.fill(work, row.id, key) <= 0:
             await end_deadlocks(work, row.id, key)
     if row.enabled and not before.enabled:

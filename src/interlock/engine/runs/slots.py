@@ -13,11 +13,12 @@ from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.scope import Scope
 from interlock.definition.template import Place, Template
 from interlock.definition.workflow import Concurrency
-from interlock.engine.tasks import advance_soon
+from interlock.engine.tasks import TaskKind, advance_soon, put_task
 from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
-from interlock.store.runs import HELD, QUEUED, RELEASED, RUNS, RunRow, runs_in_slot
+from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, runs_in_slot
+from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
 
@@ -71,34 +72,38 @@ async def fill(work: Work, workflow: str, key: str) -> int:
     """Give the free slots to the oldest queued runs, unless the workflow is off. Counts them."""
     row, room = await WORKFLOWS.require(work.tx, workflow), await free(work, workflow, key)
     if row.enabled and not row.deleted:
-        slot_key, slot = ("", RELEASED) if room == NO_LIMIT else (key, HELD)
         for queued in await runs_in_slot(work.tx, workflow, key, QUEUED, max(room, 0)):
-            RUNS.put(work.tx, replace(queued, slot_key=slot_key, slot=slot))
+            RUNS.put(work.tx, replace(queued, slot=HELD))
             advance_soon(work, queued.id)
     return room
 
 
-async def leave_queue(work: Work, run: RunRow) -> bool:
-    """For a run that is about to begin. False if its workflow is off, so that it queues again."""
-    if run.slot is None:
-        return True
-    if not (await WORKFLOWS.require(work.tx, run.workflow)).enabled:
-        RUNS.put(work.tx, replace(run, slot=QUEUED))
+async def queue_again_if_off(work: Work, run: RunRow) -> bool:
+    """For a run that was given a slot in an earlier job, and is about to begin."""
+    if run.slot is None or (await WORKFLOWS.require(work.tx, run.workflow)).enabled:
         return False
-    if run.slot == RELEASED:
-        RUNS.put(work.tx, replace(run, slot_key=None, slot=None))
+    RUNS.put(work.tx, replace(run, slot=QUEUED))
     return True
 
 
-async def is_draining(work: Work, row: WorkflowRow) -> bool:
-    """Whether a workflow without `concurrency` has runs left from the queue of an earlier version.
+def begin_drain(work: Work, workflow: str) -> None:
+    """Tasks that are due together are taken in the order of their ids: this follows any run's."""
+    put_task(work, TaskRow(f"drain:{workflow}", TaskKind.DRAIN, work.now))
 
-    Only a new version can bring more, so the answer no is remembered.
+
+async def end_drain(work: Work, task: TaskRow) -> None:
+    TASKS.delete(work.tx, task.id)
+
+
+async def is_draining(work: Work, row: WorkflowRow, *, has_limit: bool) -> bool:
+    """Whether runs that a change of the workflow has let go are still to begin.
+
+    With no limit, only a new version can bring a queue, so the answer no is remembered.
     """
     key = (work.tx.community, row.id)
-    if row.version == 1 or work.node.drained_versions.get(key) == row.version:
+    if not has_limit and row.version in (1, work.node.drained_versions.get(key)):
         return False
-    if await runs_in_slot(work.tx, row.id, "", RELEASED, 1):
+    if await TASKS.get(work.tx, f"drain:{row.id}"):
         return True
     work.tx.after_commit.append(partial(work.node.drained_versions.put, key, row.version))
     return False

@@ -10,6 +10,7 @@ from interlock.engine.intake.declining import refuse
 from interlock.engine.listeners import Arrival
 from interlock.engine.requests import Content, kept_headers, read_content
 from interlock.engine.resume_urls import resume_token
+from interlock.engine.runs import cancel_events
 from interlock.engine.topics import webhook_topic
 from interlock.engine.work import Work
 from interlock.errors import Conflict, NotFound, Overloaded
@@ -37,6 +38,9 @@ async def receive(
     fields: dict[str, Any] = {**payload} if isinstance(payload, dict) else {}
     fields |= {"payload": payload, "headers": kept_headers(headers)}
     if run.finished_at is not None:
+        mail = MailRow(run.id, seq, fields)
+        if not content.error and await cancel_events.keep_late_call(work, run, mail):
+            return run
         late = Conflict(f"the run is {run.status} already", code="run_finished")
         refused = Refused(late.code, f"its resume URL was called, and {late.message}", error=late)
         return await decisions.record(work, run.workflow, cause, refused)
