@@ -5,24 +5,24 @@ import textwrap
 
 import pytest
 
-from interlock.engine import channels, chat, secrets
+from interlock.engine import channels, chat, secrets, workflows
 from interlock.engine.resume_urls import resume_token
-from interlock.engine.runs import control
+from interlock.engine.runs import control, reruns
 from interlock.engine.triggers import resume
 from interlock.errors import Conflict
 from interlock.scenarios.export import export_run
 from interlock.scenarios.report import as_text
 from interlock.scenarios.runner import run_scenarios
 from tests.support.mock_service import DROP, Reply
-from tests.support.orders import order_machine
+from tests.support.orders import ORDER, order_machine
 
 
 @pytest.fixture
 def replay(world, tmp_path):
-    """Exports the first run, requires that it passes by itself, and returns its text."""
+    """Exports a run, requires that it passes by itself, and returns its text."""
 
-    async def export_and_run():
-        run = (await world.runs())[0]
+    async def export_and_run(place=0):
+        run = (await world.runs())[place]
         name, text = await world.read(lambda work: export_run(work, run))
         (tmp_path / "alone").mkdir(exist_ok=True)
         (tmp_path / "alone" / name).write_text(text)
@@ -186,4 +186,55 @@ async def test_a_run_in_the_middle_of_a_step_is_refused(world, mock, replay):
     )
     await world.start_run(saved, settle=False)
     with pytest.raises(Conflict, match="export it once it waits"):
+        await replay()
+
+
+PAID = "entity: {machine: order, id: o-1, state: paid, wait: 1h}"
+
+
+@pytest.mark.parametrize("status", ["pending", "completed", "failed"])
+async def test_a_webhook_that_came_before_its_entity_replays(world, replay, status):
+    await world.machine(ORDER)
+    await world.hook(await world.save(workflow("webhook", say("{{entity.state}}"), more=PAID)))
+    await world.pass_time(3600 if status == "failed" else 60)
+    if status == "completed":
+        await world.create_entity("o-1", "pay")
+    assert f"status: {status}" in await replay()
+
+
+@pytest.mark.parametrize("answer", [Reply(402), Reply(500)])
+async def test_a_refused_call_replays_with_a_handler_that_fails_too(world, mock, replay, answer):
+    mock.reply("/x", answer)
+    call = f"{{id: c, action: call_webhook, url: '{mock.url}/x'}}"
+    undo = f"{{id: u, action: call_webhook, url: '{mock.url}/{{{{payload.id}}}}'}}"
+    handler = f"on_failure: [{say('{{error.message}} {{payload.id}}')}, {undo}]"
+    await world.hook(await world.save(workflow("webhook", call, more=handler)), b"{}")
+    assert "u: failed" in await replay()
+
+
+async def test_a_retry_that_its_if_called_off_replays(world, mock, replay):
+    mock.reply("/x", Reply(503))
+    await world.machine(ORDER)
+    await world.create_entity("o-1", "pay")
+    call = f"""{{id: c, action: call_webhook, url: '{mock.url}/x', retry: {{backoff: 1m}},
+        if: 'entity.state == "paid"'}}"""
+    await world.start_run(await world.save(workflow("manual", call, more=PAID)))
+    await world.move("o-1", "deliver")
+    await world.pass_time(600)
+    assert "c: skipped" in await replay()
+
+
+async def test_a_rerun_replays_as_a_run_of_its_own(world, replay):
+    await world.save(workflow("message_posted", say("{{trigger.text}}")))
+    await world.post("again")
+    await world.act(world.admin, reruns.rerun, (await world.run()).id)
+    assert "post: again" in await replay(1)
+
+
+async def test_a_run_of_two_versions_is_refused(world, replay):
+    saved = await world.save(workflow("manual", "{id: s, action: stop, status: failed}"))
+    run, draft = await world.start_run(saved), await world.draft(workflow("manual", say("hi")))
+    await world.act(world.admin, workflows.update_workflow, saved.row.id, draft)
+    await world.act(world.admin, control.retry_run, run.id, latest=True)
+    with pytest.raises(Conflict, match="earlier version"):
         await replay()

@@ -145,14 +145,31 @@ async def test_a_called_run_whose_caller_only_went_on_is_retried(shop):
     assert (await shop.retry(*await shop.runs(child)))["status"] == "completed"
 
 
-@pytest.mark.parametrize("charge", [Reply(200), DROP])
-async def test_a_retry_does_not_repeat_a_called_runs_charge_under_a_new_key(shop, charge):
-    shop.service.reply("/charge", charge)
-    await shop.save(shop.call("charge"), shop.call("ship"), name="Child")
+@pytest.mark.parametrize("loop", [{}, {"for_each": [1, 2]}])
+async def test_a_retry_takes_up_the_called_run_and_repeats_none_of_its_calls(shop, loop):
+    shop.service.reply("/ship", Reply(500), DROP, Reply(200))
+    child = await shop.save(shop.call("charge"), shop.call("ship"), name="Child")
+    await shop.save(calling("Child", **loop), name="Middle")
+    run = await shop.fail(calling("Middle"), shop.call("after"))
+    assert [(await shop.retry(run))["status"] for _ in range(2)] == ["failed", "completed"]
+    again = ["/charge", "/ship"] if loop else []
+    assert shop.paths == ["/charge", "/ship", "/ship", "/ship", *again, "/after"]
+    assert {each["status"] for each in await shop.runs(child)} == {"completed"}
+
+
+async def test_a_run_is_not_retried_if_the_run_that_it_called_refunded(shop):
+    await shop.save(shop.call("ship"), name="Child", on_failure=[shop.call("refund")])
+    assert (await shop.refusal(await shop.fail(calling("Child"))))[0] == "failure_handled"
+
+
+async def test_a_retry_does_not_repeat_the_charge_of_a_called_run_that_was_cancelled(shop):
+    stop = {"id": "stop", "action": "stop", "status": "cancelled"}
+    await shop.save(shop.call("charge"), stop, name="Child")
     assert (await shop.refusal(await shop.fail(calling("Child"))))[0] == "would_repeat"
 
 
 async def test_a_called_run_whose_only_call_was_refused_is_started_again(shop):
+    shop.service.reply("/ship", Reply(404), Reply(200))
     await shop.save(shop.call("ship"), name="Child")
     assert (await shop.retry(await shop.fail(calling("Child"))))["status"] == "completed"
 

@@ -125,3 +125,14 @@ async def test_the_run_takes_a_slot_of_the_new_versions_concurrency(shop):
     await shop.edit({"id": "w", "action": "delay", "duration": "1h"}, concurrency={"key": "k"})
     await shop.retry(run, latest=True)
     assert (await shop.start())["status"] == "pending"
+
+
+async def test_a_called_run_that_made_a_call_goes_on_with_its_own_mended_version(shop):
+    child = await shop.save(shop.call("charge"), BROKEN, name="Child")
+    run = await shop.fail({"id": "call", "action": "run_workflow", "workflow": "Child"})
+    shop.workflow = child
+    await shop.edit(shop.call("charge"), say("tell"), name="Child")
+    assert ((await shop.retry(run, latest=True))["status"], shop.paths) == (
+        "completed",
+        ["/charge"],
+    )

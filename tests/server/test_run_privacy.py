@@ -179,3 +179,21 @@ async def test_who_started_a_run_directly_can_cancel_it(shop, on):
     await (shop.start(by=shop.bob) if on == "manual" else shop.post("go", by=shop.bob))
     [run] = await shop.runs()
     assert (await shop.bob.do(f"POST /runs/{run['id']}/cancel"))["status"] == "cancelled"
+
+
+async def test_another_owners_caller_is_not_given_the_variables_of_a_dm(shop):
+    keep = {"id": "keep", "action": "set", "values": {"word": "{{inputs.word}}", "plain": 1}}
+    await shop.save(keep, dm("{{vars.word}}"), name="Child", inputs={"word": {"default": SECRET}})
+    call = {"id": "call", "action": "run_workflow", "workflow": "Child"}
+    shop.workflow = await shop.bob.save(source(call, say("tell", "{{steps.call.output.vars}}")))
+    await shop.start()
+    assert (await readers(shop), await shop.world.said()) == ({"admin", "ann"}, ['{"plain":1}'])
+
+
+async def test_the_alert_to_a_new_owner_does_not_quote_the_error_of_an_earlier_owners_dm(shop):
+    shop.workflow = await shop.bob.save(source(WAIT, dm(to="{{inputs.word}}")))
+    await shop.start(GIVEN)
+    await shop.admin.do(f"POST /workflows/{shop.workflow['id']}/takeover")
+    await shop.world.pass_time(3600)
+    [alert] = await shop.admin.items("/dms")
+    assert ("unknown_recipient" in alert["text"], SECRET in alert["text"]) == (True, False)

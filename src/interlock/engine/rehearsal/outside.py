@@ -81,10 +81,21 @@ async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -
         effect = await TASKS.get(work.tx, reservations.task_id(entity))
         if effect and effect.data["waiter"] == wait.id:
             await trace.update(work, wait.run, opened.entry, [_not_called(assumed)])
-            if is_expected(assumed.status, None):
-                await reservations.commit(work, effect)
-            else:
-                await reservations.release(work, effect, f"the service answered {assumed.status}")
+            await _settle_effect(work, effect, assumed)
+
+
+async def _settle_effect(work: Work, task: TaskRow, assumed: Assumptions) -> None:
+    reserved = await reservations.reserved_event(work, task)
+    machine = await work.node.catalog.machine(work.tx, reserved.machine)
+    effect = machine.rules.edge(reserved.from_state or "", event=reserved.event).effect
+    assert effect is not None
+    why = f"the service answered {assumed.status}"
+    if is_expected(assumed.status, effect.args["expect"]):
+        await reservations.commit(work, task)
+    elif 400 <= assumed.status < 500:
+        await reservations.release(work, task, f"the effect did not happen: {why}")
+    else:
+        await reservations.doubt(work, task, why)
 
 
 async def _vote(work: Work, approval_id: str, approved: bool) -> None:
@@ -107,7 +118,8 @@ async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
     except Unavailable:
         raise
     except ActionError as error:
-        outcome = Failed(error.code, error.message, error.output, error.retryable)
+        doubt = error.maybe_happened
+        outcome = Failed(error.code, error.message, error.output, error.retryable, None, doubt)
     except InterlockError as error:
         outcome = Failed(error.code, error.message)
     await driver.feed(Report(opened.entry, outcome))

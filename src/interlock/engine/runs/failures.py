@@ -41,6 +41,10 @@ class FailedRun(Resumption):
         """The failure's place among everything that has happened in the community."""
         return self.entry.finished_seq
 
+    @property
+    def handling(self) -> "Handling":
+        return Handling(self.run, [each for each in self.trace if each.seq > self.entry.seq])
+
 
 @dataclass(frozen=True, slots=True)
 class Handling:
@@ -58,9 +62,10 @@ async def load_failed(work: Work, run: RunRow, checkpoint: Checkpoint) -> Failed
 
 
 async def handling_of(work: Work, failed: FailedRun) -> list[Handling]:
-    """In the run itself, in the callers that it failed, and in all that those steps called."""
-    found = [Handling(failed.run, [each for each in failed.trace if each.seq > failed.entry.seq])]
+    """In the run itself, in the runs that failed with it, and in all that those steps called."""
+    found = [failed.handling]
     found += await _by_callers(work, failed.run)
+    found += await _in_called_runs(work, failed.run, failed.entry)
     for handling in list(found):
         for child in await called_by(work, handling.run, handling.entries):
             for each in await lineage.family(work, child):
@@ -70,9 +75,20 @@ async def handling_of(work: Work, failed: FailedRun) -> list[Handling]:
 
 
 async def called_by(work: Work, run: RunRow, entries: list[StepRow]) -> list[RunRow]:
-    places = {entry.seq for entry in entries if entry.action == "run_workflow"}
-    called = await lineage.children(work, run) if places else []
-    return [child for child in called if lineage.calling_entry(child) in places]
+    calls = [entry for entry in entries if entry.action == "run_workflow"]
+    places, ids = {entry.seq for entry in calls}, set(map(lineage.awaited, calls))
+    called = await lineage.children(work, run) if calls else []
+    return [each for each in called if lineage.calling_entry(each) in places or each.id in ids]
+
+
+async def _in_called_runs(work: Work, run: RunRow, entry: StepRow) -> list[Handling]:
+    """If the step failed because the run that it called did, that one's handling counts too."""
+    found = []
+    for child in await called_by(work, run, [entry]):
+        if child.status == "failed" and child.progress.retry_from:
+            failed = await load_failed(work, child, child.progress.retry_from)
+            found += [failed.handling, *await _in_called_runs(work, child, failed.entry)]
+    return found
 
 
 async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
@@ -80,7 +96,9 @@ async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
     if caller is None or lineage.rerun_number(run):
         return []
     trace, place = await trace_of(work.tx, caller.id), lineage.calling_entry(run)
-    entry = next((each for each in trace if each.seq == place), None)
+    entry = next(
+        (e for e in reversed(trace) if e.seq == place or lineage.awaited(e) == run.id), None
+    )
     if entry is None or entry.status == "completed":
         return []
     later = [each for each in trace if each.seq > entry.seq]

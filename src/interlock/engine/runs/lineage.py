@@ -6,7 +6,7 @@ from itertools import count
 
 from interlock.engine.work import Work
 from interlock.store.entities import ENTITY_EVENTS, EntityEventRow
-from interlock.store.runs import RUNS, RunRow, run_caused_by
+from interlock.store.runs import RUNS, RunRow, StepRow, run_caused_by
 
 _ENTITY_CAUSE = re.compile(r"entity:([^/]+)/(.+)/(\d+)")
 # A cause starts one run of a workflow, so each rerun puts its number before the first cause.
@@ -59,6 +59,11 @@ def calling_entry(run: RunRow) -> int | None:
     """The entry of its parent's trace that called a run."""
     found = _CALLING_ENTRY.fullmatch(first_cause(run.cause))
     return int(found[1]) if found else None
+
+
+def awaited(entry: StepRow) -> str | None:
+    """The run in a `run_workflow` step's output. After a retry, an earlier entry called it."""
+    return entry.output.get("run_id") if entry.action == "run_workflow" and entry.output else None
 
 
 def first_cause(cause: str) -> str:

@@ -25,7 +25,7 @@ from interlock.engine.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound
 from interlock.store.channels import CHANNELS
 from interlock.store.events import EVENTS
-from interlock.store.members import MemberRow
+from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RUNS, STEPS, RunRow, StepRow, steps_that_did, trace_of
 
 PRIVATE = "[private]"
@@ -107,10 +107,10 @@ class RunView:
         if self.workflow is None:
             return True
         step, output = self.workflow.all_steps.get(row.step), row.output or {}
-        if row.status == "skipped" and not row.attempts:
-            return self.private.touches(step.condition_reads) if step else bool(self.private.steps)
         if row.action == "send_dm":
             return self.reader is None or self.reader.id not in output.get("recipients", ())
+        if row.status == "skipped" and not row.attempts:
+            return self.private.touches(step.condition_reads) if step else bool(self.private.steps)
         if target := (row.input or {}).get(_REACHES.get(row.action or "")):
             return not await self._reads_target(row, target) or (
                 row.status != "completed" and row.step in self.private.steps
@@ -152,6 +152,19 @@ async def view_of(work: Work, run: RunRow, reader: MemberRow | None) -> RunView:
 
 async def error_of(work: Work, run: RunRow, reader: MemberRow | None) -> Failure | None:
     return run.error and await (await view_of(work, run, reader)).error()
+
+
+async def report_to(work: Work, caller: RunRow, report: dict[str, Any]) -> dict[str, Any]:
+    """A called run's variables and error, as the owner of its caller may read them."""
+    called = await RUNS.get(work.tx, report["run_id"])
+    if called is None or called.owner == caller.owner:
+        return report
+    view = await view_of(work, called, await MEMBERS.require(work.tx, caller.owner))
+    error, variables = await view.error(), report["vars"]
+    shown = {
+        name: variables[name] for name in variables if not view.private.touches([("vars", name)])
+    }
+    return {**report, "vars": shown, "error": error.to_json() if error else report["error"]}
 
 
 async def hides_any(work: Work, run: RunRow, reader: MemberRow) -> bool:

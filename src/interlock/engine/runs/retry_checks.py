@@ -35,7 +35,6 @@ async def require_unchanged_world(work: Work, failed: FailedRun, resumed: Resump
         # Nothing has listened for this version's rules, so they count from the run's start.
         await _check_cancel_on(work, resumed, failed.run.seq)
     await _check_start_state(work, failed, resumed.workflow, {each.id for each in family})
-    await _check_called_run(work, failed)
     await _check_newer_runs(work, resumed)
 
 
@@ -82,18 +81,6 @@ async def _check_handling(work: Work, failed: FailedRun) -> None:
         if handling.is_under_way:
             why = f"run {handling.run.id} is still handling the failure"
             raise refusal(failed.run, why, "failure_handled")
-
-
-async def _check_called_run(work: Work, failed: FailedRun) -> None:
-    """A `run_workflow` step starts a new run, whose calls have new idempotency keys."""
-    if failed.entry.status != "failed":
-        return
-    for child in await failures.called_by(work, failed.run, [failed.entry]):
-        for made in await side_effects.of_family(work, child):
-            is_the_failure = made.run.error is not None and made.run.error.step == made.entry.step
-            if not (is_the_failure and made.was_refused):
-                why = f"its failed step would repeat {made} in run {made.run.id}"
-                raise refusal(failed.run, why, "would_repeat")
 
 
 async def _check_start_state(

@@ -35,14 +35,15 @@ class SideEffect:
 
     @property
     def is_certain(self) -> bool:
-        return self.entry.status == "completed"
+        return self.entry.status == "completed" and self.entry.action != "run_workflow"
 
     @property
     def was_refused(self) -> bool:
-        """Whether the service answered its one attempt with a failure."""
-        entry, error = self.entry, self.entry.error
-        is_answer = error is not None and error.code in ("http_status", "effect_refused")
-        return is_answer and entry.attempts == 1
+        """Whether it is certain that the service turned it down."""
+        entry, code = self.entry, self.entry.error and self.entry.error.code
+        if code == "http_status" and entry.output:
+            return entry.attempts == 1 and 400 <= entry.output["status"] < 500
+        return code == "effect_refused"
 
     def __str__(self) -> str:
         return f'the {self.kind} of step "{self.entry.step}"'
@@ -50,9 +51,13 @@ class SideEffect:
 
 async def of_family(work: Work, run: RunRow) -> list[SideEffect]:
     """Those of a run and of the runs that it called."""
-    found = []
-    for each in await lineage.family(work, run):
-        found += among(each, await trace_of(work.tx, each.id))
+    found, family = [], await lineage.family(work, run)
+    known = {None, *(each.id for each in family)}
+    for each in family:
+        trace = await trace_of(work.tx, each.id)
+        found += among(each, trace)
+        # A called run that has been removed for its age may have done anything.
+        found += [SideEffect(each, entry) for entry in trace if lineage.awaited(entry) not in known]
     return found
 
 

@@ -11,6 +11,7 @@ from ruamel.yaml.representer import SafeRepresenter
 from interlock.engine.work import Work
 from interlock.scenarios.export.record import load_record
 from interlock.scenarios.export.replay import scenario_of
+from interlock.scenarios.export.replayable import require_replayable
 from interlock.store.runs import RunRow
 
 __all__ = ["export_run"]
@@ -24,10 +25,11 @@ _HEADER = """\
 async def export_run(work: Work, run: RunRow) -> tuple[str, str]:
     """A file name and the scenario's text, which holds no secret, token or resume URL.
 
-    Raises Conflict (`not_exportable`) if the run is queued or in the middle of a call, or was
-    cancelled there: no step of a scenario can come at such a moment.
+    Raises Conflict (`not_exportable`) for a run that no scenario can replay.
     """
     record = await load_record(work, run)
+    for each in record.family():
+        await require_replayable(work, each)
     document = await scenario_of(work, record)
     stem = re.sub(r"[^a-z0-9]+", "-", record.workflow.name.lower())[:60].strip("-") or "run"
     return f"{stem}-{run.id[-8:]}.test.yaml", _HEADER + await asyncio.to_thread(_dump, document)

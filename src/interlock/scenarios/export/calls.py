@@ -74,10 +74,14 @@ class Calls:
     def _output(self, entry: StepRow) -> dict[str, Any]:
         return {"output": self._disguise.given(entry.output)}
 
-    def _error(self, entry: StepRow) -> dict[str, Any]:
+    def _error(self, entry: StepRow) -> Any:
         if entry.error is None:
             return {"error": "action_failed"}
-        return {"error": entry.error.code, "message": self._disguise.given(entry.error.message)}
+        if entry.action == "call_webhook" and entry.error.code == "connection_failed":
+            return "refuse"
+        # The replay adds this by itself.
+        message = entry.error.message.removesuffix("; the call may have taken effect")
+        return {"error": entry.error.code, "message": self._disguise.given(message)}
 
     def _response(self, workflow: Workflow, entry: StepRow) -> Any:
         output = self._disguise.given(entry.output)

@@ -1,13 +1,11 @@
 """The entities that a run touched: how they stood at its start, and what became of them."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-from interlock.core.arguments import render_identifier
 from interlock.core.machine import Machine
-from interlock.definition.scope import Scope
+from interlock.engine.runs import lineage
+from interlock.engine.runs.named_entities import entities_of
 from interlock.engine.work import Work
-from interlock.errors import InterlockError
 from interlock.scenarios.export.record import Record
 from interlock.scenarios.stage import ALL
 from interlock.store.entities import (
@@ -42,7 +40,7 @@ async def load_histories(work: Work, record: Record) -> Histories:
     for machine, entity_id in sorted(await _touched(work, record)):
         state = None
         for event in await page_log(work.tx, ALL, machine, entity_id):
-            if run.cause == f"entity:{reference(event)}/{event.seq}":
+            if lineage.first_cause(run.cause) == f"entity:{reference(event)}/{event.seq}":
                 found.cause = event
             elif event.run in ours:
                 found.own.append(event)
@@ -80,19 +78,8 @@ async def _touched(work: Work, record: Record) -> set[tuple[str, str]]:
     if record.run.trigger_on == "entity_changed":
         touched.add((record.roots["trigger"]["machine"], record.roots["trigger"]["entity_id"]))
     for each in record.family():
-        if entity := each.roots.get("entity"):
-            touched.add((entity["machine"], entity["id"]))
+        touched |= entities_of(each.workflow, each.state, each.trace)
         if any(step.entity for step in each.workflow.all_steps.values()):
             logged = await ENTITY_EVENTS.where(work.tx, "run = ?", each.run.id)
-            touched |= {(event.machine, event.entity) for event in logged} | _named_by_steps(each)
+            touched |= {(event.machine, event.entity) for event in logged}
     return touched
-
-
-def _named_by_steps(record: Record) -> set[tuple[str, str]]:
-    """A step that only read its entity, or was refused, logged nothing: its id is worked out."""
-    outputs = {entry.step: {"output": entry.output} for entry in record.trace if entry.output}
-    scope, named = Scope({**record.roots, "steps": outputs}), set()
-    for entity in (step.entity for step in record.workflow.all_steps.values() if step.entity):
-        with suppress(InterlockError):
-            named.add((entity.machine, render_identifier(entity.id, scope)))
-    return named

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from interlock.core.interpreter.state import RunState
 from interlock.definition.workflow import Workflow
-from interlock.engine.runs import memory
-from interlock.engine.tasks import step_task_id
+from interlock.engine.runs import lineage, memory
 from interlock.engine.work import Work
 from interlock.store.approvals import ApprovalRow, approvals_of
 from interlock.store.events import EVENTS, EventRow
-from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.runs import RunRow, StepRow, trace_of
 from interlock.store.workflows import VERSIONS
 
 
@@ -19,12 +19,16 @@ class Record:
     run: RunRow
     workflow: Workflow
     source: str
-    roots: Mapping[str, Any]
+    state: RunState
     trace: list[StepRow]
     approvals: list[ApprovalRow]
     events: list[EventRow]
     # By the trace entry that called each.
     children: dict[int, "Record"]
+
+    @property
+    def roots(self) -> Mapping[str, Any]:
+        return self.state.roots
 
     def family(self) -> Iterator["Record"]:
         yield self
@@ -36,15 +40,14 @@ async def load_record(work: Work, run: RunRow) -> Record:
     tx, children = work.tx, {}
     trace = await trace_of(tx, run.id)
     if any(entry.action == "run_workflow" for entry in trace):
-        entries = {f"run:{step_task_id(run.id, entry.seq)}": entry.seq for entry in trace}
-        called = await RUNS.where(tx, "parent_run = ?", run.id)
-        for child in sorted(called, key=lambda each: each.seq):
-            children[entries[child.cause]] = await load_record(work, child)
+        for child in await lineage.children(work, run):
+            if (entry := lineage.calling_entry(child)) and not lineage.rerun_number(child):
+                children[entry] = await load_record(work, child)
     return Record(
         run,
         await work.node.catalog.definition(tx, run),
         (await VERSIONS.require(tx, run.workflow, run.version)).source,
-        (await memory.load_state(work, run)).roots,
+        await memory.load_state(work, run),
         trace,
         await approvals_of(tx, run.id),
         await EVENTS.where(tx, "seq > ? AND run = ? ORDER BY seq", run.seq, run.id),

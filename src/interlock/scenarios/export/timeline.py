@@ -9,8 +9,9 @@ from typing import Any
 
 from interlock.definition.duration import format_duration
 from interlock.definition.jsontext import compact_json
+from interlock.engine.runs import lineage
+from interlock.engine.runs.side_effects import called_effect
 from interlock.engine.tasks import step_task_id
-from interlock.errors import Conflict
 from interlock.scenarios.export.calls import Calls
 from interlock.scenarios.export.cast import Cast
 from interlock.scenarios.export.disguise import Disguise
@@ -19,6 +20,7 @@ from interlock.scenarios.export.record import Record
 from interlock.scenarios.model import UNTIL_RETRIES_END
 from interlock.store.entities import COMMITTED, CREATED, IN_DOUBT, RESERVED, EntityEventRow
 from interlock.store.runs import StepRow
+from interlock.store.tasks import NEVER
 
 # The codes of a run that something outside it ended.
 INTERRUPTIONS = ("cancelled", "replaced", "cancelled_by_event")
@@ -48,13 +50,14 @@ class Timeline:
             return cause.at
         if run.trigger_on == "webhook":
             self.steps.append(self._request("webhook", record, roots, ("headers",)))
+            await self._bring_entity(record)
         elif run.trigger_on == "member_joined":
             cast.newcomers.add(run.requester or "")
             self.steps.append(
                 {"join": await cast.name(run.requester), "as": roots["trigger"]["role"]}
             )
-        elif run.cause.startswith("event:"):
-            self.steps.append(await cast.step_for(run.cause.removeprefix("event:")))
+        elif (first := lineage.first_cause(run.cause)).startswith("event:"):
+            self.steps.append(await cast.step_for(first.removeprefix("event:")))
         else:
             asker = run.requester if record.workflow.trigger.on == "manual" else None
             inputs = self._disguise.given(roots["inputs"])
@@ -63,7 +66,6 @@ class Timeline:
         return run.created_at
 
     async def follow(self, record: Record) -> None:
-        _require_at_rest(record)
         owner, name = await self._cast.name(record.run.owner), record.workflow.name
         done: set[tuple[str, tuple[int, ...]]] = set()
         for entry in record.trace:
@@ -78,11 +80,25 @@ class Timeline:
         if error and error.code in INTERRUPTIONS and record.run.parent_task is None:
             self.steps.append({"cancel": owner, "workflow": name})
 
+    async def _bring_entity(self, record: Record) -> None:
+        """An early run began only after these changes."""
+        began = record.trace[0].started_seq if record.trace else NEVER
+        while self._foreign and self._foreign[0].position < began:
+            change = self._foreign.pop(0)
+            await self._change(change, change.actor)
+        error, entity = record.run.error, record.workflow.entity
+        if error and entity and error.code == "wait_expired" and not record.trace:
+            self._wait(entity.wait)
+
     async def _entry(self, record: Record, entry: StepRow) -> None:
         self._waited, spec = 0, record.workflow.all_steps[entry.step].spec
         if spec and spec.outside:
             self._calls.add_step(record.workflow, entry)
-            if entry.attempts > 1 and entry.status in ("completed", "failed"):
+            if entry.status == "skipped" and entry.finished_at:
+                # Its `if` was asked again before a retry, and the entity had changed.
+                await self._reach(entry, entry.finished_at, entry.started_at, stop_early=True)
+                self._wait_for_retries()
+            elif entry.attempts > 1 and entry.status in ("completed", "failed"):
                 self._wait_for_retries()
         elif entry.action == "transition":
             self._effect(record, entry)
@@ -96,7 +112,7 @@ class Timeline:
             await self.follow(record.children[entry.seq])
 
     def _effect(self, record: Record, entry: StepRow) -> None:
-        if not any("effect is called" in note for note in entry.notes):
+        if not called_effect(entry):
             return
         ours = (event for event in self._own if event.run == record.run.id)
         reserved = next(event for event in ours if event.kind == RESERVED)
@@ -214,17 +230,3 @@ class Timeline:
     def _wait_for_retries(self) -> None:
         if self.steps[-1] != {"wait": UNTIL_RETRIES_END}:
             self.steps.append({"wait": UNTIL_RETRIES_END})
-
-
-def _require_at_rest(record: Record) -> None:
-    run = record.run
-    if run.status in ("pending", "running"):
-        message = "the run is queued or in the middle of a step; export it once it waits or ends"
-        raise Conflict(message, code="not_exportable")
-    last = record.trace[-1] if record.trace else None
-    spec = last and record.workflow.all_steps[last.step].spec
-    if run.error and run.error.code in INTERRUPTIONS:
-        paused = last and any(n.startswith(f"attempt {last.attempts} failed") for n in last.notes)
-        if last is None or (spec and spec.outside and not paused):
-            message = "the run was cancelled while queued or in a call, which cannot be replayed"
-            raise Conflict(message, code="not_exportable")

@@ -97,7 +97,14 @@ async def _run(work: Work, reader: MemberRow, run: RunRow) -> Json:
 
 def _step(step: StepRow) -> Json:
     error = {"error": step.error.message} if step.error else {}
-    return {"step_id": step.step, "status": step.status, "output": step.output, **error}
+    return {
+        "step_id": step.step,
+        "status": step.status,
+        "output": step.output,
+        "started_at": step.started_at // 1000,
+        "completed_at": step.finished_at and step.finished_at // 1000,
+        **error,
+    }
 
 
 async def _approval(
