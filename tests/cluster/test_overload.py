@@ -18,10 +18,11 @@ def server(tmp_path_factory):
 
 
 def stall(server, saved, sent, prefix=""):
-    """A request that sends the start of its body and then waits."""
+    """An authentic request that sends the start of its body and then waits."""
     address = urlsplit(server.url)
     connection = socket.create_connection((address.hostname, address.port))
-    head = f"POST {prefix}/hooks/{saved['id']} HTTP/1.1\r\nHost: x\r\nContent-Length: 99999\r\n\r\n"
+    target = f"{prefix}/hooks/{saved['id']}?secret={saved['webhook_secret']}"
+    head = f"POST {target} HTTP/1.1\r\nHost: x\r\nContent-Length: 99999\r\n\r\n"
     connection.sendall(head.encode() + b" " * sent)
     return connection
 
