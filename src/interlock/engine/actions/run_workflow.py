@@ -6,7 +6,7 @@ from interlock.engine import bindings, loops
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence
-from interlock.engine.runs import deadlocks
+from interlock.engine.runs import deadlocks, privacy
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers.manual import ask_for_run
 from interlock.store.tasks import NEVER
@@ -43,6 +43,7 @@ class RunWorkflow(WaitingAction):
         self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
     ) -> Outcome:
         assert signal is not None
+        signal = await privacy.report_to(context.work, context.run, signal)
         output = {name: signal[name] for name in ("run_id", "status", "vars")}
         if signal["status"] == "completed":
             return Succeeded(output)

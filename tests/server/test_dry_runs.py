@@ -1,0 +1,46 @@
+"""A dry run ends as a real run would."""
+
+import pytest
+
+from tests.server.retrying import OF_ORDER, open_shop, say, source
+
+
+@pytest.fixture
+async def shop(site, mock):
+    return await open_shop(site, mock)
+
+
+async def dry_run(shop, text, **assume):
+    body = {"source": text, "assume": assume}
+    return await shop.admin.do(f"POST /channels/{shop.site.general}/drafts/dry-run", body)
+
+
+async def test_a_refused_call_and_a_handlers_missing_value_are_both_reported(shop):
+    undo = shop.call("undo", "undo/{{payload.id}}")
+    draft = source(shop.call("charge"), on="webhook", on_failure=[undo])
+    run = (await dry_run(shop, draft, status=402))["run"]
+    assert [step["error"]["code"] for step in run["steps"]] == ["http_status", "missing_value"]
+    assert ("402" in run["error"]["message"], "payload.id" in run["error"]["message"]) == (
+        True,
+        True,
+    )
+
+
+async def test_an_early_event_is_said_to_wait(shop):
+    draft = source(say("hi"), on="webhook", entity=OF_ORDER | {"state": "packed"})
+    assert "a real run would wait" in (await dry_run(shop, draft))["declined"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("status", "ends"), [(200, "completed"), (402, "failed"), (500, "waiting")]
+)
+async def test_an_effect_is_committed_released_or_left_in_doubt(shop, status, ends):
+    effect = f"effect: {{url: '{shop.service.url}/send'}}"
+    machine = (
+        f"machine: box\ninitial: new\ntransitions: {{send: {{from: new, to: sent, {effect}}}}}"
+    )
+    await shop.admin.do("PUT /machines/box", machine)
+    await shop.admin.do("POST /entities/box", {"id": "b"})
+    send = {"id": "send", "action": "transition", "event": "send"}
+    draft = source(send, entity={"machine": "box", "id": "b", "state": "new"})
+    assert (await dry_run(shop, draft, status=status))["run"]["status"] == ends
