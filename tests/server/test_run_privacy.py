@@ -182,8 +182,11 @@ async def test_who_started_a_run_directly_can_cancel_it(shop, on):
 
 
 async def test_another_owners_caller_is_not_given_the_variables_of_a_dm(shop):
-    keep = {"id": "keep", "action": "set", "values": {"word": "{{inputs.word}}", "plain": 1}}
-    await shop.save(keep, dm("{{vars.word}}"), name="Child", inputs={"word": {"default": SECRET}})
+    shop.service.reply("/password", Reply(json=SECRET))
+    values = {"word": "{{steps.password.output.json}}"}
+    keep = {"id": "keep", "action": "set", "values": values}
+    plain = {"id": "plain", "action": "set", "values": {"plain": 1}}
+    await shop.save(shop.call("password"), keep, plain, dm("{{vars.word}}"), name="Child")
     call = {"id": "call", "action": "run_workflow", "workflow": "Child"}
     shop.workflow = await shop.bob.save(source(call, say("tell", "{{steps.call.output.vars}}")))
     await shop.start()
