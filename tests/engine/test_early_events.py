@@ -278,8 +278,23 @@ async def test_a_change_costs_the_same_however_many_runs_wait(shop, monkeypatch)
     assert len(looked_at) == 1
 
 
-async def test_a_refund_during_the_payments_effect_is_made_after_the_hold(held):
-    await send(held, await held.save(on_order(REFUND, entity="state: paid")))
+async def test_a_wait_is_not_ended_by_the_change_that_woke_its_run(shop):
+    await send(shop, await shop.save(on_order("{id: w, action: wait_for, on: entity_changed}")))
+    await shop.create_entity("o-1")
+    assert await outcomes(shop) == ["waiting"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        on_order(REFUND, entity="state: paid"),
+        on_order(REFUND, entity="", trigger='on: webhook, filter: entity.state == "paid"'),
+        on_order(REFUND.replace("}", ', if: entity.state == "paid"}'), entity=""),
+    ],
+    ids=["state", "filter", "if"],
+)
+async def test_a_refund_during_the_payments_effect_is_made_after_the_hold(held, source):
+    await send(held, await held.save(source))
     await held.pass_time(60)
     assert await state(held) == "refunded"
 

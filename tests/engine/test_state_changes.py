@@ -48,6 +48,16 @@ async def test_cancel_on_a_state_is_not_met_by_staying_in_it(shop):
     assert await outcomes(shop) == ["cancelled_by_event"]
 
 
+@pytest.mark.parametrize("field", ["from", "channel"])
+@pytest.mark.parametrize("place", ["cancel_on: {%s}", "{id: w, action: wait_for, %s}"])
+@pytest.mark.parametrize("fields", [{}, {"who": None}, {"who": ""}])
+async def test_a_field_with_no_value_never_widens_what_is_listened_for(shop, field, place, fields):
+    written = place % f"on: message_posted, {field}: '{{{{payload.who}}}}'"
+    step, more = (SLOW, written) if place.startswith("cancel_on") else (written, "")
+    await send(shop, await shop.save(on_order(step, entity="create: true", more=more)), **fields)
+    assert await outcomes(shop) == ["missing_value"]
+
+
 async def test_a_wait_for_the_present_state_gives_the_change_that_led_there(shop):
     await shop.create_entity("o-1", "pay", "touch")
     await send(shop, await shop.save(waiting("to: paid")))

@@ -8,7 +8,7 @@ from interlock.definition.actions import WAIT_FOR
 from interlock.engine import dead_ends, listeners
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.listeners import Arrival, Interest
-from interlock.engine.runs import trace
+from interlock.engine.runs import memory, trace
 from interlock.engine.triggers.resume import mail_for
 from interlock.nostr.kinds import Kind
 from interlock.store.entities import ENTITIES, page_log
@@ -118,7 +118,10 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
         if state in interest.states and (latest := await last_arrival_in(work.tx, *key, [state])):
             # A wait for a state is over whenever the entity is in it, however it got there.
             yield listeners.entity_arrival(latest), True
+        # A run that was early began after the changes that it waited for.
+        own = (await memory.load_state(work, run)).roots.get("entity")
+        seen = own["seq"] if own and (own["machine"], own["id"]) == key else 0
         page = Page(LOOK_BACK_EVENTS, newest_first=True)
         for change in reversed(await page_log(work.tx, page, *key, changes_only=True)):
-            if change.position > run.seq and change.run != run.id:
+            if change.position > run.seq and change.seq > seen and change.run != run.id:
                 yield listeners.entity_arrival(change), False

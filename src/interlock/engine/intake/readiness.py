@@ -38,7 +38,7 @@ class Readiness:
     wanted: tuple[str, ...] = ()
     # The run is to create the entity.
     is_new: bool = False
-    # A transition is under way or in doubt, and its outcome may change the timing or the filter.
+    # A transition is under way or in doubt, and its outcome may change what the run does.
     is_held: bool = False
 
     @property
@@ -85,10 +85,17 @@ async def look(work: Work, definition: Workflow, on: str, entity_id: str) -> Rea
         timing = Timing.LATE
     else:
         timing = Timing.EARLY
-    reads_state = states is not None or filters.reads_entity(definition, on)
-    is_held = entity.hold is not None and reads_state
+    is_held = entity.hold is not None and (states is not None or _asks_state(definition, on))
     return Readiness(
         timing, name, entity_id, entity.state, entity.last_seq, wanted, is_held=is_held
+    )
+
+
+def _asks_state(definition: Workflow, on: str) -> bool:
+    """A step's `if` can drop an event as a filter does. Whoever asks for a run can ask again."""
+    steps = () if on in BY_HAND else definition.all_steps.values()
+    return filters.reads_entity(definition, on) or any(
+        step.entity is None and ("entity", "state") in step.condition_reads for step in steps
     )
 
 

@@ -30,7 +30,9 @@ async def follow_change(work: Work, before: WorkflowRow, row: WorkflowRow) -> No
 
 
 def _key_text(concurrency: Concurrency | None) -> str | None:
-    return concurrency and (concurrency.key.source if concurrency.key else "")
+    if concurrency is None:
+        return None
+    return concurrency.key.source if concurrency.key else ""
 
 
 async def _move_to_new_keys(work: Work, row: WorkflowRow, concurrency: Concurrency) -> None:

@@ -82,8 +82,9 @@ async def is_proved_by_head(
 async def signing(work: Work, workflow_id: str) -> tuple[str, list[str]] | None:
     """The scheme and its keys, for checking a large body outside any transaction."""
     candidate = await addressee(work, workflow_id)
-    verify = verify_of(candidate)
-    return verify and (verify.scheme, await _signing_keys(work, candidate.row, verify))
+    if (verify := verify_of(candidate)) is None:
+        return None
+    return verify.scheme, await _signing_keys(work, candidate.row, verify)
 
 
 async def _signing_keys(work: Work, row: WorkflowRow, verify: Verify) -> list[str]:
