@@ -206,6 +206,19 @@ async def test_what_the_host_signs_for_a_member_has_that_member_as_author(team, 
     assert await team.said() == [f"echo {member.id}"]
 
 
+async def test_a_hosts_bot_is_cut_at_an_agents_limit_and_told_with_the_owner(team, bot):
+    parrot = await team.person("bot", "Polly")
+    mention = "{name: M, trigger: {on: message_posted}, steps: [%s]}"
+    step = "{id: say, action: send_message, text: '@Polly look'}"
+    await team.attach(mention % step, limits=Limits(chain_depth=3))
+    for _ in range(5):
+        await bot.hears(await parrot.say(team.channel, "again"))
+    assert await team.said() == ["@Polly look"] * 3
+    for person in (parrot, team.alice):
+        [dm] = await person.dms_from(bot.key)
+        assert "loop_cut" in dm
+
+
 async def test_a_loop_through_another_bot_is_cut_but_a_backlog_is_not(team, bot):
     parrot = await team.person("bot")
     await team.attach(ECHO, limits=Limits(host_turns=3))
