@@ -200,3 +200,13 @@ async def test_the_alert_to_a_new_owner_does_not_quote_the_error_of_an_earlier_o
     await shop.world.pass_time(3600)
     [alert] = await shop.admin.items("/dms")
     assert ("unknown_recipient" in alert["text"], SECRET in alert["text"]) == (True, False)
+
+
+async def test_an_awaited_webhook_that_a_dm_quotes_is_private(shop):
+    ask = shop.call("ask", json={"back": "{{run.resume_url}}"})
+    wait = {"id": "code", "action": "wait_for", "on": "webhook"}
+    await shop.save(ask, wait, dm("{{steps.code.output.word}}"))
+    await shop.start()
+    await shop.site.stranger.send("POST", shop.service.calls[0].json["back"], GIVEN)
+    await shop.world.settle()
+    assert await readers(shop) == {"admin", "ann"}

@@ -90,6 +90,8 @@ def _sources(
 
 def _carries_data(step: Step) -> bool:
     """Whether its output may hold what it was given, or what nobody else has been shown."""
+    if step.action == "wait_for":
+        return bool(step.args["on"] == "webhook")
     return step.action in ("set", "run_workflow") or bool(step.spec and step.spec.outside)
 
 

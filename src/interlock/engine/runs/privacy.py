@@ -255,14 +255,17 @@ async def _private_values(view: RunView, workflow: Workflow) -> set[Path]:
     work, run = view.work, view.run
     change = await lineage.change_behind(work, run.cause)
     behind_id = change.run if change else run.parent_run
-    behind = await RUNS.get(work.tx, behind_id) if behind_id else None
-    if behind is None:
+    if behind_id is None:
         return set()
     own = (*workflow.trigger.spec.variables, "author", "author_name", "channel_id", "timestamp")
     # `trigger.x` is another spelling of `payload.x`.
     fields = (path[:2] for path in workflow.reads if path[0] == "trigger")
     given = {("inputs",), ("payload",), *(path for path in fields if path[-1] not in own)}
     given.discard(("trigger",))
+    behind = await RUNS.get(work.tx, behind_id)
+    if behind is None:
+        # It has been removed for its age, and nothing says that what it gave was open.
+        return given
     if change:
         return set() if await view.reads(behind.channel) else given
     caller = await view_of(work, behind, view.reader)

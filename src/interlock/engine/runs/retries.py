@@ -45,7 +45,7 @@ async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Pla
     outside = resumed.workflow.calls_outside
     await access.require_standing(work, resumed.run.owner, run.channel, outside=outside)
     called = await _called_run_to_keep(work, failed, can_keep=not is_upgrade)
-    return _Plan(failed, resumed, called and await _plan(work, actor, called, latest))
+    return _Plan(failed, resumed, await _plan(work, actor, called, latest) if called else None)
 
 
 async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) -> RunRow | None:
