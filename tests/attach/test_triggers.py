@@ -208,7 +208,7 @@ async def test_what_the_host_signs_for_a_member_has_that_member_as_author(team, 
 
 async def test_a_hosts_bot_is_cut_at_an_agents_limit_and_told_with_the_owner(team, bot):
     parrot = await team.person("bot", "Polly")
-    mention = "{name: M, trigger: {on: message_posted}, steps: [%s]}"
+    mention = "name: M\ntrigger: {on: message_posted}\nsteps: [%s]"
     step = "{id: say, action: send_message, text: '@Polly look'}"
     await team.attach(mention % step, limits=Limits(chain_depth=3))
     for _ in range(5):

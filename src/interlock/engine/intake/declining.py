@@ -21,7 +21,7 @@ async def decline(
     trigger: Mapping[str, Any],
 ) -> Declined:
     if _is_news(on, error, trigger):
-        news = f"started no run for a {on} event: {cut(error.message, 1000)}"
+        news = f"started no run for an event ({on}): {cut(error.message, 1000)}"
         await notices.tell_owner(work, workflow, error.code, news)
     if error.code == loops.CUT:
         await loops.tell_author(work, workflow, trigger["author"], error.message)
