@@ -31,7 +31,7 @@ FAILURE_CHARACTERS = 4000
 # A repeat met the attempt before it. The repeat may be Interlock's own, so it needs no `retry`.
 STILL_RUNNING = "call_in_progress"
 HANDLER_FAILED = ". Then `on_failure` failed too, at "
-_MAYBE_HAPPENED = "the call may have taken effect"
+MAYBE_HAPPENED = "the call may have taken effect"
 
 
 def settle(run: Cursor, report: Report) -> None:
@@ -110,14 +110,14 @@ def _fail_or_retry(run: Cursor, step: Step, opened: OpenStep, outcome: Failed) -
         run.effects.append(Perform(again, pause, failure))
         return
     if maybe_happened:
-        failure = replace(failure, message=f"{failure.message}; {_MAYBE_HAPPENED}")
+        failure = replace(failure, message=f"{failure.message}; {MAYBE_HAPPENED}")
     run.effects.append(Close(opened.entry, step, opened.items, "failed", outcome.output, failure))
     _fail(run, step, opened.items, failure, outcome.output or {})
 
 
 def _skip_retry(run: Cursor, step: Step, opened: OpenStep, outcome: Skipped) -> None:
     note = f"it is not tried again: {outcome.why}"
-    note += f"; {_MAYBE_HAPPENED}" if opened.maybe_happened else ""
+    note += f"; {MAYBE_HAPPENED}" if opened.maybe_happened else ""
     run.effects.append(Close(opened.entry, step, opened.items, "skipped", note=note))
     run.values.forget_outputs([step])
     run.item_done()

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.definition.text import cut, shorten
 from interlock.engine import posting
+from interlock.engine.runs import privacy
 from interlock.engine.work import Work
 from interlock.store.channels import CHANNELS, channel_owners, channel_role
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
@@ -20,11 +21,16 @@ async def note_ending(work: Work, run: RunRow) -> None:
         WORKFLOWS.put(work.tx, replace(workflow, failing=False))
     elif run.status == "failed" and run.error and await _is_news(work, workflow, run):
         WORKFLOWS.put(work.tx, replace(workflow, failing=True, owner_told_at=work.now))
+        # It may go to a new owner, or to the channel's owners if the owner has left.
+        is_owners = workflow.owner == run.owner and await channel_role(
+            work.tx, run.channel, run.owner
+        )
+        error = run.error if is_owners else await privacy.error_of(work, run, None) or run.error
         place = f' at step "{run.error.step}"' if run.error.step else ""
         await tell_owner(
             work,
             workflow,
-            f"has started failing{place} [{run.error.code}]: {_both_ends(run.error.message)}\n"
+            f"has started failing{place} [{run.error.code}]: {_both_ends(error.message)}\n"
             f"See `interlock runs show {run.id}`. You will not be told again until it has"
             " succeeded once.",
         )
