@@ -8,7 +8,7 @@ from interlock.definition.load import parse_workflow
 from interlock.engine import members, workflows
 from tests.support.random_workflows import LISTS, MACHINE, SUBJECTS, Writer, without_absent
 
-WAY_TO = {"shut": [], "ajar": ["open"]}
+WAY_TO = {"shut": [], "ajar": ["open"], "broken": ["smash"]}
 
 
 def proved(seeds):

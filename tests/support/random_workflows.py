@@ -52,9 +52,9 @@ SUBJECTS = {
     ),
     "at": Subject(
         "payload.at",
-        [f'@ < "{NOON}"', f'@ <= "{NOON}"', f'@ == "{NOON}"', f'@ >= "{ELEVEN}"'],
+        [f'@ < "{NOON}"', f'@ <= "{NOON}"', f'@ == "{NOON}"', f'@ > "{ELEVEN}"'],
         [
-            *("2026-01-01T14:00+04:00", ELEVEN, NOON, "2026-01-01T07:00:00-05:00"),
+            *(ELEVEN, "2026-01-01T15:30+04:00", NOON, "2026-01-01T07:00:00-05:00"),
             *("2026-01-01T09:00-05:00", "2026-01-01T12:5", "x", "", 5, ABSENT),
         ],
     ),
@@ -69,12 +69,14 @@ SUBJECTS = {
 }
 INPUTS = {"op": {"type": "string"}, "count": {"type": "integer"}, "id": {"type": "string"}}
 LISTS = [list(items) for length in range(4) for items in product("ab", repeat=length)]
-# How often each kind of step is drawn, beyond the usual, in a workflow with that theme.
+# The kinds of step that a workflow of each theme is drawn from.
+ANY_KIND = [*["transition"] * 6, *["set", "group", "approval"] * 2, "message", "delay", "stop"]
 THEMES = {
-    "any": [],
-    "values": ["transition"] * 4 + ["set"] * 3 + ["stop"] * 2,
-    "approvals": ["approval"] * 9 + ["wait_for"] * 6 + ["approved"] * 9 + ["call"] * 2,
-    "loops": ["webhook"] * 9 + ["group"] * 4 + ["wait_for"] * 2 + ["approval"] * 2,
+    "any": [*ANY_KIND, "wait_for", "call", "webhook"],
+    "values": ["transition", "knock", "knock", "set", "set", "stop"],
+    "approvals": ["wait_for", "wait_for", "call", "knock", "transition"],
+    "waits": ["wait_for", "wait_for", "webhook", "webhook", "call", "transition"],
+    "loops": ["webhook", "webhook", "webhook", "group", "group", "wait_for", "approval", "knock"],
 }
 
 
@@ -90,12 +92,16 @@ class Writer:
     def __init__(self, seed, *, is_callee=False):
         self.random = random.Random(seed)
         self.is_callee = is_callee
-        self.ids, self.outputs = [], []
+        self.ids, self.outputs, self.notes = [], [], []
         self.has_open_loop = is_callee
-        self.theme = self.random.choice(list(THEMES))
+        self.theme = self.random.choice(
+            ["any", "values", "values"] if is_callee else [*THEMES, "values"]
+        )
         # One subject to a workflow, so that its conditions often meet.
         names = list(SUBJECTS) if self.theme in ("any", "values") else ["op"]
-        self.subject = SUBJECTS[self.random.choice(["op", "count"] if is_callee else names)]
+        self.subject = SUBJECTS[
+            self.random.choice(["op", "count", "count"] if is_callee else names)
+        ]
 
     def workflow(self):
         # A stored text may hold what a new save refuses, and is still proved again.
@@ -104,25 +110,59 @@ class Writer:
     def source(self):
         chance, entity = self.random.random, {"machine": "door", "id": "{{trigger.id}}"}
         if chance() < 0.75:
-            entity["state"] = self.random.choice([["shut"], ["shut"], ["ajar"], ["shut", "ajar"]])
+            states = [["shut"], ["shut"], ["ajar"], ["shut", "ajar"]]
+            entity["state"] = self.random.choice(states + [["broken"]] * (self.theme == "waits"))
         document = {"name": "W", "trigger": {"on": "manual"}, "entity": entity, "inputs": INPUTS}
-        count = self.random.randint(1, 3) if self.is_callee else self.random.randint(2, 5)
-        document["steps"] = self.steps(count, 0, [])
-        if chance() < 0.45:
-            names = [f'error.step == "{self.random.choice(self.ids)}"'] * 6
-            document["on_failure"] = self.steps(self.random.randint(1, 2), 1, names)
+        document["steps"] = self.body()
+        failed = [f'error.step == "{each}"' for each in self.ids]
+        document["on_failure"] = []
+        if not self.is_callee:
+            document["steps"] += [
+                self.witness(self.question()) for _ in range(4 if self.theme == "values" else 2)
+            ]
+            document["on_failure"] += map(self.witness, failed)
+        if chance() < 0.3:
+            names = [self.random.choice(failed)] * 6
+            document["on_failure"] += self.steps(self.random.randint(1, 2), 1, names)
         return json.dumps(document, indent=1)
+
+    def body(self):
+        between = self.random.randint
+        if self.theme == "approvals":
+            ask, middle = self.step(0, [], "approval"), self.steps(between(1, 2), 0, [])
+            event = ask["for"]
+            return [ask, *middle, {"id": self.new_id(), "action": "transition", "event": event}]
+        if self.theme == "loops" and between(0, 1):
+            loop, names = {"id": self.new_id(), "for_each": ["a", "b"]}, ['item == "a"'] * 60
+            inner = self.step(2, names, self.random.choice(["webhook", "wait_for", "approval"]))
+            # The variable remembers what an earlier item's output said.
+            note = {"id": self.new_id(), "if": self.condition([], 2), "action": "set"}
+            self.notes = ["vars.v == 1"] * 30
+            return [loop | {"steps": [inner, note | {"values": {"v": 1}}]}]
+        most = 2 if self.is_callee or self.theme in ("loops", "waits") else 3
+        return self.steps(between(1, most), 0, [])
+
+    def witness(self, condition):
+        """Whether any path reaches this step shows whether its condition can hold."""
+        return {"id": self.new_id(), "if": condition, "action": "send_message", "text": "seen"}
+
+    def question(self):
+        parts = [self.condition(self.notes, 2) for _ in range(self.random.randint(1, 3))]
+        return " && ".join(self.random.choice(["({})", "!({})"]).format(part) for part in parts)
+
+    def new_id(self):
+        self.ids.append(f"s{len(self.ids)}")
+        return self.ids[-1]
 
     def steps(self, count, depth, names):
         return [self.step(depth, names) for _ in range(count)]
 
-    def step(self, depth, names):
+    def step(self, depth, names, kind=None):
         chance = self.random.random
-        step = {"id": f"s{len(self.ids)}"}
-        self.ids.append(step["id"])
-        if chance() < (0.4 if self.theme == "loops" else 0.1):
-            step["for_each"] = self.random.choices("ab", k=self.random.randint(0, 2))
-            if depth == 0 and not self.has_open_loop and chance() < 0.4:
+        step = {"id": self.new_id()}
+        if chance() < {"loops": 0.3 if depth else 0.9, "values": 0.2}.get(self.theme, 0.1):
+            step["for_each"] = [*self.random.choice(["a", "ab", "ab", "ba", "aa", ""])]
+            if depth == 0 and not self.has_open_loop and chance() < 0.2:
                 step["for_each"], self.has_open_loop = "payload.items", True
             elif self.theme == "values" and chance() < 0.5:
                 step["for_each"] = [self.placeholder()]
@@ -130,31 +170,30 @@ class Writer:
                 names = [*names, *['item == "a"', 'item != "a"'] * 3]
             else:
                 names = [name for name in names if not name.startswith("item")]
-        if chance() < (0.3 if self.theme == "approvals" else 0.6):
+        if chance() < (0.15 if self.theme == "approvals" else 0.5):
             step["if"] = self.condition(names, 0)
-        step |= self.action(step["id"], depth, names)
+        step |= self.action(step["id"], depth, names, kind)
         if chance() < 0.25:
             step["continue_on_error"] = True
             self.outputs.append(f"steps.{step['id']}.output.failed")
         return step
 
-    def action(self, step_id, depth, names):
+    def action(self, step_id, depth, names, kind):
         pick, chance = self.random.choice, self.random.random
-        kinds = ["transition"] * 6 + ["message", "delay", "wait_for", "set", "set", "stop"]
-        kinds += ["group", "group", "approval", "approval", "call", "webhook", *THEMES[self.theme]]
         barred = ["group", "approval"] * (depth >= 2) + ["call"] * self.is_callee
-        data = {"data": {"x": self.placeholder()}} if chance() < 0.25 else {}
-        match pick([kind for kind in kinds if kind not in barred]):
+        data = {"data": {"x": self.placeholder()}} if chance() < 0.4 else {}
+        match kind or pick([each for each in THEMES[self.theme] if each not in barred]):
             case "transition" if chance() < 0.08:
                 return {"action": "transition", "to": "locked"}
             case "transition":
                 event = pick([*MACHINE.events, "knock", "knock", "open"])
                 return {"action": "transition", "event": event, **data}
-            case "approved":
-                return {"action": "transition", "event": pick(["lock", "lock", "knock"])}
+            case "knock":
+                return {"action": "transition", "event": "knock", **data}
             case "webhook":
                 self.outputs += [f"steps.{step_id}.output.ok"] * 3
-                more = pick([{}, {}, {"retry": 2}, {"retry": 2}, {"expect": [200, 404]}])
+                watchful = {"retry": 2, "if": f'entity.state != "{pick(MACHINE.states)}"'}
+                more = pick([{}, {}, {"retry": 2}, watchful, {"expect": [200, 404]}])
                 return {"action": "call_webhook", "url": "https://example.com/", **more}
             case "group":
                 return {"steps": self.steps(pick([1, 2]), depth + 1, names)}
@@ -163,11 +202,11 @@ class Writer:
                 self.outputs += [f"steps_{step_id}_output_timed_out"]
                 keys = [key for key in ("on_denied", "on_timeout") if chance() < 0.3]
                 ask = {"action": "request_approval", "from": "any", "message": "?"}
-                ask["for"] = pick(["lock", "lock", "knock"])
+                ask["for"] = pick(["lock", "knock"])
                 return ask | {key: self.steps(1, depth + 1, names) for key in keys}
             case "wait_for":
                 self.outputs.append(f"steps.{step_id}.output.timed_out")
-                to = pick([*MACHINE.states, "shut", "shut", ["shut", "locked"]])
+                to = pick([*MACHINE.states, "shut", "ajar", ["shut", "locked"]])
                 wait = {"action": "wait_for", "on": "entity_changed", "to": to}
                 return wait | ({"timeout": "1h"} if chance() < 0.7 else {})
             case "set":
@@ -195,12 +234,12 @@ class Writer:
             left, right = (self.condition(names, depth + 1) for _ in range(2))
             return pick([f"({left} && {right})", f"({left} || {right})", f"!({left})"])
         atoms = [f'entity.state {pick(["==", "!="])} "{pick(MACHINE.states)}"'] * 2
+        atoms *= 12 if self.theme == "waits" else 1
         atoms += ['str_ends_with(entity.state, "ed")', *names]
         atoms += [pick(["vars.v == 1", "vars.v == 1.0", 'vars.v == ""', 'vars.v > "9"'])]
-        atoms += [pick(conditions_on(self.subject))] * (12 if self.theme == "values" else 3)
+        atoms += [pick(conditions_on(self.subject))] * (40 if self.theme == "values" else 3)
         if self.outputs:
-            spellings = ["{}", "{}", "!{}", "{} == false", "default({}, false)"]
-            atoms += [pick(spellings).format(pick(self.outputs))] * (
-                2 if self.theme == "values" else 8
-            )
+            spellings = ["{}", "!{}", "{} == false", "default({}, false)"]
+            weight = {"values": 4, "loops": 30}.get(self.theme, 6)
+            atoms += [pick(spellings).format(pick(self.outputs))] * weight
         return pick(atoms)
