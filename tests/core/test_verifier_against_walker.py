@@ -10,9 +10,9 @@ from tests.core.path_walker import TooManyPaths, Walker
 from tests.support.random_workflows import ABSENT, LISTS, MACHINE, SUBJECTS, Writer, without_absent
 
 # For a longer search, set this to as many seeds as there is time for.
-SEEDS = int(os.environ.get("VERIFIER_SEEDS", "150"))
+SEEDS = int(os.environ.get("VERIFIER_SEEDS", "240"))
 # A few workflows have more paths than all the others together, and are passed over.
-MOST_MOVES = 4 * SEEDS
+MOST_MOVES = 1200
 
 
 def starts(workflow):
@@ -64,4 +64,4 @@ def test_verifier_reports_exactly_what_a_walk_of_every_path_finds():
 def test_verifier_stays_exact_when_it_must_sweep_roughly_and_search_back(monkeypatch):
     monkeypatch.setattr("interlock.core.verifier.search.EXACT_WORK", 0)
     monkeypatch.setattr("interlock.core.verifier.sweeps._LARGEST_ROUGH_SET", 4)
-    assert_agreement(range(SEEDS, SEEDS * 3 // 2))
+    assert_agreement(range(SEEDS, SEEDS * 5 // 4))

@@ -128,6 +128,8 @@ class Writer:
 
     def body(self):
         between = self.random.randint
+        if self.is_callee and between(0, 3) == 0:
+            return [self.step(0, [], "knock")]
         if self.theme == "approvals":
             ask, middle = self.step(0, [], "approval"), self.steps(between(1, 2), 0, [])
             event = ask["for"]
