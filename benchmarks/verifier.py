@@ -17,6 +17,7 @@ from interlock.definition.load import parse_workflow
 STEPS, CONDITIONS, STATES = 200, 50, 14
 TARGET_MS, REPEATS = 500, 5
 
+SIGNED = {"requires": {"approval": "@signer"}}
 RING = {
     "machine": "ring",
     "initial": "s0",
@@ -24,6 +25,7 @@ RING = {
         "next": [{"from": f"s{i}", "to": f"s{(i + 1) % STATES}"} for i in range(STATES)],
         "back": [{"from": f"s{i}", "to": f"s{(i - 1) % STATES}"} for i in range(STATES)],
         "reset": {"from": [f"s{i}" for i in range(STATES)], "to": "s0"},
+        "sign": [{**SIGNED, "from": f"s{i}", "to": f"s{i}"} for i in range(STATES)],
         **{f"leave{i}": {"from": f"s{i}", "to": f"s{(i + 1) % STATES}"} for i in range(STATES)},
     },
 }
@@ -127,6 +129,25 @@ def tangled_then_wrong():
     return [*tangled()[:-1], {"action": "transition", "event": "leave0"}]
 
 
+def signatures():
+    """A wait for a state, an approval, and the transition that needs it, over and over."""
+    ask = {"action": "request_approval", "from": "any", "message": "?", "for": "sign"}
+
+    def round_(i):
+        wait = {"action": "wait_for", "on": "entity_changed", "to": f"s{i % STATES}"}
+        sign = move("sign", flag(i), data={"by": f"{{{{payload.by{i}}}}}"})
+        return [wait, {**ask, "if": flag(i)}, sign, SAY]
+
+    return [step for i in range(STEPS // 4) for step in round_(i)]
+
+
+def bounds():
+    """One text is held against 50 numbers, numerals, times and words."""
+    kinds = ["{}", '"{}.5"', '"2026-01-01T10:{:02}Z"', '"word{}"']
+    limits = [kinds[i % 4].format(i) for i in range(CONDITIONS)]
+    return [move("next", f"trigger.x > {limits[i % CONDITIONS]}") for i in range(STEPS)]
+
+
 SHAPES = [
     there_and_back,
     reused_far_apart,
@@ -140,6 +161,8 @@ SHAPES = [
     shuffled,
     tangled,
     tangled_then_wrong,
+    signatures,
+    bounds,
 ]
 
 

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from interlock.core.verifier.logic import Formula, Shift, Variable
 
+# A higher count than there are steps to take one matters only to a loop of unknown length.
+_MOST_SPARE = 32
+
 
 class Loss(Enum):
     """Why approvals went stale."""
@@ -26,7 +29,7 @@ class Held(NamedTuple):
 
 
 class Approvals(Variable):
-    """Unused ones are counted up to the number of steps that give or take one."""
+    """Unused ones are counted up to the number of steps that take one, or else give one."""
 
     def __init__(self) -> None:
         super().__init__(initial=[Held(0)])
@@ -51,7 +54,7 @@ class Approvals(Variable):
 
     @property
     def _most(self) -> int:
-        return max(self._givers, self._takers)
+        return max(min(self._givers, _MOST_SPARE), self._takers)
 
     def _more(self, held: Held) -> list[Held]:
         return [held._replace(good=min(held.good + 1, self._most))]

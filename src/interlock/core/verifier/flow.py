@@ -140,7 +140,8 @@ def variables_in_order(arcs: Sequence[Arc]) -> list[Variable]:
         )
         if variable in read
     )
-    return list(dict.fromkeys([*deciding, *read]))
+    rank = {variable: at for at, variable in enumerate(dict.fromkeys([*deciding, *read]))}
+    return sorted(rank, key=lambda variable: rank.get(variable.beside, rank[variable]))
 
 
 class Liveness:

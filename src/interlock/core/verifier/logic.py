@@ -15,6 +15,8 @@ class Variable:
         self._values = values
         self.initial: Formula = ALWAYS if initial is None else self.among(initial)
         self.renewed = self.initial
+        # One whose value it often shares. Diagrams stay small only if the two are neighbours.
+        self.beside: Variable = self
 
     def values(self) -> Sequence[Any]:
         """Asked only once the flow is whole, so a subclass may work them out from their uses."""

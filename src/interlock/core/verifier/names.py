@@ -226,7 +226,8 @@ class Names:
         """What the items of a loop have given for a flag of a step in it."""
         key = (run, loop, step, flag)
         if key not in self._variables:
-            self._keep(key, Variable(FLAG_VALUES, [MISSING]), run, [])
+            so_far = self._keep(key, Variable(FLAG_VALUES, [MISSING]), run, [])
+            so_far.beside = self.flags(run, step)[flag]
         found: Variable = self._variables[key]
         return found
 

@@ -24,7 +24,7 @@ ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
 Kinds = Collection[Any]
 ANY_VALUE: Kinds = (str, int, float, bool, None, Special.COMPOUND)
 
-_MOST_COMPARISONS = 500_000
+_MOST_COMPARISONS = 1_500_000
 
 
 class _Answers(NamedTuple):
