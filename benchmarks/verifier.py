@@ -177,9 +177,9 @@ def measure(shape, machine):
     workflow = parse_workflow(json.dumps(document, indent=1)).unwrap()
     times = []
     for _ in range(REPEATS):
-        started = time.perf_counter()
+        started = time.process_time()
         diagnostics = verify(workflow, {"ring": machine})
-        times.append((time.perf_counter() - started) * 1000)
+        times.append((time.process_time() - started) * 1000)
     return times, Counter(diagnostic.code for diagnostic in diagnostics)
 
 

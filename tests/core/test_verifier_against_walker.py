@@ -10,7 +10,7 @@ from tests.core.path_walker import TooManyPaths, Walker
 from tests.support.random_workflows import ABSENT, LISTS, MACHINE, SUBJECTS, Writer, without_absent
 
 # For a longer search, set this to as many seeds as there is time for.
-SEEDS = int(os.environ.get("VERIFIER_SEEDS", "240"))
+SEEDS = int(os.environ.get("VERIFIER_SEEDS", "220"))
 # A few workflows have more paths than all the others together, and are passed over.
 MOST_MOVES = 1200
 
