@@ -50,7 +50,7 @@ def test_braces_that_name_nothing_of_ours_stay(place):
     assert Template(source).render(Scope({"trigger": {"text": "hi"}}), place) == source
 
 
-@pytest.mark.parametrize("place", set(Place) - {Place.MESSAGE})
+@pytest.mark.parametrize("place", [each for each in Place if each is not Place.MESSAGE])
 @pytest.mark.parametrize("name", ["item.keys", "item.__class__", "vars.x", "error", "steps.a"])
 @pytest.mark.parametrize("change", ["", "| json", "| truncate(3)"])
 def test_a_missing_value_is_refused_by_name(name, change, place):
