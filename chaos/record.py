@@ -113,7 +113,8 @@ END $$;
 CREATE TRIGGER witness AFTER UPDATE OR DELETE ON task
     FOR EACH ROW WHEN (OLD.outside) EXECUTE FUNCTION witness();
 """
-UNFINISHED_TASKS = "SELECT id FROM task WHERE kind <> 'schedule'"
+# A notice keeps an owner from being told the same again, for up to a day.
+UNFINISHED_TASKS = "SELECT id FROM task WHERE kind NOT IN ('schedule', 'notice')"
 
 _RUNS = """
 SELECT run.id, workflow.name, run.status, run.error::json ->> 'code'

@@ -83,8 +83,8 @@ API = {
     "GET /runs/{id}": Row(READERS),
     "GET /runs/{id}/export": Row(AUTHOR | MANAGERS),
     "POST /runs/{id}/cancel": Row(AUTHOR | MANAGERS),
-    "POST /runs/{id}/retry": Row(AUTHOR | MANAGERS, status=409),  # it has not failed
-    "POST /runs/{id}/rerun": Row(AUTHOR | MANAGERS, status=409),  # it has not ended
+    "POST /runs/{id}/retry": Row(AUTHOR | MANAGERS, body={}, status=409),  # it has not failed
+    "POST /runs/{id}/rerun": Row(AUTHOR | MANAGERS, body={}, status=409),  # it has not ended
     "GET /approvals": Row(MEMBERS, shows=READERS | APPROVER),
     "GET /approvals/{id}": Row(READERS | APPROVER, shows=READERS | APPROVER),
     "POST /approvals/{id}/approve": Row(APPROVER, {"note": "x"}, shows=APPROVER),

@@ -157,11 +157,25 @@ async def test_a_409_to_a_repeat_after_a_restart_is_retried_without_retry(world,
     assert ((await world.run()).status, len(mock.calls)) == ("completed", 3)
 
 
-@pytest.mark.parametrize(("first", "is_told"), [(DROP, True), (Reply(429), False)])
-async def test_a_failure_says_when_the_call_may_have_happened(world, mock, first, is_told):
-    mock.reply("/call", first, Reply(400))
-    ended = await run(world, manual(call(mock, "retry: {}")), 60)
-    assert ("may have taken effect" in ended.error.message) == is_told
+@pytest.mark.parametrize(
+    ("replies", "said"),
+    [([DROP, Reply(400)], "true"), ([Reply(429), Reply(400)], "false"), ([Reply(500)], "true")],
+)
+async def test_on_failure_learns_whether_the_call_may_have_happened(world, mock, replies, said):
+    mock.reply("/call", *replies)
+    handler = say("sorry", "{{error.maybe_happened}}")
+    await run(world, manual(call(mock, "retry: {}"), on_failure=handler), 60)
+    assert await world.said() == [said]
+
+
+async def test_a_retry_takes_back_what_on_failure_set(world, mock):
+    mock.reply("/call", Reply(500), Reply(200))
+    first = "{id: first, action: set, values: {a: main}}"
+    handler = "{id: handler, action: set, values: {a: handler, b: handler}}"
+    last = say("last", "{{vars}}")
+    failed = await run(world, manual(first, call(mock), last, on_failure=handler))
+    await world.act(world.admin, control.retry_run, failed.id)
+    assert await world.said() == ['{"a":"main"}']
 
 
 async def lose_leases(world, mock, nodes):

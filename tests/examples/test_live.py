@@ -136,7 +136,7 @@ def test_only_the_unpaid_order_expires(admin):
 
 def test_the_stand_up_fires_by_the_clock_and_an_eager_agent_is_cut_off(admin):
     channel = admin.channel("team")
-    scout = admin.member("Scout", channel=channel)
+    scout = admin.member("Scout", roles=["agent"], channel=channel)
 
     def answer(to, text):
         scout.post(f"/channels/{channel}/messages", {"text": text, "reply_to": to["id"]})

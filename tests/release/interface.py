@@ -25,7 +25,7 @@ from interlock.scenarios import parse as scenario_keys
 from interlock.server import openapi
 from interlock.server.api import ROUTES
 from interlock.server.app import HttpServer
-from tests.release.facts import REQUIRES
+from tests.release.facts import REQUIRES, file_of
 
 PACKAGE = Path(interlock.__file__).parent
 PUBLIC_MODULES = ("interlock", "interlock.testing")
@@ -66,7 +66,14 @@ def routes():
         if name not in requests:
             facts.pop(f"object {name}{REQUIRES}", None)
     undocumented = {line: set() for line in asyncio.run(_served()) if line not in facts}
-    return facts | undocumented | _listed("error", _in_source(r'\bcode ?= ?"([a-z_]+)"'))
+    return facts | undocumented | _listed("error", _error_codes())
+
+
+def _error_codes():
+    """A code is found where it is raised. A recorded one may have moved into a constant since."""
+    recorded = re.findall(r"(?m)^error (\w+)", file_of(routes).read_text(encoding="utf-8"))
+    raised = _in_source(r'(?:\bcode ?= ?|\bFailed\()"([a-z_]+)"')
+    return raised | _in_source(r'"([a-z_]+)"').intersection(recorded)
 
 
 def language():

@@ -51,7 +51,7 @@ _KINDS: dict[Kind, Schema] = {
     Kind.NAMES: _NAMES,
     Kind.BOOLEAN: _BOOLEAN,
     Kind.INTEGER: {"type": "integer"},
-    Kind.STATUSES: _one_or_many({"anyOf": [_STATUS, {"const": "any"}]}),
+    Kind.STATUSES: {"anyOf": [*_one_or_many(_STATUS)["anyOf"], {"const": "any"}]},
     Kind.DURATION: _DURATION,
     Kind.TEMPLATE: _TEXT,
     Kind.TEMPLATES: _NAMES,

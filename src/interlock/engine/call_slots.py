@@ -38,6 +38,10 @@ def service_of(step: Step, scope: Scope) -> str:
     return step.spec.name
 
 
+# Counted for each community, so that none can keep another from a service that both use.
+Service = tuple[str, str | None]
+
+
 class Call(NamedTuple):
     community: str
     task: DueTask
@@ -46,12 +50,17 @@ class Call(NamedTuple):
     def key(self) -> tuple[str, str]:
         return self.community, self.task.id
 
+    @property
+    def service(self) -> Service:
+        return self.community, self.task.service
+
 
 class CallSlots:
     """A free slot goes to whoever has the fewest.
 
     A call may hold its slot for minutes, so the last slots are kept for those who have hardly any.
-    A run leaves more than a service does, so that other runs can still reach its service.
+    A run leaves more than a service, and a service more than a community, so that other runs can
+    still reach that service, and other services be reached from that community.
     """
 
     def __init__(self, total: int) -> None:
@@ -59,7 +68,7 @@ class CallSlots:
         self._spare = max(total // 10, 1)
         self._holders: dict[tuple[str, str], Call] = {}
         self._communities: Counter[str] = Counter()
-        self._services: Counter[str | None] = Counter()
+        self._services: Counter[Service] = Counter()
         self._runs: Counter[str | None] = Counter()
 
     @property
@@ -80,10 +89,10 @@ class CallSlots:
 
     def in_turn(self, calls: Iterable[Call], *, has_neighbours: bool) -> Iterator[Call]:
         """Those that may start, each judged by the slots that are taken when it is asked for."""
-        queues: dict[tuple[str, str | None], deque[Call]] = {}
+        queues: dict[Service, deque[Call]] = {}
         # Stable, so that calls stay in order of arrival unless their run has slots already.
         for call in sorted(calls, key=self._of_run):
-            queues.setdefault((call.community, call.task.service), deque()).append(call)
+            queues.setdefault(call.service, deque()).append(call)
         while self.free and queues:
             name = min(queues, key=lambda each: self._load(queues[each][0]))
             call = queues[name].popleft()
@@ -97,7 +106,7 @@ class CallSlots:
                 yield call
 
     def _load(self, call: Call) -> tuple[int, int]:
-        of_service = self._services[call.task.service]
+        of_service = self._services[call.service]
         return self._communities[call.community], max(of_service, self._of_run(call))
 
     def _of_run(self, call: Call) -> int:
@@ -111,19 +120,19 @@ class CallSlots:
 
     def _has_room(self, call: Call, has_neighbours: bool) -> bool:
         free, spare = self.free, self._spare
-        if has_neighbours and free <= self.total // 10 <= self._communities[call.community]:
+        if has_neighbours and free <= min((spare + 1) // 2, self._communities[call.community]):
             return False
-        if free <= min(spare, self._services[call.task.service]):
+        if free <= min(spare, self._services[call.service]):
             return False
         return free > min(2 * spare, self._of_run(call))
 
     def _count(self, call: Call, change: int) -> None:
         _add(self._communities, call.community, change)
-        _add(self._services, call.task.service, change)
+        _add(self._services, call.service, change)
         _add(self._runs, call.task.run, change)
 
 
-def _add(counter: Counter[Any], name: str | None, change: int) -> None:
+def _add(counter: Counter[Any], name: object, change: int) -> None:
     counter[name] += change
     if not counter[name]:
         del counter[name]

@@ -63,6 +63,7 @@ def advance(
     elif isinstance(given, TryAgain) and run.retry_from:
         run.frames, run.ending = list(run.retry_from.frames), run.retry_from.ending
         run.retry_from = None
+        run.values.restore_variables()
     _Mover(run, limits, given if isinstance(given, Seen) else None).move_on()
     return Advance(run.state(), run.effects, run.values.changed)
 

@@ -31,7 +31,7 @@ FAILURE_CHARACTERS = 4000
 # A repeat met the attempt before it. The repeat may be Interlock's own, so it needs no `retry`.
 STILL_RUNNING = "call_in_progress"
 HANDLER_FAILED = ". Then `on_failure` failed too, at "
-MAYBE_HAPPENED = "the call may have taken effect"
+EARLIER_ATTEMPT = "; an earlier attempt may have taken effect"
 
 
 def settle(run: Cursor, report: Report) -> None:
@@ -94,7 +94,7 @@ def _abandon_frames(run: Cursor, keep: int) -> None:
 
 def _succeed(run: Cursor, step: Step, opened: OpenStep, outcome: Succeeded) -> None:
     run.effects.append(Close(opened.entry, step, opened.items, "completed", outcome.output))
-    run.values.set_variables(outcome.variables)
+    run.values.set_variables(outcome.variables, is_final=run.retry_from is None)
     run.remember(step, opened.items, _unfailed(step, outcome.output))
     run.item_done()
 
@@ -109,15 +109,14 @@ def _fail_or_retry(run: Cursor, step: Step, opened: OpenStep, outcome: Failed) -
         run.open.append(again)
         run.effects.append(Perform(again, pause, failure))
         return
-    if maybe_happened:
-        failure = replace(failure, message=f"{failure.message}; {MAYBE_HAPPENED}")
+    failure = replace(failure, maybe_happened=maybe_happened)
     run.effects.append(Close(opened.entry, step, opened.items, "failed", outcome.output, failure))
     _fail(run, step, opened.items, failure, outcome.output or {})
 
 
 def _skip_retry(run: Cursor, step: Step, opened: OpenStep, outcome: Skipped) -> None:
     note = f"it is not tried again: {outcome.why}"
-    note += f"; {MAYBE_HAPPENED}" if opened.maybe_happened else ""
+    note += EARLIER_ATTEMPT if opened.maybe_happened else ""
     run.effects.append(Close(opened.entry, step, opened.items, "skipped", note=note))
     run.values.forget_outputs([step])
     run.item_done()
@@ -154,6 +153,7 @@ def _fail_run(run: Cursor, failure: Failure) -> None:
         run.frames = []
         return
     run.retry_from = Checkpoint(tuple(run.frames), run.ending)
+    run.values.keep_variables()
     if run.ending and (refusal := run.ending.failure):
         failure = replace(failure, message=f"{failure.message}. Before that, at {_told(refusal)}")
     run.ending = Ending("failed", failure)

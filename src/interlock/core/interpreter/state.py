@@ -12,6 +12,8 @@ class Failure(Struct, frozen=True):
     code: str
     message: str
     step: str | None = None
+    # The step's call may have taken effect all the same.
+    maybe_happened: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return structs.asdict(self)
@@ -82,7 +84,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 
 # Values by section and name. The sections: "start" (the one name "roots": what the trigger
 # gave), "steps" (outputs), "vars", and of each open loop its "items", their "results/..." and
-# the outputs "so_far/..." of the steps in it.
+# the outputs "so_far/..." of the steps in it. "vars_before" is what a failure's handling replaced.
 Memory = Mapping[str, Mapping[str, Any]]
 
 

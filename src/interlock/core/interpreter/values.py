@@ -26,8 +26,22 @@ class Values:
         # The (section, name) of each value that was set or forgotten.
         self.changed: set[tuple[str, str]] = set()
 
-    def set_variables(self, variables: Mapping[str, Any]) -> None:
+    def set_variables(self, variables: Mapping[str, Any], *, is_final: bool) -> None:
+        """What is set while a failure is handled is not final: a retry of the run takes it back."""
+        if not is_final:
+            now, kept = self.memory.get("vars", {}), self.memory.get("vars_before", {})
+            before = {n: [now[n]] if n in now else [] for n in variables if n not in kept}
+            self._store("vars_before", before)
         self._store("vars", variables)
+
+    def keep_variables(self) -> None:
+        self._forget("vars_before", self.memory.get("vars_before", {}))
+
+    def restore_variables(self) -> None:
+        before = self.memory.get("vars_before", {})
+        self._forget("vars", [name for name, old in before.items() if not old])
+        self._store("vars", {name: old[0] for name, old in before.items() if old})
+        self.keep_variables()
 
     def output_of(self, step: Step) -> Output:
         output: Output = self.memory.get("steps", {}).get(step.id, {}).get("output", {})

@@ -10,7 +10,7 @@ _ALWAYS_THERE = {
     "workflow": ("id", "name"),
     "run": ("id", "resume_url"),
     "entity": ("machine", "id", "state", "seq"),
-    "error": ("code", "message", "step"),
+    "error": ("code", "message", "step", "maybe_happened"),
 }
 
 

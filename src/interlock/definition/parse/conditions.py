@@ -1,8 +1,4 @@
-"""What an expression's shape alone tells: that it is no condition, or compares unlike things.
-
-A slip that would give a wrong answer in silence refuses a save. One that fails when it is
-evaluated, and so shows itself, is a warning.
-"""
+"""What an expression's shape alone tells: that it is no condition, or compares unlike things."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +30,7 @@ class _Slip(NamedTuple):
     message: str
     hint: str
     code: str = "text-comparison"
-    is_silent: bool = False
+    is_certain: bool = True
 
 
 def check_is_condition(
@@ -44,7 +40,7 @@ def check_is_condition(
         if not _may_be_boolean(part, vocabulary):
             message = "this is never true or false, so it fails whenever it is asked"
             hint = 'compare it with something, as in trigger.text == "go"'
-            problems.warn(scalar.span_of(part.start, part.end), "not-a-condition", message, hint)
+            problems.forbid(scalar.span_of(part.start, part.end), "not-a-condition", message, hint)
 
 
 def check_comparisons(
@@ -52,7 +48,7 @@ def check_comparisons(
 ) -> None:
     for node in walk(tree):
         if slip := _Finder(scalar.text, vocabulary).slip_in(node):
-            report = problems.forbid if slip.is_silent else problems.warn
+            report = problems.forbid if slip.is_certain else problems.warn
             report(scalar.span_of(node.start, node.end), slip.code, slip.message, slip.hint)
 
 
@@ -85,19 +81,17 @@ class _Finder:
                     message,
                     'for "neither", join the two with &&',
                     "not-a-condition",
-                    is_silent=True,
                 )
             case nodes.Call("exists", subject) if self._always_exists(subject):
                 message = "this always exists, even if it is empty"
                 hint = 'compare the name with "", as in trigger.text != ""'
-                return _Slip(message, hint, "not-a-condition", is_silent=True)
+                return _Slip(message, hint, "not-a-condition")
             case nodes.Constant(str(text)) if _PLACEHOLDER.search(text):
                 message = "a placeholder inside an expression's quotes is not filled in"
                 return _Slip(
                     message,
                     'join the parts, as in "abort " + payload.tag',
                     "not-a-placeholder",
-                    is_silent=True,
                 )
             case nodes.Call("contains" | "contains_any" as function, nodes.Tuple((items, sought))):
                 return self._in_search(function, items, sought)
@@ -114,8 +108,7 @@ class _Finder:
         if _is_literal(subject):
             return None
         if operator in _EQUALITIES:
-            unlike = self._unlike(subject, other)
-            return unlike._replace(is_silent=True) if unlike else self._name_for_key(subject, other)
+            return self._unlike(subject, other) or self._name_for_key(subject, other)
         if {self._type(left), self._type(right)} == {TEXT, NUMBER}:
             match left if self._type(left) == TEXT else right:
                 case nodes.Binary("+") as joined:
@@ -162,7 +155,7 @@ class _Finder:
                     )
                     hint = f"for the name, read {path[0]}.author_name"
                     # The event of a wait for a webhook is a body, whose author may be a name.
-                    return _Slip(message, hint, is_silent=path[0] == "trigger")
+                    return _Slip(message, hint, is_certain=path[0] == "trigger")
         return None
 
     def _in_arithmetic(self, operand: nodes.Node) -> _Slip | None:

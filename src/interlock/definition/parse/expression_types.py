@@ -56,6 +56,8 @@ def _of_name(path: Path) -> str | None:
     match path:
         case ("index",) | ("entity", "seq"):
             return NUMBER
+        case ("error", "maybe_happened"):
+            return BOOLEAN
         case ("headers" | "error" | "run" | "workflow", _) | ("entity", "machine" | "id" | "state"):
             return TEXT
     return None

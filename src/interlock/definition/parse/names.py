@@ -23,7 +23,7 @@ _BEFORE_THE_RUN = ("trigger", "payload", "headers", "inputs", "workflow", "entit
 _EFFECT_ROOTS = ("entity", "data", "event", "actor", "secrets")
 _FIELDS = {
     "entity": ("machine", "id", "state", "seq"),
-    "error": ("step", "code", "message"),
+    "error": ("step", "code", "message", "maybe_happened"),
     "run": ("id", "resume_url"),
     "workflow": ("id", "name"),
 }

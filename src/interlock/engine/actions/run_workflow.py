@@ -48,4 +48,6 @@ class RunWorkflow(WaitingAction):
         if signal["status"] == "completed":
             return Succeeded(output)
         name, why = context.args["workflow"], signal["error"]["message"]
-        return Failed("called_run_failed", f'"{name}" ended {signal["status"]}: {why}', output)
+        message = f'"{name}" ended {signal["status"]}: {why}'
+        maybe_happened = signal["error"].get("maybe_happened", False)
+        return Failed("called_run_failed", message, output, maybe_happened=maybe_happened)

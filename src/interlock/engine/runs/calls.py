@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from interlock.core.arguments import render_arguments
 from interlock.core.endpoints import owning_edge
 from interlock.core.interpreter.messages import Failed, Outcome, Report, Skipped, Succeeded
+from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
 from interlock.core.interpreter.state import OpenStep
 from interlock.core.interpreter.view import scope_of
 from interlock.core.machine import Machine
@@ -70,8 +71,10 @@ class StepAttempt:
                 output = await self.action.run(call)
             self.outcome = Succeeded(self._plain(output, redactor))
         except Exception as error:
-            failed = self._failure(error, redactor)
-            self.outcome = replace(failed, maybe_happened=failed.maybe_happened or call.is_repeat)
+            self.outcome = failed = self._failure(error, redactor)
+            if call.is_repeat and not failed.maybe_happened:
+                message = failed.message + EARLIER_ATTEMPT
+                self.outcome = replace(failed, message=message, maybe_happened=True)
         notes = (redactor.text(str(note)) for note in call.notes + self.notes)
         self.notes = [cut(repair_text(note), 1000) for note in notes]
 

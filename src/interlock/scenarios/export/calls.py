@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from interlock.core.interpreter.outcomes import MAYBE_HAPPENED
+from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
 from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.machine import Effect
 from interlock.definition.workflow import Workflow
@@ -81,7 +81,7 @@ class Calls:
         if entry.action == "call_webhook" and entry.error.code == "connection_failed":
             return "refuse"
         # The replay adds this by itself.
-        message = entry.error.message.removesuffix(f"; {MAYBE_HAPPENED}")
+        message = entry.error.message.removesuffix(EARLIER_ATTEMPT)
         return {"error": entry.error.code, "message": self._disguise.given(message)}
 
     def _response(self, workflow: Workflow, entry: StepRow) -> Any:
