@@ -15,7 +15,7 @@ from interlock import Entities, Machine, __version__
 from interlock.engine import members
 from interlock.engine.backup import create_backup
 from interlock.store.migrate import MIGRATIONS
-from tests.release import attached, tolerated
+from tests.release import attached
 from tests.release.dumps import DIALECTS, STORED, dump, empty_database
 from tests.release.node import NO_ANSWER, running_node
 
@@ -232,10 +232,6 @@ async def store_attached(url, folder, dialect):
     write(folder / f"attached.{dialect}", url, held)
 
 
-async def store_tolerated(url, folder, dialect):
-    write(folder / f"tolerated.{dialect}", url, await tolerated.fill(url))
-
-
 def write(stem, url, held):
     Path(f"{stem}.dump").write_text(dump(url), encoding="utf-8")
     text = json.dumps({"secret_key": SECRET_KEY, **held}, indent=1)
@@ -246,7 +242,7 @@ def main():
     folder = STORED / __version__
     folder.mkdir(parents=True, exist_ok=True)
     for dialect in DIALECTS:
-        for store in (store_server, store_attached, store_tolerated):
+        for store in (store_server, store_attached):
             with tempfile.TemporaryDirectory() as scratch, empty_database(dialect, scratch) as url:
                 asyncio.run(store(url, folder, dialect))
         with tempfile.TemporaryDirectory() as scratch, empty_database(dialect, scratch) as url:

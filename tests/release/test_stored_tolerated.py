@@ -1,10 +1,18 @@
-"""What a release saved goes on running, even if it could not be saved today."""
+"""Definitions with mistakes that 0.1.0 saved go on running, though they could not be saved today.
+
+The stored sample has their texts, and a waiting run of each.
+"""
 
 import pytest
 
-from tests.release.dumps import DIALECTS, RELEASES, STORED, empty_database, held_outside, load
+from tests.release.dumps import DIALECTS, STORED, empty_database, held_outside, load
 from tests.release.node import running_node
-from tests.release.tolerated import set_off
+
+RELEASE = "0.1.0"
+BY_HAND = (
+    *("When", "Quorom", "Own variable", "Own sum"),
+    *("Loop guard", "Empty filter", "Channel name", "Workflow name"),
+)
 
 
 def last_words(n):
@@ -20,11 +28,10 @@ def last_words(n):
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-@pytest.mark.parametrize("release", RELEASES)
-async def test_stored_runs_end_and_new_ones_start(release, dialect, tmp_path):
-    held = held_outside(release, f"tolerated.{dialect}")
+async def test_stored_runs_end_and_new_ones_start(dialect, tmp_path):
+    held = held_outside(RELEASE, f"tolerated.{dialect}")
     with empty_database(dialect, tmp_path) as url:
-        load(url, STORED / release / f"tolerated.{dialect}.dump")
+        load(url, STORED / RELEASE / f"tolerated.{dialect}.dump")
         async with running_node(url, held["now_ms"] + 60_000) as node:
             node.token = held["tokens"]["admin"]
             assert await statuses(node) == held["runs"]
@@ -60,3 +67,26 @@ async def said(node, channel):
     messages = await node.items(f"/channels/{channel}/messages")
     texts = (each["text"] for each in messages if each["workflow"])
     return sorted(text for text in texts if not text.startswith("Go?"))
+
+
+async def set_off(node, held, n):
+    """Give each workflow its trigger, and the queue two."""
+
+    async def start(name, **inputs):
+        await node.do(f"POST /workflows/{held['workflows'][name]}/runs", {"inputs": inputs})
+
+    async def hook(name, value):
+        secret = {"X-Webhook-Secret": held["webhook_secrets"][name]}
+        path = f"POST /hooks/{held['workflows'][name]}"
+        status, answer = await node.send(path, {"n": value}, secret)
+        assert status < 300, (name, answer)
+
+    for name in BY_HAND:
+        await start(name)
+    await node.do(f"POST /channels/{node.general}/messages", {"text": f"message {n}"})
+    await node.do("POST /entities/ticket", {"id": f"t{n}"})
+    await node.do(f"POST /entities/ticket/t{n}/events", {"event": "take", "data": {"amount": 5}})
+    await start("Star", ticket=f"t{n}")
+    for name in ("Constant dedupe", "Text and number", "Queue"):
+        await hook(name, n)
+    await hook("Queue", n * 10)
