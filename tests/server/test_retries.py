@@ -157,6 +157,15 @@ async def test_a_retry_takes_up_the_called_run_and_repeats_none_of_its_calls(sho
     assert {each["status"] for each in await shop.runs(child)} == {"completed"}
 
 
+async def test_a_retry_that_takes_up_the_called_run_takes_back_what_on_failure_set(shop):
+    shop.service.reply("/ship", Reply(500), Reply(200))
+    await shop.save(shop.call("charge"), shop.call("ship"), name="Child")
+    first, handler = ({"id": n, "action": "set", "values": {"a": n}} for n in ("main", "handler"))
+    last = shop.call("last", "{{vars.a}}")
+    await shop.retry(await shop.fail(first, calling("Child"), last, on_failure=[handler]))
+    assert shop.paths[-1] == "/main"
+
+
 async def test_a_run_is_not_retried_if_the_run_that_it_called_refunded(shop):
     await shop.save(shop.call("ship"), name="Child", on_failure=[shop.call("refund")])
     assert (await shop.refusal(await shop.fail(calling("Child"))))[0] == "failure_handled"

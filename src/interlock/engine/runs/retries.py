@@ -6,8 +6,17 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Proceed, TryAgain
 from interlock.core.interpreter.state import OpenStep, Progress
+from interlock.core.interpreter.values import Values
 from interlock.engine import access, cancel_on
-from interlock.engine.runs import failures, retry_checks, side_effects, slots, trace, upgrade
+from interlock.engine.runs import (
+    failures,
+    memory,
+    retry_checks,
+    side_effects,
+    slots,
+    trace,
+    upgrade,
+)
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.failures import FailedRun, Resumption
 from interlock.engine.tasks import TaskKind, put_task, step_task_id
@@ -69,6 +78,12 @@ async def _carry_out(work: Work, actor: MemberRow, plan: _Plan, waiter: str | No
     audit.record(work.tx, actor.id, "run.retried", run.id, version=run.version)
     if is_upgrade:
         run = await upgrade.save(work, run, resumed.state)
+    elif plan.called:
+        # This run is not fed `TryAgain`, which would do it.
+        values = Values(resumed.workflow, resumed.state.memory)
+        values.restore_variables()
+        memory.save_values(work, run.id, values.memory, values.changed)
+        run = replace(run, revision=work.tx.next_seq())
     run = replace(run, status="pending", error=None, finished_at=None, parent_task=waiter)
     RUNS.put(work.tx, run)
     if plan.called:
