@@ -71,6 +71,11 @@ def _form(template: Template, harmless: str, real: str, value: str) -> None:
         assert parse_qsl(real, keep_blank_values=True) == filled
 
 
+def _xml(template: Template, harmless: str, real: str, value: str) -> None:
+    if "<" in harmless:
+        assert [real.count(mark) for mark in '<>"'] == [harmless.count(mark) for mark in '<>"']
+
+
 def _url(template: Template, harmless: str, real: str, value: str) -> None:
     try:
         before, after = URL(harmless.strip()), URL(real.strip())
@@ -127,4 +132,5 @@ _ORACLES: dict[Place, Callable[[Template, str, str, str], None]] = {
     Place.URL: _url,
     Place.JSON_BODY: _json,
     Place.BODY: _body,
+    Place.XML_BODY: _xml,
 }

@@ -31,7 +31,7 @@ def render(source, value, place=Place.TEXT):
         ("a {{ item }} b", "{{item}}", "a {{item}} b"),
         ("{{item}}", None, ""),
         ("{{item}}", {"a": [True, 1.0]}, '{"a":[true,1]}'),
-        ("{{ nope | bad }} {{item", 1, "{{nope | bad}} {{item"),
+        ("{{ nope | bad }} {{item", 1, "{{ nope | bad }} {{item"),
         ("{{item | truncate( 2 )}}", "é🚀x", "é🚀"),
         ("{{item | npub}} {{item | truncate_pubkey}}", KEY, f"{NPUB} {NPUB}"),
         ("{{item | npub}}", "bob", "bob"),
@@ -46,7 +46,7 @@ def test_text_is_rendered_once(source, value, expected):
 
 @pytest.mark.parametrize("place", Place)
 def test_braces_that_name_nothing_of_ours_stay(place):
-    source = "{{trigger_text}}{{customer.name}}{{}}"
+    source = "{{trigger_text}}{{ customer.name }}{{{ raw }}}{{ }}"
     assert Template(source).render(Scope({"trigger": {"text": "hi"}}), place) == source
 
 
@@ -133,6 +133,11 @@ def test_no_value_changes_the_shape_of_a_body(value):
         ("[{{item}}]", None, Place.BODY, "[null]"),
         ("[alert] {{item}}", 'a "b"', Place.BODY, '[alert] a "b"'),
         ("{{item}}", "a b", Place.BODY, "a b"),
+        ("a=5&note={{item}}", "x y&a=9+1%", Place.BODY, "a=5&note=x y%26a=9%2B1%25"),
+        ("a = {{item}}", "x&y", Place.BODY, "a = x&y"),
+        ("<?xml ?><a>{{item}}</a>", "</a>&", Place.BODY, "<?xml ?><a>&lt;/a&gt;&amp;</a>"),
+        ('<a b="{{item}}"/>', '"', Place.XML_BODY, '<a b="&quot;"/>'),
+        ("{{item}}", "<a/>", Place.XML_BODY, "<a/>"),
         ("{{item}}", "a b", Place.JSON_BODY, '"a b"'),
         ("{{item}}/x", "https://a.test/b?c", Place.URL, "https://a.test/b?c/x"),
         ("https://{{item}}/x", "a.test:8080", Place.URL, "https://a.test:8080/x"),
@@ -213,7 +218,7 @@ def test_output_is_capped():
 
 def test_a_whole_placeholder_in_json_keeps_its_type():
     template = JsonTemplate({"k{{item.0}}": ["{{item}}", " {{item.0}}", "{{ nope }}", 2]})
-    assert template.render(Scope({"item": [1]})) == {"k1": [[1], " 1", "{{nope}}", 2]}
+    assert template.render(Scope({"item": [1]})) == {"k1": [[1], " 1", "{{ nope }}", 2]}
     assert template.reads == {("item",), ("item", "0"), ("nope",)}
 
 

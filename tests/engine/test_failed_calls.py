@@ -56,6 +56,14 @@ def keys(mock):
         (402, "retry: {attempts: 1}", "if: '!steps.call.output.ok'", "http_status"),
         (500, "expect: 404", "if: '!steps.call.output.ok'", "http_status"),
         (402, "", "if: steps.call.output.body == ''", "http_status"),
+        (402, "for_each: [1]", "if: steps.call.output.results.0.status == 402", "next 402"),
+        (402, "for_each: [1]", "for_each: steps.call.output.results, if: '!item.ok'", "next 402"),
+        (
+            402,
+            "continue_on_error: true",
+            "if: steps.call.output.failed && !steps.call.output.ok",
+            "next 402",
+        ),
     ],
 )
 async def test_a_refusal_fails_its_step_unless_the_file_handles_it(
@@ -213,3 +221,51 @@ async def test_a_retry_asks_its_steps_if_again(world, mock, event, calls, status
         await world.move("o", event)
     await world.pass_time(600)
     assert (len(mock.calls), (await world.trace())[0].status) == (calls, status)
+
+
+@pytest.mark.parametrize(("reply", "said"), [(Reply(402), "declined"), (DROP, "other")])
+async def test_on_failure_reads_the_answer_that_failed_the_run(world, mock, reply, said):
+    mock.reply("/call", reply)
+    handlers = [
+        say("declined", "declined", "if: steps.call.output.status == 402"),
+        say("other", "other", "if: steps.call.output.status != 402 && !steps.call.output.ok"),
+    ]
+    await run(world, manual(call(mock), on_failure=", ".join(handlers)))
+    assert await world.said() == [said]
+
+
+async def test_on_failure_can_undo_the_items_that_a_loop_had_done(world, mock):
+    mock.reply("/call", Reply(200, "a"), Reply(200, "b"), Reply(409))
+    undo = say("undo", "{{item.body}}", "for_each: steps.call.output.results, if: item.ok")
+    await run(world, manual(call(mock, "for_each: [1, 2, 3, 4]"), on_failure=undo))
+    assert await world.said() == ["a", "b"]
+
+
+async def test_a_retry_sees_the_output_from_before_the_failure(world, mock):
+    mock.reply("/call", Reply(200, "two"), Reply(500, "oops"), Reply(200))
+    step = call(mock, "for_each: [1, 2], body: '{{steps.call.output.body | default(\"one\")}}'")
+    await world.act(world.admin, control.retry_run, (await run(world, manual(step))).id)
+    assert [each.body for each in mock.calls] == [b"one", b"two", b"two"]
+
+
+@pytest.mark.parametrize(("moves_itself", "calls"), [(False, 1), (True, 2)])
+async def test_a_retry_stops_when_others_falsify_its_groups_if(world, mock, moves_itself, calls):
+    await world.machine(order_machine())
+    await world.create_entity("o")
+    mock.reply("/call", Reply(503), Reply(200))
+    pay = "{id: pay, action: transition, event: pay}, " if moves_itself else ""
+    steps = pay + call(mock, "retry: {backoff: 1m}")
+    group = f"{{id: g, if: 'entity.state == \"initiated\"', steps: [{steps}]}}"
+    await world.start_run(await world.save(order_workflow(group)), {"order": "o"})
+    await world.move("o", "deliver" if moves_itself else "cancel")
+    await world.pass_time(600)
+    assert ((await world.run()).status == "completed", len(mock.calls)) == (moves_itself, calls)
+
+
+async def test_a_failure_of_another_kind_is_told_though_the_workflow_was_failing(world, mock):
+    mock.reply("/call", Reply(402), Reply(402), Reply(200))
+    mock.reply("/revoke", Reply(500))
+    saved = await world.save(manual(call(mock), call(mock, name="revoke")))
+    for _ in range(4):
+        await world.start_run(saved)
+    assert ['"revoke"' in told for told in await world.dms(world.admin)] == [False, True]

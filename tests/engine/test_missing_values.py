@@ -126,3 +126,36 @@ async def test_a_whole_float_is_sent_without_a_fraction(world, mock):
     cents = {"id": "s", "action": "set", "compute": {"cents": "round(19.99 * 100)"}}
     await receive(world, [cents, call(mock, json={"amount": "{{vars.cents}}"})], {})
     assert mock.calls[0].body == b'{"amount":1999}'
+
+
+@pytest.mark.parametrize("use", [{"json": {"a": "{{vars.a}}"}}, {"for_each": "vars.a"}])
+async def test_an_absent_value_stays_absent_through_compute(world, mock, use):
+    first = {"id": "first", "action": "set", "values": {"a": [1]}}
+    again = {"id": "again", "action": "set", "compute": {"a": "if(true, payload.v, 0)"}}
+    run = await receive(world, [first, again, call(mock, **use)], {})
+    assert (run.error.code, run.error.step, mock.calls) == ("missing_value", "call", [])
+
+
+async def test_a_null_stays_null_through_compute(world, mock):
+    step = {"id": "s", "action": "set", "compute": {"a": "payload.v"}}
+    await receive(world, [step, call(mock, json=["{{vars.a}}"])], {"v": None})
+    assert mock.calls[0].json == [None]
+
+
+async def test_only_the_list_of_a_loop_must_be_there(world):
+    loop = say("{{item}}", for_each='if(payload.kind == "a", payload.x, payload.y)')
+    await receive(world, [loop], {"y": ["b"]})
+    assert await world.said() == ["b"]
+
+
+async def test_an_empty_list_of_approvers_approves_nothing(world):
+    ask = {"id": "a", "action": "request_approval", "from": "{{item}}", "message": "?"}
+    run = await receive(world, [{**ask, "for_each": "payload.v"}, say("go")], {"v": []})
+    assert (run.error.code, await world.said()) == ("no_approver", [])
+
+
+async def test_the_owner_is_told_of_a_recipient_who_does_not_exist(world):
+    ann = await world.member("Ann")
+    await receive(world, [{"id": "a", "action": "send_dm", "to": ["Ann", "Bbo"], "text": "hi"}], {})
+    [told] = await world.dms(world.admin)
+    assert (await world.dms(ann), '"Bbo"' in told) == (["hi"], True)

@@ -52,7 +52,15 @@ class Arguments(Mapping[str, Any]):
             case Kind.JSON | Kind.JSON_MAP:
                 return value.render(scope)
             case Kind.EXPRESSIONS:
-                return {name: expression.evaluate_json(scope) for name, expression in value.items()}
+                found = {
+                    name: expression.evaluate_json(scope) for name, expression in value.items()
+                }
+                # What is absent stays so, or it would go out as null.
+                return {
+                    name: each
+                    for name, each in found.items()
+                    if each is not None or not value[name].absent_names(scope)
+                }
             case Kind.NAMES | Kind.STATUSES:
                 return list(value)
             case _:
@@ -105,4 +113,6 @@ def _body_place(headers: Mapping[str, Template] | None, scope: Scope) -> Place:
                 return Place.JSON_BODY
             if "x-www-form-urlencoded" in content_type:
                 return Place.FORM_BODY
+            if "xml" in content_type:
+                return Place.XML_BODY
     return Place.BODY

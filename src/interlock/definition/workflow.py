@@ -206,11 +206,10 @@ class Workflow:
         for block in (self.steps, self.on_failure):
             read: set[str] = set()
             for step in reversed(list(walk(block))):
-                if step.id in read:
+                # Whoever reads `failed` expects a refusal to set it.
+                if step.id in read and ("steps", step.id, "output", "failed") not in self.reads:
                     handled.add(step.id)
-                for path in step.condition_reads:
-                    if path[0] == "steps" and path[2:] in (("output", "status"), ("output", "ok")):
-                        read.add(path[1])
+                read.update(_statuses_read(step))
         return frozenset(handled)
 
     @cached_property
@@ -237,3 +236,18 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
         yield step
         for block in step.blocks.values():
             yield from walk(block)
+
+
+def _statuses_read(step: Step) -> Iterator[str]:
+    """The ids of the calls whose status an `if` reads, directly or in a loop's `results`."""
+    paths = list(step.condition_reads)
+    if step.for_each is not None:
+        of_item = [p[1:] for each in walk([step]) for p in each.condition_reads if p[0] == "item"]
+        looped = [path for path in step.reads if path[-1] == "results"]
+        paths += [(*path, "item", *field) for path in looped for field in of_item]
+    for path in paths:
+        match path:
+            case ("steps", call, "output", "status" | "ok"):
+                yield call
+            case ("steps", call, "output", "results", _, "status" | "ok"):
+                yield call

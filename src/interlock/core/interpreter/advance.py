@@ -30,6 +30,7 @@ from interlock.core.interpreter.state import Ending, Failure, Frame, Loop, OpenS
 from interlock.core.interpreter.view import (
     FAILURE_BLOCK,
     build_scope,
+    groups_asking_entity,
     is_handling_failure,
     item_indexes,
     says_ok,
@@ -63,7 +64,7 @@ def advance(
     elif isinstance(given, TryAgain) and run.retry_from:
         run.frames, run.ending = list(run.retry_from.frames), run.retry_from.ending
         run.retry_from = None
-        run.values.restore_variables()
+        run.values.take_back_failure()
     _Mover(run, limits, given if isinstance(given, Seen) else None).move_on()
     return Advance(run.state(), run.effects, run.values.changed)
 
@@ -194,9 +195,9 @@ class _Mover:
         assert step.for_each is not None
         scope = self._scope(step, items, step.for_each.reads)
         if isinstance(step.for_each, Expression):
-            if absent := step.for_each.absent_names(scope):
-                raise MissingValue(f"for_each reads {absent[0]}, which has no value")
             found = step.for_each.evaluate_json(scope)
+            if found is None and (absent := step.for_each.absent_names(scope)):
+                raise MissingValue(f"for_each reads {absent[-1]}, which has no value")
         else:
             found = step.for_each.render(scope)
         # A list of approvers that is null must not pass for one that needs nobody.
@@ -205,6 +206,9 @@ class _Mover:
         if not isinstance(found, list):
             why = f"for_each needs a list, and got {compact_json(found):.80}"
             raise Invalid(why, code="not_a_list")
+        approvers = step.args["from"] if step.action == "request_approval" else None
+        if not found and any(reads_any(each.reads, "item") for each in approvers or ()):
+            raise Invalid("for_each gives nobody who could approve", code="no_approver")
         if len(found) > self.limits.loop_items:
             raise TooLarge(
                 f"for_each has {len(found)} items; the limit (loop_items) is"
@@ -219,6 +223,8 @@ class _Mover:
             run.frames.append(Frame(step.id))
             return
         needs_entity = step.acts_on_entity or reads_any(step.reads, "entity")
+        # A retry asks the `if` of each group round it again.
+        needs_entity |= bool(step.retry and groups_asking_entity(run.workflow, run.frames))
         entity = self._entity(step, items) if needs_entity else None
         opened = OpenStep(run.next_entry(), step.id, items, entity=entity)
         run.open.append(opened)

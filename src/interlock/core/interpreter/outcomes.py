@@ -76,6 +76,7 @@ def unwind(run: Cursor, failure: Failure) -> None:
             output = run.values.output_of(holder) if holder.spec else {}
             failed = steps_of(run.workflow, run.frames[-1])[run.frames[-1].at]
             _abandon_frames(run, depth + 1)
+            run.values.forget_failed_output(failed)
             if says_ok(failed):
                 run.add_to_loop(failed, item_indexes(run.frames), {"ok": False})
             _carry_on(run, holder, item_indexes(run.frames), failure, output)
@@ -94,7 +95,9 @@ def _abandon_frames(run: Cursor, keep: int) -> None:
 
 def _succeed(run: Cursor, step: Step, opened: OpenStep, outcome: Succeeded) -> None:
     run.effects.append(Close(opened.entry, step, opened.items, "completed", outcome.output))
-    run.values.set_variables(outcome.variables, is_final=run.retry_from is None)
+    computed = step.args["compute"] if step.action == "set" else None
+    unset = [name for name in computed or () if name not in outcome.variables]
+    run.values.set_variables(outcome.variables, unset, is_final=run.retry_from is None)
     run.remember(step, opened.items, _unfailed(step, outcome.output))
     run.item_done()
 
@@ -127,7 +130,15 @@ def _fail(
 ) -> None:
     if step.continue_on_error:
         _carry_on(run, step, items, failure, output)
-    elif loop := run.frames[-1].loop:
+        return
+    loop = run.frames[-1].loop
+    if says_ok(step):
+        output = {**output, "ok": False}
+        if loop:
+            run.values.set_result(step, items[-1], output)
+        if not (loop and loop.failure):
+            run.values.set_failed_output(step, output)
+    if loop:
         redo = (*loop.redo, items[-1])
         run.set_frame(loop=replace(loop, failure=loop.failure or failure, redo=redo))
     else:
@@ -154,6 +165,9 @@ def _fail_run(run: Cursor, failure: Failure) -> None:
         return
     run.retry_from = Checkpoint(tuple(run.frames), run.ending)
     run.values.keep_variables()
+    for frame in run.frames:
+        if frame.loop:
+            run.values.show_results_so_far(steps_of(run.workflow, frame)[frame.at], frame.loop.next)
     if run.ending and (refusal := run.ending.failure):
         failure = replace(failure, message=f"{failure.message}. Before that, at {_told(refusal)}")
     run.ending = Ending("failed", failure)

@@ -82,9 +82,10 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     traced_bytes: int = 0
 
 
-# Values by section and name. The sections: "start" (the one name "roots": what the trigger
-# gave), "steps" (outputs), "vars", and of each open loop its "items", their "results/..." and
-# the outputs "so_far/..." of the steps in it. "vars_before" is what a failure's handling replaced.
+# Values by section and name. The sections:
+# - "start" (the one name "roots": what the trigger gave), "steps" (outputs) and "vars";
+# - of each open loop its "items", their "results/..." and the outputs "so_far/..." of its steps;
+# - after a failure, the "failed" step's output, and in "vars_before" what its handling replaced.
 Memory = Mapping[str, Mapping[str, Any]]
 
 

@@ -1,6 +1,6 @@
 """The values that a run remembers, while one call of `advance` changes them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from interlock.core.interpreter.state import Memory
@@ -26,18 +26,23 @@ class Values:
         # The (section, name) of each value that was set or forgotten.
         self.changed: set[tuple[str, str]] = set()
 
-    def set_variables(self, variables: Mapping[str, Any], *, is_final: bool) -> None:
+    def set_variables(
+        self, variables: Mapping[str, Any], unset: Collection[str], *, is_final: bool
+    ) -> None:
         """What is set while a failure is handled is not final: a retry of the run takes it back."""
         if not is_final:
             now, kept = self.memory.get("vars", {}), self.memory.get("vars_before", {})
-            before = {n: [now[n]] if n in now else [] for n in variables if n not in kept}
+            names = [name for name in (*variables, *unset) if name not in kept]
+            before = {name: [now[name]] if name in now else [] for name in names}
             self._store("vars_before", before)
         self._store("vars", variables)
+        self._forget("vars", unset)
 
     def keep_variables(self) -> None:
         self._forget("vars_before", self.memory.get("vars_before", {}))
 
-    def restore_variables(self) -> None:
+    def take_back_failure(self) -> None:
+        self._forget("failed", self.memory.get("failed", {}))
         before = self.memory.get("vars_before", {})
         self._forget("vars", [name for name, old in before.items() if not old])
         self._store("vars", {name: old[0] for name, old in before.items() if old})
@@ -51,6 +56,21 @@ class Values:
         # The trace has every output; the run's memory needs only those that something reads.
         if self._workflow.reads_part_of("steps", step.id):
             self._store("steps", {step.id: {"output": output}})
+
+    def set_failed_output(self, step: Step, output: Output) -> None:
+        """Only `on_failure` sees it, so that a retry finds the step's output as it was."""
+        if self._workflow.reads_part_of("steps", step.id):
+            self._store("failed", {step.id: {"output": output}})
+
+    def show_results_so_far(self, step: Step, taken: int) -> None:
+        """For `on_failure`, which may have to undo the items of a loop that it broke off."""
+        if self._keeps_results(step):
+            failed = self.memory.get("failed", {}).get(step.id, {}).get("output")
+            output = failed or self.output_of(step)
+            self.set_failed_output(step, {**output, **self.loop_output(step, taken)})
+
+    def forget_failed_output(self, step: Step) -> None:
+        self._forget("failed", [step.id])
 
     def forget_outputs(self, steps: Iterable[Step]) -> None:
         """In a loop, an output from the previous item must not pass for this one's."""

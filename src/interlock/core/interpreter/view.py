@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.core.interpreter.state import Ending, Frame, Memory, OpenStep, RunState
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Step, Workflow
+from interlock.definition.workflow import Step, Workflow, reads_any
 
 FAILURE_BLOCK = "on_failure"
 
@@ -34,6 +34,17 @@ def looping_step(workflow: Workflow, frames: Sequence[Frame], items: tuple[int, 
     return steps_of(workflow, frame)[frame.at]
 
 
+def groups_asking_entity(workflow: Workflow, frames: Sequence[Frame]) -> list[tuple[Step, int]]:
+    """The groups round the present step whose `if` reads the entity, with their depth in loops."""
+    found, loops = [], 0
+    for frame in frames[:-1]:
+        group = steps_of(workflow, frame)[frame.at]
+        if group.spec is None and reads_any(group.condition_reads, "entity"):
+            found.append((group, loops + group.checks_each_item))
+        loops += frame.loop is not None
+    return found
+
+
 def build_scope(
     workflow: Workflow,
     memory: Memory,
@@ -58,6 +69,7 @@ def build_scope(
         roots["item"], roots["index"] = memory["items"][looping.id][items[-1]], items[-1]
     if ending and ending.failure and is_handling_failure(frames):
         roots["error"] = ending.failure.to_json()
+        roots["steps"] = {**roots["steps"], **memory.get("failed", {})}
     return Scope(roots)
 
 

@@ -68,7 +68,12 @@ class Drawing:
     def _run(self, place: Place, at: Point, completed: Point, unfinished: Point) -> None:
         flow, run = self.flow, place.run
         end, failed = flow.point(), flow.point()
-        abort = Catch(failed, lambda step: [run.failed_step.becomes(step.id)])
+
+        def blame(step: Step) -> list[Update]:
+            ok = self.names.flags(run, step).get("ok")
+            return [run.failed_step.becomes(step.id), *([ok.becomes(False)] if ok else [])]
+
+        abort = Catch(failed, blame)
         flow.arc(
             self._block(run.workflow.steps, at, Block(place, abort, abort, end, unfinished)), end
         )

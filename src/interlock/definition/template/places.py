@@ -3,8 +3,9 @@
 A template is `literals[0]`, `slots[0]`, `literals[1]` and so on, ending with a literal.
 """
 
+import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -20,9 +21,10 @@ class Place(Enum):
     MESSAGE = auto()  # read by people, who are shown what is missing
     NAME = auto()  # picks something out: a recipient, a channel, an id, a key
     URL = auto()
-    BODY = auto()  # JSON_BODY if the template looks like JSON, otherwise TEXT
+    BODY = auto()  # escaped as JSON, XML or a form if the template looks like one
     JSON_BODY = auto()
     FORM_BODY = auto()
+    XML_BODY = auto()
     HEADER = auto()
 
 
@@ -47,6 +49,7 @@ _PAST_HOST = re.compile(r"[^/?#]*:/+[^/?#]+[/?#]")
 _BEFORE_AT_SIGN = re.compile(r"[^/?#\\]*@")
 _BEFORE_SLASHES = re.compile(r"[^/?#]*//")
 OPENS_OBJECT = re.compile(r'[\s\[]*\{\s*"')
+_FORM = re.compile(r"[^=&\s]+=[^&\s]*(?:&[^=&\s]+=[^&\s]*)*")
 _JSON_MARK = re.compile(r'\\.?|"', re.DOTALL)
 
 
@@ -56,13 +59,26 @@ def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
         return _url(literals, slots)
     if place is Place.JSON_BODY or (place is Place.BODY and _looks_like_json(literals)):
         texts = list(map(_for_json, slots, _json_positions(literals)))
-    elif place is Place.FORM_BODY:
-        texts = [_percent_encoded(slot.text) if slot.found else slot.text for slot in slots]
+    elif escape := _escape_for(place, literals):
+        texts = [escape(slot.text) if slot.found else slot.text for slot in slots]
     else:
         texts = [slot.text for slot in slots]
     if place is Place.HEADER:
         _refuse_controls((*slots, Slot("The template", "".join(literals))), "a header")
     return _interleave(literals, texts)
+
+
+def _escape_for(place: Place, literals: Sequence[str]) -> Callable[[str], str] | None:
+    if place is Place.FORM_BODY:
+        return _percent_encoded
+    # With no markup round it, the value is the document.
+    if place is Place.XML_BODY and any("<" in literal for literal in literals):
+        return html.escape
+    if place is Place.BODY and literals[0].lstrip().startswith("<?xml"):
+        return html.escape
+    if place is Place.BODY and _FORM.fullmatch("x".join(literals).strip()):
+        return _kept_in_its_field
+    return None
 
 
 def can_pick_host(literals: Sequence[str], trusted: Sequence[bool]) -> bool:
@@ -84,7 +100,8 @@ def can_pick_host(literals: Sequence[str], trusted: Sequence[bool]) -> bool:
 def encoded_forms(value: str) -> set[str]:
     """Every spelling that `value` can have once rendered, in any place and by any filter."""
     filtered = {value, npub(value), _json_escaped(value)}
-    escaped = {escape(text) for text in filtered for escape in (_json_escaped, _percent_encoded)}
+    escapes = (_json_escaped, _percent_encoded, _kept_in_its_field, html.escape)
+    escaped = {escape(text) for text in filtered for escape in escapes}
     return (filtered | escaped) - {""}
 
 
@@ -99,6 +116,11 @@ def _interleave(literals: Sequence[str], texts: Sequence[str]) -> str:
 
 def _percent_encoded(text: str) -> str:
     return quote(text, safe="", errors="replace")
+
+
+def _kept_in_its_field(text: str) -> str:
+    """Only what a form would read otherwise, since this body may be none."""
+    return text.replace("%", "%25").replace("&", "%26").replace("+", "%2B")
 
 
 def _json_escaped(text: str) -> str:

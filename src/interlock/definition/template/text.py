@@ -76,7 +76,7 @@ class Template:
         while (start := source.find("{{", at)) >= 0 and (close := source.find("}}", start)) >= 0:
             literals.append(source[at:start])
             at = close + 2
-            placeholders.append(_placeholder(source[start + 2 : close].strip(), start, at))
+            placeholders.append(_placeholder(source[start:at], start, at))
         self._literals = (*literals, source[at:])
         self.placeholders = tuple(placeholders)
         self.reads = frozenset(each.path for each in placeholders)
@@ -122,8 +122,8 @@ def check_size(size: int) -> None:
         raise TemplateError(f"The rendered template is larger than {LARGEST_OUTPUT // MIB} MiB")
 
 
-def _placeholder(inner: str, start: int, end: int) -> Placeholder:
-    name, bar, rest = inner.partition("|")
+def _placeholder(written: str, start: int, end: int) -> Placeholder:
+    name, bar, rest = written[2:-2].partition("|")
     path = tuple(name.strip().split("."))
     filter_text = rest.strip() if bar else None
     apply = problem = None
@@ -132,4 +132,4 @@ def _placeholder(inner: str, start: int, end: int) -> Placeholder:
             apply = parse_filter(filter_text, on_secret=path[0] == "secrets")
         except TemplateError as error:
             problem = error.message
-    return Placeholder(path, filter_text, start, end, problem, "{{" + inner + "}}", apply)
+    return Placeholder(path, filter_text, start, end, problem, written, apply)

@@ -1,4 +1,4 @@
-"""Tells an owner when a workflow starts failing: once for a spell, and at most once an hour."""
+"""Tells an owner when a workflow starts failing, or fails in a new way, without flooding them."""
 
 from msgspec.structs import replace
 
@@ -6,13 +6,14 @@ from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.definition.text import cut, shorten
 from interlock.engine import posting
 from interlock.engine.runs import privacy
-from interlock.engine.work import Work
+from interlock.engine.work import Work, digest_of
 from interlock.store.channels import CHANNELS, channel_owners, channel_role
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
 QUIET_MS = 3600 * 1000
+REMINDER_MS = 24 * QUIET_MS
 
 
 async def note_ending(work: Work, run: RunRow) -> None:
@@ -31,15 +32,19 @@ async def note_ending(work: Work, run: RunRow) -> None:
             work,
             workflow,
             f"has started failing{place} [{run.error.code}]: {_both_ends(error.message)}\n"
-            f"See `interlock runs show {run.id}`. You will not be told again until it has"
-            " succeeded once.",
+            f"See `interlock runs show {run.id}`. You will not be told of each further"
+            " run that fails in this way.",
         )
 
 
 async def _is_news(work: Work, workflow: WorkflowRow, run: RunRow) -> bool:
-    ending = run.progress.ending
-    # A failed `on_failure` leaves something half undone, whatever has been failing before.
-    if ending and ending.handler_failure and await first_this_hour(work, workflow, "on_failure"):
+    """A new spell of failures is, and so is a failure unlike any that was told of that day."""
+    handler_failure = run.progress.ending and run.progress.ending.handler_failure
+    failures = [(each.step, each.code) for each in (run.error, handler_failure) if each]
+    bucket = f"told:{digest_of(repr(failures))[:32]}"
+    if not await count_throttle_hits(work.tx, workflow.id, bucket):
+        hit = ThrottleHit(workflow.id, bucket, work.tx.next_seq(), work.now + REMINDER_MS)
+        THROTTLE_HITS.put(work.tx, hit)
         return True
     is_quiet = workflow.owner_told_at is not None and work.now - workflow.owner_told_at < QUIET_MS
     return not (workflow.failing or is_quiet)
@@ -48,16 +53,6 @@ async def _is_news(work: Work, workflow: WorkflowRow, run: RunRow) -> bool:
 def _both_ends(message: str) -> str:
     first, then, second = message.partition(HANDLER_FAILED)
     return shorten(first, 1000) + then + shorten(second, 1000)
-
-
-async def first_this_hour(work: Work, workflow: WorkflowRow, subject: str) -> bool:
-    """True once an hour for each subject, so that a flood of trouble is one message."""
-    bucket = f"told:{subject}"
-    if await count_throttle_hits(work.tx, workflow.id, bucket):
-        return False
-    hit = ThrottleHit(workflow.id, bucket, work.tx.next_seq(), work.now + QUIET_MS)
-    THROTTLE_HITS.put(work.tx, hit)
-    return True
 
 
 async def tell_owner(work: Work, workflow: WorkflowRow, news: str) -> None:

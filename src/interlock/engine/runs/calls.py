@@ -16,7 +16,7 @@ from interlock.core.endpoints import owning_edge
 from interlock.core.interpreter.messages import Failed, Outcome, Report, Skipped, Succeeded
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
 from interlock.core.interpreter.state import OpenStep
-from interlock.core.interpreter.view import scope_of
+from interlock.core.interpreter.view import groups_asking_entity, scope_of
 from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.definition.jsontext import (
@@ -25,6 +25,7 @@ from interlock.definition.jsontext import (
     repair_text,
     whole_floats_as_ints,
 )
+from interlock.definition.scope import Scope
 from interlock.definition.text import cut
 from interlock.definition.workflow import Workflow, secrets_in
 from interlock.egress.messages import Caller, CallFailed
@@ -135,8 +136,8 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     opened = driver.open_step(task.data["entry"])
     was_sent = task.data.get("sent", False)
     try:
-        if opened.attempt > 1 and not was_sent and (why := await _why_unwanted(driver, opened)):
-            await _report(driver, task, Skipped(why))
+        if opened.attempt > 1 and not was_sent and (ended := await _ask_again(driver, opened)):
+            await _report(driver, task, ended)
             return None
         attempt = await _attempt(
             driver, replace(opened, maybe_happened=True) if was_sent else opened
@@ -161,15 +162,31 @@ async def fail_lost_call(work: Work, task: TaskRow, why: str) -> None:
     await _report(await Driver.load(work, task.run), task, failed)
 
 
-async def _why_unwanted(driver: Driver, opened: OpenStep) -> str | None:
-    """Ask the step's `if` again. Of what it reads, only the entity can have changed."""
-    condition, before = driver.workflow.all_steps[opened.step].condition, opened.entity
-    if condition is None or before is None:
+async def _ask_again(driver: Driver, opened: OpenStep) -> Skipped | Failed | None:
+    """How a step ends if an `if` no longer lets it be retried. Only the entity can have changed."""
+    step, before = driver.workflow.all_steps[opened.step], opened.entity
+    if before is None:
         return None
     now = await ENTITIES.require(driver.work.tx, before["machine"], before["id"])
-    entity = {**before, "state": now.state, "seq": now.last_seq}
-    scope = scope_of(driver.workflow, driver.state, replace(opened, entity=entity))
-    return None if entity == before or condition.test(scope) else condition.explain(scope)
+    after = {**before, "state": now.state, "seq": now.last_seq}
+
+    def scope(entity: dict[str, Any], loops: int | None = None) -> Scope:
+        seen = replace(opened, entity=entity, items=opened.items[:loops])
+        return scope_of(driver.workflow, driver.state, seen)
+
+    if after == before:
+        return None
+    if step.condition and not step.condition.test(scope(after)):
+        return Skipped(step.condition.explain(scope(after)))
+    frames = () if step.entity else driver.state.progress.frames
+    for group, loops in groups_asking_entity(driver.workflow, frames):
+        assert group.condition is not None
+        test = group.condition.test
+        # It fails, since the rest of the group would go on if it were skipped.
+        if test(scope(before, loops)) and not test(scope(after, loops)):
+            why = f'it is not tried again: the `if` of "{group.id}" no longer holds'
+            return Failed("entity_changed", why)
+    return None
 
 
 async def note_shutdown(work: Work, task: TaskRow) -> None:

@@ -81,7 +81,7 @@ async def _carry_out(work: Work, actor: MemberRow, plan: _Plan, waiter: str | No
     elif plan.called:
         # This run is not fed `TryAgain`, which would do it.
         values = Values(resumed.workflow, resumed.state.memory)
-        values.restore_variables()
+        values.take_back_failure()
         memory.save_values(work, run.id, values.memory, values.changed)
         run = replace(run, revision=work.tx.next_seq())
     run = replace(run, status="pending", error=None, finished_at=None, parent_task=waiter)
