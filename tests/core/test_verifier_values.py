@@ -99,3 +99,18 @@ def test_a_called_workflow_sees_its_inputs_as_they_are_converted(given, conditio
     callee = workflow(None, cancel(condition), inputs=inputs)
     flow = workflow("paid", call("callee", given, **{"if": 'trigger.note == ""'}))
     assert (ILLEGAL in codes(flow, find=lambda _: callee)) == is_illegal
+
+
+@pytest.mark.parametrize(
+    ("computed", "is_illegal"), [("payload.x", True), ("payload.x + 1", False)]
+)
+def test_a_variable_can_be_absent_after_a_compute_that_passes_a_field_on(computed, is_illegal):
+    steps = [do("set", compute={"x": computed}), do("stop", id="end", reason="{{vars.x}}")]
+    flow = workflow("paid", *steps, on_failure=[cancel('error.step == "end"', id="h")])
+    assert (ILLEGAL in codes(flow)) == is_illegal
+
+
+def test_on_failure_finds_the_failed_call_not_ok():
+    charge = do("call_webhook", id="charge", url="https://a.test/")
+    handler = cancel("exists(steps.charge.output.ok) && !steps.charge.output.ok", id="h")
+    assert ILLEGAL in codes(workflow("paid", charge, on_failure=[handler]))

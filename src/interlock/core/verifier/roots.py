@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from interlock.core.verifier.cases import Special
 from interlock.core.verifier.logic import any_of
 from interlock.core.verifier.unknowns import ANY_VALUE, SCALAR_TYPES, Kinds, Unknown
+from interlock.definition.expression import nodes
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.workflow import Input, Path, Workflow
 
@@ -32,9 +33,11 @@ def unknown_at(path: Path, workflow: Workflow) -> Unknown:
             return Unknown((str, None, MISSING, Special.UNREADABLE))
         case ("inputs", key) if key in workflow.inputs:
             return _input(workflow, workflow.inputs[key])
-        case ("vars", _):
+        case ("vars", key):
             variable = Unknown(_ANY_FIELD)
-            variable.initial, variable.renewed = variable.equals(MISSING), variable.is_present()
+            variable.initial = variable.equals(MISSING)
+            if not _may_be_unset(key, workflow):
+                variable.renewed = variable.is_present()
             return variable
         case ("loop", _, "index"):
             return Unknown((int,))
@@ -45,6 +48,16 @@ def unknown_at(path: Path, workflow: Workflow) -> Unknown:
         case ("payload" | "inputs" | "vars" | "loop", *_) | ("steps", _, "output", _, _, *_):
             return Unknown(_ANY_INNER_FIELD)
     return Unknown(trusting=True)
+
+
+def _may_be_unset(name: str, workflow: Workflow) -> bool:
+    """A `compute` that passes on an absent field leaves its variable absent."""
+    sets = (step for step in workflow.all_steps.values() if step.action == "set")
+    computed = filter(None, ((step.args["compute"] or {}).get(name) for step in sets))
+    return any(
+        each.reads and not isinstance(each.tree, nodes.Binary | nodes.Unary | nodes.Tuple)
+        for each in computed
+    )
 
 
 def _input(workflow: Workflow, declared: Input) -> Unknown:
