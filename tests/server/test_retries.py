@@ -2,6 +2,7 @@
 
 import pytest
 
+from interlock.engine import chat
 from tests.server.retrying import OF_ORDER, open_shop, say
 from tests.support.mock_service import DROP, Reply
 
@@ -199,3 +200,30 @@ async def test_a_run_that_has_been_rerun_is_not_retried_as_well(shop):
     run = await shop.fail(shop.call("ship"))
     await shop.rerun(run, force=True)
     assert (await shop.refusal(run))[0] == "superseded"
+
+
+def while_paid(*steps):
+    return {"id": "group", "if": 'entity.state == "paid"', "steps": steps}
+
+
+@pytest.mark.parametrize("latest", [False, True])
+async def test_an_order_that_left_a_groups_if_before_the_failure_is_not_shipped(shop, latest):
+    group = while_paid(WAIT, shop.call("ship")) | {"for_each": [1]}
+    await shop.save(group, entity=OF_ORDER)
+    run = await shop.start()
+    await shop.move("cancel")
+    await shop.world.pass_time(3600)
+    await shop.edit(group, say("done"), entity=OF_ORDER)
+    assert (await shop.refusal(run, latest=latest))[0] == "entity_changed"
+
+
+async def test_a_group_that_itself_moved_the_entity_out_of_its_if_is_retried(shop):
+    run = await shop.fail(while_paid(PACK, shop.call("ship")), entity=OF_ORDER)
+    assert (await shop.retry(run))["status"] == "completed"
+
+
+async def test_a_deleted_message_that_is_known_to_have_met_cancel_on_refuses_a_retry(shop):
+    run = await shop.fail(shop.call("ship"), cancel_on={"on": "message_posted"})
+    message = await shop.post("stop")
+    await shop.world.act(shop.world.admin, chat.delete_event, message["id"])
+    assert (await shop.refusal(run))[0] == "cancelled_by_event"

@@ -1,18 +1,34 @@
 """Follows private text through a workflow: the values that it is made of, and made into."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from interlock.definition.headers import is_credential
 from interlock.definition.scope import canonical_path
+from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Path, Step, Workflow, reads_any
 
 # What a step's output says of how it went, and nothing of what it carried.
 PUBLIC_OUTPUTS = frozenset(
     {"added", "approved", "count", "failed", "ok", "run_id", "sent", "status", "timed_out"}
 )
+# All that a request or a caller gave a run. `inputs.x` and `trigger.x` are spelt `payload.x` here.
+EVENT: frozenset[Path] = frozenset({("payload",), ("headers",)})
+# The field that each action says, to people or to another workflow.
+_SAID = {
+    "send_message": "text",
+    "send_dm": "text",
+    "set_channel_topic": "topic",
+    "add_reaction": "emoji",
+    "request_approval": "message",
+    "transition": "data",
+    "run_workflow": "inputs",
+}
 # Of the steps that speak, these give back something that was said, not only where it went.
 _HEARING = ("wait_for", "set_channel_topic", "run_workflow")
-_TEXT_FIELDS = ("text", "topic", "emoji", "inputs")
+_NEVER_GIVEN = ("author", "author_name", "channel_id", "timestamp")
+_KEY_LIKE = re.compile(r"key\b|auth\b|password|session", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,71 +37,152 @@ class Spread:
     steps: frozenset[str] = frozenset()
     # Those of them that are given it.
     readers: frozenset[str] = frozenset()
+    # Those whose `if`, list or entity reads it, which a note or an error may then quote.
+    askers: frozenset[str] = frozenset()
     values: frozenset[Path] = frozenset()
+    # The names that private text is made of, as exactly as they are written.
+    quoted: frozenset[Path] = frozenset()
 
     def touches(self, paths: Iterable[Path]) -> bool:
         return any(_holds(self.values, path) for path in paths)
 
 
-def spread(workflow: Workflow, private: Collection[str], given: Collection[Path] = ()) -> Spread:
-    """`private` are the steps that say or hear something in private; `given` came in so."""
-    if not private and not given:
+def spread(
+    workflow: Workflow,
+    private: Collection[str],
+    given: Collection[Path] = (),
+    opened: Collection[Path] = (),
+) -> Spread:
+    """Private are the values `given`, credentials, and what the steps `private` say or hear.
+
+    `opened` are the parts of the event that the reader can find elsewhere.
+    """
+    steps = workflow.all_steps
+    if not (private or given or any(map(credentials_of, steps.values()))):
         return Spread()
-    lists = dict(_lists_of(workflow, (*workflow.steps, *workflow.on_failure), frozenset()))
-    reads = {id: _through_items(step.reads, lists[id]) for id, step in workflow.all_steps.items()}
-    steps, readers, values = set(private), set[str](), set(given)
-    for step in (workflow.all_steps[each] for each in private):
-        values |= {("steps", step.id)} if step.action in _HEARING else set()
-        for field in _TEXT_FIELDS:
-            quoted = _through_items(_reads(workflow, step.args.get(field)), lists[step.id])
-            values |= _sources(workflow, quoted, reads)
-    size = -1
-    while size < (size := len(steps) + len(values)):
-        for step in workflow.all_steps.values():
-            made = _made_by(step)
-            takes = any(_holds(values, path) for path in reads[step.id])
-            if takes:
+    lists = dict(_lists_of((*workflow.steps, *workflow.on_failure), ()))
+    opened = {*opened, *_entity_ids(workflow)}
+
+    def reads(step: Step, *fields: object) -> set[Path]:
+        paths = _reads(workflow, fields)
+        paths |= _reads(workflow, lists[step.id]) if reads_any(paths, "item") else set()
+        return {path for path in paths if not any(path[: len(o)] == o for o in opened)}
+
+    taken = {id: reads(step, _without_credentials(step)) for id, step in steps.items()}
+    quoted = set(given).union(
+        *(reads(step, credentials_of(step)) for step in steps.values()),
+        *(reads(steps[id], said_by(steps[id])) for id in private),
+    )
+    values = {*given, *_sources(workflow, quoted, taken)}
+    values |= {("steps", id) for id in private if steps[id].action in _HEARING}
+    readers, size = set[str](), -1
+    while size < (size := len(readers)):
+        for step in steps.values():
+            if any(_holds(values, path) for path in taken[step.id]):
                 readers.add(step.id)
-            if takes or not values.isdisjoint(made):
-                steps.add(step.id)
-            if takes and (_carries_data(step) or step.action in _HEARING):
-                values |= made
-    return Spread(frozenset(steps), frozenset(readers), frozenset(values))
+                if _carries_data(step) or step.action in _HEARING:
+                    values |= _made_by(step)
+    makers = {id for id, step in steps.items() if not values.isdisjoint(_made_by(step))}
+    askers = (
+        id
+        for id, step in steps.items()
+        for path in reads(step, step.condition, step.for_each, step.entity and step.entity.id)
+        if _holds(values, path)
+    )
+    held = frozenset({*private, *readers, *makers})
+    return Spread(held, frozenset(readers), frozenset(askers), frozenset(values), frozenset(quoted))
+
+
+def said_by(step: Step) -> object:
+    return step.args.get(_SAID.get(step.action or "", ""))
+
+
+def credentials_of(step: Step) -> dict[str, Template]:
+    """The headers that hold one. A stored secret is left out of the trace already."""
+    headers = step.args.get("headers")
+    return {
+        name: text
+        for name, text in (headers.items() if isinstance(headers, Mapping) else ())
+        if is_credential(name) or _KEY_LIKE.search(name)
+        if isinstance(text, Template) and {path[0] for path in text.reads} != {"secrets"}
+    }
+
+
+def shown_whole(workflow: Workflow, field: object) -> set[Path]:
+    """The parts of the event that a field gives away. A filter may keep some of one back."""
+    templates = field.templates if isinstance(field, JsonTemplate) else [field]
+    paths = (
+        _spelt(workflow, each.path)
+        for template in templates
+        if isinstance(template, Template)
+        for each in template.placeholders
+        if each.filter is None
+    )
+    return {path for path in paths if path[:1] in EVENT}
+
+
+def returned_by(step: str, quoted: Iterable[Path]) -> set[Path]:
+    """The variables that a caller quotes of the run that its `step` calls."""
+    read = (path for path in quoted if _holds([("steps", step)], path))
+    return {path[3:] if path[3:4] == ("vars",) else ("vars",) for path in read}
+
+
+def _entity_ids(workflow: Workflow) -> set[Path]:
+    named = (workflow.entity, *(step.entity for step in workflow.all_steps.values()))
+    return {path for entity in named if entity for path in shown_whole(workflow, entity.id)}
+
+
+def _without_credentials(step: Step) -> Mapping[str, object]:
+    """A credential is hidden by itself, and the reply that it earns is not made of it."""
+    if not (hidden := credentials_of(step)):
+        return step.args
+    others = [text for name, text in step.args["headers"].items() if name not in hidden]
+    return {**step.args, "headers": others}
 
 
 def _lists_of(
-    workflow: Workflow, steps: Iterable[Step], outer: frozenset[Path]
-) -> Iterator[tuple[str, frozenset[Path]]]:
-    """For each step, what the lists that its items come from are made of."""
+    steps: Iterable[Step], outer: tuple[object, ...]
+) -> Iterator[tuple[str, tuple[object, ...]]]:
+    """For each step, the lists that its items come from."""
     for step in steps:
-        listed = outer | _reads(workflow, step.for_each)
-        yield step.id, listed
+        yield step.id, (listed := (*outer, step.for_each))
         for block in step.blocks.values():
-            yield from _lists_of(workflow, block, listed)
+            yield from _lists_of(block, listed)
 
 
-def _reads(workflow: Workflow, field: object) -> frozenset[Path]:
-    paths: Iterable[Path] = getattr(field, "reads", ())
-    return frozenset(canonical_path(path, workflow.all_steps) for path in paths)
+def _reads(workflow: Workflow, field: object) -> set[Path]:
+    """Of a parsed field or a collection of them, but not of the steps inside one."""
+    if isinstance(field, Mapping | list | tuple):
+        parts = field.values() if isinstance(field, Mapping) else field
+        return {path for part in parts for path in _reads(workflow, part)}
+    paths = () if isinstance(field, Step) else getattr(field, "reads", ())
+    return {_spelt(workflow, path) for path in paths}
 
 
-def _through_items(paths: frozenset[Path], listed: frozenset[Path]) -> frozenset[Path]:
-    return paths | listed if reads_any(paths, "item") else paths
+def _spelt(workflow: Workflow, path: Path) -> Path:
+    root, *rest = path = canonical_path(path, workflow.all_steps)
+    if root == "headers":
+        return (root, *(name.lower().replace("-", "_") for name in rest))
+    own = (*workflow.trigger.spec.variables, *_NEVER_GIVEN)
+    is_given = root == "inputs" or (root == "trigger" and rest and rest[0] not in own)
+    return ("payload", *rest) if is_given else path
 
 
-def _sources(
-    workflow: Workflow, quoted: Iterable[Path], reads: Mapping[str, frozenset[Path]]
-) -> set[Path]:
-    """The variables and outputs that a text quotes, and those that the variables were made of."""
+def _sources(workflow: Workflow, quoted: set[Path], taken: Mapping[str, set[Path]]) -> set[Path]:
+    """The values that hold what is `quoted`. Adds to that what its variables were made of."""
     found: set[Path] = set()
-    pending = list(quoted)
-    while pending:
-        path = pending.pop()
-        for step in filter(_carries_data, workflow.all_steps.values()):
-            for made in (each for each in _made_by(step) - found if _holds([each], path)):
-                found.add(made)
-                pending += reads[step.id] - step.condition_reads if step.action == "set" else ()
-    return found
+    makers = [
+        step
+        for step in workflow.all_steps.values()
+        if _carries_data(step) or step.action == "request_approval"
+    ]
+    size = -1
+    while size < (size := len(found)):
+        for step in makers:
+            if made := {each for each in _made_by(step) if any(_holds([each], p) for p in quoted)}:
+                found |= made
+                quoted |= taken[step.id] if step.action == "set" else set()
+    return found | {path for path in quoted if path[:1] in EVENT}
 
 
 def _carries_data(step: Step) -> bool:
@@ -96,6 +193,8 @@ def _carries_data(step: Step) -> bool:
 
 
 def _made_by(step: Step) -> set[Path]:
+    if step.action == "request_approval":
+        return {("steps", step.id, "output", name) for name in ("note", "results")}
     made: set[Path] = {("steps", step.id)}
     if step.action == "set":
         given = step.args["values"].value if step.args["values"] else {}

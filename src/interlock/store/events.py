@@ -89,9 +89,10 @@ async def reactions_to(tx: Transaction, messages: Sequence[str]) -> list[EventRo
 
 
 async def latest_from_members(
-    tx: Transaction, channel: str, kind: int, after: int, limit: int
+    tx: Transaction, channel: str, kind: int, after: int, limit: int, *, deleted_too: bool = False
 ) -> list[EventRow]:
     """The last events after a position that no workflow made, oldest first."""
-    clause = "channel = ? AND seq > ? AND kind = ? AND workflow IS NULL AND NOT deleted"
+    clause = "channel = ? AND seq > ? AND kind = ? AND workflow IS NULL"
+    clause += "" if deleted_too else " AND NOT deleted"
     clause += " ORDER BY seq DESC LIMIT ?"
     return (await EVENTS.where(tx, clause, channel, after, kind, limit))[::-1]

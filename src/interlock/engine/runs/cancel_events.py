@@ -38,7 +38,7 @@ async def first_met(
     for rule in workflow.cancel_on:
         args = render_arguments(EVENT_FIELDS, rule.args, scope)
         interest = await listeners.interest_in(work, run, args, state.roots.get("entity"))
-        async for arrival in _history(work, run, state, interest, after):
+        async for arrival in _history(work, run, state, rule, interest, after):
             if interest.admits(arrival) and await listeners.matches(
                 work, run.id, None, rule.args["match"], scope, arrival
             ):
@@ -65,12 +65,18 @@ def _on_webhook(workflow: Workflow) -> Iterator[CancelOn]:
     return (rule for rule in workflow.cancel_on if rule.args["on"] == "webhook")
 
 
+def _reads_text(rule: CancelOn) -> bool:
+    """Of an event that has been deleted, all is known but its text."""
+    reads = rule.args["match"].reads if rule.args["match"] else ()
+    return any(path[:2] in (("event",), ("event", "text"), ("event", "emoji")) for path in reads)
+
+
 def _arrival(mail: MailRow) -> Arrival:
     return Arrival(str(mail.seq), mail.fields)
 
 
 async def _history(
-    work: Work, run: RunRow, state: RunState, interest: Interest, after: int
+    work: Work, run: RunRow, state: RunState, rule: CancelOn, interest: Interest, after: int
 ) -> AsyncIterator[Arrival]:
     if interest.on == "webhook":
         for mail in await mail_of(work.tx, run.id):
@@ -84,7 +90,14 @@ async def _history(
                 yield listeners.entity_arrival(change)
     else:
         kind = (Kind.MESSAGE if interest.on == "message_posted" else Kind.REACTION).value
-        events = await latest_from_members(work.tx, interest.channel, kind, after, MOST_CHAT_EVENTS)
+        events = await latest_from_members(
+            work.tx,
+            interest.channel,
+            kind,
+            after,
+            MOST_CHAT_EVENTS,
+            deleted_too=not _reads_text(rule),
+        )
         if len(events) == MOST_CHAT_EVENTS:
             raise Conflict(f"its channel has had {MOST_CHAT_EVENTS:,} events since")
         for event in events:

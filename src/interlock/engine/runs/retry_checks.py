@@ -1,8 +1,14 @@
 """A retry goes on from what a run knew when it failed. These checks refuse one if that is stale."""
 
+from contextlib import suppress
+from typing import Any
+
+from interlock.core.interpreter.state import Checkpoint, Progress
+from interlock.core.interpreter.view import build_scope, item_indexes
 from interlock.core.verifier import start_states
+from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Step, Workflow, reads_any, walk
+from interlock.definition.workflow import Step, reads_any, walk
 from interlock.engine.runs import cancel_events, failures, lineage, memory, side_effects, slots
 from interlock.engine.runs.failures import FailedRun, Resumption
 from interlock.engine.runs.named_entities import EntityKey, entities_of
@@ -34,7 +40,7 @@ async def require_unchanged_world(work: Work, failed: FailedRun, resumed: Resump
     if resumed is not failed:
         # Nothing has listened for this version's rules, so they count from the run's start.
         await _check_cancel_on(work, resumed, failed.run.seq)
-    await _check_start_state(work, failed, resumed.workflow, {each.id for each in family})
+    await _check_unseen_change(work, failed, resumed, {each.id for each in family})
     await _check_newer_runs(work, resumed)
 
 
@@ -83,22 +89,43 @@ async def _check_handling(work: Work, failed: FailedRun) -> None:
             raise refusal(failed.run, why, "failure_handled")
 
 
-async def _check_start_state(
-    work: Work, failed: FailedRun, workflow: Workflow, family: set[str]
+async def _check_unseen_change(
+    work: Work, failed: FailedRun, resumed: Resumption, family: set[str]
 ) -> None:
-    """The entity may have left the workflow's `state` before the failure, unseen by the run."""
+    """Before the failure, the entity may have left the states that the failed step is meant for."""
     own = failed.state.roots.get("entity")
-    if own is None:
-        return
-    machine = await work.node.catalog.machine(work.tx, own["machine"])
-    states = start_states(workflow, machine.rules)
-    change = await last_change_by(work.tx, own["machine"], own["id"], NEVER)
-    if states is None or change is None or change.to_state in states or change.run in family:
+    change = own and await last_change_by(work.tx, own["machine"], own["id"], NEVER)
+    if not change or change.run in family:
         return
     looks = (_last_look(step, failed.trace) for step in failed.workflow.all_steps.values())
-    if change.position > max(failed.run.seq, *looks):
-        why = f'the {own["machine"]} "{own["id"]}" became "{change.to_state}" during the run'
+    if change.position <= max(failed.run.seq, *looks):
+        return
+    why = f'the {change.machine} "{change.entity}" became "{change.to_state}" during the run'
+    machine = await work.node.catalog.machine(work.tx, change.machine)
+    states = start_states(resumed.workflow, machine.rules)
+    if states is not None and change.to_state not in states:
         raise refusal(failed.run, why, "entity_changed")
+    place = failed.checkpoint if resumed is failed else resumed.state.progress
+    entity = {**failed.state.roots["entity"], "state": change.to_state, "seq": change.seq}
+    if group := _unwanted_group(resumed, place, entity):
+        raise refusal(failed.run, f'{why}, against the `if` of "{group}"', "entity_changed")
+
+
+def _unwanted_group(
+    of: Resumption, place: Checkpoint | Progress, entity: dict[str, Any]
+) -> str | None:
+    """The first group round a place whose `if` reads the entity, and is not true of this one."""
+    for depth, frame in enumerate(place.frames):
+        group = of.workflow.all_steps.get(frame.owner or "")
+        if group and group.spec is None and reads_any(group.condition_reads, "entity"):
+            outer = place.frames[:depth]
+            at = (outer, place.ending, item_indexes(outer))
+            scope = build_scope(of.workflow, of.state.memory, *at, entity)
+            with suppress(ExpressionError):
+                if group.condition and group.condition.test(scope):
+                    continue
+            return group.id
+    return None
 
 
 def _last_look(step: Step, trace: list[StepRow]) -> int:

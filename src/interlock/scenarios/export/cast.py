@@ -21,6 +21,8 @@ class Cast:
 
     def __init__(self, work: Work, disguise: Disguise, home: str, posted: set[str]) -> None:
         self.channels: dict[str, str] = {}
+        # These take their own names, once all others have theirs.
+        self.named_by_id: list[str] = []
         self.history: list[dict[str, str]] = []
         # Members who start outside every channel.
         self.newcomers: set[str] = set()
@@ -53,15 +55,31 @@ class Cast:
         channel = await CHANNELS.get(self._work.tx, channel_id)
         if channel is None or channel.kind != STREAM:
             return None
-        self.channels.setdefault(channel.name, channel.id)
-        return channel.name
+        for name, known in self.channels.items():
+            if known == channel.id:
+                return name
+        # A step may know another channel by this one's name.
+        name = channel.id if self._has_channel(channel.name) else channel.name
+        self.channels[name] = channel.id
+        return name
 
-    async def named_channel(self, reference: str, run: RunRow) -> None:
-        """One that the run could not reach is left out, so that the replay cannot either."""
+    async def named_channel(self, reference: str, run: RunRow, event_id: str | None) -> None:
+        """A channel has the name that the run used, whatever it is called today.
+
+        One that the run could not reach is left out, so that the replay cannot either.
+        """
+        if self._has_channel(reference):
+            return
         with suppress(InterlockError):
-            channel = await access.channel_of_step(self._work, run, reference)
-            await access.require_standing(self._work, run.owner, channel.id, outside=False)
-            await self.channel(channel.id)
+            if event := await EVENTS.get(self._work.tx, event_id) if event_id else None:
+                channel_id = event.channel
+            else:
+                channel_id = (await access.channel_of_step(self._work, run, reference)).id
+                await access.require_standing(self._work, run.owner, channel_id, outside=False)
+            if reference.strip() == channel_id:
+                self.named_by_id.append(channel_id)
+            elif channel_id not in self.channels.values():
+                self.channels[reference.strip().removeprefix("#")] = channel_id
 
     async def place(self, event: EventRow) -> dict[str, str]:
         name = await self.channel(event.channel)
@@ -88,6 +106,9 @@ class Cast:
         # An approval's request ends in its terms, which name whoever could answer at the time.
         question, terms, _ = message.content.partition("\n\n")
         return str(self._disguise.expected(question)) + ("*" if terms else "")
+
+    def _has_channel(self, name: str) -> bool:
+        return access.channel_key(name) in map(access.channel_key, self.channels)
 
     def _member(self, member: MemberRow) -> dict[str, Any]:
         former = self._former_roles.get(member.id)

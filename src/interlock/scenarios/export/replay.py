@@ -1,8 +1,12 @@
 """Puts a scenario together from a run's record."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from interlock.definition.document.source import LINE_BREAK
 from interlock.definition.instants import iso_instant
+from interlock.definition.jsontext import compact_json
+from interlock.definition.workflow import Workflow
 from interlock.engine import approvals, bindings
 from interlock.engine.work import Work
 from interlock.scenarios.export.calls import Calls
@@ -25,6 +29,7 @@ async def scenario_of(work: Work, record: Record) -> Document:
     disguise = await disguise_for(work, record, machines)
     posted = {event.id for each in record.family() for event in each.events}
     cast, calls = Cast(work, disguise, run.channel, posted), Calls(disguise)
+    await _add_channels(record, cast)
     home = await cast.channel(run.channel)
     timeline = Timeline(cast, calls, histories, disguise)
     start = await timeline.begin(record, histories.cause)
@@ -64,18 +69,27 @@ def _present(**values: Any) -> Document:
 
 
 async def _add_bystanders(work: Work, record: Record, cast: Cast) -> None:
-    """Those who were asked and channels that were named, whether or not anything came of it."""
+    """Those who were asked, whether or not anything came of it."""
     for each in record.family():
         await cast.name(each.run.requester)
         for approval in each.approvals:
             if not approval.panel.approvers.anyone:
                 for member in await approvals.eligible(work, approval.panel, approval.channel):
                     await cast.name(member.id)
-        named = [(entry.input or {}).get("channel") for entry in each.trace]
+
+
+async def _add_channels(record: Record, cast: Cast) -> None:
+    for each in record.family():
+        named = [
+            ((entry.input or {}).get("channel"), (entry.output or {}).get("event_id"))
+            for entry in each.trace
+        ]
         rules = [rule.args["channel"] for rule in each.workflow.cancel_on]
-        for channel in (*named, *(rule.source for rule in rules if rule)):
+        for channel, event_id in (*named, *((rule.source, None) for rule in rules if rule)):
             if channel and isinstance(channel, str):
-                await cast.named_channel(channel, each.run)
+                await cast.named_channel(channel, each.run, event_id)
+    for channel_id in cast.named_by_id:
+        await cast.channel(channel_id)
 
 
 async def _said(work: Work, record: Record, cast: Cast, disguise: Disguise) -> Document:
@@ -127,15 +141,39 @@ def _has_no_fixed_order(record: Record) -> bool:
 
 async def _workflow_sources(work: Work, record: Record) -> dict[str, str]:
     """With the workflows that it could have called and did not, as its proof needs them."""
-    sources = {each.workflow.name: each.source for each in reversed(list(record.family()))}
-    callers = [(each.run.workflow, each.run.version, each.workflow) for each in record.family()]
-    for workflow, version, caller in callers:
-        for name, target in (await bindings.stored(work, workflow, version, caller)).items():
-            row = (
-                await WORKFLOWS.get(work.tx, target) if target and name.kind == "workflow" else None
-            )
-            if row and not row.deleted and row.name not in sources:
-                sources[row.name] = (await VERSIONS.require(work.tx, row.id, row.version)).source
-                definition = await work.node.catalog.definition(work.tx, row)
-                callers.append((row.id, row.version, definition))
+    found = {
+        each.run.workflow: (each.run.version, each.workflow)
+        for each in reversed(list(record.family()))
+    }
+    sources, callers = {}, list(found)
+    for caller in callers:
+        version, workflow = found[caller]
+        callees = {}
+        for name, target in (await bindings.stored(work, caller, version, workflow)).items():
+            if name.kind != "workflow" or target is None:
+                continue
+            if (
+                target not in found
+                and not (row := await WORKFLOWS.require(work.tx, target)).deleted
+            ):
+                found[target] = (row.version, await work.node.catalog.definition(work.tx, row))
+                callers.append(target)
+            callees[name.text] = found[target][1].name if target in found else name.text
+        source = (await VERSIONS.require(work.tx, caller, version)).source
+        sources[workflow.name] = _calling(source, workflow, callees)
     return sources
+
+
+def _calling(source: str, workflow: Workflow, callees: Mapping[str, str]) -> str:
+    """The source with each callee's own name, where it has an id or a former name for one."""
+    renamed = {
+        step.spans["workflow"]: callees[written]
+        for step in workflow.all_steps.values()
+        if step.action == "run_workflow"
+        if callees.get(written := step.args["workflow"], written) != written
+    }
+    starts = [0, *(found.end() for found in LINE_BREAK.finditer(source))]
+    for span in sorted(renamed, key=lambda span: (span.line, span.column), reverse=True):
+        at = starts[span.line - 1] + span.column - 1
+        source = source[:at] + compact_json(renamed[span]) + source[at + span.length :]
+    return source
