@@ -162,7 +162,9 @@ async def test_an_early_run_ends_when_its_state_goes_out_of_reach(shop):
     await shop.create_entity("o-1")
     await send(shop, await shop.save(on_order(REFUND, entity="state: paid")))
     await shop.move("o-1", "cancel")
-    assert (await outcomes(shop), await shop.dms(shop.admin)) == (["precondition_failed"], [])
+    [told] = await shop.dms(shop.admin)
+    assert await outcomes(shop) == ["precondition_failed"]
+    assert "kept an early event that can no longer run" in told
 
 
 async def test_the_owner_is_told_if_the_entity_went_by_before_the_run_could_start(shop):

@@ -43,6 +43,7 @@ async def watch(
         now = entity and await ENTITIES.get(work.tx, entity["machine"], entity["id"])
         # The first event of an entity is its creation.
         interest = replace(interest, rule=rule, after=now.last_seq if now else 1)
+        await listeners.check_senders(work, run, interest)
         listeners.listen(work, run.id, interest, cancel_on.args["match"], scope)
 
 

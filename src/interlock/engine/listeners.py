@@ -8,11 +8,13 @@ import msgspec
 
 from interlock.core.authority import Audience, Person
 from interlock.core.interpreter.view import scope_of
+from interlock.core.match_condition import is_match
 from interlock.core.matching import clue_for, clues_of
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
-from interlock.engine import access, happenings
+from interlock.definition.workflow import Workflow
+from interlock.engine import access, happenings, notices
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.finalizer import abort, cancel
 from interlock.engine.stored_text import NoLongerLoads
@@ -23,8 +25,11 @@ from interlock.store.channels import channel_role
 from interlock.store.entities import EntityEventRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
-from interlock.store.runs import RUNS, RunRow
+from interlock.store.runs import RUNS, STEPS, RunRow
 from interlock.store.tasks import LISTENERS, ListenerRow, has_listeners, listeners_to
+
+MATCH_ERROR = "match_error"
+UNKNOWN_SENDER = "unknown_sender"
 
 _STEADY_ROOTS = ("trigger", "payload", "headers", "inputs", "run", "workflow")
 
@@ -84,6 +89,20 @@ async def interest_in(
     return Interest(on, chat_topic(on, channel.id), channel.id, args["emoji"], senders)
 
 
+async def check_senders(work: Work, run: RunRow, interest: Interest) -> None:
+    """Tell the owner of a `from` that names nobody. It stands, since a role may yet be given."""
+    senders = interest.senders
+    # A host's members are not all known here.
+    if senders is None or (work.host and senders.keys) or await access.members_in(work, senders):
+        return
+    why = f'nobody has the name, role or key "{", ".join((*senders.labels, *senders.keys)):.200}"'
+    if interest.entry is not None:
+        await trace.update(work, run.id, interest.entry, [why])
+    place = "`cancel_on`" if interest.entry is None else "`wait_for`"
+    news = f"has a run whose {place} has a `from` that names nobody"
+    await notices.tell_of_run(work, run, UNKNOWN_SENDER, news, why)
+
+
 def listen(
     work: Work, run: str, interest: Interest, match: Expression | None, scope: Scope
 ) -> None:
@@ -137,12 +156,15 @@ async def matches(
     scope: Scope,
     arrival: Arrival,
 ) -> bool:
-    """A `match` that cannot be evaluated does not match, and says so in the trace."""
+    """A `match` that cannot be evaluated does not match. The trace and the owner hear of it."""
     try:
-        return match is None or match.test(scope.with_roots(event=arrival.fields))
+        return match is None or is_match(match, scope.with_roots(event=arrival.fields))
     except ExpressionError as error:
         if entry is not None:
             await trace.update(work, run, entry, [f"`match` failed on an event: {error.message}"])
+        news = "has a run that passed over an event, because its `match` failed"
+        row = await RUNS.require(work.tx, run)
+        await notices.tell_of_run(work, row, MATCH_ERROR, news, error.message)
         return False
 
 
@@ -164,6 +186,8 @@ async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
         return False
     rule = workflow.all_steps[opened.step] if opened else workflow.cancel_on[interest.rule or 0]
     scope = scope_of(workflow, await memory.load_state(work, run), opened)
+    if opened is None:
+        scope = await _with_waiting_outputs(work, run, workflow, scope)
     # `cancel_on` has no place in the trace, so its failure is noted on the step that the run is in.
     entry = interest.entry if opened else next((each.entry for each in run.progress.open), None)
     if not await matches(work, run.id, entry, rule.args["match"], scope, arrival):
@@ -174,3 +198,14 @@ async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
     stop_listening(work, run.id, opened.entry)
     heard = {"id": arrival.id, "event": arrival.fields}
     return await signal(work, step_task_id(run.id, opened.entry), heard)
+
+
+async def _with_waiting_outputs(work: Work, run: RunRow, workflow: Workflow, scope: Scope) -> Scope:
+    """Part of a step's output is known while it waits, such as an approval request's event."""
+    for opened in run.progress.open:
+        if workflow.reads_part_of("steps", opened.step) and (
+            output := (await STEPS.require(work.tx, run.id, opened.entry)).output
+        ):
+            steps = {**scope.roots["steps"], opened.step: {"output": output}}
+            scope = scope.with_roots(steps=steps)
+    return scope

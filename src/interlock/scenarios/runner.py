@@ -8,15 +8,18 @@ from pathlib import Path
 
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
 from interlock.definition.files import read_source
+from interlock.engine.listeners import MATCH_ERROR, UNKNOWN_SENDER
 from interlock.engine.runs.lines import awaited_entity
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Invalid, NotFound
 from interlock.scenarios.coverage import Coverage
 from interlock.scenarios.model import Scenario, Setup
+from interlock.scenarios.observer import subject_of
 from interlock.scenarios.parse import parse_scenarios
 from interlock.scenarios.player import Player, Problem
 from interlock.scenarios.sources import Sources, find_scenario_files, load_sources
 from interlock.scenarios.stage import ALL, Stage, declined, open_stage
+from interlock.store.events import EVENTS
 from interlock.store.runs import RUNS
 
 _CLUES_SHOWN = 5
@@ -88,6 +91,7 @@ async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
             result.notes += _stray_mocks(scenario.setup, sources)
             told = None if result.problems else _surprises(scenario)
             result.notes += await stage.read(partial(_clues, stage, told))
+            result.notes += await stage.read(_unheard_events)
     except DefinitionError as error:
         result.diagnostics = errors_in(error.diagnostics)
     except InterlockError as error:
@@ -135,3 +139,14 @@ async def _clues(stage: Stage, only: set[str] | None, work: Work) -> list[str]:
         if only is None or row.reason in only
     ]
     return [*ended[-_CLUES_SHOWN:], *early[-_CLUES_SHOWN:], *unstarted[-_CLUES_SHOWN:]]
+
+
+async def _unheard_events(work: Work) -> list[str]:
+    """What owners were told of a wait or a `cancel_on` that may have missed its event."""
+    found = [
+        event.content.partition("\n")[0]
+        for event in await EVENTS.page(work.tx, ALL)
+        if subject_of(work, event) == "notices"
+        and any(f"[{reason}]" in event.content for reason in (MATCH_ERROR, UNKNOWN_SENDER))
+    ]
+    return list(dict.fromkeys(found))[-_CLUES_SHOWN:]

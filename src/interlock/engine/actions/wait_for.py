@@ -37,6 +37,7 @@ class WaitFor(WaitingAction):
             if await dead_ends.is_dead_end(work, *key, interest.states):
                 return await _give_up(context, is_dead_end=True)
         interest = replace(interest, after=entity["seq"] if entity else 0)
+        await listeners.check_senders(work, context.run, interest)
         listeners.listen(work, context.run.id, interest, context.step.args["match"], context.scope)
         timeout = context.args["timeout"]
         seconds = work.limits.wait_seconds if timeout is None else timeout

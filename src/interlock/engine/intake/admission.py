@@ -13,14 +13,13 @@ from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.entities import guard
 from interlock.engine.intake import filters, readiness
-from interlock.engine.intake.declining import decline
+from interlock.engine.intake.declining import decline, fail_unstarted
 from interlock.engine.intake.occurrence import Occurrence, roots_of
 from interlock.engine.intake.quotas import KeyMissing, Quotas
-from interlock.engine.intake.readiness import NotReady, Readiness, Timing
+from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.resume_urls import resume_url
 from interlock.engine.runs import lines, memory
 from interlock.engine.runs.driver import Driver
-from interlock.engine.runs.finalizer import abort
 from interlock.engine.tasks import advance_soon
 from interlock.engine.work import Work
 from interlock.errors import Conflict, InterlockError, Unavailable
@@ -42,8 +41,8 @@ async def consider(work: Work, candidate: Candidate, occurrence: Occurrence) -> 
         may_start = await admission.judge()
     except Unavailable:
         raise
-    except KeyMissing as error:
-        return await abort(work, admission.record().id, error.code, error.message)
+    except (KeyMissing, MovedOn) as error:
+        return await fail_unstarted(work, admission.record(), error)
     except InterlockError as error:
         on, cause = occurrence.on, occurrence.cause
         return await decline(work, row.id, on, cause, error, occurrence.trigger)
@@ -114,7 +113,9 @@ class _Admission:
         if definition.entity is not None:
             entity_id = render_identifier(definition.entity.id, self.scope)
             guard.check_entity_id(entity_id)
-            self.entity = await readiness.look(work, definition, on, entity_id)
+            self.entity = await readiness.look(
+                work, definition, on, self.occurrence.cause, entity_id
+            )
             if await self._must_wait(self.entity):
                 return False
             readiness.check(self.entity, definition, on, self.roots)

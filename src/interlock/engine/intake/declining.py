@@ -4,12 +4,25 @@ from collections.abc import Mapping
 from typing import Any
 
 from interlock.definition.text import cut
-from interlock.engine import decisions, loops, notices
+from interlock.engine import access, decisions, loops, notices
 from interlock.engine.decisions import Declined, Refused
 from interlock.engine.intake import filters
-from interlock.engine.intake.readiness import NotReady, Timing
+from interlock.engine.intake.occurrence import BY_HAND
+from interlock.engine.intake.readiness import MovedOn, NotReady, Timing
+from interlock.engine.runs.finalizer import abort
 from interlock.engine.work import Work
-from interlock.errors import InterlockError
+from interlock.errors import Forbidden, InterlockError
+from interlock.store.runs import RunRow
+from interlock.store.workflows import WORKFLOWS, WorkflowRow
+
+# These are what the workflow asks for. Any other reason is a fault.
+_BY_DESIGN = (
+    "workflow_disabled",
+    "throttled",
+    "concurrency_dropped",
+    "unknown_entity",
+    "precondition_failed",
+)
 
 
 async def decline(
@@ -36,6 +49,38 @@ async def refuse(work: Work, workflow: str, cause: str, error: InterlockError) -
     return await decisions.record(work, workflow, cause, refused)
 
 
+async def fail_unstarted(work: Work, run: RunRow, error: InterlockError) -> RunRow:
+    """It took no step, so its `on_failure` has nothing to take back and does not run."""
+    before = await WORKFLOWS.require(work.tx, run.workflow)
+    run = await abort(work, run.id, error.code, error.message)
+    # The alert that a workflow has started failing is not repeated, and this event is lost.
+    if (await WORKFLOWS.require(work.tx, run.workflow)).owner_told_at == before.owner_told_at:
+        news = f"has a run that failed before its first step: {cut(error.message, 1000)}"
+        news += "" if isinstance(error, MovedOn) else way_out(run)
+        await notices.tell_owner(work, run.workflow, error.code, news, run=run.id)
+    else:
+        notices.note_told(work, run.workflow, error.code)
+    return run
+
+
+def way_out(run: RunRow) -> str:
+    return f". `interlock runs rerun {run.id}` takes the event again"
+
+
+async def why_cannot_run(work: Work, row: WorkflowRow) -> str | None:
+    """The fault for which every event would be declined, if there is one."""
+    definition = (await work.node.catalog.candidate(work.tx, row)).definition
+    if isinstance(definition, InterlockError):
+        return definition.message
+    try:
+        await access.require_standing(
+            work, row.owner, row.channel, outside=definition.calls_outside
+        )
+    except Forbidden as error:
+        return error.message
+    return None
+
+
 def _is_news(on: str, error: InterlockError, trigger: Mapping[str, Any]) -> bool:
     if isinstance(error, NotReady) and error.readiness.timing is not Timing.EARLY:
         # For these triggers `state` is a filter. A calling run fails, which its owner hears of.
@@ -43,4 +88,7 @@ def _is_news(on: str, error: InterlockError, trigger: Mapping[str, Any]) -> bool
             on == "entity_changed" and trigger["to"] not in error.readiness.wanted
         )
         return error.readiness.timing is Timing.LATE and not is_routine
-    return error.code == loops.CUT or (on == "webhook" and error.code != filters.FALSE)
+    # Whoever asks for a run is answered with the reason.
+    if error.code == filters.FALSE or on in BY_HAND:
+        return False
+    return on == "webhook" or error.code not in _BY_DESIGN

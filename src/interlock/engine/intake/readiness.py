@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from interlock.core.first_transition import first_transition
 from interlock.core.verifier import start_states
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
 from interlock.engine.intake import filters
 from interlock.engine.intake.occurrence import BY_HAND
-from interlock.engine.runs import lines
+from interlock.engine.runs import lineage, lines
 from interlock.engine.work import Work
 from interlock.errors import Conflict, InterlockError, Unavailable
 from interlock.store.entities import ENTITIES
@@ -40,6 +41,8 @@ class Readiness:
     is_new: bool = False
     # A transition is under way or in doubt, and its outcome may change what the run does.
     is_held: bool = False
+    # The step whose transition cannot be legal, since the entity has moved on from the trigger.
+    illegal_step: str | None = None
 
     @property
     def root(self) -> dict[str, Any]:
@@ -63,12 +66,24 @@ class NotReady(Conflict):
         self.readiness = readiness
 
 
-async def look(work: Work, definition: Workflow, on: str, entity_id: str) -> Readiness:
+class MovedOn(Conflict):
+    """Fails the run, where `NotReady` declines it: no `state` says that this is to be expected."""
+
+    def __init__(self, entity: Readiness) -> None:
+        super().__init__(
+            f'{entity.machine} "{entity.id}" has moved on to "{entity.state}" since the change that'
+            f' started the run, so the transition of step "{entity.illegal_step}" would be refused',
+            code="precondition_failed",
+        )
+
+
+async def look(work: Work, definition: Workflow, on: str, cause: str, entity_id: str) -> Readiness:
     declared = definition.entity
     assert declared is not None
     rules = (await work.node.catalog.machine(work.tx, declared.machine)).rules
-    # The verifier took the trigger's word for the state, so a run by hand must keep it too.
-    states = start_states(definition, rules) if on in BY_HAND else declared.states or None
+    # The verifier took the trigger's word for the state, so a run that is asked for must keep it.
+    is_asked_for = on in BY_HAND or lineage.first_cause(cause) != cause
+    states = start_states(definition, rules) if is_asked_for else declared.states or None
     name, wanted = rules.name, states or ()
     entity = await ENTITIES.get(work.tx, name, entity_id)
     if entity is None:
@@ -85,9 +100,21 @@ async def look(work: Work, definition: Workflow, on: str, entity_id: str) -> Rea
         timing = Timing.LATE
     else:
         timing = Timing.EARLY
-    is_held = entity.hold is not None and (states is not None or _asks_state(definition, on))
+    rests_on_state, illegal_step = states is not None or _asks_state(definition, on), None
+    first = first_transition(definition) if on == "entity_changed" else None
+    if first and (assumed := start_states(definition, rules)) is not None:
+        rests_on_state = True
+        if entity.state not in assumed and not first.can_be_legal(rules, entity.state):
+            illegal_step = first.step
     return Readiness(
-        timing, name, entity_id, entity.state, entity.last_seq, wanted, is_held=is_held
+        timing,
+        name,
+        entity_id,
+        entity.state,
+        entity.last_seq,
+        wanted,
+        is_held=entity.hold is not None and rests_on_state,
+        illegal_step=illegal_step,
     )
 
 
@@ -111,6 +138,8 @@ def check(found: Readiness, definition: Workflow, on: str, roots: dict[str, Any]
         filters.check_entity(definition, on, Scope(roots))
     if found.timing is not Timing.ON_TIME:
         raise NotReady(found)
+    if found.illegal_step:
+        raise MovedOn(found)
 
 
 async def next_in_line(work: Work, machine: str, entity_id: str) -> RunRow | None:
@@ -125,7 +154,7 @@ async def next_in_line(work: Work, machine: str, entity_id: str) -> RunRow | Non
 async def _can_be_judged(work: Work, run: RunRow, entity_id: str) -> bool:
     try:
         definition = await work.node.catalog.definition(work.tx, run)
-        found = await look(work, definition, run.trigger_on, entity_id)
+        found = await look(work, definition, run.trigger_on, run.cause, entity_id)
     except Unavailable:
         raise
     except InterlockError:

@@ -5,14 +5,13 @@ from msgspec.structs import replace
 from interlock.core.interpreter.messages import Proceed
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
-from interlock.definition.text import cut
 from interlock.definition.workflow import Workflow
 from interlock.engine import access, cancel_on, notices
 from interlock.engine.intake import readiness
 from interlock.engine.intake.admission import begin, save_roots
-from interlock.engine.intake.declining import decline
+from interlock.engine.intake.declining import decline, fail_unstarted, way_out
 from interlock.engine.intake.quotas import Quotas
-from interlock.engine.intake.readiness import NotReady, Readiness, Timing
+from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.runs import deadlocks, lines, slots
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import abort, cancel
@@ -65,13 +64,15 @@ async def may_begin(driver: Driver) -> bool:
     if own is None:
         return True
     try:
-        entity = await readiness.look(work, driver.workflow, run.trigger_on, own["id"])
+        entity = await readiness.look(work, driver.workflow, run.trigger_on, run.cause, own["id"])
         if entity.is_held:
             await lines.move_on(work, run.id)
             lines.join(work, run, entity.machine, entity.id, is_admitted=True)
             return False
         if entity.timing is not Timing.ON_TIME:
             raise NotReady(entity, "; it moved while the run was queued")
+        if entity.illegal_step:
+            raise MovedOn(entity)
     except Unavailable:
         raise
     except InterlockError as error:
@@ -85,7 +86,7 @@ async def _admit(driver: Driver, entity_id: str) -> None:
     work, run, definition = driver.work, driver.run, driver.workflow
     row, roots = await WORKFLOWS.require(work.tx, run.workflow), dict(driver.state.roots)
     try:
-        entity = await readiness.look(work, definition, run.trigger_on, entity_id)
+        entity = await readiness.look(work, definition, run.trigger_on, run.cause, entity_id)
         _require_in_time(run, definition, entity)
         outside = definition.calls_outside
         await access.require_standing(work, run.owner, run.channel, outside=outside)
@@ -122,34 +123,31 @@ def _require_in_time(run: RunRow, definition: Workflow, entity: Readiness) -> No
 
 
 async def _end(driver: Driver, error: InterlockError) -> None:
-    """It took no step, so its `on_failure` has nothing to take back and does not run."""
     work, run = driver.work, driver.run
-    way_out = f". `interlock runs rerun {run.id}` takes the event again"
-    if error.code in _DECLINES:
-        await cancel(work, run.id, error.code, error.message)
-        trigger = driver.state.roots["trigger"]
-        await decline(work, run.workflow, run.trigger_on, run.cause, error, trigger)
-        if isinstance(error, NotReady) and await _was_overtaken(work, run, error.readiness):
-            news = f"missed its moment for an event that had come in time: {error.message}"
-            await notices.tell_owner(work, run.workflow, error.code, news + way_out)
+    if error.code not in _DECLINES or isinstance(error, MovedOn):
+        await fail_unstarted(work, run, error)
         return
-    before = await WORKFLOWS.require(work.tx, run.workflow)
-    await abort(work, run.id, error.code, error.message)
-    # The alert that a workflow has started failing is not repeated, and this event is lost.
-    if (await WORKFLOWS.require(work.tx, run.workflow)).owner_told_at == before.owner_told_at:
-        news = f"has a run that failed before its first step: {cut(error.message, 1000)}"
-        await notices.tell_owner(work, run.workflow, error.code, news + way_out)
-    else:
-        notices.note_told(work, run.workflow, error.code)
+    await cancel(work, run.id, error.code, error.message)
+    trigger = driver.state.roots["trigger"]
+    await decline(work, run.workflow, run.trigger_on, run.cause, error, trigger)
+    if isinstance(error, NotReady) and (news := await _loss(work, run, error.readiness)):
+        await notices.tell_owner(work, run.workflow, error.code, news, run=run.id)
 
 
-async def _was_overtaken(work: Work, run: RunRow, entity: Readiness) -> bool:
-    """Whether the entity got there while the run waited, and no older run has moved it on."""
+async def _loss(work: Work, run: RunRow, entity: Readiness) -> str | None:
+    """What to tell the owner, if an event that is now late for good was not late when it came."""
     if entity.timing is not Timing.LATE_FOR_GOOD or not entity.wanted:
-        return False
+        return None
     arrival = await last_arrival_in(work.tx, entity.machine, entity.id, entity.wanted)
+    if arrival is None:
+        news = f"kept an early event that can no longer run: {entity.describe()}"
+        return news if run.trigger_on == "webhook" else None
     latest = await last_change_by(work.tx, entity.machine, entity.id, NEVER)
-    if arrival is None or latest is None or arrival.position < run.seq:
-        return False
+    if latest is None or arrival.position < run.seq:
+        return None
     mover = await RUNS.get(work.tx, latest.run) if latest.run else None
-    return mover is None or mover.seq > run.seq
+    if mover is not None and mover.seq <= run.seq:
+        # An older event has taken its turn, as it would have with none of them early.
+        return None
+    news = f"missed its moment for an event that had come in time: {entity.describe()}"
+    return news + way_out(run)

@@ -7,11 +7,15 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.state import Ending, Failure, FinalStatus
 from interlock.engine import approvals, telemetry
-from interlock.engine.runs import alerts, deadlocks, lines, memory, slots, trace
+from interlock.engine.runs import alerts, deadlocks, interruptions, lines, memory, slots, trace
 from interlock.engine.tasks import signal
 from interlock.engine.work import Work
 from interlock.store.runs import RUNS, RunRow, awaited_children
 from interlock.store.tasks import drop_work_of
+from interlock.store.workflows import WORKFLOWS
+
+# The workflow itself asks for these, with `cancel_on` and `overflow`.
+_OWN_CANCELLATIONS = ("cancelled_by_event", "replaced")
 
 
 async def finish(
@@ -24,10 +28,12 @@ async def finish(
 ) -> RunRow:
     """Give the run its final status, and let go of everything that it holds or waits for."""
     interrupted = run.progress.open
+    in_doubt = await interruptions.calls_under_way(work, run) if interrupted else ()
+    failure = interruptions.in_doubt(ending.failure) if in_doubt else ending.failure
     ended = replace(
         run,
         status=ending.status,
-        error=ending.failure,
+        error=failure,
         finished_at=work.now,
         moved_seq=None if never_waited else work.tx.next_seq(),
         slot=None,
@@ -41,14 +47,15 @@ async def finish(
         await approvals.withdraw(work, run)
     for opened in interrupted:
         closed = {"status": ending.status, "finished_at": work.now, "waiting_until": None}
-        await trace.update(work, run.id, opened.entry, (), error=ending.failure, **closed)
+        own = failure if opened.entry in in_doubt else ending.failure
+        await trace.update(work, run.id, opened.entry, (), error=own, **closed)
     for child in await awaited_children(work.tx, run.id) if interrupted else ():
-        await cancel(work, child.id, "cancelled", "the run that called it has ended")
+        await cancel(work, child.id, "cancelled", "the run that called it has ended", by=run.owner)
     if not await slots.release(work, run):
         # Those in the queue may have been counting on this run's slot.
         await end_deadlocks(work, run.workflow, run.slot_key or "")
     if run.parent_task is not None:
-        error = ending.failure and ending.failure.to_json()
+        error = failure and failure.to_json()
         report = {"status": ending.status, "error": error, "vars": variables or {}}
         await signal(work, run.parent_task, {"run_id": run.id, **report})
     await alerts.note_ending(work, ended)
@@ -61,9 +68,20 @@ async def end_deadlocks(work: Work, workflow: str, key: str) -> None:
         await cancel(work, stuck.id, deadlocks.CODE, deadlocks.REASON)
 
 
-async def cancel(work: Work, run_id: str, code: str, why: str) -> RunRow:
-    """End a run where it stands, unless it has ended. A call under way is not taken back."""
-    return await _interrupt(work, run_id, "cancelled", code, why)
+async def cancel(work: Work, run_id: str, code: str, why: str, *, by: str | None = None) -> RunRow:
+    """End a run where it stands, unless it has ended. A call under way is not taken back.
+
+    `by` is the member who asked for it. Unless that is the owner, they hear what is left undone.
+    """
+    run = await RUNS.require(work.tx, run_id)
+    if run.finished_at is not None:
+        return run
+    awaited_entity = await lines.awaited_entity(work, run)
+    ended = await _interrupt(work, run_id, "cancelled", code, why)
+    owners = (run.owner, (await WORKFLOWS.require(work.tx, run.workflow)).owner)
+    if code not in _OWN_CANCELLATIONS and by not in owners:
+        await interruptions.tell_of_cancellation(work, ended, awaited_entity)
+    return ended
 
 
 async def abort(work: Work, run_id: str, code: str, why: str) -> RunRow:

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from interlock.definition.scope import Scope
 from interlock.definition.template import TemplateError
-from interlock.definition.workflow import Concurrency
+from interlock.definition.workflow import Concurrency, Workflow
+from interlock.engine import dead_ends
 from interlock.engine.runs import lines, memory, slots
 from interlock.engine.runs.finalizer import end_deadlocks
 from interlock.engine.work import Work
@@ -21,12 +22,25 @@ async def follow_change(work: Work, before: WorkflowRow, row: WorkflowRow) -> No
         await slots.concurrency_of(work, before)
     ):
         await _move_to_new_keys(work, row, concurrency)
+    await _start_queued(work, row)
+    if row.enabled and not before.enabled:
+        await lines.wake_runs_of(work, row.id)
+
+
+async def follow_upgrade(work: Work, row: WorkflowRow, version: Workflow) -> None:
+    """For each version that 0.1.0 stored: that release left queues and hopeless waits alone."""
+    await _start_queued(work, row)
+    for step in version.all_steps.values():
+        entity = version.entity_of(step)
+        if entity and step.action == "wait_for" and step.acts_on_entity:
+            dead_ends.follow_machine(work, entity.machine)
+
+
+async def _start_queued(work: Work, row: WorkflowRow) -> None:
     for key in await queued_keys(work.tx, row.id):
         slots.begin_drain(work, row.id)
         if await slots.fill(work, row.id, key) <= 0:
             await end_deadlocks(work, row.id, key)
-    if row.enabled and not before.enabled:
-        await lines.wake_runs_of(work, row.id)
 
 
 def _key_text(concurrency: Concurrency | None) -> str | None:

@@ -12,6 +12,7 @@ from interlock.engine import decisions
 from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
+from interlock.engine.intake.declining import decline
 from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.tasks import TaskKind, put_task
 from interlock.engine.work import Work
@@ -57,9 +58,7 @@ async def fire(work: Work, task: TaskRow) -> None:
     except NoLongerLoads as error:
         # Its place is kept, so that `missed` applies once it loads again.
         put_task(work, replace(task, due_at=work.now + UNLOADABLE_RETRY_MS))
-        await decisions.record(
-            work, row.id, _cause(task.due_at), Declined(error.code, error.message)
-        )
+        await decline(work, row.id, "schedule", _cause(task.due_at), error, {})
         return
     schedule, missed = definition.trigger.schedule, definition.trigger.args["missed"]
     assert schedule is not None
