@@ -29,15 +29,17 @@ def test_a_folder_is_known_in_a_clone_and_told_from_its_neighbour(offline):
         git(repo, *command)
     assert is_same(repo / "billing/workflows", clone / "billing/workflows")
     assert not is_same(repo / "billing/workflows", repo / "ops/workflows")
+    git(clone, "remote", "set-url", "origin", "git@example.com:team/fork.git")
+    assert not is_same(repo / "billing/workflows", clone / "billing/workflows")
 
 
 def test_two_folders_of_one_name_are_told_apart_and_a_moved_one_is_not(run, offline):
     offline.write("billing/twins/a.yaml", FLOW % ("Twin", "manual", "billing"))
-    offline.write("ops/twins/a.yaml", FLOW % ("Twin", "manual", "ops"))
+    offline.write("ops/twins/a.yaml", FLOW % ("Twin", "webhook", "ops"))
     run("apply billing/twins")
     assert "[another_project]" in run("apply ops/twins", status=1)
     (offline.folder / "billing").rename(offline.folder / "finance")
-    offline.write("finance/twins/a.yaml", FLOW % ("Twin", "manual", "finance"))
+    offline.write("finance/twins/a.yaml", FLOW % ("Finance", "manual", "finance"))
     assert "1 updated" in run("apply finance/twins")
 
 
@@ -51,6 +53,14 @@ def test_a_secret_keeps_its_scope_until_it_is_cleared(run, server):
     assert scope() == (["a.example.com"], 1)
     run("secrets set SCOPED --value three --any-host --unshare")
     assert scope() == ([], 0)
+
+
+def test_a_machines_secret_gets_a_twin_for_workflows_only_on_request(run, offline):
+    machine = "{machine: lock, initial: a, transitions: {go: {from: a, to: b}}}\n"
+    run(f"machines save {offline.write('lock.yaml', machine)}")
+    run("secrets set LOCK --machine lock --host a.example.com --value one")
+    assert "--machine lock" in run("secrets set LOCK --value two", status=1)
+    run("secrets set LOCK --value two --for-workflows")
 
 
 def test_adding_a_member_again_keeps_their_role(run, server):

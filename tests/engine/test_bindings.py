@@ -45,6 +45,15 @@ async def put(world, **files):
     return await world.act(world.admin, apply.apply, "shop", project)
 
 
+async def upgrade(world, saved):
+    async def forget(work):
+        await BINDINGS.delete_where(work.tx, "TRUE")
+        UNBOUND_VERSIONS.put(work.tx, UnboundVersion(saved.row.id, 1))
+
+    await world.write(forget)
+    await world.restart()
+
+
 async def error_of(world, saved, inputs=None):
     error = (await world.run(await world.start_run(saved, inputs))).error
     return error and error.code
@@ -234,14 +243,43 @@ async def test_an_upgrade_binds_names_to_what_they_meant_before_it(world, mallor
     twin = await channel_of(world, mallory)
     await world.save(flow("Child", STOP))
     run = await world.start_run(saved)
-
-    async def forget(work):
-        await BINDINGS.delete_where(work.tx, "TRUE")
-        UNBOUND_VERSIONS.put(work.tx, UnboundVersion(saved.row.id, 1))
-
-    await world.write(forget)
-    await world.restart()
+    await upgrade(world, saved)
     await change(world, real, name="salaries")
     await world.pass_time(3600)
     assert ((await world.run(run)).status, len(await world.runs(child))) == ("completed", 1)
     assert (await world.said(real), await world.said(twin)) == (["hush"], [])
+
+
+@pytest.mark.parametrize(("by_owner", "error"), [(False, "channel_archived"), (True, None)])
+async def test_an_upgrade_takes_only_a_trusted_replacement_for_an_archived_channel(
+    world, mallory, by_owner, error
+):
+    real = await channel_of(world, world.admin)
+    saved = await world.save(flow("Pay", SAY))
+    await channel_of(world, world.admin if by_owner else mallory)
+    await change(world, real, archived=True)
+    await upgrade(world, saved)
+    assert await error_of(world, saved) == error
+
+
+@pytest.mark.parametrize("renamed", [False, True])
+async def test_a_members_namesake_of_an_archived_channel_is_not_saved(world, mallory, renamed):
+    older = await channel_of(world, mallory, "memes")
+    await change(world, await channel_of(world, world.admin), archived=True)
+    if renamed:
+        await world.act(mallory, channels.change_channel, older.id, name="payroll")
+    else:
+        await channel_of(world, mallory)
+    with pytest.raises(DefinitionError, match="ambiguous-channel"):
+        await world.save(flow("Pay", SAY))
+
+
+async def test_a_step_that_is_put_back_means_the_channel_that_it_did(world, mallory):
+    real = await channel_of(world, world.admin)
+    saved = await world.save(flow("Pay", SAY))
+    await change(world, real, name="salaries")
+    await channel_of(world, mallory)
+    for step in (STOP, SAY):
+        await edit(world, saved, flow("Pay", step))
+    await world.start_run(saved)
+    assert await world.said(real) == ["hush"]

@@ -5,10 +5,12 @@ import pytest
 from interlock.engine import apply, channels, workflows
 from interlock.engine.triggers import manual
 from interlock.errors import Conflict
+from interlock.store.channels import CHANNELS
 from interlock.store.workflows import all_workflows
 from tests.support.orders import ORDER
 
 HERE, THERE = ["here"], ["there"]
+UNRELATED = "name: B\ntrigger: {on: manual}\nsteps: [{id: page, action: send_message, text: hi}]"
 
 
 def flow(name, hours=1, trigger="on: manual", more=""):
@@ -16,9 +18,11 @@ def flow(name, hours=1, trigger="on: manual", more=""):
     return f"name: {name}\ntrigger: {{{trigger}}}\nsteps: [{step}]\n{more}"
 
 
-async def put(world, files, folder=HERE, project="workflows", **options):
+async def put(world, files, folder=HERE, project="workflows", by=None, **options):
     parsed = await apply.read_files(world.engine.node, files)
-    return await world.act(world.admin, apply.apply, project, parsed, folder=folder, **options)
+    return await world.act(
+        by or world.admin, apply.apply, project, parsed, folder=folder, **options
+    )
 
 
 async def stored(world):
@@ -43,7 +47,9 @@ async def edit(world, change, source):
     [
         {"c": flow("C")},
         {"a": flow("A")},
-        {"a": flow("A", 2), "b": flow("B", 2)},
+        {"a": flow("A"), "b": UNRELATED},
+        {"a": flow("A"), "b": flow("Y")},
+        {"a": flow("A"), "y": flow("B", 2)},
         {"a": flow("X"), "b": flow("Y")},
     ],
 )
@@ -52,12 +58,92 @@ async def test_a_second_folder_of_one_name_deletes_and_replaces_nothing(world, f
     assert await refusal(world, files, THERE, force=force) == "another_project"
 
 
-async def test_a_copy_with_one_file_changed_is_the_same_project(world):
+async def test_an_edited_copy_is_the_same_project(world):
     await put(world, {"a": flow("A"), "b": flow("B")})
-    copied = await put(world, {"a": flow("A"), "b": flow("B", 2)}, THERE)
-    assert copied.changes[1].note == "it was last applied from another folder"
+    copied = await put(world, {"a": flow("A", 2), "b": flow("B", 2)}, THERE)
+    assert copied.changes[1].note == "replaces a version that this folder did not apply"
     await put(world, {"b": flow("B", 3)}, THERE)
     assert [(row.name, row.version) for row in await stored(world)] == [("B", 3)]
+
+
+async def test_a_folder_does_not_delete_what_another_has_added(world):
+    await put(world, {"shared": flow("Shared")})
+    await put(world, {"shared": flow("Shared"), "b": flow("B")}, THERE)
+    assert await refusal(world, {"shared": flow("Shared")}) == "another_project"
+
+
+@pytest.mark.parametrize(
+    "files", [{"c": flow("C")}, {"a": flow("X")}, {"a": flow("A"), "c": flow("C")}]
+)
+async def test_a_project_with_no_folder_on_record_is_not_replaced_by_a_stranger(world, files):
+    await put(world, {"a": flow("A"), "b": flow("B")}, ())
+    assert await refusal(world, files) == "another_project"
+    await put(world, {"a": flow("A", 2)})
+    assert [row.name for row in await stored(world)] == ["A"]
+
+
+async def test_a_restart_undoes_nothing_that_was_applied_from_elsewhere(world):
+    wider = ORDER.replace("from: paid", "from: [initiated, paid]")
+    served = {"m": ORDER} | {name.lower(): flow(name) for name in "ABCD"}
+    await put(world, served)
+    await put(
+        world, {"m": wider, "a": flow("A2"), "c": flow("C"), "d": flow("D"), "e": flow("E")}, ()
+    )
+    del served["d"]
+    for _ in range(2):
+        applied = await put(world, served | {"c": flow("C", 2)}, only_changes=True)
+        versions = [(row.name, row.version) for row in await stored(world)]
+        assert versions == [("A2", 2), ("C", 2), ("E", 1)]
+        assert applied.changes[0].action == "unchanged"
+    await put(world, served | {"a": flow("A", 2)}, only_changes=True)
+    assert [row.name for row in await stored(world)] == ["A", "C", "E"]
+
+
+async def test_renumbering_files_hands_no_webhook_address_to_another_workflow(world):
+    def numbered(*names):
+        return {str(n): flow(name, trigger="on: webhook") for n, name in enumerate(names)}
+
+    before = {each.id for each in (await put(world, numbered("grant", "revoke"))).changes}
+    files = numbered("audit", "grant access", "revoke access")
+    assert await refusal(world, files) == "webhook_would_be_lost"
+    await put(world, files, force=True)
+    assert before.isdisjoint(row.id for row in await stored(world))
+
+
+@pytest.mark.parametrize("folder", [HERE, THERE, ()])
+@pytest.mark.parametrize("files", [{"a": flow("A")}, {"a": flow("A"), "b": flow("Renamed")}])
+async def test_a_colleagues_apply_leaves_no_workflow_running_without_its_file(world, files, folder):
+    bo = await world.member("Bo")
+    _, left = (await put(world, {"a": flow("A"), "b": flow("B")})).changes
+    assert await refusal(world, files, folder, by=bo) == "another_project"
+    await world.act(world.admin, workflows.delete_workflow, left.id)
+    await put(world, files, folder, by=bo)
+    assert len(await stored(world)) == len(files)
+
+
+async def test_two_members_folders_of_one_name_are_two_projects(world):
+    await put(world, {"main": flow("A")})
+    await put(world, {"main": flow("B")}, THERE, by=await world.member("Bo"))
+    assert [row.name for row in await stored(world)] == ["A", "B"]
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+async def test_a_workflow_is_still_off_when_its_file_returns_if_a_person_chose_so(world, by_hand):
+    [first] = (await put(world, {"a": flow("A", more="" if by_hand else "enabled: false")})).changes
+    if by_hand:
+        await world.act(world.admin, workflows.set_enabled, first.id, False)
+    await put(world, {})
+    await put(world, {"a": flow("A")})
+    assert [row.enabled for row in await stored(world)] == [not by_hand]
+
+
+@pytest.mark.parametrize("private", [True, False])
+async def test_a_new_channel_is_open_unless_a_private_one_had_its_name(world, private):
+    old = await world.act(world.admin, channels.create_channel, "people", private=private)
+    await world.act(world.admin, channels.change_channel, old.id, name="staff")
+    created = (await put(world, {"a": flow("A", more="channel: People")})).changes[0]
+    channel = await world.read(lambda work: CHANNELS.require(work.tx, created.id))
+    assert (channel.private, created.note == "open to all") == (private, not private)
 
 
 async def test_files_from_no_known_folder_replace_a_whole_project_only_by_force(world):

@@ -12,25 +12,28 @@ _URL_TRIMMINGS = re.compile(r"^\w+://|[^/@]*@|(\.git)?/*$")
 
 
 def folder_marks(folder: Path) -> list[str]:
-    """Digests, so that the server learns no path or URL."""
-    marks = _in_repository(folder) or _on_disk(folder)
+    """This copy's own mark, then one that a clone or a move keeps.
+
+    They are digests, so that the server learns no path or URL.
+    """
+    path = os.path.normpath(folder.absolute())
+    if origin := _origin(folder):
+        # A build machine checks many repositories out at one path.
+        marks = [f"{path} from {origin}", origin]
+    else:
+        found = folder.stat()
+        marks = [path, f"inode {platform.node()} {found.st_dev} {found.st_ino}"]
     return [hashlib.sha256(os.fsencode(mark)).hexdigest() for mark in marks]
 
 
-def _in_repository(folder: Path) -> list[str]:
-    if (place := _git(folder, "rev-parse", "--show-prefix")) is None:
-        return []
-    # A shallow clone lacks the first commit, and the original may have no remote.
-    first_commits = (_git(folder, "rev-list", "--max-parents=0", "HEAD") or "").split()[-1:]
-    url = _URL_TRIMMINGS.sub("", _git(folder, "config", "remote.origin.url") or "")
-    names = [*first_commits, url.replace(":", "/").lower()]
-    return [f"git {name} {place}" for name in names if name]
-
-
-def _on_disk(folder: Path) -> list[str]:
-    # The path survives a new release behind a link, and the inode survives a move.
-    found, path = folder.stat(), os.path.normpath(folder.absolute())
-    return [f"path {path}", f"inode {platform.node()} {found.st_dev} {found.st_ino}"]
+def _origin(folder: Path) -> str | None:
+    """Where the folder is in the repository that it was cloned from."""
+    url = _git(folder, "config", "remote.origin.url")
+    if not url or (place := _git(folder, "rev-parse", "--show-prefix")) is None:
+        return None
+    if Path(url := url.removeprefix("file://")).is_absolute():
+        return os.path.normpath(Path(url.removesuffix("/.git"), place))
+    return f"git {_URL_TRIMMINGS.sub('', url).replace(':', '/').lower()} {place}"
 
 
 def _git(folder: Path, *arguments: str) -> str | None:

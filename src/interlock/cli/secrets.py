@@ -62,6 +62,9 @@ def set_secret(
     any_host: Annotated[bool, typer.Option("--any-host", help="Remove its hosts.")] = False,
     unshare: Annotated[bool, typer.Option("--unshare", help="Remove its channels.")] = False,
     machine: MachineOption = None,
+    for_workflows: Annotated[
+        bool, typer.Option("--for-workflows", help="Even if a machine's secret has this name.")
+    ] = False,
     grace: Annotated[
         str | None,
         typer.Option(metavar="DURATION", help="How long the old value still verifies signatures."),
@@ -76,6 +79,8 @@ def set_secret(
         raise wrong_usage("it contradicts --host", "--any-host")
     if unshare and channel:
         raise wrong_usage("it contradicts --channel", "--unshare")
+    if for_workflows and machine:
+        raise wrong_usage("it contradicts --machine", "--for-workflows")
     channels = [channel_id(api, each) for each in listed(channel)]
     if value is None:
         is_typed = sys.stdin is not None and sys.stdin.isatty()
@@ -85,7 +90,7 @@ def set_secret(
     scope = {
         "hosts": [] if any_host else listed(host) or None,
         "channels": [] if unshare else channels or None,
-        "machine": machine,
+        "machine": "" if for_workflows else machine or None,
     }
     saved = api.send("PUT", route("secrets", name), {"value": value, "grace": grace, **scope})
     hosts = ", ".join(saved["hosts"]) or "any host"

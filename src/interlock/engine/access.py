@@ -170,7 +170,11 @@ async def channel_of_step(work: Work, run: RunRow, reference: str) -> ChannelRow
     if binding and binding.target:
         channel = await CHANNELS.get(work.tx, binding.target)
         if channel is None or channel.deleted:
-            raise NotFound(f'the channel "{reference}" has been deleted', code="unknown_channel")
+            raise NotFound(
+                f'the channel "{reference}" has been deleted; to use another, save the workflow'
+                " again",
+                code="unknown_channel",
+            )
         return channel
     named = await channels_called(work, reference)
     if not named:
@@ -184,7 +188,7 @@ async def channel_of_step(work: Work, run: RunRow, reference: str) -> ChannelRow
     if binding and is_doubtful:
         raise NotFound(
             f'another member named a channel "{reference}" after this workflow was saved; if it'
-            " is the right one, write its id",
+            " is the right one, save the workflow again, or in a project write its id",
             code="unknown_channel",
         )
     # Neither archiving a channel nor leaving it may hand its name to a later namesake.
@@ -209,7 +213,17 @@ async def channels_meant(
     named = await channels_called(work, reference)
     meant = await _joined(work, member, named) or (named if len(named) == 1 else [])
     at_home = [each for each in meant if each.id == home]
-    return at_home or [each for each in meant if not each.archived] or meant[:1]
+    return at_home or await without_superseded(work, member, home, meant)
+
+
+async def without_superseded(
+    work: Work, member: str, home: str | None, namesakes: list[ChannelRow]
+) -> list[ChannelRow]:
+    """An archived channel gives way to one that had the name first, or that a trusted one named."""
+    in_order = sorted(namesakes, key=lambda each: max(each.seq, each.named_seq))
+    live = [each for each in in_order if not each.archived]
+    trusted = [await trusts(work, member, home or "", each.named_by) for each in live]
+    return live if any(trusted) or in_order[:1] == live[:1] else [in_order[0], *live]
 
 
 async def trusts(work: Work, owner: str, channel: str, member_id: str | None) -> bool:

@@ -11,7 +11,7 @@ from msgspec import structs
 from interlock.core.machine import Machine
 from interlock.core.project import DEFAULT_CHANNEL, DUPLICATE_MACHINE, Project, read_project
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
-from interlock.engine import access, bindings, channels, machines, projects, workflows
+from interlock.engine import access, bindings, channels, folders, machines, projects, workflows
 from interlock.engine.catalog import Draft
 from interlock.engine.machine_impact import Impact, impact_of
 from interlock.engine.projects import Placed, Tracked
@@ -20,11 +20,18 @@ from interlock.errors import Conflict, Forbidden, InterlockError
 from interlock.store.channels import CHANNELS, ChannelRow, channel_role
 from interlock.store.communities import get_setting, put_setting
 from interlock.store.members import MemberRow
-from interlock.store.projects import PROJECTS, ProjectRow
+from interlock.store.projects import Held
 from interlock.store.runs import unfinished_runs
-from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, workflows_called
+from interlock.store.workflows import (
+    VERSIONS,
+    WORKFLOWS,
+    WorkflowRow,
+    workflows_called,
+    workflows_of_project,
+)
 
 _KEPT = "kept until its file changes; `apply --force` restores it"
+_OVERTAKEN = f"changed since this folder was applied, and {_KEPT}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +79,7 @@ async def apply(
     project: Project,
     *,
     folder: Sequence[str] = (),
+    only_changes: bool = False,
     dry_run: bool = False,
     force: bool = False,
     mapping: Mapping[str, str] | None = None,
@@ -79,10 +87,12 @@ async def apply(
     """Workflows that this member applied under this project's name, and that are gone, are deleted.
 
     Machines and channels are never deleted. `folder` holds marks that tell the files' folder from
-    another of its name. With `dry_run`, raises DryRun.
+    another of its name. With `only_changes`, what that folder held when it was last applied undoes
+    nothing that came after. With `dry_run`, raises DryRun.
     """
     _require_sound(project)
-    applying = _Applying(work, actor, name, folder, force)
+    source = folders.Source(actor, name, folder)
+    applying = _Applying(work, source, await source.last_held(work), force, only_changes)
     before = await work.node.catalog.sound_machines(work.tx)
     changed = [m for m in project.machines.values() if await applying.put_machine(m, before)]
     await applying.put_workflows(project)
@@ -96,8 +106,7 @@ async def apply(
         await machines.apply_forced_change(work, actor, applied.impact, mapping or {})
     if dry_run:
         raise DryRun(applied)
-    if folder:
-        PROJECTS.put(work.tx, ProjectRow(actor.id, name, tuple(folder)))
+    await source.record(work, applying.held)
     return applied
 
 
@@ -111,18 +120,31 @@ def _require_sound(project: Project) -> None:
 
 class _Applying:
     def __init__(
-        self, work: Work, actor: MemberRow, name: str, folder: Sequence[str], force: bool
+        self,
+        work: Work,
+        source: folders.Source,
+        last_held: Mapping[str, Held],
+        force: bool,
+        only_changes: bool,
     ) -> None:
         self.work = work
-        self.actor = actor
-        self.name = name
-        self.folder = folder
+        self.source = source
+        self.actor = source.member
+        self.name = source.project
+        self.last_held = last_held
         self.force = force
+        self.only_changes = only_changes and bool(last_held)
         self.applied = Applied()
-        self._is_from_elsewhere = False
+        self.held: dict[str, Held] = {}
 
     async def put_machine(self, machine: Machine, before: Mapping[str, Machine]) -> bool:
         tx, stored, file = self.work.tx, before.get(machine.name), machine.definition.file
+        self.held[file] = Held(digest_of(machine.source))
+        is_unedited = self.only_changes and self.last_held.get(file) == self.held[file]
+        if is_unedited and stored and stored.source != machine.source:
+            kept = Change("machine", machine.name, "unchanged", file, note=_OVERTAKEN)
+            self.applied.changes.append(kept)
+            return False
         key = "applied:" + digest_of(f"{tx.community}/{self.actor.id}/{self.name}/{machine.name}")
         last_seen = await get_setting(tx, key)
         # Someone who is no keeper may still apply a project that holds a true copy of its machines.
@@ -159,7 +181,7 @@ class _Applying:
             Draft(project.sources[file], file, parsed) for file, parsed in project.workflows.items()
         ]
         files, gone = await self._match(drafts)
-        saved = [(file, row) for file in files if (row := await self._put(file))]
+        saved = [(file, row) for file in files if (row := await self._put(file, gone))]
         for each in gone:
             await self._delete(each)
         for file, row in saved:
@@ -177,15 +199,19 @@ class _Applying:
         work, member = self.work, self.actor.id
         tracked = await projects.tracked_workflows(work, member, drafts)
         live = {each.row.id: each for each in tracked if not each.row.deleted}
-        own = [each for each in live.values() if each.project == self.name]
+        drafts, spared = await self._without_overtaken(drafts, tracked)
+        kept = {each.workflow for each in self.held.values()}
+        own = [e for e in live.values() if e.project == self.name and e.row.id not in kept]
         deleted = [each for each in tracked if each.project == self.name and each.row.deleted]
         drafts = self._without_deleted(drafts, deleted, own)
         files = [Placed(draft, (await self._channel(draft, tracked)).id) for draft in drafts]
         gone = projects.match(files, own)
-        known = await projects.is_known_folder(work, member, self.name, self.folder)
-        projects.require_same_project(self.name, files, gone, known_folder=known, force=self.force)
-        self._is_from_elsewhere = known is False
-        taken = {each.row.id for each in own}
+        gone = [each for each in gone if each.row.id not in spared]
+        if self.source.marks:
+            await folders.require_same_folder(work, self.source, files, gone)
+        elif not self.force:
+            folders.require_something_in_common(self.name, files, gone)
+        taken = {each.row.id for each in live.values() if each.project == self.name}
         for file in (file for file in files if file.row is None):
             rows = await workflows_called(work.tx, file.channel, file.draft.parsed.unwrap().name)
             if free := [row for row in rows if row.id not in taken]:
@@ -195,8 +221,30 @@ class _Applying:
         others = {file.tracked.project for file in files if file.tracked} - {self.name}
         for other in () if self.force else sorted(others):
             theirs = [each for each in live.values() if each.project == other]
-            await projects.require_renamed_project(work, member, files, theirs, self.folder)
+            await folders.require_renamed_project(work, self.source, files, theirs)
+        await folders.require_nothing_left_behind(work, self.source, files, spared)
         return files, gone
+
+    async def _without_overtaken(
+        self, drafts: list[Draft], tracked: list[Tracked]
+    ) -> tuple[list[Draft], set[str]]:
+        """The files to apply, and the workflows that stay although none of those is theirs."""
+        if not self.only_changes:
+            return drafts, set()
+        sources, left = {each.row.id: each.source for each in tracked}, []
+        for draft in drafts:
+            last = self.last_held.get(draft.file)
+            if last and last.workflow and last.digest == digest_of(draft.source):
+                row = await WORKFLOWS.require(self.work.tx, last.workflow)
+                stands = not row.deleted and row.digest == last.digest
+                if not stands and sources.get(row.id) != draft.source:
+                    self.held[draft.file] = last
+                    kept = Change("workflow", row.name, "unchanged", draft.file, note=_OVERTAKEN)
+                    self.applied.changes.append(kept)
+                    continue
+            left.append(draft)
+        ours = {each.workflow for file, each in self.last_held.items() if file not in self.held}
+        return left, {row.id for row in await workflows_of_project(self.work.tx, self.name)} - ours
 
     def _without_deleted(
         self, drafts: list[Draft], deleted: list[Tracked], own: list[Tracked]
@@ -209,12 +257,13 @@ class _Applying:
                 self._release(each.row)
                 continue
             left.remove(draft)
+            self.held[draft.file] = Held(digest_of(draft.source), each.row.id)
             note = f"deleted outside the project, and {_KEPT}"
             change = Change("workflow", each.row.name, "unchanged", draft.file, note=note)
             self.applied.changes.append(change)
         return left
 
-    async def _put(self, file: Placed) -> WorkflowRow | None:
+    async def _put(self, file: Placed, gone: list[Tracked]) -> WorkflowRow | None:
         """None if what is stored is kept in place of the file."""
         work, draft, before, tracked = self.work, file.draft, file.row, file.tracked
         change = Change("workflow", draft.parsed.unwrap().name, "unchanged", draft.file)
@@ -230,8 +279,14 @@ class _Applying:
             if tracked and is_edited:
                 note = f"replaces version {tracked.row.version}, an edit from outside the project"
                 change = replace(change, note=note)
-            elif tracked and self._is_from_elsewhere:
-                change = replace(change, note="it was last applied from another folder")
+            elif tracked and self.source.marks and not self._last_gave(tracked):
+                change = replace(change, note="replaces a version that this folder did not apply")
+            elif before is None and (off := await self._switched_off_before(row, gone)):
+                row = await workflows.change(
+                    work, row, enabled=False, off_by_admin=off.off_by_admin
+                )
+                change = replace(change, note="switched off, as it was before its file went")
+        self.held[draft.file] = Held(digest_of(draft.source), row.id)
         if tracked and tracked.project != self.name:
             change = replace(change, note=f'taken from the project "{tracked.project}"')
         self.applied.changes.append(replace(change, id=row.id))
@@ -242,6 +297,18 @@ class _Applying:
             )
             row = row if ours == row else WORKFLOWS.put(work.tx, ours)
         return row if version == row.version else None
+
+    def _last_gave(self, tracked: Tracked) -> bool:
+        return Held(digest_of(tracked.source), tracked.row.id) in self.last_held.values()
+
+    async def _switched_off_before(
+        self, new: WorkflowRow, gone: list[Tracked]
+    ) -> WorkflowRow | None:
+        """The workflow that this one brings back, if a person had switched it off."""
+        earlier = await workflows_of_project(self.work.tx, self.name, deleted=True)
+        rows = [row for row in earlier if row.channel == new.channel] + [each.row for each in gone]
+        last = next((row for row in reversed(rows) if row.name == new.name), None)
+        return last if last and await workflows.is_off_by_hand(self.work, last) else None
 
     async def _save(self, file: Placed, change: Change) -> tuple[WorkflowRow, Change]:
         work, draft, before = self.work, file.draft, file.row
@@ -285,7 +352,8 @@ class _Applying:
         self.applied.changes.append(Change("workflow", row.name, "deleted", id=row.id, note=note))
 
     def _release(self, row: WorkflowRow) -> None:
-        free = structs.replace(row, origin=None, applied_by=None, applied_version=None)
+        origin = row.origin if row.deleted else None
+        free = structs.replace(row, origin=origin, applied_by=None, applied_version=None)
         WORKFLOWS.put(self.work.tx, free)
 
     async def _channel(self, draft: Draft, tracked: list[Tracked]) -> ChannelRow:
@@ -309,8 +377,11 @@ class _Applying:
             raise Forbidden(
                 f"join #{named[0].name} to save workflows there", code="not_a_channel_member"
             )
-        channel = channels.create_channel(work, self.actor, reference, private=False)
-        self.applied.changes.append(Change("channel", channel.name, "created", id=channel.id))
+        private = await channels.was_private_name(work, reference)
+        channel = channels.create_channel(work, self.actor, reference, private=private)
+        note = "private, like the channel that had this name" if private else "open to all"
+        change = Change("channel", channel.name, "created", id=channel.id, note=note)
+        self.applied.changes.append(change)
         return channel
 
     async def _bound_channel(

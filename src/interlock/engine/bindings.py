@@ -18,7 +18,7 @@ from interlock.definition.workflow import CancelOn, Step, Workflow
 from interlock.engine import access
 from interlock.engine.work import Work
 from interlock.errors import NotFound
-from interlock.store.bindings import BINDINGS, BindingRow, open_bindings
+from interlock.store.bindings import BINDINGS, BindingRow, last_target, open_bindings
 from interlock.store.channels import CHANNELS
 from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_called
 
@@ -73,10 +73,11 @@ async def choose(
     work: Work, namer: Namer, earlier: WorkflowRow | None, *, is_edit: bool = True
 ) -> Targets:
     """What saving would bind. A person's edit also takes a new name from any member."""
-    inherited = await stored(work, earlier.id, earlier.version, namer.definition) if earlier else {}
     targets = {}
     for name in names_in(namer.definition):
-        targets[name] = bound = inherited.get(name)
+        targets[name] = bound = (
+            await last_target(work.tx, earlier.id, name.key) if earlier else None
+        )
         if bound is not None and await _fate(work, name, bound) is None:
             continue
         if len(choices := await _choices(work, namer, name)) == 1:

@@ -56,6 +56,18 @@ def create_channel(
     return channel
 
 
+async def was_private_name(work: Work, name: str) -> bool:
+    """Whether a channel that is private, or was when it was deleted, has ever had this name."""
+    key, named, private = access.channel_key(name), set(), {}
+    clause = "action IN ('channel.created', 'channel.changed') ORDER BY seq"
+    for entry in await audit.AUDIT.where(work.tx, clause):
+        if access.channel_key(entry.detail.get("name", "")) == key:
+            named.add(entry.subject)
+        if "private" in entry.detail:
+            private[entry.subject] = entry.detail["private"]
+    return any(private.get(each) for each in named)
+
+
 async def change_channel(
     work: Work,
     actor: MemberRow,
@@ -205,7 +217,7 @@ async def _check_change_of_owners(
 def _renamed(work: Work, actor: MemberRow, channel: ChannelRow, name: str) -> ChannelRow:
     key = access.channel_key(name)
     if key != channel.name_key:
-        channel = replace(channel, name_key=key, named_by=actor.id)
+        channel = replace(channel, name_key=key, named_by=actor.id, named_seq=work.tx.next_seq())
     return replace(channel, name=name)
 
 

@@ -1,19 +1,15 @@
-"""Which stored workflow each file of a project is, and whether the files are that project at all.
+"""Which stored workflow each file of a project is."""
 
-A project's name is only its folder's, and many folders are called `workflows`. So before files
-delete or replace anything, they must show that they are the ones that it came from.
-"""
-
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from interlock.core.project import DEFAULT_CHANNEL
+from interlock.definition.workflow import Workflow
 from interlock.engine.access import channel_key
 from interlock.engine.catalog import Draft
 from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.work import Work, digest_of
-from interlock.errors import Conflict
-from interlock.store.projects import PROJECTS
 from interlock.store.workflows import (
     VERSIONS,
     WorkflowRow,
@@ -34,6 +30,19 @@ class Tracked:
     # As the file has them. The channel is None if the text no longer loads.
     name: str
     channel_key: str | None
+    outline: frozenset[str]
+
+    def resembles(self, draft: Draft) -> bool:
+        """Whether most of the trigger and the steps are in common, as after an edit."""
+        other = _outline(draft.parsed.unwrap())
+        return (
+            2 * len(self.outline & other) > min(len(self.outline), len(other)) or not self.outline
+        )
+
+    def is_moved_or_renamed_as(self, draft: Draft) -> bool:
+        name = draft.parsed.unwrap().name
+        is_renamed = self.source.replace(self.name, name, 1) == draft.source
+        return is_renamed or name == self.name or draft.file == self.file
 
 
 @dataclass(slots=True)
@@ -50,6 +59,15 @@ class Placed:
     def is_as_applied(self) -> bool:
         return self.tracked is not None and self.tracked.source == self.draft.source
 
+    @property
+    def is_plain_edit(self) -> bool:
+        """False if it renames a project's workflow, or puts an unrelated one in its place."""
+        was, draft = self.tracked, self.draft
+        if was is None or self.is_as_applied or was.row.digest == digest_of(draft.source):
+            return True
+        keeps_names = (was.file, was.name) == (draft.file, draft.parsed.unwrap().name)
+        return keeps_names and was.resembles(draft)
+
 
 async def tracked_workflows(work: Work, member: str, drafts: Sequence[Draft]) -> list[Tracked]:
     """Of all the member's projects, with those that have been deleted by other means."""
@@ -64,9 +82,10 @@ async def tracked_workflows(work: Work, member: str, drafts: Sequence[Draft]) ->
         try:
             definition = await work.node.catalog.version(work.tx, row.id, stored.seq)
             name, channel = definition.name, channel_key(definition.channel or DEFAULT_CHANNEL)
+            outline = _outline(definition)
         except NoLongerLoads:
-            name, channel = row.name, None
-        found.append(Tracked(row, project, file, stored.seq, stored.source, name, channel))
+            name, channel, outline = row.name, None, frozenset()
+        found.append(Tracked(row, project, file, stored.seq, stored.source, name, channel, outline))
     return found
 
 
@@ -89,10 +108,20 @@ def match(files: Sequence[Placed], own: Sequence[Tracked]) -> list[Tracked]:
     def same_name(draft: Draft, each: Tracked) -> bool:
         return draft.parsed.unwrap().name == each.name
 
+    def renamed(draft: Draft, each: Tracked) -> bool:
+        """Not if files were renumbered, or a webhook's senders would start something else."""
+        if draft.file != each.file:
+            return False
+        rivals = [(file.draft.source, each.source) for file in files if file.row is None]
+        rivals += [(draft.source, other.source) for other in free]
+        if max(_overlap(*pair) for pair in rivals) > _overlap(draft.source, each.source):
+            return False
+        return each.row.trigger_on != "webhook" or each.resembles(draft)
+
     likenesses: list[Callable[[Draft, Tracked], bool]] = [
         lambda draft, each: draft.file == each.file and same_name(draft, each),
         same_name,
-        lambda draft, each: draft.file == each.file,
+        renamed,
     ]
     free = list(own)
     for is_like in likenesses:
@@ -104,70 +133,12 @@ def match(files: Sequence[Placed], own: Sequence[Tracked]) -> list[Tracked]:
     return free
 
 
-async def is_known_folder(work: Work, member: str, name: str, folder: Sequence[str]) -> bool | None:
-    """Whether the project was last applied from there; None if either side does not say."""
-    project = await PROJECTS.get(work.tx, member, name)
-    return not set(folder).isdisjoint(project.folder) if project and folder else None
+def _outline(definition: Workflow) -> frozenset[str]:
+    steps = (f"{id} {step.action}" for id, step in definition.all_steps.items())
+    return frozenset([definition.trigger.on, *steps])
 
 
-def require_same_project(
-    name: str,
-    files: Sequence[Placed],
-    gone: Sequence[Tracked],
-    *,
-    known_folder: bool | None,
-    force: bool,
-) -> None:
-    """From another folder, files may delete nothing, and change only beside one that is as it was.
-
-    From an unknown one, they may not replace the whole project without `force`.
-    """
-    kept = [file for file in files if file.tracked and file.tracked.project == name]
-    if known_folder is False and (gone or (kept and not any(f.is_as_applied for f in kept))):
-        verb, rows = ("delete", [g.row for g in gone]) if gone else ("replace", _rows(kept))
-        raise Conflict(
-            f'the project "{name}" was applied from another folder, and this one would {verb}'
-            f" {_names(rows)}. Say which project this is: `interlock apply --project {name}` if it"
-            " is the same, or another name",
-            code="another_project",
-        )
-    is_related = kept or any(_is_related(file.draft, each) for file in files for each in gone)
-    if known_folder is None and files and gone and not (is_related or force):
-        raise Conflict(
-            f'these files have nothing in common with the project "{name}", and would delete'
-            f" {_names([each.row for each in gone])}. Apply them under another name with"
-            " --project, or use --force",
-            code="another_project",
-        )
-
-
-async def require_renamed_project(
-    work: Work, member: str, files: Sequence[Placed], theirs: list[Tracked], folder: Sequence[str]
-) -> None:
-    """Files may take another project's workflows only by being that project, under a new name."""
-    name = theirs[0].project
-    taking = [file for file in files if file.tracked and file.tracked.project == name]
-    is_same = await is_known_folder(work, member, name, folder)
-    if len(taking) < len(theirs) or not (is_same or all(file.is_as_applied for file in taking)):
-        raise Conflict(
-            f'the project "{name}" has {_names(_rows(taking))} in the same channel already. Choose'
-            f" another `name`, or `interlock apply --project {name}` if this is that project, or"
-            " use --force to take it over",
-            code="another_project",
-        )
-
-
-def _is_related(draft: Draft, gone: Tracked) -> bool:
-    """Whether the file is that workflow, moved to another channel or renamed."""
-    name, was = draft.parsed.unwrap().name, gone.name
-    is_renamed = gone.source.replace(was, name, 1) == draft.source
-    return is_renamed or name == was or draft.file == gone.file
-
-
-def _rows(files: Sequence[Placed]) -> list[WorkflowRow]:
-    return [file.row for file in files if file.row]
-
-
-def _names(rows: Sequence[WorkflowRow]) -> str:
-    more = f" and {len(rows) - 3} more" if len(rows) > 3 else ""
-    return ", ".join(f'"{row.name}"' for row in rows[:3]) + more
+def _overlap(one: str, other: str) -> float:
+    """The share of their words that two texts have in common."""
+    ours, theirs = (set(re.findall(r"\w+", text.lower())) for text in (one, other))
+    return len(ours & theirs) / len(ours | theirs)

@@ -8,7 +8,7 @@ from interlock.core.redaction import Redactor
 from interlock.definition.jsontext import require_clean
 from interlock.engine import access
 from interlock.engine.work import Work
-from interlock.errors import Forbidden, Invalid, NotFound, TooLarge
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from interlock.limits import NO_LIMIT
 from interlock.store import audit
 from interlock.store.members import MEMBERS, MemberRow, current_member
@@ -52,6 +52,7 @@ async def put_secret(
 ) -> SecretRow:
     """`hosts` and `channels` stay as they are unless they are given.
 
+    An empty `machine` says that a workflows' secret is meant, even if a machine's has its name.
     For `grace_seconds` the value being replaced still verifies signatures.
     """
     _check(name, value, hosts or ())
@@ -67,6 +68,15 @@ async def put_secret(
         raise Forbidden(
             f"another member set {name}; choose another name, or have an admin delete it",
             code="not_the_setter",
+        )
+    elif (
+        machine is None and not before and (twin := await SECRETS.first(work.tx, "name = ?", name))
+    ):
+        raise Conflict(
+            f'{name} is a secret of the machine "{twin.machine}". To replace it, use --machine'
+            f" {twin.machine}; to set a separate one for workflows, use --for-workflows (in the"
+            ' API, `"machine": ""`)',
+            code="machine_secret",
         )
     if hosts is None:
         hosts = before.hosts if before else ()

@@ -41,7 +41,7 @@ class Startup:
 
         async def job(work: Work) -> apply.Applied:
             return await apply.apply(
-                work, await the_operator(work), name, self.project, folder=marks
+                work, await the_operator(work), name, self.project, folder=marks, only_changes=True
             )
 
         try:

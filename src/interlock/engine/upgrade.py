@@ -1,6 +1,7 @@
 """Binds the names in versions that release 0.1.0 stored, to what they meant under it.
 
-That release chose among namesakes each time a step ran. Its rules are applied here, once.
+That release chose among namesakes each time a step ran. Its rules are applied here, once,
+but an archived channel does not give way to a plain member's namesake.
 """
 
 from collections.abc import Callable
@@ -39,9 +40,9 @@ async def _callee(work: Work, caller: WorkflowRow, owner: str, name: str) -> str
 async def _channel(work: Work, row: WorkflowRow, owner: str, name: str) -> str | None:
     channels = await access.channels_called(work, name)
     since = {each.channel: each.seq for each in await memberships_of(work.tx, owner)}
+    joined = [each for each in channels if each.id in since] or channels
+    channels = await access.without_superseded(work, owner, row.channel, joined)
     preferences: list[Callable[[ChannelRow], bool]] = [
-        lambda each: each.id in since,
-        lambda each: not each.archived,
         lambda each: max(since.get(each.id, row.seq), each.named_seq) < row.seq,
         lambda each: each.id == row.channel,
         lambda each: each.named_by == owner,

@@ -287,10 +287,14 @@ async def _save(
 
 async def _enabled_after_save(work: Work, before: WorkflowRow | None, definition: Workflow) -> bool:
     """An edit does not undo a person's switching off. It does undo the file's, and Interlock's."""
-    if before is None or before.enabled or before.disabled_reason or not definition.enabled:
-        return definition.enabled
-    earlier = (await work.node.catalog.candidate(work.tx, before)).definition
-    return isinstance(earlier, Workflow) and not earlier.enabled
+    return definition.enabled and not (before and await is_off_by_hand(work, before))
+
+
+async def is_off_by_hand(work: Work, row: WorkflowRow) -> bool:
+    if row.enabled or row.disabled_reason:
+        return False
+    definition = (await work.node.catalog.candidate(work.tx, row)).definition
+    return not isinstance(definition, Workflow) or definition.enabled
 
 
 async def _manageable(work: Work, actor: MemberRow, workflow_id: str) -> WorkflowRow:

@@ -28,5 +28,13 @@ async def open_bindings(tx: Transaction, name: str) -> list[BindingRow]:
     return await BINDINGS.where(tx, "name = ? AND target IS NULL", name)
 
 
+async def last_target(tx: Transaction, workflow: str, name: str) -> str | None:
+    """What the name stood for in the latest version that had it."""
+    found = await BINDINGS.first(
+        tx, "workflow = ? AND name = ? ORDER BY version DESC", workflow, name
+    )
+    return found.target if found else None
+
+
 async def communities_with_unbound_versions(tx: Transaction) -> list[str]:
     return [each for (each,) in await tx.fetch("SELECT DISTINCT community FROM unbound_version")]

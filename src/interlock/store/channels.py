@@ -29,7 +29,7 @@ class ChannelRow(Row, frozen=True):
     deleted: bool = False
     # Who gave it its name; None if a host relay did.
     named_by: str | None = None
-    # The `seq` of its latest renaming under release 0.1.0, which only the upgrade reads.
+    # The `seq` of its latest renaming.
     named_seq: int = 0
 
 

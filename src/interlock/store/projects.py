@@ -1,13 +1,22 @@
-"""The projects that members have applied."""
+"""What each folder held when a member last applied it."""
+
+from typing import NamedTuple
 
 from interlock.store.table import Row, Table
 
 
-class ProjectRow(Row, frozen=True):
+class Held(NamedTuple):
+    digest: str
+    # None for a machine's file.
+    workflow: str | None = None
+
+
+class FolderRow(Row, frozen=True):
+    project: str
     member: str
-    name: str
-    # What identifies the folder that it was last applied from. One shared mark is a match.
-    folder: tuple[str, ...]
+    # One of the marks that identify the folder; empty if none was given.
+    mark: str
+    files: dict[str, Held]
 
 
-PROJECTS = Table("project", ProjectRow, "member", "name")
+FOLDERS = Table("folder", FolderRow, "project", "member", "mark")

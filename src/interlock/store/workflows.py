@@ -71,6 +71,14 @@ async def workflows_applied_by(tx: Transaction, member: str) -> list[WorkflowRow
     return await WORKFLOWS.where(tx, "applied_by = ? ORDER BY seq", member)
 
 
+async def workflows_of_project(
+    tx: Transaction, project: str, *, deleted: bool = False
+) -> list[WorkflowRow]:
+    """Whoever applied them."""
+    clause = "substr(origin, 1, CAST(? AS INTEGER)) = ? AND deleted = ? ORDER BY seq"
+    return await WORKFLOWS.where(tx, clause, len(project) + 1, f"{project}/", deleted)
+
+
 async def version_with_digest(tx: Transaction, workflow: str, digest: str) -> int | None:
     clause = "workflow = ? AND digest = ? ORDER BY seq DESC"
     found = await VERSIONS.first(tx, clause, workflow, digest)

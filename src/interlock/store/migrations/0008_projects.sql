@@ -1,9 +1,10 @@
-CREATE TABLE project (
+CREATE TABLE folder (
     community TEXT NOT NULL,
+    project TEXT NOT NULL,
     member TEXT NOT NULL,
-    name TEXT NOT NULL,
-    folder TEXT NOT NULL,
-    PRIMARY KEY (community, member, name)
+    mark TEXT NOT NULL,
+    files TEXT NOT NULL,
+    PRIMARY KEY (community, project, member, mark)
 );
 
 ALTER TABLE workflow ADD COLUMN applied_by TEXT;

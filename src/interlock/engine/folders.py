@@ -1,0 +1,135 @@
+"""Whether a folder is the project that it claims to be.
+
+A project's name is only its folder's, and many folders are called `workflows`. So a folder may
+delete, rename or rewrite only the workflows that it has applied before.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from interlock.engine import access
+from interlock.engine.projects import Placed, Tracked
+from interlock.engine.work import Work
+from interlock.errors import Conflict
+from interlock.store.channels import CHANNELS
+from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.projects import FOLDERS, FolderRow, Held
+from interlock.store.workflows import WorkflowRow, workflows_of_project
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Who applies which project from where."""
+
+    member: MemberRow
+    project: str
+    # The first is this copy's alone; its clones share the others. With none, the name decides.
+    marks: Sequence[str]
+
+    async def last_held(self, work: Work) -> Mapping[str, Held]:
+        """The files of this very copy, when it was last applied."""
+        key = (self.project, self.member.id)
+        row = await FOLDERS.get(work.tx, *key, self.marks[0]) if self.marks else None
+        return row.files if row else {}
+
+    async def known_workflows(self, work: Work, project: str, member: str) -> set[str]:
+        """Those that the folder held when that member last applied it as that project."""
+        rows = [await FOLDERS.get(work.tx, project, member, mark) for mark in self.marks]
+        return _ids(row for row in rows if row)
+
+    async def record(self, work: Work, files: dict[str, Held]) -> None:
+        for mark in self.marks or [""]:
+            row = FolderRow(self.project, self.member.id, mark, files)
+            if await FOLDERS.get(work.tx, self.project, self.member.id, mark) != row:
+                FOLDERS.put(work.tx, row)
+
+
+async def require_same_folder(
+    work: Work, source: Source, files: Sequence[Placed], gone: Sequence[Tracked]
+) -> None:
+    name, member = source.project, source.member.id
+    known = await source.known_workflows(work, name, member)
+    replaced = [f.row for f in files if f.row and f.row.id not in known and not f.is_plain_edit]
+    deleted = [each.row for each in gone if each.row.id not in known]
+    if deleted and files and all(file.tracked for file in files):
+        # Where no folder is on record, one that holds nothing else is taken for the project's.
+        clause = "project = ? AND member = ? AND mark <> ''"
+        deleted = deleted if await FOLDERS.first(work.tx, clause, name, member) else []
+    if deleted or replaced:
+        raise Conflict(
+            f'the project "{name}" may be another folder\'s, and this one would'
+            f" {'delete' if deleted else 'replace'} {_names(deleted or replaced)}. Say which"
+            f" project this is: `interlock apply --project {name}` if it is the same, or another"
+            " name",
+            code="another_project",
+        )
+
+
+def require_something_in_common(
+    name: str, files: Sequence[Placed], gone: Sequence[Tracked]
+) -> None:
+    is_related = any(file.tracked and file.tracked.project == name for file in files) or any(
+        each.is_moved_or_renamed_as(file.draft) for file in files for each in gone
+    )
+    if files and gone and not is_related:
+        raise Conflict(
+            f'these files have nothing in common with the project "{name}", and would delete'
+            f" {_names([each.row for each in gone])}. Apply them under another name with"
+            " --project, or use --force",
+            code="another_project",
+        )
+
+
+async def require_renamed_project(
+    work: Work, source: Source, files: Sequence[Placed], theirs: list[Tracked]
+) -> None:
+    """Files may take another project's workflows only by being that project, under a new name."""
+    name = theirs[0].project
+    taking = {f.tracked.row.id: f for f in files if f.tracked and f.tracked.project == name}
+    known = await source.known_workflows(work, name, source.member.id)
+    is_same = all(id in known or file.is_as_applied for id, file in taking.items())
+    if len(taking) < len(theirs) or not is_same:
+        rows = [each.row for each in theirs if each.row.id in taking]
+        raise Conflict(
+            f'the project "{name}" has {_names(rows)} in the same channel already. Choose another'
+            f" `name`, or `interlock apply --project {name}` if this is that project, or use"
+            " --force to take it over",
+            code="another_project",
+        )
+
+
+async def require_nothing_left_behind(
+    work: Work, source: Source, files: Sequence[Placed], spared: set[str]
+) -> None:
+    """What a colleague applied from the same project is theirs, and would run on with no file."""
+    actor, name = source.member, source.project
+    here = {file.row.id for file in files if file.row}
+    paths = {f"{name}/{file.draft.file}" for file in files if not file.row and not source.marks}
+    rows = [row for row in await workflows_of_project(work.tx, name) if row.applied_by != actor.id]
+    for member in sorted({row.applied_by for row in rows if row.applied_by}):
+        theirs = [row for row in rows if row.applied_by == member]
+        if not (left := [row for row in theirs if row.id not in here | spared]):
+            continue
+        held = _ids(await FOLDERS.where(work.tx, "project = ? AND member = ?", name, member))
+        is_same = here & held or any(row.id in here or row.origin in paths for row in theirs)
+        if is_same or await source.known_workflows(work, name, member):
+            row, who = left[0], (await MEMBERS.require(work.tx, member)).name
+            can_see = await access.can_read(
+                work, actor, await CHANNELS.require(work.tx, row.channel)
+            )
+            raise Conflict(
+                f'{who} applied {_names([row]) if can_see else "a workflow"} as part of "{name}".'
+                f" Its file is gone or renames it, and it would go on running. Have {who} apply"
+                f" these files, or a channel admin run `interlock workflows delete {row.id}`. If"
+                " this is another project, give it another name with --project",
+                code="another_project",
+            )
+
+
+def _ids(rows: Iterable[FolderRow]) -> set[str]:
+    return {each.workflow for row in rows for each in row.files.values() if each.workflow}
+
+
+def _names(rows: Sequence[WorkflowRow]) -> str:
+    more = f" and {len(rows) - 3} more" if len(rows) > 3 else ""
+    return ", ".join(f'"{row.name}"' for row in rows[:3]) + more
