@@ -63,7 +63,7 @@ def test_a_restart_does_not_undo_a_keepers_change_of_a_machine(tmp_path):
         server.admin.put("/machines/door", door % ", requires: {approval: any}")
         server.restart()
         assert server.admin.get("/machines/door")["version"] == 2
-        eventually(lambda: 'a keeper has changed the machine "door"' in server.output)
+        eventually(lambda: "changed since this folder was applied" in server.output)
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@
 from functools import partial
 
 from interlock.definition.diagnostics import Diagnostic
-from interlock.engine import access, decisions, workflows
+from interlock.engine import access, workflows
 from interlock.engine.catalog import Draft
+from interlock.engine.runs import privacy
 from interlock.engine.work import Work
 from interlock.errors import Invalid
 from interlock.server import paging, shapes
@@ -146,7 +147,7 @@ async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 )
 async def list_decisions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     row = await access.readable_workflow(work, actor, call["id"])
-    found = await paging.find(call.query.page(), partial(decisions.page_of, work, row))
+    found = await paging.find(call.query.page(), partial(privacy.decisions_for, work, actor, row))
     return found.shown(views.decision)
 
 
