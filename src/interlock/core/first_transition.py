@@ -30,10 +30,7 @@ def first_transition(workflow: Workflow) -> FirstTransition | None:
     may_move = False
     for step in _in_order(workflow.steps):
         if step.action == "transition" and step.entity is None and _is_plain(step):
-            names = (step.args["event"], step.args["to"])
-            if not any(name and name.placeholders for name in names):
-                event, to = (name.source if name else None for name in names)
-                return FirstTransition(step.id, event, to, may_move)
+            return FirstTransition(step.id, step.args["event"], step.args["to"], may_move)
         # An approval's handlers run only for a refusal, which ends the run as a failure does.
         is_gate = step.action == "request_approval" and not step.continue_on_error
         actions = {each.action for each in ([step] if is_gate else walk([step]))}
