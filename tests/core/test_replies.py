@@ -63,6 +63,15 @@ def test_what_only_begins_like_a_verdict_is_no_answer_but_looks_like_one(reply):
         ("No - later", "later"),
         ("no\nnot this", "not this"),
         ("NO!!", ""),
+        ("No way, do not deploy", "do not deploy"),
+        ("No do not ship", "do not ship"),
+        ("Don't merge this", "Don't merge this"),
+        ("not approved", ""),
+        ("Declined: over budget", "over budget"),
+        ("nope", ""),
+        ("do not approve", ""),
+        ("I can't approve this", "this"),
+        ("🛑", ""),
         ("**deny** too risky", "too risky"),
         ("**deny: too risky**", "too risky"),
         ('"deny"', ""),
@@ -86,8 +95,9 @@ def test_a_denial_may_be_loose(reply, note):
     "talk",
     [
         *("no problem", "no-brainer", "noël", "nothing new", "yesterday", "approval is slow"),
+        *("no objection", "no notes", "no way to tell", "not approved yet", "don't worry"),
         *("deny-list updated", "- first point", "x is wrong", "I would approve", "@Bo", "👀", ""),
     ],
 )
-def test_talk_is_left_alone(talk):
+def test_talk_is_no_answer(talk):
     assert (read_reply(talk), looks_like_an_answer(talk)) == (None, False)

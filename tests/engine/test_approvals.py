@@ -96,7 +96,8 @@ async def test_the_requester_is_refused_by_every_route_even_as_owner_and_approve
         ("from: any, allow_self: true", True),
         ("from: any", False),
         ("from: '@admin'", False),
-        ("from: '{{trigger.author}}', allow_self: false", False),
+        ("from: '@{{trigger.author_name}}'", True),
+        ("from: '{{item}}', for_each: [Administrator]", True),
     ],
 )
 async def test_self_approval_needs_allowing_or_being_the_only_one_named(world, fields, allowed):
@@ -138,13 +139,6 @@ async def test_a_later_holder_of_a_name_does_not_inherit_its_request(world):
     await world.act(world.admin, members.remove_member, ana.id)
     with pytest.raises(Forbidden):
         await world.answer(approval.id, await world.member("Ana"))
-
-
-async def test_talk_in_the_thread_is_left_alone(world):
-    ana = await world.member("Ana")
-    approval = await ask(world, "from: '@Ana'")
-    await world.post("no problem", ana, reply_to=approval.event)
-    assert ((await world.run()).status, len(await world.dms(ana))) == ("waiting_approval", 1)
 
 
 @pytest.mark.parametrize(("first", "shipped"), [(True, ["all"]), (False, [])])

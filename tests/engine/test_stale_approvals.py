@@ -108,3 +108,11 @@ async def test_a_stale_approval_does_not_hide_a_later_one(world):
     await approve(world)
     await approve(world)
     assert await ending(world) == ("published", None)
+
+
+@pytest.mark.parametrize("move_by", ["event: publish", "to: published"])
+async def test_a_change_that_also_makes_the_transition_illegal_is_reported_as_stale(world, move_by):
+    await start(world, ASK, PUBLISH.replace("event: publish", move_by))
+    await move(world, "retract")
+    await approve(world)
+    assert await ending(world) == ("draft", "approval_stale")

@@ -6,7 +6,9 @@ from msgspec.structs import replace
 from interlock.engine import chat, members, votes
 from interlock.errors import Conflict
 from interlock.store.approvals import APPROVALS
+from interlock.store.events import page_inbox
 from tests.engine.test_approvals import HOUR, ask
+from tests.support.world import ALL
 
 
 @pytest.fixture
@@ -44,6 +46,35 @@ async def test_someone_who_may_not_answer_is_not_told_how_to(panel):
     await reply(panel, "yes please", guest := await panel.member("Di"))
     [told] = await panel.dms(guest)
     assert "not one of this request's approvers" in told
+
+
+@pytest.mark.parametrize("talk", ["no problem", "Nein", "却下"])
+async def test_talk_from_an_approver_is_told_how_to_answer_once(panel, talk):
+    guest = await panel.member("Di")
+    for writer in (panel.ana, panel.ana, guest):
+        await reply(panel, talk, writer)
+    [_, told] = await panel.dms(panel.ana)
+    assert "did not count" in told
+    assert (await panel.dms(guest), await tally(panel)) == ([], ("pending", []))
+
+
+@pytest.mark.parametrize(("roles", "times"), [(["ops"], 2), (["ops", "agent"], 1)])
+async def test_a_near_verdict_is_explained_each_time_but_to_an_agent_once(panel, roles, times):
+    writer = await panel.member("Di", roles)
+    for _ in range(2):
+        await reply(panel, "approve it", writer)
+    assert len(await panel.dms(writer)) == times
+
+
+@pytest.mark.parametrize("place", ["thread", "dm"])
+async def test_a_verdict_beside_the_request_is_told_where_to_go(panel, place):
+    if place == "thread":
+        parent = await reply(panel, "what is this?", panel.bo)
+    else:
+        [parent] = await panel.read(lambda work: page_inbox(work.tx, ALL, panel.ana.id))
+    await panel.act(panel.ana, chat.post_message, parent.channel, "approve", parent.id)
+    assert "not given on the request itself" in (await panel.dms(panel.ana))[-1]
+    assert await tally(panel) == ("pending", [])
 
 
 async def test_a_denial_may_follow_the_mention_of_a_name_with_a_space(panel):

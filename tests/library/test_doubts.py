@@ -3,6 +3,8 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 
@@ -153,3 +155,73 @@ async def test_an_async_dispatcher_repeats_a_handler_under_one_key():
             await shop.dispatch("o-1")
         await shop.dispatch("o-1")
         assert (pay.keys[1], await orders.state("o-1")) == (pay.keys[0], "paid")
+
+
+def test_a_repeat_may_keep_its_expected_seq_and_write_numbers_another_way(orders):
+    seq = orders.get("o-1").seq
+    keys = {attempt(orders, TimeoutError, expected_seq=seq) for _ in range(2)}
+    assert refusal(attempt, orders, expected_seq=seq - 1) == "conflict"
+    assert keys == {attempt(orders, data={**DATA, "cents": 900.0}, expected_seq=seq)}
+
+
+def test_a_second_caller_with_the_same_expected_seq_is_busy(orders):
+    seq = orders.get("o-1").seq
+    attempt(orders, TimeoutError, expected_seq=seq)
+    with orders.transition("o-1", "pay", data=DATA, expected_seq=seq):
+        assert refusal(attempt, orders, expected_seq=seq) == "busy"
+
+
+class Charge:
+    def __init__(self, cents):
+        self.cents = cents
+
+
+@pytest.mark.parametrize(
+    "request_for",
+    [str, Decimal, Charge, lambda n: {"cents": {n}}, lambda n: SimpleNamespace(cents=n)],
+)
+def test_only_an_equal_request_takes_up_a_dispatchers_doubt(orders, request_for):
+    shop = Dispatcher(orders, [pay := FlakyPay()])
+    with pytest.raises(TimeoutError):
+        shop.dispatch("o-1", request_for(500))
+    assert refusal(shop.dispatch, "o-1", request_for(9000)) == "busy"
+    shop.dispatch("o-1", request_for(500))
+    assert pay.keys == [pay.keys[0]] * 2
+
+
+@pytest.mark.parametrize("opaque", [Charge(threading.Lock()), attempt, object()])
+def test_a_request_that_cannot_be_compared_leaves_its_doubt_to_a_block(orders, opaque):
+    shop = Dispatcher(orders, [pay := FlakyPay()])
+    with pytest.raises(TimeoutError):
+        shop.dispatch("o-1", opaque, data=DATA)
+    assert refusal(shop.dispatch, "o-1", opaque, data=DATA) == "busy"
+    assert attempt(orders) == pay.keys[0]
+
+
+def yields(context):
+    yield
+
+
+async def yields_later(context):
+    yield
+
+
+@pytest.mark.parametrize(
+    ("run", "hold"), [(yields, None), (yields_later, None), (lambda c: yields(c), "in_doubt")]
+)
+def test_a_handler_that_is_a_generator_commits_nothing(orders, run, hold):
+    shop = Dispatcher(orders, [SimpleNamespace(event="pay", validate=bool, run=run)])
+    assert refusal(shop.dispatch, "o-1") == "invalid_handler"
+    assert standing(orders) == ("initiated", hold)
+
+
+def test_a_call_that_an_async_handler_returns_is_awaited_inside_the_block(orders):
+    async def charge():
+        raise NothingHappened
+
+    async def run(context):
+        return charge()
+
+    shop = Dispatcher(orders, [SimpleNamespace(event="pay", validate=bool, run=run)])
+    assert refusal(shop.dispatch, "o-1") == "nothing_happened"
+    assert standing(orders) == ("initiated", None)

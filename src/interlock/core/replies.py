@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from interlock.definition.emoji import same_emoji
 
-HOW_TO_ANSWER = "reply with only `approve`, with `approve: NOTE`, or with `deny` and any note"
+HOW_TO_ANSWER = "with only `approve`, with `approve: NOTE`, or with `deny` and any note"
 
 _YES_EMOJI = ("✅", "👍", "✔️", "☑️")
-_NO_EMOJI = ("❌", "👎", "⛔", "🚫")
+_NO_EMOJI = ("❌", "👎", "⛔", "🚫", "🛑")
 _LONGEST_EMOJI = len(":white_check_mark::skin-tone-2:")
 # Punctuation of other scripts that Unicode's compatibility forms leave as it is.
 _PUNCTUATION = str.maketrans("。｡।۔։።、､،؛؟፥", "......,,,;?:")
@@ -24,9 +24,20 @@ _WORD_ENDS = r"(?![a-z0-9\u00c0-\u024f]|[-_'\u2019][a-z0-9])"
 _APPROVAL = re.compile(rf"{_MARKS}(?:approved?|yes|lgtm){_MARKS}[.!]?{_MARKS}", re.I)
 # The colon of `approve:thinking:` belongs to an emoji.
 _NOTED_APPROVAL = re.compile(rf"({_MARKS})approve({_MARKS}):(?![\w+-]+:)", re.I)
+_DO_NOT = r"(?:do\s+not|don['\u2019]?t)"
+_WILL_NOT = rf"(?:{_DO_NOT}|can\s*not|can['\u2019]t|will\s+not|won['\u2019]t)"
+_DENIAL_WORDS = (
+    r"(?:i\s+)?(?:deny|reject|decline|disapprove|veto)|denied|rejected|declined|disapproved|vetoed",
+    rf"(?:(?:i\s+)?{_WILL_NOT}\s+approve|not\s+approved?)(?!\s+yet)",
+    r"nope|(?:absolutely|definitely)\s+not|no[\s-]go|no\s+thanks|no\s+way(?!\s+(?:to|of)\b)",
+    # Other words after `no` make it talk, as in "no problem".
+    rf"no(?=\s+(?:please\s+)?(?:{_DO_NOT}|not|never|stop|wait)\b)|(?P<no>no)",
+)
 _DENIAL = re.compile(
-    rf"""([`*_"'\u201c\u2018«「(]{{0,3}})(?:deny|denied|reject|rejected|(?P<no>no)){_WORD_ENDS}""",
-    re.I,
+    rf"""([`*_"'\u201c\u2018«「(]{{0,3}})(?:{"|".join(_DENIAL_WORDS)}){_WORD_ENDS}""", re.I
+)
+_BAN = re.compile(
+    rf"{_MARKS}(?:please\s+)?{_DO_NOT}\s+(?:ship|deploy|merge|release|publish|proceed)\b", re.I
 )
 _AFTER_DENIAL = re.compile(r"""[`*_"'\u201d\u2019»」)]{0,3}([\s:;,.!\u2013\u2014-]*)""")
 _ANY_VERDICT = re.compile(
@@ -70,6 +81,8 @@ def looks_like_an_answer(text: str, mentioned: Iterable[str] = ()) -> bool:
 def _denial(text: str, plain: str) -> Verdict | None:
     found = _DENIAL.match(plain)
     if found is None:
+        if _BAN.match(plain):
+            return Verdict(False, text)
         emoji = _leading_emoji(plain)
         if emoji is None or emoji[0].approved:
             return None

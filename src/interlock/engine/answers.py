@@ -7,7 +7,7 @@ from interlock.core import replies
 from interlock.core.approvals import Answer
 from interlock.definition.jsontext import require_clean
 from interlock.definition.text import cut
-from interlock.engine import access, approvals, posting, votes
+from interlock.engine import access, approvals, loops, posting, votes
 from interlock.engine.host import require_fresh_standing
 from interlock.engine.tasks import signal
 from interlock.engine.work import Work, digest_of
@@ -15,8 +15,10 @@ from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
 from interlock.nostr.event import tag_value
 from interlock.nostr.kinds import Kind
 from interlock.store import audit
-from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow
+from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow, approvals_of
+from interlock.store.channels import channel_role
 from interlock.store.events import EVENTS, EventRow
+from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.members import MemberRow, current_member
 
 NOTE_LENGTH = 4000
@@ -85,13 +87,17 @@ async def answer(
 
 async def answer_from_chat(work: Work, actor: MemberRow, event: EventRow) -> None:
     """Count a reaction or reply to a request. One that cannot count is explained by DM."""
-    if (approval := await _request_of(work, event)) is None:
-        return
-    verdict = await _read(work, event)
-    if verdict is not None:
+    approval = await _request_of(work, event)
+    if approval is None:
+        for approval in await _requests_near(work, event):
+            if await _read(work, event) or await _looks_like_an_answer(work, event):
+                why = "it was not given on the request itself"
+                await _say_how(work, actor, approval, why, once=event.kind == Kind.REACTION)
+    elif (verdict := await _read(work, event)) is not None:
         await _count(work, actor, approval, event, verdict)
-    elif await _looks_like_an_answer(work, event):
-        await _say_how(work, actor, approval, "it is not a plain verdict")
+    elif event.kind != Kind.REACTION:
+        is_talk = not await _looks_like_an_answer(work, event)
+        await _say_how(work, actor, approval, "it is not a plain verdict", once=is_talk)
 
 
 async def amend_from_chat(work: Work, before: EventRow, after: EventRow) -> None:
@@ -124,16 +130,41 @@ async def _count(
             await _tell_uncounted(work, actor, approval, refusal.message)
 
 
-async def _say_how(work: Work, actor: MemberRow, approval: ApprovalRow, why: str) -> None:
-    """Or why no reply of theirs would count. Talk under a request that has ended is left alone."""
+async def _say_how(
+    work: Work, actor: MemberRow, approval: ApprovalRow, why: str, *, once: bool = False
+) -> None:
+    """Or why no reply of theirs would count. Talk under a request that has ended is left alone.
+
+    `once` is for what may be only talk, and tells only those who could answer. An agent is always
+    told only once, since it may respond to each message with another try.
+    """
     if approval.status_at(work.now) != "pending":
         return
     try:
         await check_may_answer(work, actor, approval, approved=False)
     except (Forbidden, Conflict) as refusal:
-        await _tell_uncounted(work, actor, approval, refusal.message)
+        if once:
+            return
+        why = refusal.message
     else:
-        await _tell_uncounted(work, actor, approval, f"{why}. To answer, {replies.HOW_TO_ANSWER}")
+        why += f". To answer, reply to the request in its channel {replies.HOW_TO_ANSWER}"
+    is_first = await _is_first_hint(work, actor, approval)
+    if is_first or not (once or await _is_agent(work, actor, approval)):
+        await _tell_uncounted(work, actor, approval, why)
+
+
+async def _is_first_hint(work: Work, actor: MemberRow, approval: ApprovalRow) -> bool:
+    bucket = f"told:{approval.id}:{actor.id}"
+    if await count_throttle_hits(work.tx, approval.workflow, bucket):
+        return False
+    hit = ThrottleHit(approval.workflow, bucket, work.tx.next_seq(), approval.expires_at)
+    THROTTLE_HITS.put(work.tx, hit)
+    return True
+
+
+async def _is_agent(work: Work, actor: MemberRow, approval: ApprovalRow) -> bool:
+    role = await channel_role(work.tx, approval.channel, actor.id)
+    return loops.AGENT_ROLE in actor.roles or role == "bot"
 
 
 async def _tell_uncounted(work: Work, actor: MemberRow, approval: ApprovalRow, why: str) -> None:
@@ -175,8 +206,27 @@ async def _names_mentioned(work: Work, event: EventRow) -> list[str]:
 
 async def _request_of(work: Work, event: EventRow) -> ApprovalRow | None:
     """The approval whose request or reminder a member's event replies or reacts to."""
+    return await _asked_by(work, await _parent_of(work, event))
+
+
+async def _requests_near(work: Work, event: EventRow) -> list[ApprovalRow]:
+    """Those whose thread a member's event is deeper in, or whose DM it replies or reacts to."""
+    parent = await _parent_of(work, event)
+    if parent and parent.recipient and parent.run and parent.author == work.node.keys.public:
+        return await approvals_of(work.tx, parent.run)
+    root = await EVENTS.get(work.tx, parent.root) if parent and parent.root else None
+    approval = await _asked_by(work, root)
+    return [approval] if approval else []
+
+
+async def _parent_of(work: Work, event: EventRow) -> EventRow | None:
     if event.parent is None or event.kind == Kind.DIFF or event.workflow:
         return None
-    message = await EVENTS.require(work.tx, event.parent)
-    approval_id = tag_value(message.tags, approvals.APPROVAL_TAG) if message.workflow else None
+    return await EVENTS.require(work.tx, event.parent)
+
+
+async def _asked_by(work: Work, message: EventRow | None) -> ApprovalRow | None:
+    if message is None or message.workflow is None:
+        return None
+    approval_id = tag_value(message.tags, approvals.APPROVAL_TAG)
     return await APPROVALS.get(work.tx, approval_id) if approval_id else None

@@ -29,6 +29,8 @@ from interlock.store.runs import RunRow
 # With more approvers than this, the rest get no token and answer by the other routes.
 TOKENS_SENT = 100
 APPROVAL_TAG = "interlock:approval"
+_HOW = "React with ✅ or ❌, or reply `approve` or `deny`."
+_ANSWER_THERE = "On the request there, react with ✅ or ❌, or reply `approve` or `deny`"
 
 
 async def request(
@@ -40,6 +42,7 @@ async def request(
     panel: Panel,
     seconds: int,
     binding: Binding | None,
+    shortfall: str | None,
 ) -> ApprovalRow:
     """Post the request, and send each approver their own token."""
     channel = await CHANNELS.require(work.tx, run.channel)
@@ -47,6 +50,7 @@ async def request(
     approval_id, approvers = work.new_id(), await eligible(work, panel, run.channel)
     named = [] if panel.approvers.anyone else approvers[:TOKENS_SENT]
     question = f"{message}\n\n{_terms(run, panel, named, seconds, binding)}"
+    question += f"\nNote: {shortfall}." if shortfall else ""
     mentions = _to_mention(run, [member.id for member in named])
     posted = posting.post(
         work,
@@ -84,8 +88,8 @@ def _issue_token(work: Work, approval_id: str, member: MemberRow) -> str:
     token = str(uuid.uuid4())
     APPROVAL_TOKENS.put(work.tx, ApprovalToken(digest_of(token), approval_id, member.id))
     return (
-        f"Answer there, or with `interlock approvals approve {token}` (or `deny`)."
-        " That token works once, and only for you."
+        f"{_ANSWER_THERE}, or run `interlock approvals approve {token}` (or `deny`)."
+        " That token works only for you, and only for this request."
     )
 
 
@@ -122,14 +126,15 @@ async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
             work,
             channel,
             posting.Voice.of(run),
-            posting.fitted(work, text),
+            posting.fitted(work, f"{text}\n\n{_HOW}"),
             parent=parent,
             mentions=_to_mention(run, silent),
             more_tags=[[APPROVAL_TAG, approval.id]],
         )
         loops.note_mentions(work, run, _to_mention(run, silent))
     for member in silent:
-        await posting.tell(work, member, f"{text} (in #{channel.name})", about=run)
+        reminder = f"{text} (in #{channel.name})\n\n{_ANSWER_THERE}."
+        await posting.tell(work, member, reminder, about=run)
 
 
 async def close(work: Work, approval: ApprovalRow, status: str, actor: str | None) -> ApprovalRow:
@@ -161,7 +166,7 @@ def _terms(
     count = "Approval needed" if panel.quorum == 1 else f"{panel.quorum} approvals needed"
     return (
         f"{count} from {who or 'its approvers'} within {format_duration(timeout)}."
-        f"{_subject(binding)} React with ✅ or ❌, or reply `approve` or `deny`."
+        f"{_subject(binding)} {_HOW}"
     )
 
 

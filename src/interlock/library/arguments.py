@@ -25,6 +25,8 @@ class Move:
     actor: Actor
     data: dict[str, Any]
     expected_seq: int | None
+    # The fingerprint of a dispatcher's request.
+    request: str | None = None
 
 
 def checked_move(
@@ -74,7 +76,7 @@ def checked_data(data: Mapping[str, Any] | None) -> dict[str, Any]:
         raise Invalid(f"data is a mapping, not a {type(data).__name__}", code="invalid_json")
     try:
         # msgspec's own encoder would turn NaN into null without a word.
-        plain = msgspec.to_builtins(data, enc_hook=_as_builtin)
+        plain = msgspec.to_builtins(data, enc_hook=as_builtin)
         text = json.dumps(plain, allow_nan=False, ensure_ascii=False)
         copy: dict[str, Any] = parse_unambiguous_json(text)
     except (TypeError, ValueError, RecursionError) as error:
@@ -97,7 +99,7 @@ def _plain_text(text: str, what: str, code: str | None = None) -> str:
     return str.__str__(text)
 
 
-def _as_builtin(value: object) -> object:
+def as_builtin(value: object) -> object:
     """For subclasses, such as a web framework's safe string or numpy's float."""
     if isinstance(value, Mapping):
         return dict(value)

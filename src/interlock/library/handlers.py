@@ -131,7 +131,7 @@ def name_of(handler: object) -> str:
 def settled(result: Any) -> Any:
     """What a method returned or, if it is async, will return."""
     if not inspect.isawaitable(result):
-        return result
+        return _finished(result)
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -144,7 +144,18 @@ def settled(result: Any) -> Any:
 
 
 async def _awaited(result: Any) -> Any:
-    return await result if inspect.isawaitable(result) else result
+    """An async method may return a call that it did not await. Some objects await to themselves."""
+    last = None
+    while inspect.isawaitable(result) and result is not last:
+        last, result = result, await result
+    return _finished(result)
+
+
+def _finished(result: Any) -> Any:
+    if inspect.isgenerator(result) or inspect.isasyncgen(result):
+        message = "a handler returned a generator, whose work is not done; return a list instead"
+        raise Invalid(message, code="invalid_handler")
+    return result
 
 
 def _only(machine: Machine, willing: Sequence[Handler], context: Context) -> Handler:
@@ -161,6 +172,9 @@ def _only(machine: Machine, willing: Sequence[Handler], context: Context) -> Han
 
 
 def _guarded(entities: BaseEntities, handler: Handler, context: Context, seq: int) -> Transition:
+    if inspect.isgeneratorfunction(handler.run) or inspect.isasyncgenfunction(handler.run):
+        message = f"{name_of(handler)}.run has a `yield`, so calling it would do nothing"
+        raise Invalid(message, code="invalid_handler")
     return entities.transition(
         context.id,
         handler.event,
@@ -168,4 +182,4 @@ def _guarded(entities: BaseEntities, handler: Handler, context: Context, seq: in
         roles=context.roles,
         data=context.data,
         expected_seq=seq,
-    )
+    ).for_request(context.request)

@@ -89,7 +89,7 @@ class Ledger:
             else:
                 permit = await _judge(work, machine, move)
                 task = reservations.reserve_for_caller(work, permit)
-            edge = permit.edge
+            task, edge = doubts.note_request(work, task, move), permit.edge
             key = reservations.idempotency_key(work, task)
             return task, Reservation(move.entity_id, edge.event, edge.source, edge.target, key)
 

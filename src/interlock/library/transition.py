@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import warnings
 from concurrent.futures import Future
+from dataclasses import replace
 from types import TracebackType
 
 from interlock.errors import NothingHappened
 from interlock.library.arguments import Move
 from interlock.library.background import outcome, require_waitable, submit
+from interlock.library.doubts import fingerprint
 from interlock.library.holds import Hold
 from interlock.library.ledger import Ledger
 from interlock.library.records import Reservation
@@ -21,6 +23,11 @@ class Transition:
         self._ledger = ledger
         self._move = move
         self._reserving: Future[Hold] | None = None
+
+    def for_request(self, request: object) -> Transition:
+        """For a dispatcher, whose doubt no other request may take up."""
+        self._move = replace(self._move, request=fingerprint(request))
+        return self
 
     def __enter__(self) -> Reservation:
         require_waitable()

@@ -1,18 +1,15 @@
 from typing import Any
 
-from msgspec.structs import replace
-
 from interlock.core.approvals import Panel
-from interlock.core.authority import ANYONE, Audience, name_key
+from interlock.core.authority import Audience
 from interlock.core.interpreter.messages import NotApproved, Outcome, Succeeded
 from interlock.definition.actions import REQUEST_APPROVAL
 from interlock.definition.machine import Requires
-from interlock.engine import approvals
+from interlock.engine import approvals, panels
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
-from interlock.engine.runs import lineage
-from interlock.errors import Invalid
+from interlock.engine.runs import alerts, lineage
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding
-from interlock.store.members import member_named
+from interlock.store.workflows import WORKFLOWS
 
 # However short `remind` is, a request is repeated at most this often.
 MOST_REMINDERS = 50
@@ -32,7 +29,8 @@ class RequestApproval(WaitingAction):
             quorum = max(requires.quorum, args["quorum"])
             panel = Panel(Audience.required_by(requires), quorum, instigators)
         else:
-            panel = await _steps_panel(context, instigators)
+            panel = await panels.of_step(context, instigators)
+        shortfall = await panels.shortfall(work, panel, context.run.channel)
         approval = await approvals.request(
             work,
             context.run,
@@ -42,10 +40,11 @@ class RequestApproval(WaitingAction):
             panel,
             args["timeout"],
             binding,
+            shortfall,
         )
-        able = len(await approvals.eligible(work, panel, approval.channel))
-        short = f"it needs {panel.quorum} to approve, and so far only {able} could answer"
-        return _waiting(context, approval, 0, short if able < panel.quorum else None)
+        if shortfall:
+            await _tell_owner(context, shortfall)
+        return _waiting(context, approval, 0, shortfall)
 
     async def resume(
         self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
@@ -65,6 +64,16 @@ class RequestApproval(WaitingAction):
         approval = await approvals.close(work, approval, status, None)
         why = "the request was not approved in time"
         return NotApproved(_output(approval, status), why, expired=True)
+
+
+async def _tell_owner(context: StepContext, shortfall: str) -> None:
+    work, step = context.work, context.step.id
+    workflow = await WORKFLOWS.require(work.tx, context.run.workflow)
+    if await alerts.first_this_hour(work, workflow, f"approvers:{step}"):
+        news = f'is short of approvers at step "{step}": {shortfall}.'
+        await alerts.tell_owner(
+            work, workflow, f"{news}\nSee `interlock runs show {context.run.id}`."
+        )
 
 
 def _waiting(
@@ -100,29 +109,3 @@ async def _requirement(context: StepContext, binding: Binding, state: str) -> Re
     ahead = machine.rules.reachable_from(state)
     edges.sort(key=lambda edge: (edge.source != state, edge.source not in ahead))
     return edges[0].requires if edges else None
-
-
-async def _steps_panel(context: StepContext, instigators: tuple[str, ...]) -> Panel:
-    args = context.args
-    # Only the author can open a request to anyone: a value from the trigger cannot.
-    written = [each.source for each in context.step.args["from"] or () if each.is_constant]
-    anyone = any(name_key(entry) in (ANYONE, "") for entry in written)
-    named = Audience.of([entry for entry in args["from"] or () if name_key(entry) != ANYONE])
-    if not (anyone or named.keys or named.labels):
-        raise Invalid("`from` names nobody who could approve", code="no_approver")
-    approvers = replace(await _pinned(context, named), anyone=anyone)
-    allow_self = args["allow_self"]
-    if allow_self is None:
-        allow_self = any(approvers == Audience(keys=(member,)) for member in instigators)
-    return Panel(approvers, args["quorum"], () if allow_self else instigators)
-
-
-async def _pinned(context: StepContext, named: Audience) -> Audience:
-    """Names become keys now, so that a later holder of the name does not inherit the request."""
-    keys, labels = list(named.keys), []
-    for label in named.labels:
-        if member := await member_named(context.work.tx, label):
-            keys.append(member.id)
-        else:
-            labels.append(label)
-    return Audience(tuple(dict.fromkeys(keys)), tuple(labels))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from interlock.core.approvals import Panel
 from interlock.core.authority import Audience, Person
+from interlock.core.machine import IllegalTransition
 from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.machine import Edge
 from interlock.engine import loops, votes
@@ -142,7 +143,14 @@ async def judge(
         raise Busy(f"{subject} is in_doubt, and is held until a keeper resolves it", hold=IN_DOUBT)
     if entity.hold is not None:
         raise Busy(f"another transition of {subject} is under way; try again", hold=entity.hold)
-    edge = machine.rules.edge(entity.state, event=event, to=to)
+    try:
+        edge = machine.rules.edge(entity.state, event=event, to=to)
+    except IllegalTransition:
+        if actor.run:
+            meant = (e for e in machine.rules.edges if event in (None, e.event))
+            for name in dict.fromkeys(e.event for e in meant if to in (None, e.target)):
+                await _fresh_approvals(work, entity, name, actor.run)
+        raise
     return await allow(work, machine, entity, edge, actor, data)
 
 
@@ -214,26 +222,33 @@ async def announce(work: Work, entity: EntityRow, origin: Mapping[str, Any]) -> 
 async def _approval_for(
     work: Work, entity: EntityRow, edge: Edge, run: RunRow
 ) -> ApprovalRow | None:
-    """One of the run's that is good for this transition. Raises if its latest is stale."""
-    binding = Binding(entity.machine, entity.id, edge.event)
+    """One of the run's that is good for this transition."""
+    for approval in await _fresh_approvals(work, entity, edge.event, run):
+        if await _has_quorum(work, approval, edge, run):
+            return approval
+    return None
+
+
+async def _fresh_approvals(
+    work: Work, entity: EntityRow, event: str, run: RunRow
+) -> list[ApprovalRow]:
+    """The run's unused approvals for this event. Raises if its latest is stale."""
+    binding = Binding(entity.machine, entity.id, event)
     asked = await approvals_of(work.tx, run.id)
     given = [each for each in asked if each.binding == binding and each.status == "approved"]
     if not given:
-        return None
+        return []
     change = await last_change_by_others(work.tx, entity.machine, entity.id, run.id)
-    for approval in given:
-        # Both numbers come from the community's counter.
-        is_fresh = change is None or change.position < approval.seq
-        if is_fresh and not approval.used and await _has_quorum(work, approval, edge, run):
-            return approval
+    # Both numbers come from the community's counter.
     if change and change.position > given[-1].seq and not given[-1].used:
         raise Conflict(
-            f'the approval for "{edge.event}" is stale: since it was asked for, "{change.event}"'
+            f'the approval for "{event}" is stale: since it was asked for, "{change.event}"'
             f' has taken the {entity.machine} "{entity.id}" from "{change.from_state}" to'
             f' "{change.to_state}"; ask again',
             code="approval_stale",
         )
-    return None
+    since = change.position if change else -1
+    return [each for each in given if each.seq > since and not each.used]
 
 
 async def _has_quorum(work: Work, approval: ApprovalRow, edge: Edge, run: RunRow) -> bool:
