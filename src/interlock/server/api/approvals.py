@@ -5,6 +5,7 @@ from typing import get_args
 
 from interlock.core.approvals import Status
 from interlock.engine import answers, votes
+from interlock.engine.runs import privacy
 from interlock.engine.work import Work
 from interlock.errors import Conflict, Forbidden
 from interlock.server import paging, shapes
@@ -41,7 +42,7 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     stored = "pending" if mine else None if status == "expired" else status
     fetch = partial(APPROVALS.page, work.tx, status=stored)
     found = await paging.find_where(call.query.page(), fetch, keep)
-    return await found.expanded(partial(_shown, work))
+    return await found.expanded(partial(_shown, work, actor))
 
 
 @routes.job("GET /approvals/{id}", "Read an approval", answer=shapes.Approval)
@@ -51,7 +52,7 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
         raise Forbidden(
             "you are neither an approver of that request nor in its channel", code="not_an_approver"
         )
-    return await _shown(work, approval)
+    return await _shown(work, actor, approval)
 
 
 @routes.job("POST /approvals/{id}/approve", "Approve", body=Verdict, answer=shapes.Approval)
@@ -67,11 +68,12 @@ async def deny(call: Call[Verdict], work: Work, actor: MemberRow) -> Json:
 async def _answer(call: Call[Verdict], work: Work, actor: MemberRow, *, approved: bool) -> Json:
     approval = await answers.find_approval(work, actor, call["id"])
     approval = await answers.answer(work, actor, approval, approved, call.body.note or "", "api")
-    return views.approval(work, approval)
+    return await _shown(work, actor, approval)
 
 
-async def _shown(work: Work, approval: ApprovalRow) -> Json:
-    return views.approval(work, await votes.counted(work, approval))
+async def _shown(work: Work, actor: MemberRow, approval: ApprovalRow) -> Json:
+    counted = await votes.counted(work, approval)
+    return views.approval(work, await privacy.approval_for(work, actor, counted))
 
 
 async def _can_answer(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
