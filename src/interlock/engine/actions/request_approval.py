@@ -5,11 +5,10 @@ from interlock.core.authority import Audience
 from interlock.core.interpreter.messages import NotApproved, Outcome, Succeeded
 from interlock.definition.actions import REQUEST_APPROVAL
 from interlock.definition.machine import Requires
-from interlock.engine import approvals, panels
+from interlock.engine import approvals, notices, panels
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
-from interlock.engine.runs import alerts, lineage
+from interlock.engine.runs import lineage
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding
-from interlock.store.workflows import WORKFLOWS
 
 # However short `remind` is, a request is repeated at most this often.
 MOST_REMINDERS = 50
@@ -43,7 +42,8 @@ class RequestApproval(WaitingAction):
             shortfall,
         )
         if shortfall:
-            await _tell_owner(context, shortfall)
+            news = f'is short of approvers at step "{context.step.id}"'
+            await notices.tell_of_run(work, context.run, "few_approvers", news, shortfall)
         return _waiting(context, approval, 0, shortfall)
 
     async def resume(
@@ -64,16 +64,6 @@ class RequestApproval(WaitingAction):
         approval = await approvals.close(work, approval, status, None)
         why = "the request was not approved in time"
         return NotApproved(_output(approval, status), why, expired=True)
-
-
-async def _tell_owner(context: StepContext, shortfall: str) -> None:
-    work, step = context.work, context.step.id
-    workflow = await WORKFLOWS.require(work.tx, context.run.workflow)
-    if await alerts.first_this_hour(work, workflow, f"approvers:{step}"):
-        news = f'is short of approvers at step "{step}": {shortfall}.'
-        await alerts.tell_owner(
-            work, workflow, f"{news}\nSee `interlock runs show {context.run.id}`."
-        )
 
 
 def _waiting(
