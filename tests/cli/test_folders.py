@@ -63,6 +63,15 @@ def test_a_machines_secret_gets_a_twin_for_workflows_only_on_request(run, offlin
     run("secrets set LOCK --value two --for-workflows")
 
 
+def test_a_workflow_whose_owner_has_left_its_channel_is_shown_as_unable_to_run(run, server):
+    leaver = server.admin.member("Leaver")
+    run("channels add general Leaver")
+    [general] = [each for each in server.admin.items("/channels") if each["name"] == "general"]
+    leaver.post(f"/channels/{general['id']}/workflows", FLOW % ("Orphan", "manual", "hi"))
+    run("channels remove general Leaver")
+    assert "cannot run" in run("workflows show Orphan")
+
+
 def test_adding_a_member_again_keeps_their_role(run, server):
     server.admin.member("Keeps", role="admin")
     assert "as admin" in run("channels add general Keeps")

@@ -73,7 +73,7 @@ def show(
                 "Owner": names_by_id(api, "members")(found["owner"]),
                 "Version": found["version"],
                 "State": _state(found),
-                "Reason": found["disabled_reason"],
+                "Reason": found["disabled_reason"] or found["cannot_run"],
                 "File": _file(found),
                 "Next run": when(found["next_run_at"]),
                 "Webhook": found["webhook_url"],
@@ -259,6 +259,8 @@ def _route(api: Api, typed: str) -> str:
 def _state(workflow: Item) -> str:
     if not workflow["enabled"]:
         return "off"
+    if workflow["cannot_run"]:
+        return "cannot run"
     return "failing" if workflow["failing"] else "on"
 
 

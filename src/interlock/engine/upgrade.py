@@ -7,6 +7,7 @@ but an archived channel does not give way to a plain member's namesake.
 from collections.abc import Callable
 
 from interlock.engine import access, bindings
+from interlock.engine.runs import queues
 from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.work import Work
 from interlock.store.bindings import UNBOUND_VERSIONS
@@ -15,6 +16,7 @@ from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, workflow
 
 
 async def bind_stored_versions(work: Work) -> None:
+    bound = []
     for each in await UNBOUND_VERSIONS.where(work.tx, "TRUE"):
         try:
             definition = await work.node.catalog.version(work.tx, each.workflow, each.version)
@@ -29,6 +31,10 @@ async def bind_stored_versions(work: Work) -> None:
             targets[name] = await find(work, row, owner, name.text)
         await bindings.keep(work, row.id, each.version, targets)
         UNBOUND_VERSIONS.delete(work.tx, row.id, each.version)
+        bound.append((row, definition))
+    # Only once all are bound, since a run that starts may call any other.
+    for row, definition in bound:
+        await queues.follow_upgrade(work, row, definition)
 
 
 async def _callee(work: Work, caller: WorkflowRow, owner: str, name: str) -> str | None:

@@ -88,7 +88,9 @@ async def delete_workflow(work: Work, actor: MemberRow, workflow_id: str) -> Non
     announcements.retract_workflow(work, row.id)
     await schedule.follow(work, row.id, None)
     for run in await unfinished_runs(work.tx, row.id):
-        await cancel(work, run.id, "workflow_deleted", f"{actor.name} deleted the workflow")
+        await cancel(
+            work, run.id, "workflow_deleted", f"{actor.name} deleted the workflow", by=actor.id
+        )
     audit.record(work.tx, actor.id, "workflow.deleted", row.id, name=row.name)
 
 
@@ -96,7 +98,9 @@ async def cancel_runs(work: Work, actor: MemberRow, workflow_id: str) -> int:
     row = await _manageable(work, actor, workflow_id)
     runs = await unfinished_runs(work.tx, row.id)
     for run in runs:
-        await cancel(work, run.id, "cancelled", f"{actor.name} cancelled the workflow's runs")
+        await cancel(
+            work, run.id, "cancelled", f"{actor.name} cancelled the workflow's runs", by=actor.id
+        )
     audit.record(work.tx, actor.id, "workflow.runs_cancelled", row.id, count=len(runs))
     return len(runs)
 

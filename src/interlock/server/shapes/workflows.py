@@ -27,6 +27,7 @@ class WorkflowSummary(Struct):
     trigger: str
     failing: bool
     disabled_reason: str | None
+    cannot_run: str | None
     next_run_at: Time | None
     webhook_url: str | None
     verify: str | None

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from interlock.definition.diagnostics import Diagnostic
 from interlock.definition.workflow import Workflow
 from interlock.engine.apply import Applied
+from interlock.engine.intake.declining import why_cannot_run
 from interlock.engine.triggers import schedule
 from interlock.engine.work import Work
 from interlock.engine.workflows import Saved
@@ -30,6 +31,7 @@ async def summary(work: Work, row: WorkflowRow) -> Json:
         "trigger": row.trigger_on,
         "failing": row.failing,
         "disabled_reason": row.disabled_reason,
+        "cannot_run": await why_cannot_run(work, row),
         "next_run_at": iso(await schedule.next_firing(work, row.id)) if is_timed else None,
         "webhook_url": hook_url if row.trigger_on == "webhook" else None,
         "verify": verify.scheme if verify else None,
