@@ -6,7 +6,12 @@ secrets: {ALERT_HOOK: a shared phrase}
 scenarios:
   - name: the on-call is paged and takes the incident
     steps:
-      - webhook: &alert {alert_id: a-1, status: firing, service: checkout, summary: 40% errors}
+      - webhook: &alert
+          alert_id: a-1
+          started_at: '2027-01-04T09:00:00Z'
+          status: firing
+          service: checkout
+          summary: 40% errors
       - expect:
           messages: ['🚨 checkout: 40% errors*']
           dms: [{to: Dana, text: 'checkout needs you*'}]
@@ -37,6 +42,19 @@ scenarios:
       - expect:
           dms: [{to: Dana}]
           decisions: [duplicate, filter_false]
+
+  - name: an alert that fires again is a new incident
+    steps:
+      - webhook: *alert
+      - {react: eyes, by: Dana}
+      - wait: 1d
+      - webhook:
+          alert_id: a-1
+          started_at: '2027-01-05T09:00:00Z'
+          status: firing
+          service: checkout
+          summary: 60% errors
+      - expect: {dms: [{to: Dana, text: '*40% errors'}, {to: Dana, text: '*60% errors'}]}
 
   - name: a forged alert is refused
     steps:

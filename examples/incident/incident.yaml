@@ -5,8 +5,8 @@ trigger:
   on: webhook
   verify: {scheme: standard, secret: ALERT_HOOK}
   filter: payload.status == "firing"
-  # A monitor repeats an alert while it fires. One alert is one incident.
-  dedupe: '{{payload.alert_id}}'
+  # A monitor repeats an alert while it fires. One that fires again has a new start.
+  dedupe: '{{payload.alert_id}} {{payload.started_at}}'
 steps:
   - id: announce
     action: send_message

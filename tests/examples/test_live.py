@@ -80,6 +80,7 @@ def test_an_incident_is_taken_or_else_escalated(admin):
     dana = admin.member("Dana", ["oncall"], channel)
     lee = admin.member("Lee", ["incident-lead"], channel)
     alert = {"alert_id": "1", "status": "firing", "service": "db", "summary": "down"}
+    alert["started_at"] = "2027-01-04T09:00:00Z"
     ignored = deliver(admin, "Incident", "standard", "d1", alert)
     assert deliver(admin, "Incident", "standard", "d2", alert) == ignored
     taken = deliver(admin, "Incident", "standard", "d3", {**alert, "alert_id": 2, "service": "web"})
