@@ -238,3 +238,39 @@ async def test_a_run_of_two_versions_is_refused(world, replay):
     await world.act(world.admin, control.retry_run, run.id, latest=True)
     with pytest.raises(Conflict, match="earlier version"):
         await replay()
+
+
+@pytest.mark.parametrize("written", ["ops", "#ops", "{{inputs.place}}"])
+async def test_a_run_replays_after_its_channel_has_given_its_name_to_another(
+    world, replay, written
+):
+    ops = await world.act(world.admin, channels.create_channel, "ops")
+    there = f"{{id: there, action: send_message, channel: '{written}', text: far}}"
+    await world.start_run(
+        await world.save(workflow("manual", there, say("near"))), {"place": "ops"}
+    )
+    await world.act(world.admin, channels.change_channel, ops.id, name="platform")
+    await world.act(world.admin, channels.change_channel, world.general.id, name="ops")
+    assert "in: ops" in await replay()
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+@pytest.mark.parametrize("condition", ["true", "false"])
+async def test_a_run_replays_though_its_callee_has_been_renamed(world, replay, when, condition):
+    callee = await world.save(workflow("manual", say("hi"), name="Old"))
+    call = f"{{id: call, action: run_workflow, workflow: 'Old', if: '{condition}'}}"
+    caller = await world.save(workflow("manual", call))
+    renamed = await world.draft(workflow("manual", say("hi"), name="New"))
+    if when == "before":
+        await world.act(world.admin, workflows.update_workflow, callee.row.id, renamed)
+    await world.start_run(caller)
+    await world.act(world.admin, workflows.update_workflow, callee.row.id, renamed)
+    assert ("- hi" in await replay()) == (condition == "true")
+
+
+async def test_a_run_whose_on_failure_quotes_the_refusal_replays(world, mock, replay):
+    mock.reply("/go", Reply(200), Reply(402, json={"why": "no funds"}))
+    call = f"{{id: go, action: call_webhook, url: '{mock.url}/go', for_each: [1, 2]}}"
+    handler = f"on_failure: [{say('{{steps.go.output.json.why}}')}]"
+    await world.start_run(await world.save(workflow("manual", call, more=handler)))
+    assert "- no funds" in await replay()

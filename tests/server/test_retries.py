@@ -227,3 +227,34 @@ async def test_a_deleted_message_that_is_known_to_have_met_cancel_on_refuses_a_r
     message = await shop.post("stop")
     await shop.world.act(shop.world.admin, chat.delete_event, message["id"])
     assert (await shop.refusal(run))[0] == "cancelled_by_event"
+
+
+@pytest.mark.parametrize("latest", [False, True])
+async def test_a_retry_does_not_take_the_failed_attempts_output_for_the_steps_own(shop, latest):
+    shop.service.reply("/pay", Reply(402, json="declined"), Reply(json="paid"))
+    steps = [shop.call("pay"), {"id": "stop", "action": "stop", "status": "failed"}]
+    handler = [say("sorry", "{{steps.pay.output.json}}")]
+    run = await shop.fail(*steps, on_failure=handler)
+    await shop.edit(*steps, on_failure=handler, description="mended")
+    await shop.retry(run, latest=latest)
+    assert await shop.world.said() == ["declined", "paid"]
+
+
+async def test_a_group_that_is_over_does_not_refuse_a_retry_on_the_latest_version(shop):
+    steps = [while_paid(WAIT), shop.call("ship")]
+    await shop.save(*steps, entity=OF_ORDER)
+    run = await shop.start()
+    await shop.move("pack")
+    await shop.world.pass_time(3600)
+    await shop.edit(*steps, say("done"), entity=OF_ORDER)
+    assert (await shop.retry(run, latest=True))["status"] == "completed"
+
+
+async def test_a_look_by_on_failure_does_not_let_a_canceled_order_be_shipped(shop):
+    ship = shop.call("ship", retry={"attempts": 2, "backoff": "1m"})
+    sorry = say("sorry", **{"if": 'entity.state == "canceled"'})
+    await shop.save(while_paid(ship), entity=OF_ORDER, on_failure=[sorry])
+    run = await shop.start()
+    await shop.move("cancel")
+    await shop.world.pass_time(3600)
+    assert (await shop.refusal(run))[0] == "entity_changed"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from interlock.definition.headers import is_credential
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
-from interlock.definition.workflow import Path, Step, Workflow, reads_any
+from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
 
 # What a step's output says of how it went, and nothing of what it carried.
 PUBLIC_OUTPUTS = frozenset(
@@ -75,6 +75,7 @@ def spread(
     )
     values = {*given, *_sources(workflow, quoted, taken)}
     values |= {("steps", id) for id in private if steps[id].action in _HEARING}
+    values |= {("steps", id, "output", "error") for id in private}
     readers, size = set[str](), -1
     while size < (size := len(readers)):
         for step in steps.values():
@@ -155,8 +156,16 @@ def _reads(workflow: Workflow, field: object) -> set[Path]:
     if isinstance(field, Mapping | list | tuple):
         parts = field.values() if isinstance(field, Mapping) else field
         return {path for part in parts for path in _reads(workflow, part)}
-    paths = () if isinstance(field, Step) else getattr(field, "reads", ())
-    return {_spelt(workflow, path) for path in paths}
+    if isinstance(field, Step) or not (paths := getattr(field, "reads", ())):
+        return set()
+    found = {_spelt(workflow, path) for path in paths}
+    # A group's `error` is that of a step inside it.
+    groups = (s for s in workflow.all_steps.values() if s.steps and _reads_from(s.id, found))
+    return found | {("steps", each.id) for group in groups for each in walk(group.steps)}
+
+
+def _reads_from(step: str, paths: Iterable[Path]) -> bool:
+    return any(_holds([("steps", step)], path) for path in paths)
 
 
 def _spelt(workflow: Workflow, path: Path) -> Path:

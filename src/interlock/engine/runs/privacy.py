@@ -94,13 +94,11 @@ class RunView(Sight):
         private, output = self.private, row.output or {}
         if row.action == "send_dm":
             return self.reader is None or self.reader.id not in output.get("recipients", ())
-        if row.step not in self.workflow.all_steps or (row.status == "skipped" and row.attempts):
-            # A step of an earlier version, or a note that may quote the `if` of any group round it.
-            if private.steps or private.askers:
-                return True
-        elif not row.attempts and row.step in private.askers:
+        if row.step not in self.workflow.all_steps and private.steps:
             return True
-        elif row.status == "skipped":
+        if (row.status == "skipped" or not row.attempts) and row.step in private.askers:
+            return True
+        if row.status == "skipped" and not row.attempts:
             return False
         if target_of(row):
             return not await self.reads_target(row) or (

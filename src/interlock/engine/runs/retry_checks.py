@@ -3,8 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from interlock.core.interpreter.state import Checkpoint, Progress
-from interlock.core.interpreter.view import build_scope, item_indexes
+from interlock.core.interpreter.view import build_scope, groups_asking_entity, item_indexes
 from interlock.core.verifier import start_states
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
@@ -97,7 +96,9 @@ async def _check_unseen_change(
     change = own and await last_change_by(work.tx, own["machine"], own["id"], NEVER)
     if not change or change.run in family:
         return
-    looks = (_last_look(step, failed.trace) for step in failed.workflow.all_steps.values())
+    # What the failure's handling saw is no reason to go on.
+    before = [entry for entry in failed.trace if entry.seq <= failed.entry.seq]
+    looks = (_last_look(step, before) for step in failed.workflow.all_steps.values())
     if change.position <= max(failed.run.seq, *looks):
         return
     why = f'the {change.machine} "{change.entity}" became "{change.to_state}" during the run'
@@ -105,26 +106,22 @@ async def _check_unseen_change(
     states = start_states(resumed.workflow, machine.rules)
     if states is not None and change.to_state not in states:
         raise refusal(failed.run, why, "entity_changed")
-    place = failed.checkpoint if resumed is failed else resumed.state.progress
     entity = {**failed.state.roots["entity"], "state": change.to_state, "seq": change.seq}
-    if group := _unwanted_group(resumed, place, entity):
+    if group := _unwanted_group(failed, resumed, entity):
         raise refusal(failed.run, f'{why}, against the `if` of "{group}"', "entity_changed")
 
 
-def _unwanted_group(
-    of: Resumption, place: Checkpoint | Progress, entity: dict[str, Any]
-) -> str | None:
-    """The first group round a place whose `if` reads the entity, and is not true of this one."""
-    for depth, frame in enumerate(place.frames):
-        group = of.workflow.all_steps.get(frame.owner or "")
-        if group and group.spec is None and reads_any(group.condition_reads, "entity"):
-            outer = place.frames[:depth]
-            at = (outer, place.ending, item_indexes(outer))
-            scope = build_scope(of.workflow, of.state.memory, *at, entity)
-            with suppress(ExpressionError):
-                if group.condition and group.condition.test(scope):
-                    continue
-            return group.id
+def _unwanted_group(failed: FailedRun, resumed: Resumption, entity: dict[str, Any]) -> str | None:
+    """A group round the failed step that a retry would not ask again, and whose `if` is false."""
+    place = failed.checkpoint if resumed is failed else resumed.state.progress
+    holders = {frame.owner for frame in failed.checkpoint.frames}
+    for group, loops in groups_asking_entity(resumed.workflow, place.frames):
+        at = (place.frames, place.ending, item_indexes(place.frames)[:loops])
+        scope = build_scope(resumed.workflow, resumed.state.memory, *at, entity)
+        with suppress(ExpressionError):
+            if group.id not in holders or (group.condition and group.condition.test(scope)):
+                continue
+        return group.id
     return None
 
 

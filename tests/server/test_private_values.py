@@ -1,0 +1,160 @@
+"""A value that a run keeps private in one place is private wherever else it shows."""
+
+import json
+
+import pytest
+
+from tests.server.retrying import say
+from tests.server.test_run_privacy import GIVEN, SECRET, WAIT, dm, readers, shop
+from tests.support.mock_service import Reply
+
+__all__ = ["shop"]
+
+EVERYONE = {"admin", "ann", "bob", "cy"}
+CALL = {"id": "call", "action": "run_workflow", "workflow": "Child"}
+
+
+async def steps_for_bob(shop, run):
+    return (await shop.read(run, by=shop.bob))["steps"]
+
+
+@pytest.mark.parametrize("name", ["inputs.word", "payload.word", "trigger.word", "payload"])
+async def test_a_field_that_a_dm_quotes_is_private_in_an_earlier_call(shop, name):
+    store = shop.call("store", json={"word": "{{" + name + "}}"})
+    await shop.save(store, shop.call("count", json={"n": "{{inputs.n}}"}), dm())
+    hidden, shown, _ = await steps_for_bob(shop, await shop.start(GIVEN | {"n": 7}))
+    assert await readers(shop) == {"admin", "ann"}
+    assert (hidden["output"]["status"], shown["input"]["json"]) == (200, {"n": 7})
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        say("skipped", **{"if": 'inputs.word == "plum"'}),
+        say("skipped", for_each=["{{inputs.word}}"], **{"if": 'item == "plum"'}),
+        {"id": "group", "for_each": "inputs.word", "steps": [say("never")]},
+        {"id": "keep", "action": "set", "if": 'inputs.word != ""', "values": {"a": "{{inputs}}"}},
+    ],
+)
+async def test_a_field_that_a_dm_quotes_is_private_in_notes_errors_and_variables(shop, step):
+    await shop.save(step, WAIT, dm())
+    await shop.start(GIVEN)
+    assert await readers(shop) == {"admin"}
+
+
+@pytest.mark.parametrize(
+    ("post", "is_open"),
+    [
+        (say("tell", "{{inputs.word}}"), True),
+        (say("tell", "{{inputs.word}}", **{"if": "false"}), False),
+        (say("tell", "{{inputs.word | truncate(2)}}"), False),
+        (say("tell", "{{inputs.word}}", channel="board"), False),
+    ],
+)
+async def test_a_field_is_open_once_the_run_has_posted_all_of_it_openly(shop, post, is_open):
+    await shop.save(shop.call("store", json="{{inputs.word}}"), post, dm())
+    store, *_ = await steps_for_bob(shop, await shop.start(GIVEN))
+    assert store["input"]["json"] == (SECRET if is_open else "[private]")
+
+
+async def test_a_dm_does_not_hide_the_channels_own_message_or_its_author(shop):
+    text = "{{trigger.author_name}}: {{trigger.text}}"
+    await shop.save(shop.call("store", json=text), dm(text), on="message_posted")
+    await shop.post(SECRET)
+    assert await readers(shop) == EVERYONE
+
+
+async def test_a_dm_does_not_hide_an_entitys_id(shop):
+    entity = {"machine": "order", "id": "{{inputs.word}}"}
+    await shop.save(shop.call("store", json="{{inputs.word}}"), dm(), entity=entity)
+    store, _ = await steps_for_bob(shop, await shop.start({"word": "o-1"}))
+    assert store["input"]["json"] == "o-1"
+
+
+async def test_what_a_caller_sends_in_a_dm_is_private_in_the_run_that_fetched_it(shop):
+    shop.service.reply("/password", Reply(json=SECRET))
+    keep = {"id": "keep", "action": "set", "values": {"word": "{{steps.password.output.json}}"}}
+    await shop.save(shop.call("password"), keep, name="Child")
+    await shop.save(CALL, dm("{{steps.call.output.vars.word}}"))
+    await shop.start()
+    assert await readers(shop) == {"admin", "ann"}
+
+
+async def test_a_field_that_a_callee_will_send_in_a_dm_is_private_before_the_call(shop):
+    await shop.save(dm(), name="Child")
+    call = CALL | {"inputs": {"word": "{{inputs.word}}"}}
+    await shop.save(shop.call("store", json="{{inputs.word}}"), WAIT, call)
+    await shop.start(GIVEN)
+    assert await readers(shop) == {"admin"}
+
+
+@pytest.mark.parametrize("verdict", ["approve", "deny"])
+async def test_an_approvers_note_that_a_dm_quotes_is_private(shop, verdict):
+    tell = dm("{{steps.ask.output.note}}")
+    ask = {"id": "ask", "action": "request_approval", "from": "@Ann", "message": "Leave?"}
+    await shop.save(ask | {"on_denied": [tell | {"id": "no"}]}, tell)
+    await shop.start()
+    [approval] = await shop.ann.items("/approvals")
+    await shop.ann.do(f"POST /approvals/{approval['id']}/{verdict}", {"note": SECRET})
+    assert await readers(shop) == {"admin", "ann"}
+    assert SECRET not in json.dumps(await shop.bob.items("/approvals"))
+
+
+@pytest.mark.parametrize(
+    ("on", "step", "expected"),
+    [
+        ("manual", dm(), {"admin"}),
+        ("manual", say("tell"), {"admin", "cy"}),
+        ("message_posted", dm("{{trigger.text}}"), {"admin", "bob", "cy"}),
+    ],
+)
+async def test_a_decision_quotes_its_event_only_to_those_who_may_read_it(shop, on, step, expected):
+    name = "payload.word" if on == "manual" else "trigger.text"
+    saved = await shop.save(step, on={"on": on, "filter": f'{name} == "plum"'})
+    if on == "manual":
+        await shop.admin.ask(f"POST /workflows/{saved['id']}/runs", {"inputs": GIVEN})
+    else:
+        await shop.post(SECRET)
+    for who in ("admin", "bob", "cy"):
+        [decision] = await getattr(shop, who).items(f"/workflows/{saved['id']}/decisions")
+        shown = (decision["reason"], SECRET in decision["message"])
+        assert shown == ("filter_false", who in expected)
+
+
+@pytest.mark.parametrize("header", ["Authorization", "Cookie", "X-Api-Key", "X-Auth"])
+async def test_a_token_from_a_login_is_shown_only_to_the_owner(shop, header):
+    shop.service.reply("/login", Reply(json={"token": SECRET}))
+    shop.service.reply("/use", Reply(401, json={"refused": SECRET}))
+    headers = {header: "Bearer {{steps.login.output.json.token}}", "X-Team": "ops"}
+    await shop.save(shop.call("login"), shop.call("use", headers=headers))
+    _, use = await steps_for_bob(shop, await shop.start())
+    assert await readers(shop) == {"admin"}
+    assert use["input"]["headers"] == {header: "[private]", "X-Team": "ops"}
+
+
+async def test_a_credential_that_is_written_out_is_not_shown_in_the_run(shop):
+    await shop.save(shop.call("use", headers={"Authorization": "abc", "X-Team": "k"}))
+    [use] = await steps_for_bob(shop, await shop.start())
+    assert use["input"]["headers"] == {"Authorization": "[private]", "X-Team": "k"}
+
+
+async def test_a_credential_from_the_event_is_not_exported_by_an_admin(shop):
+    await shop.save(shop.call("use", headers={"Authorization": "{{inputs.word}}"}))
+    await shop.start(GIVEN)
+    assert await readers(shop) == {"admin"}
+
+
+@pytest.mark.parametrize("read", ["json", "results"])
+async def test_a_refusal_that_on_failure_sends_in_a_dm_is_private(shop, read):
+    shop.service.reply("/pay", Reply(402, json=SECRET))
+    tell = dm("{{steps.pay.output." + read + "}}")
+    await shop.save(shop.call("pay", for_each=[1]), on_failure=[tell])
+    await shop.start()
+    assert await readers(shop) == {"admin", "ann"}
+
+
+async def test_the_error_of_a_private_step_is_private_as_its_groups_error_too(shop):
+    group = {"id": "group", "continue_on_error": True, "steps": [dm(to="{{inputs.word}}")]}
+    await shop.save(group, shop.call("report", json="{{steps.group.output.error.message}}"))
+    await shop.start(GIVEN)
+    assert await readers(shop) == {"admin"}
