@@ -158,3 +158,9 @@ async def test_the_error_of_a_private_step_is_private_as_its_groups_error_too(sh
     await shop.save(group, shop.call("report", json="{{steps.group.output.error.message}}"))
     await shop.start(GIVEN)
     assert await readers(shop) == {"admin"}
+
+
+async def test_errors_that_quote_nothing_stay_readable_when_on_failure_fails_too(shop):
+    lost = say("tell", channel="genral")
+    run = await shop.fail(lost, on_failure=[lost | {"id": "sorry"}])
+    assert (await shop.read(run, by=shop.bob))["error"] == run["error"]

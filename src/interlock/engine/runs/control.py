@@ -18,7 +18,7 @@ async def cancel_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
     if run.finished_at is not None:
         raise Conflict(f"the run is {run.status} already", code="run_finished")
     audit.record(work.tx, actor.id, "run.cancelled", run.id)
-    return await cancel(work, run.id, "cancelled", f"{actor.name} cancelled the run")
+    return await cancel(work, run.id, "cancelled", f"{actor.name} cancelled the run", by=actor.id)
 
 
 async def retry_run(work: Work, actor: MemberRow, run_id: str, *, latest: bool = False) -> RunRow:

@@ -11,7 +11,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.core.interpreter.state import Failure
 from interlock.core.privacy import EVENT, PUBLIC_OUTPUTS, credentials_of
 from interlock.core.redaction import Redactor
@@ -79,11 +78,12 @@ class RunView(Sight):
             return _masked_error(error)
         failed = await failures_of(self.work, self.run)
         for row in failed:
-            is_quoted = row.error is not None and row.error.message[:100] in error.message
-            if (is_quoted or row.step == error.step) and await self.hides(row):
-                if HANDLER_FAILED in error.message:
-                    return replace(error, message=PRIVATE)
-                return _masked_error(error)
+            if row.error and row.error.code in _PUBLIC_ERRORS:
+                continue
+            said = row.error.message if row.error else (row.output or {}).get("note")
+            is_quoted = row.step == error.step or (said and said[:100] in error.message)
+            if is_quoted and await self.hides(row):
+                return replace(error, message=PRIVATE)
         return _redacted(error, self._redactor(failed))
 
     async def hides(self, row: StepRow) -> bool:
