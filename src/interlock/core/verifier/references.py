@@ -9,6 +9,7 @@ from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
 from interlock.core.verifier.entities import CREATED, states_announced
+from interlock.core.verifier.handovers import missing_data, wrong_inputs
 from interlock.core.ways import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
@@ -84,6 +85,8 @@ class References:
             case "transition":
                 yield from self._events(machine, [args["event"]], spans, "event")
                 yield from self._states(machine, [args["to"]], spans, "to")
+                if machine:
+                    yield from missing_data(self._workflow, step, machine)
             case "request_approval":
                 yield from self._events(machine, [args["for"]], spans, "for")
                 yield from self._overruled(machine, step)
@@ -199,7 +202,9 @@ class References:
 
     def _callee(self, step: Step) -> Iterator[Diagnostic]:
         name = step.args["workflow"]
-        if self._find and self._find(name) is None:
+        if self._find and (callee := self._find(name)):
+            yield from wrong_inputs(self._workflow, step, callee)
+        elif self._find:
             yield Diagnostic(
                 self._workflow.file,
                 span_of(step.spans, "workflow"),

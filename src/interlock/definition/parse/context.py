@@ -60,7 +60,7 @@ class Context(Reader):
         if self._judged_keys > _MOST_UNKNOWN_KEYS:
             return f"more than {_MOST_UNKNOWN_KEYS} keys are unknown"
         unused = [each for each in known if each not in fields]
-        return harm_of_ignoring(entry, unused, on_trigger="filter" in known)
+        return harm_of_ignoring(entry, unused, fields.what)
 
     def pause(self, fields: MapReader, key: str, least: int = 0) -> int | None:
         """A duration that something will wait for."""

@@ -10,6 +10,7 @@ from interlock.definition.document.problems import split_way_out
 from interlock.definition.document.reader import OLD_BOOLEANS
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.expression.compiler import unguarded_names
+from interlock.definition.parse.argument_counts import check_argument_counts
 from interlock.definition.parse.conditions import check_comparisons, check_is_condition
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.names import Doubt, Scope, is_misspelt
@@ -34,6 +35,8 @@ _BARE_NAME = re.compile(
 )
 # As in {{ round(payload.n) }}, {{payload["id"]}} and {{{payload.id}}}.
 _HOLDS_OUR_NAME = re.compile(rf"(?<![\w.$-])(?:{'|'.join(ROOTS)})(?:\.\w|\[)")
+_JINJA_TAG = re.compile(r"\{%[^{}]{1,300}%\}")
+_OUR_NAME = re.compile(rf"(?<![\w.$-])(?:{'|'.join(ROOTS)})(?:\.\w+)+")
 _MATCHES_CALL = re.compile(r"(?<![\w.])matches\s*[(/]")
 _MAY_MEAN_A_VALUE = re.compile(rf"[{{｛]|^{_BARE_NAME.pattern}$")
 _COMPUTES = re.compile(r"""\[["']|\(\)| [+*=<>!?&]+ """)
@@ -75,12 +78,13 @@ def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> E
         scope.reads.add(path)
         if path[0] == "secrets":
             _refuse_secret(context, span)
-        elif doubt := scope.vocabulary.doubt(path, scope):
+        elif doubt := _doubt(path, scope, is_guarded=name.path in guarded):
             if _HYPHENATED.fullmatch(scalar.text, max(name.start - 2, 0), name.start):
                 doubt = doubt._replace(hint=_HYPHEN_SUBTRACTS, meant=None)
             is_error = _is_mistake(doubt, scope, is_guarded=name.path in guarded)
             _report(context, span, written, doubt, scope, is_error, flat=len(name.path) == 1)
     check_comparisons(expression.tree, scalar, scope.vocabulary, context)
+    check_argument_counts(expression.tree, scalar, scope.vocabulary, context)
     return expression
 
 
@@ -133,6 +137,7 @@ def parse_template(context: Context, node: Node, what: str, scope: Scope) -> Tem
             message = 'the "$" is no part of the placeholder, so it stays before the value'
             context.forbid(span, "not-a-placeholder", message, 'remove the "$"')
     _check_braces(context, scalar, template, scope)
+    _check_other_dialects(context, scalar, template, scope)
     _check_is_not_a_name(context, scalar, what, scope)
     return template
 
@@ -177,6 +182,27 @@ def _check_braces(context: Context, scalar: Scalar, template: Template, scope: S
             context.report(span, "not-a-placeholder", message, hint, is_error=is_slip)
 
 
+def _check_other_dialects(
+    context: Context, scalar: Scalar, template: Template, scope: Scope
+) -> None:
+    text = scalar.text
+    has_code = scope.in_message and "`" in text
+    for tag in _JINJA_TAG.finditer(text):
+        paths = (tuple(name.split(".")) for name in _OUR_NAME.findall(tag[0]))
+        if any(not scope.vocabulary.doubt(path, scope) for path in paths):
+            message = "a template has no Jinja tags, so this stays, with all that it encloses"
+            hint = 'choose the text with if(...) under "compute", or give steps an "if"'
+            span = scalar.span_of(*tag.span())
+            context.report(span, "not-a-placeholder", message, hint, is_error=not has_code)
+    if text.startswith("={{") and template.placeholders:
+        first = template.placeholders[0]
+        if first.path[0] in ROOTS:
+            message = 'the "=" is no part of the placeholder, so it stays before the value'
+            # With more after it, this may be a spreadsheet's formula.
+            is_slip, span = first.end == len(text), scalar.span_of(0, first.end)
+            context.report(span, "not-a-placeholder", message, 'remove the "="', is_error=is_slip)
+
+
 def parse_json(context: Context, node: Node, scope: Scope) -> JsonTemplate:
     for scalar in texts_in(node):
         parse_template(context, scalar, _IN_JSON, scope)
@@ -208,12 +234,13 @@ def _check_placeholder(
     elif path[0] not in ROOTS and _HOLDS_OUR_NAME.search(placeholder.name):
         message = "a placeholder holds one name and nothing else, so this would stay as it is"
         context.forbid(span, "not-a-placeholder", message, _ONLY_A_NAME)
-    elif doubt := scope.vocabulary.doubt(path, scope):
+    elif doubt := _doubt(path, scope, is_guarded=has_default(placeholder)):
         if path[0] in ROOTS:
             is_error = _is_mistake(doubt, scope, is_guarded=has_default(placeholder))
         else:
             # These braces stay as they are, which only a name can never mean.
             is_error = scope.in_name or bool(doubt.meant and is_misspelt(path, doubt.meant, scope))
+            scope = scope.but(strict=scope.strict and doubt.is_sure)
         _report(context, span, placeholder.name, doubt, scope, is_error, flat=False)
     elif scope.in_name and scope.vocabulary.is_always_empty(path) and not has_default(placeholder):
         message = f"{quoted(placeholder.name)} is always empty under this trigger"
@@ -243,6 +270,11 @@ def _check_secret(context: Context, span: Span, placeholder: Placeholder, scope:
 def _refuse_secret(context: Context, span: Span) -> None:
     hint = "use {{secrets.NAME}} in the url, headers or body of an outside call"
     context.error(span, "secret-out-of-place", "a secret cannot be read here", hint)
+
+
+def _doubt(path: Path, scope: Scope, *, is_guarded: bool) -> Doubt | None:
+    doubt = scope.vocabulary.doubt(path, scope)
+    return None if doubt and doubt.is_of_first_item and is_guarded else doubt
 
 
 def _is_mistake(doubt: Doubt, scope: Scope, *, is_guarded: bool) -> bool:

@@ -13,6 +13,7 @@ from interlock.definition.workflow import Retry
 ANY_STATUS = tuple(range(100, 600))
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _URL_START = re.compile(r"\s*(?:https?(?::/{0,2})?)?", re.IGNORECASE)
+_FILLS_FRAGMENT = re.compile(r"(?:\{\{[^{}]*\}\}|[^#{])*+#.*\{\{")
 _HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
 
 
@@ -29,6 +30,9 @@ def parse_url(context: Context, node: Node, what: str, scope: Scope) -> Template
     elif " " in (start.lstrip() if url.placeholders else start.strip()):
         message = "a URL cannot hold a space, so the call will fail"
         context.forbid(node.span, "bad-url", message, 'write "%20" for it')
+    elif _FILLS_FRAGMENT.match(url.source):
+        message = 'nothing after the "#" of a URL is sent, so the call would lack this value'
+        context.forbid(node.span, "bad-url", message, 'remove the "#", or write "%23" for it')
     return url
 
 

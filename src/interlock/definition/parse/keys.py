@@ -63,6 +63,18 @@ _NARROWING_WORDS = frozenset(
     hour tz zone timezone start end after before between ip
     """.split()  # noqa: SIM905
 )
+# What other tools call a part of a request, and a pause before a step.
+_OF_A_CALL = frozenset(
+    """
+    params parameters query query_params query_string querystring qs with args arguments data
+    payload form form_data files content content_type cookies delay after wait sleep
+    """.split()  # noqa: SIM905
+)
+# A `type` in these words says what kind of trigger it is, and not which events it wants.
+_KINDS_OF_TRIGGER = {
+    *(word for name in TRIGGERS for word in name.split("_")),
+    *("http", "https", "hook", "incoming", "generic", "json", "post", "cron", "event", "trigger"),
+}
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CONDITION = re.compile(
     r"""(?:\w+\(|[!( ])*(?:trigger|payload|steps|inputs|vars|entity|event|item)[._][\w.]+"""
@@ -70,10 +82,13 @@ _CONDITION = re.compile(
 )
 
 
-def harm_of_ignoring(entry: Entry, unused: Collection[str], *, on_trigger: bool) -> str | None:
-    """Why a key may not be ignored, or None. `unused` are the keys that it could have been."""
-    key = entry.key.text
-    if is_note(key):
+def harm_of_ignoring(entry: Entry, unused: Collection[str], place: str) -> str | None:
+    """Why a key may not be ignored, or None. `unused` are the keys that it could have been.
+
+    `place` is the map that holds it, as a message words it.
+    """
+    key, on_trigger = entry.key.text, place.endswith(" trigger")
+    if is_note(key) or (on_trigger and _picks_nothing(entry, place)):
         return None
     words = _words_of(key)
     name = "_".join(words)
@@ -81,6 +96,8 @@ def harm_of_ignoring(entry: Entry, unused: Collection[str], *, on_trigger: bool)
         return "what it says would be dropped"
     if name in _REAL_KEYS or slip_of(key, HOMES):
         return "it would have no effect here"
+    if name in _OF_A_CALL and place == "a call_webhook step":
+        return "the call would be made without it"
     if name in _GUARD_KEYS or any(_is_guard(word, on_trigger) for word in words):
         return "it looks like a condition or a protection"
     if is_condition(entry.value):
@@ -88,6 +105,15 @@ def harm_of_ignoring(entry: Entry, unused: Collection[str], *, on_trigger: bool)
     if any(inner in HOMES or inner == "action" for inner in _keys_in(entry.value)):
         return "what it holds would have no effect"
     return None
+
+
+def _picks_nothing(entry: Entry, place: str) -> bool:
+    if not isinstance(entry.value, Scalar) or is_condition(entry.value):
+        return False
+    if entry.key.text == "type":
+        return _KINDS_OF_TRIGGER.issuperset(_words_of(entry.value.text))
+    # Interlock chooses a webhook's address, and a request to any other reaches nothing.
+    return entry.key.text in ("path", "method") and place == "the webhook trigger"
 
 
 def is_note(key: str) -> bool:

@@ -66,6 +66,8 @@ class Doubt(NamedTuple):
     meant: Path | None = None
     # False if the name may have a value all the same.
     is_sure: bool = True
+    # True if only a loop's first item lacks it, so that `exists` or `default` is all it needs.
+    is_of_first_item: bool = False
 
 
 class Vocabulary(Protocol):
@@ -117,6 +119,8 @@ class WorkflowVocabulary:
     finished: set[str] = field(default_factory=set)
     # The steps that have begun by then, and those of the loops round it, on an earlier item.
     begun: set[str] = field(default_factory=set)
+    # The steps of the loops so far. Inside its loop, each has the output of the previous item.
+    repeated: set[str] = field(default_factory=set)
     _canonical: dict[Path, Path] = field(default_factory=dict)
 
     @cached_property
@@ -226,9 +230,18 @@ class WorkflowVocabulary:
         steps, name = self.outline.steps, quoted(path[1])
         if path[1] not in steps:
             return self._unknown_step(path)
-        if path[1] not in self.finished:
+        if path[1] in self.finished:
+            return self._output(path)
+        if path[1] not in self.repeated:
             hint = "only the outputs of earlier steps can be read"
             return Doubt("later-step", f"the step {name} has not run by then", hint)
+        reason = f"at the loop's first item, the step {name} has not run by then"
+        hint = 'read the previous item\'s output with "default" or "exists"'
+        early = Doubt("later-step", reason, hint, is_sure=False, is_of_first_item=True)
+        return self._output(path) or early
+
+    def _output(self, path: Path) -> Doubt | None:
+        steps, name = self.outline.steps, quoted(path[1])
         if len(path) > 2 and path[2] != "output":
             meant = _corrected(self.problems, path, 2, ["output"])
             reason = 'the results of a step are under "output"'
@@ -308,7 +321,10 @@ class EffectVocabulary:
         if root not in _EFFECT_ROOTS:
             hint = "an effect reads entity.*, data.*, event, actor and secrets.*"
             meant = _corrected(self.problems, path, 0, _EFFECT_ROOTS)
-            return Doubt("unknown-name", "an effect cannot read it", hint, meant)
+            # "date" is a slip away from "data", but nobody writes that without a field.
+            slip = slip_of(root, (*_EFFECT_ROOTS, *ROOTS) if len(path) > 1 else ("event", "actor"))
+            is_ours = root in ROOTS or slip is not None
+            return Doubt("unknown-name", "an effect cannot read it", hint, meant, is_sure=is_ours)
         if len(path) > 1 and root in ("event", "actor"):
             return Doubt("unknown-name", f"{quoted(root)} has no fields", meant=(root,))
         if len(path) > 1 and root == "entity":
@@ -320,7 +336,10 @@ def is_misspelt(path: Path, meant: Path, scope: Scope) -> bool:
     """Whether a name that is none of ours was surely meant as one, and not for another tool."""
     if meant[0] != "secrets" and scope.vocabulary.doubt(meant, scope):
         return False
-    is_flat = path[0].startswith(("trigger_", "steps_"))
+    # Any name may be a field of a body, so "trigger_name" proves nothing.
+    is_flat = path[0].startswith("steps_") or (
+        path[0].startswith("trigger_") and scope.vocabulary.is_always_set(meant)
+    )
     is_slip = len(path) > 1 and slip_of(path[0], ROOTS) == meant[0]
     return is_flat or is_slip or path[1:2] == ("output",) or (path[0], meant[0]) == _DATA
 

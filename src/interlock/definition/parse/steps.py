@@ -4,13 +4,14 @@ from typing import Any
 
 from interlock.definition.actions import BUILT_IN_ACTIONS, RUN_WORKFLOW, SET
 from interlock.definition.document import List, MapReader, Node, Scalar, quoted
-from interlock.definition.expression import Expression
+from interlock.definition.expression import Expression, nodes
 from interlock.definition.fields import ActionSpec, Kind
 from interlock.definition.parse.action_rules import Written, check_action, fields_of
 from interlock.definition.parse.args import check_groups, declared_spans, parse_args
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_condition, parse_expression, parse_json
 from interlock.definition.parse.entity import parse_step_entity
+from interlock.definition.parse.expression_types import LIST, type_of
 from interlock.definition.parse.http import parse_retry, parse_timeout
 from interlock.definition.parse.names import Scope, WorkflowVocabulary
 from interlock.definition.parse.variables import check_loop_condition, check_set
@@ -66,7 +67,9 @@ class StepParser:
         scope = outer.afresh()
         for_each = self._for_each(fields, scope)
         if "for_each" in fields:
-            self._vocabulary.begun |= self._vocabulary.outline.within.get(step_id or "", set())
+            within = self._vocabulary.outline.within.get(step_id or "", set())
+            self._vocabulary.begun |= within
+            self._vocabulary.repeated |= within
         inner = scope.but(in_loop=outer.in_loop or "for_each" in fields)
         entity = None if is_group else parse_step_entity(context, fields, inner)
         scope = inner.but(has_entity=outer.has_entity or "entity" in fields)
@@ -135,15 +138,28 @@ class StepParser:
             return None
         if isinstance(node, List) or (isinstance(node, Scalar) and _is_one_placeholder(node.text)):
             self._check_length(node)
+            if isinstance(node, Scalar) and (whole := Template(node.text).whole):
+                self._check_is_list(node, nodes.Name(whole.path, start=0, end=0))
             return parse_json(self._context, node, scope)
         expression = None
         if isinstance(node, Scalar) and node.type == "text":
             expression = parse_expression(self._context, node, '"for_each"', scope)
+            if expression:
+                self._check_is_list(node, expression.tree)
         else:
             hint = "write [a, b], or a name such as payload.items"
             self._context.wrong_type(node, '"for_each"', "a list or an expression", hint)
         self._context.intact &= expression is not None
         return expression
+
+    def _check_is_list(self, written: Scalar, tree: nodes.Node) -> None:
+        found = type_of(tree, self._vocabulary)
+        if found not in (None, LIST):
+            message = f'"for_each" needs a list, and {quoted(written.text)} is always {found}'
+            hint = (
+                'read a body\'s list from payload, as in payload.items; give an input "type: list"'
+            )
+            self._context.forbid(written.span, "wrong-type", message, hint)
 
     def _check_length(self, node: Node) -> None:
         most = self._context.limits.loop_items

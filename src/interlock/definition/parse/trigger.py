@@ -2,14 +2,16 @@
 
 from typing import Any, get_args, get_type_hints
 
+from interlock.definition.cron import numbered_weekdays, parse_cron
+from interlock.definition.diagnostics import Span
 from interlock.definition.document import MapReader, quoted
 from interlock.definition.fields import TriggerSpec
 from interlock.definition.parse.args import check_groups, declared_spans, parse_args
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.embedded import parse_condition
+from interlock.definition.parse.embedded import has_default, parse_condition
 from interlock.definition.parse.names import Scope
 from interlock.definition.schedule import Schedule
-from interlock.definition.template import Template
+from interlock.definition.template import Placeholder, Template
 from interlock.definition.triggers import ENTITY_CHANGED, SCHEDULE, TRIGGERS, WEBHOOK
 from interlock.definition.workflow import Trigger, Verify
 from interlock.errors import Invalid
@@ -49,15 +51,30 @@ def parse_trigger(
             fields.at_least_one(["machine"])
     schedule = _schedule(context, fields, args) if spec is SCHEDULE else None
     verify = _verify(fields) if spec is WEBHOOK else None
-    if (dedupe := args.get("dedupe")) and dedupe.source.strip() and _never_varies(dedupe):
-        message = '"dedupe" reads nothing of a request, so each after the first is a duplicate'
-        hint = "name what tells requests apart, as in '{{payload.id}}', or remove it"
-        context.forbid(fields.spans["dedupe"], "constant-dedupe", message, hint)
+    if (dedupe := args.get("dedupe")) and dedupe.source.strip():
+        _check_dedupe(context, dedupe, fields.spans["dedupe"])
     return Trigger(spec, args, condition, schedule, verify, spans)
 
 
-def _never_varies(template: Template) -> bool:
-    return all(path[0] == "workflow" for path in template.reads)
+def _check_dedupe(context: Context, dedupe: Template, span: Span) -> None:
+    hint = "name what tells requests apart, as in '{{payload.id}}', or remove it"
+    varying = [each for each in dedupe.placeholders if each.path[0] != "workflow"]
+    of_request = [each for each in varying if each.path != ("trigger", "timestamp")]
+    if not varying:
+        message = '"dedupe" reads nothing of a request, so each after the first is a duplicate'
+        context.forbid(span, "constant-dedupe", message, hint)
+    elif len(of_request) < len(varying):
+        message = "trigger.timestamp is the time of arrival, so a repeat counts as a new request"
+        hint = "for the body's own, read payload.timestamp"
+        context.report(span, "dedupe-by-arrival", message, hint, is_error=not of_request)
+    elif all(map(_has_stand_in, of_request)):
+        message = "all requests that lack this get the same default, and count as duplicates"
+        context.forbid(span, "constant-dedupe", message, 'remove "default"')
+
+
+def _has_stand_in(placeholder: Placeholder) -> bool:
+    """An empty default is none: such a request is told apart by its delivery id."""
+    return has_default(placeholder) and not (placeholder.filter or "").endswith(('("")', "('')"))
 
 
 def _schedule(context: Context, fields: MapReader, args: dict[str, Any]) -> Schedule | None:
@@ -84,7 +101,24 @@ def _schedule(context: Context, fields: MapReader, args: dict[str, Any]) -> Sche
         message = f"this asks for runs less than {least} seconds apart (min_interval_seconds)"
         hint = "of six or seven fields, the first is the second; five start with the minute"
         context.warn(span, "cron-too-frequent", message, hint)
+    elif surprise := _surprise_in(args["cron"]):
+        context.warn(span, "surprising-cron", *surprise)
     return schedule
+
+
+def _surprise_in(text: str) -> tuple[str, str] | None:
+    cron = parse_cron(text)
+    if len(text.split()) > 5 and (days := numbered_weekdays(text)):
+        message = f"with six or seven fields 1 is Sunday, so this runs on {', '.join(days)}"
+        return message, "name the days, as in MON-FRI"
+    # Seven days in a row, as in "1-7 * MON", pick one such weekday a month.
+    is_week = len(cron.days) == 7 == cron.days[-1] - cron.days[0] + 1
+    if len(cron.days) < 31 and len(cron.weekdays) < 7 and not is_week:
+        message = "this runs only when both the day of the month and the weekday fit"
+        return message, "for either of them, use two workflows"
+    if len(cron.minutes) == 60 and len(cron.hours) == 1 and "*" in text.split()[:2]:
+        return "this runs in every minute of that hour", 'write "0" for once, or "0-59" if meant'
+    return None
 
 
 def _timezone(context: Context, fields: MapReader, name: str) -> str:

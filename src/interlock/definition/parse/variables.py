@@ -39,6 +39,8 @@ def check_loop_condition(
                 outline.variables.get(variable, ())
             ):
                 why = "is asked once, before the loop, so it never sees what the loop sets in"
+            case ("steps", inner, *_) if inner in inside and step.checks_each_item:
+                why = "erases the loop's outputs when it skips an item, so it cannot rely on"
             case ("steps", inner, *_) if inner in inside:
                 why = "is asked before the loop's steps, so it never sees"
             case _:

@@ -3,13 +3,15 @@
 from typing import Any
 
 from interlock.definition.actions import EVENT_FIELDS
-from interlock.definition.document import MapReader, Node
+from interlock.definition.document import MapReader, Node, quoted
 from interlock.definition.parse.action_rules import Written, check_awaited_event
 from interlock.definition.parse.args import declared_spans, parse_args
+from interlock.definition.parse.awaited import check_awaited_events
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import check_is_fixed, parse_template
 from interlock.definition.parse.entity import parse_workflow_entity
 from interlock.definition.parse.inputs import parse_inputs
+from interlock.definition.parse.later_steps import check_later_steps
 from interlock.definition.parse.names import Scope, WorkflowVocabulary
 from interlock.definition.parse.outline import FindAction, Outline
 from interlock.definition.parse.steps import StepParser
@@ -73,7 +75,7 @@ def workflow_of(context: Context, root: Node, find_action: FindAction | None) ->
     on_failure = parser.block(top, "on_failure", during.but(after_failure=True))
     if trigger is None or not context.intact:
         return None
-    return Workflow(
+    workflow = Workflow(
         name or "",
         trigger,
         steps,
@@ -90,6 +92,10 @@ def workflow_of(context: Context, root: Node, find_action: FindAction | None) ->
         reads=frozenset(before.reads).union(*(s.reads for s in walk((*steps, *on_failure)))),
         spans=top.spans,
     )
+    if not context.stored:
+        check_later_steps(context, workflow)
+        check_awaited_events(context, workflow)
+    return workflow
 
 
 def _entity(
@@ -136,7 +142,16 @@ def _throttle(context: Context, top: MapReader, scope: Scope) -> Throttle | None
 
 def _key(context: Context, fields: MapReader, scope: Scope) -> Template | None:
     node = fields.node("key")
-    return parse_template(context, node, '"key"', scope.but(in_name=True)) if node else None
+    if node is None:
+        return None
+    key = parse_template(context, node, '"key"', scope.but(in_name=True))
+    if key and key.is_constant:
+        name = key.source.removeprefix("trigger_")
+        if scope.vocabulary.is_always_set(("trigger", name)):
+            message = f"{quoted(key.source)} is taken as text here, so all runs share one key"
+            hint = f"for its value, write {quoted('{{trigger.' + name + '}}')}"
+            context.forbid(node.span, "not-a-placeholder", message, hint)
+    return key
 
 
 def _cancel_on(context: Context, top: MapReader, scope: Scope) -> tuple[CancelOn, ...]:

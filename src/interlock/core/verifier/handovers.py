@@ -1,0 +1,69 @@
+"""What a step hands to an effect or to a called workflow, against what that needs."""
+
+from collections.abc import Iterator
+
+from interlock.core.machine import Machine
+from interlock.core.machine_checks import span_of
+from interlock.core.verifier.entities import edges_taken
+from interlock.core.ways import did_you_mean_one_of, one_of
+from interlock.definition.diagnostics import Diagnostic
+from interlock.definition.machine import Effect
+from interlock.definition.template import JsonTemplate, Template
+from interlock.definition.workflow import Step, Workflow
+
+
+def missing_data(workflow: Workflow, step: Step, machine: Machine) -> Iterator[Diagnostic]:
+    given = _keys_of(step.args["data"])
+    edges = edges_taken(machine, step.args["event"], step.args["to"])
+    effects = {edge.effect for edge in edges}
+    if given is None or not effects:
+        return
+    if lacking := sorted(set.intersection(*map(_needed_by, effects)).difference(given)):
+        message = f"the effect of this transition reads data.{lacking[0]}, so the step will fail"
+        hint = f'give {one_of(lacking)} under "data"'
+        span = span_of(step.spans, "data", "event", "to")
+        yield Diagnostic(
+            workflow.file, span, "error", "missing-data", message, hint, spares_stored=True
+        )
+
+
+def wrong_inputs(workflow: Workflow, step: Step, callee: Workflow) -> Iterator[Diagnostic]:
+    given, declared = _keys_of(step.args["inputs"]), callee.inputs
+    # A workflow that declares none takes any.
+    if given is None or not declared:
+        return
+    unknown = [name for name in given if name not in declared]
+    needed = (name for name, each in declared.items() if each.required and each.default is None)
+    if unknown:
+        message = f'"{callee.name}" has no input {one_of(unknown)}, so the step will fail'
+        hint = did_you_mean_one_of(unknown[0], declared) or f"use {one_of(declared)}"
+    elif lacking := next((name for name in needed if name not in given), None):
+        message = f'"{callee.name}" requires the input "{lacking}", so the step will fail'
+        hint = 'give it under "inputs"'
+    else:
+        return
+    span = span_of(step.spans, "inputs", "workflow")
+    yield Diagnostic(
+        workflow.file, span, "error", "wrong-inputs", message, hint, spares_stored=True
+    )
+
+
+def _keys_of(values: JsonTemplate | None) -> list[str] | None:
+    """None if a placeholder picks one."""
+    keys = list(values.value) if values else []
+    return keys if all(Template(key).is_constant for key in keys) else None
+
+
+def _needed_by(effect: Effect | None) -> set[str]:
+    """The fields of `data` that it reads with no default."""
+    if effect is None:
+        return set()
+    args = effect.args
+    templates = [args["url"], args["body"], *(args["headers"] or {}).values()]
+    templates += args["json"].templates if args["json"] else ()
+    return {
+        each.path[1]
+        for template in filter(None, templates)
+        for each in template.placeholders
+        if each.path[0] == "data" and each.path[1:] and "default" not in (each.filter or "")
+    }
