@@ -184,7 +184,7 @@ def _check_last_reply(problems: Problems, call: _Placed, later: Sequence[_Placed
     around = [each for each, _ in call.outer] + [step]
     loops = [each for each in around if each.for_each is not None]
     # A call that is the same for each item polls, and its last answer is the one that counts.
-    if not loops or not reads_any(step.reads - step.condition_reads, *LOOP_NAMES):
+    if not loops or not reads_any(step.reads, *LOOP_NAMES):
         return
     loop = loops[-1]
     # A condition inside the loop may pick the one item whose reply is wanted.
