@@ -27,7 +27,8 @@ async def test_a_request_is_refused_before_anything_is_reserved(shop, mock, data
 
 
 async def test_a_step_fails_with_missing_value(shop, mock):
-    saved = await shop.save(order_workflow("{id: deliver, action: transition, event: deliver}"))
+    step = "{id: deliver, action: transition, event: deliver, data: {user: ''}}"
+    saved = await shop.save(order_workflow(step))
     run = await shop.start_run(saved, {"order": "o-1"})
     assert (run.error.code, mock.calls) == ("missing_value", [])
 

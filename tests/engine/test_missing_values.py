@@ -42,9 +42,9 @@ async def test_no_step_but_a_message_goes_on_without_its_value(world, mock):
         call(mock, headers={"A": V}),
         call(mock, for_each="payload.v"),
         call(mock, for_each=[V]),
-        {"action": "request_approval", "from": "any", "message": f"Refund {V}?"},
         {"action": "transition", "event": "pay", "entity": order, "data": {"a": V}},
         {"action": "transition", "event": "pay", "entity": {**order, "id": V}},
+        {"action": "request_approval", "from": "any", "message": f"Refund {V}?"},
         {"action": "set", "values": {"a": V}},
         {"action": "stop", "reason": V},
     ]

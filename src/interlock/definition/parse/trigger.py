@@ -109,7 +109,7 @@ def _schedule(context: Context, fields: MapReader, args: dict[str, Any]) -> Sche
 def _surprise_in(text: str) -> tuple[str, str] | None:
     cron = parse_cron(text)
     if len(text.split()) > 5 and (days := numbered_weekdays(text)):
-        message = f"with six or seven fields 1 is Sunday, so this runs on {', '.join(days)}"
+        message = f"this runs on {', '.join(days)}; with six or seven fields, 1 is Sunday"
         return message, "name the days, as in MON-FRI"
     # Seven days in a row, as in "1-7 * MON", pick one such weekday a month.
     is_week = len(cron.days) == 7 == cron.days[-1] - cron.days[0] + 1

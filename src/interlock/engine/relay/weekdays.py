@@ -10,7 +10,8 @@ from interlock.definition.workflow import Workflow
 
 def weekday_remarks(definition: Workflow | None) -> list[str]:
     cron = definition and definition.trigger.schedule and definition.trigger.args["cron"]
-    days = numbered_weekdays(cron) if cron else []
+    # With more fields than five, the save has a warning that names them.
+    days = numbered_weekdays(cron) if cron and len(cron.split()) == 5 else []
     if not days:
         return []
     listed = " and ".join(filter(None, [", ".join(days[:-1]), days[-1]]))
