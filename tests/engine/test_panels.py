@@ -31,9 +31,18 @@ async def start(world, fields, who, declared="{type: string}"):
         "from: Administrator, quorum: 2",
     ],
 )
-async def test_too_few_people_besides_the_requester_fail_the_step(world, fields):
+async def test_the_owner_is_told_of_too_few_people_besides_the_requester(world, fields):
     await start(world, fields, "Ana")
-    assert ((await world.run()).error.code, await world.said()) == ("no_approver", [])
+    assert (await world.run()).status == "waiting_approval"
+    assert any("so far only" in told for told in await world.dms(world.admin))
+
+
+async def test_a_requester_cannot_make_themselves_the_approver(world):
+    ana = await start(world, "from: '{{inputs.who}}'", "Ana")
+    [approval] = await world.approvals()
+    with pytest.raises(Forbidden) as refused:
+        await world.answer(approval.id, ana)
+    assert refused.value.code == "self_approval"
 
 
 async def test_allow_self_lets_a_requester_name_themselves(world):

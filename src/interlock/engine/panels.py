@@ -45,15 +45,10 @@ async def of_step(context: StepContext, instigators: tuple[str, ...]) -> Panel:
 
 
 async def shortfall(work: Work, panel: Panel, channel: str) -> str | None:
-    """What is amiss that a new member or role could mend. Raises if nothing could."""
+    """Why the request could not be granted as things stand."""
     approvers, problems = panel.approvers, []
     is_barred = any(key in panel.barred for key in approvers.keys)
     why = "; who set the run off cannot, without `allow_self`" if is_barred else ""
-    if not (approvers.anyone or approvers.labels):
-        able = len(set(approvers.keys).difference(panel.barred))
-        if able < panel.quorum:
-            message = f"it needs {panel.quorum} to approve, and only {able} of those named can"
-            raise Invalid(message + why, code="no_approver")
     for label in approvers.labels:
         named = Audience(labels=(label,))
         if label not in _CHANNEL_LABELS and not await access.members_in(work, named):
