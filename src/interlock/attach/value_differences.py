@@ -66,6 +66,11 @@ class ValueDifferences:
                 yield from self._of_equality(node)
             case nodes.Call(function) if function in _SEARCHES:
                 yield from self._of_equality(node)
+            case nodes.Call("len", nodes.Name() as name) if self._is_body_field(self._path(name)):
+                yield "of a list or a map, Buzz's len counted the JSON's bytes; here, the items"
+            case nodes.Call("floor" | "ceil" | "round", nodes.Binary("/") as quotient):
+                if not _is_float(quotient):
+                    yield "Buzz dropped the fraction of a division before rounding; here it is kept"
             case nodes.Call("str::substring"):
                 yield "Buzz could cut a character in two; here str::substring keeps it whole"
 
@@ -74,6 +79,11 @@ class ValueDifferences:
         numbers = [each for each in operands if not self._is_text(each)]
         if {_is_float(each) for each in numbers} == {True, False}:
             yield "1 and 1.0 differed in Buzz; here numbers are equal by value"
+        fields = (
+            e for e in operands if isinstance(e, nodes.Name) and self._path(e)[0] == "trigger"
+        )
+        if numbers and any(map(self._is_text, fields)):
+            yield "text never equalled a number or a boolean in Buzz; here a trigger's field may"
         if any(map(_has_other_spellings, operands)):
             yield "Buzz compared code points; here an accent or emoji matches in any encoding"
 

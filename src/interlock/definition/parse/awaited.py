@@ -16,8 +16,8 @@ _CHANNEL_ID = re.compile(r"[0-9a-f-]{32,}")
 
 
 def check_awaited_events(problems: Problems, workflow: Workflow) -> None:
-    waits = [step for step in workflow.all_steps.values() if step.action == "wait_for"]
-    for args, spans in ((each.args, each.spans) for each in (*waits, *workflow.cancel_on)):
+    waits = [(s.args, s.spans) for s in workflow.all_steps.values() if s.action == "wait_for"]
+    for args, spans in waits + [(rule.args, rule.spans) for rule in workflow.cancel_on]:
         if args["on"] in _CHAT and args["match"]:
             for field, post in _posts_required_by(args["match"].tree, workflow):
                 _check_post(problems, workflow, args, spans, field, post)

@@ -198,8 +198,9 @@ def _check_other_dialects(
         first = template.placeholders[0]
         if first.path[0] in ROOTS:
             message = 'the "=" is no part of the placeholder, so it stays before the value'
-            # With more after it, this may be a spreadsheet's formula.
-            is_slip, span = first.end == len(text), scalar.span_of(0, first.end)
+            # With more after it, this may be a spreadsheet's formula. In a message it does no harm.
+            is_slip = first.end == len(text) and not scope.in_message
+            span = scalar.span_of(0, first.end)
             context.report(span, "not-a-placeholder", message, 'remove the "="', is_error=is_slip)
 
 
