@@ -96,11 +96,9 @@ def test_names_stay_inside_the_folder_and_nothing_is_overwritten(tmp_path):
         (saying("run `sudo @bob`"), "mention"),
         (when('trigger_text > "9"'), "by value"),
         (when("trigger_text <= trigger_timestamp"), "by value"),
-        (when("round(len(trigger_text) / 2) == 2"), "equal by value"),
+        (when("round(len(trigger_text) * 1.5) == 2"), "equal by value"),
         (when("contains((1.0, 2.0), len(trigger_text))"), "equal by value"),
         (when("ceil(len(trigger_text) / 2) > 2"), "before rounding"),
-        (when("trigger_text == len(trigger_author)"), "never equalled"),
-        ({**when("len(trigger_items) > 0"), "trigger": "on: webhook"}, "the items"),
         (when("len(trigger_text) == 0 || 9 / len(trigger_text) > 1"), "stops early"),
         (when("if(true, 1, 9 % len(trigger_text)) > 0"), "only one"),
         (when('str::substring(trigger_text, 0, 2) == "P1"'), "keeps it whole"),
@@ -142,6 +140,17 @@ def test_what_means_the_same_is_not_reported(written):
 def test_a_webhooks_text_is_reported_where_it_is_read():
     said = changes("on: webhook", "action: send_message, text: '{{trigger.text}}'")
     assert "the body's `text`" in said[1]
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        (f"{SAY}, if: len(trigger_items) > 0", "the items"),
+        (f"{CALL}, body: 'a=1&b={{{{trigger.b}}}}'", "a form or XML"),
+    ],
+)
+def test_a_change_in_how_a_bodys_field_is_used_is_reported(step, words):
+    assert any(words in message for message in changes("on: webhook", step))
 
 
 def changes_of_handled_call(fields, text="failed"):

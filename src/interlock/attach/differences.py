@@ -35,6 +35,7 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
 _NAME = re.compile(r"[@＠]([A-Za-z0-9]+|[^\W_]+)")
 _BUZZ_MENTION = re.compile(r"(?<!\S)@([A-Za-z0-9]++|[^\W_]++)(?![^\W_])")
 _JSON_START = re.compile(r'\s*(\[|\{\s*")')
+_FORM_OR_XML_START = re.compile(r"\s*(<\?xml|[^=&\s]+=)")
 _PLACEHOLDER_AFTER_HOST = re.compile(r"[^/]*//[^/?]*[/?].*\{\{")
 
 
@@ -184,6 +185,17 @@ def _of_call(step: Step, *, is_handled: bool) -> Iterator[Change]:
     if body is not None and _JSON_START.match(body.source) and body.placeholders:
         message = "Buzz pasted values into JSON strings raw; here quotes in them are escaped"
         yield step.spans["body"], message, None
+    elif body is not None and body.placeholders and _is_form_or_xml(body, step.args["headers"]):
+        message = "Buzz pasted values into a form or XML raw; here they are escaped"
+        yield step.spans["body"], message, None
+
+
+def _is_form_or_xml(body: Template, headers: Mapping[str, Template] | None) -> bool:
+    types = [
+        each.source for name, each in (headers or {}).items() if name.lower() == "content-type"
+    ]
+    is_declared = any("xml" in each or "urlencoded" in each for each in types)
+    return is_declared or _FORM_OR_XML_START.match(body.source) is not None
 
 
 def _unreadable(expression: Expression | None) -> str | None:

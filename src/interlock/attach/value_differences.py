@@ -79,11 +79,10 @@ class ValueDifferences:
         numbers = [each for each in operands if not self._is_text(each)]
         if {_is_float(each) for each in numbers} == {True, False}:
             yield "1 and 1.0 differed in Buzz; here numbers are equal by value"
-        fields = (
-            e for e in operands if isinstance(e, nodes.Name) and self._path(e)[0] == "trigger"
-        )
-        if numbers and any(map(self._is_text, fields)):
-            yield "text never equalled a number or a boolean in Buzz; here a trigger's field may"
+        paths = [self._path(each) for each in operands if isinstance(each, nodes.Name)]
+        is_computed = any(not isinstance(each, nodes.Constant) for each in numbers)
+        if is_computed and any(map(self._is_body_field, paths)):
+            yield "text never equalled a number or a boolean in Buzz; here a body's field may"
         if any(map(_has_other_spellings, operands)):
             yield "Buzz compared code points; here an accent or emoji matches in any encoding"
 
