@@ -77,7 +77,8 @@ def test_whole_names_in_prose_are_mentions(text, expected):
         "https://example.com/@scout",
         "https://example.com/?user=@scout",
         "<code>@Scout</code>",
-        "@Scout-two",
+        "@Scout-two/core",
+        "@Scout-two.example.com",
         "@Scouts",
         "@Scout_",
         "@Scout2",
@@ -104,3 +105,9 @@ def test_code_addresses_paths_shared_names_and_parts_of_words_mention_nobody(tex
 @pytest.mark.parametrize("unit", ["@a ", "_", "` ", "\\", "_@Scou", "> ", "\n", "_\u0301", "/@"])
 def test_a_mention_is_found_after_a_flood_of_markup(unit):
     assert find_mentions(unit * 60_000 + " @Ann", MEMBERS) == ["ann"]
+
+
+def test_a_name_before_a_hyphen_is_mentioned_unless_a_member_has_the_longer_name():
+    members = {"a": "agent", "b": "agent-two"}
+    assert find_mentions("@agent-san", members) == ["a"]
+    assert find_mentions("@agent-two", members) == ["b"]

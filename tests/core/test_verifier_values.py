@@ -114,3 +114,24 @@ def test_on_failure_finds_the_failed_call_not_ok():
     charge = do("call_webhook", id="charge", url="https://a.test/")
     handler = cancel("exists(steps.charge.output.ok) && !steps.charge.output.ok", id="h")
     assert ILLEGAL in codes(workflow("paid", charge, on_failure=[handler]))
+
+
+@pytest.mark.parametrize(
+    ("conditions", "expected"),
+    [
+        (["payload.x != ()", 'payload.x == ""'], True),
+        (["() == payload.x", "exists(payload.x)"], False),
+        (["default(payload.x, ()) != ()", 'default(payload.x, ()) == ""'], True),
+        (["trigger.x == payload.y", "payload.y == 7"], True),
+    ],
+)
+def test_the_verifier_follows_null_and_numbers_taken_as_text(conditions, expected):
+    assert can_hold(*conditions) == expected
+
+
+@pytest.mark.parametrize(("entity_id", "expected"), [("main", True), ("{{payload.id}}", False)])
+def test_a_field_can_be_unreadable_unless_the_body_is_sure_to_be_an_object(entity_id, expected):
+    entity = {"machine": "order", "id": entity_id, "state": "initiated"}
+    steps = [do("stop", "payload.n == 5")]
+    flow = workflow(None, *steps, entity=entity, on_failure=[deliver(id="undo")])
+    assert (ILLEGAL in codes(flow)) == expected

@@ -119,7 +119,7 @@ async def test_a_full_width_at_sign_mentions_a_member(world):
         "trigger.n == 5",
         "5 != trigger_n",
         "contains((1, 2), trigger.n)",
-        "headers.x_count == len(payload.items)",
+        "headers.x_count == 1 + 2",
         'inputs.n == "5"',
     ],
 )
@@ -135,3 +135,40 @@ async def test_a_whole_float_goes_out_in_json_as_an_integer(world, mock):
     call = {"action": "call_webhook", "url": f"{mock.url}/charge", "json": body}
     await world.start_run(await world.save(workflow({"on": "manual"}, cents, call)))
     assert repr(mock.calls[0].json) == "{'amount': 1999, 'all': {'cents': 1999}}"
+
+
+def conditional(condition):
+    return workflow({"on": "webhook"}, {"if": condition, **say("hi")})
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "payload.cents // 100 > 5",
+        "payload.n > payload.cents // payload.rate",
+        "payload.day > 2027-01-15",
+        "payload.a == 1; payload.b == 1",
+        "payload.c > 1,19",
+        'str_contains(str::to_lowercase(trigger.text), "P1")',
+        'str::to_uppercase(trigger.text) == "ok"',
+    ],
+)
+async def test_a_condition_that_is_misread_refuses_the_save(world, condition):
+    with pytest.raises(Invalid):
+        await world.save(conditional(condition))
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "payload.n == 5 // 5 retries",
+        "payload.n == 5 // cents",
+        "payload.n == 5 // payload.n == 6",
+        "contains((5,19), payload.n)",
+        "trigger.n == len(payload.word)",
+    ],
+)
+async def test_a_condition_that_only_looks_misread_runs(world, condition):
+    saved = await world.save(conditional(condition))
+    await world.hook(saved, b'{"n": 5, "word": "hello"}', JSON)
+    assert await world.said() == ["hi"]

@@ -6,7 +6,7 @@ from typing import Any
 from interlock.definition.expression.comparison import equal_values, number_value
 from interlock.definition.jsontext import compact_json, display_json, parse_json
 from interlock.definition.suggest import did_you_mean
-from interlock.definition.workflow import Input
+from interlock.definition.workflow import Input, Workflow
 from interlock.errors import Invalid
 
 _TYPES: Mapping[str, tuple[type, ...]] = {
@@ -17,6 +17,7 @@ _TYPES: Mapping[str, tuple[type, ...]] = {
     "list": (list,),
     "object": (dict,),
 }
+_ROOTS_OF_A_FIELD = ("inputs", "payload", "trigger")
 # Past this, a float may have lost digits of the integer that was written.
 _LARGEST_EXACT_FLOAT = 2**53
 _FLOAT_DIGITS = 17
@@ -59,6 +60,20 @@ def inputs_from(
         if value is not None or not wanted.required:
             inputs[name] = value
     return inputs
+
+
+def check_body(workflow: Workflow, payload: Any, *, is_webhook: bool) -> None:
+    """Invalid (`invalid_inputs`) if a field that is read, by any name, does not fit its input.
+
+    A webhook must also bring each required input, whether or not it is read.
+    """
+    given = payload if isinstance(payload, Mapping) else {}
+    for name, wanted in workflow.inputs.items():
+        value = _as_declared(wanted, given.get(name))
+        is_read = any(workflow.reads_part_of(root, name) for root in _ROOTS_OF_A_FIELD)
+        matters = (is_webhook and wanted.required) or (is_read and value is not None)
+        if matters and (problem := _problem(wanted, value)):
+            raise Invalid(f'the input "{name}" {problem}', code="invalid_inputs")
 
 
 def _as_declared(wanted: Input, value: Any) -> Any:

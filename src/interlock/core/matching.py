@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from interlock.definition.expression import Expression, ExpressionError, walk
+from interlock.definition.expression.functions import SEARCHES
 from interlock.definition.expression.nodes import Binary, Call, Constant, Name, Node, Tuple
 from interlock.definition.scope import Scope, canonical_path
 from interlock.definition.text import comparable
 
 CLUE_FIELDS = ("message_id", "reply_to", "thread", "text", "author")
-_SEARCHES = ("str_contains", "str_starts_with", "str_ends_with")
 
 
 def clues_of(event: Mapping[str, Any]) -> list[str]:
@@ -48,7 +48,7 @@ def needle_of(condition: Expression | None) -> str:
     """
     for node in conjuncts(condition.tree) if condition else ():
         match node:
-            case Call(function, Tuple((Name(path), Constant(str(text))))) if function in _SEARCHES:
+            case Call(function, Tuple((Name(path), Constant(str(text))))) if function in SEARCHES:
                 pass
             case Binary("==", Name(path), Constant(str(text))):
                 pass

@@ -13,7 +13,9 @@ _HTML_CODE = re.compile(r"<(code|pre)\b[^<>]*+>[^<]*+</\1>")
 # A URL is taken whole, so that an `@` in it is never looked at.
 _TOKEN = re.compile(r"@|_+|(?:://|\bwww\.)[-a-z0-9._~:/?#@!$&*+,;=%]*+")
 # After a name: the rest of a domain, of a package's path, or of an address such as @ann@host.org.
-_ADDRESS_GOES_ON = re.compile(r"\.[a-z][a-z0-9]|/[a-z0-9]|/\*(?!\*)|@[-a-z0-9]++\.[a-z]")
+_ADDRESS_GOES_ON = re.compile(
+    r"(?:-[-a-z0-9]{1,100}+)?(?:\.[a-z][a-z0-9]|/[a-z0-9]|/\*(?!\*)|@[-a-z0-9]++\.[a-z])"
+)
 _AFTER_A_HANDLE = re.compile(r"(?<![\w/])@[^\s/@]++/\Z")
 _LONGEST_HANDLE = 100
 _PLAIN_FORMS = {
@@ -171,8 +173,7 @@ def _ends_a_name(text: str, at: int, in_underscores: bool) -> bool:
     last = text[at - 1]
     if in_underscores and (closing := _UNDERSCORES.match(text, at)):
         at = closing.end()
-    # `@ann-marie` is another name than `@ann`.
-    following = text[at : at + 2].removeprefix("-")[:1]
+    following = text[at : at + 1]
     if not following or (sort := sort_of(following)) not in WORD_SORTS:
         return True
     # Korean joins particles to a name, as Arabic or Hindi may to a Latin one.

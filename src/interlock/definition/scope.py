@@ -68,26 +68,48 @@ class Scope:
         is_open = path[0] in _OPEN_ROOTS or (path[0] == "trigger" and "payload" in self.roots)
         return len(path) > 1 and is_open
 
-    def text_in_the_way(
-        self, path: tuple[str, ...], *, guarded: bool = False
-    ) -> tuple[str, ...] | None:
-        """If `path` is missing because it reads a field of text, the path of that text.
+    def why_unreadable(self, path: tuple[str, ...], *, guarded: bool = False) -> str | None:
+        """What to tell the author, if `path` is missing because its holder can have no such field.
 
         A `guarded` read says that the field may be absent, as when a service sends either an id
-        or an object. Only text that holds JSON is in its way.
+        or an object. It is unreadable only if the holder is text that holds JSON.
         """
         if path[0] == "secrets" or self.lookup(path) is not MISSING:
             return None
-        path = self._dotted(path)
+        written, path = ".".join(path), self._dotted(path)
         if path[0] == "trigger" and len(path) > 2 and not self._own_trigger_field(path[1]):
             # `trigger.KEY` makes text of every value, so ask the body itself.
             path = ("payload", *path[1:])
         for end in range(len(path) - 1, 0, -1):
-            value = self.lookup(path[:end])
-            if value is not MISSING:
-                in_the_way = isinstance(value, str) and (not guarded or _HOLDS_JSON.match(value))
-                return path[:end] if in_the_way else None
+            holder = self.lookup(path[:end])
+            if holder is MISSING:
+                continue
+            body = self._unparsed_reply(path[:end]) if holder is None else None
+            text = body or holder
+            if guarded and not (isinstance(text, str) and _HOLDS_JSON.match(text)):
+                return None
+            name = ".".join(path[:end])
+            problem = _not_json(name) if body else _lacks_fields(name, holder, path[end])
+            return problem and f"`{written}` reads a field of `{name}`, {problem}"
         return None
+
+    text_in_the_way = why_unreadable
+
+    def body_value(self, path: tuple[str, ...]) -> Any:
+        """The value in the body that `trigger.KEY` is the text of, or `MISSING`."""
+        root, *keys = self._dotted(path)
+        if root != "trigger" or not keys:
+            return MISSING
+        # A webhook's `trigger.text` is the body's too.
+        is_own = keys != ["text"] and _walk(self.roots.get("trigger"), (*keys,)) is not MISSING
+        return MISSING if is_own else self._body_field((*keys,))
+
+    def _unparsed_reply(self, path: tuple[str, ...]) -> str | None:
+        """The body of a call's reply, if `path` is its `json` and it has a body that is no JSON."""
+        if path[-1] != "json" or path[0] not in ("steps", "item", "vars"):
+            return None
+        body = self.lookup((*path[:-1], "body"))
+        return body if isinstance(body, str) and body.strip() not in ("", "null") else None
 
     def _dotted(self, path: tuple[str, ...]) -> tuple[str, ...]:
         steps = self.roots.get("steps")
@@ -105,9 +127,14 @@ class Scope:
             value = _walk(fields, keys)
         if value is not MISSING or (len(keys) == 1 and keys[0] in _BUILT_IN):
             return value
-        value = _field(self.roots.get("payload"), keys)
+        value = self._body_field(keys)
         is_kept = value is MISSING or value is None or isinstance(value, str)
         return value if is_kept else display_json(value)
+
+    def _body_field(self, keys: tuple[str, ...]) -> Any:
+        """A declared input that the body lacks has its default, or is null."""
+        value = _field(self.roots.get("payload"), keys)
+        return _walk(self.roots.get("inputs"), keys) if value is MISSING else value
 
     def _step(self, spelling: str) -> Any:
         steps = self.roots.get("steps")
@@ -127,13 +154,30 @@ class Scope:
         return MISSING
 
 
-def field_of_text(path: tuple[str, ...], text: tuple[str, ...]) -> str:
-    """What to tell an author whose `path` has `text` in its way."""
-    name = ".".join(text)
-    return (
-        f"`{'.'.join(path)}` reads a field of `{name}`, which is text. If the text holds JSON, "
-        f"compute `parse_json({name})` in a `set` step and read the field from that variable"
-    )
+def field_of_text(path: tuple[str, ...], why: str) -> str:
+    return why
+
+
+def _not_json(name: str) -> str:
+    body = f"{name.removesuffix('json')}body"
+    return f"but the reply is not JSON. Read `{body}`, or first ask `exists({name})`"
+
+
+def _lacks_fields(name: str, holder: Any, key: str) -> str | None:
+    if isinstance(holder, str):
+        return (
+            f"which is text. If the text holds JSON, compute `parse_json({name})` in a `set` step "
+            "and read the field from that variable"
+        )
+    if isinstance(holder, list | tuple) and not _is_index(key):
+        return (
+            f"which is a list. Write `{name}.0.{key}` for its first item's field, "
+            f"or `len({name})` in an expression for its length"
+        )
+    if isinstance(holder, int | float):
+        kind = "a boolean" if isinstance(holder, bool) else "a number"
+        return f"which is {kind}. If it is only sometimes an object, use `exists` or `default`"
+    return None
 
 
 def canonical_path(path: tuple[str, ...], step_ids: Collection[str]) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ def sift(candidates: Sequence[Candidate], fields: Mapping[str, Any]) -> list[Can
         for candidate in candidates
         if candidate.needle in text
         if not (candidate.row.enabled and isinstance(definition := candidate.definition, Workflow))
-        or not _reason(definition.trigger, scope)
+        or not _reason(definition, scope)
     ]
 
 
@@ -60,23 +60,25 @@ async def reasons_for(
         if version is None:
             break
         try:
-            trigger = (await work.node.catalog.version(work.tx, workflow.id, version.seq)).trigger
+            definition = await work.node.catalog.version(work.tx, workflow.id, version.seq)
         except DefinitionError:
             continue
-        scope = _EventScope(event.fields)
+        trigger, scope = definition.trigger, _EventScope(event.fields)
         lacks_needle = needle_of(trigger.filter_on_event) not in comparable(event.fields["text"])
-        reason = _reason(trigger, scope) or ("filter_false" if lacks_needle else None)
+        reason = _reason(definition, scope) or ("filter_false" if lacks_needle else None)
         if trigger.on == event.trigger_on and reason:
             why = _explain(trigger, scope, reason)
             reasons.append(DecisionRow(workflow.id, event.seq, event.at, event.cause, reason, why))
     return reasons
 
 
-def _reason(trigger: Trigger, scope: Scope) -> str | None:
+def _reason(definition: Workflow, scope: Scope) -> str | None:
+    trigger = definition.trigger
     wanted = trigger.args.get("emoji")
     if wanted and not same_emoji(wanted, scope.roots["trigger"]["emoji"]):
         return "other_emoji"
-    condition = trigger.filter_on_event
+    # `trigger.NAME` may be an input's default, which this scope lacks.
+    condition = None if definition.inputs else trigger.filter_on_event
     try:
         return None if condition is None or condition.test(scope) else "filter_false"
     except ExpressionError:

@@ -20,6 +20,7 @@ from interlock.core.verifier.logic import (
 from interlock.core.verifier.names import Names, Place, changes_with_entity
 from interlock.core.verifier.unknowns import ORDERINGS, SCALAR_TYPES, Unknown
 from interlock.definition.expression import Expression, ExpressionError, nodes, walk
+from interlock.definition.expression.compiler import asks_if_null
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.workflow import Path
 
@@ -86,7 +87,9 @@ class Condition:
         known = {path: variable for path, variable in tracked.items() if variable}
         if len(known) == len(tracked) and (truth := self._by_trying(node, known)):
             return truth
-        if isinstance(node, nodes.Binary) and node.operator in _COMPARISONS:
+        if isinstance(node, nodes.Binary) and asks_if_null(node):
+            truth = self._is_null(node)
+        elif isinstance(node, nodes.Binary) and node.operator in _COMPARISONS:
             truth = self._comparison(node.operator, node.left, node.right)
         else:
             truth = self._existence(node) or Truth(*self._condition(node).as_condition())
@@ -138,6 +141,15 @@ class Condition:
         shape = frozenset(sides) if relation == "==" else ("<", sides)
         truth = Truth(self._term(shape, left, right).as_condition()[0])
         return truth.negated() if relation in ("<=", ">=") else truth
+
+    def _is_null(self, node: nodes.Binary) -> Truth:
+        is_first = isinstance(node.right, nodes.Constant) and node.right.value is None
+        subject = node.left if is_first else node.right
+        if (unknown := self._unknown(subject)).trusting:
+            truth = Truth(self._term(("null", self._shape(subject)), subject).as_condition()[0])
+        else:
+            truth = Truth(unknown.one_of(None, MISSING), unknown.one_of(Special.UNREADABLE))
+        return truth if node.operator == "==" else truth.negated()
 
     def _existence(self, node: nodes.Node) -> Truth | None:
         match node:

@@ -7,6 +7,7 @@ from interlock.core.verifier.logic import any_of
 from interlock.core.verifier.unknowns import ANY_VALUE, SCALAR_TYPES, Kinds, Unknown
 from interlock.definition.expression import nodes
 from interlock.definition.scope import MISSING, Scope
+from interlock.definition.triggers import TRIGGER_FIELDS
 from interlock.definition.workflow import Input, Path, Workflow
 
 _INPUT_KINDS: Mapping[str, Kinds] = {
@@ -18,7 +19,7 @@ _INPUT_KINDS: Mapping[str, Kinds] = {
     "object": (Special.COMPOUND,),
 }
 _ANY_FIELD = (*ANY_VALUE, MISSING)
-# What holds the field may turn out to be text.
+# What holds the field may turn out to be text, a list or a number.
 _ANY_INNER_FIELD = (*_ANY_FIELD, Special.UNREADABLE)
 
 
@@ -27,6 +28,8 @@ def unknown_at(path: Path, workflow: Workflow) -> Unknown:
     match path:
         case ("trigger", _) if (always := Scope({"trigger": {}}).lookup(path)) is not MISSING:
             return Unknown((type(always),))
+        case ("trigger", key) if key in workflow.inputs and not workflow.inputs[key].required:
+            return Unknown((str, None))
         case ("trigger" | "headers", _):
             return Unknown((str, None, MISSING))
         case ("trigger" | "headers", _, *_):
@@ -43,6 +46,8 @@ def unknown_at(path: Path, workflow: Workflow) -> Unknown:
             return Unknown((int,))
         case ("payload" | "inputs" | "vars",) | ("loop", _, "item"):
             return Unknown(ANY_VALUE)
+        case ("payload", _) if _body_may_be_no_object(workflow):
+            return Unknown(_ANY_INNER_FIELD)
         case ("payload" | "inputs", _):
             return Unknown(_ANY_FIELD)
         case ("payload" | "inputs" | "vars" | "loop", *_) | ("steps", _, "output", _, _, *_):
@@ -58,6 +63,19 @@ def _may_be_unset(name: str, workflow: Workflow) -> bool:
         each.reads and not isinstance(each.tree, nodes.Binary | nodes.Unary | nodes.Tuple)
         for each in computed
     )
+
+
+def _body_may_be_no_object(workflow: Workflow) -> bool:
+    """A request's body is any JSON value, but no run starts without its entity's id."""
+    parts = workflow.entity.id.placeholders if workflow.entity else ()
+    for each in parts:
+        match each.path:
+            case ("payload", key, *_) if not each.filter and not key.isdigit():
+                return False
+            case ("trigger", key, *_) if not each.filter and not key.isdigit():
+                if key not in (*TRIGGER_FIELDS, *workflow.inputs):
+                    return False
+    return workflow.trigger.on == "webhook"
 
 
 def _input(workflow: Workflow, declared: Input) -> Unknown:

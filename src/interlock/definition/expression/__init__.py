@@ -6,11 +6,11 @@ from types import MappingProxyType
 from typing import Any
 
 from interlock.definition.expression import effort
-from interlock.definition.expression.compiler import Compiled, compile_node, walk
+from interlock.definition.expression.compiler import Compiled, compile_node
 from interlock.definition.expression.errors import ExpressionError, Refusal
 from interlock.definition.expression.explain import explain
 from interlock.definition.expression.functions import ADDED_FUNCTIONS
-from interlock.definition.expression.nodes import Call, Name, Node
+from interlock.definition.expression.nodes import Call, Name, Node, walk
 from interlock.definition.expression.parser import parse
 from interlock.definition.expression.values import a_type, to_json
 from interlock.definition.scope import MISSING, Scope
@@ -99,7 +99,7 @@ class Expression:
 
 
 class _WatchedScope(Scope):
-    """Notes the absent names. An evaluation asks `text_in_the_way` of each that it reads."""
+    """Notes the absent names. An evaluation asks `why_unreadable` of each that it reads."""
 
     __slots__ = ("absent",)
 
@@ -107,13 +107,11 @@ class _WatchedScope(Scope):
         super().__init__(scope.roots)
         self.absent: list[str] = []
 
-    def text_in_the_way(
-        self, path: tuple[str, ...], *, guarded: bool = False
-    ) -> tuple[str, ...] | None:
-        text = super().text_in_the_way(path, guarded=guarded)
-        if text is None and not guarded:
+    def why_unreadable(self, path: tuple[str, ...], *, guarded: bool = False) -> str | None:
+        why = super().why_unreadable(path, guarded=guarded)
+        if why is None and not guarded:
             self.absent.append(".".join(path))
-        return text
+        return why
 
 
 class _PlainScope(Scope):

@@ -14,7 +14,7 @@ from interlock.definition.text import comparable
 
 _NUMERAL = re.compile(r"[-+]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d{1,9})?")
 _TIME = re.compile(
-    r"(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d)(?::([0-5]\d|60)(?:[.,](\d++))?)?"
+    r"(\d{4})-?(\d\d)-?(\d\d)[Tt ](\d\d):?(\d\d)(?::?([0-5]\d|60)(?:[.,](\d++))?)?"
     r" ?(?:[Zz]|([-+])([01]\d|2[0-3])(?::?([0-5]\d))?)",
     re.ASCII,
 )

@@ -1,11 +1,14 @@
 """A tree to closures, so that evaluating does no dispatch on the kind of node."""
 
-from collections.abc import Callable, Iterator
+import operator
+from collections.abc import Callable
 from typing import Any
 
+from interlock.definition.expression import as_text
+from interlock.definition.expression.as_text import Compiled as Compiled
 from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import ExpressionError, Refusal, UnknownName
-from interlock.definition.expression.functions import FUNCTIONS
+from interlock.definition.expression.functions import FUNCTIONS, ROUNDINGS, SEARCHES
 from interlock.definition.expression.nodes import (
     Binary,
     Call,
@@ -15,33 +18,21 @@ from interlock.definition.expression.nodes import (
     Sequence,
     Tuple,
     Unary,
+    walk,
 )
-from interlock.definition.expression.operators import BINARY, UNARY, OfTwo, ordering_a_sum
+from interlock.definition.expression.operators import (
+    BINARY,
+    UNARY,
+    OfTwo,
+    divide_exactly,
+    ordering_a_sum,
+)
 from interlock.definition.expression.patterns import compile_pattern
 from interlock.definition.expression.values import SCALARS, a_type, from_json
-from interlock.definition.scope import MISSING, Scope, field_of_text
-
-Compiled = Callable[[Scope], Any]
+from interlock.definition.scope import MISSING, Scope, canonical_path
 
 # The value on the left that settles each operator.
 _DECISIVE = {"&&": False, "||": True}
-
-
-def walk(tree: Node) -> Iterator[Node]:
-    """Every node, parents first and left to right. A long chain is too deep to recurse on."""
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        yield node
-        match node:
-            case Binary():
-                pending += (node.right, node.left)
-            case Unary():
-                pending.append(node.operand)
-            case Call():
-                pending.append(node.argument)
-            case Tuple() | Sequence():
-                pending += reversed(node.items)
 
 
 def unguarded_names(tree: Node) -> list[Name]:
@@ -52,6 +43,14 @@ def unguarded_names(tree: Node) -> list[Name]:
             case Call("exists", subject) | Call("default", Tuple((subject, _))):
                 guarded.update(map(id, walk(subject)))
     return [node for node in walk(tree) if isinstance(node, Name) and id(node) not in guarded]
+
+
+def asks_if_null(node: Node) -> bool:
+    """`x == ()` and `x != ()`, which tell null from empty text."""
+    match node:
+        case Binary("==" | "!=", Constant(None), _) | Binary("==" | "!=", _, Constant(None)):
+            return True
+    return False
 
 
 def compile_node(node: Node, guarded: bool = False) -> Compiled:
@@ -95,8 +94,8 @@ def _name(node: Name, guarded: bool, *, required: bool = False) -> Compiled:
             return value
         if value is not MISSING:
             return from_json(value)
-        if text := scope.text_in_the_way(path, guarded=guarded):
-            raise ExpressionError(field_of_text(path, text), node.start, node.end)
+        if why := scope.why_unreadable(path, guarded=guarded):
+            raise ExpressionError(why, node.start, node.end)
         if not required and scope.is_optional(path):
             return None
         name = ".".join(path)
@@ -122,15 +121,21 @@ def _apply(function: Callable[[Any], Any], operand: Compiled, node: Node) -> Com
 
 def _chain(last: Binary, guarded: bool) -> Compiled:
     """`a + b + c` leans left as deep as it is long, so its spine runs as a loop."""
-    links = []
-    node: Node = last
-    while isinstance(node, Binary):
-        decisive = _DECISIVE.get(node.operator, MISSING)
-        right = compile_node(node.right, guarded)
-        links.append((_operation(node), right, decisive, node))
-        node = node.left
-    links.reverse()
-    first = compile_node(node, guarded)
+    spine = [last]
+    # A comparison that may make text of its left side needs that side by itself.
+    while isinstance(node := spine[-1].left, Binary) and not _compares_as_text(spine[-1]):
+        spine.append(node)
+    first, links = compile_node(node, guarded), []
+    is_text = as_text.is_wording(node)
+    for link in reversed(spine):
+        right = compile_node(link.right, guarded)
+        if _compares_as_text(link):
+            first, right = as_text.compared(link.left, first, link.right, right)
+        is_text = link.operator == "+" and (is_text or as_text.is_wording(link.right))
+        if is_text:
+            first = as_text.body_number(link.left, first)
+            right = as_text.body_number(link.right, right)
+        links.append((_operation(link), right, _DECISIVE.get(link.operator, MISSING), link))
 
     def run(scope: Scope) -> Any:
         value = first(scope)
@@ -145,7 +150,13 @@ def _chain(last: Binary, guarded: bool) -> Compiled:
     return run
 
 
+def _compares_as_text(node: Binary) -> bool:
+    return node.operator in ("==", "!=") and as_text.are_compared(node.left, node.right)
+
+
 def _operation(node: Binary) -> OfTwo:
+    if asks_if_null(node):
+        return operator.is_ if node.operator == "==" else operator.is_not
     operate = BINARY[node.operator]
     if node.operator in ("<", "<=", ">", ">="):
         for side in (node.left, node.right):
@@ -178,7 +189,19 @@ def _call(node: Call, guarded: bool) -> Compiled:
                 else compile_node(each, guarded)
                 for each in arguments
             ]
+            if as_text.are_compared(items, sought):
+                sides = [*as_text.compared(items, sides[0], sought, sides[1])]
             return _apply(FUNCTIONS[node.function], _tuple(sides), node)
+        case function, [text, part] if function in SEARCHES:
+            sought_text = as_text.body_number(part, compile_node(part, guarded))
+            sides = [compile_node(text, guarded), sought_text]
+            return _apply(FUNCTIONS[function], _tuple(sides), node)
+        case function, [Binary("/", left, right) as division] if function in ROUNDINGS:
+            operands = _tuple([compile_node(left, guarded), compile_node(right, guarded)])
+            quotient = _apply(lambda pair: divide_exactly(*pair), operands, division)
+            return _apply(FUNCTIONS[function], quotient, node)
+        case "len", [Name() as name]:
+            return _apply(FUNCTIONS["len"], _sized(name, guarded), node)
         case "matches", [_, Constant(value=str(pattern)) as literal]:
             try:
                 compile_pattern(pattern)
@@ -186,6 +209,17 @@ def _call(node: Call, guarded: bool) -> Compiled:
                 message = f"In `matches`: {refusal}"
                 raise ExpressionError(message, literal.start, literal.end) from None
     return _apply(FUNCTIONS[node.function], compile_node(node.argument, guarded), node)
+
+
+def _sized(name: Name, guarded: bool) -> Compiled:
+    """`len(trigger.items)` counts the body's list, and not the bytes of its JSON."""
+    read = _name(name, guarded)
+
+    def run(scope: Scope) -> Any:
+        value = scope.body_value(name.path)
+        return from_json(value) if isinstance(value, list | dict) else read(scope)
+
+    return run if canonical_path(name.path, ())[0] == "trigger" else read
 
 
 def _or_empty(subject: Compiled) -> Compiled:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from interlock.definition.expression.compiler import walk
 from interlock.definition.expression.errors import ExpressionError
-from interlock.definition.expression.nodes import Binary, Name, Node
+from interlock.definition.expression.nodes import Binary, Name, Node, walk
 from interlock.definition.expression.values import preview
 from interlock.definition.text import shorten
 

@@ -28,6 +28,8 @@ Function = Callable[[Any], Any]
 
 # Those that Buzz lacks.
 ADDED_FUNCTIONS = frozenset(("exists", "default", "matches", "parse_json"))
+ROUNDINGS = ("floor", "ceil", "round")
+SEARCHES = ("str_contains", "str_starts_with", "str_ends_with")
 
 _INT, _NUMBER = (int,), (int, float)
 # Where one of these is taken, null arrives as "": no text, and no items.

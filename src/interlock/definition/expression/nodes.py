@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 
@@ -62,3 +63,20 @@ class Sequence(_Located):
 
 
 Node = Constant | Name | Unary | Binary | Call | Tuple | Sequence
+
+
+def walk(tree: Node) -> Iterator[Node]:
+    """Every node, parents first and left to right. A long chain is too deep to recurse on."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        yield node
+        match node:
+            case Binary():
+                pending += (node.right, node.left)
+            case Unary():
+                pending.append(node.operand)
+            case Call():
+                pending.append(node.argument)
+            case Tuple() | Sequence():
+                pending += reversed(node.items)

@@ -1,12 +1,14 @@
-"""What an expression's shape alone tells: that it is no condition, or compares unlike things."""
+"""What an expression's shape alone tells: that it is no condition, or mixes unlike things."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from interlock.definition.document import Problems, Scalar, quoted
-from interlock.definition.expression import nodes, walk
+from interlock.definition.emoji import to_glyph
+from interlock.definition.expression import as_text, nodes, walk
 from interlock.definition.expression.comparison import equal_values, number_value
+from interlock.definition.expression.functions import SEARCHES
+from interlock.definition.parse.arithmetic import slips_in_arithmetic
 from interlock.definition.parse.expression_types import (
     BOOLEAN,
     COMPARISONS,
@@ -16,40 +18,52 @@ from interlock.definition.parse.expression_types import (
     is_hyphenated_name,
     type_of,
 )
-from interlock.definition.parse.names import ROOTS, Vocabulary
+from interlock.definition.parse.names import ROOTS, Scope, Vocabulary
+from interlock.definition.parse.slips import Harm, Slip
 
 _EQUALITIES = ("==", "!=")
 _ARITHMETIC = ("-", "*", "/", "%", "^")
-_TAKE_TEXT = ("str_contains", "str_starts_with", "str_ends_with", "matches")
+_TAKE_TEXT = (*SEARCHES, "matches")
+_CASES = {"str::to_lowercase": str.lower, "str::to_uppercase": str.upper}
+_HOLD_EMOJI = (("trigger", "emoji"), ("event", "emoji"))
 _HOLD_KEYS = (("trigger", "author"), ("event", "author"))
 _MAY_BE_A_KEY = re.compile(r"[0-9a-f]*")
 _PLACEHOLDER = re.compile(rf"\{{\{{ ?(?:{'|'.join(ROOTS)})\.[\w.-]+ ?\}}\}}")
 
 
-class _Slip(NamedTuple):
-    message: str
-    hint: str
-    code: str = "text-comparison"
-    is_certain: bool = True
-
-
-def check_is_condition(
-    tree: nodes.Node, scalar: Scalar, vocabulary: Vocabulary, problems: Problems
-) -> None:
+def check_is_condition(tree: nodes.Node, scalar: Scalar, scope: Scope, problems: Problems) -> None:
+    scope = scope if isinstance(scope, Scope) else Scope(scope)
     for part in _logical_parts(tree):
-        if not _may_be_boolean(part, vocabulary):
+        if isinstance(part, nodes.Sequence):
+            message = 'only what follows the last ";" counts'
+            slip = Slip(message, "join conditions with && or ||", "not-a-condition")
+        elif not _may_be_boolean(part, scope.vocabulary):
             message = "this is never true or false, so it fails whenever it is asked"
             hint = 'compare it with something, as in trigger.text == "go"'
-            problems.forbid(scalar.span_of(part.start, part.end), "not-a-condition", message, hint)
+            slip = Slip(message, hint, "not-a-condition", Harm.FAILS)
+        else:
+            continue
+        _report(slip, part.start, part.end, scalar, scope, problems)
 
 
-def check_comparisons(
-    tree: nodes.Node, scalar: Scalar, vocabulary: Vocabulary, problems: Problems
-) -> None:
+def check_comparisons(tree: nodes.Node, scalar: Scalar, scope: Scope, problems: Problems) -> None:
+    scope = scope if isinstance(scope, Scope) else Scope(scope)
+    finder = _Finder(scalar.text, scope.vocabulary)
     for node in walk(tree):
-        if slip := _Finder(scalar.text, vocabulary).slip_in(node):
-            report = problems.forbid if slip.is_certain else problems.warn
-            report(scalar.span_of(node.start, node.end), slip.code, slip.message, slip.hint)
+        if slip := finder.slip_in(node):
+            _report(slip, node.start, node.end, scalar, scope, problems)
+    for slip, start, end in slips_in_arithmetic(tree, scalar.text, scope.vocabulary):
+        _report(slip, start, end, scalar, scope, problems)
+
+
+def _report(
+    slip: Slip, start: int, end: int, scalar: Scalar, scope: Scope, problems: Problems
+) -> None:
+    # A `filter` or a `match` that fails loses its event. Anywhere else, the run fails and says why.
+    loses_events = not scope.in_run or scope.has_event
+    is_error = slip.harm is Harm.WRONG or (slip.harm is Harm.FAILS and loses_events)
+    span = scalar.span_of(start, end)
+    problems.report(span, slip.code, slip.message, slip.hint, is_error=is_error)
 
 
 class _Finder:
@@ -57,7 +71,7 @@ class _Finder:
         self._source = source
         self._vocabulary = vocabulary
 
-    def slip_in(self, node: nodes.Node) -> _Slip | None:
+    def slip_in(self, node: nodes.Node) -> Slip | None:
         match node:
             case nodes.Binary(operator, left, right) if operator in COMPARISONS:
                 return self._in_comparison(operator, left, right)
@@ -66,7 +80,11 @@ class _Finder:
                     text = left if self._type(left) == TEXT else right
                     message = '"+" takes two numbers or two texts, and fails on one of each'
                     hint = f"to join them use str::from(number); to add them, {self._reading(text)}"
-                    return _Slip(message, hint)
+                    return Slip(message, hint, harm=Harm.FAILS)
+                if self._in_body(left) and self._in_body(right):
+                    message = 'both sides are text, so "+" joins them, and 9 + 10 is "910"'
+                    hint = f"to add them, write {self._in_body(left)} + {self._in_body(right)}"
+                    return Slip(message, hint, harm=Harm.DOUBTFUL)
             case nodes.Binary(operator, left, right) if operator in _ARITHMETIC:
                 if is_hyphenated_name(node):
                     return None
@@ -77,7 +95,7 @@ class _Finder:
                 nodes.Binary("!=", same, nodes.Constant(other)),
             ) if name == same and not equal_values(one, other):
                 message = "no value equals both, so this is always true"
-                return _Slip(
+                return Slip(
                     message,
                     'for "neither", join the two with &&',
                     "not-a-condition",
@@ -85,10 +103,10 @@ class _Finder:
             case nodes.Call("exists", subject) if self._always_exists(subject):
                 message = "this always exists, even if it is empty"
                 hint = 'compare the name with "", as in trigger.text != ""'
-                return _Slip(message, hint, "not-a-condition")
+                return Slip(message, hint, "not-a-condition")
             case nodes.Constant(str(text)) if _PLACEHOLDER.search(text):
                 message = "a placeholder inside an expression's quotes is not filled in"
-                return _Slip(
+                return Slip(
                     message,
                     'join the parts, as in "abort " + payload.tag',
                     "not-a-placeholder",
@@ -100,28 +118,65 @@ class _Finder:
                     if found != TEXT:
                         message = f"{quoted(function)} takes text, and fails on {found}"
                         hint = "give it one text, in quotes or by str::from"
-                        return _Slip(message, hint)
+                        return Slip(message, hint, harm=Harm.FAILS)
+                if function in SEARCHES and len(arguments) == 2:
+                    return self._other_case(*arguments)
         return None
 
-    def _in_comparison(self, operator: str, left: nodes.Node, right: nodes.Node) -> _Slip | None:
+    def _in_comparison(self, operator: str, left: nodes.Node, right: nodes.Node) -> Slip | None:
         subject, other = (right, left) if _is_literal(left) else (left, right)
         if _is_literal(subject):
             return None
         if operator in _EQUALITIES:
-            return self._unlike(subject, other) or self._name_for_key(subject, other)
+            if self._meets_as_text(subject, other) or self._meets_as_text(other, subject):
+                return None
+            return (
+                self._unlike(subject, other)
+                or self._name_for_key(subject, other)
+                or self._name_for_glyph(subject, other)
+                or self._other_case(subject, other)
+            )
         if {self._type(left), self._type(right)} == {TEXT, NUMBER}:
             match left if self._type(left) == TEXT else right:
                 case nodes.Binary("+") as joined:
                     message = f"{self._written(joined)} joins texts, and does not add them"
-                    return _Slip(message, self._reading(joined.right))
+                    return Slip(message, self._reading(joined.right), harm=Harm.FAILS)
                 case nodes.Constant(text) if number_value(text) is None:
                     pass
                 case _:
                     # The text may be a numeral.
                     return None
-        return self._unlike(subject, other)
+        slip = self._unlike(subject, other)
+        return slip and slip._replace(harm=Harm.FAILS)
 
-    def _unlike(self, subject: nodes.Node, other: nodes.Node) -> _Slip | None:
+    def _meets_as_text(self, text: nodes.Node, other: nodes.Node) -> bool:
+        return (
+            isinstance(text, nodes.Name)
+            and as_text.are_compared(text, other)
+            and not self._vocabulary.is_always_set(self._path(text))
+            and self._type(text) == TEXT
+            and self._type(other) in (NUMBER, BOOLEAN)
+        )
+
+    def _other_case(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
+        match subject, other:
+            case nodes.Call(function), nodes.Constant(str(text)) if function in _CASES:
+                if (changed := _CASES[function](text)) != text:
+                    message = f"what {quoted(function)} gives never holds {quoted(text)}"
+                    return Slip(message, f"write {quoted(changed)}")
+        return None
+
+    def _name_for_glyph(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
+        match other:
+            case nodes.Constant(str(text)) if self._path(subject) in _HOLD_EMOJI:
+                # The glyph may be asked for beside its name.
+                if text.isascii() and (glyph := to_glyph(text)) not in self._source:
+                    message = f"most apps send {glyph}, which does not equal its name"
+                    hint = f'to take both, give the trigger or the wait "emoji: {text}"'
+                    return Slip(message, hint, harm=Harm.DOUBTFUL)
+        return None
+
+    def _unlike(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
         own, others = self._type(subject), self._type(other)
         if not own or not others or own == others:
             return None
@@ -142,9 +197,9 @@ class _Finder:
             if in_body := self._in_body(subject):
                 hint += f"; a body's own type is kept in {in_body}"
         message = f"{self._written(subject)} is always {own}, and is compared with {others}"
-        return _Slip(message, hint)
+        return Slip(message, hint)
 
-    def _name_for_key(self, subject: nodes.Node, other: nodes.Node) -> _Slip | None:
+    def _name_for_key(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
         path = self._path(subject)
         match other:
             case nodes.Constant(str(text)) if path in _HOLD_KEYS:
@@ -155,19 +210,20 @@ class _Finder:
                     )
                     hint = f"for the name, read {path[0]}.author_name"
                     # The event of a wait for a webhook is a body, whose author may be a name.
-                    return _Slip(message, hint, is_certain=path[0] == "trigger")
+                    harm = Harm.WRONG if path[0] == "trigger" else Harm.DOUBTFUL
+                    return Slip(message, hint, harm=harm)
         return None
 
-    def _in_arithmetic(self, operand: nodes.Node) -> _Slip | None:
+    def _in_arithmetic(self, operand: nodes.Node) -> Slip | None:
         if self._type(operand) != TEXT:
             return None
         message = f"{self._written(operand)} is always text, and arithmetic fails on text"
-        return _Slip(message, self._reading(operand))
+        return Slip(message, self._reading(operand), harm=Harm.FAILS)
 
-    def _in_search(self, function: str, items: nodes.Node, sought: nodes.Node) -> _Slip | None:
+    def _in_search(self, function: str, items: nodes.Node, sought: nodes.Node) -> Slip | None:
         if self._type(items) == TEXT:
             message = f"{quoted(function)} searches a list, and fails on text"
-            return _Slip(message, "use str_contains")
+            return Slip(message, "use str_contains", harm=Harm.FAILS)
         if function == "contains" and isinstance(items, nodes.Tuple):
             slips = [self._in_comparison("==", sought, item) for item in items.items]
             return slips[0] if all(slips) else None
@@ -222,6 +278,4 @@ def _may_be_boolean(node: nodes.Node, vocabulary: Vocabulary) -> bool:
     match node:
         case nodes.Constant(None) | nodes.Binary("+") | nodes.Call("min" | "max"):
             return False
-        case nodes.Sequence(items):
-            return _may_be_boolean(items[-1], vocabulary)
     return type_of(node, vocabulary) in (None, BOOLEAN)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from interlock.definition.jsontext import display_json
+from interlock.definition.jsontext import display_json, parse_json
 from interlock.definition.scope import MISSING
 from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.definition.template.errors import TemplateError
@@ -22,6 +22,9 @@ _USAGE = {
 }
 _TRUNCATE = re.compile(r"truncate\(\s*\+?([0-9]{1,20})\s*\)")
 _DEFAULT = re.compile(r"""default\(\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*\)""", re.DOTALL)
+_DEFAULT_VALUE = re.compile(
+    r"default\(\s*(true|false|null|-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,17})?)\s*\)"
+)
 _HEX_KEY = re.compile(r"[0-9a-fA-F]{64}")
 BECH32_DIGITS = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
 _BECH32_GENERATORS = (0x3B6A57B2, 0x26508E6D, 0x1EA119FA, 0x3D4233DD, 0x2A1462B3)
@@ -37,8 +40,9 @@ def as_text(value: Any) -> str:
 def parse_filter(text: str, *, on_secret: bool) -> Filter:
     """The filter that `text` names, or `TemplateError` with the way to write it."""
     if found := _DEFAULT.fullmatch(text):
-        fallback = re.sub(r"""\\(["'\\])""", r"\1", found[1][1:-1])
-        return lambda value: fallback if value in (MISSING, None, "") else value
+        return _or_else(re.sub(r"""\\(["'\\])""", r"\1", found[1][1:-1]))
+    if found := _DEFAULT_VALUE.fullmatch(text):
+        return _or_else(parse_json(found[1]))
     if found := _TRUNCATE.fullmatch(text):
         if on_secret:
             raise TemplateError(
@@ -72,6 +76,10 @@ def bech32(label: str, hex_key: str) -> str:
 
 def _five_bit_groups(number: int, count: int) -> list[int]:
     return [number >> 5 * place & 31 for place in reversed(range(count))]
+
+
+def _or_else(fallback: Any) -> Filter:
+    return lambda value: fallback if value in (MISSING, None, "") else value
 
 
 def _if_present(change: Filter) -> Filter:

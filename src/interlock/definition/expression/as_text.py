@@ -1,0 +1,80 @@
+"""Where an expression takes a number or a boolean as its text.
+
+A literal is never converted, so `"1" == 1` is false and the verifier can reason about literals.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from interlock.definition.expression.comparison import number_value
+from interlock.definition.expression.effort import spend
+from interlock.definition.expression.nodes import Constant, Name, Node, Tuple, walk
+from interlock.definition.expression.values import CALL_UNITS
+from interlock.definition.jsontext import display_json
+from interlock.definition.scope import MISSING, Scope, canonical_path
+
+Compiled = Callable[[Scope], Any]
+
+
+def are_compared(left: Node, right: Node) -> bool:
+    """Whether one side may be text that Interlock made of a value, and the other is no literal."""
+    return any(
+        _made_texts(one) and any(isinstance(node, Name) for node in walk(other))
+        for one, other in ((left, right), (right, left))
+    )
+
+
+def compared(
+    left: Node, read_left: Compiled, right: Node, read_right: Compiled
+) -> tuple[Compiled, Compiled]:
+    """The sides of a comparison, so that `event.ref == trigger.ref` holds if both bodies have 7."""
+    return _facing(right, read_left), _facing(left, read_right)
+
+
+def is_wording(node: Node) -> bool:
+    """Quoted text that is no numeral, so that `+` beside it cannot be meant to add."""
+    return (
+        isinstance(node, Constant) and type(node.value) is str and number_value(node.value) is None
+    )
+
+
+def body_number(node: Node, read: Compiled) -> Compiled:
+    """For a place that takes only text. The sender chose whether its id is 123 or "123"."""
+    match node:
+        case Name(("payload" | "event" | "item" | "vars", *_) | ("steps", _, "output", "json", *_)):
+            return lambda scope: (
+                display_json(value) if type(value := read(scope)) in (int, float) else value
+            )
+    return read
+
+
+def _made_texts(node: Node) -> list[tuple[str, ...]]:
+    """The paths of a name, or of a tuple of names, if all are always text."""
+    items = node.items if isinstance(node, Tuple) else (node,)
+    paths = [canonical_path(each.path, ()) if isinstance(each, Name) else () for each in items]
+    are_texts = all(
+        path == ("entity", "id") or (len(path) > 1 and path[0] in ("trigger", "headers"))
+        for path in paths
+    )
+    return paths if are_texts else []
+
+
+def _facing(other: Node, read: Compiled) -> Compiled:
+    paths = _made_texts(other)
+    of_trigger = [path for path in paths if path[0] == "trigger"]
+
+    def run(scope: Scope) -> Any:
+        value = read(scope)
+        # A message's text, or its author, was never anything but text.
+        if of_trigger and all(scope.body_value(path) is MISSING for path in of_trigger):
+            return value
+        return tuple(map(_text, value)) if type(value) is tuple else _text(value)
+
+    return run if paths else read
+
+
+def _text(value: Any) -> Any:
+    if type(value) not in (int, float, bool):
+        return value
+    spend(CALL_UNITS)
+    return display_json(value)
