@@ -1,11 +1,13 @@
 """What an owner is told of events that are lost, and of runs that others cancel."""
 
+import asyncio
+
 import pytest
 
 from interlock.engine import channels, workflows
 from interlock.engine.intake.declining import why_cannot_run
 from interlock.engine.runs import control
-from tests.support.mock_service import DROP
+from tests.support.mock_service import DROP, Hold
 from tests.support.payments import PAY, SLOW, machine, on_order, send
 
 SAY = "{id: say, action: send_message, text: Paged}"
@@ -84,7 +86,21 @@ async def test_nobody_is_told_of_a_cancelled_run_that_had_changed_nothing(world)
     assert ((await world.run()).error.maybe_happened, await world.dms(world.admin)) == (False, [])
 
 
-async def test_a_cancelled_call_says_that_it_may_have_taken_effect(world, mock):
+async def test_a_call_under_way_in_a_called_run_may_have_taken_effect_for_both(world, mock):
+    mock.reply("/charge", hold := Hold())
+    call = f"{{id: c, action: call_webhook, url: '{mock.url}/charge'}}"
+    await world.save(workflow("on: manual", call).replace("name: W", "name: Charge"))
+    caller = workflow("on: manual", "{id: r, action: run_workflow, workflow: Charge, wait: true}")
+    run = await world.start_run(await world.save(caller), settle=False)
+    settling = asyncio.create_task(world.settle())
+    await asyncio.to_thread(mock.wait_for_calls, 1)
+    await world.act(world.admin, control.cancel_run, run.id, settle=False)
+    hold.release()
+    await settling
+    assert [each.error.maybe_happened for each in await world.runs()] == [True, True]
+
+
+async def test_a_call_cancelled_between_attempts_may_have_taken_effect(world, mock):
     mock.reply("/charge", DROP)
     call = f"{{id: c, action: call_webhook, url: '{mock.url}/charge', retry: {{backoff: 1h}}}}"
     await world.start_run(
