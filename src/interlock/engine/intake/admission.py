@@ -3,6 +3,7 @@
 from typing import Any
 
 from interlock.core.arguments import render_identifier
+from interlock.core.inputs import check_body
 from interlock.core.interpreter.messages import Proceed
 from interlock.core.interpreter.state import RunState
 from interlock.definition.duration import format_duration
@@ -104,6 +105,9 @@ class _Admission:
         """False if the run must wait for its entity before the rest can be judged."""
         work, definition, on = self.work, self.definition, self.occurrence.on
         filters.check_event(definition, on, self.scope)
+        # After the filter, so that events of another kind alarm nobody.
+        if self.occurrence.inputs is None:
+            check_body(definition, self.occurrence.payload, is_webhook=on == "webhook")
         # The candidate may have come from a cache, and a cache grants nothing.
         row = await WORKFLOWS.require(work.tx, self.row.id)
         _require_enabled(row)
