@@ -77,12 +77,12 @@ async def test_a_scenario_notes_a_match_that_failed(tmp_path):
 name: W
 trigger: {on: webhook}
 steps:
-  - {id: w, action: wait_for, on: message_posted, match: 'str_contains(event.text, payload.id)'}
+  - {id: w, action: wait_for, on: message_posted, match: 'parse_json(event.text) == 1'}
 """)
     (tmp_path / "w.test.yaml").write_text("""
 scenarios:
-  - name: a number for an id
-    steps: [{webhook: {id: 123}}, {post: ack 123}, {expect: {run: waiting}}]
+  - name: a reply that is no JSON
+    steps: [{webhook: {}}, {post: ack}, {expect: {run: waiting}}]
 """)
     [result] = (await run_scenarios([tmp_path])).results
     assert any("`match` failed" in note for note in result.notes)
