@@ -83,7 +83,7 @@ def parse_expression(context: Context, node: Node, what: str, scope: Scope) -> E
                 doubt = doubt._replace(hint=_HYPHEN_SUBTRACTS, meant=None)
             is_error = _is_mistake(doubt, scope, is_guarded=name.path in guarded)
             _report(context, span, written, doubt, scope, is_error, flat=len(name.path) == 1)
-    check_comparisons(expression.tree, scalar, scope.vocabulary, context)
+    check_comparisons(expression.tree, scalar, scope, context)
     check_argument_counts(expression.tree, scalar, scope.vocabulary, context)
     return expression
 
@@ -118,7 +118,7 @@ def parse_condition(context: Context, node: Node, what: str, scope: Scope) -> Ex
         message = f"{what} is empty text, so it fails whenever it is asked"
         context.forbid(node.span, "blank-value", message, "write a condition, or remove it")
     elif expression is not None and isinstance(node, Scalar):
-        check_is_condition(expression.tree, node, scope.vocabulary, context)
+        check_is_condition(expression.tree, node, scope, context)
     return expression
 
 
