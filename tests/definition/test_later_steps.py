@@ -54,6 +54,7 @@ REFUSED = [
     ("unchecked-outcome", file(f"{ASK}, {GO_ON}", CALL)),
     ("unchecked-outcome", order(f"{ASK}, {GO_ON}, on_denied: [{{id: no, {SAY}}}]", PAY)),
     ("last-item", file(EACH, f"if: steps.s0.output.json.in_stock, {SAY}")),
+    ("last-item", file(f"for_each: payload.ids, {CALL}", stop_if("steps.s0.output.json.no"))),
     ("unescaped-url", file("action: set, values: {u: 'https://a.example/{{payload.id}}'}", TO_VAR)),
     ("never-heard", file("action: send_dm, to: bo, text: hi", TIED % "reply_to")),
     ("never-heard", file(f"{SAY}, channel: ops", TIED % "reply_to", top="channel: help")),

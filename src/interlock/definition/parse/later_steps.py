@@ -183,10 +183,12 @@ def _check_last_reply(problems: Problems, call: _Placed, later: Sequence[_Placed
     step = call.step
     around = [each for each, _ in call.outer] + [step]
     loops = [each for each in around if each.for_each is not None]
-    # A call that is the same for each item polls, and its last answer is the one that counts.
-    if not loops or not reads_any(step.reads, *LOOP_NAMES):
+    if not loops:
         return
     loop = loops[-1]
+    # The same call over a fixed list polls, and its last answer is the one that counts.
+    if loop.for_each and not loop.for_each.reads and not reads_any(step.reads, *LOOP_NAMES):
+        return
     # A condition inside the loop may pick the one item whose reply is wanted.
     may_pick = loop.checks_each_item or any(e.condition for e in around[around.index(loop) + 1 :])
     for each in later:
