@@ -93,8 +93,6 @@ class Scope:
             return problem and f"`{written}` reads a field of `{name}`, {problem}"
         return None
 
-    text_in_the_way = why_unreadable
-
     def body_value(self, path: tuple[str, ...]) -> Any:
         """The value in the body that `trigger.KEY` is the text of, or `MISSING`."""
         root, *keys = self._dotted(path)
@@ -152,10 +150,6 @@ class Scope:
             if value is not MISSING:
                 return _flattened(value)
         return MISSING
-
-
-def field_of_text(path: tuple[str, ...], why: str) -> str:
-    return why
 
 
 def _not_json(name: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from interlock.definition.scope import MISSING, Scope, field_of_text
+from interlock.definition.scope import MISSING, Scope
 from interlock.definition.template.errors import MissingValue, TemplateError
 from interlock.definition.template.filters import Filter, as_text, parse_filter
 from interlock.definition.template.places import NEEDS_TEXT, Place, Slot, can_pick_host, join
@@ -43,8 +43,9 @@ class Placeholder:
         found = scope.lookup(self.path) if in_scope else MISSING
         if self.problem and found is not MISSING:
             raise TemplateError(f"In {self.spelling}: {self.problem}")
-        if found is MISSING and in_scope and place is not Place.MESSAGE:
-            self._refuse_field_of_text(scope)
+        is_needed = found is MISSING and in_scope and place is not Place.MESSAGE
+        if is_needed and (why := scope.why_unreadable(self.path, guarded=self._has_default)):
+            raise MissingValue(why)
         value = self._apply(found) if self._apply else found
         if value is MISSING and (in_scope or self.path[0] in ROOTS):
             if place is Place.MESSAGE:
@@ -57,10 +58,6 @@ class Placeholder:
     @property
     def shown_as_missing(self) -> str:
         return f"[missing: {self.name}]"
-
-    def _refuse_field_of_text(self, scope: Scope) -> None:
-        if text := scope.text_in_the_way(self.path, guarded=self._has_default):
-            raise MissingValue(field_of_text(self.path, text))
 
     @property
     def _has_default(self) -> bool:

@@ -2,13 +2,15 @@
 
 from msgspec.structs import replace
 
+from interlock.core.authority import ADMIN, runs_channel
 from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.definition.text import cut, shorten
 from interlock.engine import posting
 from interlock.engine.runs import privacy
 from interlock.engine.work import Work, digest_of
-from interlock.store.channels import CHANNELS, channel_owners, channel_role
+from interlock.store.channels import CHANNELS, channel_role, memberships_in
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
+from interlock.store.members import members_with_role
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
@@ -56,12 +58,14 @@ def _both_ends(message: str) -> str:
 
 
 async def tell_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
-    """If the owner has left the channel, its owners are told instead."""
+    """If the owner has left the channel, its admins are told, or else the community's."""
     channel = await CHANNELS.require(work.tx, workflow.channel)
     if await channel_role(work.tx, channel.id, workflow.owner):
         recipients = [workflow.owner]
     else:
-        recipients = [owner.member for owner in await channel_owners(work.tx, channel.id)]
+        members = await memberships_in(work.tx, channel.id)
+        recipients = [each.member for each in members if runs_channel(each.role)]
+        recipients = recipients or [each.id for each in await members_with_role(work.tx, ADMIN)]
     if host := work.host:
         recipients += await host.people_behind(work, workflow.owner, channel.id)
     text = f'The workflow "{cut(workflow.name, 200)}" in #{channel.name} {news}'
