@@ -172,3 +172,21 @@ async def test_a_condition_that_only_looks_misread_runs(world, condition):
     saved = await world.save(conditional(condition))
     await world.hook(saved, b'{"n": 5, "word": "hello"}', JSON)
     assert await world.said() == ["hi"]
+
+
+@pytest.mark.parametrize(
+    ("declared", "read", "body"),
+    [
+        ({"required": True}, "hi", {}),
+        ({"required": True}, "hi", {"v": "abc"}),
+        ({}, "{{payload.v}}", {"v": "abc"}),
+        ({"choices": [1]}, "{{trigger.v}}", {"v": 2}),
+    ],
+)
+async def test_a_webhook_that_breaks_an_inputs_declaration_starts_no_run(
+    world, declared, read, body
+):
+    inputs = {"v": {"type": "integer", **declared}}
+    saved = await world.save(workflow({"on": "webhook"}, say(read), inputs=inputs))
+    declined = await world.hook(saved, json.dumps(body).encode(), JSON)
+    assert declined.reason == "invalid_inputs"

@@ -32,7 +32,6 @@ _PLACEHOLDER = re.compile(rf"\{{\{{ ?(?:{'|'.join(ROOTS)})\.[\w.-]+ ?\}}\}}")
 
 
 def check_is_condition(tree: nodes.Node, scalar: Scalar, scope: Scope, problems: Problems) -> None:
-    scope = scope if isinstance(scope, Scope) else Scope(scope)
     for part in _logical_parts(tree):
         if isinstance(part, nodes.Sequence):
             message = 'only what follows the last ";" counts'
@@ -47,7 +46,6 @@ def check_is_condition(tree: nodes.Node, scalar: Scalar, scope: Scope, problems:
 
 
 def check_comparisons(tree: nodes.Node, scalar: Scalar, scope: Scope, problems: Problems) -> None:
-    scope = scope if isinstance(scope, Scope) else Scope(scope)
     finder = _Finder(scalar.text, scope.vocabulary)
     for node in walk(tree):
         if slip := finder.slip_in(node):
