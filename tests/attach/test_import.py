@@ -98,7 +98,6 @@ def test_names_stay_inside_the_folder_and_nothing_is_overwritten(tmp_path):
         (when("trigger_text <= trigger_timestamp"), "by value"),
         (when("round(len(trigger_text) * 1.5) == 2"), "equal by value"),
         (when("contains((1.0, 2.0), len(trigger_text))"), "equal by value"),
-        (when("ceil(len(trigger_text) / 2) > 2"), "before rounding"),
         (when("len(trigger_text) == 0 || 9 / len(trigger_text) > 1"), "stops early"),
         (when("if(true, 1, 9 % len(trigger_text)) > 0"), "only one"),
         (when('str::substring(trigger_text, 0, 2) == "P1"'), "keeps it whole"),

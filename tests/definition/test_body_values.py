@@ -49,16 +49,13 @@ SCOPE = Scope(
         "steps.empty.output.json.fraud == () && steps.rows.output.json.1 == ()",
         "!exists(steps.page.output.json.fraud) && default(payload.ref.id, 1) == 1",
         '"20270101T100000+0200" < "2027-01-01T09:00Z" && "20270101T0900-01" > "20270101T0930Z"',
-        "ceil(1500 / 1000) == 2 && round(7 / 2) == 4 && floor(-7 / 2) == -4 && 7 / 2 == 3",
     ],
 )
 def test_a_condition_holds_as_its_author_means_it(source):
     assert Expression(source).test(SCOPE)
 
 
-@pytest.mark.parametrize(
-    "source", ['payload.ref + "1"', "trigger.ref + payload.ref", "ceil(1 / 0)"]
-)
+@pytest.mark.parametrize("source", ['payload.ref + "1"', "trigger.ref + payload.ref"])
 def test_arithmetic_with_no_clear_meaning_fails(source):
     with pytest.raises(ExpressionError):
         Expression(source).evaluate(SCOPE)

@@ -68,9 +68,6 @@ class ValueDifferences:
                 yield from self._of_equality(node)
             case nodes.Call("len", nodes.Name() as name) if self._is_body_field(self._path(name)):
                 yield "of a list or a map, Buzz's len counted the JSON's bytes; here, the items"
-            case nodes.Call("floor" | "ceil" | "round", nodes.Binary("/") as quotient):
-                if not _is_float(quotient):
-                    yield "Buzz dropped the fraction of a division before rounding; here it is kept"
             case nodes.Call("str::substring"):
                 yield "Buzz could cut a character in two; here str::substring keeps it whole"
 

@@ -10,4 +10,4 @@ steps:
       share: payload.cents / 100
       total: trigger.net + trigger.tax
       exact: payload.cents * 1.0 / payload.parts
-      pages: ceil(payload.rows / 50)
+      pages: floor(payload.rows / 50)

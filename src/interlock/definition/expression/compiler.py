@@ -8,7 +8,7 @@ from interlock.definition.expression import as_text
 from interlock.definition.expression.as_text import Compiled as Compiled
 from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import ExpressionError, Refusal, UnknownName
-from interlock.definition.expression.functions import FUNCTIONS, ROUNDINGS, SEARCHES
+from interlock.definition.expression.functions import FUNCTIONS, SEARCHES
 from interlock.definition.expression.nodes import (
     Binary,
     Call,
@@ -24,7 +24,6 @@ from interlock.definition.expression.operators import (
     BINARY,
     UNARY,
     OfTwo,
-    divide_exactly,
     ordering_a_sum,
 )
 from interlock.definition.expression.patterns import compile_pattern
@@ -196,10 +195,6 @@ def _call(node: Call, guarded: bool) -> Compiled:
             sought_text = as_text.body_number(part, compile_node(part, guarded))
             sides = [compile_node(text, guarded), sought_text]
             return _apply(FUNCTIONS[function], _tuple(sides), node)
-        case function, [Binary("/", left, right) as division] if function in ROUNDINGS:
-            operands = _tuple([compile_node(left, guarded), compile_node(right, guarded)])
-            quotient = _apply(lambda pair: divide_exactly(*pair), operands, division)
-            return _apply(FUNCTIONS[function], quotient, node)
         case "len", [Name() as name]:
             return _apply(FUNCTIONS["len"], _sized(name, guarded), node)
         case "matches", [_, Constant(value=str(pattern)) as literal]:

@@ -28,7 +28,6 @@ Function = Callable[[Any], Any]
 
 # Those that Buzz lacks.
 ADDED_FUNCTIONS = frozenset(("exists", "default", "matches", "parse_json"))
-ROUNDINGS = ("floor", "ceil", "round")
 SEARCHES = ("str_contains", "str_starts_with", "str_ends_with")
 
 _INT, _NUMBER = (int,), (int, float)

@@ -61,12 +61,6 @@ def _quotient(left: int, right: int) -> int:
     return checked(size if (left < 0) == (right < 0) else -size)
 
 
-def divide_exactly(left: Any, right: Any) -> Any:
-    """For `ceil(1500 / 1000)`, which cannot mean to drop the fraction first."""
-    are_ints = type(left) is int and type(right) is int
-    return left / right if are_ints and right else BINARY["/"](left, right)
-
-
 def _join(left: str, right: str) -> str:
     check_size(len(left) + len(right))
     spend_on_text(len(left) + len(right))

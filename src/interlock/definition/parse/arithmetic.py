@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from interlock.definition.document import quoted
 from interlock.definition.expression import Expression, ExpressionError, nodes, walk
-from interlock.definition.expression.functions import ROUNDINGS
 from interlock.definition.expression.lexer import tokenize
 from interlock.definition.parse.expression_types import BOOLEAN, NUMBER, TEXT, type_of
 from interlock.definition.parse.names import ROOTS, Vocabulary
 from interlock.definition.parse.slips import Harm, Slip
 
+_ROUNDINGS = ("floor", "ceil", "round")
 _CODE = "misread-number"
 _COMMENT = re.compile(r"[ \t]*//(.*)")
 _DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d|\d\d([-/])\d\d\2\d{4}")
@@ -32,7 +32,7 @@ def slips_in_arithmetic(tree: nodes.Node, source: str, vocabulary: Vocabulary) -
     passed: set[int] = set()
     for node in walk(tree):
         match node:
-            case nodes.Call(function, argument) if function in ROUNDINGS:
+            case nodes.Call("floor", argument):
                 passed.add(id(argument))
             case nodes.Binary() if date := _DATE.fullmatch(source, node.start, node.end):
                 passed.add(id(node.left))
@@ -90,7 +90,7 @@ def _is_float(node: nodes.Node) -> bool:
                 return True
             case nodes.Unary("-", operand) | nodes.Call("math::abs", operand):
                 pending.append(operand)
-            case nodes.Call(function) if function in ROUNDINGS or function.startswith("math::"):
+            case nodes.Call(function) if function in _ROUNDINGS or function.startswith("math::"):
                 return True
             case nodes.Binary(_, left, right):
                 pending += (left, right)
