@@ -1,4 +1,7 @@
-"""What a step hands to an effect or to a called workflow, against what that needs."""
+"""What a step hands to an effect or to a called workflow, against what that needs.
+
+These are warnings: the step fails before it does anything, and the other file may be changed next.
+"""
 
 from collections.abc import Iterator
 
@@ -22,9 +25,7 @@ def missing_data(workflow: Workflow, step: Step, machine: Machine) -> Iterator[D
         message = f"the effect of this transition reads data.{lacking[0]}, so the step will fail"
         hint = f'give {one_of(lacking)} under "data"'
         span = span_of(step.spans, "data", "event", "to")
-        yield Diagnostic(
-            workflow.file, span, "error", "missing-data", message, hint, spares_stored=True
-        )
+        yield Diagnostic(workflow.file, span, "warning", "missing-data", message, hint)
 
 
 def wrong_inputs(workflow: Workflow, step: Step, callee: Workflow) -> Iterator[Diagnostic]:
@@ -43,9 +44,7 @@ def wrong_inputs(workflow: Workflow, step: Step, callee: Workflow) -> Iterator[D
     else:
         return
     span = span_of(step.spans, "inputs", "workflow")
-    yield Diagnostic(
-        workflow.file, span, "error", "wrong-inputs", message, hint, spares_stored=True
-    )
+    yield Diagnostic(workflow.file, span, "warning", "wrong-inputs", message, hint)
 
 
 def _keys_of(values: JsonTemplate | None) -> list[str] | None:
