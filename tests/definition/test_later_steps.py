@@ -168,7 +168,7 @@ def test_an_effect_refuses_a_misspelling_or_a_name_of_a_workflow(name):
 )
 def test_a_transition_must_give_the_data_that_its_effect_reads(read, given, codes):
     project = read_project({"m": machine(read), "w": order(PAY + given)})
-    assert [each.code for each in errors_in(project.check())] == codes
+    assert [each.code for each in project.check()] == codes
 
 
 @pytest.mark.parametrize(
@@ -179,4 +179,4 @@ def test_a_call_must_fit_the_inputs_of_its_workflow(given, codes):
     callee = file(trigger="on: manual", top="inputs: {who: {required: true}, when: {}}")
     caller = file(f"action: run_workflow, workflow: Callee, inputs: {{{given}}}")
     project = read_project({"a": callee.replace("name: W", "name: Callee"), "b": caller})
-    assert [each.code for each in errors_in(project.check())] == codes
+    assert [each.code for each in project.check()] == codes
