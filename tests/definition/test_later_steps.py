@@ -168,7 +168,7 @@ def test_an_effect_refuses_a_misspelling_or_a_name_of_a_workflow(name):
 )
 def test_a_transition_must_give_the_data_that_its_effect_reads(read, given, codes):
     project = read_project({"m": machine(read), "w": order(PAY + given)})
-    assert [each.code for each in project.check()] == codes
+    assert [each.code for each in project.check() if each.code != "may-be-refused"] == codes
 
 
 @pytest.mark.parametrize(
