@@ -65,14 +65,14 @@ def _header(template: Template, harmless: str, real: str, value: str) -> None:
 
 def _form(template: Template, harmless: str, real: str, value: str) -> None:
     assert [real.count(mark) for mark in "&="] == [harmless.count(mark) for mark in "&="]
-    if value and "%" not in template.source:
+    if value and not set('%"').intersection(template.source):
         pairs = parse_qsl(harmless, keep_blank_values=True)
         filled = [tuple(part.replace(_WORD, value) for part in pair) for pair in pairs]
         assert parse_qsl(real, keep_blank_values=True) == filled
 
 
 def _xml(template: Template, harmless: str, real: str, value: str) -> None:
-    if "<" in harmless:
+    if "<" in harmless and "CDATA" not in harmless:
         assert [real.count(mark) for mark in '<>"'] == [harmless.count(mark) for mark in '<>"']
 
 

@@ -269,3 +269,34 @@ async def test_a_failure_of_another_kind_is_told_though_the_workflow_was_failing
     for _ in range(4):
         await world.start_run(saved)
     assert ['"revoke"' in told for told in await world.dms(world.admin)] == [False, True]
+
+
+async def test_a_retry_of_the_run_remembers_that_the_call_may_have_happened(world, mock):
+    mock.reply("/call", DROP, Reply(401))
+    handler = say("sorry", "{{error.maybe_happened}}")
+    failed = await run(world, manual(call(mock), on_failure=handler))
+    await world.act(world.admin, control.retry_run, failed.id)
+    assert await world.said() == ["true", "true"]
+
+
+async def test_one_items_refusal_does_not_hide_that_another_may_have_happened(world, mock):
+    mock.reply("/call", Reply(402), slow := Hold(Reply(500)))
+    saved = await world.save(manual(call(mock, "for_each: [1, 2], parallel: 2")))
+    await world.start_run(saved, settle=False)
+    settling = asyncio.create_task(world.settle())
+    await asyncio.to_thread(mock.wait_for_calls, 2)
+    while True:
+        changed = world.engine.feed.mark(world.community)
+        if "failed" in [each.status for each in await world.trace()]:
+            break
+        await changed.wait()
+    slow.release()
+    await settling
+    assert (await world.run()).error.maybe_happened
+
+
+async def test_a_loops_error_keeps_the_item_that_may_have_happened(world, mock):
+    mock.reply("/call", Reply(500), Reply(402))
+    loop = call(mock, "for_each: [1, 2], continue_on_error: true")
+    await run(world, manual(loop, say("n", "{{steps.call.output.error.maybe_happened}}")))
+    assert await world.said() == ["true"]

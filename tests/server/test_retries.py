@@ -167,6 +167,13 @@ async def test_a_retry_that_takes_up_the_called_run_takes_back_what_on_failure_s
     assert shop.paths[-1] == "/main"
 
 
+async def test_the_items_of_a_call_that_may_have_arrived_cannot_be_reordered(shop):
+    shop.service.reply("/pay", DROP)
+    run = await shop.fail(shop.call("pay", for_each=["a", "b"]))
+    await shop.edit(shop.call("pay", for_each=["b", "a"]))
+    assert (await shop.refusal(run, latest=True))[0] == "version_differs"
+
+
 async def test_a_run_is_not_retried_if_the_run_that_it_called_refunded(shop):
     await shop.save(shop.call("ship"), name="Child", on_failure=[shop.call("refund")])
     assert (await shop.refusal(await shop.fail(calling("Child"))))[0] == "failure_handled"

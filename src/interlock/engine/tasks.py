@@ -40,8 +40,12 @@ def step_task_id(run: str, entry: int) -> str:
     return f"{run}:{entry}"
 
 
+def advance_task(run: str, due_at: int) -> TaskRow:
+    return TaskRow(f"{run}:advance", TaskKind.ADVANCE, due_at, run)
+
+
 def advance_soon(work: Work, run: str) -> None:
-    put_task(work, TaskRow(f"{run}:advance", TaskKind.ADVANCE, work.now, run))
+    put_task(work, advance_task(run, work.now))
 
 
 async def signal(work: Work, task_id: str, payload: dict[str, Any]) -> bool:

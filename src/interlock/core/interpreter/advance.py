@@ -226,7 +226,8 @@ class _Mover:
         # A retry asks the `if` of each group round it again.
         needs_entity |= bool(step.retry and groups_asking_entity(run.workflow, run.frames))
         entity = self._entity(step, items) if needs_entity else None
-        opened = OpenStep(run.next_entry(), step.id, items, entity=entity)
+        unsure = run.values.is_unsure(step, items)
+        opened = OpenStep(run.next_entry(), step.id, items, entity=entity, maybe_happened=unsure)
         run.open.append(opened)
         run.effects.append(Perform(opened))
 
@@ -273,20 +274,23 @@ class _Mover:
 
     def _scope(self, step: Step, items: tuple[int, ...], reads: Collection[Path] = ()) -> Scope:
         run = self.run
-        entity = self._entity(step, items) if reads_any(reads, "entity") else None
+        decides = ("entity", "state") in reads
+        entity = self._entity(step, items, decides) if reads_any(reads, "entity") else None
         return build_scope(run.workflow, run.values.memory, run.frames, run.ending, items, entity)
 
-    def _entity(self, step: Step, items: tuple[int, ...]) -> dict[str, Any] | None:
+    def _entity(
+        self, step: Step, items: tuple[int, ...], decides: bool = False
+    ) -> dict[str, Any] | None:
         if step.entity is not None:
             scope = self._scope(step, items)
             entity_id = render_identifier(step.entity.id, scope)
-            look = Look(step.entity.machine, entity_id)
+            look = Look(step.entity.machine, entity_id, decides)
         elif own := self.run.values.memory["start"]["roots"].get("entity"):
-            look = Look(own["machine"], own["id"])
+            look = Look(own["machine"], own["id"], decides)
         else:
             return None
         seen = self.seen
-        if seen is None or Look(seen.machine, seen.id) != look:
+        if seen is None or (seen.machine, seen.id) != (look.machine, look.id):
             raise _NeedsEntity(look)
         if seen.state is None:
             raise NotFound(f'there is no {look.machine} "{look.id}"', code="unknown_entity")

@@ -98,6 +98,8 @@ class Look(Struct, frozen=True):
 
     machine: str
     id: str
+    # The state decides which steps run, so a transition that is under way must end first.
+    decides: bool = False
 
 
 class Pause(Struct, frozen=True):

@@ -113,6 +113,8 @@ def _fail_or_retry(run: Cursor, step: Step, opened: OpenStep, outcome: Failed) -
         run.effects.append(Perform(again, pause, failure))
         return
     failure = replace(failure, maybe_happened=maybe_happened)
+    if maybe_happened and not step.continue_on_error:
+        run.values.note_unsure(step, opened.items)
     run.effects.append(Close(opened.entry, step, opened.items, "failed", outcome.output, failure))
     _fail(run, step, opened.items, failure, outcome.output or {})
 
@@ -140,7 +142,11 @@ def _fail(
             run.values.set_failed_output(step, output)
     if loop:
         redo = (*loop.redo, items[-1])
-        run.set_frame(loop=replace(loop, failure=loop.failure or failure, redo=redo))
+        first = loop.failure or failure
+        if failure.maybe_happened and not first.maybe_happened:
+            message = f"{first.message}; item {items[-1]} may have taken effect: {failure.message}"
+            first = replace(_failure(step, first.code, message), maybe_happened=True)
+        run.set_frame(loop=replace(loop, failure=first, redo=redo))
     else:
         unwind(run, failure)
 

@@ -85,7 +85,8 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 # Values by section and name. The sections:
 # - "start" (the one name "roots": what the trigger gave), "steps" (outputs) and "vars";
 # - of each open loop its "items", their "results/..." and the outputs "so_far/..." of its steps;
-# - after a failure, the "failed" step's output, and in "vars_before" what its handling replaced.
+# - after a failure, the "failed" step's output, the calls that are "unsure", and in "vars_before"
+#   what its handling replaced.
 Memory = Mapping[str, Mapping[str, Any]]
 
 

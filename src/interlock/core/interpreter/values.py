@@ -7,6 +7,7 @@ from interlock.core.interpreter.state import Memory
 from interlock.definition.workflow import Step, Workflow, walk
 
 Output = Mapping[str, Any]
+UNSURE = "unsure"
 
 # What one item of a loop says for all of them, with the field that gives the details.
 _SETBACKS = (
@@ -68,6 +69,13 @@ class Values:
             failed = self.memory.get("failed", {}).get(step.id, {}).get("output")
             output = failed or self.output_of(step)
             self.set_failed_output(step, {**output, **self.loop_output(step, taken)})
+
+    def note_unsure(self, step: Step, items: tuple[int, ...]) -> None:
+        """A retry of the run makes the call under the same key, and inherits the doubt."""
+        self._store(UNSURE, {f"{step.id}{list(items)}": True})
+
+    def is_unsure(self, step: Step, items: tuple[int, ...]) -> bool:
+        return UNSURE in self.memory and f"{step.id}{list(items)}" in self.memory[UNSURE]
 
     def forget_failed_output(self, step: Step) -> None:
         self._forget("failed", [step.id])
@@ -143,7 +151,14 @@ def _covering(earlier: Output, later: Output) -> Output:
             output[flag] = setback
             if details and details in earlier:
                 output[details] = earlier[details]
+    # A call that may have happened is not hidden by a later refusal.
+    if earlier.get("failed") is True and _is_unsure(earlier.get("error")):
+        output["error"] = earlier["error"]
     return output
+
+
+def _is_unsure(error: Any) -> bool:
+    return isinstance(error, dict) and error.get("maybe_happened") is True
 
 
 def _so_far_section(loop: Step) -> str:

@@ -50,6 +50,9 @@ _BEFORE_AT_SIGN = re.compile(r"[^/?#\\]*@")
 _BEFORE_SLASHES = re.compile(r"[^/?#]*//")
 OPENS_OBJECT = re.compile(r'[\s\[]*\{\s*"')
 _FORM = re.compile(r"[^=&\s]+=[^&\s]*(?:&[^=&\s]+=[^&\s]*)*")
+_JSON_FIELD = re.compile(r'\s*[\w.-]+=\[?\{\s*"')
+_OPENS_XML = re.compile(r"\s*<(?:\?xml|[A-Za-z])")
+_CDATA_MARK = re.compile(r"<!\[CDATA\[|\]\]>")
 _JSON_MARK = re.compile(r'\\.?|"', re.DOTALL)
 
 
@@ -59,8 +62,19 @@ def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
         return _url(literals, slots)
     if place is Place.JSON_BODY or (place is Place.BODY and _looks_like_json(literals)):
         texts = list(map(_for_json, slots, _json_positions(literals)))
-    elif escape := _escape_for(place, literals):
-        texts = [escape(slot.text) if slot.found else slot.text for slot in slots]
+    elif escape := _form_escape(place, literals):
+        # Slack's `payload={"text": "…"}` is JSON inside a form.
+        if _JSON_FIELD.match(literals[0]):
+            texts = list(map(_for_json, slots, _json_positions(literals)))
+        else:
+            texts = [slot.text for slot in slots]
+        texts = [
+            escape(text) if slot.found else text for slot, text in zip(slots, texts, strict=True)
+        ]
+        # YAML's `|` adds a line break, which would be part of the last value.
+        literals = [*literals[:-1], literals[-1].rstrip("\n")]
+    elif _is_xml(place, literals):
+        texts = list(_for_xml(literals, slots))
     else:
         texts = [slot.text for slot in slots]
     if place is Place.HEADER:
@@ -68,17 +82,31 @@ def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
     return _interleave(literals, texts)
 
 
-def _escape_for(place: Place, literals: Sequence[str]) -> Callable[[str], str] | None:
-    if place is Place.FORM_BODY:
-        return _percent_encoded
+def _form_escape(place: Place, literals: Sequence[str]) -> Callable[[str], str] | None:
+    if place is Place.BODY and len(literals) > 1:
+        is_form = _JSON_FIELD.match(literals[0]) or _FORM.fullmatch("x".join(literals).strip())
+        return _kept_in_its_field if is_form else None
+    return _percent_encoded if place is Place.FORM_BODY else None
+
+
+def _is_xml(place: Place, literals: Sequence[str]) -> bool:
+    if place is Place.BODY:
+        return bool(_OPENS_XML.match(literals[0])) and "</" in "".join(literals)
     # With no markup round it, the value is the document.
-    if place is Place.XML_BODY and any("<" in literal for literal in literals):
-        return html.escape
-    if place is Place.BODY and literals[0].lstrip().startswith("<?xml"):
-        return html.escape
-    if place is Place.BODY and _FORM.fullmatch("x".join(literals).strip()):
-        return _kept_in_its_field
-    return None
+    return place is Place.XML_BODY and any("<" in literal for literal in literals)
+
+
+def _for_xml(literals: Sequence[str], slots: Sequence[Slot]) -> Iterator[str]:
+    in_cdata = False
+    for literal, slot in zip(literals, slots, strict=False):
+        if marks := _CDATA_MARK.findall(literal):
+            in_cdata = marks[-1] != "]]>"
+        escape = _kept_in_cdata if in_cdata else html.escape
+        yield escape(slot.text) if slot.found else slot.text
+
+
+def _kept_in_cdata(text: str) -> str:
+    return text.replace("]]>", "]]]]><![CDATA[>")
 
 
 def can_pick_host(literals: Sequence[str], trusted: Sequence[bool]) -> bool:
@@ -100,7 +128,7 @@ def can_pick_host(literals: Sequence[str], trusted: Sequence[bool]) -> bool:
 def encoded_forms(value: str) -> set[str]:
     """Every spelling that `value` can have once rendered, in any place and by any filter."""
     filtered = {value, npub(value), _json_escaped(value)}
-    escapes = (_json_escaped, _percent_encoded, _kept_in_its_field, html.escape)
+    escapes = (_json_escaped, _percent_encoded, _kept_in_its_field, html.escape, _kept_in_cdata)
     escaped = {escape(text) for text in filtered for escape in escapes}
     return (filtered | escaped) - {""}
 

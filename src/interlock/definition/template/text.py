@@ -53,6 +53,8 @@ class Placeholder:
             raise MissingValue(f"{self.name} has no value")
         if place in NEEDS_TEXT and (_is_blank(found) or _is_blank(value)) and not self._has_default:
             raise MissingValue(f"{self.name} is {'null' if found is None else 'empty'}")
+        if place is Place.NAME and value in ({}, []):
+            raise MissingValue(f"{self.name} is empty")
         return value
 
     @property

@@ -19,7 +19,7 @@ class Transition(WaitingAction):
         assert entity is not None
         place = (entity["machine"], entity["id"], context.run.id, context.task_id)
         try:
-            if await queue.has_others_ahead(work, *place):
+            if await queue.has_others_ahead(work, *place[:3]):
                 raise guard.Busy(f'other runs came first to the {place[0]} "{place[1]}"')
             permit = await _judge(context, entity["machine"], entity["id"])
         except guard.Busy as busy:

@@ -1,4 +1,4 @@
-"""The steps that wait for a held entity, served one at a time in order of arrival.
+"""The steps that wait to move a held entity or to ask its state, in order of arrival.
 
 Each has a listener, which it keeps until it is served. While the entity is free and any is left,
 one task wakes the first and then looks again. That task belongs to no run, so the queue moves on
@@ -29,12 +29,10 @@ async def leave(work: Work, run: str, step_task: str) -> None:
         LISTENERS.delete(work.tx, run, step_task)
 
 
-async def has_others_ahead(
-    work: Work, machine: str, entity_id: str, run: str, step_task: str
-) -> bool:
+async def has_others_ahead(work: Work, machine: str, entity_id: str, run: str) -> bool:
     """The run that was served last is no newcomer, if it goes on before the next is woken."""
     first = await first_in_queue(work.tx, entity_free_topic(machine, entity_id))
-    if first is None or first.id == step_task:
+    if first is None or first.run == run:
         return False
     entity = await ENTITIES.require(work.tx, machine, entity_id)
     last = await ENTITY_EVENTS.require(work.tx, machine, entity_id, entity.last_seq)
@@ -59,8 +57,8 @@ async def wake_first(work: Work, task: TaskRow) -> None:
         return
     pause = 0
     waiting = await TASKS.get(work.tx, first.id)
-    if waiting is None or waiting.kind != TaskKind.WAIT:
-        # The step has failed, and its run has gone on.
+    if waiting is None or waiting.kind not in (TaskKind.WAIT, TaskKind.ADVANCE):
+        # The step has failed or its `if` has been asked, and its run has gone on.
         await leave(work, first.run, first.id)
     elif not await signal(work, first.id, {"free": True}):
         pause = _LOOK_AGAIN_MS

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
 from interlock.core.endpoints import owning_edge
-from interlock.core.interpreter.messages import Failed, Outcome, Report, Skipped, Succeeded
+from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
 from interlock.core.interpreter.state import OpenStep
-from interlock.core.interpreter.view import groups_asking_entity, scope_of
+from interlock.core.interpreter.view import scope_of
 from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.definition.jsontext import (
@@ -25,7 +25,6 @@ from interlock.definition.jsontext import (
     repair_text,
     whole_floats_as_ints,
 )
-from interlock.definition.scope import Scope
 from interlock.definition.text import cut
 from interlock.definition.workflow import Workflow, secrets_in
 from interlock.egress.messages import Caller, CallFailed
@@ -34,11 +33,11 @@ from interlock.engine.actions.base import Action, ActionCall, ActionError
 from interlock.engine.host import require_fresh_standing
 from interlock.engine.outbound import Outbound
 from interlock.engine.runs import trace
+from interlock.engine.runs.call_retries import may_retry
 from interlock.engine.runs.driver import Driver
 from interlock.engine.work import Work
 from interlock.errors import Forbidden, InterlockError, NotFound, Unavailable
 from interlock.limits import NO_LIMIT, Limits
-from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS
 from interlock.store.tasks import TASKS, TaskRow
 
@@ -87,7 +86,7 @@ class StepAttempt:
         assert task.run is not None
         assert self.outcome is not None
         await trace.update(work, task.run, self.opened.entry, self.notes)
-        await _report(await Driver.load(work, task.run), task, self.outcome)
+        await (await Driver.load(work, task.run)).report(task, self.outcome)
 
     def _failure(self, error: Exception, redactor: Redactor) -> Failed:
         if isinstance(error, TimeoutError):
@@ -136,8 +135,7 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     opened = driver.open_step(task.data["entry"])
     was_sent = task.data.get("sent", False)
     try:
-        if opened.attempt > 1 and not was_sent and (ended := await _ask_again(driver, opened)):
-            await _report(driver, task, ended)
+        if opened.attempt > 1 and not was_sent and not await may_retry(driver, task, opened):
             return None
         attempt = await _attempt(
             driver, replace(opened, maybe_happened=True) if was_sent else opened
@@ -145,7 +143,7 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     except Unavailable:
         raise
     except InterlockError as error:
-        await _report(driver, task, Failed(error.code, error.message, maybe_happened=was_sent))
+        await driver.report(task, Failed(error.code, error.message, maybe_happened=was_sent))
         return None
     if was_sent:
         note = "an attempt was cut short, so it is made again under the same key"
@@ -159,34 +157,7 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
 async def fail_lost_call(work: Work, task: TaskRow, why: str) -> None:
     assert task.run is not None
     failed = Failed("call_cut_short", why, maybe_happened=True)
-    await _report(await Driver.load(work, task.run), task, failed)
-
-
-async def _ask_again(driver: Driver, opened: OpenStep) -> Skipped | Failed | None:
-    """How a step ends if an `if` no longer lets it be retried. Only the entity can have changed."""
-    step, before = driver.workflow.all_steps[opened.step], opened.entity
-    if before is None:
-        return None
-    now = await ENTITIES.require(driver.work.tx, before["machine"], before["id"])
-    after = {**before, "state": now.state, "seq": now.last_seq}
-
-    def scope(entity: dict[str, Any], loops: int | None = None) -> Scope:
-        seen = replace(opened, entity=entity, items=opened.items[:loops])
-        return scope_of(driver.workflow, driver.state, seen)
-
-    if after == before:
-        return None
-    if step.condition and not step.condition.test(scope(after)):
-        return Skipped(step.condition.explain(scope(after)))
-    frames = () if step.entity else driver.state.progress.frames
-    for group, loops in groups_asking_entity(driver.workflow, frames):
-        assert group.condition is not None
-        test = group.condition.test
-        # It fails, since the rest of the group would go on if it were skipped.
-        if test(scope(before, loops)) and not test(scope(after, loops)):
-            why = f'it is not tried again: the `if` of "{group.id}" no longer holds'
-            return Failed("entity_changed", why)
-    return None
+    await (await Driver.load(work, task.run)).report(task, failed)
 
 
 async def note_shutdown(work: Work, task: TaskRow) -> None:
@@ -194,11 +165,6 @@ async def note_shutdown(work: Work, task: TaskRow) -> None:
     note = "the server shut down during this call [shutting_down]; it will be made again"
     await trace.update(work, task.run, task.data["entry"], [note], status="pending")
     RUNS.put(work.tx, replace(await RUNS.require(work.tx, task.run), status="pending"))
-
-
-async def _report(driver: Driver, task: TaskRow, outcome: Outcome) -> None:
-    TASKS.delete(driver.work.tx, task.id)
-    await driver.feed(Report(task.data["entry"], outcome))
 
 
 async def record_masked_attempt(driver: Driver, opened: OpenStep) -> dict[str, Any]:

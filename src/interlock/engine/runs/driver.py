@@ -36,15 +36,16 @@ from interlock.definition.workflow import Workflow
 from interlock.engine import access
 from interlock.engine.actions.base import InsideAction, StepContext, Waiting, WaitingAction
 from interlock.engine.call_slots import service_of
+from interlock.engine.entities import queue
 from interlock.engine.host import require_fresh_standing
 from interlock.engine.runs import lines, memory, trace
 from interlock.engine.runs.finalizer import finish
-from interlock.engine.tasks import TaskKind, advance_soon, put_task, step_task_id
+from interlock.engine.tasks import TaskKind, advance_soon, advance_task, put_task, step_task_id
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, RunRow
-from interlock.store.tasks import NEVER, TaskRow, tasks_of_run
+from interlock.store.tasks import NEVER, TASKS, TaskRow, tasks_of_run
 
 _JITTER = 0.2
 
@@ -79,6 +80,11 @@ class Driver:
         """Go as far as possible, save, and return the run as it then stands."""
         self._inputs.append(given)
         return await self._drive()
+
+    async def report(self, task: TaskRow, outcome: Outcome) -> RunRow:
+        """End a call's task with the outcome of its step."""
+        TASKS.delete(self.work.tx, task.id)
+        return await self.feed(Report(task.data["entry"], outcome))
 
     async def perform(self, entry: int) -> RunRow:
         opened = self.open_step(entry)
@@ -119,12 +125,21 @@ class Driver:
         # The first is always answered, or a job with no turns left would get nowhere.
         elif isinstance(effect, Look) and (not self._has_looked or work.take_turn()):
             self._has_looked = True
-            entity = await ENTITIES.get(work.tx, effect.machine, effect.id)
-            found = (entity.state, entity.last_seq) if entity else (None,)
-            self._inputs.append(Seen(effect.machine, effect.id, *found))
+            await self._look(effect)
         else:
             advance_soon(work, self.run.id)
             self._status = "pending"
+
+    async def _look(self, look: Look) -> None:
+        work = self.work
+        entity = await ENTITIES.get(work.tx, look.machine, look.id)
+        if look.decides and entity and entity.hold:
+            task = put_task(work, advance_task(self.run.id, NEVER))
+            await queue.join(work, look.machine, look.id, self.run.id, task.id)
+            self._status = "waiting"
+        else:
+            found = (entity.state, entity.last_seq) if entity else (None,)
+            self._inputs.append(Seen(look.machine, look.id, *found))
 
     async def _close(self, close: Close) -> None:
         shown = self.redactor.value(close.output)

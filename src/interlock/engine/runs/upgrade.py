@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from interlock.core.interpreter.messages import Failed, Look, NotApproved, Outcome, Seen, Succeeded
 from interlock.core.interpreter.replay import Diverged, Recorded, replay
 from interlock.core.interpreter.state import RunState
+from interlock.core.interpreter.values import UNSURE
 from interlock.core.redaction import REDACTED
 from interlock.core.verifier import start_states
 from interlock.definition.expression import Expression
@@ -81,7 +82,7 @@ async def _state_on(
         raise differs(failed.run, f'{why} step "{done}", which is done', instead or done) from None
     before = failed.state.progress
     progress = replace(state.progress, entries=before.entries, traced_bytes=before.traced_bytes)
-    return RunState(progress, state.memory)
+    return RunState(progress, {**state.memory, UNSURE: failed.state.memory.get(UNSURE, {})})
 
 
 async def save(work: Work, run: RunRow, state: RunState) -> RunRow:
@@ -140,15 +141,19 @@ def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) 
         if keys := _differing_keys(old, new, compared):
             how = f'changes {", ".join(keys)} of step "{old.id}", which is done'
             raise differs(failed.run, how, old.id)
-    for made in side_effects.among(failed.run, [failed.entry]):
-        if (
-            made.kind == "call"
-            and not made.was_refused
-            and failed.step.id not in workflow.all_steps
-        ):
-            # Its id is part of its idempotency key.
-            how = f'lacks step "{failed.step.id}", whose call may have arrived'
-            raise differs(failed.run, how, failed.step.id)
+    tried = [entry for entry in failed.trace if entry.step == failed.step.id]
+    if any(m.kind == "call" and not m.was_refused for m in side_effects.among(failed.run, tried)):
+        # Its idempotency key is made of its id and its item's place in each loop.
+        holders = [old for old in walk(failed.workflow.steps) if failed.step in walk([old])]
+        for old in holders:
+            new = workflow.all_steps.get(old.id)
+            if old is failed.step and new is None:
+                raise differs(
+                    failed.run, f'lacks step "{old.id}", whose call may have arrived', old.id
+                )
+            if old.for_each and (new is None or _differing_keys(old, new, ["for_each"])):
+                how = f'changes `for_each` of step "{old.id}", in which a call may have arrived'
+                raise differs(failed.run, how, old.id)
 
 
 def _differing_keys(old: Step, new: Step, compared: Iterable[str] | None) -> list[str]:
@@ -203,7 +208,9 @@ def _outcome(entry: StepRow, output: Any) -> Outcome | None:
         why = entry.error.message if entry.error else f'step "{entry.step}" was denied'
         return NotApproved(output, why, output["timed_out"])
     if entry.error:
-        return Failed(entry.error.code, entry.error.message, output)
+        return Failed(
+            entry.error.code, entry.error.message, output, maybe_happened=entry.error.maybe_happened
+        )
     if not _is_done(entry):
         return None
     return Succeeded(output, output if entry.action == "set" else {})
