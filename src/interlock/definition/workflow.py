@@ -107,6 +107,14 @@ class Step:
             return bool(self.args["on"] == "entity_changed")
         return self.action == "transition"
 
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names that a `set` gives values to."""
+        if self.action != "set":
+            return ()
+        values = self.args["values"]
+        return (*(values.value if values else ()), *(self.args["compute"] or ()))
+
     def asks_whether_approved(self, approval_step: str) -> bool:
         return ("steps", approval_step, "output", "approved") in self.condition_reads
 

@@ -1,6 +1,6 @@
-"""What a step hands to an effect or to a called workflow, against what that needs.
+"""What passes between a step and an effect or a called workflow, against that other file.
 
-These are warnings: the step fails before it does anything, and the other file may be changed next.
+These are warnings, since the other file may be changed next.
 """
 
 from collections.abc import Iterator
@@ -45,6 +45,25 @@ def wrong_inputs(workflow: Workflow, step: Step, callee: Workflow) -> Iterator[D
         return
     span = span_of(step.spans, "inputs", "workflow")
     yield Diagnostic(workflow.file, span, "warning", "wrong-inputs", message, hint)
+
+
+def unset_variables(workflow: Workflow, step: Step, callee: Workflow) -> Iterator[Diagnostic]:
+    """Each read of a variable of the called workflow that none of its steps sets."""
+    prefix = ("steps", step.id, "output", "vars")
+    if not step.args["wait"] or not workflow.reads_part_of(*prefix):
+        return
+    known = [name for each in callee.all_steps.values() for name in each.variables]
+    for path in sorted({path[:5] for path in workflow.reads if path[:4] == prefix and path[4:]}):
+        if path[4] in known:
+            continue
+        span = span_of(step.spans, "workflow")
+        for each in reversed(list(workflow.all_steps.values())):
+            if any(read[:5] == path for read in each.reads):
+                is_asked = any(read[:5] == path for read in each.condition_reads)
+                span = span_of(each.spans, "if" if is_asked else "id")
+        message = f'"{".".join(path)}" has no value: no step of "{callee.name}" sets it'
+        hint = did_you_mean_one_of(path[4], known) or 'give it a value there, with a "set" step'
+        yield Diagnostic(workflow.file, span, "warning", "unknown-variable", message, hint)
 
 
 def _keys_of(values: JsonTemplate | None) -> list[str] | None:

@@ -9,7 +9,7 @@ from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
 from interlock.core.verifier.entities import CREATED, states_announced
-from interlock.core.verifier.handovers import missing_data, wrong_inputs
+from interlock.core.verifier.handovers import missing_data, unset_variables, wrong_inputs
 from interlock.core.ways import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
@@ -204,6 +204,7 @@ class References:
         name = step.args["workflow"]
         if self._find and (callee := self._find(name)):
             yield from wrong_inputs(self._workflow, step, callee)
+            yield from unset_variables(self._workflow, step, callee)
         elif self._find:
             yield Diagnostic(
                 self._workflow.file,

@@ -64,6 +64,9 @@ class Problems:
     def has_errors(self) -> bool:
         return self._counts["error"] > 0
 
+    def has_reported(self, code: str, line: int) -> bool:
+        return any(found == code and span.line == line for span, found, _ in self._found)
+
     def error(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
         error = Diagnostic(self.file, span, "error", code, message, hint)
         self.add(replace(error, spares_stored=self._forbidding))

@@ -226,6 +226,8 @@ class MapReader:
     def forbid_blank(self, key: str) -> None:
         entry = self.entries.get(key)
         if entry and is_null(entry.value) and not _written(entry.value):
+            if self.reader.has_reported("comment-cuts-value", entry.key.span.line):
+                return
             message = f"{quoted(key)} is blank, so it counts as absent"
             hint = "give it a value, indented if on the next line, or remove it"
             self.reader.forbid(self.key_span(key), "blank-value", message, hint)

@@ -10,6 +10,7 @@ from interlock.definition.diagnostics import Span
 from interlock.definition.document import Map, MapReader, Scalar, listed, quoted
 from interlock.definition.fields import ActionSpec, Field, TriggerSpec
 from interlock.definition.parse.context import Context
+from interlock.definition.parse.http import check_content_type
 from interlock.definition.scope import canonical_path
 from interlock.definition.triggers import FIELDS_OF_EVENT
 
@@ -105,6 +106,10 @@ def _add_reaction(step: Written) -> None:
         step.context.forbid(step.span("action"), "no-message", message, 'name one with "message"')
 
 
+def _call_webhook(step: Written) -> None:
+    check_content_type(step.context, step.fields, step.args)
+
+
 def _request_approval(step: Written) -> None:
     if "for" in step.fields:
         step.need_entity("for", 'an approval with "for"')
@@ -148,6 +153,7 @@ def _set(step: Written) -> None:
 _RULES: dict[str, Callable[[Written], None]] = {
     "send_message": _send_message,
     "add_reaction": _add_reaction,
+    "call_webhook": _call_webhook,
     "request_approval": _request_approval,
     "wait_for": _wait_for,
     "transition": _transition,

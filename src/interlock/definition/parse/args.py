@@ -25,6 +25,8 @@ from interlock.definition.template.places import OPENS_OBJECT
 _LAST_LINE_IF = re.compile(r"""\sif: ['"]?([^\n]{1,500})\n*\Z""")
 # What the verifier reasons from. A fault in any other kind of field leaves the steps intact.
 _STRUCTURAL = (Kind.TEXT, Kind.NAMES, Kind.CONDITION, Kind.EXPRESSIONS, Kind.JSON_MAP)
+# Left blank, each of these would pick something else than was meant, or everything.
+_PICKING = ("to", "from", "event", "emoji", "channel", "reply_to", "message")
 # Stand in for a required field that is wrong, so that a partial workflow keeps its types.
 _BLANKS: dict[Kind, Any] = {
     Kind.BOOLEAN: False,
@@ -47,7 +49,7 @@ def parse_args(
     args = {}
     for key, field in declared.items():
         node = fields.node(key, required=field.required)
-        if key in ("to", "from", "event", "emoji") and not field.required:
+        if key in _PICKING and not field.required:
             fields.forbid_blank(key)
         value = None
         if node is not None and field.kind is not Kind.STEPS:

@@ -1,11 +1,12 @@
-"""A `wait_for` or a `cancel_on` that listens where its event cannot come."""
+"""A `wait_for` or a `cancel_on` that listens, or a reply that is posted, in the wrong place."""
 
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from interlock.definition.diagnostics import Span
 from interlock.definition.document import Problems, quoted
-from interlock.definition.expression import nodes
+from interlock.definition.expression import nodes, walk
 from interlock.definition.scope import canonical_path
 from interlock.definition.suggest import as_read
 from interlock.definition.template import Template
@@ -19,6 +20,7 @@ def check_awaited_events(problems: Problems, workflow: Workflow) -> None:
     waits = [(s.args, s.spans) for s in workflow.all_steps.values() if s.action == "wait_for"]
     for args, spans in waits + [(rule.args, rule.spans) for rule in workflow.cancel_on]:
         if args["on"] in _CHAT and args["match"]:
+            _check_trigger_message(problems, workflow, args["match"].tree, spans)
             for field, post in _posts_required_by(args["match"].tree, workflow):
                 _check_post(problems, workflow, args, spans, field, post)
     if workflow.reads_part_of("run", "resume_url"):
@@ -31,6 +33,44 @@ def check_awaited_events(problems: Problems, workflow: Workflow) -> None:
             if is_slip:
                 hint += '; to let a later request end this run, use "overflow: replace"'
             problems.report(rule.spans["on"], "never-heard", message, hint, is_error=is_slip)
+
+
+def check_replies(problems: Problems, workflow: Workflow) -> None:
+    steps = workflow.all_steps
+    for step in steps.values():
+        parent = step.args["reply_to"] if step.action == "send_message" else None
+        if parent is None or parent.whole is None:
+            continue
+        match canonical_path(parent.whole.path, steps):
+            case ("steps", name, "output", "event_id") if name in steps:
+                _check_reply(problems, workflow, step, steps[name])
+
+
+def _check_reply(problems: Problems, workflow: Workflow, reply: Step, post: Step) -> None:
+    span, name, channel = reply.spans["reply_to"], quoted(post.id), reply.args["channel"]
+    if post.action == "send_dm" and _channel_name(channel, workflow) is not None:
+        message = f"{name} sends a direct message, so a reply to it in a channel will fail"
+        problems.forbid(span, "no-message", message, "send another with send_dm")
+    elif post.action == "send_message" or (post.action == "wait_for" and post.args["on"] in _CHAT):
+        message = f"the message of {name} is in another channel, so this reply will fail"
+        channels = post.args["channel"], channel
+        _check_same_channel(problems, workflow, channels, span, "no-message", message)
+
+
+def _check_trigger_message(
+    problems: Problems, workflow: Workflow, match: nodes.Node, spans: Spans
+) -> None:
+    trigger = workflow.trigger
+    if trigger.spec.has_message:
+        return
+    for node in walk(match):
+        match node:
+            case nodes.Binary("==", nodes.Name(one), nodes.Name(other)):
+                first, second = sorted((canonical_path(one, ()), canonical_path(other, ())))
+                if first[0] == "event" and second == ("trigger", "message_id"):
+                    message = f"a {trigger.on} trigger has no message for an event to refer to"
+                    hint = "compare with the id of a step's post, as in steps.post.output.event_id"
+                    problems.forbid(spans["match"], "no-message", message, hint)
 
 
 def _posts_required_by(match: nodes.Node, workflow: Workflow) -> Iterator[tuple[str, Step]]:
@@ -69,14 +109,24 @@ def _check_post(
         message = f"{name} posts a reply, and a thread has the id of its first message"
         hint = "compare event.reply_to with it, or event.thread with trigger.thread"
         problems.forbid(span, "never-heard", message, hint)
-    places = {_channel_name(each, workflow) for each in (posted, heard)}
+    message = f"{name} posts in another channel than this listens in"
+    _check_same_channel(problems, workflow, (posted, heard), span, "never-heard", message)
+
+
+def _check_same_channel(
+    problems: Problems,
+    workflow: Workflow,
+    channels: tuple[Template | None, Template | None],
+    span: Span,
+    code: str,
+    message: str,
+) -> None:
+    places = {_channel_name(each, workflow) for each in channels}
     if len(places) == 2 and None not in places:
-        message = f"{name} posts in another channel than this listens in"
         # A file that names no channel of its own may be saved in the one that its step names.
         is_sure = "" not in places
         if is_sure or "general" not in places:
-            hint = 'give both the same "channel"'
-            problems.report(span, "never-heard", message, hint, is_error=is_sure)
+            problems.report(span, code, message, 'give both the same "channel"', is_error=is_sure)
 
 
 def _channel_name(written: Template | None, workflow: Workflow) -> str | None:

@@ -1,6 +1,8 @@
 """The fields of an outside call: its URL, headers, statuses and retries."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from interlock.definition.actions import HTTP_TOKEN, RESERVED_HEADERS
 from interlock.definition.document import Map, MapReader, Node, Scalar, quoted
@@ -14,6 +16,9 @@ ANY_STATUS = tuple(range(100, 600))
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _URL_START = re.compile(r"\s*(?:https?(?::/{0,2})?)?", re.IGNORECASE)
 _FILLS_FRAGMENT = re.compile(r"(?:\{\{[^{}]*\}\}|[^#{])*+#.*\{\{")
+_FORM_TYPE = re.compile(
+    r"\s*(application/x-www-form-urlencoded|multipart/form-data)", re.IGNORECASE
+)
 _HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
 
 
@@ -70,6 +75,16 @@ def _check_header_name(context: Context, fields: MapReader, name: str) -> None:
     elif name.lower() in RESERVED_HEADERS:
         message = f"the header {quoted(name)} is reserved for Interlock, and cannot be set"
         context.forbid(span, "reserved-header", message, "remove it")
+
+
+def check_content_type(context: Context, call: MapReader, args: Mapping[str, Any]) -> None:
+    for name, value in (args["headers"] or {}).items():
+        if "json" in call and name.lower() == "content-type" and _FORM_TYPE.match(value.source):
+            message = '"json" is sent as JSON, but the Content-Type says that it is a form'
+            hint = (
+                "write the form under \"body\", as in 'a={{payload.a}}&b=2', or remove the header"
+            )
+            context.forbid(call.key_span("json"), "conflicting-keys", message, hint)
 
 
 def parse_statuses(context: Context, node: Node, what: str) -> tuple[int, ...]:

@@ -10,7 +10,12 @@ from interlock.definition.document import Entry, MapReader, Node, quoted
 from interlock.definition.machine import WILDCARD, Edge, Effect, MachineDefinition, Requires, Rule
 from interlock.definition.parse.args import check_groups, parse_args, spans_of
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.http import ANY_STATUS, parse_retry, parse_timeout
+from interlock.definition.parse.http import (
+    ANY_STATUS,
+    check_content_type,
+    parse_retry,
+    parse_timeout,
+)
 from interlock.definition.parse.names import EffectVocabulary, Scope
 from interlock.definition.workflow import Retry
 
@@ -171,8 +176,16 @@ def _effect(context: Context, edge: MapReader) -> Effect | None:
         context.error(fields.spans["url"], "effect-host", message, hint)
     if args["expect"] == ANY_STATUS:
         message = 'with "expect: any", a refusal or an outage would commit the transition'
-        hint = "list the statuses which mean that it happened, as in [200, 409]"
+        hint = "list the statuses which mean that it happened, as in [200, 201]"
         context.forbid(fields.spans["expect"], "effect-expects-any", message, hint)
+    elif 409 in (args["expect"] or ()):
+        message = (
+            "a service may answer 409 while an earlier attempt is still running, "
+            "and that would commit the transition"
+        )
+        hint = "remove 409, unless this service answers it only for what is done already"
+        context.warn(fields.spans["expect"], "effect-expects-conflict", message, hint)
+    check_content_type(context, fields, args)
     secrets = frozenset(path[-1] for path in scope.reads if path[0] == "secrets")
     retry, timeout = parse_retry(context, fields) or Retry(), parse_timeout(context, fields)
     return Effect(args, retry, secrets, fields.spans, timeout)

@@ -253,6 +253,9 @@ class WorkflowVocabulary:
         if action == "call_webhook" and path[3] == "body" and len(path) > 4:
             meant = (*path[:3], "json", *path[4:])
             return Doubt("unknown-output", '"body" is text, and has no fields', meant=meant)
+        if path[3] == "vars" and len(path) > 4 and not steps[path[1]].waits:
+            reason = f"{name} does not wait for its workflow, so it gets none of its variables"
+            return Doubt("unknown-variable", reason, 'remove "wait: false"')
         doubt = _among(self.problems, path, 3, outputs, f"the output of {name}")
         # Nothing holds a plug-in to the outputs that it declares.
         is_sure = not action or action in BUILT_IN_ACTIONS

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-from interlock.definition.actions import BUILT_IN_ACTIONS, SET, WAIT_FOR
+from interlock.definition.actions import BUILT_IN_ACTIONS, RUN_WORKFLOW, SET, WAIT_FOR
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import List, Map, Node, Scalar, quoted
 from interlock.definition.document.nodes import is_null
@@ -26,6 +26,8 @@ class OutlinedStep:
     action: str
     # None if they are not known beforehand.
     outputs: tuple[str, ...] | None
+    # False for a `run_workflow` with `wait: false`.
+    waits: bool
 
 
 class Outline:
@@ -74,7 +76,10 @@ class Outline:
         spec = self.action(action.text) if isinstance(action, Scalar) else None
         if isinstance(step_id, Scalar) and step_id.type != "invalid":
             self._check_id(step_id)
-            step = OutlinedStep(step_id.span, spec.name if spec else "", _outputs(spec, fields))
+            wait = fields.get("wait") if spec is RUN_WORKFLOW else None
+            waits = not (isinstance(wait, Scalar) and wait.text.lower() == "false")
+            outputs = _outputs(spec, fields)
+            step = OutlinedStep(step_id.span, spec.name if spec else "", outputs, waits)
             self.steps.setdefault(step_id.text, step)
         own = step_id.text if isinstance(step_id, Scalar) else ""
         for each in (*outer, own):

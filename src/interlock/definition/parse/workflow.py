@@ -6,7 +6,7 @@ from interlock.definition.actions import EVENT_FIELDS
 from interlock.definition.document import MapReader, Node, quoted
 from interlock.definition.parse.action_rules import Written, check_awaited_event
 from interlock.definition.parse.args import declared_spans, parse_args
-from interlock.definition.parse.awaited import check_awaited_events
+from interlock.definition.parse.awaited import check_awaited_events, check_replies
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import check_is_fixed, parse_template
 from interlock.definition.parse.entity import parse_workflow_entity
@@ -50,6 +50,7 @@ def workflow_of(context: Context, root: Node, find_action: FindAction | None) ->
     if top is None:
         return None
     top.check_keys(WORKFLOW_KEYS)
+    top.forbid_blank("channel")
     outline = Outline(context, find_action)
     outline.add(top.node("steps"))
     outline.add(top.node("on_failure"))
@@ -95,6 +96,7 @@ def workflow_of(context: Context, root: Node, find_action: FindAction | None) ->
     if not context.stored:
         check_later_steps(context, workflow)
         check_awaited_events(context, workflow)
+        check_replies(context, workflow)
     return workflow
 
 

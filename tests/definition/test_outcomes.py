@@ -1,0 +1,91 @@
+"""Which steps may follow a refusal, a timeout, a denial or an expiry."""
+
+import pytest
+
+from interlock.definition.load import parse_workflow
+from tests.definition.test_later_steps import GO_ON, IF_OK, PAY, WAIT, group, order, stop_if
+from tests.definition.test_mistakes import ASK, CALL, SAY, compute
+
+UNPAID = """if: 'entity.state == "new"'"""
+OTHER = "if: payload.a"
+LOOP = "for_each: payload.ids, "
+PAID = "action: wait_for, on: entity_changed, to: paid, timeout: 1h"
+MAY_FAIL = f"{ASK}, {GO_ON}"
+NO = "on_denied: [{id: no, action: stop}]"
+LATE = "on_timeout: [{id: late, action: stop}]"
+APPROVED, TIMED_OUT = "steps.s0.output.approved", "steps.s0.output.timed_out"
+
+ERRORS = [
+    (CALL, f"{UNPAID}, {PAY}", IF_OK),
+    (CALL, group(PAY, head=f"{OTHER}, "), IF_OK),
+    (f"{OTHER}, {CALL}", f"{OTHER}, {PAY}", IF_OK),
+    (CALL, stop_if('entity.state != "new"'), PAY, IF_OK),
+    (CALL, compute("n: 1"), stop_if("vars.n == 2"), PAY, IF_OK),
+    (group(CALL, f"if: item > 1, {PAY}", head=LOOP), f"if: steps.in0.output.ok, {SAY}"),
+    (WAIT, PAY),
+    (WAIT, f"{UNPAID}, {PAY}"),
+    (PAID, CALL),
+    (f"{MAY_FAIL}, {NO}", CALL),
+    (f"{MAY_FAIL}, {LATE}", PAY),
+    (MAY_FAIL, f"{OTHER}, {CALL}"),
+    (MAY_FAIL, f"if: '!{APPROVED}', {SAY}", CALL),
+    (MAY_FAIL, stop_if(TIMED_OUT), CALL),
+    (MAY_FAIL, f"if: '!{TIMED_OUT}', {CALL}"),
+    (MAY_FAIL, f"if: {APPROVED}, {CALL}", PAY),
+]
+WARNINGS = [
+    (CALL, CALL, IF_OK),
+    (CALL, f"{OTHER}, {CALL}", IF_OK),
+    (CALL, IF_OK, f"{OTHER}, {PAY}"),
+    (group(CALL, CALL, head=LOOP), f"if: steps.in0.output.ok, {SAY}"),
+    (WAIT, f"{OTHER}, {PAY}"),
+    (WAIT, f"{OTHER}, {CALL}"),
+    (WAIT, f"if: {TIMED_OUT}, {SAY}", PAY),
+    (WAIT, stop_if('entity.state != "paid"'), CALL),
+    (MAY_FAIL, f"if: {APPROVED}, {CALL}", CALL),
+]
+SOUND = [
+    (CALL, compute("paid: steps.s0.output.ok"), f"if: vars.paid, {PAY}", IF_OK),
+    (CALL, compute("paid: steps.s0.output.ok"), stop_if("!vars.paid"), PAY, IF_OK),
+    (CALL, f"{CALL}, body: '{{{{steps.s0.output.status}}}}'", IF_OK),
+    (CALL, f"if: '!steps.s0.output.ok', {PAY}", f"{UNPAID}, {CALL}"),
+    (f"if: payload.kind == 1, {CALL}", f"if: payload.kind == 2, {PAY}", IF_OK),
+    (LOOP + CALL, f"for_each: steps.s0.output.results, if: item.ok, {PAY}"),
+    (PAID, PAY, CALL),
+    (PAID, f"{UNPAID}, {PAY}"),
+    (PAID, stop_if('entity.state != "paid"'), CALL),
+    (WAIT, f"if: {TIMED_OUT}, {PAY}"),
+    (f"{WAIT}, {GO_ON}", PAY),
+    (f"{MAY_FAIL}, {NO}, {LATE}", CALL),
+    (f"{OTHER}, {MAY_FAIL}, {NO}, {LATE}", CALL),
+    (f"{MAY_FAIL}, {NO}", f"if: '!{APPROVED}', {ASK}", CALL),
+    (f"{MAY_FAIL}, {NO}", f"if: {TIMED_OUT}, {ASK}", PAY),
+    (f"{MAY_FAIL}, on_denied: [{{id: undo, {CALL}}}]",),
+    (MAY_FAIL, stop_if(f"!{APPROVED}"), PAY),
+    (MAY_FAIL, f"if: '{APPROVED} || {TIMED_OUT}', {CALL}"),
+    (MAY_FAIL, f"if: exists({APPROVED}), {CALL}"),
+    (MAY_FAIL, f"if: {TIMED_OUT}, {CALL}"),
+]
+
+
+def found(*steps):
+    return [(each.level, each.code) for each in parse_workflow(order(*steps)).diagnostics]
+
+
+@pytest.mark.parametrize("steps", ERRORS)
+def test_a_change_that_ignores_a_setback_refuses_a_save(steps):
+    assert found(*steps) == [("error", "unchecked-outcome")]
+
+
+@pytest.mark.parametrize("steps", WARNINGS)
+def test_a_change_that_may_be_meant_is_warned_of(steps):
+    assert found(*steps) == [("warning", "unchecked-outcome")]
+
+
+@pytest.mark.parametrize("steps", SOUND)
+def test_a_change_that_knows_the_outcome_has_no_diagnostic(steps):
+    assert found(*steps) == []
+
+
+def test_a_warning_for_a_call_does_not_hide_the_error_for_a_later_transition():
+    assert [level for level, _ in found(CALL, CALL, PAY, IF_OK)] == ["warning", "error"]
