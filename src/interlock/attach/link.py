@@ -16,6 +16,7 @@ from interlock.attach.inbound import Inbound
 from interlock.attach.loop_guard import LoopGuard
 from interlock.attach.notices import Notices, Tell, how_to_add, why_unusable
 from interlock.attach.outbox import Outbox
+from interlock.core.mentions import Text
 from interlock.definition.template.filters import npub
 from interlock.engine import apply
 from interlock.engine.engine import Engine
@@ -118,7 +119,7 @@ class Link:
             why = f"the host relay's member lists cannot be read ({error.message}); try again"
             raise Unavailable(why, code="host_unavailable") from None
 
-    async def mentioned_in(self, work: Work, channel: str, text: str) -> list[str]:
+    async def mentioned_in(self, work: Work, channel: str, text: Text) -> list[str]:
         return await mirror.mentioned_in(work, channel, text)
 
     async def people_behind(self, work: Work, member: str, channel: str) -> list[str]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from interlock.attach.listings import Description, Roster
 from interlock.core.authority import BUILT_IN_ROLES, name_key
-from interlock.core.mentions import find_mentions, folded
+from interlock.core.mentions import Text, find_mentions, folded
 from interlock.engine import access, posting
 from interlock.engine.communities import the_operator
 from interlock.engine.triggers import member_joined
@@ -104,7 +104,7 @@ async def leave(work: Work, channels: Collection[str]) -> list[ChannelRow]:
     return [await CHANNELS.require(work.tx, each.id) for each in left]
 
 
-async def mentioned_in(work: Work, channel_id: str, text: str) -> list[str]:
+async def mentioned_in(work: Work, channel_id: str, text: Text) -> list[str]:
     """By profile name, or by a name that our admin gave, which wins."""
     members = await members_of_channel(work.tx, channel_id)
     given = {m.id: m.name for m in members if not (m.is_mirrored or m.is_operator)}

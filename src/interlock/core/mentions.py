@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from string import ascii_letters, digits
+from typing import NamedTuple
 
 from interlock.definition.text import MARKS, WORD_SORTS, Sort, comparable, is_word_boundary, sort_of
 
@@ -28,30 +31,68 @@ _PLAIN_FORMS = {
 }
 _UNDERSCORES = re.compile("_*")
 
+# Plain text, or a filled template in parts: what its author wrote, a value, and so on in turn.
+Text = str | tuple[str, ...]
+
 # First letter -> name length, longest first -> name -> member, or None when members share it.
 _Directory = dict[str, dict[int, dict[str, str | None]]]
 
 
-def has_at_sign(text: str) -> bool:
-    return "@" in text or "＠" in text or "﹫" in text
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    member: str
 
 
-def find_mentions(text: str, members: Mapping[str, str]) -> list[str]:
+def has_at_sign(text: Text) -> bool:
+    return any(sign in "".join(_parts(text)) for sign in "@＠﹫")
+
+
+def find_mentions(text: Text, members: Mapping[str, str]) -> list[str]:
     """The ids of the members (id -> name) that `text` mentions, in order, each once.
 
     Whole names match, in any case. The longest wins, and one that two members share mentions
     nobody. An `@` that is part of an address, a path or code is no mention, and any other is.
+    For a name that a template's author wrote, the template alone decides that.
     """
     if not has_at_sign(text):
         return []
-    directory = _directory(members)
-    found = (
-        member
-        for paragraph in _paragraphs(folded(text))
-        if "@" in paragraph
-        for member in _mentions(_HTML_CODE.sub("`", _without_code_spans(paragraph)), directory)
-    )
-    return list(dict.fromkeys(found))
+    directory, parts = _directory(members), [folded(part) for part in _parts(text)]
+    found = _filled_in(parts, directory) if len(parts) > 1 else _scan(parts[0], directory)
+    return list(dict.fromkeys(each.member for each in found))
+
+
+def _parts(text: Text) -> tuple[str, ...]:
+    return (text,) if isinstance(text, str) else text
+
+
+def _filled_in(parts: list[str], directory: _Directory) -> list[_Mention]:
+    """Names that values give are read in the whole text, and the author's without the values."""
+    text, starts = "".join(parts), [0, *accumulate(map(len, parts))]
+    found = {}
+    for each in _scan(text, directory):
+        part = bisect_right(starts, each.start) - 1
+        if part % 2 or each.end > starts[part + 1]:
+            found[each.start] = each
+    # "%" carries on a URL but no word or address. After a slash, any value carries on the path.
+    bare = list(parts)
+    bare[1::2] = ["x" if written.endswith("/") else "%" for written in parts[:-1:2]]
+    bare_starts = [0, *accumulate(map(len, bare))]
+    for start, end, member in _scan("".join(bare), directory):
+        part = bisect_right(bare_starts, start) - 1
+        shift = starts[part] - bare_starts[part]
+        # A value may still make a longer word of the name, as in `@agent{{n}}`.
+        if _ends_a_name(text, min(end + shift, len(text)), in_underscores=True):
+            found.setdefault(start + shift, _Mention(start + shift, end + shift, member))
+    return sorted(found.values())
+
+
+def _scan(text: str, directory: _Directory) -> Iterator[_Mention]:
+    for offset, paragraph in _paragraphs(text):
+        if "@" in paragraph:
+            prose = _HTML_CODE.sub(lambda code: "`" * len(code[0]), _without_code_spans(paragraph))
+            for start, end, member in _mentions(prose, directory):
+                yield _Mention(offset + start, offset + end, member)
 
 
 def folded(text: str) -> str:
@@ -72,11 +113,18 @@ def _directory(members: Mapping[str, str]) -> _Directory:
     return directory
 
 
-def _paragraphs(text: str) -> Iterator[str]:
-    """The prose between blank lines and fenced blocks. An unclosed fence runs to the end."""
+def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
+    """The prose between blank lines and fenced blocks, with its offset.
+
+    An unclosed fence runs to the end.
+    """
     lines: list[str] = []
     fence = ""
+    start = next_line = 0
     for line in text.split("\n"):
+        if not lines:
+            start = next_line
+        next_line += len(line) + 1
         match = _FENCE.match(line)
         marks, rest = match.groups() if match else ("", "")
         if fence:
@@ -86,15 +134,15 @@ def _paragraphs(text: str) -> Iterator[str]:
         if marks and not (marks[0] == "`" and "`" in rest):
             fence = marks
         if fence or not line.strip():
-            yield "\n".join(lines)
+            yield start, "\n".join(lines)
             lines = []
         else:
             lines.append(line)
-    yield "\n".join(lines)
+    yield start, "\n".join(lines)
 
 
 def _without_code_spans(text: str) -> str:
-    """Shrink each span, which ends at the next run of as many backticks, to one backtick."""
+    """Fill each span, which ends at the next run of as many backticks, with backticks."""
     runs = [match.span() for match in _BACKTICKS.finditer(text)]
     span_ends: dict[int, int] = {}
     next_end_by_length: dict[int, int] = {}
@@ -106,9 +154,9 @@ def _without_code_spans(text: str) -> str:
     prose, position = [], 0
     for start, _ in runs:
         if start >= position and start in span_ends:
-            prose.append(text[position:start])
+            prose += (text[position:start], "`" * (span_ends[start] - start))
             position = span_ends[start]
-    return "`".join([*prose, text[position:]])
+    return "".join([*prose, text[position:]])
 
 
 def _is_escaped(text: str, at: int) -> bool:
@@ -118,7 +166,7 @@ def _is_escaped(text: str, at: int) -> bool:
     return (at - start) % 2 == 1
 
 
-def _mentions(text: str, directory: _Directory) -> Iterator[str]:
+def _mentions(text: str, directory: _Directory) -> Iterator[_Mention]:
     position, name_end = 0, -1
     in_underscores = False
     while token := _TOKEN.search(text, position):
@@ -131,7 +179,7 @@ def _mentions(text: str, directory: _Directory) -> Iterator[str]:
                 if end > position and not _ADDRESS_GOES_ON.match(text, end):
                     position = name_end = end
                     if member is not None:
-                        yield member
+                        yield _Mention(start, end, member)
         elif token[0][0] == "_":
             before, after = text[start - 1 : start], text[position : position + 1]
             if after.strip() and not _ends_in_local_part(text, start) and before != "\\":

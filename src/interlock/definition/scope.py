@@ -54,11 +54,17 @@ class Scope:
         if len(path) == 1:
             # Secrets are read by name only, so that each use can be checked.
             return MISSING if root == "secrets" else value
-        if root == "steps":
-            return _walk(self._step(path[1]), path[2:])
         if root == "headers":
             return _walk(value, (_header_name(path[1]), *path[2:]))
-        return _walk(value, path[1:])
+        if root == "steps":
+            value, keys = self._step(path[1]), path[2:]
+        else:
+            keys = path[1:]
+        found = _walk(value, keys)
+        # A request's or a reply's header is kept in one spelling, wherever it is passed on to.
+        if found is MISSING and path[-2] == "headers" and root != "payload":
+            return _walk(value, (*keys[:-1], _header_name(keys[-1])))
+        return found
 
     def is_optional(self, path: tuple[str, ...]) -> bool:
         """Whether an expression reads `path` as empty when it is missing."""
@@ -93,6 +99,13 @@ class Scope:
             return problem and f"`{written}` reads a field of `{name}`, {problem}"
         return None
 
+    def why_unusable(self, path: tuple[str, ...]) -> str | None:
+        """What to tell the author, if `path` is null only because a reply is not JSON."""
+        if not self._unparsed_reply(path):
+            return None
+        name = ".".join(path)
+        return f"`{name}` is used as a value, {_not_json(name)}"
+
     def body_value(self, path: tuple[str, ...]) -> Any:
         """The value in the body that `trigger.KEY` is the text of, or `MISSING`."""
         root, *keys = self._dotted(path)
@@ -105,6 +118,8 @@ class Scope:
     def _unparsed_reply(self, path: tuple[str, ...]) -> str | None:
         """The body of a call's reply, if `path` is its `json` and it has a body that is no JSON."""
         if path[-1] != "json" or path[0] not in ("steps", "item", "vars"):
+            return None
+        if path == ("vars", "json") or type(self.lookup((*path[:-1], "status"))) is not int:
             return None
         body = self.lookup((*path[:-1], "body"))
         return body if isinstance(body, str) and body.strip() not in ("", "null") else None
@@ -177,6 +192,8 @@ def _lacks_fields(name: str, holder: Any, key: str) -> str | None:
 def canonical_path(path: tuple[str, ...], step_ids: Collection[str]) -> tuple[str, ...]:
     """The dotted form of a name, with the step's id as the workflow writes it."""
     name, rest = path[0], path[1:]
+    if name == "steps" and rest[1:-1] == ("output", "headers"):
+        rest = (*rest[:-1], _header_name(rest[-1]))
     if name.startswith("trigger_"):
         return ("trigger", name.removeprefix("trigger_"), *rest)
     if name == "steps" and rest:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol
 
+from interlock.core.mentions import Text
 from interlock.errors import Conflict, Unavailable
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Host(Protocol):
     async def read_standing(self) -> None:
         """Mirror member lists that are read after this call, or raise Unavailable."""
 
-    async def mentioned_in(self, work: Work, channel: str, text: str) -> list[str]: ...
+    async def mentioned_in(self, work: Work, channel: str, text: Text) -> list[str]: ...
 
     async def people_behind(self, work: Work, member: str, channel: str) -> list[str]:
         """Those on the host who should hear what a workflow's owner is told."""

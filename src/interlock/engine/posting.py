@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from interlock.core.mentions import find_mentions, has_at_sign
+from interlock.core.mentions import Text, find_mentions, has_at_sign
 from interlock.definition.emoji import same_emoji
 from interlock.definition.jsontext import compact_json, require_clean
 from interlock.definition.text import cut_to_bytes
@@ -66,7 +66,7 @@ def check_text(work: Work, text: str, what: str = "the message") -> None:
         )
 
 
-async def mentioned_in(work: Work, channel: ChannelRow, text: str) -> list[str]:
+async def mentioned_in(work: Work, channel: ChannelRow, text: Text) -> list[str]:
     if not has_at_sign(text):
         return []
     if host := work.host:

@@ -6,7 +6,13 @@ from enum import Enum
 from itertools import product
 from typing import Any, NamedTuple
 
-from interlock.definition.expression.comparison import number_value, order, time_value
+from interlock.definition.expression.comparison import (
+    is_amount,
+    is_amount_and_numeral,
+    number_value,
+    order,
+    time_value,
+)
 from interlock.definition.expression.errors import Refusal
 from interlock.definition.scope import MISSING
 from interlock.definition.text import comparable
@@ -36,11 +42,13 @@ class Near(NamedTuple):
     number: Position | None = None
     time: Position | None = None
     spelling: Position | None = None
+    # Text such as "$5", which some comparisons refuse to order with a numeral.
+    is_amount: bool = False
 
 
-def ordering(case: Any, bound: Any) -> float | None:
-    """What the evaluator's `order` gives for the case and a literal, or None if it refuses."""
-    if isinstance(case, Special):
+def ordering(case: Any, bound: Any, refuses_amounts: bool) -> float | None:
+    """How the evaluator orders the case and a literal, or None if it refuses."""
+    if isinstance(case, Special) or (refuses_amounts and _is_amount_and_numeral(case, bound)):
         return None
     if not isinstance(case, Near):
         try:
@@ -54,16 +62,26 @@ def ordering(case: Any, bound: Any) -> float | None:
     return _side(case.spelling, comparable(bound)) if case.spelling and type(bound) is str else None
 
 
+def _is_amount_and_numeral(case: Any, bound: Any) -> bool:
+    if not isinstance(case, Near):
+        return is_amount_and_numeral(case, bound)
+    if case.is_amount:
+        return number_value(bound) is not None
+    return bool(case.number) and is_amount(bound)
+
+
 def _side(position: Position, value: Any) -> int:
     anchor, side = position
     return side if anchor == value else -1 if anchor < value else 1
 
 
 def texts(bounds: Collection[Any]) -> Iterator[Any]:
-    """Plain texts, numerals and times, at every place among the bounds."""
+    """Plain texts, amounts, numerals and times, at every place among the bounds."""
     written = [bound for bound in bounds if type(bound) is str]
     yield from ("", *written)
     yield from (Near(spelling=spelling) for spelling in _spellings(written))
+    if any(number_value(text) is not None for text in written):
+        yield from (Near(spelling=spelling, is_amount=True) for spelling in _spellings(written))
     others = _spellings([text for text in written if number_value(text) is None])
     for number, spelling in product(_around(map(number_value, bounds)), others):
         yield Near(number=number, spelling=spelling)

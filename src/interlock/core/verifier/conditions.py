@@ -20,7 +20,7 @@ from interlock.core.verifier.logic import (
 from interlock.core.verifier.names import Names, Place, changes_with_entity
 from interlock.core.verifier.unknowns import ORDERINGS, SCALAR_TYPES, Unknown
 from interlock.definition.expression import Expression, ExpressionError, nodes, walk
-from interlock.definition.expression.compiler import asks_if_null
+from interlock.definition.expression.compiler import asks_if_null, refuses_amounts
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.workflow import Path
 
@@ -130,7 +130,9 @@ class Condition:
                 unknown = self._unknown(subject)
                 return Truth(unknown.equal_to(literal), unknown.one_of(Special.UNREADABLE))
             if type(literal) in (str, int, float):
-                return Truth(*self._unknown(subject).ordered(how, literal))
+                return Truth(
+                    *self._unknown(subject).ordered(how, literal, refuses_amounts(subject))
+                )
         return self._between_unknowns(relation, left, right)
 
     def _between_unknowns(self, relation: str, left: nodes.Node, right: nodes.Node) -> Truth:

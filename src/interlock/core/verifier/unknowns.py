@@ -50,7 +50,7 @@ class Unknown(Variable):
         self.kinds = kinds
         self.trusting = trusting
         self._literals: dict[Hashable, Any] = {}
-        self._bounds: dict[Any, int] = {}
+        self._bounds: dict[tuple[Any, bool], int] = {}
         self._groups: list[tuple[Any, ...]] = []
         self._assigned: list[Any] = []
 
@@ -60,9 +60,10 @@ class Unknown(Variable):
         self._literals.setdefault(key, literal)
         return Where(self, lambda: self._equal.get(key, ()))
 
-    def ordered(self, relation: str, bound: Any) -> tuple[Formula, Formula]:
+    def ordered(self, relation: str, bound: Any, refuses_amounts: bool) -> tuple[Formula, Formula]:
         """Where the comparison holds, and where it fails to evaluate."""
-        at, test = self._bounds.setdefault(bound, len(self._bounds)), ORDERINGS[relation]
+        at = self._bounds.setdefault((bound, refuses_amounts), len(self._bounds))
+        test = ORDERINGS[relation]
         holds = self._where(lambda each: each.orders[at] is not None and test(each.orders[at], 0))
         return holds, self._where(lambda each: each.orders[at] is None)
 
@@ -121,7 +122,7 @@ class Unknown(Variable):
         return kind in self.kinds
 
     def _others(self) -> Iterator[Any]:
-        bounds, literals = self._bounds.keys(), self._literals.values()
+        bounds, literals = [bound for bound, _ in self._bounds], self._literals.values()
         if str in self.kinds:
             yield from cases.texts(bounds)
         if float in self.kinds:
@@ -144,6 +145,6 @@ class Unknown(Variable):
             key = equality_key(None if case is MISSING else case)
         return _Answers(
             key if key in self._literals else None,
-            tuple(cases.ordering(case, bound) for bound in self._bounds),
+            tuple(cases.ordering(case, *bound) for bound in self._bounds),
             tuple(any(case is each for each in group) for group in self._groups),
         )

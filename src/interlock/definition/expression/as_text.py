@@ -8,12 +8,14 @@ from typing import Any
 
 from interlock.definition.expression.comparison import number_value
 from interlock.definition.expression.effort import spend
-from interlock.definition.expression.nodes import Constant, Name, Node, Tuple, walk
+from interlock.definition.expression.nodes import Binary, Call, Constant, Name, Node, Tuple, walk
 from interlock.definition.expression.values import CALL_UNITS
 from interlock.definition.jsontext import display_json
 from interlock.definition.scope import MISSING, Scope, canonical_path
 
 Compiled = Callable[[Scope], Any]
+
+_RECEIVED = ("payload", "trigger", "headers", "inputs", "event", "item", "vars", "steps")
 
 
 def are_compared(left: Node, right: Node) -> bool:
@@ -36,6 +38,24 @@ def is_wording(node: Node) -> bool:
     return (
         isinstance(node, Constant) and type(node.value) is str and number_value(node.value) is None
     )
+
+
+def is_received(node: Node) -> bool:
+    """Whether a sender chose if this is a number or text. Buzz's flat names join as in Buzz."""
+    pending = [node]
+    while pending:
+        match pending.pop():
+            case Binary("+", left, right):
+                pending += (left, right)
+            case Call("default", Tuple((subject, _))) | Call("str::trim", subject):
+                pending.append(subject)
+            case Name((root, _, *_)) if root in _RECEIVED:
+                pass
+            case Name(("item",)):
+                pass
+            case _:
+                return False
+    return True
 
 
 def body_number(node: Node, read: Compiled) -> Compiled:

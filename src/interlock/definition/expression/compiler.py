@@ -24,7 +24,9 @@ from interlock.definition.expression.operators import (
     BINARY,
     UNARY,
     OfTwo,
+    add_received,
     ordering_a_sum,
+    ordering_no_amount,
 )
 from interlock.definition.expression.patterns import compile_pattern
 from interlock.definition.expression.values import SCALARS, a_type, from_json
@@ -50,6 +52,11 @@ def asks_if_null(node: Node) -> bool:
         case Binary("==" | "!=", Constant(None), _) | Binary("==" | "!=", _, Constant(None)):
             return True
     return False
+
+
+def refuses_amounts(*sides: Node) -> bool:
+    """Whether an ordering has a dotted name. Buzz's flat names keep the order that Buzz gives."""
+    return any(isinstance(n, Name) and len(n.path) > 1 for side in sides for n in walk(side))
 
 
 def compile_node(node: Node, guarded: bool = False) -> Compiled:
@@ -82,13 +89,17 @@ def _tuple(items: list[Compiled]) -> Compiled:
     return lambda scope: tuple([item(scope) for item in items])
 
 
-def _name(node: Name, guarded: bool, *, required: bool = False) -> Compiled:
+def _name(node: Name, guarded: bool, *, required: bool = False, probed: bool = False) -> Compiled:
+    """A `probed` name is asked only whether it is null, or for its type."""
     path = node.path
+    may_be_reply = path[-1] == "json" and not probed
 
     def read(scope: Scope) -> Any:
         value = scope.lookup(path)
         if type(value) is str:
             spend_on_text(len(value))
+        elif value is None and may_be_reply and (why := scope.why_unusable(path)):
+            raise (UnknownName if guarded else ExpressionError)(why, node.start, node.end)
         if type(value) in SCALARS:
             return value
         if value is not MISSING:
@@ -124,10 +135,10 @@ def _chain(last: Binary, guarded: bool) -> Compiled:
     # A comparison that may make text of its left side needs that side by itself.
     while isinstance(node := spine[-1].left, Binary) and not _compares_as_text(spine[-1]):
         spine.append(node)
-    first, links = compile_node(node, guarded), []
+    first, links = _operand(node, spine[-1], guarded), []
     is_text = as_text.is_wording(node)
     for link in reversed(spine):
-        right = compile_node(link.right, guarded)
+        right = _operand(link.right, link, guarded)
         if _compares_as_text(link):
             first, right = as_text.compared(link.left, first, link.right, right)
         is_text = link.operator == "+" and (is_text or as_text.is_wording(link.right))
@@ -149,6 +160,12 @@ def _chain(last: Binary, guarded: bool) -> Compiled:
     return run
 
 
+def _operand(node: Node, parent: Binary, guarded: bool) -> Compiled:
+    if isinstance(node, Name) and asks_if_null(parent):
+        return _name(node, guarded, probed=True)
+    return compile_node(node, guarded)
+
+
 def _compares_as_text(node: Binary) -> bool:
     return node.operator in ("==", "!=") and as_text.are_compared(node.left, node.right)
 
@@ -157,7 +174,11 @@ def _operation(node: Binary) -> OfTwo:
     if asks_if_null(node):
         return operator.is_ if node.operator == "==" else operator.is_not
     operate = BINARY[node.operator]
+    if node.operator == "+" and as_text.is_received(node):
+        return add_received
     if node.operator in ("<", "<=", ">", ">="):
+        if refuses_amounts(node.left, node.right):
+            operate = ordering_no_amount(operate)
         for side in (node.left, node.right):
             if isinstance(side, Binary) and side.operator == "+":
                 operate = ordering_a_sum(operate, sum_is_left=side is node.left)
@@ -195,6 +216,8 @@ def _call(node: Call, guarded: bool) -> Compiled:
             sought_text = as_text.body_number(part, compile_node(part, guarded))
             sides = [compile_node(text, guarded), sought_text]
             return _apply(FUNCTIONS[function], _tuple(sides), node)
+        case "typeof", [Name() as name]:
+            return _apply(FUNCTIONS["typeof"], _name(name, guarded, probed=True), node)
         case "len", [Name() as name]:
             return _apply(FUNCTIONS["len"], _sized(name, guarded), node)
         case "matches", [_, Constant(value=str(pattern)) as literal]:

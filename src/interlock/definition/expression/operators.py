@@ -5,14 +5,23 @@ from collections.abc import Callable
 from typing import Any
 
 from interlock.definition.expression import floats
-from interlock.definition.expression.comparison import equal, order
+from interlock.definition.expression.comparison import (
+    equal,
+    is_amount_and_numeral,
+    number_value,
+    order,
+)
 from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import Refusal
-from interlock.definition.expression.values import INT_MAX, INT_MIN, a_type, check_size
+from interlock.definition.expression.values import INT_MAX, INT_MIN, a_type, check_size, preview
 
 OfTwo = Callable[[Any, Any], Any]
 
 _NUMBERS = (int, float)
+_ADDS_NO_TEXT = (
+    "`+` does not add numerals that are text. To add them, write "
+    '`parse_json(a) + parse_json(b)`; to join them, `a + "" + b`'
+)
 
 
 def checked(number: int) -> int:
@@ -67,13 +76,34 @@ def _join(left: str, right: str) -> str:
     return left + right
 
 
+def add_received(left: Any, right: Any) -> Any:
+    """An amount of "1200" and a tax of "240" must not be charged as 1200240."""
+    if all(type(side) is str and number_value(side) is not None for side in (left, right)):
+        raise Refusal(_ADDS_NO_TEXT)
+    return BINARY["+"](left, right)
+
+
+def ordering_no_amount(test: OfTwo) -> OfTwo:
+    """By code point, "1,200.00" would be under a limit of "500"."""
+
+    def apply(left: Any, right: Any) -> Any:
+        if is_amount_and_numeral(left, right):
+            raise Refusal(
+                f"{preview(left)} and {preview(right)} cannot be put in order: an amount must be "
+                "a plain numeral, such as 1200.50, with no currency, spaces or commas"
+            )
+        return test(left, right)
+
+    return apply
+
+
 def ordering_a_sum(test: OfTwo, sum_is_left: bool) -> OfTwo:
     """`a + b > 100` must not pass because "9" and "10" were joined into "910"."""
 
     def apply(left: Any, right: Any) -> Any:
         total, other = (left, right) if sum_is_left else (right, left)
         if type(total) is str and type(other) in _NUMBERS:
-            raise Refusal("`+` joined texts here; to add numerals, read each with `parse_json`")
+            raise Refusal(_ADDS_NO_TEXT)
         return test(left, right)
 
     return apply

@@ -28,6 +28,8 @@ _CASES = {"str::to_lowercase": str.lower, "str::to_uppercase": str.upper}
 _HOLD_EMOJI = (("trigger", "emoji"), ("event", "emoji"))
 _HOLD_KEYS = (("trigger", "author"), ("event", "author"))
 _MAY_BE_A_KEY = re.compile(r"[0-9a-f]*")
+_SLASHED = re.compile(r"/(.+)/([gimsu]{0,5})")
+_PATTERN_LIKE = re.compile(r"\w+(?:\|\w+)+|(?:\(\?i\)|\^\w).*")
 _PLACEHOLDER = re.compile(rf"\{{\{{ ?(?:{'|'.join(ROOTS)})\.[\w.-]+ ?\}}\}}")
 
 
@@ -80,7 +82,7 @@ class _Finder:
                     hint = f"to join them use str::from(number); to add them, {self._reading(text)}"
                     return Slip(message, hint, harm=Harm.FAILS)
                 if self._in_body(left) and self._in_body(right):
-                    message = 'both sides are text, so "+" joins them, and 9 + 10 is "910"'
+                    message = 'both sides are text, so "+" does not add them'
                     hint = f"to add them, write {self._in_body(left)} + {self._in_body(right)}"
                     return Slip(message, hint, harm=Harm.DOUBTFUL)
             case nodes.Binary(operator, left, right) if operator in _ARITHMETIC:
@@ -118,7 +120,9 @@ class _Finder:
                         hint = "give it one text, in quotes or by str::from"
                         return Slip(message, hint, harm=Harm.FAILS)
                 if function in SEARCHES and len(arguments) == 2:
-                    return self._other_case(*arguments)
+                    return self._other_case(*arguments) or _pattern_as_text(arguments[1])
+                if function == "matches" and len(arguments) == 2:
+                    return _between_slashes(arguments[1])
         return None
 
     def _in_comparison(self, operator: str, left: nodes.Node, right: nodes.Node) -> Slip | None:
@@ -251,6 +255,27 @@ class _Finder:
 
     def _written(self, node: nodes.Node) -> str:
         return quoted(self._source[node.start : node.end])
+
+
+def _between_slashes(pattern: nodes.Node) -> Slip | None:
+    match pattern:
+        case nodes.Constant(str(text)) if found := _SLASHED.fullmatch(text):
+            inner, flags = found.groups()
+            # "/api/" and "/users/ids" are paths.
+            if flags in ("i", "g", "gi", "ig") or inner.startswith("^") or inner.endswith("$"):
+                prefix = "(?i)" if "i" in flags else ""
+                message = "a pattern has no slashes round it, so these are searched for"
+                hint = f"write {quoted(prefix + inner)}"
+                return Slip(message, hint, harm=Harm.DOUBTFUL)
+    return None
+
+
+def _pattern_as_text(part: nodes.Node) -> Slip | None:
+    match part:
+        case nodes.Constant(str(text)) if _PATTERN_LIKE.fullmatch(text):
+            message = f"{quoted(text)} is searched for as it is written, and not as a pattern"
+            return Slip(message, "for a pattern, use matches", harm=Harm.DOUBTFUL)
+    return None
 
 
 def _is_literal(node: nodes.Node) -> bool:

@@ -1,5 +1,9 @@
 from interlock.core.interpreter.messages import Outcome, Succeeded
+from interlock.core.mentions import has_at_sign
 from interlock.definition.actions import SEND_MESSAGE
+from interlock.definition.scope import MISSING, Scope
+from interlock.definition.template import Place, Template
+from interlock.definition.template.filters import as_text
 from interlock.engine import access, loops, posting
 from interlock.engine.actions.base import InsideAction, StepContext
 from interlock.store.channels import ChannelRow
@@ -13,10 +17,11 @@ class SendMessage(InsideAction):
         work, run, text = context.work, context.run, context.args["text"]
         channel = await access.owners_channel(work, run, context.args["channel"] or None)
         parent = await _parent(context, channel)
-        mentions = await posting.mentioned_in(work, channel, text)
+        template = context.step.args["text"]
+        parts = _parts(template, context.scope) if has_at_sign(text) else text
+        mentions = await posting.mentioned_in(work, channel, parts)
         # Only a name that the author wrote carries the owner's authority, not an echoed one.
-        written = context.step.args["text"].source
-        intended = await posting.mentioned_in(work, channel, written) if mentions else []
+        intended = await posting.mentioned_in(work, channel, template.source) if mentions else []
         message = posting.post(
             work,
             channel,
@@ -28,6 +33,17 @@ class SendMessage(InsideAction):
         )
         loops.note_mentions(work, run, mentions)
         return Succeeded({"sent": True, "event_id": message.id})
+
+
+def _parts(template: Template, scope: Scope) -> tuple[str, ...]:
+    """What the author wrote and the values put into it, in turn."""
+    parts: list[str] = []
+    at = 0
+    for each in template.placeholders:
+        if (value := each.value(scope, Place.MESSAGE)) is not MISSING:
+            parts += (template.source[at : each.start], as_text(value))
+            at = each.end
+    return (*parts, template.source[at:])
 
 
 async def _parent(context: StepContext, channel: ChannelRow) -> EventRow | None:
