@@ -86,3 +86,49 @@ scenarios:
 """)
     [result] = (await run_scenarios([tmp_path])).results
     assert any("`match` failed" in note for note in result.notes)
+
+
+async def start_with(world, match, body, *, is_wait=False):
+    rule = f"on: message_posted, match: '{match}'"
+    place = f"steps: [{{id: w, action: wait_for, {rule}}}]"
+    place = place if is_wait else f"cancel_on: {{{rule}}}\nsteps: [{SLOW}]"
+    saved = await world.save(f"name: W\ntrigger: {{on: webhook}}\n{place}")
+    await world.hook(saved, body)
+
+
+@pytest.mark.parametrize(
+    ("match", "body", "is_wait"),
+    [
+        ("str_contains(event.text, payload.id)", b"{}", True),
+        ("str_contains(event.text, payload.id)", b'{"id": null}', False),
+        ("str_starts_with(event.text, str::trim(trigger_id))", b'{"id": ""}', False),
+        ('str_contains(event.text, "resolved " + payload.id)', b"{}", False),
+        ('str_contains(event.text, default(payload.id, "x"))', b'{"id": ""}', True),
+        ("event.reply_to == payload.id", b'{"id": ""}', True),
+        ("event.reply_to == trigger.message_id", b"{}", False),
+        ("contains((payload.a, payload.b), event.reply_to)", b'{"a": ""}', False),
+    ],
+)
+async def test_a_blank_value_meets_no_event_as_the_owner_is_told(world, match, body, is_wait):
+    await start_with(world, match, body, is_wait=is_wait)
+    await world.post("resolved 99")
+    [told] = await world.dms(world.admin)
+    assert ((await world.run()).status, "[blank_match]" in told) == ("waiting", True)
+
+
+@pytest.mark.parametrize(
+    ("match", "status"),
+    [
+        ('event.reply_to == "" && !exists(payload.id)', "cancelled"),
+        ('event.reply_to == default(payload.id, "")', "cancelled"),
+        ('event.text == if(payload.id == "", payload.word, payload.id)', "cancelled"),
+        ("contains((payload.id, payload.word), event.text)", "cancelled"),
+        ("event.reply_to == payload.id || event.text == payload.word", "cancelled"),
+        ("event.reply_to != payload.id", "cancelled"),
+        ("exists(payload.id) && str_contains(event.text, payload.id)", "waiting"),
+    ],
+)
+async def test_a_match_can_provide_for_a_blank_value(world, match, status):
+    await start_with(world, match, b'{"word": "stop"}')
+    await world.post("stop")
+    assert ((await world.run()).status, await world.dms(world.admin)) == (status, [])

@@ -43,7 +43,9 @@ async def watch(
         now = entity and await ENTITIES.get(work.tx, entity["machine"], entity["id"])
         # The first event of an entity is its creation.
         interest = replace(interest, rule=rule, after=now.last_seq if now else 1)
-        await listeners.check_senders(work, run, interest)
+        # An early run comes here again when it starts.
+        if not is_early:
+            await listeners.check(work, run, interest, cancel_on.args["match"], scope)
         listeners.listen(work, run.id, interest, cancel_on.args["match"], scope)
 
 

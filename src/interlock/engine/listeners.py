@@ -8,14 +8,14 @@ import msgspec
 
 from interlock.core.authority import Audience, Person
 from interlock.core.interpreter.view import scope_of
-from interlock.core.match_condition import is_match
+from interlock.core.match_condition import blanks_preventing, is_match
 from interlock.core.matching import clue_for, clues_of
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
 from interlock.engine import access, happenings, notices
-from interlock.engine.runs import memory, trace
+from interlock.engine.runs import lineage, memory, trace
 from interlock.engine.runs.finalizer import abort, cancel
 from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.tasks import signal, step_task_id
@@ -30,8 +30,11 @@ from interlock.store.tasks import LISTENERS, ListenerRow, has_listeners, listene
 
 MATCH_ERROR = "match_error"
 UNKNOWN_SENDER = "unknown_sender"
+BLANK_MATCH = "blank_match"
 
 _STEADY_ROOTS = ("trigger", "payload", "headers", "inputs", "run", "workflow")
+# No event is looked up under it.
+_NO_EVENT = "none"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,11 @@ class Interest(msgspec.Struct, frozen=True, omit_defaults=True):
     entry: int | None = None
     rule: int | None = None
 
+    @property
+    def steady_roots(self) -> tuple[str, ...] | None:
+        """The names that cannot change while it listens. None for a wait, where none can."""
+        return None if self.rule is None else _STEADY_ROOTS
+
     def admits(self, arrival: Arrival) -> bool:
         fields, sender = arrival.fields, arrival.sender
         if self.on == "entity_changed":
@@ -89,25 +97,41 @@ async def interest_in(
     return Interest(on, chat_topic(on, channel.id), channel.id, args["emoji"], senders)
 
 
-async def check_senders(work: Work, run: RunRow, interest: Interest) -> None:
-    """Tell the owner of a `from` that names nobody. It stands, since a role may yet be given."""
+async def check(
+    work: Work, run: RunRow, interest: Interest, match: Expression | None, scope: Scope
+) -> None:
+    """Tell the owner if no event can be heard. A `from` stands, since a role may yet be given."""
+    if blanks := _blanks(interest, match, scope):
+        why = "there is no value in " + ", ".join(f"`{name}`" for name in blanks)
+        await _tell(work, run, interest, BLANK_MATCH, "a `match` that no event can meet", why)
     senders = interest.senders
     # A host's members are not all known here.
     if senders is None or (work.host and senders.keys) or await access.members_in(work, senders):
         return
     why = f'nobody has the name, role or key "{", ".join((*senders.labels, *senders.keys)):.200}"'
+    await _tell(work, run, interest, UNKNOWN_SENDER, "a `from` that names nobody", why)
+
+
+async def _tell(
+    work: Work, run: RunRow, interest: Interest, reason: str, fault: str, why: str
+) -> None:
     if interest.entry is not None:
         await trace.update(work, run.id, interest.entry, [why])
     place = "`cancel_on`" if interest.entry is None else "`wait_for`"
-    news = f"has a run whose {place} has a `from` that names nobody"
-    await notices.tell_of_run(work, run, UNKNOWN_SENDER, news, why)
+    await notices.tell_of_run(work, run, reason, f"has a run whose {place} has {fault}", why)
+
+
+def _blanks(interest: Interest, match: Expression | None, scope: Scope) -> list[str]:
+    return blanks_preventing(match, scope, interest.steady_roots) if match else []
 
 
 def listen(
     work: Work, run: str, interest: Interest, match: Expression | None, scope: Scope
 ) -> None:
-    steady = None if interest.rule is None else _STEADY_ROOTS
-    clue = clue_for(match, scope, steady) if interest.channel else ""
+    clue = ""
+    if interest.channel:
+        is_hopeless = _blanks(interest, match, scope)
+        clue = _NO_EVENT if is_hopeless else clue_for(match, scope, interest.steady_roots)
     name = f"wait:{interest.entry}" if interest.rule is None else f"cancel:{interest.rule}"
     data = msgspec.to_builtins(interest)
     LISTENERS.put(work.tx, ListenerRow(run, name, work.tx.next_seq(), interest.topic, clue, data))
@@ -175,6 +199,8 @@ async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
     run = await RUNS.require(work.tx, listener.run)
     opened = next((each for each in run.progress.open if each.entry == interest.entry), None)
     if run.finished_at is not None or (interest.rule is None and opened is None):
+        return False
+    if interest.rule is not None and await lineage.acts_for(work, arrival.by_run, run.id):
         return False
     # An owner who has left a channel must not go on hearing what is said there.
     if interest.channel and not await channel_role(work.tx, interest.channel, run.owner):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
 from interlock.definition.files import read_source
-from interlock.engine.listeners import MATCH_ERROR, UNKNOWN_SENDER
+from interlock.engine.listeners import BLANK_MATCH, MATCH_ERROR, UNKNOWN_SENDER
 from interlock.engine.runs.lines import awaited_entity
 from interlock.engine.work import Work
 from interlock.errors import InterlockError, Invalid, NotFound
@@ -147,6 +147,8 @@ async def _unheard_events(work: Work) -> list[str]:
         event.content.partition("\n")[0]
         for event in await EVENTS.page(work.tx, ALL)
         if subject_of(work, event) == "notices"
-        and any(f"[{reason}]" in event.content for reason in (MATCH_ERROR, UNKNOWN_SENDER))
+        and any(
+            f"[{reason}]" in event.content for reason in (BLANK_MATCH, MATCH_ERROR, UNKNOWN_SENDER)
+        )
     ]
     return list(dict.fromkeys(found))[-_CLUES_SHOWN:]

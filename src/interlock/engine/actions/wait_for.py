@@ -3,19 +3,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from interlock.core.awaited_states import transition_relies_on
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import WAIT_FOR
 from interlock.engine import dead_ends, listeners
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.listeners import Arrival, Interest
-from interlock.engine.runs import memory, trace
+from interlock.engine.runs import look_back, memory, trace
 from interlock.engine.triggers.resume import mail_for
 from interlock.nostr.kinds import Kind
 from interlock.store.entities import ENTITIES, page_log
 from interlock.store.events import latest_from_members
 from interlock.store.intake import last_arrival_in
 from interlock.store.members import current_member
-from interlock.store.runs import MAIL, steps_that_did
+from interlock.store.runs import MAIL, RUNS, STEPS, steps_that_did
 from interlock.store.table import Page
 
 # How far back a wait looks for an answer that came before it began.
@@ -26,34 +27,54 @@ class WaitFor(WaitingAction):
     spec = WAIT_FOR
 
     async def begin(self, context: StepContext) -> Outcome | Waiting:
-        work, entity = context.work, context.open.entity
-        interest = await _interest(context)
-        if early := await _earlier_arrival(context, interest):
-            if interest.on == "webhook":
-                MAIL.delete(work.tx, context.run.id, int(early.id))
-            return _heard(early.id, early.fields)
-        if entity and interest.on == "entity_changed":
-            key = (entity["machine"], entity["id"])
-            if await dead_ends.is_dead_end(work, *key, interest.states):
-                return await _give_up(context, is_dead_end=True)
-        interest = replace(interest, after=entity["seq"] if entity else 0)
-        await listeners.check_senders(work, context.run, interest)
-        listeners.listen(work, context.run.id, interest, context.step.args["match"], context.scope)
-        timeout = context.args["timeout"]
-        seconds = work.limits.wait_seconds if timeout is None else timeout
-        return Waiting(work.now + seconds * 1000, f"waiting for {interest.on}")
+        return await _wait(context, context.work.now)
 
     async def resume(
         self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
-    ) -> Outcome:
+    ) -> Outcome | Waiting:
+        work, run, entry = context.work, context.run, context.open.entry
         if signal is not None and "event" in signal:
+            if await _needs_other_state(context):
+                return await _wait(
+                    context, (await STEPS.require(work.tx, run.id, entry)).started_at
+                )
             return _heard(signal["id"], signal["event"])
-        listeners.stop_listening(context.work, context.run.id, context.open.entry)
+        listeners.stop_listening(work, run.id, entry)
         # A change may have been committed and not yet announced.
         is_for_entity = context.args["on"] == "entity_changed"
         if is_for_entity and (late := await _earlier_arrival(context, await _interest(context))):
             return _heard(late.id, late.fields)
         return await _give_up(context, is_dead_end=signal is not None)
+
+
+async def _wait(context: StepContext, since: int) -> Outcome | Waiting:
+    work, entity, match = context.work, context.open.entity, context.step.args["match"]
+    interest = await _interest(context)
+    if early := await _earlier_arrival(context, interest):
+        if interest.on == "webhook":
+            MAIL.delete(work.tx, context.run.id, int(early.id))
+        return _heard(early.id, early.fields)
+    if entity and interest.on == "entity_changed":
+        key = (entity["machine"], entity["id"])
+        if await dead_ends.is_dead_end(work, *key, interest.states):
+            return await _give_up(context, is_dead_end=True)
+        interest = replace(interest, after=(await ENTITIES.require(work.tx, *key)).last_seq)
+    await listeners.check(work, context.run, interest, match, context.scope)
+    listeners.listen(work, context.run.id, interest, match, context.scope)
+    timeout = context.args["timeout"]
+    seconds = work.limits.wait_seconds if timeout is None else timeout
+    return Waiting(since + seconds * 1000, f"waiting for {interest.on}")
+
+
+async def _needs_other_state(context: StepContext) -> bool:
+    """Whether the entity is outside `to`, and a later transition counts on its being there."""
+    tx, entity = context.work.tx, context.open.entity
+    if entity is None or context.args["on"] != "entity_changed" or not context.args["to"]:
+        return False
+    if (await ENTITIES.require(tx, entity["machine"], entity["id"])).state in context.args["to"]:
+        return False
+    frames = (await RUNS.require(tx, context.run.id)).progress.frames
+    return transition_relies_on(context.workflow, frames, context.step)
 
 
 async def _give_up(context: StepContext, *, is_dead_end: bool) -> Outcome:
@@ -107,13 +128,14 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
             yield arrival, False
     elif interest.channel is not None:
         kind = Kind.MESSAGE if interest.on == "message_posted" else Kind.REACTION
+        period = await look_back.period_of(work, run, context.workflow)
         events = await latest_from_members(
-            work.tx, interest.channel, kind.value, run.seq, LOOK_BACK_EVENTS
+            work.tx, interest.channel, kind.value, period.start, LOOK_BACK_EVENTS
         )
         for event in events:
-            if author := await current_member(work.tx, event.author):
+            if period.has(event.seq) and (author := await current_member(work.tx, event.author)):
                 yield await listeners.chat_arrival(work, author, event), False
-    elif entity is not None:
+    elif entity is not None and not await _needs_other_state(context):
         key = (entity["machine"], entity["id"])
         state = (await ENTITIES.require(work.tx, *key)).state
         if state in interest.states and (latest := await last_arrival_in(work.tx, *key, [state])):
@@ -122,7 +144,8 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
         # A run that was early began after the changes that it waited for.
         own = (await memory.load_state(work, run)).roots.get("entity")
         seen = own["seq"] if own and (own["machine"], own["id"]) == key else 0
+        period = await look_back.period_of(work, run, context.workflow)
         page = Page(LOOK_BACK_EVENTS, newest_first=True)
         for change in reversed(await page_log(work.tx, page, *key, changes_only=True)):
-            if change.position > run.seq and change.seq > seen and change.run != run.id:
+            if period.has(change.position) and change.seq > seen and change.run != run.id:
                 yield listeners.entity_arrival(change), False

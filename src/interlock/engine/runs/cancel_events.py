@@ -14,7 +14,7 @@ from interlock.definition.actions import EVENT_FIELDS
 from interlock.definition.workflow import CancelOn, Workflow
 from interlock.engine import listeners
 from interlock.engine.listeners import Arrival, Interest
-from interlock.engine.runs import memory
+from interlock.engine.runs import lineage, memory
 from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.work import Work
 from interlock.errors import Conflict
@@ -86,7 +86,7 @@ async def _history(
         # From the run's start: a change just before the failure may not have been announced.
         page, key = Page(NO_LIMIT, entity["seq"]), (entity["machine"], entity["id"])
         for change in await page_log(work.tx, page, *key, changes_only=True):
-            if change.run != run.id:
+            if not await lineage.acts_for(work, change.run, run.id):
                 yield listeners.entity_arrival(change)
     else:
         kind = (Kind.MESSAGE if interest.on == "message_posted" else Kind.REACTION).value

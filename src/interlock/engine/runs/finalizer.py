@@ -58,6 +58,8 @@ async def finish(
         error = failure and failure.to_json()
         report = {"status": ending.status, "error": error, "vars": variables or {}}
         await signal(work, run.parent_task, {"run_id": run.id, **report})
+    if failure and failure.code == "approval_denied" and ending.status == "cancelled":
+        await interruptions.tell_of_denial(work, ended)
     await alerts.note_ending(work, ended)
     telemetry.run_ended(work, ended)
     return ended

@@ -43,17 +43,32 @@ def in_doubt(failure: Failure | None) -> Failure | None:
     return replace(failure, message=message, maybe_happened=True)
 
 
-async def tell_of_cancellation(work: Work, run: RunRow, awaited_entity: str | None) -> None:
+async def tell_of_denial(work: Work, run: RunRow) -> None:
+    """A denial is about one item, so whoever gave it may not know that it drops those after it."""
+    workflow, place = await work.node.catalog.definition(work.tx, run), run.progress.retry_from
+    left = [
+        f'{loop.count - loop.next} of the {loop.count} items of step "{step.id}"'
+        for frame in (place.frames if place else ())
+        if (loop := frame.loop) and loop.next < loop.count
+        for step in [steps_of(workflow, frame)[frame.at]]
+    ]
+    if left:
+        await tell_of_cancellation(work, run, None, left)
+
+
+async def tell_of_cancellation(
+    work: Work, run: RunRow, awaited_entity: str | None, items_left: Iterable[str] = ()
+) -> None:
     """Only if something is left half done, or a webhook's event that was kept is lost."""
     if made := await side_effects.of_family(work, run):
         news = "has a run that was cancelled half done.\nMade: " + _listed(
             f"{each}{'' if each.is_certain else ' (perhaps)'}" for each in made
         )
         with suppress(NoLongerLoads):
-            workflow = await work.node.catalog.definition(work.tx, run)
+            workflow, left = await work.node.catalog.definition(work.tx, run), [*items_left]
             for frame in run.progress.frames[:1]:
-                left = steps_of(workflow, frame)[frame.at :]
-                news += "\nLeft undone: " + _listed(f'step "{step.id}"' for step in left)
+                left += (f'step "{step.id}"' for step in steps_of(workflow, frame)[frame.at :])
+            news += f"\nLeft undone: {_listed(left)}"
     elif awaited_entity and run.trigger_on == "webhook":
         news = "has lost an event, whose run was cancelled while it waited for its entity."
     else:

@@ -50,6 +50,14 @@ async def family(work: Work, run: RunRow) -> list[RunRow]:
     return found
 
 
+async def acts_for(work: Work, run_id: str | None, caller: str) -> bool:
+    """Whether a run is `caller`, or one that it called and waits for, at any depth."""
+    while run_id is not None and run_id != caller:
+        run = await RUNS.get(work.tx, run_id)
+        run_id = run.parent_run if run and run.parent_task else None
+    return run_id is not None
+
+
 async def children(work: Work, run: RunRow) -> list[RunRow]:
     called = await RUNS.where(work.tx, "parent_run = ?", run.id)
     return sorted(called, key=lambda each: each.seq)

@@ -10,6 +10,7 @@ from interlock.core.interpreter.values import Values
 from interlock.engine import access, cancel_on
 from interlock.engine.runs import (
     failures,
+    look_back,
     memory,
     retry_checks,
     side_effects,
@@ -72,10 +73,17 @@ async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) 
     return None
 
 
-async def _carry_out(work: Work, actor: MemberRow, plan: _Plan, waiter: str | None) -> None:
+async def _carry_out(
+    work: Work, actor: MemberRow, plan: _Plan, waiter: str | None, *, has_slot: bool = False
+) -> None:
+    """`has_slot` says that a run which waits for this one holds a concurrency slot."""
     resumed, is_upgrade = plan.resumed, plan.resumed is not plan.failed
     run = await slots.reenter(work, resumed.run, resumed.state.roots)
     audit.record(work.tx, actor.id, "run.retried", run.id, version=run.version)
+    gaps = await look_back.gaps_of(work, run)
+    if has_slot := has_slot or run.slot is not None:
+        ended = max(entry.finished_seq for entry in plan.failed.trace)
+        gaps = [*gaps, [ended, work.tx.next_seq()]]
     if is_upgrade:
         run = await upgrade.save(work, run, resumed.state)
     elif plan.called:
@@ -84,6 +92,7 @@ async def _carry_out(work: Work, actor: MemberRow, plan: _Plan, waiter: str | No
         values.take_back_failure()
         memory.save_values(work, run.id, values.memory, values.changed)
         run = replace(run, revision=work.tx.next_seq())
+    look_back.save_gaps(work, run, gaps)
     run = replace(run, status="pending", error=None, finished_at=None, parent_task=waiter)
     RUNS.put(work.tx, run)
     if plan.called:
@@ -91,7 +100,7 @@ async def _carry_out(work: Work, actor: MemberRow, plan: _Plan, waiter: str | No
     driver = await Driver.load(work, run.id)
     await cancel_on.watch(work, driver.run, driver.workflow, driver.state)
     if plan.called:
-        await _carry_out(work, actor, plan.called, waiter)
+        await _carry_out(work, actor, plan.called, waiter, has_slot=has_slot)
     else:
         await driver.feed(Proceed() if is_upgrade else TryAgain())
 

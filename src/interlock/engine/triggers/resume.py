@@ -5,18 +5,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from interlock.engine import decisions, listeners
-from interlock.engine.decisions import Refused
+from interlock.engine.decisions import Declined, Refused
 from interlock.engine.intake.declining import refuse
 from interlock.engine.listeners import Arrival
 from interlock.engine.requests import Content, kept_headers, read_content
 from interlock.engine.resume_urls import resume_token
 from interlock.engine.runs import cancel_events
 from interlock.engine.topics import webhook_topic
-from interlock.engine.work import Work
+from interlock.engine.work import Work, digest_of
 from interlock.errors import Conflict, NotFound, Overloaded
+from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import MAIL, RUNS, MailRow, RunRow, mail_of
 
 MAIL_KEPT = 100
+KEY_KEPT_MS = 30 * 24 * 3600 * 1000
 
 
 async def authenticate(work: Work, run_id: str, token: str) -> RunRow:
@@ -32,7 +34,25 @@ async def receive(
     work: Work, run_id: str, token: str, headers: Mapping[str, str], body: bytes | Content
 ) -> RunRow | Refused:
     """`headers` has lower-case names. A call that comes before its wait is kept for it."""
-    run, cause = await authenticate(work, run_id, token), f"resume:{run_id}"
+    run = await authenticate(work, run_id, token)
+    if not (key := headers.get("idempotency-key")):
+        return await _deliver(work, run, headers, body)
+    bucket = f"resume:{digest_of(ascii((run.id, key)))[:32]}"
+    if await count_throttle_hits(work.tx, run.workflow, bucket):
+        repeat = Declined("duplicate", "a resume URL was called again under one Idempotency-Key")
+        await decisions.record(work, run.workflow, f"resume:{run.id}", repeat)
+        return run
+    outcome = await _deliver(work, run, headers, body)
+    if not isinstance(outcome, Refused):
+        taken = ThrottleHit(run.workflow, bucket, work.tx.next_seq(), work.now + KEY_KEPT_MS)
+        THROTTLE_HITS.put(work.tx, taken)
+    return outcome
+
+
+async def _deliver(
+    work: Work, run: RunRow, headers: Mapping[str, str], body: bytes | Content
+) -> RunRow | Refused:
+    cause = f"resume:{run.id}"
     content = body if isinstance(body, Content) else read_content(headers, body, work.limits)
     payload, seq = content.payload, work.tx.next_seq()
     fields: dict[str, Any] = {**payload} if isinstance(payload, dict) else {}

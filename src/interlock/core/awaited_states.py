@@ -1,0 +1,56 @@
+"""Whether a wait with `to` needs its entity to be in that state still, or only to have been."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from interlock.core.interpreter.state import Frame
+from interlock.core.interpreter.view import steps_of
+from interlock.core.matching import conjuncts
+from interlock.definition.expression import ExpressionError
+from interlock.definition.scope import Scope
+from interlock.definition.workflow import Step, Workflow
+
+
+def transition_relies_on(workflow: Workflow, frames: Sequence[Frame], wait: Step) -> bool:
+    """Whether the wait's success can lead to a transition that does not ask for the state."""
+    later: list[Step] = []
+    for frame in reversed(frames):
+        steps = steps_of(workflow, frame)
+        # A loop comes round to its earlier steps again.
+        later += steps[frame.at + (frame.loop is None) :]
+    succeeded = Scope({"steps": {wait.id: {"output": {"timed_out": False}}}})
+    machine = _machine_of(workflow, wait)
+    return any(
+        step.action == "transition" and _machine_of(workflow, step) == machine
+        for step in _unguarded(later, succeeded)
+    )
+
+
+def _unguarded(steps: Sequence[Step], succeeded: Scope) -> Iterator[Step]:
+    for step in steps:
+        parts = list(_condition_parts(step, succeeded))
+        if False in parts or ("entity", "state") in step.condition_reads:
+            continue
+        if step.action == "stop" and all(parts):
+            return
+        yield step
+        for block in step.blocks.values():
+            yield from _unguarded(block, succeeded)
+
+
+def _condition_parts(step: Step, succeeded: Scope) -> Iterator[bool | None]:
+    """The value of each part of its `if`, or None if the wait's success does not settle it."""
+    if step.condition is None:
+        return
+    for part in conjuncts(step.condition.tree):
+        value = None
+        paths = [name.path for name in step.condition.names if part.start <= name.start < part.end]
+        if all(succeeded.lookup(path) is False for path in paths):
+            with suppress(ExpressionError):
+                value = step.condition.evaluate_node(part, succeeded) is True
+        yield value
+
+
+def _machine_of(workflow: Workflow, step: Step) -> str | None:
+    entity = step.entity or workflow.entity
+    return entity.machine if entity else None
