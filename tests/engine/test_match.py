@@ -105,7 +105,7 @@ async def start_with(world, match, body, *, is_wait=False):
         ('str_contains(event.text, "resolved " + payload.id)', b"{}", False),
         ('str_contains(event.text, default(payload.id, "x"))', b'{"id": ""}', True),
         ("event.reply_to == payload.id", b'{"id": ""}', True),
-        ("event.reply_to == trigger.message_id", b"{}", False),
+        ("event.reply_to == trigger.text", b"{}", False),
         ("contains((payload.a, payload.b), event.reply_to)", b'{"a": ""}', False),
     ],
 )
