@@ -135,3 +135,16 @@ def test_a_field_can_be_unreadable_unless_the_body_is_sure_to_be_an_object(entit
     steps = [do("stop", "payload.n == 5")]
     flow = workflow(None, *steps, entity=entity, on_failure=[deliver(id="undo")])
     assert (ILLEGAL in codes(flow)) == expected
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ('trigger.text > "500"', True),
+        ('trigger.text > "$5"', True),
+        ('trigger_text > "500"', False),
+        ('trigger.text > "m"', False),
+    ],
+)
+def test_the_verifier_knows_when_an_amount_can_fail_an_ordering(condition, expected):
+    assert can_fail(condition) == expected

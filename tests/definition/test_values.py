@@ -121,7 +121,7 @@ def test_a_missing_amount_passes_no_numeric_check(source):
 
 
 def test_joined_numerals_do_not_pass_for_their_sum():
-    assert "joined texts" in failure_of("payload.nine + payload.nine > 50")
+    assert "parse_json" in failure_of("payload.nine + payload.nine > 50")
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,8 @@ def _without_code_spans(text: str) -> str:
         if opening in next_end_by_length:
             span_ends[start] = next_end_by_length[opening]
         next_end_by_length[end - start] = end
-    prose, position = [], 0
+    prose: list[str] = []
+    position = 0
     for start, _ in runs:
         if start >= position and start in span_ends:
             prose += (text[position:start], "`" * (span_ends[start] - start))
