@@ -83,7 +83,9 @@ def texts(bounds: Collection[Any]) -> Iterator[Any]:
     if any(number_value(text) is not None for text in written):
         yield from (Near(spelling=spelling, is_amount=True) for spelling in _spellings(written))
     others = _spellings([text for text in written if number_value(text) is None])
-    for number, spelling in product(_around(map(number_value, bounds)), others):
+    # Against an amount, a numeral differs from other text even if no bound is a number.
+    anchors = [*map(number_value, bounds), Decimal(0) if any(map(is_amount, written)) else None]
+    for number, spelling in product(_around(anchors), others):
         yield Near(number=number, spelling=spelling)
     others = _spellings([text for text in written if time_value(text) is None])
     for time, spelling in product(_around(map(time_value, written)), others):
