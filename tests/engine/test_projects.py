@@ -160,9 +160,9 @@ async def test_another_projects_workflow_is_taken_only_by_force(world):
     assert change.note == 'taken from the project "billing"'
 
 
-async def test_a_renamed_folder_keeps_its_workflows(world):
+async def test_a_renamed_project_keeps_its_workflows(world):
     [before] = (await put(world, {"a": flow("A")}, project="draft")).changes
-    [after] = (await put(world, {"a": flow("A", 2)}, project="final")).changes
+    [after] = (await put(world, {"a": flow("A", 2)}, project="final", named=True)).changes
     assert (after.id, after.action) == (before.id, "updated")
 
 

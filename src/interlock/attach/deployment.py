@@ -97,6 +97,7 @@ class Deployment:
         return applied
 
     async def _read_bound(self, work: Work) -> None:
+        self._name = await self._startup.project_name(work)
         tracked = await projects.tracked_workflows(work, (await the_operator(work)).id, ())
         for place in self._places:
             if channel := projects.channel_bound_to(place, self._name, tracked):

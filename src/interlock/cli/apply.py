@@ -32,7 +32,8 @@ def apply(
     ] = False,
     map: MapOption = None,
     project: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Its name; default: the folder's.")
+        str | None,
+        typer.Option(metavar="NAME", help="Its name; default: as last time, or the folder's."),
     ] = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
@@ -46,8 +47,7 @@ def apply(
     with showing_source({}):
         sources = as_text(read_folder(folder))
     request = {"project": project or project_name(folder), "files": sources, "dry_run": dry_run}
-    if not project:
-        request["folder"] = folder_marks(folder)
+    request |= {"folder": folder_marks(folder), "named": bool(project)}
     if not (sources or force or dry_run):
         _refuse_to_delete_all(api, folder, request)
     with showing_source(sources, folder), working(f"Applying {folder}"):
@@ -69,7 +69,7 @@ def _refuse_to_delete_all(api: Api, folder: Path, request: Item) -> None:
     if doomed := api.post("apply", {**request, "dry_run": True, "force": True})["changes"]:
         raise Conflict(
             f'"{folder}" holds no workflow or machine files, so applying it would delete'
-            f' {count(len(doomed), "workflow")} of the project "{request["project"]}" and cancel'
+            f" {count(len(doomed), 'workflow')} of its project and cancel"
             " their runs; add --force if you mean that",
             code="empty_project",
         )

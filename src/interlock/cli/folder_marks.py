@@ -7,23 +7,29 @@ import re
 import subprocess
 from pathlib import Path
 
+from interlock.core.marks import WEAK_MARK
+
 # What differs between the URLs of one repository: the scheme, the user and the ending.
 _URL_TRIMMINGS = re.compile(r"^\w+://|[^/@]*@|(\.git)?/*$")
 
 
 def folder_marks(folder: Path) -> list[str]:
-    """This copy's own mark, then one that a clone or a move keeps.
+    """This copy's own mark, then those that a clone or a move keeps.
 
     They are digests, so that the server learns no path or URL.
     """
-    path = os.path.normpath(folder.absolute())
+    path, found = Path(os.path.normpath(folder.absolute())), folder.stat()
+    inode = f"inode {platform.node()} {found.st_dev} {found.st_ino}"
     if origin := _origin(folder):
         # A build machine checks many repositories out at one path.
         marks = [f"{path} from {origin}", origin]
     else:
-        found = folder.stat()
-        marks = [path, f"inode {platform.node()} {found.st_dev} {found.st_ino}"]
-    return [hashlib.sha256(os.fsencode(mark)).hexdigest() for mark in marks]
+        marks = [str(path), f"{inode} {path.name}"]
+    return [*map(_digest, marks), WEAK_MARK + _digest(inode)]
+
+
+def _digest(mark: str) -> str:
+    return hashlib.sha256(os.fsencode(mark)).hexdigest()
 
 
 def _origin(folder: Path) -> str | None:

@@ -69,7 +69,8 @@ class Watcher:
         try:
             sources = as_text(files)
             name, marks = project_name(self._folder), folder_marks(self._folder)
-            applied = self._api.post("apply", {"project": name, "folder": marks, "files": sources})
+            request = {"project": name, "folder": marks, "files": sources, "only_changes": True}
+            applied = self._api.post("apply", request)
         except InterlockError as error:
             if may_pass(error):
                 raise

@@ -14,7 +14,7 @@ from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors
 from interlock.engine import access, bindings, channels, folders, machines, projects, workflows
 from interlock.engine.catalog import Draft
 from interlock.engine.machine_impact import Impact, impact_of
-from interlock.engine.projects import Placed, Tracked
+from interlock.engine.projects import Placed, Tracked, digests_of, plain
 from interlock.engine.work import Node, Work, digest_of
 from interlock.errors import Conflict, Forbidden, InterlockError
 from interlock.store.channels import CHANNELS, ChannelRow, channel_role
@@ -79,6 +79,7 @@ async def apply(
     project: Project,
     *,
     folder: Sequence[str] = (),
+    named: bool = False,
     only_changes: bool = False,
     dry_run: bool = False,
     force: bool = False,
@@ -86,16 +87,18 @@ async def apply(
 ) -> Applied:
     """Workflows that this member applied under this project's name, and that are gone, are deleted.
 
-    Machines and channels are never deleted. `folder` holds marks that tell the files' folder from
-    another of its name. With `only_changes`, what that folder held when it was last applied undoes
-    nothing that came after. With `dry_run`, raises DryRun.
+    Machines and channels are never deleted. `folder` holds marks that identify the files' folder.
+    One that is on record stays the project that it was, unless this one is `named`. With
+    `only_changes`, what that folder held when it was last applied undoes nothing that came after.
+    With `dry_run`, raises DryRun.
     """
     _require_sound(project)
-    source = folders.Source(actor, name, folder)
-    applying = _Applying(work, source, await source.last_held(work), force, only_changes)
+    drafts = projects.drafts_of(project)
+    source = await folders.source_of(work, actor, name, folder, drafts, named=named)
+    applying = _Applying(work, source, force, only_changes)
     before = await work.node.catalog.sound_machines(work.tx)
     changed = [m for m in project.machines.values() if await applying.put_machine(m, before)]
-    await applying.put_workflows(project)
+    await applying.put_workflows(drafts)
     applied = applying.applied
     applied.diagnostics += project.machine_diagnostics
     if errors_in(applied.diagnostics):
@@ -119,29 +122,23 @@ def _require_sound(project: Project) -> None:
 
 
 class _Applying:
-    def __init__(
-        self,
-        work: Work,
-        source: folders.Source,
-        last_held: Mapping[str, Held],
-        force: bool,
-        only_changes: bool,
-    ) -> None:
+    def __init__(self, work: Work, source: folders.Source, force: bool, only_changes: bool) -> None:
         self.work = work
         self.source = source
         self.actor = source.member
         self.name = source.project
-        self.last_held = last_held
+        self.last_held = source.last_held
         self.force = force
-        self.only_changes = only_changes and bool(last_held)
+        self.only_changes = only_changes and bool(self.last_held)
         self.applied = Applied()
         self.held: dict[str, Held] = {}
 
     async def put_machine(self, machine: Machine, before: Mapping[str, Machine]) -> bool:
         tx, stored, file = self.work.tx, before.get(machine.name), machine.definition.file
-        self.held[file] = Held(digest_of(machine.source))
+        self.held[file] = _held(machine.source)
+        has_same_text = stored is not None and plain(stored.source) == plain(machine.source)
         is_unedited = self.only_changes and self.last_held.get(file) == self.held[file]
-        if is_unedited and stored and stored.source != machine.source:
+        if is_unedited and stored and not has_same_text:
             kept = Change("machine", machine.name, "unchanged", file, note=_OVERTAKEN)
             self.applied.changes.append(kept)
             return False
@@ -149,8 +146,7 @@ class _Applying:
         last_seen = await get_setting(tx, key)
         # Someone who is no keeper may still apply a project that holds a true copy of its machines.
         is_same = stored is not None and (
-            stored.source == machine.source
-            or (stored.same_rules(machine) and not self.actor.is_keeper)
+            has_same_text or (stored.same_rules(machine) and not self.actor.is_keeper)
         )
         if stored and is_same:
             self.applied.changes.append(Change("machine", machine.name, "unchanged", file))
@@ -174,12 +170,9 @@ class _Applying:
             await put_setting(tx, key, seen)
         return not is_same
 
-    async def put_workflows(self, project: Project) -> None:
+    async def put_workflows(self, drafts: list[Draft]) -> None:
         """All are stored before any is bound or proved, since they may call each other."""
         work = self.work
-        drafts = [
-            Draft(project.sources[file], file, parsed) for file, parsed in project.workflows.items()
-        ]
         files, gone = await self._match(drafts)
         saved = [(file, row) for file in files if (row := await self._put(file, gone))]
         for each in gone:
@@ -207,7 +200,7 @@ class _Applying:
         files = [Placed(draft, (await self._channel(draft, tracked)).id) for draft in drafts]
         gone = projects.match(files, own)
         gone = [each for each in gone if each.row.id not in spared]
-        if self.source.marks:
+        if not self.source.is_named:
             await folders.require_same_folder(work, self.source, files, gone)
         elif not self.force:
             folders.require_something_in_common(self.name, files, gone)
@@ -231,13 +224,13 @@ class _Applying:
         """The files to apply, and the workflows that stay although none of those is theirs."""
         if not self.only_changes:
             return drafts, set()
-        sources, left = {each.row.id: each.source for each in tracked}, []
+        sources, left = {each.row.id: plain(each.source) for each in tracked}, []
         for draft in drafts:
             last = self.last_held.get(draft.file)
-            if last and last.workflow and last.digest == digest_of(draft.source):
+            if last and last.workflow and last == _held(draft.source, last.workflow):
                 row = await WORKFLOWS.require(self.work.tx, last.workflow)
-                stands = not row.deleted and row.digest == last.digest
-                if not stands and sources.get(row.id) != draft.source:
+                stands = not row.deleted and row.digest in digests_of(draft.source)
+                if not stands and sources.get(row.id) != plain(draft.source):
                     self.held[draft.file] = last
                     kept = Change("workflow", row.name, "unchanged", draft.file, note=_OVERTAKEN)
                     self.applied.changes.append(kept)
@@ -252,12 +245,12 @@ class _Applying:
         """A workflow that a person has deleted stays so while its file is as it was."""
         left, live_files = list(drafts), {each.file for each in own}
         for each in deleted:
-            same = (d for d in left if d.source == each.source and d.file not in live_files)
+            same = (d for d in left if each.has_text_of(d) and d.file not in live_files)
             if self.force or (draft := next(same, None)) is None:
                 self._release(each.row)
                 continue
             left.remove(draft)
-            self.held[draft.file] = Held(digest_of(draft.source), each.row.id)
+            self.held[draft.file] = _held(draft.source, each.row.id)
             note = f"deleted outside the project, and {_KEPT}"
             change = Change("workflow", each.row.name, "unchanged", draft.file, note=note)
             self.applied.changes.append(change)
@@ -268,7 +261,7 @@ class _Applying:
         work, draft, before, tracked = self.work, file.draft, file.row, file.tracked
         change = Change("workflow", draft.parsed.unwrap().name, "unchanged", draft.file)
         is_edited = tracked is not None and tracked.version != tracked.row.version
-        if before and before.digest == digest_of(draft.source):
+        if before and before.digest in digests_of(draft.source):
             row, version = before, before.version
         elif tracked and file.is_as_applied and not self.force:
             row, version = tracked.row, tracked.version
@@ -286,7 +279,7 @@ class _Applying:
                     work, row, enabled=False, off_by_admin=off.off_by_admin
                 )
                 change = replace(change, note="switched off, as it was before its file went")
-        self.held[draft.file] = Held(digest_of(draft.source), row.id)
+        self.held[draft.file] = _held(draft.source, row.id)
         if tracked and tracked.project != self.name:
             change = replace(change, note=f'taken from the project "{tracked.project}"')
         self.applied.changes.append(replace(change, id=row.id))
@@ -299,7 +292,7 @@ class _Applying:
         return row if version == row.version else None
 
     def _last_gave(self, tracked: Tracked) -> bool:
-        return Held(digest_of(tracked.source), tracked.row.id) in self.last_held.values()
+        return _held(tracked.source, tracked.row.id) in self.last_held.values()
 
     async def _switched_off_before(
         self, new: WorkflowRow, gone: list[Tracked]
@@ -390,6 +383,10 @@ class _Applying:
         found = projects.channel_bound_to(reference, self.name, tracked, draft.file)
         channel = await CHANNELS.require(self.work.tx, found) if found else None
         return channel if channel and not channel.deleted else None
+
+
+def _held(source: str, workflow: str | None = None) -> Held:
+    return Held(digest_of(plain(source)), workflow)
 
 
 def _diff(before: str, after: str, file: str) -> str:

@@ -1,14 +1,17 @@
-"""Whether a folder is the project that it claims to be.
+"""Which project a folder is, and whether it is the one that it claims to be.
 
-A project's name is only its folder's, and many folders are called `workflows`. So a folder may
-delete, rename or rewrite only the workflows that it has applied before.
+A folder on record is the project that it was last applied as. Any other is named after itself, and
+many folders are called `workflows`. So a folder may delete, rename or rewrite only the workflows
+that it has applied before.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from interlock.core.marks import WEAK_MARK
 from interlock.engine import access
-from interlock.engine.projects import Placed, Tracked
+from interlock.engine.catalog import Draft
+from interlock.engine.projects import Placed, Tracked, tracked_workflows
 from interlock.engine.work import Work
 from interlock.errors import Conflict
 from interlock.store.channels import CHANNELS
@@ -23,25 +26,73 @@ class Source:
 
     member: MemberRow
     project: str
-    # The first is this copy's alone; its clones share the others. With none, the name decides.
+    # The first is this copy's alone; its clones share some of the others.
     marks: Sequence[str]
+    # Whether a person has said which project it is, or there is no folder to tell by.
+    is_named: bool
+    # What the member has on record under those marks, in their order.
+    records: Sequence[FolderRow]
 
-    async def last_held(self, work: Work) -> Mapping[str, Held]:
+    @property
+    def last_held(self) -> Mapping[str, Held]:
         """The files of this very copy, when it was last applied."""
-        key = (self.project, self.member.id)
-        row = await FOLDERS.get(work.tx, *key, self.marks[0]) if self.marks else None
-        return row.files if row else {}
+        own = (r for r in self.records if r.mark == self.marks[0] or _is_weak(r.mark))
+        return next((row.files for row in own if row.project == self.project), {})
 
     async def known_workflows(self, work: Work, project: str, member: str) -> set[str]:
         """Those that the folder held when that member last applied it as that project."""
-        rows = [await FOLDERS.get(work.tx, project, member, mark) for mark in self.marks]
+        if member == self.member.id:
+            return _ids(row for row in self.records if row.project == project)
+        marks = [mark for mark in self.marks if not _is_weak(mark)]
+        rows = [await FOLDERS.get(work.tx, project, member, mark) for mark in marks]
         return _ids(row for row in rows if row)
 
     async def record(self, work: Work, files: dict[str, Held]) -> None:
-        for mark in self.marks or [""]:
-            row = FolderRow(self.project, self.member.id, mark, files)
-            if await FOLDERS.get(work.tx, self.project, self.member.id, mark) != row:
-                FOLDERS.put(work.tx, row)
+        member, marks = self.member.id, tuple(self.marks)
+        rows = [FolderRow(self.project, member, mark, files, marks) for mark in marks or [""]]
+        # Another folder may be made at the place that this one has moved from.
+        left = {mark for row in self.records if _is_weak(row.mark) for mark in row.marks}
+        for old in await FOLDERS.where(work.tx, "member = ?", member):
+            if old in rows:
+                rows.remove(old)
+            elif old.mark in {*marks, *left}:
+                FOLDERS.delete(work.tx, old.project, member, old.mark)
+        for row in rows:
+            FOLDERS.put(work.tx, row)
+
+
+async def source_of(
+    work: Work,
+    member: MemberRow,
+    name: str,
+    marks: Sequence[str],
+    drafts: Sequence[Draft],
+    *,
+    named: bool = False,
+) -> Source:
+    """`name` is the project's if it is `named`, or if the folder is not on record."""
+    marks, records, shared = list(dict.fromkeys(filter(None, marks))), [], []
+    for mark in marks:
+        for row in await FOLDERS.where(work.tx, "mark = ?", mark):
+            if row.member != member.id:
+                # A colleague's own mark is a path, which may be of another machine.
+                shared += [] if mark == marks[0] or _is_weak(mark) else [row]
+            elif not _is_weak(mark) or await _is_still_held(work, row, drafts):
+                records.append(row)
+    if not named:
+        name = next((row.project for row in (*records, *shared)), name)
+    return Source(member, name, marks, named or not marks, records)
+
+
+async def _is_still_held(work: Work, row: FolderRow, drafts: Sequence[Draft]) -> bool:
+    """Whether one of the files is plainly a workflow that the folder on record held."""
+    held = _ids([row])
+    tracked = [e for e in await tracked_workflows(work, row.member, drafts) if e.row.id in held]
+    return any(each.is_surely(draft) for each in tracked for draft in drafts)
+
+
+def _is_weak(mark: str) -> bool:
+    return mark.startswith(WEAK_MARK)
 
 
 async def require_same_folder(
@@ -91,9 +142,9 @@ async def require_renamed_project(
     if len(taking) < len(theirs) or not is_same:
         rows = [each.row for each in theirs if each.row.id in taking]
         raise Conflict(
-            f'the project "{name}" has {_names(rows)} in the same channel already. Choose another'
-            f" `name`, or `interlock apply --project {name}` if this is that project, or use"
-            " --force to take it over",
+            f'the project "{name}" has {_names(rows)} in the same channel already. If this is that'
+            f" project, moved or copied, say so once with `interlock apply --project {name}`."
+            " Otherwise choose another `name`, or use --force to take it over",
             code="another_project",
         )
 
@@ -104,7 +155,7 @@ async def require_nothing_left_behind(
     """What a colleague applied from the same project is theirs, and would run on with no file."""
     actor, name = source.member, source.project
     here = {file.row.id for file in files if file.row}
-    paths = {f"{name}/{file.draft.file}" for file in files if not file.row and not source.marks}
+    paths = {f"{name}/{file.draft.file}" for file in files if not file.row and source.is_named}
     rows = [row for row in await workflows_of_project(work.tx, name) if row.applied_by != actor.id]
     for member in sorted({row.applied_by for row in rows if row.applied_by}):
         theirs = [row for row in rows if row.applied_by == member]

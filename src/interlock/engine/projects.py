@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from interlock.core.project import DEFAULT_CHANNEL
+from interlock.core.project import DEFAULT_CHANNEL, Project
 from interlock.definition.workflow import Workflow
 from interlock.engine.access import channel_key
 from interlock.engine.catalog import Draft
@@ -16,6 +16,18 @@ from interlock.store.workflows import (
     version_with_digest,
     workflows_applied_by,
 )
+
+
+def plain(text: str) -> str:
+    """Without what a checkout or an editor changes unasked: line endings and a byte order mark."""
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+
+
+def digests_of(text: str) -> list[str]:
+    """Those under which the same text may be stored, the exact one first."""
+    bare = plain(text)
+    forms = (bom + bare.replace("\n", end) for bom in ("", "\ufeff") for end in ("\n", "\r\n"))
+    return [digest_of(form) for form in (text, *forms)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +51,24 @@ class Tracked:
             2 * len(self.outline & other) > min(len(self.outline), len(other)) or not self.outline
         )
 
+    def has_text_of(self, draft: Draft) -> bool:
+        return plain(self.source) == plain(draft.source)
+
     def is_moved_or_renamed_as(self, draft: Draft) -> bool:
         name = draft.parsed.unwrap().name
-        is_renamed = self.source.replace(self.name, name, 1) == draft.source
-        return is_renamed or name == self.name or draft.file == self.file
+        return self._differs_only_in_name(draft) or name == self.name or draft.file == self.file
+
+    def is_surely(self, draft: Draft) -> bool:
+        """Whether the file is this workflow's, as far as its text alone can show."""
+        now = draft.parsed.unwrap()
+        place = (draft.file, now.name, channel_key(now.channel or DEFAULT_CHANNEL))
+        is_edit = place == (self.file, self.name, self.channel_key) and self.resembles(draft)
+        is_renamed = draft.file == self.file and self._differs_only_in_name(draft)
+        return is_edit or is_renamed or self.has_text_of(draft)
+
+    def _differs_only_in_name(self, draft: Draft) -> bool:
+        renamed = self.source.replace(self.name, draft.parsed.unwrap().name, 1)
+        return plain(renamed) == plain(draft.source)
 
 
 @dataclass(slots=True)
@@ -57,16 +83,20 @@ class Placed:
 
     @property
     def is_as_applied(self) -> bool:
-        return self.tracked is not None and self.tracked.source == self.draft.source
+        return self.tracked is not None and self.tracked.has_text_of(self.draft)
 
     @property
     def is_plain_edit(self) -> bool:
         """False if it renames a project's workflow, or puts an unrelated one in its place."""
         was, draft = self.tracked, self.draft
-        if was is None or self.is_as_applied or was.row.digest == digest_of(draft.source):
+        if was is None or self.is_as_applied or was.row.digest in digests_of(draft.source):
             return True
         keeps_names = (was.file, was.name) == (draft.file, draft.parsed.unwrap().name)
         return keeps_names and was.resembles(draft)
+
+
+def drafts_of(project: Project) -> list[Draft]:
+    return [Draft(project.sources[file], file, each) for file, each in project.workflows.items()]
 
 
 async def tracked_workflows(work: Work, member: str, drafts: Sequence[Draft]) -> list[Tracked]:
@@ -77,7 +107,8 @@ async def tracked_workflows(work: Work, member: str, drafts: Sequence[Draft]) ->
         version = row.applied_version
         if version is None and file in sources:
             # Release 0.1.0 did not record which version came from the file.
-            version = await version_with_digest(work.tx, row.id, digest_of(sources[file]))
+            for digest in digests_of(sources[file]):
+                version = version or await version_with_digest(work.tx, row.id, digest)
         stored = await VERSIONS.require(work.tx, row.id, version or row.version)
         try:
             definition = await work.node.catalog.version(work.tx, row.id, stored.seq)

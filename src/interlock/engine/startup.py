@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from interlock.core.project import Project
-from interlock.engine import apply
+from interlock.definition.diagnostics import errors_in
+from interlock.engine import apply, folders, projects
 from interlock.engine.communities import the_operator
 from interlock.engine.engine import Engine
 from interlock.engine.work import Work
@@ -34,6 +35,12 @@ class Startup:
     async def read(cls, engine: Engine, folder: Folder) -> "Startup":
         project = await apply.read_files(engine.node, folder.files)
         return cls(engine, folder, project, await engine.read(engine.first_community.id, _has_data))
+
+    async def project_name(self, work: Work) -> str:
+        name, _, marks = self.folder
+        drafts = [] if errors_in(self.project.diagnostics) else projects.drafts_of(self.project)
+        source = await folders.source_of(work, await the_operator(work), name, marks, drafts)
+        return source.project
 
     async def apply(self) -> apply.Applied | InterlockError:
         """A refusal stops only a first start: runs that are stored must not wait for a folder."""

@@ -17,6 +17,8 @@ class FolderRow(Row, frozen=True):
     # One of the marks that identify the folder; empty if none was given.
     mark: str
     files: dict[str, Held]
+    # All the marks that the folder had then.
+    marks: tuple[str, ...]
 
 
 FOLDERS = Table("folder", FolderRow, "project", "member", "mark")

@@ -104,6 +104,8 @@ class RunView(Sight):
             return not await self.reads_target(row) or (
                 row.status != "completed" and row.step in private.steps
             )
+        if row.action == "send_message" and row.status != "completed":
+            return row.step in private.steps
         if row.action in PUBLISHES and row.output is not None:
             return bool(output.get("note")) and self.hides_notes(row.step)
         return row.step in private.steps

@@ -114,6 +114,7 @@ class Sight:
     async def _private_steps(self, workflow: Workflow, known: dict[str, bool]) -> set[str]:
         """Those that say or hear something out of sight, or call a workflow that does."""
         found = {s.id for s in workflow.all_steps.values() if await self._speaks_in_private(s)}
+        found |= await self._failed_private_replies(workflow)
         for step, called in await self._called(workflow):
             if (key := called.id or called.workflow) not in known:
                 # A workflow may call itself.
@@ -126,6 +127,19 @@ class Sight:
                     or spread(definition, ()).values
                 )
             found |= {step} if known[key] else set()
+        return found
+
+    async def _failed_private_replies(self, workflow: Workflow) -> set[str]:
+        """A reply to a message in another channel fails, but was meant for that channel."""
+        steps = workflow.all_steps.values()
+        replies = {s.id for s in steps if s.action == "send_message" and s.args.get("reply_to")}
+        found = set()
+        for row in await failures_of(self.work, self.run) if replies else ():
+            parent_id = row.step in replies and (row.input or {}).get("reply_to")
+            with suppress(NotFound):
+                parent = await access.find_message(self.work, parent_id) if parent_id else None
+                if parent and not await self._reads(parent.channel):
+                    found.add(row.step)
         return found
 
     async def _called(self, workflow: Workflow) -> list[tuple[str, RunRow]]:

@@ -26,6 +26,9 @@ class ProjectFiles(Body, frozen=True):
     files: dict[Annotated[str, msgspec.Meta(min_length=1, max_length=1000)], str]
     # Marks that tell the files' folder from another of the same name.
     folder: Annotated[list[Mark], msgspec.Meta(max_length=10)] | None = None
+    # Whether `project` holds even if that folder was last applied as another.
+    named: bool = False
+    only_changes: bool = False
     dry_run: bool = False
     force: bool = False
     map: dict[str, str] | None = None
@@ -50,6 +53,8 @@ async def apply_project(call: Call[ProjectFiles]) -> Answer:
             body.project,
             project,
             folder=body.folder or (),
+            named=body.named,
+            only_changes=body.only_changes,
             dry_run=body.dry_run,
             force=body.force,
             mapping=body.map,

@@ -4,6 +4,7 @@ CREATE TABLE folder (
     member TEXT NOT NULL,
     mark TEXT NOT NULL,
     files TEXT NOT NULL,
+    marks TEXT NOT NULL,
     PRIMARY KEY (community, project, member, mark)
 );
 
