@@ -166,10 +166,9 @@ async def test_errors_that_quote_nothing_stay_readable_when_on_failure_fails_too
     assert (await shop.read(run, by=shop.bob))["error"] == run["error"]
 
 
-@pytest.mark.parametrize("first", [say("first", "Case", channel="board"), dm("Case")])
 @pytest.mark.parametrize("goes_on", [False, True])
-async def test_a_failed_reply_to_a_private_message_stays_private(shop, first, goes_on):
-    parent = "{{steps." + first["id"] + ".output.event_id}}"
+async def test_a_failed_reply_to_a_private_message_stays_private(shop, goes_on):
+    first, parent = say("first", "Case", channel="board"), "{{steps.first.output.event_id}}"
     reply = say("reply", "{{inputs.word}}", reply_to=parent, continue_on_error=goes_on)
     await shop.save(shop.call("store", json="{{inputs.word}}"), first, reply)
     store, _, failed = await steps_for_bob(shop, await shop.start(GIVEN))

@@ -272,7 +272,7 @@ class _Applying:
             if tracked and is_edited:
                 note = f"replaces version {tracked.row.version}, an edit from outside the project"
                 change = replace(change, note=note)
-            elif tracked and self.source.marks and not self._last_gave(tracked):
+            elif tracked and self._came_from_elsewhere(tracked):
                 change = replace(change, note="replaces a version that this folder did not apply")
             elif before is None and (off := await self._switched_off_before(row, gone)):
                 row = await workflows.change(
@@ -291,8 +291,10 @@ class _Applying:
             row = row if ours == row else WORKFLOWS.put(work.tx, ours)
         return row if version == row.version else None
 
-    def _last_gave(self, tracked: Tracked) -> bool:
-        return _held(tracked.source, tracked.row.id) in self.last_held.values()
+    def _came_from_elsewhere(self, tracked: Tracked) -> bool:
+        # Release 0.1.0 recorded neither the version nor the folder.
+        is_known = bool(self.source.marks) and tracked.row.applied_version is not None
+        return is_known and _held(tracked.source, tracked.row.id) not in self.last_held.values()
 
     async def _switched_off_before(
         self, new: WorkflowRow, gone: list[Tracked]
