@@ -136,10 +136,9 @@ class Sight:
         found = set()
         for row in await failures_of(self.work, self.run) if replies else ():
             parent_id = row.step in replies and (row.input or {}).get("reply_to")
-            with suppress(NotFound):
-                parent = await access.find_message(self.work, parent_id) if parent_id else None
-                if parent and not await self._reads(parent.channel):
-                    found.add(row.step)
+            parent = await EVENTS.get(self.work.tx, parent_id) if parent_id else None
+            if parent and not await self._reads(parent.channel):
+                found.add(row.step)
         return found
 
     async def _called(self, workflow: Workflow) -> list[tuple[str, RunRow]]:
