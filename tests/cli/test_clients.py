@@ -106,7 +106,7 @@ def test_a_new_member_acts_with_their_own_token_until_it_is_revoked(interlock, s
 def test_a_secret_is_read_from_standard_input_and_never_shown(interlock):
     done = interlock("secrets", "set", "KEY", "--host", "ci.example.com", stdin="hunter2-long\n")
     listing = interlock("secrets", "list").out
-    assert re.search(r"KEY +ci.example.com", listing)
+    assert re.search(r"KEY +(- +)?ci.example.com", listing)
     assert "hunter2" not in done.out + listing
 
 
