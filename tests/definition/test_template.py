@@ -87,6 +87,13 @@ def test_nothing_is_no_value_where_it_would_pick_something_else(source, place, v
         render(source, value, place)
 
 
+def test_a_reply_that_is_not_json_is_not_sent_on_as_null():
+    scope = Scope({"steps": {"a": {"output": {"status": 200, "body": "<html>", "json": None}}}})
+    with pytest.raises(MissingValue, match="not JSON"):
+        JsonTemplate("{{steps.a.output.json}}").render(scope)
+    assert Template("{{steps.a.output.json | default('x')}}").render(scope) == "x"
+
+
 def test_a_default_lets_a_part_of_a_url_be_empty():
     assert render("https://a.test/?q={{item | default('')}}", None, Place.URL)[-3:] == "?q="
 

@@ -16,6 +16,7 @@ from interlock.definition.parse.embedded import (
     parse_json,
     parse_template,
 )
+from interlock.definition.parse.emoji_names import check_emoji
 from interlock.definition.parse.http import parse_headers, parse_statuses, parse_url
 from interlock.definition.parse.keys import is_condition, reads_as_condition
 from interlock.definition.parse.names import Scope
@@ -54,6 +55,8 @@ def parse_args(
         value = None
         if node is not None and field.kind is not Kind.STEPS:
             value = _parse_field(context, fields, key, field, scope)
+            if key == "emoji":
+                check_emoji(context, node)
         if value is None and (node or field.required) and field.kind in _STRUCTURAL:
             context.intact = False
         if value is None:

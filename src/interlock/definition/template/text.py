@@ -46,6 +46,9 @@ class Placeholder:
         is_needed = found is MISSING and in_scope and place is not Place.MESSAGE
         if is_needed and (why := scope.why_unreadable(self.path, guarded=self._has_default)):
             raise MissingValue(why)
+        is_used = found is None and place is not Place.MESSAGE and not self._has_default
+        if is_used and (why := scope.why_unusable(self.path)):
+            raise MissingValue(why)
         value = self._apply(found) if self._apply else found
         if value is MISSING and (in_scope or self.path[0] in ROOTS):
             if place is Place.MESSAGE:
