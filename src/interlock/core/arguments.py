@@ -72,7 +72,7 @@ def render_arguments(
 ) -> dict[str, Any]:
     """Every field at once, so that a missing value is found before anything is done."""
     arguments = Arguments(fields, parsed, scope)
-    return {name: arguments[name] for name in arguments}
+    return {name: None if parsed.get(name) is None else arguments[name] for name in arguments}
 
 
 def render_identifier(template: Template, scope: Scope) -> str:

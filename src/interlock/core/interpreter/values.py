@@ -37,7 +37,8 @@ class Values:
             before = {name: [now[name]] if name in now else [] for name in names}
             self._store("vars_before", before)
         self._store("vars", variables)
-        self._forget("vars", unset)
+        if unset:
+            self._forget("vars", unset)
 
     def keep_variables(self) -> None:
         self._forget("vars_before", self.memory.get("vars_before", {}))

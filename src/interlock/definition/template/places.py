@@ -29,7 +29,7 @@ class Place(Enum):
 
 
 # Here nothing is no harmless value: it picks another resource, or all of them.
-NEEDS_TEXT = frozenset({Place.NAME, Place.URL, Place.HEADER})
+NEEDS_TEXT = (Place.NAME, Place.URL, Place.HEADER)
 
 
 class Slot(NamedTuple):
@@ -58,6 +58,8 @@ _JSON_MARK = re.compile(r'\\.?|"', re.DOTALL)
 
 def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
     """The finished text, or `TemplateError` if a value cannot stand in that place."""
+    if place in (Place.MESSAGE, Place.TEXT, Place.NAME):
+        return _interleave(literals, [slot.text for slot in slots])
     if place is Place.URL:
         return _url(literals, slots)
     if place is Place.JSON_BODY or (place is Place.BODY and _looks_like_json(literals)):

@@ -18,8 +18,9 @@ class SendMessage(InsideAction):
         channel = await access.owners_channel(work, run, context.args["channel"] or None)
         parent = await _parent(context, channel)
         template = context.step.args["text"]
-        parts = _parts(template, context.scope) if has_at_sign(text) else text
-        mentions = await posting.mentioned_in(work, channel, parts)
+        mentions = []
+        if has_at_sign(text):
+            mentions = await posting.mentioned_in(work, channel, _parts(template, context.scope))
         # Only a name that the author wrote carries the owner's authority, not an echoed one.
         intended = await posting.mentioned_in(work, channel, template.source) if mentions else []
         message = posting.post(
