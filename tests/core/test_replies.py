@@ -65,6 +65,7 @@ def test_what_only_begins_like_a_verdict_is_no_answer_but_looks_like_one(reply):
         ("NO!!", ""),
         ("No way, do not deploy", "do not deploy"),
         ("No do not ship", "do not ship"),
+        ("Do not pay, this is fraud", "Do not pay, this is fraud"),
         ("Don't merge this", "Don't merge this"),
         ("not approved", ""),
         ("Declined: over budget", "over budget"),

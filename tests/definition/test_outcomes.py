@@ -15,7 +15,10 @@ NO = "on_denied: [{id: no, action: stop}]"
 LATE = "on_timeout: [{id: late, action: stop}]"
 APPROVED, TIMED_OUT = "steps.s0.output.approved", "steps.s0.output.timed_out"
 
+RUN = "action: run_workflow, workflow: Pay"
+
 ERRORS = [
+    (MAY_FAIL, RUN),
     (CALL, f"{UNPAID}, {PAY}", IF_OK),
     (CALL, group(PAY, head=f"{OTHER}, "), IF_OK),
     (f"{OTHER}, {CALL}", f"{OTHER}, {PAY}", IF_OK),
@@ -34,6 +37,10 @@ ERRORS = [
     (MAY_FAIL, f"if: {APPROVED}, {CALL}", PAY),
 ]
 WARNINGS = [
+    (CALL, RUN, IF_OK),
+    (WAIT, RUN),
+    (f"{CALL}, {GO_ON}", f"if: steps.s0.output.failed, {SAY}", PAY),
+    (f"{RUN}, {GO_ON}", PAY),
     (CALL, CALL, IF_OK),
     (CALL, f"{OTHER}, {CALL}", IF_OK),
     (CALL, IF_OK, f"{OTHER}, {PAY}"),
@@ -45,6 +52,9 @@ WARNINGS = [
     (MAY_FAIL, f"if: {APPROVED}, {CALL}", CALL),
 ]
 SOUND = [
+    (MAY_FAIL, f"if: {APPROVED}, {RUN}"),
+    (f"{CALL}, {GO_ON}", CALL),
+    (f"{CALL}, {GO_ON}", stop_if("steps.s0.output.failed"), PAY),
     (CALL, compute("paid: steps.s0.output.ok"), f"if: vars.paid, {PAY}", IF_OK),
     (CALL, compute("paid: steps.s0.output.ok"), stop_if("!vars.paid"), PAY, IF_OK),
     (CALL, f"{CALL}, body: '{{{{steps.s0.output.status}}}}'", IF_OK),

@@ -36,9 +36,8 @@ _DENIAL_WORDS = (
 _DENIAL = re.compile(
     rf"""([`*_"'\u201c\u2018«「(]{{0,3}})(?:{"|".join(_DENIAL_WORDS)}){_WORD_ENDS}""", re.I
 )
-_BAN = re.compile(
-    rf"{_MARKS}(?:please\s+)?{_DO_NOT}\s+(?:ship|deploy|merge|release|publish|proceed)\b", re.I
-)
+_ASIDES = "worry|know|think|mind|forget|care|see|understand|have|hesitate|wait|bother|need|you|we"
+_BAN = re.compile(rf"{_MARKS}(?:please\s+)?{_DO_NOT}\s+(?!(?:{_ASIDES}|approve)\b)[a-z]", re.I)
 _AFTER_DENIAL = re.compile(r"""[`*_"'\u201d\u2019»」)]{0,3}([\s:;,.!\u2013\u2014-]*)""")
 _ANY_VERDICT = re.compile(
     rf"[\W_]{{0,8}}(?:approved?|yes|lgtm|deny|denied|reject|rejected){_WORD_ENDS}", re.I

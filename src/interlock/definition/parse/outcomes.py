@@ -26,6 +26,7 @@ _REFUSALS = tuple(
     _Setback(f"a {status}", {"status": status, "ok": False})
     for status in (503, 500, 429, 409, 404, 402, 400)
 )
+_FAILURE = _Setback("a failure", {"failed": True, "ok": False})
 _TIMEOUT = _Setback("a timeout", {"timed_out": True})
 _DENIAL = _Setback("a denial", {"approved": False, "timed_out": False}, "on_denied", "timed_out")
 _EXPIRY = _Setback("an expiry", {"approved": False, "timed_out": True}, "on_timeout")
@@ -47,6 +48,9 @@ def check_outcome(
     """Reports the first such step after `source`, and the first that is an error."""
     setbacks, has_warned = _setbacks(workflow, source.step), False
     for reached in _Aftermath(source, setbacks).reached(later) if setbacks else ():
+        # To make the next call all the same is what `continue_on_error` is for.
+        if reached.after is _FAILURE and reached.step.action != "transition":
+            continue
         is_error = _is_error(workflow, source.step, reached, later)
         if is_error or not has_warned:
             span = reached.step.spans["action"]
@@ -60,7 +64,9 @@ def check_outcome(
 def _setbacks(workflow: Workflow, step: Step) -> tuple[_Setback, ...]:
     """Those that do not end the run, unless the step says that going on is meant."""
     if step.continue_on_error:
-        return (_DENIAL, _EXPIRY) if step.action == "request_approval" else ()
+        if step.action == "request_approval":
+            return _DENIAL, _EXPIRY
+        return (_FAILURE,) if _makes_change(step) and step.action != "transition" else ()
     if step.action == "call_webhook" and step.id in workflow.handled_calls:
         return () if step.retry or step.args["expect"] else _REFUSALS
     return (_TIMEOUT,) if step.action == "wait_for" and step.args["timeout"] is not None else ()
@@ -68,12 +74,14 @@ def _setbacks(workflow: Workflow, step: Step) -> tuple[_Setback, ...]:
 
 def _is_error(workflow: Workflow, source: Step, reached: _Reached, later: Sequence[Placed]) -> bool:
     is_move = reached.step.action == "transition"
+    if reached.after is _FAILURE:
+        return False
     if source.action == "call_webhook":
         return is_move and not reached.is_status_read
     if source.action == "request_approval":
         # After the change that the approval guards, a call may be there to tidy up.
         return is_move or not reached.follows_guarded_change
-    if workflow.reads_part_of("steps", source.id):
+    if workflow.reads_part_of("steps", source.id) or reached.step.action == "run_workflow":
         return False
     if is_move:
         return all(each.condition_reads <= {("entity", "state")} for each in reached.guards)
@@ -83,7 +91,10 @@ def _is_error(workflow: Workflow, source: Step, reached: _Reached, later: Sequen
 
 def _explain(source: Step, after: _Setback) -> tuple[str, str]:
     name, output = quoted(source.id), f"steps.{source.id.replace('-', '_')}.output"
-    if source.action == "call_webhook":
+    if after is _FAILURE:
+        cause, guard = f'{name} has "continue_on_error"', f"'!{output}.failed'"
+        if_meant = f'write "if: exists({output}.failed)"'
+    elif source.action == "call_webhook":
         cause = f'an "if" reads the status of {name}, so a refusal does not fail it'
         guard, if_meant = f"{output}.ok", f'give {name} "expect: any"'
     elif source.action == "wait_for":
@@ -205,7 +216,8 @@ class _Aftermath:
 def _makes_change(step: Step) -> bool:
     is_outside = bool(step.spec and step.spec.outside)
     writes = is_outside and step.args.get("method") not in ("GET", "HEAD")
-    return writes or step.action == "transition"
+    # A called workflow may do either, now or after its next edit.
+    return writes or step.action in ("transition", "run_workflow")
 
 
 def _results_of(step: Step, *, is_guarded: bool) -> Iterator[Path]:

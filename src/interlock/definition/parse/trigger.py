@@ -1,5 +1,6 @@
 """The `trigger` of a workflow."""
 
+from itertools import pairwise
 from typing import Any, get_args, get_type_hints
 
 from interlock.definition.cron import numbered_weekdays, parse_cron
@@ -67,6 +68,10 @@ def _check_dedupe(context: Context, dedupe: Template, span: Span) -> None:
         message = "trigger.timestamp is the time of arrival, so a repeat counts as a new request"
         hint = "for the body's own, read payload.timestamp"
         context.report(span, "dedupe-by-arrival", message, hint, is_error=not of_request)
+    elif any(a.end == b.start for a, b in pairwise(of_request)):
+        message = '"1" and "23" would be a duplicate of "12" and "3"'
+        hint = "put a character between the placeholders that their values do not hold, such as /"
+        context.forbid(span, "ambiguous-dedupe", message, hint)
     elif all(map(_has_stand_in, of_request)):
         message = "all requests that lack this get the same default, and count as duplicates"
         context.forbid(span, "constant-dedupe", message, 'remove "default"')

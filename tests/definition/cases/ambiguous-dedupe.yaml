@@ -1,0 +1,4 @@
+name: Invoice
+trigger: {on: webhook, dedupe: '{{payload.supplier}}{{payload.number}}'}
+steps:
+  - {id: say, action: send_message, text: Received}
