@@ -142,6 +142,9 @@ def test_a_field_can_be_unreadable_unless_the_body_is_sure_to_be_an_object(entit
     [
         ('trigger.text > "500"', True),
         ('trigger.text > "$5"', True),
+        ('trigger.text > "2027-01-01"', True),
+        ('trigger.text > ""', True),
+        ('trigger_text > "2027-01-01"', False),
         ('trigger_text > "500"', False),
         ('trigger.text > "m"', False),
     ],

@@ -84,7 +84,7 @@ def test_an_amount_is_not_ordered_with_a_numeral(source, amount):
         Expression(source).evaluate({"payload": {"a": amount, "limit": "500"}})
 
 
-@pytest.mark.parametrize("text", ["1.2.3", "2027-01-01", "10a", "INC123", "10:30", ""])
+@pytest.mark.parametrize("text", ["1.2.3", "10a", "INC123"])
 def test_other_text_is_ordered_with_a_numeral_by_code_point(text):
     assert Expression('payload.a < "500"').test({"payload": {"a": text}}) == (text < "500")
 

@@ -6,14 +6,9 @@ from enum import Enum
 from itertools import product
 from typing import Any, NamedTuple
 
-from interlock.definition.expression.comparison import (
-    is_amount,
-    is_amount_and_numeral,
-    number_value,
-    order,
-    time_value,
-)
+from interlock.definition.expression.comparison import number_value, order, time_value
 from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.quantities import Quantity, quantity_of, without_order
 from interlock.definition.scope import MISSING
 from interlock.definition.text import comparable
 
@@ -42,14 +37,18 @@ class Near(NamedTuple):
     number: Position | None = None
     time: Position | None = None
     spelling: Position | None = None
-    # Text such as "$5", which some comparisons refuse to order with a numeral.
-    is_amount: bool = False
+    # Some comparisons refuse to order one quantity with another.
+    quantity: Quantity | None = None
 
 
 def ordering(case: Any, bound: Any, refuses_amounts: bool) -> float | None:
     """How the evaluator orders the case and a literal, or None if it refuses."""
-    if isinstance(case, Special) or (refuses_amounts and _is_amount_and_numeral(case, bound)):
+    if isinstance(case, Special):
         return None
+    if refuses_amounts:
+        quantity = case.quantity if isinstance(case, Near) else quantity_of(case)
+        if without_order(quantity, quantity_of(bound)):
+            return None
     if not isinstance(case, Near):
         try:
             return order(None if case is MISSING else case, bound)
@@ -62,14 +61,6 @@ def ordering(case: Any, bound: Any, refuses_amounts: bool) -> float | None:
     return _side(case.spelling, comparable(bound)) if case.spelling and type(bound) is str else None
 
 
-def _is_amount_and_numeral(case: Any, bound: Any) -> bool:
-    if not isinstance(case, Near):
-        return is_amount_and_numeral(case, bound)
-    if case.is_amount:
-        return number_value(bound) is not None
-    return bool(case.number) and is_amount(bound)
-
-
 def _side(position: Position, value: Any) -> int:
     anchor, side = position
     return side if anchor == value else -1 if anchor < value else 1
@@ -80,16 +71,22 @@ def texts(bounds: Collection[Any]) -> Iterator[Any]:
     written = [bound for bound in bounds if type(bound) is str]
     yield from ("", *written)
     yield from (Near(spelling=spelling) for spelling in _spellings(written))
-    if any(number_value(text) is not None for text in written):
-        yield from (Near(spelling=spelling, is_amount=True) for spelling in _spellings(written))
+    quantities = set(map(quantity_of, written))
+
+    def can_be_refused(quantity: Quantity) -> bool:
+        return any(without_order(quantity, each) for each in quantities)
+
+    # Blank text is refused just where a date is.
+    for quantity in filter(can_be_refused, (Quantity.AMOUNT, Quantity.DATE)):
+        yield from (Near(spelling=spelling, quantity=quantity) for spelling in _spellings(written))
     others = _spellings([text for text in written if number_value(text) is None])
-    # Against an amount, a numeral differs from other text even if no bound is a number.
-    anchors = [*map(number_value, bounds), Decimal(0) if any(map(is_amount, written)) else None]
+    # A numeral that can be refused differs from other text even if no bound is a number.
+    anchors = [*map(number_value, bounds), Decimal(0) if can_be_refused(Quantity.NUMERAL) else None]
     for number, spelling in product(_around(anchors), others):
-        yield Near(number=number, spelling=spelling)
+        yield Near(number=number, spelling=spelling, quantity=Quantity.NUMERAL)
     others = _spellings([text for text in written if time_value(text) is None])
     for time, spelling in product(_around(map(time_value, written)), others):
-        yield Near(time=time, spelling=spelling)
+        yield Near(time=time, spelling=spelling, quantity=Quantity.DATE)
 
 
 def numbers(bounds: Collection[Any], literals: Collection[Any]) -> Iterator[Any]:

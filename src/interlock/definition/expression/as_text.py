@@ -19,11 +19,12 @@ _RECEIVED = ("payload", "trigger", "headers", "inputs", "event", "item", "vars",
 
 
 def are_compared(left: Node, right: Node) -> bool:
-    """Whether one side may be text that Interlock made of a value, and the other is no literal."""
-    return any(
-        _made_texts(one) and any(isinstance(node, Name) for node in walk(other))
-        for one, other in ((left, right), (right, left))
-    )
+    return takes_as_text(left, right) or takes_as_text(right, left)
+
+
+def takes_as_text(one: Node, other: Node) -> bool:
+    """Whether `one` may be text that Interlock made of a value, and `other` is no literal."""
+    return bool(_made_texts(one)) and any(isinstance(node, Name) for node in walk(other))
 
 
 def compared(
@@ -69,11 +70,13 @@ def body_number(node: Node, read: Compiled) -> Compiled:
 
 
 def _made_texts(node: Node) -> list[tuple[str, ...]]:
-    """The paths of a name, or of a tuple of names, if all are always text."""
+    """The paths of a name, or of a tuple of names, if Interlock may have made text of each."""
     items = node.items if isinstance(node, Tuple) else (node,)
     paths = [canonical_path(each.path, ()) if isinstance(each, Name) else () for each in items]
     are_texts = all(
-        path == ("entity", "id") or (len(path) > 1 and path[0] in ("trigger", "headers"))
+        path == ("entity", "id")
+        or (len(path) > 1 and path[0] in ("trigger", "headers"))
+        or (len(path) == 2 and path[0] == "inputs")
         for path in paths
     )
     return paths if are_texts else []
@@ -82,11 +85,15 @@ def _made_texts(node: Node) -> list[tuple[str, ...]]:
 def _facing(other: Node, read: Compiled) -> Compiled:
     paths = _made_texts(other)
     of_trigger = [path for path in paths if path[0] == "trigger"]
+    inputs = [path for path in paths if path[0] == "inputs"]
 
     def run(scope: Scope) -> Any:
         value = read(scope)
         # A message's text, or its author, was never anything but text.
         if of_trigger and all(scope.body_value(path) is MISSING for path in of_trigger):
+            return value
+        # An input has its declared type, and only a `string` is text.
+        if any(type(scope.lookup(path)) not in (str, type(None)) for path in inputs):
             return value
         return tuple(map(_text, value)) if type(value) is tuple else _text(value)
 

@@ -18,11 +18,6 @@ _TIME = re.compile(
     r" ?(?:[Zz]|([-+])([01]\d|2[0-3])(?::?([0-5]\d))?)",
     re.ASCII,
 )
-_UNIT = r"(?:[A-Z]{0,2}[$¢-¥\u20a0-\u20c0]|\b[A-Z]{3}\b|%)"
-# Digits in groups, or with a decimal comma. A version such as 1.2.3 is neither.
-_DIGITS = r"(?:\d{1,3}(?:(?:,\d\d)*[,.'’\s]\d{3})+|\d+)(?:[.,]\d+)?"
-_AMOUNT = re.compile(rf"\s*[-+−]?(?:{_UNIT}\s?-?)?{_DIGITS}(?:\s?{_UNIT})?\s*")
-_LONGEST_AMOUNT = 64
 _NUMBERS = (int, float)
 
 
@@ -75,18 +70,6 @@ def number_value(value: Any) -> Decimal | None:
     if type(value) is float:
         return Decimal(value if value.is_integer() else repr(value))
     return Decimal(value) if type(value) is int else None
-
-
-def is_amount(value: Any) -> bool:
-    """Text that people read as a number, and that is no numeral: "1,200.00", "$5000", "12,5"."""
-    is_short_text = type(value) is str and len(value) <= _LONGEST_AMOUNT
-    return is_short_text and bool(_AMOUNT.fullmatch(value)) and number_value(value) is None
-
-
-def is_amount_and_numeral(left: Any, right: Any) -> bool:
-    if is_amount(left):
-        return number_value(right) is not None
-    return is_amount(right) and number_value(left) is not None
 
 
 def time_value(value: Any) -> tuple[int, str] | None:

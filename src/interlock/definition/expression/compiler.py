@@ -26,7 +26,7 @@ from interlock.definition.expression.operators import (
     OfTwo,
     add_received,
     ordering_a_sum,
-    ordering_no_amount,
+    ordering_quantities,
 )
 from interlock.definition.expression.patterns import compile_pattern
 from interlock.definition.expression.values import SCALARS, a_type, from_json
@@ -178,7 +178,7 @@ def _operation(node: Binary) -> OfTwo:
         return add_received
     if node.operator in ("<", "<=", ">", ">="):
         if refuses_amounts(node.left, node.right):
-            operate = ordering_no_amount(operate)
+            operate = ordering_quantities(operate)
         for side in (node.left, node.right):
             if isinstance(side, Binary) and side.operator == "+":
                 operate = ordering_a_sum(operate, sum_is_left=side is node.left)

@@ -5,14 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from interlock.definition.expression import floats
-from interlock.definition.expression.comparison import (
-    equal,
-    is_amount_and_numeral,
-    number_value,
-    order,
-)
+from interlock.definition.expression.comparison import equal, order
 from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.quantities import Quantity, quantity_of, without_order
 from interlock.definition.expression.values import INT_MAX, INT_MIN, a_type, check_size, preview
 
 OfTwo = Callable[[Any, Any], Any]
@@ -22,6 +18,14 @@ _ADDS_NO_TEXT = (
     "`+` does not add numerals that are text. To add them, write "
     '`parse_json(a) + parse_json(b)`; to join them, `a + "" + b`'
 )
+_PLAIN_NUMERAL = (
+    "an amount must be a plain numeral, such as 1200.50, with no currency, spaces or commas"
+)
+_WHY_NO_ORDER = {
+    Quantity.AMOUNT: _PLAIN_NUMERAL,
+    Quantity.DATE: "one is a date or a time, and the other a numeral. Give both in the same form",
+    Quantity.BLANK: 'blank text is no number. If it may be blank, first ask `name != ""`',
+}
 
 
 def checked(number: int) -> int:
@@ -78,20 +82,24 @@ def _join(left: str, right: str) -> str:
 
 def add_received(left: Any, right: Any) -> Any:
     """An amount of "1200" and a tax of "240" must not be charged as 1200240."""
-    if all(type(side) is str and number_value(side) is not None for side in (left, right)):
+    sides = {quantity_of(left), quantity_of(right)}
+    if sides == {Quantity.NUMERAL}:
         raise Refusal(_ADDS_NO_TEXT)
+    if sides <= {Quantity.NUMERAL, Quantity.AMOUNT}:
+        raise Refusal(
+            f"`+` does not add {preview(left)} and {preview(right)}: {_PLAIN_NUMERAL}. "
+            'To join them, write `a + "" + b`'
+        )
     return BINARY["+"](left, right)
 
 
-def ordering_no_amount(test: OfTwo) -> OfTwo:
+def ordering_quantities(test: OfTwo) -> OfTwo:
     """By code point, "1,200.00" would be under a limit of "500"."""
 
     def apply(left: Any, right: Any) -> Any:
-        if is_amount_and_numeral(left, right):
-            raise Refusal(
-                f"{preview(left)} and {preview(right)} cannot be put in order: an amount must be "
-                "a plain numeral, such as 1200.50, with no currency, spaces or commas"
-            )
+        if cause := without_order(quantity_of(left), quantity_of(right)):
+            sides = f"{preview(left)} and {preview(right)}"
+            raise Refusal(f"{sides} cannot be put in order: {_WHY_NO_ORDER[cause]}")
         return test(left, right)
 
     return apply

@@ -8,6 +8,7 @@ from interlock.definition.emoji import to_glyph
 from interlock.definition.expression import as_text, nodes, walk
 from interlock.definition.expression.comparison import equal_values, number_value
 from interlock.definition.expression.functions import SEARCHES
+from interlock.definition.expression.quantities import Quantity, quantity_of
 from interlock.definition.parse.arithmetic import slips_in_arithmetic
 from interlock.definition.parse.expression_types import (
     BOOLEAN,
@@ -28,6 +29,7 @@ _CASES = {"str::to_lowercase": str.lower, "str::to_uppercase": str.upper}
 _HOLD_EMOJI = (("trigger", "emoji"), ("event", "emoji"))
 _HOLD_KEYS = (("trigger", "author"), ("event", "author"))
 _MAY_BE_A_KEY = re.compile(r"[0-9a-f]*")
+_ONE_OF_SEVERAL = 'to ask for one of several, write contains(("a", "b"), name)'
 _SLASHED = re.compile(r"/(.+)/([gimsu]{0,5})")
 _PATTERN_LIKE = re.compile(r"\w+(?:\|\w+)+|(?:\(\?i\)|\^\w).*")
 _PLACEHOLDER = re.compile(rf"\{{\{{ ?(?:{'|'.join(ROOTS)})\.[\w.-]+ ?\}}\}}")
@@ -129,6 +131,8 @@ class _Finder:
         subject, other = (right, left) if _is_literal(left) else (left, right)
         if _is_literal(subject):
             return None
+        if slip := self._date_for_seconds(subject, other):
+            return slip
         if operator in _EQUALITIES:
             if self._meets_as_text(subject, other) or self._meets_as_text(other, subject):
                 return None
@@ -137,6 +141,8 @@ class _Finder:
                 or self._name_for_key(subject, other)
                 or self._name_for_glyph(subject, other)
                 or self._other_case(subject, other)
+                or self._body_for_input(subject, other)
+                or self._one_of_several(subject, other)
             )
         if {self._type(left), self._type(right)} == {TEXT, NUMBER}:
             match left if self._type(left) == TEXT else right:
@@ -152,13 +158,40 @@ class _Finder:
         return slip and slip._replace(harm=Harm.FAILS)
 
     def _meets_as_text(self, text: nodes.Node, other: nodes.Node) -> bool:
+        path = self._path(text)
         return (
             isinstance(text, nodes.Name)
-            and as_text.are_compared(text, other)
-            and not self._vocabulary.is_always_set(self._path(text))
+            and as_text.takes_as_text(text, other)
+            and (path[0] == "inputs" or not self._vocabulary.is_always_set(path))
             and self._type(text) == TEXT
             and self._type(other) in (NUMBER, BOOLEAN)
         )
+
+    def _date_for_seconds(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
+        match self._path(subject), other:
+            case ("trigger", "timestamp"), nodes.Constant(text):
+                if quantity_of(text) is Quantity.DATE:
+                    message = f"{self._written(subject)} is in Unix seconds, and is no date"
+                    hint = 'write the date in seconds too, such as "1798761600" for 2027-01-01'
+                    return Slip(message, hint, harm=Harm.DOUBTFUL)
+        return None
+
+    def _body_for_input(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
+        match self._path(subject):
+            case ("payload", name) if (sought := self._type(other)) in (NUMBER, BOOLEAN):
+                if declared := self._vocabulary.type_of(("inputs", name)):
+                    message = f"{self._written(subject)} may be text, which never equals {sought}"
+                    hint = f"read inputs.{name}, which is {declared} however it was sent"
+                    return Slip(message, hint, harm=Harm.DOUBTFUL)
+        return None
+
+    def _one_of_several(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
+        if not isinstance(other, nodes.Tuple) or self._type(subject) == LIST:
+            return None
+        if not all(_is_literal(item) and self._type(item) != LIST for item in other.items):
+            return None
+        message = f"{self._written(subject)} is compared with the whole list, not with each item"
+        return Slip(message, _ONE_OF_SEVERAL, harm=Harm.DOUBTFUL)
 
     def _other_case(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
         match subject, other:
@@ -187,7 +220,7 @@ class _Finder:
             # An input that was not given is null, which equals "".
             return None
         if others == LIST:
-            hint = 'to ask for one of several, write contains(("a", "b"), name)'
+            hint = _ONE_OF_SEVERAL
         elif own == BOOLEAN and isinstance(subject, nodes.Unary | nodes.Binary):
             hint = 'write "a < b && b < c" for a range, and "a != b" for "!a == b"'
         elif not _is_literal(other):

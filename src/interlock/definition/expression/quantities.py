@@ -1,0 +1,54 @@
+"""Texts that people read as quantities, and which of them have no order by value."""
+
+import re
+from enum import Enum
+from typing import Any
+
+from interlock.definition.expression.comparison import number_value, time_value
+
+_SIGN = r"[A-Z]{0,2}[$¢-¥\u20a0-\u20c0]|%"
+# INV-1001 is an id.
+_CODE = r"\b[A-Z]{3}\b(?!-)"
+_WORD = r"(?i:kr|zł|kč|ft|lei|лв|руб|грн)\.?|[円元원]|[,.][-–]"
+# Digits in groups, or with a decimal comma. A version such as 1.2.3 is neither.
+_DIGITS = r"(?:\d{1,3}(?:(?:,\d\d)*[,.'’\s]\d{3})+|\d+)(?:[.,]\d+)?"
+_AMOUNT = re.compile(
+    rf"\s*[-+−]?(?:(?:{_SIGN}|{_CODE})\s?-?)?{_DIGITS}(?:\s?(?:{_SIGN}|{_CODE}|{_WORD}))?\s*"
+)
+_DAY = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})"
+_CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
+_DATE = re.compile(rf"{_DAY}(?:[Tt ]{_CLOCK})?|{_CLOCK}")
+_LONGEST = 64
+
+
+class Quantity(Enum):
+    NUMERAL = "numeral"
+    # Read as a number, but no numeral: "1,200.00", "$5000", "12,5".
+    AMOUNT = "amount"
+    # Or a time.
+    DATE = "date"
+    # A form's empty field.
+    BLANK = "blank"
+
+
+def quantity_of(value: Any) -> Quantity | None:
+    """None for plain text, and for what is no text."""
+    if type(value) is not str:
+        return None
+    if number_value(value) is not None:
+        return Quantity.NUMERAL
+    if not value.strip():
+        return Quantity.BLANK
+    is_short = len(value) <= _LONGEST
+    if time_value(value) or (is_short and _DATE.fullmatch(value)):
+        return Quantity.DATE
+    return Quantity.AMOUNT if is_short and _AMOUNT.fullmatch(value) else None
+
+
+def without_order(left: Quantity | None, right: Quantity | None) -> Quantity | None:
+    """The side that keeps two quantities from being ordered by value, if one does."""
+    if left is right:
+        return left if left is Quantity.AMOUNT else None
+    if left is Quantity.NUMERAL:
+        return right
+    return left if right is Quantity.NUMERAL else None

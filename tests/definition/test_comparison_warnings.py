@@ -1,0 +1,52 @@
+"""Comparisons that `check` lets pass, with or without a warning."""
+
+import pytest
+
+from interlock.definition.load import parse_workflow
+
+SOURCE = """
+name: Pay
+trigger: {on: webhook}
+inputs: {inv: {type: string}, n: {type: integer}, on_hold: {type: boolean}}
+steps:
+  - {id: end, action: stop, if: 'CONDITION'}
+"""
+
+
+def diagnostics(condition):
+    return parse_workflow(SOURCE.replace("CONDITION", condition)).diagnostics
+
+
+@pytest.mark.parametrize(
+    ("condition", "advice"),
+    [
+        ("payload.on_hold != true", "inputs.on_hold"),
+        ("contains((1, 2), payload.n)", "inputs.n"),
+        ('payload.status != ("void", "paid")', "contains"),
+        ("(1, 2) == payload.code", "contains"),
+        ('trigger.timestamp <= "2027-01-01"', "seconds"),
+    ],
+)
+def test_a_doubtful_comparison_draws_a_warning_with_the_way_out(condition, advice):
+    (found,) = diagnostics(condition)
+    assert (found.level, found.code) == ("warning", "text-comparison")
+    assert advice in found.hint
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "inputs.inv == inputs.n",
+        "payload.n > 5",
+        "payload.other == true",
+        "payload.pairs == ((1, 2), (3, 4))",
+        'trigger.timestamp <= "1798761600"',
+    ],
+)
+def test_a_sound_comparison_draws_no_warning(condition):
+    assert diagnostics(condition) == ()
+
+
+@pytest.mark.parametrize("condition", ["inputs.inv == 5", "run.id == inputs.n"])
+def test_text_that_never_equals_a_number_is_refused(condition):
+    assert [found.level for found in diagnostics(condition)] == ["error"]
