@@ -51,6 +51,7 @@ async def edit(world, change, source):
         {"a": flow("A"), "b": flow("Y")},
         {"a": flow("A"), "y": flow("B", 2)},
         {"a": flow("X"), "b": flow("Y")},
+        {"a": flow("A", 2), "b": flow("B", 2)},
     ],
 )
 async def test_a_second_folder_of_one_name_deletes_and_replaces_nothing(world, files, force):
@@ -60,7 +61,7 @@ async def test_a_second_folder_of_one_name_deletes_and_replaces_nothing(world, f
 
 async def test_an_edited_copy_is_the_same_project(world):
     await put(world, {"a": flow("A"), "b": flow("B")})
-    copied = await put(world, {"a": flow("A", 2), "b": flow("B", 2)}, THERE)
+    copied = await put(world, {"a": flow("A"), "b": flow("B", 2)}, THERE)
     assert copied.changes[1].note == "replaces a version that this folder did not apply"
     await put(world, {"b": flow("B", 3)}, THERE)
     assert [(row.name, row.version) for row in await stored(world)] == [("B", 3)]

@@ -100,12 +100,20 @@ async def require_same_folder(
 ) -> None:
     name, member = source.project, source.member.id
     known = await source.known_workflows(work, name, member)
-    replaced = [f.row for f in files if f.row and f.row.id not in known and not f.is_plain_edit]
+    strange = [file for file in files if file.row and file.row.id not in known]
     deleted = [each.row for each in gone if each.row.id not in known]
-    if deleted and files and all(file.tracked for file in files):
+    clause = "project = ? AND member = ? AND mark <> ''"
+    has_folder = bool((strange or deleted) and await FOLDERS.first(work.tx, clause, name, member))
+    # Two teams' files from one template look like edits of each other. A copy has one unchanged.
+    may_edit = not has_folder or any(file.is_as_applied for file in files)
+    replaced = [
+        file.row
+        for file in strange
+        if file.row and not (file.changes_nothing or (may_edit and file.is_plain_edit))
+    ]
+    if not has_folder and files and all(file.tracked for file in files):
         # Where no folder is on record, one that holds nothing else is taken for the project's.
-        clause = "project = ? AND member = ? AND mark <> ''"
-        deleted = deleted if await FOLDERS.first(work.tx, clause, name, member) else []
+        deleted = []
     if deleted or replaced:
         raise Conflict(
             f'the project "{name}" may be another folder\'s, and this one would'

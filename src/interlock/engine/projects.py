@@ -86,13 +86,17 @@ class Placed:
         return self.tracked is not None and self.tracked.has_text_of(self.draft)
 
     @property
+    def changes_nothing(self) -> bool:
+        """Whether it leaves a project's workflow as it is, or is none."""
+        was = self.tracked
+        return was is None or self.is_as_applied or was.row.digest in digests_of(self.draft.source)
+
+    @property
     def is_plain_edit(self) -> bool:
         """False if it renames a project's workflow, or puts an unrelated one in its place."""
         was, draft = self.tracked, self.draft
-        if was is None or self.is_as_applied or was.row.digest in digests_of(draft.source):
-            return True
-        keeps_names = (was.file, was.name) == (draft.file, draft.parsed.unwrap().name)
-        return keeps_names and was.resembles(draft)
+        names = (draft.file, draft.parsed.unwrap().name)
+        return was is not None and (was.file, was.name) == names and was.resembles(draft)
 
 
 def drafts_of(project: Project) -> list[Draft]:
