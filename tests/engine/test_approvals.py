@@ -151,6 +151,15 @@ async def test_a_loop_of_approvals_is_approved_only_if_each_was(world, first, sh
     assert (await world.said())[2:] == ["shipped", *shipped]
 
 
+async def test_after_a_loop_a_denial_has_the_name_of_whoever_denied(world):
+    people = [await world.member("Ana"), await world.member("Bo")]
+    later = "- {id: who, action: send_message, text: '{{steps.gate.output.approver_name}}'}"
+    await ask(world, "for_each: [Ana, Bo], from: '{{item}}', continue_on_error: true", later)
+    for person, approves in zip(people, (False, True), strict=True):
+        await world.answer((await world.approvals())[-1].id, person, approves)
+    assert (await world.said())[-1] == "Ana"
+
+
 async def test_a_missing_list_of_approvers_approves_nothing(world):
     await world.save(gated("for_each: inputs.people, from: '{{item}}'"))
     await world.post("go")

@@ -125,6 +125,24 @@ async def test_a_secret_reaches_the_service_and_nothing_that_is_kept(world, mock
 
 
 @pytest.mark.parametrize(
+    ("sends", "code"),
+    [
+        ("json: {to: '{{steps.call.output.json.users.0}}'}", "redacted_value"),
+        ("json: {to: '{{item}}'}, for_each: steps.call.output.json.users", "redacted_value"),
+        ("json: {to: '{{steps.call.output.json.users.1}}'}", None),
+        ("json: {log: '{{steps.call.output.body}}'}", None),
+    ],
+)
+async def test_no_call_acts_on_a_value_that_redaction_has_altered(world, mock, sends, code):
+    mock.reply("/acme-corp", Reply(200, json={"users": ["dana@acme-corp.com", "lee@b.example"]}))
+    await world.act(world.admin, secrets.put_secret, "TENANT", "acme-corp")
+    invite = f"- {{id: invite, action: call_webhook, url: '{mock.url}/invite', {sends}}}"
+    await world.start_run(await world.save(calling(mock, "", invite, "/{{secrets.TENANT}}")))
+    error = (await world.run()).error
+    assert (error and error.code, len(mock.calls)) == (code, 1 if code else 2)
+
+
+@pytest.mark.parametrize(
     ("options", "code"),
     [
         ({}, "secret_not_shared"),

@@ -33,12 +33,12 @@ STEPS = [
     {"action": "set_channel_topic", "topic": V},
     {"action": "add_reaction", "emoji": V, "message": "{{steps.first.output.event_id}}"},
     {"action": "transition", "event": "pay", "entity": {"machine": "order", "id": V}},
+    {"action": "run_workflow", "workflow": "Callee", "inputs": {"v": [[[V]]]}},
     {"action": "request_approval", "from": V, "message": "?", "timeout": "1s", "quorum": MOST},
     {"action": "wait_for", "on": "message_posted", "from": V, "timeout": "1s"},
     {"action": "set", "values": {"a": {V: [[V]]}}},
     {"action": "set", "compute": {"a": "payload.v * 1e308 * 1e308"}},
     {"action": "set", "for_each": "payload.v", "values": {"a": "{{item}}"}},
-    {"action": "run_workflow", "workflow": "Callee", "inputs": {"v": [[[V]]]}},
 ]
 KEYS = [
     {"concurrency": {"key": V, "limit": MOST}, "throttle": {"key": V, "limit": MOST, "per": "1w"}},

@@ -9,12 +9,13 @@ from interlock.definition.workflow import Step, Workflow, walk
 Output = Mapping[str, Any]
 UNSURE = "unsure"
 
-# What one item of a loop says for all of them, with the field that gives the details.
+# What one item of a loop says for all of them, with the fields that give the details.
 _SETBACKS = (
-    ("ok", False, "status"),
-    ("approved", False, None),
-    ("failed", True, "error"),
-    ("timed_out", True, None),
+    ("ok", False, ("status",)),
+    ("approved", False, ("approver", "approver_name", "approvers", "note")),
+    ("failed", True, ("error",)),
+    ("timed_out", True, ()),
+    ("redacted", True, ()),
 )
 
 
@@ -150,8 +151,7 @@ def _covering(earlier: Output, later: Output) -> Output:
     for flag, setback, details in _SETBACKS:
         if earlier.get(flag) is setback and later.get(flag) is not setback:
             output[flag] = setback
-            if details and details in earlier:
-                output[details] = earlier[details]
+            output.update((name, earlier[name]) for name in details if name in earlier)
     # A call that may have happened is not hidden by a later refusal.
     if earlier.get("failed") is True and _is_unsure(earlier.get("error")):
         output["error"] = earlier["error"]

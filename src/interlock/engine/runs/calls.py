@@ -36,7 +36,7 @@ from interlock.engine.runs import trace
 from interlock.engine.runs.call_retries import may_retry
 from interlock.engine.runs.driver import Driver
 from interlock.engine.work import Work
-from interlock.errors import Forbidden, InterlockError, NotFound, Unavailable
+from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Unavailable
 from interlock.limits import NO_LIMIT, Limits
 from interlock.store.runs import RUNS
 from interlock.store.tasks import TASKS, TaskRow
@@ -113,7 +113,8 @@ class StepAttempt:
         """Whatever an action returned, as JSON that can be stored."""
         limits = _for_output(self.limits.json_nesting)
         plain: dict[str, Any] = parse_json(compact_json(dict(output or {})), limits, repair=True)
-        return {name: redactor.value(value) for name, value in plain.items()}
+        kept = {name: redactor.value(value) for name, value in plain.items()}
+        return kept if kept == plain else kept | {REDACTED: True}
 
 
 def _pause(asked: float | None) -> float | None:
@@ -182,6 +183,24 @@ async def record_masked_attempt(driver: Driver, opened: OpenStep) -> dict[str, A
     return args
 
 
+def _refuse_redacted_values(driver: Driver, opened: OpenStep) -> None:
+    """With the secret `acme`, a reply's `dana@acme.com` is now a stranger's address."""
+    results = driver.state.memory.get("steps", {}).values()
+    if not any(result.get("output", {}).get(REDACTED) is True for result in results):
+        return
+    step = driver.workflow.all_steps[opened.step]
+    scope = scope_of(driver.workflow, driver.state, opened)
+    for path in sorted(step.reads):
+        # A whole reply is passed on as a record, and picks nothing out.
+        is_field = path[0] in ("vars", "item") or (path[0] == "steps" and len(path) > 4)
+        if is_field and isinstance(value := scope.lookup(path), str) and REDACTED in value:
+            raise Invalid(
+                f"{'.'.join(path)} is not sent, since a secret was removed from it. Keep only"
+                " credentials in secrets, and write a tenant, a user name or a host in the file",
+                code="redacted_value",
+            )
+
+
 async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     work, run = driver.work, driver.run
     step = driver.workflow.all_steps[opened.step]
@@ -190,6 +209,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     assert isinstance(action, Action)
     await driver.require_standing(outside=True)
     args, names = await record_masked_attempt(driver, opened), secrets_in(step.reads)
+    _refuse_redacted_values(driver, opened)
     lent = await secrets.lend_to_workflow(work, names, run.owner, run.channel)
     if names:
         scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=lent.values)

@@ -16,6 +16,7 @@ _NOT_SENT = frozenset(
         "egress_denied",
         "invalid_request",
         "missing_value",
+        "redacted_value",
         "secret_host_not_allowed",
         "secret_not_shared",
         "secret_not_trusted",
