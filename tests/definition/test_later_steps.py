@@ -50,7 +50,7 @@ REFUSED = [
         "unchecked-outcome",
         order(group(CALL, PAY, f"if: steps.in0.output.ok, {SAY}", head="if: payload.a, ")),
     ),
-    ("unchecked-outcome", file(WAIT, CALL)),
+    ("unchecked-outcome", order(WAIT, PAY)),
     ("unchecked-outcome", file(f"{ASK}, {GO_ON}", CALL)),
     ("unchecked-outcome", order(f"{ASK}, {GO_ON}, on_denied: [{{id: no, {SAY}}}]", PAY)),
     ("last-item", file(EACH, f"if: steps.s0.output.json.in_stock, {SAY}")),
@@ -74,6 +74,7 @@ REFUSED = [
     ("argument-count", file(f"if: str_contains(trigger.text), {SAY}")),
 ]
 WARNED_OF = [
+    ("unchecked-outcome", file(WAIT, CALL)),
     order(CALL, stop_if("steps.s0.output.status == 402"), PAY),
     file(CALL, IF_OK, CALL),
     file(f"if: item > 1, {EACH}", f"if: steps.s0.output.json.in_stock, {SAY}"),

@@ -52,7 +52,11 @@ steps:
     for_each: [a, '{{steps.ship.output.count}}']
     steps:
       - {id: keep, action: set, values: {a: '{{item}}'}, compute: {b: steps.ship.output.failed}}
-      - {id: move, action: transition, to: paid, entity: {machine: line, id: '{{vars.a}}'}}
+      - id: move
+        if: '!vars.b'
+        action: transition
+        to: paid
+        entity: {machine: line, id: '{{vars.a}}'}
   - {id: wait, action: wait_for, on: entity_changed, to: [paid], match: event.seq > entity.seq}
 on_failure:
   - {id: page, action: send_dm, to: ['@oncall'], text: '{{error.step}} {{run.id}}'}

@@ -81,7 +81,6 @@ REFUSED = [
             sending("payload.n * 100"),
         )
     ),
-    ("unknown-input", file(f"{SAY}, if: inputs.force == true")),
     ("later-step", file(f"{SAY}, if: vars.n == 1", compute("n: 1"))),
     ("own-variable", file(compute("n: vars.n + 1"))),
     ("own-variable", file("action: set, values: {log: '{{vars.log}}x'}")),
@@ -111,6 +110,7 @@ MISSPELT = [
     ),
 ]
 WARNED_OF = [
+    ("unknown-input", file(f"{SAY}, if: inputs.force == true")),
     file(top="author: Ann\ntags: [ops]\nlast_reviewed: 2026"),
     file(top="x-filter: kept for later"),
     file(top="defaults: &call {retry: 3}"),

@@ -27,7 +27,6 @@ ERRORS = [
     (group(CALL, f"if: item > 1, {PAY}", head=LOOP), f"if: steps.in0.output.ok, {SAY}"),
     (WAIT, PAY),
     (WAIT, f"{UNPAID}, {PAY}"),
-    (PAID, CALL),
     (f"{MAY_FAIL}, {NO}", CALL),
     (f"{MAY_FAIL}, {LATE}", PAY),
     (MAY_FAIL, f"{OTHER}, {CALL}"),
@@ -39,6 +38,7 @@ ERRORS = [
 WARNINGS = [
     (CALL, RUN, IF_OK),
     (WAIT, RUN),
+    (PAID, CALL),
     (f"{CALL}, {GO_ON}", f"if: steps.s0.output.failed, {SAY}", PAY),
     (f"{RUN}, {GO_ON}", PAY),
     (CALL, CALL, IF_OK),

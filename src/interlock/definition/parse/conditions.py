@@ -124,7 +124,7 @@ class _Finder:
                 if function in SEARCHES and len(arguments) == 2:
                     return self._other_case(*arguments) or _pattern_as_text(arguments[1])
                 if function == "matches" and len(arguments) == 2:
-                    return _between_slashes(arguments[1])
+                    return _in_pattern(arguments[1])
         return None
 
     def _in_comparison(self, operator: str, left: nodes.Node, right: nodes.Node) -> Slip | None:
@@ -142,6 +142,7 @@ class _Finder:
                 or self._name_for_glyph(subject, other)
                 or self._other_case(subject, other)
                 or self._body_for_input(subject, other)
+                or self._not_a_choice(subject, other)
                 or self._one_of_several(subject, other)
             )
         if {self._type(left), self._type(right)} == {TEXT, NUMBER}:
@@ -173,6 +174,18 @@ class _Finder:
                 if quantity_of(text) is Quantity.DATE:
                     message = f"{self._written(subject)} is in Unix seconds, and is no date"
                     hint = 'write the date in seconds too, such as "1798761600" for 2027-01-01'
+                    return Slip(message, hint, harm=Harm.DOUBTFUL)
+        return None
+
+    def _not_a_choice(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
+        match self._path(subject), other:
+            # An input that is left out equals "".
+            case ("inputs", name), nodes.Constant(value) if value != "":
+                declared = self._vocabulary.inputs.get(name)
+                choices = declared.choices if declared else ()
+                if choices and not any(equal_values(value, choice) for choice in choices):
+                    message = f"{self._written(other)} is none of the choices of {quoted(name)}"
+                    hint = f"they are {', '.join(map(str, choices))}"
                     return Slip(message, hint, harm=Harm.DOUBTFUL)
         return None
 
@@ -290,8 +303,11 @@ class _Finder:
         return quoted(self._source[node.start : node.end])
 
 
-def _between_slashes(pattern: nodes.Node) -> Slip | None:
+def _in_pattern(pattern: nodes.Node) -> Slip | None:
     match pattern:
+        case nodes.Constant(str(text)) if "\b" in text:
+            message = r"inside YAML's double quotes \b is a backspace, and no edge of a word"
+            return Slip(message, r"put the whole condition in single quotes, and write \\b")
         case nodes.Constant(str(text)) if found := _SLASHED.fullmatch(text):
             inner, flags = found.groups()
             # "/api/" and "/users/ids" are paths.

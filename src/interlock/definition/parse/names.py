@@ -16,7 +16,7 @@ from interlock.definition.parse.outline import Outline
 from interlock.definition.scope import canonical_path
 from interlock.definition.suggest import look_alike, slip_of
 from interlock.definition.template import ROOTS as ROOTS
-from interlock.definition.triggers import ENTITY_CHANGED, MANUAL, TRIGGER_FIELDS, WEBHOOK
+from interlock.definition.triggers import ENTITY_CHANGED, MANUAL, TRIGGER_FIELDS
 from interlock.definition.workflow import Input, Path
 
 _BEFORE_THE_RUN = ("trigger", "payload", "headers", "inputs", "workflow", "entity")
@@ -152,9 +152,8 @@ class WorkflowVocabulary:
             doubt = self._declared(
                 path, self.inputs, "unknown-input", "no such input is declared", hint
             )
-            # With none declared, a run by hand takes any. A webhook fills only declared ones.
-            takes_any = not self.inputs and self.trigger is not WEBHOOK
-            return doubt and doubt._replace(is_sure=not takes_any)
+            # With none declared, a run by hand takes any.
+            return doubt and doubt._replace(is_sure=bool(self.inputs))
         if root == "vars":
             return self._variable(path)
         return self._of_trigger(path) if root in ("trigger", "payload", "headers") else None

@@ -51,7 +51,7 @@ def check_outcome(
         # To make the next call all the same is what `continue_on_error` is for.
         if reached.after is _FAILURE and reached.step.action != "transition":
             continue
-        is_error = _is_error(workflow, source.step, reached, later)
+        is_error = _is_error(workflow, source.step, reached)
         if is_error or not has_warned:
             span = reached.step.spans["action"]
             message, hint = _explain(source.step, reached.after)
@@ -72,7 +72,7 @@ def _setbacks(workflow: Workflow, step: Step) -> tuple[_Setback, ...]:
     return (_TIMEOUT,) if step.action == "wait_for" and step.args["timeout"] is not None else ()
 
 
-def _is_error(workflow: Workflow, source: Step, reached: _Reached, later: Sequence[Placed]) -> bool:
+def _is_error(workflow: Workflow, source: Step, reached: _Reached) -> bool:
     is_move = reached.step.action == "transition"
     if reached.after is _FAILURE:
         return False
@@ -81,12 +81,10 @@ def _is_error(workflow: Workflow, source: Step, reached: _Reached, later: Sequen
     if source.action == "request_approval":
         # After the change that the approval guards, a call may be there to tidy up.
         return is_move or not reached.follows_guarded_change
-    if workflow.reads_part_of("steps", source.id) or reached.step.action == "run_workflow":
+    # "Wait up to an hour, then call" may be just what is meant.
+    if not is_move or workflow.reads_part_of("steps", source.id):
         return False
-    if is_move:
-        return all(each.condition_reads <= {("entity", "state")} for each in reached.guards)
-    asks_entity = any(reads_any(each.step.condition_reads, "entity") for each in later)
-    return not (reached.guards or asks_entity)
+    return all(each.condition_reads <= {("entity", "state")} for each in reached.guards)
 
 
 def _explain(source: Step, after: _Setback) -> tuple[str, str]:
