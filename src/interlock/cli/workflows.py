@@ -219,12 +219,13 @@ def versions(
 @app.command()
 @connected
 def takeover(api: Api, workflow: WorkflowArgument, format: FormatOption = Format.TEXT) -> None:
-    """Become a workflow's owner, as an admin of its channel.
+    """Become a workflow's owner, as an admin of its channel. A webhook gets a new secret.
 
     Example: interlock workflows takeover "Incident alert"
     """
     taken = api.post(f"{_route(api, workflow)}/takeover")
-    show_result(taken, format, f'You own "{taken["name"]}" now.')
+    ended = " Its old webhook secret no longer works." if taken.get("webhook_secret") else ""
+    show_result(taken, format, f'You own "{taken["name"]}" now.{ended}')
     if format is Format.TEXT and taken.get("webhook_secret"):
         show_webhook_secret(taken["webhook_url"], taken["webhook_secret"])
 

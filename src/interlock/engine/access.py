@@ -144,7 +144,7 @@ async def require_standing(work: Work, owner: str, channel_id: str, *, outside: 
     need = "" if role is None else ", which outside calls need"
     raise Forbidden(
         f"the workflow's owner is not {lack} #{channel.name}{need}; restore that, or have a"
-        " channel admin take the workflow over",
+        " channel admin take the workflow over (a failed run then needs `runs retry --latest`)",
         code="owner_lost_authority",
     )
 

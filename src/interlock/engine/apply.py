@@ -269,7 +269,9 @@ class _Applying:
         else:
             row, change = await self._save(file, change)
             version = row.version
-            if tracked and is_edited:
+            if before and before.enabled and not row.enabled:
+                change = replace(change, note='switched off, as its file has "enabled: false"')
+            elif tracked and is_edited:
                 note = f"replaces version {tracked.row.version}, an edit from outside the project"
                 change = replace(change, note=note)
             elif tracked and self._came_from_elsewhere(tracked):
