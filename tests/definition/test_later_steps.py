@@ -74,7 +74,7 @@ REFUSED = [
     ("argument-count", file(f"if: str_contains(trigger.text), {SAY}")),
 ]
 WARNED_OF = [
-    ("unchecked-outcome", file(WAIT, CALL)),
+    file(WAIT, CALL),
     order(CALL, stop_if("steps.s0.output.status == 402"), PAY),
     file(CALL, IF_OK, CALL),
     file(f"if: item > 1, {EACH}", f"if: steps.s0.output.json.in_stock, {SAY}"),

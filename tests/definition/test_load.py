@@ -48,15 +48,11 @@ steps:
     retry: {attempts: 5, backoff: 2h}
     continue_on_error: true
   - id: each
-    if: True
+    if: '!steps.ship.output.failed'
     for_each: [a, '{{steps.ship.output.count}}']
     steps:
-      - {id: keep, action: set, values: {a: '{{item}}'}, compute: {b: steps.ship.output.failed}}
-      - id: move
-        if: '!vars.b'
-        action: transition
-        to: paid
-        entity: {machine: line, id: '{{vars.a}}'}
+      - {id: keep, if: True, action: set, values: {a: '{{item}}'}, compute: {b: index + 1}}
+      - {id: move, action: transition, to: paid, entity: {machine: line, id: '{{vars.a}}'}}
   - {id: wait, action: wait_for, on: entity_changed, to: [paid], match: event.seq > entity.seq}
 on_failure:
   - {id: page, action: send_dm, to: ['@oncall'], text: '{{error.step}} {{run.id}}'}
@@ -116,7 +112,7 @@ def test_fields_take_their_parsed_forms_and_defaults():
     assert (ship.args["method"], ship.args["expect"], ship.parallel) == ("PUT", (201,), 4)
     assert ship.args["headers"]["X-Count"].source == "3"
     assert ship.retry == Retry(5, 7200, 7200)
-    assert steps["each"].condition.evaluate() is True
+    assert steps["keep"].condition.evaluate() is True
     assert isinstance(steps["each"].for_each, JsonTemplate)
 
 

@@ -110,7 +110,7 @@ MISSPELT = [
     ),
 ]
 WARNED_OF = [
-    ("unknown-input", file(f"{SAY}, if: inputs.force == true")),
+    file(f"{SAY}, if: inputs.force == true"),
     file(top="author: Ann\ntags: [ops]\nlast_reviewed: 2026"),
     file(top="x-filter: kept for later"),
     file(top="defaults: &call {retry: 3}"),
