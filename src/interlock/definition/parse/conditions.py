@@ -178,16 +178,14 @@ class _Finder:
         return None
 
     def _not_a_choice(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
-        match self._path(subject), other:
-            # An input that is left out equals "".
-            case ("inputs", name), nodes.Constant(value) if value != "":
-                declared = self._vocabulary.inputs.get(name)
-                choices = declared.choices if declared else ()
-                if choices and not any(equal_values(value, choice) for choice in choices):
-                    message = f"{self._written(other)} is none of the choices of {quoted(name)}"
-                    hint = f"they are {', '.join(map(str, choices))}"
-                    return Slip(message, hint, harm=Harm.DOUBTFUL)
-        return None
+        choices = self._vocabulary.choices_of(self._path(subject))
+        if not choices or not isinstance(other, nodes.Constant):
+            return None
+        # An input that is left out equals "".
+        if any(equal_values(other.value, choice) for choice in ("", *choices)):
+            return None
+        message = f"{self._written(other)} is none of the choices of {self._written(subject)}"
+        return Slip(message, f"they are {', '.join(map(str, choices))}", harm=Harm.DOUBTFUL)
 
     def _body_for_input(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:
         match self._path(subject):

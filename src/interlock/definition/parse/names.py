@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.document import Problems, listed, quoted
@@ -77,6 +77,8 @@ class Vocabulary(Protocol):
 
     def type_of(self, path: Path) -> str | None:
         """One of "text", "a number" or "a boolean", if a canonical name never has another type."""
+
+    def choices_of(self, path: Path) -> tuple[Any, ...]: ...
 
     def is_always_set(self, path: Path) -> bool: ...
 
@@ -169,6 +171,12 @@ class WorkflowVocabulary:
             case ("steps", name, "output", output) if name in self.outline.steps:
                 return _OUTPUT_TYPES.get((self.outline.steps[name].action, output))
         return None
+
+    def choices_of(self, path: Path) -> tuple[Any, ...]:
+        match path:
+            case ("inputs", name) if name in self.inputs:
+                return self.inputs[name].choices
+        return ()
 
     def is_always_set(self, path: Path) -> bool:
         own = self.trigger.variables if self.trigger else ()
@@ -311,6 +319,9 @@ class EffectVocabulary:
 
     def type_of(self, path: Path) -> str | None:
         return None
+
+    def choices_of(self, path: Path) -> tuple[Any, ...]:
+        return ()
 
     def is_always_set(self, path: Path) -> bool:
         return False
