@@ -5,7 +5,7 @@ import pytest
 from interlock.engine.runs import control
 from interlock.engine.triggers import resume
 from tests.support.mock_service import Reply
-from tests.support.payments import SLOW, machine, on_order, outcomes, send
+from tests.support.payments import PAY, REFUND, SLOW, machine, on_order, outcomes, send
 
 GO = "{id: go, action: wait_for, on: message_posted, match: 'event.text == \"go\"'}"
 CALLED = "{id: called, action: wait_for, on: webhook}"
@@ -77,3 +77,29 @@ async def test_a_resume_call_that_is_repeated_under_one_key_ends_one_wait(world)
         assert (await call_back(world, run, {"idempotency-key": key})).id == run.id
         seen += await outcomes(world)
     assert seen == ["waiting", "waiting", "completed", "completed"]
+
+
+async def test_a_queued_run_takes_an_answer_to_its_own_message(world):
+    veto = "{id: veto, action: wait_for, on: reaction_added}"
+    await world.save(train(veto).replace("on: webhook", "on: message_posted"))
+    _, second, _ = [await world.post(text) for text in "abc"]
+    await world.react(second.id, "⛔")
+    # The first run takes any reaction. The third was queued, and this one was not for it.
+    assert await outcomes(world) == ["completed", "completed", "waiting"]
+
+
+@pytest.mark.parametrize(
+    ("more", "step", "outcome"),
+    [
+        ("cancel_on: {on: entity_changed, to: refunded}", SLOW, "cancelled_by_event"),
+        ("cancel_on: {on: entity_changed, to: paid}", SLOW, "waiting"),
+        ("", "{id: next, action: wait_for, on: entity_changed}", "completed"),
+    ],
+)
+async def test_a_change_straight_after_the_triggering_one_is_heard(world, more, step, outcome):
+    await world.machine(machine())
+    await world.create_entity("o-1")
+    trigger = "on: entity_changed, machine: order, to: paid"
+    follower = await world.save(train(step, more=more).replace("on: webhook", trigger))
+    await send(world, await world.save(on_order(PAY, REFUND, name="Both")))
+    assert await outcomes(world, follower) == [outcome]

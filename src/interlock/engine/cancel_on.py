@@ -21,9 +21,18 @@ from interlock.store.tasks import LISTENERS
 
 
 async def watch(
-    work: Work, run: RunRow, workflow: Workflow, state: RunState, *, is_early: bool = False
+    work: Work,
+    run: RunRow,
+    workflow: Workflow,
+    state: RunState,
+    *,
+    after: int | None = None,
+    is_early: bool = False,
 ) -> None:
-    """A run that `is_early` is not cancelled by the changes of its entity that it waits for."""
+    """The entity's changes count from now, or `after` that one.
+
+    A run that `is_early` is not cancelled by the changes that it waits for.
+    """
     entity = state.roots.get("entity")
     for rule, cancel_on in enumerate(workflow.cancel_on):
         scope = scope_of(workflow, state)
@@ -42,11 +51,13 @@ async def watch(
             interest = replace(interest, states=states)
         now = entity and await ENTITIES.get(work.tx, entity["machine"], entity["id"])
         # The first event of an entity is its creation.
-        interest = replace(interest, rule=rule, after=now.last_seq if now else 1)
+        interest = replace(interest, rule=rule, after=after or (now.last_seq if now else 1))
         # An early run comes here again when it starts.
         if not is_early:
             await listeners.check(work, run, interest, cancel_on.args["match"], scope)
         listeners.listen(work, run.id, interest, cancel_on.args["match"], scope)
+    if after:
+        await catch_up(work, run, workflow)
 
 
 async def catch_up(work: Work, run: RunRow, workflow: Workflow) -> bool:

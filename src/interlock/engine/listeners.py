@@ -10,6 +10,7 @@ from interlock.core.authority import Audience, Person
 from interlock.core.interpreter.view import scope_of
 from interlock.core.match_condition import blanks_preventing, is_match
 from interlock.core.matching import clue_for, clues_of
+from interlock.core.ways import with_article
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
@@ -219,7 +220,9 @@ async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
     if not await matches(work, run.id, entry, rule.args["match"], scope, arrival):
         return False
     if opened is None:
-        await cancel(work, run.id, "cancelled_by_event", f"a {interest.on} event met cancel_on")
+        await cancel(
+            work, run.id, "cancelled_by_event", f"{with_article(interest.on)} event met cancel_on"
+        )
         return True
     stop_listening(work, run.id, opened.entry)
     heard = {"id": arrival.id, "event": arrival.fields}

@@ -129,12 +129,19 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
     elif interest.channel is not None:
         kind = Kind.MESSAGE if interest.on == "message_posted" else Kind.REACTION
         period = await look_back.period_of(work, run, context.workflow)
+        # An answer to the run's own message is meant for this run, whoever's turn it was.
+        is_own = run.trigger_on == "message_posted"
+        asked = context.scope.lookup(("trigger", "message_id")) if is_own else None
+        start = run.seq if asked else period.start
         events = await latest_from_members(
-            work.tx, interest.channel, kind.value, period.start, LOOK_BACK_EVENTS
+            work.tx, interest.channel, kind.value, start, LOOK_BACK_EVENTS
         )
         for event in events:
-            if period.has(event.seq) and (author := await current_member(work.tx, event.author)):
-                yield await listeners.chat_arrival(work, author, event), False
+            if author := await current_member(work.tx, event.author):
+                arrival = await listeners.chat_arrival(work, author, event)
+                answered = arrival.fields["reply_to" if kind is Kind.MESSAGE else "message_id"]
+                if period.has(event.seq) or (asked and answered == asked):
+                    yield arrival, False
     elif entity is not None and not await _needs_other_state(context):
         key = (entity["machine"], entity["id"])
         state = (await ENTITIES.require(work.tx, *key)).state
@@ -145,7 +152,9 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
         own = (await memory.load_state(work, run)).roots.get("entity")
         seen = own["seq"] if own and (own["machine"], own["id"]) == key else 0
         period = await look_back.period_of(work, run, context.workflow)
+        cause = look_back.triggering_seq(run, entity) or seen
         page = Page(LOOK_BACK_EVENTS, newest_first=True)
         for change in reversed(await page_log(work.tx, page, *key, changes_only=True)):
-            if period.has(change.position) and change.seq > seen and change.run != run.id:
+            counts = period.has(change.position) if change.seq > seen else change.seq > cause
+            if counts and change.run != run.id:
                 yield listeners.entity_arrival(change), False

@@ -5,6 +5,7 @@ from typing import Any
 
 from interlock.core.interpreter.view import build_scope, groups_asking_entity, item_indexes
 from interlock.core.verifier import start_states
+from interlock.core.ways import with_article
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, reads_any, walk
@@ -50,7 +51,7 @@ async def _check_cancel_on(work: Work, of: Resumption, after: int) -> None:
         why = f"cancel_on cannot be checked ({error.message})"
         raise refusal(of.run, why, "not_retryable") from None
     if on:
-        raise refusal(of.run, f"a {on} event has met cancel_on", "cancelled_by_event")
+        raise refusal(of.run, f"{with_article(on)} event has met cancel_on", "cancelled_by_event")
 
 
 async def _check_entities(work: Work, failed: FailedRun, keys: set[EntityKey]) -> None:
