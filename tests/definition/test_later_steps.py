@@ -14,6 +14,8 @@ WAIT = "action: wait_for, on: reaction_added, timeout: 1h"
 GO_ON = "continue_on_error: true"
 EACH = "for_each: [1, 2], action: call_webhook, url: 'https://example.com/{{item}}'"
 TIED = "action: wait_for, on: message_posted, match: 'event.%s == steps.s0.output.event_id'"
+IF_NEW = 'if: entity.state == "new"'
+PAUSE = "action: delay, duration: 1h"
 CHAT = "on: message_posted"
 TO_VAR = "action: call_webhook, url: '{{vars.u}}/a'"
 
@@ -74,6 +76,10 @@ REFUSED = [
     ("argument-count", file(f"if: str_contains(trigger.text), {SAY}")),
 ]
 WARNED_OF = [
+    file(f"for_each: [1, 2], {CALL}", IF_OK),
+    file(group(WAIT, head="for_each: [1, 2], "), stop_if("steps.in0.output.timed_out")),
+    order(f"{IF_NEW}, {PAY}", SAY, CALL),
+    file(PAUSE, SAY, WAIT),
     file(WAIT, CALL),
     order(CALL, stop_if("steps.s0.output.status == 402"), PAY),
     file(CALL, IF_OK, CALL),
@@ -91,6 +97,10 @@ WARNED_OF = [
     ),
 ]
 SOUND = [
+    order(group(PAY, CALL, head=f"{IF_NEW}, ")),
+    order(f"{IF_NEW}, {PAY}", stop_if('entity.state != "paid"'), CALL),
+    file(SAY, PAUSE, WAIT),
+    file(PAUSE, SAY, TIED.replace("s0", "s1") % "reply_to"),
     order(CALL, PAY),
     order(f"{CALL}, expect: any", PAY, IF_OK),
     order(CALL, f"if: steps.s0.output.ok, {PAY}"),

@@ -33,7 +33,7 @@ EXTREME = [json.dumps(each) for each in (LONG, noise(255, WIDE), "", 2**63, 1e30
 ECHO = """
 name: Echo
 inputs: {x: {type: string}}
-trigger: {on: webhook, dedupe: '{{payload.x}}{{headers.x_odd}}'}
+trigger: {on: webhook, dedupe: '{{payload.x}}/{{headers.x_odd}}'}
 concurrency: {key: '{{payload.x}}', limit: 9}
 throttle: {key: '{{payload.x}}', limit: 99, per: 1m}
 steps:

@@ -10,7 +10,7 @@ from interlock.definition.expression import nodes, walk
 from interlock.definition.scope import canonical_path
 from interlock.definition.suggest import as_read
 from interlock.definition.template import Template
-from interlock.definition.workflow import Spans, Step, Workflow
+from interlock.definition.workflow import Spans, Step, Workflow, reads_any
 
 _CHAT = ("message_posted", "reaction_added")
 _CHANNEL_ID = re.compile(r"[0-9a-f-]{32,}")
@@ -23,6 +23,7 @@ def check_awaited_events(problems: Problems, workflow: Workflow) -> None:
             _check_trigger_message(problems, workflow, args["match"].tree, spans)
             for field, post in _posts_required_by(args["match"].tree, workflow):
                 _check_post(problems, workflow, args, spans, field, post)
+    _check_early_answers(problems, workflow)
     if workflow.reads_part_of("run", "resume_url"):
         return
     for rule in workflow.cancel_on:
@@ -33,6 +34,27 @@ def check_awaited_events(problems: Problems, workflow: Workflow) -> None:
             if is_slip:
                 hint += '; to let a later request end this run, use "overflow: replace"'
             problems.report(rule.spans["on"], "never-heard", message, hint, is_error=is_slip)
+
+
+def _check_early_answers(problems: Problems, workflow: Workflow) -> None:
+    """What is said while a run pauses is kept for its next wait."""
+    pause = question = None
+    for step in workflow.all_steps.values():
+        if step.action == "wait_for" and step.args["on"] in _CHAT:
+            if pause and question and not reads_any(step.reads, "steps", "vars"):
+                message = (
+                    f"what was said during {quoted(pause.id)} can end this wait, "
+                    f"though {quoted(question.id)} asks only afterwards"
+                )
+                field = "reply_to" if step.args["on"] == "message_posted" else "message_id"
+                asked = f"steps.{question.id.replace('-', '_')}.output.event_id"
+                hint = f'add "event.{field} == {asked}" to its "match"'
+                problems.warn(step.spans["on"], "early-answer", message, hint)
+            question = None
+        elif step.action in ("delay", "request_approval", "wait_for"):
+            pause, question = step, None
+        elif step.action == "send_message" and pause:
+            question = step
 
 
 def check_replies(problems: Problems, workflow: Workflow) -> None:

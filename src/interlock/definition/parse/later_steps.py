@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from interlock.definition.document import Problems, quoted
 from interlock.definition.parse.embedded import guarded_paths
-from interlock.definition.parse.outcomes import check_outcome
+from interlock.definition.parse.outcomes import check_outcome, makes_change
 from interlock.definition.parse.placed import Placed, asks_about, place
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import Template
@@ -14,6 +14,7 @@ from interlock.definition.workflow import LOOP_NAMES, Path, Workflow, reads_any
 _UP_TO_PATH = re.compile(r"\s*(?:https?://|\{\{)[^/?]*[/?]", re.IGNORECASE)
 # Their values need no escaping.
 _PLAIN_ROOTS = ("run", "workflow", "index")
+_SETBACKS = ("ok", "status", "failed", "timed_out", "approved")
 
 
 def check_later_steps(problems: Problems, workflow: Workflow) -> None:
@@ -25,6 +26,8 @@ def check_later_steps(problems: Problems, workflow: Workflow) -> None:
             _check_previous_item(problems, workflow, each, later)
             if each.step.action == "call_webhook":
                 _check_last_reply(problems, each, later)
+            _check_earlier_try(problems, each, later)
+            _check_skipped_transition(problems, each, later)
     _check_built_urls(problems, workflow)
 
 
@@ -68,6 +71,44 @@ def _check_last_reply(problems: Problems, call: Placed, later: Sequence[Placed])
             problems.report(
                 each.step.spans["if"], "last-item", message, hint, is_error=not may_pick
             )
+
+
+def _check_earlier_try(problems: Problems, tried: Placed, later: Sequence[Placed]) -> None:
+    """In a loop that tries until it succeeds, a setback is no news."""
+    step, around = tried.step, tried.chain
+    loops = [each for each in around if each.for_each is not None]
+    if not loops or step.spec is None:
+        return
+    loop = loops[-1]
+    repeats = loop.for_each and not loop.for_each.reads and not reads_any(step.reads, *LOOP_NAMES)
+    inside = around[around.index(loop) + 1 :]
+    if not repeats and not any(reads_any(each.condition_reads, "vars") for each in inside):
+        return
+    for each in later:
+        if not each.is_inside(loop) and asks_about(each.step, step, *_SETBACKS):
+            message = (
+                f"after the loop, {quoted(step.id)} shows a setback of any item, "
+                "even if a later one succeeded"
+            )
+            hint = 'keep the latest result with a "set" step inside the loop, and read that'
+            problems.warn(each.step.spans["if"], "last-item", message, hint)
+            return
+
+
+def _check_skipped_transition(problems: Problems, move: Placed, later: Sequence[Placed]) -> None:
+    if move.step.action != "transition" or ("entity", "state") not in move.step.condition_reads:
+        return
+    handlers = {outer for outer in move.outer if outer[1] != "steps"}
+    for each in (each for each in later if handlers <= set(each.outer)):
+        step, is_guarded = each.step, any(outer.condition for outer in each.apart_from(move))
+        # These judge the entity again, or make another branch of the same choice.
+        if step.action in ("stop", "transition", "wait_for"):
+            return
+        if makes_change(step) and not is_guarded:
+            message = f"this step runs even if {quoted(move.step.id)} is skipped"
+            hint = 'put both in a group that has the "if", or stop unless the entity has moved'
+            problems.warn(step.spans["action"], "unchecked-outcome", message, hint)
+            return
 
 
 def _check_built_urls(problems: Problems, workflow: Workflow) -> None:

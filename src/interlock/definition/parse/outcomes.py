@@ -66,7 +66,7 @@ def _setbacks(workflow: Workflow, step: Step) -> tuple[_Setback, ...]:
     if step.continue_on_error:
         if step.action == "request_approval":
             return _DENIAL, _EXPIRY
-        return (_FAILURE,) if _makes_change(step) and step.action != "transition" else ()
+        return (_FAILURE,) if makes_change(step) and step.action != "transition" else ()
     if step.action == "call_webhook" and step.id in workflow.handled_calls:
         return () if step.retry or step.args["expect"] else _REFUSALS
     return (_TIMEOUT,) if step.action == "wait_for" and step.args["timeout"] is not None else ()
@@ -140,7 +140,7 @@ class _Aftermath:
             elif step.action == "transition" and self._awaits_entity:
                 if not guards:
                     return  # The machine judges it, and a refusal fails the run.
-            elif _makes_change(step):
+            elif makes_change(step):
                 unchecked = [s for s in self._open if not self._is_checked(each, informed, s)]
                 if unchecked:
                     yield _Reached(
@@ -211,7 +211,7 @@ class _Aftermath:
             return True
 
 
-def _makes_change(step: Step) -> bool:
+def makes_change(step: Step) -> bool:
     is_outside = bool(step.spec and step.spec.outside)
     writes = is_outside and step.args.get("method") not in ("GET", "HEAD")
     # A called workflow may do either, now or after its next edit.
