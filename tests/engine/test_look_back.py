@@ -103,3 +103,17 @@ async def test_a_change_straight_after_the_triggering_one_is_heard(world, more, 
     follower = await world.save(train(step, more=more).replace("on: webhook", trigger))
     await send(world, await world.save(on_order(PAY, REFUND, name="Both")))
     assert await outcomes(world, follower) == [outcome]
+
+
+@pytest.mark.parametrize(
+    ("entity", "is_told"),
+    [("state: paid", True), ("machine: order, id: other", True), ("state: disputed", False)],
+)
+async def test_the_owner_hears_of_a_change_that_came_to_nothing(world, entity, is_told):
+    await world.machine(machine())
+    await world.create_entity("o-1")
+    trigger = "on: entity_changed, machine: order"
+    trigger += ", to: paid" if is_told else ""
+    await world.save(train(SLOW, more=f"entity: {{{entity}}}").replace("on: webhook", trigger))
+    await send(world, await world.save(on_order(PAY, REFUND, name="Both")))
+    assert any("started no run" in told for told in await world.dms(world.admin)) == is_told

@@ -82,12 +82,14 @@ async def why_cannot_run(work: Work, row: WorkflowRow) -> str | None:
 
 
 def _is_news(on: str, error: InterlockError, trigger: Mapping[str, Any]) -> bool:
+    if isinstance(error, NotReady) and on == "entity_changed":
+        entity = error.readiness
+        is_own = (trigger["machine"], trigger["entity_id"]) == (entity.machine, entity.id)
+        # Otherwise `state` only picks among the entity's changes.
+        return not is_own or trigger["to"] in entity.wanted
     if isinstance(error, NotReady) and error.readiness.timing is not Timing.EARLY:
-        # For these triggers `state` is a filter. A calling run fails, which its owner hears of.
-        is_routine = on in ("schedule", "run_workflow") or (
-            on == "entity_changed" and trigger["to"] not in error.readiness.wanted
-        )
-        return error.readiness.timing is Timing.LATE and not is_routine
+        # For a schedule `state` is a filter. A calling run fails, which its owner hears of.
+        return error.readiness.timing is Timing.LATE and on not in ("schedule", "run_workflow")
     # Whoever asks for a run is answered with the reason.
     if error.code == filters.FALSE or on in BY_HAND:
         return False
