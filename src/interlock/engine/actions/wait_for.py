@@ -9,7 +9,7 @@ from interlock.definition.actions import WAIT_FOR
 from interlock.engine import dead_ends, listeners
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
 from interlock.engine.listeners import Arrival, Interest
-from interlock.engine.runs import look_back, memory, trace
+from interlock.engine.runs import lineage, look_back, memory, trace
 from interlock.engine.triggers.resume import mail_for
 from interlock.nostr.kinds import Kind
 from interlock.store.entities import ENTITIES, page_log
@@ -152,7 +152,7 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
         own = (await memory.load_state(work, run)).roots.get("entity")
         seen = own["seq"] if own and (own["machine"], own["id"]) == key else 0
         period = await look_back.period_of(work, run, context.workflow)
-        cause = look_back.triggering_seq(run, entity) or seen
+        cause = lineage.triggering_seq(run, entity) or seen
         page = Page(LOOK_BACK_EVENTS, newest_first=True)
         for change in reversed(await page_log(work.tx, page, *key, changes_only=True)):
             counts = period.has(change.position) if change.seq > seen else change.seq > cause

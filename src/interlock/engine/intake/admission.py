@@ -19,7 +19,7 @@ from interlock.engine.intake.occurrence import Occurrence, roots_of
 from interlock.engine.intake.quotas import KeyMissing, Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.resume_urls import resume_url
-from interlock.engine.runs import lines, look_back, memory
+from interlock.engine.runs import lineage, lines, memory
 from interlock.engine.runs.driver import Driver
 from interlock.engine.tasks import advance_soon
 from interlock.engine.work import Work
@@ -65,7 +65,7 @@ async def begin(
         machine = await work.node.catalog.machine(work.tx, entity.machine)
         await guard.create(work, machine, entity.id, guard.Actor(run.owner, run=run))
     state = RunState.start(roots)
-    after = look_back.triggering_seq(run, roots.get("entity"))
+    after = lineage.triggering_seq(run, roots.get("entity"))
     await cancel_on.watch(work, run, definition, state, after=after)
     run = await RUNS.require(work.tx, run.id)
     if run.slot == QUEUED or run.finished_at is not None:

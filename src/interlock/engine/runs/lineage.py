@@ -1,8 +1,9 @@
 """How runs are related: what called or triggered a run, what it called, and its reruns."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from itertools import count
+from typing import Any
 
 from interlock.engine.work import Work
 from interlock.store.entities import ENTITY_EVENTS, EntityEventRow
@@ -40,6 +41,14 @@ async def change_behind(work: Work, cause: str) -> EntityEventRow | None:
         return None
     machine, entity, seq = changed.groups()
     return await ENTITY_EVENTS.get(work.tx, machine, entity, int(seq))
+
+
+def triggering_seq(run: RunRow, entity: Mapping[str, Any] | None) -> int | None:
+    """The change of this entity that started the run. A rerun was started by a person."""
+    changed = _ENTITY_CAUSE.fullmatch(run.cause)
+    if changed and entity and changed.group(1, 2) == (entity["machine"], entity["id"]):
+        return int(changed[3])
+    return None
 
 
 async def family(work: Work, run: RunRow) -> list[RunRow]:

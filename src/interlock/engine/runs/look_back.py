@@ -1,8 +1,6 @@
 """Which earlier events a `wait_for` may take: not those of a time that was another run's turn."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from interlock.definition.workflow import Workflow
 from interlock.engine.work import Work
@@ -26,12 +24,6 @@ async def period_of(work: Work, run: RunRow, workflow: Workflow) -> Period:
     may_have_queued = run.slot_key is not None or workflow.entity is not None
     start = (await STEPS.require(work.tx, run.id, 1)).started_seq if may_have_queued else 0
     return Period(max(start, run.seq), await gaps_of(work, run))
-
-
-def triggering_seq(run: RunRow, entity: Mapping[str, Any] | None) -> int | None:
-    """The change of this entity that started the run. More may have come before it was heard."""
-    prefix, _, seq = run.cause.rpartition("/")
-    return int(seq) if entity and prefix == f"entity:{entity['machine']}/{entity['id']}" else None
 
 
 async def gaps_of(work: Work, run: RunRow) -> list[list[int]]:
