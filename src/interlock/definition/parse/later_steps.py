@@ -9,7 +9,7 @@ from interlock.definition.parse.outcomes import check_outcome, makes_change
 from interlock.definition.parse.placed import Placed, asks_about, place
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import Template
-from interlock.definition.workflow import LOOP_NAMES, Path, Workflow, reads_any
+from interlock.definition.workflow import LOOP_NAMES, Path, Step, Workflow, reads_any
 
 _UP_TO_PATH = re.compile(r"\s*(?:https?://|\{\{)[^/?]*[/?]", re.IGNORECASE)
 # Their values need no escaping.
@@ -43,7 +43,7 @@ def _check_previous_item(
     for each in (reader, *later):
         if ("steps", each.step.id) not in read or not each.is_inside(loops[0]):
             continue
-        if any(inner.condition for inner in each.chain[each.chain.index(loops[0]) + 1 :]):
+        if any(inner.condition for inner in each.below(loops[0])):
             message = (
                 f"an item that skips {quoted(each.step.id)} erases its output, "
                 'so at the next item this "if" reads as it did at the first'
@@ -53,17 +53,20 @@ def _check_previous_item(
             return
 
 
+def _repeats(step: Step, loop: Step) -> bool:
+    """Whether it is the same step for each item of a fixed list."""
+    return bool(loop.for_each and not loop.for_each.reads) and not reads_any(
+        step.reads, *LOOP_NAMES
+    )
+
+
 def _check_last_reply(problems: Problems, call: Placed, later: Sequence[Placed]) -> None:
-    step, around = call.step, call.chain
-    loops = [each for each in around if each.for_each is not None]
-    if not loops:
-        return
-    loop = loops[-1]
-    # The same call over a fixed list polls, and its last answer is the one that counts.
-    if loop.for_each and not loop.for_each.reads and not reads_any(step.reads, *LOOP_NAMES):
+    step, loop = call.step, call.loop
+    # A call that repeats polls, and its last answer is the one that counts.
+    if loop is None or _repeats(step, loop):
         return
     # A condition inside the loop may pick the one item whose reply is wanted.
-    may_pick = loop.checks_each_item or any(e.condition for e in around[around.index(loop) + 1 :])
+    may_pick = loop.checks_each_item or any(each.condition for each in call.below(loop))
     for each in later:
         if not each.is_inside(loop) and asks_about(each.step, step, "json", "body"):
             message = f"after the loop, {quoted(step.id)} has only the reply to the last item"
@@ -75,14 +78,11 @@ def _check_last_reply(problems: Problems, call: Placed, later: Sequence[Placed])
 
 def _check_earlier_try(problems: Problems, tried: Placed, later: Sequence[Placed]) -> None:
     """In a loop that tries until it succeeds, a setback is no news."""
-    step, around = tried.step, tried.chain
-    loops = [each for each in around if each.for_each is not None]
-    if not loops or step.spec is None:
+    step, loop = tried.step, tried.loop
+    if loop is None or step.spec is None:
         return
-    loop = loops[-1]
-    repeats = loop.for_each and not loop.for_each.reads and not reads_any(step.reads, *LOOP_NAMES)
-    inside = around[around.index(loop) + 1 :]
-    if not repeats and not any(reads_any(each.condition_reads, "vars") for each in inside):
+    asks_vars = any(reads_any(each.condition_reads, "vars") for each in tried.below(loop))
+    if not (_repeats(step, loop) or asks_vars):
         return
     for each in later:
         if not each.is_inside(loop) and asks_about(each.step, step, *_SETBACKS):

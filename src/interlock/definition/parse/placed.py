@@ -16,6 +16,16 @@ class Placed(NamedTuple):
         """The steps round this one, and then itself."""
         return [step for step, _ in self.outer] + [self.step]
 
+    @property
+    def loop(self) -> Step | None:
+        """The innermost step with `for_each`, which may be this one."""
+        return next((step for step in reversed(self.chain) if step.for_each is not None), None)
+
+    def below(self, outer: Step) -> list[Step]:
+        """The part of the chain that comes after that step."""
+        chain = self.chain
+        return chain[chain.index(outer) + 1 :]
+
     def apart_from(self, other: "Placed") -> list[Step]:
         """This step, and those round it that are not round the other too."""
         return [step for step, key in self.outer if (step, key) not in other.outer] + [self.step]
