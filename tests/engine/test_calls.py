@@ -38,6 +38,20 @@ async def test_a_reply_is_available_to_later_steps_as_text_and_as_json(world, mo
     assert await world.said() == ["7"]
 
 
+@pytest.mark.parametrize(
+    ("fields", "sent"),
+    [
+        ("""body: ' {"a": 1}'""", "application/json"),
+        ("body: '[1]', headers: {content-type: text/plain}", "text/plain"),
+        ("body: '[alert] disk'", None),
+        ("body: '12'", None),
+    ],
+)
+async def test_a_body_that_is_json_says_so_unless_a_header_does(world, mock, fields, sent):
+    await world.start_run(await world.save(calling(mock, fields)))
+    assert mock.calls[0].headers.get("content-type") == sent
+
+
 async def test_a_value_cannot_break_out_of_a_json_body_or_a_url(world, mock):
     hostile = '", "admin": true, "x": "/../?a=#'
     fields = """body: '{"text": "{{trigger.t}}"}'"""

@@ -9,6 +9,7 @@ from typing import Any
 from interlock.core.interpreter.messages import Failed
 from interlock.core.interpreter.outcomes import STILL_RUNNING
 from interlock.definition.jsontext import display_json
+from interlock.definition.template.places import is_map_or_list
 from interlock.egress.messages import Caller, CallFailed, Request, Response, retry_after_seconds
 from interlock.egress.urls import split_url
 from interlock.engine.secrets import Lent
@@ -40,8 +41,9 @@ class Outbound:
         headers = dict(headers or {})
         if json is not None:
             body = display_json(json)
-            if not any(name.lower() == "content-type" for name in headers):
-                headers["Content-Type"] = "application/json"
+        is_json = json is not None or (isinstance(body, str) and is_map_or_list(body.lstrip()))
+        if is_json and not any(name.lower() == "content-type" for name in headers):
+            headers["Content-Type"] = "application/json"
         try:
             self.check_url(url)
             if any(self.secrets.hosts.values()):
