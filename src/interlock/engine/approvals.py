@@ -39,6 +39,7 @@ async def request(
     step: str,
     task: str,
     message: str,
+    mentioned: Sequence[str],
     panel: Panel,
     seconds: int,
     binding: Binding | None,
@@ -51,14 +52,15 @@ async def request(
     named = [] if panel.approvers.anyone else approvers[:TOKENS_SENT]
     question = f"{message}\n\n{_terms(run, panel, named, seconds, binding)}"
     question += f"\nNote: {shortfall}." if shortfall else ""
-    mentions = _to_mention(run, [member.id for member in named])
+    mentions = _to_mention(run, list(dict.fromkeys([*mentioned, *(each.id for each in named)])))
+    written = [[posting.WRITTEN_MENTION, key] for key in mentions if key in mentioned]
     posted = posting.post(
         work,
         channel,
         posting.Voice.of(run),
         _shortened(work, question, message),
         mentions=mentions,
-        more_tags=[[APPROVAL_TAG, approval_id]],
+        more_tags=[[APPROVAL_TAG, approval_id], *written],
     )
     loops.note_mentions(work, run, mentions)
     ask = f"Your approval is asked for in #{channel.name}: {cut(message, 1000)}{_subject(binding)}"

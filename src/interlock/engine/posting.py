@@ -37,6 +37,9 @@ TOPIC_LENGTH = 1024
 
 Tags = list[list[str]]
 
+# Only a name that the author wrote carries the owner's authority, not an echoed one.
+WRITTEN_MENTION = "buzz:workflow-mention"
+
 
 class Voice(Struct, frozen=True):
     """Who an event is from: a member, a run on its owner's behalf, or Interlock itself."""

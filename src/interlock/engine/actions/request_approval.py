@@ -7,8 +7,10 @@ from interlock.definition.actions import REQUEST_APPROVAL
 from interlock.definition.machine import Requires
 from interlock.engine import approvals, notices, panels
 from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+from interlock.engine.actions.send_message import mentions_in
 from interlock.engine.runs import lineage
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding
+from interlock.store.channels import CHANNELS
 
 # However short `remind` is, a request is repeated at most this often.
 MOST_REMINDERS = 50
@@ -30,12 +32,15 @@ class RequestApproval(WaitingAction):
         else:
             panel = await panels.of_step(context, instigators)
         shortfall = await panels.shortfall(work, panel, context.run.channel)
+        channel = await CHANNELS.require(work.tx, context.run.channel)
+        _, written = await mentions_in(context, "message", channel)
         approval = await approvals.request(
             work,
             context.run,
             context.step.id,
             context.task_id,
             args["message"],
+            written,
             panel,
             args["timeout"],
             binding,

@@ -17,12 +17,7 @@ class SendMessage(InsideAction):
         work, run, text = context.work, context.run, context.args["text"]
         channel = await access.owners_channel(work, run, context.args["channel"] or None)
         parent = await _parent(context, channel)
-        template = context.step.args["text"]
-        mentions = []
-        if has_at_sign(text):
-            mentions = await posting.mentioned_in(work, channel, _parts(template, context.scope))
-        # Only a name that the author wrote carries the owner's authority, not an echoed one.
-        intended = await posting.mentioned_in(work, channel, template.source) if mentions else []
+        mentions, written = await mentions_in(context, "text", channel)
         message = posting.post(
             work,
             channel,
@@ -30,10 +25,22 @@ class SendMessage(InsideAction):
             text,
             parent=parent,
             mentions=mentions,
-            more_tags=[["buzz:workflow-mention", key] for key in mentions if key in intended],
+            more_tags=[[posting.WRITTEN_MENTION, key] for key in written],
         )
         loops.note_mentions(work, run, mentions)
         return Succeeded({"sent": True, "event_id": message.id})
+
+
+async def mentions_in(
+    context: StepContext, field: str, channel: ChannelRow
+) -> tuple[list[str], list[str]]:
+    """All whom the field mentions, and those of them whose names the author wrote."""
+    if not has_at_sign(context.args[field]):
+        return [], []
+    work, template = context.work, context.step.args[field]
+    mentions = await posting.mentioned_in(work, channel, _parts(template, context.scope))
+    written = await posting.mentioned_in(work, channel, template.source) if mentions else []
+    return mentions, [key for key in mentions if key in written]
 
 
 def _parts(template: Template, scope: Scope) -> tuple[str, ...]:
