@@ -245,3 +245,22 @@ async def test_a_webhook_has_a_secret_only_while_it_has_no_verify(world):
         for trigger in (signed, "on: webhook", signed, "on: webhook")
     ]
     assert list(map(bool, secrets)) == [False, True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("first", "by_hand", "then", "is_on"),
+    [
+        ("false", True, "false", True),
+        ("false", False, "false", False),
+        ("false", False, "true", True),
+        ("true", True, "false", False),
+        ("true", False, "true", False),
+    ],
+)
+async def test_the_switch_follows_the_file_only_when_enabled_changes(
+    world, first, by_hand, then, is_on
+):
+    [made] = (await put(world, {"a": flow("A", more=f"enabled: {first}")})).changes
+    await world.act(world.admin, workflows.set_enabled, made.id, by_hand)
+    await put(world, {"a": flow("A", more=f"enabled: {then} # edited")})
+    assert [row.enabled for row in await stored(world)] == [is_on]

@@ -290,13 +290,19 @@ async def _save(
 
 
 async def _enabled_after_save(work: Work, before: WorkflowRow | None, definition: Workflow) -> bool:
-    """An edit does not undo a person's switching off. It does undo the file's, and Interlock's."""
-    return definition.enabled and not (before and await is_off_by_hand(work, before))
+    """A person's switching stands until the file's `enabled` changes. Interlock's does not."""
+    if before is None:
+        return definition.enabled
+    if definition.enabled:
+        return not await is_off_by_hand(work, before)
+    return before.enabled and not await _file_enables(work, before)
 
 
 async def is_off_by_hand(work: Work, row: WorkflowRow) -> bool:
-    if row.enabled or row.disabled_reason:
-        return False
+    return not (row.enabled or row.disabled_reason) and await _file_enables(work, row)
+
+
+async def _file_enables(work: Work, row: WorkflowRow) -> bool:
     definition = (await work.node.catalog.candidate(work.tx, row)).definition
     return not isinstance(definition, Workflow) or definition.enabled
 
