@@ -30,6 +30,18 @@ async def test_an_unpaid_order_is_refused_delivery_at_run_time(shop):
     assert ((await shop.entity("o-1")).state, await shop.said()) == ("initiated", [])
 
 
+@pytest.mark.parametrize(("on", "offers_if"), [("webhook", False), ("manual", True)])
+async def test_no_if_is_offered_where_it_would_drop_early_events(shop, on, offers_if):
+    saved = await shop.save(f"""
+        name: W
+        trigger: {{on: {on}}}
+        entity: {{machine: order, id: o-1}}
+        steps: [{DELIVER}]
+    """)
+    [warning] = saved.diagnostics
+    assert ("`state`" in warning.hint, "`if: " in warning.hint) == (True, offers_if)
+
+
 async def test_a_workflow_that_could_break_the_machine_is_not_saved(shop):
     with pytest.raises(DefinitionError) as refusal:
         await shop.save(order_workflow(DELIVER, entity="state: initiated"))

@@ -157,6 +157,9 @@ class Findings:
             hint = f"the step then fails; to skip it instead, add `if: {guard}`"
             if self._workflow.entity and not self._workflow.entity.states:
                 hint = f"declare the entity's `state`, or add `if: {guard}`"
+                # An `if` would drop an early event, which `state` keeps.
+                if self._workflow.trigger.on == "webhook" and site.step.entity is None:
+                    hint = "declare the entity's `state`, so that an early event waits for it"
         message = f"this step may be refused: {_inside(site)}{problem}"
         return Diagnostic(self._workflow.file, _span(site), "warning", finding.code, message, hint)
 
