@@ -105,3 +105,13 @@ async def test_a_rerun_needs_a_state_that_the_trigger_allows(shop):
     assert (await shop.act(shop.admin, reruns.rerun, first.id)).status == "completed"
     await shop.move("o-1", "refund")
     assert (await shop.act(shop.admin, reruns.rerun, first.id)).reason == "precondition_failed"
+
+
+@pytest.mark.parametrize("step", [SHIP, "{id: call, action: run_workflow, workflow: Ship}"])
+async def test_a_workflow_that_only_reacts_starts_before_an_older_one_that_moves(shop, step):
+    entity = "entity: {machine: order, id: o-1, state: paid}"
+    await shop.save(f"name: Ship\ntrigger: {{on: manual}}\n{entity}\nsteps: [{SHIP}]")
+    await shop.save(when_paid(step))
+    await shop.save(when_paid(NOTE, more="entity: {state: paid}").replace("name: W", "name: Note"))
+    await shop.move("o-1", "pay")
+    assert (await shop.said(), (await shop.entity("o-1")).state) == (["Sent"], "shipped")

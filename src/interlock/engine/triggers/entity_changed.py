@@ -2,6 +2,7 @@
 
 from interlock.definition.workflow import Workflow
 from interlock.engine import dead_ends, decisions, happenings, listeners
+from interlock.engine.catalog import Candidate
 from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.topics import entity_topic
@@ -29,13 +30,25 @@ async def announce(work: Work, task: TaskRow) -> None:
         requester=requester,
         chain=tuple(task.data["chain"]),
     )
-    for row in await workflows_watching(work.tx, machine):
-        candidate = await work.node.catalog.candidate(work.tx, row)
-        definition = candidate.definition
+    rows = await workflows_watching(work.tx, machine)
+    candidates = [await work.node.catalog.candidate(work.tx, row) for row in rows]
+    for candidate in sorted(candidates, key=_may_move):
+        row, definition = candidate.row, candidate.definition
         if isinstance(definition, Workflow) and (why := mismatch(definition, fields)):
             await decisions.record(work, row.id, occurrence.cause, Declined("other_change", why))
         else:
             await consider(work, candidate, occurrence)
+
+
+def _may_move(candidate: Candidate) -> tuple[bool, bool]:
+    """By its own step, and by a called run, which starts later. Those that cannot go first."""
+    definition, machine = candidate.definition, candidate.row.watched_machine
+    if not isinstance(definition, Workflow):
+        return False, False
+    steps = definition.all_steps.values()
+    moved = (definition.entity_of(step) for step in steps if step.action == "transition")
+    calls = any(step.action == "run_workflow" for step in steps)
+    return any(entity and entity.machine == machine for entity in moved), calls
 
 
 def mismatch(definition: Workflow, fields: dict[str, str]) -> str | None:
