@@ -221,7 +221,7 @@ class Walker:
         if world.state in wanted:
             yield Succeeded({"timed_out": False}), world._replace(sure=True)
         elif not set(wanted) & set(self.later_states(world.state)):
-            yield gives_up, world
+            yield from self.give_up(gives_up, wanted, world)
         else:
             voided = world.voided("awaited" if world.sure else "awaited unsure")
             for later in self.wait(world):
@@ -229,7 +229,14 @@ class Walker:
                     arrived = voided._replace(state=later.state, sure=True)
                     yield Succeeded({"timed_out": False}), arrived
                 else:
-                    yield gives_up, later
+                    yield from self.give_up(gives_up, wanted, later)
+
+    def give_up(self, outcome, wanted, world):
+        yield outcome, world
+        for state in wanted:
+            after = set(self.later_states(state)) - {state}
+            if world.state in after and not any(state in self.later_states(each) for each in after):
+                yield FAILED, world
 
     def call(self, step, given, world):
         callee = self.callees[step.args["workflow"]]

@@ -92,3 +92,8 @@ def test_after_a_loop_a_setback_of_any_item_shows():
     loop = {"for_each": [1, 2], "steps": refused}
     after = say('steps.inner.output.ok && entity.state == "paid"')
     assert codes(workflow("initiated", loop, after)) == [IDLE]
+
+
+def test_a_wait_with_a_timeout_may_fail_once_others_have_moved_past_its_state():
+    wait = do("wait_for", on="entity_changed", to="paid", timeout="1h")
+    assert codes(workflow("initiated", wait, on_failure=[cancel(id="undo")])) == [REFUSED]

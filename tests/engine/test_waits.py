@@ -122,3 +122,17 @@ async def test_a_match_that_fails_does_not_match_and_says_so(world, is_cancel_on
     await world.post("anything")
     assert "`match` failed" in (await world.trace())[-1].notes[-1]
     assert (await world.run()).status == "waiting"
+
+
+@pytest.mark.parametrize("is_reply", [False, True])
+async def test_a_wait_hears_the_thread_of_the_triggering_message(world, is_reply):
+    await world.save("""
+        name: Thread
+        trigger: {on: message_posted, filter: 'trigger.text == "go"'}
+        steps:
+          - {id: w, action: wait_for, on: message_posted, match: event.thread == trigger.thread}
+    """)
+    asked = await world.post("go", reply_to=(await world.post("hello")).id if is_reply else None)
+    await world.post("elsewhere")
+    await world.post("here", reply_to=asked.id)
+    assert (await world.trace())[0].output["text"] == "here"

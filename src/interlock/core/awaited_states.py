@@ -1,14 +1,31 @@
 """Whether a wait with `to` needs its entity to be in that state still, or only to have been."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from interlock.core.interpreter.state import Frame
 from interlock.core.interpreter.view import steps_of
+from interlock.core.machine import Machine
 from interlock.core.matching import conjuncts
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, Workflow
+
+
+def can_arrive(machine: Machine, start: str, wanted: Collection[str]) -> bool:
+    """Whether a change of state can lead to a wanted one. With none wanted: any change."""
+    return any(
+        not wanted or (edge.target in wanted and edge.target != edge.source)
+        for state in machine.reachable_from(start)
+        for edge in machine.edges_from(state)
+    )
+
+
+def states_past_milestones(machine: Machine, wanted: Collection[str]) -> list[str]:
+    """Where an entity may be that has been in a wanted state which never comes round again."""
+    once = [state for state in wanted if not can_arrive(machine, state, [state])]
+    later = {each for state in once for each in machine.reachable_from(state) if each != state}
+    return [state for state in machine.states if state in later]
 
 
 def transition_relies_on(workflow: Workflow, frames: Sequence[Frame], wait: Step) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from interlock.core.awaited_states import can_arrive
 from interlock.engine.runs import lines
 from interlock.engine.stored_text import NoLongerLoads
 from interlock.engine.tasks import TaskKind, put_task, signal, step_task_id
@@ -23,13 +24,16 @@ async def is_dead_end(work: Work, machine: str, entity_id: str, wanted: Collecti
     except NoLongerLoads:
         return False
     entity = await ENTITIES.get(work.tx, machine, entity_id)
-    if entity is None:
-        return False
-    return not any(
-        not wanted or (edge.target in wanted and edge.target != edge.source)
-        for state in rules.reachable_from(entity.state)
-        for edge in rules.edges_from(state)
-    )
+    return entity is not None and not can_arrive(rules, entity.state, wanted)
+
+
+async def milestones(work: Work, machine: str, states: Collection[str]) -> list[str]:
+    """Those of the states that an entity can arrive in only once."""
+    try:
+        rules = (await work.node.catalog.machine(work.tx, machine)).rules
+    except NoLongerLoads:
+        return []
+    return [state for state in states if not can_arrive(rules, state, [state])]
 
 
 async def end_waits(work: Work, machine: str, entity_id: str) -> None:

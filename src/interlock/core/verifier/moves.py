@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from interlock.core.awaited_states import states_past_milestones
 from interlock.core.verifier.approvals import Approvals, Loss
 from interlock.core.verifier.entities import Entity, edges_taken, states_leading_to
 from interlock.core.verifier.flow import Line, Moment, Point, say
@@ -111,6 +112,8 @@ def draw_wait_for(turn: Turn, at: Point) -> None:
     watched = set(args["to"]) if entity and args["on"] == "entity_changed" else set()
     if entity and (awaited := tuple(state for state in entity.machine.states if state in watched)):
         arrived, unanswered = _wait_for_state(turn, at, entity, awaited)
+        if passed := states_past_milestones(entity.machine, awaited):
+            turn.fail(unanswered, entity.is_in(passed), "finds that its state has passed")
     else:
         arrived = unanswered = draw_wait(turn, at)
     turn.succeed(arrived, timed_out=False, tell=say(f"{turn.title} gets what it waits for"))

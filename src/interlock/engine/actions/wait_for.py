@@ -79,6 +79,13 @@ async def _needs_other_state(context: StepContext) -> bool:
 
 async def _give_up(context: StepContext, *, is_dead_end: bool) -> Outcome:
     work, entity = context.work, context.open.entity
+    if passed := await _passed_milestone(context):
+        change = passed.fields
+        why = (
+            f'{change["machine"]} "{change["entity_id"]}" has been "{change["to"]}" already, and'
+            " has moved on for good; list the later states in `to` as well"
+        )
+        return Failed("state_passed", why)
     why = "nothing came within the limit (wait_seconds) on waiting"
     if is_dead_end and entity:
         now = await ENTITIES.require(work.tx, entity["machine"], entity["id"])
@@ -89,6 +96,20 @@ async def _give_up(context: StepContext, *, is_dead_end: bool) -> Outcome:
     if context.args["timeout"] is None:
         return Failed("wait_expired", why)
     return Succeeded({"timed_out": True})
+
+
+async def _passed_milestone(context: StepContext) -> Arrival | None:
+    """What the wait is for, if it has happened and cannot again. A timeout would say it had not."""
+    work, entity = context.work, context.open.entity
+    if entity is None or context.args["on"] != "entity_changed":
+        return None
+
+    async def arrivals() -> AsyncIterator[tuple[Arrival, bool]]:
+        for state in await dead_ends.milestones(work, entity["machine"], context.args["to"]):
+            if change := await last_arrival_in(work.tx, entity["machine"], entity["id"], [state]):
+                yield listeners.entity_arrival(change), False
+
+    return await _first_match(context, await _interest(context), arrivals())
 
 
 def _heard(event_id: str, event: Mapping[str, Any]) -> Succeeded:
@@ -105,9 +126,15 @@ async def _interest(context: StepContext) -> Interest:
 
 async def _earlier_arrival(context: StepContext, interest: Interest) -> Arrival | None:
     """The first match since the run began that none of its earlier waits has taken."""
+    return await _first_match(context, interest, _history(context, interest))
+
+
+async def _first_match(
+    context: StepContext, interest: Interest, arrivals: AsyncIterator[tuple[Arrival, bool]]
+) -> Arrival | None:
     work, run, match = context.work, context.run, context.step.args["match"]
     taken: set[str] | None = None
-    async for arrival, may_repeat in _history(context, interest):
+    async for arrival, may_repeat in arrivals:
         if not interest.admits(arrival):
             continue
         if taken is None:
@@ -137,11 +164,9 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
             work.tx, interest.channel, kind.value, start, LOOK_BACK_EVENTS
         )
         for event in events:
-            if author := await current_member(work.tx, event.author):
-                arrival = await listeners.chat_arrival(work, author, event)
-                answered = arrival.fields["reply_to" if kind is Kind.MESSAGE else "message_id"]
-                if period.has(event.seq) or (asked and answered == asked):
-                    yield arrival, False
+            counts = period.has(event.seq) or (asked and event.parent == asked)
+            if counts and (author := await current_member(work.tx, event.author)):
+                yield await listeners.chat_arrival(work, author, event), False
     elif entity is not None and not await _needs_other_state(context):
         key = (entity["machine"], entity["id"])
         state = (await ENTITIES.require(work.tx, *key)).state

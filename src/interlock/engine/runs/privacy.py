@@ -44,6 +44,7 @@ _PUBLIC_ERRORS = frozenset(
         "ping",
         "precondition_failed",
         "replaced",
+        "state_passed",
         "unknown_channel",
         "wait_expired",
         "workflow_deleted",
