@@ -146,7 +146,7 @@ def test_a_field_can_be_unreadable_unless_the_body_is_sure_to_be_an_object(entit
         ('trigger.text > ""', True),
         ('trigger_text > "2027-01-01"', False),
         ('trigger_text > "500"', False),
-        ('trigger.text > "m"', False),
+        ('trigger.text > "m"', True),
     ],
 )
 def test_the_verifier_knows_when_an_amount_can_fail_an_ordering(condition, expected):

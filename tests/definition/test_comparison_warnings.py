@@ -24,7 +24,6 @@ def diagnostics(condition):
         ("contains((1, 2), payload.n)", "inputs.n"),
         ('payload.status != ("void", "paid")', "contains"),
         ("(1, 2) == payload.code", "contains"),
-        ('trigger.timestamp <= "2027-01-01"', "seconds"),
     ],
 )
 def test_a_doubtful_comparison_draws_a_warning_with_the_way_out(condition, advice):
@@ -50,3 +49,9 @@ def test_a_sound_comparison_draws_no_warning(condition):
 @pytest.mark.parametrize("condition", ["inputs.inv == 5", "run.id == inputs.n"])
 def test_text_that_never_equals_a_number_is_refused(condition):
     assert [found.level for found in diagnostics(condition)] == ["error"]
+
+
+def test_an_integer_input_takes_a_whole_decimal_as_its_default():
+    whole, broken = (SOURCE.replace("integer", f"integer, default: {n}") for n in ("5.0", "5.5"))
+    assert repr(parse_workflow(whole.replace("CONDITION", "true")).value.inputs["n"].default) == "5"
+    assert parse_workflow(broken.replace("CONDITION", "true")).value is None

@@ -45,7 +45,27 @@ def machine(text):
     )
 
 
+def trying(guard, kept="done: steps.in0.output.ok"):
+    return group(f"if: '{guard}', {CALL}, expect: any", compute(kept), head="for_each: [1, 2], ")
+
+
+NOT_DONE, IF_REFUSED = "!default(vars.done, false)", "if: '!steps.in0.output.ok'"
+AWAITING = group(
+    "action: wait_for, on: entity_changed, to: paid, timeout: 1d", head="for_each: [1, 2], "
+)
+GO = f"""action: wait_for, {CHAT}, match: 'event.text == "go"'"""
+
 REFUSED = [
+    ("early-answer", file(PAUSE, SAY, WAIT)),
+    ("early-answer", file(ASK, SAY, f"action: wait_for, {CHAT}, from: bo")),
+    ("early-answer", file(SAY, GO, PAUSE, SAY, GO)),
+    ("last-item", file(trying(NOT_DONE), f"{IF_REFUSED}, {CALL}")),
+    ("last-item", order(AWAITING, f"if: steps.in0.output.timed_out, {CALL}")),
+    ("unchecked-outcome", order(f"{ASK}, for: pay", f"{IF_NEW}, {PAY}", CALL)),
+    ("names-nobody", file(f"{GO}, from: any")),
+    ("names-nobody", file("action: send_dm, to: [bo, '@channel-admin'], text: hi")),
+    ("later-step", file(compute("a: 1"), top=f"cancel_on: {{{CHAT}, from: '{{{{vars.a}}}}'}}")),
+    ("text-comparison", file(stop_if('trigger_timestamp < "2027-01-01"'))),
     ("unchecked-outcome", order(CALL, PAY, IF_OK)),
     ("unchecked-outcome", order(CALL, group(PAY), IF_OK)),
     (
@@ -79,7 +99,12 @@ WARNED_OF = [
     file(f"for_each: [1, 2], {CALL}", IF_OK),
     file(group(WAIT, head="for_each: [1, 2], "), stop_if("steps.in0.output.timed_out")),
     order(f"{IF_NEW}, {PAY}", SAY, CALL),
-    file(PAUSE, SAY, WAIT),
+    file(PAUSE, SAY, GO),
+    file(SAY, PAUSE, SAY, WAIT),
+    file(PAUSE, f"{SAY}, channel: log", WAIT),
+    file(trying(NOT_DONE), f"{IF_REFUSED}, {SAY}"),
+    file(trying("default(vars.done, true)"), f"{IF_REFUSED}, {CALL}"),
+    file(trying(NOT_DONE, "done: steps.in0.output.json.done"), f"{IF_REFUSED}, {CALL}"),
     file(WAIT, CALL),
     order(CALL, stop_if("steps.s0.output.status == 402"), PAY),
     file(CALL, IF_OK, CALL),
@@ -97,6 +122,7 @@ WARNED_OF = [
     ),
 ]
 SOUND = [
+    file(top=f"cancel_on: {{{CHAT}, from: '{{{{payload.a}}}}'}}"),
     order(group(PAY, CALL, head=f"{IF_NEW}, ")),
     order(f"{IF_NEW}, {PAY}", stop_if('entity.state != "paid"'), CALL),
     file(SAY, PAUSE, WAIT),

@@ -10,6 +10,7 @@ UNORDERED = [
     ("9000.00 EUR", "95.00 EUR"),
     *((f"1200{unit}", "500.00") for unit in (" kr", " kr.", " zł", " Kč", " Ft", "円", "元", ",-")),
     ("1200 руб", "500"),
+    *((text, "5,000.00") for text in ("", "n/a", "2027-01-01")),
     ("", "500.00"),
     (" ", "500.00"),
     *((day, "1798761600") for day in ("2020-01-01", "2020-01-01T00:00:00Z", "2020-01-01 10:00")),
@@ -66,3 +67,16 @@ def test_received_amounts_are_joined_only_on_request(a, b):
 )
 def test_only_a_string_input_takes_a_received_number_as_its_text(source, a, b, expected):
     assert value(source, a, b) is expected
+
+
+@pytest.mark.parametrize(("text", "expected"), [("482913", True), (482913, True), ("48", False)])
+def test_the_text_of_an_awaited_event_equals_a_received_number(text, expected):
+    said = {"text": text}
+    roots = {"event": said, "steps": {"w": {"output": said}}, "payload": {"code": 482913}}
+    for name in ("event.text", "steps.w.output.text"):
+        assert Expression(f"{name} == payload.code").evaluate(roots) is expected
+
+
+def test_an_emoji_equals_itself_in_any_skin_tone():
+    assert value("payload.a == payload.b", "👎🏽", "👎")
+    assert not value("payload.a == payload.b", "👎🏽", "👍🏽")

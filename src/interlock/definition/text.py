@@ -57,13 +57,14 @@ _SORTS = (
     (Sort.KATAKANA, r"\p{Script_Extensions=Katakana}"),
     (Sort.HANGUL, r"\p{Hangul}"),
 )
+_SKIN_TONE = re.compile("(?<=[\u261d-\u270d\U0001f385-\U0001faf8])[\U0001f3fb-\U0001f3ff]+")
 
 
 def comparable(text: str) -> str:
-    """One spelling for texts that read the same: accents composed, no emoji presentation marks."""
+    """One spelling for texts that read the same: accents composed, emoji with no style or tone."""
     if text.isascii():
         return text
-    text = text.replace("\ufe0f", "").replace("\ufe0e", "")
+    text = _SKIN_TONE.sub("", text.replace("\ufe0f", "").replace("\ufe0e", ""))
     return "".join([unicodedata.normalize("NFC", piece) for piece in _LONG_RUN.split(text)])
 
 

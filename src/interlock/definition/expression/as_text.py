@@ -76,24 +76,32 @@ def _made_texts(node: Node) -> list[tuple[str, ...]]:
     are_texts = all(
         path == ("entity", "id")
         or (len(path) > 1 and path[0] in ("trigger", "headers"))
-        or (len(path) == 2 and path[0] == "inputs")
+        or _may_be_text(path)
         for path in paths
     )
     return paths if are_texts else []
 
 
+def _may_be_text(path: tuple[str, ...]) -> bool:
+    """An input, or what someone wrote to a wait."""
+    match path:
+        case ("inputs", _) | ("event", "text") | ("steps", _, "output", "text"):
+            return True
+    return False
+
+
 def _facing(other: Node, read: Compiled) -> Compiled:
     paths = _made_texts(other)
     of_trigger = [path for path in paths if path[0] == "trigger"]
-    inputs = [path for path in paths if path[0] == "inputs"]
+    typed = list(filter(_may_be_text, paths))
 
     def run(scope: Scope) -> Any:
         value = read(scope)
         # A message's text, or its author, was never anything but text.
         if of_trigger and all(scope.body_value(path) is MISSING for path in of_trigger):
             return value
-        # An input has its declared type, and only a `string` is text.
-        if any(type(scope.lookup(path)) not in (str, type(None)) for path in inputs):
+        # An input has its declared type, and a body's `text` the type that it was sent in.
+        if any(type(scope.lookup(path)) not in (str, type(None)) for path in typed):
             return value
         return tuple(map(_text, value)) if type(value) is tuple else _text(value)
 

@@ -47,8 +47,10 @@ def quantity_of(value: Any) -> Quantity | None:
 
 def without_order(left: Quantity | None, right: Quantity | None) -> Quantity | None:
     """The side that keeps two quantities from being ordered by value, if one does."""
+    if Quantity.AMOUNT in (left, right):
+        return Quantity.AMOUNT
     if left is right:
-        return left if left is Quantity.AMOUNT else None
+        return None
     if left is Quantity.NUMERAL:
         return right
     return left if right is Quantity.NUMERAL else None

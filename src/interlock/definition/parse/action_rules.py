@@ -17,6 +17,7 @@ from interlock.definition.triggers import FIELDS_OF_EVENT
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
 
 _FROM_PEOPLE = ("message_posted", "reaction_added")
+_ONLY_APPROVERS = re.compile(r"@?(?:any|channel-owner|channel-admin)", re.IGNORECASE)
 _EVENTS_WITH = {
     "emoji": ("reaction_added",),
     "to": ("entity_changed",),
@@ -64,6 +65,7 @@ def check_awaited_event(step: Written) -> None:
             message = f"{quoted(key)} means nothing for {on}, so it would restrict nothing"
             hint = f"remove it, or wait for {listed(kinds)}"
             step.context.forbid(step.fields.key_span(key), "ignored-key", message, hint)
+    _check_people(step, "from")
     match = step.args["match"]
     roots = {canonical_path(path, ())[0] for path in match.reads} if match else set()
     if roots and not roots & {"event", "entity"}:
@@ -77,6 +79,14 @@ def check_awaited_event(step: Written) -> None:
         step.need_entity("on", "waiting for entity_changed")
     if match and on in FIELDS_OF_EVENT:
         _check_event_names(step, FIELDS_OF_EVENT[on])
+
+
+def _check_people(step: Written, key: str) -> None:
+    for name in step.args[key] or ():
+        if _ONLY_APPROVERS.fullmatch(name.source):
+            message = f"only an approval knows {quoted(name.source)}, so here it names nobody"
+            hint = "name members or roles" + ('; to hear anyone, remove "from"' * (key == "from"))
+            step.context.forbid(step.span(key), "names-nobody", message, hint)
 
 
 def _check_event_names(step: Written, known: tuple[str, ...]) -> None:
@@ -152,6 +162,7 @@ def _set(step: Written) -> None:
 
 _RULES: dict[str, Callable[[Written], None]] = {
     "send_message": _send_message,
+    "send_dm": lambda step: _check_people(step, "to"),
     "add_reaction": _add_reaction,
     "call_webhook": _call_webhook,
     "request_approval": _request_approval,

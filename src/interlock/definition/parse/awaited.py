@@ -1,12 +1,13 @@
 """A `wait_for` or a `cancel_on` that listens, or a reply that is posted, in the wrong place."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import Problems, quoted
 from interlock.definition.expression import nodes, walk
+from interlock.definition.parse.placed import Placed, place
 from interlock.definition.scope import canonical_path
 from interlock.definition.suggest import as_read
 from interlock.definition.template import Template
@@ -23,7 +24,15 @@ def check_awaited_events(problems: Problems, workflow: Workflow) -> None:
             _check_trigger_message(problems, workflow, args["match"].tree, spans)
             for field, post in _posts_required_by(args["match"].tree, workflow):
                 _check_post(problems, workflow, args, spans, field, post)
-    _check_early_answers(problems, workflow)
+    for block in (workflow.steps, workflow.on_failure):
+        _check_early_answers(problems, workflow, block)
+    for rule in workflow.cancel_on:
+        for key, names in (("from", rule.args["from"] or ()), ("channel", [rule.args["channel"]])):
+            paths = [each.path for name in names if name for each in name.placeholders]
+            if reads_any({canonical_path(path, ()) for path in paths}, "steps", "vars"):
+                message = f"{quoted(key)} is filled in when the run starts, before any step has run"
+                hint = 'read the trigger or an input here; only "match" can read what steps give'
+                problems.forbid(rule.spans[key], "later-step", message, hint)
     if workflow.reads_part_of("run", "resume_url"):
         return
     for rule in workflow.cancel_on:
@@ -36,25 +45,44 @@ def check_awaited_events(problems: Problems, workflow: Workflow) -> None:
             problems.report(rule.spans["on"], "never-heard", message, hint, is_error=is_slip)
 
 
-def _check_early_answers(problems: Problems, workflow: Workflow) -> None:
+def _check_early_answers(problems: Problems, workflow: Workflow, block: Sequence[Step]) -> None:
     """What is said while a run pauses is kept for its next wait."""
-    pause = question = None
-    for step in workflow.all_steps.values():
+    pause: Step | None = None
+    posts: list[Placed] = []
+    # How many of the posts came before the pause, and what earlier waits took.
+    early, taken = 0, set()
+    for each in place(block):
+        step = each.step
         if step.action == "wait_for" and step.args["on"] in _CHAT:
-            if pause and question and not reads_any(step.reads, "steps", "vars"):
-                message = (
-                    f"what was said during {quoted(pause.id)} can end this wait, "
-                    f"though {quoted(question.id)} asks only afterwards"
-                )
-                field = "reply_to" if step.args["on"] == "message_posted" else "message_id"
-                asked = f"steps.{question.id.replace('-', '_')}.output.event_id"
-                hint = f'add "event.{field} == {asked}" to its "match"'
-                problems.warn(step.spans["on"], "early-answer", message, hint)
-            question = None
+            match, emoji = step.args["match"], step.args["emoji"]
+            senders = tuple(name.source for name in step.args["from"] or ())
+            takes = (step.args["on"], match and match.source, emoji, senders, each.outer)
+            if pause and posts[early:] and not reads_any(step.reads, "steps", "vars"):
+                question = posts[-1]
+                heard = {_channel_name(s.args["channel"], workflow) for s in (question.step, step)}
+                # After an earlier post this may be a reminder, and the early answer a real one.
+                is_asked = not early and len(heard) == 1 and set(question.outer) <= set(each.outer)
+                is_sure = is_asked and (takes in taken or not (match or emoji))
+                _report_early_answer(problems, pause, question.step, step, is_error=is_sure)
+            posts, early = [], 0
+            taken.add(takes)
         elif step.action in ("delay", "request_approval", "wait_for"):
-            pause, question = step, None
-        elif step.action == "send_message" and pause:
-            question = step
+            pause, early = step, len(posts)
+        elif step.action == "send_message":
+            posts.append(each)
+
+
+def _report_early_answer(
+    problems: Problems, pause: Step, question: Step, wait: Step, *, is_error: bool
+) -> None:
+    message = (
+        f"what was said during {quoted(pause.id)} can end this wait, "
+        f"though {quoted(question.id)} asks only afterwards"
+    )
+    field = "reply_to" if wait.args["on"] == "message_posted" else "message_id"
+    asked = f"steps.{question.id.replace('-', '_')}.output.event_id"
+    hint = f'add "event.{field} == {asked}" to its "match"'
+    problems.report(wait.spans["on"], "early-answer", message, hint, is_error=is_error)
 
 
 def check_replies(problems: Problems, workflow: Workflow) -> None:

@@ -174,7 +174,7 @@ class _Finder:
                 if quantity_of(text) is Quantity.DATE:
                     message = f"{self._written(subject)} is in Unix seconds, and is no date"
                     hint = 'write the date in seconds too, such as "1798761600" for 2027-01-01'
-                    return Slip(message, hint, harm=Harm.DOUBTFUL)
+                    return Slip(message, hint)
         return None
 
     def _not_a_choice(self, subject: nodes.Node, other: nodes.Node) -> Slip | None:

@@ -1,6 +1,7 @@
 """The typed `inputs` of a workflow."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from interlock.definition.document import Map, MapReader, Node, Reader, Scalar, listed, quoted
@@ -80,6 +81,8 @@ def _typed(reader: Reader, node: Node, what: str, kind: str) -> Any:
     if kind == "boolean":
         return reader.boolean(node, what)
     if kind == "integer":
+        if isinstance(node, Scalar) and (whole := re.fullmatch(r"([-+]?\d+)\.0*", node.text)):
+            node = replace(node, text=whole[1], type="integer") if node.type == "number" else node
         return reader.integer(node, what, INT64[0])
     if isinstance(node, Scalar):
         fits = kind == "number" and node.type in ("integer", "number")

@@ -4,17 +4,19 @@ import re
 from collections.abc import Sequence
 
 from interlock.definition.document import Problems, quoted
+from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.parse.embedded import guarded_paths
 from interlock.definition.parse.outcomes import check_outcome, makes_change
 from interlock.definition.parse.placed import Placed, asks_about, place
-from interlock.definition.scope import canonical_path
+from interlock.definition.scope import MISSING, Scope, canonical_path
 from interlock.definition.template import Template
 from interlock.definition.workflow import LOOP_NAMES, Path, Step, Workflow, reads_any
 
 _UP_TO_PATH = re.compile(r"\s*(?:https?://|\{\{)[^/?]*[/?]", re.IGNORECASE)
 # Their values need no escaping.
 _PLAIN_ROOTS = ("run", "workflow", "index")
-_SETBACKS = ("ok", "status", "failed", "timed_out", "approved")
+_SETBACK = {"ok": False, "status": 503, "failed": True, "timed_out": True, "approved": False}
+_SUCCESS = {"ok": True, "status": 200, "failed": False, "timed_out": False, "approved": True}
 
 
 def check_later_steps(problems: Problems, workflow: Workflow) -> None:
@@ -27,7 +29,7 @@ def check_later_steps(problems: Problems, workflow: Workflow) -> None:
             if each.step.action == "call_webhook":
                 _check_last_reply(problems, each, later)
             _check_earlier_try(problems, each, later)
-            _check_skipped_transition(problems, each, later)
+            _check_skipped_transition(problems, workflow, each, later)
     _check_built_urls(problems, workflow)
 
 
@@ -82,20 +84,52 @@ def _check_earlier_try(problems: Problems, tried: Placed, later: Sequence[Placed
     if loop is None or step.spec is None:
         return
     asks_vars = any(reads_any(each.condition_reads, "vars") for each in tried.below(loop))
-    if not (_repeats(step, loop) or asks_vars):
+    again = [_tries_again(tried, loop, later, output) for output in (_SETBACK, _SUCCESS)]
+    # A wait for a state that is reached finds it again at each later item.
+    awaits_state = step.action == "wait_for" and step.args["to"] and _repeats(step, loop)
+    is_retry = again == [True, False] or bool(awaits_state)
+    if not (is_retry or _repeats(step, loop) or asks_vars):
         return
     for each in later:
-        if not each.is_inside(loop) and asks_about(each.step, step, *_SETBACKS):
+        if not each.is_inside(loop) and asks_about(each.step, step, *_SUCCESS):
             message = (
                 f"after the loop, {quoted(step.id)} shows a setback of any item, "
                 "even if a later one succeeded"
             )
             hint = 'keep the latest result with a "set" step inside the loop, and read that'
-            problems.warn(each.step.spans["if"], "last-item", message, hint)
-            return
+            # A message may well tell of the earlier setback.
+            guarded = (inner.step for inner in place([each.step]))
+            is_sure = is_retry and any(makes_change(s) or s.action == "stop" for s in guarded)
+            problems.report(each.step.spans["if"], "last-item", message, hint, is_error=is_sure)
 
 
-def _check_skipped_transition(problems: Problems, move: Placed, later: Sequence[Placed]) -> None:
+def _tries_again(tried: Placed, loop: Step, later: Sequence[Placed], output: object) -> bool | None:
+    """Whether the next item runs the step after that output. None if more than that decides."""
+    kept: dict[str, object] = {}
+    scope = Scope({"steps": {tried.step.id: {"output": output}}, "vars": kept, "index": 1})
+
+    def value_of(expression: Expression) -> object:
+        if any(scope.lookup(path) is MISSING for path in expression.reads if path[0] != "vars"):
+            raise LookupError
+        return expression.evaluate(scope)
+
+    def runs(guards: Sequence[Step]) -> bool:
+        return all(value_of(guard.condition) for guard in guards if guard.condition)
+
+    try:
+        for each in later:
+            args = each.step.args
+            if each.step.action == "set" and each.is_inside(loop) and runs(each.apart_from(tried)):
+                kept |= args["values"].value if args["values"] else {}
+                kept |= {name: value_of(value) for name, value in (args["compute"] or {}).items()}
+        return runs(tried.below(loop))
+    except (ExpressionError, LookupError):
+        return None
+
+
+def _check_skipped_transition(
+    problems: Problems, workflow: Workflow, move: Placed, later: Sequence[Placed]
+) -> None:
     if move.step.action != "transition" or ("entity", "state") not in move.step.condition_reads:
         return
     handlers = {outer for outer in move.outer if outer[1] != "steps"}
@@ -107,7 +141,11 @@ def _check_skipped_transition(problems: Problems, move: Placed, later: Sequence[
         if makes_change(step) and not is_guarded:
             message = f"this step runs even if {quoted(move.step.id)} is skipped"
             hint = 'put both in a group that has the "if", or stop unless the entity has moved'
-            problems.warn(step.spans["action"], "unchecked-outcome", message, hint)
+            # What people approved did not happen, and the call does not say so.
+            approved = {each.args.get("for") for each in workflow.all_steps.values()} - {None}
+            is_sure = move.step.args["event"] in approved and ("entity", "state") not in step.reads
+            span = step.spans["action"]
+            problems.report(span, "unchecked-outcome", message, hint, is_error=is_sure)
             return
 
 
