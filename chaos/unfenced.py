@@ -3,7 +3,7 @@
 from unittest.mock import patch
 
 from interlock.cli.main import main
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.store.tasks import TASKS, TaskRow
 
 
@@ -12,5 +12,5 @@ async def _whatever_the_fence(work: Work, task_id: str, fence: int) -> TaskRow |
 
 
 if __name__ == "__main__":
-    with patch("interlock.engine.leases._if_still_ours", _whatever_the_fence):
+    with patch("interlock.engine.worker.leases._if_still_ours", _whatever_the_fence):
         main()

@@ -13,10 +13,9 @@ from typing import Any
 
 import msgspec
 
-from interlock.attach import amendments, listings
 from interlock.definition.jsontext import require_clean
-from interlock.engine.relay import reads, writes
 from interlock.errors import InterlockError
+from interlock.hosts.buzz import amendments, listings
 from interlock.limits import DEFAULT_LIMITS
 from interlock.nostr import client, tags
 from interlock.nostr.event import Event, sign_event
@@ -24,9 +23,10 @@ from interlock.nostr.http_auth import verify_http_auth
 from interlock.nostr.key_text import read_public_key
 from interlock.nostr.keys import Keys
 from interlock.nostr.socket_auth import verify_socket_auth
-from interlock.server.relay import frames
-from interlock.server.relay.peer import frame
-from interlock.server.relay.refusals import explain
+from interlock.relay import reads, writes
+from interlock.relay.transport import frames
+from interlock.relay.transport.peer import frame
+from interlock.relay.transport.refusals import explain
 
 _KEYS = Keys(sha256(b"fuzz").digest())
 _URL, _NOW = "http://relay.test/query", 1_800_000_000

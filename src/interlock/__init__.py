@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from interlock.definition.expression import Expression, ExpressionError
     from interlock.definition.fields import ActionSpec, Field, Kind
     from interlock.egress.messages import CallFailed
-    from interlock.engine.actions.base import Action, ActionCall, ActionError
     from interlock.engine.entities.guard import Busy
+    from interlock.engine.runs.action import Action, ActionCall, ActionError
     from interlock.errors import (
         Conflict,
         Forbidden,
@@ -94,7 +94,7 @@ _NAMES_BY_MODULE = {
     "definition.expression": "Expression ExpressionError",
     "definition.fields": "ActionSpec Field Kind",
     "egress.messages": "CallFailed",
-    "engine.actions.base": "Action ActionCall ActionError",
+    "engine.runs.action": "Action ActionCall ActionError",
     "engine.entities.guard": "Busy",
     "errors": "Conflict Forbidden InterlockError Invalid NotFound NothingHappened Overloaded"
     " TooLarge Unauthenticated Unavailable",

@@ -6,7 +6,8 @@ import sqlite3
 import uuid
 from contextlib import asynccontextmanager, closing
 
-from interlock.engine import channels, communities, members, secrets
+from interlock.engine.authority import secrets
+from interlock.engine.commands import channels, communities, members
 from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.kinds import Kind
 from interlock.store.approvals import tokens_of

@@ -5,7 +5,8 @@ import hmac
 import pytest
 
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine import channels, members, secrets, workflows
+from interlock.engine.authority import secrets
+from interlock.engine.commands import channels, members, workflows
 from interlock.errors import Unauthenticated
 from tests.support.orders import order_machine
 

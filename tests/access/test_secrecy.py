@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from interlock.engine.vault import load_or_create_key
+from interlock.engine.kernel.vault import load_or_create_key
 from tests.access.scene import CONSOLE
 from tests.support.live_server import LiveServer
 

@@ -2,9 +2,9 @@
 
 import json
 
-from interlock.engine.relay.reads import PERSONAL
-from interlock.engine.relay.writes import HANDLERS
 from interlock.nostr.kinds import Kind
+from interlock.relay.reads import PERSONAL
+from interlock.relay.writes import HANDLERS
 from interlock.server.routing import API
 from tests.access import routes
 from tests.access.cast import EVERYONE, MEMBERS, OPERATOR, READERS, UNKNOWN

@@ -8,11 +8,11 @@ import textwrap
 import time
 import uuid
 
-from interlock.attach.link import Attachment, Link
-from interlock.engine import communities
+from interlock.engine.commands import communities
 from interlock.engine.engine import Engine
 from interlock.engine.startup import Folder
 from interlock.engine.triggers import manual
+from interlock.hosts.buzz.link import Attachment, Link
 from interlock.nostr.client import RelayClient
 from interlock.nostr.event import sign_event
 from interlock.nostr.keys import Keys

@@ -4,9 +4,9 @@ import uuid
 
 import pytest
 
-from interlock.attach import binding
-from interlock.engine.communities import the_operator
+from interlock.engine.commands.communities import the_operator
 from interlock.errors import Conflict
+from interlock.hosts import binding
 from interlock.store.channels import page_channels
 from tests.attach.team import ALL, ECHO, until
 

@@ -4,8 +4,7 @@ import msgspec
 import pytest
 
 from interlock.core.machine import Machine
-from interlock.engine import channels, machines, members
-from interlock.engine.entities import requests
+from interlock.engine.commands import channels, entities, machines, members
 from interlock.errors import Conflict, Unauthenticated
 from interlock.nostr.event import sign_event, tag_values
 from interlock.store.members import MEMBERS
@@ -154,8 +153,8 @@ async def test_an_owner_put_out_unnoticed_makes_no_outside_call(team, bot, mock,
     await team.attach(
         delivering if through_machine else calling(mock.url), owner=owner, machine=machine
     )
-    await bot.act(requests.create_entity, "order", "o1")
-    await bot.act(requests.transition, "order", "o1", event="pay")
+    await bot.act(entities.create_entity, "order", "o1")
+    await bot.act(entities.transition, "order", "o1", event="pay")
     await bot.hears(await team.say("the link has settled"))
     team.proxy.pushes = False
     await team.alice.remove(team.channel, owner.key)

@@ -4,9 +4,9 @@ import uuid
 
 import pytest
 
-from interlock.attach.differences import changed_meanings
-from interlock.attach.importing import Definition, save_definitions
 from interlock.definition.load import parse_definition
+from interlock.hosts.buzz.differences import changed_meanings
+from interlock.hosts.buzz.importing import Definition, save_definitions
 
 STEPS = "steps: [{id: a, action: send_message, text: hi}]"
 BLOCK = f"name: W\ntrigger: {{on: manual}}\n{STEPS}\n"

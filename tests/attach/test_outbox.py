@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from interlock.engine import members
+from interlock.engine.commands import members
 from interlock.nostr import pacing
 from interlock.nostr.event import tag_value, tag_values
 from interlock.store.audit import AUDIT

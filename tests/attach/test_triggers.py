@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from interlock.attach import backlog, following
+from interlock.hosts.buzz import backlog, following
 from interlock.limits import Limits
 from interlock.nostr import client
 from interlock.nostr.event import tag_values

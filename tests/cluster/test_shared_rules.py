@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from interlock.engine import communities, worker
-from interlock.engine.leases import MOST_CUT_SHORT
-from interlock.engine.tasks import LEASE_MS
+from interlock.engine.commands import communities
+from interlock.engine.kernel.tasks import LEASE_MS
+from interlock.engine.worker import scheduler
+from interlock.engine.worker.leases import MOST_CUT_SHORT
 from interlock.limits import DEFAULT_LIMITS
 from interlock.store.channels import channels_named
 from interlock.store.tasks import held_tasks
@@ -112,7 +113,7 @@ async def test_each_call_has_one_owner_however_many_workers_compete(nodes, mock)
 
 
 async def test_a_slow_call_keeps_its_lease_for_as_long_as_its_node_lives(nodes, mock, monkeypatch):
-    monkeypatch.setattr(worker, "RENEW_SECONDS", 0.01)
+    monkeypatch.setattr(scheduler, "RENEW_SECONDS", 0.01)
     holder, rival, _ = nodes
     mock.reply("/", hold := Hold())
     await holder.start_run(await holder.save(calling(mock)), settle=False)
@@ -172,7 +173,7 @@ async def test_a_change_on_one_node_wakes_readers_on_another_without_a_poll(node
 async def test_a_task_from_a_process_with_no_worker_is_taken_up_without_a_poll(
     nodes, mock, monkeypatch
 ):
-    monkeypatch.setattr(worker, "POLL_SECONDS", 3600)
+    monkeypatch.setattr(scheduler, "POLL_SECONDS", 3600)
     library, server, _ = nodes
     saved = await library.save(calling(mock))
     await server.engine.worker.start()

@@ -1,7 +1,8 @@
 import asyncio
 import socket
 
-from interlock.engine import members
+from interlock.engine.commands import members
+from interlock.relay.transport.routes import add_relay
 from interlock.server.api import stream
 from interlock.server.app import HttpServer
 
@@ -11,7 +12,7 @@ async def test_a_subscriber_that_stops_reading_is_dropped_and_holds_up_no_writer
 ):
     monkeypatch.setattr(stream, "SEND_SECONDS", 0.05)
     _, token = await world.act(world.admin, members.add_member, "reader", ())
-    listener, server = socket.create_server(("127.0.0.1", 0)), HttpServer(world.engine)
+    listener, server = socket.create_server(("127.0.0.1", 0)), HttpServer(world.engine, add_relay)
     await server.start(listener)
     with socket.socket() as reader:
         reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from interlock.engine import communities
-from interlock.engine.sessions import LINK_SECONDS, SESSION_SECONDS
+from interlock.engine.commands import communities
+from interlock.engine.commands.sessions import LINK_SECONDS, SESSION_SECONDS
 from tests.support.live_server import LiveServer
 
 OURS = {"X-Interlock-Console": "1", "Sec-Fetch-Site": "same-origin"}

@@ -1,7 +1,7 @@
 import pytest
 
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine import apply, channels, workflows
+from interlock.engine.commands import apply, channels, workflows
 from interlock.engine.triggers import manual
 from interlock.errors import Conflict, Forbidden
 from interlock.store.workflows import all_workflows

@@ -3,9 +3,8 @@ import re
 
 import pytest
 
-from interlock.engine import channels, members
-from interlock.engine.runs import control
-from interlock.engine.work import digest_of
+from interlock.engine.commands import channels, members, run_control
+from interlock.engine.kernel.work import digest_of
 from interlock.errors import Conflict, Forbidden, NotFound
 from interlock.store.approvals import APPROVAL_TOKENS
 from tests.support.orders import ORDER
@@ -224,7 +223,7 @@ async def test_reminders_go_to_those_who_have_not_answered_and_can_be_answered(w
 async def test_cancelling_the_run_withdraws_its_request(world):
     ana = await world.member("Ana")
     approval = await ask(world, "from: '@Ana'")
-    await world.act(world.admin, control.cancel_run, approval.run)
+    await world.act(world.admin, run_control.cancel_run, approval.run)
     with pytest.raises(Conflict, match="cancelled"):
         await world.answer(approval.id, ana)
 

@@ -1,7 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from interlock.engine import channels, communities, members, secrets, workflows
+from interlock.engine.authority import secrets
+from interlock.engine.commands import channels, communities, members, workflows
 from interlock.errors import Conflict, Forbidden, NotFound, Unauthenticated
 from interlock.store.workflows import WORKFLOWS
 from tests.support.orders import order_machine

@@ -3,8 +3,8 @@
 import pytest
 
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine import apply, channels, workflows
-from interlock.engine.rehearsal import Assumptions, Rehearsal, Sample, rehearse
+from interlock.engine.commands import apply, channels, workflows
+from interlock.engine.dry_run import Assumptions, Rehearsal, Sample, rehearse
 from interlock.engine.triggers import manual
 from interlock.store.bindings import BINDINGS, UNBOUND_VERSIONS, UnboundVersion
 from tests.support.orders import ORDER, order_workflow

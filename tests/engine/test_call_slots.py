@@ -5,7 +5,7 @@ import pytest
 
 from interlock.definition.scope import Scope
 from interlock.definition.template import Template
-from interlock.engine.call_slots import Call, CallSlots, service_at
+from interlock.engine.kernel.call_slots import Call, CallSlots, service_at
 from interlock.limits import DEFAULT_LIMITS
 from interlock.store.tasks import DueTask
 from tests.support.mock_service import Hold, MockService

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from interlock.definition.fields import ActionSpec
-from interlock.engine import channels, secrets
-from interlock.engine.actions.base import Action
-from interlock.engine.runs import control
+from interlock.engine.authority import secrets
+from interlock.engine.commands import channels, run_control
+from interlock.engine.runs.action import Action
 from interlock.errors import Forbidden
 from tests.support.mock_service import DROP, Hold, Reply
 
@@ -100,7 +100,7 @@ async def test_a_failed_run_is_retried_from_the_step_that_failed(world, mock):
     """)
     run = await world.run(await world.start_run(saved))
     assert (run.status, run.error.step) == ("failed", "call")
-    await world.act(world.admin, control.retry_run, run.id)
+    await world.act(world.admin, run_control.retry_run, run.id)
     assert await world.said() == ["before", "after true"]
     assert ((await world.run()).error, len(set(keys(mock)))) == (None, 1)
 
@@ -240,7 +240,7 @@ async def test_the_first_failure_stops_new_items_and_a_retry_does_only_what_is_l
     fields = "for_each: [0, 1, 2, 3], parallel: 2, expect: 200"
     run = await world.start_run(await world.save(calling(mock, fields, path="/{{item}}")))
     assert ((await world.run()).status, len(mock.calls)) == ("failed", 2)
-    await world.act(world.admin, control.retry_run, run.id)
+    await world.act(world.admin, run_control.retry_run, run.id)
     assert sorted(call.path for call in mock.calls[2:]) == ["/0", "/1", "/2", "/3"]
     assert (await world.run()).status == "completed"
 

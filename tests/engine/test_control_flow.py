@@ -3,8 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from interlock.engine import workflows
-from interlock.engine.runs import control
+from interlock.engine.commands import run_control, workflows
 from interlock.errors import Conflict, Forbidden, Invalid
 from interlock.limits import DEFAULT_LIMITS
 
@@ -145,10 +144,10 @@ async def test_a_called_workflow_gets_inputs_and_hands_back_its_values(world):
 async def test_cancelling_a_caller_cancels_the_run_that_it_waits_for(world):
     await world.save(manual("{id: p, action: delay, duration: 1m}", name="Slow"))
     caller = await run(world, "{id: c, action: run_workflow, workflow: Slow}")
-    await world.act(world.admin, control.cancel_run, caller.id)
+    await world.act(world.admin, run_control.cancel_run, caller.id)
     assert [each.status for each in await world.runs()] == ["cancelled", "cancelled"]
     with pytest.raises(Conflict):
-        await world.act(world.admin, control.retry_run, caller.id)
+        await world.act(world.admin, run_control.retry_run, caller.id)
 
 
 async def test_a_workflow_that_calls_itself_stops_at_depth_ten(world):
@@ -256,7 +255,7 @@ async def test_a_retry_asks_again_for_the_item_whose_approval_expired_and_goes_o
     gate = "{id: g, action: request_approval, from: any, allow_self: true, message: '{{item}}'}"
     started = await run(world, f"{{id: each, for_each: [a, b], steps: [{gate}, {say('s', 'ok')}]}}")
     await world.pass_time(24 * 3600)
-    await world.act(world.admin, control.retry_run, started.id)
+    await world.act(world.admin, run_control.retry_run, started.id)
     for _ in "ab":
         await world.answer((await world.approvals())[-1].id, world.admin)
     assert [each.message for each in await world.approvals()] == ["a", "a", "b"]

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine import proofs
+from interlock.engine.commands import proofs
 from tests.support.orders import ORDER, codes, order_workflow
 
 

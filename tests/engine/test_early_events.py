@@ -4,9 +4,8 @@ import pytest
 
 from interlock import AsyncEntities
 from interlock.core.machine import Machine
-from interlock.engine import workflows
-from interlock.engine.entities import requests, reservations
-from interlock.engine.runs import control, lines
+from interlock.engine.commands import entities, run_control, workflows
+from interlock.engine.entities import reservations, waitlists
 from tests.support.mock_service import DROP, Reply
 from tests.support.payments import (
     PAY,
@@ -45,12 +44,12 @@ async def state(world, order="o-1"):
 
 
 async def create_quietly(world):
-    await world.act(world.admin, requests.create_entity, "order", "o-1", settle=False)
+    await world.act(world.admin, entities.create_entity, "order", "o-1", settle=False)
 
 
 async def test_a_payment_that_beats_its_order_is_paid_once_the_order_exists(shop):
     run = await send(shop, await shop.save(on_order(PAY)))
-    assert await shop.read(lambda work: lines.awaited_entity(work, run)) == "order/o-1"
+    assert await shop.read(lambda work: waitlists.awaited_entity(work, run)) == "order/o-1"
     await shop.restart()
     await shop.create_entity("o-1")
     assert (await state(shop), await outcomes(shop)) == ("paid", ["completed"])
@@ -222,7 +221,7 @@ async def test_runs_that_were_cancelled_or_deleted_do_not_hold_up_the_line(shop)
     gone, kept = [await shop.save(on_order(SAY, name=name)) for name in "AB"]
     _, second, _ = [await send(shop, each, n) for n, each in enumerate((gone, kept, kept))]
     await shop.act(shop.admin, workflows.delete_workflow, gone.row.id)
-    await shop.act(shop.admin, control.cancel_run, second.id)
+    await shop.act(shop.admin, run_control.cancel_run, second.id)
     await shop.create_entity("o-1")
     assert await shop.said() == ["2"]
 
@@ -268,14 +267,14 @@ async def test_a_migration_wakes_an_early_run(shop):
 async def test_a_change_costs_the_same_however_many_runs_wait(shop, monkeypatch):
     saved = await shop.save(on_order(SAY, entity="state: shipped"))
     await shop.create_entity("o-1", "pay")
-    looked_at, heads = [], lines.heads
+    looked_at, heads = [], waitlists.heads
 
     async def counted(*args):
         looked_at.extend(found := await heads(*args))
         return found
 
     await asyncio.gather(*(send(shop, saved, n, settle=False) for n in range(100)))
-    monkeypatch.setattr(lines, "heads", counted)
+    monkeypatch.setattr(waitlists, "heads", counted)
     await shop.move("o-1", "touch")
     assert len(looked_at) == 1
 
@@ -340,7 +339,7 @@ async def test_a_queued_run_that_finds_its_entity_held_is_judged_after_the_hold(
     await world.create_entity("o-1")
     first, _ = await send(world, saved, 1), await send(world, saved, 2)
     await world.move("o-1", "pay")
-    await world.act(world.admin, control.cancel_run, first.id)
+    await world.act(world.admin, run_control.cancel_run, first.id)
     assert await world.said() == ["1"]
     await world.pass_time(60)
     if (await world.entity("o-1")).hold:

@@ -3,10 +3,10 @@ import asyncio
 import pytest
 
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine import secrets
+from interlock.engine.authority import secrets
+from interlock.engine.commands import run_control
 from interlock.engine.entities import reservations
 from interlock.engine.entities.guard import Busy
-from interlock.engine.runs import control
 from interlock.errors import Conflict, Forbidden
 from tests.support.mock_service import DROP, Hold, MockService, Reply
 from tests.support.orders import codes, order_machine, order_workflow
@@ -71,7 +71,7 @@ async def test_others_get_busy_and_the_call_is_seen_through_though_the_run_is_ca
     assert await standing(shop) == ("paid", "reserved")
     with pytest.raises(Busy):
         await shop.move("o-1", "deliver")
-    await shop.act(shop.admin, control.cancel_run, run.id, settle=False)
+    await shop.act(shop.admin, run_control.cancel_run, run.id, settle=False)
     hold.release()
     await shop.settle()
     assert (await standing(shop), await shop.said()) == (("delivered", None), [])

@@ -5,7 +5,7 @@ import pytest
 
 from interlock.core.machine import IllegalTransition
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine import members, workflows
+from interlock.engine.commands import members, workflows
 from interlock.engine.triggers.manual import start_run
 from interlock.errors import Conflict, Forbidden, Invalid
 from tests.support.orders import ORDER, codes, order_machine, order_workflow

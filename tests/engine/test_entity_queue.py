@@ -2,9 +2,8 @@
 
 import pytest
 
-from interlock.engine import channels
+from interlock.engine.commands import channels, run_control
 from interlock.engine.entities import guard, queue, reservations
-from interlock.engine.runs import control
 from interlock.engine.runs.driver import Driver
 from interlock.store.entities import page_log
 from interlock.store.tasks import TASKS
@@ -97,7 +96,7 @@ async def wake_first(desk):
 async def test_the_queue_goes_on_if_the_first_is_cancelled_as_it_wakes(desk):
     first, *_ = await line_up(desk, await workflow(desk, "note"), range(3))
     await wake_first(desk)
-    await desk.act(desk.admin, control.cancel_run, first.id)
+    await desk.act(desk.admin, run_control.cancel_run, first.id)
     assert await served(desk) == [1, 2]
 
 

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from interlock.engine import leases
-from interlock.engine.runs import control
-from interlock.engine.tasks import LEASE_MS
+from interlock.engine.commands import run_control
+from interlock.engine.kernel.tasks import LEASE_MS
+from interlock.engine.worker import leases
 from interlock.store.tasks import tasks_of_run
 from tests.support.mock_service import DROP, Hold, Reply
 from tests.support.orders import order_machine, order_workflow
@@ -182,7 +182,7 @@ async def test_a_retry_takes_back_what_on_failure_set(world, mock):
     handler = "{id: handler, action: set, values: {a: handler, b: handler}}"
     last = say("last", "{{vars}}")
     failed = await run(world, manual(first, call(mock), last, on_failure=handler))
-    await world.act(world.admin, control.retry_run, failed.id)
+    await world.act(world.admin, run_control.retry_run, failed.id)
     assert await world.said() == ['{"a":"main"}']
 
 
@@ -200,7 +200,7 @@ async def lose_leases(world, mock, nodes):
 async def test_a_call_that_outlives_ten_processes_fails_like_any_step(world, mock):
     failed = await lose_leases(world, mock, map(str, range(10)))
     assert await world.said() == ["call_cut_short"]
-    await world.act(world.admin, control.retry_run, failed.id)
+    await world.act(world.admin, run_control.retry_run, failed.id)
     assert (await world.run()).status == "completed"
 
 
@@ -244,7 +244,7 @@ async def test_on_failure_can_undo_the_items_that_a_loop_had_done(world, mock):
 async def test_a_retry_sees_the_output_from_before_the_failure(world, mock):
     mock.reply("/call", Reply(200, "two"), Reply(500, "oops"), Reply(200))
     step = call(mock, "for_each: [1, 2], body: '{{steps.call.output.body | default(\"one\")}}'")
-    await world.act(world.admin, control.retry_run, (await run(world, manual(step))).id)
+    await world.act(world.admin, run_control.retry_run, (await run(world, manual(step))).id)
     assert [each.body for each in mock.calls] == [b"one", b"two", b"two"]
 
 
@@ -275,7 +275,7 @@ async def test_a_retry_of_the_run_remembers_that_the_call_may_have_happened(worl
     mock.reply("/call", DROP, Reply(401))
     handler = say("sorry", "{{error.maybe_happened}}")
     failed = await run(world, manual(call(mock), on_failure=handler))
-    await world.act(world.admin, control.retry_run, failed.id)
+    await world.act(world.admin, run_control.retry_run, failed.id)
     assert await world.said() == ["true", "true"]
 
 

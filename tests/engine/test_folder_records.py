@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.engine import workflows
+from interlock.engine.commands import workflows
 from tests.engine.test_projects import UNRELATED, edit, flow, put, refusal, stored
 from tests.support.orders import ORDER
 

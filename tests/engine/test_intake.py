@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from interlock.core.signatures import SCHEMES, sign
-from interlock.engine import secrets, workflows
-from interlock.engine.decisions import DECISIONS_KEPT
-from interlock.engine.runs import control
+from interlock.engine.authority import secrets
+from interlock.engine.commands import run_control, workflows
+from interlock.engine.runs.decisions import DECISIONS_KEPT
 from interlock.errors import Unauthenticated
 
 SAY = "{id: say, action: send_message, text: done}"
@@ -91,10 +91,10 @@ async def test_concurrency_slots_survive_cancels_and_restarts(world):
     await world.save(workflow(more="concurrency: {limit: 2}", steps=SLOW))
     await asyncio.gather(*(world.post(str(n)) for n in range(5)))
     runs = await world.runs()
-    await world.act(world.admin, control.cancel_run, runs[2].id)
+    await world.act(world.admin, run_control.cancel_run, runs[2].id)
     assert await statuses(world) == ["waiting", "waiting", "cancelled", "pending", "pending"]
     await world.restart()
-    await world.act(world.admin, control.cancel_run, runs[0].id)
+    await world.act(world.admin, run_control.cancel_run, runs[0].id)
     assert await statuses(world) == ["cancelled", "waiting", "cancelled", "waiting", "pending"]
     await world.pass_time(7200)
     assert await world.said() == ["done"] * 3

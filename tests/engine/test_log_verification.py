@@ -8,7 +8,8 @@ import asyncpg
 import pytest
 from msgspec.structs import replace
 
-from interlock.engine.entities import guard, log, requests, reservations, verification
+from interlock.engine.commands import entities
+from interlock.engine.entities import guard, log, reservations, verification
 from interlock.engine.entities.replay import decode_row
 from interlock.engine.entities.verification import export_heads, verify_log
 from interlock.errors import Invalid
@@ -233,7 +234,7 @@ async def test_appends_during_a_check_raise_no_alarm(shop):
     async def append():
         for number in range(15):
             await shop.move("b", "note", settle=False)
-            await shop.act(shop.admin, requests.create_entity, "order", f"a{number}", settle=False)
+            await shop.act(shop.admin, entities.create_entity, "order", f"a{number}", settle=False)
 
     appending = asyncio.create_task(append())
     while not appending.done():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.engine.runs import control
+from interlock.engine.commands import run_control
 from interlock.engine.triggers import resume
 from tests.support.mock_service import Reply
 from tests.support.payments import PAY, REFUND, SLOW, machine, on_order, outcomes, send
@@ -66,7 +66,7 @@ async def test_a_retried_run_takes_nothing_from_the_time_that_it_had_no_slot(
     await world.pass_time(0 if is_before_failure else 3600)
     await world.post("go")
     await world.pass_time(3600)
-    await world.act(world.admin, control.retry_run, run.id)
+    await world.act(world.admin, run_control.retry_run, run.id)
     assert await outcomes(world) == [outcome]
 
 

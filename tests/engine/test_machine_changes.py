@@ -1,7 +1,7 @@
 import pytest
 
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine import workflows
+from interlock.engine.commands import workflows
 from interlock.errors import Conflict, Forbidden
 from interlock.store.entities import page_log
 from interlock.store.workflows import WORKFLOWS

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import astuple
 
-from interlock.engine import channels, chat
+from interlock.engine.commands import channels, chat
 from interlock.errors import Conflict, Forbidden, Invalid, TooLarge
 from interlock.nostr.event import Event, verify_event
 from interlock.store.audit import AUDIT

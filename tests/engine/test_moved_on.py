@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.engine.runs import reruns
+from interlock.engine.commands import reruns
 from tests.support.mock_service import Reply
 from tests.support.payments import SLOW, machine, outcomes
 

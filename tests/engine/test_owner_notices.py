@@ -4,9 +4,8 @@ import asyncio
 
 import pytest
 
-from interlock.engine import channels, workflows
+from interlock.engine.commands import channels, run_control, workflows
 from interlock.engine.intake.declining import why_cannot_run
-from interlock.engine.runs import control
 from tests.support.mock_service import DROP, Hold
 from tests.support.payments import PAY, SLOW, machine, on_order, send
 
@@ -57,7 +56,7 @@ async def test_the_owner_hears_what_each_cancelled_run_has_left_undone(world, ti
     ann = await world.member("Ann")
     for _ in range(2):
         run = await world.start_run(timed_access, by=ann)
-        await world.act(ann, control.cancel_run, run.id)
+        await world.act(ann, run_control.cancel_run, run.id)
     _, told = await world.dms(world.admin)
     assert 'Made: the call of step "grant"\nLeft undone: step "slow", step "revoke"' in told
 
@@ -74,7 +73,7 @@ async def test_a_flood_of_cancelled_runs_is_summed_up(world, timed_access):
 
 async def test_nobody_is_told_of_what_the_owner_or_cancel_on_cancels(world, timed_access):
     first, _ = [await world.start_run(timed_access) for _ in range(2)]
-    await world.act(world.admin, control.cancel_run, first.id)
+    await world.act(world.admin, run_control.cancel_run, first.id)
     await world.post("stop")
     assert await world.dms(world.admin) == []
 
@@ -82,7 +81,7 @@ async def test_nobody_is_told_of_what_the_owner_or_cancel_on_cancels(world, time
 async def test_nobody_is_told_of_a_cancelled_run_that_had_changed_nothing(world):
     ann = await world.member("Ann")
     run = await world.start_run(await world.save(workflow("on: manual", SAY, SLOW)), by=ann)
-    await world.act(ann, control.cancel_run, run.id)
+    await world.act(ann, run_control.cancel_run, run.id)
     assert ((await world.run()).error.maybe_happened, await world.dms(world.admin)) == (False, [])
 
 
@@ -94,7 +93,7 @@ async def test_a_call_under_way_in_a_called_run_may_have_taken_effect_for_both(w
     run = await world.start_run(await world.save(caller), settle=False)
     settling = asyncio.create_task(world.settle())
     await asyncio.to_thread(mock.wait_for_calls, 1)
-    await world.act(world.admin, control.cancel_run, run.id, settle=False)
+    await world.act(world.admin, run_control.cancel_run, run.id, settle=False)
     hold.release()
     await settling
     assert [each.error.maybe_happened for each in await world.runs()] == [True, True]
@@ -114,5 +113,5 @@ async def test_a_call_cancelled_between_attempts_may_have_taken_effect(world, mo
 async def test_the_owner_hears_of_a_kept_event_that_someone_cancels(world):
     await world.machine(machine())
     run = await send(world, await world.save(on_order(PAY)))
-    await world.act(await world.member("Boss", role="admin"), control.cancel_run, run.id)
+    await world.act(await world.member("Boss", role="admin"), run_control.cancel_run, run.id)
     assert "has lost an event" in (await world.dms(world.admin))[0]

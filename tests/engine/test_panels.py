@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.engine import members
+from interlock.engine.commands import members
 from interlock.errors import Forbidden
 from tests.docs.pages import ROOT, blocks_of
 from tests.engine.test_approvals import HOUR, after_request, ask

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.engine import apply, channels, workflows
+from interlock.engine.commands import apply, channels, workflows
 from interlock.engine.triggers import manual
 from interlock.errors import Conflict
 from interlock.store.channels import CHANNELS

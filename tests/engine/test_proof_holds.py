@@ -8,8 +8,7 @@ import pytest
 
 from interlock.core.verifier import verify
 from interlock.definition.load import parse_workflow
-from interlock.engine import members, workflows
-from interlock.engine.runs import control
+from interlock.engine.commands import members, run_control, workflows
 from interlock.errors import Conflict
 from tests.support.random_workflows import LISTS, MACHINE, SUBJECTS, Writer, without_absent
 
@@ -50,7 +49,7 @@ async def retried(world, send, door, way, finish):
         if not door.endswith("-0"):
             await world.move(door, "smash", machine="door")
     with suppress(Conflict):
-        await world.act(world.admin, control.retry_run, run.id)
+        await world.act(world.admin, run_control.retry_run, run.id)
     await finish(run)
 
 

@@ -11,9 +11,8 @@ import pytest
 
 from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.fields import ActionSpec, Field, Kind
-from interlock.engine import channels, workflows
-from interlock.engine.actions.base import Action, ActionError
-from interlock.engine.runs import control
+from interlock.engine.commands import channels, run_control, workflows
+from interlock.engine.runs.action import Action, ActionError
 from interlock.errors import InterlockError
 from interlock.limits import Limits
 from interlock.store.runs import HELD, QUEUED, UNFINISHED
@@ -110,9 +109,9 @@ async def meddle(world, chance, author, owner, saved):
     elif roll < 0.68:
         await world.post(pick(["yes", "yes", "abort"]), settle=pick([True, False]))
     elif roll < 0.75 and live:
-        await world.act(admin, control.cancel_run, pick(live).id)
+        await world.act(admin, run_control.cancel_run, pick(live).id)
     elif roll < 0.85 and failed:
-        await world.act(admin, control.retry_run, pick(failed).id)
+        await world.act(admin, run_control.retry_run, pick(failed).id)
     elif roll < 0.92:
         draft = await world.draft(author.workflow(workflow.row.name))
         await world.act(owner, workflows.update_workflow, workflow.row.id, draft)
@@ -157,7 +156,7 @@ async def test_every_run_ends_and_leaves_nothing_behind(world, seed, caplog):
     await world.pass_time(365 * DAY)
     for run in (await world.runs())[:10]:
         with suppress(InterlockError):
-            await world.act(world.admin, control.retry_run, run.id)
+            await world.act(world.admin, run_control.retry_run, run.id)
     await world.pass_time(365 * DAY)
     await check_at_rest(world)
     for run in await world.runs():

@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from interlock.definition.fields import ActionSpec
-from interlock.engine.actions.base import Action, ActionError
+from interlock.engine.runs.action import Action, ActionError
 from interlock.limits import DEFAULT_LIMITS, MIB
 from tests.support.orders import ORDER
 

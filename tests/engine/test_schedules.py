@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.engine import channels, workflows
+from interlock.engine.commands import channels, workflows
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.engine.entities import requests
+from interlock.engine.commands import entities
 from tests.support.payments import SAY, SLOW, machine, on_order, outcomes, send
 
 
@@ -105,5 +105,5 @@ async def test_a_timer_that_is_due_sooner_does_not_outrun_cancel_on(shop, mock, 
     rule = "cancel_on: {on: entity_changed, to: canceled}"
     await send(shop, await shop.save(on_order(SLOW, step.replace("URL", mock.url), more=rule)))
     shop.clock.now_ms += 2 * 3600 * 1000
-    await shop.act(shop.admin, requests.transition, "order", "o-1", event="cancel")
+    await shop.act(shop.admin, entities.transition, "order", "o-1", event="cancel")
     assert (await outcomes(shop), await shop.said(), mock.calls) == (["cancelled_by_event"], [], [])

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from interlock.definition.fields import ActionSpec, Field, Kind
-from interlock.engine import workflows
-from interlock.engine.actions.base import Action
-from interlock.engine.runs import control
-from interlock.engine.work import digest_of
+from interlock.engine.commands import run_control, workflows
+from interlock.engine.kernel.work import digest_of
+from interlock.engine.runs.action import Action
 from interlock.limits import DEFAULT_LIMITS
 from tests.support.orders import ORDER, order_machine
 
@@ -92,7 +91,7 @@ async def test_without_its_plug_in_a_run_gets_as_far_as_that_step_and_can_be_ret
     await world.pass_time(60)
     assert [each.reason for each in await world.decisions(saved)] == ["invalid_definition"]
     await restart(world, actions=[Echo()])
-    await world.act(world.admin, control.retry_run, (await world.run()).id)
+    await world.act(world.admin, run_control.retry_run, (await world.run()).id)
     assert await world.said() == ["unknown_action", "60"]
 
 

@@ -4,7 +4,7 @@ import pytest
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from interlock.engine.vault import Vault, load_or_create_key
+from interlock.engine.kernel.vault import Vault, load_or_create_key
 from interlock.errors import InterlockError, Invalid
 
 

@@ -3,7 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from interlock.engine import chat, members, votes
+from interlock.engine.approvals import votes
+from interlock.engine.commands import chat, members
 from interlock.errors import Conflict
 from interlock.store.approvals import APPROVALS
 from interlock.store.events import page_inbox

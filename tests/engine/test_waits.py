@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.engine import channels
+from interlock.engine.commands import channels
 from interlock.engine.triggers import resume
 from interlock.errors import NotFound
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from interlock.engine import channels
+from interlock.engine.commands import channels
 from interlock.store.events import reactions_to
 from tests.support.mock_service import Reply
 from tests.support.shared import SHARED, needs_shared

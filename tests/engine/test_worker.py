@@ -4,10 +4,9 @@ from contextlib import asynccontextmanager
 import pytest
 
 from interlock.definition.fields import ActionSpec
-from interlock.engine import workflows
-from interlock.engine.actions.base import Action, InsideAction
-from interlock.engine.runs import control
-from interlock.engine.tasks import LEASE_MS
+from interlock.engine.commands import run_control, workflows
+from interlock.engine.kernel.tasks import LEASE_MS
+from interlock.engine.runs.action import Action, InsideAction
 from tests.support.mock_service import Hold, Reply
 from tests.support.world import World
 
@@ -61,7 +60,7 @@ async def test_a_call_cut_short_by_shutdown_says_so_and_is_made_again_at_once(wo
 
 async def test_the_reply_to_a_cancelled_runs_call_is_dropped(world, mock):
     run, hold = await stuck_in_a_call(world, mock)
-    await world.act(world.admin, control.cancel_run, run.id, settle=False)
+    await world.act(world.admin, run_control.cancel_run, run.id, settle=False)
     hold.release(Reply(200, "late"))
     await world.settle()
     assert ((await world.run()).status, await world.said()) == ("cancelled", [])

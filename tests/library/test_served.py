@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from interlock import Busy, Entities, Machine
-from interlock.engine import communities
+from interlock.engine.commands import communities
 from interlock.store.communities import put_setting
 from interlock.store.database import SYSTEM
 from tests.library.orders import ORDER, SOURCE, refusal

@@ -4,7 +4,7 @@ import json
 import aiohttp
 import pytest
 
-from interlock.engine import communities, members
+from interlock.engine.commands import communities, members
 from interlock.nostr.http_auth import http_auth_header
 from tests.support.relay import relay_site
 

@@ -1,7 +1,7 @@
 import json
 import uuid
 
-from interlock.engine import members
+from interlock.engine.commands import members
 from tests.support.relay import tags_named
 
 

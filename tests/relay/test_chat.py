@@ -1,6 +1,6 @@
 import json
 
-from interlock.engine import chat
+from interlock.engine.commands import chat
 from tests.support.relay import tags_named
 
 WATCH = """

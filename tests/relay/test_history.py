@@ -3,12 +3,12 @@
 import aiohttp
 import pytest
 
-from interlock.engine import channels, chat, members
-from interlock.engine.relay.enrolment import admit
-from interlock.engine.relay.history import History
+from interlock.engine.commands import channels, chat, members
 from interlock.nostr.event import Event
 from interlock.nostr.filters import read_filter
 from interlock.nostr.http_auth import http_auth_header
+from interlock.relay.enrolment import admit
+from interlock.relay.history import History
 from interlock.store.relay_events import rows_at
 from tests.support.relay import relay_site
 
@@ -49,7 +49,7 @@ async def test_a_long_answer_is_whole_and_only_a_part_is_read_at_once(ann, said,
         read.append(sum(len(row.content.encode()) for row in found))
         return found
 
-    monkeypatch.setattr("interlock.engine.relay.history.rows_at", measured)
+    monkeypatch.setattr("interlock.relay.history.rows_at", measured)
     filters = [{"kinds": [9], "limit": 3}, {"kinds": [0]}, {"kinds": [9]}]
     expected = [*said[:3], profile, *said[3:]]
     assert await ann.query(*filters) == expected

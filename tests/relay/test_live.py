@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from interlock.engine import channels, chat, members
-from interlock.engine.relay import changes
+from interlock.engine.commands import channels, chat, members
 from interlock.errors import Unavailable
-from interlock.server.relay import hub
+from interlock.relay import changes
+from interlock.relay.transport import hub
 from tests.support.relay import relay_site, tags_named
 
 ECHO = """

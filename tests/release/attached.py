@@ -8,7 +8,7 @@ import time
 from contextlib import AsyncExitStack, asynccontextmanager
 from unittest.mock import patch
 
-from interlock.engine import members
+from interlock.engine.commands import members
 from interlock.engine.triggers import manual
 from interlock.nostr.keys import Keys
 from interlock.store.workflows import all_workflows

@@ -21,6 +21,7 @@ from interlock.definition.schema import machine_schema, workflow_schema
 from interlock.definition.template import filters
 from interlock.engine.engine import Engine
 from interlock.limits import DEFAULT_LIMITS
+from interlock.relay.transport.routes import add_relay
 from interlock.scenarios import parse as scenario_keys
 from interlock.server import openapi
 from interlock.server.api import ROUTES
@@ -210,7 +211,7 @@ async def _served():
     """Every route of a real server, so also those of the relay and the console."""
     engine = await Engine.open(None, "key")
     try:
-        served = HttpServer(engine)._runner.app.router.routes()
+        served = HttpServer(engine, add_relay)._runner.app.router.routes()
         lines = {f"{route.method} {route.resource.canonical}" for route in served}
     finally:
         await engine.close()

@@ -11,6 +11,7 @@ import aiohttp
 
 from interlock.egress.messages import Response
 from interlock.nostr.keys import Keys
+from interlock.relay.transport.routes import add_relay
 from interlock.server import listening
 from interlock.server.app import HttpServer
 from tests.support.relay import RelaySite
@@ -86,7 +87,7 @@ async def running_node(url, now_ms=None, clock=None):
         world.clock.now_ms = now_ms or world.clock.now_ms
         world.clock = clock or world.clock
         held.push_async_callback((await world.start()).engine.close)
-        server, listener = HttpServer(world.engine), listening.listen("127.0.0.1", 0)
+        server, listener = HttpServer(world.engine, add_relay), listening.listen("127.0.0.1", 0)
         await server.start(listener)
         held.push_async_callback(server.close)
         held.push_async_callback(server.drain, 0)

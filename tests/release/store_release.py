@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from interlock import Entities, Machine, __version__
-from interlock.engine import members
-from interlock.engine.backup import create_backup
+from interlock.backup import create_backup
+from interlock.engine.commands import members
 from interlock.store.migrate import MIGRATIONS
 from tests.release import attached
 from tests.release.dumps import DIALECTS, STORED, dump, empty_database

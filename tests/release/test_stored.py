@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 
 from interlock import Busy, Entities, Machine
-from interlock.engine.backup import restore_backup
+from interlock.backup import restore_backup
 from interlock.store.migrate import MIGRATIONS
 from tests.release.dumps import DIALECTS, RELEASES, STORED, empty_database, held_outside, load
 from tests.release.node import PUBLIC_URL, running_node

@@ -5,9 +5,9 @@ import textwrap
 
 import pytest
 
-from interlock.engine import channels, chat, secrets, workflows
-from interlock.engine.resume_urls import resume_token
-from interlock.engine.runs import control, reruns
+from interlock.engine.authority import secrets
+from interlock.engine.commands import channels, chat, reruns, run_control, workflows
+from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.triggers import resume
 from interlock.errors import Conflict
 from interlock.scenarios.export import export_run
@@ -154,7 +154,7 @@ async def test_a_failed_run_replays_and_so_does_its_retry(world, mock, replay):
     handler = f"on_failure: [{say('{{error.message}}', 'oops')}]"
     run = await world.start_run(await world.save(workflow("manual", call, more=handler)))
     assert "code: connection_lost" in await replay()
-    await world.act(world.admin, control.retry_run, run.id)
+    await world.act(world.admin, run_control.retry_run, run.id)
     assert "retry: Administrator" in await replay()
 
 
@@ -176,7 +176,7 @@ async def test_called_workflows_parallel_calls_and_a_cancellation_replay(world, 
     parent = await world.save(workflow("manual", "{id: r, action: run_workflow, workflow: Child}"))
     run = await world.start_run(parent)
     await world.pass_time(10)
-    await world.act(world.admin, control.cancel_run, run.id)
+    await world.act(world.admin, run_control.cancel_run, run.id)
     assert "status: cancelled" in await replay()
 
 
@@ -235,7 +235,7 @@ async def test_a_run_of_two_versions_is_refused(world, replay):
     saved = await world.save(workflow("manual", "{id: s, action: stop, status: failed}"))
     run, draft = await world.start_run(saved), await world.draft(workflow("manual", say("hi")))
     await world.act(world.admin, workflows.update_workflow, saved.row.id, draft)
-    await world.act(world.admin, control.retry_run, run.id, latest=True)
+    await world.act(world.admin, run_control.retry_run, run.id, latest=True)
     with pytest.raises(Conflict, match="earlier version"):
         await replay()
 

@@ -8,7 +8,8 @@ import aiohttp
 import pytest
 from yarl import URL
 
-from interlock.engine import members
+from interlock.engine.commands import members
+from interlock.relay.transport.routes import add_relay
 from interlock.server import listening
 from interlock.server.app import HttpServer
 
@@ -106,7 +107,7 @@ class Site:
 
 @asynccontextmanager
 async def serving(world):
-    server, listener = HttpServer(world.engine), listening.listen("127.0.0.1", 0)
+    server, listener = HttpServer(world.engine, add_relay), listening.listen("127.0.0.1", 0)
     url = world.engine.node.public_url = listening.local_url(listener)
     await server.start(listener)
     async with aiohttp.ClientSession() as session:

@@ -1,6 +1,6 @@
 """What a client is shown of the answers to an approval."""
 
-from interlock.engine import members
+from interlock.engine.commands import members
 from tests.engine.test_approvals import ask
 
 

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from interlock.core.signatures import sign
-from interlock.engine.resume_urls import resume_token
+from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.triggers.resume import MAIL_KEPT
 from interlock.limits import KIB, MIB, Limits
 from tests.support.payments import machine

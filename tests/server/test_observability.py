@@ -11,7 +11,7 @@ from opentelemetry.trace import StatusCode
 from prometheus_client.parser import text_string_to_metric_families
 
 from interlock import Action, ActionSpec, Field, Kind
-from interlock.engine import secrets
+from interlock.engine.authority import secrets
 from interlock.engine.triggers import manual
 from interlock.errors import Conflict
 from interlock.server import logs, metrics

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from interlock.engine import chat
+from interlock.engine.commands import chat
 from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.server import paging

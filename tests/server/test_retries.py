@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.engine import chat
+from interlock.engine.commands import chat
 from tests.server.retrying import OF_ORDER, open_shop, say
 from tests.support.mock_service import DROP, Reply
 

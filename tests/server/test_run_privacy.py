@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from interlock.engine.relay import run_events
+from interlock.relay import run_events
 from tests.server.retrying import OF_ORDER, open_shop, say, source
 from tests.support.mock_service import Reply
 

@@ -13,7 +13,7 @@ import pytest
 
 from interlock.engine.startup import Folder
 from interlock.errors import InterlockError
-from interlock.server.serve import ServeOptions, serve
+from interlock.serve import ServeOptions, serve
 from tests.support.live_server import LiveServer, eventually
 
 HOOK = """

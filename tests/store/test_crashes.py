@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from contextlib import asynccontextmanager, suppress
 
-from interlock.engine.tasks import LEASE_MS
+from interlock.engine.kernel.tasks import LEASE_MS
 from interlock.errors import Unavailable
 from interlock.store.driver import OutcomeUnknown, StoreUnavailable
 

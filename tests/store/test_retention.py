@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
+from interlock.engine.commands import run_control
 from interlock.engine.entities import reservations
 from interlock.engine.entities.verification import verify_log
-from interlock.engine.retention import Retention
-from interlock.engine.runs import control
+from interlock.engine.worker.retention import Retention
 from interlock.errors import Conflict, NotFound
 from interlock.store import retention
 from interlock.store.receipts import RECEIPTS, ReceiptRow
@@ -86,7 +86,10 @@ async def test_the_messages_of_a_removed_run_can_still_be_answered(world, ann):
     await world.react(approval.event, "✅", by=ann)
     await world.post("go", reply_to=approval.event)
     assert (await world.run()).status == "waiting_approval"
-    for gone in (world.answer(approval.id, ann), world.act(world.admin, control.retry_run, run.id)):
+    for gone in (
+        world.answer(approval.id, ann),
+        world.act(world.admin, run_control.retry_run, run.id),
+    ):
         with pytest.raises(NotFound):
             await gone
 
@@ -122,7 +125,7 @@ async def test_a_reservation_that_is_still_held_keeps_its_run(world, mock):
     run = await world.start_run(saved, {"order": "o1"})
     await world.pass_time(DAY)
     if (await world.run()).finished_at is None:
-        await world.act(world.admin, control.cancel_run, run.id)
+        await world.act(world.admin, run_control.cancel_run, run.id)
     await sweep_after(world, 31)
     assert ((await world.entity("o1")).hold, len(await world.runs())) == ("in_doubt", 1)
     await world.act(world.admin, reservations.resolve, "order", "o1", "happened")
@@ -150,6 +153,6 @@ async def test_a_long_trace_goes_in_batches_and_cannot_be_retried_half_gone(
     assert await rows(world, "run", "run_step") == [3, steps - 3]
     touched = next(run for run in await world.runs() if run.progress.retry_from is None)
     with pytest.raises(Conflict, match="no step to go back to"):
-        await world.act(world.admin, control.retry_run, touched.id)
+        await world.act(world.admin, run_control.retry_run, touched.id)
     await sweep_after(world, 31)
     assert not any(await rows(world, *OF_A_RUN))

@@ -2,7 +2,7 @@
 
 import json
 
-from interlock.engine import workflows
+from interlock.engine.commands import workflows
 
 SAY = "{id: say, action: send_message, text: '{{payload.n}}'}"
 PAY = "{id: pay, action: transition, event: pay}"

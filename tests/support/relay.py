@@ -6,15 +6,17 @@ import textwrap
 import uuid
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+from functools import partial
 
 import aiohttp
 import msgspec
 
-from interlock.engine import channels, members
+from interlock.engine.commands import channels, members
 from interlock.limits import DEFAULT_LIMITS
 from interlock.nostr.event import sign_event
 from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
+from interlock.relay.transport.routes import add_relay
 from interlock.server import listening
 from interlock.server.app import HttpServer
 from tests.support.world import World
@@ -189,7 +191,7 @@ async def relay_site(database_url, *, is_open=False, **limits):
     async with AsyncExitStack() as held:
         world = World(database_url, limits=replace(DEFAULT_LIMITS, **UNHURRIED | limits))
         held.push_async_callback((await world.start()).engine.close)
-        server = HttpServer(world.engine, is_open=is_open)
+        server = HttpServer(world.engine, partial(add_relay, is_open=is_open))
         listener = listening.listen("127.0.0.1", 0)
         await server.start(listener)
         held.push_async_callback(server.close)

@@ -4,19 +4,12 @@ import textwrap
 from datetime import UTC, datetime
 
 from interlock.core.machine import Machine
-from interlock.engine import (
-    answers,
-    channels,
-    chat,
-    communities,
-    decisions,
-    machines,
-    members,
-    workflows,
-)
-from interlock.engine.clock import VirtualClock
+from interlock.engine.approvals import answers
+from interlock.engine.commands import channels, chat, communities, machines, members, workflows
+from interlock.engine.commands import entities as entity_requests
 from interlock.engine.engine import Engine
-from interlock.engine.entities import requests as entity_requests
+from interlock.engine.kernel.clock import VirtualClock
+from interlock.engine.runs import decisions
 from interlock.engine.triggers import manual, webhook
 from interlock.store.approvals import APPROVALS
 from interlock.store.channels import channels_named

@@ -9,13 +9,13 @@ from typing import Annotated
 
 import typer
 
-from interlock.attach.link import Attachment
 from interlock.cli import serve
 from interlock.cli.files import read_file
 from interlock.cli.options import DEFAULT_DATA, DbOption, Format, wrong_usage
 from interlock.cli.terminal import YELLOW, say, warn
-from interlock.engine.vault import warn_if_exposed
+from interlock.engine.kernel.vault import warn_if_exposed
 from interlock.errors import Invalid
+from interlock.hosts.buzz.link import Attachment
 from interlock.nostr.client import web_url
 from interlock.nostr.key_text import read_public_key, read_secret_key
 from interlock.nostr.keys import Keys

@@ -11,19 +11,13 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from interlock.backup import Contents, create_backup, inspect_backup, read_key, restore_backup
 from interlock.cli.discovery import find_data_folder
 from interlock.cli.options import DEFAULT_DATA, DbOption, Format, FormatOption
 from interlock.cli.progress import working
 from interlock.cli.tables import show_fields, show_result
 from interlock.cli.terminal import count, say_json
 from interlock.definition.suggest import did_you_mean
-from interlock.engine.backup import (
-    Contents,
-    create_backup,
-    inspect_backup,
-    read_key,
-    restore_backup,
-)
 from interlock.errors import Invalid
 from interlock.library.keys import NO_KEY
 from interlock.store.urls import sqlite_path

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from interlock.egress.policy import EgressPolicy
-from interlock.engine.actions.base import Actions
-from interlock.engine.catalog import Catalog
 from interlock.engine.engine import Engine
 from interlock.engine.entities.verification import verify_log
-from interlock.engine.vault import Vault, load_or_create_key
-from interlock.engine.work import Node
+from interlock.engine.kernel.catalog import Catalog
+from interlock.engine.kernel.vault import Vault, load_or_create_key
+from interlock.engine.kernel.work import Node
+from interlock.engine.runs.action import Actions
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.library.connection import find_community
 from interlock.library.keys import key_in_files

@@ -9,8 +9,6 @@ from typing import Annotated
 
 import typer
 
-from interlock.attach.differences import as_refused, changed_meanings
-from interlock.attach.importing import Saved, fetch_definitions, save_definitions
 from interlock.cli.attach import KeyFileOption, RelayArgument, checked_relay_url, given_keys
 from interlock.cli.definitions import parse_files
 from interlock.cli.failures import show_diagnostics, tally
@@ -19,8 +17,10 @@ from interlock.cli.options import DEFAULT_DATA, Format, FormatOption
 from interlock.cli.serve import DataOption
 from interlock.cli.terminal import GREEN, RED, count, one_line, say, say_json
 from interlock.definition.diagnostics import errors_in
-from interlock.engine.vault import RELAY_KEY, Vault, load_or_create_key
+from interlock.engine.kernel.vault import RELAY_KEY, Vault, load_or_create_key
 from interlock.errors import Invalid
+from interlock.hosts.buzz.differences import as_refused, changed_meanings
+from interlock.hosts.buzz.importing import Saved, fetch_definitions, save_definitions
 from interlock.nostr.keys import Keys
 from interlock.server.data_folder import DataFolder
 

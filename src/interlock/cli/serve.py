@@ -27,15 +27,15 @@ from interlock.core.project import read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.duration import parse_duration
 from interlock.definition.suggest import did_you_mean
-from interlock.engine.actions.base import Actions
+from interlock.engine.runs.action import Actions
 from interlock.errors import InterlockError, Invalid
 from interlock.limits import Limits
 from interlock.server import logs
 
 if TYPE_CHECKING:
-    from interlock.attach.link import Attachment, ShowApplied
-    from interlock.engine.apply import Applied
-    from interlock.server.serve import Started
+    from interlock.engine.commands.apply import Applied
+    from interlock.hosts.buzz.link import Attachment, ShowApplied
+    from interlock.serve import Started
 
 _LARGEST_LIMIT_DIGITS = 12
 # At the default of 700, the collector takes a seventh of a busy server's time.
@@ -180,8 +180,8 @@ def run_server(
     with showing_source(project.sources, folder):
         if errors_in(project.diagnostics) and not _may_have_data(data, db):
             raise DefinitionError(project.check())
+        from interlock import serve as server
         from interlock.engine.startup import Folder
-        from interlock.server import serve as server
 
         served = Folder(project_name(folder), files, folder_marks(folder)) if folder else None
         options = server.ServeOptions(

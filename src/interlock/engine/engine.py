@@ -9,17 +9,18 @@ from typing import Generic, TypeVar
 
 from interlock.egress.messages import Caller
 from interlock.egress.policy import EgressPolicy
-from interlock.engine import communities, upgrade
-from interlock.engine.actions.base import Action, Actions
+from interlock.engine import upgrade
 from interlock.engine.actions.registry import BUILT_IN
-from interlock.engine.catalog import Catalog
-from interlock.engine.clock import VirtualClock
-from interlock.engine.deferred import Deferred, Unproved
-from interlock.engine.feed import Feed
-from interlock.engine.host import StandingUnread
-from interlock.engine.vault import Vault
-from interlock.engine.work import STEPS_PER_JOB, Node, Work
-from interlock.engine.worker import Worker
+from interlock.engine.commands import communities
+from interlock.engine.kernel.catalog import Catalog
+from interlock.engine.kernel.clock import VirtualClock
+from interlock.engine.kernel.deferred import Deferred, Unproved
+from interlock.engine.kernel.feed import Feed
+from interlock.engine.kernel.host import StandingUnread
+from interlock.engine.kernel.vault import Vault
+from interlock.engine.kernel.work import STEPS_PER_JOB, Node, Work
+from interlock.engine.runs.action import Action, Actions
+from interlock.engine.worker.scheduler import Worker
 from interlock.errors import Conflict, InterlockError
 from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.store.bindings import communities_with_unbound_versions

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from interlock.core.project import Project
 from interlock.definition.diagnostics import errors_in
-from interlock.engine import apply, folders, projects
-from interlock.engine.communities import the_operator
+from interlock.engine.commands import apply, folders, projects
+from interlock.engine.commands.communities import the_operator
 from interlock.engine.engine import Engine
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, Overloaded, Unavailable
 from interlock.store.communities import SERVED, get_setting
 from interlock.store.workflows import WORKFLOWS

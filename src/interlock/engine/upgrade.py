@@ -6,10 +6,10 @@ but an archived channel does not give way to a plain member's namesake.
 
 from collections.abc import Callable
 
-from interlock.engine import access, bindings
-from interlock.engine.runs import queues
-from interlock.engine.stored_text import NoLongerLoads
-from interlock.engine.work import Work
+from interlock.engine.authority import access, bindings
+from interlock.engine.kernel.stored_text import NoLongerLoads
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import workflow_changes
 from interlock.store.bindings import UNBOUND_VERSIONS
 from interlock.store.channels import ChannelRow, memberships_of
 from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, workflows_called
@@ -34,7 +34,7 @@ async def bind_stored_versions(work: Work) -> None:
         bound.append((row, definition))
     # Only once all are bound, since a run that starts may call any other.
     for row, definition in bound:
-        await queues.follow_upgrade(work, row, definition)
+        await workflow_changes.follow_upgrade(work, row, definition)
 
 
 async def _callee(work: Work, caller: WorkflowRow, owner: str, name: str) -> str | None:

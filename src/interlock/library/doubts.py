@@ -10,10 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from interlock.definition.jsontext import whole_floats_as_ints
-from interlock.engine.catalog import StoredMachine
 from interlock.engine.entities import guard, reservations
-from interlock.engine.tasks import TaskKind
-from interlock.engine.work import Work
+from interlock.engine.kernel.catalog import StoredMachine
+from interlock.engine.kernel.tasks import TaskKind
+from interlock.engine.kernel.work import Work
 from interlock.library.arguments import Move, as_builtin
 from interlock.store.entities import IN_DOUBT
 from interlock.store.tasks import TASKS, TaskRow

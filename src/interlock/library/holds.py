@@ -7,8 +7,8 @@ import time
 from interlock.definition.jsontext import repair_text
 from interlock.engine.engine import Job
 from interlock.engine.entities import reservations
-from interlock.engine.tasks import LEASE_MS
-from interlock.engine.work import Work
+from interlock.engine.kernel.tasks import LEASE_MS
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, InterlockError, Unavailable
 from interlock.library.connection import Connection
 from interlock.library.records import Reservation

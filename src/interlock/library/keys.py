@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from interlock.engine.vault import Vault, load_or_create_key
+from interlock.engine.kernel.vault import Vault, load_or_create_key
 from interlock.errors import Conflict, Invalid
 from interlock.store.communities import KEY_FILE, KEY_FINGERPRINT, get_setting
 from interlock.store.database import SYSTEM, Database

@@ -11,12 +11,12 @@ from os import PathLike
 from typing import Any, TypeVar
 
 from interlock.core.machine import Machine, UnknownState
-from interlock.engine import leases
-from interlock.engine.catalog import StoredMachine
 from interlock.engine.engine import Engine
 from interlock.engine.entities import guard, reservations, verification
-from interlock.engine.tasks import TaskKind
-from interlock.engine.work import Work
+from interlock.engine.kernel.catalog import StoredMachine
+from interlock.engine.kernel.tasks import TaskKind
+from interlock.engine.kernel.work import Work
+from interlock.engine.worker import leases
 from interlock.errors import Invalid, NotFound
 from interlock.library import doubts
 from interlock.library.arguments import Move, checked_actor, checked_id, optional_text

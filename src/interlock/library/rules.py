@@ -1,10 +1,10 @@
 """Which machine rules: the program's file on its own database, the keepers' on a server's."""
 
 from interlock.core.machine import Machine
-from interlock.engine import machines
-from interlock.engine.catalog import StoredMachine
-from interlock.engine.machine_impact import impact_of
-from interlock.engine.work import Work, digest_of
+from interlock.engine.commands import machines
+from interlock.engine.commands.machine_impact import impact_of
+from interlock.engine.kernel.catalog import StoredMachine
+from interlock.engine.kernel.work import Work, digest_of
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.store.communities import SERVED, get_setting
 from interlock.store.machines import MACHINES

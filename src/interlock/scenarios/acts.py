@@ -7,14 +7,14 @@ from typing import Any
 from interlock.core.authority import name_key
 from interlock.core.signatures import sign
 from interlock.definition.jsontext import compact_json
-from interlock.engine import answers, channels, chat, workflows
-from interlock.engine.apply import Change
-from interlock.engine.decisions import Declined, Refused
-from interlock.engine.entities import guard, requests, reservations
-from interlock.engine.resume_urls import resume_token
-from interlock.engine.runs import control, reruns
+from interlock.engine.approvals import answers
+from interlock.engine.commands import channels, chat, entities, reruns, run_control, workflows
+from interlock.engine.commands.apply import Change
+from interlock.engine.entities import guard, reservations
+from interlock.engine.kernel.resume_urls import resume_token
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.triggers import manual, resume, webhook
-from interlock.engine.work import Work
 from interlock.errors import Conflict, InterlockError, Invalid
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Member
@@ -106,12 +106,12 @@ async def _answer(verb: str, stage: Stage, args: Args, work: Work) -> None:
 
 async def _cancel(stage: Stage, args: Args, work: Work) -> None:
     run = await _latest_run(stage, args, work, lambda run: run.finished_at is None)
-    await control.cancel_run(work, stage.member(args["cancel"]), run.id)
+    await run_control.cancel_run(work, stage.member(args["cancel"]), run.id)
 
 
 async def _retry(stage: Stage, args: Args, work: Work) -> None:
     run = await _latest_run(stage, args, work, lambda run: run.status == "failed")
-    await control.retry_run(work, stage.member(args["retry"]), run.id)
+    await run_control.retry_run(work, stage.member(args["retry"]), run.id)
 
 
 async def _rerun(stage: Stage, args: Args, work: Work) -> Refusal:
@@ -128,14 +128,14 @@ async def _switch(verb: str, stage: Stage, args: Args, work: Work) -> None:
 async def _create(stage: Stage, args: Args, work: Work) -> None:
     name, _, entity_id = args["create"].partition("/")
     actor = stage.member(args.get("by"))
-    await requests.create_entity(work, actor, name, entity_id, args.get("data"))
+    await entities.create_entity(work, actor, name, entity_id, args.get("data"))
 
 
 async def _transition(stage: Stage, args: Args, work: Work) -> None:
     name, _, entity_id = args["entity"].partition("/")
     member, event, data = stage.member(args.get("by")), args["transition"], args.get("data", {})
     if not args.get("force"):
-        await requests.transition(work, member, name, entity_id, event=event, data=data)
+        await entities.transition(work, member, name, entity_id, event=event, data=data)
         return
     machine = await work.node.catalog.machine(work.tx, name)
     entity = await guard.find_entity(work, name, entity_id)

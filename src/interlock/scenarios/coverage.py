@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from interlock.definition.diagnostics import Span
 from interlock.definition.machine import Edge
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.scenarios.stage import ALL, Stage
 from interlock.store.entities import COMMITTED, ENTITY_EVENTS
 from interlock.store.runs import RUNS, trace_of

@@ -7,7 +7,7 @@ from typing import Any
 
 from interlock.egress.messages import CallFailed, Request, Response, check_request
 from interlock.egress.urls import split_url
-from interlock.engine.actions.base import Action, ActionCall, ActionError
+from interlock.engine.runs.action import Action, ActionCall, ActionError
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Mock, Reply
 

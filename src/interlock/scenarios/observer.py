@@ -7,8 +7,8 @@ from typing import Any
 from interlock.definition.emoji import emoji_key
 from interlock.definition.jsontext import parse_json
 from interlock.egress.messages import Request
-from interlock.engine import approvals
-from interlock.engine.work import Work
+from interlock.engine.approvals import asking
+from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.nostr.event import tag_value
 from interlock.nostr.kinds import Kind
@@ -32,7 +32,7 @@ def subject_of(work: Work, event: EventRow) -> str | None:
     is_interlocks = event.author == work.node.keys.public
     if event.recipient is not None:
         return "notices" if is_interlocks else "dms"
-    if event.run is None or is_interlocks or tag_value(event.tags, approvals.APPROVAL_TAG):
+    if event.run is None or is_interlocks or tag_value(event.tags, asking.APPROVAL_TAG):
         return None
     return "messages" if event.is_message else "reactions" if event.kind == Kind.REACTION else None
 
@@ -98,7 +98,7 @@ class Observer:
     async def _approvals(self, work: Work, page: Page) -> dict[int, Record]:
         found = {}
         for row in await APPROVALS.page(work.tx, page):
-            able = await approvals.eligible(work, row.panel, row.channel)
+            able = await asking.eligible(work, row.panel, row.channel)
             names = [member.name for member in sorted(able, key=lambda member: member.seq)]
             found[row.seq] = {"message": row.message, "from": names, "quorum": row.panel.quorum}
         return found

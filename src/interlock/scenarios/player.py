@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from interlock.definition.diagnostics import Span
-from interlock.engine import chat
-from interlock.engine.work import Work
+from interlock.engine.commands import chat
+from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, Invalid
 from interlock.scenarios.acts import ACTS
 from interlock.scenarios.matching import difference, in_expected_order, matches

@@ -11,7 +11,7 @@ from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.files import definitions_under, files_under, is_scenario, storable_name
 from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Throttle, Workflow
-from interlock.engine.actions.base import Actions
+from interlock.engine.runs.action import Actions
 from interlock.errors import NotFound
 from interlock.limits import YEAR_SECONDS
 from interlock.scenarios.model import Setup

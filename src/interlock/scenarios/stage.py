@@ -9,21 +9,15 @@ from msgspec.structs import replace
 from interlock.core.authority import ADMIN, KEEPER, name_key
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.definition.actions import BUILT_IN_ACTIONS
-from interlock.engine import (
-    access,
-    apply,
-    communities,
-    decisions,
-    machines,
-    members,
-    posting,
-    secrets,
-)
-from interlock.engine.actions.base import Action
-from interlock.engine.clock import VirtualClock
+from interlock.engine.authority import access, secrets
+from interlock.engine.chat import posting
+from interlock.engine.commands import apply, communities, machines, members
 from interlock.engine.engine import Engine, Job, T
 from interlock.engine.entities import guard
-from interlock.engine.work import Work
+from interlock.engine.kernel.clock import VirtualClock
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import decisions
+from interlock.engine.runs.action import Action
 from interlock.errors import Invalid
 from interlock.limits import NO_LIMIT
 from interlock.scenarios.mocks import ScriptedCaller, mockable

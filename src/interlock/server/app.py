@@ -5,6 +5,7 @@ import logging
 import re
 import socket
 import time
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from aiohttp import web
@@ -17,7 +18,6 @@ from interlock.server import answers, identity
 from interlock.server.api import ROUTES
 from interlock.server.bodies import cut_short
 from interlock.server.console import files as console
-from interlock.server.relay.routes import add_relay
 from interlock.server.service import SERVICE, Service
 
 # How long a reader has to take an answer: this, and more for each byte.
@@ -36,6 +36,9 @@ _HTTP_PROBLEMS = {
     408: ("request_timeout", None),
 }
 
+# Adds routes under each of the given path prefixes.
+AddRoutes = Callable[[web.Application, Service, tuple[str, ...]], None]
+
 log = logging.getLogger(__name__)
 
 
@@ -49,11 +52,11 @@ log.addFilter(_is_not_the_senders_fault)
 
 class HttpServer:
     def __init__(
-        self, engine: Engine, *, has_public_url: bool = False, is_open: bool = False
+        self, engine: Engine, *more_routes: AddRoutes, has_public_url: bool = False
     ) -> None:
         self.service = Service(engine, has_public_url)
         self._runner = web.AppRunner(
-            _application(self.service, is_open),
+            _application(self.service, more_routes),
             # Paths and queries hold resume tokens and webhook secrets.
             access_log=None,
             logger=log,
@@ -82,7 +85,7 @@ class HttpServer:
         await self._runner.cleanup()
 
 
-def _application(service: Service, is_open: bool) -> web.Application:
+def _application(service: Service, more_routes: Iterable[AddRoutes]) -> web.Application:
     app = web.Application(middlewares=[_measure, _answer_always])
     app[SERVICE] = service
     for prefix in _PREFIXES:
@@ -93,7 +96,8 @@ def _application(service: Service, is_open: bool) -> web.Application:
             if route.method == "GET" and not route.for_members:
                 app.router.add_route("HEAD", path, route.handle)
     console.install(app)
-    add_relay(app, service, _PREFIXES, is_open=is_open)
+    for add_routes in more_routes:
+        add_routes(app, service, _PREFIXES)
     return app
 
 

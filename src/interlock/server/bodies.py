@@ -13,7 +13,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from interlock.definition.duration import format_duration, parse_duration
-from interlock.engine.requests import read_json
+from interlock.engine.triggers.bodies import read_json
 from interlock.errors import Invalid, TooLarge
 from interlock.limits import MIB, Limits
 from interlock.server.service import SERVICE

@@ -9,8 +9,8 @@ from aiohttp import web
 
 from interlock.definition.document.encoding import decode_source
 from interlock.engine.engine import Engine
-from interlock.engine.requests import FORM_TYPE, refuse_multipart
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
+from interlock.engine.triggers.bodies import FORM_TYPE, refuse_multipart
 from interlock.server.answers import Answer, Undone
 from interlock.server.bodies import decode_body
 from interlock.server.identity import Claim

@@ -9,9 +9,9 @@ import hmac
 import logging
 from contextlib import suppress
 
-from interlock.engine import communities, members
+from interlock.engine.commands import communities, members
 from interlock.engine.engine import Engine
-from interlock.engine.work import Work, digest_of
+from interlock.engine.kernel.work import Work, digest_of
 from interlock.errors import Unavailable
 from interlock.server.data_folder import DataFolder
 from interlock.store.members import TOKENS

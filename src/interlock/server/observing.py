@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from interlock.engine.telemetry import RunLog
-from interlock.engine.work import Node
+from interlock.engine.kernel.telemetry import RunLog
+from interlock.engine.kernel.work import Node
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 

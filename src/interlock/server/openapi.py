@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from interlock import __version__
-from interlock.engine.requests import FORM_TYPE
+from interlock.engine.triggers.bodies import FORM_TYPE
 from interlock.server.answers import PROBLEM_TYPE
 from interlock.server.bodies import Body
 from interlock.server.query import DEFAULT_PAGE, LARGEST_PAGE

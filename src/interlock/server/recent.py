@@ -4,7 +4,7 @@ import time
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
-from interlock.engine.cache import Cache
+from interlock.engine.kernel.cache import Cache
 
 SECONDS = 60
 _SIZE = 10_000

@@ -8,7 +8,7 @@ from typing import Any, TypedDict, TypeVar, Unpack
 from aiohttp import web
 
 from interlock.definition.diagnostics import DefinitionError
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.server.answers import Answer
 from interlock.server.bodies import Body, read_body
 from interlock.server.call import Call

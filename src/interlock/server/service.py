@@ -12,8 +12,8 @@ from interlock.server.admission import Admission
 from interlock.server.idle import IdleConnections
 from interlock.server.local_token import LocalToken
 from interlock.server.metrics import Metrics
+from interlock.server.rates import Rate
 from interlock.server.recent import Recent
-from interlock.server.relay.rates import Rate
 from interlock.server.shared_reads import SharedReads
 
 

@@ -4,7 +4,7 @@ from aiohttp import web
 
 from interlock.core.authority import name_key
 from interlock.definition.jsontext import repair_text
-from interlock.engine.work import Work, digest_of
+from interlock.engine.kernel.work import Work, digest_of
 from interlock.errors import NotFound, Unauthenticated
 from interlock.server.service import Service
 from interlock.store.communities import (

@@ -1,8 +1,9 @@
 from interlock.core.interpreter.messages import Outcome, Succeeded
 from interlock.definition.actions import ADD_REACTION
 from interlock.definition.emoji import to_glyph
-from interlock.engine import access, posting
-from interlock.engine.actions.base import InsideAction, StepContext
+from interlock.engine.authority import access
+from interlock.engine.chat import posting
+from interlock.engine.runs.action import InsideAction, StepContext
 from interlock.errors import Invalid
 
 

@@ -7,8 +7,8 @@ from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.jsontext import parse_json, repair_text
 from interlock.egress.charsets import text_of
 from interlock.egress.messages import Response
-from interlock.engine.actions.base import Action, ActionCall, ActionError
-from interlock.engine.outbound import is_expected
+from interlock.engine.authority.outbound import is_expected
+from interlock.engine.runs.action import Action, ActionCall, ActionError
 from interlock.errors import Invalid
 
 _UNKEPT_HEADERS = ("set-cookie", "authorization", "www-authenticate")

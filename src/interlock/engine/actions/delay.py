@@ -2,7 +2,7 @@ from typing import Any
 
 from interlock.core.interpreter.messages import Outcome, Succeeded
 from interlock.definition.actions import DELAY
-from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 
 
 class Delay(WaitingAction):

@@ -1,7 +1,6 @@
 """The built-in actions."""
 
 from interlock.engine.actions.add_reaction import AddReaction
-from interlock.engine.actions.base import Action, InsideAction
 from interlock.engine.actions.call_webhook import CallWebhook
 from interlock.engine.actions.delay import Delay
 from interlock.engine.actions.request_approval import RequestApproval
@@ -13,6 +12,7 @@ from interlock.engine.actions.set_values import SetValues
 from interlock.engine.actions.stop import Stop
 from interlock.engine.actions.transition import Transition
 from interlock.engine.actions.wait_for import WaitFor
+from interlock.engine.runs.action import Action, InsideAction
 
 BUILT_IN: tuple[Action | InsideAction, ...] = (
     AddReaction(),

@@ -5,10 +5,12 @@ from interlock.core.authority import Audience
 from interlock.core.interpreter.messages import NotApproved, Outcome, Succeeded
 from interlock.definition.actions import REQUEST_APPROVAL
 from interlock.definition.machine import Requires
-from interlock.engine import approvals, notices, panels
-from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+from interlock.engine.actions import panels
 from interlock.engine.actions.send_message import mentions_in
-from interlock.engine.runs import lineage
+from interlock.engine.approvals import asking
+from interlock.engine.chat import notices
+from interlock.engine.entities import lineage
+from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding
 from interlock.store.channels import CHANNELS
 
@@ -34,7 +36,7 @@ class RequestApproval(WaitingAction):
         shortfall = await panels.shortfall(work, panel, context.run.channel)
         channel = await CHANNELS.require(work.tx, context.run.channel)
         _, written = await mentions_in(context, "message", channel)
-        approval = await approvals.request(
+        approval = await asking.request(
             work,
             context.run,
             context.step.id,
@@ -58,7 +60,7 @@ class RequestApproval(WaitingAction):
         approval = await APPROVALS.require(work.tx, data["approval"])
         status = approval.status_at(work.now)
         if status == "pending":
-            await approvals.remind(work, context.run, approval)
+            await asking.remind(work, context.run, approval)
             return _waiting(context, approval, data["reminders"] + 1)
         if status == "approved":
             return Succeeded(_output(approval, status))
@@ -66,7 +68,7 @@ class RequestApproval(WaitingAction):
             denial = approval.answers[-1]
             why = f"{denial.name} denied it" + (f": {denial.note}" if denial.note else "")
             return NotApproved(_output(approval, status), why, expired=False)
-        approval = await approvals.close(work, approval, status, None)
+        approval = await asking.close(work, approval, status, None)
         why = "the request was not approved in time"
         return NotApproved(_output(approval, status), why, expired=True)
 

@@ -2,11 +2,12 @@ from typing import Any
 
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import RUN_WORKFLOW
-from interlock.engine import bindings, loops
-from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
-from interlock.engine.decisions import Declined
+from interlock.engine.authority import bindings
+from interlock.engine.chat import loops
 from interlock.engine.intake import Occurrence
 from interlock.engine.runs import deadlocks, privacy
+from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
+from interlock.engine.runs.decisions import Declined
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers.manual import ask_for_run
 from interlock.store.tasks import NEVER

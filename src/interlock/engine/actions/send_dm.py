@@ -1,9 +1,10 @@
 from interlock.core.authority import Audience
 from interlock.core.interpreter.messages import Outcome, Succeeded
 from interlock.definition.actions import SEND_DM
-from interlock.engine import access, notices, posting
-from interlock.engine.actions.base import InsideAction, StepContext
+from interlock.engine.authority import access
+from interlock.engine.chat import notices, posting
 from interlock.engine.runs import trace
+from interlock.engine.runs.action import InsideAction, StepContext
 from interlock.errors import NotFound
 
 

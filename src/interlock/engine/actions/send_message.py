@@ -4,8 +4,9 @@ from interlock.definition.actions import SEND_MESSAGE
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.template import Place, Template
 from interlock.definition.template.filters import as_text
-from interlock.engine import access, loops, posting
-from interlock.engine.actions.base import InsideAction, StepContext
+from interlock.engine.authority import access
+from interlock.engine.chat import loops, posting
+from interlock.engine.runs.action import InsideAction, StepContext
 from interlock.store.channels import ChannelRow
 from interlock.store.events import EventRow
 

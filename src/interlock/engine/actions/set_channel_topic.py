@@ -1,7 +1,8 @@
 from interlock.core.interpreter.messages import Outcome, Succeeded
 from interlock.definition.actions import SET_CHANNEL_TOPIC
-from interlock.engine import access, posting
-from interlock.engine.actions.base import InsideAction, StepContext
+from interlock.engine.authority import access
+from interlock.engine.chat import posting
+from interlock.engine.runs.action import InsideAction, StepContext
 
 
 class SetChannelTopic(InsideAction):

@@ -1,7 +1,7 @@
 from interlock.core.interpreter.messages import Outcome, Succeeded
 from interlock.definition.actions import SET
 from interlock.definition.jsontext import compact_json, parse_json
-from interlock.engine.actions.base import InsideAction, StepContext
+from interlock.engine.runs.action import InsideAction, StepContext
 from interlock.errors import TooLarge
 
 

@@ -1,6 +1,6 @@
 from interlock.core.interpreter.messages import Outcome, Stopped
 from interlock.definition.actions import STOP
-from interlock.engine.actions.base import InsideAction, StepContext
+from interlock.engine.runs.action import InsideAction, StepContext
 
 
 class Stop(InsideAction):

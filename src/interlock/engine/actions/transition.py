@@ -3,9 +3,9 @@ from typing import Any
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import TRANSITION
 from interlock.definition.jsontext import whole_floats_as_ints
-from interlock.engine import access
-from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
+from interlock.engine.authority import access
 from interlock.engine.entities import guard, queue, reservations
+from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.errors import InterlockError
 from interlock.store.entities import COMMITTED
 from interlock.store.tasks import NEVER

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from interlock.core.awaited_states import transition_relies_on
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import WAIT_FOR
-from interlock.engine import dead_ends, listeners
-from interlock.engine.actions.base import StepContext, Waiting, WaitingAction
-from interlock.engine.listeners import Arrival, Interest
-from interlock.engine.runs import lineage, look_back, memory, trace
+from interlock.engine.entities import dead_ends, lineage
+from interlock.engine.runs import listeners, look_back, memory, trace
+from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
+from interlock.engine.runs.listeners import Arrival, Interest
 from interlock.engine.triggers.resume import mail_for
 from interlock.nostr.kinds import Kind
 from interlock.store.entities import ENTITIES, page_log

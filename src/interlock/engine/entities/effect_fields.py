@@ -8,8 +8,8 @@ from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.machine import Effect
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue
-from interlock.engine import secrets
-from interlock.engine.work import Work
+from interlock.engine.authority import secrets
+from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, Invalid, Unavailable
 from interlock.store.entities import EntityEventRow
 

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from interlock.core.interpreter.messages import Failed
 from interlock.definition.machine import Effect
 from interlock.egress.messages import Caller, CallFailed
-from interlock.engine import secrets
+from interlock.engine.authority import secrets
+from interlock.engine.authority.outbound import Outbound, is_expected
 from interlock.engine.entities import effect_fields, reservations
-from interlock.engine.outbound import Outbound, is_expected
-from interlock.engine.tasks import put_task
-from interlock.engine.work import Work
+from interlock.engine.kernel.tasks import put_task
+from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.limits import Limits
 from interlock.store.tasks import TASKS, TaskRow

@@ -12,13 +12,13 @@ from interlock.core.authority import Audience, Person
 from interlock.core.machine import IllegalTransition
 from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.machine import Edge
-from interlock.engine import loops, votes
-from interlock.engine.catalog import StoredMachine
-from interlock.engine.entities import log
-from interlock.engine.runs import lineage, lines
-from interlock.engine.tasks import TaskKind, put_task
-from interlock.engine.topics import entity_topic
-from interlock.engine.work import Work
+from interlock.engine.approvals import votes
+from interlock.engine.chat import loops
+from interlock.engine.entities import lineage, log, waitlists
+from interlock.engine.kernel.catalog import StoredMachine
+from interlock.engine.kernel.tasks import TaskKind, put_task
+from interlock.engine.kernel.topics import entity_topic
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding, approvals_of
 from interlock.store.entities import (
@@ -208,7 +208,7 @@ async def migrate(
 
 
 async def announce(work: Work, entity: EntityRow, origin: Mapping[str, Any]) -> None:
-    await lines.wake(work, entity.machine, entity.id)
+    await waitlists.wake(work, entity.machine, entity.id)
     tx = work.tx
     topic = entity_topic(entity.machine, entity.id)
     if await workflows_watching(tx, entity.machine) or await has_listeners(tx, topic):

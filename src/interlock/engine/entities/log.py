@@ -6,7 +6,7 @@ from operator import attrgetter
 import msgspec
 from msgspec.structs import replace
 
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.store.entities import (
     ENTITIES,
     ENTITY_EVENTS,

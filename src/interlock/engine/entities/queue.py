@@ -7,9 +7,9 @@ however the first one ends.
 
 from msgspec.structs import replace
 
-from interlock.engine.tasks import TaskKind, put_task, signal
-from interlock.engine.topics import entity_free_topic
-from interlock.engine.work import Work
+from interlock.engine.kernel.tasks import TaskKind, put_task, signal
+from interlock.engine.kernel.topics import entity_free_topic
+from interlock.engine.kernel.work import Work
 from interlock.store.entities import ENTITIES, ENTITY_EVENTS, first_in_queue
 from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow
 

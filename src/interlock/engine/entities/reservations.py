@@ -10,13 +10,13 @@ from typing import Any, Literal, get_args
 from msgspec.structs import replace
 
 from interlock.core.authority import KEEPER
-from interlock.engine import access, posting
-from interlock.engine.call_slots import service_at
-from interlock.engine.entities import effect_fields, guard, log, queue
+from interlock.engine.authority import access
+from interlock.engine.chat import posting
+from interlock.engine.entities import effect_fields, guard, log, queue, waitlists
 from interlock.engine.entities.guard import Permit
-from interlock.engine.runs import lines
-from interlock.engine.tasks import LEASE_MS, TaskKind, put_task, signal
-from interlock.engine.work import Work
+from interlock.engine.kernel.call_slots import service_at
+from interlock.engine.kernel.tasks import LEASE_MS, TaskKind, put_task, signal
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Invalid
 from interlock.store import audit
 from interlock.store.approvals import APPROVALS
@@ -199,4 +199,4 @@ async def _let_go(work: Work, task: TaskRow, outcome: dict[str, Any]) -> None:
         await signal(work, waiter, {"settled": True, **outcome})
     machine, entity_id = task.data["machine"], task.data["entity"]
     await queue.start(work, machine, entity_id)
-    await lines.wake(work, machine, entity_id)
+    await waitlists.wake(work, machine, entity_id)

@@ -18,7 +18,7 @@ import msgspec
 from interlock.core.machine import Machine
 from interlock.engine.entities import log
 from interlock.engine.entities.replay import Head, Problem, Replay, decode_row
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.store.driver import Damaged, Record
 from interlock.store.entities import EntityEventRow, scan_entities, scan_heads, scan_log

@@ -9,20 +9,22 @@ from interlock.core.interpreter.state import RunState
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine import access, cancel_on, decisions, loops, telemetry
-from interlock.engine.catalog import Candidate
-from interlock.engine.decisions import Declined
-from interlock.engine.entities import guard
+from interlock.engine.authority import access
+from interlock.engine.chat import loops
+from interlock.engine.entities import guard, lineage, waitlists
 from interlock.engine.intake import filters, readiness
 from interlock.engine.intake.declining import decline, fail_unstarted
 from interlock.engine.intake.occurrence import Occurrence, roots_of
 from interlock.engine.intake.quotas import KeyMissing, Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
-from interlock.engine.resume_urls import resume_url
-from interlock.engine.runs import lineage, lines, memory
+from interlock.engine.kernel import telemetry
+from interlock.engine.kernel.catalog import Candidate
+from interlock.engine.kernel.resume_urls import resume_url
+from interlock.engine.kernel.tasks import advance_soon
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import cancel_on, decisions, memory
+from interlock.engine.runs.decisions import Declined
 from interlock.engine.runs.driver import Driver
-from interlock.engine.tasks import advance_soon
-from interlock.engine.work import Work
 from interlock.errors import Conflict, InterlockError, Unavailable
 from interlock.store.runs import QUEUED, RUNS, RunRow, run_caused_by
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
@@ -139,9 +141,9 @@ class _Admission:
         assert entity is not None
         self.roots["entity"] = entity.root
         run = self.record()
-        lines.join(work, run, entity.machine, entity.id)
+        waitlists.join(work, run, entity.machine, entity.id)
         if seconds := readiness.seconds_to_wait(definition, run.trigger_on):
-            lines.look_again_at(work, run, entity.machine, entity.id, work.now + seconds * 1000)
+            waitlists.look_again_at(work, run, entity.machine, entity.id, work.now + seconds * 1000)
         await cancel_on.watch(work, run, definition, RunState.start(self.roots), is_early=True)
         return await RUNS.require(work.tx, run.id)
 

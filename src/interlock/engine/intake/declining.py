@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from interlock.definition.text import cut
-from interlock.engine import access, decisions, loops, notices
-from interlock.engine.decisions import Declined, Refused
+from interlock.engine.authority import access
+from interlock.engine.chat import loops, notices
 from interlock.engine.intake import filters
 from interlock.engine.intake.occurrence import BY_HAND
 from interlock.engine.intake.readiness import MovedOn, NotReady, Timing
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import decisions
+from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.runs.finalizer import abort
-from interlock.engine.work import Work
 from interlock.errors import Forbidden, InterlockError
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow

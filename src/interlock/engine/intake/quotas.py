@@ -5,10 +5,11 @@ from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue, Template
 from interlock.definition.text import cut
 from interlock.definition.workflow import Workflow
+from interlock.engine.entities import lineage
 from interlock.engine.intake.occurrence import Occurrence
-from interlock.engine.runs import lineage, slots
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import slots
 from interlock.engine.runs.finalizer import cancel
-from interlock.engine.work import Work
 from interlock.errors import Conflict
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import HELD, QUEUED, RunRow

@@ -8,10 +8,10 @@ from interlock.core.first_transition import first_transition
 from interlock.core.verifier import start_states
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
+from interlock.engine.entities import lineage, waitlists
 from interlock.engine.intake import filters
 from interlock.engine.intake.occurrence import BY_HAND
-from interlock.engine.runs import lineage, lines
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, InterlockError, Unavailable
 from interlock.store.entities import ENTITIES
 from interlock.store.intake import last_arrival_in
@@ -144,7 +144,7 @@ def check(found: Readiness, definition: Workflow, on: str, roots: dict[str, Any]
 
 async def next_in_line(work: Work, machine: str, entity_id: str) -> RunRow | None:
     """The oldest of the runs that wait for this entity and can be judged now."""
-    for run_id in await lines.heads(work, machine, entity_id):
+    for run_id in await waitlists.heads(work, machine, entity_id):
         run = await RUNS.require(work.tx, run_id)
         if await _can_be_judged(work, run, entity_id):
             return run

@@ -6,16 +6,18 @@ from interlock.core.interpreter.messages import Proceed
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine import access, cancel_on, notices
+from interlock.engine.authority import access
+from interlock.engine.chat import notices
+from interlock.engine.entities import waitlists
 from interlock.engine.intake import readiness
 from interlock.engine.intake.admission import begin, save_roots
 from interlock.engine.intake.declining import decline, fail_unstarted, way_out
 from interlock.engine.intake.quotas import Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
-from interlock.engine.runs import deadlocks, lines, slots
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import cancel_on, deadlocks, slots
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import abort, cancel
-from interlock.engine.work import Work
 from interlock.errors import Conflict, InterlockError, Unavailable
 from interlock.store.entities import last_change_by
 from interlock.store.intake import last_arrival_in
@@ -34,12 +36,12 @@ async def admit_next(work: Work, task: TaskRow) -> None:
     """Judge one run of an entity's line. The next is woken when this one ends or begins to wait."""
     TASKS.delete(work.tx, task.id)
     machine, entity_id = task.data["machine"], task.data["entity"]
-    if await lines.is_serving(work, machine, entity_id):
+    if await waitlists.is_serving(work, machine, entity_id):
         return
     run = await readiness.next_in_line(work, machine, entity_id)
     if run is None:
         return
-    was_admitted = await lines.serve(work, run)
+    was_admitted = await waitlists.serve(work, run)
     try:
         driver = await Driver.load(work, run.id)
     except Unavailable:
@@ -59,15 +61,15 @@ async def may_begin(driver: Driver) -> bool:
     """For a run that was admitted in an earlier job. If not, it is ended or left to wait."""
     work, run, own = driver.work, driver.run, driver.state.roots.get("entity")
     if await slots.queue_again_if_off(work, run):
-        await lines.move_on(work, run.id)
+        await waitlists.move_on(work, run.id)
         return False
     if own is None:
         return True
     try:
         entity = await readiness.look(work, driver.workflow, run.trigger_on, run.cause, own["id"])
         if entity.is_held:
-            await lines.move_on(work, run.id)
-            lines.join(work, run, entity.machine, entity.id, is_admitted=True)
+            await waitlists.move_on(work, run.id)
+            waitlists.join(work, run, entity.machine, entity.id, is_admitted=True)
             return False
         if entity.timing is not Timing.ON_TIME:
             raise NotReady(entity, "; it moved while the run was queued")
@@ -108,7 +110,7 @@ async def _admit(driver: Driver, entity_id: str) -> None:
     save_roots(work, run, roots)
     run = await begin(work, run, definition, roots, entity, at_once=not quotas.has_runs_ahead)
     if run.slot == QUEUED:
-        await lines.move_on(work, run.id)
+        await waitlists.move_on(work, run.id)
         if await deadlocks.is_stuck(work, run):
             await cancel(work, run.id, deadlocks.CODE, deadlocks.REASON)
 

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from interlock.core.authority import ADMIN, runs_channel
 from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.definition.text import cut, shorten
-from interlock.engine import posting
+from interlock.engine.chat import posting
+from interlock.engine.kernel.work import Work, digest_of
 from interlock.engine.runs import privacy
-from interlock.engine.work import Work, digest_of
 from interlock.store.channels import CHANNELS, channel_role, memberships_in
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.members import members_with_role

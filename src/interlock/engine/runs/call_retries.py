@@ -10,9 +10,9 @@ from interlock.core.interpreter.state import OpenStep
 from interlock.core.interpreter.view import groups_asking_entity, scope_of
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, reads_any
-from interlock.engine import notices
+from interlock.engine.chat import notices
+from interlock.engine.kernel.tasks import put_task
 from interlock.engine.runs.driver import Driver
-from interlock.engine.tasks import put_task
 from interlock.store.entities import ENTITIES, EntityRow
 from interlock.store.tasks import TaskRow
 

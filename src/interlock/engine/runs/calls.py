@@ -28,14 +28,14 @@ from interlock.definition.jsontext import (
 from interlock.definition.text import cut
 from interlock.definition.workflow import Workflow, secrets_in
 from interlock.egress.messages import Caller, CallFailed
-from interlock.engine import secrets
-from interlock.engine.actions.base import Action, ActionCall, ActionError
-from interlock.engine.host import require_fresh_standing
-from interlock.engine.outbound import Outbound
+from interlock.engine.authority import secrets
+from interlock.engine.authority.outbound import Outbound
+from interlock.engine.kernel.host import require_fresh_standing
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
+from interlock.engine.runs.action import Action, ActionCall, ActionError
 from interlock.engine.runs.call_retries import may_retry
 from interlock.engine.runs.driver import Driver
-from interlock.engine.work import Work
 from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Unavailable
 from interlock.limits import NO_LIMIT, Limits
 from interlock.store.runs import RUNS

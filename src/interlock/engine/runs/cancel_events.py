@@ -12,11 +12,11 @@ from interlock.core.interpreter.state import RunState
 from interlock.core.interpreter.view import scope_of
 from interlock.definition.actions import EVENT_FIELDS
 from interlock.definition.workflow import CancelOn, Workflow
-from interlock.engine import listeners
-from interlock.engine.listeners import Arrival, Interest
-from interlock.engine.runs import lineage, memory
-from interlock.engine.stored_text import NoLongerLoads
-from interlock.engine.work import Work
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.stored_text import NoLongerLoads
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import listeners, memory
+from interlock.engine.runs.listeners import Arrival, Interest
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
 from interlock.nostr.kinds import Kind

@@ -3,8 +3,8 @@
 A run waits for the run that it has called, and a queued run for any one holder of its slot.
 """
 
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import slots
-from interlock.engine.work import Work
 from interlock.limits import NO_LIMIT
 from interlock.store.runs import QUEUED, RunRow, awaited_children, runs_in_slot
 

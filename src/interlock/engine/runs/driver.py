@@ -33,15 +33,21 @@ from interlock.core.interpreter.state import Ending, OpenStep, RunState
 from interlock.core.interpreter.view import scope_of
 from interlock.core.redaction import Redactor
 from interlock.definition.workflow import Workflow
-from interlock.engine import access
-from interlock.engine.actions.base import InsideAction, StepContext, Waiting, WaitingAction
-from interlock.engine.call_slots import service_of
-from interlock.engine.entities import queue
-from interlock.engine.host import require_fresh_standing
-from interlock.engine.runs import lines, memory, trace
+from interlock.engine.authority import access
+from interlock.engine.entities import queue, waitlists
+from interlock.engine.kernel.call_slots import service_of
+from interlock.engine.kernel.host import require_fresh_standing
+from interlock.engine.kernel.tasks import (
+    TaskKind,
+    advance_soon,
+    advance_task,
+    put_task,
+    step_task_id,
+)
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import memory, trace
+from interlock.engine.runs.action import InsideAction, StepContext, Waiting, WaitingAction
 from interlock.engine.runs.finalizer import finish
-from interlock.engine.tasks import TaskKind, advance_soon, advance_task, put_task, step_task_id
-from interlock.engine.work import Work
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, RunRow
@@ -284,7 +290,7 @@ class Driver:
         if not self._is_new:
             run = replace(run, moved_seq=work.tx.next_seq())
         if self.workflow.entity and not self._is_new and run.status.startswith("waiting"):
-            await lines.move_on(work, run.id)
+            await waitlists.move_on(work, run.id)
         return RUNS.put(work.tx, run)
 
 

@@ -6,10 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.core.interpreter.state import Ending, Failure, FinalStatus
-from interlock.engine import approvals, telemetry
-from interlock.engine.runs import alerts, deadlocks, interruptions, lines, memory, slots, trace
-from interlock.engine.tasks import signal
-from interlock.engine.work import Work
+from interlock.engine.approvals import asking
+from interlock.engine.entities import waitlists
+from interlock.engine.kernel import telemetry
+from interlock.engine.kernel.tasks import signal
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import alerts, deadlocks, interruptions, memory, slots, trace
 from interlock.store.runs import RUNS, RunRow, awaited_children
 from interlock.store.tasks import drop_work_of
 from interlock.store.workflows import WORKFLOWS
@@ -42,9 +44,9 @@ async def finish(
     RUNS.put(work.tx, ended)
     if not never_waited:
         memory.put_away(work, run)
-        await lines.move_on(work, run.id)
+        await waitlists.move_on(work, run.id)
         await drop_work_of(work.tx, run.id)
-        await approvals.withdraw(work, run)
+        await asking.withdraw(work, run)
     for opened in interrupted:
         closed = {"status": ending.status, "finished_at": work.now, "waiting_until": None}
         own = failure if opened.entry in in_doubt else ending.failure
@@ -78,7 +80,7 @@ async def cancel(work: Work, run_id: str, code: str, why: str, *, by: str | None
     run = await RUNS.require(work.tx, run_id)
     if run.finished_at is not None:
         return run
-    awaited_entity = await lines.awaited_entity(work, run)
+    awaited_entity = await waitlists.awaited_entity(work, run)
     ended = await _interrupt(work, run_id, "cancelled", code, why)
     owners = (run.owner, (await WORKFLOWS.require(work.tx, run.workflow)).owner)
     if code not in _OWN_CANCELLATIONS and by not in owners:

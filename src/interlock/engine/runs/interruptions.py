@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from interlock.core.interpreter.state import Failure
 from interlock.core.interpreter.view import steps_of
 from interlock.definition.text import cut
-from interlock.engine import notices
+from interlock.engine.chat import notices
+from interlock.engine.kernel.stored_text import NoLongerLoads
+from interlock.engine.kernel.tasks import step_task_id
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import side_effects
-from interlock.engine.stored_text import NoLongerLoads
-from interlock.engine.tasks import step_task_id
-from interlock.engine.work import Work
 from interlock.store.runs import STEPS, RunRow, awaited_children
 from interlock.store.tasks import TASKS
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from interlock.definition.workflow import Workflow
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.store.runs import STEPS, VALUES, RunRow, ValueRow
 
 # Pairs of positions, between which a failed run had given up its concurrency slot.

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from interlock.core.interpreter.state import Memory, RunState
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.store.runs import VALUES, RunRow, ValueRow, values_of
 
 START = ("start", "roots")

@@ -14,10 +14,11 @@ from msgspec.structs import replace
 from interlock.core.interpreter.state import Failure
 from interlock.core.privacy import EVENT, PUBLIC_OUTPUTS, credentials_of
 from interlock.core.redaction import Redactor
-from interlock.engine import access, decisions
-from interlock.engine.runs import lineage
-from interlock.engine.runs.sight import PUBLISHES, Sight, failures_of, target_of, unbegun
-from interlock.engine.work import Work
+from interlock.engine.authority import access
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import decisions
+from interlock.engine.runs.visibility import PUBLISHES, Sight, failures_of, target_of, unbegun
 from interlock.errors import Forbidden
 from interlock.store.approvals import ApprovalRow
 from interlock.store.intake import DecisionRow

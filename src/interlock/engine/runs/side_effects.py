@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from interlock.definition.actions import BUILT_IN_ACTIONS, TRANSITION
-from interlock.engine.runs import lineage
-from interlock.engine.work import Work
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.work import Work
 from interlock.store.runs import RunRow, StepRow, trace_of
 
 # An attempt that ends with one of these sent nothing.

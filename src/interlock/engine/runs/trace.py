@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from interlock.core.interpreter.messages import Close
 from interlock.core.interpreter.state import OpenStep
 from interlock.definition.workflow import Step
-from interlock.engine import telemetry
-from interlock.engine.work import Work
+from interlock.engine.kernel import telemetry
+from interlock.engine.kernel.work import Work
 from interlock.store.runs import STEPS, StepRow
 
 NOTES_KEPT = 20

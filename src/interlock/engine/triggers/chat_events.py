@@ -1,20 +1,21 @@
 """`message_posted`, `reaction_added` and `diff_posted`."""
 
-from interlock.engine import decisions, happenings, loops, sieve
+from interlock.engine.chat import event_fields, loops
 from interlock.engine.intake import Occurrence, consider
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import decisions, prefilter
 from interlock.store.channels import ChannelRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
 
 
 async def fire(work: Work, author: MemberRow, channel: ChannelRow, event: EventRow) -> None:
-    on = happenings.TRIGGER_OF_KIND[event.kind]
+    on = event_fields.TRIGGER_OF_KIND[event.kind]
     candidates = await work.node.catalog.candidates(work.tx, channel, on)
     if not candidates:
         return
-    cause, fields = f"event:{event.id}", await happenings.chat_fields(work, author, event)
-    likely = sieve.sift(candidates, fields)
+    cause, fields = f"event:{event.id}", await event_fields.chat_fields(work, author, event)
+    likely = prefilter.sift(candidates, fields)
     if len(likely) < len(candidates):
         await decisions.record_passed_over(work, channel.id, on, cause, fields)
     if not likely:

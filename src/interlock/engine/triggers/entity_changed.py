@@ -1,12 +1,14 @@
 """`entity_changed`. The guard leaves a task with each change, so every writer is heard."""
 
 from interlock.definition.workflow import Workflow
-from interlock.engine import dead_ends, decisions, happenings, listeners
-from interlock.engine.catalog import Candidate
-from interlock.engine.decisions import Declined
+from interlock.engine.chat import event_fields
+from interlock.engine.entities import dead_ends
 from interlock.engine.intake import Occurrence, consider
-from interlock.engine.topics import entity_topic
-from interlock.engine.work import Work
+from interlock.engine.kernel.catalog import Candidate
+from interlock.engine.kernel.topics import entity_topic
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import decisions, listeners
+from interlock.engine.runs.decisions import Declined
 from interlock.store.entities import ENTITY_EVENTS, MIGRATED
 from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.workflows import workflows_watching
@@ -21,7 +23,7 @@ async def announce(work: Work, task: TaskRow) -> None:
     if change.kind == MIGRATED:
         # A renamed state is no news: "when paid, deliver" must not fire for every old order.
         return
-    fields = happenings.entity_fields(change)
+    fields = event_fields.entity_fields(change)
     occurrence = Occurrence(
         "entity_changed",
         f"entity:{machine}/{entity}/{change.seq}",

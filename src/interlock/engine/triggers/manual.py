@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from interlock.core.inputs import check_inputs
-from interlock.engine import access
-from interlock.engine.catalog import Candidate
-from interlock.engine.decisions import Declined
+from interlock.engine.authority import access
 from interlock.engine.intake import Occurrence, consider
-from interlock.engine.work import Work
+from interlock.engine.kernel.catalog import Candidate
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs.decisions import Declined
 from interlock.errors import Forbidden
 from interlock.store import audit
 from interlock.store.members import MEMBERS, MemberRow

@@ -1,7 +1,7 @@
 """`member_joined`: the one who joined is the trigger's author."""
 
 from interlock.engine.intake import Occurrence, consider
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.store.channels import ChannelRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow

@@ -4,15 +4,14 @@ import hmac
 from collections.abc import Mapping
 from typing import Any
 
-from interlock.engine import decisions, listeners
-from interlock.engine.decisions import Declined, Refused
 from interlock.engine.intake.declining import refuse
-from interlock.engine.listeners import Arrival
-from interlock.engine.requests import Content, kept_headers, read_content
-from interlock.engine.resume_urls import resume_token
-from interlock.engine.runs import cancel_events
-from interlock.engine.topics import webhook_topic
-from interlock.engine.work import Work, digest_of
+from interlock.engine.kernel.resume_urls import resume_token
+from interlock.engine.kernel.topics import webhook_topic
+from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.runs import cancel_events, decisions, listeners
+from interlock.engine.runs.decisions import Declined, Refused
+from interlock.engine.runs.listeners import Arrival
+from interlock.engine.triggers.bodies import Content, kept_headers, read_content
 from interlock.errors import Conflict, NotFound, Overloaded
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import MAIL, RUNS, MailRow, RunRow, mail_of

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from interlock.definition.instants import iso_instant
 from interlock.definition.schedule import Schedule
-from interlock.engine import decisions
-from interlock.engine.catalog import Candidate
-from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.intake.declining import decline
-from interlock.engine.stored_text import NoLongerLoads
-from interlock.engine.tasks import TaskKind, put_task
-from interlock.engine.work import Work
+from interlock.engine.kernel.catalog import Candidate
+from interlock.engine.kernel.stored_text import NoLongerLoads
+from interlock.engine.kernel.tasks import TaskKind, put_task
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import decisions
+from interlock.engine.runs.decisions import Declined
 from interlock.store.tasks import NEVER, TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS
 

@@ -11,9 +11,9 @@ from contextlib import suppress
 
 from interlock.core.signatures import Signature, signs_body, verify_signature
 from interlock.definition.workflow import Verify, Workflow
-from interlock.engine import secrets
-from interlock.engine.catalog import Candidate
-from interlock.engine.work import Work, digest_of
+from interlock.engine.authority import secrets
+from interlock.engine.kernel.catalog import Candidate
+from interlock.engine.kernel.work import Work, digest_of
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, Unauthenticated
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 

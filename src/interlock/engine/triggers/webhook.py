@@ -11,14 +11,14 @@ from interlock.definition.jsontext import display_json
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue, Place, TemplateError
 from interlock.definition.workflow import Workflow
-from interlock.engine import decisions
-from interlock.engine.catalog import Candidate
-from interlock.engine.decisions import Declined
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.intake.declining import refuse
-from interlock.engine.requests import Content, kept_headers, read_content
+from interlock.engine.kernel.catalog import Candidate
+from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.runs import decisions
+from interlock.engine.runs.decisions import Declined
 from interlock.engine.triggers import senders
-from interlock.engine.work import Work, digest_of
+from interlock.engine.triggers.bodies import Content, kept_headers, read_content
 from interlock.errors import Invalid
 from interlock.store.runs import RunRow
 

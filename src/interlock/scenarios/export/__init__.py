@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.representer import SafeRepresenter
 
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.scenarios.export.record import load_record
 from interlock.scenarios.export.replay import scenario_of
 from interlock.scenarios.export.replayable import require_replayable

@@ -5,8 +5,8 @@ from typing import Any
 
 from interlock.core.approvals import Panel
 from interlock.core.authority import is_key
-from interlock.engine import access
-from interlock.engine.work import Work
+from interlock.engine.authority import access
+from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError
 from interlock.nostr.kinds import Kind
 from interlock.scenarios.export.disguise import Disguise

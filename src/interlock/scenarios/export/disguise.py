@@ -8,9 +8,9 @@ from typing import Any
 from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.definition.template import Template
-from interlock.engine import secrets
-from interlock.engine.resume_urls import resume_token
-from interlock.engine.work import Work
+from interlock.engine.authority import secrets
+from interlock.engine.kernel.resume_urls import resume_token
+from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError
 from interlock.scenarios.export.record import Record
 from interlock.scenarios.matching import pattern_of

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from interlock.core.machine import Machine
-from interlock.engine.runs import lineage
-from interlock.engine.runs.named_entities import entities_of
-from interlock.engine.work import Work
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.work import Work
+from interlock.engine.retries.named_entities import entities_of
 from interlock.scenarios.export.record import Record
 from interlock.scenarios.stage import ALL
 from interlock.store.entities import (

@@ -6,8 +6,9 @@ from typing import Any
 
 from interlock.core.interpreter.state import RunState
 from interlock.definition.workflow import Workflow
-from interlock.engine.runs import lineage, memory
-from interlock.engine.work import Work
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import memory
 from interlock.store.approvals import ApprovalRow, approvals_of
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.runs import RunRow, StepRow, trace_of

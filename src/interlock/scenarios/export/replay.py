@@ -7,8 +7,9 @@ from interlock.definition.document.source import LINE_BREAK
 from interlock.definition.instants import iso_instant
 from interlock.definition.jsontext import compact_json
 from interlock.definition.workflow import Workflow
-from interlock.engine import approvals, bindings
-from interlock.engine.work import Work
+from interlock.engine.approvals import asking
+from interlock.engine.authority import bindings
+from interlock.engine.kernel.work import Work
 from interlock.scenarios.export.calls import Calls
 from interlock.scenarios.export.cast import Cast
 from interlock.scenarios.export.disguise import Disguise, disguise_for, stand_in_secrets
@@ -74,7 +75,7 @@ async def _add_bystanders(work: Work, record: Record, cast: Cast) -> None:
         await cast.name(each.run.requester)
         for approval in each.approvals:
             if not approval.panel.approvers.anyone:
-                for member in await approvals.eligible(work, approval.panel, approval.channel):
+                for member in await asking.eligible(work, approval.panel, approval.channel):
                     await cast.name(member.id)
 
 

@@ -1,7 +1,7 @@
 """The runs that no scenario can replay."""
 
-from interlock.engine.runs import lineage, lines
-from interlock.engine.work import Work
+from interlock.engine.entities import lineage, waitlists
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
 from interlock.scenarios.export.record import Record
 from interlock.scenarios.export.timeline import INTERRUPTIONS
@@ -15,7 +15,7 @@ async def require_replayable(work: Work, record: Record) -> None:
 
 async def _obstacle(work: Work, record: Record) -> str | None:
     run = record.run
-    if run.status in ("pending", "running") and not await lines.awaited_entity(work, run):
+    if run.status in ("pending", "running") and not await waitlists.awaited_entity(work, run):
         return "the run is queued or in the middle of a step; export it once it waits or ends"
     if (await VERSIONS.require(work.tx, run.workflow, run.version)).position > run.seq:
         return "the run began on an earlier version, and a scenario has one; export a rerun"

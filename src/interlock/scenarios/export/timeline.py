@@ -9,9 +9,9 @@ from typing import Any
 
 from interlock.definition.duration import format_duration
 from interlock.definition.jsontext import compact_json
-from interlock.engine.runs import lineage
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.tasks import step_task_id
 from interlock.engine.runs.side_effects import called_effect
-from interlock.engine.tasks import step_task_id
 from interlock.scenarios.export.calls import Calls
 from interlock.scenarios.export.cast import Cast
 from interlock.scenarios.export.disguise import Disguise

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.engine import access
+from interlock.engine.authority import access
 from interlock.engine.entities import verification
 from interlock.engine.entities.replay import Head
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.server import paging, shapes
 from interlock.server.bodies import Body

@@ -4,8 +4,9 @@ from functools import partial
 
 from msgspec.structs import asdict
 
-from interlock.engine import access, channels
-from interlock.engine.work import Work
+from interlock.engine.authority import access
+from interlock.engine.commands import channels
+from interlock.engine.kernel.work import Work
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer, saved
 from interlock.server.bodies import Body

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from interlock.engine import communities
-from interlock.engine.work import Work
+from interlock.engine.commands import communities
+from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.server import paging, shapes
 from interlock.server.bodies import Body

@@ -8,11 +8,12 @@ from interlock.core.machine import Machine
 from interlock.core.machine_checks import check_machine
 from interlock.definition.diagnostics import errors_in
 from interlock.definition.load import parse_machine
-from interlock.engine import access, workflows
-from interlock.engine.decisions import Declined
-from interlock.engine.machine_impact import impact_of
-from interlock.engine.rehearsal import Assumptions, Rehearsal, Sample, rehearse
-from interlock.engine.work import Work
+from interlock.engine.authority import access
+from interlock.engine.commands import workflows
+from interlock.engine.commands.machine_impact import impact_of
+from interlock.engine.dry_run import Assumptions, Rehearsal, Sample, rehearse
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs.decisions import Declined
 from interlock.errors import Overloaded
 from interlock.server import shapes
 from interlock.server.answers import Answer, Undone

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from interlock.engine.entities import guard, log, requests, reservations
-from interlock.engine.work import Work
+from interlock.engine.commands import entities
+from interlock.engine.entities import guard, log, reservations
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, NotFound
 from interlock.limits import NO_LIMIT
 from interlock.server import paging, shapes
@@ -56,7 +57,7 @@ class Resolution(Body, frozen=True):
     "POST /entities/{machine}", "Create an entity", body=NewEntity, status=201, answer=shapes.Entity
 )
 async def create(call: Call[NewEntity], work: Work, actor: MemberRow) -> Json:
-    row = await requests.create_entity(work, actor, call["machine"], call.body.id, call.body.data)
+    row = await entities.create_entity(work, actor, call["machine"], call.body.id, call.body.data)
     return await views.entity(work, row)
 
 
@@ -114,7 +115,7 @@ async def list_events(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 async def transition(call: Call[Transition]) -> Answer:
     async def move(work: Work, actor: MemberRow) -> Answer:
         asked = msgspec.structs.asdict(call.body)
-        row = await requests.transition(work, actor, call["machine"], call["id"], **asked)
+        row = await entities.transition(work, actor, call["machine"], call["id"], **asked)
         return await _so_far(work, row)
 
     return await _seen_through(call, await call.write(move))
@@ -168,7 +169,7 @@ async def _outcome(
     call: Call[Any], reserved_at: int, work: Work, actor: MemberRow
 ) -> Answer | None:
     try:
-        row = await requests.outcome(work, call["machine"], call["id"], reserved_at)
+        row = await entities.outcome(work, call["machine"], call["id"], reserved_at)
     except Conflict as error:
         return refusal(error)
     return None if row is None else Answer(200, await views.entity(work, row))

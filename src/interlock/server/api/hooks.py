@@ -7,11 +7,11 @@ from aiohttp import web
 
 from interlock.core.signatures import Signature
 from interlock.definition.jsontext import repair_text
-from interlock.engine.decisions import Declined, Refused
-from interlock.engine.requests import Content, read_content, require_size, size_limit
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.triggers import resume, senders, webhook
+from interlock.engine.triggers.bodies import Content, read_content, require_size, size_limit
 from interlock.engine.triggers.webhook import Prepared
-from interlock.engine.work import Work
 from interlock.errors import InterlockError, Invalid, NotFound, TooLarge, Unauthenticated
 from interlock.nostr.tags import as_uuid
 from interlock.server import shapes, tenancy

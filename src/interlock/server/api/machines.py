@@ -7,8 +7,9 @@ from interlock.core.coverage import uncovered_edges
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import check_machine
 from interlock.definition.workflow import Workflow
-from interlock.engine import access, machines
-from interlock.engine.work import Work
+from interlock.engine.authority import access
+from interlock.engine.commands import machines
+from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer, Undone, saved

@@ -3,8 +3,9 @@
 from functools import partial
 
 from interlock.core.authority import runs_channel
-from interlock.engine import access, members
-from interlock.engine.work import Work
+from interlock.engine.authority import access
+from interlock.engine.commands import members
+from interlock.engine.kernel.work import Work
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer
 from interlock.server.api.sessions import refuse_session

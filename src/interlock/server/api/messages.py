@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from interlock.engine import access, chat
-from interlock.engine.work import Work
+from interlock.engine.authority import access
+from interlock.engine.commands import chat
+from interlock.engine.kernel.work import Work
 from interlock.nostr.event import Event
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer, saved

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from interlock.engine import access
+from interlock.engine.authority import access
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import privacy
-from interlock.engine.work import Work
 from interlock.errors import NotFound
 from interlock.server import paging, shapes
 from interlock.server.bodies import Body

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import msgspec
 
-from interlock.engine import apply
-from interlock.engine.work import Work
+from interlock.engine.commands import apply
+from interlock.engine.kernel.work import Work
 from interlock.server import shapes
 from interlock.server.answers import Answer
 from interlock.server.bodies import Body

@@ -3,11 +3,12 @@
 from functools import partial
 from typing import Any
 
-from interlock.engine import access
-from interlock.engine.decisions import Declined
-from interlock.engine.runs import control, privacy, reruns
+from interlock.engine.authority import access
+from interlock.engine.commands import reruns, run_control
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import privacy
+from interlock.engine.runs.decisions import Declined
 from interlock.engine.triggers import manual
-from interlock.engine.work import Work
 from interlock.errors import Conflict, NotFound, TooLarge
 from interlock.limits import MIB
 from interlock.server import paging, shapes
@@ -93,7 +94,7 @@ async def export(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 
 @routes.job("POST /runs/{id}/cancel", "Cancel a run", answer=shapes.Run)
 async def cancel(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return await views.run(work, actor, await control.cancel_run(work, actor, call["id"]))
+    return await views.run(work, actor, await run_control.cancel_run(work, actor, call["id"]))
 
 
 @routes.job(
@@ -105,7 +106,7 @@ async def cancel(call: Call[Body], work: Work, actor: MemberRow) -> Json:
 )
 async def retry(call: Call[Retry], work: Work, actor: MemberRow) -> Json:
     latest = call.query.flag("latest") or call.body.latest
-    retried = await control.retry_run(work, actor, call["id"], latest=latest)
+    retried = await run_control.retry_run(work, actor, call["id"], latest=latest)
     return await views.run(work, actor, retried)
 
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from interlock.engine import access, secrets
-from interlock.engine.work import Work
+from interlock.engine.authority import access, secrets
+from interlock.engine.kernel.work import Work
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer, saved
 from interlock.server.bodies import Body, Duration, seconds_of

@@ -4,9 +4,9 @@ from functools import partial
 
 from aiohttp import web
 
-from interlock.engine import sessions
+from interlock.engine.commands import sessions
 from interlock.engine.engine import Engine
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, Invalid, Unauthenticated
 from interlock.server import shapes, tenancy
 from interlock.server.answers import Answer

@@ -8,8 +8,8 @@ from functools import partial
 import msgspec
 from aiohttp import web
 
-from interlock.engine import access
-from interlock.engine.work import Work
+from interlock.engine.authority import access
+from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError
 from interlock.limits import KIB
 from interlock.nostr.kinds import Kind

@@ -3,10 +3,11 @@
 from functools import partial
 
 from interlock.definition.diagnostics import Diagnostic
-from interlock.engine import access, workflows
-from interlock.engine.catalog import Draft
+from interlock.engine.authority import access
+from interlock.engine.commands import workflows
+from interlock.engine.kernel.catalog import Draft
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import privacy
-from interlock.engine.work import Work
 from interlock.errors import Invalid
 from interlock.server import paging, shapes
 from interlock.server.answers import Answer

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from interlock.engine.sessions import SESSION_SECONDS
+from interlock.engine.commands.sessions import SESSION_SECONDS
 from interlock.errors import Forbidden
 from interlock.server.service import Service
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.server.views.common import Json, iso

@@ -1,7 +1,7 @@
 """Machines and their entities."""
 
 from interlock.definition.machine import Edge
-from interlock.engine.work import Work
+from interlock.engine.kernel.work import Work
 from interlock.server.views.common import Json, iso
 from interlock.store.entities import IN_DOUBT, EntityEventRow, EntityRow, count_by_state, page_log
 from interlock.store.machines import MachineVersionRow

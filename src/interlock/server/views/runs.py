@@ -6,8 +6,10 @@ from msgspec.structs import asdict
 
 from interlock.core.authority import ANYONE
 from interlock.core.interpreter.state import Failure
-from interlock.engine.runs import control, lineage, lines, privacy
-from interlock.engine.work import Work
+from interlock.engine.commands import run_control
+from interlock.engine.entities import lineage, waitlists
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import privacy
 from interlock.limits import NO_LIMIT
 from interlock.server import paging
 from interlock.server.views.common import Json, iso
@@ -55,10 +57,10 @@ async def _summary(work: Work, row: RunRow, error: Failure | None) -> Json:
         "cause": row.cause,
         "owner": row.owner,
         "requester": row.requester,
-        "started_by": control.started_by(row),
+        "started_by": run_control.started_by(row),
         "parent_run": row.parent_run,
         "rerun_of": first and first.id,
-        "waiting_for_entity": await lines.awaited_entity(work, row),
+        "waiting_for_entity": await waitlists.awaited_entity(work, row),
         "created_at": iso(row.created_at),
         "finished_at": iso(row.finished_at),
     }

@@ -5,11 +5,11 @@ from dataclasses import asdict
 
 from interlock.definition.diagnostics import Diagnostic
 from interlock.definition.workflow import Workflow
-from interlock.engine.apply import Applied
+from interlock.engine.commands.apply import Applied
+from interlock.engine.commands.workflows import Saved
 from interlock.engine.intake.declining import why_cannot_run
+from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import schedule
-from interlock.engine.work import Work
-from interlock.engine.workflows import Saved
 from interlock.server.views.common import Json, iso
 from interlock.store.intake import DecisionRow
 from interlock.store.workflows import VERSIONS, VersionRow, WorkflowRow

@@ -1,0 +1,90 @@
+"""Who a step's `from` makes approvers, and whether they are enough."""
+
+from collections.abc import Iterator
+
+from interlock.core.approvals import Panel
+from interlock.core.arguments import Arguments
+from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, is_key, name_key
+from interlock.definition.actions import REQUEST_APPROVAL
+from interlock.definition.template import Template
+from interlock.engine.approvals import asking
+from interlock.engine.authority import access
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs.action import StepContext
+from interlock.errors import Invalid
+from interlock.store.channels import CHANNELS
+from interlock.store.members import member_named
+
+_AUTHOR = {("trigger", "author"), ("trigger", "author_name")}
+_REQUEST_ROOTS = ("trigger", "payload", "headers", "inputs")
+_CHANNEL_LABELS = LABELS_OF_CHANNEL_ROLE["owner"]
+
+
+async def of_step(context: StepContext, instigators: tuple[str, ...]) -> Panel:
+    """Names become keys now, so that a later holder of the name does not inherit the request."""
+    templates = context.step.args["from"] or ()
+    keys, labels, anyone = [], [], False
+    for template, entry in _entries(context):
+        if entry in (ANYONE, ""):
+            # Only the author can open a request to anyone.
+            anyone |= template.is_constant
+        elif is_key(entry):
+            keys.append(entry)
+        elif member := await member_named(context.work.tx, entry):
+            keys.append(member.id)
+        elif _may_be_role(context, template, entry):
+            labels.append(entry)
+    if not (anyone or keys or labels):
+        raise Invalid("`from` names nobody who could approve", code="no_approver")
+    approvers = Audience(tuple(dict.fromkeys(keys)), tuple(labels), anyone)
+    allow_self = context.args["allow_self"]
+    if allow_self is None:
+        # Not through any other value, which the requester may have chosen.
+        is_meant = all(_reads(context, each) <= _AUTHOR for each in templates)
+        allow_self = is_meant and any(approvers == Audience((each,)) for each in instigators)
+    return Panel(approvers, context.args["quorum"], () if allow_self else instigators)
+
+
+async def shortfall(work: Work, panel: Panel, channel: str) -> str | None:
+    """Why the request could not be granted as things stand."""
+    approvers, problems = panel.approvers, []
+    is_barred = any(key in panel.barred for key in approvers.keys)
+    why = "; who set the run off cannot, without `allow_self`" if is_barred else ""
+    for label in approvers.labels:
+        named = Audience(labels=(label,))
+        if label not in _CHANNEL_LABELS and not await access.members_in(work, named):
+            problems.append(f'nobody has the name or role "{label:.100}"')
+    del problems[5:]
+    # An open channel has readers who are not its members.
+    if not approvers.anyone or (await CHANNELS.require(work.tx, channel)).private:
+        able = len(await asking.eligible(work, panel, channel))
+        if able < panel.quorum:
+            problems.append(f"it needs {panel.quorum} to approve, and so far only {able} can{why}")
+    return "; ".join(problems) or None
+
+
+def _entries(context: StepContext) -> Iterator[tuple[Template, str]]:
+    for template in context.step.args["from"] or ():
+        rendered = Arguments(REQUEST_APPROVAL.fields, {"from": [template]}, context.scope)
+        yield from ((template, name_key(entry)) for entry in rendered["from"])
+
+
+def _may_be_role(context: StepContext, template: Template, label: str) -> bool:
+    """The author is a person, and a request picks a channel's admins only if offered them."""
+    reads = _reads(context, template)
+    if template.whole and template.whole.path in _AUTHOR and not template.whole.filter:
+        return False
+    if label not in _CHANNEL_LABELS or not any(path[0] in _REQUEST_ROOTS for path in reads):
+        return True
+    inputs = [
+        spec for name, spec in context.workflow.inputs.items() if any(name in p for p in reads)
+    ]
+    offered = [template.source, *(repr((each.default, each.choices)) for each in inputs)]
+    return any(label in text.casefold() for text in offered)
+
+
+def _reads(context: StepContext, template: Template) -> frozenset[tuple[str, ...]]:
+    """A loop's item stands for what its list reads."""
+    loop = context.step.for_each
+    items = {path for path in template.reads if path[0] == "item"}
+    return template.reads - items | loop.reads if loop and items else template.reads

@@ -1,0 +1,234 @@
+"""Answers to approvals. Every route comes through `answer`, and so meets the same rules."""
+
+from msgspec.structs import replace
+
+from interlock.core import approvals as rules
+from interlock.core import replies
+from interlock.core.approvals import Answer
+from interlock.definition.jsontext import require_clean
+from interlock.definition.text import cut
+from interlock.engine.approvals import asking, votes
+from interlock.engine.authority import access
+from interlock.engine.chat import loops, posting
+from interlock.engine.kernel.host import require_fresh_standing
+from interlock.engine.kernel.tasks import signal
+from interlock.engine.kernel.work import Work, digest_of
+from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
+from interlock.nostr.event import tag_value
+from interlock.nostr.kinds import Kind
+from interlock.store import audit
+from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow, approvals_of
+from interlock.store.channels import channel_role
+from interlock.store.events import EVENTS, EventRow
+from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
+from interlock.store.members import MemberRow, current_member
+
+NOTE_LENGTH = 4000
+# A signed reply may tag any number of members.
+_NAMES_READ = 20
+
+
+async def find_approval(work: Work, actor: MemberRow, reference: str) -> ApprovalRow:
+    """By its id, or by the caller's own token or that token's hash."""
+    approval = await APPROVALS.get(work.tx, reference)
+    if approval is not None:
+        return approval
+    token = await APPROVAL_TOKENS.get(work.tx, digest_of(reference.lower()))
+    token = token or await APPROVAL_TOKENS.get(work.tx, reference)
+    if token is None:
+        raise NotFound("there is no such approval", code="unknown_approval")
+    if token.member != actor.id:
+        raise Forbidden("that token was sent to someone else", code="not_an_approver")
+    return await APPROVALS.require(work.tx, token.approval)
+
+
+async def can_see(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
+    is_named = approval.panel.approvers.names(member.person)
+    return is_named or await votes.reads_channel(work, member, approval)
+
+
+async def check_may_answer(
+    work: Work, member: MemberRow, approval: ApprovalRow, approved: bool
+) -> None:
+    """Someone who has approved may still deny, for as long as the request is open."""
+    reads = await votes.reads_channel(work, member, approval)
+    person = await access.person_in(work, member, approval.channel)
+    rules.admit(approval.panel, approval.status_at(work.now), person, reads_channel=reads)
+    if await votes.is_outsider(work, member, approval):
+        raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
+    if approved:
+        standing = await votes.standing(work, approval, approval.panel)
+        rules.check_first_approval(approval.panel, standing, member.id)
+
+
+async def answer(
+    work: Work,
+    actor: MemberRow,
+    approval: ApprovalRow,
+    approved: bool,
+    note: str,
+    via: str,
+    event_id: str | None = None,
+) -> ApprovalRow:
+    require_clean(note, "the note")
+    if len(note) > NOTE_LENGTH:
+        raise TooLarge(f"a note has at most {NOTE_LENGTH} characters")
+    require_fresh_standing(work)
+    await check_may_answer(work, actor, approval, approved)
+    approval = await votes.drop_lapsed(work, approval)
+    others = [each for each in approval.answers if each.member != actor.id]
+    given = Answer(actor.id, actor.name, approved, note, work.now, via, event_id)
+    approval = APPROVALS.put(work.tx, replace(approval, answers=(*others, given)))
+    audit.record(work.tx, actor.id, "approval.answered", approval.id, approved=approved, via=via)
+    status = rules.verdict(approval.panel, approval.answers)
+    if status == "pending":
+        return approval
+    await signal(work, approval.task, {"answered": True})
+    return await asking.close(work, approval, status, actor.id)
+
+
+async def answer_from_chat(work: Work, actor: MemberRow, event: EventRow) -> None:
+    """Count a reaction or reply to a request. One that cannot count is explained by DM."""
+    approval = await _request_of(work, event)
+    if approval is None:
+        for approval in await _requests_near(work, event):
+            if await _read(work, event) or await _looks_like_an_answer(work, event):
+                why = "it was not given on the request itself"
+                await _say_how(work, actor, approval, why, once=event.kind == Kind.REACTION)
+    elif (verdict := await _read(work, event)) is not None:
+        await _count(work, actor, approval, event, verdict)
+    elif event.kind != Kind.REACTION:
+        is_talk = not await _looks_like_an_answer(work, event)
+        await _say_how(work, actor, approval, "it is not a plain verdict", once=is_talk)
+
+
+async def amend_from_chat(work: Work, before: EventRow, after: EventRow) -> None:
+    """An edit or deletion can take back an approval of an open request, or deny. It gives none."""
+    approval = await _request_of(work, before)
+    if approval is None or approval.status_at(work.now) != "pending":
+        return
+    verdict = None if after.deleted else await _read(work, after)
+    given = await _answer_given_by(work, before, approval)
+    if given and verdict != (True, given.note):
+        how = "removed" if after.deleted else "edited"
+        approval = await votes.drop(work, approval, given, f"your {given.via} was {how}")
+    author = await current_member(work.tx, before.author)
+    if verdict is None or author is None:
+        return
+    if not verdict.approved:
+        await _count(work, author, approval, after, verdict)
+    elif given not in approval.answers:
+        await _say_how(work, author, approval, "an edit cannot approve")
+
+
+async def _count(
+    work: Work, actor: MemberRow, approval: ApprovalRow, event: EventRow, verdict: replies.Verdict
+) -> None:
+    note = cut(verdict.note, NOTE_LENGTH)
+    try:
+        await answer(work, actor, approval, verdict.approved, note, _via(event), event.id)
+    except (Forbidden, Conflict) as refusal:
+        if approval.status != "approved" or not verdict.approved:
+            await _tell_uncounted(work, actor, approval, refusal.message)
+
+
+async def _say_how(
+    work: Work, actor: MemberRow, approval: ApprovalRow, why: str, *, once: bool = False
+) -> None:
+    """Or why no reply of theirs would count. Talk under a request that has ended is left alone.
+
+    `once` is for what may be only talk, and tells only those who could answer. An agent is always
+    told only once, since it may respond to each message with another try.
+    """
+    if approval.status_at(work.now) != "pending":
+        return
+    try:
+        await check_may_answer(work, actor, approval, approved=False)
+    except (Forbidden, Conflict) as refusal:
+        if once:
+            return
+        why = refusal.message
+    else:
+        why += f". To answer, reply to the request in its channel {replies.HOW_TO_ANSWER}"
+    is_first = await _is_first_hint(work, actor, approval)
+    if is_first or not (once or await _is_agent(work, actor, approval)):
+        await _tell_uncounted(work, actor, approval, why)
+
+
+async def _is_first_hint(work: Work, actor: MemberRow, approval: ApprovalRow) -> bool:
+    bucket = f"told:{approval.id}:{actor.id}"
+    if await count_throttle_hits(work.tx, approval.workflow, bucket):
+        return False
+    hit = ThrottleHit(approval.workflow, bucket, work.tx.next_seq(), approval.expires_at)
+    THROTTLE_HITS.put(work.tx, hit)
+    return True
+
+
+async def _is_agent(work: Work, actor: MemberRow, approval: ApprovalRow) -> bool:
+    role = await channel_role(work.tx, approval.channel, actor.id)
+    return loops.AGENT_ROLE in actor.roles or role == "bot"
+
+
+async def _tell_uncounted(work: Work, actor: MemberRow, approval: ApprovalRow, why: str) -> None:
+    text = f'Your answer to "{cut(approval.message, 200)}" did not count: {why}.'
+    await posting.tell(work, actor.id, text)
+
+
+async def _answer_given_by(work: Work, event: EventRow, approval: ApprovalRow) -> Answer | None:
+    given = next((each for each in approval.answers if each.member == event.author), None)
+    if given is None or given.via != _via(event):
+        return None
+    if given.event_id is not None:
+        return given if given.event_id == event.id else None
+    # An answer stored without its event may have come from any that looks like one.
+    is_answer = await _read(work, event) or await _looks_like_an_answer(work, event)
+    return given if is_answer else None
+
+
+def _via(event: EventRow) -> str:
+    return "reaction" if event.kind == Kind.REACTION else "reply"
+
+
+async def _read(work: Work, event: EventRow) -> replies.Verdict | None:
+    if event.kind == Kind.REACTION:
+        return replies.read_reaction(event.text)
+    return replies.read_reply(event.text, await _names_mentioned(work, event))
+
+
+async def _looks_like_an_answer(work: Work, event: EventRow) -> bool:
+    if event.kind == Kind.REACTION:
+        return False
+    return replies.looks_like_an_answer(event.text, await _names_mentioned(work, event))
+
+
+async def _names_mentioned(work: Work, event: EventRow) -> list[str]:
+    members = [await current_member(work.tx, key) for key in event.mentions[:_NAMES_READ]]
+    return [member.name for member in members if member]
+
+
+async def _request_of(work: Work, event: EventRow) -> ApprovalRow | None:
+    """The approval whose request or reminder a member's event replies or reacts to."""
+    return await _asked_by(work, await _parent_of(work, event))
+
+
+async def _requests_near(work: Work, event: EventRow) -> list[ApprovalRow]:
+    """Those whose thread a member's event is deeper in, or whose DM it replies or reacts to."""
+    parent = await _parent_of(work, event)
+    if parent and parent.recipient and parent.run and parent.author == work.node.keys.public:
+        return await approvals_of(work.tx, parent.run)
+    root = await EVENTS.get(work.tx, parent.root) if parent and parent.root else None
+    approval = await _asked_by(work, root)
+    return [approval] if approval else []
+
+
+async def _parent_of(work: Work, event: EventRow) -> EventRow | None:
+    if event.parent is None or event.kind == Kind.DIFF or event.workflow:
+        return None
+    return await EVENTS.require(work.tx, event.parent)
+
+
+async def _asked_by(work: Work, message: EventRow | None) -> ApprovalRow | None:
+    if message is None or message.workflow is None:
+        return None
+    approval_id = tag_value(message.tags, asking.APPROVAL_TAG)
+    return await APPROVALS.get(work.tx, approval_id) if approval_id else None

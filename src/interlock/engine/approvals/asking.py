@@ -1,0 +1,188 @@
+"""Asking for an approval, reminding people of it and closing it. Answers are in `answers`."""
+
+import uuid
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from interlock.core.approvals import Panel
+from interlock.core.authority import LABELS_OF_CHANNEL_ROLE
+from interlock.definition.duration import format_duration
+from interlock.definition.text import cut, cut_to_bytes
+from interlock.engine.approvals import votes
+from interlock.engine.authority import access
+from interlock.engine.chat import announcements, loops, posting
+from interlock.engine.kernel.work import Work, digest_of
+from interlock.store import audit
+from interlock.store.approvals import (
+    APPROVAL_TOKENS,
+    APPROVALS,
+    ApprovalRow,
+    ApprovalToken,
+    Binding,
+    approvals_of,
+    tokens_of,
+)
+from interlock.store.channels import CHANNELS
+from interlock.store.events import EVENTS
+from interlock.store.members import MemberRow, members_of_channel
+from interlock.store.runs import RunRow
+
+# With more approvers than this, the rest get no token and answer by the other routes.
+TOKENS_SENT = 100
+APPROVAL_TAG = "interlock:approval"
+_HOW = "React with ✅ or ❌, or reply `approve` or `deny`."
+_ANSWER_THERE = "On the request there, react with ✅ or ❌, or reply `approve` or `deny`"
+
+
+async def request(
+    work: Work,
+    run: RunRow,
+    step: str,
+    task: str,
+    message: str,
+    mentioned: Sequence[str],
+    panel: Panel,
+    seconds: int,
+    binding: Binding | None,
+    shortfall: str | None,
+) -> ApprovalRow:
+    """Post the request, and send each approver their own token."""
+    channel = await CHANNELS.require(work.tx, run.channel)
+    posting.check_text(work, message, "the approval's message")
+    approval_id, approvers = work.new_id(), await eligible(work, panel, run.channel)
+    named = [] if panel.approvers.anyone else approvers[:TOKENS_SENT]
+    question = f"{message}\n\n{_terms(run, panel, named, seconds, binding)}"
+    question += f"\nNote: {shortfall}." if shortfall else ""
+    mentions = _to_mention(run, list(dict.fromkeys([*mentioned, *(each.id for each in named)])))
+    written = [[posting.WRITTEN_MENTION, key] for key in mentions if key in mentioned]
+    posted = posting.post(
+        work,
+        channel,
+        posting.Voice.of(run),
+        _shortened(work, question, message),
+        mentions=mentions,
+        more_tags=[[APPROVAL_TAG, approval_id], *written],
+    )
+    loops.note_mentions(work, run, mentions)
+    ask = f"Your approval is asked for in #{channel.name}: {cut(message, 1000)}{_subject(binding)}"
+    for member in named if work.host else approvers[:TOKENS_SENT]:
+        # A host refuses tokens that it did not issue.
+        how = "Answer there." if work.host else _issue_token(work, approval_id, member)
+        await posting.tell(work, member.id, f"{ask}\n\n{how}", about=run)
+    audit.record(work.tx, run.owner, "approval.requested", approval_id, run=run.id, step=step)
+    place = (run.id, task, step, run.workflow, run.channel)
+    times = (work.now, work.now + seconds * 1000)
+    row = ApprovalRow(
+        approval_id,
+        work.tx.next_seq(),
+        *place,
+        message,
+        posted.id,
+        panel,
+        "pending",
+        *times,
+        binding,
+    )
+    announcements.approval_changed(work, row, await tokens_of(work.tx, row.id))
+    return APPROVALS.put(work.tx, row)
+
+
+def _issue_token(work: Work, approval_id: str, member: MemberRow) -> str:
+    token = str(uuid.uuid4())
+    APPROVAL_TOKENS.put(work.tx, ApprovalToken(digest_of(token), approval_id, member.id))
+    return (
+        f"{_ANSWER_THERE}, or run `interlock approvals approve {token}` (or `deny`)."
+        " That token works only for you, and only for this request."
+    )
+
+
+async def eligible(work: Work, panel: Panel, channel: str) -> list[MemberRow]:
+    members = await access.members_in(work, panel.approvers)
+    if panel.approvers.anyone:
+        members += await members_of_channel(work.tx, channel)
+    elif set(panel.approvers.labels).intersection(LABELS_OF_CHANNEL_ROLE["owner"]):
+        members += [
+            member
+            for member in await members_of_channel(work.tx, channel)
+            # When attached, the operator only borrows the role of someone who is listed too.
+            if not (work.host and member.is_operator)
+            and panel.approvers.names(await access.person_in(work, member, channel))
+        ]
+    return list({member.id: member for member in members if member.id not in panel.barred}.values())
+
+
+async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
+    answered = {answer.member for answer in await votes.standing(work, approval, approval.panel)}
+    approvers = await eligible(work, approval.panel, approval.channel)
+    silent = [member.id for member in approvers if member.id not in answered][:TOKENS_SENT]
+    silent = [] if approval.panel.approvers.anyone else silent
+    channel = await CHANNELS.require(work.tx, approval.channel)
+    left = format_duration(max((approval.expires_at - work.now) // 60_000 * 60, 60))
+    quorum = approval.panel.quorum
+    wanted = "an answer" if quorum == 1 else f"answers ({len(answered)} of {quorum} approved)"
+    text = (
+        f"Reminder: this still waits for {wanted}, for {left} more: {cut(approval.message, 1000)}"
+    )
+    if not channel.archived:
+        parent = await EVENTS.require(work.tx, approval.event)
+        posting.post(
+            work,
+            channel,
+            posting.Voice.of(run),
+            posting.fitted(work, f"{text}\n\n{_HOW}"),
+            parent=parent,
+            mentions=_to_mention(run, silent),
+            more_tags=[[APPROVAL_TAG, approval.id]],
+        )
+        loops.note_mentions(work, run, _to_mention(run, silent))
+    for member in silent:
+        reminder = f"{text} (in #{channel.name})\n\n{_ANSWER_THERE}."
+        await posting.tell(work, member, reminder, about=run)
+
+
+async def close(work: Work, approval: ApprovalRow, status: str, actor: str | None) -> ApprovalRow:
+    channel = await CHANNELS.require(work.tx, approval.channel)
+    voice = posting.Voice(actor) if actor else posting.own_voice(work)
+    posting.notice(work, channel, voice, f"approval_{status}", approval=approval.id)
+    audit.record(work.tx, actor, f"approval.{status}", approval.id, run=approval.run)
+    closed = APPROVALS.put(work.tx, replace(await votes.counted(work, approval), status=status))
+    announcements.approval_changed(work, closed, await tokens_of(work.tx, approval.id))
+    return closed
+
+
+async def withdraw(work: Work, run: RunRow) -> None:
+    for approval in await approvals_of(work.tx, run.id):
+        if approval.status == "pending":
+            await close(work, approval, "cancelled", None)
+
+
+def _to_mention(run: RunRow, members: Sequence[str]) -> list[str]:
+    """Not who set the run off: an agent would answer the mention, and so set off another."""
+    return [member for member in members if member != run.requester]
+
+
+def _terms(
+    run: RunRow, panel: Panel, named: Sequence[MemberRow], timeout: int, binding: Binding | None
+) -> str:
+    who = ", ".join(each.name if each.id == run.requester else f"@{each.name}" for each in named)
+    who = who or ("anyone here" if panel.approvers.anyone else ", ".join(panel.approvers.labels))
+    count = "Approval needed" if panel.quorum == 1 else f"{panel.quorum} approvals needed"
+    return (
+        f"{count} from {who or 'its approvers'} within {format_duration(timeout)}."
+        f"{_subject(binding)} {_HOW}"
+    )
+
+
+def _subject(binding: Binding | None) -> str:
+    if binding is None:
+        return ""
+    return f' It allows "{binding.event}" on {binding.machine} "{binding.entity}", once.'
+
+
+def _shortened(work: Work, question: str, message: str) -> str:
+    """If something must go it is the end of the message, never what is being approved."""
+    excess = len(question.encode()) - work.limits.message_bytes
+    if excess <= 0:
+        return question
+    return cut_to_bytes(message, max(len(message.encode()) - excess, 0)) + question[len(message) :]

@@ -1,0 +1,62 @@
+"""Which answers to an approval stand. A role that is taken away takes its vote."""
+
+from msgspec.structs import replace
+
+from interlock.core.approvals import Answer, Panel, is_approver
+from interlock.definition.text import cut
+from interlock.engine.authority import access
+from interlock.engine.chat import posting
+from interlock.engine.kernel.work import Work
+from interlock.store import audit
+from interlock.store.approvals import APPROVALS, ApprovalRow
+from interlock.store.channels import CHANNELS, channel_role
+from interlock.store.members import MemberRow, current_member, has_token
+
+
+async def standing(work: Work, approval: ApprovalRow, panel: Panel) -> tuple[Answer, ...]:
+    """The answers of those who are on this panel now."""
+    found = []
+    for given in approval.answers:
+        member = await current_member(work.tx, given.member)
+        if member is None or await is_outsider(work, member, approval):
+            continue
+        person = await access.person_in(work, member, approval.channel)
+        if is_approver(panel, person, reads_channel=await reads_channel(work, member, approval)):
+            found.append(given)
+    return tuple(found)
+
+
+async def counted(work: Work, approval: ApprovalRow) -> ApprovalRow:
+    """The request as it is shown. One that has ended keeps the answers that it ended with."""
+    if approval.status != "pending":
+        return approval
+    return replace(approval, answers=await standing(work, approval, approval.panel))
+
+
+async def drop_lapsed(work: Work, approval: ApprovalRow) -> ApprovalRow:
+    """For good: a vote that came back with its role could fill the quorum with nobody answering."""
+    kept = await standing(work, approval, approval.panel)
+    for given in approval.answers:
+        if given not in kept:
+            approval = await drop(work, approval, given, "you are no longer one of its approvers")
+    return approval
+
+
+async def drop(work: Work, approval: ApprovalRow, given: Answer, why: str) -> ApprovalRow:
+    audit.record(work.tx, None, "approval.answer_dropped", approval.id, member=given.member)
+    if await current_member(work.tx, given.member):
+        text = f'Your approval of "{cut(approval.message, 200)}" no longer counts: {why}.'
+        await posting.tell(work, given.member, text)
+    others = tuple(each for each in approval.answers if each != given)
+    return APPROVALS.put(work.tx, replace(approval, answers=others))
+
+
+async def is_outsider(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
+    """Anyone can react in a host's open channel, and only its list tells who still belongs."""
+    if work.host is None or await channel_role(work.tx, approval.channel, member.id):
+        return False
+    return not await has_token(work.tx, member.id)
+
+
+async def reads_channel(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
+    return await access.can_read(work, member, await CHANNELS.require(work.tx, approval.channel))

@@ -1,0 +1,1 @@
+"""Who may read or do what, and which secrets and names a workflow may use."""

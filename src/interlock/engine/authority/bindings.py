@@ -1,0 +1,212 @@
+"""Binds the names of channels and workflows that a workflow uses to their ids.
+
+Anyone can give something a name that is in use, so a name is looked up once, on save, and each
+later version inherits the result. Only a name whose target is missing, deleted or archived is
+bound again, and only to what a trusted member has named so (`access.trusts`).
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from interlock.core.machine_checks import span_of
+from interlock.definition.actions import BUILT_IN_ACTIONS
+from interlock.definition.diagnostics import Diagnostic, Level, Span
+from interlock.definition.workflow import CancelOn, Step, Workflow
+from interlock.engine.authority import access
+from interlock.engine.kernel.work import Work
+from interlock.errors import NotFound
+from interlock.store.bindings import BINDINGS, BindingRow, last_target, open_bindings
+from interlock.store.channels import CHANNELS
+from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_called
+
+# Stands for the id of a workflow that is being saved for the first time.
+UNSAVED = ""
+
+
+class Name(NamedTuple):
+    kind: Literal["channel", "workflow"]
+    text: str
+
+    @property
+    def key(self) -> str:
+        return access.binding_key(self.kind, self.text)
+
+
+# The id that each name stands for, if any.
+Targets = Mapping[Name, str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Namer:
+    """The workflow in which the names are written."""
+
+    id: str
+    channel: str
+    owner: str
+    definition: Workflow
+
+    @classmethod
+    def of(cls, row: WorkflowRow, definition: Workflow) -> "Namer":
+        return cls(row.id, row.channel, row.owner, definition)
+
+
+class _Choice(NamedTuple):
+    id: str
+    named_by: str | None
+
+
+def names_in(definition: Workflow) -> dict[Name, Span]:
+    """Each with a place where it is written. One with a placeholder cannot be bound."""
+    return dict(reversed(list(_written_names(definition))))
+
+
+async def stored(work: Work, workflow: str, version: int, definition: Workflow) -> Targets:
+    """What that version means by those of its names that `definition` has too."""
+    rows = {n: await BINDINGS.get(work.tx, workflow, version, n.key) for n in names_in(definition)}
+    return {name: row.target if row else None for name, row in rows.items()}
+
+
+async def choose(
+    work: Work, namer: Namer, earlier: WorkflowRow | None, *, is_edit: bool = True
+) -> Targets:
+    """What saving would bind. A person's edit also takes a new name from any member."""
+    targets = {}
+    for name in names_in(namer.definition):
+        targets[name] = bound = (
+            await last_target(work.tx, earlier.id, name.key) if earlier else None
+        )
+        if bound is not None and await _fate(work, name, bound) is None:
+            continue
+        if len(choices := await _choices(work, namer, name)) == 1:
+            target, named_by = choices[0]
+            is_free = bound is None and is_edit
+            if is_free or await access.trusts(work, namer.owner, namer.channel, named_by):
+                targets[name] = target
+    return targets
+
+
+async def keep(work: Work, workflow: str, version: int, targets: Targets) -> None:
+    for name, target in targets.items():
+        binding = BindingRow(workflow, version, name.key, target)
+        if await BINDINGS.get(work.tx, workflow, version, name.key) != binding:
+            BINDINGS.put(work.tx, binding)
+
+
+async def waiting_for(work: Work, callee: Namer) -> list[BindingRow]:
+    """The calls of this name that were saved before the workflow, and are to be bound to it."""
+    name, waiting = callee.definition.name, []
+    for binding in await open_bindings(work.tx, Name("workflow", name).key):
+        caller = await WORKFLOWS.require(work.tx, binding.workflow)
+        if caller.channel != callee.channel or caller.id == callee.id:
+            continue
+        namesakes = await workflows_called(work.tx, caller.channel, name)
+        is_alone = not any(row.id != callee.id and row.owner == caller.owner for row in namesakes)
+        if is_alone and await access.trusts(work, caller.owner, caller.channel, callee.owner):
+            waiting.append(binding)
+    return waiting
+
+
+async def bind(
+    work: Work,
+    row: WorkflowRow,
+    definition: Workflow,
+    earlier: WorkflowRow | None,
+    *,
+    is_edit: bool = True,
+) -> None:
+    """Bind the names of a version that is stored, and the calls that have waited for it."""
+    namer = Namer.of(row, definition)
+    await keep(work, row.id, row.version, await choose(work, namer, earlier, is_edit=is_edit))
+    for binding in await waiting_for(work, namer):
+        BINDINGS.put(work.tx, replace(binding, target=row.id))
+
+
+async def callee(work: Work, workflow: str, version: int, name: str) -> WorkflowRow:
+    """The workflow that a `run_workflow` of that version calls. Raises NotFound."""
+    binding = await BINDINGS.get(work.tx, workflow, version, Name("workflow", name).key)
+    if binding is None or binding.target is None:
+        why = f'this channel had no workflow "{name}" when this one was saved'
+    elif (row := await WORKFLOWS.require(work.tx, binding.target)).deleted:
+        why = f'the workflow "{name}" has been deleted'
+    else:
+        return row
+    raise NotFound(f"{why}; to call another, save this one again", code="unknown_workflow")
+
+
+async def problems(work: Work, namer: Namer, targets: Targets) -> list[Diagnostic]:
+    found = []
+    for name, span in names_in(namer.definition).items():
+        if problem := await _problem(work, namer, name, targets[name]):
+            found.append(Diagnostic(namer.definition.file, span, *problem, spares_stored=True))
+    return found
+
+
+async def _problem(
+    work: Work, namer: Namer, name: Name, target: str | None
+) -> tuple[Level, str, str, str | None] | None:
+    ids = [each.id for each in await _choices(work, namer, name)]
+    kind, text, by_id = name.kind, f"{name.text:.100}", f"write its id: {', '.join(ids[:5])}"
+    if target is None and len(ids) > 1:
+        message = f'{len(ids)} {kind}s are called "{text}"'
+        return "error", f"ambiguous-{kind}", message, f"choose one, and {by_id}"
+    if target is None and ids:
+        message = f'another member named the {kind} "{text}" after this was saved'
+        return "warning", "stale-name", message, f"if you mean that one, {by_id}"
+    if target is None and kind == "channel":
+        # The verifier reports a workflow that is missing.
+        message = f'the workflow\'s owner is in no channel "{text}", so this would fail'
+        return "warning", "unknown-channel", message, "check the name, or create that channel"
+    if target is None or target == namer.id:
+        return None
+    fate = await _fate(work, name, target)
+    if fate is None and target not in await _ids_called(work, namer, name):
+        fate = "renamed"
+    if fate:
+        message = f'"{text}" stands for a {kind} that has been {fate}'
+        hint = f"to use the one that is called so, {by_id}" if set(ids) - {target} else None
+        return "warning", "stale-name", message, hint
+    return None
+
+
+async def _choices(work: Work, namer: Namer, name: Name) -> list[_Choice]:
+    """What could be meant by the name today."""
+    if name.kind == "channel":
+        channels = await access.channels_meant(work, namer.owner, namer.channel, name.text)
+        return [_Choice(each.id, each.named_by) for each in channels]
+    rows = await workflows_called(work.tx, namer.channel, name.text)
+    if by_id := [row for row in rows if row.id == name.text]:
+        rows = by_id
+    elif name.text == namer.definition.name:
+        return [_Choice(namer.id, namer.owner)]
+    else:
+        others = [row for row in rows if row.id != namer.id]
+        rows = [row for row in others if row.owner == namer.owner] or others
+    return [_Choice(row.id, row.owner) for row in rows]
+
+
+async def _ids_called(work: Work, namer: Namer, name: Name) -> list[str]:
+    if name.kind == "channel":
+        return [each.id for each in await access.channels_called(work, name.text)]
+    return [each.id for each in await workflows_called(work.tx, namer.channel, name.text)]
+
+
+async def _fate(work: Work, name: Name, target: str) -> str | None:
+    """Why a target is of no use any more, if so."""
+    if name.kind == "workflow":
+        return "deleted" if (await WORKFLOWS.require(work.tx, target)).deleted else None
+    channel = await CHANNELS.get(work.tx, target)
+    return "deleted" if not channel or channel.deleted else "archived" if channel.archived else None
+
+
+def _written_names(definition: Workflow) -> Iterator[tuple[Name, Span]]:
+    steps = [step for step in definition.all_steps.values() if step.action in BUILT_IN_ACTIONS]
+    parts: list[Step | CancelOn] = [*steps, *definition.cancel_on]
+    for each in parts:
+        channel = each.args.get("channel")
+        if channel and channel.is_constant and channel.source.strip():
+            yield Name("channel", channel.source), span_of(each.spans, "channel")
+        if workflow := each.args.get("workflow"):
+            yield Name("workflow", workflow), span_of(each.spans, "workflow")

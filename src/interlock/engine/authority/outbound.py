@@ -1,0 +1,91 @@
+"""The one way that a step or an effect makes a request: with its key, under its secrets' limits."""
+
+import time
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+from interlock.core.interpreter.messages import Failed
+from interlock.core.interpreter.outcomes import STILL_RUNNING
+from interlock.definition.jsontext import display_json
+from interlock.definition.template.places import is_map_or_list
+from interlock.egress.messages import Caller, CallFailed, Request, Response, retry_after_seconds
+from interlock.egress.urls import split_url
+from interlock.engine.authority.secrets import Lent
+from interlock.errors import InterlockError, Invalid
+from interlock.limits import Limits
+
+
+@dataclass(frozen=True, slots=True)
+class Outbound:
+    caller: Caller
+    limits: Limits
+    idempotency_key: str
+    secrets: Lent
+    # Raises if this caller may not use the URL.
+    check_url: Callable[[str], None] = lambda url: None
+    # For each request, in place of the limit `call_seconds`.
+    timeout: int | None = None
+
+    async def send(
+        self,
+        method: str,
+        url: str,
+        *,
+        headers: Mapping[str, str] | None = None,
+        body: str | bytes | None = None,
+        json: Any = None,
+    ) -> Response:
+        """Send one request. Any status is a response; anything else raises CallFailed."""
+        headers = dict(headers or {})
+        if json is not None:
+            body = display_json(json)
+        is_json = json is not None or (isinstance(body, str) and is_map_or_list(body.lstrip()))
+        if is_json and not any(name.lower() == "content-type" for name in headers):
+            headers["Content-Type"] = "application/json"
+        try:
+            self.check_url(url)
+            if any(self.secrets.hosts.values()):
+                self._check_destination(url)
+        except InterlockError as error:
+            raise CallFailed(
+                error.message, code=error.code, maybe_delivered=False, retryable=False
+            ) from None
+        data = body.encode() if isinstance(body, str) else body
+        key, timeout = self.idempotency_key, self.timeout or self.limits.call_seconds
+        return await self.caller.send(Request(method, url, headers, data, key, timeout))
+
+    async def send_fields(self, fields: Mapping[str, Any]) -> Response:
+        """Send the request that `call_webhook`'s rendered fields describe."""
+        return await self.send(
+            fields["method"],
+            fields["url"].strip(),
+            headers=fields["headers"],
+            body=fields["body"],
+            json=fields["json"],
+        )
+
+    def _check_destination(self, url: str) -> None:
+        try:
+            target, _ = split_url(url)
+        except ValueError as problem:
+            raise Invalid(f"the URL cannot be called: {problem}", code="egress_denied") from None
+        self.secrets.check_destination(target.host, target.port)
+
+    def retry_after(self, response: Response) -> float | None:
+        return retry_after_seconds(response, time.time_ns() // 1_000_000)
+
+    def setback(self, response: Response, *, is_repeat: bool) -> Failed:
+        """What an unexpected status means. `is_repeat`: an earlier attempt may have arrived."""
+        status, pause = response.status, self.retry_after(response)
+        if status == HTTPStatus.CONFLICT and is_repeat:
+            why = "the service answered 409, and may still be working on an earlier attempt"
+            return Failed(STILL_RUNNING, why, None, True, pause, maybe_happened=True)
+        retryable = status in (408, 429) or status >= 500 or pause is not None
+        why, is_refusal = f"the service answered {status}", 400 <= status < 500
+        return Failed("http_status", why, None, retryable, pause, maybe_happened=not is_refusal)
+
+
+def is_expected(status: int, expected: Collection[int] | None) -> bool:
+    return status in expected if expected else 200 <= status < 300

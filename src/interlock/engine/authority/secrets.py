@@ -1,0 +1,269 @@
+"""Secrets: set and never read back, and lent only to the calls that may use them."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from interlock.core.redaction import Redactor
+from interlock.definition.jsontext import require_clean
+from interlock.engine.authority import access
+from interlock.engine.kernel.work import Work
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
+from interlock.limits import NO_LIMIT
+from interlock.store import audit
+from interlock.store.members import MEMBERS, MemberRow, current_member
+from interlock.store.secrets import SECRETS, SecretRow
+from interlock.store.table import Page
+
+SECRET_BYTES = 16 * 1024
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,99}")
+_HOST = re.compile(r"(\*\.)?[^\s/@*?#\\]{1,260}")
+
+
+@dataclass(frozen=True, slots=True)
+class Lent:
+    """Decrypted secrets for one call, and the hosts that each may be sent to."""
+
+    values: dict[str, str] = field(default_factory=dict, repr=False)
+    hosts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def redactor(self) -> Redactor:
+        return Redactor(self.values.values())
+
+    def check_destination(self, host: str, port: int) -> None:
+        for name, allowed in self.hosts.items():
+            if allowed and not any(_host_matches(entry, host, port) for entry in allowed):
+                raise Forbidden(
+                    f"the secret {name} may be sent only to {', '.join(allowed)}",
+                    code="secret_host_not_allowed",
+                )
+
+
+async def put_secret(
+    work: Work,
+    actor: MemberRow,
+    name: str,
+    value: str,
+    *,
+    hosts: Collection[str] | None = None,
+    channels: Collection[str] | None = None,
+    machine: str | None = None,
+    grace_seconds: int = 0,
+) -> SecretRow:
+    """`hosts` and `channels` stay as they are unless they are given.
+
+    An empty `machine` says that a workflows' secret is meant, even if a machine's has its name.
+    For `grace_seconds` the value being replaced still verifies signatures.
+    """
+    _check(name, value, hosts or ())
+    before = await SECRETS.get(work.tx, machine or "", name)
+    if machine:
+        access.require_keeper(actor, "set a machine's secrets")
+        await work.node.catalog.machine(work.tx, machine)
+        if channels:
+            raise Invalid(
+                "a machine's secret cannot be shared with channels", code="invalid_secret"
+            )
+    elif before and before.setter != actor.id:
+        raise Forbidden(
+            f"another member set {name}; choose another name, or have an admin delete it",
+            code="not_the_setter",
+        )
+    elif (
+        machine is None and not before and (twin := await SECRETS.first(work.tx, "name = ?", name))
+    ):
+        raise Conflict(
+            f'{name} is a secret of the machine "{twin.machine}". To replace it, use --machine'
+            f" {twin.machine}; to set a separate one for workflows, use --for-workflows (in the"
+            ' API, `"machine": ""`)',
+            code="machine_secret",
+        )
+    if hosts is None:
+        hosts = before.hosts if before else ()
+    if channels is None:
+        shared_with = before.channels if before else ()
+    else:
+        shared_with = tuple([await _channel_id(work, actor, channel) for channel in channels])
+    keeps_previous = before is not None and grace_seconds > 0
+    secret = SecretRow(
+        machine or "",
+        name,
+        before.seq if before else work.tx.next_seq(),
+        work.node.vault.seal(value, _context(work, machine or "", name)),
+        actor.id,
+        tuple(host.strip().lower() for host in hosts),
+        shared_with,
+        work.now,
+        before.sealed if before and keeps_previous else None,
+        work.now + grace_seconds * 1000 if keeps_previous else None,
+    )
+    audit.record(work.tx, actor.id, "secret.set", name, machine=machine, hosts=secret.hosts)
+    return SECRETS.put(work.tx, secret)
+
+
+async def delete_secret(
+    work: Work, actor: MemberRow, name: str, machine: str | None = None
+) -> None:
+    secret = await SECRETS.get(work.tx, machine or "", name)
+    if secret is None:
+        raise NotFound(f"there is no secret {name}", code="unknown_secret")
+    if machine:
+        access.require_keeper(actor, "delete a machine's secrets")
+    elif secret.setter != actor.id:
+        access.require_admin(actor, "delete another member's secret")
+    SECRETS.delete(work.tx, secret.machine, name)
+    audit.record(work.tx, actor.id, "secret.deleted", name, machine=machine)
+
+
+async def usable_secret(
+    work: Work, name: str, owner: str, channel: str, *, signs: bool = False
+) -> SecretRow:
+    """Whoever knows a key that `signs` webhooks can set the workflow off."""
+    secret = await SECRETS.get(work.tx, "", name)
+    if secret is None:
+        raise _unset(name, "")
+    if secret.setter != owner and channel not in secret.channels:
+        raise Forbidden(
+            f"the secret {name} is another member's, and is not shared with this channel",
+            code="secret_not_shared",
+        )
+    if signs and not await _is_trusted(work, secret, owner, channel):
+        raise Forbidden(
+            f"the secret {name} cannot check signatures: its setter has less authority than this"
+            " workflow acts with; set your own, under another name",
+            code="secret_not_trusted",
+        )
+    return secret
+
+
+async def why_unusable(
+    work: Work, name: str, owner: str, channel: str, *, signs: bool
+) -> str | None:
+    try:
+        await usable_secret(work, name, owner, channel, signs=signs)
+    except (NotFound, Forbidden) as error:
+        return error.message
+    return None
+
+
+async def lend_to_workflow(work: Work, names: Iterable[str], owner: str, channel: str) -> Lent:
+    """A secret may be the URL, so a plain member's must not choose where another's is sent."""
+    found = [await usable_secret(work, name, owner, channel) for name in names]
+    for secret in found:
+        loose = [each for each in found if each.setter != secret.setter and not each.hosts]
+        if loose and not await _is_trusted(work, secret, owner, channel):
+            raise Forbidden(
+                f"the secret {loose[0].name} needs `hosts` to go in one call with {secret.name},"
+                " whose setter has less authority than this workflow acts with",
+                code="secret_not_trusted",
+            )
+    return _lend(work, found)
+
+
+async def lend_to_machine(work: Work, names: Iterable[str], machine: str) -> Lent:
+    found = []
+    for name in names:
+        secret = await SECRETS.get(work.tx, machine, name)
+        if secret is None:
+            raise _unset(name, f" --machine {machine}")
+        found.append(secret)
+    return _lend(work, found)
+
+
+async def all_of_machine(work: Work, machine: str) -> Lent:
+    return _lend(work, await SECRETS.page(work.tx, Page(NO_LIMIT), machine=machine))
+
+
+async def signing_keys(work: Work, names: Iterable[str], owner: str, channel: str) -> list[str]:
+    """Every value that may have signed a webhook. Raises if none of the names is usable."""
+    keys: list[str] = []
+    refusal: NotFound | Forbidden | None = None
+    for name in names:
+        try:
+            secret = await usable_secret(work, name, owner, channel, signs=True)
+        except (NotFound, Forbidden) as error:
+            refusal = error
+            continue
+        keys.append(_open(work, secret, secret.sealed))
+        if secret.previous_sealed and work.now < (secret.previous_until or 0):
+            keys.append(_open(work, secret, secret.previous_sealed))
+    if refusal and not keys:
+        raise refusal
+    return keys
+
+
+async def _is_trusted(work: Work, secret: SecretRow, owner: str, channel: str) -> bool:
+    """Whether the setter could take the workflow over, and do with it all that its owner can.
+
+    Any member can take a secret's name first, which must gain them nothing.
+    """
+    if secret.setter == owner:
+        return True
+    setter = await current_member(work.tx, secret.setter)
+    if setter is None or not await access.can_manage(work, setter, channel):
+        return False
+    if setter.is_keeper:
+        return True
+    owners_alone = set((await MEMBERS.require(work.tx, owner)).person.labels)
+    owners_alone -= set(setter.person.labels)
+    machines = await work.node.catalog.sound_machines(work.tx)
+    return not any(machine.named_roles & owners_alone for machine in machines.values())
+
+
+def _lend(work: Work, secrets: list[SecretRow]) -> Lent:
+    return Lent(
+        {secret.name: _open(work, secret, secret.sealed) for secret in secrets},
+        {secret.name: secret.hosts for secret in secrets},
+    )
+
+
+def _open(work: Work, secret: SecretRow, sealed: str) -> str:
+    return work.node.vault.open(sealed, _context(work, secret.machine, secret.name))
+
+
+def _context(work: Work, machine: str, name: str) -> str:
+    return f"secret/{work.tx.community}/{machine}/{name}"
+
+
+def _unset(name: str, flag: str) -> NotFound:
+    return NotFound(
+        f"the secret {name} is not set; run `interlock secrets set {name}{flag}`",
+        code="unknown_secret",
+    )
+
+
+def _host_matches(entry: str, host: str, port: int) -> bool:
+    host = host.lower().rstrip(".")
+    spellings = (host, f"{host}:{port}", f"[{host}]", f"[{host}]:{port}")
+    if entry.startswith("*."):
+        return any(spelling.endswith(entry[1:]) for spelling in spellings)
+    return entry in spellings
+
+
+def _check(name: str, value: str, hosts: Collection[str]) -> None:
+    if not _NAME.fullmatch(name):
+        raise Invalid(
+            'a secret\'s name is made of letters, digits, "_" and "-"', code="invalid_name"
+        )
+    require_clean(value, "the secret")
+    if not value:
+        raise Invalid("a secret cannot be empty", code="invalid_secret")
+    if len(value.encode()) > SECRET_BYTES:
+        raise TooLarge(f"a secret has at most {SECRET_BYTES} bytes")
+    for host in hosts:
+        if not _HOST.fullmatch(host.strip()):
+            raise Invalid(
+                f'"{host}" is not a host; write api.example.com, *.example.com or host:port',
+                code="invalid_secret",
+            )
+
+
+async def _channel_id(work: Work, actor: MemberRow, reference: str) -> str:
+    named = await access.channels_called(work, reference)
+    readable = [channel for channel in named if await access.can_read(work, actor, channel)]
+    if len(readable) != 1:
+        count = "several channels" if readable else "no channel"
+        raise Invalid(
+            f'you can see {count} called "{reference}"; give an id', code="unknown_channel"
+        )
+    return readable[0].id

@@ -1,0 +1,47 @@
+"""Stored events as workflows see them: the fields of `trigger` and of `event`."""
+
+from typing import Any
+
+from interlock.engine.kernel.work import Work
+from interlock.nostr.event import tag_value
+from interlock.nostr.kinds import Kind
+from interlock.store.entities import EntityEventRow
+from interlock.store.events import EVENTS, EventRow
+from interlock.store.members import MemberRow
+
+TRIGGER_OF_KIND = {
+    Kind.MESSAGE.value: "message_posted",
+    Kind.REACTION.value: "reaction_added",
+    Kind.DIFF.value: "diff_posted",
+}
+
+
+async def chat_fields(work: Work, author: MemberRow, event: EventRow) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "text": event.content,
+        "author": author.id,
+        "author_name": author.name,
+        "channel_id": event.channel,
+        "timestamp": str(event.created_at),
+    }
+    if event.kind == Kind.REACTION and event.parent:
+        target = await EVENTS.require(work.tx, event.parent)
+        about = {"message_author": target.author, "message_text": target.text}
+        about |= {"text": event.text, "emoji": event.text, "message_id": target.id}
+        return fields | about
+    fields |= {"emoji": "", "message_id": event.id, "is_reply": event.parent is not None}
+    fields |= {"reply_to": event.parent or "", "thread": event.root or event.id}
+    if event.kind == Kind.DIFF:
+        fields |= {name: tag_value(event.tags, name) or "" for name in ("repo", "commit")}
+    return fields
+
+
+def entity_fields(change: EntityEventRow) -> dict[str, Any]:
+    return {
+        "machine": change.machine,
+        "entity_id": change.entity,
+        "event": change.event,
+        "from": change.from_state or "",
+        "to": change.to_state,
+        "timestamp": str(change.at // 1000),
+    }

@@ -1,0 +1,96 @@
+"""Cuts loops: of runs that set each other off, and through a member who answers every mention.
+
+A run carries its chain: the workflows whose runs led to it. What a member says soon after a run
+mentioned them, or in reply to a run's message, is a turn, and continues that run's chain. At a
+turn the chain is folded into each of its workflows once, and a marker that counts the turns.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from interlock.definition.text import cut
+from interlock.engine.chat import notices
+from interlock.engine.kernel.work import Work
+from interlock.store.channels import channel_role
+from interlock.store.events import EVENTS, EventRow
+from interlock.store.intake import SUMMONS, SummonsRow
+from interlock.store.members import MemberRow
+from interlock.store.runs import RUNS, RunRow
+from interlock.store.workflows import WORKFLOWS
+
+CUT = "loop_cut"
+AGENT_ROLE = "agent"
+ANSWER_WINDOW_MS = 15 * 60 * 1000
+# Stored in chains, followed by the two numbers of `_Turns`.
+_MARKER = "turns:"
+
+Chain = tuple[str, ...]
+
+
+class _Turns(NamedTuple):
+    # Since a person last spoke.
+    by_agents: int = 0
+    by_people: int = 0
+
+
+class Turn(NamedTuple):
+    chain: Chain = ()
+    # Why the workflows in the chain do not answer it, if it is one too many.
+    cut: str | None = None
+
+
+def chain_through(run: RunRow) -> Chain:
+    return (*run.chain, run.workflow)
+
+
+def depth_of(chain: Chain) -> int:
+    """How many runs have set each other off since a member last spoke."""
+    since = (n for n, link in enumerate(reversed(chain)) if link.startswith(_MARKER))
+    return next(since, len(chain))
+
+
+def note_mentions(work: Work, run: RunRow, members: Iterable[str]) -> None:
+    for member in members:
+        SUMMONS.put(work.tx, SummonsRow(member, chain_through(run), work.now))
+
+
+async def turn_of(work: Work, author: MemberRow, event: EventRow) -> Turn:
+    chains = await _chains_behind(work, event)
+    if not chains:
+        return Turn()
+    limits = work.limits
+    if AGENT_ROLE in author.roles or await channel_role(work.tx, event.channel, author.id) == "bot":
+        chain = max(chains, key=_turns_in)
+        turns = _turns_in(chain)._replace(by_agents=_turns_in(chain).by_agents + 1)
+        count, most, limit = turns.by_agents, limits.chain_depth, "for an agent (chain_depth)"
+    else:
+        chain = max(chains, key=lambda each: _turns_in(each).by_people)
+        turns = _Turns(0, _turns_in(chain).by_people + 1)
+        count, most, limit = turns.by_people, limits.member_turns, "(member_turns)"
+    workflows = dict.fromkeys(link for link in chain if not link.startswith(_MARKER))
+    why = f"{author.name} has answered workflows {most} times in a row, which is the limit {limit}"
+    folded = (*workflows, f"{_MARKER}{turns.by_agents}:{turns.by_people}")
+    return Turn(folded, why if count >= most else None)
+
+
+async def tell_author(work: Work, workflow: str, author: str, why: str) -> None:
+    row = await WORKFLOWS.require(work.tx, workflow)
+    if author != row.owner:
+        text = f'The workflow "{cut(row.name, 200)}" has stopped answering you for a while: {why}'
+        await notices.tell_member(work, author, CUT, text, ANSWER_WINDOW_MS)
+
+
+async def _chains_behind(work: Work, event: EventRow) -> list[Chain]:
+    chains = []
+    summons = await SUMMONS.get(work.tx, event.author)
+    if summons and work.now - summons.at <= ANSWER_WINDOW_MS:
+        chains.append(summons.chain)
+    parent = await EVENTS.get(work.tx, event.parent) if event.parent else None
+    if parent and parent.run and (run := await RUNS.get(work.tx, parent.run)):
+        chains.append(chain_through(run))
+    return chains
+
+
+def _turns_in(chain: Chain) -> _Turns:
+    marker = next((link for link in chain if link.startswith(_MARKER)), None)
+    return _Turns(*map(int, marker.split(":")[1:])) if marker else _Turns()

@@ -1,0 +1,1 @@
+"""What a member asks for. The API and the relay both call these."""

@@ -1,0 +1,226 @@
+"""Creating and changing channels, and who is in them."""
+
+import uuid
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.authority import CHANNEL_ROLES, checked_name, runs_channel
+from interlock.engine.authority import access
+from interlock.engine.chat import announcements, posting
+from interlock.engine.chat.posting import Voice
+from interlock.engine.kernel.host import require_standalone
+from interlock.engine.kernel.work import Work
+from interlock.engine.triggers import member_joined
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound
+from interlock.store import audit
+from interlock.store.channels import (
+    CHANNELS,
+    DM,
+    MEMBERSHIPS,
+    STREAM,
+    ChannelRow,
+    MembershipRow,
+    channel_owners,
+    channel_role,
+    memberships_in,
+    memberships_of,
+)
+from interlock.store.members import MemberRow
+from interlock.store.workflows import workflows_in
+
+
+def create_channel(
+    work: Work,
+    actor: MemberRow,
+    name: str,
+    *,
+    private: bool = True,
+    kind: str = STREAM,
+    about: str = "",
+    new_id: str | None = None,
+) -> ChannelRow:
+    """The creator becomes its owner. Names need not be unique; `new_id` must be unused."""
+    tx, name = work.tx, _checked(name)
+    require_standalone(work, f'add the bot to a channel called "{name}"')
+    posting.check_topic(about, "description")
+    names = (name, access.channel_key(name))
+    channel = ChannelRow(
+        new_id or str(uuid.uuid4()), tx.next_seq(), *names, kind, private, tx.now, about=about
+    )
+    channel = replace(channel, named_by=actor.id)
+    owner = MEMBERSHIPS.put(tx, MembershipRow(channel.id, actor.id, tx.next_seq(), "owner"))
+    audit.record(tx, actor.id, "channel.created", channel.id, name=name, private=private)
+    channel = announcements.list_members(work, announcements.describe(work, channel), [owner])
+    announcements.membership_changed(work, channel.id, actor.id, actor.id, joined=True)
+    posting.notice(work, channel, Voice(actor.id), "channel_created")
+    return channel
+
+
+async def was_private_name(work: Work, name: str) -> bool:
+    """Whether a channel that is private, or was when it was deleted, has ever had this name."""
+    key, named, private = access.channel_key(name), set(), {}
+    clause = "action IN ('channel.created', 'channel.changed') ORDER BY seq"
+    for entry in await audit.AUDIT.where(work.tx, clause):
+        if access.channel_key(entry.detail.get("name", "")) == key:
+            named.add(entry.subject)
+        if "private" in entry.detail:
+            private[entry.subject] = entry.detail["private"]
+    return any(private.get(each) for each in named)
+
+
+async def change_channel(
+    work: Work,
+    actor: MemberRow,
+    channel_id: str,
+    *,
+    name: str | None = None,
+    topic: str | None = None,
+    purpose: str | None = None,
+    about: str | None = None,
+    archived: bool | None = None,
+    private: bool | None = None,
+) -> ChannelRow:
+    """Its members may set the topic and purpose; the rest takes a channel admin."""
+    given = {"name": name, "about": about, "archived": archived, "private": private}
+    changes: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
+    if changes or purpose is not None:
+        require_standalone(work, "change the channel")
+    find = access.managed_channel if changes else _joined_channel
+    channel = await find(work, actor, channel_id)
+    if name is not None:
+        channel = _renamed(work, actor, channel, _checked(name))
+    if about is not None:
+        posting.check_topic(about, "description")
+        channel = replace(channel, about=about)
+    if private is not None:
+        channel = replace(channel, private=private)
+    if archived is False:
+        channel = replace(channel, archived=False)
+    if purpose is not None:
+        access.require_unarchived(channel)
+        posting.check_topic(purpose, "purpose")
+        posting.notice(work, channel, Voice(actor.id), "purpose_changed", purpose=purpose)
+        channel, changes["purpose"] = replace(channel, purpose=purpose), purpose
+    if topic is not None:
+        channel = posting.set_topic(work, channel, Voice(actor.id), topic)
+    if archived:
+        channel = replace(channel, archived=True)
+    if changes:
+        audit.record(work.tx, actor.id, "channel.changed", channel.id, **changes)
+    if changes and channel.kind != DM:
+        return announcements.describe(work, channel)
+    return CHANNELS.put(work.tx, channel)
+
+
+async def delete_channel(work: Work, actor: MemberRow, channel_id: str) -> None:
+    """Nobody can read it any more. It is refused while the channel has workflows."""
+    channel = await access.managed_channel(work, actor, channel_id)
+    if not actor.is_admin and await channel_role(work.tx, channel.id, actor.id) != "owner":
+        raise Forbidden("only an owner may delete a channel", code="owner_required")
+    if workflows := await workflows_in(work.tx, channel.id):
+        raise Conflict(
+            f'#{channel.name} has {len(workflows)} workflow(s), such as "{workflows[0].name}";'
+            " delete them first, or archive the channel",
+            code="channel_has_workflows",
+        )
+    for membership in await memberships_in(work.tx, channel.id):
+        MEMBERSHIPS.delete(work.tx, channel.id, membership.member)
+        announcements.membership_changed(
+            work, channel.id, membership.member, actor.id, joined=False
+        )
+    audit.record(work.tx, actor.id, "channel.deleted", channel.id, name=channel.name)
+    channel = await CHANNELS.require(work.tx, channel.id)
+    announcements.describe(work, replace(channel, deleted=True, archived=True, private=True))
+
+
+async def put_member(
+    work: Work, actor: MemberRow, channel_id: str, member_id: str, role: str | None = None
+) -> MembershipRow:
+    """Anyone may bring people into an open channel. Roles with power are an admin's to give.
+
+    With no `role`, one who is in the channel keeps theirs.
+    """
+    require_standalone(work, "change who is in the channel")
+    if role is not None and role not in CHANNEL_ROLES:
+        raise Invalid(f"a channel role is one of {', '.join(CHANNEL_ROLES)}", code="invalid_role")
+    channel = await access.readable_channel(work, actor, channel_id)
+    before = await MEMBERSHIPS.get(work.tx, channel_id, member_id)
+    role = role or (before.role if before else "member")
+    if before and before.role == role and (member_id == actor.id or not channel.private):
+        return before
+    if channel.private or before or runs_channel(role):
+        await access.managed_channel(work, actor, channel_id)
+    elif not await access.can_manage(work, actor, channel_id):
+        access.require_unarchived(channel)
+    member = await access.find_member(work, member_id)
+    if (role == "owner") != (before is not None and before.role == "owner"):
+        await _check_change_of_owners(work, actor, channel, leaving=role != "owner")
+    seq = before.seq if before else work.tx.next_seq()
+    membership = MEMBERSHIPS.put(work.tx, MembershipRow(channel.id, member.id, seq, role))
+    audit.record(work.tx, actor.id, "channel.member_set", channel.id, member=member.id, role=role)
+    channel = announcements.list_members(work, channel, await memberships_in(work.tx, channel.id))
+    if before is None:
+        announcements.membership_changed(work, channel.id, member.id, actor.id, joined=True)
+        joined = posting.notice(work, channel, Voice(actor.id), "member_joined", target=member.id)
+        await member_joined.fire(work, channel, member, role, joined)
+    return membership
+
+
+async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id: str) -> None:
+    require_standalone(work, "change who is in the channel")
+    find = access.readable_channel if member_id == actor.id else access.managed_channel
+    channel = await find(work, actor, channel_id)
+    if channel.kind == DM:
+        raise Conflict("a DM keeps its participants", code="direct_channel")
+    role = await channel_role(work.tx, channel.id, member_id)
+    if role is None:
+        raise NotFound(f"that member is not in #{channel.name}", code="unknown_member")
+    if role == "owner":
+        await _check_change_of_owners(work, actor, channel, leaving=True)
+    await _take_out(work, actor, channel, member_id)
+    posting.notice(work, channel, Voice(actor.id), "member_removed", target=member_id)
+    audit.record(work.tx, actor.id, "channel.member_removed", channel.id, member=member_id)
+
+
+async def remove_from_all(work: Work, actor: MemberRow, member_id: str) -> None:
+    """For one who leaves the community. The caller has checked that the actor may do that."""
+    for membership in await memberships_of(work.tx, member_id):
+        await _take_out(work, actor, await CHANNELS.require(work.tx, membership.channel), member_id)
+
+
+async def _take_out(work: Work, actor: MemberRow, channel: ChannelRow, member_id: str) -> None:
+    MEMBERSHIPS.delete(work.tx, channel.id, member_id)
+    announcements.list_members(work, channel, await memberships_in(work.tx, channel.id))
+    announcements.membership_changed(work, channel.id, member_id, actor.id, joined=False)
+
+
+async def _joined_channel(work: Work, actor: MemberRow, channel_id: str) -> ChannelRow:
+    channel = await access.readable_channel(work, actor, channel_id)
+    if not actor.is_admin and await channel_role(work.tx, channel.id, actor.id) is None:
+        raise Forbidden(f"join #{channel.name} to change it", code="not_a_channel_member")
+    return channel
+
+
+async def _check_change_of_owners(
+    work: Work, actor: MemberRow, channel: ChannelRow, *, leaving: bool
+) -> None:
+    owners = [owner.member for owner in await channel_owners(work.tx, channel.id)]
+    if not actor.is_admin and actor.id not in owners:
+        raise Forbidden("only an owner may change who owns a channel", code="owner_required")
+    # A community admin can always appoint another, so may put out even the last.
+    if leaving and len(owners) == 1 and (owners == [actor.id] or not actor.is_admin):
+        raise Conflict(
+            f"#{channel.name} would have no owner; make someone else one first", code="last_owner"
+        )
+
+
+def _renamed(work: Work, actor: MemberRow, channel: ChannelRow, name: str) -> ChannelRow:
+    key = access.channel_key(name)
+    if key != channel.name_key:
+        channel = replace(channel, name_key=key, named_by=actor.id, named_seq=work.tx.next_seq())
+    return replace(channel, name=name)
+
+
+def _checked(name: str) -> str:
+    return checked_name(name.strip().removeprefix("#"), "a channel's name")

@@ -1,0 +1,66 @@
+"""What a member asks of an entity directly, through the API or the command line."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from interlock.engine.entities import guard, reservations
+from interlock.engine.kernel.work import Work
+from interlock.errors import Conflict, Invalid
+from interlock.store.entities import (
+    COMMITTED,
+    ENTITIES,
+    EntityRow,
+    page_log,
+)
+from interlock.store.members import MemberRow
+from interlock.store.table import Page
+
+
+async def create_entity(
+    work: Work,
+    actor: MemberRow,
+    machine: str,
+    entity_id: str,
+    data: Mapping[str, Any] | None = None,
+) -> EntityRow:
+    stored = await work.node.catalog.machine(work.tx, machine)
+    return await guard.create(work, stored, entity_id, guard.Actor.of(actor), data)
+
+
+async def transition(
+    work: Work,
+    actor: MemberRow,
+    machine: str,
+    entity_id: str,
+    *,
+    event: str | None = None,
+    to: str | None = None,
+    data: Mapping[str, Any] | None = None,
+    expected_seq: int | None = None,
+) -> EntityRow:
+    """If the entity comes back held, its effect is under way: `outcome` tells how that ends."""
+    if event is None and to is None:
+        raise Invalid('name the transition with "event" or "to"', code="invalid_transition")
+    stored = await work.node.catalog.machine(work.tx, machine)
+    who = guard.Actor.of(actor)
+    permit = await guard.judge(
+        work, stored, entity_id, who, event=event, to=to, data=data, expected_seq=expected_seq
+    )
+    if permit.edge.effect is None:
+        return await guard.commit(work, permit)
+    await reservations.reserve(work, permit)
+    return await ENTITIES.require(work.tx, machine, entity_id)
+
+
+async def outcome(work: Work, machine: str, entity_id: str, reserved_at: int) -> EntityRow | None:
+    """The entity once the reservation with this `seq` has committed, or None while it lasts.
+
+    Raises Conflict (`effect_refused` or `in_doubt`) if it ended in another way.
+    """
+    later = await page_log(work.tx, Page(1, after=reserved_at), machine, entity_id)
+    if not later:
+        return None
+    entity = await ENTITIES.require(work.tx, machine, entity_id)
+    if later[0].kind == COMMITTED:
+        return entity
+    raise Conflict(later[0].data["reason"], code=later[0].data["code"], state=entity.state)

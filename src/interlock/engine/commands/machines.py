@@ -1,0 +1,156 @@
+"""Changing a machine: only by a keeper, and never quietly at the cost of what depends on it."""
+
+from collections.abc import Mapping
+
+from interlock.core.machine import Machine
+from interlock.core.ways import reachable
+from interlock.definition.machine import Rule
+from interlock.engine.authority import access
+from interlock.engine.commands import protection, workflows
+from interlock.engine.commands.machine_impact import Impact, impact_of
+from interlock.engine.entities import dead_ends, guard
+from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.runs import alerts
+from interlock.engine.runs.finalizer import cancel
+from interlock.errors import Conflict, Invalid
+from interlock.store import audit
+from interlock.store.entities import entities_in
+from interlock.store.machines import (
+    MACHINE_VERSIONS,
+    MACHINES,
+    MachineRow,
+    MachineVersionRow,
+    entity_never_in,
+)
+from interlock.store.members import MemberRow
+from interlock.store.workflows import WORKFLOWS
+
+
+async def put_machine(
+    work: Work,
+    actor: MemberRow,
+    machine: Machine,
+    *,
+    force: bool = False,
+    mapping: Mapping[str, str] | None = None,
+    expected_version: int | None = None,
+) -> tuple[MachineRow, Impact]:
+    """Save a new version, unless the text is the same. `mapping` moves removed states' entities.
+
+    `expected_version` is the one that the change was made from, or 0 for a new machine.
+    """
+    access.require_keeper(actor, "change a machine")
+    stored = await MACHINES.get(work.tx, machine.name)
+    version = stored.version if stored else 0
+    if expected_version not in (None, version):
+        raise Conflict(
+            f'the machine "{machine.name}" is at version {version}, and this change was made from'
+            f" version {expected_version}; read it again"
+        )
+    if stored and stored.digest == digest_of(machine.source):
+        return stored, Impact()
+    before = await work.node.catalog.sound_machines(work.tx)
+    impact = await impact_of(work, before, [machine])
+    work.require_proofs()
+    await check_forced(work, impact, {machine.name: machine}, force, mapping or {})
+    row = await store_machine(work, actor.id, machine, forced=bool(impact))
+    await apply_forced_change(work, actor, impact, mapping or {})
+    return row, impact
+
+
+async def store_machine(
+    work: Work, author: str | None, machine: Machine, *, forced: bool = False
+) -> MachineRow:
+    """Write a new version. The caller has checked who may, and what it breaks."""
+    await protection.prepare_for_machine(work, author, machine)
+    tx, name = work.tx, machine.name
+    before = await MACHINES.get(tx, name)
+    seq, version = (before.seq, before.version + 1) if before else (tx.next_seq(), 1)
+    MACHINE_VERSIONS.put(
+        tx, MachineVersionRow(name, version, machine.source, author, forced, tx.now)
+    )
+    if before:
+        dead_ends.follow_machine(work, name)
+    audit.record(tx, author, "machine.saved", name, version=version, forced=forced)
+    return MACHINES.put(tx, MachineRow(name, seq, version, digest_of(machine.source), tx.now))
+
+
+async def check_forced(
+    work: Work,
+    impact: Impact,
+    machines: Mapping[str, Machine],
+    force: bool,
+    mapping: Mapping[str, str],
+) -> None:
+    if impact and not force:
+        raise Conflict(
+            f"the change would break {impact.describe()}. Mend those first, or force it",
+            code="breaking_change",
+            **impact.to_json(),
+        )
+    for name, state in impact.stranded:
+        target = _mapped(mapping, name, state)
+        if target is None:
+            raise Conflict(
+                f'say where the {name}s in "{state}" go, with a mapping such as'
+                f" {state}={machines[name].initial}",
+                code="mapping_required",
+                **impact.to_json(),
+            )
+        if target not in machines[name].states:
+            raise Invalid(f'the new machine "{name}" has no state "{target}"', code="unknown_state")
+        await _require_rules_kept(work, machines[name], state, target, mapping)
+
+
+async def apply_forced_change(
+    work: Work, keeper: MemberRow, impact: Impact, mapping: Mapping[str, str]
+) -> None:
+    """Carry out what a forced change costs, once the new machines are stored."""
+    for run, why in impact.runs:
+        await cancel(work, run.id, "machine_changed", f"a machine changed under it: {why.message}")
+    for stale, why in impact.workflows:
+        reason = f"{keeper.name} changed a machine, and now {why.message}"
+        row = await WORKFLOWS.require(work.tx, stale.id)
+        # An edit undoes a switching off that has a reason, which a person's must not get.
+        shown = reason if row.enabled or row.disabled_reason else None
+        await workflows.change(work, row, enabled=False, broken=True, disabled_reason=shown)
+        audit.record(work.tx, keeper.id, "workflow.disabled", row.id, reason=reason)
+        await alerts.tell_owner(work, row, f"has been switched off: {reason}")
+    for name, state in impact.stranded:
+        machine, target = (
+            await work.node.catalog.machine(work.tx, name),
+            _mapped(mapping, name, state),
+        )
+        assert target is not None
+        while entities := await entities_in(work.tx, name, state, 1000):
+            for entity in entities:
+                await guard.migrate(work, machine, entity, target, guard.Actor.of(keeper))
+
+
+def _mapped(mapping: Mapping[str, str], machine: str, state: str) -> str | None:
+    return mapping.get(f"{machine}.{state}", mapping.get(state))
+
+
+async def _require_rules_kept(
+    work: Work, machine: Machine, state: str, target: str, mapping: Mapping[str, str]
+) -> None:
+    """A mapping must not carry an entity past a state that a rule makes it go through."""
+    name = machine.name
+    removed = {old.removeprefix(f"{name}.") for old in mapping} - set(machine.states)
+    for rule in machine.definition.rules:
+        if not _leads_round(machine, rule, target):
+            continue
+        former_names = [old for old in removed if _mapped(mapping, name, old) == rule.only_after]
+        if entity := await entity_never_in(work.tx, name, state, [rule.only_after, *former_names]):
+            raise Conflict(
+                f'mapping "{state}" to "{target}" would let the {name} "{entity.id}" reach'
+                f' "{rule.reach}" without having been "{rule.only_after}", which a rule forbids.'
+                f' Map it to an earlier state, or map the old name of "{rule.only_after}" too',
+                code="rule_broken",
+            )
+
+
+def _leads_round(machine: Machine, rule: Rule, start: str) -> bool:
+    states = set(machine.states) - {rule.only_after}
+    targets = {state: {edge.target for edge in machine.edges_from(state)} for state in states}
+    return rule.reach in reachable(targets | {rule.only_after: set()}, [start])

@@ -1,0 +1,135 @@
+"""Holds workflows against the stored machines: on every save, and when a machine changes."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from interlock.core.machine import Machine
+from interlock.core.verifier import permitted, verify
+from interlock.definition.diagnostics import Diagnostic, Span, errors_in
+from interlock.definition.workflow import Workflow
+from interlock.engine.authority import bindings, secrets
+from interlock.engine.authority.bindings import Name, Namer, Targets
+from interlock.engine.kernel.work import Work
+from interlock.store.members import MEMBERS
+from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_in
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """A definition, with what its names stand for."""
+
+    definition: Workflow
+    targets: Targets
+
+
+async def bound(work: Work, workflow: str, version: int, definition: Workflow) -> Bound:
+    return Bound(definition, await bindings.stored(work, workflow, version, definition))
+
+
+async def stored(work: Work, row: WorkflowRow) -> Bound | None:
+    """None if its text no longer loads."""
+    definition = (await work.node.catalog.candidate(work.tx, row)).definition
+    if not isinstance(definition, Workflow):
+        return None
+    return await bound(work, row.id, row.version, definition)
+
+
+async def prove(
+    work: Work,
+    subject: Bound,
+    owner: str,
+    machines: Mapping[str, Machine] | None = None,
+    replacing: Mapping[str, Bound] | None = None,
+) -> list[Diagnostic]:
+    """`machines` and `replacing` (workflows by id) stand in for what is stored, to try a change."""
+    known = await work.node.catalog.sound_machines(work.tx) if machines is None else machines
+    definition, callees = subject.definition, await _callees(work, subject, replacing or {})
+    member = await MEMBERS.require(work.tx, owner)
+    labels = member.person.labels
+
+    def check() -> list[Diagnostic]:
+        return [*verify(definition, known, callees.get), *permitted(definition, known, labels)]
+
+    if work.proofs is None:
+        return await asyncio.to_thread(check)
+    grounds = (definition, frozenset(known.values()), frozenset(callees.items()), labels)
+    return work.proofs.result(grounds, check)
+
+
+def new_errors(before: list[Diagnostic], after: list[Diagnostic]) -> list[Diagnostic]:
+    """A stored workflow may have errors already, which neither block a change nor hide one."""
+    known = {(each.code, each.span) for each in errors_in(before)}
+    return [each for each in errors_in(after) if (each.code, each.span) not in known]
+
+
+async def broken_callers(
+    work: Work, callee: Namer, before: Bound | None, after: Bound
+) -> list[tuple[WorkflowRow, Diagnostic]]:
+    """The workflows whose proof rested on what this one did before the change."""
+    if not any(each and touches_entities(each.definition) for each in (before, after)):
+        return []
+    waiting = {(each.workflow, each.version) for each in await bindings.waiting_for(work, callee)}
+    was, will_be = {callee.id: before} if before else {}, {callee.id: after}
+    callers = []
+    for row in await workflows_in(work.tx, callee.channel):
+        theirs = await stored(work, row) if row.id != callee.id else None
+        if theirs and _calls(theirs):
+            callers.append((row, theirs))
+            if (row.id, row.version) in waiting:
+                call = {Name("workflow", after.definition.name): callee.id}
+                will_be[row.id] = Bound(theirs.definition, {**theirs.targets, **call})
+    broken = []
+    for row, theirs in callers:
+        found = errors_in(await prove(work, will_be.get(row.id, theirs), row.owner, None, will_be))
+        if found and (new := new_errors(await prove(work, theirs, row.owner, None, was), found)):
+            broken.append((row, new[0]))
+    return broken
+
+
+async def secret_warnings(
+    work: Work, definition: Workflow, channel: str, owner: str
+) -> list[Diagnostic]:
+    warnings, signing = [], definition.trigger.verify
+    for name in sorted(definition.secrets):
+        signs = signing is not None and name in signing.secrets
+        if problem := await secrets.why_unusable(work, name, owner, channel, signs=signs):
+            readers = (s for s in definition.all_steps.values() if ("secrets", name) in s.reads)
+            span = next(readers, definition.trigger).spans.get("", Span())
+            warnings.append(
+                Diagnostic(definition.file, span, "warning", "secret-unusable", problem)
+            )
+    return warnings
+
+
+def touches_entities(definition: Workflow) -> bool:
+    steps = definition.all_steps.values()
+    return bool(definition.entity) or any(s.entity or s.action == "run_workflow" for s in steps)
+
+
+async def _callees(
+    work: Work, subject: Bound, replacing: Mapping[str, Bound]
+) -> dict[str, Workflow]:
+    """Those that it calls, directly or not, by the names under which they are called.
+
+    A name is left out, and so may do anything, if two callers on the way mean different ones by it.
+    """
+    meanings: dict[str, set[Workflow | None]] = {}
+    reached: dict[str | None, Bound | None] = {None: None}
+    calls = _calls(subject)
+    for name, target in calls:
+        if target is not None and target not in reached:
+            reached[target] = found = replacing.get(target) or await _stored_by_id(work, target)
+            calls += _calls(found) if found else ()
+        callee = reached[target]
+        meanings.setdefault(name, set()).add(callee.definition if callee else None)
+    return {name: one for name, all in meanings.items() if len(all) == 1 and (one := all.pop())}
+
+
+async def _stored_by_id(work: Work, workflow: str) -> Bound | None:
+    row = await WORKFLOWS.require(work.tx, workflow)
+    return None if row.deleted else await stored(work, row)
+
+
+def _calls(caller: Bound) -> list[tuple[str, str | None]]:
+    return [(name.text, id) for name, id in caller.targets.items() if name.kind == "workflow"]

@@ -1,0 +1,112 @@
+"""The members whom machines rely on, and what keeps a mere admin from acting as one of them.
+
+A member is *protected* if they are a keeper, or if a machine names their role, name or key.
+"""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from interlock.core.authority import KEEPER, Audience
+from interlock.core.machine import Machine
+from interlock.engine.authority import access
+from interlock.engine.chat import posting
+from interlock.engine.kernel.work import Work
+from interlock.store import audit
+from interlock.store.members import MEMBERS, TOKENS, MemberRow, TokenRow, members_with_role
+
+_SOME_ADMIN = "some admin"
+# The audit log has them all.
+_NAMED_IN_A_DM = 100
+
+
+async def protected_labels(work: Work) -> set[str]:
+    machines = await work.node.catalog.machines(work.tx)
+    return {KEEPER}.union(*(machine.named_roles for machine in machines.values()))
+
+
+async def require_keeper_for(
+    work: Work, actor: MemberRow, labels: Collection[str], doing: str
+) -> None:
+    if not actor.is_keeper and (protected := sorted(await protected_labels(work) & set(labels))):
+        access.require_keeper(actor, f'{doing} "{protected[0]}"')
+
+
+async def prepare_for_machine(work: Work, keeper: str | None, machine: Machine) -> None:
+    """Call it before the machine is stored, while those whom it newly names can be told apart."""
+    stored = await work.node.catalog.sound_machines(work.tx)
+    newly_named = machine.named_roles.difference(*(each.named_roles for each in stored.values()))
+    for member in await access.members_in(work, Audience.of(newly_named)):
+        await revoke_borrowed_tokens(work, keeper, member)
+
+
+async def revoke_borrowed_tokens(work: Work, keeper: str | None, member: MemberRow) -> None:
+    """For a member who is about to gain protected powers: whoever issued a token has seen it."""
+    borrowed = [] if member.is_keeper else await _borrowed_tokens(work, member)
+    if not borrowed:
+        return
+    await doubt_tokens_issued_by(work, member)
+    for token in borrowed:
+        TOKENS.delete(work.tx, token.digest)
+    audit.record(work.tx, keeper, "token.revoked", member.id, why="issued by an admin")
+    if keeper:
+        await posting.tell(
+            work,
+            keeper,
+            f"{member.name} now has powers that only a keeper gives, so the tokens that an admin"
+            f" issued for them were revoked. Issue another: `interlock members token {member.id}`",
+        )
+
+
+async def revoke_tokens_seen_by(work: Work, actor: MemberRow, former_keeper: MemberRow) -> None:
+    """Call it once they are no keeper: they still know the tokens of protected members.
+
+    Somebody must be left to issue new ones, so the actor's are spared, or else every keeper's.
+    The operator, who has the database, gains nothing by a token.
+    """
+    if former_keeper.is_operator:
+        return
+    keepers = [each.id for each in await members_with_role(work.tx, KEEPER)]
+    spared = [actor.id] if actor.id in keepers and actor.is_admin else keepers
+    lines = []
+    for member in await access.members_in(work, Audience.of(await protected_labels(work))):
+        tokens = await TOKENS.where(work.tx, "member = ?", member.id)
+        if member.id == former_keeper.id or all(t.issuer != former_keeper.id for t in tokens):
+            continue
+        if member.id in spared:
+            lines.append(f"{member.name} keeps theirs: have another keeper revoke and replace it.")
+            continue
+        # With that token the former keeper may have issued more, in the member's own name.
+        for token in tokens:
+            if token.issuer in (former_keeper.id, member.id):
+                TOKENS.delete(work.tx, token.digest)
+        audit.record(work.tx, actor.id, "token.revoked", member.id, why="issued by a former keeper")
+        lines.append(f"{member.name}'s was revoked: `interlock members token {member.id}`")
+    head = f"{former_keeper.name} is no longer a keeper, and has seen tokens of protected members."
+    for keeper in spared if lines else ():
+        await posting.tell(work, keeper, "\n".join([head, *lines[:_NAMED_IN_A_DM]]))
+
+
+async def doubt_tokens_issued_by(work: Work, member: MemberRow) -> None:
+    """Call it before a member's tokens go: with one, another admin may have issued in their name.
+
+    Without this those would pass for a keeper's, once the member had become one.
+    """
+    if not member.is_keeper and await _borrowed_tokens(work, member):
+        for token in await TOKENS.where(work.tx, "issuer = ?", member.id):
+            if token.member != member.id:
+                TOKENS.put(work.tx, replace(token, issuer=_SOME_ADMIN))
+
+
+async def _borrowed_tokens(work: Work, member: MemberRow) -> list[TokenRow]:
+    """Those that a mere admin issued, and then the member's own too, which one may have bought."""
+    tokens = await TOKENS.where(work.tx, "member = ?", member.id)
+    own = [each for each in tokens if each.issuer == member.id]
+    found = [each for each in tokens if each not in own and await _is_by_admin(work, each)]
+    return found and found + own
+
+
+async def _is_by_admin(work: Work, token: TokenRow) -> bool:
+    issuer = await MEMBERS.get(work.tx, token.issuer)
+    # Any other issuer who is no member of this community is the operator.
+    return token.issuer == _SOME_ADMIN if issuer is None else not issuer.is_keeper

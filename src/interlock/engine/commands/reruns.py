@@ -1,0 +1,81 @@
+"""`runs rerun`: a new run of the current version, on the event of an earlier one."""
+
+from typing import Any
+
+from interlock.engine.authority import access
+from interlock.engine.commands.run_control import controllable_run
+from interlock.engine.entities import lineage
+from interlock.engine.intake import consider
+from interlock.engine.kernel.catalog import Candidate
+from interlock.engine.kernel.work import Work
+from interlock.engine.retries import same_event
+from interlock.engine.runs import decisions, privacy, side_effects
+from interlock.engine.runs.decisions import Declined
+from interlock.engine.runs.side_effects import SideEffect
+from interlock.errors import Conflict
+from interlock.store import audit
+from interlock.store.members import MemberRow
+from interlock.store.runs import RunRow
+
+MOST_LISTED = 50
+
+
+async def rerun(
+    work: Work, actor: MemberRow, run_id: str, *, force: bool = False
+) -> RunRow | Declined:
+    """It keeps the first run's requester and lineage, so the same people cannot approve it."""
+    run = await controllable_run(work, actor, run_id)
+    if run.finished_at is None:
+        raise Conflict(f"the run is {run.status}; cancel it first", code="run_unfinished")
+    row = await access.readable_workflow(work, actor, run.workflow)
+    await same_event.require_may_reuse(work, actor, run, row)
+    definition = await work.node.catalog.definition(work.tx, row)
+    earlier = await lineage.runs_of_event(work, run)
+    cause = lineage.rerun_cause(run, lineage.rerun_number(earlier[-1]) + 1)
+    occurrence = await same_event.occurrence_of(work, run, definition, cause)
+    if not force:
+        await _refuse_repeats(work, actor, earlier)
+    if declined := same_event.mismatch(definition, occurrence):
+        return await decisions.record(work, row.id, cause, declined)
+    started = await consider(work, Candidate(row, definition), occurrence)
+    if isinstance(started, RunRow):
+        audit.record(work.tx, actor.id, "run.rerun", started.id, of=run.id, forced=force)
+    return started
+
+
+async def _refuse_repeats(work: Work, actor: MemberRow, earlier: list[RunRow]) -> None:
+    made = [each for run in earlier for each in await side_effects.of_family(work, run)]
+    if not made:
+        return
+    views = {each.run.id: each.run for each in made[:MOST_LISTED]}
+    seen = {id: await privacy.view_of(work, run, actor) for id, run in views.items()}
+    listed = [await _described(each, seen[each.run.id]) for each in made[:MOST_LISTED]]
+    lines = [f"- {each['description']}" for each in listed]
+    lines += [f"- and {len(made) - MOST_LISTED} more"] if made[MOST_LISTED:] else []
+    raise Conflict(
+        "a rerun has new idempotency keys, so it may repeat what this event has led to already;"
+        " use --force to run it all the same:\n" + "\n".join(lines),
+        code="force_required",
+        side_effects=listed,
+    )
+
+
+async def _described(made: SideEffect, view: privacy.RunView) -> dict[str, Any]:
+    entry = made.entry
+    given = {} if await view.hides(entry) else (await view.entry(entry)).input or {}
+    what = [given.get(name) for name in ("method", "url")] if entry.action == "call_webhook" else []
+    if made.kind == "transition":
+        done = entry.output or {}
+        what = [done.get("event") or given.get("event") or given.get("to")]
+        what += [f'of "{done["id"]}"'] if done else []
+    subject = " ".join([made.kind, *filter(None, what)])
+    place = entry.step + "".join(f"[{index}]" for index in entry.items)
+    outcome = "made" if made.is_certain else "may have been made"
+    return {
+        "run": entry.run,
+        "step": entry.step,
+        "items": entry.items,
+        "kind": made.kind,
+        "certain": made.is_certain,
+        "description": f'{subject:.300}, by step "{place}" of run {entry.run}: {outcome}',
+    }

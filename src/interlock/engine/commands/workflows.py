@@ -1,0 +1,342 @@
+"""Saving, switching, handing over and deleting workflows."""
+
+import os
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.core.authority import runs_channel
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
+from interlock.definition.workflow import Workflow
+from interlock.engine.authority import access, bindings
+from interlock.engine.authority.bindings import UNSAVED, Namer
+from interlock.engine.chat import announcements
+from interlock.engine.commands import proofs
+from interlock.engine.kernel.catalog import Draft
+from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.runs import workflow_changes
+from interlock.engine.runs.finalizer import cancel
+from interlock.engine.triggers import schedule
+from interlock.errors import Conflict, Forbidden
+from interlock.store import audit
+from interlock.store.channels import CHANNELS, DM, ChannelRow, channel_role
+from interlock.store.members import MemberRow
+from interlock.store.runs import unfinished_runs
+from interlock.store.workflows import VERSIONS, WORKFLOWS, VersionRow, WorkflowRow
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    row: WorkflowRow
+    diagnostics: Sequence[Diagnostic] = ()
+    # Shown this once: only its hash is kept.
+    webhook_secret: str | None = None
+
+
+async def create_workflow(
+    work: Work, actor: MemberRow, channel_id: str, draft: Draft, new_id: str | None = None
+) -> Saved:
+    channel = await access.readable_channel(work, actor, channel_id)
+    if new_id and await WORKFLOWS.get(work.tx, new_id):
+        raise Conflict("that id is taken, or was; choose a new one", code="id_taken")
+    return await _save(work, actor, channel, None, draft, new_id)
+
+
+async def update_workflow(
+    work: Work,
+    actor: MemberRow,
+    workflow_id: str,
+    draft: Draft,
+    expected_version: int | None = None,
+) -> Saved:
+    before = await access.readable_workflow(work, actor, workflow_id)
+    require_owner(actor, before)
+    if expected_version not in (None, before.version):
+        raise Conflict(
+            f"the workflow is at version {before.version}, and this change was made from version"
+            f" {expected_version}; read it again"
+        )
+    return await _save(work, actor, await CHANNELS.require(work.tx, before.channel), before, draft)
+
+
+async def set_enabled(work: Work, actor: MemberRow, workflow_id: str, enabled: bool) -> WorkflowRow:
+    """Off stops new runs. Those under way go on, unless they are cancelled too."""
+    row = await _manageable(work, actor, workflow_id)
+    if enabled and not row.enabled:
+        if actor.id != row.owner and not row.off_by_admin:
+            raise Forbidden(
+                "it would run as its owner, who has it switched off; take it over first",
+                code="owner_required",
+            )
+        definition = await work.node.catalog.definition(work.tx, row)
+        await _prove_stored(work, row, definition, row.owner, strictly=row.broken)
+        if definition.trigger.schedule:
+            await schedule.drop_backlog(work, row.id, definition.trigger.schedule)
+    audit.record(work.tx, actor.id, "workflow.enabled" if enabled else "workflow.disabled", row.id)
+    by_admin = not enabled and actor.id != row.owner and (row.enabled or row.off_by_admin)
+    switch = {"enabled": enabled, "off_by_admin": by_admin, "broken": row.broken and not enabled}
+    switched = await change(work, row, disabled_reason=None, **switch)
+    await workflow_changes.follow_change(work, row, switched)
+    return switched
+
+
+async def delete_workflow(work: Work, actor: MemberRow, workflow_id: str) -> None:
+    """Its unfinished runs are cancelled, and its finished ones stay readable."""
+    row = await _manageable(work, actor, workflow_id)
+    await change(work, row, deleted=True, hook_digest=None, previous_hook_digest=None)
+    announcements.retract_workflow(work, row.id)
+    await schedule.follow(work, row.id, None)
+    for run in await unfinished_runs(work.tx, row.id):
+        await cancel(
+            work, run.id, "workflow_deleted", f"{actor.name} deleted the workflow", by=actor.id
+        )
+    audit.record(work.tx, actor.id, "workflow.deleted", row.id, name=row.name)
+
+
+async def cancel_runs(work: Work, actor: MemberRow, workflow_id: str) -> int:
+    row = await _manageable(work, actor, workflow_id)
+    runs = await unfinished_runs(work.tx, row.id)
+    for run in runs:
+        await cancel(
+            work, run.id, "cancelled", f"{actor.name} cancelled the workflow's runs", by=actor.id
+        )
+    audit.record(work.tx, actor.id, "workflow.runs_cancelled", row.id, count=len(runs))
+    return len(runs)
+
+
+async def take_over(work: Work, actor: MemberRow, workflow_id: str) -> Saved:
+    """The webhook secret changes too, or its last owner could act with the new one's authority."""
+    row = await access.readable_workflow(work, actor, workflow_id)
+    channel = await access.managed_channel(work, actor, row.channel)
+    definition = await work.node.catalog.definition(work.tx, row)
+    await require_may_save(work, actor, channel, definition)
+    diagnostics = await _prove_stored(work, row, definition, actor.id, strictly=False)
+    audit.record(work.tx, actor.id, "workflow.taken_over", row.id, was=row.owner)
+    changes_hands = row.owner != actor.id
+    secret = str(uuid.uuid4()) if changes_hands and _takes_secret(definition) else None
+    row = await change(work, row, owner=actor.id, **(_only_secret(secret) if changes_hands else {}))
+    source = (await VERSIONS.require(work.tx, row.id, row.version)).source
+    await announcements.publish_workflow(work, row, source)
+    return Saved(row, diagnostics, secret)
+
+
+async def rotate_webhook_secret(
+    work: Work, actor: MemberRow, workflow_id: str, grace_seconds: int = 0
+) -> Saved:
+    """The old secret goes on working for `grace_seconds`."""
+    row = await access.readable_workflow(work, actor, workflow_id)
+    require_owner(actor, row)
+    if row.trigger_on != "webhook":
+        raise Conflict("that workflow is not triggered by a webhook", code="not_a_webhook")
+    if verify := (await work.node.catalog.definition(work.tx, row)).trigger.verify:
+        raise Conflict(
+            "its webhook is checked by signature, and has no secret of its own; replace the key"
+            f" with `interlock secrets set {verify.secrets[0]}`",
+            code="signed_webhook",
+        )
+    secret = str(uuid.uuid4())
+    audit.record(work.tx, actor.id, "workflow.secret_rotated", row.id, grace=grace_seconds)
+    row = await change(
+        work,
+        row,
+        hook_digest=digest_of(secret),
+        previous_hook_digest=row.hook_digest,
+        previous_hook_until=work.now + grace_seconds * 1000,
+    )
+    return Saved(row, (), secret)
+
+
+def require_owner(actor: MemberRow, row: WorkflowRow) -> None:
+    if row.owner != actor.id:
+        raise Forbidden(
+            f'only its owner may change "{row.name}"; a channel admin can take it over first',
+            code="owner_required",
+        )
+
+
+async def require_may_save(
+    work: Work, actor: MemberRow, channel: ChannelRow, definition: Workflow | None
+) -> None:
+    role = await channel_role(work.tx, channel.id, actor.id)
+    if role is None or channel.kind == DM:
+        raise Forbidden(
+            f"join #{channel.name} to save workflows there", code="not_a_channel_member"
+        )
+    if definition and definition.calls_outside and not runs_channel(role):
+        raise Forbidden(
+            f"only an owner or admin of #{channel.name} may save a workflow that calls outside",
+            code="channel_admin_required",
+        )
+    access.require_unarchived(channel)
+
+
+async def store_version(
+    work: Work,
+    actor: MemberRow,
+    channel: str,
+    before: WorkflowRow | None,
+    draft: Draft,
+    new_id: str | None = None,
+) -> Saved:
+    """Write a new version. The caller binds its names and proves it, in the same job."""
+    definition, digest = draft.parsed.unwrap(), digest_of(draft.source)
+    trigger, enabled = definition.trigger, await _enabled_after_save(work, before, definition)
+    new_id = new_id or str(uuid.uuid4())
+    row = before or WorkflowRow(
+        new_id, work.tx.next_seq(), channel, actor.id, "", 0, "", "", True, work.now, 0
+    )
+    earlier = await proofs.stored(work, before) if before else None
+    was_signed = earlier is not None and earlier.definition.trigger.verify is not None
+    needs_secret = _takes_secret(definition) and (row.hook_digest is None or was_signed)
+    secret = str(uuid.uuid4()) if needs_secret else None
+    row = await change(
+        work,
+        row,
+        name=definition.name,
+        version=row.version + 1,
+        digest=digest,
+        trigger_on=trigger.on,
+        enabled=enabled,
+        disabled_reason=None,
+        off_by_admin=row.off_by_admin and definition.enabled,
+        watched_machine=trigger.args["machine"] if trigger.on == "entity_changed" else None,
+        broken=False,
+        **(_only_secret(secret) if secret or was_signed or trigger.verify else {}),
+    )
+    when = (work.now, work.tx.next_seq())
+    VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
+    await announcements.publish_workflow(work, row, draft.source)
+    work.node.catalog.remember(work.tx, digest, definition)
+    if before:
+        await workflow_changes.follow_change(work, before, row)
+    await schedule.follow(work, row.id, trigger.schedule)
+    if trigger.schedule and before and not before.enabled:
+        await schedule.drop_backlog(work, row.id, trigger.schedule)
+    audit.record(work.tx, actor.id, "workflow.saved", row.id, name=row.name, version=row.version)
+    return Saved(row, draft.parsed.diagnostics, secret)
+
+
+async def change(work: Work, row: WorkflowRow, **changes: Any) -> WorkflowRow:
+    """Change a workflow, and with it the revision that every node's cache goes by."""
+    channel = await CHANNELS.require(work.tx, row.channel)
+    CHANNELS.put(work.tx, replace(channel, revision=os.urandom(8).hex()))
+    return WORKFLOWS.put(work.tx, replace(row, updated_at=work.now, **changes))
+
+
+async def diagnose(
+    work: Work, owner: str, channel: str, before: WorkflowRow | None, draft: Draft
+) -> list[Diagnostic]:
+    """Everything that saving this draft would report."""
+    found, definition = list(draft.parsed.diagnostics), draft.parsed.partial
+    if definition is None:
+        return found
+    namer = Namer(before.id if before else UNSAVED, channel, owner, definition)
+    subject = proofs.Bound(definition, await bindings.choose(work, namer, before))
+    found += await _problems(work, namer, subject)
+    if not errors_in(found):
+        found += await _broken_callers(work, namer, before, subject)
+    return sorted(found, key=lambda diagnostic: diagnostic.span)
+
+
+async def diagnose_stored(
+    work: Work, row: WorkflowRow, draft: Draft, replaced: WorkflowRow | None = None
+) -> list[Diagnostic]:
+    """The problems of a stored version, whose text is `draft`, and of having `replaced` one."""
+    found, definition = list(draft.parsed.diagnostics), draft.parsed.partial
+    if definition is None:
+        return found
+    namer = Namer.of(row, definition)
+    subject = await proofs.bound(work, row.id, row.version, definition)
+    found += await _problems(work, namer, subject)
+    if replaced and not errors_in(found):
+        found += await _broken_callers(work, namer, replaced, subject)
+    return sorted(found, key=lambda diagnostic: diagnostic.span)
+
+
+async def _problems(work: Work, namer: Namer, subject: proofs.Bound) -> list[Diagnostic]:
+    return [
+        *await bindings.problems(work, namer, subject.targets),
+        *await proofs.prove(work, subject, namer.owner, None, {namer.id: subject}),
+        *await proofs.secret_warnings(work, namer.definition, namer.channel, namer.owner),
+    ]
+
+
+async def _broken_callers(
+    work: Work, namer: Namer, before: WorkflowRow | None, after: proofs.Bound
+) -> list[Diagnostic]:
+    earlier, found = await proofs.stored(work, before) if before else None, []
+    place = (namer.definition.file, namer.definition.spans.get("name", Span()))
+    for caller, problem in await proofs.broken_callers(work, namer, earlier, after):
+        message = f'"{caller.name}" calls this workflow, and would break: {problem.message}'
+        found.append(Diagnostic(*place, "error", "breaks-caller", message, problem.hint))
+    return found
+
+
+async def _save(
+    work: Work,
+    actor: MemberRow,
+    channel: ChannelRow,
+    before: WorkflowRow | None,
+    draft: Draft,
+    new_id: str | None = None,
+) -> Saved:
+    await require_may_save(work, actor, channel, draft.parsed.value)
+    diagnostics = _refuse_errors(await diagnose(work, actor.id, channel.id, before, draft))
+    work.require_proofs()
+    saved = await store_version(work, actor, channel.id, before, draft, new_id)
+    await bindings.bind(work, saved.row, draft.parsed.unwrap(), before)
+    return Saved(saved.row, diagnostics, saved.webhook_secret)
+
+
+async def _enabled_after_save(work: Work, before: WorkflowRow | None, definition: Workflow) -> bool:
+    """A person's switching stands until the file's `enabled` changes. Interlock's does not."""
+    if before is None:
+        return definition.enabled
+    if definition.enabled:
+        return not await is_off_by_hand(work, before)
+    return before.enabled and not await _file_enables(work, before)
+
+
+async def is_off_by_hand(work: Work, row: WorkflowRow) -> bool:
+    return not (row.enabled or row.disabled_reason) and await _file_enables(work, row)
+
+
+async def _file_enables(work: Work, row: WorkflowRow) -> bool:
+    definition = (await work.node.catalog.candidate(work.tx, row)).definition
+    return not isinstance(definition, Workflow) or definition.enabled
+
+
+async def _manageable(work: Work, actor: MemberRow, workflow_id: str) -> WorkflowRow:
+    row = await access.readable_workflow(work, actor, workflow_id)
+    if row.owner != actor.id and not await access.can_manage(work, actor, row.channel):
+        raise Forbidden("only its owner or a channel admin may do this", code="owner_required")
+    return row
+
+
+async def _prove_stored(
+    work: Work, row: WorkflowRow, definition: Workflow, owner: str, *, strictly: bool
+) -> list[Diagnostic]:
+    """It was sound by the checks of its day, so later ones refuse it only `strictly`."""
+    subject = await proofs.bound(work, row.id, row.version, definition)
+    found = await proofs.prove(work, subject, owner)
+    errors = errors_in(found, stored=True)
+    if any(strictly or each.code == "actor-not-allowed" for each in errors):
+        raise DefinitionError(found)
+    return found
+
+
+def _takes_secret(definition: Workflow) -> bool:
+    return definition.trigger.on == "webhook" and definition.trigger.verify is None
+
+
+def _only_secret(secret: str | None) -> dict[str, str | None]:
+    return {"hook_digest": secret and digest_of(secret), "previous_hook_digest": None}
+
+
+def _refuse_errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    if errors_in(diagnostics):
+        raise DefinitionError(diagnostics)
+    return diagnostics

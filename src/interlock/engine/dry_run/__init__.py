@@ -1,0 +1,54 @@
+"""A dry run: a draft on the real engine and data, in a job that the caller must roll back."""
+
+from dataclasses import dataclass
+
+from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.engine.authority import access, bindings
+from interlock.engine.commands import workflows
+from interlock.engine.dry_run.outside import Assumptions, play_out
+from interlock.engine.dry_run.samples import Sample, set_off
+from interlock.engine.kernel.catalog import Candidate, Draft
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs.decisions import Declined
+from interlock.store.channels import ChannelRow
+from interlock.store.members import MemberRow
+from interlock.store.runs import RUNS, RunRow
+
+__all__ = ["Assumptions", "Rehearsal", "Sample", "rehearse"]
+
+# No later job takes up what is left, so there is room for the longest workflow.
+_STEPS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Rehearsal:
+    draft: Draft
+    sample: Sample
+    assumptions: Assumptions
+    # The id of the workflow that the draft is an edit of, whose names it inherits.
+    edits: str | None = None
+
+
+async def rehearse(
+    work: Work, actor: MemberRow, channel: ChannelRow, rehearsal: Rehearsal
+) -> RunRow | Declined:
+    """It acts as the caller, and is refused whenever saving the draft would be."""
+    draft = rehearsal.draft
+    await workflows.require_may_save(work, actor, channel, draft.parsed.value)
+    edited = (
+        await access.readable_workflow(work, actor, rehearsal.edits) if rehearsal.edits else None
+    )
+    diagnostics = await workflows.diagnose(work, actor.id, channel.id, edited, draft)
+    work.require_proofs()
+    if errors_in(diagnostics):
+        raise DefinitionError(diagnostics)
+    saved = await workflows.store_version(work, actor, channel.id, None, draft)
+    await bindings.bind(work, saved.row, draft.parsed.unwrap(), edited)
+    row = await workflows.change(work, saved.row, enabled=True)
+    candidate = Candidate(row, draft.parsed.unwrap())
+    work.allow_steps(_STEPS)
+    started = await set_off(work, actor, channel, candidate, rehearsal.sample)
+    if isinstance(started, Declined):
+        return started
+    await play_out(work, started.id, rehearsal.assumptions)
+    return await RUNS.require(work.tx, started.id)

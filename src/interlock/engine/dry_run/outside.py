@@ -1,0 +1,155 @@
+"""Plays the outside world for a dry run: services, approvers and the clock.
+
+It never opens a secret, sends a request or runs a plug-in's code.
+"""
+
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from interlock.core.interpreter.messages import Failed, Outcome, Report, Succeeded
+from interlock.core.interpreter.state import OpenStep
+from interlock.definition.jsontext import compact_json
+from interlock.egress.messages import Request, Response, check_request
+from interlock.engine.actions.call_webhook import CallWebhook
+from interlock.engine.approvals import answers, asking
+from interlock.engine.authority import secrets
+from interlock.engine.authority.outbound import Outbound, is_expected
+from interlock.engine.entities import reservations
+from interlock.engine.kernel.tasks import TaskKind
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import trace
+from interlock.engine.runs.action import ActionError
+from interlock.engine.runs.calls import action_call, record_masked_attempt
+from interlock.engine.runs.driver import Driver
+from interlock.engine.worker.task_kinds import INSIDE
+from interlock.errors import Conflict, Forbidden, InterlockError, Unavailable
+from interlock.store.approvals import APPROVALS
+from interlock.store.entities import ENTITIES
+from interlock.store.runs import RUNS, awaited_children
+from interlock.store.tasks import NEVER, TASKS, TaskRow, tasks_of_run
+
+# The community's other writers wait meanwhile.
+MOST_TURNS = 100
+
+
+class Assumptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    approvals: Literal["approve", "deny", "expire"] = "approve"
+    # What every service answers.
+    status: Annotated[int, msgspec.Meta(ge=200, le=599)] = 200
+    json: Any = None
+
+
+async def play_out(work: Work, run: str, assumed: Assumptions) -> None:
+    """Stops early at a wait that nothing here can end, and after `MOST_TURNS`."""
+    met: set[str] = set()
+    owner = (await RUNS.require(work.tx, run)).owner
+    for _ in range(MOST_TURNS):
+        tasks = await _tasks_under(work, run)
+        if wait := next((t for t in tasks if t.kind == TaskKind.WAIT and t.id not in met), None):
+            met.add(wait.id)
+            await _answer(work, wait, assumed, owner)
+            continue
+        task = min(tasks, key=lambda each: each.due_at, default=None)
+        if task is None or task.due_at == NEVER:
+            return
+        work.now = max(work.now, task.due_at)
+        if task.outside:
+            await _call(work, task, assumed)
+        else:
+            await INSIDE[task.kind](work, task)
+
+
+async def _tasks_under(work: Work, run: str) -> list[TaskRow]:
+    tasks = await tasks_of_run(work.tx, run)
+    for child in await awaited_children(work.tx, run):
+        tasks += await _tasks_under(work, child.id)
+    return tasks
+
+
+async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -> None:
+    assert wait.run is not None
+    driver = await Driver.load(work, wait.run)
+    opened = driver.open_step(wait.data["entry"])
+    step = driver.workflow.all_steps[opened.step]
+    # What lies behind another owner's approval is not the caller's to see, so that one expires.
+    plays_approvers = assumed.approvals != "expire" and driver.run.owner == owner
+    if step.action == "request_approval" and plays_approvers:
+        await _vote(work, wait.data["own"]["approval"], assumed.approvals == "approve")
+    elif step.action == "transition" and opened.entity:
+        entity = await ENTITIES.require(work.tx, opened.entity["machine"], opened.entity["id"])
+        effect = await TASKS.get(work.tx, reservations.task_id(entity))
+        if effect and effect.data["waiter"] == wait.id:
+            await trace.update(work, wait.run, opened.entry, [_not_called(assumed)])
+            await _settle_effect(work, effect, assumed)
+
+
+async def _settle_effect(work: Work, task: TaskRow, assumed: Assumptions) -> None:
+    reserved = await reservations.reserved_event(work, task)
+    machine = await work.node.catalog.machine(work.tx, reserved.machine)
+    effect = machine.rules.edge(reserved.from_state or "", event=reserved.event).effect
+    assert effect is not None
+    why = f"the service answered {assumed.status}"
+    if is_expected(assumed.status, effect.args["expect"]):
+        await reservations.commit(work, task)
+    elif 400 <= assumed.status < 500:
+        await reservations.release(work, task, f"the effect did not happen: {why}")
+    else:
+        await reservations.doubt(work, task, why)
+
+
+async def _vote(work: Work, approval_id: str, approved: bool) -> None:
+    """The real approvers answer, so a request that nobody could grant expires here too."""
+    approval = await APPROVALS.require(work.tx, approval_id)
+    for member in await asking.eligible(work, approval.panel, approval.channel):
+        with suppress(Forbidden, Conflict):
+            approval = await answers.answer(work, member, approval, approved, "", "api")
+        if approval.status != "pending":
+            return
+
+
+async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
+    assert task.run is not None
+    TASKS.delete(work.tx, task.id)
+    driver = await Driver.load(work, task.run)
+    opened = driver.open_step(task.data["entry"])
+    try:
+        outcome = await _pretend(driver, opened, assumed)
+    except Unavailable:
+        raise
+    except ActionError as error:
+        doubt = error.maybe_happened
+        outcome = Failed(error.code, error.message, error.output, error.retryable, None, doubt)
+    except InterlockError as error:
+        outcome = Failed(error.code, error.message)
+    await driver.feed(Report(opened.entry, outcome))
+
+
+async def _pretend(driver: Driver, opened: OpenStep, assumed: Assumptions) -> Outcome:
+    work, run, step = driver.work, driver.run, driver.workflow.all_steps[opened.step]
+    args = await record_masked_attempt(driver, opened)
+    if step.action != "call_webhook":
+        await trace.update(work, run.id, opened.entry, ["dry run: the plug-in was not run"])
+        return Succeeded(assumed.json if isinstance(assumed.json, dict) else {})
+    await trace.update(work, run.id, opened.entry, [_not_called(assumed)])
+    http = Outbound(_StandIn(assumed), work.limits, run.id, secrets.Lent())
+    call = action_call(driver.workflow, opened, args, http)
+    return Succeeded(await CallWebhook().run(call))
+
+
+def _not_called(assumed: Assumptions) -> str:
+    return f"dry run: nothing was sent, and the answer {assumed.status} is assumed"
+
+
+class _StandIn:
+    def __init__(self, assumed: Assumptions) -> None:
+        self._assumed = assumed
+
+    async def send(self, request: Request) -> Response:
+        check_request(request)
+        body = compact_json({} if self._assumed.json is None else self._assumed.json)
+        return Response(self._assumed.status, {"content-type": "application/json"}, body.encode())
+
+    async def close(self) -> None:
+        """There is no connection to close."""

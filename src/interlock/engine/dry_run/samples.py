@@ -1,0 +1,132 @@
+"""What sets a dry run off: a made-up event, a past message, or what set a past run off."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from interlock.core.inputs import check_inputs
+from interlock.definition.instants import iso_instant
+from interlock.definition.workflow import Workflow
+from interlock.engine.authority import access
+from interlock.engine.chat import event_fields, posting
+from interlock.engine.entities import guard
+from interlock.engine.intake import Occurrence, consider
+from interlock.engine.kernel.catalog import Candidate
+from interlock.engine.kernel.work import Work
+from interlock.engine.retries import same_event
+from interlock.engine.runs import prefilter, privacy
+from interlock.engine.runs.decisions import Declined
+from interlock.engine.triggers.bodies import kept_headers
+from interlock.engine.triggers.webhook import trigger_fields
+from interlock.errors import Conflict, Invalid
+from interlock.nostr.kinds import Kind
+from interlock.store.channels import ChannelRow
+from interlock.store.entities import last_change_by
+from interlock.store.intake import PassedOverRow
+from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.runs import RunRow
+
+_CAUSE = "dry run"
+_DIFF_TAGS = [["repo", "https://git.example.com/example"], ["commit", "0123abc"]]
+
+
+class Sample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Each kind of trigger reads the fields that it needs."""
+
+    # The id of a past run or message, in place of what is made up.
+    run: str | None = None
+    message: str | None = None
+    text: str = "Hello"
+    emoji: str | None = None
+    payload: Any = None
+    headers: dict[str, str] | None = None
+    inputs: dict[str, Any] | None = None
+    # For `entity_changed`: the entity whose latest change it is.
+    entity: str | None = None
+
+
+async def set_off(
+    work: Work, actor: MemberRow, channel: ChannelRow, candidate: Candidate, sample: Sample
+) -> RunRow | Declined:
+    definition = candidate.definition
+    assert isinstance(definition, Workflow)
+    if sample.run:
+        occurrence = await _as_before(work, actor, definition, sample.run)
+    elif definition.trigger.on in event_fields.TRIGGER_OF_KIND.values():
+        occurrence = await _in_chat(work, actor, channel, definition, sample)
+    elif definition.trigger.on == "entity_changed":
+        occurrence = await _latest_change(work, definition, sample)
+    else:
+        occurrence = _made_up(work, actor, definition, sample)
+    declined = await _passed_over(work, candidate, definition, occurrence)
+    return declined or await consider(work, candidate, replace(occurrence, may_wait=False))
+
+
+async def _passed_over(
+    work: Work, candidate: Candidate, definition: Workflow, occurrence: Occurrence
+) -> Declined | None:
+    """What the triggers themselves check, before intake."""
+    on, fields, row = occurrence.on, dict(occurrence.trigger), candidate.row
+    if declined := same_event.mismatch(definition, occurrence):
+        return declined
+    if on in event_fields.TRIGGER_OF_KIND.values():
+        event = PassedOverRow(row.channel, on, work.tx.next_seq(), work.now, _CAUSE, fields)
+        for reason in await prefilter.reasons_for(work, row, [event]):
+            return Declined(reason.reason, reason.message)
+    return None
+
+
+async def _as_before(work: Work, actor: MemberRow, definition: Workflow, run_id: str) -> Occurrence:
+    run = await privacy.replayable_run(work, actor, run_id)
+    try:
+        occurrence = await same_event.occurrence_of(work, run, definition, _CAUSE)
+    except Conflict as error:
+        raise Invalid(error.message, code=error.code) from None
+    return replace(occurrence, chain=(), parent_run=None)
+
+
+async def _in_chat(
+    work: Work, actor: MemberRow, channel: ChannelRow, definition: Workflow, sample: Sample
+) -> Occurrence:
+    trigger, voice = definition.trigger, posting.Voice(actor.id)
+    if sample.message:
+        event = await access.readable_message(work, actor, sample.message)
+    else:
+        posting.check_text(work, sample.text)
+        kind, tags = (Kind.DIFF, _DIFF_TAGS) if trigger.on == "diff_posted" else (Kind.MESSAGE, [])
+        event = posting.post(work, channel, voice, sample.text, kind=kind, more_tags=tags)
+    if trigger.on == "reaction_added":
+        event, _ = await posting.react(work, voice, event, sample.emoji or "👍")
+    elif event.workflow or event_fields.TRIGGER_OF_KIND[event.kind] != trigger.on:
+        raise Invalid(f"that message cannot set off {trigger.on}", code="other_trigger")
+    author = await MEMBERS.get(work.tx, event.author) or actor
+    fields = await event_fields.chat_fields(work, author, event)
+    return Occurrence(trigger.on, _CAUSE, fields, requester=author.id)
+
+
+async def _latest_change(work: Work, definition: Workflow, sample: Sample) -> Occurrence:
+    machine = definition.trigger.args["machine"]
+    if not sample.entity:
+        raise Invalid(f'name the {machine} that changed, as "entity"', code="invalid_sample")
+    entity = await guard.find_entity(work, machine, sample.entity)
+    change = await last_change_by(work.tx, machine, entity.id, entity.updated_at)
+    assert change is not None
+    return Occurrence("entity_changed", _CAUSE, event_fields.entity_fields(change), change.data)
+
+
+def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample) -> Occurrence:
+    on, seconds = definition.trigger.on, work.now // 1000
+    person = {"author": actor.id, "author_name": actor.name}
+    if on == "webhook":
+        fields = trigger_fields(sample.payload)
+        headers = {name.lower(): value for name, value in (sample.headers or {}).items()}
+        return Occurrence(on, _CAUSE, fields, sample.payload, kept_headers(headers))
+    if on == "schedule":
+        slot = iso_instant(seconds * 1000)
+        return Occurrence(on, _CAUSE, {"timestamp": str(seconds), "scheduled_at": slot})
+    if on == "member_joined":
+        fields = person | {"role": "member", "timestamp": str(seconds)}
+        return Occurrence(on, _CAUSE, fields, requester=actor.id)
+    inputs = check_inputs(definition.inputs, sample.inputs or {})
+    return Occurrence(on, _CAUSE, person, inputs, inputs=inputs, requester=actor.id)

@@ -1,0 +1,68 @@
+"""Ends the waits for a state that their entity can no longer reach."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from interlock.core.awaited_states import can_arrive
+from interlock.engine.entities import waitlists
+from interlock.engine.kernel.stored_text import NoLongerLoads
+from interlock.engine.kernel.tasks import TaskKind, put_task, signal, step_task_id
+from interlock.engine.kernel.topics import entity_line_topic, entity_topic
+from interlock.engine.kernel.work import Work
+from interlock.store.entities import ENTITIES
+from interlock.store.intake import topics_after
+from interlock.store.tasks import TASKS, TaskRow, listeners_to
+
+_ENTITIES_AT_ONCE = 100
+
+
+async def is_dead_end(work: Work, machine: str, entity_id: str, wanted: Collection[str]) -> bool:
+    """Whether no change can take the entity to a wanted state. With none wanted: no change."""
+    try:
+        rules = (await work.node.catalog.machine(work.tx, machine)).rules
+    except NoLongerLoads:
+        return False
+    entity = await ENTITIES.get(work.tx, machine, entity_id)
+    return entity is not None and not can_arrive(rules, entity.state, wanted)
+
+
+async def milestones(work: Work, machine: str, states: Collection[str]) -> list[str]:
+    """Those of the states that an entity can arrive in only once."""
+    try:
+        rules = (await work.node.catalog.machine(work.tx, machine)).rules
+    except NoLongerLoads:
+        return []
+    return [state for state in states if not can_arrive(rules, state, [state])]
+
+
+async def end_waits(work: Work, machine: str, entity_id: str) -> None:
+    """The step still looks for a change that it has not heard of, before it gives up."""
+    verdicts: dict[tuple[str, ...], bool] = {}
+    for listener in await listeners_to(work.tx, entity_topic(machine, entity_id)):
+        entry, wanted = listener.data.get("entry"), tuple(listener.data.get("states", ()))
+        if entry is None:
+            continue
+        if wanted not in verdicts:
+            verdicts[wanted] = await is_dead_end(work, machine, entity_id, wanted)
+        if verdicts[wanted]:
+            await signal(work, step_task_id(listener.run, entry), {"dead_end": True})
+
+
+def follow_machine(work: Work, machine: str) -> None:
+    """Call it when a machine has a new version, in which a way to a state may be gone."""
+    for prefix in (entity_topic(machine, ""), entity_line_topic(machine, "")):
+        data = {"machine": machine, "prefix": prefix, "after": prefix}
+        put_task(work, TaskRow(f"review:{prefix}", TaskKind.REVIEW, work.now, data=data))
+
+
+async def review(work: Work, task: TaskRow) -> None:
+    machine, prefix = task.data["machine"], task.data["prefix"]
+    topics = await topics_after(work.tx, prefix, task.data["after"], _ENTITIES_AT_ONCE)
+    look_again = end_waits if prefix == entity_topic(machine, "") else waitlists.wake
+    for topic in topics:
+        await look_again(work, machine, topic.removeprefix(prefix))
+    if len(topics) < _ENTITIES_AT_ONCE:
+        TASKS.delete(work.tx, task.id)
+    else:
+        put_task(work, replace(task, due_at=work.now, data={**task.data, "after": topics[-1]}))

@@ -1,0 +1,177 @@
+"""Compiled definitions, cached. It says what might run, and never who may run it.
+
+Entries are found by the digest of their text, or by a channel's random revision, both read in
+the caller's transaction. So none can be stale, whichever node made the change or undid it.
+"""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+from interlock.core.machine import Machine
+from interlock.core.matching import needle_of
+from interlock.definition.fields import ActionSpec
+from interlock.definition.load import Parsed, parse_workflow
+from interlock.definition.workflow import Workflow
+from interlock.engine.kernel.cache import Cache
+from interlock.engine.kernel.stored_text import (
+    Compiled,
+    NoLongerLoads,
+    compile_stored,
+    compile_stored_machine,
+)
+from interlock.engine.kernel.work import digest_of
+from interlock.errors import InterlockError, NotFound
+from interlock.limits import Limits
+from interlock.store.channels import ChannelRow
+from interlock.store.machines import MACHINE_VERSIONS, MACHINES, MachineRow, all_machines
+from interlock.store.runs import RunRow
+from interlock.store.transaction import Transaction
+from interlock.store.workflows import VERSIONS, WorkflowRow, workflows_in
+
+T = TypeVar("T")
+
+# Longer texts are parsed in a thread, so that the server goes on answering.
+_INLINE_CHARACTERS = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    row: WorkflowRow
+    # The error, if its stored text no longer loads: a plug-in that it uses may be gone.
+    definition: Workflow | InterlockError
+    # Text without which a chat event is not for it.
+    needle: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A text that someone wants to save, parsed before any transaction has begun."""
+
+    source: str
+    file: str
+    parsed: Parsed[Workflow]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMachine:
+    rules: Machine
+    version: int
+
+    @property
+    def name(self) -> str:
+        return self.rules.name
+
+
+class Catalog:
+    def __init__(self, limits: Limits, find_action: Callable[[str], ActionSpec | None]) -> None:
+        self._limits = limits
+        self._find_action = find_action
+        self._workflows: Cache[tuple[str, str], Compiled] = Cache(4096)
+        # Kept apart until their job commits, so that dry runs push nothing out.
+        self._unsaved: Cache[tuple[str, str], Compiled] = Cache(1024)
+        self._machines: Cache[tuple[str, str], Machine] = Cache(1024)
+        self._channels: Cache[tuple[str, str], tuple[str, dict[str, list[Candidate]]]] = Cache(1024)
+
+    async def draft(self, source: str, file: str = "workflow.yaml") -> Draft:
+        parse = partial(parse_workflow, limits=self._limits, find_action=self._find_action)
+        return Draft(source, file, await _parsed(partial(parse, file=file), source))
+
+    def remember(self, tx: Transaction, digest: str, definition: Workflow) -> None:
+        key, compiled = (tx.community, digest), Compiled(definition)
+        self._unsaved.put(key, compiled)
+        tx.after_commit.append(partial(self._workflows.put, key, compiled))
+        tx.after_commit.append(partial(self._unsaved.take, key))
+
+    async def definition(self, tx: Transaction, of: WorkflowRow | RunRow) -> Workflow:
+        """A workflow's present definition, or the one that a run started with.
+
+        Raises NoLongerLoads. A run is given one that lacks only a plug-in or its schedule.
+        """
+        known = self._known(tx, of.digest)
+        if isinstance(of, WorkflowRow):
+            return (known or await self._compiled(tx, of.id, of.version)).for_new_runs()
+        return (known or await self._compiled(tx, of.workflow, of.version)).for_started_runs()
+
+    async def version(self, tx: Transaction, workflow: str, version: int) -> Workflow:
+        """As the runs of that version have it. Raises NoLongerLoads."""
+        return (await self._compiled(tx, workflow, version)).for_started_runs()
+
+    async def candidate(self, tx: Transaction, row: WorkflowRow) -> Candidate:
+        try:
+            definition = await self.definition(tx, row)
+        except NoLongerLoads as error:
+            return Candidate(row, error)
+        # One that is off must say so, whatever its filter.
+        needle = needle_of(definition.trigger.filter_on_event) if row.enabled else ""
+        return Candidate(row, definition, needle)
+
+    async def candidates(self, tx: Transaction, channel: ChannelRow, on: str) -> list[Candidate]:
+        key = (tx.community, channel.id)
+        cached = self._channels.get(key)
+        if cached is None or cached[0] != channel.revision:
+            by_trigger: dict[str, list[Candidate]] = {}
+            for row in await workflows_in(tx, channel.id):
+                by_trigger.setdefault(row.trigger_on, []).append(await self.candidate(tx, row))
+            cached = self._channels.put(key, (channel.revision, by_trigger))
+        return cached[1].get(on, [])
+
+    async def machine(self, tx: Transaction, name: str) -> StoredMachine:
+        row = await MACHINES.get(tx, name)
+        if row is None:
+            raise NotFound(f'there is no machine "{name}"', code="unknown_machine")
+        return StoredMachine(await self._rules(tx, row), row.version)
+
+    async def machines(self, tx: Transaction) -> dict[str, Machine]:
+        """All of them or NoLongerLoads, for a guard that must overlook none."""
+        return {row.name: await self._rules(tx, row) for row in await all_machines(tx)}
+
+    async def sound_machines(self, tx: Transaction, needed: str = "") -> dict[str, Machine]:
+        """Those that load, so that one which does not can be replaced.
+
+        Raises NoLongerLoads rather than leave out one whose text has the word `needed`.
+        """
+        sound = {}
+        for row in await all_machines(tx):
+            try:
+                sound[row.name] = await self._rules(tx, row)
+            except NoLongerLoads:
+                stored = await MACHINE_VERSIONS.require(tx, row.name, row.version)
+                if needed and needed in stored.source:
+                    raise
+        return sound
+
+    async def machine_version(self, tx: Transaction, name: str, version: int) -> Machine | None:
+        stored = await MACHINE_VERSIONS.get(tx, name, version)
+        if stored is None:
+            return None
+        key = (tx.community, digest_of(stored.source))
+        if known := self._machines.get(key):
+            return known
+        return self._machines.put(key, compile_stored_machine(name, stored.source))
+
+    async def _rules(self, tx: Transaction, row: MachineRow) -> Machine:
+        rules = self._machines.get((tx.community, row.digest))
+        rules = rules or await self.machine_version(tx, row.name, row.version)
+        assert rules is not None
+        return rules
+
+    def _known(self, tx: Transaction, digest: str) -> Compiled | None:
+        key = (tx.community, digest)
+        return self._workflows.get(key) or self._unsaved.get(key)
+
+    async def _compiled(self, tx: Transaction, workflow: str, version: int) -> Compiled:
+        stored = await VERSIONS.require(tx, workflow, version)
+        if known := self._known(tx, stored.digest):
+            return known
+        compile_text = partial(compile_stored, find_action=self._find_action)
+        compiled = await _parsed(compile_text, stored.source)
+        return self._workflows.put((tx.community, stored.digest), compiled)
+
+
+async def _parsed(parse: Callable[[str], T], source: str) -> T:
+    if len(source) < _INLINE_CHARACTERS:
+        return parse(source)
+    return await asyncio.to_thread(parse, source)

@@ -1,0 +1,72 @@
+"""Tells observers what runs have done: after the commit, since a job may be undone or repeated."""
+
+from __future__ import annotations
+
+import logging
+import time
+from functools import partial
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from interlock.engine.kernel.work import Work
+    from interlock.store.runs import RunRow, StepRow
+
+log = logging.getLogger("interlock.runs")
+
+
+class Observer:
+    """Called on the event loop for every run and step, so each method must be quick."""
+
+    def run_started(self, community: str, run: RunRow, lag_seconds: float) -> None:
+        """`lag_seconds` is from its trigger's arrival, or its scheduled time, to the commit."""
+
+    def step_ended(self, community: str, step: StepRow) -> None:
+        """Once for each entry of the trace, however many attempts it took."""
+
+    def run_ended(self, community: str, run: RunRow) -> None:
+        """A run that is retried ends again."""
+
+
+def run_started(work: Work, run: RunRow, due_at: int | None) -> None:
+    tx = work.tx
+    since = tx.job_asked_at if due_at is None else tx.opened_at - (work.now - due_at) / 1000
+    for observer in work.node.observers:
+        tx.after_commit.append(partial(_tell_started, observer, tx.community, run, since))
+
+
+def step_ended(work: Work, step: StepRow) -> None:
+    for observer in work.node.observers:
+        work.tx.after_commit.append(partial(observer.step_ended, work.tx.community, step))
+
+
+def run_ended(work: Work, run: RunRow) -> None:
+    for observer in work.node.observers:
+        work.tx.after_commit.append(partial(observer.run_ended, work.tx.community, run))
+
+
+def _tell_started(observer: Observer, community: str, run: RunRow, since: float) -> None:
+    observer.run_started(community, run, time.monotonic() - since)
+
+
+class RunLog(Observer):
+    """Ids and codes only. A failure's message may quote a payload, so it stays in the trace."""
+
+    def run_started(self, community: str, run: RunRow, lag_seconds: float) -> None:
+        if log.isEnabledFor(logging.DEBUG):
+            log.debug("run started", extra=_about(community, run) | {"trigger": run.trigger_on})
+
+    def step_ended(self, community: str, step: StepRow) -> None:
+        if log.isEnabledFor(logging.DEBUG):
+            about = {"community": community, "run": step.run, "step": step.step}
+            outcome = {"action": step.action, "code": step.error and step.error.code}
+            log.debug("step %s", step.status, extra=about | outcome)
+
+    def run_ended(self, community: str, run: RunRow) -> None:
+        level = logging.WARNING if run.status == "failed" else logging.DEBUG
+        if log.isEnabledFor(level):
+            why = {"step": run.error.step, "code": run.error.code} if run.error else {}
+            log.log(level, "run %s", run.status, extra=_about(community, run) | why)
+
+
+def _about(community: str, run: RunRow) -> dict[str, str | None]:
+    return {"community": community, "workflow": run.workflow, "run": run.id}

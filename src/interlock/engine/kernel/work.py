@@ -1,0 +1,130 @@
+"""What every engine function is given: a transaction, and the node that it runs on."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from interlock.engine.kernel.cache import Cache
+from interlock.engine.kernel.vault import RELAY_KEY, Vault
+from interlock.limits import Limits
+from interlock.store.transaction import Transaction
+
+if TYPE_CHECKING:
+    from interlock.core.interpreter.state import Memory
+    from interlock.engine.kernel.catalog import Catalog
+    from interlock.engine.kernel.deferred import Deferred
+    from interlock.engine.kernel.host import Host
+    from interlock.engine.kernel.telemetry import Observer
+    from interlock.engine.runs.action import Actions
+    from interlock.nostr.keys import Keys
+
+# Steps that one job may take before it leaves the rest to later ones. Slow ones count for more.
+STEPS_PER_JOB = 200
+CPU_SECONDS_PER_STEP = 0.001
+
+
+@dataclass
+class Node:
+    """One process's settings, keys and caches. Nothing here needs to survive it."""
+
+    limits: Limits
+    vault: Vault
+    actions: Actions
+    catalog: Catalog
+    public_url: str = ""
+    # Stands still on a virtual clock, where the same input must always give the same order.
+    cpu_seconds: Callable[[], float] = time.thread_time
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
+    # Told the due time of each task that is committed here, so that nobody waits for a poll.
+    on_task: Callable[[int], None] = lambda due_at: None
+    # The values of runs that are in an outside call, by community, run and revision.
+    memories: Cache[tuple[str, str, int], Memory] = field(default_factory=lambda: Cache(256))
+    # Bounded, since each dry run brings a new workflow id. A forgotten count only trims sooner.
+    decisions_made: Cache[tuple[str, str], int] = field(default_factory=lambda: Cache(16384))
+    # By community and workflow: the version under which its old queue was last found empty.
+    drained_versions: Cache[tuple[str, str], int] = field(default_factory=lambda: Cache(16384))
+    host: Host | None = None
+    observers: list[Observer] = field(default_factory=list)
+
+    @cached_property
+    def keys(self) -> Keys:
+        from interlock.nostr.keys import Keys
+
+        return Keys(self.vault.derive(RELAY_KEY))
+
+    @cached_property
+    def chain_key(self) -> bytes:
+        return self.vault.derive("entity chain")
+
+
+class Work:
+    """One job's use of a transaction."""
+
+    __slots__ = (
+        "_ends_at",
+        "_steps_left",
+        "limits",
+        "node",
+        "now",
+        "proofs",
+        "standing_is_fresh",
+        "takes_steps",
+        "tx",
+    )
+
+    def __init__(self, tx: Transaction, node: Node, steps: int = STEPS_PER_JOB) -> None:
+        self.tx = tx
+        self.node = node
+        self.now = tx.now
+        self.limits = node.limits
+        self.standing_is_fresh = False
+        # Set where the verifier must not be waited for.
+        self.proofs: Deferred | None = None
+        self.allow_steps(steps)
+
+    def allow_steps(self, steps: int) -> None:
+        """Give the job this share, counted from its next turn."""
+        self.takes_steps = steps > 0
+        self._steps_left = steps
+        self._ends_at: float | None = None
+
+    def take_turn(self) -> bool:
+        """Count a step against this job's share, and say whether there was room for it."""
+        spent = self.node.cpu_seconds()
+        if self._ends_at is None:
+            self._ends_at = spent + self._steps_left * CPU_SECONDS_PER_STEP
+        self._steps_left -= 1
+        return self._steps_left >= 0 and spent < self._ends_at
+
+    def require_proofs(self) -> None:
+        """Raises if a proof has been assumed. Before the first write, that spoils no batch."""
+        if self.proofs is not None:
+            self.proofs.require_made()
+
+    @property
+    def host(self) -> Host | None:
+        """The relay that this community is attached to, if any."""
+        host = self.node.host
+        return host if host and host.community == self.tx.community else None
+
+    def new_id(self, seq: int | None = None) -> str:
+        """A version 7 UUID: ids made together sort together, which keeps index writes local.
+
+        Within a millisecond they sort by `seq`. Tasks that are due together are taken in the
+        order of their ids, which begin with their run's, and so in order of arrival.
+        """
+        seq = int.from_bytes(os.urandom(4)) if seq is None else seq
+        counter = (seq >> 14 & 0xFFF) << 64 | (seq & 0x3FFF) << 48
+        bits = self.now << 80 | 0x7 << 76 | 0x2 << 62 | counter | int.from_bytes(os.urandom(6))
+        text = f"{bits:032x}"
+        return f"{text[:8]}-{text[8:12]}-{text[12:16]}-{text[16:20]}-{text[20:]}"
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

@@ -1,0 +1,1 @@
+"""Taking a failed run up again, or running its event again."""

@@ -1,0 +1,124 @@
+"""A failed run, read for a retry: where it failed, and what was done about that."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from interlock.core.interpreter.state import Checkpoint, RunState
+from interlock.core.interpreter.view import steps_of
+from interlock.definition.workflow import Step, Workflow, walk
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import memory
+from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+
+
+@dataclass(frozen=True)
+class Resumption:
+    """A run as it would go on."""
+
+    run: RunRow
+    workflow: Workflow
+    state: RunState
+
+
+@dataclass(frozen=True)
+class FailedRun(Resumption):
+    trace: list[StepRow]
+    checkpoint: Checkpoint
+
+    @cached_property
+    def step(self) -> Step:
+        """The one that a retry begins with."""
+        frame = self.checkpoint.frames[-1]
+        return steps_of(self.workflow, frame)[frame.at]
+
+    @cached_property
+    def entry(self) -> StepRow:
+        """That step's latest. All later entries handle the failure."""
+        return next(each for each in reversed(self.trace) if each.step == self.step.id)
+
+    @property
+    def position(self) -> int:
+        """The failure's place among everything that has happened in the community."""
+        return self.entry.finished_seq
+
+    @property
+    def handling(self) -> "Handling":
+        return Handling(self.run, [each for each in self.trace if each.seq > self.entry.seq])
+
+
+@dataclass(frozen=True, slots=True)
+class Handling:
+    """The entries of one run's trace that came of a failure."""
+
+    run: RunRow
+    entries: list[StepRow]
+    is_under_way: bool = False
+
+
+async def load_failed(work: Work, run: RunRow, checkpoint: Checkpoint) -> FailedRun:
+    workflow = await work.node.catalog.definition(work.tx, run)
+    state, trace = await memory.load_state(work, run), await trace_of(work.tx, run.id)
+    return FailedRun(run, workflow, state, trace, checkpoint)
+
+
+async def handling_of(work: Work, failed: FailedRun) -> list[Handling]:
+    """In the run itself, in the runs that failed with it, and in all that those steps called."""
+    found = [failed.handling]
+    found += await _by_callers(work, failed.run)
+    found += await _in_called_runs(work, failed.run, failed.entry)
+    for handling in list(found):
+        for child in await called_by(work, handling.run, handling.entries):
+            for each in await lineage.family(work, child):
+                trace = await trace_of(work.tx, each.id)
+                found.append(Handling(each, trace, each.finished_at is None))
+    return found
+
+
+async def called_by(work: Work, run: RunRow, entries: list[StepRow]) -> list[RunRow]:
+    calls = [entry for entry in entries if entry.action == "run_workflow"]
+    places, ids = {entry.seq for entry in calls}, set(map(lineage.awaited, calls))
+    called = await lineage.children(work, run) if calls else []
+    return [each for each in called if lineage.calling_entry(each) in places or each.id in ids]
+
+
+async def _in_called_runs(work: Work, run: RunRow, entry: StepRow) -> list[Handling]:
+    """If the step failed because the run that it called did, that one's handling counts too."""
+    found = []
+    for child in await called_by(work, run, [entry]):
+        if child.status == "failed" and child.progress.retry_from:
+            failed = await load_failed(work, child, child.progress.retry_from)
+            found += [failed.handling, *await _in_called_runs(work, child, failed.entry)]
+    return found
+
+
+async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
+    caller = await RUNS.get(work.tx, run.parent_run) if run.parent_run else None
+    if caller is None or lineage.rerun_number(run):
+        return []
+    trace, place = await trace_of(work.tx, caller.id), lineage.calling_entry(run)
+    entry = next(
+        (e for e in reversed(trace) if e.seq == place or lineage.awaited(e) == run.id), None
+    )
+    if entry is None or entry.status == "completed":
+        return []
+    later = [each for each in trace if each.seq > entry.seq]
+    workflow = await work.node.catalog.definition(work.tx, caller)
+    holders = [step for step in workflow.all_steps.values() if entry.step in _ids_in(step)]
+    if not any(step.continue_on_error for step in holders):
+        own = Handling(caller, later, caller.finished_at is None)
+        return [own, *await _by_callers(work, caller)]
+    # The caller went on with its work. Only the steps that ask how the call went handle it.
+    outputs = {("steps", step.id) for step in holders}
+    handlers = {
+        inner
+        for step in workflow.all_steps.values()
+        if any(path[:2] in outputs for path in step.condition_reads)
+        for inner in _ids_in(step)
+    }
+    entries = [each for each in later if each.step in handlers]
+    return [Handling(caller, entries, bool(handlers) and caller.finished_at is None)]
+
+
+def _ids_in(step: Step) -> set[str]:
+    return {each.id for each in walk([step])}

@@ -1,0 +1,226 @@
+"""Moves a failed run to its workflow's current version, for `runs retry --latest`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from interlock.core.interpreter.messages import Failed, Look, NotApproved, Outcome, Seen, Succeeded
+from interlock.core.interpreter.replay import Diverged, Recorded, replay
+from interlock.core.interpreter.state import RunState
+from interlock.core.interpreter.values import UNSURE
+from interlock.core.redaction import REDACTED
+from interlock.core.verifier import start_states
+from interlock.definition.expression import Expression
+from interlock.definition.fields import Kind
+from interlock.definition.scope import Scope
+from interlock.definition.template import JsonTemplate, Template
+from interlock.definition.workflow import EntityRef, Step, Workflow, walk
+from interlock.engine.intake import filters
+from interlock.engine.intake.occurrence import roots_of
+from interlock.engine.kernel.resume_urls import resume_token, resume_url
+from interlock.engine.kernel.work import Work
+from interlock.engine.retries import same_event
+from interlock.engine.retries.failures import FailedRun, Resumption
+from interlock.engine.runs import memory, side_effects
+from interlock.errors import Conflict
+from interlock.store.entities import ENTITY_EVENTS, STATE_CHANGES
+from interlock.store.members import MemberRow
+from interlock.store.runs import VALUES, RunRow, StepRow, values_of
+from interlock.store.workflows import WorkflowRow
+
+
+async def to_current_version(
+    work: Work, actor: MemberRow, failed: FailedRun, row: WorkflowRow
+) -> Resumption:
+    """Writes nothing. Raises Conflict, naming the step that differs."""
+    await same_event.require_may_reuse(work, actor, failed.run, row)
+    workflow = await work.node.catalog.definition(work.tx, row)
+    await _check_entity(work, failed, workflow)
+    roots = await _roots(work, failed, row, workflow)
+    state = await _state_on(work, failed, workflow, roots)
+    current = {"version": row.version, "digest": row.digest, "owner": row.owner}
+    run = replace(failed.run, **current, progress=state.progress)
+    return Resumption(run, workflow, state)
+
+
+async def _roots(
+    work: Work, failed: FailedRun, row: WorkflowRow, workflow: Workflow
+) -> dict[str, Any]:
+    """What the run would have started with. The version must be one that takes its event."""
+    run = failed.run
+    occurrence = await same_event.occurrence_of(work, run, workflow, run.cause)
+    roots = {**failed.state.roots, **roots_of(occurrence, row, workflow, run.created_at)}
+    if workflow.reads_part_of("run", "resume_url"):
+        roots["run"] = {"id": run.id, "resume_url": resume_url(work, run.id)}
+    if declined := same_event.mismatch(workflow, occurrence):
+        raise differs(run, f"does not take this event: {declined.message}")
+    try:
+        filters.check_event(workflow, run.trigger_on, Scope(roots))
+        filters.check_entity(workflow, run.trigger_on, Scope(roots))
+    except Conflict:
+        raise differs(run, "has a filter that refuses this event") from None
+    return roots
+
+
+async def _state_on(
+    work: Work, failed: FailedRun, workflow: Workflow, roots: dict[str, Any]
+) -> RunState:
+    entries = _standing_entries(failed)
+    _check_steps(failed, workflow, entries)
+    recorded = [_recorded(work, entry, roots) for entry in entries]
+    replaying = replay(workflow, RunState.start(roots), recorded, work.limits)
+    try:
+        look, position = next(replaying)
+        while True:
+            look, position = replaying.send(await _as_it_was(work, look, position))
+    except StopIteration as stop:
+        state: RunState = stop.value
+    except Diverged as diverged:
+        done, instead = diverged.done, diverged.instead
+        why = f'has step "{instead}" before' if instead else "would not have come to"
+        raise differs(failed.run, f'{why} step "{done}", which is done', instead or done) from None
+    before = failed.state.progress
+    progress = replace(state.progress, entries=before.entries, traced_bytes=before.traced_bytes)
+    return RunState(progress, {**state.memory, UNSURE: failed.state.memory.get(UNSURE, {})})
+
+
+async def save(work: Work, run: RunRow, state: RunState) -> RunRow:
+    for row in await values_of(work.tx, run.id):
+        VALUES.delete(work.tx, run.id, row.name)
+    names = [(section, name) for section, held in state.memory.items() for name in held]
+    memory.save_values(work, run.id, state.memory, names)
+    return replace(run, revision=work.tx.next_seq())
+
+
+def differs(run: RunRow, how: str, step: str | None = None) -> Conflict:
+    return Conflict(
+        f"the current version {how}; `interlock runs rerun {run.id}` runs it from the start",
+        code="version_differs",
+        **({"step": step} if step else {}),
+    )
+
+
+async def _check_entity(work: Work, failed: FailedRun, workflow: Workflow) -> None:
+    if _as_written(failed.workflow.entity) != _as_written(workflow.entity):
+        raise differs(failed.run, "has another `entity`")
+    if own := failed.state.roots.get("entity"):
+        machine = await work.node.catalog.machine(work.tx, own["machine"])
+        states = start_states(workflow, machine.rules)
+        is_new = states != start_states(failed.workflow, machine.rules)
+        if is_new and states is not None and own["state"] not in states:
+            raise differs(failed.run, f'does not start in the state "{own["state"]}"')
+
+
+def _standing_entries(failed: FailedRun) -> list[StepRow]:
+    """Those that a retry builds on: without the failures that ended the run, and their handling."""
+    known = {step.id for step in walk(failed.workflow.steps)}
+    kept: dict[tuple[str, tuple[int, ...]], StepRow] = {}
+    for entry in failed.trace[: failed.entry.seq]:
+        earlier = kept.pop((entry.step, entry.items), None)
+        if earlier and earlier.action == "request_approval" and earlier.status == "failed":
+            # It expired and was asked again, so what followed it is void.
+            kept = {key: each for key, each in kept.items() if each.seq < earlier.seq}
+        if entry.step in known:
+            kept[entry.step, entry.items] = entry
+    loop, last = failed.checkpoint.frames[-1].loop, failed.entry
+    redone = {(*last.items[:-1], index) for index in loop.redo} if loop else {last.items}
+    return [each for each in kept.values() if each.step != last.step or each.items not in redone]
+
+
+def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) -> None:
+    done = {entry.step for entry in entries if _is_done(entry)}
+    for old in walk(failed.workflow.steps):
+        if not any(each.id in done for each in walk([old])):
+            continue
+        new = workflow.all_steps.get(old.id)
+        if new is None:
+            raise differs(failed.run, f'lacks step "{old.id}", which is done', old.id)
+        # The step that failed may be mended for the items that are left.
+        compared = ("action", "for_each") if old is failed.step else None
+        if keys := _differing_keys(old, new, compared):
+            how = f'changes {", ".join(keys)} of step "{old.id}", which is done'
+            raise differs(failed.run, how, old.id)
+    tried = [entry for entry in failed.trace if entry.step == failed.step.id]
+    if any(m.kind == "call" and not m.was_refused for m in side_effects.among(failed.run, tried)):
+        # Its idempotency key is made of its id and its item's place in each loop.
+        holders = [old for old in walk(failed.workflow.steps) if failed.step in walk([old])]
+        for old in holders:
+            new = workflow.all_steps.get(old.id)
+            if old is failed.step and new is None:
+                raise differs(
+                    failed.run, f'lacks step "{old.id}", whose call may have arrived', old.id
+                )
+            if old.for_each and (new is None or _differing_keys(old, new, ["for_each"])):
+                how = f'changes `for_each` of step "{old.id}", in which a call may have arrived'
+                raise differs(failed.run, how, old.id)
+
+
+def _differing_keys(old: Step, new: Step, compared: Iterable[str] | None) -> list[str]:
+    before, after = _keys_of(old), _keys_of(new)
+    return [f"`{key}`" for key in compared or before if before[key] != after.get(key)]
+
+
+def _keys_of(step: Step) -> dict[str, Any]:
+    """What decides a step's work. Its name, retries, time limit and inner steps do not."""
+    fields = step.spec.fields if step.spec else {}
+    own = {key: step.args[key] for key in fields if fields[key].kind is not Kind.STEPS}
+    common: dict[str, Any] = {
+        "action": step.action,
+        "if": step.condition,
+        "for_each": step.for_each,
+    }
+    common |= {"entity": step.entity, "continue_on_error": step.continue_on_error}
+    return dict(_as_written(common | own))
+
+
+def _as_written(value: Any) -> Any:
+    if isinstance(value, Template | Expression):
+        return value.source
+    if isinstance(value, JsonTemplate):
+        return msgspec.json.encode(value.value, order="sorted")
+    if isinstance(value, EntityRef):
+        return value.machine, value.id.source
+    if isinstance(value, dict):
+        return {key: _as_written(inner) for key, inner in value.items()}
+    return [_as_written(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def _is_done(entry: StepRow) -> bool:
+    return entry.attempts > 0 and entry.status in ("completed", "failed")
+
+
+def _recorded(work: Work, entry: StepRow, roots: dict[str, Any]) -> Recorded:
+    output = entry.output
+    if output and "resume_url" in roots["run"]:
+        # The trace has the resume URL without its token.
+        path = f"/hooks/runs/{entry.run}/"
+        text = msgspec.json.encode(output).decode()
+        whole = text.replace(path + REDACTED, path + resume_token(work, entry.run))
+        output = msgspec.json.decode(whole)
+    # A step that was skipped after some attempts was last asked at its end.
+    asked = entry.finished_seq if entry.status == "skipped" else entry.started_seq
+    return Recorded(entry.step, entry.items, _outcome(entry, output), _is_done(entry), asked)
+
+
+def _outcome(entry: StepRow, output: Any) -> Outcome | None:
+    if entry.action == "request_approval" and output and output.get("approved") is False:
+        why = entry.error.message if entry.error else f'step "{entry.step}" was denied'
+        return NotApproved(output, why, output["timed_out"])
+    if entry.error:
+        return Failed(
+            entry.error.code, entry.error.message, output, maybe_happened=entry.error.maybe_happened
+        )
+    if not _is_done(entry):
+        return None
+    return Succeeded(output, output if entry.action == "set" else {})
+
+
+async def _as_it_was(work: Work, look: Look, position: int) -> Seen:
+    clause = "machine = ? AND entity = ? AND position < ? ORDER BY seq DESC"
+    event = await ENTITY_EVENTS.first(work.tx, clause, look.machine, look.id, position)
+    if event is None:
+        return Seen(look.machine, look.id, None)
+    state = event.to_state if event.kind in STATE_CHANGES else event.from_state
+    return Seen(look.machine, look.id, state, event.seq)

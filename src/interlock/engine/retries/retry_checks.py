@@ -1,0 +1,153 @@
+"""A retry goes on from what a run knew when it failed. These checks refuse one if that is stale."""
+
+from contextlib import suppress
+from typing import Any
+
+from interlock.core.interpreter.view import build_scope, groups_asking_entity, item_indexes
+from interlock.core.verifier import start_states
+from interlock.core.ways import with_article
+from interlock.definition.expression import ExpressionError
+from interlock.definition.scope import Scope
+from interlock.definition.workflow import Step, reads_any, walk
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.work import Work
+from interlock.engine.retries import failures
+from interlock.engine.retries.failures import FailedRun, Resumption
+from interlock.engine.retries.named_entities import EntityKey, entities_of
+from interlock.engine.runs import cancel_events, memory, side_effects, slots
+from interlock.errors import Conflict, Forbidden, Invalid, NotFound
+from interlock.store.entities import CREATED, ENTITIES, last_change_by
+from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.tasks import NEVER
+from interlock.store.workflows import WORKFLOWS
+
+
+def refusal(run: RunRow, why: str, code: str) -> Conflict:
+    way_out = f"`interlock runs rerun {run.id}` starts again from the same event"
+    return Conflict(f"{why}, so the run cannot be retried; {way_out}", code=code)
+
+
+async def require_unchanged_world(work: Work, failed: FailedRun, resumed: Resumption) -> None:
+    """`resumed` is `failed`, or else the run on its workflow's current version."""
+    await _check_reruns(work, failed.run)
+    await _check_handling(work, failed)
+    family = await lineage.family(work, failed.run)
+    keys = entities_of(resumed.workflow, resumed.state, failed.trace)
+    for each in family:
+        workflow = await work.node.catalog.definition(work.tx, each)
+        state, trace = await memory.load_state(work, each), await trace_of(work.tx, each.id)
+        keys |= entities_of(workflow, state, trace)
+    await _check_entities(work, failed, keys)
+    await _check_cancel_on(work, failed, failed.position)
+    if resumed is not failed:
+        # Nothing has listened for this version's rules, so they count from the run's start.
+        await _check_cancel_on(work, resumed, failed.run.seq)
+    await _check_unseen_change(work, failed, resumed, {each.id for each in family})
+    await _check_newer_runs(work, resumed)
+
+
+async def _check_cancel_on(work: Work, of: Resumption, after: int) -> None:
+    try:
+        on = await cancel_events.first_met(work, of.run, of.workflow, of.state, after)
+    except (Conflict, Forbidden, Invalid, NotFound) as error:
+        why = f"cancel_on cannot be checked ({error.message})"
+        raise refusal(of.run, why, "not_retryable") from None
+    if on:
+        raise refusal(of.run, f"{with_article(on)} event has met cancel_on", "cancelled_by_event")
+
+
+async def _check_entities(work: Work, failed: FailedRun, keys: set[EntityKey]) -> None:
+    for key in sorted(keys):
+        entity, subject = await ENTITIES.get(work.tx, *key), 'the {} "{}"'.format(*key)
+        if entity is None:
+            continue
+        change = await last_change_by(work.tx, *key, NEVER)
+        # Creating an entity that a step did not find is the cure for that failure.
+        if change and change.position > failed.position and change.kind != CREATED:
+            why = f'{subject} has changed since the failure, and is "{entity.state}"'
+            raise refusal(failed.run, why, "entity_changed")
+        if entity.hold is not None:
+            why = f"a transition of {subject} is under way or in doubt"
+            raise refusal(failed.run, why, "entity_changed")
+
+
+async def _check_reruns(work: Work, run: RunRow) -> None:
+    latest = (await lineage.runs_of_event(work, run))[-1]
+    if latest.id != run.id:
+        raise refusal(run, f"its event has been run again, as run {latest.id}", "superseded")
+
+
+async def _check_handling(work: Work, failed: FailedRun) -> None:
+    handlings = await failures.handling_of(work, failed)
+    for handling in handlings:
+        where = "" if handling.run.id == failed.run.id else f" in run {handling.run.id}"
+        for made in side_effects.among(handling.run, handling.entries):
+            raise refusal(
+                failed.run, f"the failure was handled by {made}{where}", "failure_handled"
+            )
+    for handling in handlings:
+        if handling.is_under_way:
+            why = f"run {handling.run.id} is still handling the failure"
+            raise refusal(failed.run, why, "failure_handled")
+
+
+async def _check_unseen_change(
+    work: Work, failed: FailedRun, resumed: Resumption, family: set[str]
+) -> None:
+    """Before the failure, the entity may have left the states that the failed step is meant for."""
+    own = failed.state.roots.get("entity")
+    change = own and await last_change_by(work.tx, own["machine"], own["id"], NEVER)
+    if not change or change.run in family:
+        return
+    # What the failure's handling saw is no reason to go on.
+    before = [entry for entry in failed.trace if entry.seq <= failed.entry.seq]
+    looks = (_last_look(step, before) for step in failed.workflow.all_steps.values())
+    if change.position <= max(failed.run.seq, *looks):
+        return
+    why = f'the {change.machine} "{change.entity}" became "{change.to_state}" during the run'
+    machine = await work.node.catalog.machine(work.tx, change.machine)
+    states = start_states(resumed.workflow, machine.rules)
+    if states is not None and change.to_state not in states:
+        raise refusal(failed.run, why, "entity_changed")
+    entity = {**failed.state.roots["entity"], "state": change.to_state, "seq": change.seq}
+    if group := _unwanted_group(failed, resumed, entity):
+        raise refusal(failed.run, f'{why}, against the `if` of "{group}"', "entity_changed")
+
+
+def _unwanted_group(failed: FailedRun, resumed: Resumption, entity: dict[str, Any]) -> str | None:
+    """A group round the failed step that a retry would not ask again, and whose `if` is false."""
+    place = failed.checkpoint if resumed is failed else resumed.state.progress
+    holders = {frame.owner for frame in failed.checkpoint.frames}
+    for group, loops in groups_asking_entity(resumed.workflow, place.frames):
+        at = (place.frames, place.ending, item_indexes(place.frames)[:loops])
+        scope = build_scope(resumed.workflow, resumed.state.memory, *at, entity)
+        with suppress(ExpressionError):
+            if group.id not in holders or (group.condition and group.condition.test(scope)):
+                continue
+        return group.id
+    return None
+
+
+def _last_look(step: Step, trace: list[StepRow]) -> int:
+    """The position at which a step last asked for the state of the workflow's entity, or 0."""
+    if step.entity is not None:
+        return 0
+    own = [entry for entry in trace if entry.step == step.id]
+    if step.action == "wait_for" and step.acts_on_entity:
+        return max((entry.finished_seq for entry in own if entry.attempts), default=0)
+    if not reads_any(step.condition_reads, "entity"):
+        return 0
+    inner = {each.id for each in walk([step])}
+    return next((entry.started_seq for entry in trace if entry.step in inner), 0)
+
+
+async def _check_newer_runs(work: Work, resumed: Resumption) -> None:
+    run = resumed.run
+    concurrency = await slots.concurrency_of(work, await WORKFLOWS.require(work.tx, run.workflow))
+    if concurrency is None or concurrency.overflow != "replace":
+        return
+    key = slots.key_for(concurrency.key, Scope(resumed.state.roots))
+    clause = "workflow = ? AND seq > ? AND slot_key = ? ORDER BY seq LIMIT ?"
+    newer = await RUNS.where(work.tx, clause, run.workflow, run.seq, key, concurrency.limit)
+    if len(newer) == concurrency.limit:
+        raise refusal(run, f"the newer run {newer[-1].id} has taken its place", "superseded")

@@ -1,0 +1,118 @@
+"""`runs retry`: takes a failed run up again at the step that failed."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from interlock.core.interpreter.messages import Proceed, TryAgain
+from interlock.core.interpreter.state import OpenStep, Progress
+from interlock.core.interpreter.values import Values
+from interlock.engine.authority import access
+from interlock.engine.kernel.tasks import TaskKind, put_task, step_task_id
+from interlock.engine.kernel.work import Work
+from interlock.engine.retries import failures, latest_version, retry_checks
+from interlock.engine.retries.failures import FailedRun, Resumption
+from interlock.engine.runs import cancel_on, look_back, memory, side_effects, slots, trace
+from interlock.engine.runs.driver import Driver
+from interlock.errors import Conflict
+from interlock.store import audit
+from interlock.store.members import MemberRow
+from interlock.store.runs import RUNS, RunRow
+from interlock.store.tasks import NEVER, TaskRow
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    failed: FailedRun
+    resumed: Resumption
+    # For the run that the failed step had called, if that is taken up too.
+    called: "_Plan | None"
+
+
+async def retry(work: Work, actor: MemberRow, run: RunRow, *, latest: bool) -> RunRow:
+    await _carry_out(work, actor, await _plan(work, actor, run, latest), None)
+    return await RUNS.require(work.tx, run.id)
+
+
+async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Plan:
+    if run.progress.retry_from is None:
+        raise retry_checks.refusal(run, "there is no step to go back to", "not_retryable")
+    row = await access.readable_workflow(work, actor, run.workflow)
+    if not row.enabled:
+        raise Conflict("the workflow is switched off", code="workflow_disabled")
+    failed = await failures.load_failed(work, run, run.progress.retry_from)
+    is_upgrade = latest and (row.version, row.owner) != (run.version, run.owner)
+    resumed = (
+        await latest_version.to_current_version(work, actor, failed, row) if is_upgrade else failed
+    )
+    await retry_checks.require_unchanged_world(work, failed, resumed)
+    outside = resumed.workflow.calls_outside
+    await access.require_standing(work, resumed.run.owner, run.channel, outside=outside)
+    called = await _called_run_to_keep(work, failed, can_keep=not is_upgrade)
+    return _Plan(failed, resumed, await _plan(work, actor, called, latest) if called else None)
+
+
+async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) -> RunRow | None:
+    """A new called run would repeat the calls of the one that failed, under new keys."""
+    if failed.entry.status != "failed":
+        return None
+    for child in await failures.called_by(work, failed.run, [failed.entry]):
+        for made in await side_effects.of_family(work, child):
+            if made.was_refused:
+                continue
+            if can_keep and child.status == "failed" and child.progress.retry_from:
+                return child
+            why = f"its failed step would repeat {made} in run {made.run.id}"
+            raise retry_checks.refusal(failed.run, why, "would_repeat")
+    return None
+
+
+async def _carry_out(
+    work: Work, actor: MemberRow, plan: _Plan, waiter: str | None, *, has_slot: bool = False
+) -> None:
+    """`has_slot` says that a run which waits for this one holds a concurrency slot."""
+    resumed, is_upgrade = plan.resumed, plan.resumed is not plan.failed
+    run = await slots.reenter(work, resumed.run, resumed.state.roots)
+    audit.record(work.tx, actor.id, "run.retried", run.id, version=run.version)
+    gaps = await look_back.gaps_of(work, run)
+    if has_slot := has_slot or run.slot is not None:
+        ended = max(entry.finished_seq for entry in plan.failed.trace)
+        gaps = [*gaps, [ended, work.tx.next_seq()]]
+    if is_upgrade:
+        run = await latest_version.save(work, run, resumed.state)
+    elif plan.called:
+        # This run is not fed `TryAgain`, which would do it.
+        values = Values(resumed.workflow, resumed.state.memory)
+        values.take_back_failure()
+        memory.save_values(work, run.id, values.memory, values.changed)
+        run = replace(run, revision=work.tx.next_seq())
+    look_back.save_gaps(work, run, gaps)
+    run = replace(run, status="pending", error=None, finished_at=None, parent_task=waiter)
+    RUNS.put(work.tx, run)
+    if plan.called:
+        waiter = await _wait_again(work, run, plan.failed, plan.called.failed.run)
+    driver = await Driver.load(work, run.id)
+    await cancel_on.watch(work, driver.run, driver.workflow, driver.state)
+    if plan.called:
+        await _carry_out(work, actor, plan.called, waiter, has_slot=has_slot)
+    else:
+        await driver.feed(Proceed() if is_upgrade else TryAgain())
+
+
+async def _wait_again(work: Work, run: RunRow, failed: FailedRun, child: RunRow) -> str:
+    """Open the failed `run_workflow` step again, waiting for the same run. Returns its task."""
+    *outer, last = failed.checkpoint.frames
+    if loop := last.loop:
+        last = replace(last, loop=replace(loop, current=loop.redo[0], redo=loop.redo[1:]))
+    opened = OpenStep(run.progress.entries + 1, failed.step.id, failed.entry.items)
+    place = ((*outer, last), (opened,), opened.entry, failed.checkpoint.ending)
+    progress = Progress(*place, traced_bytes=run.progress.traced_bytes)
+    trace.open_entry(work, run.id, failed.step, opened)
+    shown = {"input": failed.entry.input, "output": {"run_id": child.id}}
+    note = f"waiting for run {child.id}"
+    await trace.update(work, run.id, opened.entry, [note], status="waiting", attempts=1, **shown)
+    task_id, data = step_task_id(run.id, opened.entry), {"entry": opened.entry, "own": {}}
+    put_task(work, TaskRow(task_id, TaskKind.WAIT, NEVER, run.id, data=data))
+    moved_seq = work.tx.next_seq()
+    RUNS.put(work.tx, replace(run, status="waiting", progress=progress, moved_seq=moved_seq))
+    return task_id

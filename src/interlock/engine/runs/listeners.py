@@ -1,0 +1,242 @@
+"""Brings events to the runs that wait for them (`wait_for`) or are ended by them (`cancel_on`)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from interlock.core.authority import Audience, Person
+from interlock.core.interpreter.view import scope_of
+from interlock.core.match_condition import blanks_preventing, is_match
+from interlock.core.matching import clue_for, clues_of
+from interlock.core.ways import with_article
+from interlock.definition.emoji import same_emoji
+from interlock.definition.expression import Expression, ExpressionError
+from interlock.definition.scope import Scope
+from interlock.definition.workflow import Workflow
+from interlock.engine.authority import access
+from interlock.engine.chat import event_fields, notices
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.stored_text import NoLongerLoads
+from interlock.engine.kernel.tasks import signal, step_task_id
+from interlock.engine.kernel.topics import chat_topic, entity_topic, webhook_topic
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import memory, trace
+from interlock.engine.runs.finalizer import abort, cancel
+from interlock.store.channels import channel_role
+from interlock.store.entities import EntityEventRow
+from interlock.store.events import EventRow
+from interlock.store.members import MemberRow
+from interlock.store.runs import RUNS, STEPS, RunRow
+from interlock.store.tasks import LISTENERS, ListenerRow, has_listeners, listeners_to
+
+MATCH_ERROR = "match_error"
+UNKNOWN_SENDER = "unknown_sender"
+BLANK_MATCH = "blank_match"
+
+_STEADY_ROOTS = ("trigger", "payload", "headers", "inputs", "run", "workflow")
+# No event is looked up under it.
+_NO_EVENT = "none"
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """`fields` is `event` in a `match`. `id` tells it from every other arrival."""
+
+    id: str
+    fields: Mapping[str, Any]
+    sender: Person | None = None
+    by_run: str | None = None
+
+
+class Interest(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A wait's fields, rendered. `entry` is its place in the trace; `cancel_on` has `rule`.
+
+    It is stored as JSON: add fields with defaults, rename none.
+    """
+
+    on: str
+    topic: str
+    channel: str | None = None
+    emoji: str | None = None
+    senders: Audience | None = None
+    states: tuple[str, ...] = ()
+    # Changes of the entity up to this one came before the wait, and have been looked at.
+    after: int = 0
+    entry: int | None = None
+    rule: int | None = None
+
+    @property
+    def steady_roots(self) -> tuple[str, ...] | None:
+        """The names that cannot change while it listens. None for a wait, where none can."""
+        return None if self.rule is None else _STEADY_ROOTS
+
+    def admits(self, arrival: Arrival) -> bool:
+        fields, sender = arrival.fields, arrival.sender
+        if self.on == "entity_changed":
+            arrives = fields["to"] in self.states and fields["to"] != fields["from"]
+            return fields["seq"] > self.after and (arrives or not self.states)
+        if (
+            self.on == "reaction_added"
+            and self.emoji
+            and not same_emoji(self.emoji, fields["emoji"])
+        ):
+            return False
+        return self.senders is None or sender is None or self.senders.names(sender)
+
+
+async def interest_in(
+    work: Work, run: RunRow, args: Mapping[str, Any], entity: Mapping[str, Any] | None
+) -> Interest:
+    on = args["on"]
+    if on == "webhook":
+        return Interest(on, webhook_topic(run.id))
+    if on == "entity_changed":
+        assert entity is not None
+        return Interest(on, entity_topic(entity["machine"], entity["id"]), states=tuple(args["to"]))
+    channel = await access.owners_channel(work, run, args["channel"] or None)
+    senders = Audience.of(args["from"]) if args["from"] else None
+    return Interest(on, chat_topic(on, channel.id), channel.id, args["emoji"], senders)
+
+
+async def check(
+    work: Work, run: RunRow, interest: Interest, match: Expression | None, scope: Scope
+) -> None:
+    """Tell the owner if no event can be heard. A `from` stands, since a role may yet be given."""
+    if blanks := _blanks(interest, match, scope):
+        why = "there is no value in " + ", ".join(f"`{name}`" for name in blanks)
+        await _tell(work, run, interest, BLANK_MATCH, "a `match` that no event can meet", why)
+    senders = interest.senders
+    # A host's members are not all known here.
+    if senders is None or (work.host and senders.keys) or await access.members_in(work, senders):
+        return
+    why = f'nobody has the name, role or key "{", ".join((*senders.labels, *senders.keys)):.200}"'
+    await _tell(work, run, interest, UNKNOWN_SENDER, "a `from` that names nobody", why)
+
+
+async def _tell(
+    work: Work, run: RunRow, interest: Interest, reason: str, fault: str, why: str
+) -> None:
+    if interest.entry is not None:
+        await trace.update(work, run.id, interest.entry, [why])
+    place = "`cancel_on`" if interest.entry is None else "`wait_for`"
+    await notices.tell_of_run(work, run, reason, f"has a run whose {place} has {fault}", why)
+
+
+def _blanks(interest: Interest, match: Expression | None, scope: Scope) -> list[str]:
+    return blanks_preventing(match, scope, interest.steady_roots) if match else []
+
+
+def listen(
+    work: Work, run: str, interest: Interest, match: Expression | None, scope: Scope
+) -> None:
+    clue = ""
+    if interest.channel:
+        is_hopeless = _blanks(interest, match, scope)
+        clue = _NO_EVENT if is_hopeless else clue_for(match, scope, interest.steady_roots)
+    name = f"wait:{interest.entry}" if interest.rule is None else f"cancel:{interest.rule}"
+    data = msgspec.to_builtins(interest)
+    LISTENERS.put(work.tx, ListenerRow(run, name, work.tx.next_seq(), interest.topic, clue, data))
+
+
+def stop_listening(work: Work, run: str, entry: int) -> None:
+    LISTENERS.delete(work.tx, run, f"wait:{entry}")
+
+
+async def hear_chat(work: Work, author: MemberRow, event: EventRow) -> None:
+    topic = chat_topic(event_fields.TRIGGER_OF_KIND[event.kind], event.channel)
+    if await has_listeners(work.tx, topic):
+        arrival = await chat_arrival(work, author, event)
+        await hear(work, topic, arrival, clues_of(arrival.fields))
+
+
+async def chat_arrival(work: Work, author: MemberRow, event: EventRow) -> Arrival:
+    fields = await event_fields.chat_fields(work, author, event)
+    return Arrival(event.id, {**fields, "id": event.id}, author.person)
+
+
+def entity_arrival(change: EntityEventRow) -> Arrival:
+    extra = {
+        "state": change.to_state,
+        "seq": change.seq,
+        "data": change.data,
+        "actor": change.actor,
+    }
+    identity = f"{change.machine}/{change.entity}/{change.seq}"
+    return Arrival(identity, {**event_fields.entity_fields(change), **extra}, by_run=change.run)
+
+
+async def hear(work: Work, topic: str, arrival: Arrival, clues: Sequence[str] = ()) -> bool:
+    """Offer an arrival to everyone who listens, and say whether anyone took it."""
+    taken = False
+    for listener in await listeners_to(work.tx, topic, clues):
+        taken |= await offer(work, listener, arrival)
+    return taken
+
+
+async def matches(
+    work: Work,
+    run: str,
+    entry: int | None,
+    match: Expression | None,
+    scope: Scope,
+    arrival: Arrival,
+) -> bool:
+    """A `match` that cannot be evaluated does not match. The trace and the owner hear of it."""
+    try:
+        return match is None or is_match(match, scope.with_roots(event=arrival.fields))
+    except ExpressionError as error:
+        if entry is not None:
+            await trace.update(work, run, entry, [f"`match` failed on an event: {error.message}"])
+        news = "has a run that passed over an event, because its `match` failed"
+        row = await RUNS.require(work.tx, run)
+        await notices.tell_of_run(work, row, MATCH_ERROR, news, error.message)
+        return False
+
+
+async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
+    interest = msgspec.convert(listener.data, Interest)
+    if listener.run == arrival.by_run or not interest.admits(arrival):
+        return False
+    run = await RUNS.require(work.tx, listener.run)
+    opened = next((each for each in run.progress.open if each.entry == interest.entry), None)
+    if run.finished_at is not None or (interest.rule is None and opened is None):
+        return False
+    if interest.rule is not None and await lineage.acts_for(work, arrival.by_run, run.id):
+        return False
+    # An owner who has left a channel must not go on hearing what is said there.
+    if interest.channel and not await channel_role(work.tx, interest.channel, run.owner):
+        return False
+    try:
+        workflow = await work.node.catalog.definition(work.tx, run)
+    except NoLongerLoads as error:
+        await abort(work, run.id, error.code, error.message)
+        return False
+    rule = workflow.all_steps[opened.step] if opened else workflow.cancel_on[interest.rule or 0]
+    scope = scope_of(workflow, await memory.load_state(work, run), opened)
+    if opened is None:
+        scope = await _with_waiting_outputs(work, run, workflow, scope)
+    # `cancel_on` has no place in the trace, so its failure is noted on the step that the run is in.
+    entry = interest.entry if opened else next((each.entry for each in run.progress.open), None)
+    if not await matches(work, run.id, entry, rule.args["match"], scope, arrival):
+        return False
+    if opened is None:
+        await cancel(
+            work, run.id, "cancelled_by_event", f"{with_article(interest.on)} event met cancel_on"
+        )
+        return True
+    stop_listening(work, run.id, opened.entry)
+    heard = {"id": arrival.id, "event": arrival.fields}
+    return await signal(work, step_task_id(run.id, opened.entry), heard)
+
+
+async def _with_waiting_outputs(work: Work, run: RunRow, workflow: Workflow, scope: Scope) -> Scope:
+    """Part of a step's output is known while it waits, such as an approval request's event."""
+    for opened in run.progress.open:
+        if workflow.reads_part_of("steps", opened.step) and (
+            output := (await STEPS.require(work.tx, run.id, opened.entry)).output
+        ):
+            steps = {**scope.roots["steps"], opened.step: {"output": output}}
+            scope = scope.with_roots(steps=steps)
+    return scope

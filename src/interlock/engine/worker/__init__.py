@@ -1,0 +1,1 @@
+"""Runs tasks as they come due, and removes old data."""

@@ -1,0 +1,281 @@
+"""Takes up tasks as they come due. `take_due` is one pass; `start` repeats it for ever."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from interlock.engine.kernel.call_slots import Call, CallSlots
+from interlock.engine.kernel.tasks import LEASE_MS
+from interlock.engine.kernel.work import STEPS_PER_JOB, Work
+from interlock.engine.worker import leases
+from interlock.engine.worker.prefetch import Line
+from interlock.errors import InterlockError, Unavailable
+from interlock.store.database import BATCH_JOBS, SYSTEM
+from interlock.store.tasks import (
+    NEVER,
+    DueTask,
+    due_calls_to,
+    due_tasks,
+    next_due,
+    services_with_due_calls,
+)
+from interlock.store.transaction import Transaction
+
+if TYPE_CHECKING:
+    from interlock.engine.engine import Engine
+
+# Other processes' tasks are noticed within this long.
+POLL_SECONDS = 0.5
+RETRY_SECONDS = 0.5
+RENEW_SECONDS = LEASE_MS / 4000
+HAND_BACK_SECONDS = 3.0
+# Tasks that are due together share one job's steps, since a request may queue behind them all.
+FEWEST_STEPS = 16
+# How many services behind a backlog are looked at in one pass.
+FURTHER_SERVICES = 8
+_NEW_TASK = "task"
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+TaskKey = tuple[str, str]
+
+
+class Worker:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._inside: dict[TaskKey, asyncio.Task[None]] = {}
+        self._outside: dict[TaskKey, asyncio.Task[None]] = {}
+        # A call that has been made, and waits only to be recorded, holds none.
+        self._slots = CallSlots(engine.node.limits.executing_runs)
+        self._lines: defaultdict[str, Line] = defaultdict(Line)
+        self._latest_suspect: TaskKey | None = None
+        self._wake = asyncio.Event()
+        self._wakes_at = NEVER
+        self._loop: asyncio.Task[None] | None = None
+        engine.node.on_task = self._on_task
+
+    @property
+    def calls_in_flight(self) -> int:
+        return self._slots.taken
+
+    async def start(self) -> None:
+        if not self._engine.database.driver.shared:
+            # No other server can be using this database, so every lease in it is dead.
+            for due in await self._engine.read(SYSTEM, lambda work: next_due(work.tx)):
+                await self._engine.write(due.community, leases.end_all_leases)
+        self._engine.database.driver.on_hint(self._on_hint)
+        self._loop = asyncio.create_task(self._run())
+
+    async def stop(self, grace_seconds: float) -> None:
+        """Take nothing new, let calls finish for a while, then hand the rest back."""
+        if self._loop is not None:
+            self._loop.cancel()
+            await asyncio.wait([self._loop])
+            self._loop = None
+        if busy := self._busy():
+            await asyncio.wait(busy, timeout=grace_seconds)
+        holding = {community for community, _ in self._outside}
+        for task in (left := self._busy()):
+            task.cancel()
+        await asyncio.gather(*left, return_exceptions=True)
+        # A task that is cancelled before its first step never gets to remove itself.
+        self._inside.clear()
+        self._outside.clear()
+        self._slots = CallSlots(self._slots.total)
+        # What cannot be handed back is taken over when its lease ends.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(HAND_BACK_SECONDS):
+                writes = [self._engine.write(each, leases.hand_back) for each in holding]
+                await asyncio.gather(*writes, return_exceptions=True)
+
+    async def take_due(self) -> tuple[int, int]:
+        """Start what is due and there is room for. Returns the time, and the next due time."""
+        return await self._engine.database.read(SYSTEM, self._take_due, urgent=True)
+
+    async def settle(self) -> int:
+        """Work until nothing is due or under way, and return the next due time."""
+        while True:
+            now, next_at = await self.take_due()
+            if busy := self._busy():
+                await asyncio.wait(busy, return_when=asyncio.FIRST_COMPLETED)
+            elif next_at > now:
+                return next_at
+
+    def _busy(self) -> list[asyncio.Task[None]]:
+        return [*self._inside.values(), *self._outside.values()]
+
+    async def _take_due(self, tx: Transaction) -> tuple[int, int]:
+        next_at = NEVER
+        calls: list[Call] = []
+        communities = await next_due(tx)
+        for community, inside_at, outside_at in communities:
+            next_at = min(next_at, inside_at or NEVER, outside_at or NEVER)
+            if (inside_at or NEVER) <= tx.now:
+                for task in await due_tasks(tx, community, False, BATCH_JOBS // 2):
+                    if (community, task.id) not in self._inside:
+                        self._spawn(self._inside, (community, task.id), self._do_inside)
+            if (outside_at or NEVER) <= tx.now and self._slots.free:
+                calls += [Call(community, task) for task in await self._due_calls(tx, community)]
+        self._start_calls(calls, len(communities) > 1)
+        return tx.now, next_at
+
+    async def _due_calls(self, tx: Transaction, community: str) -> list[DueTask]:
+        # Twice the slots, since a call that is being claimed still looks due.
+        limit, below = (
+            2 * self._slots.total,
+            leases.SUSPECT_STRIKES if self._has_suspect() else NEVER,
+        )
+        due = await due_tasks(tx, community, True, limit, below)
+        if len(due) == limit:
+            # One service's backlog must not hide the calls to others.
+            seen = {task.service for task in due}
+            for service in await services_with_due_calls(
+                tx, community, len(seen) + FURTHER_SERVICES
+            ):
+                if service not in seen:
+                    due += await due_calls_to(tx, community, service, limit, below)
+        return due
+
+    def _has_suspect(self) -> bool:
+        return self._latest_suspect in self._outside
+
+    def _start_calls(self, calls: list[Call], has_neighbours: bool) -> None:
+        unclaimed = [call for call in calls if call.key not in self._outside]
+        for call in self._slots.in_turn(unclaimed, has_neighbours=has_neighbours):
+            if call.task.strikes >= leases.SUSPECT_STRIKES:
+                if self._has_suspect():
+                    continue
+                self._latest_suspect = call.key
+            self._slots.take(call)
+            self._spawn(self._outside, call.key, self._do_outside)
+
+    def _spawn(
+        self,
+        pool: dict[TaskKey, asyncio.Task[None]],
+        key: TaskKey,
+        do: Callable[[str, str], Coroutine[Any, Any, None]],
+    ) -> None:
+        async def guarded() -> None:
+            try:
+                await do(*key)
+            except Unavailable:
+                await asyncio.sleep(RETRY_SECONDS)
+            except Exception as error:
+                log.exception("a task failed", extra={"community": key[0], "task": key[1]})
+                await self._strike(*key, error)
+            finally:
+                del pool[key]
+                if pool is self._outside:
+                    self._slots.give_back(key)
+                self._wake.set()
+
+        pool[key] = asyncio.create_task(guarded())
+
+    async def _write(self, community: str, task_id: str, job: Callable[[Work], Awaitable[T]]) -> T:
+        """A task's job. The first in a transaction reads the rows of those behind it too."""
+        line = self._lines[community]
+
+        async def in_its_turn(work: Work) -> T:
+            await line.begin(work, task_id)
+            return await job(work)
+
+        line.join(task_id)
+        try:
+            steps = max(STEPS_PER_JOB // (len(self._inside) or 1), FEWEST_STEPS)
+            return await self._engine.write(community, in_its_turn, steps=steps)
+        finally:
+            line.leave(task_id)
+
+    async def _do_inside(self, community: str, task_id: str) -> None:
+        await self._write(community, task_id, partial(leases.do_inside, task_id))
+
+    async def _do_outside(self, community: str, task_id: str) -> None:
+        claimed = await self._write(community, task_id, partial(leases.claim, task_id))
+        if claimed is None:
+            return None
+        fence, attempt = claimed
+        renewing = asyncio.create_task(self._keep_renewing(community, task_id, fence))
+        try:
+            await attempt.make(self._engine.caller)
+            self._slots.give_back((community, task_id))
+            self._wake.set()
+            # The call has been made: wait for the database rather than make it again.
+            while True:
+                with suppress(Unavailable):
+                    return await self._write(
+                        community, task_id, partial(leases.record, task_id, fence, attempt)
+                    )
+                await asyncio.sleep(RETRY_SECONDS)
+                await self._engine.database.outage.until_over()
+        finally:
+            renewing.cancel()
+
+    async def _keep_renewing(self, community: str, task_id: str, fence: int) -> None:
+        async def renew(tx: Transaction) -> None:
+            await leases.renew(task_id, fence, Work(tx, self._engine.node))
+
+        while True:
+            await asyncio.sleep(RENEW_SECONDS)
+            with suppress(Unavailable):
+                # Behind a long queue the lease would run out, and the call be made twice.
+                await self._engine.database.write(community, renew, urgent=True)
+
+    async def _strike(self, community: str, task_id: str, error: Exception) -> None:
+        known = isinstance(error, InterlockError)
+        why = (
+            str(error)
+            if known
+            else f"Interlock itself failed ({type(error).__name__}); see its log"
+        )
+        try:
+            await self._engine.write(community, partial(leases.strike, task_id, why))
+        except Unavailable:
+            await asyncio.sleep(RETRY_SECONDS)
+        except Exception:
+            about = {"community": community, "task": task_id}
+            log.exception("a task could not be put off", extra=about)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    def _on_task(self, due_at: int) -> None:
+        if due_at < self._wakes_at:
+            self._wake.set()
+        # A node that has room will take it up itself, and others would only get in its way.
+        if self._loop is None or self._slots.taken * 2 >= self._slots.total:
+            self._engine.database.driver.hint(_NEW_TASK)
+
+    def _on_hint(self, topic: str) -> None:
+        if topic == _NEW_TASK:
+            self._wake.set()
+
+    async def _run(self) -> None:
+        is_away = False
+        while True:
+            # No call is made while its result could not be saved.
+            await self._engine.database.outage.until_over()
+            self._wake.clear()
+            self._wakes_at = NEVER
+            pause = POLL_SECONDS
+            try:
+                now, next_at = await self.take_due()
+                # What is overdue is under way or has no slot; its end will wake this loop.
+                if next_at > now:
+                    pause = min(pause, (next_at - now) / 1000)
+                self._wakes_at = now + int(pause * 1000)
+                if is_away:
+                    log.warning("the database is back")
+                is_away = False
+            except Unavailable as error:
+                if not is_away:
+                    log.warning("%s", error)
+                is_away = True
+            except Exception:
+                log.exception("looking for due tasks failed")
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause):
+                    await self._wake.wait()

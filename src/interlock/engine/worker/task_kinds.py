@@ -1,0 +1,64 @@
+"""What is done for each kind of task."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Protocol
+
+from interlock.egress.messages import Caller
+from interlock.engine.chat import notices
+from interlock.engine.entities import dead_ends, effects, queue, reservations
+from interlock.engine.intake import waking
+from interlock.engine.kernel.tasks import TaskKind
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import calls, slots
+from interlock.engine.triggers import entity_changed, schedule
+from interlock.engine.worker import run_tasks
+from interlock.store.tasks import TaskRow
+
+
+class Attempt(Protocol):
+    async def make(self, caller: Caller) -> None:
+        """Act, outside any transaction, and keep the result. A failure is a result too."""
+
+    async def record(self, work: Work, task: TaskRow) -> None: ...
+
+
+Handler = Callable[[Work, TaskRow], Awaitable[None]]
+
+
+async def _prepare_call(work: Work, task: TaskRow) -> Attempt | None:
+    if await run_tasks.is_cancelled(work, task):
+        return None
+    return await calls.prepare_call(work, task)
+
+
+# Each of these deletes its task or moves it to a later time.
+INSIDE: Mapping[str, Handler] = {
+    TaskKind.ADVANCE: run_tasks.advance_run,
+    TaskKind.PERFORM: run_tasks.perform_step,
+    TaskKind.WAIT: run_tasks.resume_step,
+    TaskKind.SCHEDULE: schedule.fire,
+    TaskKind.ANNOUNCE: entity_changed.announce,
+    TaskKind.ADMIT: waking.admit_next,
+    TaskKind.DRAIN: slots.end_drain,
+    TaskKind.REVIEW: dead_ends.review,
+    TaskKind.NOTICE: notices.end_quiet,
+    TaskKind.HOLD: reservations.expire_hold,
+    TaskKind.QUEUE: queue.wake_first,
+}
+
+# Each prepares an attempt, or settles the task itself and returns None.
+OUTSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[Attempt | None]]] = {
+    TaskKind.CALL: _prepare_call,
+    TaskKind.EFFECT: effects.prepare_effect,
+}
+
+# For a task that keeps breaking. Other kinds are tried again for ever, ever less often.
+GIVE_UP: Mapping[str, Callable[[Work, TaskRow, str], Awaitable[None]]] = {
+    TaskKind.ADVANCE: run_tasks.give_up_on_run,
+    TaskKind.PERFORM: run_tasks.give_up_on_run,
+    TaskKind.WAIT: run_tasks.give_up_on_run,
+    TaskKind.CALL: run_tasks.give_up_on_run,
+    TaskKind.EFFECT: effects.give_up_on_effect,
+}
+
+ON_SHUTDOWN: Mapping[str, Handler] = {TaskKind.CALL: calls.note_shutdown}

@@ -1,0 +1,53 @@
+"""Ties a database to one host. Its channels and its workflows' standing make sense only there."""
+
+from msgspec.structs import replace
+
+from interlock.engine.commands.communities import the_operator
+from interlock.engine.kernel.host import HOST_KEY, HOST_URL
+from interlock.engine.kernel.work import Work
+from interlock.errors import Conflict
+from interlock.store.channels import CHANNELS, MEMBERSHIPS, memberships_in, page_channels
+from interlock.store.communities import get_setting, put_setting
+from interlock.store.table import Page
+from interlock.store.workflows import all_workflows
+
+_ANOTHER = "give another --data folder (or --db)"
+
+
+async def give_up_own_channels(work: Work) -> None:
+    """A new database has a #general, which would stand in the way of the host's."""
+    if await get_setting(work.tx, HOST_KEY):
+        return
+    if await all_workflows(work.tx):
+        raise Conflict(
+            f"this database has workflows from `interlock serve`; to attach, {_ANOTHER}",
+            code="served_standalone",
+        )
+    while channels := await page_channels(work.tx, Page(), await the_operator(work)):
+        for channel in channels:
+            CHANNELS.put(work.tx, replace(channel, deleted=True, archived=True))
+            for membership in await memberships_in(work.tx, channel.id):
+                MEMBERSHIPS.delete(work.tx, channel.id, membership.member)
+
+
+async def require_unattached(work: Work) -> None:
+    """Without its host, workflows would act on old member lists and post to nobody."""
+    if url := await get_setting(work.tx, HOST_URL):
+        raise Conflict(
+            f"this database is attached to {url}; use `interlock attach`, or {_ANOTHER}",
+            code="attached_database",
+        )
+
+
+async def bind(work: Work, url: str, relay_key: str) -> None:
+    """A host may change its address or its key, but with both changed it is another."""
+    known = (await get_setting(work.tx, HOST_URL), await get_setting(work.tx, HOST_KEY))
+    if known == (url, relay_key):
+        return
+    if known[1] is not None and known[0] != url and known[1] != relay_key:
+        raise Conflict(
+            f"this database belongs to the relay at {known[0]}; for {url}, {_ANOTHER}",
+            code="another_host",
+        )
+    await put_setting(work.tx, HOST_URL, url)
+    await put_setting(work.tx, HOST_KEY, relay_key)

@@ -1,0 +1,1 @@
+"""Buzz as a host: its adapter, and `interlock import`."""

@@ -1,0 +1,46 @@
+"""What follows when the host refuses an event for good, which is after its step has ended."""
+
+from msgspec.structs import replace
+
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import alerts, trace
+from interlock.nostr.kinds import Kind
+from interlock.store import audit
+from interlock.store.attached import OUTBOX, OutboxRow
+from interlock.store.channels import CHANNELS
+from interlock.store.events import EventRow
+from interlock.store.runs import trace_of
+from interlock.store.workflows import WORKFLOWS
+
+_WHAT = {Kind.REACTION.value: "a reaction", Kind.NOTICE.value: "a topic"}
+
+
+async def record(work: Work, row: OutboxRow, event: EventRow, reason: str) -> str | None:
+    """Leave word in the audit log, in the trace and with the owner. Returns it as a sentence."""
+    if await OUTBOX.get(work.tx, row.seq) is None:
+        # Another node has settled it, and may have set a later topic since.
+        return None
+    OUTBOX.delete(work.tx, row.seq)
+    channel = await CHANNELS.require(work.tx, event.channel)
+    where = f"to {event.recipient}" if event.recipient else f"in #{channel.name}"
+    news = f"host refused {_WHAT.get(event.kind, 'a message')} {where}: {reason}"
+    audit.record(work.tx, None, "host.refused", event.id, run=event.run, reason=reason)
+    if event.run and event.workflow:
+        await _note_in_trace(work, event.run, event, f"the {news} [refused_by_host]")
+        await _tell_owner(work, event.workflow, f"lost a post, since the {news}")
+    return f"The {news}" + (f" (run {event.run})" if event.run else "")
+
+
+async def _note_in_trace(work: Work, run: str, event: EventRow, note: str) -> None:
+    steps = await trace_of(work.tx, run)
+    named = [step for step in steps if (step.output or {}).get("event_id") == event.id]
+    topics = [s for s in steps if s.action == "set_channel_topic" and event.kind == Kind.NOTICE]
+    if likely := named or topics or steps:
+        await trace.update(work, run, likely[-1].seq, [note])
+
+
+async def _tell_owner(work: Work, workflow_id: str, news: str) -> None:
+    workflow = await WORKFLOWS.require(work.tx, workflow_id)
+    if workflow.owner_told_at is None or work.now - workflow.owner_told_at >= alerts.QUIET_MS:
+        WORKFLOWS.put(work.tx, replace(workflow, owner_told_at=work.now))
+        await alerts.tell_owner(work, workflow, news)

@@ -1,0 +1,28 @@
+"""Which keys get in."""
+
+from interlock.definition.template.filters import npub
+from interlock.engine.kernel.host import require_standalone
+from interlock.engine.kernel.work import Work
+from interlock.errors import Forbidden
+from interlock.store import audit
+from interlock.store.members import MEMBERS, MemberRow, member_named, members_with_role
+
+
+async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
+    """The member with this key. In an open community a new key is enrolled, which is a write."""
+    require_standalone(work, "connect")
+    member = await MEMBERS.get(work.tx, key)
+    if member is not None and not member.removed:
+        return member
+    if member is not None and is_open:
+        raise Forbidden("an admin has removed that key", code="key_removed")
+    # Workflows name people, so a newcomer's name is their key and never one that they chose.
+    name = npub(key)
+    if not is_open or key == work.node.keys.public or await _is_taken(work, name):
+        raise Forbidden("not a relay member; ask an admin to add the key", code="not_enrolled")
+    audit.record(work.tx, key, "member.enrolled", key, name=name)
+    return MEMBERS.put(work.tx, MemberRow(key, work.tx.next_seq(), name, name, (), work.now))
+
+
+async def _is_taken(work: Work, name: str) -> bool:
+    return bool(await member_named(work.tx, name) or await members_with_role(work.tx, name))

@@ -1,0 +1,133 @@
+"""The stored events that answer one query, read a part at a time so that memory stays bounded.
+
+A client that pages takes a short answer for the last one. So an answer is never cut to a size, and
+an event that goes away before its part is read is made up for with the next older one.
+"""
+
+from collections import deque
+from collections.abc import AsyncIterator, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from interlock.engine.engine import Engine
+from interlock.engine.kernel.work import Work
+from interlock.nostr.event import Event
+from interlock.nostr.filters import Filter
+from interlock.relay import changes, reads, run_events
+from interlock.relay.enrolment import admit
+from interlock.store.members import MemberRow
+from interlock.store.relay_events import Place, head_of, rows_at
+
+# A run event has no row, so it is held whole, and signed only as it is sent.
+_Found = Place | Event
+
+
+@dataclass(frozen=True, slots=True)
+class _Page:
+    wanted: Filter
+    limit: int
+    found: list[_Found]
+
+
+class History:
+    """What the reader may not see is left out, with no word of it."""
+
+    def __init__(self, engine: Engine, community: str, key: str) -> None:
+        # Live delivery takes over after this `seq`.
+        self.head = 0
+        self._read = partial(engine.read, community)
+        self._keys = engine.node.keys
+        self._dialect = engine.database.driver.dialect
+        self._key = key
+        self._unsearched: list[Filter] = []
+        self._pages: deque[_Page] = deque()
+        # The part in hand, by id. None for an event that has gone since it was found.
+        self._part: dict[str, Event | None] = {}
+        self._sent: set[str] = set()
+
+    async def find(self, work: Work, reader: MemberRow, filters: Sequence[Filter]) -> None:
+        """Also reads the first part, so that an answer of one part comes from one snapshot."""
+        self.head = await head_of(work.tx)
+        self._pages = await self._search_some(work, reader, filters)
+        self._unsearched = list(filters[len(self._pages) :])
+        places = self._fitting(work, (each for page in self._pages for each in page.found))
+        self._part = {row.id: reads.as_event(row) for row in await rows_at(work.tx, places)}
+
+    async def events(self) -> AsyncIterator[Event]:
+        """Filter by filter, newest first, without repeats. Call it once, outside any job."""
+        while self._pages or self._unsearched:
+            if not self._pages:
+                self._pages = await self._read(self._search_more)
+                del self._unsearched[: len(self._pages)]
+            page = self._pages.popleft()
+            while True:
+                for index in range(len(page.found)):
+                    if event := await self._take(page, index):
+                        self._sent.add(event.id)
+                        yield event
+                lost = sum(each.id not in self._sent for each in page.found)
+                if not lost or len(page.found) < page.limit:
+                    break
+                page = await self._read(partial(self._search_beyond, page=page, limit=lost))
+
+    async def _take(self, page: _Page, index: int) -> Event | None:
+        found = page.found[index]
+        if found.id in self._sent:
+            return None
+        if isinstance(found, Event):
+            return run_events.signed(self._keys, found)
+        if found.id not in self._part:
+            self._part = await self._read(partial(self._later_part, found=page.found[index:]))
+        return self._part.pop(found.id)
+
+    async def _search_some(
+        self, work: Work, reader: MemberRow, filters: Sequence[Filter]
+    ) -> deque[_Page]:
+        """For the first filters, until they have found as much as a subscription's may."""
+        most, pages = work.limits.relay_filter_events, deque[_Page]()
+        room = most * work.limits.relay_filters
+        for each in filters:
+            limit = most if each.limit is None else min(each.limit, most)
+            pages.append(await self._search(work, reader, each, limit))
+            if (room := room - len(pages[-1].found)) <= 0:
+                break
+        return pages
+
+    async def _search_more(self, work: Work) -> deque[_Page]:
+        return await self._search_some(work, await admit(work, self._key), self._unsearched)
+
+    async def _search(self, work: Work, reader: MemberRow, wanted: Filter, limit: int) -> _Page:
+        found: list[_Found] = []
+        for search in reads.searches(work, reader, wanted, self._dialect) if limit else ():
+            # The sum keeps the database from choosing the index on `seq`, and sorting it all.
+            found += await search.where("seq + 0 <= ?", self.head).newest(limit, self._dialect)
+        if limit and run_events.are_wanted(wanted):
+            found += await run_events.find(work, reader, wanted, limit)
+        found.sort(key=lambda each: (-each.created_at, each.id))
+        return _Page(wanted, limit, found[:limit])
+
+    async def _search_beyond(self, work: Work, page: _Page, limit: int) -> _Page:
+        older = replace(page.wanted, until=page.found[-1].created_at, before_id=page.found[-1].id)
+        return await self._search(work, await admit(work, self._key), older, limit)
+
+    async def _later_part(self, work: Work, found: Sequence[_Found]) -> dict[str, Event | None]:
+        """A slow client must not go on reading what it has lost access to."""
+        await admit(work, self._key)
+        standing = (await changes.standings(work, [self._key]))[self._key]
+        places = self._fitting(work, found)
+        part: dict[str, Event | None] = dict.fromkeys(place.id for place in places)
+        for stored in map(changes.as_change, await rows_at(work.tx, places)):
+            if standing and standing.sees(stored):
+                part[stored.event.id] = stored.event
+        return part
+
+    def _fitting(self, work: Work, found: Iterable[_Found]) -> list[Place]:
+        """The first that is still to be read, and as many more as a part has room for."""
+        room, places = work.limits.relay_answer_bytes, dict[str, Place]()
+        for each in found:
+            if isinstance(each, Place) and each.id not in self._sent and each.id not in places:
+                room -= each.size
+                if places and room < 0:
+                    break
+                places[each.id] = each
+        return list(places.values())

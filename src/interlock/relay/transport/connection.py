@@ -1,0 +1,217 @@
+"""One WebSocket: NIP-42 first, then NIP-01's frames, one at a time and in order."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Sequence
+
+import msgspec
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from interlock.engine.kernel.work import Work
+from interlock.errors import InterlockError, Invalid, Overloaded, Unauthenticated, Unavailable
+from interlock.nostr.event import Event
+from interlock.nostr.filters import Filter
+from interlock.nostr.kinds import Kind
+from interlock.nostr.socket_auth import verify_socket_auth
+from interlock.relay import reads, writes
+from interlock.relay.enrolment import admit
+from interlock.relay.history import History
+from interlock.relay.submission import STORED, Verdict
+from interlock.relay.transport import frames
+from interlock.relay.transport.peer import Peer, Subscription, frame
+from interlock.relay.transport.refusals import explain
+from interlock.relay.transport.state import Relay
+from interlock.server import identity, tenancy
+from interlock.store.relay_events import head_of
+
+_VERBS = "AUTH, EVENT, REQ, COUNT and CLOSE"
+_OWN_FAULT = Unavailable("Interlock itself failed; its log has the cause")
+
+log = logging.getLogger(__name__)
+
+
+async def serve_socket(relay: Relay, request: web.Request) -> web.StreamResponse:
+    community = await tenancy.addressed_community(relay.service, request)
+    if relay.service.is_stopping:
+        raise Unavailable("the server is shutting down; try again", code="shutting_down")
+    _require_room(relay)
+    url = identity.origin(relay.service, request, community) + request.rel_url.raw_path
+    socket = web.WebSocketResponse(
+        autoping=False, compress=False, max_msg_size=relay.limits.relay_frame_bytes + 1
+    )
+    await socket.prepare(request)
+    peer = Peer(request, socket, relay.limits)
+    with relay.service.admission.waiting(request, peer.drop):
+        try:
+            await _Connection(relay, community.id, url, peer).listen(request, socket)
+        finally:
+            relay.connections.discard(peer)
+            await relay.hub(community.id).leave(peer)
+            await peer.finish()
+    return socket
+
+
+def _require_room(relay: Relay) -> None:
+    if len(relay.connections) >= relay.limits.relay_connections:
+        raise Overloaded("this node has all the connections that it takes (relay_connections)")
+
+
+class _Connection:
+    def __init__(self, relay: Relay, community: str, url: str, peer: Peer) -> None:
+        self.relay = relay
+        self.community = community
+        self.url = url
+        self.peer = peer
+        self.challenge = secrets.token_hex(32)
+
+    async def listen(self, request: web.Request, socket: web.WebSocketResponse) -> None:
+        peer = self.peer
+        peer.push(frame("AUTH", self.challenge))
+        deadline = asyncio.get_running_loop().call_later(
+            self.relay.limits.relay_auth_seconds, self._end_if_unknown
+        )
+        async for message in socket:
+            peer.heard_at = time.monotonic()
+            if peer.is_ending:
+                break
+            if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                await self._take(message.data)
+            elif message.type == WSMsgType.PING:
+                await peer.reply(bytes(message.data), WSMsgType.PONG)
+            if peer.key:
+                # From here on it counts as a connection, and no longer as a request.
+                self.relay.service.admission.leave(request)
+            # Frames that have arrived together must not keep the loop to themselves.
+            await asyncio.sleep(0)
+        deadline.cancel()
+
+    def _end_if_unknown(self) -> None:
+        if not self.peer.key:
+            self.peer.push(frame("NOTICE", "auth-required: no AUTH came in time"))
+            self.peer.end(code=WSCloseCode.POLICY_VIOLATION)
+
+    async def _take(self, data: str | bytes) -> None:
+        try:
+            verb, (first, *rest) = frames.split(data)
+            if verb in ("AUTH", "EVENT"):
+                await self._answer_event(verb, first)
+            elif verb in ("REQ", "COUNT"):
+                await self._answer_request(verb, frames.subscription_id(first), rest)
+            elif verb == "CLOSE":
+                self.peer.subscriptions.pop(frames.subscription_id(first), None)
+            else:
+                raise Invalid(f'there is no verb "{verb:.20}"; send one of {_VERBS}')
+        except Invalid as error:
+            await self._refuse_unread(data, explain(error)[0])
+
+    async def _refuse_unread(self, data: str | bytes, why: str) -> None:
+        """Its sender waits for an OK or a CLOSED that names it, and a NOTICE would not do."""
+        match frames.salvage(data):
+            case ["AUTH" | "EVENT", {"id": str(event_id)}, *_]:
+                await self.peer.reply(frame("OK", event_id[:64], False, why))
+            case ["REQ" | "COUNT", str(name), *_] if name:
+                await self._close(name, why)
+            case _:
+                await self.peer.reply(frame("NOTICE", why))
+
+    async def _answer_event(self, verb: str, data: msgspec.Raw) -> None:
+        event_id, kind = frames.event_id(data), None
+        try:
+            event = frames.event(data)
+            kind = event.kind
+            verdict = await (self._authenticate if verb == "AUTH" else self._publish)(event)
+        except Exception as error:
+            verdict = Verdict(False, _refusal(error, kind))
+            if isinstance(error, Overloaded):
+                # Buzz says it this way only, so its clients listen for it.
+                self.peer.push(frame("NOTICE", verdict.message))
+        await self.peer.reply(frame("OK", event_id, verdict.accepted, verdict.message))
+        if verb == "AUTH" and not self.peer.key:
+            self.peer.end(code=WSCloseCode.POLICY_VIOLATION)
+
+    async def _authenticate(self, event: Event) -> Verdict:
+        if self.peer.key:
+            raise Unauthenticated("this connection is authenticated already")
+
+        async def job(work: Work) -> int:
+            verify_socket_auth(event, self.challenge, self.url, work.now // 1000)
+            await self.relay.admit(work, event.pubkey)
+            return await head_of(work.tx)
+
+        engine = self.relay.engine
+        head = await (engine.write if self.relay.is_open else engine.read)(self.community, job)
+        _require_room(self.relay)
+        self.peer.key = event.pubkey
+        self.relay.connections.add(self.peer)
+        self.relay.hub(self.community).join(self.peer, head)
+        return STORED
+
+    async def _publish(self, event: Event) -> Verdict:
+        self._spend_frame()
+        if event.kind == Kind.PRESENCE:
+            writes.check_event(event, self.peer.key, self.relay.limits)
+            return STORED
+        self.relay.events.spend(self.community, self.peer.key)
+        return await self.relay.submit(self.community, self.peer.key, event)
+
+    async def _answer_request(self, verb: str, name: str, given: Sequence[msgspec.Raw]) -> None:
+        try:
+            self._spend_frame()
+            objects = list(map(frames.filter_object, given))
+            filters = reads.read_filters(objects, self.peer.key, self.relay.limits)
+            if verb == "COUNT":
+                await self._count(name, filters)
+            else:
+                await self._subscribe(name, filters, sum(map(len, given)))
+        except Exception as error:
+            await self._close(name, _refusal(error))
+
+    async def _close(self, name: str, why: str) -> None:
+        self.peer.subscriptions.pop(name, None)
+        await self.peer.reply(frame("CLOSED", name, why))
+
+    async def _count(self, name: str, filters: list[Filter]) -> None:
+        async def job(work: Work) -> int:
+            reader = await admit(work, self.peer.key)
+            return await reads.count(work, reader, filters, self.relay.dialect)
+
+        count = await self.relay.engine.read(self.community, job)
+        await self.peer.reply(frame("COUNT", name, {"count": count}))
+
+    async def _subscribe(self, name: str, filters: list[Filter], size: int) -> None:
+        peer, limits, channels = self.peer, self.relay.limits, reads.channels_named_by(filters)
+        others = [each.size for each in peer.subscriptions.values() if each.id != name]
+        if len(others) >= limits.relay_subscriptions:
+            raise Unavailable("too many subscriptions (relay_subscriptions)")
+        if sum(others) + size > limits.relay_subscription_bytes:
+            raise Unavailable("too many filters; close a subscription (relay_subscription_bytes)")
+        subscription = peer.subscriptions[name] = Subscription(name, filters, channels, size)
+        history = History(self.relay.engine, self.community, peer.key)
+
+        async def job(work: Work) -> None:
+            reader = await admit(work, peer.key)
+            if channels:
+                await reads.require_one_readable(work, reader, channels)
+            await history.find(work, reader, filters)
+
+        await self.relay.engine.read(self.community, job)
+        async for event in history.events():
+            if peer.is_ending:
+                return
+            await peer.reply(frame("EVENT", name, event))
+        peer.push(frame("EOSE", name))
+        peer.go_live(subscription, history.head)
+
+    def _spend_frame(self) -> None:
+        if not self.peer.key:
+            raise Unauthenticated("answer the AUTH challenge first")
+        self.relay.frames.spend(self.community, self.peer.key)
+
+
+def _refusal(error: Exception, kind: int | None = None) -> str:
+    if not isinstance(error, InterlockError):
+        log.error("a relay frame failed", exc_info=error)
+        error = _OWN_FAULT
+    return explain(error, kind)[0]

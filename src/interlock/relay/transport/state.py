@@ -1,0 +1,44 @@
+"""What the relay's connections and requests share on one node."""
+
+from collections.abc import Awaitable
+
+from aiohttp import web
+
+from interlock.engine.kernel.work import Work
+from interlock.nostr.event import Event
+from interlock.relay import enrolment, writes
+from interlock.relay.submission import Verdict
+from interlock.relay.transport.hub import Hub
+from interlock.relay.transport.peer import Peer
+from interlock.server.rates import Rate
+from interlock.server.service import Service
+from interlock.store.members import MemberRow
+
+
+class Relay:
+    def __init__(self, service: Service, *, is_open: bool) -> None:
+        self.service = service
+        self.engine = service.engine
+        self.limits = limits = service.engine.node.limits
+        self.dialect = service.engine.database.driver.dialect
+        self.is_open = is_open
+        self.frames = Rate(limits.relay_frames_per_5_seconds, 5)
+        self.events = Rate(limits.relay_events_per_minute, 60)
+        self.calls = Rate(limits.relay_calls_per_minute, 60)
+        # Those that have answered AUTH. Until then a socket is a stranger's request.
+        self.connections: set[Peer] = set()
+        self._hubs: dict[str, Hub] = {}
+
+    def hub(self, community: str) -> Hub:
+        if community not in self._hubs:
+            self._hubs[community] = Hub(self.service, community)
+        return self._hubs[community]
+
+    def admit(self, work: Work, key: str) -> Awaitable[MemberRow]:
+        return enrolment.admit(work, key, is_open=self.is_open)
+
+    async def submit(self, community: str, key: str, event: Event) -> Verdict:
+        return await writes.submit(self.engine, community, key, event, is_open=self.is_open)
+
+
+RELAY = web.AppKey("relay", Relay)

@@ -1,0 +1,99 @@
+"""The one way in for a member's event, by WebSocket or by HTTP."""
+
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from interlock.definition.jsontext import require_clean
+from interlock.engine.engine import Engine
+from interlock.engine.kernel.work import Work
+from interlock.errors import Forbidden, Invalid, TooLarge
+from interlock.limits import Limits
+from interlock.nostr.event import Event, verify_event
+from interlock.nostr.kinds import Kind
+from interlock.relay import channel_kinds, chat_kinds, workflow_kinds
+from interlock.relay.enrolment import admit
+from interlock.relay.submission import DUPLICATE, Submission, Verdict
+from interlock.store.receipts import RECEIPTS, ReceiptRow, live_receipt
+
+Handler = Callable[[Submission], Awaitable[Verdict]]
+
+HANDLERS: dict[int, Handler] = {
+    Kind.PROFILE: chat_kinds.set_profile,
+    Kind.DELETION: chat_kinds.delete,
+    Kind.REACTION: chat_kinds.say,
+    Kind.MESSAGE: chat_kinds.say,
+    Kind.DIFF: chat_kinds.say,
+    Kind.EDIT: chat_kinds.edit,
+    Kind.DELETE_MESSAGE: chat_kinds.moderate,
+    Kind.STATUS: chat_kinds.set_status,
+    Kind.ADD_MEMBER: channel_kinds.add_member,
+    Kind.REMOVE_MEMBER: channel_kinds.remove_member,
+    Kind.EDIT_CHANNEL: channel_kinds.change,
+    Kind.CREATE_CHANNEL: channel_kinds.create,
+    Kind.DELETE_CHANNEL: channel_kinds.delete,
+    Kind.JOIN: channel_kinds.join,
+    Kind.LEAVE: channel_kinds.leave,
+    Kind.OPEN_DM: channel_kinds.open_dm,
+    Kind.WORKFLOW: workflow_kinds.save,
+    Kind.START_RUN: workflow_kinds.start_run,
+    Kind.GRANT: workflow_kinds.answer,
+    Kind.DENY: workflow_kinds.answer,
+}
+
+
+async def submit(
+    engine: Engine, community: str, key: str, event: Event, *, is_open: bool = False
+) -> Verdict:
+    """Carry out an event from an authenticated key, once. A refusal that raises changed nothing."""
+    check_event(event, key, engine.node.limits)
+    handler = HANDLERS.get(event.kind)
+    if handler is None:
+        raise Forbidden(f"unknown event kind {event.kind}", code="unknown_kind")
+    draft = await engine.node.catalog.draft(event.content) if event.kind == Kind.WORKFLOW else None
+
+    async def job(work: Work) -> Verdict:
+        author = await admit(work, key)
+        _require_timely(work, event)
+        return await _once(handler, Submission(work, author, event, is_open, draft))
+
+    return await engine.write(community, job, shed=True)
+
+
+def check_event(event: Event, key: str, limits: Limits) -> None:
+    if not verify_event(event):
+        raise Invalid("the event's id or signature is wrong", code="bad_signature")
+    if event.pubkey != key:
+        raise Forbidden("the event is not signed by the authenticated key", code="wrong_signer")
+    if len(event.content.encode()) > limits.relay_content_bytes:
+        raise TooLarge(
+            f"the content is over {limits.relay_content_bytes} bytes (relay_content_bytes)"
+        )
+    # HTTP takes larger bodies, but subscribers get the event in one frame.
+    if len(msgspec.json.encode(event)) > limits.relay_frame_bytes:
+        raise TooLarge(f"the event is over {limits.relay_frame_bytes} bytes (relay_frame_bytes)")
+    require_clean(event.content, "the content")
+    require_clean("".join(part for tag in event.tags for part in tag), "the text of the tags")
+
+
+def _require_timely(work: Work, event: Event) -> None:
+    drift = work.limits.relay_drift_seconds
+    if abs(event.created_at - work.now // 1000) > drift:
+        raise Invalid(
+            f"event timestamp too far from server time (more than {drift} s); check the clock",
+            code="stale_event",
+        )
+
+
+async def _once(handler: Handler, sent: Submission) -> Verdict:
+    """Chat stays under its id for good. Other events get replaced, so they leave a receipt."""
+    if handler is chat_kinds.say:
+        return await handler(sent)
+    work, receipt_id = sent.work, f"event:{sent.event.id}"
+    if await live_receipt(work.tx, receipt_id):
+        return DUPLICATE
+    verdict = await handler(sent)
+    if verdict.accepted:
+        too_late_at = sent.event.created_at + work.limits.relay_drift_seconds + 1
+        RECEIPTS.put(work.tx, ReceiptRow(receipt_id, too_late_at * 1000))
+    return verdict

@@ -1,0 +1,220 @@
+"""Running a server: start-up, the wait for a signal, and an orderly end."""
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AsyncExitStack, ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from interlock.engine.commands import apply, communities, members, sessions
+from interlock.engine.engine import Engine
+from interlock.engine.kernel.vault import load_or_create_key
+from interlock.engine.kernel.work import Work
+from interlock.engine.startup import Folder, Startup
+from interlock.engine.worker import retention
+from interlock.errors import InterlockError, Invalid
+from interlock.hosts.binding import require_unattached
+from interlock.hosts.buzz.link import Attachment, Link
+from interlock.limits import DEFAULT_LIMITS, Limits
+from interlock.relay.transport.routes import add_relay
+from interlock.server import listening
+from interlock.server.api.sessions import link_url
+from interlock.server.app import HttpServer
+from interlock.server.data_folder import DataFolder, sole_server
+from interlock.server.local_token import LocalToken
+from interlock.server.observing import observing
+from interlock.store.communities import KEY_FILE, SERVED, get_setting, put_setting
+from interlock.store.urls import sqlite_path
+
+_REVOKED_ADMIN_TOKEN = "INTERLOCK_ADMIN_TOKEN was revoked, so it is not used; set a new one"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class ServeOptions:
+    # To apply at start.
+    project: Folder | None = None
+    listen: str = "127.0.0.1:8420"
+    data: Path = Path(".interlock")
+    db: str | None = None
+    allow_egress: Sequence[str] = ()
+    limits: Limits = DEFAULT_LIMITS
+    public_url: str | None = None
+    # For requests to finish at shutdown, and then again for outside calls.
+    grace_seconds: float = 10
+    # How long finished runs are kept; None is for ever.
+    retain_seconds: int | None = retention.DEFAULT_SECONDS
+    # Whether the relay enrols any key that comes.
+    is_open: bool = False
+    # To be a bot on another relay. The project is then applied once its channels can be read.
+    attachment: Attachment | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    url: str
+    # Only when one has just been made.
+    admin_token: str | None
+    # What applying the project did, or why it was left unapplied.
+    applied: apply.Applied | InterlockError | None
+    # Signs the operator in, once.
+    console_link: str
+    is_in_memory: bool
+
+
+def serve(options: ServeOptions, announce: Callable[[Started], None]) -> None:
+    """Block until SIGTERM or SIGINT. Raises InterlockError for anything that stops start-up."""
+    address = listening.parse_address(options.listen)
+    public_url = options.public_url and listening.checked_public_url(options.public_url)
+    listening.allow_many_connections()
+    with ExitStack() as held:
+        with _file_errors():
+            folder = DataFolder(options.data)
+            if database := sqlite_path(options.db or folder.database_url):
+                held.enter_context(sole_server(database))
+        listener = held.enter_context(listening.listen(*address))
+        runner = held.enter_context(asyncio.Runner(loop_factory=_new_loop))
+        runner.run(_serve(options, folder, listener, public_url, announce))
+
+
+async def _serve(
+    options: ServeOptions,
+    folder: DataFolder,
+    listener: socket.socket,
+    public_url: str | None,
+    announce: Callable[[Started], None],
+) -> None:
+    url = listening.local_url(listener)
+    async with AsyncExitStack() as held:
+        engine = await _open_engine(options, folder, public_url or url)
+        held.push_async_callback(engine.close)
+        held.enter_context(observing(engine.node))
+        link = options.attachment and Link(engine, options.attachment)
+        if link:
+            held.push_async_callback(link.close)
+            await link.start(options.project)
+        # Only now, so that a signal ends a wait for the database or the host at once.
+        told_to_stop, local_token = _stop_signal(), LocalToken(engine, folder, url)
+        started = await _prepare(engine, options, folder, url, local_token)
+        held.push_async_callback(local_token.revoke)
+        relay = partial(add_relay, is_open=options.is_open)
+        server = HttpServer(engine, relay, has_public_url=bool(public_url))
+        server.service.local_token = local_token
+        await engine.worker.start()
+        sweeper = retention.Retention(engine, options.retain_seconds)
+        sweeper.start()
+        held.push_async_callback(sweeper.stop)
+        await server.start(listener)
+        held.push_async_callback(server.close)
+        with _file_errors():
+            local_token.announce()
+        announce(started)
+        await (link.run_until(told_to_stop) if link else told_to_stop.wait())
+        # The socket stays open meanwhile, so that callers are told why they are refused.
+        await server.drain(options.grace_seconds)
+        await engine.worker.stop(options.grace_seconds)
+
+
+async def _open_engine(options: ServeOptions, folder: DataFolder, public_url: str) -> Engine:
+    key = os.environ.get("INTERLOCK_SECRET_KEY")
+    key_is_new = key is None and not folder.key_file.exists()
+    with _file_errors():
+        key = load_or_create_key(folder.key_file) if key is None else key
+    try:
+        return await Engine.open(
+            options.db or folder.database_url,
+            key,
+            limits=options.limits,
+            allow_egress=options.allow_egress,
+            public_url=public_url,
+        )
+    except InterlockError as error:
+        # Left there, the new key would pass for the one that the operator is asked to restore.
+        if key_is_new and error.code == "wrong_secret_key":
+            folder.key_file.unlink()
+        raise
+
+
+async def _prepare(
+    engine: Engine, options: ServeOptions, folder: DataFolder, url: str, local_token: LocalToken
+) -> Started:
+    """Tokens come last, so that a start which fails has not used up the one that is shown once."""
+    given_token, applied = _admin_token_from_environment(), None
+    if engine.node.host is None:
+        await engine.read(engine.first_community.id, require_unattached)
+        if options.project:
+            applied = await (await Startup.read(engine, options.project)).apply()
+    is_sqlite = engine.database.driver.dialect == "sqlite"
+    is_in_memory = is_sqlite and not sqlite_path(options.db or folder.database_url)
+
+    async def job(work: Work) -> Started:
+        made_token = None
+        if given_token and await members.was_revoked(work, given_token):
+            work.tx.after_commit.append(partial(log.warning, _REVOKED_ADMIN_TOKEN))
+        elif given_token:
+            await communities.set_operator_token(work, "environment", given_token)
+        elif await get_setting(work.tx, SERVED) is None:
+            made_token = members.new_token()
+            await communities.set_operator_token(work, "first start", made_token)
+        await local_token.grant(work)
+        await put_setting(work.tx, SERVED, "1")
+        # A path in another encoding cannot be stored. The key is then found by --data alone.
+        if "INTERLOCK_SECRET_KEY" not in os.environ and str(folder.key_file).isprintable():
+            await put_setting(work.tx, KEY_FILE, str(folder.key_file))
+        operator = await communities.the_operator(work)
+        secret = await sessions.new_link(work, operator.id)
+        link = link_url(engine, engine.node.public_url, work.tx.community, secret)
+        return Started(url, made_token, applied, link, is_in_memory)
+
+    return await engine.write(engine.first_community.id, job)
+
+
+def _admin_token_from_environment() -> str:
+    token = os.environ.get("INTERLOCK_ADMIN_TOKEN", "").strip()
+    if not (token.isascii() and token.isprintable()):
+        raise Invalid(
+            "INTERLOCK_ADMIN_TOKEN must be printable ASCII, since it is sent in a header",
+            code="invalid_admin_token",
+        )
+    return token
+
+
+def _stop_signal() -> asyncio.Event:
+    loop, told = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        if sys.platform == "win32":
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(told.set))
+        else:
+            loop.add_signal_handler(number, told.set)
+    return told
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
+
+
+@contextmanager
+def _file_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise _bad_folder(error.filename, error.strerror) from None
+    except RuntimeError as error:
+        # From pathlib, for a loop of links or the home of an unknown user.
+        raise _bad_folder(None, str(error).rstrip(".")) from None
+
+
+def _bad_folder(path: str | None, why: str | None) -> Invalid:
+    message = f"cannot use {path or 'the data folder'}: {why}; check --data and --db"
+    return Invalid(message, code="bad_data_folder")
