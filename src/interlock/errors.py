@@ -4,7 +4,7 @@ from typing import Any
 
 
 class InterlockError(Exception):
-    """A refusal. `code` is stable and snake_case; `details` are JSON values for programs."""
+    """`code` is stable and snake_case; `details` are JSON values for programs."""
 
     code = "error"
 
@@ -20,37 +20,41 @@ class InterlockError(Exception):
         return Exception.__new__, (type(self), *self.args), vars(self)
 
 
-class Unauthenticated(InterlockError):
+class Refusal(InterlockError):
+    """Asking again will not help. Catch this to record a failure, and an outage passes through."""
+
+
+class Unauthenticated(Refusal):
     """Nobody known is asking."""
 
     code = "unauthenticated"
 
 
-class Forbidden(InterlockError):
+class Forbidden(Refusal):
     """The caller is known and may not do this."""
 
     code = "forbidden"
 
 
-class NotFound(InterlockError):
+class NotFound(Refusal):
     """Absent, or another community's."""
 
     code = "not_found"
 
 
-class Conflict(InterlockError):
+class Conflict(Refusal):
     """Well formed, but refused by the present state."""
 
     code = "conflict"
 
 
-class TooLarge(InterlockError):
+class TooLarge(Refusal):
     """Past one of the `Limits`."""
 
     code = "too_large"
 
 
-class Invalid(InterlockError):
+class Invalid(Refusal):
     """The input itself is wrong."""
 
     code = "invalid"
@@ -68,7 +72,7 @@ class Overloaded(Unavailable):
     code = "overloaded"
 
 
-class NothingHappened(InterlockError):
+class NothingHappened(Refusal):
     """Raised by a program, in a transition's block, when it is certain that it changed nothing."""
 
     code = "nothing_happened"

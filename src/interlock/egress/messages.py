@@ -7,7 +7,7 @@ from datetime import UTC
 from typing import Protocol
 
 from interlock.definition.actions import HTTP_TOKEN, RESERVED_HEADERS
-from interlock.errors import InterlockError
+from interlock.errors import Refusal
 
 LONGEST_RETRY_AFTER = 3600.0
 
@@ -36,7 +36,7 @@ class Response:
     body: bytes
 
 
-class CallFailed(InterlockError):
+class CallFailed(Refusal):
     """A call got no usable response. The message names the host at most.
 
     `maybe_delivered` is false only when it is certain that none of the request was sent.

@@ -10,7 +10,7 @@ from interlock.engine.commands import apply, folders, projects
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
-from interlock.errors import InterlockError, Overloaded, Unavailable
+from interlock.errors import Refusal
 from interlock.store.communities import SERVED, get_setting
 from interlock.store.workflows import WORKFLOWS
 
@@ -42,7 +42,7 @@ class Startup:
         source = await folders.source_of(work, await the_operator(work), name, marks, drafts)
         return source.project
 
-    async def apply(self) -> apply.Applied | InterlockError:
+    async def apply(self) -> apply.Applied | Refusal:
         """A refusal stops only a first start: runs that are stored must not wait for a folder."""
         name, _, marks = self.folder
 
@@ -53,8 +53,8 @@ class Startup:
 
         try:
             return await self.engine.write(self.engine.first_community.id, job)
-        except InterlockError as refusal:
-            if isinstance(refusal, Unavailable | Overloaded) or not self.has_data:
+        except Refusal as refusal:
+            if not self.has_data:
                 raise
             return refusal
 

@@ -17,7 +17,7 @@ from weakref import WeakSet
 
 from interlock.core.authority import name_key
 from interlock.engine.engine import Engine, Job
-from interlock.errors import InterlockError, NotFound
+from interlock.errors import NotFound, Refusal
 from interlock.library.background import submit
 from interlock.library.keys import find_key
 from interlock.store.communities import all_communities
@@ -55,7 +55,7 @@ class Connection:
         """The engine and the community's id. Do not nest: a fork in between would wait for ever."""
         async with _forks.gate:
             if self._is_closed:
-                raise InterlockError("these entities have been closed", code="closed")
+                raise Refusal("these entities have been closed", code="closed")
             _forks.connections.add(self)
             self._users += 1
         try:

@@ -18,7 +18,7 @@ import msgspec
 from yarl import URL
 
 from interlock.core.authority import is_key
-from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.errors import InterlockError, Invalid, Refusal, Unavailable
 from interlock.nostr.event import Event, sign_event, verify_event
 from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
@@ -46,7 +46,7 @@ class NotAdmitted(Unavailable):
     code = "not_admitted"
 
 
-class Refused(InterlockError):
+class Refused(Refusal):
     """The relay has judged this event, and sending it again would not help."""
 
     code = "refused_by_host"

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from interlock.errors import InterlockError, NotFound, Overloaded, Unavailable
+from interlock.errors import NotFound, Overloaded, Refusal
 from interlock.store.driver import (
     Driver,
     Locked,
@@ -265,8 +265,7 @@ async def _run(tx: Transaction, queued: _Queued) -> None:
             raise
         raise RuntimeError("a job waited for something that was cancelled") from error
     except Exception as error:
-        is_refusal = isinstance(error, InterlockError) and not isinstance(error, Unavailable)
-        if tx.writes != writes or not is_refusal:
+        if tx.writes != writes or not isinstance(error, Refusal):
             raise
         queued.error = error
         del tx.after_commit[callbacks:]

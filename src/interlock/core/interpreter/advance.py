@@ -41,7 +41,7 @@ from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue
 from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
-from interlock.errors import InterlockError, Invalid, NotFound, TooLarge
+from interlock.errors import Invalid, NotFound, Refusal, TooLarge
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 # Few, since a condition on a large value is slow and only the caller can watch the clock.
@@ -149,7 +149,7 @@ class _Mover:
                 run.set_frame(loop=Loop(len(found)))
             else:
                 self._begin(step, items)
-        except InterlockError as error:
+        except Refusal as error:
             outcomes.fail_unbegun(run, step, items, error)
 
     def _move_in_loop(self, step: Step, loop: Loop) -> bool:
@@ -179,7 +179,7 @@ class _Mover:
         except _NeedsEntity:
             run.set_frame(loop=loop)
             raise
-        except InterlockError as error:
+        except Refusal as error:
             outcomes.fail_unbegun(run, step, items, error)
 
     def _is_wanted(self, step: Step, items: tuple[int, ...]) -> bool:

@@ -24,7 +24,7 @@ from interlock.core.interpreter.view import (
 )
 from interlock.definition.text import shorten
 from interlock.definition.workflow import Retry, Step
-from interlock.errors import InterlockError
+from interlock.errors import Refusal
 
 # A failure may quote any value, and `on_failure` must still be able to post it.
 FAILURE_CHARACTERS = 4000
@@ -52,7 +52,7 @@ def settle(run: Cursor, report: Report) -> None:
         _stop(run, step, opened, outcome)
 
 
-def fail_unbegun(run: Cursor, step: Step, items: tuple[int, ...], error: InterlockError) -> None:
+def fail_unbegun(run: Cursor, step: Step, items: tuple[int, ...], error: Refusal) -> None:
     failure = _failure(step, error.code, error.message)
     run.effects.append(Close(run.next_entry(), step, items, "failed", None, failure, is_new=True))
     _fail(run, step, items, failure, {})

@@ -6,7 +6,7 @@ from interlock.definition.jsontext import whole_floats_as_ints
 from interlock.engine.authority import access
 from interlock.engine.entities import guard, queue, reservations
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
-from interlock.errors import InterlockError
+from interlock.errors import Refusal
 from interlock.store.entities import COMMITTED
 from interlock.store.tasks import NEVER
 
@@ -25,7 +25,7 @@ class Transition(WaitingAction):
         except guard.Busy as busy:
             await queue.join(work, *place)
             return Waiting(NEVER, f"waiting for its turn: {busy.message}")
-        except InterlockError:
+        except Refusal:
             await queue.leave(work, context.run.id, context.task_id)
             raise
         await queue.leave(work, context.run.id, context.task_id)

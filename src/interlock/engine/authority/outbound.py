@@ -13,7 +13,7 @@ from interlock.definition.template.places import is_map_or_list
 from interlock.egress.messages import Caller, CallFailed, Request, Response, retry_after_seconds
 from interlock.egress.urls import split_url
 from interlock.engine.authority.secrets import Lent
-from interlock.errors import InterlockError, Invalid
+from interlock.errors import Invalid, Refusal
 from interlock.limits import Limits
 
 
@@ -48,7 +48,7 @@ class Outbound:
             self.check_url(url)
             if any(self.secrets.hosts.values()):
                 self._check_destination(url)
-        except InterlockError as error:
+        except Refusal as error:
             raise CallFailed(
                 error.message, code=error.code, maybe_delivered=False, retryable=False
             ) from None

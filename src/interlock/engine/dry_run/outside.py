@@ -24,7 +24,7 @@ from interlock.engine.runs.action import ActionError
 from interlock.engine.runs.calls import action_call, record_masked_attempt
 from interlock.engine.runs.driver import Driver
 from interlock.engine.worker.task_kinds import INSIDE
-from interlock.errors import Conflict, Forbidden, InterlockError, Unavailable
+from interlock.errors import Conflict, Forbidden, Refusal
 from interlock.store.approvals import APPROVALS
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, awaited_children
@@ -116,12 +116,10 @@ async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
     opened = driver.open_step(task.data["entry"])
     try:
         outcome = await _pretend(driver, opened, assumed)
-    except Unavailable:
-        raise
     except ActionError as error:
         doubt = error.maybe_happened
         outcome = Failed(error.code, error.message, error.output, error.retryable, None, doubt)
-    except InterlockError as error:
+    except Refusal as error:
         outcome = Failed(error.code, error.message)
     await driver.feed(Report(opened.entry, outcome))
 

@@ -10,7 +10,7 @@ from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue
 from interlock.engine.authority import secrets
 from interlock.engine.kernel.work import Work
-from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.errors import Invalid, Refusal
 from interlock.store.entities import EntityEventRow
 
 
@@ -35,7 +35,5 @@ async def require_values(work: Work, effect: Effect, reserved: EntityEventRow) -
     except MissingValue as missing:
         why = f'the effect of "{reserved.event}" cannot be called: {missing.message}'
         raise Invalid(why, code=missing.code, **missing.details) from None
-    except Unavailable:
-        raise
-    except InterlockError:
+    except Refusal:
         return

@@ -14,7 +14,7 @@ from interlock.engine.authority.outbound import Outbound, is_expected
 from interlock.engine.entities import effect_fields, reservations
 from interlock.engine.kernel.tasks import put_task
 from interlock.engine.kernel.work import Work
-from interlock.errors import InterlockError, Unavailable
+from interlock.errors import Refusal
 from interlock.limits import Limits
 from interlock.store.tasks import TASKS, TaskRow
 
@@ -68,9 +68,7 @@ async def prepare_effect(work: Work, task: TaskRow) -> EffectAttempt | None:
     try:
         lent = await secrets.lend_to_machine(work, sorted(effect.secrets), machine.name)
         fields = effect_fields.render(effect, reserved, lent.values)
-    except Unavailable:
-        raise
-    except InterlockError as error:
+    except Refusal as error:
         await give_up_on_effect(work, task, error.message)
         return None
     # Saved before the call: if this node dies now, the next must assume that it got through.

@@ -25,7 +25,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import cancel_on, decisions, memory
 from interlock.engine.runs.decisions import Declined
 from interlock.engine.runs.driver import Driver
-from interlock.errors import Conflict, InterlockError, Unavailable
+from interlock.errors import Conflict, Refusal
 from interlock.store.runs import QUEUED, RUNS, RunRow, run_caused_by
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
@@ -38,15 +38,13 @@ async def consider(work: Work, candidate: Candidate, occurrence: Occurrence) -> 
         return await decisions.record(work, row.id, occurrence.cause, declined)
     try:
         _require_enabled(row)
-        if isinstance(definition, InterlockError):
+        if isinstance(definition, Refusal):
             raise Conflict(definition.message, code=definition.code)
         admission = _Admission(work, row, definition, occurrence)
         may_start = await admission.judge()
-    except Unavailable:
-        raise
     except (KeyMissing, MovedOn) as error:
         return await fail_unstarted(work, admission.record(), error)
-    except InterlockError as error:
+    except Refusal as error:
         on, cause = occurrence.on, occurrence.cause
         return await decline(work, row.id, on, cause, error, occurrence.trigger)
     return await (admission.start() if may_start else admission.put_in_line())

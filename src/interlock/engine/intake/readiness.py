@@ -12,7 +12,7 @@ from interlock.engine.entities import lineage, waitlists
 from interlock.engine.intake import filters
 from interlock.engine.intake.occurrence import BY_HAND
 from interlock.engine.kernel.work import Work
-from interlock.errors import Conflict, InterlockError, Unavailable
+from interlock.errors import Conflict, Refusal
 from interlock.store.entities import ENTITIES
 from interlock.store.intake import last_arrival_in
 from interlock.store.runs import RUNS, RunRow
@@ -155,9 +155,7 @@ async def _can_be_judged(work: Work, run: RunRow, entity_id: str) -> bool:
     try:
         definition = await work.node.catalog.definition(work.tx, run)
         found = await look(work, definition, run.trigger_on, run.cause, entity_id)
-    except Unavailable:
-        raise
-    except InterlockError:
+    except Refusal:
         # Its admission meets the same error, and ends it.
         return True
     if found.is_held:

@@ -18,7 +18,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import cancel_on, deadlocks, slots
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import abort, cancel
-from interlock.errors import Conflict, InterlockError, Unavailable
+from interlock.errors import Conflict, Refusal
 from interlock.store.entities import last_change_by
 from interlock.store.intake import last_arrival_in
 from interlock.store.runs import QUEUED, RUNS, RunRow
@@ -44,9 +44,7 @@ async def admit_next(work: Work, task: TaskRow) -> None:
     was_admitted = await waitlists.serve(work, run)
     try:
         driver = await Driver.load(work, run.id)
-    except Unavailable:
-        raise
-    except InterlockError as error:
+    except Refusal as error:
         await abort(work, run.id, error.code, error.message)
         return
     if await cancel_on.catch_up(work, run, driver.workflow):
@@ -75,9 +73,7 @@ async def may_begin(driver: Driver) -> bool:
             raise NotReady(entity, "; it moved while the run was queued")
         if entity.illegal_step:
             raise MovedOn(entity)
-    except Unavailable:
-        raise
-    except InterlockError as error:
+    except Refusal as error:
         await _end(driver, error)
         return False
     return True
@@ -97,9 +93,7 @@ async def _admit(driver: Driver, entity_id: str) -> None:
         present = present if isinstance(present, Workflow) else definition
         quotas = Quotas(work, row, present, Scope(roots))
         await quotas.check(run)
-    except Unavailable:
-        raise
-    except InterlockError as error:
+    except Refusal as error:
         await _end(driver, error)
         return
     slot = await quotas.take()
@@ -124,7 +118,7 @@ def _require_in_time(run: RunRow, definition: Workflow, entity: Readiness) -> No
         )
 
 
-async def _end(driver: Driver, error: InterlockError) -> None:
+async def _end(driver: Driver, error: Refusal) -> None:
     work, run = driver.work, driver.run
     if error.code not in _DECLINES or isinstance(error, MovedOn):
         await fail_unstarted(work, run, error)

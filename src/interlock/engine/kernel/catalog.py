@@ -23,7 +23,7 @@ from interlock.engine.kernel.stored_text import (
     compile_stored_machine,
 )
 from interlock.engine.kernel.work import digest_of
-from interlock.errors import InterlockError, NotFound
+from interlock.errors import NotFound, Refusal
 from interlock.limits import Limits
 from interlock.store.channels import ChannelRow
 from interlock.store.machines import MACHINE_VERSIONS, MACHINES, MachineRow, all_machines
@@ -41,7 +41,7 @@ _INLINE_CHARACTERS = 4096
 class Candidate:
     row: WorkflowRow
     # The error, if its stored text no longer loads: a plug-in that it uses may be gone.
-    definition: Workflow | InterlockError
+    definition: Workflow | Refusal
     # Text without which a chat event is not for it.
     needle: str = ""
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from interlock.errors import InterlockError, Invalid
+from interlock.errors import Invalid, Refusal
 from interlock.store.files import sync_folder
 
 if TYPE_CHECKING:
@@ -49,14 +49,14 @@ class Vault:
         return _FORMAT + base64.b64encode(nonce + encrypted).decode()
 
     def open(self, sealed: str, context: str) -> str:
-        """Raises InterlockError (`wrong_secret_key`) for another key or context, or damage."""
+        """Raises Refusal (`wrong_secret_key`) for another key or context, or damage."""
         from cryptography.exceptions import InvalidTag
 
         try:
             data = base64.b64decode(sealed.removeprefix(_FORMAT), validate=True)
             opened = self._cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], _bytes(context))
         except (InvalidTag, ValueError):
-            raise InterlockError(
+            raise Refusal(
                 "a stored secret cannot be decrypted: INTERLOCK_SECRET_KEY is not the key it was "
                 "saved with, or it is damaged; restore that key or set the secret again",
                 code="wrong_secret_key",

@@ -11,7 +11,7 @@ from interlock.definition.expression import Expression
 from interlock.definition.scope import Scope
 from interlock.definition.template import JsonTemplate
 from interlock.definition.workflow import Step, Workflow, walk
-from interlock.errors import InterlockError
+from interlock.errors import Refusal
 from interlock.store.runs import StepRow
 
 # A machine's name and an entity's id.
@@ -35,7 +35,7 @@ def entities_of(workflow: Workflow, state: RunState, trace: list[StepRow]) -> se
     steps = {**outputs, **state.memory.get("steps", {})}
     scope = Scope({**state.roots, "steps": steps, "vars": variables})
     for step, inside in islice(_scopes(workflow.steps, scope, state), _MOST_RENDERED):
-        with suppress(InterlockError):
+        with suppress(Refusal):
             if step.entity:
                 found.add((step.entity.machine, render_identifier(step.entity.id, inside)))
     return found
@@ -56,7 +56,7 @@ def _scopes(steps: Iterable[Step], outer: Scope, state: RunState) -> Iterator[tu
 
 def _items(step: Step, scope: Scope, state: RunState) -> list[Any]:
     found = state.memory.get("items", {}).get(step.id)
-    with suppress(InterlockError):
+    with suppress(Refusal):
         if found is None and isinstance(step.for_each, Expression):
             found = step.for_each.evaluate_json(scope)
         elif found is None and isinstance(step.for_each, JsonTemplate):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from msgspec import Struct
 
 from interlock.definition.fields import ActionSpec
-from interlock.errors import InterlockError, Invalid, NotFound
+from interlock.errors import Invalid, NotFound, Refusal
 
 if TYPE_CHECKING:
     from interlock.core.interpreter.messages import Outcome
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 ENTRY_POINT_GROUP = "interlock.actions"
 
 
-class ActionError(InterlockError):
+class ActionError(Refusal):
     """Fails a step. If `retryable`, one with `retry` tries again, after `retry_after` seconds."""
 
     code = "action_failed"
@@ -103,7 +103,7 @@ class StepContext(Struct, frozen=True):
 class InsideAction(ABC):
     """A step whose effects commit with the run's progress, and so happen exactly once.
 
-    An InterlockError fails the step and undoes nothing, so check first and write last.
+    A Refusal fails the step and undoes nothing, so check first and write last.
     """
 
     spec: ClassVar[ActionSpec]

@@ -36,7 +36,7 @@ from interlock.engine.runs import trace
 from interlock.engine.runs.action import Action, ActionCall, ActionError
 from interlock.engine.runs.call_retries import may_retry
 from interlock.engine.runs.driver import Driver
-from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Unavailable
+from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Refusal
 from interlock.limits import NO_LIMIT, Limits
 from interlock.store.runs import RUNS
 from interlock.store.tasks import TASKS, TaskRow
@@ -141,9 +141,7 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
         attempt = await _attempt(
             driver, replace(opened, maybe_happened=True) if was_sent else opened
         )
-    except Unavailable:
-        raise
-    except InterlockError as error:
+    except Refusal as error:
         await driver.report(task, Failed(error.code, error.message, maybe_happened=was_sent))
         return None
     if was_sent:

@@ -48,7 +48,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.action import InsideAction, StepContext, Waiting, WaitingAction
 from interlock.engine.runs.finalizer import finish
-from interlock.errors import InterlockError, Unavailable
+from interlock.errors import Refusal
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, RunRow
 from interlock.store.tasks import NEVER, TASKS, TaskRow, tasks_of_run
@@ -236,9 +236,7 @@ class Driver:
     async def _take(self, opened: OpenStep, attempt: Awaitable[Outcome | Waiting]) -> None:
         try:
             result = await attempt
-        except Unavailable:
-            raise
-        except InterlockError as error:
+        except Refusal as error:
             result = Failed(error.code, self.redactor.text(error.message))
         if not isinstance(result, Waiting):
             self._inputs.append(Report(opened.entry, result))

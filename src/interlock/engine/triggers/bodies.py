@@ -10,7 +10,7 @@ from urllib.parse import unquote_to_bytes
 
 from interlock.definition.headers import is_credential
 from interlock.definition.jsontext import parse_unambiguous_json, repair_json, repair_text
-from interlock.errors import InterlockError, Invalid, TooLarge
+from interlock.errors import Invalid, Refusal, TooLarge
 from interlock.limits import Limits
 
 FORM_TYPE = "application/x-www-form-urlencoded"
@@ -32,7 +32,7 @@ class Content:
     """What a webhook's body holds, or why it cannot be taken."""
 
     payload: Any = None
-    error: InterlockError | None = None
+    error: Refusal | None = None
     # It held NUL or a lone surrogate, which no database stores. Each has become U+FFFD.
     is_repaired: bool = False
 

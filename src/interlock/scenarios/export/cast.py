@@ -7,7 +7,7 @@ from interlock.core.approvals import Panel
 from interlock.core.authority import is_key
 from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
-from interlock.errors import InterlockError
+from interlock.errors import Refusal
 from interlock.nostr.kinds import Kind
 from interlock.scenarios.export.disguise import Disguise
 from interlock.store.channels import CHANNELS, STREAM
@@ -70,7 +70,7 @@ class Cast:
         """
         if self._has_channel(reference):
             return
-        with suppress(InterlockError):
+        with suppress(Refusal):
             if event := await EVENTS.get(self._work.tx, event_id) if event_id else None:
                 channel_id = event.channel
             else:

@@ -11,7 +11,7 @@ from interlock.definition.template import Template
 from interlock.engine.authority import secrets
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.work import Work
-from interlock.errors import InterlockError
+from interlock.errors import Refusal
 from interlock.scenarios.export.record import Record
 from interlock.scenarios.matching import pattern_of
 from interlock.store.secrets import SECRETS
@@ -48,7 +48,7 @@ async def disguise_for(work: Work, record: Record, machines: Iterable[Machine]) 
     hidden: list[str] = []
     for each in record.family():
         run, names = each.run, each.workflow.secrets
-        with suppress(InterlockError):
+        with suppress(Refusal):
             hidden += await secrets.signing_keys(work, names, run.owner, run.channel)
         hidden.append(resume_token(work, run.id))
         if url := each.roots["run"].get("resume_url"):
