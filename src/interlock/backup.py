@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.vault import Vault
-from interlock.engine.kernel.work import digest_of
 from interlock.errors import Conflict, InterlockError, Invalid
 from interlock.store import backup, backup_file
 from interlock.store.backup_file import Header

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from interlock.engine.kernel.work import digest_of
+from interlock.engine.kernel.digests import digest_of
 
 pytestmark = pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])
 

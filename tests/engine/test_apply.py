@@ -82,9 +82,11 @@ async def test_taking_another_projects_workflow_is_said(world):
 
 async def test_a_dry_run_and_a_refused_project_change_nothing(world):
     before = await world.dump()
-    with pytest.raises(apply.DryRun) as dry:
-        await put(world, {"order.yaml": ORDER, "a.yaml": hook("A")}, dry_run=True)
-    assert actions(dry.value.applied) == [("order", "created"), ("A", "created")]
+    parsed = await apply.read_files(world.engine.node, {"order.yaml": ORDER, "a.yaml": hook("A")})
+    applied = await world.engine.write(
+        world.community, lambda work: apply.apply(work, world.admin, "shop", parsed), dry_run=True
+    )
+    assert actions(applied) == [("order", "created"), ("A", "created")]
     bad = order_workflow(DELIVER, entity="state: initiated")
     with pytest.raises(DefinitionError, match=r"bad\.yaml"):
         await put(world, {"order.yaml": ORDER, "a.yaml": hook("A"), "bad.yaml": bad})

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from interlock.engine.commands import channels, members, run_control
-from interlock.engine.kernel.work import digest_of
+from interlock.engine.kernel.digests import digest_of
 from interlock.errors import Conflict, Forbidden, NotFound
 from interlock.store.approvals import APPROVAL_TOKENS
 from tests.support.orders import ORDER

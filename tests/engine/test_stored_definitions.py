@@ -6,7 +6,7 @@ import pytest
 
 from interlock.definition.fields import ActionSpec, Field, Kind
 from interlock.engine.commands import run_control, workflows
-from interlock.engine.kernel.work import digest_of
+from interlock.engine.kernel.digests import digest_of
 from interlock.engine.runs.action import Action
 from interlock.limits import DEFAULT_LIMITS
 from tests.support.orders import ORDER, order_machine

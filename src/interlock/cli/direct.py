@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from interlock.egress.policy import EgressPolicy
-from interlock.engine.engine import Engine
 from interlock.engine.entities.verification import verify_log
 from interlock.engine.kernel.catalog import Catalog
+from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.vault import Vault, load_or_create_key
+from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
 from interlock.engine.runs.action import Actions
 from interlock.errors import Conflict, Invalid, NotFound
@@ -35,11 +35,15 @@ async def _verify(
 ) -> dict[str, Any]:
     async with opened_as_it_is(url) as driver:
         database, actions = Database(driver), Actions([])
-        catalog = Catalog(DEFAULT_LIMITS, actions.find_spec)
-        node = Node(DEFAULT_LIMITS, await _vault(database, url, data), actions, catalog)
-        engine = Engine(database, node, EgressPolicy())
+        node = Node(
+            limits=DEFAULT_LIMITS,
+            vault=await _vault(database, url, data),
+            actions=actions,
+            catalog=Catalog(DEFAULT_LIMITS, actions.find_spec),
+            wakeup=Wakeup(driver),
+        )
         chosen = await find_community(database, community)
-        return (await verify_log(engine, chosen, heads)).to_json()
+        return (await verify_log(Jobs(database, node), chosen, heads)).to_json()
 
 
 async def _vault(database: Database, url: str, data: Path | None) -> Vault:

@@ -40,6 +40,7 @@ from interlock.store.members import (
     members_of_channel,
     members_with_role,
 )
+from interlock.store.transaction import Transaction
 
 _SHORT_KEY = 8
 
@@ -105,12 +106,12 @@ async def leave(work: Work, channels: Collection[str]) -> list[ChannelRow]:
     return [await CHANNELS.require(work.tx, each.id) for each in left]
 
 
-async def mentioned_in(work: Work, channel_id: str, text: Text) -> list[str]:
+async def mentioned_in(tx: Transaction, channel_id: str, text: Text) -> list[str]:
     """By profile name, or by a name that our admin gave, which wins."""
-    members = await members_of_channel(work.tx, channel_id)
+    members = await members_of_channel(tx, channel_id)
     given = {m.id: m.name for m in members if not (m.is_mirrored or m.is_operator)}
     taken = {folded(name) for name in given.values()}
-    profiles = await profiles_in(work.tx, channel_id)
+    profiles = await profiles_in(tx, channel_id)
     chosen = {f"{each.id}/": each.name for each in profiles if folded(each.name) not in taken}
     return list(dict.fromkeys(key.rstrip("/") for key in find_mentions(text, given | chosen)))
 

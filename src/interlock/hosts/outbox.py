@@ -38,6 +38,7 @@ from interlock.store.attached import (
 from interlock.store.channels import CHANNELS, DM
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MEMBERS, has_token
+from interlock.store.transaction import Transaction
 
 # The host refuses what is 900 s old by its clock. From this age, a refusal may mean just that.
 AGED_SECONDS = 600
@@ -70,10 +71,10 @@ class Outbox:
         # By channel: failures in a row, and when to try again.
         self._stalled: dict[str, tuple[int, float]] = {}
 
-    def add(self, work: Work, event: EventRow) -> None:
+    def add(self, tx: Transaction, event: EventRow) -> None:
         if event.kind != Kind.NOTICE or _topic(event) is not None:
-            OUTBOX.put(work.tx, OutboxRow(event.seq, event.channel, event.id))
-            work.tx.after_commit.append(self._wake.set)
+            OUTBOX.put(tx, OutboxRow(event.seq, event.channel, event.id))
+            tx.after_commit.append(self._wake.set)
 
     def try_now(self) -> None:
         self._stalled = {channel: (tries, 0) for channel, (tries, _) in self._stalled.items()}

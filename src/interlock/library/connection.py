@@ -16,7 +16,8 @@ from contextlib import asynccontextmanager
 from weakref import WeakSet
 
 from interlock.core.authority import name_key
-from interlock.engine.engine import Engine, Job
+from interlock.engine.engine import Engine
+from interlock.engine.kernel.jobs import Job
 from interlock.errors import NotFound, Refusal
 from interlock.library.background import submit
 from interlock.library.keys import find_key

@@ -5,8 +5,8 @@ import logging
 import time
 
 from interlock.definition.jsontext import repair_text
-from interlock.engine.engine import Job
 from interlock.engine.entities import reservations
+from interlock.engine.kernel.jobs import Job
 from interlock.engine.kernel.tasks import LEASE_MS
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, InterlockError, Unavailable

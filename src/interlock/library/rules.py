@@ -4,7 +4,8 @@ from interlock.core.machine import Machine
 from interlock.engine.commands import machines
 from interlock.engine.commands.machine_impact import impact_of
 from interlock.engine.kernel.catalog import StoredMachine
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.store.communities import SERVED, get_setting
 from interlock.store.machines import MACHINES

@@ -1,7 +1,6 @@
 """Which keys get in."""
 
 from interlock.definition.template.filters import npub
-from interlock.engine.kernel.host import require_standalone
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.store import audit
@@ -10,7 +9,7 @@ from interlock.store.members import MEMBERS, MemberRow, member_named, members_wi
 
 async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
     """The member with this key. In an open community a new key is enrolled, which is a write."""
-    require_standalone(work, "connect")
+    work.require_standalone("connect")
     member = await MEMBERS.get(work.tx, key)
     if member is not None and not member.removed:
         return member

@@ -15,7 +15,7 @@ from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.triggers import manual, resume, webhook
-from interlock.errors import Conflict, Invalid, Refusal
+from interlock.errors import Conflict, InterlockError, Invalid
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Member
 from interlock.scenarios.sources import unknown
@@ -70,7 +70,7 @@ async def _join(stage: Stage, args: Args, work: Work) -> None:
     await channels.put_member(work, stage.member(), channel.id, member.id, role)
 
 
-async def _webhook(stage: Stage, args: Args, work: Work) -> Refusal | None:
+async def _webhook(stage: Stage, args: Args, work: Work) -> InterlockError | None:
     saved = _workflow(stage, args["workflow"]) if "workflow" in args else _only_webhook(stage)
     headers, body = _request(args["webhook"], args)
     signature = args.get("signature", "good")
@@ -79,14 +79,14 @@ async def _webhook(stage: Stage, args: Args, work: Work) -> Refusal | None:
     return _refusal(await webhook.receive(work, saved.id or "", headers, body), args)
 
 
-async def _run(stage: Stage, args: Args, work: Work) -> Refusal | None:
+async def _run(stage: Stage, args: Args, work: Work) -> InterlockError | None:
     actor, saved = stage.member(args.get("by")), _workflow(stage, args["run"])
     return _refusal(
         await manual.start_run(work, actor, saved.id or "", args.get("inputs", {})), args
     )
 
 
-async def _resume(stage: Stage, args: Args, work: Work) -> Refusal | None:
+async def _resume(stage: Stage, args: Args, work: Work) -> InterlockError | None:
     run = await _latest_run(stage, args, work, lambda run: run.finished_at is None)
     headers, body = _request(args["resume"], args)
     return _refusal(
@@ -114,7 +114,7 @@ async def _retry(stage: Stage, args: Args, work: Work) -> None:
     await run_control.retry_run(work, stage.member(args["retry"]), run.id)
 
 
-async def _rerun(stage: Stage, args: Args, work: Work) -> Refusal | None:
+async def _rerun(stage: Stage, args: Args, work: Work) -> InterlockError | None:
     run = await _latest_run(stage, args, work, lambda run: run.finished_at is not None)
     member, force = stage.member(args["rerun"]), bool(args.get("force"))
     return _refusal(await reruns.rerun(work, member, run.id, force=force), args)
@@ -149,7 +149,7 @@ async def _resolve(stage: Stage, args: Args, work: Work) -> None:
     await reservations.resolve(work, stage.member(args.get("by")), name, entity_id, args["resolve"])
 
 
-ACTS: dict[str, Callable[[Stage, Args, Work], Awaitable[Refusal | None]]] = {
+ACTS: dict[str, Callable[[Stage, Args, Work], Awaitable[InterlockError | None]]] = {
     "post": _post,
     "reply": _reply,
     "react": _react,
@@ -206,7 +206,7 @@ async def _latest_run(
     return next(filter(is_fit, reversed(runs)), runs[-1])
 
 
-def _refusal(outcome: RunRow | Declined, args: Args) -> Refusal | None:
+def _refusal(outcome: RunRow | Declined, args: Args) -> InterlockError | None:
     """An event that is declined is a refusal only to a scenario that expects one."""
     if isinstance(outcome, Refused):
         return outcome.error

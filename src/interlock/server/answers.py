@@ -48,14 +48,6 @@ class Answer(msgspec.Struct, frozen=True):
         )
 
 
-class Undone(errors.InterlockError):
-    """Raised by a job to answer with what it would have done, and to change nothing."""
-
-    def __init__(self, body: Any) -> None:
-        super().__init__("nothing was changed")
-        self.answer = Answer(200, body)
-
-
 def saved(body: Any, *, is_new: bool) -> Answer:
     return Answer(201 if is_new else 200, body)
 

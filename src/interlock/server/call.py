@@ -11,7 +11,7 @@ from interlock.definition.document.encoding import decode_source
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers.bodies import FORM_TYPE, refuse_multipart
-from interlock.server.answers import Answer, Undone
+from interlock.server.answers import Answer
 from interlock.server.bodies import decode_body
 from interlock.server.identity import Claim
 from interlock.server.query import Query, canonical_id
@@ -76,7 +76,7 @@ class Call(Generic[B]):
 
         return await self.engine.read(self.claim.community, as_member)
 
-    async def write(self, job: MemberJob[Any]) -> Answer:
+    async def write(self, job: MemberJob[Any], *, dry_run: bool = False) -> Answer:
         """Commit the job, unless its Idempotency-Key has been answered already."""
 
         async def as_member(work: Work) -> Answer:
@@ -89,10 +89,7 @@ class Call(Generic[B]):
                 await key.remember(self.service, work, actor, answer)
             return answer
 
-        try:
-            return await self.engine.write(self.claim.community, as_member, shed=True)
-        except Undone as undone:
-            return undone.answer
+        return await self.engine.write(self.claim.community, as_member, shed=True, dry_run=dry_run)
 
     async def conclude(self, final: Answer) -> Answer:
         """Put the final answer in the place of a 202 that the Idempotency-Key holds."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from interlock.engine.kernel.work import digest_of
+from interlock.engine.kernel.digests import digest_of
 from interlock.errors import Conflict
 
 

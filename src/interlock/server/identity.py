@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from interlock.engine.commands import members, sessions
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Unauthenticated
 from interlock.nostr.http_auth import WINDOW_SECONDS, verify_http_auth
 from interlock.server import receipts, tenancy

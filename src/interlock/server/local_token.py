@@ -11,7 +11,8 @@ from contextlib import suppress
 
 from interlock.engine.commands import communities, members
 from interlock.engine.engine import Engine
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Unavailable
 from interlock.server.data_folder import DataFolder
 from interlock.store.members import TOKENS

@@ -17,7 +17,7 @@ from prometheus_client import (
 )
 
 from interlock.engine.engine import Engine
-from interlock.engine.kernel.telemetry import Observer
+from interlock.engine.kernel.observers import Observer
 from interlock.errors import Unavailable
 from interlock.store.backlog import Backlog, backlog
 from interlock.store.database import SYSTEM

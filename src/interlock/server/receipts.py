@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import msgspec
 from aiohttp import web
 
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.server.answers import Answer
 from interlock.server.service import Service

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Hashable
 from typing import Any, TypeVar
 
-from interlock.engine.engine import Engine, Job
+from interlock.engine.engine import Engine
+from interlock.engine.kernel.jobs import Job
 from interlock.store.database import SYSTEM
 
 T = TypeVar("T")

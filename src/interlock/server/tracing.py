@@ -26,7 +26,7 @@ from opentelemetry.trace import (
     set_span_in_context,
 )
 
-from interlock.engine.kernel.telemetry import Observer
+from interlock.engine.kernel.observers import Observer
 from interlock.errors import Invalid
 from interlock.store.runs import RunRow, StepRow
 

@@ -12,6 +12,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -49,14 +50,23 @@ LOCKED_SECONDS = 10.0
 log = logging.getLogger(__name__)
 
 
+class RunAgain(Exception):
+    """Raised by a job that needs something fetched first. Its caller does that, and repeats it."""
+
+
+class _RollBack(Exception):
+    pass
+
+
 @dataclass(slots=True)
 class _Queued:
     job: Job[Any]
     answer: asyncio.Future[Any]
     asked_at: float
+    dry_run: bool
     result: Any = None
     error: Exception | None = None
-    # It was running when a shared transaction failed, so it gets one to itself.
+    # A dry run has a transaction to itself, as does a job that has made a shared one fail.
     alone: bool = False
 
 
@@ -88,12 +98,19 @@ class Database:
         return cls(driver, clock)
 
     async def write(
-        self, community: str, job: Job[T], *, shed: bool = False, urgent: bool = False
+        self,
+        community: str,
+        job: Job[T],
+        *,
+        shed: bool = False,
+        urgent: bool = False,
+        dry_run: bool = False,
     ) -> T:
         """Run a job and return after its commit.
 
         If it raises, it has changed nothing, unless the error is OutcomeUnknown. With `shed`,
         raises Overloaded rather than join a long queue. An `urgent` job goes to the front.
+        A `dry_run` is rolled back.
         """
         if self._closed:
             raise StoreUnavailable("the database is closed")
@@ -106,7 +123,8 @@ class Database:
         if shed and len(queue) >= QUEUED_JOBS:
             raise Overloaded("too many requests are waiting in this community; try again shortly")
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        (queue.appendleft if urgent else queue.append)(_Queued(job, answer, time.monotonic()))
+        queued = _Queued(job, answer, time.monotonic(), dry_run, alone=dry_run)
+        (queue.appendleft if urgent else queue.append)(queued)
         return await answer
 
     async def read(self, community: str, job: Job[T], *, urgent: bool = False) -> T:
@@ -156,7 +174,8 @@ class Database:
         """Answer jobs or put them back in the queue. Returns the size for the next batch."""
         attempt = _Attempt(batch)
         try:
-            await _patiently(lambda: self._commit(community, attempt))
+            with suppress(_RollBack):
+                await _patiently(lambda: self._commit(community, attempt))
         except Exception as error:
             # One large job may be all that does not fit. In an outage it is no use to look for it.
             is_outage = self.outage.cause and write_fault(error)
@@ -189,6 +208,8 @@ class Database:
                 raise NotFound("there is no such community", code="unknown_community")
             tx = Transaction(session, community, await self._now(session), seq)
             await attempt.run_jobs(tx)
+            if attempt.batch[0].dry_run:
+                raise _RollBack
             await tx.finish()
         self.on_commit(attempt.begun, time.monotonic() - began)
         for callback in tx.after_commit:
@@ -265,7 +286,7 @@ async def _run(tx: Transaction, queued: _Queued) -> None:
             raise
         raise RuntimeError("a job waited for something that was cancelled") from error
     except Exception as error:
-        if tx.writes != writes or not isinstance(error, Refusal):
+        if tx.writes != writes or not isinstance(error, Refusal | RunAgain):
             raise
         queued.error = error
         del tx.after_commit[callbacks:]

@@ -9,12 +9,9 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from interlock.store.driver import Record, Session
-
-if TYPE_CHECKING:
-    from interlock.store.table import Table
 
 Key = tuple[Any, ...]
 
@@ -22,6 +19,12 @@ _SAVE_COUNTER = (
     "INSERT INTO counter (community, seq) VALUES (?, ?)"
     " ON CONFLICT (community) DO UPDATE SET seq = excluded.seq"
 )
+
+
+class Flushable(Protocol):
+    """A table, which sends the rows that a transaction has held back for it."""
+
+    async def flush(self, tx: Transaction) -> None: ...
 
 
 class Transaction:
@@ -35,11 +38,11 @@ class Transaction:
         self.writes = 0
         self.after_commit: list[Callable[[], object]] = []
         # By table: rows by key (None if absent), those not yet sent, and answers to queries.
-        self.known: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
-        self.unsent: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
-        self.answers: defaultdict[Table[Any], dict[Key, Any]] = defaultdict(dict)
+        self.known: defaultdict[Flushable, dict[Key, Any]] = defaultdict(dict)
+        self.unsent: defaultdict[Flushable, dict[Key, Any]] = defaultdict(dict)
+        self.answers: defaultdict[Flushable, dict[Key, Any]] = defaultdict(dict)
         # By table: the keys of each group that has been read whole. A dict keeps their order.
-        self.groups: defaultdict[Table[Any], dict[Any, dict[Key, None]]] = defaultdict(dict)
+        self.groups: defaultdict[Flushable, dict[Any, dict[Key, None]]] = defaultdict(dict)
         self._first_seq = self._seq = seq
         self._founded: list[Transaction] = []
 

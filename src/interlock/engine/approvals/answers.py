@@ -10,9 +10,9 @@ from interlock.definition.text import cut
 from interlock.engine.approvals import asking, votes
 from interlock.engine.authority import access
 from interlock.engine.chat import loops, posting
-from interlock.engine.kernel.host import require_fresh_standing
+from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import signal
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
 from interlock.nostr.event import tag_value
 from interlock.nostr.kinds import Kind
@@ -73,7 +73,7 @@ async def answer(
     require_clean(note, "the note")
     if len(note) > NOTE_LENGTH:
         raise TooLarge(f"a note has at most {NOTE_LENGTH} characters")
-    require_fresh_standing(work)
+    work.require_fresh_standing()
     await check_may_answer(work, actor, approval, approved)
     approval = await votes.drop_lapsed(work, approval)
     others = [each for each in approval.answers if each.member != actor.id]

@@ -12,7 +12,8 @@ from interlock.definition.text import cut, cut_to_bytes
 from interlock.engine.approvals import votes
 from interlock.engine.authority import access
 from interlock.engine.chat import announcements, loops, posting
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.store import audit
 from interlock.store.approvals import (
     APPROVAL_TOKENS,

@@ -9,7 +9,8 @@ from interlock.core.authority import (
     name_key,
     runs_channel,
 )
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound
 from interlock.store.bindings import BINDINGS, BindingRow
 from interlock.store.channels import (

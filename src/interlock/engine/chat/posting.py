@@ -73,7 +73,7 @@ async def mentioned_in(work: Work, channel: ChannelRow, text: Text) -> list[str]
     if not has_at_sign(text):
         return []
     if host := work.host:
-        return await host.mentioned_in(work, channel.id, text)
+        return await host.mentioned_in(work.tx, channel.id, text)
     members = await members_of_channel(work.tx, channel.id)
     return find_mentions(text, {member.id: member.name for member in members})
 
@@ -185,7 +185,7 @@ def _store(
     columns = (*event.columns, work.tx.next_seq(), channel.id, voice.author)
     row = EventRow(*columns, workflow=voice.workflow, run=voice.run, **place)
     if host:
-        host.send(work, row)
+        host.send(work.tx, row)
     return EVENTS.put(work.tx, row)
 
 

@@ -16,8 +16,9 @@ from interlock.engine.commands import channels, folders, machines, projects, wor
 from interlock.engine.commands.machine_impact import Impact, impact_of
 from interlock.engine.commands.projects import Placed, Tracked, digests_of, plain
 from interlock.engine.kernel.catalog import Draft
-from interlock.engine.kernel.work import Node, Work, digest_of
-from interlock.errors import Conflict, Forbidden, InterlockError
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Node, Work
+from interlock.errors import Conflict, Forbidden
 from interlock.store.channels import CHANNELS, ChannelRow, channel_role
 from interlock.store.communities import get_setting, put_setting
 from interlock.store.members import MemberRow
@@ -56,16 +57,10 @@ class Applied:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     impact: Impact = field(default_factory=Impact)
 
-
-class DryRun(InterlockError):
-    """Carries the result of a dry run out of its transaction, which is thereby undone."""
-
-    def __init__(self, applied: Applied) -> None:
-        super().__init__("nothing was changed")
-        unsaved = [
-            replace(each, webhook_secret=None, new_webhook=False) for each in applied.changes
-        ]
-        self.applied = replace(applied, changes=unsaved)
+    def without_webhooks(self) -> "Applied":
+        """For a dry run, whose addresses and secrets were never saved."""
+        changes = [replace(each, webhook_secret=None, new_webhook=False) for each in self.changes]
+        return replace(self, changes=changes)
 
 
 async def read_files(node: Node, files: Mapping[str, str | bytes]) -> Project:
@@ -82,7 +77,6 @@ async def apply(
     folder: Sequence[str] = (),
     named: bool = False,
     only_changes: bool = False,
-    dry_run: bool = False,
     force: bool = False,
     mapping: Mapping[str, str] | None = None,
 ) -> Applied:
@@ -91,7 +85,6 @@ async def apply(
     Machines and channels are never deleted. `folder` holds marks that identify the files' folder.
     One that is on record stays the project that it was, unless this one is `named`. With
     `only_changes`, what that folder held when it was last applied undoes nothing that came after.
-    With `dry_run`, raises DryRun.
     """
     _require_sound(project)
     drafts = projects.drafts_of(project)
@@ -108,8 +101,6 @@ async def apply(
         applied.impact = await impact_of(work, before, changed)
         await machines.check_forced(work, applied.impact, project.machines, force, mapping or {})
         await machines.apply_forced_change(work, actor, applied.impact, mapping or {})
-    if dry_run:
-        raise DryRun(applied)
     await source.record(work, applying.held)
     return applied
 

@@ -9,7 +9,6 @@ from interlock.core.authority import CHANNEL_ROLES, checked_name, runs_channel
 from interlock.engine.authority import access
 from interlock.engine.chat import announcements, posting
 from interlock.engine.chat.posting import Voice
-from interlock.engine.kernel.host import require_standalone
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import member_joined
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
@@ -42,7 +41,7 @@ def create_channel(
 ) -> ChannelRow:
     """The creator becomes its owner. Names need not be unique; `new_id` must be unused."""
     tx, name = work.tx, _checked(name)
-    require_standalone(work, f'add the bot to a channel called "{name}"')
+    work.require_standalone(f'add the bot to a channel called "{name}"')
     posting.check_topic(about, "description")
     names = (name, access.channel_key(name))
     channel = ChannelRow(
@@ -85,7 +84,7 @@ async def change_channel(
     given = {"name": name, "about": about, "archived": archived, "private": private}
     changes: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
     if changes or purpose is not None:
-        require_standalone(work, "change the channel")
+        work.require_standalone("change the channel")
     find = access.managed_channel if changes else _joined_channel
     channel = await find(work, actor, channel_id)
     if name is not None:
@@ -141,7 +140,7 @@ async def put_member(
 
     With no `role`, one who is in the channel keeps theirs.
     """
-    require_standalone(work, "change who is in the channel")
+    work.require_standalone("change who is in the channel")
     if role is not None and role not in CHANNEL_ROLES:
         raise Invalid(f"a channel role is one of {', '.join(CHANNEL_ROLES)}", code="invalid_role")
     channel = await access.readable_channel(work, actor, channel_id)
@@ -168,7 +167,7 @@ async def put_member(
 
 
 async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id: str) -> None:
-    require_standalone(work, "change who is in the channel")
+    work.require_standalone("change who is in the channel")
     find = access.readable_channel if member_id == actor.id else access.managed_channel
     channel = await find(work, actor, channel_id)
     if channel.kind == DM:

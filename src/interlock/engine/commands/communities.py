@@ -8,7 +8,8 @@ from interlock.core.authority import ADMIN, KEEPER, checked_name, name_key
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.engine.commands import members
 from interlock.engine.commands.channels import create_channel
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid
 from interlock.store import audit
 from interlock.store.communities import CommunityRow, add_community, all_communities

@@ -9,7 +9,8 @@ from interlock.engine.authority import access
 from interlock.engine.commands import protection, workflows
 from interlock.engine.commands.machine_impact import Impact, impact_of
 from interlock.engine.entities import dead_ends, guard
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import alerts
 from interlock.engine.runs.finalizer import cancel
 from interlock.errors import Conflict, Invalid
@@ -51,7 +52,7 @@ async def put_machine(
         return stored, Impact()
     before = await work.node.catalog.sound_machines(work.tx)
     impact = await impact_of(work, before, [machine])
-    work.require_proofs()
+    work.deferred.require()
     await check_forced(work, impact, {machine.name: machine}, force, mapping or {})
     row = await store_machine(work, actor.id, machine, forced=bool(impact))
     await apply_forced_change(work, actor, impact, mapping or {})

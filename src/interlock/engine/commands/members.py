@@ -9,7 +9,8 @@ from interlock.core import authority
 from interlock.core.authority import ADMIN, BUILT_IN_ROLES, KEEPER
 from interlock.engine.authority import access
 from interlock.engine.commands import channels, protection
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, Unauthenticated
 from interlock.store import audit
 from interlock.store.communities import get_setting, put_setting

@@ -51,10 +51,13 @@ async def prove(
     def check() -> list[Diagnostic]:
         return [*verify(definition, known, callees.get), *permitted(definition, known, labels)]
 
-    if work.proofs is None:
+    async def prove() -> list[Diagnostic]:
         return await asyncio.to_thread(check)
+
+    if not work.deferred.has_rounds_left:
+        return await prove()
     grounds = (definition, frozenset(known.values()), frozenset(callees.items()), labels)
-    return work.proofs.result(grounds, check)
+    return list(work.deferred.ask(grounds, prove) or ())
 
 
 def new_errors(before: list[Diagnostic], after: list[Diagnostic]) -> list[Diagnostic]:

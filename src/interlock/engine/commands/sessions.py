@@ -3,7 +3,8 @@
 import secrets
 
 from interlock.engine.commands import members
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Unauthenticated
 from interlock.store import audit
 from interlock.store.members import TOKENS, MemberRow, current_member

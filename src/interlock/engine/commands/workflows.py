@@ -16,7 +16,8 @@ from interlock.engine.authority.bindings import UNSAVED, Namer
 from interlock.engine.chat import announcements
 from interlock.engine.commands import proofs
 from interlock.engine.kernel.catalog import Draft
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import workflow_changes
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers import schedule
@@ -285,7 +286,7 @@ async def _save(
 ) -> Saved:
     await require_may_save(work, actor, channel, draft.parsed.value)
     diagnostics = _refuse_errors(await diagnose(work, actor.id, channel.id, before, draft))
-    work.require_proofs()
+    work.deferred.require()
     saved = await store_version(work, actor, channel.id, before, draft, new_id)
     await bindings.bind(work, saved.row, draft.parsed.unwrap(), before)
     return Saved(saved.row, diagnostics, saved.webhook_secret)

@@ -39,7 +39,7 @@ async def rehearse(
         await access.readable_workflow(work, actor, rehearsal.edits) if rehearsal.edits else None
     )
     diagnostics = await workflows.diagnose(work, actor.id, channel.id, edited, draft)
-    work.require_proofs()
+    work.deferred.require()
     if errors_in(diagnostics):
         raise DefinitionError(diagnostics)
     saved = await workflows.store_version(work, actor, channel.id, None, draft)

@@ -11,22 +11,20 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from interlock.core.machine import Machine
 from interlock.engine.entities import log
 from interlock.engine.entities.replay import Head, Problem, Replay, decode_row
+from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.store.driver import Damaged, Record
 from interlock.store.entities import EntityEventRow, scan_entities, scan_heads, scan_log
 from interlock.store.machines import MACHINE_VERSIONS
 from interlock.store.transaction import Key, Transaction
-
-if TYPE_CHECKING:
-    from interlock.engine.engine import Engine
 
 Scan = Callable[[Transaction, Key | None, int], Awaitable[Sequence[Record]]]
 
@@ -53,33 +51,31 @@ class Report:
         return {"ok": self.ok, **asdict(self)}
 
 
-async def verify_log(
-    engine: Engine, community: str, heads: Sequence[Mapping[str, Any]] = ()
-) -> Report:
+async def verify_log(jobs: Jobs, community: str, heads: Sequence[Mapping[str, Any]] = ()) -> Report:
     """Every problem in a community's log. Raises Invalid if `heads` are malformed.
 
     Without heads from an earlier `export_heads`, a tail that was cut from the log and from the
     `entity` table alike cannot be seen.
     """
-    check = _LogCheck(engine, community, _parse_heads(heads))
-    async for record in _records(engine, community, scan_log, key_columns=3):
+    check = _LogCheck(jobs, community, _parse_heads(heads))
+    async for record in _records(jobs, community, scan_log, key_columns=3):
         await check.add(record)
     check.finish_entity()
-    async for machine, entity, has_log in _records(engine, community, scan_entities):
+    async for machine, entity, has_log in _records(jobs, community, scan_entities):
         if not has_log:
             check.note_missing_log(machine, entity)
     check.note_vanished()
     return check.report
 
 
-async def export_heads(engine: Engine, community: str) -> list[dict[str, Any]]:
+async def export_heads(jobs: Jobs, community: str) -> list[dict[str, Any]]:
     """The end of each entity's chain, to keep where the database's writers cannot reach."""
-    records = _records(engine, community, scan_heads)
+    records = _records(jobs, community, scan_heads)
     return [dict(zip(Head.__struct_fields__, record, strict=True)) async for record in records]
 
 
 async def _records(
-    engine: Engine, community: str, scan: Scan, key_columns: int = 2
+    jobs: Jobs, community: str, scan: Scan, key_columns: int = 2
 ) -> AsyncIterator[Record]:
     """Yielded outside the read, which may be run again."""
     after: Key | None = None
@@ -87,7 +83,7 @@ async def _records(
     async def next_page(tx: Transaction) -> Sequence[Record]:
         return await scan(tx, after, PAGE_ROWS)
 
-    while page := await engine.database.read(community, next_page):
+    while page := await jobs.database.read(community, next_page):
         for record in page:
             yield record
         after = tuple(page[-1][:key_columns])
@@ -108,10 +104,10 @@ def _parse_heads(heads: Sequence[Mapping[str, Any]]) -> dict[Key, list[Head]]:
 
 
 class _LogCheck:
-    def __init__(self, engine: Engine, community: str, heads: dict[Key, list[Head]]) -> None:
+    def __init__(self, jobs: Jobs, community: str, heads: dict[Key, list[Head]]) -> None:
         self.report = Report()
-        self._read = partial(engine.read, community)
-        self._hash_of = partial(log.chain_hash, engine.node.chain_key, community)
+        self._read = partial(jobs.read, community)
+        self._hash_of = partial(log.chain_hash, jobs.node.chain_key, community)
         # Those of entities that have not been met yet.
         self._heads = heads
         self._replay: Replay | None = None

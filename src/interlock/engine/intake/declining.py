@@ -13,7 +13,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import decisions
 from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.runs.finalizer import abort
-from interlock.errors import Forbidden, Refusal
+from interlock.errors import Forbidden, InterlockError, Refusal
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
@@ -32,7 +32,7 @@ async def decline(
     workflow: str,
     on: str,
     cause: str,
-    error: Refusal,
+    error: InterlockError,
     trigger: Mapping[str, Any],
 ) -> Declined:
     if _is_news(on, error, trigger):
@@ -43,7 +43,7 @@ async def decline(
     return await decisions.record(work, workflow, cause, Declined(error.code, error.message))
 
 
-async def refuse(work: Work, workflow: str, cause: str, error: Refusal) -> Refused:
+async def refuse(work: Work, workflow: str, cause: str, error: InterlockError) -> Refused:
     """For an authentic request that cannot be taken. Not every sender tries again."""
     news = f"could not take a request: {cut(error.message, 1000)}"
     await notices.tell_owner(work, workflow, error.code, news)
@@ -83,7 +83,7 @@ async def why_cannot_run(work: Work, row: WorkflowRow) -> str | None:
     return None
 
 
-def _is_news(on: str, error: Refusal, trigger: Mapping[str, Any]) -> bool:
+def _is_news(on: str, error: InterlockError, trigger: Mapping[str, Any]) -> bool:
     if isinstance(error, NotReady) and on == "entity_changed":
         entity = error.readiness
         is_own = (trigger["machine"], trigger["entity_id"]) == (entity.machine, entity.id)

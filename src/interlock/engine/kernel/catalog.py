@@ -16,13 +16,13 @@ from interlock.definition.fields import ActionSpec
 from interlock.definition.load import Parsed, parse_workflow
 from interlock.definition.workflow import Workflow
 from interlock.engine.kernel.cache import Cache
+from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.stored_text import (
     Compiled,
     NoLongerLoads,
     compile_stored,
     compile_stored_machine,
 )
-from interlock.engine.kernel.work import digest_of
 from interlock.errors import NotFound, Refusal
 from interlock.limits import Limits
 from interlock.store.channels import ChannelRow

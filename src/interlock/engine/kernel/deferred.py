@@ -1,38 +1,48 @@
-"""Keeps the verifier out of writing transactions, where other writers would wait for it.
+"""Slow results that a job needs, fetched outside its transaction so that no writer waits.
 
-A job asks for each proof by everything that it rests on. One that is not known yet is taken to
-hold, and the job is undone. The proofs are then made, and the job is run again: if what they rest
-on has changed meanwhile, it asks for others. So no job commits on an assumed or stale proof.
+A job asks for a result by a key that holds everything the result depends on. If it is not known
+yet, the job ends with RunAgain and is undone. The result is fetched and the job is run again, and
+if what the result depends on has changed meanwhile, it asks under another key. So no job commits
+on a missing or stale result. Proofs and a host's member lists are fetched this way.
 """
 
-import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Any, TypeVar
 
-from interlock.definition.diagnostics import Diagnostic
-from interlock.errors import InterlockError
+from interlock.store.database import RunAgain
 
-Check = Callable[[], list[Diagnostic]]
+T = TypeVar("T")
 
-
-class Unproved(InterlockError):
-    """`Engine.write` answers this by making the proofs and running the job again."""
+# If what a proof depends on keeps changing, it is made in the transaction after all.
+ROUNDS = 5
 
 
 class Deferred:
-    def __init__(self) -> None:
-        self._made: dict[Hashable, list[Diagnostic]] = {}
-        self._assumed: dict[Hashable, Check] = {}
+    __slots__ = ("_missing", "_results", "_rounds_left")
 
-    def result(self, grounds: Hashable, check: Check) -> list[Diagnostic]:
-        if grounds not in self._made:
-            self._assumed[grounds] = check
-        return list(self._made.get(grounds, ()))
+    def __init__(self, *, may_defer: bool = True) -> None:
+        self._results: dict[Hashable, Any] = {}
+        self._missing: dict[Hashable, Callable[[], Awaitable[Any]]] = {}
+        self._rounds_left = ROUNDS if may_defer else 0
 
-    def require_made(self) -> None:
-        if self._assumed:
-            raise Unproved("the verifier must run first")
+    def ask(self, key: Hashable, fetch: Callable[[], Awaitable[T]]) -> T | None:
+        """None if it is not known yet. The job may go on, to ask for more in the same round."""
+        if key not in self._results:
+            self._missing[key] = fetch
+        result: T | None = self._results.get(key)
+        return result
 
-    async def make(self) -> None:
-        while self._assumed:
-            grounds, check = self._assumed.popitem()
-            self._made[grounds] = await asyncio.to_thread(check)
+    @property
+    def has_rounds_left(self) -> bool:
+        return self._rounds_left > 0
+
+    def require(self) -> None:
+        """Raise RunAgain if a result is missing. Before the first write, that undoes no batch."""
+        if self._missing:
+            raise RunAgain
+
+    async def fetch_missing(self) -> None:
+        self._rounds_left -= 1
+        while self._missing:
+            key, fetch = self._missing.popitem()
+            self._results[key] = await fetch()

@@ -32,7 +32,7 @@ class TaskKind(StrEnum):
 
 
 def put_task(work: Work, task: TaskRow) -> TaskRow:
-    work.tx.after_commit.append(partial(work.node.on_task, task.due_at))
+    work.tx.after_commit.append(partial(work.node.wakeup.task_added, task.due_at))
     return TASKS.put(work.tx, task)
 
 

@@ -1,30 +1,14 @@
 """Tells observers what runs have done: after the commit, since a job may be undone or repeated."""
 
-from __future__ import annotations
-
 import logging
 import time
 from functools import partial
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from interlock.engine.kernel.work import Work
-    from interlock.store.runs import RunRow, StepRow
+from interlock.engine.kernel.observers import Observer
+from interlock.engine.kernel.work import Work
+from interlock.store.runs import RunRow, StepRow
 
 log = logging.getLogger("interlock.runs")
-
-
-class Observer:
-    """Called on the event loop for every run and step, so each method must be quick."""
-
-    def run_started(self, community: str, run: RunRow, lag_seconds: float) -> None:
-        """`lag_seconds` is from its trigger's arrival, or its scheduled time, to the commit."""
-
-    def step_ended(self, community: str, step: StepRow) -> None:
-        """Once for each entry of the trace, however many attempts it took."""
-
-    def run_ended(self, community: str, run: RunRow) -> None:
-        """A run that is retried ends again."""
 
 
 def run_started(work: Work, run: RunRow, due_at: int | None) -> None:

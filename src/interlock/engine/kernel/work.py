@@ -1,48 +1,50 @@
 """What every engine function is given: a transaction, and the node that it runs on."""
 
-from __future__ import annotations
-
-import hashlib
 import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from interlock.core.interpreter.state import Memory
+from interlock.definition.fields import ActionSpec
 from interlock.engine.kernel.cache import Cache
+from interlock.engine.kernel.catalog import Catalog
+from interlock.engine.kernel.deferred import Deferred
+from interlock.engine.kernel.host import Host
+from interlock.engine.kernel.observers import Observer
 from interlock.engine.kernel.vault import RELAY_KEY, Vault
+from interlock.engine.kernel.wakeup import Wakeup
+from interlock.errors import Conflict
 from interlock.limits import Limits
+from interlock.nostr.keys import Keys
 from interlock.store.transaction import Transaction
-
-if TYPE_CHECKING:
-    from interlock.core.interpreter.state import Memory
-    from interlock.engine.kernel.catalog import Catalog
-    from interlock.engine.kernel.deferred import Deferred
-    from interlock.engine.kernel.host import Host
-    from interlock.engine.kernel.telemetry import Observer
-    from interlock.engine.runs.action import Actions
-    from interlock.nostr.keys import Keys
 
 # Steps that one job may take before it leaves the rest to later ones. Slow ones count for more.
 STEPS_PER_JOB = 200
 CPU_SECONDS_PER_STEP = 0.001
 
 
-@dataclass
+class ActionRegistry(Protocol):
+    def find_spec(self, name: str) -> ActionSpec | None: ...
+
+    def __getitem__(self, name: str) -> object: ...
+
+
+@dataclass(kw_only=True)
 class Node:
     """One process's settings, keys and caches. Nothing here needs to survive it."""
 
     limits: Limits
     vault: Vault
-    actions: Actions
+    actions: ActionRegistry
     catalog: Catalog
+    wakeup: Wakeup
     public_url: str = ""
     # Stands still on a virtual clock, where the same input must always give the same order.
     cpu_seconds: Callable[[], float] = time.thread_time
     id: str = field(default_factory=lambda: os.urandom(8).hex())
-    # Told the due time of each task that is committed here, so that nobody waits for a poll.
-    on_task: Callable[[int], None] = lambda due_at: None
     # The values of runs that are in an outside call, by community, run and revision.
     memories: Cache[tuple[str, str, int], Memory] = field(default_factory=lambda: Cache(256))
     # Bounded, since each dry run brings a new workflow id. A forgotten count only trims sooner.
@@ -54,8 +56,6 @@ class Node:
 
     @cached_property
     def keys(self) -> Keys:
-        from interlock.nostr.keys import Keys
-
         return Keys(self.vault.derive(RELAY_KEY))
 
     @cached_property
@@ -69,23 +69,27 @@ class Work:
     __slots__ = (
         "_ends_at",
         "_steps_left",
+        "deferred",
         "limits",
         "node",
         "now",
-        "proofs",
-        "standing_is_fresh",
         "takes_steps",
         "tx",
     )
 
-    def __init__(self, tx: Transaction, node: Node, steps: int = STEPS_PER_JOB) -> None:
+    def __init__(
+        self,
+        tx: Transaction,
+        node: Node,
+        steps: int = STEPS_PER_JOB,
+        deferred: Deferred | None = None,
+    ) -> None:
         self.tx = tx
         self.node = node
         self.now = tx.now
         self.limits = node.limits
-        self.standing_is_fresh = False
-        # Set where the verifier must not be waited for.
-        self.proofs: Deferred | None = None
+        # A job that only reads holds up no writer, and is never run again for a result.
+        self.deferred = deferred or Deferred(may_defer=False)
         self.allow_steps(steps)
 
     def allow_steps(self, steps: int) -> None:
@@ -102,16 +106,24 @@ class Work:
         self._steps_left -= 1
         return self._steps_left >= 0 and spent < self._ends_at
 
-    def require_proofs(self) -> None:
-        """Raises if a proof has been assumed. Before the first write, that spoils no batch."""
-        if self.proofs is not None:
-            self.proofs.require_made()
-
     @property
     def host(self) -> Host | None:
         """The relay that this community is attached to, if any."""
         host = self.node.host
         return host if host and host.community == self.tx.community else None
+
+    def require_fresh_standing(self) -> None:
+        """For a job that must not act on member lists which were read before it was asked for."""
+        if host := self.host:
+            self.deferred.ask("member lists", host.read_standing)
+            self.deferred.require()
+
+    def require_standalone(self, doing: str) -> None:
+        if self.host:
+            raise Conflict(
+                f"this server is attached to a relay, which has the channels: {doing} there",
+                code="managed_by_host",
+            )
 
     def new_id(self, seq: int | None = None) -> str:
         """A version 7 UUID: ids made together sort together, which keeps index writes local.
@@ -124,7 +136,3 @@ class Work:
         bits = self.now << 80 | 0x7 << 76 | 0x2 << 62 | counter | int.from_bytes(os.urandom(6))
         text = f"{bits:032x}"
         return f"{text[:8]}-{text[8:12]}-{text[12:16]}-{text[16:20]}-{text[20:]}"
-
-
-def digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

@@ -6,7 +6,8 @@ from interlock.core.authority import ADMIN, runs_channel
 from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.definition.text import cut, shorten
 from interlock.engine.chat import posting
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import privacy
 from interlock.store.channels import CHANNELS, channel_role, memberships_in
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
@@ -67,7 +68,7 @@ async def tell_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
         recipients = [each.member for each in members if runs_channel(each.role)]
         recipients = recipients or [each.id for each in await members_with_role(work.tx, ADMIN)]
     if host := work.host:
-        recipients += await host.people_behind(work, workflow.owner, channel.id)
+        recipients += await host.people_behind(work.tx, workflow.owner, channel.id)
     text = f'The workflow "{cut(workflow.name, 200)}" in #{channel.name} {news}'
     for recipient in dict.fromkeys(recipients):
         await posting.tell(work, recipient, text)

@@ -30,7 +30,6 @@ from interlock.definition.workflow import Workflow, secrets_in
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine.authority import secrets
 from interlock.engine.authority.outbound import Outbound
-from interlock.engine.kernel.host import require_fresh_standing
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
 from interlock.engine.runs.action import Action, ActionCall, ActionError
@@ -131,7 +130,7 @@ def _for_output(json_nesting: int) -> Limits:
 async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     """Check authority and render the request. A step that cannot be attempted fails here."""
     assert task.run is not None
-    require_fresh_standing(work)
+    work.require_fresh_standing()
     driver = await Driver.load(work, task.run)
     opened = driver.open_step(task.data["entry"])
     was_sent = task.data.get("sent", False)

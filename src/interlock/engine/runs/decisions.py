@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from interlock.definition.text import cut
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import prefilter
-from interlock.errors import Refusal
+from interlock.errors import InterlockError
 from interlock.limits import NO_LIMIT
 from interlock.store.intake import (
     DECISIONS,
@@ -38,7 +38,7 @@ class Declined:
 class Refused(Declined):
     """The sender is to be answered with `error`, once the record has been committed."""
 
-    error: Refusal
+    error: InterlockError
 
 
 D = TypeVar("D", bound=Declined)

@@ -36,7 +36,6 @@ from interlock.definition.workflow import Workflow
 from interlock.engine.authority import access
 from interlock.engine.entities import queue, waitlists
 from interlock.engine.kernel.call_slots import service_of
-from interlock.engine.kernel.host import require_fresh_standing
 from interlock.engine.kernel.tasks import (
     TaskKind,
     advance_soon,
@@ -95,14 +94,14 @@ class Driver:
     async def perform(self, entry: int) -> RunRow:
         opened = self.open_step(entry)
         if await self._needs_host(opened):
-            require_fresh_standing(self.work)
+            self.work.require_fresh_standing()
         await self._begin(opened)
         return await self._drive()
 
     async def resume(self, task: TaskRow) -> RunRow:
         opened = self.open_step(task.data["entry"])
         if await self._needs_host(opened) and not (task.signal and task.signal.get("settled")):
-            require_fresh_standing(self.work)
+            self.work.require_fresh_standing()
         await self._take(opened, self._resume_action(opened, task))
         return await self._drive()
 

@@ -13,8 +13,9 @@ from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.scope import Scope
 from interlock.definition.template import Place, Template
 from interlock.definition.workflow import Concurrency
+from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import TaskKind, advance_soon, put_task
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
 from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, runs_in_slot

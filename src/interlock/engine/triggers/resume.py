@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from interlock.engine.intake.declining import refuse
+from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.topics import webhook_topic
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import cancel_events, decisions, listeners
 from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.runs.listeners import Arrival

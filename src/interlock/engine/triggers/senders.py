@@ -13,7 +13,8 @@ from interlock.core.signatures import Signature, signs_body, verify_signature
 from interlock.definition.workflow import Verify, Workflow
 from interlock.engine.authority import secrets
 from interlock.engine.kernel.catalog import Candidate
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, Unauthenticated
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 

@@ -14,7 +14,8 @@ from interlock.definition.workflow import Workflow
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.intake.declining import refuse
 from interlock.engine.kernel.catalog import Candidate
-from interlock.engine.kernel.work import Work, digest_of
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
 from interlock.engine.runs import decisions
 from interlock.engine.runs.decisions import Declined
 from interlock.engine.triggers import senders

@@ -3,21 +3,16 @@
 `sweep` is one pass; `start` repeats it. Every node may run it: each batch is a job like any other.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
-from typing import TYPE_CHECKING
 
 from interlock.engine.chat.loops import ANSWER_WINDOW_MS
+from interlock.engine.kernel.jobs import Jobs
 from interlock.errors import Unavailable
 from interlock.store import retention
 from interlock.store.communities import all_communities
 from interlock.store.database import SYSTEM
 from interlock.store.transaction import Transaction
-
-if TYPE_CHECKING:
-    from interlock.engine.engine import Engine
 
 DEFAULT_SECONDS = 30 * 24 * 3600
 SWEEP_SECONDS = 600
@@ -26,9 +21,9 @@ log = logging.getLogger(__name__)
 
 
 class Retention:
-    def __init__(self, engine: Engine, seconds: int | None = DEFAULT_SECONDS) -> None:
+    def __init__(self, jobs: Jobs, seconds: int | None = DEFAULT_SECONDS) -> None:
         """With no `seconds`, runs and decisions are kept for ever."""
-        self._database = engine.database
+        self._database = jobs.database
         self._seconds = seconds
         self._loop: asyncio.Task[None] | None = None
 

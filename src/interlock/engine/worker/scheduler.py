@@ -1,16 +1,16 @@
 """Takes up tasks as they come due. `take_due` is one pass; `start` repeats it for ever."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from interlock.egress.messages import Caller
 from interlock.engine.kernel.call_slots import Call, CallSlots
+from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.tasks import LEASE_MS
 from interlock.engine.kernel.work import STEPS_PER_JOB, Work
 from interlock.engine.worker import leases
@@ -27,9 +27,6 @@ from interlock.store.tasks import (
 )
 from interlock.store.transaction import Transaction
 
-if TYPE_CHECKING:
-    from interlock.engine.engine import Engine
-
 # Other processes' tasks are noticed within this long.
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 0.5
@@ -39,7 +36,6 @@ HAND_BACK_SECONDS = 3.0
 FEWEST_STEPS = 16
 # How many services behind a backlog are looked at in one pass.
 FURTHER_SERVICES = 8
-_NEW_TASK = "task"
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -47,29 +43,29 @@ TaskKey = tuple[str, str]
 
 
 class Worker:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, jobs: Jobs, caller: Callable[[], Caller]) -> None:
+        self._jobs = jobs
+        # Made at the first call, since the HTTP client is slow to load.
+        self._caller = caller
         self._inside: dict[TaskKey, asyncio.Task[None]] = {}
         self._outside: dict[TaskKey, asyncio.Task[None]] = {}
         # A call that has been made, and waits only to be recorded, holds none.
-        self._slots = CallSlots(engine.node.limits.executing_runs)
+        self._slots = CallSlots(jobs.node.limits.executing_runs)
         self._lines: defaultdict[str, Line] = defaultdict(Line)
         self._latest_suspect: TaskKey | None = None
-        self._wake = asyncio.Event()
-        self._wakes_at = NEVER
+        self._wakeup = jobs.node.wakeup
         self._loop: asyncio.Task[None] | None = None
-        engine.node.on_task = self._on_task
 
     @property
     def calls_in_flight(self) -> int:
         return self._slots.taken
 
     async def start(self) -> None:
-        if not self._engine.database.driver.shared:
+        if not self._jobs.database.driver.shared:
             # No other server can be using this database, so every lease in it is dead.
-            for due in await self._engine.read(SYSTEM, lambda work: next_due(work.tx)):
-                await self._engine.write(due.community, leases.end_all_leases)
-        self._engine.database.driver.on_hint(self._on_hint)
+            for due in await self._jobs.read(SYSTEM, lambda work: next_due(work.tx)):
+                await self._jobs.write(due.community, leases.end_all_leases)
+        self._wakeup.listen_to_other_nodes()
         self._loop = asyncio.create_task(self._run())
 
     async def stop(self, grace_seconds: float) -> None:
@@ -77,7 +73,7 @@ class Worker:
         if self._loop is not None:
             self._loop.cancel()
             await asyncio.wait([self._loop])
-            self._loop = None
+            self._loop, self._wakeup.has_room = None, False
         if busy := self._busy():
             await asyncio.wait(busy, timeout=grace_seconds)
         holding = {community for community, _ in self._outside}
@@ -91,12 +87,12 @@ class Worker:
         # What cannot be handed back is taken over when its lease ends.
         with suppress(TimeoutError):
             async with asyncio.timeout(HAND_BACK_SECONDS):
-                writes = [self._engine.write(each, leases.hand_back) for each in holding]
+                writes = [self._jobs.write(each, leases.hand_back) for each in holding]
                 await asyncio.gather(*writes, return_exceptions=True)
 
     async def take_due(self) -> tuple[int, int]:
         """Start what is due and there is room for. Returns the time, and the next due time."""
-        return await self._engine.database.read(SYSTEM, self._take_due, urgent=True)
+        return await self._jobs.database.read(SYSTEM, self._take_due, urgent=True)
 
     async def settle(self) -> int:
         """Work until nothing is due or under way, and return the next due time."""
@@ -173,7 +169,7 @@ class Worker:
                 del pool[key]
                 if pool is self._outside:
                     self._slots.give_back(key)
-                self._wake.set()
+                self._wakeup.event.set()
 
         pool[key] = asyncio.create_task(guarded())
 
@@ -188,7 +184,7 @@ class Worker:
         line.join(task_id)
         try:
             steps = max(STEPS_PER_JOB // (len(self._inside) or 1), FEWEST_STEPS)
-            return await self._engine.write(community, in_its_turn, steps=steps)
+            return await self._jobs.write(community, in_its_turn, steps=steps)
         finally:
             line.leave(task_id)
 
@@ -202,9 +198,9 @@ class Worker:
         fence, attempt = claimed
         renewing = asyncio.create_task(self._keep_renewing(community, task_id, fence))
         try:
-            await attempt.make(self._engine.caller)
+            await attempt.make(self._caller())
             self._slots.give_back((community, task_id))
-            self._wake.set()
+            self._wakeup.event.set()
             # The call has been made: wait for the database rather than make it again.
             while True:
                 with suppress(Unavailable):
@@ -212,19 +208,19 @@ class Worker:
                         community, task_id, partial(leases.record, task_id, fence, attempt)
                     )
                 await asyncio.sleep(RETRY_SECONDS)
-                await self._engine.database.outage.until_over()
+                await self._jobs.database.outage.until_over()
         finally:
             renewing.cancel()
 
     async def _keep_renewing(self, community: str, task_id: str, fence: int) -> None:
         async def renew(tx: Transaction) -> None:
-            await leases.renew(task_id, fence, Work(tx, self._engine.node))
+            await leases.renew(task_id, fence, Work(tx, self._jobs.node))
 
         while True:
             await asyncio.sleep(RENEW_SECONDS)
             with suppress(Unavailable):
                 # Behind a long queue the lease would run out, and the call be made twice.
-                await self._engine.database.write(community, renew, urgent=True)
+                await self._jobs.database.write(community, renew, urgent=True)
 
     async def _strike(self, community: str, task_id: str, error: Exception) -> None:
         known = isinstance(error, InterlockError)
@@ -234,7 +230,7 @@ class Worker:
             else f"Interlock itself failed ({type(error).__name__}); see its log"
         )
         try:
-            await self._engine.write(community, partial(leases.strike, task_id, why))
+            await self._jobs.write(community, partial(leases.strike, task_id, why))
         except Unavailable:
             await asyncio.sleep(RETRY_SECONDS)
         except Exception:
@@ -242,31 +238,21 @@ class Worker:
             log.exception("a task could not be put off", extra=about)
             await asyncio.sleep(RETRY_SECONDS)
 
-    def _on_task(self, due_at: int) -> None:
-        if due_at < self._wakes_at:
-            self._wake.set()
-        # A node that has room will take it up itself, and others would only get in its way.
-        if self._loop is None or self._slots.taken * 2 >= self._slots.total:
-            self._engine.database.driver.hint(_NEW_TASK)
-
-    def _on_hint(self, topic: str) -> None:
-        if topic == _NEW_TASK:
-            self._wake.set()
-
     async def _run(self) -> None:
         is_away = False
         while True:
             # No call is made while its result could not be saved.
-            await self._engine.database.outage.until_over()
-            self._wake.clear()
-            self._wakes_at = NEVER
+            await self._jobs.database.outage.until_over()
+            self._wakeup.event.clear()
+            self._wakeup.wakes_at = NEVER
             pause = POLL_SECONDS
             try:
                 now, next_at = await self.take_due()
+                self._wakeup.has_room = self._slots.taken * 2 < self._slots.total
                 # What is overdue is under way or has no slot; its end will wake this loop.
                 if next_at > now:
                     pause = min(pause, (next_at - now) / 1000)
-                self._wakes_at = now + int(pause * 1000)
+                self._wakeup.wakes_at = now + int(pause * 1000)
                 if is_away:
                     log.warning("the database is back")
                 is_away = False
@@ -278,4 +264,4 @@ class Worker:
                 log.exception("looking for due tasks failed")
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause):
-                    await self._wake.wait()
+                    await self._wakeup.event.wait()

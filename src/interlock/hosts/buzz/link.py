@@ -12,7 +12,6 @@ from interlock.core.mentions import Text
 from interlock.definition.template.filters import npub
 from interlock.engine.commands import apply
 from interlock.engine.engine import Engine
-from interlock.engine.kernel.work import Work
 from interlock.engine.startup import Folder, Startup
 from interlock.errors import InterlockError, Unavailable
 from interlock.hosts import binding, mirror
@@ -29,6 +28,7 @@ from interlock.nostr.kinds import Kind
 from interlock.store.channels import channel_owners
 from interlock.store.events import EventRow
 from interlock.store.members import MEMBERS
+from interlock.store.transaction import Transaction
 
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 2
@@ -109,8 +109,8 @@ class Link:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._client.close()
 
-    def send(self, work: Work, event: EventRow) -> None:
-        self._outbox.add(work, event)
+    def send(self, tx: Transaction, event: EventRow) -> None:
+        self._outbox.add(tx, event)
 
     async def read_standing(self) -> None:
         try:
@@ -119,15 +119,15 @@ class Link:
             why = f"the host relay's member lists cannot be read ({error.message}); try again"
             raise Unavailable(why, code="host_unavailable") from None
 
-    async def mentioned_in(self, work: Work, channel: str, text: Text) -> list[str]:
-        return await mirror.mentioned_in(work, channel, text)
+    async def mentioned_in(self, tx: Transaction, channel: str, text: Text) -> list[str]:
+        return await mirror.mentioned_in(tx, channel, text)
 
-    async def people_behind(self, work: Work, member: str, channel: str) -> list[str]:
-        if not (await MEMBERS.require(work.tx, member)).is_operator:
+    async def people_behind(self, tx: Transaction, member: str, channel: str) -> list[str]:
+        if not (await MEMBERS.require(tx, member)).is_operator:
             return []
-        if await MEMBERS.get(work.tx, self._directory.owner):
+        if await MEMBERS.get(tx, self._directory.owner):
             return [member, self._directory.owner]
-        return [member, *(owner.member for owner in await channel_owners(work.tx, channel))]
+        return [member, *(owner.member for owner in await channel_owners(tx, channel))]
 
     async def _run(self) -> None:
         pause = FIRST_PAUSE_SECONDS

@@ -16,7 +16,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs.decisions import Declined
 from interlock.errors import Overloaded
 from interlock.server import shapes
-from interlock.server.answers import Answer, Undone
+from interlock.server.answers import Answer
 from interlock.server.bodies import Body
 from interlock.server.call import Call
 from interlock.server.routing import Routes
@@ -82,15 +82,15 @@ async def dry_run(call: Call[DryRun]) -> Answer:
     draft = await call.engine.node.catalog.draft(body.source)
     rehearsal = Rehearsal(draft, body.sample, body.assume, body.workflow)
 
-    async def run(work: Work, actor: MemberRow) -> None:
+    async def run(work: Work, actor: MemberRow) -> Json:
         channel = await access.readable_channel(work, actor, call["id"])
         result = await rehearse(work, actor, channel, rehearsal)
         if isinstance(result, Declined):
             declined = {"reason": result.reason, "message": result.message}
-            raise Undone({"run": None, "declined": declined})
-        raise Undone({"run": await runs.run(work, actor, result), "declined": None})
+            return {"run": None, "declined": declined}
+        return {"run": await runs.run(work, actor, result), "declined": None}
 
-    return await call.write(run)
+    return await call.write(run, dry_run=True)
 
 
 @routes.call(

@@ -12,7 +12,7 @@ from interlock.engine.commands import machines
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.server import paging, shapes
-from interlock.server.answers import Answer, Undone, saved
+from interlock.server.answers import Answer, saved
 from interlock.server.bodies import Body
 from interlock.server.call import Call
 from interlock.server.query import PAGING, Query
@@ -48,11 +48,9 @@ async def put(call: Call[Yaml]) -> Answer:
         )
         view = await views.machine(work, machine.name)
         view |= {"impact": impact.to_json(), "diagnostics": warnings}
-        if dry_run:
-            raise Undone(view)
-        return saved(view, is_new=is_new)
+        return saved(view, is_new=is_new and not dry_run)
 
-    return await call.write(save)
+    return await call.write(save, dry_run=dry_run)
 
 
 @routes.job("GET /machines", "List machines", query=PAGING, answer=shapes.Page[shapes.Machine])

@@ -55,13 +55,9 @@ async def apply_project(call: Call[ProjectFiles]) -> Answer:
             folder=body.folder or (),
             named=body.named,
             only_changes=body.only_changes,
-            dry_run=body.dry_run,
             force=body.force,
             mapping=body.map,
         )
-        return views.applied(applied)
+        return views.applied(applied.without_webhooks() if body.dry_run else applied)
 
-    try:
-        return await call.write(change)
-    except apply.DryRun as dry_run:
-        return Answer(200, views.applied(dry_run.applied))
+    return await call.write(change, dry_run=body.dry_run)
