@@ -26,7 +26,7 @@ async def test_queued_runs_that_the_present_concurrency_lets_go_start_in_order(w
     saved = await world.save(on_order(SAY, SLOW, more="concurrency: {limit: 1}"))
     for n in range(4):
         await send(world, saved, n)
-    with without("runs.queues.follow_change"):
+    with without("runs.workflow_changes.follow_change"):
         await edit(world, saved, on_order(SAY, SLOW))
     assert await world.said() == ["0"]
     await upgrade(world, saved)
@@ -38,7 +38,7 @@ async def test_a_wait_that_can_no_longer_be_met_ends(world):
     await world.create_entity("o-1")
     saved = await world.save(on_order("{id: w, action: wait_for, on: entity_changed, to: paid}"))
     await send(world, saved)
-    with without("dead_ends.end_waits"):
+    with without("entities.dead_ends.end_waits"):
         await world.move("o-1", "cancel")
     assert await outcomes(world) == ["waiting"]
     await upgrade(world, saved)

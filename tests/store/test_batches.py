@@ -155,3 +155,19 @@ async def test_both_databases_take_the_same_number_of_arguments(database):
     assert await among(MOST_ARGUMENTS) == []
     with pytest.raises(TooLarge):
         await among(MOST_ARGUMENTS + 1)
+
+
+async def test_a_dry_run_is_undone_without_repeating_the_jobs_around_it(database):
+    ran = []
+
+    def counted(name):
+        async def job(tx):
+            ran.append(name)
+            await note(name)(tx)
+            return name
+
+        return job
+
+    writes = [database.write(SYSTEM, counted(name), dry_run=name == "b") for name in "abc"]
+    assert await asyncio.gather(*writes) == ran == ["a", "b", "c"]
+    assert await notes(database) == ["a", "c"]

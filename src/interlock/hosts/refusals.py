@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from interlock.engine.chat import notices
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import alerts, trace
+from interlock.engine.runs import trace
 from interlock.nostr.kinds import Kind
 from interlock.store import audit
 from interlock.store.attached import OUTBOX, OutboxRow
@@ -41,6 +42,6 @@ async def _note_in_trace(work: Work, run: str, event: EventRow, note: str) -> No
 
 async def _tell_owner(work: Work, workflow_id: str, news: str) -> None:
     workflow = await WORKFLOWS.require(work.tx, workflow_id)
-    if workflow.owner_told_at is None or work.now - workflow.owner_told_at >= alerts.QUIET_MS:
+    if workflow.owner_told_at is None or work.now - workflow.owner_told_at >= notices.QUIET_MS:
         WORKFLOWS.put(work.tx, replace(workflow, owner_told_at=work.now))
-        await alerts.tell_owner(work, workflow, news)
+        await notices.send_to_owner(work, workflow, news)

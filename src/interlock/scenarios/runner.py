@@ -22,7 +22,7 @@ from interlock.scenarios.stage import ALL, Stage, declined, open_stage
 from interlock.store.events import EVENTS
 from interlock.store.runs import RUNS
 
-_CLUES_SHOWN = 5
+_HINTS_SHOWN = 5
 _SURPRISING_REASONS = ("filter_error", "workflow_disabled", "invalid_inputs", "missing_value")
 
 
@@ -90,7 +90,7 @@ async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
             await stage.read(partial(coverage.add, stage))
             result.notes += _stray_mocks(scenario.setup, sources)
             told = None if result.problems else _surprises(scenario)
-            result.notes += await stage.read(partial(_clues, stage, told))
+            result.notes += await stage.read(partial(_hints, stage, told))
             result.notes += await stage.read(_unheard_events)
     except DefinitionError as error:
         result.diagnostics = errors_in(error.diagnostics)
@@ -119,7 +119,7 @@ def _surprises(scenario: Scenario) -> set[str]:
     }
 
 
-async def _clues(stage: Stage, only: set[str] | None, work: Work) -> list[str]:
+async def _hints(stage: Stage, only: set[str] | None, work: Work) -> list[str]:
     """The latest errors of runs and reasons why none started, or `only` those of these kinds."""
     ended = [
         f'a run of "{stage.workflows[run.workflow].name}" ended {run.status}'
@@ -138,7 +138,7 @@ async def _clues(stage: Stage, only: set[str] | None, work: Work) -> list[str]:
         for row in await declined(work, ALL)
         if only is None or row.reason in only
     ]
-    return [*ended[-_CLUES_SHOWN:], *early[-_CLUES_SHOWN:], *unstarted[-_CLUES_SHOWN:]]
+    return [*ended[-_HINTS_SHOWN:], *early[-_HINTS_SHOWN:], *unstarted[-_HINTS_SHOWN:]]
 
 
 async def _unheard_events(work: Work) -> list[str]:
@@ -151,4 +151,4 @@ async def _unheard_events(work: Work) -> list[str]:
             f"[{reason}]" in event.content for reason in (BLANK_MATCH, MATCH_ERROR, UNKNOWN_SENDER)
         )
     ]
-    return list(dict.fromkeys(found))[-_CLUES_SHOWN:]
+    return list(dict.fromkeys(found))[-_HINTS_SHOWN:]

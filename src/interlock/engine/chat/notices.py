@@ -10,13 +10,17 @@ from interlock.definition.text import cut
 from interlock.engine.chat import posting
 from interlock.engine.kernel.tasks import TaskKind, put_task
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import alerts
+from interlock.core.authority import ADMIN, runs_channel
+from interlock.store.channels import CHANNELS, memberships_in
+from interlock.store.members import members_with_role
+from interlock.store.workflows import WorkflowRow
 from interlock.store.channels import channel_role
 from interlock.store.runs import RunRow
 from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS
 
-LONGEST_QUIET_MS = 24 * 3600 * 1000
+QUIET_MS = 3600 * 1000
+LONGEST_QUIET_MS = 24 * QUIET_MS
 
 
 async def tell_owner(
@@ -46,7 +50,7 @@ async def tell_of_run(work: Work, run: RunRow, reason: str, news: str, detail: s
     await tell_owner(work, run.workflow, reason, news, run=run.id)
 
 
-def note_told(work: Work, workflow: str, reason: str, quiet_ms: int = alerts.QUIET_MS) -> None:
+def note_told(work: Work, workflow: str, reason: str, quiet_ms: int = QUIET_MS) -> None:
     data = {"workflow": workflow, "reason": reason, "quiet_ms": quiet_ms, "count": 0}
     task_id = _task_id(workflow, reason)
     put_task(work, TaskRow(task_id, TaskKind.NOTICE, work.now + quiet_ms, data=data))
@@ -72,10 +76,26 @@ async def end_quiet(work: Work, task: TaskRow) -> None:
         await _send(work, workflow, f"{data['news']} [{reason}]\n{count}", run)
 
 
+async def send_to_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
+    """If the owner has left the channel, its admins are told, or else the community's."""
+    channel = await CHANNELS.require(work.tx, workflow.channel)
+    if await channel_role(work.tx, channel.id, workflow.owner):
+        recipients = [workflow.owner]
+    else:
+        members = await memberships_in(work.tx, channel.id)
+        recipients = [each.member for each in members if runs_channel(each.role)]
+        recipients = recipients or [each.id for each in await members_with_role(work.tx, ADMIN)]
+    if host := work.host:
+        recipients += await host.people_behind(work.tx, workflow.owner, channel.id)
+    text = f'The workflow "{cut(workflow.name, 200)}" in #{channel.name} {news}'
+    for recipient in dict.fromkeys(recipients):
+        await posting.tell(work, recipient, text)
+
+
 async def _send(work: Work, workflow: str, news: str, run: str | None) -> None:
     row = await WORKFLOWS.require(work.tx, workflow)
     command = f"runs show {run}" if run else f"workflows why {row.id}"
-    await alerts.tell_owner(work, row, f"{news}\nSee `interlock {command}`.")
+    await send_to_owner(work, row, f"{news}\nSee `interlock {command}`.")
 
 
 def _task_id(about: str, reason: str) -> str:

@@ -11,7 +11,7 @@ from interlock.engine.commands.machine_impact import Impact, impact_of
 from interlock.engine.entities import dead_ends, guard
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import alerts
+from interlock.engine.chat import notices
 from interlock.engine.runs.finalizer import cancel
 from interlock.errors import Conflict, Invalid
 from interlock.store import audit
@@ -116,7 +116,7 @@ async def apply_forced_change(
         shown = reason if row.enabled or row.disabled_reason else None
         await workflows.change(work, row, enabled=False, broken=True, disabled_reason=shown)
         audit.record(work.tx, keeper.id, "workflow.disabled", row.id, reason=reason)
-        await alerts.tell_owner(work, row, f"has been switched off: {reason}")
+        await notices.send_to_owner(work, row, f"has been switched off: {reason}")
     for name, state in impact.stranded:
         machine, target = (
             await work.node.catalog.machine(work.tx, name),

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from interlock.core.authority import ADMIN, runs_channel
 from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.definition.text import cut, shorten
-from interlock.engine.chat import posting
+from interlock.engine.chat.notices import QUIET_MS, send_to_owner
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import privacy
@@ -15,7 +15,6 @@ from interlock.store.members import members_with_role
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
-QUIET_MS = 3600 * 1000
 REMINDER_MS = 24 * QUIET_MS
 
 
@@ -31,7 +30,7 @@ async def note_ending(work: Work, run: RunRow) -> None:
         )
         error = run.error if is_owners else await privacy.error_of(work, run, None) or run.error
         place = f' at step "{run.error.step}"' if run.error.step else ""
-        await tell_owner(
+        await send_to_owner(
             work,
             workflow,
             f"has started failing{place} [{run.error.code}]: {_both_ends(error.message)}\n"
@@ -56,19 +55,3 @@ async def _is_news(work: Work, workflow: WorkflowRow, run: RunRow) -> bool:
 def _both_ends(message: str) -> str:
     first, then, second = message.partition(HANDLER_FAILED)
     return shorten(first, 1000) + then + shorten(second, 1000)
-
-
-async def tell_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
-    """If the owner has left the channel, its admins are told, or else the community's."""
-    channel = await CHANNELS.require(work.tx, workflow.channel)
-    if await channel_role(work.tx, channel.id, workflow.owner):
-        recipients = [workflow.owner]
-    else:
-        members = await memberships_in(work.tx, channel.id)
-        recipients = [each.member for each in members if runs_channel(each.role)]
-        recipients = recipients or [each.id for each in await members_with_role(work.tx, ADMIN)]
-    if host := work.host:
-        recipients += await host.people_behind(work.tx, workflow.owner, channel.id)
-    text = f'The workflow "{cut(workflow.name, 200)}" in #{channel.name} {news}'
-    for recipient in dict.fromkeys(recipients):
-        await posting.tell(work, recipient, text)
