@@ -23,8 +23,8 @@ def svg(results: dict) -> str | None:
     ]
     for row, name in enumerate(measured):
         parts.append(_text(LABEL_WIDTH - 12, _baseline(row), name, ' text-anchor="end"'))
-    for column, panel in enumerate(PANELS):
-        parts += _panel(measured, LABEL_WIDTH + PANEL_WIDTH * column, *panel)
+    for column, policy in enumerate(PANELS):
+        parts += _panel(measured, LABEL_WIDTH + PANEL_WIDTH * column, *policy)
     return "\n".join([*parts, "</svg>\n"])
 
 

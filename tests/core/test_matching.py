@@ -1,11 +1,11 @@
 import pytest
 
-from interlock.core.matching import needle_of
+from interlock.core.matching import required_substring_of
 from interlock.definition.expression import Expression
 
 
 @pytest.mark.parametrize(
-    ("condition", "needle"),
+    ("condition", "required_substring"),
     [
         ("str_contains(trigger_text, 'P1')", "P1"),
         ("trigger.is_reply && str_starts_with(trigger.text, 'deploy ')", "deploy "),
@@ -19,5 +19,5 @@ from interlock.definition.expression import Expression
         ("str_contains(str::to_lowercase(trigger_text), 'p1')", ""),
     ],
 )
-def test_a_needle_is_only_what_the_text_cannot_match_without(condition, needle):
-    assert needle_of(Expression(condition)) == needle
+def test_a_needle_is_only_what_the_text_cannot_match_without(condition, required_substring):
+    assert required_substring_of(Expression(condition)) == required_substring

@@ -4,7 +4,7 @@ import pytest
 
 from interlock.definition.diagnostics import DefinitionError
 from interlock.engine.commands import apply, channels, workflows
-from interlock.engine.dry_run import Assumptions, Rehearsal, Sample, rehearse
+from interlock.engine.dry_run import Assumptions, DryRunRequest, Sample, try_draft
 from interlock.engine.triggers import manual
 from interlock.store.bindings import BINDINGS, UNBOUND_VERSIONS, UnboundVersion
 from tests.support.orders import ORDER, order_workflow
@@ -233,8 +233,8 @@ async def test_a_dry_run_of_an_edit_means_by_a_name_what_the_workflow_does(world
     caller = await world.save(flow("Caller", CALL))
     await edit(world, child, flow("Grown up", STOP))
     draft = await world.draft(flow("Caller", CALL, STOP))
-    trial = Rehearsal(draft, Sample(), Assumptions(), caller.row.id)
-    assert (await world.act(world.admin, rehearse, world.general, trial)).status == "completed"
+    trial = DryRunRequest(draft, Sample(), Assumptions(), caller.row.id)
+    assert (await world.act(world.admin, try_draft, world.general, trial)).status == "completed"
 
 
 async def test_an_upgrade_binds_names_to_what_they_meant_before_it(world, mallory):

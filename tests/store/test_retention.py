@@ -14,7 +14,7 @@ from tests.support.orders import order_machine, order_workflow
 
 DAY = 24 * 3600
 OF_A_RUN = ["run", "run_step", "run_value", "approval", "approval_token", "passed_over"]
-PASSING = ["receipt", "throttle_hit", "summons"]
+PASSING = ["receipt", "throttle_hit", "last_mention"]
 ASKS = """
     name: Asks
     trigger: {on: message_posted, filter: 'trigger.text == "go"'}

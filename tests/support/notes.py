@@ -24,7 +24,7 @@ async def notes(database):
 async def add_communities(database, *names):
     async def job(tx):
         for name in names:
-            tx.found(name)
+            tx.for_new_community(name)
 
     await database.write(SYSTEM, job)
 

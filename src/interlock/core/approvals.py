@@ -11,7 +11,7 @@ from interlock.errors import Conflict, Forbidden
 Status = Literal["pending", "approved", "denied", "expired", "cancelled"]
 
 
-class Panel(Struct, frozen=True, omit_defaults=True):
+class ApprovalPolicy(Struct, frozen=True, omit_defaults=True):
     """Who may answer, and how many must agree."""
 
     approvers: Audience
@@ -31,15 +31,15 @@ class Answer(Struct, frozen=True):
     event_id: str | None = None
 
 
-def is_approver(panel: Panel, person: Person, *, reads_channel: bool) -> bool:
-    return panel.approvers.names(person) or (panel.approvers.anyone and reads_channel)
+def is_approver(policy: ApprovalPolicy, person: Person, *, reads_channel: bool) -> bool:
+    return policy.approvers.names(person) or (policy.approvers.anyone and reads_channel)
 
 
-def admit(panel: Panel, status: str, person: Person, *, reads_channel: bool) -> None:
+def admit(policy: ApprovalPolicy, status: str, person: Person, *, reads_channel: bool) -> None:
     """Raises unless this person may answer now."""
-    if not is_approver(panel, person, reads_channel=reads_channel):
+    if not is_approver(policy, person, reads_channel=reads_channel):
         raise Forbidden("you are not one of this request's approvers", code="not_an_approver")
-    if person.id in panel.barred:
+    if person.id in policy.barred:
         raise Forbidden("you set this run off, so someone else must answer", code="self_approval")
     if status == "expired":
         raise Conflict("this request has expired", code="approval_expired")
@@ -47,14 +47,14 @@ def admit(panel: Panel, status: str, person: Person, *, reads_channel: bool) -> 
         raise Conflict(f"this request is {status} already", code="approval_closed")
 
 
-def check_first_approval(panel: Panel, answers: Sequence[Answer], member: str) -> None:
+def check_first_approval(policy: ApprovalPolicy, answers: Sequence[Answer], member: str) -> None:
     """Nobody approves twice, but a request whose quorum is there must not be left open."""
-    if len(answers) < panel.quorum and any(answer.member == member for answer in answers):
+    if len(answers) < policy.quorum and any(answer.member == member for answer in answers):
         raise Conflict("you have approved this request already", code="already_answered")
 
 
-def verdict(panel: Panel, answers: Sequence[Answer]) -> Status:
+def verdict(policy: ApprovalPolicy, answers: Sequence[Answer]) -> Status:
     """One denial is enough; approval takes the quorum."""
     if not all(answer.approved for answer in answers):
         return "denied"
-    return "approved" if len(answers) >= panel.quorum else "pending"
+    return "approved" if len(answers) >= policy.quorum else "pending"

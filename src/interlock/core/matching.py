@@ -14,20 +14,22 @@ from interlock.definition.expression.nodes import Binary, Call, Constant, Name, 
 from interlock.definition.scope import Scope, canonical_path
 from interlock.definition.text import comparable
 
-CLUE_FIELDS = ("message_id", "reply_to", "thread", "text", "author")
+INDEXED_FIELDS = ("message_id", "reply_to", "thread", "text", "author")
 
 
-def clues_of(event: Mapping[str, Any]) -> list[str]:
+def index_keys_of(event: Mapping[str, Any]) -> list[str]:
     # A wait that an earlier release stored is filed under the text as it was written.
-    texts = ((field, event.get(field) or "") for field in CLUE_FIELDS)
-    return [_clue(field, form) for field, text in texts for form in {text, comparable(text)}]
+    texts = ((field, event.get(field) or "") for field in INDEXED_FIELDS)
+    return [_index_key(field, form) for field, text in texts for form in {text, comparable(text)}]
 
 
-def clue_for(match: Expression | None, scope: Scope, steady: Collection[str] | None = None) -> str:
+def index_key_for(
+    match: Expression | None, scope: Scope, steady: Collection[str] | None = None
+) -> str:
     """Empty if there is none. `steady` names the roots that cannot change, if others can."""
     if match is None:
         return ""
-    clues = {}
+    index_keys = {}
     for field, other in _demands(match.tree):
         roots = {canonical_path(n.path, ())[0] for n in walk(other) if isinstance(n, Name)}
         if "event" in roots or (steady is not None and not roots <= set(steady)):
@@ -37,11 +39,11 @@ def clue_for(match: Expression | None, scope: Scope, steady: Collection[str] | N
         except ExpressionError:
             continue
         if isinstance(value, str):
-            clues[field] = _clue(field, comparable(value))
-    return next((clues[field] for field in CLUE_FIELDS if field in clues), "")
+            index_keys[field] = _index_key(field, comparable(value))
+    return next((index_keys[field] for field in INDEXED_FIELDS if field in index_keys), "")
 
 
-def needle_of(condition: Expression | None) -> str:
+def required_substring_of(condition: Expression | None) -> str:
     """What the `comparable` form of `trigger.text` must hold for a filter to be true.
 
     Empty if none is known.
@@ -77,5 +79,5 @@ def conjuncts(tree: Node) -> Iterator[Node]:
             yield node
 
 
-def _clue(field: str, value: str) -> str:
+def _index_key(field: str, value: str) -> str:
     return f"{field}:{hashlib.blake2b(value.encode(), digest_size=12).hexdigest()}"

@@ -28,7 +28,7 @@ class Rules:
         if stored and stored.digest == digest_of(machine.source):
             return
         machine.check_new()
-        before = await work.node.catalog.sound_machines(work.tx)
+        before = await work.node.catalog.loadable_machines(work.tx)
         if impact := await impact_of(work, before, [machine]):
             raise Conflict(
                 f"{machine.definition.file} has changed in a way that would strand"

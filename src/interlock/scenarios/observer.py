@@ -98,9 +98,9 @@ class Observer:
     async def _approvals(self, work: Work, page: Page) -> dict[int, Record]:
         found = {}
         for row in await APPROVALS.page(work.tx, page):
-            able = await asking.eligible(work, row.panel, row.channel)
+            able = await asking.eligible(work, row.policy, row.channel)
             names = [member.name for member in sorted(able, key=lambda member: member.seq)]
-            found[row.seq] = {"message": row.message, "from": names, "quorum": row.panel.quorum}
+            found[row.seq] = {"message": row.message, "from": names, "quorum": row.policy.quorum}
         return found
 
     def _decision(self, row: DecisionRow) -> Record:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from interlock.core.approvals import Answer, Panel
+from interlock.core.approvals import Answer, ApprovalPolicy
 from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
@@ -26,7 +26,7 @@ class ApprovalRow(Row, frozen=True):
     message: str
     # The posted request.
     event: str
-    panel: Panel
+    policy: ApprovalPolicy
     status: str
     created_at: int
     expires_at: int

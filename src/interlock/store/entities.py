@@ -89,7 +89,7 @@ async def end_of_reservation(
 
 
 async def first_in_queue(tx: Transaction, topic: str) -> ListenerRow | None:
-    return await LISTENERS.first(tx, "topic = ? ORDER BY clue, seq", topic)
+    return await LISTENERS.first(tx, "topic = ? ORDER BY index_key, seq", topic)
 
 
 async def count_by_state(tx: Transaction, machine: str) -> dict[str, int]:

@@ -36,7 +36,7 @@ class ThrottleHit(Row, frozen=True):
     expires_at: int
 
 
-class SummonsRow(Row, frozen=True):
+class LastMentionRow(Row, frozen=True):
     member: str
     chain: tuple[str, ...]
     at: int
@@ -45,7 +45,7 @@ class SummonsRow(Row, frozen=True):
 DECISIONS = Table("decision", DecisionRow, "workflow", "seq")
 PASSED_OVER = Table("passed_over", PassedOverRow, "channel", "trigger_on", "seq")
 THROTTLE_HITS = Table("throttle_hit", ThrottleHit, "workflow", "bucket", "seq")
-SUMMONS = Table("summons", SummonsRow, "member")
+LAST_MENTIONS = Table("last_mention", LastMentionRow, "member")
 
 
 async def trim_decisions(tx: Transaction, workflow: str, keep: int) -> None:
@@ -86,8 +86,10 @@ async def last_arrival_in(
     return await ENTITY_EVENTS.first(tx, clause, machine, entity, *states)
 
 
-async def first_listener_after(tx: Transaction, topic: str, clue: str) -> ListenerRow | None:
-    return await LISTENERS.first(tx, "topic = ? AND clue > ? ORDER BY clue", topic, clue)
+async def first_listener_after(tx: Transaction, topic: str, index_key: str) -> ListenerRow | None:
+    return await LISTENERS.first(
+        tx, "topic = ? AND index_key > ? ORDER BY index_key", topic, index_key
+    )
 
 
 async def listeners_of_pending_runs(tx: Transaction, workflow: str, name: str) -> list[ListenerRow]:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS
-from interlock.store.intake import DECISIONS, PASSED_OVER, SUMMONS, THROTTLE_HITS
+from interlock.store.intake import DECISIONS, LAST_MENTIONS, PASSED_OVER, THROTTLE_HITS
 from interlock.store.receipts import RECEIPTS
 from interlock.store.relay_events import RELAY_EVENTS
 from interlock.store.runs import MAIL, RUNS, STEPS, VALUES, RunRow
@@ -67,7 +67,7 @@ async def remove_run_events(tx: Transaction, signed_before: int) -> bool:
     )
 
 
-async def remove_expired(tx: Transaction, summoned_before: int) -> bool:
+async def remove_expired(tx: Transaction, mentioned_before: int) -> bool:
     """What has no meaning any more, however long history is kept."""
     tx.writes += 1
     sql = "DELETE FROM commit_mark WHERE community = ? AND at < ?"
@@ -76,7 +76,7 @@ async def remove_expired(tx: Transaction, summoned_before: int) -> bool:
     return (
         await _remove(tx, RECEIPTS, ("id",), *expired)
         or await _remove(tx, THROTTLE_HITS, ("workflow", "bucket", "seq"), *expired)
-        or await _remove(tx, SUMMONS, ("member",), "at < ?", summoned_before)
+        or await _remove(tx, LAST_MENTIONS, ("member",), "at < ?", mentioned_before)
     )
 
 

@@ -24,7 +24,7 @@ class TaskRow(Row, frozen=True):
     # New at each claim: only the latest claimant's result is accepted.
     fence: int = 0
     # Tries in a row that got nowhere.
-    strikes: int = 0
+    failed_attempts: int = 0
     # Where its call goes, if it makes one.
     service: str | None = None
 
@@ -34,7 +34,7 @@ class ListenerRow(Row, frozen=True):
     id: str
     seq: int
     topic: str
-    clue: str
+    index_key: str
     data: dict[str, Any]
 
 
@@ -57,32 +57,32 @@ async def next_due(tx: Transaction) -> list[NextDue]:
 
 class DueTask(NamedTuple):
     id: str
-    strikes: int
+    failed_attempts: int
     run: str | None
     service: str | None
 
 
 async def due_tasks(
-    tx: Transaction, community: str, outside: bool, limit: int, strikes_below: int = NEVER
+    tx: Transaction, community: str, outside: bool, limit: int, failed_below: int = NEVER
 ) -> list[DueTask]:
     """Longest due first."""
-    return await _due(tx, community, "outside", outside, limit, strikes_below)
+    return await _due(tx, community, "outside", outside, limit, failed_below)
 
 
 async def due_calls_to(
-    tx: Transaction, community: str, service: str, limit: int, strikes_below: int
+    tx: Transaction, community: str, service: str, limit: int, failed_below: int
 ) -> list[DueTask]:
-    return await _due(tx, community, "service", service, limit, strikes_below)
+    return await _due(tx, community, "service", service, limit, failed_below)
 
 
 async def _due(
-    tx: Transaction, community: str, column: str, value: object, limit: int, strikes_below: int
+    tx: Transaction, community: str, column: str, value: object, limit: int, failed_below: int
 ) -> list[DueTask]:
     sql = (
-        f"SELECT id, strikes, run, service FROM task WHERE community = ? AND {column} = ?"
-        " AND due_at <= ? AND strikes < ? ORDER BY due_at, id LIMIT ?"
+        f"SELECT id, failed_attempts, run, service FROM task WHERE community = ? AND {column} = ?"
+        " AND due_at <= ? AND failed_attempts < ? ORDER BY due_at, id LIMIT ?"
     )
-    records = await tx.fetch(sql, community, value, tx.now, strikes_below, limit)
+    records = await tx.fetch(sql, community, value, tx.now, failed_below, limit)
     return [DueTask(*record) for record in records]
 
 
@@ -115,12 +115,16 @@ async def drop_work_of(tx: Transaction, run: str) -> None:
         LISTENERS.delete(tx, run, listener.id)
 
 
-async def listeners_to(tx: Transaction, topic: str, clues: Sequence[str] = ()) -> list[ListenerRow]:
-    """Those with no clue or one of these, oldest first."""
+async def listeners_to(
+    tx: Transaction, topic: str, index_keys: Sequence[str] = ()
+) -> list[ListenerRow]:
+    """Those with no index_key or one of these, oldest first."""
     if not await has_listeners(tx, topic):
         return []
-    marks = ", ".join("?" * (len(clues) + 1))
-    found = await LISTENERS.where(tx, f"topic = ? AND clue IN ({marks})", topic, "", *clues)
+    marks = ", ".join("?" * (len(index_keys) + 1))
+    found = await LISTENERS.where(
+        tx, f"topic = ? AND index_key IN ({marks})", topic, "", *index_keys
+    )
     return sorted(found, key=lambda listener: listener.seq)
 
 

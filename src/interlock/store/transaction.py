@@ -44,20 +44,20 @@ class Transaction:
         # By table: the keys of each group that has been read whole. A dict keeps their order.
         self.groups: defaultdict[Flushable, dict[Any, dict[Key, None]]] = defaultdict(dict)
         self._first_seq = self._seq = seq
-        self._founded: list[Transaction] = []
+        self._new_communities: list[Transaction] = []
 
     def next_seq(self) -> int:
         """The community's next number. Numbers commit in order, so they are safe as cursors."""
         self._seq += 1
         return self._seq
 
-    def found(self, community: str) -> Transaction:
+    def for_new_community(self, community: str) -> Transaction:
         """A view for writing a new community, which commits with this transaction."""
-        founded = Transaction(self.session, community, self.now)
-        founded.next_seq()
-        self._founded.append(founded)
+        created = Transaction(self.session, community, self.now)
+        created.next_seq()
+        self._new_communities.append(created)
         self.writes += 1
-        return founded
+        return created
 
     async def fetch(self, sql: str, *args: Any) -> Sequence[Record]:
         """Run any statement, seeing all earlier writes."""
@@ -72,5 +72,5 @@ class Transaction:
         await self.flush()
         if self._seq != self._first_seq:
             await self.session.execute_many(_SAVE_COUNTER, [(self.community, self._seq)])
-        for founded in self._founded:
-            await founded.finish()
+        for created in self._new_communities:
+            await created.finish()

@@ -1,11 +1,11 @@
 from typing import Any
 
-from interlock.core.approvals import Panel
+from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import Audience
 from interlock.core.interpreter.messages import NotApproved, Outcome, Succeeded
 from interlock.definition.actions import REQUEST_APPROVAL
 from interlock.definition.machine import Requires
-from interlock.engine.actions import panels
+from interlock.engine.actions import approvers
 from interlock.engine.actions.send_message import mentions_in
 from interlock.engine.approvals import asking
 from interlock.engine.chat import notices
@@ -27,13 +27,13 @@ class RequestApproval(WaitingAction):
         if args["for"] is not None and entity is not None:
             binding = Binding(entity["machine"], entity["id"], args["for"])
             requires = await _requirement(context, binding, entity["state"])
-        instigators = await lineage.instigators(work, context.run)
+        requesters = await lineage.requesters(work, context.run)
         if requires:
             quorum = max(requires.quorum, args["quorum"])
-            panel = Panel(Audience.required_by(requires), quorum, instigators)
+            policy = ApprovalPolicy(Audience.required_by(requires), quorum, requesters)
         else:
-            panel = await panels.of_step(context, instigators)
-        shortfall = await panels.shortfall(work, panel, context.run.channel)
+            policy = await approvers.of_step(context, requesters)
+        shortfall = await approvers.shortfall(work, policy, context.run.channel)
         channel = await CHANNELS.require(work.tx, context.run.channel)
         _, written = await mentions_in(context, "message", channel)
         approval = await asking.request(
@@ -43,7 +43,7 @@ class RequestApproval(WaitingAction):
             context.task_id,
             args["message"],
             written,
-            panel,
+            policy,
             args["timeout"],
             binding,
             shortfall,

@@ -43,7 +43,7 @@ async def find_approval(work: Work, actor: MemberRow, reference: str) -> Approva
 
 
 async def can_see(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
-    is_named = approval.panel.approvers.names(member.person)
+    is_named = approval.policy.approvers.names(member.person)
     return is_named or await votes.reads_channel(work, member, approval)
 
 
@@ -53,12 +53,12 @@ async def check_may_answer(
     """Someone who has approved may still deny, for as long as the request is open."""
     reads = await votes.reads_channel(work, member, approval)
     person = await access.person_in(work, member, approval.channel)
-    rules.admit(approval.panel, approval.status_at(work.now), person, reads_channel=reads)
+    rules.admit(approval.policy, approval.status_at(work.now), person, reads_channel=reads)
     if await votes.is_outsider(work, member, approval):
         raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
     if approved:
-        standing = await votes.standing(work, approval, approval.panel)
-        rules.check_first_approval(approval.panel, standing, member.id)
+        standing = await votes.valid_answers(work, approval, approval.policy)
+        rules.check_first_approval(approval.policy, standing, member.id)
 
 
 async def answer(
@@ -73,14 +73,14 @@ async def answer(
     require_clean(note, "the note")
     if len(note) > NOTE_LENGTH:
         raise TooLarge(f"a note has at most {NOTE_LENGTH} characters")
-    work.require_fresh_standing()
+    work.require_fresh_rosters()
     await check_may_answer(work, actor, approval, approved)
     approval = await votes.drop_lapsed(work, approval)
     others = [each for each in approval.answers if each.member != actor.id]
     given = Answer(actor.id, actor.name, approved, note, work.now, via, event_id)
     approval = APPROVALS.put(work.tx, replace(approval, answers=(*others, given)))
     audit.record(work.tx, actor.id, "approval.answered", approval.id, approved=approved, via=via)
-    status = rules.verdict(approval.panel, approval.answers)
+    status = rules.verdict(approval.policy, approval.answers)
     if status == "pending":
         return approval
     await signal(work, approval.task, {"answered": True})

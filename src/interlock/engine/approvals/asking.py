@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from interlock.core.approvals import Panel
+from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import LABELS_OF_CHANNEL_ROLE
 from interlock.definition.duration import format_duration
 from interlock.definition.text import cut, cut_to_bytes
@@ -43,7 +43,7 @@ async def request(
     task: str,
     message: str,
     mentioned: Sequence[str],
-    panel: Panel,
+    policy: ApprovalPolicy,
     seconds: int,
     binding: Binding | None,
     shortfall: str | None,
@@ -51,9 +51,9 @@ async def request(
     """Post the request, and send each approver their own token."""
     channel = await CHANNELS.require(work.tx, run.channel)
     posting.check_text(work, message, "the approval's message")
-    approval_id, approvers = work.new_id(), await eligible(work, panel, run.channel)
-    named = [] if panel.approvers.anyone else approvers[:TOKENS_SENT]
-    question = f"{message}\n\n{_terms(run, panel, named, seconds, binding)}"
+    approval_id, approvers = work.new_id(), await eligible(work, policy, run.channel)
+    named = [] if policy.approvers.anyone else approvers[:TOKENS_SENT]
+    question = f"{message}\n\n{_terms(run, policy, named, seconds, binding)}"
     question += f"\nNote: {shortfall}." if shortfall else ""
     mentions = _to_mention(run, list(dict.fromkeys([*mentioned, *(each.id for each in named)])))
     written = [[posting.WRITTEN_MENTION, key] for key in mentions if key in mentioned]
@@ -80,7 +80,7 @@ async def request(
         *place,
         message,
         posted.id,
-        panel,
+        policy,
         "pending",
         *times,
         binding,
@@ -98,29 +98,33 @@ def _issue_token(work: Work, approval_id: str, member: MemberRow) -> str:
     )
 
 
-async def eligible(work: Work, panel: Panel, channel: str) -> list[MemberRow]:
-    members = await access.members_in(work, panel.approvers)
-    if panel.approvers.anyone:
+async def eligible(work: Work, policy: ApprovalPolicy, channel: str) -> list[MemberRow]:
+    members = await access.members_in(work, policy.approvers)
+    if policy.approvers.anyone:
         members += await members_of_channel(work.tx, channel)
-    elif set(panel.approvers.labels).intersection(LABELS_OF_CHANNEL_ROLE["owner"]):
+    elif set(policy.approvers.labels).intersection(LABELS_OF_CHANNEL_ROLE["owner"]):
         members += [
             member
             for member in await members_of_channel(work.tx, channel)
             # When attached, the operator only borrows the role of someone who is listed too.
             if not (work.host and member.is_operator)
-            and panel.approvers.names(await access.person_in(work, member, channel))
+            and policy.approvers.names(await access.person_in(work, member, channel))
         ]
-    return list({member.id: member for member in members if member.id not in panel.barred}.values())
+    return list(
+        {member.id: member for member in members if member.id not in policy.barred}.values()
+    )
 
 
 async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
-    answered = {answer.member for answer in await votes.standing(work, approval, approval.panel)}
-    approvers = await eligible(work, approval.panel, approval.channel)
+    answered = {
+        answer.member for answer in await votes.valid_answers(work, approval, approval.policy)
+    }
+    approvers = await eligible(work, approval.policy, approval.channel)
     silent = [member.id for member in approvers if member.id not in answered][:TOKENS_SENT]
-    silent = [] if approval.panel.approvers.anyone else silent
+    silent = [] if approval.policy.approvers.anyone else silent
     channel = await CHANNELS.require(work.tx, approval.channel)
     left = format_duration(max((approval.expires_at - work.now) // 60_000 * 60, 60))
-    quorum = approval.panel.quorum
+    quorum = approval.policy.quorum
     wanted = "an answer" if quorum == 1 else f"answers ({len(answered)} of {quorum} approved)"
     text = (
         f"Reminder: this still waits for {wanted}, for {left} more: {cut(approval.message, 1000)}"
@@ -164,11 +168,15 @@ def _to_mention(run: RunRow, members: Sequence[str]) -> list[str]:
 
 
 def _terms(
-    run: RunRow, panel: Panel, named: Sequence[MemberRow], timeout: int, binding: Binding | None
+    run: RunRow,
+    policy: ApprovalPolicy,
+    named: Sequence[MemberRow],
+    timeout: int,
+    binding: Binding | None,
 ) -> str:
     who = ", ".join(each.name if each.id == run.requester else f"@{each.name}" for each in named)
-    who = who or ("anyone here" if panel.approvers.anyone else ", ".join(panel.approvers.labels))
-    count = "Approval needed" if panel.quorum == 1 else f"{panel.quorum} approvals needed"
+    who = who or ("anyone here" if policy.approvers.anyone else ", ".join(policy.approvers.labels))
+    count = "Approval needed" if policy.quorum == 1 else f"{policy.quorum} approvals needed"
     return (
         f"{count} from {who or 'its approvers'} within {format_duration(timeout)}."
         f"{_subject(binding)} {_HOW}"

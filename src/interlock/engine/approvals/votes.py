@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from interlock.core.approvals import Answer, Panel, is_approver
+from interlock.core.approvals import Answer, ApprovalPolicy, is_approver
 from interlock.definition.text import cut
 from interlock.engine.authority import access
 from interlock.engine.chat import posting
@@ -13,15 +13,17 @@ from interlock.store.channels import CHANNELS, channel_role
 from interlock.store.members import MemberRow, current_member, has_token
 
 
-async def standing(work: Work, approval: ApprovalRow, panel: Panel) -> tuple[Answer, ...]:
-    """The answers of those who are on this panel now."""
+async def valid_answers(
+    work: Work, approval: ApprovalRow, policy: ApprovalPolicy
+) -> tuple[Answer, ...]:
+    """The answers of those who are on this policy now."""
     found = []
     for given in approval.answers:
         member = await current_member(work.tx, given.member)
         if member is None or await is_outsider(work, member, approval):
             continue
         person = await access.person_in(work, member, approval.channel)
-        if is_approver(panel, person, reads_channel=await reads_channel(work, member, approval)):
+        if is_approver(policy, person, reads_channel=await reads_channel(work, member, approval)):
             found.append(given)
     return tuple(found)
 
@@ -30,12 +32,12 @@ async def counted(work: Work, approval: ApprovalRow) -> ApprovalRow:
     """The request as it is shown. One that has ended keeps the answers that it ended with."""
     if approval.status != "pending":
         return approval
-    return replace(approval, answers=await standing(work, approval, approval.panel))
+    return replace(approval, answers=await valid_answers(work, approval, approval.policy))
 
 
 async def drop_lapsed(work: Work, approval: ApprovalRow) -> ApprovalRow:
     """For good: a vote that came back with its role could fill the quorum with nobody answering."""
-    kept = await standing(work, approval, approval.panel)
+    kept = await valid_answers(work, approval, approval.policy)
     for given in approval.answers:
         if given not in kept:
             approval = await drop(work, approval, given, "you are no longer one of its approvers")

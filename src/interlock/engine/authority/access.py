@@ -135,7 +135,7 @@ async def person_in(work: Work, member: MemberRow, channel_id: str) -> Person:
     return Person(member.id, member.name_key, (*member.roles, *labels))
 
 
-async def require_standing(work: Work, owner: str, channel_id: str, *, outside: bool) -> None:
+async def require_authority(work: Work, owner: str, channel_id: str, *, outside: bool) -> None:
     """Raises unless a workflow's owner may, right now, have it act in this channel."""
     role = await channel_role(work.tx, channel_id, owner)
     if role is not None and (not outside or runs_channel(role)):

@@ -12,7 +12,7 @@ from interlock.definition.jsontext import display_json
 from interlock.definition.template.places import is_map_or_list
 from interlock.egress.messages import Caller, CallFailed, Request, Response, retry_after_seconds
 from interlock.egress.urls import split_url
-from interlock.engine.authority.secrets import Lent
+from interlock.engine.authority.secrets import ResolvedSecrets
 from interlock.errors import Invalid, Refusal
 from interlock.limits import Limits
 
@@ -22,7 +22,7 @@ class Outbound:
     caller: Caller
     limits: Limits
     idempotency_key: str
-    secrets: Lent
+    secrets: ResolvedSecrets
     # Raises if this caller may not use the URL.
     check_url: Callable[[str], None] = lambda url: None
     # For each request, in place of the limit `call_seconds`.

@@ -1,4 +1,4 @@
-"""Secrets: set and never read back, and lent only to the calls that may use them."""
+"""Secrets: set and never read back, and resolved only to the calls that may use them."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -21,7 +21,7 @@ _HOST = re.compile(r"(\*\.)?[^\s/@*?#\\]{1,260}")
 
 
 @dataclass(frozen=True, slots=True)
-class Lent:
+class ResolvedSecrets:
     """Decrypted secrets for one call, and the hosts that each may be sent to."""
 
     values: dict[str, str] = field(default_factory=dict, repr=False)
@@ -146,7 +146,9 @@ async def why_unusable(
     return None
 
 
-async def lend_to_workflow(work: Work, names: Iterable[str], owner: str, channel: str) -> Lent:
+async def resolve_for_workflow(
+    work: Work, names: Iterable[str], owner: str, channel: str
+) -> ResolvedSecrets:
     """A secret may be the URL, so a plain member's must not choose where another's is sent."""
     found = [await usable_secret(work, name, owner, channel) for name in names]
     for secret in found:
@@ -157,21 +159,21 @@ async def lend_to_workflow(work: Work, names: Iterable[str], owner: str, channel
                 " whose setter has less authority than this workflow acts with",
                 code="secret_not_trusted",
             )
-    return _lend(work, found)
+    return _resolve(work, found)
 
 
-async def lend_to_machine(work: Work, names: Iterable[str], machine: str) -> Lent:
+async def resolve_for_machine(work: Work, names: Iterable[str], machine: str) -> ResolvedSecrets:
     found = []
     for name in names:
         secret = await SECRETS.get(work.tx, machine, name)
         if secret is None:
             raise _unset(name, f" --machine {machine}")
         found.append(secret)
-    return _lend(work, found)
+    return _resolve(work, found)
 
 
-async def all_of_machine(work: Work, machine: str) -> Lent:
-    return _lend(work, await SECRETS.page(work.tx, Page(NO_LIMIT), machine=machine))
+async def all_of_machine(work: Work, machine: str) -> ResolvedSecrets:
+    return _resolve(work, await SECRETS.page(work.tx, Page(NO_LIMIT), machine=machine))
 
 
 async def signing_keys(work: Work, names: Iterable[str], owner: str, channel: str) -> list[str]:
@@ -206,12 +208,12 @@ async def _is_trusted(work: Work, secret: SecretRow, owner: str, channel: str) -
         return True
     owners_alone = set((await MEMBERS.require(work.tx, owner)).person.labels)
     owners_alone -= set(setter.person.labels)
-    machines = await work.node.catalog.sound_machines(work.tx)
+    machines = await work.node.catalog.loadable_machines(work.tx)
     return not any(machine.named_roles & owners_alone for machine in machines.values())
 
 
-def _lend(work: Work, secrets: list[SecretRow]) -> Lent:
-    return Lent(
+def _resolve(work: Work, secrets: list[SecretRow]) -> ResolvedSecrets:
+    return ResolvedSecrets(
         {secret.name: _open(work, secret, secret.sealed) for secret in secrets},
         {secret.name: secret.hosts for secret in secrets},
     )

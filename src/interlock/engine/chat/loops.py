@@ -13,7 +13,7 @@ from interlock.engine.chat import notices
 from interlock.engine.kernel.work import Work
 from interlock.store.channels import channel_role
 from interlock.store.events import EVENTS, EventRow
-from interlock.store.intake import SUMMONS, SummonsRow
+from interlock.store.intake import LAST_MENTIONS, LastMentionRow
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS, RunRow
 from interlock.store.workflows import WORKFLOWS
@@ -51,7 +51,7 @@ def depth_of(chain: Chain) -> int:
 
 def note_mentions(work: Work, run: RunRow, members: Iterable[str]) -> None:
     for member in members:
-        SUMMONS.put(work.tx, SummonsRow(member, chain_through(run), work.now))
+        LAST_MENTIONS.put(work.tx, LastMentionRow(member, chain_through(run), work.now))
 
 
 async def turn_of(work: Work, author: MemberRow, event: EventRow) -> Turn:
@@ -82,9 +82,9 @@ async def tell_author(work: Work, workflow: str, author: str, why: str) -> None:
 
 async def _chains_behind(work: Work, event: EventRow) -> list[Chain]:
     chains = []
-    summons = await SUMMONS.get(work.tx, event.author)
-    if summons and work.now - summons.at <= ANSWER_WINDOW_MS:
-        chains.append(summons.chain)
+    last_mention = await LAST_MENTIONS.get(work.tx, event.author)
+    if last_mention and work.now - last_mention.at <= ANSWER_WINDOW_MS:
+        chains.append(last_mention.chain)
     parent = await EVENTS.get(work.tx, event.parent) if event.parent else None
     if parent and parent.run and (run := await RUNS.get(work.tx, parent.run)):
         chains.append(chain_through(run))

@@ -90,7 +90,7 @@ async def apply(
     drafts = projects.drafts_of(project)
     source = await folders.source_of(work, actor, name, folder, drafts, named=named)
     applying = _Applying(work, source, force, only_changes)
-    before = await work.node.catalog.sound_machines(work.tx)
+    before = await work.node.catalog.loadable_machines(work.tx)
     changed = [m for m in project.machines.values() if await applying.put_machine(m, before)]
     await applying.put_workflows(drafts)
     applied = applying.applied

@@ -32,7 +32,7 @@ async def create_community(
 ) -> Founded:
     if not actor.is_operator:
         raise Forbidden("only the operator may create communities", code="operator_required")
-    community, admin, inside = await _found(work, name, host)
+    community, admin, inside = await _create(work, name, host)
     audit.record(work.tx, actor.id, "community.created", community.id, name=community.name)
     token = members.grant_token(inside, admin.id, actor.id, members.new_token())
     return Founded(community, admin, token)
@@ -42,7 +42,7 @@ async def first_community(work: Work) -> CommunityRow:
     """The first community, founded now if there is none. Its admin is the operator."""
     if existing := await all_communities(work.tx):
         return existing[0]
-    return (await _found(work, FIRST_COMMUNITY, None))[0]
+    return (await _create(work, FIRST_COMMUNITY, None))[0]
 
 
 async def the_operator(work: Work) -> MemberRow:
@@ -63,7 +63,7 @@ async def set_operator_token(work: Work, source: str, token: str | None) -> bool
     return bool(earlier)
 
 
-async def _found(work: Work, name: str, host: str | None) -> tuple[CommunityRow, MemberRow, Work]:
+async def _create(work: Work, name: str, host: str | None) -> tuple[CommunityRow, MemberRow, Work]:
     name = checked_name(name, "a community's name")
     host = host.strip().lower() if host else None
     if host is not None and not _HOST.fullmatch(host):
@@ -75,7 +75,7 @@ async def _found(work: Work, name: str, host: str | None) -> tuple[CommunityRow,
         raise Conflict(f"another community has the host {host}", code="host_taken")
     community = CommunityRow(str(uuid.uuid4()), len(existing) + 1, name, host, work.now)
     await add_community(work.tx, community)
-    inside = Work(work.tx.found(community.id), work.node)
+    inside = Work(work.tx.for_new_community(community.id), work.node)
     admin = MemberRow(
         members.new_member_id(),
         inside.tx.next_seq(),

@@ -6,12 +6,12 @@ from interlock.core.machine import Machine
 from interlock.core.ways import reachable
 from interlock.definition.machine import Rule
 from interlock.engine.authority import access
+from interlock.engine.chat import notices
 from interlock.engine.commands import protection, workflows
 from interlock.engine.commands.machine_impact import Impact, impact_of
 from interlock.engine.entities import dead_ends, guard
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
-from interlock.engine.chat import notices
 from interlock.engine.runs.finalizer import cancel
 from interlock.errors import Conflict, Invalid
 from interlock.store import audit
@@ -50,7 +50,7 @@ async def put_machine(
         )
     if stored and stored.digest == digest_of(machine.source):
         return stored, Impact()
-    before = await work.node.catalog.sound_machines(work.tx)
+    before = await work.node.catalog.loadable_machines(work.tx)
     impact = await impact_of(work, before, [machine])
     work.deferred.require()
     await check_forced(work, impact, {machine.name: machine}, force, mapping or {})

@@ -43,7 +43,7 @@ async def prove(
     replacing: Mapping[str, Bound] | None = None,
 ) -> list[Diagnostic]:
     """`machines` and `replacing` (workflows by id) stand in for what is stored, to try a change."""
-    known = await work.node.catalog.sound_machines(work.tx) if machines is None else machines
+    known = await work.node.catalog.loadable_machines(work.tx) if machines is None else machines
     definition, callees = subject.definition, await _callees(work, subject, replacing or {})
     member = await MEMBERS.require(work.tx, owner)
     labels = member.person.labels

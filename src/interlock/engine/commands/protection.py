@@ -34,7 +34,7 @@ async def require_keeper_for(
 
 async def prepare_for_machine(work: Work, keeper: str | None, machine: Machine) -> None:
     """Call it before the machine is stored, while those whom it newly names can be told apart."""
-    stored = await work.node.catalog.sound_machines(work.tx)
+    stored = await work.node.catalog.loadable_machines(work.tx)
     newly_named = machine.named_roles.difference(*(each.named_roles for each in stored.values()))
     for member in await access.members_in(work, Audience.of(newly_named)):
         await revoke_borrowed_tokens(work, keeper, member)

@@ -14,14 +14,14 @@ from interlock.store.channels import ChannelRow
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS, RunRow
 
-__all__ = ["Assumptions", "Rehearsal", "Sample", "rehearse"]
+__all__ = ["Assumptions", "DryRunRequest", "Sample", "try_draft"]
 
 # No later job takes up what is left, so there is room for the longest workflow.
 _STEPS = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Rehearsal:
+class DryRunRequest:
     draft: Draft
     sample: Sample
     assumptions: Assumptions
@@ -29,15 +29,13 @@ class Rehearsal:
     edits: str | None = None
 
 
-async def rehearse(
-    work: Work, actor: MemberRow, channel: ChannelRow, rehearsal: Rehearsal
+async def try_draft(
+    work: Work, actor: MemberRow, channel: ChannelRow, request: DryRunRequest
 ) -> RunRow | Declined:
     """It acts as the caller, and is refused whenever saving the draft would be."""
-    draft = rehearsal.draft
+    draft = request.draft
     await workflows.require_may_save(work, actor, channel, draft.parsed.value)
-    edited = (
-        await access.readable_workflow(work, actor, rehearsal.edits) if rehearsal.edits else None
-    )
+    edited = await access.readable_workflow(work, actor, request.edits) if request.edits else None
     diagnostics = await workflows.diagnose(work, actor.id, channel.id, edited, draft)
     work.deferred.require()
     if errors_in(diagnostics):
@@ -47,8 +45,8 @@ async def rehearse(
     row = await workflows.change(work, saved.row, enabled=True)
     candidate = Candidate(row, draft.parsed.unwrap())
     work.allow_steps(_STEPS)
-    started = await set_off(work, actor, channel, candidate, rehearsal.sample)
+    started = await set_off(work, actor, channel, candidate, request.sample)
     if isinstance(started, Declined):
         return started
-    await play_out(work, started.id, rehearsal.assumptions)
+    await play_out(work, started.id, request.assumptions)
     return await RUNS.require(work.tx, started.id)

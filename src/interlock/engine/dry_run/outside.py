@@ -102,7 +102,7 @@ async def _settle_effect(work: Work, task: TaskRow, assumed: Assumptions) -> Non
 async def _vote(work: Work, approval_id: str, approved: bool) -> None:
     """The real approvers answer, so a request that nobody could grant expires here too."""
     approval = await APPROVALS.require(work.tx, approval_id)
-    for member in await asking.eligible(work, approval.panel, approval.channel):
+    for member in await asking.eligible(work, approval.policy, approval.channel):
         with suppress(Forbidden, Conflict):
             approval = await answers.answer(work, member, approval, approved, "", "api")
         if approval.status != "pending":
@@ -131,7 +131,7 @@ async def _pretend(driver: Driver, opened: OpenStep, assumed: Assumptions) -> Ou
         await trace.update(work, run.id, opened.entry, ["dry run: the plug-in was not run"])
         return Succeeded(assumed.json if isinstance(assumed.json, dict) else {})
     await trace.update(work, run.id, opened.entry, [_not_called(assumed)])
-    http = Outbound(_StandIn(assumed), work.limits, run.id, secrets.Lent())
+    http = Outbound(_StandIn(assumed), work.limits, run.id, secrets.ResolvedSecrets())
     call = action_call(driver.workflow, opened, args, http)
     return Succeeded(await CallWebhook().run(call))
 

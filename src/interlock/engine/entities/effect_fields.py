@@ -14,15 +14,15 @@ from interlock.errors import Invalid, Refusal
 from interlock.store.entities import EntityEventRow
 
 
-def render(effect: Effect, reserved: EntityEventRow, lent: Mapping[str, str]) -> dict[str, Any]:
-    """`lent` holds the values of the machine's secrets."""
+def render(effect: Effect, reserved: EntityEventRow, resolved: Mapping[str, str]) -> dict[str, Any]:
+    """`resolved` holds the values of the machine's secrets."""
     entity = {"machine": reserved.machine, "id": reserved.entity, "state": reserved.from_state}
     roots = {
         "entity": {**entity, "seq": reserved.seq},
         "data": reserved.data,
         "event": reserved.event,
         "actor": reserved.actor,
-        "secrets": lent,
+        "secrets": resolved,
     }
     return render_arguments(CALL_WEBHOOK.fields, effect.args, Scope(roots))
 
@@ -30,8 +30,8 @@ def render(effect: Effect, reserved: EntityEventRow, lent: Mapping[str, str]) ->
 async def require_values(work: Work, effect: Effect, reserved: EntityEventRow) -> None:
     """Raises `missing_value`. Any other fault is left to the first attempt, which logs it."""
     try:
-        lent = await secrets.lend_to_machine(work, sorted(effect.secrets), reserved.machine)
-        render(effect, reserved, lent.values)
+        resolved = await secrets.resolve_for_machine(work, sorted(effect.secrets), reserved.machine)
+        render(effect, reserved, resolved.values)
     except MissingValue as missing:
         why = f'the effect of "{reserved.event}" cannot be called: {missing.message}'
         raise Invalid(why, code=missing.code, **missing.details) from None

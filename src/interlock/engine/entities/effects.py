@@ -24,18 +24,18 @@ class EffectAttempt:
     effect: Effect
     fields: Mapping[str, Any] = field(repr=False)
     idempotency_key: str
-    lent: secrets.Lent
+    resolved: secrets.ResolvedSecrets
     limits: Limits
     was_ambiguous: bool
     setback: Failed | None = None
 
     async def make(self, caller: Caller) -> None:
         timeout = min(self.effect.timeout_secs or 0, self.limits.step_seconds)
-        http = Outbound(caller, self.limits, self.idempotency_key, self.lent, timeout=timeout)
+        http = Outbound(caller, self.limits, self.idempotency_key, self.resolved, timeout=timeout)
         try:
             response = await http.send_fields(self.fields)
         except CallFailed as error:
-            why = self.lent.redactor().text(error.message)
+            why = self.resolved.redactor().text(error.message)
             self.setback = Failed(
                 error.code, why, None, error.retryable, maybe_happened=error.maybe_delivered
             )
@@ -52,7 +52,7 @@ class EffectAttempt:
         task = replace(task, data={**task.data, "attempts": attempts, "ambiguous": ambiguous})
         if self.setback.retryable and attempts < retry.attempts:
             due_at = work.now + int((self.setback.retry_after or retry.pause(attempts)) * 1000)
-            put_task(work, replace(task, due_at=due_at, holder=None, fence=0, strikes=0))
+            put_task(work, replace(task, due_at=due_at, holder=None, fence=0, failed_attempts=0))
         else:
             await give_up_on_effect(work, task, self.setback.message)
 
@@ -66,15 +66,15 @@ async def prepare_effect(work: Work, task: TaskRow) -> EffectAttempt | None:
     effect = machine.edge(reserved.from_state or "", event=reserved.event).effect
     assert effect is not None
     try:
-        lent = await secrets.lend_to_machine(work, sorted(effect.secrets), machine.name)
-        fields = effect_fields.render(effect, reserved, lent.values)
+        resolved = await secrets.resolve_for_machine(work, sorted(effect.secrets), machine.name)
+        fields = effect_fields.render(effect, reserved, resolved.values)
     except Refusal as error:
         await give_up_on_effect(work, task, error.message)
         return None
     # Saved before the call: if this node dies now, the next must assume that it got through.
     TASKS.put(work.tx, replace(task, data={**task.data, "ambiguous": True}))
     key = reservations.idempotency_key(work, task)
-    return EffectAttempt(effect, fields, key, lent, work.limits, task.data["ambiguous"])
+    return EffectAttempt(effect, fields, key, resolved, work.limits, task.data["ambiguous"])
 
 
 async def give_up_on_effect(work: Work, task: TaskRow, why: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.core.approvals import Panel
+from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import Audience, Person
 from interlock.core.machine import IllegalTransition
 from interlock.definition.jsontext import compact_json, parse_json
@@ -255,10 +255,10 @@ async def _has_quorum(work: Work, approval: ApprovalRow, edge: Edge, run: RunRow
     """Judged by the machine as it is now, whatever it asked for when the request was made."""
     if edge.requires is None:
         return True
-    panel = Panel(Audience.required_by(edge.requires), edge.requires.quorum)
-    barred = await lineage.instigators(work, run)
-    answers = await votes.standing(work, approval, panel)
-    return sum(answer.member not in barred for answer in answers) >= panel.quorum
+    policy = ApprovalPolicy(Audience.required_by(edge.requires), edge.requires.quorum)
+    barred = await lineage.requesters(work, run)
+    answers = await votes.valid_answers(work, approval, policy)
+    return sum(answer.member not in barred for answer in answers) >= policy.quorum
 
 
 def _event(

@@ -15,7 +15,7 @@ _RERUN_PREFIX = re.compile(r"^rerun:(\d+):")
 _CALLING_ENTRY = re.compile(r"run:[^:]+:(\d+)")
 
 
-async def instigators(work: Work, run: RunRow) -> tuple[str, ...]:
+async def requesters(work: Work, run: RunRow) -> tuple[str, ...]:
     """All who set a run off, so that none can hide behind a workflow of their own.
 
     They are the requesters of this run and of those that led to it, and those runs' other owners.

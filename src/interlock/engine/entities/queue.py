@@ -20,7 +20,7 @@ async def join(work: Work, machine: str, entity_id: str, run: str, step_task: st
     """A step that is in the queue already keeps its place."""
     if await LISTENERS.get(work.tx, run, step_task) is None:
         seq, topic = work.tx.next_seq(), entity_free_topic(machine, entity_id)
-        # Listeners are indexed by topic and clue, so this clue keeps the queue sorted.
+        # Listeners are indexed by topic and index_key, so this index_key keeps the queue sorted.
         LISTENERS.put(work.tx, ListenerRow(run, step_task, seq, topic, f"{seq:019}", {}))
 
 

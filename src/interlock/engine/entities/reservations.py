@@ -101,7 +101,7 @@ async def release(work: Work, task: TaskRow, why: str, code: str = "effect_refus
 
 async def doubt(work: Work, task: TaskRow, why: str) -> EntityRow:
     """Keep the entity held until a keeper says what happened, and tell people so."""
-    TASKS.put(work.tx, replace(task, due_at=NEVER, holder=None, fence=0, strikes=0))
+    TASKS.put(work.tx, replace(task, due_at=NEVER, holder=None, fence=0, failed_attempts=0))
     entity = await _note(work, task, IN_DOUBT, {"code": "in_doubt", "reason": why})
     if taken_up_at(task):
         # They were told when it first fell into doubt.

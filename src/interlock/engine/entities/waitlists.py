@@ -15,7 +15,7 @@ from interlock.store.runs import RunRow
 from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow, has_listeners
 
 _PLACE = "line"
-# The clue of the run that is being served. The others' clues sort by group, and then by arrival.
+# The index key of the run that is being served. The others' sort by group, then by arrival.
 _SERVED = "!"
 
 
@@ -23,10 +23,10 @@ def join(
     work: Work, run: RunRow, machine: str, entity_id: str, *, is_admitted: bool = False
 ) -> None:
     """A run that `is_admitted` has been counted and may hold a slot: only its state is judged."""
-    clue = f"{run.workflow}/{run.version}/{run.trigger_on}/{run.seq:019}"
+    index_key = f"{run.workflow}/{run.version}/{run.trigger_on}/{run.seq:019}"
     data = {"machine": machine, "entity": entity_id, "admitted": is_admitted}
     topic = entity_line_topic(machine, entity_id)
-    LISTENERS.put(work.tx, ListenerRow(run.id, _PLACE, run.seq, topic, clue, data))
+    LISTENERS.put(work.tx, ListenerRow(run.id, _PLACE, run.seq, topic, index_key, data))
 
 
 def look_again_at(work: Work, run: RunRow, machine: str, entity_id: str, due_at: int) -> None:
@@ -47,22 +47,22 @@ async def wake_runs_of(work: Work, workflow: str) -> None:
 
 async def heads(work: Work, machine: str, entity_id: str) -> list[str]:
     """The oldest run of each group, oldest first."""
-    topic, clue, found = entity_line_topic(machine, entity_id), _SERVED, []
-    while place := await first_listener_after(work.tx, topic, clue):
+    topic, index_key, found = entity_line_topic(machine, entity_id), _SERVED, []
+    while place := await first_listener_after(work.tx, topic, index_key):
         found.append(place)
-        clue = place.clue.rpartition("/")[0] + "/~"
+        index_key = place.index_key.rpartition("/")[0] + "/~"
     return [place.run for place in sorted(found, key=lambda place: place.seq)]
 
 
 async def is_serving(work: Work, machine: str, entity_id: str) -> bool:
     first = await first_listener_after(work.tx, entity_line_topic(machine, entity_id), "")
-    return first is not None and first.clue == _SERVED
+    return first is not None and first.index_key == _SERVED
 
 
 async def serve(work: Work, run: RunRow) -> bool:
     """Says whether the run had been admitted before it joined."""
     place = await LISTENERS.require(work.tx, run.id, _PLACE)
-    LISTENERS.put(work.tx, replace(place, clue=_SERVED))
+    LISTENERS.put(work.tx, replace(place, index_key=_SERVED))
     TASKS.delete(work.tx, _deadline_id(run.id))
     return bool(place.data["admitted"])
 
@@ -70,7 +70,7 @@ async def serve(work: Work, run: RunRow) -> bool:
 async def move_on(work: Work, run_id: str) -> None:
     """Called when a run ends or begins to wait: if it was being served, wake the next."""
     place = await _place_of(work, run_id)
-    if place is not None and place.clue == _SERVED:
+    if place is not None and place.index_key == _SERVED:
         LISTENERS.delete(work.tx, run_id, _PLACE)
         await wake(work, place.data["machine"], place.data["entity"])
 
@@ -79,7 +79,7 @@ async def awaited_entity(work: Work, run: RunRow) -> str | None:
     """`machine/id`, if the run is pending because of its entity."""
     is_unbegun = run.status == "pending" and run.progress.entries == 0
     place = await _place_of(work, run.id) if is_unbegun else None
-    if place is None or place.clue == _SERVED:
+    if place is None or place.index_key == _SERVED:
         return None
     return f"{place.data['machine']}/{place.data['entity']}"
 

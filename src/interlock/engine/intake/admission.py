@@ -70,7 +70,7 @@ async def begin(
     run = await RUNS.require(work.tx, run.id)
     if run.slot == QUEUED or run.finished_at is not None:
         return run
-    if not at_once or run.parent_run is not None or not work.take_turn():
+    if not at_once or run.parent_run is not None or not work.spend_step():
         advance_soon(work, run.id)
         return run
     is_new = is_new and not definition.cancel_on
@@ -113,7 +113,7 @@ class _Admission:
         row = await WORKFLOWS.require(work.tx, self.row.id)
         _require_enabled(row)
         outside = definition.calls_outside
-        await access.require_standing(work, row.owner, row.channel, outside=outside)
+        await access.require_authority(work, row.owner, row.channel, outside=outside)
         self._check_chain()
         if definition.entity is not None:
             entity_id = render_identifier(definition.entity.id, self.scope)

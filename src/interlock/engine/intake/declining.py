@@ -75,7 +75,7 @@ async def why_cannot_run(work: Work, row: WorkflowRow) -> str | None:
     if isinstance(definition, Refusal):
         return definition.message
     try:
-        await access.require_standing(
+        await access.require_authority(
             work, row.owner, row.channel, outside=definition.calls_outside
         )
     except Forbidden as error:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 from interlock.core.machine import Machine
-from interlock.core.matching import needle_of
+from interlock.core.matching import required_substring_of
 from interlock.definition.fields import ActionSpec
 from interlock.definition.load import Parsed, parse_workflow
 from interlock.definition.workflow import Workflow
@@ -43,7 +43,7 @@ class Candidate:
     # The error, if its stored text no longer loads: a plug-in that it uses may be gone.
     definition: Workflow | Refusal
     # Text without which a chat event is not for it.
-    needle: str = ""
+    required_substring: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +105,10 @@ class Catalog:
         except NoLongerLoads as error:
             return Candidate(row, error)
         # One that is off must say so, whatever its filter.
-        needle = needle_of(definition.trigger.filter_on_event) if row.enabled else ""
-        return Candidate(row, definition, needle)
+        required_substring = (
+            required_substring_of(definition.trigger.filter_on_event) if row.enabled else ""
+        )
+        return Candidate(row, definition, required_substring)
 
     async def candidates(self, tx: Transaction, channel: ChannelRow, on: str) -> list[Candidate]:
         key = (tx.community, channel.id)
@@ -128,7 +130,7 @@ class Catalog:
         """All of them or NoLongerLoads, for a guard that must overlook none."""
         return {row.name: await self._rules(tx, row) for row in await all_machines(tx)}
 
-    async def sound_machines(self, tx: Transaction, needed: str = "") -> dict[str, Machine]:
+    async def loadable_machines(self, tx: Transaction, needed: str = "") -> dict[str, Machine]:
         """Those that load, so that one which does not can be replaced.
 
         Raises NoLongerLoads rather than leave out one whose text has the word `needed`.

@@ -17,7 +17,7 @@ class Host(Protocol):
     def send(self, tx: Transaction, event: EventRow) -> None:
         """Have an event that our key signed reach the host, if this job commits."""
 
-    async def read_standing(self) -> None:
+    async def refresh_rosters(self) -> None:
         """Mirror member lists that are read after this call, or raise Unavailable."""
 
     async def mentioned_in(self, tx: Transaction, channel: str, text: Text) -> list[str]: ...

@@ -98,7 +98,7 @@ class Work:
         self._steps_left = steps
         self._ends_at: float | None = None
 
-    def take_turn(self) -> bool:
+    def spend_step(self) -> bool:
         """Count a step against this job's share, and say whether there was room for it."""
         spent = self.node.cpu_seconds()
         if self._ends_at is None:
@@ -112,10 +112,10 @@ class Work:
         host = self.node.host
         return host if host and host.community == self.tx.community else None
 
-    def require_fresh_standing(self) -> None:
+    def require_fresh_rosters(self) -> None:
         """For a job that must not act on member lists which were read before it was asked for."""
         if host := self.host:
-            self.deferred.ask("member lists", host.read_standing)
+            self.deferred.ask("member lists", host.refresh_rosters)
             self.deferred.require()
 
     def require_standalone(self, doing: str) -> None:

@@ -47,7 +47,7 @@ async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Pla
     )
     await retry_checks.require_unchanged_world(work, failed, resumed)
     outside = resumed.workflow.calls_outside
-    await access.require_standing(work, resumed.run.owner, run.channel, outside=outside)
+    await access.require_authority(work, resumed.run.owner, run.channel, outside=outside)
     called = await _called_run_to_keep(work, failed, can_keep=not is_upgrade)
     return _Plan(failed, resumed, await _plan(work, actor, called, latest) if called else None)
 

@@ -31,7 +31,9 @@ async def may_retry(driver: Driver, task: TaskRow, opened: OpenStep) -> bool:
         return True
     entity = await ENTITIES.require(work.tx, before["machine"], before["id"])
     if entity.hold:
-        put_task(work, replace(task, due_at=work.now + HOLD_MS, holder=None, fence=0, strikes=0))
+        put_task(
+            work, replace(task, due_at=work.now + HOLD_MS, holder=None, fence=0, failed_attempts=0)
+        )
         return False
     if (ended := _ending(driver, opened, entity, groups)) is None:
         return True

@@ -52,7 +52,7 @@ class StepAttempt:
     idempotency_key: str
     # The step's own `timeout_secs`.
     timeout: int | None
-    lent: secrets.Lent
+    resolved: secrets.ResolvedSecrets
     check_url: Callable[[str], None]
     limits: Limits
     # The community, run and step, for the log.
@@ -61,9 +61,9 @@ class StepAttempt:
     outcome: Outcome | None = None
 
     async def make(self, caller: Caller) -> None:
-        key, redactor = self.idempotency_key, self.lent.redactor()
+        key, redactor = self.idempotency_key, self.resolved.redactor()
         call = self.call(
-            Outbound(caller, self.limits, key, self.lent, self.check_url, self.timeout)
+            Outbound(caller, self.limits, key, self.resolved, self.check_url, self.timeout)
         )
         try:
             async with asyncio.timeout(self._seconds):
@@ -130,7 +130,7 @@ def _for_output(json_nesting: int) -> Limits:
 async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     """Check authority and render the request. A step that cannot be attempted fails here."""
     assert task.run is not None
-    work.require_fresh_standing()
+    work.require_fresh_rosters()
     driver = await Driver.load(work, task.run)
     opened = driver.open_step(task.data["entry"])
     was_sent = task.data.get("sent", False)
@@ -204,12 +204,12 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     assert step.spec is not None
     action = work.node.actions[step.spec.name]
     assert isinstance(action, Action)
-    await driver.require_standing(outside=True)
+    await driver.require_authority(outside=True)
     args, names = await record_masked_attempt(driver, opened), secrets_in(step.reads)
     _refuse_redacted_values(driver, opened)
-    lent = await secrets.lend_to_workflow(work, names, run.owner, run.channel)
+    resolved = await secrets.resolve_for_workflow(work, names, run.owner, run.channel)
     if names:
-        scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=lent.values)
+        scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=resolved.values)
         args = render_arguments(step.spec.fields, step.args, scope)
     return StepAttempt(
         action,
@@ -217,7 +217,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
         opened,
         ":".join([run.id, step.id, *map(str, opened.items)]),
         step.timeout_secs,
-        lent,
+        resolved,
         await _bypass_check(work),
         work.limits,
         {"community": work.tx.community, "run": run.id, "step": step.id},
@@ -239,7 +239,7 @@ def action_call(
 
 
 async def _bypass_check(work: Work) -> Callable[[str], None]:
-    machines = (await work.node.catalog.sound_machines(work.tx, needed="effect")).values()
+    machines = (await work.node.catalog.loadable_machines(work.tx, needed="effect")).values()
     with_effects = [each for each in machines if any(edge.effect for edge in each.edges)]
     theirs = {each.name: await _secrets_in_urls(work, each) for each in with_effects}
 
@@ -261,5 +261,5 @@ async def _secrets_in_urls(work: Work, machine: Machine) -> dict[str, str]:
     for name in secrets_in(path for url in urls for path in url.reads):
         # An effect whose secret is not set can call nothing.
         with suppress(NotFound):
-            values |= (await secrets.lend_to_machine(work, [name], machine.name)).values
+            values |= (await secrets.resolve_for_machine(work, [name], machine.name)).values
     return values

@@ -55,7 +55,7 @@ async def record(work: Work, workflow: str, cause: str, declined: D) -> D:
 async def record_passed_over(
     work: Work, channel: str, on: str, cause: str, fields: Mapping[str, Any]
 ) -> None:
-    """One row for all the workflows that `sieve.sift` has left out."""
+    """One row for all the workflows that `prefilter.select_candidates` has left out."""
     if _is_time_to_trim(work, f"{channel}/{on}"):
         await trim_passed_over(work.tx, channel, on, DECISIONS_KEPT - _TRIM_EVERY)
     row = PassedOverRow(channel, on, work.tx.next_seq(), work.now, cause, dict(fields))

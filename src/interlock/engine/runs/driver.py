@@ -94,14 +94,14 @@ class Driver:
     async def perform(self, entry: int) -> RunRow:
         opened = self.open_step(entry)
         if await self._needs_host(opened):
-            self.work.require_fresh_standing()
+            self.work.require_fresh_rosters()
         await self._begin(opened)
         return await self._drive()
 
     async def resume(self, task: TaskRow) -> RunRow:
         opened = self.open_step(task.data["entry"])
         if await self._needs_host(opened) and not (task.signal and task.signal.get("settled")):
-            self.work.require_fresh_standing()
+            self.work.require_fresh_rosters()
         await self._take(opened, self._resume_action(opened, task))
         return await self._drive()
 
@@ -125,10 +125,10 @@ class Driver:
             await self._close(effect)
         elif isinstance(effect, Finish):
             self._ending = effect.ending
-        elif isinstance(effect, Pause) and work.take_turn():
+        elif isinstance(effect, Pause) and work.spend_step():
             self._inputs.append(Proceed())
         # The first is always answered, or a job with no turns left would get nowhere.
-        elif isinstance(effect, Look) and (not self._has_looked or work.take_turn()):
+        elif isinstance(effect, Look) and (not self._has_looked or work.spend_step()):
             self._has_looked = True
             await self._look(effect)
         else:
@@ -174,7 +174,7 @@ class Driver:
 
     def _has_turn(self, opened: OpenStep) -> bool:
         """A step shares the turn of the look at its entity, so no writer comes between the two."""
-        return self.work.take_turn() if opened.entity is None else self.work.takes_steps
+        return self.work.spend_step() if opened.entity is None else self.work.takes_steps
 
     def _pause_ms(self, perform: Perform) -> int:
         """Runs that failed together spread out, and the same run always pauses alike."""
@@ -189,7 +189,9 @@ class Driver:
         step, entity = self.workflow.all_steps[opened.step], opened.entity
         if not (self.work.host and step.action == "transition" and entity):
             return False
-        machine = (await self.work.node.catalog.sound_machines(self.work.tx)).get(entity["machine"])
+        machine = (await self.work.node.catalog.loadable_machines(self.work.tx)).get(
+            entity["machine"]
+        )
         return machine is not None and any(edge.effect for edge in machine.edges)
 
     async def _begin(self, opened: OpenStep) -> None:
@@ -199,7 +201,7 @@ class Driver:
         await self._take(opened, self._begin_action(opened))
 
     async def _begin_action(self, opened: OpenStep) -> Outcome | Waiting:
-        await self.require_standing(outside=False)
+        await self.require_authority(outside=False)
         action, context = self._prepare(opened, render_arguments)
         shown = self.redactor.value(context.args)
         await trace.record_attempt(self.work, self.run.id, opened, shown)
@@ -208,14 +210,14 @@ class Driver:
     async def _resume_action(self, opened: OpenStep, task: TaskRow) -> Outcome | Waiting:
         # What has happened already is recorded, whatever has become of the owner since.
         if not (task.signal and task.signal.get("settled")):
-            await self.require_standing(outside=False)
+            await self.require_authority(outside=False)
         # The step has begun, so a field that it does not read again cannot fail it.
         action, context = self._prepare(opened, Arguments)
         assert isinstance(action, WaitingAction)
         return await action.resume(context, task.data["own"], task.signal)
 
-    async def require_standing(self, *, outside: bool) -> None:
-        await access.require_standing(self.work, self.run.owner, self.run.channel, outside=outside)
+    async def require_authority(self, *, outside: bool) -> None:
+        await access.require_authority(self.work, self.run.owner, self.run.channel, outside=outside)
 
     def _prepare(
         self, opened: OpenStep, render: Callable[..., Mapping[str, Any]]

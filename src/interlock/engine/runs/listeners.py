@@ -9,7 +9,7 @@ import msgspec
 from interlock.core.authority import Audience, Person
 from interlock.core.interpreter.view import scope_of
 from interlock.core.match_condition import blanks_preventing, is_match
-from interlock.core.matching import clue_for, clues_of
+from interlock.core.matching import index_key_for, index_keys_of
 from interlock.core.ways import with_article
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
@@ -131,13 +131,15 @@ def _blanks(interest: Interest, match: Expression | None, scope: Scope) -> list[
 def listen(
     work: Work, run: str, interest: Interest, match: Expression | None, scope: Scope
 ) -> None:
-    clue = ""
+    index_key = ""
     if interest.channel:
         is_hopeless = _blanks(interest, match, scope)
-        clue = _NO_EVENT if is_hopeless else clue_for(match, scope, interest.steady_roots)
+        index_key = _NO_EVENT if is_hopeless else index_key_for(match, scope, interest.steady_roots)
     name = f"wait:{interest.entry}" if interest.rule is None else f"cancel:{interest.rule}"
     data = msgspec.to_builtins(interest)
-    LISTENERS.put(work.tx, ListenerRow(run, name, work.tx.next_seq(), interest.topic, clue, data))
+    LISTENERS.put(
+        work.tx, ListenerRow(run, name, work.tx.next_seq(), interest.topic, index_key, data)
+    )
 
 
 def stop_listening(work: Work, run: str, entry: int) -> None:
@@ -148,7 +150,7 @@ async def hear_chat(work: Work, author: MemberRow, event: EventRow) -> None:
     topic = chat_topic(event_fields.TRIGGER_OF_KIND[event.kind], event.channel)
     if await has_listeners(work.tx, topic):
         arrival = await chat_arrival(work, author, event)
-        await hear(work, topic, arrival, clues_of(arrival.fields))
+        await hear(work, topic, arrival, index_keys_of(arrival.fields))
 
 
 async def chat_arrival(work: Work, author: MemberRow, event: EventRow) -> Arrival:
@@ -167,10 +169,10 @@ def entity_arrival(change: EntityEventRow) -> Arrival:
     return Arrival(identity, {**event_fields.entity_fields(change), **extra}, by_run=change.run)
 
 
-async def hear(work: Work, topic: str, arrival: Arrival, clues: Sequence[str] = ()) -> bool:
+async def hear(work: Work, topic: str, arrival: Arrival, index_keys: Sequence[str] = ()) -> bool:
     """Offer an arrival to everyone who listens, and say whether anyone took it."""
     taken = False
-    for listener in await listeners_to(work.tx, topic, clues):
+    for listener in await listeners_to(work.tx, topic, index_keys):
         taken |= await offer(work, listener, arrival)
     return taken
 

@@ -7,7 +7,7 @@ event, and each workflow's reason is worked out from it only when somebody asks.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from interlock.core.matching import needle_of
+from interlock.core.matching import required_substring_of
 from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import ExpressionError
@@ -36,13 +36,15 @@ class _EventScope(Scope):
             return self._found.setdefault(path, super().lookup(path))
 
 
-def sift(candidates: Sequence[Candidate], fields: Mapping[str, Any]) -> list[Candidate]:
+def select_candidates(
+    candidates: Sequence[Candidate], fields: Mapping[str, Any]
+) -> list[Candidate]:
     """Those that are left for intake to judge."""
     scope, text = _EventScope(fields), comparable(fields["text"])
     return [
         candidate
         for candidate in candidates
-        if candidate.needle in text
+        if candidate.required_substring in text
         if not (candidate.row.enabled and isinstance(definition := candidate.definition, Workflow))
         or not _reason(definition, scope)
     ]
@@ -64,8 +66,12 @@ async def reasons_for(
         except DefinitionError:
             continue
         trigger, scope = definition.trigger, _EventScope(event.fields)
-        lacks_needle = needle_of(trigger.filter_on_event) not in comparable(event.fields["text"])
-        reason = _reason(definition, scope) or ("filter_false" if lacks_needle else None)
+        lacks_required_substring = required_substring_of(trigger.filter_on_event) not in comparable(
+            event.fields["text"]
+        )
+        reason = _reason(definition, scope) or (
+            "filter_false" if lacks_required_substring else None
+        )
         if trigger.on == event.trigger_on and reason:
             why = _explain(trigger, scope, reason)
             reasons.append(DecisionRow(workflow.id, event.seq, event.at, event.cause, reason, why))

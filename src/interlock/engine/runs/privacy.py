@@ -18,7 +18,7 @@ from interlock.engine.authority import access
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import decisions
-from interlock.engine.runs.visibility import PUBLISHES, Sight, failures_of, target_of, unbegun
+from interlock.engine.runs.visibility import PUBLISHES, Visibility, failures_of, target_of, unbegun
 from interlock.errors import Forbidden
 from interlock.store.approvals import ApprovalRow
 from interlock.store.intake import DecisionRow
@@ -54,7 +54,7 @@ _PUBLIC_ERRORS = frozenset(
 )
 
 
-class RunView(Sight):
+class RunView(Visibility):
     async def entry(self, row: StepRow) -> StepRow:
         if self.is_owners:
             return row

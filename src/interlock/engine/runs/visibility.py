@@ -37,7 +37,7 @@ _UNSEEN_EVENTS = ("webhook", "manual", "run_workflow")
 
 
 @dataclass
-class Sight:
+class Visibility:
     """One run as one member may read it. With no reader: as any reader of its channel may."""
 
     work: Work
@@ -119,7 +119,9 @@ class Sight:
             if (key := called.id or called.workflow) not in known:
                 # A workflow may call itself.
                 known[key] = False
-                theirs = Sight(self.work, called, self.reader, resume_tokens=self.resume_tokens)
+                theirs = Visibility(
+                    self.work, called, self.reader, resume_tokens=self.resume_tokens
+                )
                 definition = await theirs._load()
                 known[key] = not theirs.is_owners and bool(
                     definition is None
@@ -170,7 +172,7 @@ class Sight:
             return set(EVENT), set()
         if behind is None or change:
             return set(), set() if run.trigger_on in _UNSEEN_EVENTS else set(EVENT)
-        caller = await Sight(work, behind, self.reader).followed()
+        caller = await Visibility(work, behind, self.reader).followed()
         if caller.is_owners:
             return set(), set(EVENT)
         self.resume_tokens += caller.resume_tokens

@@ -15,7 +15,7 @@ async def fire(work: Work, author: MemberRow, channel: ChannelRow, event: EventR
     if not candidates:
         return
     cause, fields = f"event:{event.id}", await event_fields.chat_fields(work, author, event)
-    likely = prefilter.sift(candidates, fields)
+    likely = prefilter.select_candidates(candidates, fields)
     if len(likely) < len(candidates):
         await decisions.record_passed_over(work, channel.id, on, cause, fields)
     if not likely:

@@ -13,12 +13,12 @@ from interlock.engine.worker.run_tasks import fail_if_unloadable
 from interlock.engine.worker.task_kinds import GIVE_UP, INSIDE, ON_SHUTDOWN, OUTSIDE, Attempt
 from interlock.store.tasks import TASKS, TaskRow, held_tasks
 
-MOST_STRIKES = 5
+MAX_FAILED_ATTEMPTS = 5
 # Higher, since a call that merely died with its process looks just like the one that killed it.
 MOST_CUT_SHORT = 10
-# A call that kills its process cuts its neighbours short too. From this many strikes on, a node
+# A call that kills its process cuts its neighbours short too. From this many failures on, a node
 # makes such calls one at a time, so that only the culprit reaches the cap.
-SUSPECT_STRIKES = 3
+SUSPECT_ATTEMPTS = 3
 
 
 async def do_inside(task_id: str, work: Work) -> None:
@@ -43,14 +43,15 @@ async def claim(task_id: str, work: Work) -> tuple[int, Attempt] | None:
         return None
     # Counted before the attempt, since one that kills its process cannot be counted after. A
     # process that claims it again has survived it, and lost its lease to an outage or a pause.
-    claimants = task.data.get("claimants", []) if task.strikes else []
+    claimants = task.data.get("claimants", []) if task.failed_attempts else []
     if work.node.id not in claimants:
-        if task.strikes >= MOST_CUT_SHORT:
-            why = f"{task.strikes} attempts in a row were cut short before they could be recorded"
+        if task.failed_attempts >= MOST_CUT_SHORT:
+            count = task.failed_attempts
+            why = f"{count} attempts in a row were cut short before they could be recorded"
             await (fail_lost_call if task.run else GIVE_UP[task.kind])(work, task, why)
             return None
         data = {**task.data, "claimants": [*claimants, work.node.id]}
-        task = replace(task, strikes=task.strikes + 1, data=data)
+        task = replace(task, failed_attempts=task.failed_attempts + 1, data=data)
     lease = {"due_at": work.now + LEASE_MS, "holder": work.node.id, "fence": work.tx.next_seq()}
     task = TASKS.put(work.tx, replace(task, **lease))
     attempt = await OUTSIDE[task.kind](work, task)
@@ -71,7 +72,13 @@ async def hand_back(work: Work) -> None:
     """Free what this node holds for another to take at once. That is not a failed attempt."""
     for task in await held_tasks(work.tx):
         if task.holder == work.node.id:
-            free = replace(task, due_at=work.now, holder=None, fence=0, strikes=task.strikes - 1)
+            free = replace(
+                task,
+                due_at=work.now,
+                holder=None,
+                fence=0,
+                failed_attempts=task.failed_attempts - 1,
+            )
             put_task(work, free)
             if note := ON_SHUTDOWN.get(task.kind):
                 await note(work, free)
@@ -82,12 +89,17 @@ async def end_all_leases(work: Work) -> None:
         TASKS.put(work.tx, replace(task, due_at=work.now, holder=None, fence=0))
 
 
-async def strike(task_id: str, why: str, work: Work) -> None:
+async def record_failure(task_id: str, why: str, work: Work) -> None:
     task = await TASKS.get(work.tx, task_id)
     if task is None or task.holder not in (None, work.node.id):
         return
-    if task.strikes + 1 >= MOST_STRIKES and task.kind in GIVE_UP:
+    if task.failed_attempts + 1 >= MAX_FAILED_ATTEMPTS and task.kind in GIVE_UP:
         await GIVE_UP[task.kind](work, task, why)
         return
-    due_at = work.now + 1000 * 2 ** min(task.strikes, 10)
-    put_task(work, replace(task, due_at=due_at, holder=None, fence=0, strikes=task.strikes + 1))
+    due_at = work.now + 1000 * 2 ** min(task.failed_attempts, 10)
+    put_task(
+        work,
+        replace(
+            task, due_at=due_at, holder=None, fence=0, failed_attempts=task.failed_attempts + 1
+        ),
+    )

@@ -125,7 +125,7 @@ class Worker:
         # Twice the slots, since a call that is being claimed still looks due.
         limit, below = (
             2 * self._slots.total,
-            leases.SUSPECT_STRIKES if self._has_suspect() else NEVER,
+            leases.SUSPECT_ATTEMPTS if self._has_suspect() else NEVER,
         )
         due = await due_tasks(tx, community, True, limit, below)
         if len(due) == limit:
@@ -144,7 +144,7 @@ class Worker:
     def _start_calls(self, calls: list[Call], has_neighbours: bool) -> None:
         unclaimed = [call for call in calls if call.key not in self._outside]
         for call in self._slots.in_turn(unclaimed, has_neighbours=has_neighbours):
-            if call.task.strikes >= leases.SUSPECT_STRIKES:
+            if call.task.failed_attempts >= leases.SUSPECT_ATTEMPTS:
                 if self._has_suspect():
                     continue
                 self._latest_suspect = call.key
@@ -164,7 +164,7 @@ class Worker:
                 await asyncio.sleep(RETRY_SECONDS)
             except Exception as error:
                 log.exception("a task failed", extra={"community": key[0], "task": key[1]})
-                await self._strike(*key, error)
+                await self._record_failure(*key, error)
             finally:
                 del pool[key]
                 if pool is self._outside:
@@ -222,7 +222,7 @@ class Worker:
                 # Behind a long queue the lease would run out, and the call be made twice.
                 await self._jobs.database.write(community, renew, urgent=True)
 
-    async def _strike(self, community: str, task_id: str, error: Exception) -> None:
+    async def _record_failure(self, community: str, task_id: str, error: Exception) -> None:
         known = isinstance(error, InterlockError)
         why = (
             str(error)
@@ -230,7 +230,7 @@ class Worker:
             else f"Interlock itself failed ({type(error).__name__}); see its log"
         )
         try:
-            await self._jobs.write(community, partial(leases.strike, task_id, why))
+            await self._jobs.write(community, partial(leases.record_failure, task_id, why))
         except Unavailable:
             await asyncio.sleep(RETRY_SECONDS)
         except Exception:

@@ -112,7 +112,7 @@ class Link:
     def send(self, tx: Transaction, event: EventRow) -> None:
         self._outbox.add(tx, event)
 
-    async def read_standing(self) -> None:
+    async def refresh_rosters(self) -> None:
         try:
             await self._directory.refresh()
         except Unavailable as error:

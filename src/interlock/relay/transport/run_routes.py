@@ -113,7 +113,7 @@ async def _approval(
     """Each approver has a token of their own, so the reader's is shown if there is one."""
     tokens = sorted(await tokens_of(work.tx, row.id), key=lambda each: each.member != reader.id)
     row = await privacy.approval_for(work, reader, row)
-    audience, last = row.panel.approvers, row.answers[-1] if row.answers else None
+    audience, last = row.policy.approvers, row.answers[-1] if row.answers else None
     named = [*audience.keys, *(f"@{label}" for label in audience.labels)]
     status = row.status_at(work.now)
     return {

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from interlock.core.approvals import Panel
+from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import is_key
 from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
@@ -44,9 +44,9 @@ class Cast:
         found = member_id and is_key(member_id) and await MEMBERS.get(self._work.tx, member_id)
         return self._members.setdefault(found.id, found).name if found else None
 
-    async def approver(self, member_id: str, panel: Panel) -> str | None:
+    async def approver(self, member_id: str, policy: ApprovalPolicy) -> str | None:
         """One who has since lost the role that they answered in has it again in the replay."""
-        name, named = await self.name(member_id), panel.approvers
+        name, named = await self.name(member_id), policy.approvers
         if name and named.labels and not named.names(self._members[member_id].person):
             self._former_roles[member_id] = named.labels[0]
         return name
@@ -75,7 +75,7 @@ class Cast:
                 channel_id = event.channel
             else:
                 channel_id = (await access.channel_of_step(self._work, run, reference)).id
-                await access.require_standing(self._work, run.owner, channel_id, outside=False)
+                await access.require_authority(self._work, run.owner, channel_id, outside=False)
             if reference.strip() == channel_id:
                 self.named_by_id.append(channel_id)
             elif channel_id not in self.channels.values():

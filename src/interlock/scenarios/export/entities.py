@@ -52,7 +52,7 @@ async def load_histories(work: Work, record: Record) -> Histories:
             found.at_start[f"{machine}/{entity_id}"] = state
     found.own.sort(key=lambda event: event.position)
     found.foreign.sort(key=lambda event: event.position)
-    stored = await work.node.catalog.sound_machines(work.tx)
+    stored = await work.node.catalog.loadable_machines(work.tx)
     for name in sorted(_machine_names(record) & set(stored)):
         versions = (event.machine_version for event in found.own if event.machine == name)
         pinned = await work.node.catalog.machine_version(work.tx, name, max(versions, default=0))

@@ -74,8 +74,8 @@ async def _add_bystanders(work: Work, record: Record, cast: Cast) -> None:
     for each in record.family():
         await cast.name(each.run.requester)
         for approval in each.approvals:
-            if not approval.panel.approvers.anyone:
-                for member in await asking.eligible(work, approval.panel, approval.channel):
+            if not approval.policy.approvers.anyone:
+                for member in await asking.eligible(work, approval.policy, approval.channel):
                     await cast.name(member.id)
 
 

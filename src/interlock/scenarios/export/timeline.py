@@ -136,7 +136,7 @@ class Timeline:
         for approval in (each for each in record.approvals if each.task == task):
             for answer in approval.answers:
                 await self._reach(entry, answer.at)
-                name = await self._cast.approver(answer.member, approval.panel)
+                name = await self._cast.approver(answer.member, approval.policy)
                 note = {"note": self._disguise.given(answer.note)} if answer.note else {}
                 verb = "approve" if answer.approved else "deny"
                 self.steps.append({verb: name, "step": entry.step, **note})

@@ -11,7 +11,7 @@ from interlock.definition.load import parse_machine
 from interlock.engine.authority import access
 from interlock.engine.commands import workflows
 from interlock.engine.commands.machine_impact import impact_of
-from interlock.engine.dry_run import Assumptions, Rehearsal, Sample, rehearse
+from interlock.engine.dry_run import Assumptions, DryRunRequest, Sample, try_draft
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.decisions import Declined
 from interlock.errors import Overloaded
@@ -80,11 +80,11 @@ async def dry_run(call: Call[DryRun]) -> Answer:
         error.message += " (limit dry_runs_per_minute)"
         raise
     draft = await call.engine.node.catalog.draft(body.source)
-    rehearsal = Rehearsal(draft, body.sample, body.assume, body.workflow)
+    request = DryRunRequest(draft, body.sample, body.assume, body.workflow)
 
     async def run(work: Work, actor: MemberRow) -> Json:
         channel = await access.readable_channel(work, actor, call["id"])
-        result = await rehearse(work, actor, channel, rehearsal)
+        result = await try_draft(work, actor, channel, request)
         if isinstance(result, Declined):
             declined = {"reason": result.reason, "message": result.message}
             return {"run": None, "declined": declined}
@@ -110,7 +110,7 @@ async def check_machine_draft(call: Call[MachineDraft]) -> Json:
     machine = Machine(definition, source)
 
     async def impact(work: Work, actor: MemberRow) -> Json:
-        before = await work.node.catalog.sound_machines(work.tx)
+        before = await work.node.catalog.loadable_machines(work.tx)
         return (await impact_of(work, before, [machine])).to_json()
 
     return {

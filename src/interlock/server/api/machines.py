@@ -89,7 +89,7 @@ async def coverage(call: Call[Body]) -> Json:
         machine = await catalog.machine(tx, call["name"])
         stored = [(await catalog.candidate(tx, row)).definition for row in await all_workflows(tx)]
         sound = [each for each in stored if isinstance(each, Workflow)]
-        return machine.rules, sound, await catalog.sound_machines(tx)
+        return machine.rules, sound, await catalog.loadable_machines(tx)
 
     edges = await asyncio.to_thread(uncovered_edges, *await call.read(read))
     return {"uncovered": [views.move(edge) for edge in edges]}

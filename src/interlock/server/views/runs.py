@@ -67,7 +67,7 @@ async def _summary(work: Work, row: RunRow, error: Failure | None) -> Json:
 
 
 def approval(work: Work, row: ApprovalRow) -> Json:
-    audience = row.panel.approvers
+    audience = row.policy.approvers
     labels = [f"@{label}" for label in audience.labels]
     return {
         "id": row.id,
@@ -79,7 +79,7 @@ def approval(work: Work, row: ApprovalRow) -> Json:
         "channel": row.channel,
         "message_id": row.event,
         "approvers": [*labels, *audience.keys, *([ANYONE] if audience.anyone else [])],
-        "quorum": row.panel.quorum,
+        "quorum": row.policy.quorum,
         "answers": [asdict(answer) | {"at": iso(answer.at)} for answer in row.answers],
         "for": row.binding,
         "created_at": iso(row.created_at),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from interlock.core.approvals import Panel
+from interlock.core.approvals import ApprovalPolicy
 from interlock.core.arguments import Arguments
 from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, is_key, name_key
 from interlock.definition.actions import REQUEST_APPROVAL
@@ -20,7 +20,7 @@ _REQUEST_ROOTS = ("trigger", "payload", "headers", "inputs")
 _CHANNEL_LABELS = LABELS_OF_CHANNEL_ROLE["owner"]
 
 
-async def of_step(context: StepContext, instigators: tuple[str, ...]) -> Panel:
+async def of_step(context: StepContext, requesters: tuple[str, ...]) -> ApprovalPolicy:
     """Names become keys now, so that a later holder of the name does not inherit the request."""
     templates = context.step.args["from"] or ()
     keys, labels, anyone = [], [], False
@@ -41,14 +41,14 @@ async def of_step(context: StepContext, instigators: tuple[str, ...]) -> Panel:
     if allow_self is None:
         # Not through any other value, which the requester may have chosen.
         is_meant = all(_reads(context, each) <= _AUTHOR for each in templates)
-        allow_self = is_meant and any(approvers == Audience((each,)) for each in instigators)
-    return Panel(approvers, context.args["quorum"], () if allow_self else instigators)
+        allow_self = is_meant and any(approvers == Audience((each,)) for each in requesters)
+    return ApprovalPolicy(approvers, context.args["quorum"], () if allow_self else requesters)
 
 
-async def shortfall(work: Work, panel: Panel, channel: str) -> str | None:
+async def shortfall(work: Work, policy: ApprovalPolicy, channel: str) -> str | None:
     """Why the request could not be granted as things stand."""
-    approvers, problems = panel.approvers, []
-    is_barred = any(key in panel.barred for key in approvers.keys)
+    approvers, problems = policy.approvers, []
+    is_barred = any(key in policy.barred for key in approvers.keys)
     why = "; who set the run off cannot, without `allow_self`" if is_barred else ""
     for label in approvers.labels:
         named = Audience(labels=(label,))
@@ -57,9 +57,9 @@ async def shortfall(work: Work, panel: Panel, channel: str) -> str | None:
     del problems[5:]
     # An open channel has readers who are not its members.
     if not approvers.anyone or (await CHANNELS.require(work.tx, channel)).private:
-        able = len(await asking.eligible(work, panel, channel))
-        if able < panel.quorum:
-            problems.append(f"it needs {panel.quorum} to approve, and so far only {able} can{why}")
+        able = len(await asking.eligible(work, policy, channel))
+        if able < policy.quorum:
+            problems.append(f"it needs {policy.quorum} to approve, and so far only {able} can{why}")
     return "; ".join(problems) or None
 
 
