@@ -6,6 +6,7 @@ from interlock.engine.commands import channels, run_control
 from interlock.engine.entities import guard, queue, reservations
 from interlock.engine.runs.driver import Driver
 from interlock.store.entities import page_log
+from interlock.store.signals import EntityFree
 from interlock.store.tasks import TASKS
 from tests.support.world import ALL
 
@@ -73,7 +74,7 @@ async def test_each_is_woken_once_in_order_of_arrival(desk, monkeypatch, event, 
     await line_up(desk, await workflow(desk, event), range(count))
     await free(desk)
     assert await served(desk) == list(range(count))
-    assert woken.count({"free": True}) == count
+    assert woken.count(EntityFree()) == count
 
 
 async def test_a_newcomer_does_not_overtake_when_the_entity_is_free_for_a_moment(desk):

@@ -1,8 +1,11 @@
 """Tasks, which are all the work that is to happen later, and listeners for events."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+import msgspec
+
+from interlock.store.signals import Signal
 from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
@@ -19,7 +22,7 @@ class TaskRow(Row, frozen=True):
     outside: bool = False
     data: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies an empty default)
     # What ended the wait before its time.
-    signal: dict[str, Any] | None = None
+    signal: Signal | None = None
     holder: str | None = None
     # New at each claim: only the latest claimant's result is accepted.
     fence: int = 0
@@ -27,6 +30,8 @@ class TaskRow(Row, frozen=True):
     failed_attempts: int = 0
     # Where its call goes, if it makes one.
     service: str | None = None
+    # The processes that made those failed attempts.
+    claimants: tuple[str, ...] = ()
 
 
 class ListenerRow(Row, frozen=True):
@@ -36,6 +41,21 @@ class ListenerRow(Row, frozen=True):
     topic: str
     index_key: str
     data: dict[str, Any]
+
+
+class Data(msgspec.Struct, frozen=True):
+    """The `data` of one kind of task or listener.
+
+    It is stored as JSON, and later releases read it: give each new field a default, and rename
+    none.
+    """
+
+    @classmethod
+    def of(cls, row: TaskRow | ListenerRow) -> Self:
+        return msgspec.convert(row.data, cls)
+
+    def encoded(self) -> dict[str, Any]:
+        return dict(msgspec.to_builtins(self))
 
 
 TASKS = Table("task", TaskRow, "id", group="run")

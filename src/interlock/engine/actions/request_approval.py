@@ -13,6 +13,7 @@ from interlock.engine.entities import lineage
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding
 from interlock.store.channels import CHANNELS
+from interlock.store.signals import Signal
 
 # However short `remind` is, a request is repeated at most this often.
 MOST_REMINDERS = 50
@@ -54,7 +55,7 @@ class RequestApproval(WaitingAction):
         return _waiting(context, approval, 0, shortfall)
 
     async def resume(
-        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+        self, context: StepContext, data: dict[str, Any], signal: Signal | None
     ) -> Outcome | Waiting:
         work = context.work
         approval = await APPROVALS.require(work.tx, data["approval"])

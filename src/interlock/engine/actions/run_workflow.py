@@ -10,6 +10,7 @@ from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.engine.runs.decisions import Declined
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers.manual import ask_for_run
+from interlock.store.signals import RunEnded, Signal
 from interlock.store.tasks import NEVER
 
 
@@ -41,14 +42,14 @@ class RunWorkflow(WaitingAction):
         return Succeeded({"run_id": child.id, "status": child.status, "vars": {}})
 
     async def resume(
-        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+        self, context: StepContext, data: dict[str, Any], signal: Signal | None
     ) -> Outcome:
-        assert signal is not None
-        signal = await privacy.report_to(context.work, context.run, signal)
-        output = {name: signal[name] for name in ("run_id", "status", "vars")}
-        if signal["status"] == "completed":
+        assert isinstance(signal, RunEnded)
+        ended = await privacy.report_to(context.work, context.run, signal)
+        output = {"run_id": ended.run_id, "status": ended.status, "vars": ended.vars}
+        if ended.status == "completed":
             return Succeeded(output)
-        name, why = context.args["workflow"], signal["error"]["message"]
-        message = f'"{name}" ended {signal["status"]}: {why}'
-        maybe_happened = signal["error"].get("maybe_happened", False)
+        assert ended.error is not None
+        message = f'"{context.args["workflow"]}" ended {ended.status}: {ended.error.message}'
+        maybe_happened = ended.error.maybe_happened
         return Failed("called_run_failed", message, output, maybe_happened=maybe_happened)

@@ -8,6 +8,7 @@ from interlock.engine.entities import guard, queue, reservations
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.errors import Refusal
 from interlock.store.entities import COMMITTED
+from interlock.store.signals import Settled, Signal
 from interlock.store.tasks import NEVER
 
 
@@ -37,14 +38,13 @@ class Transition(WaitingAction):
         return Waiting(NEVER, f"the machine's effect is called with the Idempotency-Key {key}")
 
     async def resume(
-        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+        self, context: StepContext, data: dict[str, Any], signal: Signal | None
     ) -> Outcome | Waiting:
-        assert signal is not None
-        if "output" in signal:
-            return Succeeded(signal["output"])
-        if "error" in signal:
-            return Failed(signal["error"]["code"], signal["error"]["message"])
-        return await self.begin(context)
+        if not isinstance(signal, Settled):
+            return await self.begin(context)
+        if signal.error:
+            return Failed(signal.error.code, signal.error.message)
+        return Succeeded(signal.output or {})
 
 
 async def _judge(context: StepContext, machine_name: str, entity_id: str) -> guard.Permit:

@@ -17,6 +17,7 @@ from interlock.store.events import latest_from_members
 from interlock.store.intake import last_arrival_in
 from interlock.store.members import current_member
 from interlock.store.runs import MAIL, RUNS, STEPS, steps_that_did
+from interlock.store.signals import EventArrived, Signal
 from interlock.store.table import Page
 
 # How far back a wait looks for an answer that came before it began.
@@ -30,15 +31,15 @@ class WaitFor(WaitingAction):
         return await _wait(context, context.work.now)
 
     async def resume(
-        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+        self, context: StepContext, data: dict[str, Any], signal: Signal | None
     ) -> Outcome | Waiting:
         work, run, entry = context.work, context.run, context.open.entry
-        if signal is not None and "event" in signal:
+        if isinstance(signal, EventArrived):
             if await _needs_other_state(context):
                 return await _wait(
                     context, (await STEPS.require(work.tx, run.id, entry)).started_at
                 )
-            return _heard(signal["id"], signal["event"])
+            return _heard(signal.id, signal.event)
         listeners.stop_listening(work, run.id, entry)
         # A change may have been committed and not yet announced.
         is_for_entity = context.args["on"] == "entity_changed"

@@ -22,6 +22,7 @@ from interlock.store.channels import channel_role
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.members import MemberRow, current_member
+from interlock.store.signals import Answered
 
 NOTE_LENGTH = 4000
 # A signed reply may tag any number of members.
@@ -83,7 +84,7 @@ async def answer(
     status = rules.verdict(approval.policy, approval.answers)
     if status == "pending":
         return approval
-    await signal(work, approval.task, {"answered": True})
+    await signal(work, approval.task, Answered())
     return await asking.close(work, approval, status, actor.id)
 
 

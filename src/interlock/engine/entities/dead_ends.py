@@ -12,6 +12,7 @@ from interlock.engine.kernel.topics import entity_line_topic, entity_topic
 from interlock.engine.kernel.work import Work
 from interlock.store.entities import ENTITIES
 from interlock.store.intake import topics_after
+from interlock.store.signals import DeadEnd
 from interlock.store.tasks import TASKS, TaskRow, listeners_to
 
 _ENTITIES_AT_ONCE = 100
@@ -46,7 +47,7 @@ async def end_waits(work: Work, machine: str, entity_id: str) -> None:
         if wanted not in verdicts:
             verdicts[wanted] = await is_dead_end(work, machine, entity_id, wanted)
         if verdicts[wanted]:
-            await signal(work, step_task_id(listener.run, entry), {"dead_end": True})
+            await signal(work, step_task_id(listener.run, entry), DeadEnd())
 
 
 def follow_machine(work: Work, machine: str) -> None:

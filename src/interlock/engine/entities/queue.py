@@ -11,6 +11,7 @@ from interlock.engine.kernel.tasks import TaskKind, put_task, signal
 from interlock.engine.kernel.topics import entity_free_topic
 from interlock.engine.kernel.work import Work
 from interlock.store.entities import ENTITIES, ENTITY_EVENTS, first_in_queue
+from interlock.store.signals import EntityFree
 from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow
 
 _LOOK_AGAIN_MS = 250
@@ -60,6 +61,6 @@ async def wake_first(work: Work, task: TaskRow) -> None:
     if waiting is None or waiting.kind not in (TaskKind.WAIT, TaskKind.ADVANCE):
         # The step has failed or its `if` has been asked, and its run has gone on.
         await leave(work, first.run, first.id)
-    elif not await signal(work, first.id, {"free": True}):
+    elif not await signal(work, first.id, EntityFree()):
         pause = _LOOK_AGAIN_MS
     put_task(work, replace(task, due_at=work.now + pause))

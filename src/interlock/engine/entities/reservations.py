@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 from msgspec.structs import replace
 
 from interlock.core.authority import KEEPER
+from interlock.core.interpreter.state import Failure
 from interlock.engine.authority import access
 from interlock.engine.chat import posting
 from interlock.engine.entities import effect_fields, guard, log, queue, waitlists
@@ -33,6 +34,7 @@ from interlock.store.entities import (
 )
 from interlock.store.members import MemberRow, members_with_role
 from interlock.store.runs import RUNS
+from interlock.store.signals import Settled
 from interlock.store.tasks import NEVER, TASKS, TaskRow
 
 Resolution = Literal["happened", "did_not_happen", "retry"]
@@ -86,7 +88,7 @@ async def commit(work: Work, task: TaskRow) -> EntityRow:
     reserved = await reserved_event(work, task)
     entity = log.append(work, await _entity(work, task), replace(reserved, kind=COMMITTED))
     await guard.announce(work, entity, task.data)
-    await _let_go(work, task, {"output": describe(reserved, entity)})
+    await _let_go(work, task, Settled(output=describe(reserved, entity)))
     return entity
 
 
@@ -95,7 +97,7 @@ async def release(work: Work, task: TaskRow, why: str, code: str = "effect_refus
     entity = await _note(work, task, RELEASED, {"code": code, "reason": why})
     if approval_id := task.data["approval"]:
         APPROVALS.put(work.tx, replace(await APPROVALS.require(work.tx, approval_id), used=False))
-    await _let_go(work, task, {"error": {"code": code, "message": why}})
+    await _let_go(work, task, Settled(error=Failure(code, why)))
     return entity
 
 
@@ -193,10 +195,10 @@ async def _note(work: Work, task: TaskRow, kind: str, data: dict[str, Any]) -> E
     return log.append(work, await _entity(work, task), event)
 
 
-async def _let_go(work: Work, task: TaskRow, outcome: dict[str, Any]) -> None:
+async def _let_go(work: Work, task: TaskRow, outcome: Settled) -> None:
     TASKS.delete(work.tx, task.id)
     if waiter := task.data["waiter"]:
-        await signal(work, waiter, {"settled": True, **outcome})
+        await signal(work, waiter, outcome)
     machine, entity_id = task.data["machine"], task.data["entity"]
     await queue.start(work, machine, entity_id)
     await waitlists.wake(work, machine, entity_id)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from interlock.engine.authority.outbound import Outbound
     from interlock.engine.kernel.work import Work
     from interlock.store.runs import RunRow
+    from interlock.store.signals import Signal
 
 ENTRY_POINT_GROUP = "interlock.actions"
 
@@ -117,7 +118,7 @@ class WaitingAction(InsideAction):
 
     @abstractmethod
     async def resume(
-        self, context: StepContext, data: dict[str, Any], signal: dict[str, Any] | None
+        self, context: StepContext, data: dict[str, Any], signal: Signal | None
     ) -> Outcome | Waiting:
         """Go on after a wait. With no signal, its time has come."""
 

@@ -37,10 +37,13 @@ from interlock.engine.authority import access
 from interlock.engine.entities import queue, waitlists
 from interlock.engine.kernel.call_slots import service_of
 from interlock.engine.kernel.tasks import (
-    TaskKind,
+    CallTask,
+    PerformTask,
+    StepTask,
+    WaitTask,
+    add_task,
+    advance_at,
     advance_soon,
-    advance_task,
-    put_task,
     step_task_id,
 )
 from interlock.engine.kernel.work import Work
@@ -50,6 +53,7 @@ from interlock.engine.runs.finalizer import finish
 from interlock.errors import Refusal
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, RunRow
+from interlock.store.signals import Settled
 from interlock.store.tasks import NEVER, TASKS, TaskRow, tasks_of_run
 
 _JITTER = 0.2
@@ -89,7 +93,7 @@ class Driver:
     async def report(self, task: TaskRow, outcome: Outcome) -> RunRow:
         """End a call's task with the outcome of its step."""
         TASKS.delete(self.work.tx, task.id)
-        return await self.feed(Report(task.data["entry"], outcome))
+        return await self.feed(Report(StepTask.of(task).entry, outcome))
 
     async def perform(self, entry: int) -> RunRow:
         opened = self.open_step(entry)
@@ -99,8 +103,8 @@ class Driver:
         return await self._drive()
 
     async def resume(self, task: TaskRow) -> RunRow:
-        opened = self.open_step(task.data["entry"])
-        if await self._needs_host(opened) and not (task.signal and task.signal.get("settled")):
+        opened = self.open_step(StepTask.of(task).entry)
+        if await self._needs_host(opened) and not isinstance(task.signal, Settled):
             self.work.require_fresh_rosters()
         await self._take(opened, self._resume_action(opened, task))
         return await self._drive()
@@ -139,7 +143,7 @@ class Driver:
         work = self.work
         entity = await ENTITIES.get(work.tx, look.machine, look.id)
         if look.decides and entity and entity.hold:
-            task = put_task(work, advance_task(self.run.id, NEVER))
+            task = advance_at(work, self.run.id, NEVER)
             await queue.join(work, look.machine, look.id, self.run.id, task.id)
             self._status = "waiting"
         else:
@@ -163,9 +167,9 @@ class Driver:
             await self._begin(opened)
             return
         due_at = work.now + self._pause_ms(perform)
-        kind = TaskKind.CALL if outside else TaskKind.PERFORM
+        kind = CallTask if outside else PerformTask
         service = service_of(step, scope_of(self.workflow, self.state, opened)) if outside else None
-        self._put_task(opened, kind, due_at, service=service)
+        self._add_task(kind(opened.entry), due_at, service)
         if perform.failure:
             note = f"attempt {opened.attempt - 1} failed: {perform.failure.message}"
             await self._show_waiting(opened, Waiting(due_at, note))
@@ -209,12 +213,12 @@ class Driver:
 
     async def _resume_action(self, opened: OpenStep, task: TaskRow) -> Outcome | Waiting:
         # What has happened already is recorded, whatever has become of the owner since.
-        if not (task.signal and task.signal.get("settled")):
+        if not isinstance(task.signal, Settled):
             await self.require_authority(outside=False)
         # The step has begun, so a field that it does not read again cannot fail it.
         action, context = self._prepare(opened, Arguments)
         assert isinstance(action, WaitingAction)
-        return await action.resume(context, task.data["own"], task.signal)
+        return await action.resume(context, WaitTask.of(task).own, task.signal)
 
     async def require_authority(self, *, outside: bool) -> None:
         await access.require_authority(self.work, self.run.owner, self.run.channel, outside=outside)
@@ -242,24 +246,12 @@ class Driver:
         if not isinstance(result, Waiting):
             self._inputs.append(Report(opened.entry, result))
         elif (await RUNS.require(self.work.tx, self.run.id)).finished_at is None:
-            self._put_task(opened, TaskKind.WAIT, result.until, own=result.data)
+            self._add_task(WaitTask(opened.entry, result.data), result.until)
             await self._show_waiting(opened, result)
 
-    def _put_task(
-        self,
-        opened: OpenStep,
-        kind: TaskKind,
-        due_at: int,
-        *,
-        service: str | None = None,
-        own: Mapping[str, Any] | None = None,
-    ) -> None:
-        data = {"entry": opened.entry, "own": own}
-        task_id = step_task_id(self.run.id, opened.entry)
-        outside = kind is TaskKind.CALL
-        put_task(
-            self.work, TaskRow(task_id, kind, due_at, self.run.id, outside, data, service=service)
-        )
+    def _add_task(self, data: StepTask, due_at: int, service: str | None = None) -> None:
+        task_id = step_task_id(self.run.id, data.entry)
+        add_task(self.work, task_id, due_at, data, run=self.run.id, service=service)
 
     async def _show_waiting(self, opened: OpenStep, waiting: Waiting) -> None:
         self._status = waiting.status

@@ -13,6 +13,7 @@ from interlock.engine.kernel.tasks import signal
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import alerts, deadlocks, interruptions, memory, slots, trace
 from interlock.store.runs import RUNS, RunRow, awaited_children
+from interlock.store.signals import RunEnded
 from interlock.store.tasks import drop_work_of
 from interlock.store.workflows import WORKFLOWS
 
@@ -57,9 +58,8 @@ async def finish(
         # Those in the queue may have been counting on this run's slot.
         await end_deadlocks(work, run.workflow, run.slot_key or "")
     if run.parent_task is not None:
-        error = failure and failure.to_json()
-        report = {"status": ending.status, "error": error, "vars": variables or {}}
-        await signal(work, run.parent_task, {"run_id": run.id, **report})
+        report = RunEnded(run.id, ending.status, failure, dict(variables or {}))
+        await signal(work, run.parent_task, report)
     if failure and failure.code == "approval_denied" and ending.status == "cancelled":
         await interruptions.tell_of_denial(work, ended)
     await alerts.note_ending(work, ended)

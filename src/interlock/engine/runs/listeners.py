@@ -29,6 +29,7 @@ from interlock.store.entities import EntityEventRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS, STEPS, RunRow
+from interlock.store.signals import EventArrived
 from interlock.store.tasks import LISTENERS, ListenerRow, has_listeners, listeners_to
 
 MATCH_ERROR = "match_error"
@@ -229,7 +230,7 @@ async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
         )
         return True
     stop_listening(work, run.id, opened.entry)
-    heard = {"id": arrival.id, "event": arrival.fields}
+    heard = EventArrived(arrival.id, dict(arrival.fields))
     return await signal(work, step_task_id(run.id, opened.entry), heard)
 
 

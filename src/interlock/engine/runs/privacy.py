@@ -24,6 +24,7 @@ from interlock.store.approvals import ApprovalRow
 from interlock.store.intake import DecisionRow
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.signals import RunEnded
 from interlock.store.table import Page
 from interlock.store.workflows import WorkflowRow
 
@@ -162,17 +163,17 @@ def _is_open(decision: DecisionRow) -> bool:
     return source in ("event", "schedule") or decision.reason in _PUBLIC_ERRORS
 
 
-async def report_to(work: Work, caller: RunRow, report: dict[str, Any]) -> dict[str, Any]:
+async def report_to(work: Work, caller: RunRow, report: RunEnded) -> RunEnded:
     """A called run's variables and error, as the owner of its caller may read them."""
-    called = await RUNS.get(work.tx, report["run_id"])
+    called = await RUNS.get(work.tx, report.run_id)
     if called is None or called.owner == caller.owner:
         return report
     view = await view_of(work, called, await MEMBERS.require(work.tx, caller.owner))
-    error, variables = await view.error(), report["vars"]
+    error, variables = await view.error(), report.vars
     shown = {
         name: variables[name] for name in variables if not view.private.touches([("vars", name)])
     }
-    return {**report, "vars": shown, "error": error.to_json() if error else report["error"]}
+    return replace(report, vars=shown, error=error or report.error)
 
 
 async def hides_any(work: Work, run: RunRow, reader: MemberRow) -> bool:

@@ -43,15 +43,15 @@ async def claim(task_id: str, work: Work) -> tuple[int, Attempt] | None:
         return None
     # Counted before the attempt, since one that kills its process cannot be counted after. A
     # process that claims it again has survived it, and lost its lease to an outage or a pause.
-    claimants = task.data.get("claimants", []) if task.failed_attempts else []
+    claimants = task.claimants if task.failed_attempts else ()
     if work.node.id not in claimants:
         if task.failed_attempts >= MOST_CUT_SHORT:
             count = task.failed_attempts
             why = f"{count} attempts in a row were cut short before they could be recorded"
             await (fail_lost_call if task.run else GIVE_UP[task.kind])(work, task, why)
             return None
-        data = {**task.data, "claimants": [*claimants, work.node.id]}
-        task = replace(task, failed_attempts=task.failed_attempts + 1, data=data)
+        claimants = (*claimants, work.node.id)
+        task = replace(task, failed_attempts=task.failed_attempts + 1, claimants=claimants)
     lease = {"due_at": work.now + LEASE_MS, "holder": work.node.id, "fence": work.tx.next_seq()}
     task = TASKS.put(work.tx, replace(task, **lease))
     attempt = await OUTSIDE[task.kind](work, task)
