@@ -6,18 +6,16 @@ message when it comes due: after an hour, and then ever less often for as long a
 
 from msgspec.structs import replace
 
+from interlock.core.authority import ADMIN, runs_channel
 from interlock.definition.text import cut
 from interlock.engine.chat import posting
 from interlock.engine.kernel.tasks import TaskKind, put_task
 from interlock.engine.kernel.work import Work
-from interlock.core.authority import ADMIN, runs_channel
-from interlock.store.channels import CHANNELS, memberships_in
+from interlock.store.channels import CHANNELS, channel_role, memberships_in
 from interlock.store.members import members_with_role
-from interlock.store.workflows import WorkflowRow
-from interlock.store.channels import channel_role
 from interlock.store.runs import RunRow
 from interlock.store.tasks import TASKS, TaskRow
-from interlock.store.workflows import WORKFLOWS
+from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
 QUIET_MS = 3600 * 1000
 LONGEST_QUIET_MS = 24 * QUIET_MS
