@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from interlock.definition.fields import ActionSpec, Field, Kind
+from interlock.definition.fields import ActionSpec, Field, Kind, Traits
 from interlock.definition.template import Place
 
 DAY_SECONDS = 24 * 3600
@@ -44,6 +44,9 @@ SEND_MESSAGE = ActionSpec(
         "reply_to": Field(Kind.TEMPLATE, "The id of the message to reply to."),
     },
     outputs=("sent", "event_id"),
+    traits=Traits(
+        posts_message=True, content_field="text", is_published=True, target_field="channel"
+    ),
 )
 
 SEND_DM = ActionSpec(
@@ -54,6 +57,7 @@ SEND_DM = ActionSpec(
         "text": _message("What to send."),
     },
     outputs=("sent", "event_id", "recipients"),
+    traits=Traits(is_direct=True, content_field="text"),
 )
 
 SET_CHANNEL_TOPIC = ActionSpec(
@@ -61,6 +65,9 @@ SET_CHANNEL_TOPIC = ActionSpec(
     "Change a channel's topic.",
     {"topic": _message("The new topic."), "channel": _CHANNEL},
     outputs=("topic", "previous"),
+    traits=Traits(
+        content_field="topic", is_published=True, target_field="channel", returns_content=True
+    ),
 )
 
 ADD_REACTION = ActionSpec(
@@ -71,6 +78,7 @@ ADD_REACTION = ActionSpec(
         "message": _name("A message's id; default: the triggering message."),
     },
     outputs=("added", "status", "response", "event_id"),
+    traits=Traits(content_field="emoji", is_published=True, target_field="message"),
 )
 
 CALL_WEBHOOK = ActionSpec(
@@ -87,6 +95,7 @@ CALL_WEBHOOK = ActionSpec(
     outputs=("status", "ok", "body", "json", "headers"),
     outside=True,
     at_most_one=(("body", "json"),),
+    traits=Traits(sends_http=True, output_types={"ok": bool, "status": int}),
 )
 
 DELAY = ActionSpec(
@@ -94,6 +103,7 @@ DELAY = ActionSpec(
     "Wait for a length of time.",
     {"duration": Field(Kind.DURATION, "How long, up to a year.", required=True)},
     outputs=("slept_secs",),
+    traits=Traits(waits=True, never_fails=True),
 )
 
 REQUEST_APPROVAL = ActionSpec(
@@ -120,6 +130,13 @@ REQUEST_APPROVAL = ActionSpec(
         "event_id",
         "approval_id",
     ),
+    traits=Traits(
+        waits=True,
+        asks_approval=True,
+        content_field="message",
+        is_published=True,
+        output_types={"approved": bool, "timed_out": bool},
+    ),
 )
 
 # What picks an awaited event, in `wait_for` and in `cancel_on`.
@@ -136,6 +153,15 @@ WAIT_FOR = ActionSpec(
     "wait_for",
     "Wait for a message, a reaction, a webhook or a change of the entity.",
     {**EVENT_FIELDS, "timeout": Field(Kind.DURATION, "When to give up; default: a year.")},
+    traits=Traits(
+        waits=True,
+        awaits_event=True,
+        target_field="channel",
+        returns_content=True,
+        output_types={"timed_out": bool},
+        entity_output="entity_id",
+        label_fields=("on",),
+    ),
 )
 
 TRANSITION = ActionSpec(
@@ -148,6 +174,13 @@ TRANSITION = ActionSpec(
     },
     outputs=("id", "event", "from", "to", "state", "seq"),
     exactly_one=(("event", "to"),),
+    traits=Traits(
+        moves_entity=True,
+        content_field="data",
+        is_published=True,
+        entity_output="id",
+        label_fields=("event", "to"),
+    ),
 )
 
 RUN_WORKFLOW = ActionSpec(
@@ -159,6 +192,13 @@ RUN_WORKFLOW = ActionSpec(
         "wait": Field(Kind.BOOLEAN, "Wait for it, and fail if it fails.", default=True),
     },
     outputs=("run_id", "status", "vars"),
+    traits=Traits(
+        waits=True,
+        calls_workflow=True,
+        content_field="inputs",
+        returns_content=True,
+        label_fields=("workflow",),
+    ),
 )
 
 SET = ActionSpec(
@@ -168,6 +208,7 @@ SET = ActionSpec(
         "values": Field(Kind.JSON_MAP, "Names with their values or templates."),
         "compute": Field(Kind.EXPRESSIONS, "Names with the expressions that give their values."),
     },
+    traits=Traits(sets_variables=True),
 )
 
 STOP = ActionSpec(
@@ -183,6 +224,7 @@ STOP = ActionSpec(
         "reason": Field(Kind.TEMPLATE, "Why, for the trace."),
     },
     outputs=("status", "reason"),
+    traits=Traits(ends_run=True),
 )
 
 BUILT_IN_ACTIONS = {

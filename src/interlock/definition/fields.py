@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from interlock.definition.template import Place
 
@@ -44,6 +44,55 @@ class Field:
     place: Place = Place.TEXT
 
 
+class Traits(NamedTuple):
+    """The facts about a built-in action that other code asks for, in place of its name.
+
+    A group and a plug-in's action have the defaults. Some traits imply fields, which are named.
+    """
+
+    # The run can be suspended at the step, and others may move its entities meanwhile.
+    waits: bool = False
+    # The step takes a transition, by `event` or `to`.
+    moves_entity: bool = False
+    # The step starts the workflow named by `workflow` with `inputs`, and ends with it if `wait`.
+    calls_workflow: bool = False
+    # The step asks the people in `from`, who may deny the request or let it expire.
+    asks_approval: bool = False
+    # The step waits for an event that `EVENT_FIELDS` describe, for at most `timeout`.
+    awaits_event: bool = False
+    # The output becomes variables. Their names are the keys of `values` and `compute`.
+    sets_variables: bool = False
+    # The step ends the run with `status` and `reason`.
+    ends_run: bool = False
+    # The step makes the HTTP request that `HTTP_FIELDS` describe.
+    sends_http: bool = False
+    # The step posts a message in `channel`, perhaps as a reply to `reply_to`.
+    posts_message: bool = False
+    # The step sends its content only to the members in `to`.
+    is_direct: bool = False
+    # The verifier may assume that the step succeeds.
+    never_fails: bool = False
+
+    # The field whose content is shown to people or handed to another workflow.
+    content_field: str | None = None
+    # The content ends up in a channel or an entity's log, where readers of the run can see it.
+    is_published: bool = False
+    # The field that can direct the step at a channel other than the run's.
+    target_field: str | None = None
+    # The output holds text from the channel or the run that the step was directed at.
+    returns_content: bool = False
+
+    # The outputs that always have one type. The verifier follows the booleans.
+    output_types: Mapping[str, type] = {}
+    # The output that holds the id of the entity which the step acted on.
+    entity_output: str | None = None
+    # The fields whose values label the step in a diagram.
+    label_fields: tuple[str, ...] = ()
+
+
+NO_TRAITS = Traits()
+
+
 @dataclass(frozen=True, slots=True)
 class ActionSpec:
     name: str
@@ -56,6 +105,7 @@ class ActionSpec:
     # Groups of fields of which at most one may be given, and of which exactly one must be.
     at_most_one: tuple[tuple[str, ...], ...] = ()
     exactly_one: tuple[tuple[str, ...], ...] = ()
+    traits: Traits = field(default=NO_TRAITS, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

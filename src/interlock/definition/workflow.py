@@ -10,7 +10,7 @@ from typing import Any, Literal
 from interlock.definition.actions import DAY_SECONDS
 from interlock.definition.diagnostics import Span
 from interlock.definition.expression import Expression
-from interlock.definition.fields import ActionSpec, Kind, TriggerSpec
+from interlock.definition.fields import NO_TRAITS, ActionSpec, Kind, Traits, TriggerSpec
 from interlock.definition.schedule import Schedule
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
@@ -82,6 +82,10 @@ class Step:
         return self.spec.name if self.spec else None
 
     @cached_property
+    def traits(self) -> Traits:
+        return self.spec.traits if self.spec else NO_TRAITS
+
+    @cached_property
     def blocks(self) -> Mapping[str, tuple[Step, ...]]:
         """The lists of steps inside this one, by the key that holds each."""
         if self.spec is None:
@@ -101,16 +105,16 @@ class Step:
 
     @property
     def acts_on_entity(self) -> bool:
-        if self.action == "request_approval":
+        if self.traits.asks_approval:
             return self.args["for"] is not None
-        if self.action == "wait_for":
+        if self.traits.awaits_event:
             return bool(self.args["on"] == "entity_changed")
-        return self.action == "transition"
+        return self.traits.moves_entity
 
     @property
     def variables(self) -> tuple[str, ...]:
         """The names that a `set` gives values to."""
-        if self.action != "set":
+        if not self.traits.sets_variables:
             return ()
         values = self.args["values"]
         return (*(values.value if values else ()), *(self.args["compute"] or ()))

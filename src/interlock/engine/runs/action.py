@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
-from interlock.definition.fields import ActionSpec
+from interlock.definition.fields import NO_TRAITS, ActionSpec
+from interlock.engine.kernel.actions import is_built_in
 from interlock.errors import Invalid, NotFound, Refusal
 
 if TYPE_CHECKING:
@@ -145,7 +146,9 @@ class Actions:
         action = self._by_name.get(name) or self._load(name)
         if action is None:
             return None
-        return replace(action.spec, name=name, outside=isinstance(action, Action))
+        if is_built_in(name):
+            return action.spec
+        return replace(action.spec, name=name, outside=isinstance(action, Action), traits=NO_TRAITS)
 
     def _load(self, name: str) -> Action | None:
         from importlib.metadata import entry_points
