@@ -3,7 +3,8 @@
 import pytest
 
 from interlock.core.project import read_project
-from interlock.definition.load import parse_machine, parse_workflow
+from interlock.definition.load import parse_workflow
+from interlock.definition.parse.machine import parse_machine
 from tests.definition.test_later_steps import CHAT, WAIT, group, machine
 from tests.definition.test_mistakes import CALL, SAY, compute, file
 

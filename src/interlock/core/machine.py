@@ -113,7 +113,8 @@ class Machine:
         stored: bool = False,
     ) -> Machine:
         """Raises DefinitionError for any error in the text or in the graph that it describes."""
-        from interlock.definition.load import parse_machine  # the YAML reader is slow to import
+        # Imported here, because the YAML reader is slow to import.
+        from interlock.definition.parse.machine import parse_machine
 
         parsed = parse_machine(text, file, limits=limits, stored=stored)
         definition = parsed.unwrap()

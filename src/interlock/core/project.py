@@ -7,10 +7,10 @@ from interlock.core.authority import name_key
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import check_machine, span_of
 from interlock.core.verifier import FindWorkflow, verify
-from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, Parsed, Span
 from interlock.definition.document.encoding import decode_source
 from interlock.definition.fields import ActionSpec
-from interlock.definition.load import Parsed, parse_definition
+from interlock.definition.load import parse_definition
 from interlock.definition.machine import MachineDefinition
 from interlock.definition.workflow import Workflow
 from interlock.limits import DEFAULT_LIMITS, Limits

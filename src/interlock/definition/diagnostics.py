@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from interlock.errors import Invalid
 
+T = TypeVar("T")
 Level = Literal["error", "warning"]
 
 # Nobody reads further, and a hostile file could otherwise make a report far larger than itself.
@@ -87,3 +88,20 @@ class DefinitionError(Invalid):
         first, *others = sorted(errors_in(self.diagnostics), key=lambda d: d.code == "missing-key")
         more = f" (and {len(others)} more)" if others else ""
         super().__init__(f"{first}{more}", diagnostics=[d.to_json() for d in self.diagnostics])
+
+
+@dataclass(frozen=True)
+class Parsed(Generic[T]):
+    # None if there is any error.
+    value: T | None
+    # Sorted by position.
+    diagnostics: tuple[Diagnostic, ...]
+    # `value`, or with errors a best effort, if they leave the steps or the graph intact. It is
+    # for reporting further problems in the same pass, and never for running.
+    partial: T | None = None
+
+    def unwrap(self) -> T:
+        """The value. Raises DefinitionError, with every diagnostic, if there is any error."""
+        if self.value is None:
+            raise DefinitionError(self.diagnostics)
+        return self.value

@@ -1,11 +1,10 @@
-"""Text to a workflow or a machine, with every problem found on the way. No input raises."""
+"""Parses a workflow, or a file of either kind. Problems are returned, and no input raises.
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+`parse/machine.py` parses a machine alone, so that the library need not load the workflow parser.
+"""
 
-from interlock.definition.diagnostics import DefinitionError, Diagnostic
-from interlock.definition.document import Map, Node, read_document
+from interlock.definition.diagnostics import Parsed
+from interlock.definition.document import Map, Node
 from interlock.definition.machine import MachineDefinition
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.machine import machine_of
@@ -15,27 +14,8 @@ from interlock.definition.suggest import as_read
 from interlock.definition.workflow import Workflow
 from interlock.limits import DEFAULT_LIMITS, Limits
 
-T = TypeVar("T")
-
 _OF_A_WORKFLOW = {"trigger", "steps"}
 _OF_A_MACHINE = {"machine", "transitions"}
-
-
-@dataclass(frozen=True)
-class Parsed(Generic[T]):
-    # None if there is any error.
-    value: T | None
-    # Sorted by position.
-    diagnostics: tuple[Diagnostic, ...]
-    # `value`, or with errors a best effort, if they leave the steps or the graph intact. It is
-    # for reporting further problems in the same pass, and never for running.
-    partial: T | None = None
-
-    def unwrap(self) -> T:
-        """The value. Raises DefinitionError, with every diagnostic, if there is any error."""
-        if self.value is None:
-            raise DefinitionError(self.diagnostics)
-        return self.value
 
 
 def parse_workflow(
@@ -51,18 +31,7 @@ def parse_workflow(
     A `stored` text is spared the errors that only refuse a save.
     """
     context = Context(file, limits, stored=stored)
-    return _parse(source, context, lambda c, root: workflow_of(c, root, find_action))
-
-
-def parse_machine(
-    source: str | bytes,
-    file: str = "machine.yaml",
-    *,
-    limits: Limits = DEFAULT_LIMITS,
-    stored: bool = False,
-) -> Parsed[MachineDefinition]:
-    """Checks the file's shape only, not its graph."""
-    return _parse(source, Context(file, limits, stored=stored), machine_of)
+    return context.parse(source, lambda c, root: workflow_of(c, root, find_action))
 
 
 def parse_definition(
@@ -88,12 +57,4 @@ def parse_definition(
             return None
         return workflow_of(context, root, find_action)
 
-    return _parse(source, Context(file, limits), either)
-
-
-def _parse(
-    source: str | bytes, context: Context, build: Callable[[Context, Node], T | None]
-) -> Parsed[T]:
-    root = read_document(source, context, context.limits)
-    built = None if root is None else build(context, root)
-    return Parsed(None if context.has_errors else built, context.diagnostics, built)
+    return Context(file, limits).parse(source, either)

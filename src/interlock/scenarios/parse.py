@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from interlock.definition.diagnostics import Parsed
 from interlock.definition.document import MapReader, Node, Reader, Scalar, quoted, read_document
 from interlock.definition.files import LARGEST_FILE
-from interlock.definition.load import Parsed
 from interlock.limits import DEFAULT_LIMITS, YEAR_SECONDS
 from interlock.scenarios import fields as f
 from interlock.scenarios.model import UNTIL_RETRIES_END, Act, Expectation, Scenario, Setup

@@ -1,12 +1,15 @@
 """What every part of one file's parse shares."""
 
-from collections.abc import Collection, Hashable
-from typing import Any
+from collections.abc import Callable, Collection, Hashable
+from typing import Any, TypeVar
 
-from interlock.definition.document import MapReader, Reader, quoted
+from interlock.definition.diagnostics import Parsed
+from interlock.definition.document import MapReader, Node, Reader, quoted, read_document
 from interlock.definition.document.nodes import holds_anchor
 from interlock.definition.parse.keys import HOMES, harm_of_ignoring, is_note
 from interlock.limits import Limits
+
+T = TypeVar("T")
 
 # Maps that Buzz lacks, and in which every key is a rule.
 _ALL_RULES = tuple(
@@ -33,6 +36,12 @@ class Context(Reader):
         # Calls of `matches` so far.
         self.patterns = 0
         self._judged_keys = 0
+
+    def parse(self, source: str | bytes, build: Callable[["Context", Node], T | None]) -> Parsed[T]:
+        """Read the YAML, and give its root to `build`."""
+        root = read_document(source, self, self.limits)
+        built = None if root is None else build(self, root)
+        return Parsed(None if self.has_errors else built, self.diagnostics, built)
 
     def unknown_key(self, fields: MapReader, key: str, known: Collection[str]) -> None:
         # A stored text ignores them all, and judging one is slow.

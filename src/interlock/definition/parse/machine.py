@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from interlock.definition.actions import CALL_WEBHOOK
-from interlock.definition.diagnostics import Span
+from interlock.definition.diagnostics import Parsed, Span
 from interlock.definition.document import Entry, MapReader, Node, quoted
 from interlock.definition.machine import WILDCARD, Edge, Effect, MachineDefinition, Requires, Rule
 from interlock.definition.parse.args import check_groups, parse_args, spans_of
@@ -18,6 +18,7 @@ from interlock.definition.parse.http import (
 )
 from interlock.definition.parse.names import EffectVocabulary, Scope
 from interlock.definition.workflow import Retry
+from interlock.limits import DEFAULT_LIMITS, Limits
 
 _KEYS = ("machine", "description", "initial", "final", "transitions", "rules")
 _EDGE_KEYS = ("from", "to", "actors", "requires", "effect", "description")
@@ -26,6 +27,17 @@ _PROTECTIONS = ("actors", "requires", "effect")
 _NO_ROLE = re.compile(r"true|false|yes|no|[0-9]|\*", re.IGNORECASE)
 _MOST_FROM_WILDCARDS = 20_000
 _MACHINE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}")
+
+
+def parse_machine(
+    source: str | bytes,
+    file: str = "machine.yaml",
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    stored: bool = False,
+) -> Parsed[MachineDefinition]:
+    """Checks the file's shape only, not its graph."""
+    return Context(file, limits, stored=stored).parse(source, machine_of)
 
 
 def machine_of(context: Context, root: Node) -> MachineDefinition | None:

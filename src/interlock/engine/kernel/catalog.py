@@ -12,8 +12,9 @@ from typing import TypeVar
 
 from interlock.core.machine import Machine
 from interlock.core.matching import required_substring_of
+from interlock.definition.diagnostics import Parsed
 from interlock.definition.fields import ActionSpec
-from interlock.definition.load import Parsed, parse_workflow
+from interlock.definition.load import parse_workflow
 from interlock.definition.workflow import Workflow
 from interlock.engine.kernel.cache import Cache
 from interlock.engine.kernel.digests import digest_of
