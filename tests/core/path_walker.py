@@ -26,8 +26,8 @@ from interlock.core.interpreter.messages import (
     Stopped,
     Succeeded,
 )
-from interlock.core.interpreter.state import RunState
 from interlock.core.interpreter.view import scope_of
+from interlock.core.run_state import RunState
 from interlock.errors import InterlockError
 
 FAILED = Failed("broken", "it broke")

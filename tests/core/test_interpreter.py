@@ -14,7 +14,7 @@ from interlock.core.interpreter.messages import (
     Seen,
     Succeeded,
 )
-from interlock.core.interpreter.state import Ending, Progress, RunState
+from interlock.core.run_state import Ending, Progress, RunState
 from interlock.definition.load import parse_workflow
 
 WORKFLOW = parse_workflow("""

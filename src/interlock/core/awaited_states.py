@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
-from interlock.core.interpreter.state import Frame
 from interlock.core.interpreter.view import steps_of
 from interlock.core.machine import Machine
 from interlock.core.matching import conjuncts
+from interlock.core.run_state import Frame
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, Workflow

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from interlock.core.interpreter.state import Failure, Progress
+from interlock.core.run_state import Failure, Progress
 from interlock.limits import NO_LIMIT
 from interlock.store.channels import readable_by
 from interlock.store.members import MemberRow

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from interlock.core.interpreter.state import Failure
+from interlock.core.run_state import Failure
 
 
 class Answered(Struct, frozen=True, tag="answered"):

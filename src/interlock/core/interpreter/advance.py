@@ -26,7 +26,6 @@ from interlock.core.interpreter.messages import (
     Seen,
     TryAgain,
 )
-from interlock.core.interpreter.state import Ending, Failure, Frame, Loop, OpenStep, RunState
 from interlock.core.interpreter.view import (
     FAILURE_BLOCK,
     build_scope,
@@ -36,6 +35,7 @@ from interlock.core.interpreter.view import (
     says_ok,
     steps_of,
 )
+from interlock.core.run_state import Ending, Failure, Frame, Loop, OpenStep, RunState
 from interlock.definition.expression import Expression
 from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope

@@ -10,9 +10,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Effect
-from interlock.core.interpreter.state import Progress, RunState
 from interlock.core.interpreter.values import Output, Values
 from interlock.core.interpreter.view import looping_step
+from interlock.core.run_state import Progress, RunState
 from interlock.definition.workflow import Step, Workflow
 
 

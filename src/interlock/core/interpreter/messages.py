@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from interlock.core.interpreter.state import Ending, Failure, FinalStatus, OpenStep
+from interlock.core.run_state import Ending, Failure, FinalStatus, OpenStep
 from interlock.definition.workflow import Step
 
 

@@ -13,7 +13,6 @@ from interlock.core.interpreter.messages import (
     Stopped,
     Succeeded,
 )
-from interlock.core.interpreter.state import Checkpoint, Ending, Failure, Frame, OpenStep
 from interlock.core.interpreter.values import Output
 from interlock.core.interpreter.view import (
     FAILURE_BLOCK,
@@ -22,6 +21,7 @@ from interlock.core.interpreter.view import (
     says_ok,
     steps_of,
 )
+from interlock.core.run_state import Checkpoint, Ending, Failure, Frame, OpenStep
 from interlock.definition.text import shorten
 from interlock.definition.workflow import Retry, Step
 from interlock.errors import Refusal

@@ -23,7 +23,7 @@ from interlock.core.interpreter.messages import (
     Report,
     Seen,
 )
-from interlock.core.interpreter.state import Progress, RunState
+from interlock.core.run_state import Progress, RunState
 from interlock.definition.workflow import Workflow
 from interlock.limits import Limits
 

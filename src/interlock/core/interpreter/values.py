@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from interlock.core.interpreter.state import Memory
+from interlock.core.run_state import Memory
 from interlock.definition.workflow import Step, Workflow, walk
 
 Output = Mapping[str, Any]

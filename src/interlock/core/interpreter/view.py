@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from interlock.core.interpreter.state import Ending, Frame, Memory, OpenStep, RunState
+from interlock.core.run_state import Ending, Frame, Memory, OpenStep, RunState
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, Workflow, reads_any
 

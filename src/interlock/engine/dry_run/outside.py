@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from interlock.core.interpreter.messages import Failed, Outcome, Report, Succeeded
-from interlock.core.interpreter.state import OpenStep
+from interlock.core.run_state import OpenStep
 from interlock.definition.jsontext import compact_json
 from interlock.egress.messages import Request, Response, check_request
 from interlock.engine.actions.call_webhook import CallWebhook

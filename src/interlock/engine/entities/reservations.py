@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 from msgspec.structs import replace
 
 from interlock.core.authority import KEEPER
-from interlock.core.interpreter.state import Failure
+from interlock.core.run_state import Failure
 from interlock.engine.authority import access
 from interlock.engine.chat import posting
 from interlock.engine.entities import effect_fields, guard, log, queue, waitlists

@@ -5,7 +5,7 @@ from typing import Any
 from interlock.core.arguments import render_identifier
 from interlock.core.inputs import check_body
 from interlock.core.interpreter.messages import Proceed
-from interlock.core.interpreter.state import RunState
+from interlock.core.run_state import RunState
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow

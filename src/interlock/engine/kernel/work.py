@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from interlock.core.interpreter.state import Memory
+from interlock.core.run_state import Memory
 from interlock.definition.fields import ActionSpec
 from interlock.engine.kernel.cache import Cache
 from interlock.engine.kernel.catalog import Catalog

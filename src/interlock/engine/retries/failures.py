@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from interlock.core.interpreter.state import Checkpoint, RunState
 from interlock.core.interpreter.view import steps_of
+from interlock.core.run_state import Checkpoint, RunState
 from interlock.definition.workflow import Step, Workflow, walk
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Failed, Look, NotApproved, Outcome, Seen, Succeeded
 from interlock.core.interpreter.replay import Diverged, Recorded, replay
-from interlock.core.interpreter.state import RunState
 from interlock.core.interpreter.values import UNSURE
 from interlock.core.redaction import REDACTED
+from interlock.core.run_state import RunState
 from interlock.core.verifier import start_states
 from interlock.definition.expression import Expression
 from interlock.definition.fields import Kind

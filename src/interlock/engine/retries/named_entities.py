@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from interlock.core.arguments import render_identifier
-from interlock.core.interpreter.state import RunState
+from interlock.core.run_state import RunState
 from interlock.definition.expression import Expression
 from interlock.definition.scope import Scope
 from interlock.definition.template import JsonTemplate

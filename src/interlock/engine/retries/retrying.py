@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Proceed, TryAgain
-from interlock.core.interpreter.state import OpenStep, Progress
 from interlock.core.interpreter.values import Values
+from interlock.core.run_state import OpenStep, Progress
 from interlock.engine.authority import access
 from interlock.engine.kernel.tasks import TaskKind, put_task, step_task_id
 from interlock.engine.kernel.work import Work

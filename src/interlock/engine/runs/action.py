@@ -15,7 +15,7 @@ from interlock.errors import Invalid, NotFound, Refusal
 
 if TYPE_CHECKING:
     from interlock.core.interpreter.messages import Outcome
-    from interlock.core.interpreter.state import OpenStep
+    from interlock.core.run_state import OpenStep
     from interlock.definition.scope import Scope
     from interlock.definition.workflow import Step, Workflow
     from interlock.engine.authority.outbound import Outbound

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Failed, Skipped
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
-from interlock.core.interpreter.state import OpenStep
 from interlock.core.interpreter.view import groups_asking_entity, scope_of
+from interlock.core.run_state import OpenStep
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, reads_any
 from interlock.engine.chat import notices

@@ -15,10 +15,10 @@ from interlock.core.arguments import render_arguments
 from interlock.core.endpoints import owning_edge
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
-from interlock.core.interpreter.state import OpenStep
 from interlock.core.interpreter.view import scope_of
 from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
+from interlock.core.run_state import OpenStep
 from interlock.definition.jsontext import (
     compact_json,
     parse_json,

@@ -8,8 +8,8 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 
 from interlock.core.arguments import render_arguments
-from interlock.core.interpreter.state import RunState
 from interlock.core.interpreter.view import scope_of
+from interlock.core.run_state import RunState
 from interlock.definition.actions import EVENT_FIELDS
 from interlock.definition.workflow import CancelOn, Workflow
 from interlock.engine.entities import lineage

@@ -4,8 +4,8 @@ import msgspec
 from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
-from interlock.core.interpreter.state import RunState
 from interlock.core.interpreter.view import scope_of
+from interlock.core.run_state import RunState
 from interlock.definition.actions import EVENT_FIELDS
 from interlock.definition.workflow import Workflow
 from interlock.engine.kernel.work import Work

@@ -29,9 +29,9 @@ from interlock.core.interpreter.messages import (
     Report,
     Seen,
 )
-from interlock.core.interpreter.state import Ending, OpenStep, RunState
 from interlock.core.interpreter.view import scope_of
 from interlock.core.redaction import Redactor
+from interlock.core.run_state import Ending, OpenStep, RunState
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import access
 from interlock.engine.entities import queue, waitlists

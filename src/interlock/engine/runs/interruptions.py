@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from interlock.core.interpreter.state import Failure
 from interlock.core.interpreter.view import steps_of
+from interlock.core.run_state import Failure
 from interlock.definition.text import cut
 from interlock.engine.chat import notices
 from interlock.engine.kernel.stored_text import NoLongerLoads

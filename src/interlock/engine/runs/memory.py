@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from interlock.core.interpreter.state import Memory, RunState
+from interlock.core.run_state import Memory, RunState
 from interlock.engine.kernel.work import Work
 from interlock.store.runs import VALUES, RunRow, ValueRow, values_of
 

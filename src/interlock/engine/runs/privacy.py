@@ -11,9 +11,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.core.interpreter.state import Failure
 from interlock.core.privacy import EVENT, PUBLIC_OUTPUTS, credentials_of
 from interlock.core.redaction import Redactor
+from interlock.core.run_state import Failure
 from interlock.engine.authority import access
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work

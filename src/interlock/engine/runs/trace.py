@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Close
-from interlock.core.interpreter.state import OpenStep
+from interlock.core.run_state import OpenStep
 from interlock.definition.workflow import Step
 from interlock.engine.kernel import telemetry
 from interlock.engine.kernel.work import Work

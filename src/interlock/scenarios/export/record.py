@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from interlock.core.interpreter.state import RunState
+from interlock.core.run_state import RunState
 from interlock.definition.workflow import Workflow
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import UNSET, Struct, UnsetType, field
 
 from interlock.core.approvals import Status as ApprovalStatus
-from interlock.core.interpreter.state import Failure
+from interlock.core.run_state import Failure
 from interlock.server.shapes.common import Key, Time
 
 RunStatus = Literal[

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import asdict
 
 from interlock.core.authority import ANYONE
-from interlock.core.interpreter.state import Failure
+from interlock.core.run_state import Failure
 from interlock.engine.commands import run_control
 from interlock.engine.entities import lineage, waitlists
 from interlock.engine.kernel.work import Work
