@@ -177,6 +177,7 @@ class Writer:
         step |= self.action(step["id"], depth, names, kind)
         if chance() < 0.25:
             step["continue_on_error"] = True
+        if "continue_on_error" in step or "steps" in step:
             self.outputs.append(f"steps.{step['id']}.output.failed")
         return step
 

@@ -49,6 +49,8 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     gates: tuple[str, ...] = ()
     # Set while the step at `at` is going through its items.
     loop: Loop | None = None
+    # A failure at any depth in this block that `continue_on_error` let the run go on from.
+    caught: Failure | None = None
 
 
 class OpenStep(Struct, frozen=True, omit_defaults=True):
@@ -85,8 +87,8 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 # Values by section and name. The sections:
 # - "start" (the one name "roots": what the trigger gave), "steps" (outputs) and "vars";
 # - of each open loop its "items", their "results/..." and the outputs "so_far/..." of its steps;
-# - after a failure, the "failed" step's output, the calls that are "unsure", and in "vars_before"
-#   what its handling replaced.
+# - after a failure, the outputs that only `on_failure` sees ("failed", where an empty value hides
+#   an output), the calls that are "unsure", and in "vars_before" what its handling replaced.
 Memory = Mapping[str, Mapping[str, Any]]
 
 

@@ -234,7 +234,7 @@ class _Mover:
     def _end_loop(self, step: Step, loop: Loop) -> None:
         run, items = self.run, item_indexes(self.run.frames[:-1])
         added = run.values.loop_output(step, loop.count)
-        if step.continue_on_error:
+        if step.continue_on_error or step.spec is None:
             added["failed"] = loop.any_failed
         if step.action == "request_approval" and (loop.any_refused or loop.any_failed):
             added["approved"] = False
@@ -244,7 +244,10 @@ class _Mover:
             run.values.forget_outputs([step])
         # A loop that an expired approval has cut short is where a retry of the run goes on.
         is_final = run.retry_from is None or is_handling_failure(run.frames)
+        is_cut_short = any(each.id in run.frames[-1].gates for each in walk([step]))
         for each in walk([step]):
+            if is_cut_short and each is not step and not run.values.output_of(each):
+                continue  # The refused item did not run it, so an earlier output would mislead.
             output = run.values.output_over_loop(step, each)
             if each is step:
                 output = {**({"ok": True} if says_ok(step) else {}), **output, **added}
@@ -259,10 +262,9 @@ class _Mover:
     def _leave_block(self) -> None:
         run = self.run
         left = run.frames.pop()
-        if left.owner is not None:
-            if left.block == "steps":
-                group = run.workflow.all_steps[left.owner]
-                run.remember(group, item_indexes(run.frames), {"failed": False})
+        if left.owner is not None and left.block == "steps":
+            outcomes.end_group(run, run.workflow.all_steps[left.owner], left.caught)
+        elif left.owner is not None:
             run.item_done()
         elif left.block != FAILURE_BLOCK and run.ending and run.ending.status == "failed":
             run.frames = [Frame(block=FAILURE_BLOCK)]

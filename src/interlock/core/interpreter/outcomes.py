@@ -20,6 +20,7 @@ from interlock.core.interpreter.view import (
     item_indexes,
     says_ok,
     steps_of,
+    unfinished_steps,
 )
 from interlock.core.run_state import Checkpoint, Ending, Failure, Frame, OpenStep
 from interlock.definition.text import shorten
@@ -75,7 +76,8 @@ def unwind(run: Cursor, failure: Failure) -> None:
             # An approval keeps the answer that its handler was for.
             output = run.values.output_of(holder) if holder.spec else {}
             failed = steps_of(run.workflow, run.frames[-1])[run.frames[-1].at]
-            _abandon_frames(run, depth + 1)
+            run.values.forget_own_outputs(unfinished_steps(holder, failed))
+            del run.frames[depth + 1 :]
             run.values.forget_failed_output(failed)
             if says_ok(failed):
                 run.add_to_loop(failed, item_indexes(run.frames), {"ok": False})
@@ -84,13 +86,19 @@ def unwind(run: Cursor, failure: Failure) -> None:
     _fail_run(run, failure)
 
 
-def _abandon_frames(run: Cursor, keep: int) -> None:
-    """The step that failed, and those that it kept from running, have no output."""
-    failed = run.frames[-1]
-    run.values.forget_outputs([steps_of(run.workflow, failed)[failed.at]])
-    for left in run.frames[keep:]:
-        run.values.forget_outputs(steps_of(run.workflow, left)[left.at + 1 :])
-    del run.frames[keep:]
+def end_group(run: Cursor, group: Step, caught: Failure | None) -> None:
+    """A group has failed if any step inside it has, even though the run went on."""
+    if caught:
+        _carry_on(run, group, item_indexes(run.frames), caught, {})
+    else:
+        run.remember(group, item_indexes(run.frames), {"failed": False})
+        run.item_done()
+
+
+def _hide_earlier_items(run: Cursor) -> None:
+    """`on_failure` must not take an earlier item's output for that of the item broken off."""
+    path = [steps_of(run.workflow, frame)[frame.at] for frame in run.frames]
+    run.values.hide_from_on_failure(unfinished_steps(path[0], path[-1]))
 
 
 def _succeed(run: Cursor, step: Step, opened: OpenStep, outcome: Succeeded) -> None:
@@ -161,6 +169,11 @@ def _carry_on(
     run.remember(step, items, {**output, "failed": True, "error": failure.to_json()})
     if loop := run.frames[-1].loop:
         run.set_frame(loop=replace(loop, any_failed=True))
+    for depth, frame in enumerate(run.frames):
+        is_read = frame.owner is not None and run.workflow.reads_part_of("steps", frame.owner)
+        # A call that may have happened is not hidden by a later failure.
+        if is_read and not (frame.caught and frame.caught.maybe_happened):
+            run.frames[depth] = replace(frame, caught=failure)
     run.item_done()
 
 
@@ -171,6 +184,7 @@ def _fail_run(run: Cursor, failure: Failure) -> None:
         return
     run.retry_from = Checkpoint(tuple(run.frames), run.ending)
     run.values.keep_variables()
+    _hide_earlier_items(run)
     for frame in run.frames:
         if frame.loop:
             run.values.show_results_so_far(steps_of(run.workflow, frame)[frame.at], frame.loop.next)
@@ -220,6 +234,8 @@ def _stop(run: Cursor, step: Step, opened: OpenStep, outcome: Stopped) -> None:
         return
     if run.ending is None and outcome.status == "cancelled":
         run.ending = Ending("cancelled", failure)
+    elif run.ending and not is_handling_failure(run.frames):
+        _hide_earlier_items(run)
     outermost = run.frames[0]
     run.frames = [Frame(block=outermost.block, at=len(steps_of(run.workflow, outermost)))]
 

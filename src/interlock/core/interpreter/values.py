@@ -68,9 +68,13 @@ class Values:
     def show_results_so_far(self, step: Step, taken: int) -> None:
         """For `on_failure`, which may have to undo the items of a loop that it broke off."""
         if self._keeps_results(step):
-            failed = self.memory.get("failed", {}).get(step.id, {}).get("output")
-            output = failed or self.output_of(step)
+            output = self.memory.get("failed", {}).get(step.id, {}).get("output", {})
             self.set_failed_output(step, {**output, **self.loop_output(step, taken)})
+
+    def hide_from_on_failure(self, steps: Iterable[Step]) -> None:
+        """Hide the outputs that these steps gave for an earlier item. A retry sees them again."""
+        stale = self.memory.get("steps", {}).keys() - self.memory.get("failed", {}).keys()
+        self._store("failed", {step.id: {} for step in steps if step.id in stale})
 
     def note_unsure(self, step: Step, items: tuple[int, ...]) -> None:
         """A retry of the run makes the call under the same key, and inherits the doubt."""
@@ -85,6 +89,10 @@ class Values:
     def forget_outputs(self, steps: Iterable[Step]) -> None:
         """In a loop, an output from the previous item must not pass for this one's."""
         self._forget("steps", [step.id for step in walk(steps)])
+
+    def forget_own_outputs(self, steps: Iterable[Step]) -> None:
+        """Like `forget_outputs`, but the steps inside these keep theirs."""
+        self._forget("steps", [step.id for step in steps])
 
     def begin_loop(self, step: Step, items: list[Any]) -> None:
         # A loop that a failure cut short has left its results behind.

@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.core.run_state import Ending, Frame, Memory, OpenStep, RunState
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Step, Workflow, reads_any
+from interlock.definition.workflow import Step, Workflow, reads_any, walk
 
 FAILURE_BLOCK = "on_failure"
 
@@ -22,6 +22,16 @@ def is_handling_failure(frames: Sequence[Frame]) -> bool:
 
 def says_ok(step: Step) -> bool:
     return step.spec is not None and "ok" in (step.spec.outputs or ())
+
+
+def unfinished_steps(outer: Step, last: Step) -> list[Step]:
+    """The steps of `outer` that do not finish if it is broken off at `last`.
+
+    They are `last`, the steps after it and the groups that contain it.
+    """
+    steps = list(walk([outer]))
+    at = steps.index(last)
+    return [each for each in steps[:at] if last in walk(each.steps)] + steps[at:]
 
 
 def item_indexes(frames: Sequence[Frame]) -> tuple[int, ...]:
@@ -69,7 +79,8 @@ def build_scope(
         roots["item"], roots["index"] = memory["items"][looping.id][items[-1]], items[-1]
     if ending and ending.failure and is_handling_failure(frames):
         roots["error"] = ending.failure.to_json()
-        roots["steps"] = {**roots["steps"], **memory.get("failed", {})}
+        outputs = {**roots["steps"], **memory.get("failed", {})}
+        roots["steps"] = {step: output for step, output in outputs.items() if output}
     return Scope(roots)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from interlock.core.interpreter.view import unfinished_steps
 from interlock.core.machine import Machine
 from interlock.core.verifier import outputs
 from interlock.core.verifier.calls import Calls
@@ -26,7 +27,7 @@ from interlock.core.verifier.names import Names, Place, Run
 from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.references import FindWorkflow
 from interlock.core.verifier.sites import Sites
-from interlock.core.verifier.turn import Block, Catch, Turn
+from interlock.core.verifier.turn import Block, Catch, Changes, Turn
 from interlock.definition.scope import MISSING
 from interlock.definition.template import JsonTemplate
 from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
@@ -69,9 +70,10 @@ class Drawing:
         flow, run = self.flow, place.run
         end, failed = flow.point(), flow.point()
 
-        def blame(step: Step) -> list[Update]:
+        def blame(step: Step) -> Changes:
             ok = self.names.flags(run, step).get("ok")
-            return [run.failed_step.becomes(step.id), *([ok.becomes(False)] if ok else [])]
+            blamed = [run.failed_step.becomes(step.id), *([ok.becomes(False)] if ok else [])]
+            return [*self._hide_earlier_items(run, step), *blamed]
 
         abort = Catch(failed, blame)
         flow.arc(
@@ -87,6 +89,12 @@ class Drawing:
             handling = flow.arc(failed, flow.point(), tell=say("on_failure runs"))
             failed = self._block(run.workflow.on_failure, handling, block)
         flow.arc(failed, unfinished)
+
+    def _hide_earlier_items(self, run: Run, last: Step) -> Changes:
+        """In `on_failure`, the steps that a loop's last item did not finish have no output."""
+        steps = walk(run.workflow.steps) if run.workflow.on_failure else ()
+        loop = next((s for s in steps if s.for_each is not None and last in walk([s])), None)
+        return [*outputs.forgotten(self.names, run, unfinished_steps(loop, last) if loop else ())]
 
     def _block(self, steps: Sequence[Step], at: Point, block: Block) -> Point:
         gates: dict[str, Formula] = {}
@@ -176,7 +184,8 @@ class Drawing:
             flow.arc(at, first, when=goes_on, cost=1)
         if items != []:
             flow.arc(at, over)
-        flow.arc(outputs.draw_loop_end(flow, self.names, turn.place, step, over), turn.done)
+        at = outputs.draw_loop_end(flow, self.names, turn.place, step, over, goes_on)
+        flow.arc(at, turn.done)
 
     def _item(self, loop: Turn, at: Point, known: Mapping[str, Any], copies: int) -> Point:
         step, run = loop.step, loop.place.run
@@ -200,7 +209,7 @@ class Drawing:
             _look_up(turn, at, step.reads)
         match step.action:
             case None:
-                turn.succeed(self._inner(turn, step.steps, at))
+                self._group(turn, at)
             case "transition" if entity:
                 for each in run.lineage:
                     each.moved.add(entity)
@@ -232,6 +241,18 @@ class Drawing:
         for ok in _answers(turn):
             text = f"{turn.title} is answered outside 2xx"
             turn.succeed(at, ok=ok, tell=None if ok else say(text, text))
+
+    def _group(self, turn: Turn, at: Point) -> None:
+        step, run = turn.step, turn.place.run
+        if not self.names.flags(run, step):
+            turn.succeed(self._inner(turn, step.steps, at))
+            return
+        failed = self.names.switch(run, step, "inner failure")
+        block = replace(turn.block, groups_failed=(*turn.block.groups_failed, failed))
+        at = self.flow.then(at, failed.becomes(False))
+        at = self._inner(replace(turn, block=block), step.steps, at)
+        for value in (False, True):
+            turn.succeed(at, when=failed.equals(value), failed=value)
 
     def _inner(self, turn: Turn, steps: Sequence[Step], at: Point) -> Point:
         return self._block(steps, at, replace(turn.block, catch=turn.inner_catch()))
@@ -286,7 +307,8 @@ class Drawing:
             self.flow.arc(at, abort.target, *abort.changes(turn.step), tell=say(text, text))
             return
         at = self._settle(turn, at, status) if status == "cancelled" else at
-        self.flow.arc(at, turn.block.end, tell=say(text, text))
+        hidden = self._hide_earlier_items(turn.place.run, turn.step)
+        self.flow.arc(at, turn.block.end, *hidden, tell=say(text, text))
 
 
 def _steers(step: Step) -> bool:

@@ -116,6 +116,8 @@ def draw_wait_for(turn: Turn, at: Point) -> None:
             turn.fail(unanswered, entity.is_in(passed), "finds that its state has passed")
     else:
         arrived = unanswered = draw_wait(turn, at)
+    if args["on"] == "webhook":
+        turn.fail(arrived, how="gets a body that makes its output ambiguous")
     turn.succeed(arrived, timed_out=False, tell=say(f"{turn.title} gets what it waits for"))
     if args["timeout"] is None:
         turn.fail(unanswered, how="gives up")

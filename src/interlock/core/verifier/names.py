@@ -215,7 +215,8 @@ class Names:
         """The outputs that say how a step ended, of those that something reads."""
         key = (run, step)
         if key not in self._variables:
-            fields = [*_FLAGS.get(step.action or "", ()), *["failed"] * step.continue_on_error]
+            says_failed = step.continue_on_error or step.spec is None
+            fields = [*_FLAGS.get(step.action or "", ()), *["failed"] * says_failed]
             read = [f for f in fields if run.workflow.reads_part_of("steps", step.id, "output", f)]
             self._variables[key] = {name: Variable(FLAG_VALUES, [MISSING]) for name in read}
             self._of_run[run] += self._variables[key].values()

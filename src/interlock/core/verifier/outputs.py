@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from interlock.core.verifier.flow import Flow, Later, Point
-from interlock.core.verifier.logic import Shift, Update, Variable
+from interlock.core.verifier.logic import ALWAYS, Formula, Shift, Update, Variable, all_of, negate
 from interlock.core.verifier.names import FLAG_VALUES, Names, Place, Run
 from interlock.definition.scope import MISSING
 from interlock.definition.workflow import Step, walk
@@ -50,16 +50,25 @@ def loop_begun(names: Names, run: Run, loop: Step) -> Iterator[Update]:
         yield names.flag_so_far(run, loop.id, step, flag).becomes(MISSING)
 
 
-def draw_loop_end(flow: Flow, names: Names, place: Place, loop: Step, at: Point) -> Point:
-    """Each step in the loop gets the last output that there was, with any item's setback."""
+def draw_loop_end(
+    flow: Flow, names: Names, place: Place, loop: Step, at: Point, is_whole: Formula
+) -> Point:
+    """Each step in the loop gets the last output that there was, with any item's setback.
+
+    If a refusal has cut the loop short, a step that the refused item did not run gets none.
+    """
     run = place.run
     at = flow.then(at, *(names.renew(run, "steps", step.id) for step in walk([loop])))
     for step, flag, variable in _flags_in(names, run, loop):
         so_far, merged = names.flag_so_far(run, loop.id, step, flag), flow.point()
         otherwise = _WITHOUT_ITEMS.get(flag) if step is loop else MISSING
+        restored: Formula = ALWAYS
+        if step is not loop and is_whole is not ALWAYS:
+            restored = negate(all_of(negate(is_whole), variable.equals(MISSING)))
+            flow.arc(at, merged, when=negate(restored))
         for earlier in FLAG_VALUES:
             shift = Shift(variable, _Preceded(_SETBACKS[flag], earlier, otherwise))
-            flow.arc(at, merged, shift, when=so_far.equals(earlier))
+            flow.arc(at, merged, shift, when=all_of(restored, so_far.equals(earlier)))
         at = merged
         if place.loop:
             at = flow.point()

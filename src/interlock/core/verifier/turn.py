@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from interlock.core.interpreter.view import unfinished_steps
 from interlock.core.verifier import outputs
 from interlock.core.verifier.flow import Flow, Later, Point, Teller, say
-from interlock.core.verifier.logic import ALWAYS, Formula, Update
+from interlock.core.verifier.logic import ALWAYS, Formula, Update, Variable
 from interlock.core.verifier.names import Names, Place
 from interlock.definition.workflow import Step, walk
 
@@ -37,6 +38,8 @@ class Block:
     cancelled: Point
     # How many times enclosing loops have been written out.
     copies: int = 1
+    # For each enclosing group whose `failed` is read: whether a step inside it has failed.
+    groups_failed: tuple[Variable, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Turn:
         tell: Teller | None = None,
         **flags: bool,
     ) -> None:
-        output = [*self.forget_handlers(), *self.output(failed=False, **flags)]
+        output = [*self.forget_handlers(), *self.output(**{"failed": False, **flags})]
         self.flow.arc(at, self.done, *changes, *output, when=when, cost=cost, tell=tell)
 
     def fail(
@@ -89,7 +92,7 @@ class Turn:
         if self.step.continue_on_error:
             timed_out = False if self.step.action == "request_approval" else None
             output = self.output(failed=True, ok=False, approved=False, timed_out=timed_out)
-            target, changes = self.done, [*self.forget_handlers(), *output]
+            target, changes = self.done, [*self.forget_handlers(), *output, *self._fail_groups()]
         else:
             catch = self.block.catch
             target, changes = catch.target, [*self.forget_handlers(), *catch.changes(self.step)]
@@ -106,9 +109,12 @@ class Turn:
 
     def _caught(self, failed: Step) -> Changes:
         """The step that failed, and those that it kept from running, have no output."""
-        inner = list(walk([self.step]))
         return [
-            *outputs.forgotten(self.names, self.place.run, inner[inner.index(failed) :]),
+            *outputs.forgotten(self.names, self.place.run, unfinished_steps(self.step, failed)),
             *outputs.counted(self.names, self.place, failed, "ok", False),
             *outputs.given(self.names, self.place, self.step, {"failed": True}),
+            *self._fail_groups(),
         ]
+
+    def _fail_groups(self) -> Changes:
+        return [each.becomes(True) for each in self.block.groups_failed]

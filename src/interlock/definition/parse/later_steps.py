@@ -1,7 +1,7 @@
 """Later steps that misread what an earlier one left."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from interlock.definition.document import Problems, quoted
 from interlock.definition.expression import Expression, ExpressionError
@@ -10,13 +10,16 @@ from interlock.definition.parse.outcomes import check_outcome, makes_change
 from interlock.definition.parse.placed import Placed, asks_about, place
 from interlock.definition.scope import MISSING, Scope, canonical_path
 from interlock.definition.template import Template
-from interlock.definition.workflow import LOOP_NAMES, Path, Step, Workflow, reads_any
+from interlock.definition.workflow import LOOP_NAMES, Path, Step, Workflow, reads_any, walk
 
 _UP_TO_PATH = re.compile(r"\s*(?:https?://|\{\{)[^/?]*[/?]", re.IGNORECASE)
 # Their values need no escaping.
 _PLAIN_ROOTS = ("run", "workflow", "index")
 _SETBACK = {"ok": False, "status": 503, "failed": True, "timed_out": True, "approved": False}
 _SUCCESS = {"ok": True, "status": 200, "failed": False, "timed_out": False, "approved": True}
+# After a loop, these outputs cover every item.
+_OF_ALL_ITEMS = ("ok", "approved", "failed", "error", "timed_out", "count", "results")
+_WAITING = ("delay", "wait_for", "request_approval")
 
 
 def check_later_steps(problems: Problems, workflow: Workflow) -> None:
@@ -26,8 +29,8 @@ def check_later_steps(problems: Problems, workflow: Workflow) -> None:
             later = placed[position + 1 :]
             check_outcome(problems, workflow, each, later)
             _check_previous_item(problems, workflow, each, later)
-            if each.step.action == "call_webhook":
-                _check_last_reply(problems, each, later)
+            _check_state_asked_once(problems, each.step)
+            _check_last_item(problems, each, later)
             _check_earlier_try(problems, each, later)
             _check_skipped_transition(problems, workflow, each, later)
     _check_built_urls(problems, workflow)
@@ -55,6 +58,25 @@ def _check_previous_item(
             return
 
 
+def _check_state_asked_once(problems: Problems, loop: Step) -> None:
+    if loop.for_each is None or loop.checks_each_item:
+        return
+    state, body = ("entity", "state"), list(walk([loop]))
+    # A loop that moves the entity changes the state itself, and an inner `if` asks again.
+    if state not in loop.condition_reads or any(
+        each.action == "transition" or (each is not loop and state in each.condition_reads)
+        for each in body
+    ):
+        return
+    if any(each.action in _WAITING for each in body):
+        message = (
+            'the "if" of a loop is asked once, before the loop, '
+            "so later items run even if the entity moves while the loop waits"
+        )
+        hint = 'move the "if" to a group of steps inside the loop'
+        problems.warn(loop.spans["if"], "loop-condition", message, hint)
+
+
 def _repeats(step: Step, loop: Step) -> bool:
     """Whether it is the same step for each item of a fixed list."""
     return bool(loop.for_each and not loop.for_each.reads) and not reads_any(
@@ -62,20 +84,34 @@ def _repeats(step: Step, loop: Step) -> bool:
     )
 
 
-def _check_last_reply(problems: Problems, call: Placed, later: Sequence[Placed]) -> None:
-    step, loop = call.step, call.loop
-    # A call that repeats polls, and its last answer is the one that counts.
-    if loop is None or _repeats(step, loop):
+def _check_last_item(problems: Problems, source: Placed, later: Sequence[Placed]) -> None:
+    """Reports an `if` after a loop that reads an output which only the last item gave."""
+    step, loop = source.step, source.loop
+    # A step that repeats polls, and its last output is the one that counts.
+    if loop is None or step.action in (None, "set") or _repeats(step, loop):
         return
-    # A condition inside the loop may pick the one item whose reply is wanted.
-    may_pick = loop.checks_each_item or any(each.condition for each in call.below(loop))
-    for each in later:
-        if not each.is_inside(loop) and asks_about(each.step, step, "json", "body"):
+    # So does the last output of a step that follows the run's own entity.
+    if step.acts_on_entity and step.entity is None:
+        return
+    # A wait's `status` is the sender's. That of any other step is the unsuccessful item's.
+    covered = _OF_ALL_ITEMS if step.action == "wait_for" else (*_OF_ALL_ITEMS, "status")
+    copies: set[Path] = set()
+
+    def reads_last(paths: Iterable[Path]) -> bool:
+        return any(p[:2] == ("steps", step.id) and p[3:] and p[3] not in covered for p in paths)
+
+    # A condition inside the loop may pick the one item whose output is wanted.
+    may_pick = loop.checks_each_item or any(each.condition for each in source.below(loop))
+    is_sure = not may_pick and step.action in ("call_webhook", "run_workflow", "wait_for")
+    for reader in (each.step for each in later if not each.is_inside(loop)):
+        is_direct = reads_last(reader.condition_reads)
+        if is_direct or any(path[:2] in copies for path in reader.condition_reads):
             message = f"after the loop, {quoted(step.id)} has only the reply to the last item"
             hint = 'judge each reply inside the loop, or keep what counts there with a "set" step'
-            problems.report(
-                each.step.spans["if"], "last-item", message, hint, is_error=not may_pick
-            )
+            span = reader.spans["if"]
+            problems.report(span, "last-item", message, hint, is_error=is_sure and is_direct)
+        if reads_last(reader.reads):
+            copies.update(("vars", name) for name in reader.variables)
 
 
 def _check_earlier_try(problems: Problems, tried: Placed, later: Sequence[Placed]) -> None:

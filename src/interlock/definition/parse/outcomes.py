@@ -1,13 +1,14 @@
 """Transitions and writing calls that a refusal, a timeout, a denial or an expiry goes on to."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from interlock.definition.document import Problems, quoted
 from interlock.definition.expression import ExpressionError
 from interlock.definition.parse.placed import Placed, asks_about
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Path, Step, Workflow, reads_any
+from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
 
 
 class _Setback(NamedTuple):
@@ -27,6 +28,7 @@ _REFUSALS = tuple(
     for status in (503, 500, 429, 409, 404, 402, 400)
 )
 _FAILURE = _Setback("a failure", {"failed": True, "ok": False})
+_UNASKED = _Setback("a failure that skips its approval", {"failed": True})
 _TIMEOUT = _Setback("a timeout", {"timed_out": True})
 _DENIAL = _Setback("a denial", {"approved": False, "timed_out": False}, "on_denied", "timed_out")
 _EXPIRY = _Setback("an expiry", {"approved": False, "timed_out": True}, "on_timeout")
@@ -66,16 +68,32 @@ def _setbacks(workflow: Workflow, step: Step) -> tuple[_Setback, ...]:
     if step.continue_on_error:
         if step.action == "request_approval":
             return _DENIAL, _EXPIRY
+        if _from_approval_on(step):
+            return (_UNASKED,)
         return (_FAILURE,) if makes_change(step) and step.action != "transition" else ()
     if step.action == "call_webhook" and step.id in workflow.handled_calls:
         return () if step.retry or step.args["expect"] else _REFUSALS
     return (_TIMEOUT,) if step.action == "wait_for" and step.args["timeout"] is not None else ()
 
 
+def _from_approval_on(group: Step) -> list[Step]:
+    """The first approval in a group whose refusal would end the run, and the steps after it."""
+    return list(
+        dropwhile(
+            lambda step: step.action != "request_approval" or step.continue_on_error,
+            walk(group.steps),
+        )
+    )
+
+
 def _is_error(workflow: Workflow, source: Step, reached: _Reached) -> bool:
     is_move = reached.step.action == "transition"
     if reached.after is _FAILURE:
         return False
+    if reached.after is _UNASKED:
+        # If the approval guards a change in its own group, a later one may be there to tidy up.
+        guarded = any(map(makes_change, _from_approval_on(source)))
+        return not (guarded or reached.follows_guarded_change or reached.guards)
     if source.action == "call_webhook":
         return is_move and not reached.is_status_read
     if source.action == "request_approval":
@@ -89,7 +107,7 @@ def _is_error(workflow: Workflow, source: Step, reached: _Reached) -> bool:
 
 def _explain(source: Step, after: _Setback) -> tuple[str, str]:
     name, output = quoted(source.id), f"steps.{source.id.replace('-', '_')}.output"
-    if after is _FAILURE:
+    if after is _FAILURE or after is _UNASKED:
         cause, guard = f'{name} has "continue_on_error"', f"'!{output}.failed'"
         if_meant = f'write "if: exists({output}.failed)"'
     elif source.action == "call_webhook":
@@ -119,6 +137,8 @@ class _Aftermath:
         self._awaits_entity = self._step.action == "wait_for" and self._step.acts_on_entity
         # What tells of the outcome, by the first parts of its name.
         self._telling: set[Path] = {("steps", self._step.id)}
+        for inner in _from_approval_on(self._step):
+            self._telling.update(_results_of(inner, is_guarded=True))
         if self._awaits_entity:
             self._telling.add(("entity", "state"))
             self._telling.add(("entity", "seq"))
@@ -132,6 +152,8 @@ class _Aftermath:
             guards = [g for g in apart if g.condition or (g.spec and g in around)]
             informed = [guard for guard in guards if self._knows_outcome(guard, each)]
             is_status_read |= asks_about(step, self._step, "status", "ok", "results")
+            if step.action == "stop" and self._splits_on_timeout(informed):
+                return
             if step.action == "stop" or step.action == "request_approval":
                 # Another approval ends the run unless people agree, or is checked by itself.
                 may_end = step.action == "stop" or is_status_read or not is_call
@@ -152,7 +174,14 @@ class _Aftermath:
             if informed or self._tells(step.reads):
                 self._telling.update(_results_of(step, is_guarded=bool(informed)))
 
+    def _splits_on_timeout(self, guards: Sequence[Step]) -> bool:
+        """Whether these conditions read only a wait's `timed_out`, in either sense."""
+        is_wait = self._step.action == "wait_for"
+        return is_wait and any(self._reads_only(guard, ["timed_out"]) for guard in guards)
+
     def _may_follow(self, later: Placed) -> bool:
+        if self._step.spec is None and later.is_inside(self._step):
+            return False
         if any(key != "steps" and (s, key) not in later.outer for s, key in self._source.outer):
             return False
         # Two different conditions on one value are most likely two branches.
@@ -185,6 +214,8 @@ class _Aftermath:
 
     def _passes_outcome_on(self, step: Step) -> bool:
         """Whether what the step sends says how it went, or has no value after a timeout."""
+        if self._step.spec is None:
+            return self._tells(step.reads)
         outputs = {p[3] if p[3:] else "" for p in step.reads if p[:2] == ("steps", self._step.id)}
         if self._step.action == "wait_for":
             return bool(outputs)
