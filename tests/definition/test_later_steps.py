@@ -55,8 +55,19 @@ AWAITING = group(
     "action: wait_for, on: entity_changed, to: paid, timeout: 1d", head="for_each: [1, 2], "
 )
 GO = f"""action: wait_for, {CHAT}, match: 'event.text == "go"'"""
+EACH_RUN = "for_each: [a, b], action: run_workflow, workflow: Health, inputs: {host: '{{item}}'}"
+EACH_WAIT = "for_each: [eu, us], action: wait_for, on: webhook, match: event.region == item"
+IF_NEW_LOOP = f"for_each: [1, 2], {IF_NEW}, "
+TRY = f"{GO_ON}, "
 
 REFUSED = [
+    ("last-item", file(EACH_RUN, f"if: steps.s0.output.vars.healthy, {CALL}")),
+    ("last-item", file(EACH_WAIT, f'if: steps.s0.output.status == "ok", {CALL}')),
+    ("unchecked-outcome", file(group(CALL, ASK, head=TRY), CALL)),
+    *(
+        ("unknown-output", file(group(CALL, ASK), f"if: steps.s0.output.{name}, {SAY}"))
+        for name in ("ok", "approved", "timed_out")
+    ),
     ("early-answer", file(PAUSE, SAY, WAIT)),
     ("early-answer", file(ASK, SAY, f"action: wait_for, {CHAT}, from: bo")),
     ("early-answer", file(SAY, GO, PAUSE, SAY, GO)),
@@ -97,6 +108,9 @@ REFUSED = [
     ("argument-count", file(f"if: str_contains(trigger.text), {SAY}")),
 ]
 WARNED_OF = [
+    file(EACH, compute("good: steps.s0.output.json.good"), f"if: vars.good, {CALL}"),
+    order(group(CALL, PAUSE, head=IF_NEW_LOOP)),
+    file(group(ASK, CALL, head=TRY), CALL),
     file(f"for_each: [1, 2], {CALL}", IF_OK),
     file(group(WAIT, head="for_each: [1, 2], "), stop_if("steps.in0.output.timed_out")),
     order(f"{IF_NEW}, {PAY}", SAY, CALL),
@@ -123,6 +137,15 @@ WARNED_OF = [
     ),
 ]
 SOUND = [
+    file(EACH_WAIT, f"if: '!steps.s0.output.timed_out', {CALL}"),
+    order(group(CALL, head=IF_NEW_LOOP)),
+    order(group(PAUSE, PAY, head=IF_NEW_LOOP)),
+    order(group(f"{IF_NEW}, {CALL}", PAUSE, head=IF_NEW_LOOP)),
+    file(group(CALL, ASK, CALL, head=TRY), SAY),
+    file(group(CALL, ASK, head=TRY), f"if: '!steps.s0.output.failed', {CALL}"),
+    file(group(CALL, ASK, head=TRY), f"if: steps.in1.output.approved, {CALL}"),
+    file(group(CALL, ASK, head=TRY), stop_if("steps.s0.output.failed"), CALL),
+    file(WAIT, stop_if("!steps.s0.output.timed_out"), CALL),
     file(top=f"cancel_on: {{{CHAT}, from: '{{{{payload.a}}}}'}}"),
     order(group(PAY, CALL, head=f"{IF_NEW}, ")),
     order(f"{IF_NEW}, {PAY}", stop_if('entity.state != "paid"'), CALL),
