@@ -6,13 +6,13 @@ but an archived channel does not give way to a plain member's namesake.
 
 from collections.abc import Callable
 
-from interlock.engine.authority import access, bindings
+from interlock.engine.authority import bindings, naming
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import workflow_changes
 from interlock.store.bindings import UNBOUND_VERSIONS
 from interlock.store.channels import ChannelRow, memberships_of
-from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, workflows_called
+from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow
 
 
 async def bind_stored_versions(work: Work) -> None:
@@ -38,16 +38,15 @@ async def bind_stored_versions(work: Work) -> None:
 
 
 async def _callee(work: Work, caller: WorkflowRow, owner: str, name: str) -> str | None:
-    rows = await workflows_called(work.tx, caller.channel, name)
-    rows.sort(key=lambda row: (row.id != name, row.owner != owner, row.seq))
+    rows = await naming.workflows_meant(work, owner, caller.channel, name)
     return rows[0].id if rows else None
 
 
 async def _channel(work: Work, row: WorkflowRow, owner: str, name: str) -> str | None:
-    channels = await access.channels_called(work, name)
+    channels = await naming.channels_called(work, name)
     since = {each.channel: each.seq for each in await memberships_of(work.tx, owner)}
     joined = [each for each in channels if each.id in since] or channels
-    channels = await access.without_superseded(work, owner, row.channel, joined)
+    channels = await naming.without_superseded(work, owner, row.channel, joined)
     preferences: list[Callable[[ChannelRow], bool]] = [
         lambda each: max(since.get(each.id, row.seq), each.named_seq) < row.seq,
         lambda each: each.id == row.channel,

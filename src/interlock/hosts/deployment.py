@@ -7,7 +7,8 @@ from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, r
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.template import Template
-from interlock.engine.authority.access import channel_key, members_in
+from interlock.engine.authority.audiences import members_in
+from interlock.engine.authority.naming import channel_key
 from interlock.engine.commands import apply, projects
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.engine import Engine

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from interlock.core.authority import BUILT_IN_ROLES, name_key
 from interlock.core.mentions import Text, find_mentions, folded
-from interlock.engine.authority import access
+from interlock.engine.authority import naming
 from interlock.engine.chat import posting
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.kernel.work import Work
@@ -64,7 +64,7 @@ async def put_description(work: Work, described: Description) -> None:
     channel = replace(
         before or ChannelRow(described.id, work.tx.next_seq(), "", "", STREAM, True, work.now),
         name=described.name,
-        name_key=access.channel_key(described.name),
+        name_key=naming.channel_key(described.name),
         topic=described.topic,
         private=described.private,
         archived=described.archived,

@@ -1,7 +1,7 @@
 from interlock.core.interpreter.messages import Outcome, Succeeded
 from interlock.definition.actions import ADD_REACTION
 from interlock.definition.emoji import to_glyph
-from interlock.engine.authority import access
+from interlock.engine.authority import access, step_targets
 from interlock.engine.chat import posting
 from interlock.engine.runs.action import InsideAction, StepContext
 from interlock.errors import Invalid
@@ -19,7 +19,7 @@ class AddReaction(InsideAction):
                 code="no_message",
             )
         target = await access.find_message(work, message_id)
-        await access.owners_channel(work, run, target.channel)
+        await step_targets.owners_channel(work, run, target.channel)
         emoji = to_glyph(context.args["emoji"])
         reaction, _ = await posting.react(work, posting.Voice.of(run), target, emoji)
         # `status` and `response` are there because Buzz's files may read them.

@@ -8,7 +8,7 @@ from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, i
 from interlock.definition.actions import REQUEST_APPROVAL
 from interlock.definition.template import Template
 from interlock.engine.approvals import asking
-from interlock.engine.authority import access
+from interlock.engine.authority import audiences
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.action import StepContext
 from interlock.errors import Invalid
@@ -52,7 +52,7 @@ async def shortfall(work: Work, policy: ApprovalPolicy, channel: str) -> str | N
     why = "; who set the run off cannot, without `allow_self`" if is_barred else ""
     for label in approvers.labels:
         named = Audience(labels=(label,))
-        if label not in _CHANNEL_LABELS and not await access.members_in(work, named):
+        if label not in _CHANNEL_LABELS and not await audiences.members_in(work, named):
             problems.append(f'nobody has the name or role "{label:.100}"')
     del problems[5:]
     # An open channel has readers who are not its members.

@@ -2,7 +2,7 @@ from typing import Any
 
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import RUN_WORKFLOW
-from interlock.engine.authority import bindings
+from interlock.engine.authority import step_targets
 from interlock.engine.chat import loops
 from interlock.engine.intake import Occurrence
 from interlock.engine.runs import deadlocks, privacy
@@ -19,7 +19,7 @@ class RunWorkflow(WaitingAction):
 
     async def begin(self, context: StepContext) -> Outcome | Waiting:
         work, run, name = context.work, context.run, context.args["workflow"]
-        callee = await bindings.callee(work, run.workflow, run.version, name)
+        callee = await step_targets.callee(work, run.workflow, run.version, name)
         occurrence = Occurrence(
             "run_workflow",
             f"run:{context.task_id}",

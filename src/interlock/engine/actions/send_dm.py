@@ -1,7 +1,7 @@
 from interlock.core.authority import Audience
 from interlock.core.interpreter.messages import Outcome, Succeeded
 from interlock.definition.actions import SEND_DM
-from interlock.engine.authority import access
+from interlock.engine.authority import audiences
 from interlock.engine.chat import notices, posting
 from interlock.engine.runs import trace
 from interlock.engine.runs.action import InsideAction, StepContext
@@ -13,7 +13,7 @@ class SendDirectMessage(InsideAction):
 
     async def begin(self, context: StepContext) -> Outcome:
         work, to = context.work, context.args["to"]
-        found = {name: await access.members_in(work, Audience.of([name])) for name in to}
+        found = {name: await audiences.members_in(work, Audience.of([name])) for name in to}
         recipients = list(
             {member.id: member for each in found.values() for member in each}.values()
         )

@@ -4,7 +4,7 @@ from interlock.definition.actions import SEND_MESSAGE
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.template import Place, Template
 from interlock.definition.template.filters import as_text
-from interlock.engine.authority import access
+from interlock.engine.authority import access, step_targets
 from interlock.engine.chat import loops, posting
 from interlock.engine.runs.action import InsideAction, StepContext
 from interlock.store.channels import ChannelRow
@@ -16,7 +16,7 @@ class SendMessage(InsideAction):
 
     async def begin(self, context: StepContext) -> Outcome:
         work, run, text = context.work, context.run, context.args["text"]
-        channel = await access.owners_channel(work, run, context.args["channel"] or None)
+        channel = await step_targets.owners_channel(work, run, context.args["channel"] or None)
         parent = await _parent(context, channel)
         mentions, written = await mentions_in(context, "text", channel)
         message = posting.post(

@@ -8,7 +8,7 @@ from interlock.core.approvals import Answer
 from interlock.definition.jsontext import require_clean
 from interlock.definition.text import cut
 from interlock.engine.approvals import asking, votes
-from interlock.engine.authority import access
+from interlock.engine.authority import audiences
 from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import signal
@@ -53,7 +53,7 @@ async def check_may_answer(
 ) -> None:
     """Someone who has approved may still deny, for as long as the request is open."""
     reads = await votes.reads_channel(work, member, approval)
-    person = await access.person_in(work, member, approval.channel)
+    person = await audiences.person_in(work, member, approval.channel)
     rules.admit(approval.policy, approval.status_at(work.now), person, reads_channel=reads)
     if await votes.is_outsider(work, member, approval):
         raise Forbidden("you are not a member of that channel", code="not_a_channel_member")

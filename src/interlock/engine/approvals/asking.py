@@ -10,7 +10,7 @@ from interlock.core.authority import LABELS_OF_CHANNEL_ROLE
 from interlock.definition.duration import format_duration
 from interlock.definition.text import cut, cut_to_bytes
 from interlock.engine.approvals import votes
-from interlock.engine.authority import access
+from interlock.engine.authority import audiences
 from interlock.engine.chat import announcements, loops, posting
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
@@ -99,7 +99,7 @@ def _issue_token(work: Work, approval_id: str, member: MemberRow) -> str:
 
 
 async def eligible(work: Work, policy: ApprovalPolicy, channel: str) -> list[MemberRow]:
-    members = await access.members_in(work, policy.approvers)
+    members = await audiences.members_in(work, policy.approvers)
     if policy.approvers.anyone:
         members += await members_of_channel(work.tx, channel)
     elif set(policy.approvers.labels).intersection(LABELS_OF_CHANNEL_ROLE["owner"]):
@@ -108,7 +108,7 @@ async def eligible(work: Work, policy: ApprovalPolicy, channel: str) -> list[Mem
             for member in await members_of_channel(work.tx, channel)
             # When attached, the operator only borrows the role of someone who is listed too.
             if not (work.host and member.is_operator)
-            and policy.approvers.names(await access.person_in(work, member, channel))
+            and policy.approvers.names(await audiences.person_in(work, member, channel))
         ]
     return list(
         {member.id: member for member in members if member.id not in policy.barred}.values()

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from interlock.core.approvals import Answer, ApprovalPolicy, is_approver
 from interlock.definition.text import cut
-from interlock.engine.authority import access
+from interlock.engine.authority import access, audiences
 from interlock.engine.chat import posting
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
@@ -22,7 +22,7 @@ async def valid_answers(
         member = await current_member(work.tx, given.member)
         if member is None or await is_outsider(work, member, approval):
             continue
-        person = await access.person_in(work, member, approval.channel)
+        person = await audiences.person_in(work, member, approval.channel)
         if is_approver(policy, person, reads_channel=await reads_channel(work, member, approval)):
             found.append(given)
     return tuple(found)

@@ -2,12 +2,12 @@
 
 Anyone can give something a name that is in use, so a name is looked up once, on save, and each
 later version inherits the result. Only a name whose target is missing, deleted or archived is
-bound again, and only to what a trusted member has named so (`access.trusts`).
+bound again, and only to what a trusted member has named so (`owners.trusts`).
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,24 +15,15 @@ from interlock.core.machine_checks import span_of
 from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.diagnostics import Diagnostic, Level, Span
 from interlock.definition.workflow import CancelOn, Step, Workflow
-from interlock.engine.authority import access
+from interlock.engine.authority import naming, owners
+from interlock.engine.authority.naming import Name
 from interlock.engine.kernel.work import Work
-from interlock.errors import NotFound
 from interlock.store.bindings import BINDINGS, BindingRow, last_target, open_bindings
 from interlock.store.channels import CHANNELS
 from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_called
 
 # Stands for the id of a workflow that is being saved for the first time.
 UNSAVED = ""
-
-
-class Name(NamedTuple):
-    kind: Literal["channel", "workflow"]
-    text: str
-
-    @property
-    def key(self) -> str:
-        return access.binding_key(self.kind, self.text)
 
 
 # The id that each name stands for, if any.
@@ -83,7 +74,7 @@ async def choose(
         if len(choices := await _choices(work, namer, name)) == 1:
             target, named_by = choices[0]
             is_free = bound is None and is_edit
-            if is_free or await access.trusts(work, namer.owner, namer.channel, named_by):
+            if is_free or await owners.trusts(work, namer.owner, namer.channel, named_by):
                 targets[name] = target
     return targets
 
@@ -104,7 +95,7 @@ async def waiting_for(work: Work, callee: Namer) -> list[BindingRow]:
             continue
         namesakes = await workflows_called(work.tx, caller.channel, name)
         is_alone = not any(row.id != callee.id and row.owner == caller.owner for row in namesakes)
-        if is_alone and await access.trusts(work, caller.owner, caller.channel, callee.owner):
+        if is_alone and await owners.trusts(work, caller.owner, caller.channel, callee.owner):
             waiting.append(binding)
     return waiting
 
@@ -122,18 +113,6 @@ async def bind(
     await keep(work, row.id, row.version, await choose(work, namer, earlier, is_edit=is_edit))
     for binding in await waiting_for(work, namer):
         BINDINGS.put(work.tx, replace(binding, target=row.id))
-
-
-async def callee(work: Work, workflow: str, version: int, name: str) -> WorkflowRow:
-    """The workflow that a `run_workflow` of that version calls. Raises NotFound."""
-    binding = await BINDINGS.get(work.tx, workflow, version, Name("workflow", name).key)
-    if binding is None or binding.target is None:
-        why = f'this channel had no workflow "{name}" when this one was saved'
-    elif (row := await WORKFLOWS.require(work.tx, binding.target)).deleted:
-        why = f'the workflow "{name}" has been deleted'
-    else:
-        return row
-    raise NotFound(f"{why}; to call another, save this one again", code="unknown_workflow")
 
 
 async def problems(work: Work, namer: Namer, targets: Targets) -> list[Diagnostic]:
@@ -174,22 +153,17 @@ async def _problem(
 async def _choices(work: Work, namer: Namer, name: Name) -> list[_Choice]:
     """What could be meant by the name today."""
     if name.kind == "channel":
-        channels = await access.channels_meant(work, namer.owner, namer.channel, name.text)
+        channels = await naming.channels_meant(work, namer.owner, namer.channel, name.text)
         return [_Choice(each.id, each.named_by) for each in channels]
-    rows = await workflows_called(work.tx, namer.channel, name.text)
-    if by_id := [row for row in rows if row.id == name.text]:
-        rows = by_id
-    elif name.text == namer.definition.name:
+    rows = await naming.workflows_meant(work, namer.owner, namer.channel, name.text, namer.id)
+    if name.text == namer.definition.name and name.text not in (row.id for row in rows):
         return [_Choice(namer.id, namer.owner)]
-    else:
-        others = [row for row in rows if row.id != namer.id]
-        rows = [row for row in others if row.owner == namer.owner] or others
     return [_Choice(row.id, row.owner) for row in rows]
 
 
 async def _ids_called(work: Work, namer: Namer, name: Name) -> list[str]:
     if name.kind == "channel":
-        return [each.id for each in await access.channels_called(work, name.text)]
+        return [each.id for each in await naming.channels_called(work, name.text)]
     return [each.id for each in await workflows_called(work.tx, namer.channel, name.text)]
 
 

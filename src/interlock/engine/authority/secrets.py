@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from interlock.core.redaction import Redactor
 from interlock.definition.jsontext import require_clean
-from interlock.engine.authority import access
+from interlock.engine.authority import access, naming
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from interlock.limits import NO_LIMIT
@@ -261,7 +261,7 @@ def _check(name: str, value: str, hosts: Collection[str]) -> None:
 
 
 async def _channel_id(work: Work, actor: MemberRow, reference: str) -> str:
-    named = await access.channels_called(work, reference)
+    named = await naming.channels_called(work, reference)
     readable = [channel for channel in named if await access.can_read(work, actor, channel)]
     if len(readable) != 1:
         count = "several channels" if readable else "no channel"

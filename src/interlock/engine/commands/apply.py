@@ -11,7 +11,7 @@ from msgspec import structs
 from interlock.core.machine import Machine
 from interlock.core.project import DEFAULT_CHANNEL, DUPLICATE_MACHINE, Project, read_project
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
-from interlock.engine.authority import access, bindings
+from interlock.engine.authority import access, bindings, naming
 from interlock.engine.commands import channels, folders, machines, projects, workflows
 from interlock.engine.commands.machine_impact import Impact, impact_of
 from interlock.engine.commands.projects import Placed, Tracked, digests_of, plain
@@ -348,13 +348,13 @@ class _Applying:
     async def _channel(self, draft: Draft, tracked: list[Tracked]) -> ChannelRow:
         work, reference = self.work, draft.parsed.unwrap().channel or DEFAULT_CHANNEL
         if bound := await self._bound_channel(draft, reference, tracked):
-            if bound not in await access.channels_called(work, reference):
+            if bound not in await naming.channels_called(work, reference):
                 note = f'the files still call it "{reference}"'
                 change = Change("channel", bound.name, "unchanged", id=bound.id, note=note)
                 if change not in self.applied.changes:
                     self.applied.changes.append(change)
             return bound
-        meant = await access.channels_meant(work, self.actor.id, None, reference)
+        meant = await naming.channels_meant(work, self.actor.id, None, reference)
         if len(meant) > 1:
             raise Conflict(
                 f'{draft.file}: {len(meant)} channels are called "{reference}"; name one by its id',
@@ -362,7 +362,7 @@ class _Applying:
             )
         if meant and await channel_role(work.tx, meant[0].id, self.actor.id):
             return meant[0]
-        if named := await access.channels_called(work, reference):
+        if named := await naming.channels_called(work, reference):
             raise Forbidden(
                 f"join #{named[0].name} to save workflows there", code="not_a_channel_member"
             )

@@ -9,7 +9,8 @@ from interlock.core.verifier import permitted, verify
 from interlock.definition.diagnostics import Diagnostic, Span, errors_in
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import bindings, secrets
-from interlock.engine.authority.bindings import Name, Namer, Targets
+from interlock.engine.authority.bindings import Namer, Targets
+from interlock.engine.authority.naming import Name
 from interlock.engine.kernel.work import Work
 from interlock.store.members import MEMBERS
 from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_in

@@ -9,7 +9,7 @@ from interlock.core.run_state import RunState
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine.authority import access
+from interlock.engine.authority import owners
 from interlock.engine.chat import loops
 from interlock.engine.entities import guard, lineage, waitlists
 from interlock.engine.intake import filters, readiness
@@ -113,7 +113,7 @@ class _Admission:
         row = await WORKFLOWS.require(work.tx, self.row.id)
         _require_enabled(row)
         outside = definition.calls_outside
-        await access.require_authority(work, row.owner, row.channel, outside=outside)
+        await owners.require_authority(work, row.owner, row.channel, outside=outside)
         self._check_chain()
         if definition.entity is not None:
             entity_id = render_identifier(definition.entity.id, self.scope)

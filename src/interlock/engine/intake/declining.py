@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from interlock.definition.text import cut
-from interlock.engine.authority import access
+from interlock.engine.authority import owners
 from interlock.engine.chat import loops, notices
 from interlock.engine.intake import filters
 from interlock.engine.intake.occurrence import BY_HAND
@@ -75,7 +75,7 @@ async def why_cannot_run(work: Work, row: WorkflowRow) -> str | None:
     if isinstance(definition, Refusal):
         return definition.message
     try:
-        await access.require_authority(
+        await owners.require_authority(
             work, row.owner, row.channel, outside=definition.calls_outside
         )
     except Forbidden as error:

@@ -6,7 +6,7 @@ from interlock.core.interpreter.messages import Proceed
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine.authority import access
+from interlock.engine.authority import owners
 from interlock.engine.chat import notices
 from interlock.engine.entities import waitlists
 from interlock.engine.intake import readiness
@@ -87,7 +87,7 @@ async def _admit(driver: Driver, entity_id: str) -> None:
         entity = await readiness.look(work, definition, run.trigger_on, run.cause, entity_id)
         _require_in_time(run, definition, entity)
         outside = definition.calls_outside
-        await access.require_authority(work, run.owner, run.channel, outside=outside)
+        await owners.require_authority(work, run.owner, run.channel, outside=outside)
         readiness.check(entity, definition, run.trigger_on, roots)
         present = (await work.node.catalog.candidate(work.tx, row)).definition
         present = present if isinstance(present, Workflow) else definition

@@ -33,7 +33,7 @@ from interlock.core.interpreter.view import scope_of
 from interlock.core.redaction import Redactor
 from interlock.core.run_state import Ending, OpenStep, RunState
 from interlock.definition.workflow import Workflow
-from interlock.engine.authority import access
+from interlock.engine.authority import owners
 from interlock.engine.entities import queue, waitlists
 from interlock.engine.kernel.call_slots import service_of
 from interlock.engine.kernel.tasks import (
@@ -221,7 +221,7 @@ class Driver:
         return await action.resume(context, WaitTask.of(task).own, task.signal)
 
     async def require_authority(self, *, outside: bool) -> None:
-        await access.require_authority(self.work, self.run.owner, self.run.channel, outside=outside)
+        await owners.require_authority(self.work, self.run.owner, self.run.channel, outside=outside)
 
     def _prepare(
         self, opened: OpenStep, render: Callable[..., Mapping[str, Any]]

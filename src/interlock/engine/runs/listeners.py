@@ -15,7 +15,7 @@ from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine.authority import access
+from interlock.engine.authority import audiences, step_targets
 from interlock.engine.chat import event_fields, notices
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.stored_text import NoLongerLoads
@@ -96,7 +96,7 @@ async def interest_in(
     if on == "entity_changed":
         assert entity is not None
         return Interest(on, entity_topic(entity["machine"], entity["id"]), states=tuple(args["to"]))
-    channel = await access.owners_channel(work, run, args["channel"] or None)
+    channel = await step_targets.owners_channel(work, run, args["channel"] or None)
     senders = Audience.of(args["from"]) if args["from"] else None
     return Interest(on, chat_topic(on, channel.id), channel.id, args["emoji"], senders)
 
@@ -110,7 +110,7 @@ async def check(
         await _tell(work, run, interest, BLANK_MATCH, "a `match` that no event can meet", why)
     senders = interest.senders
     # A host's members are not all known here.
-    if senders is None or (work.host and senders.keys) or await access.members_in(work, senders):
+    if senders is None or (work.host and senders.keys) or await audiences.members_in(work, senders):
         return
     why = f'nobody has the name, role or key "{", ".join((*senders.labels, *senders.keys)):.200}"'
     await _tell(work, run, interest, UNKNOWN_SENDER, "a `from` that names nobody", why)

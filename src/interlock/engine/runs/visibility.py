@@ -11,7 +11,7 @@ from typing import Self
 from interlock.core.privacy import EVENT, Spread, returned_by, said_by, shown_whole, spread
 from interlock.definition.template import Template
 from interlock.definition.workflow import Path, Step, Workflow
-from interlock.engine.authority import access, bindings
+from interlock.engine.authority import access, step_targets
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.stored_text import NoLongerLoads
@@ -97,7 +97,9 @@ class Visibility:
 
     async def _reads_named(self, name: str) -> bool:
         with suppress(NotFound, Forbidden, Conflict):
-            return await self._reads((await access.channel_of_step(self.work, self.run, name)).id)
+            return await self._reads(
+                (await step_targets.channel_of_step(self.work, self.run, name)).id
+            )
         return False
 
     async def _is_private_place(self, channel: Template | None) -> bool:
@@ -157,7 +159,7 @@ class Visibility:
         for id in steps.keys() - {step for step, _ in called}:
             with suppress(NotFound):
                 name = steps[id].args["workflow"]
-                row = await bindings.callee(work, run.workflow, run.version, name)
+                row = await step_targets.callee(work, run.workflow, run.version, name)
                 called[id, row.digest] = unbegun(row)
         return [(step, child) for (step, _), child in called.items() if step in steps]
 

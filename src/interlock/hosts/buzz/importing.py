@@ -16,7 +16,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode
 
 from interlock.definition.load import parse_definition
-from interlock.engine.authority.access import channel_key
+from interlock.engine.authority.naming import channel_key
 from interlock.errors import Invalid, Unavailable
 from interlock.hosts.buzz import listings
 from interlock.hosts.notices import why_unusable

@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import is_key
-from interlock.engine.authority import access
+from interlock.engine.authority import naming, owners, step_targets
 from interlock.engine.kernel.work import Work
 from interlock.errors import Refusal
 from interlock.nostr.kinds import Kind
@@ -74,8 +74,8 @@ class Cast:
             if event := await EVENTS.get(self._work.tx, event_id) if event_id else None:
                 channel_id = event.channel
             else:
-                channel_id = (await access.channel_of_step(self._work, run, reference)).id
-                await access.require_authority(self._work, run.owner, channel_id, outside=False)
+                channel_id = (await step_targets.channel_of_step(self._work, run, reference)).id
+                await owners.require_authority(self._work, run.owner, channel_id, outside=False)
             if reference.strip() == channel_id:
                 self.named_by_id.append(channel_id)
             elif channel_id not in self.channels.values():
@@ -108,7 +108,7 @@ class Cast:
         return str(self._disguise.expected(question)) + ("*" if terms else "")
 
     def _has_channel(self, name: str) -> bool:
-        return access.channel_key(name) in map(access.channel_key, self.channels)
+        return naming.channel_key(name) in map(naming.channel_key, self.channels)
 
     def _member(self, member: MemberRow) -> dict[str, Any]:
         former = self._former_roles.get(member.id)
