@@ -23,12 +23,12 @@ from interlock.hosts.binding import require_unattached
 from interlock.hosts.buzz.link import Attachment, Link
 from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.relay.transport.routes import add_relay
-from interlock.server import listening
 from interlock.server.api.sessions import link_url
 from interlock.server.app import HttpServer
-from interlock.server.data_folder import DataFolder, sole_server
-from interlock.server.local_token import LocalToken
-from interlock.server.observing import observing
+from interlock.server.observability.setup import observing
+from interlock.server.process import listening
+from interlock.server.process.data_folder import DataFolder, sole_server
+from interlock.server.process.local_token import LocalToken
 from interlock.store.communities import KEY_FILE, SERVED, get_setting, put_setting
 from interlock.store.urls import sqlite_path
 

@@ -5,7 +5,7 @@ import json
 from interlock.nostr.kinds import Kind
 from interlock.relay.reads import PERSONAL
 from interlock.relay.writes import HANDLERS
-from interlock.server.routing import API
+from interlock.server.requests.routing import API
 from tests.access import routes
 from tests.access.cast import EVERYONE, MEMBERS, OPERATOR, READERS, UNKNOWN
 from tests.access.kinds import IN_THE_DM, KINDS

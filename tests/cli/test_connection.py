@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from interlock.cli.api import Api, route
-from interlock.cli.discovery import Server, find_server
-from interlock.cli.lookup import channel_id, id_from_part
+from interlock.cli.client.api import Api, route
+from interlock.cli.client.discovery import Server, find_server
+from interlock.cli.client.lookup import channel_id, id_from_part
 from interlock.errors import InterlockError
 
 LOCAL = "http://127.0.0.1:8420"
@@ -101,7 +101,7 @@ def test_lists_are_followed_over_pages_and_a_limit_keeps_the_latest(api, monkeyp
     path = route("channels", api.post("channels", {"name": "paged"})["id"], "messages")
     for number in range(5):
         api.post(path, {"text": str(number)})
-    monkeypatch.setattr("interlock.cli.api.PAGE", 2)
+    monkeypatch.setattr("interlock.cli.client.api.PAGE", 2)
     assert [len(page) for page in api.pages(path, 2)] == [2, 2, 1]
     assert [each["text"] for each in api.items(path, 3)] == ["2", "3", "4"]
 

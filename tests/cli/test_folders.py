@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from interlock.cli.folder_marks import folder_marks
+from interlock.cli.sources.folder_marks import folder_marks
 from tests.support.live_server import LiveServer, eventually
 
 FLOW = "name: %s\ntrigger: {on: %s}\nsteps: [{id: say, action: send_message, text: %s}]\n"

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from interlock.cli.api import Api
-from interlock.cli.discovery import Server
-from interlock.cli.files import read_folder
-from interlock.cli.watching import LOOKS_BEFORE_DELETING, Watcher
+from interlock.cli.client.api import Api
+from interlock.cli.client.discovery import Server
+from interlock.cli.commands.watching import LOOKS_BEFORE_DELETING, Watcher
+from interlock.cli.sources.files import read_folder
 from tests.support.live_server import LiveServer, eventually
 
 ECHO = """

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 import typer
 
-from interlock.cli.files import read_folder, read_paths
 from interlock.cli.main import COMMANDS, build_app
-from interlock.cli.terminal import clean
+from interlock.cli.output.terminal import clean
+from interlock.cli.sources.files import read_folder, read_paths
 
 MISSPELT = """
     name: Hello

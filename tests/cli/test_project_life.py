@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from interlock.cli.api import Api
-from interlock.cli.discovery import announced_in
-from interlock.cli.files import read_folder
-from interlock.cli.watching import Watcher
+from interlock.cli.client.api import Api
+from interlock.cli.client.discovery import announced_in
+from interlock.cli.commands.watching import Watcher
+from interlock.cli.sources.files import read_folder
 from tests.cli.test_folders import FLOW, git
 
 

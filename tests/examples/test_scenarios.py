@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from interlock.cli.files import read_folder
+from interlock.cli.sources.files import read_folder
 from interlock.core.project import read_project
 from interlock.scenarios.report import as_text
 from interlock.scenarios.runner import run_scenarios

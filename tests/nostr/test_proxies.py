@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from interlock.cli.api import Api
-from interlock.cli.discovery import Server
+from interlock.cli.client.api import Api
+from interlock.cli.client.discovery import Server
 from interlock.errors import Invalid, Unavailable
 from interlock.nostr.client import RelayClient
 from interlock.nostr.keys import Keys

@@ -12,8 +12,8 @@ import aiohttp
 from interlock.egress.messages import Response
 from interlock.nostr.keys import Keys
 from interlock.relay.transport.routes import add_relay
-from interlock.server import listening
 from interlock.server.app import HttpServer
+from interlock.server.process import listening
 from tests.support.relay import RelaySite
 from tests.support.world import World
 

@@ -17,7 +17,7 @@ from tests.support.mock_service import MockService
 SOURCE = Path(__file__).parents[2] / "src" / "interlock"
 INSTALLED = Path(interlock.__file__).parent
 # They need the `otel` extra, or run the command.
-NOT_IMPORTED = ("interlock.server.tracing", "interlock.__main__")
+NOT_IMPORTED = ("interlock.server.observability.tracing", "interlock.__main__")
 CALLER = """
 name: Caller
 trigger: {on: webhook, filter: 'matches(payload.tag, "^v[0-9]+$")'}

@@ -10,8 +10,8 @@ from yarl import URL
 
 from interlock.engine.commands import members
 from interlock.relay.transport.routes import add_relay
-from interlock.server import listening
 from interlock.server.app import HttpServer
+from interlock.server.process import listening
 
 ORDER = """
 machine: order

@@ -10,9 +10,10 @@ import zlib
 import pytest
 
 from interlock.limits import KIB, MIB
-from interlock.server import app, bodies, paging
+from interlock.server import app, paging
 from interlock.server.api import audit, stream
 from interlock.server.api import runs as runs_api
+from interlock.server.requests import bodies
 from tests.support.live_server import LiveServer
 from tests.support.raw_http import begun, exchange, read_reply
 

@@ -14,9 +14,9 @@ from interlock import Action, ActionSpec, Field, Kind
 from interlock.engine.authority import secrets
 from interlock.engine.triggers import manual
 from interlock.errors import Conflict
-from interlock.server import logs, metrics
-from interlock.server.observing import observing
-from interlock.server.tracing import Tracing
+from interlock.server.observability import logs, metrics
+from interlock.server.observability.setup import observing
+from interlock.server.observability.tracing import Tracing
 from interlock.store.backlog import backlog
 from tests.support.live_server import LiveServer, eventually
 from tests.support.mock_service import Hold, Reply
@@ -176,7 +176,7 @@ async def test_without_the_extra_a_named_collector_only_brings_a_warning(
     world, monkeypatch, caplog
 ):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", "http://127.0.0.1:1")
-    monkeypatch.setitem(sys.modules, "interlock.server.tracing", None)
+    monkeypatch.setitem(sys.modules, "interlock.server.observability.tracing", None)
     with observing(world.engine.node):
         assert "the `otel` extra is missing" in caplog.text
 

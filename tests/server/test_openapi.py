@@ -8,7 +8,7 @@ from openapi_spec_validator import validate
 
 from interlock.server import openapi, shapes
 from interlock.server.api import ROUTES
-from interlock.server.routing import API
+from interlock.server.requests.routing import API
 from interlock.store.runs import STATUSES
 from tests.support.mock_service import DROP
 

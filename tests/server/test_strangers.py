@@ -8,7 +8,7 @@ import pytest
 
 from interlock.core.signatures import sign
 from interlock.limits import DEFAULT_LIMITS, KIB
-from interlock.server import idle
+from interlock.server.overload import idle
 from tests.server.conftest import serving
 from tests.support.raw_http import begun, exchange, read_reply
 from tests.support.world import World

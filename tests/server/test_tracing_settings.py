@@ -3,8 +3,8 @@
 import pytest
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from interlock.server import tracing
-from interlock.server.observing import observing
+from interlock.server.observability import tracing
+from interlock.server.observability.setup import observing
 
 STOP = "name: S\ntrigger: {on: manual}\nsteps: [{id: a, action: stop}]"
 

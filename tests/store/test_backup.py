@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from interlock import backup
-from interlock.cli.direct import verify_directly
+from interlock.cli.commands.direct import verify_directly
 from interlock.errors import Conflict, InterlockError, Invalid, NotFound
 from interlock.store import backup_file, migrate
 from interlock.store.database import SYSTEM

@@ -17,8 +17,8 @@ from interlock.nostr.event import sign_event
 from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.relay.transport.routes import add_relay
-from interlock.server import listening
 from interlock.server.app import HttpServer
+from interlock.server.process import listening
 from tests.support.world import World
 
 UNHURRIED = {

@@ -8,12 +8,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from interlock.cli.annotations import annotation
-from interlock.cli.definitions import parse_files
-from interlock.cli.failures import show_diagnostics, tally
-from interlock.cli.files import read_paths
-from interlock.cli.progress import working
-from interlock.cli.terminal import GREEN, RED, count, say, say_json
+from interlock.cli.output.annotations import annotation
+from interlock.cli.output.failures import show_diagnostics, tally
+from interlock.cli.output.progress import working
+from interlock.cli.output.terminal import GREEN, RED, count, say, say_json
+from interlock.cli.sources.definitions import parse_files
+from interlock.cli.sources.files import read_paths
 from interlock.core.project import Project
 from interlock.definition.diagnostics import Diagnostic, errors_in
 

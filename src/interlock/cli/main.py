@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from interlock.cli.terminal import RED, say, warn
+from interlock.cli.output.terminal import RED, say, warn
 from interlock.errors import InterlockError
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         _run(sys.argv[1:] if arguments is None else arguments)
     except InterlockError as error:
-        from interlock.cli.failures import show_failure
+        from interlock.cli.output.failures import show_failure
 
         show_failure(error)
         sys.exit(1)
@@ -127,7 +127,7 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
 
 def _load(target: str) -> object:
     module, _, attribute = target.partition(":")
-    return getattr(import_module(f"interlock.cli.{module}"), attribute)
+    return getattr(import_module(f"interlock.cli.commands.{module}"), attribute)
 
 
 def _show_version(wanted: bool) -> None:

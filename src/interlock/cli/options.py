@@ -2,22 +2,16 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from interlock.cli.terminal import one_line
+from interlock.cli.output.terminal import Format, one_line
 from interlock.definition.jsontext import parse_json
 from interlock.errors import InterlockError
 
 DEFAULT_DATA = Path(".interlock")
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="For people or for programs.")]

@@ -14,10 +14,10 @@ from aiohttp.typedefs import Handler
 
 from interlock.engine.engine import Engine
 from interlock.errors import InterlockError, Unavailable
-from interlock.server import answers, identity
 from interlock.server.api import ROUTES
-from interlock.server.bodies import cut_short
 from interlock.server.console import files as console
+from interlock.server.requests import answers, identity
+from interlock.server.requests.bodies import cut_short
 from interlock.server.service import SERVICE, Service
 
 # How long a reader has to take an answer: this, and more for each byte.

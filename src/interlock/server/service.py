@@ -8,13 +8,13 @@ from functools import cached_property
 from aiohttp import web
 
 from interlock.engine.engine import Engine
-from interlock.server.admission import Admission
-from interlock.server.idle import IdleConnections
-from interlock.server.local_token import LocalToken
-from interlock.server.metrics import Metrics
-from interlock.server.rates import Rate
-from interlock.server.recent import Recent
-from interlock.server.shared_reads import SharedReads
+from interlock.server.observability.metrics import Metrics
+from interlock.server.overload.budgets import Admission
+from interlock.server.overload.idle import IdleConnections
+from interlock.server.overload.rates import Rate
+from interlock.server.overload.recent import Recent
+from interlock.server.overload.shared_reads import SharedReads
+from interlock.server.process.local_token import LocalToken
 
 
 @dataclass

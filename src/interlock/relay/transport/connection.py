@@ -23,7 +23,7 @@ from interlock.relay.transport import frames
 from interlock.relay.transport.peer import Peer, Subscription, frame
 from interlock.relay.transport.refusals import explain
 from interlock.relay.transport.state import Relay
-from interlock.server import identity, tenancy
+from interlock.server.requests import identity, tenancy
 from interlock.store.relay_events import head_of
 
 _VERBS = "AUTH, EVENT, REQ, COUNT and CLOSE"

@@ -20,8 +20,8 @@ from interlock.relay.transport.arrays import send_array
 from interlock.relay.transport.connection import serve_socket
 from interlock.relay.transport.refusals import explain
 from interlock.relay.transport.state import RELAY, Relay
-from interlock.server import identity, tenancy
-from interlock.server.bodies import read_body
+from interlock.server.requests import identity, tenancy
+from interlock.server.requests.bodies import read_body
 from interlock.server.service import Service
 from interlock.store.members import MemberRow
 

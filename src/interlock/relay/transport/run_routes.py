@@ -12,7 +12,7 @@ from interlock.engine.runs import privacy
 from interlock.errors import Invalid, NotFound
 from interlock.nostr.tags import as_uuid
 from interlock.server import paging
-from interlock.server.query import whole_number
+from interlock.server.requests.query import whole_number
 from interlock.server.views.common import Json, iso
 from interlock.server.views.runs import trace_page
 from interlock.store.approvals import ApprovalRow, approvals_of, tokens_of

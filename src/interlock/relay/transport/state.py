@@ -10,7 +10,7 @@ from interlock.relay import enrolment, writes
 from interlock.relay.submission import Verdict
 from interlock.relay.transport.hub import Hub
 from interlock.relay.transport.peer import Peer
-from interlock.server.rates import Rate
+from interlock.server.overload.rates import Rate
 from interlock.server.service import Service
 from interlock.store.members import MemberRow
 

@@ -26,7 +26,7 @@ from interlock.server.api import (
     stream,
     workflows,
 )
-from interlock.server.routing import Route, Routes
+from interlock.server.requests.routing import Route, Routes
 from interlock.server.service import Service
 from interlock.server.views.common import Json
 

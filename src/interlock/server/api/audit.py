@@ -11,10 +11,10 @@ from interlock.engine.entities.replay import Head
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.server import paging, shapes
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.query import LARGEST_PAGE, PAGING, wrong_parameter
-from interlock.server.routing import Routes
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import LARGEST_PAGE, PAGING, wrong_parameter
+from interlock.server.requests.routing import Routes
 from interlock.server.views import people as views
 from interlock.server.views.common import Json
 from interlock.store.audit import AUDIT, AuditRow

@@ -8,11 +8,11 @@ from interlock.engine.authority import access
 from interlock.engine.commands import channels
 from interlock.engine.kernel.work import Work
 from interlock.server import paging, shapes
-from interlock.server.answers import Answer, saved
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.query import PAGING
-from interlock.server.routing import Routes
+from interlock.server.requests.answers import Answer, saved
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import PAGING
+from interlock.server.requests.routing import Routes
 from interlock.server.views import chat as views
 from interlock.server.views.common import Json
 from interlock.store.channels import MEMBERSHIPS, channel_role, page_channels

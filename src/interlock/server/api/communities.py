@@ -6,10 +6,10 @@ from interlock.engine.commands import communities
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.server import paging, shapes
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.query import PAGING
-from interlock.server.routing import Routes
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import PAGING
+from interlock.server.requests.routing import Routes
 from interlock.server.views import people as views
 from interlock.server.views.common import Json
 from interlock.store.communities import page_communities

@@ -16,10 +16,10 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs.decisions import Declined
 from interlock.errors import Overloaded
 from interlock.server import shapes
-from interlock.server.answers import Answer
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.routing import Routes
+from interlock.server.requests.answers import Answer
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.routing import Routes
 from interlock.server.views import outlines, runs
 from interlock.server.views.common import Json
 from interlock.server.views.workflows import diagnostics

@@ -13,11 +13,11 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, NotFound
 from interlock.limits import NO_LIMIT
 from interlock.server import paging, shapes
-from interlock.server.answers import Answer, refusal
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.query import PAGING
-from interlock.server.routing import Routes
+from interlock.server.requests.answers import Answer, refusal
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import PAGING
+from interlock.server.requests.routing import Routes
 from interlock.server.views import machines as views
 from interlock.server.views.common import Json
 from interlock.store.entities import (

@@ -6,7 +6,7 @@ from aiohttp import web
 
 from interlock.errors import Unavailable
 from interlock.server import shapes
-from interlock.server.routing import Routes
+from interlock.server.requests.routing import Routes
 from interlock.server.service import Service
 from interlock.server.views.common import Json
 from interlock.store.database import SYSTEM

@@ -14,11 +14,12 @@ from interlock.engine.triggers.bodies import Content, read_content, require_size
 from interlock.engine.triggers.webhook import Prepared
 from interlock.errors import InterlockError, Invalid, NotFound, TooLarge, Unauthenticated
 from interlock.nostr.tags import as_uuid
-from interlock.server import shapes, tenancy
-from interlock.server.answers import Answer, problem, refusal
-from interlock.server.bodies import read_body
-from interlock.server.identity import judge_head
-from interlock.server.routing import Payload, Routes
+from interlock.server import shapes
+from interlock.server.requests import tenancy
+from interlock.server.requests.answers import Answer, problem, refusal
+from interlock.server.requests.bodies import read_body
+from interlock.server.requests.identity import judge_head
+from interlock.server.requests.routing import Payload, Routes
 from interlock.server.service import Service
 from interlock.server.views.common import Json
 

@@ -12,11 +12,11 @@ from interlock.engine.commands import machines
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.server import paging, shapes
-from interlock.server.answers import Answer, saved
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.query import PAGING, Query
-from interlock.server.routing import Routes, Yaml
+from interlock.server.requests.answers import Answer, saved
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import PAGING, Query
+from interlock.server.requests.routing import Routes, Yaml
 from interlock.server.views import machines as views
 from interlock.server.views.common import Json
 from interlock.server.views.workflows import diagnostics

@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from interlock.server.metrics import CONTENT_TYPE
-from interlock.server.routing import Routes
+from interlock.server.observability.metrics import CONTENT_TYPE
+from interlock.server.requests.routing import Routes
 from interlock.server.service import Service
 
 routes = Routes("server")

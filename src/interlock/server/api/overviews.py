@@ -7,10 +7,10 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import privacy
 from interlock.errors import NotFound
 from interlock.server import paging, shapes
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.query import PAGING
-from interlock.server.routing import Routes
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import PAGING
+from interlock.server.requests.routing import Routes
 from interlock.server.views import outlines
 from interlock.server.views import workflows as views
 from interlock.server.views.common import Json, iso

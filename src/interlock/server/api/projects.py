@@ -7,10 +7,10 @@ import msgspec
 from interlock.engine.commands import apply
 from interlock.engine.kernel.work import Work
 from interlock.server import shapes
-from interlock.server.answers import Answer
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.routing import Routes
+from interlock.server.requests.answers import Answer
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.routing import Routes
 from interlock.server.views import workflows as views
 from interlock.server.views.common import Json
 from interlock.store.members import MemberRow

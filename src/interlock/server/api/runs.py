@@ -12,11 +12,11 @@ from interlock.engine.triggers import manual
 from interlock.errors import Conflict, NotFound, TooLarge
 from interlock.limits import MIB
 from interlock.server import paging, shapes
-from interlock.server.answers import Answer, refusal
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.query import PAGING
-from interlock.server.routing import Routes
+from interlock.server.requests.answers import Answer, refusal
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import PAGING
+from interlock.server.requests.routing import Routes
 from interlock.server.views import runs as views
 from interlock.server.views.common import Json
 from interlock.store.members import MemberRow

@@ -8,12 +8,12 @@ from interlock.engine.commands import sessions
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, Invalid, Unauthenticated
-from interlock.server import shapes, tenancy
-from interlock.server.answers import Answer
-from interlock.server.bodies import Body, decode_body, read_body
-from interlock.server.call import Call
-from interlock.server.console import cookies
-from interlock.server.routing import Routes
+from interlock.server import shapes
+from interlock.server.requests import cookies, tenancy
+from interlock.server.requests.answers import Answer
+from interlock.server.requests.bodies import Body, decode_body, read_body
+from interlock.server.requests.call import Call
+from interlock.server.requests.routing import Routes
 from interlock.server.service import Service
 from interlock.server.views.common import Json, iso
 from interlock.store.members import MemberRow

@@ -14,11 +14,11 @@ from interlock.errors import InterlockError
 from interlock.limits import KIB
 from interlock.nostr.kinds import Kind
 from interlock.server import paging
-from interlock.server.answers import refusal
-from interlock.server.bodies import Body
-from interlock.server.call import Call
-from interlock.server.query import whole_number
-from interlock.server.routing import Routes
+from interlock.server.requests.answers import refusal
+from interlock.server.requests.bodies import Body
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import whole_number
+from interlock.server.requests.routing import Routes
 from interlock.server.views import chat as views
 from interlock.server.views.common import Json
 from interlock.store.events import EVENTS, EventRow

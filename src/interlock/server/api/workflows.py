@@ -10,11 +10,11 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import privacy
 from interlock.errors import Invalid
 from interlock.server import paging, shapes
-from interlock.server.answers import Answer
-from interlock.server.bodies import Body, Duration, seconds_of
-from interlock.server.call import Call
-from interlock.server.query import PAGING
-from interlock.server.routing import Routes, Yaml
+from interlock.server.requests.answers import Answer
+from interlock.server.requests.bodies import Body, Duration, seconds_of
+from interlock.server.requests.call import Call
+from interlock.server.requests.query import PAGING
+from interlock.server.requests.routing import Routes, Yaml
 from interlock.server.views import workflows as views
 from interlock.server.views.common import Json
 from interlock.store.members import MemberRow

@@ -1,1 +1,1 @@
-"""The web console: static files that talk to the API, and the cookie that they sign in with."""
+"""The web console: static files that call the REST API."""

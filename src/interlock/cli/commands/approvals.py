@@ -1,0 +1,152 @@
+"""`interlock approvals`."""
+
+from contextlib import suppress
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from interlock.cli.client.api import Api, Item, route
+from interlock.cli.client.lookup import id_from_part, names_by_id, short
+from interlock.cli.commands.connected import connected
+from interlock.cli.commands.traces import report_resumed
+from interlock.cli.options import FormatOption, LimitOption
+from interlock.cli.output.tables import Columns, show_fields, show_list, show_table, when
+from interlock.cli.output.terminal import Format, say, say_json
+from interlock.core.authority import is_key
+from interlock.errors import InterlockError
+
+app = typer.Typer(
+    help="See and answer requests for approval.\n\nExample: interlock approvals list --mine"
+)
+
+ApprovalArgument = Annotated[
+    str, typer.Argument(metavar="APPROVAL", help="Its id, either end of that, or your token.")
+]
+NoteOption = Annotated[str | None, typer.Option(metavar="TEXT", help="Kept with your answer.")]
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    DENIED = "denied"
+    EXPIRED = "expired"
+    CANCELLED = "cancelled"
+
+
+@app.command("list")
+@connected
+def list_approvals(
+    api: Api,
+    status: Annotated[Status | None, typer.Option(help="Only those in this status.")] = None,
+    mine: Annotated[bool, typer.Option("--mine", help="Only those you can answer now.")] = False,
+    limit: LimitOption = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List requests for approval, oldest first.
+
+    Example: interlock approvals list --mine
+    """
+    found = api.items("approvals", limit, status=status, mine=mine or None)
+    columns: Columns = {
+        "id": lambda each: short(each["id"]),
+        "status": "status",
+        "approvals": _tally,
+        "expires": _expiry,
+        "for": _purpose,
+        "message": "message",
+    }
+    show_list(found, columns, format, "No approvals.")
+
+
+@app.command()
+@connected
+def show(api: Api, approval: ApprovalArgument, format: FormatOption = Format.TEXT) -> None:
+    """Show a request and its answers.
+
+    Example: interlock approvals show 81c07be2a9f4
+    """
+    found = api.get(_route(api, approval))
+    if format is Format.JSON:
+        say_json(found)
+        return
+    member = names_by_id(api, "members")
+    show_fields(
+        {
+            "Approval": found["id"],
+            "Message": found["message"],
+            "For": _purpose(found),
+            "Status": found["status"],
+            "Approvals": _tally(found),
+            "From": [member(each) if is_key(each) else each for each in found["approvers"]],
+            "Expires": _expiry(found),
+            "Run": found["run"],
+        }
+    )
+    if found["answers"]:
+        say()
+        columns: Columns = {
+            "by": lambda answer: member(answer["member"]),
+            "answer": lambda answer: "approved" if answer["approved"] else "denied",
+            "note": "note",
+        }
+        show_table(found["answers"], columns)
+
+
+@app.command()
+@connected
+def approve(
+    api: Api,
+    approval: ApprovalArgument,
+    note: NoteOption = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Approve a request.
+
+    Example: interlock approvals approve 81c07be2a9f4 --note "tests are green"
+    """
+    _report(api, api.post(f"{_route(api, approval)}/approve", {"note": note}), format)
+
+
+@app.command()
+@connected
+def deny(
+    api: Api,
+    approval: ApprovalArgument,
+    note: NoteOption = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Deny a request.
+
+    Example: interlock approvals deny 81c07be2a9f4 --note "not on a Friday"
+    """
+    _report(api, api.post(f"{_route(api, approval)}/deny", {"note": note}), format)
+
+
+def _route(api: Api, typed: str) -> str:
+    return route("approvals", id_from_part(api, "approval", "approvals", typed))
+
+
+def _report(api: Api, answered: Item, format: Format) -> None:
+    if format is Format.JSON:
+        say_json(answered)
+    elif answered["status"] == "pending":
+        say(f"Your answer is in. It has {_tally(answered)} approvals.")
+    else:
+        say(f"{answered['status'].capitalize()}: {answered['message']}")
+        # The answer stands even if this approver may not see the run.
+        with suppress(InterlockError):
+            report_resumed(api, answered)
+
+
+def _expiry(approval: Item) -> str | None:
+    return when(approval["expires_at"]) if approval["status"] == "pending" else None
+
+
+def _tally(approval: Item) -> str:
+    return f"{sum(answer['approved'] for answer in approval['answers'])} of {approval['quorum']}"
+
+
+def _purpose(approval: Item) -> str | None:
+    bound = approval["for"]
+    return f"{bound['event']} {bound['machine']} {bound['entity']}" if bound else None

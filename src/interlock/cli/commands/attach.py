@@ -1,0 +1,103 @@
+"""`interlock attach`, and the options that it shares with `interlock import`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from interlock.cli.commands import serve
+from interlock.cli.options import DEFAULT_DATA, DbOption, wrong_usage
+from interlock.cli.output.terminal import YELLOW, Format, say, warn
+from interlock.cli.sources.files import read_file
+from interlock.engine.kernel.vault import warn_if_exposed
+from interlock.errors import Invalid
+from interlock.hosts.buzz.link import Attachment
+from interlock.nostr.client import web_url
+from interlock.nostr.key_text import read_public_key, read_secret_key
+from interlock.nostr.keys import Keys
+from interlock.server.observability import logs
+
+RelayArgument = Annotated[
+    str, typer.Argument(metavar="RELAY_URL", help="The Buzz relay, such as wss://buzz.example.com.")
+]
+KeyFileOption = Annotated[
+    Path | None,
+    typer.Option(
+        envvar="INTERLOCK_BOT_KEY_FILE",
+        metavar="FILE",
+        help="A secret key, as hex or nsec. Default: INTERLOCK_BOT_KEY, else the data folder's.",
+    ),
+]
+OwnerOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="INTERLOCK_OWNER",
+        metavar="KEY",
+        help="Whose standing in each channel the workflows have, as hex or npub. Default: the bot.",
+    ),
+]
+
+
+def attach(
+    relay_url: RelayArgument,
+    folder: serve.FolderArgument = None,
+    owner: OwnerOption = None,
+    key_file: KeyFileOption = None,
+    listen: serve.ListenOption = "127.0.0.1:8420",
+    data: serve.DataOption = DEFAULT_DATA,
+    db: DbOption = None,
+    allow_egress: serve.AllowEgressOption = None,
+    public_url: serve.PublicUrlOption = None,
+    limit: serve.LimitsOption = None,
+    grace: serve.GraceOption = 10,
+    retain: serve.RetainOption = "30d",
+    log_format: serve.LogFormatOption = Format.TEXT,
+    log_level: serve.LogLevelOption = serve.LogLevel.INFO,
+) -> None:
+    """Run the engine and its API as a bot on a Buzz relay, until interrupted.
+
+    Channels and members are the relay's. Workflows, runs, webhooks and machines stay here.
+
+    Example: interlock attach wss://buzz.example.com workflows --owner npub1...
+    """
+    url = checked_relay_url(relay_url)
+    with _usage_of("--owner"):
+        owner = owner and read_public_key(owner, "the owner's key")
+    attachment = partial(Attachment, url, _tell, owner=owner, keys=given_keys(key_file))
+    options = (listen, data, db, allow_egress, public_url, limit, grace, retain)
+    logs.configure(log_format, log_level)
+    serve.run_server(folder, *options, attachment)
+
+
+def checked_relay_url(written: str) -> str:
+    with _usage_of("RELAY_URL"):
+        return web_url(written)
+
+
+def given_keys(key_file: Path | None) -> Keys | None:
+    if key_file is not None:
+        warn_if_exposed(key_file)
+        return read_secret_key(
+            read_file(key_file).decode(errors="replace"), f"the key in {key_file}"
+        )
+    text = os.environ.get("INTERLOCK_BOT_KEY")
+    return read_secret_key(text, "INTERLOCK_BOT_KEY") if text else None
+
+
+@contextmanager
+def _usage_of(option: str) -> Iterator[None]:
+    try:
+        yield
+    except Invalid as error:
+        raise wrong_usage(error.message, option) from None
+
+
+def _tell(text: str, is_trouble: bool) -> None:
+    if is_trouble:
+        warn(text, YELLOW)
+    else:
+        say(text)

@@ -1,0 +1,151 @@
+"""`interlock backup`. It works on the database itself, so a server need not be running."""
+
+import asyncio
+import json
+import os
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from interlock.backup import Contents, create_backup, inspect_backup, read_key, restore_backup
+from interlock.cli.client.discovery import find_data_folder
+from interlock.cli.options import DEFAULT_DATA, DbOption, FormatOption
+from interlock.cli.output.progress import working
+from interlock.cli.output.tables import show_fields, show_result
+from interlock.cli.output.terminal import Format, count, say_json
+from interlock.definition.suggest import did_you_mean
+from interlock.errors import Invalid
+from interlock.library.keys import NO_KEY
+from interlock.store.urls import sqlite_path
+
+_KEY = "secret.key"
+
+
+class _CreateByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, *ctx.help_option_names):
+            # A mistyped command must not be taken for the name of a file to write.
+            is_typo = args[0].isalpha() and did_you_mean(args[0], list(self.commands))
+            args = args if is_typo else ["create", *args]
+        return super().parse_args(ctx, args)
+
+
+app = typer.Typer(
+    cls=_CreateByDefault,
+    help="Back up a database with its key, and restore it. `backup FILE` means `create`."
+    "\n\nExample: interlock backup nightly.backup",
+)
+
+Backup = Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False)]
+Data = Annotated[
+    Path | None,
+    typer.Option(envvar="INTERLOCK_DATA", metavar="DIR", file_okay=False, help="The data folder."),
+]
+
+
+@app.command()
+def create(
+    file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)],
+    data: Data = None,
+    db: DbOption = None,
+    without_key: Annotated[
+        bool, typer.Option("--without-key", help="Leave out the secret key; keep it elsewhere.")
+    ] = False,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Write one consistent snapshot, while servers go on working.
+
+    Example: interlock backup nightly.backup
+    """
+    folder = find_data_folder(data) or DEFAULT_DATA
+    url = db or _default_url(folder)
+    keys = None if without_key else _likely_keys(folder, url)
+    with working(f"Saving {file}"):
+        contents = asyncio.run(
+            create_backup(url, file, keys, None if db else _server_token(folder))
+        )
+    caution = (
+        "It holds the secret key, so keep it as safe as the server."
+        if contents.header.secret_key
+        else "It does not hold the secret key, which a restored server needs."
+    )
+    show_result(_view(file, contents), format, f"Saved {_size(contents)} in {file}. {caution}")
+
+
+@app.command()
+def restore(
+    file: Backup, data: Data = None, db: DbOption = None, format: FormatOption = Format.TEXT
+) -> None:
+    """Load a backup into an empty database of either kind.
+
+    Its key goes into the data folder.
+
+    Example: interlock backup restore nightly.backup --db postgresql://db.example.com/interlock
+    """
+    folder = (data or DEFAULT_DATA).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Invalid(f"cannot use {folder}: {error.strerror}", code="bad_data_folder") from None
+    given_key, key_file = os.environ.get("INTERLOCK_SECRET_KEY"), folder / _KEY
+    with working(f"Restoring {file}"):
+        contents = asyncio.run(
+            restore_backup(db or _default_url(folder), file, key_file, given_key)
+        )
+    key = (
+        f"Its secret key is in {key_file}."
+        if not given_key and read_key(key_file)
+        else "Start the server with the INTERLOCK_SECRET_KEY that it had."
+    )
+    show_result(_view(file, contents), format, f"Restored {_size(contents)}. {key}")
+
+
+@app.command()
+def inspect(file: Backup, format: FormatOption = Format.TEXT) -> None:
+    """Check that a backup is whole, and show what it holds.
+
+    Example: interlock backup inspect nightly.backup
+    """
+    with working(f"Reading {file}"):
+        view = _view(file, inspect_backup(file))
+    if format is Format.JSON:
+        say_json(view)
+    else:
+        rows = view.pop("rows")
+        show_fields(view | {f"{table} rows": number for table, number in rows.items() if number})
+
+
+def _default_url(folder: Path) -> str:
+    return f"sqlite:///{folder / 'interlock.db'}"
+
+
+def _likely_keys(folder: Path, url: str) -> list[str]:
+    database = sqlite_path(url)
+    in_files = (read_key(folder / _KEY), read_key(database and database.with_name(_KEY)))
+    return [os.environ.get("INTERLOCK_SECRET_KEY", ""), *in_files, NO_KEY]
+
+
+def _server_token(folder: Path) -> str | None:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return str(json.loads((folder / "server.json").read_bytes())["token"])
+    return None
+
+
+def _size(contents: Contents) -> str:
+    return count(sum(contents.rows.values()), "row")
+
+
+def _view(file: Path, contents: Contents) -> dict[str, Any]:
+    header = contents.header
+    return {
+        "file": str(file),
+        "created_at": f"{datetime.fromtimestamp(header.created_at / 1000, UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "database": header.database,
+        "schema": header.schema,
+        "has_key": header.secret_key is not None,
+        "rows": contents.rows,
+    }

@@ -1,0 +1,33 @@
+"""`interlock check`, as the help and the completions know it. `checking` does the work."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from interlock.cli.checking import Report, check_files
+from interlock.cli.options import wrong_usage
+from interlock.cli.sources.files import read_paths
+
+
+def check(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    coverage: Annotated[
+        bool, typer.Option("--coverage", help="List the transitions that no workflow takes.")
+    ] = False,
+    format: Annotated[
+        Report, typer.Option(help="For people, for programs or as GitHub annotations.")
+    ] = Report.TEXT,
+) -> None:
+    """Check workflow and machine files against each other. Needs no server.
+
+    Example: interlock check workflows/ order.yaml --strict
+    """
+    files = read_paths(paths)
+    if not files:
+        raise wrong_usage(
+            "found no workflow or machine files (.yaml, .yml or .json) there; "
+            "a *.test.yaml is for `interlock test`"
+        )
+    raise typer.Exit(check_files(files, format, strict, coverage))

@@ -1,0 +1,118 @@
+"""`interlock members`."""
+
+from typing import Annotated
+
+import typer
+
+from interlock.cli.client.api import Api, route
+from interlock.cli.client.lookup import member_id
+from interlock.cli.commands.connected import MemberArgument, connected
+from interlock.cli.options import FormatOption, LimitOption, listed
+from interlock.cli.output.tables import show_list, show_result
+from interlock.cli.output.terminal import Format, say
+from interlock.core.authority import name_key
+from interlock.errors import NotFound
+
+app = typer.Typer(
+    help="Manage members, their roles and their tokens.\n\nExample: interlock members list"
+)
+
+
+@app.command("list")
+@connected
+def list_members(api: Api, limit: LimitOption = None, format: FormatOption = Format.TEXT) -> None:
+    """List the community's members.
+
+    Example: interlock members list
+    """
+    columns = {"name": "name", "roles": "roles", "id": "id"}
+    show_list(api.items("members", limit), columns, format, "No members.")
+
+
+@app.command()
+@connected
+def add(
+    api: Api,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call them.")],
+    role: Annotated[
+        list[str] | None, typer.Option("--role", metavar="ROLE", help="Repeat it, or use commas.")
+    ] = None,
+    pubkey: Annotated[
+        str | None, typer.Option(metavar="HEX", help="Their own Nostr key, in place of a token.")
+    ] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Add a member, and show their token once.
+
+    Example: interlock members add alice --role finance
+    """
+    added = api.post("members", {"name": name, "roles": listed(role), "pubkey": pubkey})
+    token = f"\nToken (shown only this once): {added['token']}" if added.get("token") else ""
+    show_result(added, format, f"Added {name} ({added['id']}).{token}")
+
+
+@app.command()
+@connected
+def roles(
+    api: Api,
+    member: MemberArgument,
+    only: Annotated[
+        list[str] | None, typer.Argument(metavar="ROLE...", help="These replace all their roles.")
+    ] = None,
+    add: Annotated[list[str] | None, typer.Option(metavar="ROLE", help="Grant it.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(metavar="ROLE", help="Take it away.")] = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Show or change a member's roles.
+
+    Example: interlock members roles alice --add oncall --remove finance
+    """
+    path = _route(api, member)
+    found = api.get(path)
+    if only or add or remove:
+        held = [*(_roles(only) or found["roles"]), *_roles(add)]
+        if absent := [role for role in _roles(remove) if role not in held]:
+            raise NotFound(f'{found["name"]} does not have the role "{absent[0]}"')
+        found = api.send("PATCH", path, {"roles": sorted(set(held) - set(_roles(remove)))})
+    show_result(found, format, f"{found['name']}: {', '.join(found['roles']) or 'no roles'}")
+
+
+@app.command()
+@connected
+def remove(api: Api, member: MemberArgument) -> None:
+    """Remove a member from the community.
+
+    Example: interlock members remove alice
+    """
+    api.send("DELETE", _route(api, member))
+    say(f"Removed {member}.")
+
+
+@app.command()
+@connected
+def token(api: Api, member: MemberArgument, format: FormatOption = Format.TEXT) -> None:
+    """Print a further token for a member.
+
+    Example: INTERLOCK_TOKEN=$(interlock members token alice) interlock dms
+    """
+    issued = api.post(f"{_route(api, member)}/tokens")
+    show_result(issued, format, issued["token"])
+
+
+@app.command()
+@connected
+def revoke(api: Api, member: MemberArgument) -> None:
+    """Revoke all of a member's tokens.
+
+    Example: interlock members revoke alice
+    """
+    api.send("DELETE", f"{_route(api, member)}/tokens")
+    say(f"Revoked the tokens of {member}.")
+
+
+def _route(api: Api, typed: str) -> str:
+    return route("members", member_id(api, typed))
+
+
+def _roles(written: list[str] | None) -> list[str]:
+    return [name_key(role.removeprefix("@")) for role in listed(written)]

@@ -1,0 +1,192 @@
+"""`interlock runs`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from interlock.cli.client.api import Api, route
+from interlock.cli.client.lookup import id_from_part, short, workflow_id
+from interlock.cli.commands.connected import WorkflowArgument, connected
+from interlock.cli.commands.traces import (
+    error_text,
+    report_start,
+    show_run,
+    watch_run,
+    whole_run,
+    with_whole_trace,
+)
+from interlock.cli.options import FormatOption, LimitOption, json_object, pairs
+from interlock.cli.output.tables import Columns, show_list, show_result, when
+from interlock.cli.output.terminal import Format, say, say_document, say_json
+from interlock.errors import Invalid
+
+app = typer.Typer(help="Follow, cancel, retry and rerun runs.\n\nExample: interlock runs list")
+
+RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="Its id, or either end of that.")]
+WaitOption = Annotated[bool, typer.Option("--wait", help="Follow the run to its end.")]
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    RUNNING = "running"
+    WAITING = "waiting"
+    WAITING_APPROVAL = "waiting_approval"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+@app.command("list")
+@connected
+def list_runs(
+    api: Api,
+    workflow: Annotated[str | None, typer.Option(metavar="NAME", help="Only its runs.")] = None,
+    status: Annotated[Status | None, typer.Option(help="Only runs in this status.")] = None,
+    limit: LimitOption = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """List runs, oldest first.
+
+    Example: interlock runs list --status failed --limit 20
+    """
+    of = workflow and workflow_id(api, workflow)
+    runs = api.items("runs", limit, workflow=of, status=status, steps=format is Format.JSON)
+    runs = [with_whole_trace(api, run) for run in runs]
+    columns: Columns = {
+        "id": lambda run: short(run["id"]),
+        "workflow": "workflow_name",
+        "status": "status",
+        "trigger": "trigger",
+        "started": lambda run: when(run["created_at"]),
+        "error": lambda run: error_text(run["error"]),
+    }
+    why = "`interlock workflows why WORKFLOW` tells why a trigger started none."
+    show_list(runs, columns, format, "No such runs." if status else f"No runs. {why}")
+
+
+@app.command()
+@connected
+def show(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> None:
+    """Show a run, with each step's input and output.
+
+    Example: interlock runs show 3f9c2a71d04e
+    """
+    found = whole_run(api, _run_id(api, run))
+    if format is Format.JSON:
+        say_json(found)
+    else:
+        show_run(found)
+
+
+@app.command()
+@connected
+def start(
+    api: Api,
+    workflow: WorkflowArgument,
+    input: Annotated[
+        list[str] | None,
+        typer.Option("--input", "-i", metavar="NAME=VALUE", help="Read as its declared type."),
+    ] = None,
+    json: Annotated[str | None, typer.Option(metavar="OBJECT", help="Inputs as JSON.")] = None,
+    wait: WaitOption = False,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Start a workflow by hand.
+
+    Example: interlock runs start "Pay order" --input order=42
+    """
+    inputs = json_object(json, "--json") | pairs(input, "--input")
+    run = api.post(route("workflows", workflow_id(api, workflow), "runs"), {"inputs": inputs})
+    report_start(api, run, wait, format)
+
+
+@app.command()
+@connected
+def cancel(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> None:
+    """Cancel a run that has not finished.
+
+    Example: interlock runs cancel 3f9c2a71d04e
+    """
+    cancelled = api.post(route("runs", _run_id(api, run), "cancel"))
+    show_result(cancelled, format, f"Cancelled run {short(cancelled['id'])}.")
+
+
+@app.command()
+@connected
+def retry(
+    api: Api,
+    run: RunArgument,
+    wait: WaitOption = False,
+    format: FormatOption = Format.TEXT,
+    latest: Annotated[
+        bool, typer.Option("--latest", help="Go on with the workflow's current version.")
+    ] = False,
+) -> None:
+    """Go on with a failed run, from the step that failed.
+
+    Example: interlock runs retry 3f9c2a71d04e --wait
+    """
+    failed = whole_run(api, _run_id(api, run))
+    retried = api.post(route("runs", failed["id"], "retry"), {"latest": latest})
+    report_start(api, retried, wait, format, len(failed["steps"]))
+
+
+@app.command()
+@connected
+def rerun(
+    api: Api,
+    run: RunArgument,
+    force: Annotated[
+        bool, typer.Option("--force", help="Even if it may repeat a call or a transition.")
+    ] = False,
+    wait: WaitOption = False,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Start the workflow's current version on a finished run's event.
+
+    Example: interlock runs rerun 3f9c2a71d04e --wait
+    """
+    started = api.post(route("runs", _run_id(api, run), "rerun"), {"force": force})
+    report_start(api, started, wait, format)
+
+
+@app.command()
+@connected
+def watch(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> None:
+    """Follow a run to its end. Exits 1 unless it completes.
+
+    Example: interlock runs watch 3f9c2a71d04e
+    """
+    watch_run(api, _run_id(api, run), format)
+
+
+@app.command()
+@connected
+def export(
+    api: Api,
+    run: RunArgument,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file to write.")
+    ] = None,
+) -> None:
+    """Turn a run into a scenario for `interlock test`.
+
+    Example: interlock runs export 3f9c2a71d04e -o deploy.test.yaml
+    """
+    scenario = api.get(route("runs", _run_id(api, run), "export"))["scenario"]
+    if output is None:
+        say_document(scenario)
+        return
+    try:
+        with output.open("x", encoding="utf-8") as file:
+            file.write(scenario)
+    except OSError as error:
+        message = f'cannot write "{output}": {error.strerror}'
+        raise Invalid(message, code="unwritable_file") from None
+    say(f"Wrote {output}.")
+
+
+def _run_id(api: Api, typed: str) -> str:
+    return id_from_part(api, "run", "runs", typed, steps=False)

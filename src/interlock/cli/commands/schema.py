@@ -1,0 +1,44 @@
+"""`interlock schema`."""
+
+from enum import StrEnum
+from importlib.metadata import entry_points
+from typing import Annotated, Any
+
+import typer
+
+from interlock.cli.output.terminal import say_json
+from interlock.definition.fields import ActionSpec
+from interlock.definition.schema import machine_schema, workflow_schema
+
+
+class Subject(StrEnum):
+    WORKFLOW = "workflow"
+    MACHINE = "machine"
+
+
+def schema(
+    of: Annotated[
+        Subject, typer.Argument(metavar="KIND", help="The kind of file.")
+    ] = Subject.WORKFLOW,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Refuse a workflow's unknown keys, too.")
+    ] = False,
+) -> None:
+    """Print the JSON Schema of workflow or machine files. It knows installed plug-ins.
+
+    Example: interlock schema machine > machine.schema.json
+    """
+    say_json(schema_of(of, strict=strict))
+
+
+def schema_of(subject: Subject, *, strict: bool) -> dict[str, Any]:
+    if subject is Subject.MACHINE:
+        return machine_schema()
+    return workflow_schema(_plug_ins(), strict=strict)
+
+
+def _plug_ins() -> list[ActionSpec]:
+    from interlock.engine.runs.action import ENTRY_POINT_GROUP, Actions
+
+    names = sorted(entry_points(group=ENTRY_POINT_GROUP).names)
+    return list(filter(None, map(Actions().find_spec, names)))

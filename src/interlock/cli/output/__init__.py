@@ -1,0 +1,1 @@
+"""What the commands print: text, tables, diagnostics and progress."""

@@ -1,0 +1,1 @@
+"""Reads the workflow and machine files that a command is given."""

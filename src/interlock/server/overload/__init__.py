@@ -1,0 +1,1 @@
+"""The bounds that keep a busy server answering: budgets, rates and idle connections."""

@@ -1,0 +1,65 @@
+"""The operator's token in `server.json`, which commands on the server's machine use.
+
+Whoever can read the data folder has the secret key too, so they are never locked out. A token
+that is revoked stays revoked, and a new one takes its place in the file.
+"""
+
+import asyncio
+import hmac
+import logging
+from contextlib import suppress
+
+from interlock.engine.commands import communities, members
+from interlock.engine.engine import Engine
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
+from interlock.errors import Unavailable
+from interlock.server.process.data_folder import DataFolder
+from interlock.store.members import TOKENS
+
+log = logging.getLogger(__name__)
+
+
+class LocalToken:
+    def __init__(self, engine: Engine, folder: DataFolder, url: str) -> None:
+        self._engine = engine
+        self._folder = folder
+        self._url = url
+        self._token = members.new_token()
+        self._renewing = asyncio.Lock()
+
+    async def grant(self, work: Work) -> None:
+        await communities.set_operator_token(work, self._folder.token_source, self._token)
+
+    def announce(self) -> None:
+        """Raises OSError."""
+        self._folder.announce(self._url, self._token)
+
+    def matches(self, token: str) -> bool:
+        return hmac.compare_digest(digest_of(token), digest_of(self._token))
+
+    async def renew_if_revoked(self) -> None:
+        """If that fails, the file keeps the old token, whose next use brings another try."""
+        token = members.new_token()
+
+        async def job(work: Work) -> bool:
+            if await TOKENS.get(work.tx, digest_of(self._token)):
+                return False
+            await communities.set_operator_token(work, self._folder.token_source, token)
+            return True
+
+        async with self._renewing:
+            try:
+                if await self._engine.write(self._engine.first_community.id, job):
+                    self._folder.announce(self._url, token)
+                    self._token = token
+            except (OSError, Unavailable) as error:
+                log.warning("the token in server.json was revoked and is not replaced: %s", error)
+
+    async def revoke(self) -> None:
+        self._folder.withdraw()
+        with suppress(Unavailable):
+            await self._engine.write(
+                self._engine.first_community.id,
+                lambda work: communities.set_operator_token(work, self._folder.token_source, None),
+            )

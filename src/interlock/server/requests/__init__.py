@@ -1,0 +1,1 @@
+"""How a request reaches its handler: routes, identity, bodies, queries and answers."""

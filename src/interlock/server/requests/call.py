@@ -1,0 +1,116 @@
+"""One request by a member. Each of its jobs begins by checking who that is."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from aiohttp import web
+
+from interlock.definition.document.encoding import decode_source
+from interlock.engine.engine import Engine
+from interlock.engine.kernel.work import Work
+from interlock.engine.triggers.bodies import FORM_TYPE, refuse_multipart
+from interlock.server.requests.answers import Answer
+from interlock.server.requests.bodies import decode_body
+from interlock.server.requests.identity import Claim
+from interlock.server.requests.query import Query, canonical_id
+from interlock.server.requests.receipts import IdempotencyKey
+from interlock.server.service import Service
+from interlock.store.members import MemberRow
+
+B = TypeVar("B")
+T = TypeVar("T")
+MemberJob = Callable[[Work, MemberRow], Awaitable[T]]
+
+
+@dataclass
+class Call(Generic[B]):
+    """`B` is the type of the JSON body."""
+
+    service: Service
+    request: web.Request
+    claim: Claim
+    data: bytes
+    body_type: type[B]
+    # For a job that returns a plain value rather than an Answer.
+    status: int
+
+    def __getitem__(self, name: str) -> str:
+        """A value in the path."""
+        values = self.request.match_info
+        # An entity's id is its user's own text, in which case counts.
+        is_ours = name == "id" and "machine" not in values
+        return canonical_id(values[name]) if is_ours else values[name]
+
+    @property
+    def engine(self) -> Engine:
+        return self.service.engine
+
+    @cached_property
+    def query(self) -> Query:
+        return Query(self.request)
+
+    @cached_property
+    def body(self) -> B:
+        return decode_body(self.data, self.body_type, self.engine.node.limits, self._content_type)
+
+    def source(self, default_name: str) -> tuple[str, str]:
+        """A YAML body's text, and what diagnostics call it."""
+        file = self.query.text("file") or default_name
+        refuse_multipart(self.data, self._content_type, "invalid_body")
+        return decode_source(self.data, file), file
+
+    @property
+    def may_have_lost_line_breaks(self) -> bool:
+        """`curl -d @FILE` takes them out, and labels what is left a form."""
+        return self._content_type == FORM_TYPE and b"\n" not in self.data
+
+    async def authenticate(self) -> MemberRow:
+        """For turning strangers away before slow work. It does not stand in for a job's check."""
+        return await self.engine.read(self.claim.community, self.claim.member)
+
+    async def read(self, job: MemberJob[T]) -> T:
+        async def as_member(work: Work) -> T:
+            return await job(work, await self.claim.member(work))
+
+        return await self.engine.read(self.claim.community, as_member)
+
+    async def write(self, job: MemberJob[Any], *, dry_run: bool = False) -> Answer:
+        """Commit the job, unless its Idempotency-Key has been answered already."""
+
+        async def as_member(work: Work) -> Answer:
+            actor, key = await self.claim.member(work), self._key
+            if key and (earlier := await key.earlier_answer(work, actor)):
+                return earlier
+            result = await job(work, actor)
+            answer = result if isinstance(result, Answer) else Answer(self.status, result)
+            if key:
+                await key.remember(self.service, work, actor, answer)
+            return answer
+
+        return await self.engine.write(self.claim.community, as_member, shed=True, dry_run=dry_run)
+
+    async def conclude(self, final: Answer) -> Answer:
+        """Put the final answer in the place of a 202 that the Idempotency-Key holds."""
+        key = self._key
+        if key is None:
+            return final
+
+        async def as_member(work: Work) -> Answer:
+            actor = await self.claim.member(work)
+            earlier = await key.earlier_answer(work, actor)
+            if earlier and earlier.status != 202:
+                return earlier
+            await key.remember(self.service, work, actor, final)
+            return final
+
+        return await self.engine.write(self.claim.community, as_member)
+
+    @property
+    def _content_type(self) -> str:
+        return self.request.headers.get("Content-Type", "")
+
+    @cached_property
+    def _key(self) -> IdempotencyKey | None:
+        return IdempotencyKey.of(self.service, self.request, self.data)

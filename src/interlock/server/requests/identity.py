@@ -1,0 +1,138 @@
+"""Who a request says it is from. Whether that still holds is asked inside every job."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from interlock.engine.commands import members, sessions
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
+from interlock.errors import Unauthenticated
+from interlock.nostr.http_auth import WINDOW_SECONDS, verify_http_auth
+from interlock.server.requests import cookies, receipts, tenancy
+from interlock.server.service import Service
+from interlock.store.communities import CommunityRow
+from interlock.store.members import MemberRow
+from interlock.store.receipts import ReceiptRow, live_receipt
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    community: str
+    # Raises Unauthenticated once the token is revoked or the member removed.
+    member: Callable[[Work], Awaitable[MemberRow]]
+
+
+def bearer_token(request: web.Request) -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    return token.strip() or None if scheme.lower() == "bearer" else None
+
+
+def known_community(service: Service, request: web.Request) -> str | None:
+    """That of a token which was good a moment ago. It takes no read."""
+    token = bearer_token(request)
+    return token and service.token_homes.get(digest_of(token))
+
+
+async def replace_if_local(service: Service, request: web.Request) -> None:
+    """For a refused token. This is how a node learns that another has revoked its local one."""
+    token, local = bearer_token(request), service.local_token
+    if token and local and local.matches(token):
+        await local.renew_if_revoked()
+
+
+async def judge_head(
+    service: Service,
+    request: web.Request,
+    community: str,
+    credentials: Sequence[str | None],
+    judge: Callable[[Work], Awaitable[bool]],
+) -> bool:
+    """Whether a webhook's head proves it authentic, in which case it is a stranger no more.
+
+    `judge` raises for a wrong secret, and answers False for an address that signs its bodies.
+    Answers are remembered, so the job that takes the request must authenticate it again.
+    """
+    address = (community, *request.match_info.values())
+    proof = digest_of(ascii((address, request.rel_url.raw_query_string, credentials)))
+    is_authentic = service.judged_heads.get(proof)
+    if is_authentic is None:
+        is_authentic = service.judged_heads.get(address)
+    if is_authentic is None:
+        is_authentic = await service.engine.read(community, judge)
+        service.judged_heads.put(proof if is_authentic else address, is_authentic)
+    if is_authentic:
+        service.admission.enter(request, community)
+    return is_authentic
+
+
+async def identify(
+    service: Service, request: web.Request, read_body: Callable[[], Awaitable[bytes]]
+) -> tuple[Claim, bytes]:
+    """The claim and the body, which is not read for a token that nobody holds."""
+    scheme = request.headers.get("Authorization", "").strip().partition(" ")[0]
+    if token := bearer_token(request):
+        community = await tenancy.community_for_token(service, request, token)
+        claim = Claim(community, lambda work: members.authenticate_token(work, token))
+        return claim, await read_body()
+    if scheme.lower() == "nostr":
+        body = await read_body()
+        return await _signed_claim(service, request, body), body
+    if not scheme and cookies.has_any(request):
+        return await _session_claim(service, request), await read_body()
+    raise Unauthenticated('send "Authorization: Bearer TOKEN", or sign the request (NIP-98)')
+
+
+async def _session_claim(service: Service, request: web.Request) -> Claim:
+    cookies.require_same_origin(service, request)
+    community = (await tenancy.addressed_community(service, request)).id
+    secret = cookies.session_secret(request, community)
+    claim = Claim(community, lambda work: sessions.authenticate(work, secret))
+    await service.engine.read(community, claim.member)
+    service.admission.enter(request, community)
+    return claim
+
+
+async def _signed_claim(service: Service, request: web.Request, body: bytes) -> Claim:
+    community, key = await signer(service, request, body, members.authenticate_key)
+    return Claim(community, lambda work: members.authenticate_key(work, key))
+
+
+async def signer(
+    service: Service,
+    request: web.Request,
+    body: bytes,
+    admit: Callable[[Work, str], Awaitable[MemberRow]],
+) -> tuple[str, str]:
+    """The community and the key of a NIP-98 request, whose event is now spent."""
+    community = await tenancy.addressed_community(service, request)
+    url = origin(service, request, community) + request.raw_path
+
+    # A job of its own, so that the event is spent even if the request is then refused.
+    async def spend(work: Work) -> str:
+        header = request.headers["Authorization"]
+        event = verify_http_auth(header, url, request.method, body, work.now // 1000)
+        await admit(work, event.pubkey)
+        if await live_receipt(work.tx, f"nip98:{event.id}"):
+            raise Unauthenticated(
+                "that authorization event has been used; sign a new one", code="event_replayed"
+            )
+        expires_at = (event.created_at + WINDOW_SECONDS + 1) * 1000
+        await receipts.keep(service, work, ReceiptRow(f"nip98:{event.id}", expires_at))
+        return event.pubkey
+
+    key = await service.engine.write(community.id, spend, shed=True)
+    service.admission.enter(request, community.id)
+    return community.id, key
+
+
+def origin(service: Service, request: web.Request, community: CommunityRow) -> str:
+    """Given a public URL, a forged Host cannot pass off what was signed for another server."""
+    host, public_url = request.headers.get("Host", ""), service.engine.node.public_url
+    if not service.has_public_url:
+        return f"{request.scheme}://{host}"
+    if community.host in tenancy.host_spellings(request):
+        return f"{urlsplit(public_url).scheme}://{host}"
+    return public_url

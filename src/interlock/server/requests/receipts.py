@@ -1,0 +1,80 @@
+"""`Idempotency-Key`: an answer commits with the change that it reports, and is given again."""
+
+import hmac
+from dataclasses import dataclass
+
+import msgspec
+from aiohttp import web
+
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.work import Work
+from interlock.errors import Invalid
+from interlock.server.requests.answers import Answer
+from interlock.server.service import Service
+from interlock.store.members import MemberRow
+from interlock.store.receipts import RECEIPTS, ReceiptRow, drop_expired_receipts, live_receipt
+
+KEPT_MS = 24 * 3600 * 1000
+SWEEP_EVERY_MS = 10 * 60 * 1000
+KEY_LENGTH = 255
+
+
+async def keep(service: Service, work: Work, receipt: ReceiptRow) -> None:
+    community = work.tx.community
+    if work.now - service.swept_at.get(community, 0) >= SWEEP_EVERY_MS:
+        await drop_expired_receipts(work.tx)
+        work.tx.after_commit.append(lambda: service.swept_at.update({community: work.now}))
+    RECEIPTS.put(work.tx, receipt)
+
+
+@dataclass(frozen=True, slots=True)
+class IdempotencyKey:
+    digest: str
+    # Keyed, since the request may hold a secret that a plain hash would let someone guess.
+    fingerprint: str
+
+    @classmethod
+    def of(cls, service: Service, request: web.Request, body: bytes) -> "IdempotencyKey | None":
+        key = request.headers.get("Idempotency-Key")
+        if key is None:
+            return None
+        if not 0 < len(key) <= KEY_LENGTH:
+            raise Invalid(
+                f"an Idempotency-Key has 1 to {KEY_LENGTH} characters",
+                code="invalid_idempotency_key",
+            )
+        target = request.raw_path
+        if "community" in request.match_info:
+            target = "/" + target.split("/", 3)[3]
+        asked = f"{request.method} {digest_of(target)} ".encode() + body
+        secret = service.engine.node.vault.derive("request fingerprint")
+        return cls(digest_of(key), hmac.digest(secret, asked, "sha256").hex())
+
+    async def earlier_answer(self, work: Work, actor: MemberRow) -> Answer | None:
+        receipt = await live_receipt(work.tx, self._id(actor))
+        if receipt is None:
+            return None
+        if receipt.fingerprint != self.fingerprint:
+            raise Invalid(
+                "that Idempotency-Key was used for a different request; make a new key",
+                code="idempotency_key_reused",
+            )
+        text = work.node.vault.open(receipt.sealed, _context(work, receipt.id))
+        status, body = msgspec.json.decode(text)
+        return Answer(status, body, is_replay=True)
+
+    async def remember(
+        self, service: Service, work: Work, actor: MemberRow, answer: Answer
+    ) -> None:
+        text = msgspec.json.encode((answer.status, answer.body)).decode()
+        receipt_id = self._id(actor)
+        sealed = work.node.vault.seal(text, _context(work, receipt_id))
+        receipt = ReceiptRow(receipt_id, work.now + KEPT_MS, self.fingerprint, sealed)
+        await keep(service, work, receipt)
+
+    def _id(self, actor: MemberRow) -> str:
+        return f"key:{actor.id}:{self.digest}"
+
+
+def _context(work: Work, receipt_id: str) -> str:
+    return f"receipt/{work.tx.community}/{receipt_id}"

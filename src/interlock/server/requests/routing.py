@@ -1,0 +1,137 @@
+"""How routes are declared. The router and the OpenAPI document are both made from these."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypedDict, TypeVar, Unpack
+
+from aiohttp import web
+
+from interlock.definition.diagnostics import DefinitionError
+from interlock.engine.kernel.work import Work
+from interlock.server.requests.answers import Answer
+from interlock.server.requests.bodies import Body, read_body
+from interlock.server.requests.call import Call
+from interlock.server.requests.identity import identify
+from interlock.server.requests.query import require_clean_url
+from interlock.server.service import SERVICE, Service
+from interlock.store.members import MemberRow
+
+API = "/api/v1"
+
+# Each answers with an Answer, a response of its own, or a JSON value for the route's status.
+JobHandler = Callable[[Call[Any], Work, MemberRow], Awaitable[Any]]
+CallHandler = Callable[[Call[Any]], Awaitable[Any]]
+OpenHandler = Callable[[Service, web.Request], Awaitable[Any]]
+J = TypeVar("J", bound=JobHandler)
+C = TypeVar("C", bound=CallHandler)
+H = TypeVar("H", bound=OpenHandler)
+
+
+class Yaml(Body, frozen=True):
+    """Stands for a body that is a workflow or machine file, of any content type."""
+
+
+class Payload(Body, frozen=True):
+    """Stands for a webhook's body: any JSON, or a form."""
+
+
+class Options(TypedDict, total=False):
+    body: type[Body]
+    query: Sequence[str]
+    status: int
+    size_factor: int
+    answer: Any
+    also: Mapping[int, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    method: str
+    path: str
+    summary: str
+    group: str
+    # For members, or else for anyone.
+    for_members: bool
+    handler: Callable[..., Awaitable[Any]]
+    body: type[Body] = Body
+    query: Sequence[str] = ()
+    status: int = 200
+    # How many times the limit `body_bytes` its body may be.
+    size_factor: int = 1
+    # The type of its JSON answer, or else its media type. See `shapes`.
+    answer: Any = None
+    # The same, for the other statuses of success.
+    also: Mapping[int, Any] = field(default_factory=dict)
+
+    async def handle(self, request: web.Request) -> web.StreamResponse:
+        service = request.app[SERVICE]
+        require_clean_url(request.rel_url.raw_path, "the path")
+        if self.for_members:
+            result = await self._answer_member(await self._call(service, request))
+        else:
+            result = await self.handler(service, request)
+        if isinstance(result, web.StreamResponse):
+            return result
+        return (result if isinstance(result, Answer) else Answer(self.status, result)).to_response()
+
+    async def _answer_member(self, call: Call[Any]) -> Any:
+        try:
+            return await self.handler(call)
+        except DefinitionError as error:
+            if self.body is Yaml and call.may_have_lost_line_breaks:
+                error.message += "; the body is one line: with curl, use --data-binary @FILE"
+            raise
+
+    async def _call(self, service: Service, request: web.Request) -> Call[Any]:
+        limit = "definition_bytes" if self.body is Yaml else "body_bytes"
+        most = getattr(service.engine.node.limits, limit) * self.size_factor
+        name = limit if self.size_factor == 1 else f"{self.size_factor} times {limit}"
+        claim, data = await identify(service, request, partial(read_body, request, most, name))
+        call = Call(service, request, claim, data, self.body, self.status)
+        require_clean_url(request.rel_url.raw_query_string, "the query")
+        if self.method != "GET":
+            # A mistyped `?dry_run=` must not turn into the real thing.
+            call.query.allow_only(self.query)
+        return call
+
+
+class Routes(list[Route]):
+    """One module's routes."""
+
+    def __init__(self, group: str) -> None:
+        super().__init__()
+        self.group = group
+
+    def job(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[J], J]:
+        """A handler that is one transaction, so it may be run again and awaits only the store."""
+
+        def declare(handler: J) -> J:
+            async def run(call: Call[Any]) -> Any:
+                do = call.read if call.request.method == "GET" else call.write
+                return await do(partial(handler, call))
+
+            self.call(line, summary, **options)(run)
+            return handler
+
+        return declare
+
+    def call(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[C], C]:
+        """A handler with slow work or waiting to do, which starts its own jobs."""
+
+        def declare(handler: C) -> C:
+            method, path = line.split()
+            self.append(Route(method, API + path, summary, self.group, True, handler, **options))
+            return handler
+
+        return declare
+
+    def open(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[H], H]:
+        """A handler outside the API, which asks for no member."""
+
+        def declare(handler: H) -> H:
+            method, path = line.split()
+            self.append(Route(method, path, summary, self.group, False, handler, **options))
+            return handler
+
+        return declare
