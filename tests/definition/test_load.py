@@ -5,12 +5,14 @@ import pytest
 
 from interlock.definition.diagnostics import DefinitionError, Span
 from interlock.definition.fields import ActionSpec, Field, Kind
+from interlock.definition.files import definitions_under
 from interlock.definition.load import parse_definition, parse_workflow
 from interlock.definition.machine import MachineDefinition, Requires
 from interlock.definition.parse.machine import parse_machine
 from interlock.definition.report import render_diagnostic
 from interlock.definition.template import JsonTemplate
 from interlock.definition.workflow import Input, Retry, Verify, Workflow
+from interlock.errors import Invalid
 
 WORKFLOW = """\
 name: 1.10
@@ -274,3 +276,9 @@ def test_an_aliased_template_is_judged_at_each_place_that_uses_it():
     assert with_step(f"{call}, {again}").unwrap().steps[1].reads == {("secrets", "K")}
     leak = "{id: b, action: send_message, text: *t}"
     assert codes(with_step(f"{call}, {leak}")) == ["secret-out-of-place"]
+
+
+def test_a_workflow_that_is_named_like_a_scenario_is_refused(tmp_path):
+    (tmp_path / "deploy.test.yaml").write_text("name: W\ntrigger: {on: manual}\nsteps: []\n")
+    with pytest.raises(Invalid, match="rename it"):
+        list(definitions_under(tmp_path, set()))

@@ -24,10 +24,15 @@ async def test_cancel_on_is_not_met_by_a_run_that_the_run_waits_for(world, wait,
     assert await outcomes(world, saved) == [outcome]
 
 
-@pytest.mark.parametrize(("sellers", "is_told"), [("abc", True), ("ab", False), ("bc", False)])
-async def test_the_owner_hears_of_a_denial_that_leaves_a_batch_half_done(
-    world, mock, sellers, is_told
-):
+@pytest.mark.parametrize(
+    ("sellers", "told"),
+    [
+        ("abc", ['Made: the call of step "pay"\nLeft undone: 1 of the 3 items of step "each"']),
+        ("bc", ['Made: nothing\nLeft undone: 1 of the 2 items of step "each"']),
+        ("ab", []),
+    ],
+)
+async def test_the_owner_hears_of_a_denial_that_drops_later_items(world, mock, sellers, told):
     bo = await world.member("Bo")
     saved = await world.save(f"""
 name: W
@@ -42,5 +47,4 @@ steps:
     await send(world, saved, sellers=list(sellers))
     [request] = await world.approvals()
     await world.answer(request.id, bo, approved=False)
-    news = 'Made: the call of step "pay"\nLeft undone: 1 of the 3 items of step "each"'
-    assert [news in told for told in await world.dms(world.admin)] == [True] * is_told
+    assert all(news in dm for news, dm in zip(told, await world.dms(world.admin), strict=True))

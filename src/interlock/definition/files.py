@@ -17,6 +17,8 @@ _SCENARIO_SUFFIXES = tuple(f".test{suffix}" for suffix in _SUFFIXES)
 _FOREIGN_FOLDER_MARKS = ("interlock.db", "secret.key", "pyvenv.cfg")
 _OTHER_TOOLS = ("compose", "docker-compose", "mkdocs", "openapi", "pnpm-lock", "prometheus")
 _OUR_KEY = re.compile(rb"""\b(?:trigger|steps|machine|transitions)["']?\s*:""", re.IGNORECASE)
+# At the top level of a file. No scenario has either.
+_DEFINITION_KEY = re.compile(rb"^(?:trigger|transitions):", re.MULTILINE)
 
 
 def is_scenario(file: Path) -> bool:
@@ -42,13 +44,20 @@ def files_under(path: Path, seen: set[str]) -> Iterator[Path]:
 
 
 def definitions_under(path: Path, seen: set[str]) -> Iterator[tuple[Path, bytes]]:
-    """The workflow and machine files among `files_under`, with their content."""
+    """The workflow and machine files among `files_under`, with their content.
+
+    Raises Invalid (`misnamed_file`) for a definition that is named like a scenario.
+    """
     for file in files_under(path, seen):
         name = file.name.lower()
-        if is_scenario(file) or name == "schema.json" or name.endswith(".schema.json"):
+        if name == "schema.json" or name.endswith(".schema.json"):
             continue
         content = _first_bytes(file)
-        if file == path or not _is_of_another_tool(name, content):
+        if is_scenario(file):
+            if _DEFINITION_KEY.search(content):
+                why = f'"{file}" is a workflow or a machine, but ".test" in a name marks a scenario'
+                raise Invalid(f'{why}; rename it, as with "-test"', code="misnamed_file")
+        elif file == path or not _is_of_another_tool(name, content):
             yield file, _whole(file, content)
 
 

@@ -1,6 +1,6 @@
 """What is said of a run that is ended from outside: in its trace, and to its owner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -57,10 +57,10 @@ async def tell_of_denial(work: Work, run: RunRow) -> None:
 
 
 async def tell_of_cancellation(
-    work: Work, run: RunRow, awaited_entity: str | None, items_left: Iterable[str] = ()
+    work: Work, run: RunRow, awaited_entity: str | None, items_left: Sequence[str] = ()
 ) -> None:
     """Only if something is left half done, or a webhook's event that was kept is lost."""
-    if made := await side_effects.of_family(work, run):
+    if (made := await side_effects.of_family(work, run)) or items_left:
         news = "has a run that was cancelled half done.\nMade: " + _listed(
             f"{each}{'' if each.is_certain else ' (perhaps)'}" for each in made
         )
