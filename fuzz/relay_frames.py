@@ -15,9 +15,9 @@ import msgspec
 
 from interlock.definition.jsontext import require_clean
 from interlock.errors import InterlockError
-from interlock.hosts.buzz import amendments, listings
+from interlock.hosts.buzz import amendments, client, listings
 from interlock.limits import DEFAULT_LIMITS
-from interlock.nostr import client, tags
+from interlock.nostr import tags
 from interlock.nostr.event import Event, sign_event
 from interlock.nostr.http_auth import verify_http_auth
 from interlock.nostr.key_text import read_public_key

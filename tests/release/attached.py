@@ -12,8 +12,8 @@ from interlock.engine.commands import members
 from interlock.engine.triggers import manual
 from interlock.nostr.keys import Keys
 from interlock.store.workflows import all_workflows
-from tests.attach.proxy import AFTER, BEFORE, Proxy
-from tests.attach.team import Bot, Person, until
+from tests.hosts.buzz.proxy import AFTER, BEFORE, Proxy
+from tests.hosts.buzz.team import Bot, Person, until
 from tests.release.node import running_node
 from tests.support.world import NEW_YEAR
 

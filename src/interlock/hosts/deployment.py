@@ -16,10 +16,10 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.startup import Startup
 from interlock.errors import InterlockError
 from interlock.hosts.buzz import listings
+from interlock.hosts.buzz.client import Refused, RelayClient
 from interlock.hosts.buzz.directory import Directory
 from interlock.hosts.buzz.listings import Description
 from interlock.hosts.notices import Notices, how_to_add
-from interlock.nostr.client import Refused, RelayClient
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import is_uuid
 from interlock.store.attached import HOST_CHANNELS

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from interlock.errors import Unavailable
-from interlock.nostr.client import NotAdmitted, RelayClient
+from interlock.hosts.buzz.client import NotAdmitted, RelayClient
 
 # Given a sentence, and whether it is about something wrong.
 Tell = Callable[[str, bool], None]

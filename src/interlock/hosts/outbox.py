@@ -19,10 +19,10 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Unavailable
 from interlock.hosts import refusals
 from interlock.hosts.buzz import listings
+from interlock.hosts.buzz.client import Refused, RelayClient
 from interlock.hosts.buzz.directory import Directory
 from interlock.hosts.loop_guard import LoopGuard
 from interlock.hosts.notices import Notices, why_unusable
-from interlock.nostr.client import Refused, RelayClient
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import is_uuid

@@ -15,8 +15,8 @@ from interlock.cli.output.terminal import YELLOW, Format, say, warn
 from interlock.cli.sources.files import read_file
 from interlock.engine.kernel.vault import warn_if_exposed
 from interlock.errors import Invalid
+from interlock.hosts.buzz.client import web_url
 from interlock.hosts.buzz.link import Attachment
-from interlock.nostr.client import web_url
 from interlock.nostr.key_text import read_public_key, read_secret_key
 from interlock.nostr.keys import Keys
 from interlock.server.observability import logs

@@ -6,7 +6,7 @@ taken. Of a long backlog only the ids are held, and the events are asked for aga
 
 from collections.abc import AsyncIterator, Iterable
 
-from interlock.nostr.client import RelayClient
+from interlock.hosts.buzz.client import RelayClient
 from interlock.nostr.event import Event
 
 HELD_BYTES = 8 * 1024 * 1024

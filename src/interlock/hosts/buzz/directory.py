@@ -14,9 +14,9 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Unavailable
 from interlock.hosts import binding, mirror
 from interlock.hosts.buzz import listings
+from interlock.hosts.buzz.client import RelayClient
 from interlock.hosts.buzz.listings import Description, Roster
 from interlock.hosts.notices import Notices, how_to_add
-from interlock.nostr.client import RelayClient
 from interlock.nostr.event import Event, tag_value
 from interlock.store.attached import joined_channels
 from interlock.store.channels import ChannelRow

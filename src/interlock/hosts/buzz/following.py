@@ -8,9 +8,9 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 
+from interlock.hosts.buzz.client import Filter, Frame, Socket
 from interlock.hosts.buzz.directory import Directory
 from interlock.hosts.buzz.inbound import KINDS, Inbound
-from interlock.nostr.client import Filter, Frame, Socket
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
 

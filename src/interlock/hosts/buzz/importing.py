@@ -19,8 +19,8 @@ from interlock.definition.load import parse_definition
 from interlock.engine.authority.naming import channel_key
 from interlock.errors import Invalid, Unavailable
 from interlock.hosts.buzz import listings
+from interlock.hosts.buzz.client import RelayClient
 from interlock.hosts.notices import why_unusable
-from interlock.nostr.client import RelayClient
 from interlock.nostr.event import Event, tag_value, tag_values
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind

@@ -24,11 +24,11 @@ from interlock.engine.runs import listeners
 from interlock.errors import Conflict, Invalid, Unavailable
 from interlock.hosts.buzz import amendments
 from interlock.hosts.buzz.backlog import Backlog
+from interlock.hosts.buzz.client import Filter, RelayClient
 from interlock.hosts.buzz.directory import Directory
 from interlock.hosts.loop_guard import MUTE_SECONDS, WINDOW_SECONDS, LoopGuard
 from interlock.hosts.notices import Notices
 from interlock.nostr import tags
-from interlock.nostr.client import Filter, RelayClient
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.store.attached import HOST_CHANNELS, HOST_IDS, HostId, id_here

@@ -15,6 +15,7 @@ from interlock.engine.engine import Engine
 from interlock.engine.startup import Folder, Startup
 from interlock.errors import InterlockError, Unavailable
 from interlock.hosts import binding, mirror
+from interlock.hosts.buzz.client import Refused, RelayClient
 from interlock.hosts.buzz.directory import Directory
 from interlock.hosts.buzz.following import Following
 from interlock.hosts.buzz.inbound import Inbound
@@ -22,7 +23,6 @@ from interlock.hosts.deployment import Deployment
 from interlock.hosts.loop_guard import LoopGuard
 from interlock.hosts.notices import Notices, Tell, how_to_add, why_unusable
 from interlock.hosts.outbox import Outbox
-from interlock.nostr.client import Refused, RelayClient
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
 from interlock.store.channels import channel_owners

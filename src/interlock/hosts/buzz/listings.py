@@ -8,7 +8,7 @@ import msgspec
 from interlock.core.authority import CHANNEL_ROLES, is_key
 from interlock.definition.jsontext import repair_text
 from interlock.definition.text import cut
-from interlock.nostr.client import Filter, RelayClient
+from interlock.hosts.buzz.client import Filter, RelayClient
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import is_uuid

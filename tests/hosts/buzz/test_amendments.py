@@ -4,7 +4,7 @@ import pytest
 
 from interlock.nostr.event import sign_event
 from interlock.store.events import EVENTS, reactions_to
-from tests.attach.team import ECHO
+from tests.hosts.buzz.team import ECHO
 
 QUOTE = """
     name: Quote

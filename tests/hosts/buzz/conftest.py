@@ -9,10 +9,10 @@ import subprocess
 
 import pytest
 
-from interlock.nostr.client import web_url
+from interlock.hosts.buzz.client import web_url
 from interlock.nostr.keys import Keys
-from tests.attach.proxy import Proxy
-from tests.attach.team import Bot, Team
+from tests.hosts.buzz.proxy import Proxy
+from tests.hosts.buzz.team import Bot, Team
 from tests.support.live_server import LiveServer
 
 

@@ -8,9 +8,9 @@ import pytest
 from interlock.cli.client.api import Api
 from interlock.cli.client.discovery import Server
 from interlock.errors import Invalid, Unavailable
-from interlock.nostr.client import RelayClient
+from interlock.hosts.buzz.client import RelayClient
+from interlock.hosts.proxies import proxy_for
 from interlock.nostr.keys import Keys
-from interlock.nostr.proxies import proxy_for
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ import uuid
 from pathlib import Path
 
 from interlock.definition.template.filters import bech32
-from tests.attach.team import ECHO, until
+from tests.hosts.buzz.team import ECHO, until
 from tests.support.live_server import LiveServer
 
 HOOK = """

@@ -6,12 +6,11 @@ import time
 
 import pytest
 
-from interlock.hosts.buzz import backlog, following
+from interlock.hosts.buzz import backlog, client, following
 from interlock.limits import Limits
-from interlock.nostr import client
 from interlock.nostr.event import tag_values
-from tests.attach.proxy import AFTER, BEFORE, BROKEN
-from tests.attach.team import ECHO, until
+from tests.hosts.buzz.proxy import AFTER, BEFORE, BROKEN
+from tests.hosts.buzz.team import ECHO, until
 
 THANKS = """
     name: Thanks

@@ -7,10 +7,10 @@ import time
 import pytest
 import trustme
 
-from interlock.nostr.client import RelayClient
-from tests.attach.proxy import Proxy
-from tests.attach.team import ECHO, Bot, until
-from tests.attach.test_commands import Attached
+from interlock.hosts.buzz.client import RelayClient
+from tests.hosts.buzz.proxy import Proxy
+from tests.hosts.buzz.team import ECHO, Bot, until
+from tests.hosts.buzz.test_commands import Attached
 from tests.support.relay import relay_site
 
 BUSY = """

@@ -6,12 +6,12 @@ import time
 import pytest
 
 from interlock.engine.commands import members
-from interlock.nostr import pacing
+from interlock.hosts import pacing
 from interlock.nostr.event import tag_value, tag_values
 from interlock.store.audit import AUDIT
 from interlock.store.runs import trace_of
-from tests.attach.proxy import AFTER, BEFORE, BROKEN, BUSY, SWALLOW
-from tests.attach.team import ALL, ECHO, until
+from tests.hosts.buzz.proxy import AFTER, BEFORE, BROKEN, BUSY, SWALLOW
+from tests.hosts.buzz.team import ALL, ECHO, until
 
 
 def by_hand(*steps):

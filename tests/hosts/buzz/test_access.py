@@ -8,7 +8,7 @@ from interlock.engine.commands.communities import the_operator
 from interlock.errors import Conflict
 from interlock.hosts import binding
 from interlock.store.channels import page_channels
-from tests.attach.team import ALL, ECHO, until
+from tests.hosts.buzz.team import ALL, ECHO, until
 
 
 async def test_a_bot_that_is_not_admitted_says_so_and_gets_in_once_it_is(host, bot):

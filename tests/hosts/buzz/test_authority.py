@@ -8,8 +8,8 @@ from interlock.engine.commands import channels, entities, machines, members
 from interlock.errors import Conflict, Unauthenticated
 from interlock.nostr.event import sign_event, tag_values
 from interlock.store.members import MEMBERS
-from tests.attach.proxy import BROKEN
-from tests.attach.team import ECHO, until
+from tests.hosts.buzz.proxy import BROKEN
+from tests.hosts.buzz.team import ECHO, until
 from tests.support.orders import order_machine
 
 

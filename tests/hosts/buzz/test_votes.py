@@ -1,6 +1,6 @@
 """Taking back an answer to an approval, on the host."""
 
-from tests.attach.test_authority import ask, gate
+from tests.hosts.buzz.test_authority import ask, gate
 
 
 async def test_a_retracted_reaction_does_not_count_towards_the_quorum(team, bot):

@@ -12,8 +12,8 @@ from interlock.engine.commands import communities
 from interlock.engine.engine import Engine
 from interlock.engine.startup import Folder
 from interlock.engine.triggers import manual
+from interlock.hosts.buzz.client import RelayClient
 from interlock.hosts.buzz.link import Attachment, Link
-from interlock.nostr.client import RelayClient
 from interlock.nostr.event import sign_event
 from interlock.nostr.keys import Keys
 from interlock.store.attached import HOST_IDS, next_to_send

@@ -19,12 +19,12 @@ from yarl import URL
 
 from interlock.core.authority import is_key
 from interlock.errors import InterlockError, Invalid, Refusal, Unavailable
+from interlock.hosts.pacing import Pacer
+from interlock.hosts.proxies import proxy_for
 from interlock.nostr.event import Event, sign_event, verify_event
 from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
-from interlock.nostr.pacing import Pacer
-from interlock.nostr.proxies import proxy_for
 
 T = TypeVar("T")
 Filter = Mapping[str, Any]
