@@ -345,3 +345,27 @@ async def test_a_queued_run_that_finds_its_entity_held_is_judged_after_the_hold(
     if (await world.entity("o-1")).hold:
         await world.act(world.admin, reservations.resolve, "order", "o-1", "did_not_happen")
     assert await world.said() == ["1", "2"]
+
+
+BY_FILTER = on_order(SAY, entity="", trigger="on: webhook, filter: entity.state == payload.when")
+
+
+async def test_a_kept_event_waits_for_the_state_that_passes_its_own_filter(shop):
+    saved = await shop.save(BY_FILTER)
+    for n, when in enumerate(("shipped", "paid", "new")):
+        await send(shop, saved, n, when=when)
+    await shop.create_entity("o-1")
+    assert await shop.said() == ["2"]
+    await shop.move("o-1", "pay")
+    await shop.move("o-1", "ship")
+    assert await shop.said() == ["2", "1", "0"]
+
+
+@pytest.mark.parametrize(
+    ("events", "outcome"), [((), "wait_expired"), (("cancel",), "precondition_failed")]
+)
+async def test_the_owner_is_told_of_a_kept_event_whose_filter_never_passes(shop, events, outcome):
+    await send(shop, await shop.save(BY_FILTER), when="paid")
+    await shop.create_entity("o-1", *events)
+    await shop.pass_time(DAY)
+    assert (await outcomes(shop), len(await shop.dms(shop.admin))) == ([outcome], 1)

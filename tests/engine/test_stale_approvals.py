@@ -2,7 +2,9 @@
 
 import pytest
 
+from interlock.core.project import read_project
 from interlock.engine.entities import guard
+from interlock.errors import Forbidden
 from tests.support.mock_service import Reply
 
 PAGE = """
@@ -116,3 +118,24 @@ async def test_a_change_that_also_makes_the_transition_illegal_is_reported_as_st
     await move(world, "retract")
     await approve(world)
     assert await ending(world) == ("draft", "approval_stale")
+
+
+async def test_a_from_that_names_some_of_the_machines_approvers_shuts_out_the_others(world):
+    writer = await world.member("Wes", ["writer"])
+    await start(world, ASK, PUBLISH, machine=PAGE.replace("'@editor'", "['@writer', '@editor']"))
+    with pytest.raises(Forbidden, match="not one of"):
+        await world.answer((await world.approvals())[-1].id, writer)
+    await approve(world)
+    assert await ending(world) == ("published", None)
+
+
+@pytest.mark.parametrize(
+    ("asked", "ignored"), [("'@editor'", []), ("[bo]", ['"from"']), ("[editor, bo]", ['"bo"'])]
+)
+def test_check_reports_the_part_of_from_that_is_ignored(asked, ignored):
+    steps = f"""[{ASK.replace("'@editor'", asked)}]"""
+    workflow = (
+        f"{{name: W, trigger: {{on: manual}}, entity: {{machine: page, id: a}}, steps: {steps}}}"
+    )
+    found = [d for d in read_project({"m": PAGE, "w": workflow}).check() if d.code == "ignored-key"]
+    assert [each.message.partition(", so ")[2].split()[0] for each in found] == ignored

@@ -136,3 +136,30 @@ async def test_a_wait_hears_the_thread_of_the_triggering_message(world, is_reply
     await world.post("elsewhere")
     await world.post("here", reply_to=asked.id)
     assert (await world.trace())[0].output["text"] == "here"
+
+
+async def call_back(world, body, fields, say):
+    link = "- {id: link, action: send_message, text: '{{run.resume_url}}'}"
+    await world.save(waiting(f"on: webhook{fields}", link, say.replace("@", "steps.w.output.")))
+    await world.post("go")
+    *_, run_id, token = (await world.said())[1].split("/")
+    await world.write(lambda work: resume.receive(work, run_id, token, {}, body))
+    await world.pass_time(1)
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [("timed_out", ""), ("event_id", ""), ("failed", ", continue_on_error: true")],
+)
+async def test_a_callbacks_field_is_not_replaced_in_silence(world, name, fields):
+    await call_back(world, b'{"%b": true}' % name.encode(), fields, "{{@" + name + "}}")
+    [told] = await world.dms(world.admin)
+    assert f"steps.w.output.payload.{name}" in told
+
+
+@pytest.mark.parametrize(
+    ("say", "said"), [("{{@timed_out}} {{@payload.timed_out}}", "false true"), ("{{@n}}", "1")]
+)
+async def test_a_clash_of_names_is_harmless_unless_the_read_is_ambiguous(world, say, said):
+    await call_back(world, b'{"timed_out": true, "n": 1}', "", say)
+    assert (await world.said())[2:] == [said]

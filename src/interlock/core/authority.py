@@ -90,10 +90,13 @@ class Audience(Struct, frozen=True, omit_defaults=True):
         )
 
     @classmethod
-    def required_by(cls, requires: Requires) -> "Audience":
-        named = cls.of([entry for entry in requires.approvers if name_key(entry) != ANYONE])
-        anyone = any(name_key(entry) == ANYONE for entry in requires.approvers)
-        return cls(named.keys, named.labels, anyone)
+    def required_by(cls, requires: Requires, asked: Collection[str] = ()) -> "Audience":
+        """The machine's approvers, or only those that a step has `asked`, if it names any."""
+        entries, wanted = [*map(name_key, requires.approvers)], set(map(name_key, asked))
+        if ANYONE not in wanted:
+            entries = [entry for entry in entries if entry in wanted] or entries
+        named = cls.of([entry for entry in entries if entry != ANYONE])
+        return cls(named.keys, named.labels, ANYONE in entries)
 
     def names(self, person: Person) -> bool:
         return (

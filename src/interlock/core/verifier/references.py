@@ -179,12 +179,14 @@ class References:
         ours = {name_key(each.source) for each in step.args["from"] or ()} - {ANYONE}
         ignored = {"from": ours - set(map(name_key, theirs)), "allow_self": step.args["allow_self"]}
         for key in filter(ignored.get, ignored) if required else ():
+            is_partly = key == "from" and ignored[key] != ours
+            what = f'{one_of(sorted(ignored[key]))} in "from"' if is_partly else f'"{key}"'
             yield Diagnostic(
                 self._workflow.file,
                 span_of(step.spans, key),
                 "warning",
                 "ignored-key",
-                f'the machine has {one_of(theirs)} approve this, so "{key}" is ignored',
+                f"the machine has {one_of(theirs)} approve this, so {what} is ignored",
                 'remove it; to ask others too, add an approval without "for"',
             )
 

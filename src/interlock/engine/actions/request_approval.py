@@ -31,7 +31,8 @@ class RequestApproval(WaitingAction):
         requesters = await lineage.requesters(work, context.run)
         if requires:
             quorum = max(requires.quorum, args["quorum"])
-            policy = ApprovalPolicy(Audience.required_by(requires), quorum, requesters)
+            asked = [each.source for each in context.step.args["from"] or ()]
+            policy = ApprovalPolicy(Audience.required_by(requires, asked), quorum, requesters)
         else:
             policy = await approvers.of_step(context, requesters)
         shortfall = await approvers.shortfall(work, policy, context.run.channel)

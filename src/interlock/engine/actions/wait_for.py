@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from interlock.core.awaited_states import transition_relies_on
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import WAIT_FOR
+from interlock.engine.chat import notices
 from interlock.engine.entities import dead_ends, lineage
 from interlock.engine.runs import listeners, look_back, memory, trace
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
@@ -39,12 +40,12 @@ class WaitFor(WaitingAction):
                 return await _wait(
                     context, (await STEPS.require(work.tx, run.id, entry)).started_at
                 )
-            return _heard(signal.id, signal.event)
+            return await _heard(context, signal.id, signal.event)
         listeners.stop_listening(work, run.id, entry)
         # A change may have been committed and not yet announced.
         is_for_entity = context.args["on"] == "entity_changed"
         if is_for_entity and (late := await _earlier_arrival(context, await _interest(context))):
-            return _heard(late.id, late.fields)
+            return await _heard(context, late.id, late.fields)
         return await _give_up(context, is_dead_end=signal is not None)
 
 
@@ -54,7 +55,7 @@ async def _wait(context: StepContext, since: int) -> Outcome | Waiting:
     if early := await _earlier_arrival(context, interest):
         if interest.on == "webhook":
             MAIL.delete(work.tx, context.run.id, int(early.id))
-        return _heard(early.id, early.fields)
+        return await _heard(context, early.id, early.fields)
     if entity and interest.on == "entity_changed":
         key = (entity["machine"], entity["id"])
         if await dead_ends.is_dead_end(work, *key, interest.states):
@@ -113,9 +114,35 @@ async def _passed_milestone(context: StepContext) -> Arrival | None:
     return await _first_match(context, await _interest(context), arrivals())
 
 
-def _heard(event_id: str, event: Mapping[str, Any]) -> Succeeded:
+async def _heard(context: StepContext, event_id: str, event: Mapping[str, Any]) -> Outcome:
+    if context.args["on"] == "webhook" and (name := _ambiguous_field(context, event)):
+        why = (
+            f'the body has a field "{name}", and the step has an output of that name too;'
+            f" read the sender's as steps.{context.step.id}.output.payload.{name}"
+        )
+        if context.step.continue_on_error:
+            news = f'could not take a callback at step "{context.step.id}"'
+            await notices.tell_of_run(context.work, context.run, "ambiguous_output", news, why)
+        return Failed("ambiguous_output", why)
     # An entity's change has a field called "event" of its own, which wins.
     return Succeeded({"event": event, **event, "event_id": event_id, "timed_out": False})
+
+
+def _ambiguous_field(context: StepContext, body: Mapping[str, Any]) -> str | None:
+    """A field that the workflow reads, where the step's own output would replace the sender's.
+
+    A workflow that also reads the field under `payload` tells the two apart.
+    """
+    step = context.step
+    flags = ("timed_out", "failed") if step.continue_on_error else ("timed_out",)
+    others = ("event_id",) if step.for_each is None else ("event_id", "count", "results")
+    replaced = [name for name in flags if body.get(name, False) is not False]
+    replaced += [name for name in others if name in body]
+    read = [path[3:] for path in context.workflow.reads if path[:2] == ("steps", step.id)]
+    for name in replaced:
+        if any(p[:1] == (name,) for p in read) and all(p[:2] != ("payload", name) for p in read):
+            return name
+    return None
 
 
 async def _interest(context: StepContext) -> Interest:

@@ -5,6 +5,9 @@ group of which only the oldest is looked at, and a change costs the same however
 One run is served at a time, until it ends or begins to wait, so the next sees what it has done.
 """
 
+from collections.abc import Sequence
+from zlib import crc32
+
 from msgspec.structs import replace
 
 from interlock.engine.kernel.tasks import TaskKind, put_task
@@ -20,11 +23,21 @@ _SERVED = "!"
 
 
 def join(
-    work: Work, run: RunRow, machine: str, entity_id: str, *, is_admitted: bool = False
+    work: Work,
+    run: RunRow,
+    machine: str,
+    entity_id: str,
+    *,
+    is_admitted: bool = False,
+    states: Sequence[str] = (),
 ) -> None:
-    """A run that `is_admitted` has been counted and may hold a slot: only its state is judged."""
-    index_key = f"{run.workflow}/{run.version}/{run.trigger_on}/{run.seq:019}"
-    data = {"machine": machine, "entity": entity_id, "admitted": is_admitted}
+    """A run that `is_admitted` has been counted and may hold a slot: only its state is judged.
+
+    `states` are those that pass the run's filter. Runs that differ in them form separate groups.
+    """
+    kind = f"{run.trigger_on}:{crc32(repr(states).encode())}" if states else run.trigger_on
+    index_key = f"{run.workflow}/{run.version}/{kind}/{run.seq:019}"
+    data = {"machine": machine, "entity": entity_id, "admitted": is_admitted, "states": [*states]}
     topic = entity_line_topic(machine, entity_id)
     LISTENERS.put(work.tx, ListenerRow(run.id, _PLACE, run.seq, topic, index_key, data))
 
@@ -52,6 +65,11 @@ async def heads(work: Work, machine: str, entity_id: str) -> list[str]:
         found.append(place)
         index_key = place.index_key.rpartition("/")[0] + "/~"
     return [place.run for place in sorted(found, key=lambda place: place.seq)]
+
+
+async def awaited_states(work: Work, run: RunRow) -> tuple[str, ...]:
+    """The `states` with which the run joined."""
+    return tuple((await LISTENERS.require(work.tx, run.id, _PLACE)).data.get("states", ()))
 
 
 async def is_serving(work: Work, machine: str, entity_id: str) -> bool:

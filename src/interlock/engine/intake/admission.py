@@ -139,7 +139,13 @@ class _Admission:
         assert entity is not None
         self.roots["entity"] = entity.root
         run = self.record()
-        waitlists.join(work, run, entity.machine, entity.id)
+        passing = []
+        if entity.state is None:
+            # The entity may be created in a state that comes before the one that the filter wants.
+            rules = (await work.node.catalog.machine(work.tx, entity.machine)).rules
+            states = entity.wanted or rules.states
+            passing = filters.passing_states(definition, run.trigger_on, self.roots, states)
+        waitlists.join(work, run, entity.machine, entity.id, states=passing)
         if seconds := readiness.seconds_to_wait(definition, run.trigger_on):
             waitlists.look_again_at(work, run, entity.machine, entity.id, work.now + seconds * 1000)
         await cancel_on.watch(work, run, definition, RunState.start(self.roots), is_early=True)

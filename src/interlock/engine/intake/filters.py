@@ -1,6 +1,8 @@
 """A trigger's `filter`. One that reads `entity` is asked in full only once the entity is there."""
 
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import Any
 
 from interlock.core.matching import conjuncts
 from interlock.definition.expression import Expression, ExpressionError, walk
@@ -40,6 +42,21 @@ def check_entity(definition: Workflow, on: str, scope: Scope) -> None:
     condition = _filter(definition, on)
     if condition is not None and reads_any(condition.reads, "entity"):
         _check(condition, scope)
+
+
+def passing_states(
+    definition: Workflow, on: str, roots: Mapping[str, Any], states: Iterable[str]
+) -> list[str]:
+    """The states in which the filter passes this event, if the state is what decides that."""
+    condition, passing = _filter(definition, on), []
+    if condition is None or ("entity", "state") not in condition.reads:
+        return []
+    # No later `seq` can be known beforehand.
+    for state in () if ("entity", "seq") in condition.reads else states:
+        with suppress(ExpressionError):
+            if condition.test(Scope({**roots, "entity": {**roots["entity"], "state": state}})):
+                passing.append(state)
+    return passing
 
 
 def _filter(definition: Workflow, on: str) -> Expression | None:

@@ -77,13 +77,22 @@ class MovedOn(Conflict):
         )
 
 
-async def look(work: Work, definition: Workflow, on: str, cause: str, entity_id: str) -> Readiness:
+async def look(
+    work: Work,
+    definition: Workflow,
+    on: str,
+    cause: str,
+    entity_id: str,
+    awaited: tuple[str, ...] = (),
+) -> Readiness:
+    """A run that waits for the states that pass its filter gives those as `awaited`."""
     declared = definition.entity
     assert declared is not None
     rules = (await work.node.catalog.machine(work.tx, declared.machine)).rules
     # The verifier took the trigger's word for the state, so a run that is asked for must keep it.
     is_asked_for = on in BY_HAND or lineage.first_cause(cause) != cause
     states = start_states(definition, rules) if is_asked_for else declared.states or None
+    states = awaited or states
     name, wanted = rules.name, states or ()
     entity = await ENTITIES.get(work.tx, name, entity_id)
     if entity is None:
@@ -154,7 +163,8 @@ async def next_in_line(work: Work, machine: str, entity_id: str) -> RunRow | Non
 async def _can_be_judged(work: Work, run: RunRow, entity_id: str) -> bool:
     try:
         definition = await work.node.catalog.definition(work.tx, run)
-        found = await look(work, definition, run.trigger_on, run.cause, entity_id)
+        awaited = await waitlists.awaited_states(work, run)
+        found = await look(work, definition, run.trigger_on, run.cause, entity_id, awaited)
     except Refusal:
         # Its admission meets the same error, and ends it.
         return True

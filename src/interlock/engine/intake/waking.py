@@ -84,8 +84,12 @@ async def _admit(driver: Driver, entity_id: str) -> None:
     work, run, definition = driver.work, driver.run, driver.workflow
     row, roots = await WORKFLOWS.require(work.tx, run.workflow), dict(driver.state.roots)
     try:
-        entity = await readiness.look(work, definition, run.trigger_on, run.cause, entity_id)
+        on, awaited = run.trigger_on, await waitlists.awaited_states(work, run)
+        entity = await readiness.look(work, definition, on, run.cause, entity_id, awaited)
         _require_in_time(run, definition, entity)
+        if awaited and entity.timing is not Timing.ON_TIME:
+            # Reported as a false filter, the loss would not reach the owner.
+            raise NotReady(entity)
         outside = definition.calls_outside
         await owners.require_authority(work, run.owner, run.channel, outside=outside)
         readiness.check(entity, definition, run.trigger_on, roots)
