@@ -4,14 +4,14 @@ A page ends at its limit, or sooner once it has PAGE_BYTES. Rows are read a batc
 that no request holds much more than that.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
 
 from interlock.limits import MIB
-from interlock.store.table import Page
+from interlock.store import table
 
 PAGE_BYTES = 16 * MIB
 # A filtered list gives up after this many rows, and answers with a short page and a cursor.
@@ -25,7 +25,15 @@ class Ordered(Protocol):
 
 
 R = TypeVar("R", bound=Ordered)
-Fetch = Callable[[Page], Awaitable[list[R]]]
+T = TypeVar("T")
+Fetch = Callable[[table.Page], Awaitable[list[R]]]
+
+
+class Page(msgspec.Struct, Generic[T]):
+    """Pass `next` as `after` for the following page. It is null on the last."""
+
+    items: list[T]
+    next: str | None
 
 
 @dataclass(frozen=True)
@@ -37,33 +45,34 @@ class Found(Generic[R]):
     def cursor(self) -> str | None:
         return None if self.next is None else str(self.next)
 
-    def listing(self, items: Sequence[Any]) -> dict[str, Any]:
-        return {"items": items, "next": self.cursor}
+    def listing(self, items: list[T]) -> Page[T]:
+        return Page(items, self.cursor)
 
-    def shown(self, view: Callable[[R], Any]) -> dict[str, Any]:
-        return self.listing([view(row) for row in self.rows])
+    def shown(self, shape: Callable[[R], T]) -> Page[T]:
+        return self.listing([shape(row) for row in self.rows])
 
-    async def expanded(self, view: Callable[[R], Awaitable[Any]]) -> dict[str, Any]:
-        """For a view that reads more, and so can be far larger than its row."""
-        items: list[msgspec.Raw] = []
+    async def expanded(self, shape: Callable[[R], Awaitable[T]]) -> Page[T]:
+        """Like `shown`, for a shape that reads more rows and so can be much larger than its own."""
+        # Each item is encoded at once, to count its bytes.
+        items: list[Any] = []
         size = 0
         for row in self.rows:
             if size >= PAGE_BYTES:
                 return _cut(self.rows, len(items)).listing(items)
-            items.append(msgspec.Raw(msgspec.json.encode(await view(row))))
+            items.append(msgspec.Raw(msgspec.json.encode(await shape(row))))
             size += len(items[-1])
         return self.listing(items)
 
 
 async def find(
-    page: Page, fetch: Fetch[R], batch: int | None = None, most_bytes: int | None = None
+    page: table.Page, fetch: Fetch[R], batch: int | None = None, most_bytes: int | None = None
 ) -> Found[R]:
     """Give a small `batch` for rows that can be megabytes each."""
     rows: list[R] = []
     after, size = page.after, 0
     while True:
         asked = min(batch or _BATCH, page.limit + 1 - len(rows))
-        fetched = await fetch(Page(asked, after, page.newest_first))
+        fetched = await fetch(table.Page(asked, after, page.newest_first))
         for row in fetched:
             if size >= (most_bytes or PAGE_BYTES) or len(rows) == page.limit:
                 return Found(rows, rows[-1].seq)
@@ -74,12 +83,14 @@ async def find(
         after = fetched[-1].seq
 
 
-async def find_where(page: Page, fetch: Fetch[R], keep: Callable[[R], Awaitable[bool]]) -> Found[R]:
+async def find_where(
+    page: table.Page, fetch: Fetch[R], keep: Callable[[R], Awaitable[bool]]
+) -> Found[R]:
     """For a condition that SQL cannot state."""
     kept: list[R] = []
     after, count, size = page.after, 0, 0
     while True:
-        searched = await find(Page(_BATCH - 1, after, page.newest_first), fetch)
+        searched = await find(table.Page(_BATCH - 1, after, page.newest_first), fetch)
         kept += [row for row in searched.rows if await keep(row)]
         count += len(searched.rows)
         size += len(msgspec.json.encode(searched.rows))

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import msgspec
 import typer
 
 from interlock.cli.options import DEFAULT_DATA, DbOption, listed, pairs, wrong_usage
@@ -275,10 +276,10 @@ def _announce(
 
 
 def _show_applied(sources: Mapping[str, str], folder: Path | None, done: Applied, url: str) -> None:
-    from interlock.server.views import workflows as views
+    from interlock.server import shapes
 
     assert folder is not None
-    applied = views.applied(done)
+    applied = msgspec.to_builtins(shapes.Applied.from_result(done))
     say(f"\nApplied {folder}: {summary(applied)}.")
     show_applied(applied, sources, folder, lambda id: f"{url}/hooks/{id}")
 

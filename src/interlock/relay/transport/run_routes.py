@@ -13,8 +13,7 @@ from interlock.errors import Invalid, NotFound
 from interlock.nostr.tags import as_uuid
 from interlock.server import paging
 from interlock.server.requests.query import whole_number
-from interlock.server.views.common import Json, iso
-from interlock.server.views.runs import trace_page
+from interlock.server.shapes import Json, iso, trace_page
 from interlock.store.approvals import ApprovalRow, approvals_of, tokens_of
 from interlock.store.members import MemberRow
 from interlock.store.run_moments import StepMoment, steps_of
@@ -36,9 +35,9 @@ async def runs(work: Work, reader: MemberRow, request: web.Request) -> Json:
     page = Page(limit, await _cursor(work, request), newest_first=True)
     found = await paging.find(page, partial(RUNS.page, work.tx, workflow=workflow.id))
     listed = await found.expanded(partial(_run, work, reader))
-    last = found.rows[len(listed["items"]) - 1] if listed["next"] else None
+    last = found.rows[len(listed.items) - 1] if listed.next else None
     return {
-        "runs": listed["items"],
+        "runs": listed.items,
         "next": last and {"before": iso(last.created_at), "before_id": last.id},
     }
 

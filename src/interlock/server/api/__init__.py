@@ -28,12 +28,12 @@ from interlock.server.api import (
 )
 from interlock.server.requests.routing import Route, Routes
 from interlock.server.service import Service
-from interlock.server.views.common import Json
+from interlock.server.shapes import Json
 
 _own = Routes("server")
 
 
-@_own.open("GET /openapi.json", "This document", answer=Json)
+@_own.open("GET /openapi.json", "This document")
 async def get_openapi(service: Service, request: web.Request) -> Json:
     return _document()
 

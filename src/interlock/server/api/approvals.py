@@ -13,8 +13,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
-from interlock.server.views import runs as views
-from interlock.server.views.common import Json
 from interlock.store.approvals import APPROVALS, ApprovalRow
 from interlock.store.members import MemberRow
 
@@ -29,9 +27,8 @@ class Verdict(Body, frozen=True):
     "GET /approvals",
     "List the approvals that the caller can see",
     query=["status", "mine", *PAGING],
-    answer=shapes.Page[shapes.Approval],
 )
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Approval]:
     status, mine = call.query.choice("status", get_args(Status)), call.query.flag("mine")
     is_wanted = _can_answer if mine else answers.can_see
 
@@ -45,8 +42,8 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await found.expanded(partial(_shown, work, actor))
 
 
-@routes.job("GET /approvals/{id}", "Read an approval", answer=shapes.Approval)
-async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /approvals/{id}", "Read an approval")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Approval:
     approval = await answers.find_approval(work, actor, call["id"])
     if not await answers.can_see(work, actor, approval):
         raise Forbidden(
@@ -55,25 +52,27 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     return await _shown(work, actor, approval)
 
 
-@routes.job("POST /approvals/{id}/approve", "Approve", body=Verdict, answer=shapes.Approval)
-async def approve(call: Call[Verdict], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /approvals/{id}/approve", "Approve")
+async def approve(call: Call[Verdict], work: Work, actor: MemberRow) -> shapes.Approval:
     return await _answer(call, work, actor, approved=True)
 
 
-@routes.job("POST /approvals/{id}/deny", "Deny", body=Verdict, answer=shapes.Approval)
-async def deny(call: Call[Verdict], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /approvals/{id}/deny", "Deny")
+async def deny(call: Call[Verdict], work: Work, actor: MemberRow) -> shapes.Approval:
     return await _answer(call, work, actor, approved=False)
 
 
-async def _answer(call: Call[Verdict], work: Work, actor: MemberRow, *, approved: bool) -> Json:
+async def _answer(
+    call: Call[Verdict], work: Work, actor: MemberRow, *, approved: bool
+) -> shapes.Approval:
     approval = await answers.find_approval(work, actor, call["id"])
     approval = await answers.answer(work, actor, approval, approved, call.body.note or "", "api")
     return await _shown(work, actor, approval)
 
 
-async def _shown(work: Work, actor: MemberRow, approval: ApprovalRow) -> Json:
+async def _shown(work: Work, actor: MemberRow, approval: ApprovalRow) -> shapes.Approval:
     counted = await votes.counted(work, approval)
-    return views.approval(work, await privacy.approval_for(work, actor, counted))
+    return shapes.Approval.from_row(await privacy.approval_for(work, actor, counted), work.now)
 
 
 async def _can_answer(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:

@@ -15,8 +15,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import LARGEST_PAGE, PAGING, wrong_parameter
 from interlock.server.requests.routing import Routes
-from interlock.server.views import people as views
-from interlock.server.views.common import Json
 from interlock.store.audit import AUDIT, AuditRow
 from interlock.store.channels import CHANNELS
 from interlock.store.entities import scan_heads
@@ -35,13 +33,10 @@ class EarlierHeads(Body, frozen=True):
     heads: tuple[dict[str, Any], ...] | None = None
 
 
-@routes.job(
-    "GET /audit",
-    "List who did what",
-    query=[*_FILTERS, *PAGING],
-    answer=shapes.Page[shapes.AuditEntry],
-)
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /audit", "List who did what", query=[*_FILTERS, *PAGING])
+async def list_all(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.AuditEntry]:
     _require_auditor(actor)
     action, author, subject = map(call.query.text, _FILTERS)
     fetch = partial(AUDIT.page, work.tx, action=action, actor=author, subject=subject)
@@ -53,30 +48,23 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     "GET /audit/heads",
     f"The end of every entity's hash chain; without a limit, {HEADS_AT_ONCE:,} at a time",
     query=["limit", "after"],
-    answer=shapes.Page[shapes.Head],
 )
-async def list_heads(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+async def list_heads(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[Head]:
     _require_auditor(actor)
     limit = call.query.number("limit", 1, LARGEST_PAGE) or HEADS_AT_ONCE
     found = await scan_heads(work.tx, _key_of(call.query.text("after")), limit + 1)
-    heads = [dict(zip(Head.__struct_fields__, each, strict=True)) for each in found[:limit]]
-    return {"items": heads, "next": _cursor_of(heads[-1]) if len(found) > limit else None}
+    heads = [Head(*each) for each in found[:limit]]
+    return paging.Page(heads, _cursor_of(heads[-1]) if len(found) > limit else None)
 
 
-@routes.call(
-    "POST /audit/verify",
-    "Verify the entity log",
-    body=EarlierHeads,
-    size_factor=32,
-    answer=shapes.Verification,
-)
-async def verify(call: Call[EarlierHeads]) -> Json:
+@routes.call("POST /audit/verify", "Verify the entity log", size_factor=32)
+async def verify(call: Call[EarlierHeads]) -> shapes.Verification:
     _require_auditor(await call.authenticate())
     report = await verification.verify_log(call.engine, call.claim.community, call.body.heads or ())
-    return report.to_json()
+    return shapes.Verification.of(report, problems=list(map(shapes.LogProblem.of, report.problems)))
 
 
-async def _entry_for(work: Work, reader: MemberRow, entry: AuditRow) -> Json:
+async def _entry_for(work: Work, reader: MemberRow, entry: AuditRow) -> shapes.AuditEntry:
     """A keeper sees that something happened in another's private channel, but no name or text."""
     kind, channel_id = entry.action.partition(".")[0], None
     if kind == "channel" and not reader.is_admin:
@@ -87,12 +75,12 @@ async def _entry_for(work: Work, reader: MemberRow, entry: AuditRow) -> Json:
     channel = await CHANNELS.get(work.tx, channel_id) if channel_id else None
     if channel and channel.private and not await access.can_read(work, reader, channel):
         entry = replace(entry, detail={})
-    return views.audit_entry(entry)
+    return shapes.AuditEntry.of(entry)
 
 
-def _cursor_of(head: Json) -> str:
+def _cursor_of(head: Head) -> str:
     """In hexadecimal, since no cursor needs escaping in a URL."""
-    return f"{head['machine'].encode().hex()}.{head['entity'].encode().hex()}"
+    return f"{head.machine.encode().hex()}.{head.entity.encode().hex()}"
 
 
 def _key_of(cursor: str | None) -> Key | None:

@@ -13,8 +13,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
-from interlock.server.views import chat as views
-from interlock.server.views.common import Json
 from interlock.store.channels import MEMBERSHIPS, channel_role, page_channels
 from interlock.store.members import MemberRow
 
@@ -37,60 +35,50 @@ class Membership(Body, frozen=True):
     role: str | None = None
 
 
-@routes.job(
-    "POST /channels", "Create a channel", body=NewChannel, status=201, answer=shapes.Channel
-)
-async def create(call: Call[NewChannel], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /channels", "Create a channel", status=201)
+async def create(call: Call[NewChannel], work: Work, actor: MemberRow) -> shapes.Channel:
     body = call.body
-    return views.channel(channels.create_channel(work, actor, body.name, private=body.private))
+    return shapes.Channel.of(channels.create_channel(work, actor, body.name, private=body.private))
 
 
-@routes.job(
-    "GET /channels",
-    "List the channels that the caller can read",
-    query=PAGING,
-    answer=shapes.Page[shapes.Channel],
-)
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /channels", "List the channels that the caller can read", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Channel]:
     found = await paging.find(call.query.page(), partial(page_channels, work.tx, reader=actor))
-    return found.shown(views.channel)
+    return found.shown(shapes.Channel.of)
 
 
-@routes.job("GET /channels/{id}", "Read a channel", answer=shapes.Channel)
-async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return views.channel(await access.readable_channel(work, actor, call["id"]))
+@routes.job("GET /channels/{id}", "Read a channel")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Channel:
+    return shapes.Channel.of(await access.readable_channel(work, actor, call["id"]))
 
 
-@routes.job("PATCH /channels/{id}", "Change a channel", body=ChannelChange, answer=shapes.Channel)
-async def change(call: Call[ChannelChange], work: Work, actor: MemberRow) -> Json:
+@routes.job("PATCH /channels/{id}", "Change a channel")
+async def change(call: Call[ChannelChange], work: Work, actor: MemberRow) -> shapes.Channel:
     changes = asdict(call.body)
-    return views.channel(await channels.change_channel(work, actor, call["id"], **changes))
+    return shapes.Channel.of(await channels.change_channel(work, actor, call["id"], **changes))
 
 
-@routes.job(
-    "GET /channels/{id}/members",
-    "List a channel's members",
-    query=PAGING,
-    answer=shapes.Page[shapes.ChannelMember],
-)
-async def list_members(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /channels/{id}/members", "List a channel's members", query=PAGING)
+async def list_members(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.ChannelMember]:
     channel = await access.readable_channel(work, actor, call["id"])
     fetch = partial(MEMBERSHIPS.page, work.tx, channel=channel.id)
     found = await paging.find(call.query.page(), fetch)
-    return found.listing([await views.membership(work, row) for row in found.rows])
+    return found.listing([await shapes.ChannelMember.read(work, row) for row in found.rows])
 
 
 @routes.job(
     "PUT /channels/{id}/members/{member}",
     "Add a member or set their role",
-    body=Membership,
-    answer=shapes.ChannelMember,
     also={201: shapes.ChannelMember},
 )
-async def put_member(call: Call[Membership], work: Work, actor: MemberRow) -> Answer:
+async def put_member(
+    call: Call[Membership], work: Work, actor: MemberRow
+) -> Answer[shapes.ChannelMember]:
     is_new = await channel_role(work.tx, call["id"], call["member"]) is None
     row = await channels.put_member(work, actor, call["id"], call["member"], call.body.role)
-    return saved(await views.membership(work, row), is_new=is_new)
+    return saved(await shapes.ChannelMember.read(work, row), is_new=is_new)
 
 
 @routes.job("DELETE /channels/{id}/members/{member}", "Take a member out", status=204)

@@ -10,8 +10,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
-from interlock.server.views import people as views
-from interlock.server.views.common import Json
 from interlock.store.communities import page_communities
 from interlock.store.members import MemberRow
 
@@ -23,24 +21,16 @@ class NewCommunity(Body, frozen=True):
     host: str | None = None
 
 
-@routes.job(
-    "POST /communities",
-    "Found a community",
-    body=NewCommunity,
-    status=201,
-    answer=shapes.FoundedCommunity,
-)
-async def create(call: Call[NewCommunity], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /communities", "Found a community", status=201)
+async def create(call: Call[NewCommunity], work: Work, actor: MemberRow) -> shapes.FoundedCommunity:
     founded = await communities.create_community(work, actor, call.body.name, call.body.host)
-    admin = {"token": founded.token, "admin": views.member(founded.admin)}
-    return views.community(founded.community) | admin
+    admin = shapes.Member.of(founded.admin)
+    return shapes.FoundedCommunity.of(founded.community, token=founded.token, admin=admin)
 
 
-@routes.job(
-    "GET /communities", "List communities", query=PAGING, answer=shapes.Page[shapes.Community]
-)
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /communities", "List communities", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Community]:
     if not actor.is_operator:
         raise Forbidden("only the operator may list communities", code="operator_required")
     found = await paging.find(call.query.page(), partial(page_communities, work.tx))
-    return found.shown(views.community)
+    return found.shown(shapes.Community.of)

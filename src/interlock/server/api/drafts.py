@@ -20,9 +20,6 @@ from interlock.server.requests.answers import Answer
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.routing import Routes
-from interlock.server.views import outlines, runs
-from interlock.server.views.common import Json
-from interlock.server.views.workflows import diagnostics
 from interlock.store.members import MemberRow
 
 routes = Routes("drafts")
@@ -46,33 +43,24 @@ class MachineDraft(Body, frozen=True):
     source: str
 
 
-@routes.call(
-    "POST /channels/{id}/drafts/check",
-    "Check a workflow without saving it",
-    body=WorkflowDraft,
-    answer=shapes.CheckedWorkflow,
-)
-async def check_workflow(call: Call[WorkflowDraft]) -> Json:
+@routes.call("POST /channels/{id}/drafts/check", "Check a workflow without saving it")
+async def check_workflow(call: Call[WorkflowDraft]) -> shapes.CheckedWorkflow:
     await call.authenticate()
     draft, replaced = await call.engine.node.catalog.draft(call.body.source), call.body.workflow
 
-    async def check(work: Work, actor: MemberRow) -> Json:
+    async def check(work: Work, actor: MemberRow) -> shapes.CheckedWorkflow:
         channel = await access.readable_channel(work, actor, call["id"])
         before = await access.readable_workflow(work, actor, replaced) if replaced else None
         found = await workflows.diagnose(work, actor.id, channel.id, before, draft)
-        outline = draft.parsed.partial and outlines.workflow(draft.parsed.partial)
-        return {"diagnostics": diagnostics(found), "outline": outline}
+        definition = draft.parsed.partial
+        outline = shapes.WorkflowOutline.from_definition(definition) if definition else None
+        return shapes.CheckedWorkflow(shapes.Diagnostic.list_of(found), outline)
 
     return await call.read(check)
 
 
-@routes.call(
-    "POST /channels/{id}/drafts/dry-run",
-    "Run a workflow, and undo it all",
-    body=DryRun,
-    answer=shapes.Rehearsed,
-)
-async def dry_run(call: Call[DryRun]) -> Answer:
+@routes.call("POST /channels/{id}/drafts/dry-run", "Run a workflow, and undo it all")
+async def dry_run(call: Call[DryRun]) -> Answer[shapes.Rehearsed]:
     caller, body = await call.authenticate(), call.body
     try:
         call.service.dry_runs.spend(call.claim.community, caller.id)
@@ -82,39 +70,33 @@ async def dry_run(call: Call[DryRun]) -> Answer:
     draft = await call.engine.node.catalog.draft(body.source)
     request = DryRunRequest(draft, body.sample, body.assume, body.workflow)
 
-    async def run(work: Work, actor: MemberRow) -> Json:
+    async def run(work: Work, actor: MemberRow) -> shapes.Rehearsed:
         channel = await access.readable_channel(work, actor, call["id"])
         result = await try_draft(work, actor, channel, request)
         if isinstance(result, Declined):
-            declined = {"reason": result.reason, "message": result.message}
-            return {"run": None, "declined": declined}
-        return {"run": await runs.run(work, actor, result), "declined": None}
+            return shapes.Rehearsed(run=None, declined=shapes.Declined.of(result))
+        return shapes.Rehearsed(run=await shapes.Run.read(work, actor, result), declined=None)
 
     return await call.write(run, dry_run=True)
 
 
-@routes.call(
-    "POST /drafts/machine",
-    "Check a machine, and what it would break",
-    body=MachineDraft,
-    answer=shapes.CheckedMachine,
-)
-async def check_machine_draft(call: Call[MachineDraft]) -> Json:
+@routes.call("POST /drafts/machine", "Check a machine, and what it would break")
+async def check_machine_draft(call: Call[MachineDraft]) -> shapes.CheckedMachine:
     access.require_keeper(await call.authenticate(), "change a machine")
     source, limits = call.body.source, call.engine.node.limits
     parsed = await asyncio.to_thread(parse_machine, source, "machine.yaml", limits=limits)
     found, definition = list(parsed.diagnostics), parsed.partial
     if definition is None:
-        return {"diagnostics": diagnostics(found), "outline": None, "impact": None}
+        return shapes.CheckedMachine(shapes.Diagnostic.list_of(found), outline=None, impact=None)
     found += await asyncio.to_thread(check_machine, definition)
     machine = Machine(definition, source)
 
-    async def impact(work: Work, actor: MemberRow) -> Json:
+    async def impact(work: Work, actor: MemberRow) -> shapes.Impact:
         before = await work.node.catalog.loadable_machines(work.tx)
-        return (await impact_of(work, before, [machine])).to_json()
+        return shapes.Impact.from_impact(await impact_of(work, before, [machine]))
 
-    return {
-        "diagnostics": diagnostics(found),
-        "outline": outlines.machine(machine),
-        "impact": None if errors_in(found) else await call.read(impact),
-    }
+    return shapes.CheckedMachine(
+        shapes.Diagnostic.list_of(found),
+        shapes.MachineOutline.from_rules(machine),
+        None if errors_in(found) else await call.read(impact),
+    )

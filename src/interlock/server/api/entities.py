@@ -18,8 +18,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
-from interlock.server.views import machines as views
-from interlock.server.views.common import Json
 from interlock.store.entities import (
     ENTITIES,
     IN_DOUBT,
@@ -53,35 +51,25 @@ class Resolution(Body, frozen=True):
     outcome: str
 
 
-@routes.job(
-    "POST /entities/{machine}", "Create an entity", body=NewEntity, status=201, answer=shapes.Entity
-)
-async def create(call: Call[NewEntity], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /entities/{machine}", "Create an entity", status=201)
+async def create(call: Call[NewEntity], work: Work, actor: MemberRow) -> shapes.Entity:
     row = await entities.create_entity(work, actor, call["machine"], call.body.id, call.body.data)
-    return await views.entity(work, row)
+    return await shapes.Entity.read(work, row)
 
 
-@routes.job(
-    "GET /entities/{machine}",
-    "List entities",
-    query=["state", "hold", *PAGING],
-    answer=shapes.Page[shapes.EntitySummary],
-)
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /entities/{machine}", "List entities", query=["state", "hold", *PAGING])
+async def list_all(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.EntitySummary]:
     machine = (await work.node.catalog.machine(work.tx, call["machine"])).rules
     state = call.query.choice("state", machine.states)
     hold = call.query.choice("hold", (RESERVED, IN_DOUBT))
     fetch = partial(ENTITIES.page, work.tx, machine=machine.name, state=state, hold=hold)
-    return (await paging.find(call.query.page(), fetch)).shown(views.entity_summary)
+    return (await paging.find(call.query.page(), fetch)).shown(shapes.EntitySummary.from_row)
 
 
-@routes.job(
-    "GET /entities/{machine}/{id}",
-    "Read an entity, now or as of a time",
-    query=["as_of"],
-    answer=shapes.Entity,
-)
-async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /entities/{machine}/{id}", "Read an entity, now or as of a time", query=["as_of"])
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Entity:
     row = await _find(call, work)
     if (instant := call.query.instant("as_of")) is not None:
         change = await last_change_by(work.tx, row.machine, row.id, instant)
@@ -90,30 +78,21 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
                 f'the {row.machine} "{row.id}" did not exist then', code="unknown_entity"
             )
         row = log.after(None, change)
-    return await views.entity(work, row)
+    return await shapes.Entity.read(work, row)
 
 
-@routes.job(
-    "GET /entities/{machine}/{id}/events",
-    "List an entity's whole log",
-    query=PAGING,
-    answer=shapes.Page[shapes.EntityEvent],
-)
-async def list_events(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /entities/{machine}/{id}/events", "List an entity's whole log", query=PAGING)
+async def list_events(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.EntityEvent]:
     row = await _find(call, work)
     fetch = partial(page_log, work.tx, machine=row.machine, entity=row.id)
-    return (await paging.find(call.query.page(), fetch)).shown(views.entity_event)
+    return (await paging.find(call.query.page(), fetch)).shown(shapes.EntityEvent.from_row)
 
 
-@routes.call(
-    "POST /entities/{machine}/{id}/events",
-    "Make a transition",
-    body=Transition,
-    answer=shapes.Entity,
-    also={202: shapes.Entity},
-)
-async def transition(call: Call[Transition]) -> Answer:
-    async def move(work: Work, actor: MemberRow) -> Answer:
+@routes.call("POST /entities/{machine}/{id}/events", "Make a transition", also={202: shapes.Entity})
+async def transition(call: Call[Transition]) -> Answer[shapes.Entity]:
+    async def move(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
         asked = msgspec.structs.asdict(call.body)
         row = await entities.transition(work, actor, call["machine"], call["id"], **asked)
         return await _so_far(work, row)
@@ -122,14 +101,10 @@ async def transition(call: Call[Transition]) -> Answer:
 
 
 @routes.call(
-    "POST /entities/{machine}/{id}/resolve",
-    "Settle an entity in doubt",
-    body=Resolution,
-    answer=shapes.Entity,
-    also={202: shapes.Entity},
+    "POST /entities/{machine}/{id}/resolve", "Settle an entity in doubt", also={202: shapes.Entity}
 )
-async def resolve(call: Call[Resolution]) -> Answer:
-    async def settle(work: Work, actor: MemberRow) -> Answer:
+async def resolve(call: Call[Resolution]) -> Answer[shapes.Entity]:
+    async def settle(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
         row = await reservations.resolve(
             work, actor, call["machine"], call["id"], call.body.outcome
         )
@@ -143,18 +118,20 @@ async def _find(call: Call[Any], work: Work) -> EntityRow:
     return await guard.find_entity(work, machine.name, call["id"])
 
 
-async def _so_far(work: Work, row: EntityRow) -> Answer:
-    return Answer(202 if row.hold else 200, await views.entity(work, row))
+async def _so_far(work: Work, row: EntityRow) -> Answer[shapes.Entity]:
+    return Answer(202 if row.hold else 200, await shapes.Entity.read(work, row))
 
 
-async def _seen_through(call: Call[Any], first: Answer) -> Answer:
+async def _seen_through(call: Call[Any], first: Answer[shapes.Entity]) -> Answer[shapes.Entity]:
     """Wait for an effect's outcome. A repeated request waits for the same reservation."""
     if first.status != 202:
         return first
+    # A replayed answer is plain JSON, and a fresh one is a struct.
+    reserved_at = msgspec.to_builtins(first.body)["seq"]
     feed, began = call.engine.feed, time.monotonic()
     while True:
         mark = feed.mark(call.claim.community)
-        if final := await call.read(partial(_outcome, call, first.body["seq"])):
+        if final := await call.read(partial(_outcome, call, reserved_at)):
             return await call.conclude(final)
         waited, caller_left = time.monotonic() - began, call.request.transport is None
         if waited >= EFFECT_WAIT_SECONDS or caller_left or call.service.is_out_of_time:
@@ -167,9 +144,9 @@ async def _seen_through(call: Call[Any], first: Answer) -> Answer:
 
 async def _outcome(
     call: Call[Any], reserved_at: int, work: Work, actor: MemberRow
-) -> Answer | None:
+) -> Answer[shapes.Entity] | None:
     try:
         row = await entities.outcome(work, call["machine"], call["id"], reserved_at)
     except Conflict as error:
         return refusal(error)
-    return None if row is None else Answer(200, await views.entity(work, row))
+    return None if row is None else Answer(200, await shapes.Entity.read(work, row))

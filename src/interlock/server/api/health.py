@@ -8,7 +8,6 @@ from interlock.errors import Unavailable
 from interlock.server import shapes
 from interlock.server.requests.routing import Routes
 from interlock.server.service import Service
-from interlock.server.views.common import Json
 from interlock.store.database import SYSTEM
 from interlock.store.migrate import latest_version, stored_version
 
@@ -18,17 +17,15 @@ _WRITE_SECONDS = 0.5
 routes = Routes("server")
 
 
-@routes.open("GET /healthz", "Whether the process answers", answer=shapes.Health)
-async def healthz(service: Service, request: web.Request) -> Json:
-    return {"status": "ok"}
+@routes.open("GET /healthz", "Whether the process answers")
+async def healthz(service: Service, request: web.Request) -> shapes.Health:
+    return shapes.Health("ok")
 
 
 @routes.open(
-    "GET /readyz",
-    "Whether the database answers and takes writes, and the server is not stopping",
-    answer=shapes.Health,
+    "GET /readyz", "Whether the database answers and takes writes, and the server is not stopping"
 )
-async def readyz(service: Service, request: web.Request) -> Json:
+async def readyz(service: Service, request: web.Request) -> shapes.Health:
     if service.is_stopping:
         raise Unavailable("the server is shutting down", code="shutting_down")
     service.admission.require_room()
@@ -45,4 +42,4 @@ async def readyz(service: Service, request: web.Request) -> Json:
     await outage.check(_WRITE_SECONDS)
     if outage.cause:
         raise Unavailable(f"nothing can be saved: {outage.cause}", code="store_unavailable")
-    return {"status": "ok"}
+    return shapes.Health("ok")

@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from typing import Any
 
 from aiohttp import web
 
@@ -21,7 +22,6 @@ from interlock.server.requests.bodies import read_body
 from interlock.server.requests.identity import judge_head
 from interlock.server.requests.routing import Payload, Routes
 from interlock.server.service import Service
-from interlock.server.views.common import Json
 
 # As in Buzz, such a hook looks absent to its sender.
 _LOOKS_ABSENT = ("workflow_disabled", "owner_lost_authority")
@@ -35,10 +35,9 @@ routes = Routes("hooks")
     body=Payload,
     query=["secret"],
     status=202,
-    answer=shapes.HookReceipt,
     also={200: shapes.SlackChallenge},
 )
-async def receive(service: Service, request: web.Request) -> Json | Answer:
+async def receive(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
     try:
         return await _set_off(service, request)
     except InterlockError as error:
@@ -47,7 +46,7 @@ async def receive(service: Service, request: web.Request) -> Json | Answer:
         return problem(status, error.code, error.message, {"error": repair_text(error.message)})
 
 
-async def _set_off(service: Service, request: web.Request) -> Json | Answer:
+async def _set_off(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
     workflow = as_uuid(request.match_info["workflow"], "the workflow's id")
     community = (await tenancy.addressed_community(service, request)).id
     headers, secret = _headers(request), request.query.get("secret")
@@ -64,15 +63,15 @@ async def _set_off(service: Service, request: web.Request) -> Json | Answer:
         community, lambda work: webhook.receive(work, workflow, headers, body, secret), shed=True
     )
     if not isinstance(outcome, Declined):
-        return {"run_id": outcome.id, "workflow_id": workflow, "status": "pending"}
+        return shapes.HookReceipt(outcome.id, workflow, "pending")
     if isinstance(outcome, Refused):
         raise outcome.error
     if isinstance(outcome, webhook.SlackCheck):
-        return Answer(200, {"challenge": outcome.challenge})
+        return Answer(200, shapes.SlackChallenge(outcome.challenge))
     if outcome.reason in _LOOKS_ABSENT:
         raise NotFound("that webhook is not in service", code=outcome.reason)
     run_id, status = (outcome.run.id, "duplicate") if outcome.run else (None, "declined")
-    return {"run_id": run_id, "workflow_id": workflow, "status": status, "reason": outcome.reason}
+    return shapes.HookReceipt(run_id, workflow, status, outcome.reason)
 
 
 @routes.open(
@@ -80,9 +79,8 @@ async def _set_off(service: Service, request: web.Request) -> Json | Answer:
     "Wake a run that waits for a webhook",
     body=Payload,
     status=202,
-    answer=shapes.HookReceipt,
 )
-async def resume_run(service: Service, request: web.Request) -> Json:
+async def resume_run(service: Service, request: web.Request) -> shapes.HookReceipt:
     community = (await tenancy.addressed_community(service, request)).id
     run_id, token = request.match_info["run"], request.match_info["token"]
 
@@ -97,7 +95,7 @@ async def resume_run(service: Service, request: web.Request) -> Json:
     )
     if isinstance(run, Refused):
         raise run.error
-    return {"run_id": run.id, "workflow_id": run.workflow, "status": run.status}
+    return shapes.HookReceipt(run.id, run.workflow, run.status)
 
 
 def _headers(request: web.Request) -> dict[str, str]:

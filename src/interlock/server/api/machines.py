@@ -17,9 +17,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING, Query
 from interlock.server.requests.routing import Routes, Yaml
-from interlock.server.views import machines as views
-from interlock.server.views.common import Json
-from interlock.server.views.workflows import diagnostics
 from interlock.store.machines import MACHINE_VERSIONS, MACHINES
 from interlock.store.members import MemberRow
 from interlock.store.workflows import all_workflows
@@ -30,58 +27,52 @@ routes = Routes("machines")
 @routes.call(
     "PUT /machines/{name}",
     "Save a machine",
-    body=Yaml,
     query=["force", "map", "dry_run", "file", "expected_version"],
-    answer=shapes.SavedMachine,
     also={201: shapes.SavedMachine},
 )
-async def put(call: Call[Yaml]) -> Answer:
+async def put(call: Call[Yaml]) -> Answer[shapes.SavedMachine]:
     access.require_keeper(await call.authenticate(), "change a machine")
     force, dry_run = call.query.flag("force"), call.query.flag("dry_run")
     mapping, expected = _mapping(call.query), call.query.number("expected_version")
     machine, warnings = await asyncio.to_thread(_parse, call)
 
-    async def save(work: Work, actor: MemberRow) -> Answer:
+    async def save(work: Work, actor: MemberRow) -> Answer[shapes.SavedMachine]:
         is_new = await MACHINES.get(work.tx, machine.name) is None
         _, impact = await machines.put_machine(
             work, actor, machine, force=force, mapping=mapping, expected_version=expected
         )
-        view = await views.machine(work, machine.name)
-        view |= {"impact": impact.to_json(), "diagnostics": warnings}
-        return saved(view, is_new=is_new and not dry_run)
+        broken = shapes.Impact.from_impact(impact)
+        shown = await shapes.SavedMachine.read(
+            work, machine.name, impact=broken, diagnostics=warnings
+        )
+        return saved(shown, is_new=is_new and not dry_run)
 
     return await call.write(save, dry_run=dry_run)
 
 
-@routes.job("GET /machines", "List machines", query=PAGING, answer=shapes.Page[shapes.Machine])
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /machines", "List machines", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Machine]:
     found = await paging.find(call.query.page(), partial(MACHINES.page, work.tx))
-    return await found.expanded(lambda row: views.machine(work, row.name))
+    return await found.expanded(lambda row: shapes.Machine.read(work, row.name))
 
 
-@routes.job("GET /machines/{name}", "Read a machine", answer=shapes.Machine)
-async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return await views.machine(work, call["name"])
+@routes.job("GET /machines/{name}", "Read a machine")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Machine:
+    return await shapes.Machine.read(work, call["name"])
 
 
-@routes.job(
-    "GET /machines/{name}/versions",
-    "List a machine's versions",
-    query=PAGING,
-    answer=shapes.Page[shapes.MachineVersion],
-)
-async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /machines/{name}/versions", "List a machine's versions", query=PAGING)
+async def list_versions(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.MachineVersion]:
     machine = await work.node.catalog.machine(work.tx, call["name"])
     fetch = partial(MACHINE_VERSIONS.page, work.tx, machine=machine.name)
-    return (await paging.find(call.query.page(), fetch)).shown(views.version)
+    found = await paging.find(call.query.page(), fetch)
+    return found.shown(lambda row: shapes.MachineVersion.of(row, version=row.seq))
 
 
-@routes.call(
-    "GET /machines/{name}/coverage",
-    "The transitions that no workflow takes",
-    answer=shapes.Coverage,
-)
-async def coverage(call: Call[Body]) -> Json:
+@routes.call("GET /machines/{name}/coverage", "The transitions that no workflow takes")
+async def coverage(call: Call[Body]) -> shapes.Coverage:
     async def read(
         work: Work, actor: MemberRow
     ) -> tuple[Machine, list[Workflow], dict[str, Machine]]:
@@ -92,10 +83,10 @@ async def coverage(call: Call[Body]) -> Json:
         return machine.rules, sound, await catalog.loadable_machines(tx)
 
     edges = await asyncio.to_thread(uncovered_edges, *await call.read(read))
-    return {"uncovered": [views.move(edge) for edge in edges]}
+    return shapes.Coverage([shapes.Move.from_edge(edge) for edge in edges])
 
 
-def _parse(call: Call[Yaml]) -> tuple[Machine, list[Json]]:
+def _parse(call: Call[Yaml]) -> tuple[Machine, list[shapes.Diagnostic]]:
     """The machine and its warnings."""
     source, file = call.source("machine.yaml")
     machine = Machine.parse(source, file, limits=call.engine.node.limits)
@@ -104,7 +95,7 @@ def _parse(call: Call[Yaml]) -> tuple[Machine, list[Json]]:
             f'the file describes "{machine.name}", and the URL names "{call["name"]:.100}"',
             code="name_mismatch",
         )
-    return machine, diagnostics(check_machine(machine.definition))
+    return machine, shapes.Diagnostic.list_of(check_machine(machine.definition))
 
 
 def _mapping(query: Query) -> dict[str, str]:

@@ -13,8 +13,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
-from interlock.server.views import people as views
-from interlock.server.views.common import Json
 from interlock.store.channels import memberships_of
 from interlock.store.communities import community_by_id
 from interlock.store.members import MemberRow, page_members
@@ -32,38 +30,36 @@ class MemberChange(Body, frozen=True):
     roles: tuple[str, ...]
 
 
-@routes.job("GET /me", "The caller and their community", answer=shapes.Me)
-async def me(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /me", "The caller and their community")
+async def me(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Me:
     community = await community_by_id(work.tx, work.tx.community)
     assert community is not None
     joined = await memberships_of(work.tx, actor.id)
-    return views.member(actor) | {
-        "community": {"id": community.id, "name": community.name},
-        "runs_channels": [each.channel for each in joined if runs_channel(each.role)],
-    }
+    managed = [each.channel for each in joined if runs_channel(each.role)]
+    return shapes.Me.of(actor, community=shapes.CommunityName.of(community), runs_channels=managed)
 
 
-@routes.job("POST /members", "Add a member", body=NewMember, status=201, answer=shapes.AddedMember)
-async def add(call: Call[NewMember], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /members", "Add a member", status=201)
+async def add(call: Call[NewMember], work: Work, actor: MemberRow) -> shapes.AddedMember:
     body = call.body
     member, token = await members.add_member(work, actor, body.name, body.roles or (), body.pubkey)
-    return views.member(member) | {"token": token}
+    return shapes.AddedMember.of(member, token=token)
 
 
-@routes.job("GET /members", "List members", query=PAGING, answer=shapes.Page[shapes.Member])
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /members", "List members", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Member]:
     found = await paging.find(call.query.page(), partial(page_members, work.tx))
-    return found.shown(views.member)
+    return found.shown(shapes.Member.of)
 
 
-@routes.job("GET /members/{id}", "Read a member", answer=shapes.Member)
-async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return views.member(await access.find_member(work, call["id"]))
+@routes.job("GET /members/{id}", "Read a member")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Member:
+    return shapes.Member.of(await access.find_member(work, call["id"]))
 
 
-@routes.job("PATCH /members/{id}", "Set a member's roles", body=MemberChange, answer=shapes.Member)
-async def change(call: Call[MemberChange], work: Work, actor: MemberRow) -> Json:
-    return views.member(await members.set_roles(work, actor, call["id"], call.body.roles))
+@routes.job("PATCH /members/{id}", "Set a member's roles")
+async def change(call: Call[MemberChange], work: Work, actor: MemberRow) -> shapes.Member:
+    return shapes.Member.of(await members.set_roles(work, actor, call["id"], call.body.roles))
 
 
 @routes.job("DELETE /members/{id}", "Remove a member", status=204)
@@ -71,17 +67,15 @@ async def remove(call: Call[Body], work: Work, actor: MemberRow) -> None:
     await members.remove_member(work, actor, call["id"])
 
 
-@routes.job(
-    "POST /members/{id}/tokens", "Issue another token", status=201, answer=shapes.IssuedToken
-)
-async def issue_token(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /members/{id}/tokens", "Issue another token", status=201)
+async def issue_token(call: Call[Body], work: Work, actor: MemberRow) -> shapes.IssuedToken:
     if call["id"] == actor.id:
         refuse_session(call, "issue its own member a token")
-    return {"id": call["id"], "token": await members.issue_token(work, actor, call["id"])}
+    return shapes.IssuedToken(call["id"], await members.issue_token(work, actor, call["id"]))
 
 
 @routes.call("DELETE /members/{id}/tokens", "Revoke all of a member's tokens", status=204)
-async def revoke_tokens(call: Call[Body]) -> Answer:
+async def revoke_tokens(call: Call[Body]) -> Answer[None]:
     answer = await call.write(
         lambda work, actor: members.revoke_all_tokens(work, actor, call["id"])
     )

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import msgspec
+
 from interlock.engine.authority import access
 from interlock.engine.commands import chat
 from interlock.engine.kernel.work import Work
@@ -12,8 +14,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
-from interlock.server.views import chat as views
-from interlock.server.views.common import Json
 from interlock.store.events import page_inbox, page_messages
 from interlock.store.members import MemberRow
 
@@ -35,70 +35,50 @@ class NewReaction(Body, frozen=True):
     emoji: str
 
 
-@routes.job(
-    "POST /channels/{id}/messages",
-    "Post a message",
-    body=NewMessage,
-    status=201,
-    answer=shapes.Message,
-)
-async def post(call: Call[NewMessage], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /channels/{id}/messages", "Post a message", status=201)
+async def post(call: Call[NewMessage], work: Work, actor: MemberRow) -> shapes.Message:
     message = await chat.post_message(work, actor, call["id"], call.body.text, call.body.reply_to)
-    return await views.message(work, message)
+    return await shapes.Message.read(work, message)
 
 
-@routes.job(
-    "GET /channels/{id}/messages",
-    "List a channel's messages",
-    query=PAGING,
-    answer=shapes.Page[shapes.Message],
-)
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /channels/{id}/messages", "List a channel's messages", query=PAGING)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Message]:
     channel = await access.readable_channel(work, actor, call["id"])
     fetch = partial(page_messages, work.tx, channel=channel.id)
     found = await paging.find(call.query.page(), fetch)
-    return found.listing(await views.messages(work, found.rows))
+    return found.listing(await shapes.Message.with_reactions(work, found.rows))
 
 
-@routes.job(
-    "POST /channels/{id}/diffs", "Post a diff", body=NewDiff, status=201, answer=shapes.Message
-)
-async def post_diff(call: Call[NewDiff], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /channels/{id}/diffs", "Post a diff", status=201)
+async def post_diff(call: Call[NewDiff], work: Work, actor: MemberRow) -> shapes.Message:
     body = call.body
     message = await chat.post_diff(work, actor, call["id"], body.diff, body.repo, body.commit)
-    return await views.message(work, message)
+    return await shapes.Message.read(work, message)
 
 
-@routes.job("GET /messages/{id}", "Read a message", answer=shapes.Message)
-async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /messages/{id}", "Read a message")
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Message:
     message = await access.readable_message(work, actor, call["id"])
-    return (await views.messages(work, [message]))[0]
+    return (await shapes.Message.with_reactions(work, [message]))[0]
 
 
-@routes.job("GET /messages/{id}/event", "A message as its signed Nostr event", answer=Event)
+@routes.job("GET /messages/{id}/event", "A message as its signed Nostr event")
 async def get_event(call: Call[Body], work: Work, actor: MemberRow) -> Event:
-    return views.signed_event(await access.readable_message(work, actor, call["id"]))
+    message = await access.readable_message(work, actor, call["id"])
+    return msgspec.convert(message, Event, from_attributes=True)
 
 
 @routes.job(
-    "POST /messages/{id}/reactions",
-    "React to a message",
-    body=NewReaction,
-    status=201,
-    answer=shapes.Reaction,
-    also={200: shapes.Reaction},
+    "POST /messages/{id}/reactions", "React to a message", status=201, also={200: shapes.Reaction}
 )
-async def react(call: Call[NewReaction], work: Work, actor: MemberRow) -> Answer:
+async def react(call: Call[NewReaction], work: Work, actor: MemberRow) -> Answer[shapes.Reaction]:
     reaction, is_new = await chat.add_reaction(work, actor, call["id"], call.body.emoji)
-    return saved(await views.reaction(work, reaction), is_new=is_new)
+    return saved(await shapes.Reaction.read(work, reaction), is_new=is_new)
 
 
-@routes.job(
-    "GET /dms",
-    "List the messages sent to the caller",
-    query=PAGING,
-    answer=shapes.Page[shapes.Message],
-)
-async def list_direct(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /dms", "List the messages sent to the caller", query=PAGING)
+async def list_direct(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.Message]:
     found = await paging.find(call.query.page(), partial(page_inbox, work.tx, recipient=actor.id))
-    return found.listing(await views.messages(work, found.rows))
+    return found.listing(await shapes.Message.with_reactions(work, found.rows))

@@ -11,8 +11,6 @@ from interlock.server.requests.answers import Answer
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.routing import Routes
-from interlock.server.views import workflows as views
-from interlock.server.views.common import Json
 from interlock.store.members import MemberRow
 
 routes = Routes("workflows")
@@ -34,19 +32,13 @@ class ProjectFiles(Body, frozen=True):
     map: dict[str, str] | None = None
 
 
-@routes.call(
-    "POST /apply",
-    "Apply a project, all or nothing",
-    body=ProjectFiles,
-    size_factor=8,
-    answer=shapes.Applied,
-)
-async def apply_project(call: Call[ProjectFiles]) -> Answer:
+@routes.call("POST /apply", "Apply a project, all or nothing", size_factor=8)
+async def apply_project(call: Call[ProjectFiles]) -> Answer[shapes.Applied]:
     await call.authenticate()
     body = call.body
     project = await apply.read_files(call.engine.node, body.files)
 
-    async def change(work: Work, actor: MemberRow) -> Json:
+    async def change(work: Work, actor: MemberRow) -> shapes.Applied:
         applied = await apply.apply(
             work,
             actor,
@@ -58,6 +50,6 @@ async def apply_project(call: Call[ProjectFiles]) -> Answer:
             force=body.force,
             mapping=body.map,
         )
-        return views.applied(applied.without_webhooks() if body.dry_run else applied)
+        return shapes.Applied.from_result(applied.without_webhooks() if body.dry_run else applied)
 
     return await call.write(change, dry_run=body.dry_run)

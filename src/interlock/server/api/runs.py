@@ -17,8 +17,6 @@ from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
-from interlock.server.views import runs as views
-from interlock.server.views.common import Json
 from interlock.store.members import MemberRow
 from interlock.store.runs import STATUSES, RunRow, page_runs, traced_size
 
@@ -41,45 +39,33 @@ class Rerun(Body, frozen=True):
     force: bool = False
 
 
-@routes.job(
-    "POST /workflows/{id}/runs", "Start a run by hand", body=NewRun, status=201, answer=shapes.Run
-)
-async def start(call: Call[NewRun], work: Work, actor: MemberRow) -> Json | Answer:
+@routes.job("POST /workflows/{id}/runs", "Start a run by hand", status=201)
+async def start(call: Call[NewRun], work: Work, actor: MemberRow) -> shapes.Run | Answer[Any]:
     started = await manual.start_run(work, actor, call["id"], call.body.inputs or {})
     return await _started(work, actor, started)
 
 
-@routes.job(
-    "GET /workflows/{id}/runs",
-    "List a workflow's runs",
-    query=_FILTERS,
-    answer=shapes.Page[shapes.Run],
-)
-async def list_of_workflow(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /workflows/{id}/runs", "List a workflow's runs", query=_FILTERS)
+async def list_of_workflow(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.Run]:
     row = await access.readable_workflow(work, actor, call["id"])
     return await _listing(call, work, actor, row.id)
 
 
-@routes.job(
-    "GET /runs",
-    "List runs, those of deleted workflows too",
-    query=["workflow", *_FILTERS],
-    answer=shapes.Page[shapes.Run],
-)
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /runs", "List runs, those of deleted workflows too", query=["workflow", *_FILTERS])
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Run]:
     return await _listing(call, work, actor, call.query.id("workflow"))
 
 
-@routes.job("GET /runs/{id}", "Read a run and its trace", query=["after"], answer=shapes.Run)
-async def get(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /runs/{id}", "Read a run and its trace", query=["after"])
+async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Run:
     row = await access.readable_run(work, actor, call["id"])
-    return await views.run(work, actor, row, after=call.query.number("after"))
+    return await shapes.Run.read(work, actor, row, after=call.query.number("after"))
 
 
-@routes.job(
-    "GET /runs/{id}/export", "A run as a scenario for `interlock test`", answer=shapes.ExportedRun
-)
-async def export(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /runs/{id}/export", "A run as a scenario for `interlock test`")
+async def export(call: Call[Body], work: Work, actor: MemberRow) -> shapes.ExportedRun:
     from interlock.scenarios.export import export_run
 
     row = await privacy.replayable_run(work, actor, call["id"])
@@ -89,49 +75,48 @@ async def export(call: Call[Body], work: Work, actor: MemberRow) -> Json:
             " the limit for an export"
         )
     name, scenario = await export_run(work, row)
-    return {"name": name, "scenario": scenario}
+    return shapes.ExportedRun(name, scenario)
 
 
-@routes.job("POST /runs/{id}/cancel", "Cancel a run", answer=shapes.Run)
-async def cancel(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return await views.run(work, actor, await run_control.cancel_run(work, actor, call["id"]))
+@routes.job("POST /runs/{id}/cancel", "Cancel a run")
+async def cancel(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Run:
+    return await shapes.Run.read(work, actor, await run_control.cancel_run(work, actor, call["id"]))
 
 
 @routes.job(
-    "POST /runs/{id}/retry",
-    "Take a failed run up at the step that failed",
-    body=Retry,
-    query=["latest"],
-    answer=shapes.Run,
+    "POST /runs/{id}/retry", "Take a failed run up at the step that failed", query=["latest"]
 )
-async def retry(call: Call[Retry], work: Work, actor: MemberRow) -> Json:
+async def retry(call: Call[Retry], work: Work, actor: MemberRow) -> shapes.Run:
     latest = call.query.flag("latest") or call.body.latest
     retried = await run_control.retry_run(work, actor, call["id"], latest=latest)
-    return await views.run(work, actor, retried)
+    return await shapes.Run.read(work, actor, retried)
 
 
 @routes.job(
     "POST /runs/{id}/rerun",
     "Start the current version on a run's event",
-    body=Rerun,
     query=["force"],
     status=201,
-    answer=shapes.Run,
 )
-async def rerun(call: Call[Rerun], work: Work, actor: MemberRow) -> Json | Answer:
+async def rerun(call: Call[Rerun], work: Work, actor: MemberRow) -> shapes.Run | Answer[Any]:
     force = call.query.flag("force") or call.body.force
     return await _started(work, actor, await reruns.rerun(work, actor, call["id"], force=force))
 
 
-async def _started(work: Work, actor: MemberRow, started: RunRow | Declined) -> Json | Answer:
+async def _started(
+    work: Work, actor: MemberRow, started: RunRow | Declined
+) -> shapes.Run | Answer[Any]:
     if isinstance(started, Declined):
         kind = NotFound if started.reason == "unknown_entity" else Conflict
         return refusal(kind(started.message, code=started.reason))
-    return await views.run(work, actor, started)
+    return await shapes.Run.read(work, actor, started)
 
 
-async def _listing(call: Call[Body], work: Work, actor: MemberRow, workflow: str | None) -> Json:
+async def _listing(
+    call: Call[Body], work: Work, actor: MemberRow, workflow: str | None
+) -> paging.Page[shapes.Run]:
     status, steps = call.query.choice("status", STATUSES), call.query.flag("steps", default=True)
     fetch = partial(page_runs, work.tx, reader=actor, workflow=workflow, status=status)
     found = await paging.find(call.query.page(), fetch)
-    return await found.expanded(partial(views.run if steps else views.summary, work, actor))
+    show = shapes.Run.read if steps else shapes.Run.without_steps
+    return await found.expanded(partial(show, work, actor))

@@ -10,8 +10,6 @@ from interlock.server.requests.bodies import Body, Duration, seconds_of
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
-from interlock.server.views import people as views
-from interlock.server.views.common import Json
 from interlock.store.channels import CHANNELS
 from interlock.store.members import MemberRow
 from interlock.store.secrets import SECRETS, SecretRow
@@ -27,14 +25,8 @@ class Secret(Body, frozen=True):
     grace: Duration | None = None
 
 
-@routes.job(
-    "PUT /secrets/{name}",
-    "Set a secret",
-    body=Secret,
-    answer=shapes.SecretScope,
-    also={201: shapes.SecretScope},
-)
-async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer:
+@routes.job("PUT /secrets/{name}", "Set a secret", also={201: shapes.SecretScope})
+async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer[shapes.SecretScope]:
     body = call.body
     is_new = await SECRETS.get(work.tx, body.machine or "", call["name"]) is None
     row = await secrets.put_secret(
@@ -47,18 +39,17 @@ async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer:
         machine=body.machine,
         grace_seconds=seconds_of(body.grace, "grace", work.limits),
     )
-    return saved(views.secret(row), is_new=is_new)
+    return saved(shapes.SecretScope.from_row(row), is_new=is_new)
 
 
-@routes.job(
-    "GET /secrets",
-    "List the names and scopes of secrets",
-    query=PAGING,
-    answer=shapes.Page[shapes.SecretScope],
-)
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /secrets", "List the names and scopes of secrets", query=PAGING)
+async def list_all(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.SecretScope]:
     fetch, keep = partial(SECRETS.page, work.tx), partial(_concerns, work, actor)
-    return (await paging.find_where(call.query.page(), fetch, keep)).shown(views.secret)
+    return (await paging.find_where(call.query.page(), fetch, keep)).shown(
+        shapes.SecretScope.from_row
+    )
 
 
 @routes.job("DELETE /secrets/{name}", "Delete a secret", query=["machine"], status=204)

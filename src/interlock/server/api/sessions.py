@@ -15,7 +15,6 @@ from interlock.server.requests.bodies import Body, decode_body, read_body
 from interlock.server.requests.call import Call
 from interlock.server.requests.routing import Routes
 from interlock.server.service import Service
-from interlock.server.views.common import Json, iso
 from interlock.store.members import MemberRow
 
 _SIGN_IN_BYTES = 8192
@@ -43,13 +42,8 @@ def refuse_session(call: Call[Body], doing: str) -> None:
         raise Forbidden(f"a console session cannot {doing}; send a token", code="token_required")
 
 
-@routes.job(
-    "POST /console/links",
-    "Make a single-use link that signs the caller in",
-    status=201,
-    answer=shapes.SignInLink,
-)
-async def create_link(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /console/links", "Make a single-use link that signs the caller in", status=201)
+async def create_link(call: Call[Body], work: Work, actor: MemberRow) -> shapes.SignInLink:
     refuse_session(call, "make a link")
     request = call.request
     scheme, _, token = request.headers["Authorization"].strip().partition(" ")
@@ -59,21 +53,19 @@ async def create_link(call: Call[Body], work: Work, actor: MemberRow) -> Json:
     base = work.node.public_url
     if not call.service.has_public_url:
         base = f"{request.scheme}://{tenancy.host_spellings(request)[0]}"
-    return {
-        "url": link_url(call.engine, base, work.tx.community, secret),
-        "expires_at": iso(work.now + sessions.LINK_SECONDS * 1000),
-    }
+    url = link_url(call.engine, base, work.tx.community, secret)
+    return shapes.SignInLink.of(None, url=url, expires_at=work.now + sessions.LINK_SECONDS * 1000)
 
 
-@routes.open("GET /console/session", "Whether this browser is signed in", answer=shapes.Session)
-async def get_session(service: Service, request: web.Request) -> Json:
+@routes.open("GET /console/session", "Whether this browser is signed in")
+async def get_session(service: Service, request: web.Request) -> shapes.Session:
     community = (await tenancy.addressed_community(service, request)).id
     secret = cookies.session_secret(request, community)
     try:
         await service.engine.read(community, partial(sessions.authenticate, secret=secret))
     except Unauthenticated:
-        return {"signed_in": False}
-    return {"signed_in": True}
+        return shapes.Session(signed_in=False)
+    return shapes.Session(signed_in=True)
 
 
 @routes.open(
@@ -98,17 +90,17 @@ async def sign_in(service: Service, request: web.Request) -> web.Response:
     secret = await service.engine.write(community, job, shed=True)
     is_here = community == (await tenancy.addressed_community(service, request)).id
     elsewhere = None if is_here else f"/c/{community}/console/"
-    response = Answer(201, {"signed_in": True, "continue_at": elsewhere}).to_response()
+    response = Answer(201, shapes.Session(signed_in=True, continue_at=elsewhere)).to_response()
     cookies.keep(service, request, response, community, secret)
     return response
 
 
-@routes.open("DELETE /console/session", "Sign out", status=204)
+@routes.open("DELETE /console/session", "Sign out", status=204, answer=None)
 async def sign_out(service: Service, request: web.Request) -> web.Response:
     cookies.require_same_origin(service, request)
     community = (await tenancy.addressed_community(service, request)).id
     secret = cookies.session_secret(request, community)
     await service.engine.write(community, partial(sessions.sign_out, secret=secret), shed=True)
-    response = Answer(204).to_response()
+    response = Answer(204, None).to_response()
     cookies.keep(service, request, response, community, "")
     return response

@@ -13,14 +13,12 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError
 from interlock.limits import KIB
 from interlock.nostr.kinds import Kind
-from interlock.server import paging
+from interlock.server import paging, shapes
 from interlock.server.requests.answers import refusal
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import whole_number
 from interlock.server.requests.routing import Routes
-from interlock.server.views import chat as views
-from interlock.server.views.common import Json
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MemberRow
 from interlock.store.table import Page
@@ -104,13 +102,14 @@ async def _frames_after(
 
 async def _event_frame(work: Work, row: EventRow) -> bytes:
     if row.is_message:
-        return _frame("message", await views.message(work, row))
+        return _frame("message", await shapes.Message.read(work, row))
     if row.kind == Kind.REACTION:
-        return _frame("reaction", await views.reaction(work, row))
-    return _frame("notice", await views.notice(work, row))
+        return _frame("reaction", await shapes.Reaction.read(work, row))
+    posted = msgspec.to_builtins(await shapes.Posted.read(work, row))
+    return _frame("notice", msgspec.json.decode(row.content) | posted)
 
 
-def _frame(name: str, data: Json) -> bytes:
+def _frame(name: str, data: object) -> bytes:
     return b"event: %b\ndata: %b\n\n" % (name.encode(), msgspec.json.encode(data))
 
 

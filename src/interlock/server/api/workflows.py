@@ -15,8 +15,6 @@ from interlock.server.requests.bodies import Body, Duration, seconds_of
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes, Yaml
-from interlock.server.views import workflows as views
-from interlock.server.views.common import Json
 from interlock.store.members import MemberRow
 from interlock.store.workflows import VERSIONS, page_workflows
 
@@ -35,84 +33,60 @@ class Rotation(Body, frozen=True):
     grace: Duration | None = None
 
 
-@routes.call(
-    "POST /channels/{id}/workflows",
-    "Save a new workflow",
-    body=Yaml,
-    query=["file"],
-    status=201,
-    answer=shapes.SavedWorkflow,
-)
-async def create(call: Call[Yaml]) -> Answer:
+@routes.call("POST /channels/{id}/workflows", "Save a new workflow", query=["file"], status=201)
+async def create(call: Call[Yaml]) -> Answer[shapes.SavedWorkflow]:
     draft = await _draft(call)
 
-    async def save(work: Work, actor: MemberRow) -> Json:
-        return await views.saved(
-            work, await workflows.create_workflow(work, actor, call["id"], draft)
-        )
+    async def save(work: Work, actor: MemberRow) -> shapes.SavedWorkflow:
+        result = await workflows.create_workflow(work, actor, call["id"], draft)
+        return await shapes.SavedWorkflow.after(work, result)
 
     return await call.write(save)
 
 
-@routes.job(
-    "GET /channels/{id}/workflows",
-    "List a channel's workflows",
-    query=PAGING,
-    answer=shapes.Page[shapes.WorkflowSummary],
-)
-async def list_in_channel(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /channels/{id}/workflows", "List a channel's workflows", query=PAGING)
+async def list_in_channel(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.WorkflowSummary]:
     return await _listing(call, work, actor, call["id"])
 
 
-@routes.job(
-    "GET /workflows",
-    "List workflows",
-    query=["channel", *PAGING],
-    answer=shapes.Page[shapes.WorkflowSummary],
-)
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /workflows", "List workflows", query=["channel", *PAGING])
+async def list_all(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.WorkflowSummary]:
     return await _listing(call, work, actor, call.query.id("channel"))
 
 
-@routes.call(
-    "GET /workflows/{id}", "Read a workflow, with its present diagnostics", answer=shapes.Workflow
-)
-async def get(call: Call[Body]) -> Json:
-    async def read(work: Work, actor: MemberRow) -> Json:
-        return await views.workflow(work, await access.readable_workflow(work, actor, call["id"]))
+@routes.call("GET /workflows/{id}", "Read a workflow, with its present diagnostics")
+async def get(call: Call[Body]) -> shapes.Workflow:
+    async def read(work: Work, actor: MemberRow) -> shapes.Workflow:
+        row = await access.readable_workflow(work, actor, call["id"])
+        return await shapes.Workflow.read(work, row)
 
-    view = await call.read(read)
-    if len(view["source"]) > CHECKED_ON_READ:
-        return view
-    draft = await call.engine.node.catalog.draft(view["source"])
-    found = await call.read(partial(_diagnose, call["id"], draft))
-    return view | {"diagnostics": views.diagnostics(found)}
+    workflow = await call.read(read)
+    if len(workflow.source) <= CHECKED_ON_READ:
+        draft = await call.engine.node.catalog.draft(workflow.source)
+        found = await call.read(partial(_diagnose, call["id"], draft))
+        workflow.diagnostics = shapes.Diagnostic.list_of(found)
+    return workflow
 
 
-@routes.call(
-    "PUT /workflows/{id}",
-    "Save a new version",
-    body=Yaml,
-    query=["file", "expected_version"],
-    answer=shapes.SavedWorkflow,
-)
-async def update(call: Call[Yaml]) -> Answer:
+@routes.call("PUT /workflows/{id}", "Save a new version", query=["file", "expected_version"])
+async def update(call: Call[Yaml]) -> Answer[shapes.SavedWorkflow]:
     draft, expected = await _draft(call), call.query.number("expected_version")
 
-    async def save(work: Work, actor: MemberRow) -> Json:
+    async def save(work: Work, actor: MemberRow) -> shapes.SavedWorkflow:
         result = await workflows.update_workflow(work, actor, call["id"], draft, expected)
-        return await views.saved(work, result)
+        return await shapes.SavedWorkflow.after(work, result)
 
     return await call.write(save)
 
 
-@routes.job(
-    "PATCH /workflows/{id}",
-    "Switch a workflow on or off",
-    body=WorkflowChange,
-    answer=shapes.SwitchedWorkflow,
-)
-async def change(call: Call[WorkflowChange], work: Work, actor: MemberRow) -> Json:
+@routes.job("PATCH /workflows/{id}", "Switch a workflow on or off")
+async def change(
+    call: Call[WorkflowChange], work: Work, actor: MemberRow
+) -> shapes.SwitchedWorkflow:
     body = call.body
     if body.enabled is None and not body.cancel_runs:
         raise Invalid('the body needs "enabled"', code="invalid_body", field="enabled")
@@ -120,7 +94,7 @@ async def change(call: Call[WorkflowChange], work: Work, actor: MemberRow) -> Js
         await workflows.set_enabled(work, actor, call["id"], body.enabled)
     cancelled = await workflows.cancel_runs(work, actor, call["id"]) if body.cancel_runs else 0
     row = await access.readable_workflow(work, actor, call["id"])
-    return await views.workflow(work, row) | {"cancelled_runs": cancelled}
+    return await shapes.SwitchedWorkflow.read(work, row, cancelled_runs=cancelled)
 
 
 @routes.job("DELETE /workflows/{id}", "Delete a workflow and cancel its runs", status=204)
@@ -128,47 +102,36 @@ async def delete(call: Call[Body], work: Work, actor: MemberRow) -> None:
     await workflows.delete_workflow(work, actor, call["id"])
 
 
-@routes.job(
-    "GET /workflows/{id}/versions",
-    "List a workflow's versions",
-    query=PAGING,
-    answer=shapes.Page[shapes.Version],
-)
-async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /workflows/{id}/versions", "List a workflow's versions", query=PAGING)
+async def list_versions(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.Version]:
     row = await access.readable_workflow(work, actor, call["id"])
     found = await paging.find(call.query.page(), partial(VERSIONS.page, work.tx, workflow=row.id))
-    return found.shown(views.version)
+    return found.shown(lambda row: shapes.Version.of(row, version=row.seq))
 
 
-@routes.job(
-    "GET /workflows/{id}/decisions",
-    "Why no run started",
-    query=PAGING,
-    answer=shapes.Page[shapes.Decision],
-)
-async def list_decisions(call: Call[Body], work: Work, actor: MemberRow) -> Json:
+@routes.job("GET /workflows/{id}/decisions", "Why no run started", query=PAGING)
+async def list_decisions(
+    call: Call[Body], work: Work, actor: MemberRow
+) -> paging.Page[shapes.Decision]:
     row = await access.readable_workflow(work, actor, call["id"])
     found = await paging.find(call.query.page(), partial(privacy.decisions_for, work, actor, row))
-    return found.shown(views.decision)
+    return found.shown(shapes.Decision.of)
 
 
-@routes.job(
-    "POST /workflows/{id}/takeover", "Become a workflow's owner", answer=shapes.SavedWorkflow
-)
-async def take_over(call: Call[Body], work: Work, actor: MemberRow) -> Json:
-    return await views.saved(work, await workflows.take_over(work, actor, call["id"]))
+@routes.job("POST /workflows/{id}/takeover", "Become a workflow's owner")
+async def take_over(call: Call[Body], work: Work, actor: MemberRow) -> shapes.SavedWorkflow:
+    return await shapes.SavedWorkflow.after(
+        work, await workflows.take_over(work, actor, call["id"])
+    )
 
 
-@routes.job(
-    "POST /workflows/{id}/webhook-secret",
-    "Replace the webhook secret",
-    body=Rotation,
-    answer=shapes.SavedWorkflow,
-)
-async def rotate_secret(call: Call[Rotation], work: Work, actor: MemberRow) -> Json:
+@routes.job("POST /workflows/{id}/webhook-secret", "Replace the webhook secret")
+async def rotate_secret(call: Call[Rotation], work: Work, actor: MemberRow) -> shapes.SavedWorkflow:
     grace = seconds_of(call.body.grace, "grace", work.limits)
     result = await workflows.rotate_webhook_secret(work, actor, call["id"], grace)
-    return await views.saved(work, result)
+    return await shapes.SavedWorkflow.after(work, result)
 
 
 async def _draft(call: Call[Yaml]) -> Draft:
@@ -176,12 +139,14 @@ async def _draft(call: Call[Yaml]) -> Draft:
     return await call.engine.node.catalog.draft(*call.source("workflow.yaml"))
 
 
-async def _listing(call: Call[Body], work: Work, actor: MemberRow, channel: str | None) -> Json:
+async def _listing(
+    call: Call[Body], work: Work, actor: MemberRow, channel: str | None
+) -> paging.Page[shapes.WorkflowSummary]:
     if channel is not None:
         await access.readable_channel(work, actor, channel)
     fetch = partial(page_workflows, work.tx, reader=actor, channel=channel)
     found = await paging.find(call.query.page(), fetch)
-    return await found.expanded(partial(views.summary, work))
+    return await found.expanded(partial(shapes.WorkflowSummary.read, work))
 
 
 async def _diagnose(

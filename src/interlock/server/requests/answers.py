@@ -1,13 +1,14 @@
 """What a handler answers, and errors as RFC 9457 problem documents."""
 
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from aiohttp import web
 
 from interlock import errors
 from interlock.definition.jsontext import repair_text
+from interlock.server.shapes import Problem
 
 PROBLEM_TYPE = "application/problem+json"
 RETRY_AFTER_SECONDS = 1
@@ -25,10 +26,14 @@ _STATUSES: dict[type, int] = {
     errors.Unavailable: 503,
 }
 
+T = TypeVar("T")
 
-class Answer(msgspec.Struct, frozen=True):
+
+class Answer(msgspec.Struct, Generic[T], frozen=True):
+    """A status with a body. `T` is the shape of the body, unless the body is a problem."""
+
     status: int
-    body: Any = None
+    body: Any
     # It was first given to an earlier request with the same Idempotency-Key.
     is_replay: bool = False
 
@@ -48,20 +53,23 @@ class Answer(msgspec.Struct, frozen=True):
         )
 
 
-def saved(body: Any, *, is_new: bool) -> Answer:
+def saved(body: T, *, is_new: bool) -> Answer[T]:
     return Answer(201 if is_new else 200, body)
 
 
-def refusal(error: errors.InterlockError) -> Answer:
+def refusal(error: errors.InterlockError) -> Answer[Any]:
     """A job returns this, rather than raise, when what it wrote must commit all the same."""
     status = next((_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), 500)
     return problem(status, error.code, error.message, error.details)
 
 
-def problem(status: int, code: str, detail: str, details: dict[str, Any] | None = None) -> Answer:
+def problem(
+    status: int, code: str, detail: str, details: dict[str, Any] | None = None
+) -> Answer[Any]:
     detail, details = repair_text(detail), details or {}
-    title = HTTPStatus(status).phrase
-    body = {"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail}
+    body = msgspec.to_builtins(
+        Problem("about:blank", HTTPStatus(status).phrase, status, code, detail)
+    )
     if status == 422:
         own = {"level": "error", "code": code.replace("_", "-"), "message": detail}
         body["diagnostics"] = [_NO_PLACE | each for each in details.get("diagnostics") or [own]]

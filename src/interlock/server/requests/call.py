@@ -76,10 +76,10 @@ class Call(Generic[B]):
 
         return await self.engine.read(self.claim.community, as_member)
 
-    async def write(self, job: MemberJob[Any], *, dry_run: bool = False) -> Answer:
+    async def write(self, job: MemberJob[Any], *, dry_run: bool = False) -> Answer[Any]:
         """Commit the job, unless its Idempotency-Key has been answered already."""
 
-        async def as_member(work: Work) -> Answer:
+        async def as_member(work: Work) -> Answer[Any]:
             actor, key = await self.claim.member(work), self._key
             if key and (earlier := await key.earlier_answer(work, actor)):
                 return earlier
@@ -91,13 +91,13 @@ class Call(Generic[B]):
 
         return await self.engine.write(self.claim.community, as_member, shed=True, dry_run=dry_run)
 
-    async def conclude(self, final: Answer) -> Answer:
+    async def conclude(self, final: Answer[Any]) -> Answer[Any]:
         """Put the final answer in the place of a 202 that the Idempotency-Key holds."""
         key = self._key
         if key is None:
             return final
 
-        async def as_member(work: Work) -> Answer:
+        async def as_member(work: Work) -> Answer[Any]:
             actor = await self.claim.member(work)
             earlier = await key.earlier_answer(work, actor)
             if earlier and earlier.status != 202:

@@ -2,6 +2,7 @@
 
 import hmac
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 from aiohttp import web
@@ -50,7 +51,7 @@ class IdempotencyKey:
         secret = service.engine.node.vault.derive("request fingerprint")
         return cls(digest_of(key), hmac.digest(secret, asked, "sha256").hex())
 
-    async def earlier_answer(self, work: Work, actor: MemberRow) -> Answer | None:
+    async def earlier_answer(self, work: Work, actor: MemberRow) -> Answer[Any] | None:
         receipt = await live_receipt(work.tx, self._id(actor))
         if receipt is None:
             return None
@@ -64,7 +65,7 @@ class IdempotencyKey:
         return Answer(status, body, is_replay=True)
 
     async def remember(
-        self, service: Service, work: Work, actor: MemberRow, answer: Answer
+        self, service: Service, work: Work, actor: MemberRow, answer: Answer[Any]
     ) -> None:
         text = msgspec.json.encode((answer.status, answer.body)).decode()
         receipt_id = self._id(actor)

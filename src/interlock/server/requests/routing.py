@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, TypedDict, TypeVar, Unpack
+from functools import partial, wraps
+from types import NoneType
+from typing import Any, TypedDict, TypeVar, Unpack, get_args, get_origin
 
 from aiohttp import web
 
@@ -26,6 +27,7 @@ OpenHandler = Callable[[Service, web.Request], Awaitable[Any]]
 J = TypeVar("J", bound=JobHandler)
 C = TypeVar("C", bound=CallHandler)
 H = TypeVar("H", bound=OpenHandler)
+F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
 
 
 class Yaml(Body, frozen=True):
@@ -97,16 +99,21 @@ class Route:
 
 
 class Routes(list[Route]):
-    """One module's routes."""
+    """One module's routes.
+
+    A handler's annotations declare its types: `Call[B]` gives the body, and the return type gives
+    the answer. Only a handler that builds its own response needs the option `answer`.
+    """
 
     def __init__(self, group: str) -> None:
         super().__init__()
         self.group = group
 
     def job(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[J], J]:
-        """A handler that is one transaction, so it may be run again and awaits only the store."""
+        """Declare a handler that is one job. It may be run again, and may await only the store."""
 
         def declare(handler: J) -> J:
+            @wraps(handler)
             async def run(call: Call[Any]) -> Any:
                 do = call.read if call.request.method == "GET" else call.write
                 return await do(partial(handler, call))
@@ -117,21 +124,24 @@ class Routes(list[Route]):
         return declare
 
     def call(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[C], C]:
-        """A handler with slow work or waiting to do, which starts its own jobs."""
-
-        def declare(handler: C) -> C:
-            method, path = line.split()
-            self.append(Route(method, API + path, summary, self.group, True, handler, **options))
-            return handler
-
-        return declare
+        """Declare a handler that waits or does slow work, and therefore starts its own jobs."""
+        return partial(self._add, line, summary, True, options)
 
     def open(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[H], H]:
-        """A handler outside the API, which asks for no member."""
+        """Declare a handler outside /api/v1, which anyone may call."""
+        return partial(self._add, line, summary, False, options)
 
-        def declare(handler: H) -> H:
-            method, path = line.split()
-            self.append(Route(method, path, summary, self.group, False, handler, **options))
-            return handler
+    def _add(self, line: str, summary: str, for_members: bool, options: Options, handler: F) -> F:
+        (method, path), types = line.split(), handler.__annotations__
+        options.setdefault("answer", _shape_in(types["return"]))
+        if for_members:
+            path, (options["body"],) = API + path, get_args(types["call"])
+        self.append(Route(method, path, summary, self.group, for_members, handler, **options))
+        return handler
 
-        return declare
+
+def _shape_in(returned: Any) -> Any:
+    """X, for a handler that returns `X`, `Answer[X]` or `X | Answer[Any]`."""
+    is_wrapped = any(get_origin(each) is Answer for each in (returned, *get_args(returned)))
+    shape = get_args(returned)[0] if is_wrapped else returned
+    return None if shape is NoneType else shape

@@ -1,7 +1,7 @@
-"""The shapes of the API's answers, which routes declare and the OpenAPI document is made from.
+"""The API's answers. Each is one struct, which gives both the JSON and its OpenAPI schema.
 
-The views build plain dictionaries, and a test holds those to these. A field that has a default is
-sometimes absent. The names share one namespace here, as they do in the document.
+A struct's name and docstring appear in the OpenAPI document, so the names share one namespace. A
+field that defaults to UNSET is sometimes absent. A shape checks no access: its route has done that.
 """
 
 # ruff: noqa: F403

@@ -1,13 +1,24 @@
-"""Channels and what is said in them."""
+"""Channels, messages and reactions."""
 
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, Literal, Self
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, UnsetType
 
-from interlock.server.shapes.common import Key, Time
+from interlock.engine.kernel.work import Work
+from interlock.nostr.event import tag_value
+from interlock.nostr.kinds import Kind
+from interlock.server.shapes.common import Key, Shape, Time
+from interlock.store.channels import MembershipRow
+from interlock.store.events import EventRow, reactions_to
+from interlock.store.members import MEMBERS
+
+# The name of an author who is not a member.
+_OWN_NAME = "Interlock"
 
 
-class Channel(Struct):
+class Channel(Shape):
     id: str
     name: str
     topic: str | None
@@ -16,13 +27,17 @@ class Channel(Struct):
     created_at: Time
 
 
-class ChannelMember(Struct):
+class ChannelMember(Shape):
     id: Key
     name: str
     role: str
 
+    @classmethod
+    async def read(cls, work: Work, row: MembershipRow) -> Self:
+        return cls(row.member, await _name_of(work, row.member), row.role)
 
-class _Posted(Struct):
+
+class Posted(Shape):
     id: str
     channel: str | None
     author: Key
@@ -31,18 +46,27 @@ class _Posted(Struct):
     run: str | None
     created_at: Time
 
+    @classmethod
+    async def read(cls, work: Work, row: EventRow, **fields: Any) -> Self:
+        name = await _name_of(work, row.author)
+        return cls.of(row, author_name=name, created_at=row.created_at * 1000, **fields)
 
-class Reaction(_Posted):
+
+class Reaction(Posted):
     message_id: str
     emoji: str
 
+    @classmethod
+    async def read(cls, work: Work, row: EventRow, **fields: Any) -> Self:
+        return await super().read(work, row, message_id=row.parent, emoji=row.text, **fields)
 
-class ReactionSummary(Struct):
+
+class ReactionSummary(Shape):
     emoji: str
     author: Key
 
 
-class Message(_Posted):
+class Message(Posted):
     kind: Literal["message", "diff"]
     text: str
     mentions: list[Key]
@@ -50,3 +74,26 @@ class Message(_Posted):
     reactions: list[ReactionSummary]
     repo: str | UnsetType | None = UNSET
     commit: str | UnsetType | None = UNSET
+
+    @classmethod
+    async def read(cls, work: Work, row: EventRow, **fields: Any) -> Self:
+        """A new message, which has no reactions yet."""
+        if is_diff := row.kind == Kind.DIFF:
+            fields |= {name: tag_value(row.tags, name) for name in ("repo", "commit")}
+        kind = "diff" if is_diff else "message"
+        return await super().read(work, row, kind=kind, reply_to=row.parent, reactions=[], **fields)
+
+    @classmethod
+    async def with_reactions(cls, work: Work, rows: Sequence[EventRow]) -> list[Self]:
+        reactions: defaultdict[str | None, list[ReactionSummary]] = defaultdict(list)
+        for each in await reactions_to(work.tx, [row.id for row in rows]):
+            reactions[each.parent].append(ReactionSummary(each.text, each.author))
+        messages = [await cls.read(work, row) for row in rows]
+        for message in messages:
+            message.reactions = reactions[message.id]
+        return messages
+
+
+async def _name_of(work: Work, member_id: str) -> str:
+    member = await MEMBERS.get(work.tx, member_id)
+    return member.name if member else _OWN_NAME

@@ -1,35 +1,58 @@
-"""What answers of every subject share."""
+"""The base class of all shapes, and the shapes that several subjects share."""
 
-from datetime import datetime
-from typing import Annotated, Generic, Literal, TypeVar
+from collections.abc import Iterable
+from functools import cache
+from typing import Annotated, Any, Literal, Self
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, convert, structs
 
-T = TypeVar("T")
-Time = Annotated[datetime, Meta(tz=True)]
+from interlock.definition import diagnostics
+from interlock.definition.instants import iso_instant
+
+Json = dict[str, Any]
+Time = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
 Key = Annotated[str, Meta(description="A member's id, which is a public key in hex")]
 Once = Annotated[str, Meta(description="Shown only this once")]
 
-
-class Page(Struct, Generic[T]):
-    """Pass `next` as `after` for the following page. It is null on the last."""
-
-    items: list[T]
-    next: str | None
+_END_OF_9999_MS = 253_402_300_799_999
 
 
-class Health(Struct):
+def iso(ms: int | None) -> str | None:
+    """A time after the year 9999 means never, and so becomes null."""
+    return None if ms is None or ms > _END_OF_9999_MS else iso_instant(ms, "milliseconds")
+
+
+class Shape(Struct):
+    @classmethod
+    def of(cls, row: object, /, **fields: Any) -> Self:
+        """Build the shape, taking each required field that is not given from `row`, by its name.
+
+        The value of a `Time` field is in Unix milliseconds, whether it is given or taken.
+        """
+        for name, is_time in _required_fields(cls):
+            value = fields[name] if name in fields else getattr(row, name)
+            fields[name] = iso(value) if is_time else value
+        return cls(**fields)
+
+
+@cache
+def _required_fields(shape: type[Shape]) -> list[tuple[str, bool]]:
+    required = (field for field in structs.fields(shape) if field.required)
+    return [(field.name, field.type in (Time, Time | None)) for field in required]
+
+
+class Health(Shape):
     status: Literal["ok"]
 
 
-class Version(Struct):
+class Version(Shape):
     version: int
     author: Key
     created_at: Time
     source: str
 
 
-class FailingPath(Struct):
+class FailingPath(Shape):
     machine: str
     states: list[str]
     step: str
@@ -37,23 +60,27 @@ class FailingPath(Struct):
     to: str | None
 
 
-class Diagnostic(Struct):
+class Diagnostic(Shape, kw_only=True):
     """A problem in a file. One that is about the request itself has no place."""
 
     file: str | None
     line: int | None
     column: int | None
+    length: int | UnsetType = UNSET
     level: Literal["error", "warning"]
     code: str
     message: str
-    length: int | UnsetType = UNSET
     hint: str | UnsetType | None = UNSET
     notes: list[str] | UnsetType = UNSET
     path: FailingPath | UnsetType = UNSET
     input: str | UnsetType = UNSET
 
+    @classmethod
+    def list_of(cls, found: Iterable[diagnostics.Diagnostic]) -> list[Self]:
+        return [convert(each.to_json(), cls) for each in found]
 
-class Problem(Struct):
+
+class Problem(Shape):
     """RFC 9457. Some codes bring further fields."""
 
     type: str

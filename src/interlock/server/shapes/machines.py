@@ -1,23 +1,34 @@
-"""Machines, their entities and the proof that their logs are whole."""
+"""Machines, their entities and the verification of the entity log."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from msgspec import Struct, field
+from msgspec import convert, field
 
-from interlock.server.shapes.common import Diagnostic, Time, Version
+from interlock.definition.machine import Edge
+from interlock.engine.commands import machine_impact
+from interlock.engine.kernel.work import Work
+from interlock.server.shapes.common import Diagnostic, Key, Shape, Time
+from interlock.store.entities import IN_DOUBT, EntityEventRow, EntityRow, count_by_state, page_log
+from interlock.store.table import Page
+
+_EVENTS_SHOWN = 100
 
 
-class Move(Struct):
+class Move(Shape):
     event: str
     source: str = field(name="from")
     to: str
+
+    @classmethod
+    def from_edge(cls, edge: Edge) -> Self:
+        return cls.of(edge, to=edge.target)
 
 
 class GuardedMove(Move):
     actors: list[str]
 
 
-class Machine(Struct):
+class Machine(Shape):
     name: str
     version: int
     initial: str
@@ -27,32 +38,47 @@ class Machine(Struct):
     counts: dict[str, int]
     source: str
 
+    @classmethod
+    async def read(cls, work: Work, name: str, **fields: Any) -> Self:
+        stored = await work.node.catalog.machine(work.tx, name)
+        return cls.of(
+            stored.rules,
+            version=stored.version,
+            transitions=[GuardedMove.from_edge(edge) for edge in stored.rules.edges],
+            counts=dict.fromkeys(stored.rules.states, 0) | await count_by_state(work.tx, name),
+            **fields,
+        )
 
-class BrokenWorkflow(Struct):
+
+class BrokenWorkflow(Shape):
     id: str
     name: str
     code: str
     message: str
 
 
-class BrokenRun(Struct):
+class BrokenRun(Shape):
     id: str
     workflow: str
     code: str
     message: str
 
 
-class StrandedEntities(Struct):
+class StrandedEntities(Shape):
     machine: str
     state: str
     count: int
     ids: list[str]
 
 
-class Impact(Struct):
+class Impact(Shape):
     workflows: list[BrokenWorkflow]
     runs: list[BrokenRun]
     entities: list[StrandedEntities]
+
+    @classmethod
+    def from_impact(cls, impact: machine_impact.Impact) -> Self:
+        return convert(impact.to_json(), cls)
 
 
 class SavedMachine(Machine):
@@ -60,15 +86,19 @@ class SavedMachine(Machine):
     diagnostics: list[Diagnostic]
 
 
-class MachineVersion(Version):
+class MachineVersion(Shape):
+    version: int
+    author: Key
     forced: bool
+    created_at: Time
+    source: str
 
 
-class Coverage(Struct):
+class Coverage(Shape):
     uncovered: list[Move]
 
 
-class EntityEvent(Struct):
+class EntityEvent(Shape):
     seq: int
     kind: str
     event: str | None
@@ -80,8 +110,12 @@ class EntityEvent(Struct):
     machine_version: int
     at: Time
 
+    @classmethod
+    def from_row(cls, row: EntityEventRow) -> Self:
+        return cls.of(row, source=row.from_state, to=row.to_state)
 
-class EntitySummary(Struct):
+
+class EntitySummary(Shape):
     id: str
     machine: str
     state: str
@@ -90,19 +124,22 @@ class EntitySummary(Struct):
     in_doubt: bool
     updated_at: Time
 
+    @classmethod
+    def from_row(cls, row: EntityRow, **fields: Any) -> Self:
+        return cls.of(row, seq=row.last_seq, in_doubt=row.hold == IN_DOUBT, **fields)
+
 
 class Entity(EntitySummary):
     events: list[EntityEvent]
 
+    @classmethod
+    async def read(cls, work: Work, row: EntityRow) -> Self:
+        latest = Page(_EVENTS_SHOWN, after=row.last_seq + 1, newest_first=True)
+        changes = await page_log(work.tx, latest, row.machine, row.id, changes_only=True)
+        return cls.from_row(row, events=[EntityEvent.from_row(each) for each in reversed(changes)])
 
-class Head(Struct):
-    machine: str
-    entity: str
-    seq: int
-    hash: str
 
-
-class LogProblem(Struct):
+class LogProblem(Shape):
     machine: str
     entity: str
     seq: int | None
@@ -110,7 +147,7 @@ class LogProblem(Struct):
     message: str
 
 
-class Verification(Struct):
+class Verification(Shape):
     ok: bool
     entities: int
     events: int

@@ -1,20 +1,38 @@
-"""Workflows and machines as they are drawn, and drafts of them."""
+"""Outlines, from which the console draws workflows and machines, and checked drafts."""
 
-from msgspec import Struct, field
+from collections.abc import Mapping, Sequence
+from typing import Self
 
-from interlock.server.shapes.common import Diagnostic
+from msgspec import field
+
+from interlock.core.machine import Machine as MachineRules
+from interlock.definition import workflow
+from interlock.definition.diagnostics import Span
+from interlock.definition.duration import format_duration
+from interlock.definition.expression import Expression
+from interlock.definition.jsontext import compact_json
+from interlock.definition.template import Template
+from interlock.definition.text import cut
+from interlock.server.shapes.common import Diagnostic, Shape
 from interlock.server.shapes.machines import Impact, Move
 from interlock.server.shapes.workflows import WorkflowInput
 
+# The first of these fields that a step or a trigger has is shown as its detail.
+_DETAIL_FIELDS = (
+    *("event", "text", "message", "url", "topic", "on", "emoji", "workflow", "status"),
+    *("duration", "cron", "interval", "machine", "to"),
+)
+_LONGEST_DETAIL = 200
 
-class TriggerOutline(Struct):
+
+class TriggerOutline(Shape):
     on: str
     detail: str | None
     filter: str | None
     line: int
 
 
-class StepOutline(Struct, kw_only=True):
+class StepOutline(Shape, kw_only=True):
     id: str
     name: str | None
     action: str | None
@@ -25,8 +43,22 @@ class StepOutline(Struct, kw_only=True):
     line: int
     blocks: dict[str, list["StepOutline"]]
 
+    @classmethod
+    def list_of(cls, steps: Sequence[workflow.Step]) -> list[Self]:
+        return [
+            cls.of(
+                step,
+                detail=_detail(step.args),
+                condition=step.condition and step.condition.source,
+                for_each=_items(step),
+                line=step.spans.get("", Span()).line,
+                blocks={key: cls.list_of(block) for key, block in step.blocks.items() if block},
+            )
+            for step in steps
+        ]
 
-class WorkflowOutline(Struct):
+
+class WorkflowOutline(Shape):
     name: str
     description: str | None
     trigger: TriggerOutline
@@ -35,21 +67,59 @@ class WorkflowOutline(Struct):
     steps: list[StepOutline]
     on_failure: list[StepOutline]
 
+    @classmethod
+    def from_definition(cls, definition: workflow.Workflow) -> Self:
+        trigger = definition.trigger
+        condition = trigger.filter.source if trigger.filter else None
+        line = trigger.spans.get("", Span()).line
+        return cls.of(
+            definition,
+            trigger=TriggerOutline(trigger.on, _detail(trigger.args), condition, line),
+            machine=definition.entity and definition.entity.machine,
+            inputs={name: WorkflowInput.of(each) for name, each in definition.inputs.items()},
+            steps=StepOutline.list_of(definition.steps),
+            on_failure=StepOutline.list_of(definition.on_failure),
+        )
 
-class MachineOutline(Struct):
+
+class MachineOutline(Shape):
     name: str
     initial: str
     final: list[str]
     states: list[str]
     transitions: list[Move]
 
+    @classmethod
+    def from_rules(cls, rules: MachineRules) -> Self:
+        return cls.of(rules, transitions=[Move.from_edge(edge) for edge in rules.edges])
 
-class CheckedWorkflow(Struct):
+
+class CheckedWorkflow(Shape):
     diagnostics: list[Diagnostic]
     outline: WorkflowOutline | None
 
 
-class CheckedMachine(Struct):
+class CheckedMachine(Shape):
     diagnostics: list[Diagnostic]
     outline: MachineOutline | None
     impact: Impact | None
+
+
+def _items(step: workflow.Step) -> str | None:
+    if step.for_each is None:
+        return None
+    if isinstance(step.for_each, Expression):
+        return step.for_each.source
+    return cut(compact_json(step.for_each.value), _LONGEST_DETAIL)
+
+
+def _detail(args: Mapping[str, object]) -> str | None:
+    for name in _DETAIL_FIELDS:
+        value = args.get(name)
+        if isinstance(value, Template):
+            value = value.source
+        if isinstance(value, str):
+            return cut(value, _LONGEST_DETAIL)
+        if isinstance(value, int):
+            return format_duration(value)
+    return None

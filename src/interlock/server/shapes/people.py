@@ -1,13 +1,14 @@
-"""Communities, members, their sessions, their secrets and what they did."""
+"""Communities, members, console sessions, secrets and the audit log."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, UnsetType
 
-from interlock.server.shapes.common import Key, Once, Time
+from interlock.server.shapes.common import Key, Once, Shape, Time
+from interlock.store.secrets import SecretRow
 
 
-class Member(Struct):
+class Member(Shape):
     id: Key
     name: str
     roles: list[str]
@@ -17,12 +18,12 @@ class AddedMember(Member):
     token: Once | None
 
 
-class IssuedToken(Struct):
+class IssuedToken(Shape):
     id: Key
     token: Once
 
 
-class CommunityName(Struct):
+class CommunityName(Shape):
     id: str
     name: str
 
@@ -42,17 +43,17 @@ class FoundedCommunity(Community):
     admin: Member
 
 
-class SignInLink(Struct):
+class SignInLink(Shape):
     url: Once
     expires_at: Time
 
 
-class Session(Struct):
+class Session(Shape):
     signed_in: bool
     continue_at: str | UnsetType | None = UNSET
 
 
-class SecretScope(Struct):
+class SecretScope(Shape):
     name: str
     machine: str | None
     hosts: list[str]
@@ -60,8 +61,12 @@ class SecretScope(Struct):
     setter: Key
     updated_at: Time
 
+    @classmethod
+    def from_row(cls, row: SecretRow) -> Self:
+        return cls.of(row, machine=row.machine or None)
 
-class AuditEntry(Struct):
+
+class AuditEntry(Shape):
     seq: int
     at: Time
     actor: str | None

@@ -1,25 +1,47 @@
 """Runs, their traces, their approvals and the webhooks that start them."""
 
-from typing import Any, Literal
+from functools import partial
+from typing import Any, Literal, Self
 
-from msgspec import UNSET, Struct, UnsetType, field
+from msgspec import UNSET, UnsetType, field
 
 from interlock.core.approvals import Status as ApprovalStatus
+from interlock.core.authority import ANYONE
 from interlock.core.run_state import Failure
-from interlock.server.shapes.common import Key, Time
+from interlock.engine.commands import run_control
+from interlock.engine.entities import lineage, waitlists
+from interlock.engine.kernel.work import Work
+from interlock.engine.runs import privacy
+from interlock.limits import NO_LIMIT
+from interlock.server import paging
+from interlock.server.shapes.common import Key, Shape, Time
+from interlock.store.approvals import ApprovalRow
+from interlock.store.members import MemberRow
+from interlock.store.runs import STEPS, RunRow, StepRow, run_caused_by
+from interlock.store.table import Page
+from interlock.store.workflows import WORKFLOWS
+
+# A step can hold a whole request and its reply, so few are read at a time.
+_STEPS_AT_ONCE = 16
 
 RunStatus = Literal[
     "pending", "running", "waiting", "waiting_approval", "completed", "failed", "cancelled"
 ]
 
 
-class Step(Struct):
+async def trace_page(work: Work, run_id: str, after: int | None = None) -> paging.Found[StepRow]:
+    """As much of a run's trace as fits in one answer."""
+    fetch = partial(STEPS.page, work.tx, run=run_id)
+    return await paging.find(Page(NO_LIMIT, after), fetch, _STEPS_AT_ONCE)
+
+
+class Step(Shape):
     id: str
     status: str
+    output: Any
     action: str | None
     items: list[int]
     input: Any
-    output: Any
     error: Failure | None
     attempts: int
     notes: list[str]
@@ -28,7 +50,7 @@ class Step(Struct):
     waiting_until: Time | None
 
 
-class Run(Struct):
+class Run(Shape):
     """`steps` is left out of a list that is asked for with `steps=false`.
 
     A trace too large for one answer has `steps_next`: read the run with that as `after`.
@@ -55,30 +77,61 @@ class Run(Struct):
     steps: list[Step] | UnsetType = UNSET
     steps_next: str | UnsetType = UNSET
 
+    @classmethod
+    async def read(
+        cls, work: Work, reader: MemberRow, row: RunRow, after: int | None = None
+    ) -> Self:
+        trace = await trace_page(work, row.id, after)
+        visible = await privacy.view_of(work, row, reader)
+        steps = [Step.of(await visible.entry(step), id=step.step) for step in trace.rows]
+        run = await cls._with_error(work, row, await visible.error())
+        run.steps, run.steps_next = steps, trace.cursor or UNSET
+        return run
 
-class RecentRun(Struct):
+    @classmethod
+    async def without_steps(cls, work: Work, reader: MemberRow, row: RunRow) -> Self:
+        return await cls._with_error(work, row, await privacy.error_of(work, row, reader))
+
+    @classmethod
+    async def _with_error(cls, work: Work, row: RunRow, visible_error: Failure | None) -> Self:
+        workflow, first = await WORKFLOWS.require(work.tx, row.workflow), None
+        if lineage.rerun_number(row):
+            first = await run_caused_by(work.tx, row.workflow, lineage.first_cause(row.cause))
+        return cls.of(
+            row,
+            error=visible_error,
+            workflow_name=workflow.name,
+            latest_version=None if workflow.deleted else workflow.version,
+            trigger=row.trigger_on,
+            started_by=run_control.started_by(row),
+            rerun_of=first and first.id,
+            waiting_for_entity=await waitlists.awaited_entity(work, row),
+        )
+
+
+class RecentRun(Shape):
     id: str
     status: RunStatus
     error: Failure | None
     created_at: Time
 
 
-class ExportedRun(Struct):
+class ExportedRun(Shape):
     name: str
     scenario: str
 
 
-class Declined(Struct):
+class Declined(Shape):
     reason: str
     message: str
 
 
-class Rehearsed(Struct):
+class Rehearsed(Shape):
     run: Run | None
     declined: Declined | None
 
 
-class ApprovalAnswer(Struct):
+class ApprovalAnswer(Shape):
     member: Key
     name: str
     approved: bool
@@ -88,13 +141,13 @@ class ApprovalAnswer(Struct):
     event_id: str | None
 
 
-class ApprovedMove(Struct):
+class ApprovedMove(Shape):
     machine: str
     entity: str
     event: str
 
 
-class Approval(Struct, kw_only=True):
+class Approval(Shape, kw_only=True):
     id: str
     run: str
     status: ApprovalStatus
@@ -110,13 +163,27 @@ class Approval(Struct, kw_only=True):
     created_at: Time
     expires_at: Time | None
 
+    @classmethod
+    def from_row(cls, row: ApprovalRow, now: int) -> Self:
+        audience = row.policy.approvers
+        labels = [f"@{label}" for label in audience.labels]
+        return cls.of(
+            row,
+            status=row.status_at(now),
+            message_id=row.event,
+            approvers=[*labels, *audience.keys, *([ANYONE] if audience.anyone else [])],
+            quorum=row.policy.quorum,
+            answers=[ApprovalAnswer.of(answer) for answer in row.answers],
+            move=row.binding and ApprovedMove.of(row.binding),
+        )
 
-class HookReceipt(Struct):
+
+class HookReceipt(Shape):
     run_id: str | None
     workflow_id: str
     status: str
     reason: str | UnsetType = UNSET
 
 
-class SlackChallenge(Struct):
+class SlackChallenge(Shape):
     challenge: Any
