@@ -120,10 +120,6 @@ async def services_with_due_calls(tx: Transaction, community: str, limit: int) -
     return [name for (name,) in await tx.fetch(sql, *[community] * 3, tx.now, limit)]
 
 
-async def tasks_of_run(tx: Transaction, run: str) -> list[TaskRow]:
-    return await TASKS.group(tx, run)
-
-
 async def held_tasks(tx: Transaction) -> list[TaskRow]:
     return await TASKS.where(tx, "holder IS NOT NULL")
 

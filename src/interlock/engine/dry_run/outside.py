@@ -17,7 +17,7 @@ from interlock.engine.approvals import answers, asking
 from interlock.engine.authority import secrets
 from interlock.engine.authority.outbound import Outbound, is_expected
 from interlock.engine.entities import reservations
-from interlock.engine.kernel.tasks import TaskKind
+from interlock.engine.kernel.tasks import WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
 from interlock.engine.runs.action import ActionError
@@ -28,7 +28,7 @@ from interlock.errors import Conflict, Forbidden, Refusal
 from interlock.store.approvals import APPROVALS
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, awaited_children
-from interlock.store.tasks import NEVER, TASKS, TaskRow, tasks_of_run
+from interlock.store.tasks import NEVER, TASKS, TaskRow
 
 # The community's other writers wait meanwhile.
 MOST_TURNS = 100
@@ -47,7 +47,7 @@ async def play_out(work: Work, run: str, assumed: Assumptions) -> None:
     owner = (await RUNS.require(work.tx, run)).owner
     for _ in range(MOST_TURNS):
         tasks = await _tasks_under(work, run)
-        if wait := next((t for t in tasks if t.kind == TaskKind.WAIT and t.id not in met), None):
+        if wait := next((t for t in tasks if t.kind == WaitTask.kind and t.id not in met), None):
             met.add(wait.id)
             await _answer(work, wait, assumed, owner)
             continue
@@ -62,7 +62,7 @@ async def play_out(work: Work, run: str, assumed: Assumptions) -> None:
 
 
 async def _tasks_under(work: Work, run: str) -> list[TaskRow]:
-    tasks = await tasks_of_run(work.tx, run)
+    tasks = await TASKS.group(work.tx, run)
     for child in await awaited_children(work.tx, run):
         tasks += await _tasks_under(work, child.id)
     return tasks
@@ -71,12 +71,12 @@ async def _tasks_under(work: Work, run: str) -> list[TaskRow]:
 async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -> None:
     assert wait.run is not None
     driver = await Driver.load(work, wait.run)
-    opened = driver.open_step(wait.data["entry"])
+    opened = driver.open_step(wait)
     step = driver.workflow.all_steps[opened.step]
     # What lies behind another owner's approval is not the caller's to see, so that one expires.
     plays_approvers = assumed.approvals != "expire" and driver.run.owner == owner
     if step.action == "request_approval" and plays_approvers:
-        await _vote(work, wait.data["own"]["approval"], assumed.approvals == "approve")
+        await _vote(work, WaitTask.of(wait).own["approval"], assumed.approvals == "approve")
     elif step.action == "transition" and opened.entity:
         entity = await ENTITIES.require(work.tx, opened.entity["machine"], opened.entity["id"])
         effect = await TASKS.get(work.tx, reservations.task_id(entity))
@@ -113,7 +113,7 @@ async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
     assert task.run is not None
     TASKS.delete(work.tx, task.id)
     driver = await Driver.load(work, task.run)
-    opened = driver.open_step(task.data["entry"])
+    opened = driver.open_step(task)
     try:
         outcome = await _pretend(driver, opened, assumed)
     except ActionError as error:

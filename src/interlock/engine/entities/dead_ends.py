@@ -7,7 +7,13 @@ from msgspec.structs import replace
 from interlock.core.awaited_states import can_arrive
 from interlock.engine.entities import waitlists
 from interlock.engine.kernel.stored_text import NoLongerLoads
-from interlock.engine.kernel.tasks import TaskKind, put_task, signal, step_task_id
+from interlock.engine.kernel.tasks import (
+    TaskData,
+    add_task,
+    reschedule,
+    signal,
+    step_task_id,
+)
 from interlock.engine.kernel.topics import entity_line_topic, entity_topic
 from interlock.engine.kernel.work import Work
 from interlock.store.entities import ENTITIES
@@ -16,6 +22,16 @@ from interlock.store.signals import DeadEnd
 from interlock.store.tasks import TASKS, TaskRow, listeners_to
 
 _ENTITIES_AT_ONCE = 100
+
+
+class ReviewTask(TaskData, frozen=True):
+    """Walks through the topics that begin with `prefix`, after their machine has changed."""
+
+    kind = "review"
+    machine: str
+    prefix: str
+    # The last topic that has been reviewed.
+    after: str
 
 
 async def is_dead_end(work: Work, machine: str, entity_id: str, wanted: Collection[str]) -> bool:
@@ -53,17 +69,17 @@ async def end_waits(work: Work, machine: str, entity_id: str) -> None:
 def follow_machine(work: Work, machine: str) -> None:
     """Call it when a machine has a new version, in which a way to a state may be gone."""
     for prefix in (entity_topic(machine, ""), entity_line_topic(machine, "")):
-        data = {"machine": machine, "prefix": prefix, "after": prefix}
-        put_task(work, TaskRow(f"review:{prefix}", TaskKind.REVIEW, work.now, data=data))
+        add_task(work, f"review:{prefix}", work.now, ReviewTask(machine, prefix, after=prefix))
 
 
 async def review(work: Work, task: TaskRow) -> None:
-    machine, prefix = task.data["machine"], task.data["prefix"]
-    topics = await topics_after(work.tx, prefix, task.data["after"], _ENTITIES_AT_ONCE)
+    data = ReviewTask.of(task)
+    machine, prefix = data.machine, data.prefix
+    topics = await topics_after(work.tx, prefix, data.after, _ENTITIES_AT_ONCE)
     look_again = end_waits if prefix == entity_topic(machine, "") else waitlists.wake
     for topic in topics:
         await look_again(work, machine, topic.removeprefix(prefix))
     if len(topics) < _ENTITIES_AT_ONCE:
         TASKS.delete(work.tx, task.id)
     else:
-        put_task(work, replace(task, due_at=work.now, data={**task.data, "after": topics[-1]}))
+        reschedule(work, task, work.now, replace(data, after=topics[-1]))

@@ -1,25 +1,41 @@
-"""Each entity's line: the runs that cannot be judged until it changes or its hold ends.
+"""The waitlist of each entity: the runs that cannot be admitted until it changes or its hold ends.
 
-A run in line has one listener. Runs of one version and trigger are judged alike, so they form a
-group of which only the oldest is looked at, and a change costs the same however many wait.
-One run is served at a time, until it ends or begins to wait, so the next sees what it has done.
+A run on a waitlist has one listener. Runs with the same workflow version and trigger get the same
+answer, so they form a group of which only the oldest is checked, and a change costs the same
+however many runs wait. One run is served at a time, until it ends or begins to wait, so that the
+next run sees what it has done. `engine/intake/waiting_runs.py` decides what happens to each run.
 """
 
-from collections.abc import Sequence
 from zlib import crc32
 
 from msgspec.structs import replace
 
-from interlock.engine.kernel.tasks import TaskKind, put_task
+from interlock.engine.kernel.tasks import TaskData, add_task
 from interlock.engine.kernel.topics import entity_line_topic
 from interlock.engine.kernel.work import Work
 from interlock.store.intake import first_listener_after, listeners_of_pending_runs
 from interlock.store.runs import RunRow
-from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow, has_listeners
+from interlock.store.tasks import LISTENERS, TASKS, Data, ListenerRow, has_listeners
 
-_PLACE = "line"
-# The index key of the run that is being served. The others' sort by group, then by arrival.
+# The id of a run's listener on a waitlist. It is stored, so it never changes.
+_LISTENER = "line"
+# The index key of the run that is being served. All other keys sort by group, then by arrival.
 _SERVED = "!"
+
+
+class AdmitTask(TaskData, frozen=True):
+    """Serves the next run on an entity's waitlist."""
+
+    kind = "admit"
+    machine: str
+    entity: str
+
+
+class _Place(Data, frozen=True):
+    machine: str
+    entity: str
+    admitted: bool
+    states: tuple[str, ...] = ()
 
 
 def join(
@@ -29,47 +45,52 @@ def join(
     entity_id: str,
     *,
     is_admitted: bool = False,
-    states: Sequence[str] = (),
+    states: tuple[str, ...] = (),
 ) -> None:
-    """A run that `is_admitted` has been counted and may hold a slot: only its state is judged.
+    """A run that `is_admitted` has passed its quotas. Only its entity's state is checked again.
 
-    `states` are those that pass the run's filter. Runs that differ in them form separate groups.
+    `states` are the states that pass the run's filter. Runs that differ in them are not grouped.
     """
-    kind = f"{run.trigger_on}:{crc32(repr(states).encode())}" if states else run.trigger_on
-    index_key = f"{run.workflow}/{run.version}/{kind}/{run.seq:019}"
-    data = {"machine": machine, "entity": entity_id, "admitted": is_admitted, "states": [*states]}
-    topic = entity_line_topic(machine, entity_id)
-    LISTENERS.put(work.tx, ListenerRow(run.id, _PLACE, run.seq, topic, index_key, data))
+    group = f"{run.trigger_on}:{crc32(repr(states).encode())}" if states else run.trigger_on
+    listener = ListenerRow(
+        run=run.id,
+        id=_LISTENER,
+        seq=run.seq,
+        topic=entity_line_topic(machine, entity_id),
+        index_key=f"{run.workflow}/{run.version}/{group}/{run.seq:019}",
+        data=_Place(machine, entity_id, is_admitted, states).encoded(),
+    )
+    LISTENERS.put(work.tx, listener)
 
 
-def look_again_at(work: Work, run: RunRow, machine: str, entity_id: str, due_at: int) -> None:
-    data = {"machine": machine, "entity": entity_id}
-    put_task(work, TaskRow(_deadline_id(run.id), TaskKind.ADMIT, due_at, run.id, data=data))
+def set_deadline(work: Work, run: RunRow, machine: str, entity_id: str, due_at: int) -> None:
+    add_task(work, _deadline_id(run.id), due_at, AdmitTask(machine, entity_id), run=run.id)
 
 
 async def wake(work: Work, machine: str, entity_id: str) -> None:
-    """Called whenever an entity changes or its hold ends, in whatever process."""
+    """Call it whenever an entity changes or its hold ends, in whichever process that happens."""
     if await has_listeners(work.tx, entity_line_topic(machine, entity_id)):
         _wake(work, machine, entity_id)
 
 
 async def wake_runs_of(work: Work, workflow: str) -> None:
-    for place in await listeners_of_pending_runs(work.tx, workflow, _PLACE):
-        _wake(work, place.data["machine"], place.data["entity"])
+    for place in map(_Place.of, await listeners_of_pending_runs(work.tx, workflow, _LISTENER)):
+        _wake(work, place.machine, place.entity)
 
 
 async def heads(work: Work, machine: str, entity_id: str) -> list[str]:
     """The oldest run of each group, oldest first."""
     topic, index_key, found = entity_line_topic(machine, entity_id), _SERVED, []
-    while place := await first_listener_after(work.tx, topic, index_key):
-        found.append(place)
-        index_key = place.index_key.rpartition("/")[0] + "/~"
-    return [place.run for place in sorted(found, key=lambda place: place.seq)]
+    while listener := await first_listener_after(work.tx, topic, index_key):
+        found.append(listener)
+        # "~" sorts after every digit, so this skips the rest of the group.
+        index_key = listener.index_key.rpartition("/")[0] + "/~"
+    return [listener.run for listener in sorted(found, key=lambda each: each.seq)]
 
 
 async def awaited_states(work: Work, run: RunRow) -> tuple[str, ...]:
     """The `states` with which the run joined."""
-    return tuple((await LISTENERS.require(work.tx, run.id, _PLACE)).data.get("states", ()))
+    return _Place.of(await LISTENERS.require(work.tx, run.id, _LISTENER)).states
 
 
 async def is_serving(work: Work, machine: str, entity_id: str) -> bool:
@@ -78,39 +99,40 @@ async def is_serving(work: Work, machine: str, entity_id: str) -> bool:
 
 
 async def serve(work: Work, run: RunRow) -> bool:
-    """Says whether the run had been admitted before it joined."""
-    place = await LISTENERS.require(work.tx, run.id, _PLACE)
-    LISTENERS.put(work.tx, replace(place, index_key=_SERVED))
+    """Mark the run as being served, and return whether it had been admitted before it joined."""
+    listener = await LISTENERS.require(work.tx, run.id, _LISTENER)
+    LISTENERS.put(work.tx, replace(listener, index_key=_SERVED))
     TASKS.delete(work.tx, _deadline_id(run.id))
-    return bool(place.data["admitted"])
+    return _Place.of(listener).admitted
 
 
 async def move_on(work: Work, run_id: str) -> None:
-    """Called when a run ends or begins to wait: if it was being served, wake the next."""
-    place = await _place_of(work, run_id)
-    if place is not None and place.index_key == _SERVED:
-        LISTENERS.delete(work.tx, run_id, _PLACE)
-        await wake(work, place.data["machine"], place.data["entity"])
+    """Call it when a run ends or begins to wait. If the run was being served, the next one is."""
+    listener = await _listener_of(work, run_id)
+    if listener is not None and listener.index_key == _SERVED:
+        LISTENERS.delete(work.tx, run_id, _LISTENER)
+        place = _Place.of(listener)
+        await wake(work, place.machine, place.entity)
 
 
 async def awaited_entity(work: Work, run: RunRow) -> str | None:
     """`machine/id`, if the run is pending because of its entity."""
-    is_unbegun = run.status == "pending" and run.progress.entries == 0
-    place = await _place_of(work, run.id) if is_unbegun else None
-    if place is None or place.index_key == _SERVED:
+    is_unstarted = run.status == "pending" and run.progress.entries == 0
+    listener = await _listener_of(work, run.id) if is_unstarted else None
+    if listener is None or listener.index_key == _SERVED:
         return None
-    return f"{place.data['machine']}/{place.data['entity']}"
+    place = _Place.of(listener)
+    return f"{place.machine}/{place.entity}"
 
 
-async def _place_of(work: Work, run_id: str) -> ListenerRow | None:
+async def _listener_of(work: Work, run_id: str) -> ListenerRow | None:
     listeners = await LISTENERS.group(work.tx, run_id)
-    return next((each for each in listeners if each.id == _PLACE), None)
+    return next((each for each in listeners if each.id == _LISTENER), None)
 
 
 def _wake(work: Work, machine: str, entity_id: str) -> None:
-    # Tasks that are due together are taken in the order of their ids: this precedes `announce`.
-    task_id, data = f"admit:{work.tx.next_seq():019}", {"machine": machine, "entity": entity_id}
-    put_task(work, TaskRow(task_id, TaskKind.ADMIT, work.now, data=data))
+    # This id sorts before "announce", so waiting runs go before the runs that the change triggers.
+    add_task(work, f"admit:{work.tx.next_seq():019}", work.now, AdmitTask(machine, entity_id))
 
 
 def _deadline_id(run_id: str) -> str:

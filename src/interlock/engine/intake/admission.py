@@ -145,9 +145,9 @@ class _Admission:
             rules = (await work.node.catalog.machine(work.tx, entity.machine)).rules
             states = entity.wanted or rules.states
             passing = filters.passing_states(definition, run.trigger_on, self.roots, states)
-        waitlists.join(work, run, entity.machine, entity.id, states=passing)
+        waitlists.join(work, run, entity.machine, entity.id, states=tuple(passing))
         if seconds := readiness.seconds_to_wait(definition, run.trigger_on):
-            waitlists.look_again_at(work, run, entity.machine, entity.id, work.now + seconds * 1000)
+            waitlists.set_deadline(work, run, entity.machine, entity.id, work.now + seconds * 1000)
         await cancel_on.watch(work, run, definition, RunState.start(self.roots), is_early=True)
         return await RUNS.require(work.tx, run.id)
 

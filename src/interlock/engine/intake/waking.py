@@ -35,7 +35,8 @@ _DECLINES = (
 async def admit_next(work: Work, task: TaskRow) -> None:
     """Judge one run of an entity's line. The next is woken when this one ends or begins to wait."""
     TASKS.delete(work.tx, task.id)
-    machine, entity_id = task.data["machine"], task.data["entity"]
+    data = waitlists.AdmitTask.of(task)
+    machine, entity_id = data.machine, data.entity
     if await waitlists.is_serving(work, machine, entity_id):
         return
     run = await readiness.next_in_line(work, machine, entity_id)

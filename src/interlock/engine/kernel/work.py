@@ -5,11 +5,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Generic, Protocol
 
-from interlock.core.run_state import Memory
 from interlock.definition.fields import ActionSpec
-from interlock.engine.kernel.cache import Cache
+from interlock.engine.kernel.cache import Cache, K, V
 from interlock.engine.kernel.catalog import Catalog
 from interlock.engine.kernel.deferred import Deferred
 from interlock.engine.kernel.host import Host
@@ -45,12 +44,7 @@ class Node:
     # Stands still on a virtual clock, where the same input must always give the same order.
     cpu_seconds: Callable[[], float] = time.thread_time
     id: str = field(default_factory=lambda: os.urandom(8).hex())
-    # The values of runs that are in an outside call, by community, run and revision.
-    memories: Cache[tuple[str, str, int], Memory] = field(default_factory=lambda: Cache(256))
-    # Bounded, since each dry run brings a new workflow id. A forgotten count only trims sooner.
-    decisions_made: Cache[tuple[str, str], int] = field(default_factory=lambda: Cache(16384))
-    # By community and workflow: the version under which its old queue was last found empty.
-    drained_versions: Cache[tuple[str, str], int] = field(default_factory=lambda: Cache(16384))
+    caches: dict[object, Cache[Any, Any]] = field(default_factory=dict)
     host: Host | None = None
     observers: list[Observer] = field(default_factory=list)
 
@@ -136,3 +130,16 @@ class Work:
         bits = self.now << 80 | 0x7 << 76 | 0x2 << 62 | counter | int.from_bytes(os.urandom(6))
         text = f"{bits:032x}"
         return f"{text[:8]}-{text[8:12]}-{text[12:16]}-{text[16:20]}-{text[20:]}"
+
+
+class NodeCache(Generic[K, V]):
+    """Declares a cache of which each node has its own. Tests run many nodes in one process."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+
+    def of(self, work: Work) -> Cache[K, V]:
+        caches = work.node.caches
+        if self not in caches:
+            caches[self] = Cache(self._size)
+        return caches[self]

@@ -8,7 +8,7 @@ from interlock.core.interpreter.messages import Proceed, TryAgain
 from interlock.core.interpreter.values import Values
 from interlock.core.run_state import OpenStep, Progress
 from interlock.engine.authority import access, owners
-from interlock.engine.kernel.tasks import TaskKind, put_task, step_task_id
+from interlock.engine.kernel.tasks import WaitTask, add_task, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures, latest_version, retry_checks
 from interlock.engine.retries.failures import FailedRun, Resumption
@@ -18,7 +18,7 @@ from interlock.errors import Conflict
 from interlock.store import audit
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS, RunRow
-from interlock.store.tasks import NEVER, TaskRow
+from interlock.store.tasks import NEVER
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,8 +111,8 @@ async def _wait_again(work: Work, run: RunRow, failed: FailedRun, child: RunRow)
     shown = {"input": failed.entry.input, "output": {"run_id": child.id}}
     note = f"waiting for run {child.id}"
     await trace.update(work, run.id, opened.entry, [note], status="waiting", attempts=1, **shown)
-    task_id, data = step_task_id(run.id, opened.entry), {"entry": opened.entry, "own": {}}
-    put_task(work, TaskRow(task_id, TaskKind.WAIT, NEVER, run.id, data=data))
+    task_id = step_task_id(run.id, opened.entry)
+    add_task(work, task_id, NEVER, WaitTask(opened.entry), run=run.id)
     moved_seq = work.tx.next_seq()
     RUNS.put(work.tx, replace(run, status="waiting", progress=progress, moved_seq=moved_seq))
     return task_id

@@ -11,7 +11,7 @@ from interlock.core.run_state import OpenStep
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, reads_any
 from interlock.engine.chat import notices
-from interlock.engine.kernel.tasks import put_task
+from interlock.engine.kernel.tasks import reschedule
 from interlock.engine.runs.driver import Driver
 from interlock.store.entities import ENTITIES, EntityRow
 from interlock.store.tasks import TaskRow
@@ -31,9 +31,7 @@ async def may_retry(driver: Driver, task: TaskRow, opened: OpenStep) -> bool:
         return True
     entity = await ENTITIES.require(work.tx, before["machine"], before["id"])
     if entity.hold:
-        put_task(
-            work, replace(task, due_at=work.now + HOLD_MS, holder=None, fence=0, failed_attempts=0)
-        )
+        reschedule(work, task, work.now + HOLD_MS)
         return False
     if (ended := _ending(driver, opened, entity, groups)) is None:
         return True

@@ -28,8 +28,9 @@ from interlock.definition.jsontext import (
 from interlock.definition.text import cut
 from interlock.definition.workflow import Workflow, secrets_in
 from interlock.egress.messages import Caller, CallFailed
-from interlock.engine.authority import secrets
+from interlock.engine.authority import owners, secrets
 from interlock.engine.authority.outbound import Outbound
+from interlock.engine.kernel.tasks import CallTask, update_task
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
 from interlock.engine.runs.action import Action, ActionCall, ActionError
@@ -38,7 +39,7 @@ from interlock.engine.runs.driver import Driver
 from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Refusal
 from interlock.limits import NO_LIMIT, Limits
 from interlock.store.runs import RUNS
-from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.tasks import TaskRow
 
 log = logging.getLogger(__name__)
 
@@ -132,8 +133,8 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     assert task.run is not None
     work.require_fresh_rosters()
     driver = await Driver.load(work, task.run)
-    opened = driver.open_step(task.data["entry"])
-    was_sent = task.data.get("sent", False)
+    opened = driver.open_step(task)
+    was_sent = CallTask.of(task).sent
     try:
         if opened.attempt > 1 and not was_sent and not await may_retry(driver, task, opened):
             return None
@@ -147,7 +148,7 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
         note = "an attempt was cut short, so it is made again under the same key"
         await trace.update(work, task.run, opened.entry, [note])
     # Saved before the call: if this node dies now, the next must assume that it got through.
-    TASKS.put(work.tx, replace(task, data={**task.data, "sent": True}))
+    update_task(work, task, CallTask(opened.entry, sent=True))
     RUNS.put(work.tx, replace(driver.run, status="running"))
     return attempt
 
@@ -161,7 +162,7 @@ async def fail_lost_call(work: Work, task: TaskRow, why: str) -> None:
 async def note_shutdown(work: Work, task: TaskRow) -> None:
     assert task.run is not None
     note = "the server shut down during this call [shutting_down]; it will be made again"
-    await trace.update(work, task.run, task.data["entry"], [note], status="pending")
+    await trace.update(work, task.run, CallTask.of(task).entry, [note], status="pending")
     RUNS.put(work.tx, replace(await RUNS.require(work.tx, task.run), status="pending"))
 
 
@@ -204,7 +205,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     assert step.spec is not None
     action = work.node.actions[step.spec.name]
     assert isinstance(action, Action)
-    await driver.require_authority(outside=True)
+    await owners.require_authority(work, run.owner, run.channel, outside=True)
     args, names = await record_masked_attempt(driver, opened), secrets_in(step.reads)
     _refuse_redacted_values(driver, opened)
     resolved = await secrets.resolve_for_workflow(work, names, run.owner, run.channel)

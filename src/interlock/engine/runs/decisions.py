@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from interlock.definition.text import cut
-from interlock.engine.kernel.work import Work
+from interlock.engine.kernel.work import NodeCache, Work
 from interlock.engine.runs import prefilter
 from interlock.errors import InterlockError
 from interlock.limits import NO_LIMIT
@@ -23,6 +23,9 @@ from interlock.store.workflows import WorkflowRow
 
 DECISIONS_KEPT = 200
 _TRIM_EVERY = 50
+# By community and workflow. It is bounded, since each dry run has a new workflow id, and a
+# forgotten count only makes the next trim come sooner.
+_MADE = NodeCache[tuple[str, str], int](16384)
 _EVERYTHING = Page(NO_LIMIT, newest_first=True)
 
 
@@ -76,5 +79,5 @@ async def page_of(work: Work, workflow: WorkflowRow, page: Page) -> list[Decisio
 
 
 def _is_time_to_trim(work: Work, stream: str) -> bool:
-    made, key = work.node.decisions_made, (work.tx.community, stream)
+    made, key = _MADE.of(work), (work.tx.community, stream)
     return made.put(key, (made.get(key) or 0) + 1) % _TRIM_EVERY == 1

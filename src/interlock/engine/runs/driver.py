@@ -1,15 +1,12 @@
 """Feeds the interpreter and carries out its effects, inside one transaction.
 
-Inside steps are done on the spot, so a run that has only those starts and ends in one commit.
-Everything else becomes a task, and the driver is gone until that task comes due.
+Inside steps are run at once, so a run that has only inside steps starts and ends in one commit.
+Anything else becomes a task, and a new driver is loaded when that task comes due.
 """
 
-from __future__ import annotations
-
 from collections import deque
-from collections.abc import Awaitable, Callable, Mapping
 from random import Random
-from typing import Any
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -17,7 +14,6 @@ from interlock.core.arguments import Arguments, render_arguments
 from interlock.core.interpreter import advance
 from interlock.core.interpreter.messages import (
     Close,
-    Effect,
     Failed,
     Finish,
     Input,
@@ -32,7 +28,7 @@ from interlock.core.interpreter.messages import (
 from interlock.core.interpreter.view import scope_of
 from interlock.core.redaction import Redactor
 from interlock.core.run_state import Ending, OpenStep, RunState
-from interlock.definition.workflow import Workflow
+from interlock.definition.workflow import Step, Workflow
 from interlock.engine.authority import owners
 from interlock.engine.entities import queue, waitlists
 from interlock.engine.kernel.call_slots import service_of
@@ -54,200 +50,157 @@ from interlock.errors import Refusal
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, RunRow
 from interlock.store.signals import Settled
-from interlock.store.tasks import NEVER, TASKS, TaskRow, tasks_of_run
+from interlock.store.tasks import NEVER, TASKS, TaskRow
 
+# The pause before a retry is made longer by up to this fraction.
 _JITTER = 0.2
 
 
 class Driver:
+    """Moves one run forward within one job. `feed` is the main loop."""
+
     def __init__(
         self, work: Work, run: RunRow, workflow: Workflow, state: RunState, *, is_new: bool = False
     ) -> None:
+        """A run that `is_new` was created in this job, and has no task or listener yet."""
         self.work = work
         self.run = run
         self.workflow = workflow
         self.state = state
         self._is_new = is_new
-        self._has_looked = False
+        self._has_read_entity = False
         self._status = run.status
         self._changed: set[tuple[str, str]] = set()
         self._inputs: deque[Input] = deque()
-        self._ending: Ending | None = None
         resume_url = state.roots["run"].get("resume_url")
         self.redactor = Redactor([resume_url.rpartition("/")[2]] if resume_url else [])
 
     @classmethod
-    async def load(cls, work: Work, run_id: str) -> Driver:
+    async def load(cls, work: Work, run_id: str) -> Self:
         run = await RUNS.require(work.tx, run_id)
         workflow = await work.node.catalog.definition(work.tx, run)
         return cls(work, run, workflow, await memory.load_state(work, run))
 
-    def open_step(self, entry: int) -> OpenStep:
+    def open_step(self, task: TaskRow) -> OpenStep:
+        entry = StepTask.of(task).entry
         return next(opened for opened in self.state.progress.open if opened.entry == entry)
 
-    async def feed(self, given: Input) -> RunRow:
-        """Go as far as possible, save, and return the run as it then stands."""
-        self._inputs.append(given)
-        return await self._drive()
-
-    async def report(self, task: TaskRow, outcome: Outcome) -> RunRow:
-        """End a call's task with the outcome of its step."""
-        TASKS.delete(self.work.tx, task.id)
-        return await self.feed(Report(StepTask.of(task).entry, outcome))
-
-    async def perform(self, entry: int) -> RunRow:
-        opened = self.open_step(entry)
-        if await self._needs_host(opened):
-            self.work.require_fresh_rosters()
-        await self._begin(opened)
-        return await self._drive()
-
-    async def resume(self, task: TaskRow) -> RunRow:
-        opened = self.open_step(StepTask.of(task).entry)
-        if await self._needs_host(opened) and not isinstance(task.signal, Settled):
-            self.work.require_fresh_rosters()
-        await self._take(opened, self._resume_action(opened, task))
-        return await self._drive()
-
-    async def _drive(self) -> RunRow:
-        while self._inputs and self._ending is None:
-            # A step can end its own run, by starting one that replaces it.
-            if (stored := await RUNS.require(self.work.tx, self.run.id)).finished_at is not None:
-                return stored
-            moved = advance(self.workflow, self.state, self._inputs.popleft(), self.work.limits)
+    async def feed(self, *inputs: Input) -> RunRow:
+        """Move the run as far as it can go in this job, save it, and return its row."""
+        work, ending = self.work, None
+        self._inputs += inputs
+        # A step can end its own run, by starting another run that replaces it.
+        while self._inputs and ending is None and not await self._has_ended():
+            moved = advance(self.workflow, self.state, self._inputs.popleft(), work.limits)
             self.state = moved.state
             self._changed |= moved.changed
             for effect in moved.effects:
-                await self._apply(effect)
-        return await self._save()
+                match effect:
+                    case Perform():
+                        step = self.workflow.all_steps[effect.open.step]
+                        if effect.open.attempt == 1:
+                            trace.open_entry(work, self.run.id, step, effect.open)
+                        if await self._may_run_now(step, effect):
+                            await self._run_step(effect.open)
+                        else:
+                            await self._leave_to_task(step, effect)
+                    case Close():
+                        await self._close_entry(effect)
+                    case Finish():
+                        ending = effect.ending
+                    # The first read is free, or a job with no step budget would get nowhere.
+                    case Look() if not self._has_read_entity or work.spend_step():
+                        await self._read_entity(effect)
+                    case Pause() if work.spend_step():
+                        self._inputs.append(Proceed())
+                    case _:
+                        # The job's step budget is spent.
+                        advance_soon(work, self.run.id)
+                        self._status = "pending"
+        return await self._save(ending)
 
-    async def _apply(self, effect: Effect) -> None:
-        work = self.work
-        if isinstance(effect, Perform):
-            await self._schedule(effect)
-        elif isinstance(effect, Close):
-            await self._close(effect)
-        elif isinstance(effect, Finish):
-            self._ending = effect.ending
-        elif isinstance(effect, Pause) and work.spend_step():
-            self._inputs.append(Proceed())
-        # The first is always answered, or a job with no turns left would get nowhere.
-        elif isinstance(effect, Look) and (not self._has_looked or work.spend_step()):
-            self._has_looked = True
-            await self._look(effect)
-        else:
-            advance_soon(work, self.run.id)
-            self._status = "pending"
+    async def resume(self, task: TaskRow) -> RunRow:
+        """Run the inside step whose task has come due, and go on from there."""
+        opened = self.open_step(task)
+        if not isinstance(task.signal, Settled) and await self._needs_fresh_rosters(opened):
+            self.work.require_fresh_rosters()
+        await self._run_step(opened, task if task.kind == WaitTask.kind else None)
+        return await self.feed()
 
-    async def _look(self, look: Look) -> None:
-        work = self.work
-        entity = await ENTITIES.get(work.tx, look.machine, look.id)
-        if look.decides and entity and entity.hold:
-            task = advance_at(work, self.run.id, NEVER)
-            await queue.join(work, look.machine, look.id, self.run.id, task.id)
-            self._status = "waiting"
-        else:
-            found = (entity.state, entity.last_seq) if entity else (None,)
-            self._inputs.append(Seen(look.machine, look.id, *found))
+    async def report(self, task: TaskRow, outcome: Outcome) -> RunRow:
+        """End the task of an outside step with its outcome, and go on from there."""
+        TASKS.delete(self.work.tx, task.id)
+        return await self.feed(Report(StepTask.of(task).entry, outcome))
 
-    async def _close(self, close: Close) -> None:
-        shown = self.redactor.value(close.output)
-        size = await trace.close_entry(self.work, self.run.id, close, shown)
-        progress, values = self.state
-        self.state = RunState(replace(progress, traced_bytes=progress.traced_bytes + size), values)
-
-    async def _schedule(self, perform: Perform) -> None:
+    async def _may_run_now(self, step: Step, perform: Perform) -> bool:
+        if perform.pause or (step.spec and step.spec.outside):
+            return False
         work, opened = self.work, perform.open
-        step = self.workflow.all_steps[opened.step]
-        outside = bool(step.spec and step.spec.outside)
-        if opened.attempt == 1:
-            trace.open_entry(work, self.run.id, step, opened)
-        at_once = not outside and not perform.pause and self._has_turn(opened)
-        if at_once and not (work.node.host and await self._needs_host(opened)):
-            await self._begin(opened)
-            return
-        due_at = work.now + self._pause_ms(perform)
-        kind = CallTask if outside else PerformTask
-        service = service_of(step, scope_of(self.workflow, self.state, opened)) if outside else None
-        self._add_task(kind(opened.entry), due_at, service)
+        # A step with an entity runs in the transaction that read the entity, so that no other
+        # writer comes between the two. That read has been counted against the budget already.
+        has_budget = work.spend_step() if opened.entity is None else work.takes_steps
+        return has_budget and not await self._needs_fresh_rosters(opened)
+
+    async def _needs_fresh_rosters(self, opened: OpenStep) -> bool:
+        """A transition may make an outside call, so it must not rest on an old roster."""
+        work, step, entity = self.work, self.workflow.all_steps[opened.step], opened.entity
+        if not (entity and step.traits.moves_entity and work.host):
+            return False
+        machine = (await work.node.catalog.loadable_machines(work.tx)).get(entity["machine"])
+        return machine is not None and any(edge.effect for edge in machine.edges)
+
+    async def _run_step(self, opened: OpenStep, wait: TaskRow | None = None) -> None:
+        """Begin an inside step, or resume it after its `wait`. It then ends or waits again."""
+        work, run, step = self.work, self.run, self.workflow.all_steps[opened.step]
+        assert step.spec is not None
+        # If the step ends its own run, the finalizer must find the step open.
+        stored = await RUNS.require(work.tx, run.id)
+        RUNS.put(work.tx, replace(stored, progress=self.state.progress))
+        try:
+            # The outcome of a reservation is recorded even if the owner has lost authority since.
+            if not (wait and isinstance(wait.signal, Settled)):
+                await owners.require_authority(work, run.owner, run.channel, outside=False)
+            action = work.node.actions[step.spec.name]
+            assert isinstance(action, InsideAction)
+            scope = scope_of(self.workflow, self.state, opened)
+            # After a wait, fields are rendered when read, so an unused one cannot fail the step.
+            args = (Arguments if wait else render_arguments)(step.spec.fields, step.args, scope)
+            task_id = step_task_id(run.id, opened.entry)
+            context = StepContext(work, run, self.workflow, step, opened, scope, args, task_id)
+            if wait is None:
+                await trace.record_attempt(work, run.id, opened, self.redactor.value(args))
+                result = await action.begin(context)
+            else:
+                assert isinstance(action, WaitingAction)
+                result = await action.resume(context, WaitTask.of(wait).own, wait.signal)
+        except Refusal as error:
+            result = Failed(error.code, self.redactor.text(error.message))
+        if not isinstance(result, Waiting):
+            self._inputs.append(Report(opened.entry, result))
+        elif not await self._has_ended():
+            self._add_task(WaitTask(opened.entry, result.data), result.until)
+            await self._show_waiting(opened, result)
+
+    async def _leave_to_task(self, step: Step, perform: Perform) -> None:
+        opened, due_at = perform.open, self.work.now + self._pause_ms(perform)
+        if step.spec and step.spec.outside:
+            service = service_of(step, scope_of(self.workflow, self.state, opened))
+            self._add_task(CallTask(opened.entry), due_at, service)
+        else:
+            self._add_task(PerformTask(opened.entry), due_at)
         if perform.failure:
             note = f"attempt {opened.attempt - 1} failed: {perform.failure.message}"
             await self._show_waiting(opened, Waiting(due_at, note))
         else:
             self._status = "pending"
 
-    def _has_turn(self, opened: OpenStep) -> bool:
-        """A step shares the turn of the look at its entity, so no writer comes between the two."""
-        return self.work.spend_step() if opened.entity is None else self.work.takes_steps
-
     def _pause_ms(self, perform: Perform) -> int:
-        """Runs that failed together spread out, and the same run always pauses alike."""
+        """The jitter spreads out runs that failed together. It is seeded, so tests can repeat."""
         if not perform.pause:
             return 0
         chance = Random(f"{self.run.seq}:{perform.open.entry}:{perform.open.attempt}")
         seconds = perform.pause * (1 + chance.random() * _JITTER)
         return int(min(seconds, self.work.limits.wait_seconds) * 1000)
-
-    async def _needs_host(self, opened: OpenStep) -> bool:
-        """A transition may make an outside call, so it too waits for the host's member lists."""
-        step, entity = self.workflow.all_steps[opened.step], opened.entity
-        if not (self.work.host and step.action == "transition" and entity):
-            return False
-        machine = (await self.work.node.catalog.loadable_machines(self.work.tx)).get(
-            entity["machine"]
-        )
-        return machine is not None and any(edge.effect for edge in machine.edges)
-
-    async def _begin(self, opened: OpenStep) -> None:
-        # If the step ends its own run, the finalizer must find it open.
-        stored = await RUNS.require(self.work.tx, self.run.id)
-        RUNS.put(self.work.tx, replace(stored, progress=self.state.progress))
-        await self._take(opened, self._begin_action(opened))
-
-    async def _begin_action(self, opened: OpenStep) -> Outcome | Waiting:
-        await self.require_authority(outside=False)
-        action, context = self._prepare(opened, render_arguments)
-        shown = self.redactor.value(context.args)
-        await trace.record_attempt(self.work, self.run.id, opened, shown)
-        return await action.begin(context)
-
-    async def _resume_action(self, opened: OpenStep, task: TaskRow) -> Outcome | Waiting:
-        # What has happened already is recorded, whatever has become of the owner since.
-        if not isinstance(task.signal, Settled):
-            await self.require_authority(outside=False)
-        # The step has begun, so a field that it does not read again cannot fail it.
-        action, context = self._prepare(opened, Arguments)
-        assert isinstance(action, WaitingAction)
-        return await action.resume(context, WaitTask.of(task).own, task.signal)
-
-    async def require_authority(self, *, outside: bool) -> None:
-        await owners.require_authority(self.work, self.run.owner, self.run.channel, outside=outside)
-
-    def _prepare(
-        self, opened: OpenStep, render: Callable[..., Mapping[str, Any]]
-    ) -> tuple[InsideAction, StepContext]:
-        step = self.workflow.all_steps[opened.step]
-        assert step.spec is not None
-        action = self.work.node.actions[step.spec.name]
-        assert isinstance(action, InsideAction)
-        scope = scope_of(self.workflow, self.state, opened)
-        args = render(step.spec.fields, step.args, scope)
-        task_id = step_task_id(self.run.id, opened.entry)
-        context = StepContext(
-            self.work, self.run, self.workflow, step, opened, scope, args, task_id
-        )
-        return action, context
-
-    async def _take(self, opened: OpenStep, attempt: Awaitable[Outcome | Waiting]) -> None:
-        try:
-            result = await attempt
-        except Refusal as error:
-            result = Failed(error.code, self.redactor.text(error.message))
-        if not isinstance(result, Waiting):
-            self._inputs.append(Report(opened.entry, result))
-        elif (await RUNS.require(self.work.tx, self.run.id)).finished_at is None:
-            self._add_task(WaitTask(opened.entry, result.data), result.until)
-            await self._show_waiting(opened, result)
 
     def _add_task(self, data: StepTask, due_at: int, service: str | None = None) -> None:
         task_id = step_task_id(self.run.id, data.entry)
@@ -259,35 +212,55 @@ class Driver:
         changes = {"status": waiting.status, "waiting_until": until, "output": waiting.output}
         await trace.update(self.work, self.run.id, opened.entry, [waiting.note], **changes)
 
-    async def _save(self) -> RunRow:
+    async def _close_entry(self, close: Close) -> None:
+        shown = self.redactor.value(close.output)
+        size = await trace.close_entry(self.work, self.run.id, close, shown)
+        progress, values = self.state
+        self.state = RunState(replace(progress, traced_bytes=progress.traced_bytes + size), values)
+
+    async def _read_entity(self, look: Look) -> None:
+        work, self._has_read_entity = self.work, True
+        entity = await ENTITIES.get(work.tx, look.machine, look.id)
+        if look.decides and entity and entity.hold:
+            task = advance_at(work, self.run.id, NEVER)
+            await queue.join(work, look.machine, look.id, self.run.id, task.id)
+            self._status = "waiting"
+        else:
+            found = (entity.state, entity.last_seq) if entity else (None,)
+            self._inputs.append(Seen(look.machine, look.id, *found))
+
+    async def _has_ended(self) -> bool:
+        return (await RUNS.require(self.work.tx, self.run.id)).finished_at is not None
+
+    async def _save(self, ending: Ending | None) -> RunRow:
         work, values = self.work, self.state.memory
         stored = await RUNS.require(work.tx, self.run.id)
         if stored.finished_at is not None:
             return stored
-        memory.put_away(work, stored)
+        memory.uncache(work, stored)
         opened = self.state.progress.open
         if opened and self.workflow.all_steps[opened[0].step].parallel > 1:
             self._status = await _status_of_calls(work, stored.id)
         run = replace(stored, status=self._status, progress=self.state.progress)
-        # Only a failed run is ever taken up again.
-        if self._changed and (self._ending is None or self._ending.status == "failed"):
+        # Of the runs that have ended, only a failed one needs its values again, for a retry.
+        if self._changed and (ending is None or ending.status == "failed"):
             memory.save_values(work, run.id, values, self._changed)
             run = replace(run, revision=work.tx.next_seq())
-        if self._ending is not None:
+        if ending is not None:
             variables = values.get("vars", {})
-            return await finish(work, run, self._ending, variables, never_waited=self._is_new)
+            return await finish(work, run, ending, variables, never_waited=self._is_new)
         if run.status in ("pending", "running") and any(f.loop for f in run.progress.frames):
-            memory.keep_at_hand(work, run, values)
+            memory.cache(work, run, values)
         if not self._is_new:
             run = replace(run, moved_seq=work.tx.next_seq())
-        if self.workflow.entity and not self._is_new and run.status.startswith("waiting"):
-            await waitlists.move_on(work, run.id)
+            if self.workflow.entity and run.status.startswith("waiting"):
+                await waitlists.move_on(work, run.id)
         return RUNS.put(work.tx, run)
 
 
 async def _status_of_calls(work: Work, run: str) -> str:
-    """Of several calls at once, the busiest gives the run its status."""
-    tasks = await tasks_of_run(work.tx, run)
+    """A run with several calls in parallel has the status of the most active one."""
+    tasks = await TASKS.group(work.tx, run)
     if any(task.holder for task in tasks):
         return "running"
     return "pending" if any(task.due_at <= work.now for task in tasks) else "waiting"

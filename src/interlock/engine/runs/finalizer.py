@@ -44,7 +44,7 @@ async def finish(
     )
     RUNS.put(work.tx, ended)
     if not never_waited:
-        memory.put_away(work, run)
+        memory.uncache(work, run)
         await waitlists.move_on(work, run.id)
         await drop_work_of(work.tx, run.id)
         await asking.withdraw(work, run)

@@ -10,7 +10,7 @@ from interlock.core.run_state import Failure
 from interlock.definition.text import cut
 from interlock.engine.chat import notices
 from interlock.engine.kernel.stored_text import NoLongerLoads
-from interlock.engine.kernel.tasks import step_task_id
+from interlock.engine.kernel.tasks import CallTask, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import side_effects
 from interlock.store.runs import STEPS, RunRow, awaited_children
@@ -26,7 +26,7 @@ async def calls_under_way(work: Work, run: RunRow) -> set[int]:
     for opened in run.progress.open:
         entry = await STEPS.require(work.tx, run.id, opened.entry)
         task = await TASKS.get(work.tx, step_task_id(run.id, opened.entry))
-        was_sent = task is not None and task.data.get("sent", False)
+        was_sent = task is not None and task.kind == CallTask.kind and CallTask.of(task).sent
         if was_sent or opened.maybe_happened or side_effects.called_effect(entry):
             found.add(opened.entry)
         elif entry.action == "run_workflow":

@@ -1,18 +1,21 @@
-"""Loading and saving the values that a run remembers."""
+"""Loads and saves the values that the later steps of a run read."""
 
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from interlock.core.run_state import Memory, RunState
-from interlock.engine.kernel.work import Work
+from interlock.engine.kernel.work import NodeCache, Work
 from interlock.store.runs import VALUES, RunRow, ValueRow, values_of
 
 START = ("start", "roots")
+# The values of runs that are in a loop, by community, run and revision. Without it, a long loop
+# would read all its values again for every item.
+_CACHE = NodeCache[tuple[str, str, int], Memory](256)
 
 
 async def load_state(work: Work, run: RunRow) -> RunState:
-    memory = at_hand(work, run)
+    memory = cached(work, run)
     if memory is None:
         sections: dict[str, dict[str, Any]] = {}
         for row in await values_of(work.tx, run.id):
@@ -30,15 +33,14 @@ def save_values(work: Work, run: str, memory: Memory, changed: Iterable[tuple[st
             VALUES.delete(work.tx, run, f"{section}:{name}")
 
 
-def keep_at_hand(work: Work, run: RunRow, memory: Memory) -> None:
-    """Spares a long loop from reading all its values back for every item."""
+def cache(work: Work, run: RunRow, memory: Memory) -> None:
     key = (work.tx.community, run.id, run.revision)
-    work.tx.after_commit.append(partial(work.node.memories.put, key, memory))
+    work.tx.after_commit.append(partial(_CACHE.of(work).put, key, memory))
 
 
-def at_hand(work: Work, run: RunRow) -> Memory | None:
-    return work.node.memories.get((work.tx.community, run.id, run.revision))
+def cached(work: Work, run: RunRow) -> Memory | None:
+    return _CACHE.of(work).get((work.tx.community, run.id, run.revision))
 
 
-def put_away(work: Work, run: RunRow) -> None:
-    work.node.memories.take((work.tx.community, run.id, run.revision))
+def uncache(work: Work, run: RunRow) -> None:
+    _CACHE.of(work).take((work.tx.community, run.id, run.revision))

@@ -14,13 +14,22 @@ from interlock.definition.scope import Scope
 from interlock.definition.template import Place, Template
 from interlock.definition.workflow import Concurrency
 from interlock.engine.kernel.digests import digest_of
-from interlock.engine.kernel.tasks import TaskKind, advance_soon, put_task
-from interlock.engine.kernel.work import Work
+from interlock.engine.kernel.tasks import TaskData, add_task, advance_soon
+from interlock.engine.kernel.work import NodeCache, Work
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
 from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, runs_in_slot
 from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
+
+# By community and workflow: the version under which its old queue was last found empty.
+_DRAINED = NodeCache[tuple[str, str], int](16384)
+
+
+class DrainTask(TaskData, frozen=True):
+    """Marks a workflow whose queued runs have been released and have not all begun."""
+
+    kind = "drain"
 
 
 def key_for(template: Template | None, scope: Scope) -> str:
@@ -89,7 +98,7 @@ async def queue_again_if_off(work: Work, run: RunRow) -> bool:
 
 def begin_drain(work: Work, workflow: str) -> None:
     """Tasks that are due together are taken in the order of their ids: this follows any run's."""
-    put_task(work, TaskRow(f"drain:{workflow}", TaskKind.DRAIN, work.now))
+    add_task(work, f"drain:{workflow}", work.now, DrainTask())
 
 
 async def end_drain(work: Work, task: TaskRow) -> None:
@@ -102,9 +111,9 @@ async def is_draining(work: Work, row: WorkflowRow, *, has_limit: bool) -> bool:
     With no limit, only a new version can bring a queue, so the answer no is remembered.
     """
     key = (work.tx.community, row.id)
-    if not has_limit and row.version in (1, work.node.drained_versions.get(key)):
+    if not has_limit and row.version in (1, _DRAINED.of(work).get(key)):
         return False
     if await TASKS.get(work.tx, f"drain:{row.id}"):
         return True
-    work.tx.after_commit.append(partial(work.node.drained_versions.put, key, row.version))
+    work.tx.after_commit.append(partial(_DRAINED.of(work).put, key, row.version))
     return False

@@ -4,15 +4,13 @@ The task goes on while the workflow is off, so that switching never moves the ne
 leaves no backlog.
 """
 
-from msgspec.structs import replace
-
 from interlock.definition.instants import iso_instant
 from interlock.definition.schedule import Schedule
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.intake.declining import decline
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.stored_text import NoLongerLoads
-from interlock.engine.kernel.tasks import TaskKind, put_task
+from interlock.engine.kernel.tasks import TaskData, add_task, reschedule
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import decisions
 from interlock.engine.runs.decisions import Declined
@@ -25,6 +23,16 @@ GRACE_MS = 60_000
 UNLOADABLE_RETRY_MS = 60_000
 
 
+class ScheduleTask(TaskData, frozen=True):
+    """Comes due at the first scheduled time later than `after`."""
+
+    kind = "schedule"
+    workflow: str
+    # Tells whether a new version of the workflow has the same schedule.
+    signature: str
+    after: int
+
+
 def task_id(workflow: str) -> str:
     return f"schedule:{workflow}"
 
@@ -35,13 +43,13 @@ async def follow(work: Work, workflow: str, schedule: Schedule | None) -> None:
     if schedule is None:
         if task is not None:
             TASKS.delete(work.tx, task.id)
-    elif task is None or task.data["signature"] != schedule.signature:
+    elif task is None or ScheduleTask.of(task).signature != schedule.signature:
         _wait_for_slot_after(work, workflow, schedule, work.now)
 
 
 async def drop_backlog(work: Work, workflow: str, schedule: Schedule) -> None:
     task = await TASKS.require(work.tx, task_id(workflow))
-    slots, _ = schedule.due_between(task.data["after"], work.now, 1)
+    slots, _ = schedule.due_between(ScheduleTask.of(task).after, work.now, 1)
     if slots and task.due_at <= work.now:
         _wait_for_slot_after(work, workflow, schedule, slots[-1])
 
@@ -52,18 +60,19 @@ async def next_firing(work: Work, workflow: str) -> int | None:
 
 
 async def fire(work: Work, task: TaskRow) -> None:
-    row = await WORKFLOWS.require(work.tx, task.data["workflow"])
+    data = ScheduleTask.of(task)
+    row = await WORKFLOWS.require(work.tx, data.workflow)
     try:
         definition = await work.node.catalog.definition(work.tx, row)
     except NoLongerLoads as error:
         # Its place is kept, so that `missed` applies once it loads again.
-        put_task(work, replace(task, due_at=work.now + UNLOADABLE_RETRY_MS))
+        reschedule(work, task, work.now + UNLOADABLE_RETRY_MS)
         await decline(work, row.id, "schedule", _cause(task.due_at), error, {})
         return
     schedule, missed = definition.trigger.schedule, definition.trigger.args["missed"]
     assert schedule is not None
-    due, skipped = schedule.due_between(task.data["after"], work.now, CATCH_UP_SLOTS)
-    after = due[-1] if due else task.data["after"]
+    due, skipped = schedule.due_between(data.after, work.now, CATCH_UP_SLOTS)
+    after = due[-1] if due else data.after
     if due and definition.trigger.args["cron"]:
         # A cron with seconds may name many times in a minute. As in Buzz, one of them runs.
         window = work.limits.min_interval_seconds * 1000
@@ -87,6 +96,5 @@ def _cause(slot: int) -> str:
 
 
 def _wait_for_slot_after(work: Work, workflow: str, schedule: Schedule, after: int) -> None:
-    data = {"workflow": workflow, "signature": schedule.signature, "after": after}
-    due_at = schedule.next_after(after) or NEVER
-    put_task(work, TaskRow(task_id(workflow), TaskKind.SCHEDULE, due_at, data=data))
+    data = ScheduleTask(workflow, schedule.signature, after)
+    add_task(work, task_id(workflow), schedule.next_after(after) or NEVER, data)

@@ -6,6 +6,7 @@ from itertools import islice
 
 import msgspec
 
+from interlock.engine.kernel.tasks import CallTask, PerformTask, StepTask, WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory
 from interlock.store.approvals import APPROVALS
@@ -13,6 +14,7 @@ from interlock.store.runs import RUNS, STEPS, VALUES
 from interlock.store.tasks import LISTENERS, TASKS
 
 MOST_AHEAD = 64
+_STEP_KINDS = (PerformTask.kind, WaitTask.kind, CallTask.kind)
 
 
 class Line:
@@ -51,8 +53,9 @@ async def read_ahead(work: Work, task_ids: Collection[str]) -> None:
         run_ids = {task.run for task in tasks}
         await RUNS.preload(tx, [(each,) for each in run_ids])
         runs = [run for each in run_ids if (run := await RUNS.get(tx, each))]
-        await VALUES.preload_groups(tx, [run.id for run in runs if not memory.at_hand(work, run)])
-        await STEPS.preload(tx, [(t.run, t.data["entry"]) for t in tasks if "entry" in t.data])
+        await VALUES.preload_groups(tx, [run.id for run in runs if not memory.cached(work, run)])
+        of_steps = (task for task in tasks if task.kind in _STEP_KINDS)
+        await STEPS.preload(tx, [(task.run, StepTask.of(task).entry) for task in of_steps])
         # What a run lets go of when it ends, which it does not while a call is being claimed.
         may_end = {task.run for task in tasks if task.holder or not task.outside}
         for table in (TASKS, LISTENERS, APPROVALS):

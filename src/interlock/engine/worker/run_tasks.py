@@ -17,11 +17,6 @@ async def advance_run(work: Work, task: TaskRow) -> None:
         await driver.feed(Proceed())
 
 
-async def perform_step(work: Work, task: TaskRow) -> None:
-    if driver := await _take(work, task):
-        await driver.perform(task.data["entry"])
-
-
 async def resume_step(work: Work, task: TaskRow) -> None:
     if driver := await _take(work, task):
         await driver.resume(task)

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from interlock.egress.messages import Caller
 from interlock.engine.chat import notices
-from interlock.engine.entities import dead_ends, effects, queue, reservations
+from interlock.engine.entities import dead_ends, effects, queue, reservations, waitlists
 from interlock.engine.intake import waking
-from interlock.engine.kernel.tasks import TaskKind
+from interlock.engine.kernel.tasks import AdvanceTask, CallTask, PerformTask, TaskKind, WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import calls, slots
 from interlock.engine.triggers import entity_changed, schedule
@@ -33,14 +33,14 @@ async def _prepare_call(work: Work, task: TaskRow) -> Attempt | None:
 
 # Each of these deletes its task or moves it to a later time.
 INSIDE: Mapping[str, Handler] = {
-    TaskKind.ADVANCE: run_tasks.advance_run,
-    TaskKind.PERFORM: run_tasks.perform_step,
-    TaskKind.WAIT: run_tasks.resume_step,
-    TaskKind.SCHEDULE: schedule.fire,
+    AdvanceTask.kind: run_tasks.advance_run,
+    PerformTask.kind: run_tasks.resume_step,
+    WaitTask.kind: run_tasks.resume_step,
+    schedule.ScheduleTask.kind: schedule.fire,
     TaskKind.ANNOUNCE: entity_changed.announce,
-    TaskKind.ADMIT: waking.admit_next,
-    TaskKind.DRAIN: slots.end_drain,
-    TaskKind.REVIEW: dead_ends.review,
+    waitlists.AdmitTask.kind: waking.admit_next,
+    slots.DrainTask.kind: slots.end_drain,
+    dead_ends.ReviewTask.kind: dead_ends.review,
     TaskKind.NOTICE: notices.end_quiet,
     TaskKind.HOLD: reservations.expire_hold,
     TaskKind.QUEUE: queue.wake_first,
@@ -48,17 +48,17 @@ INSIDE: Mapping[str, Handler] = {
 
 # Each prepares an attempt, or settles the task itself and returns None.
 OUTSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[Attempt | None]]] = {
-    TaskKind.CALL: _prepare_call,
+    CallTask.kind: _prepare_call,
     TaskKind.EFFECT: effects.prepare_effect,
 }
 
 # For a task that keeps breaking. Other kinds are tried again for ever, ever less often.
 GIVE_UP: Mapping[str, Callable[[Work, TaskRow, str], Awaitable[None]]] = {
-    TaskKind.ADVANCE: run_tasks.give_up_on_run,
-    TaskKind.PERFORM: run_tasks.give_up_on_run,
-    TaskKind.WAIT: run_tasks.give_up_on_run,
-    TaskKind.CALL: run_tasks.give_up_on_run,
+    AdvanceTask.kind: run_tasks.give_up_on_run,
+    PerformTask.kind: run_tasks.give_up_on_run,
+    WaitTask.kind: run_tasks.give_up_on_run,
+    CallTask.kind: run_tasks.give_up_on_run,
     TaskKind.EFFECT: effects.give_up_on_effect,
 }
 
-ON_SHUTDOWN: Mapping[str, Handler] = {TaskKind.CALL: calls.note_shutdown}
+ON_SHUTDOWN: Mapping[str, Handler] = {CallTask.kind: calls.note_shutdown}
