@@ -57,8 +57,11 @@ def _column(store: Store, sql: str) -> Counter[str]:
 
 
 def _verify_signatures(store: Store, posts: str) -> None:
-    columns = "id, pubkey, created_at, kind, tags, content, sig"
+    columns = "id, created_at, content, host_data"
     # Ids are hashes, so the lowest are a random sample.
     sample = store.query(f"SELECT {columns} {posts} ORDER BY id || '' LIMIT {SIGNATURES_CHECKED}")
-    events = [Event(*row[:4], json.loads(row[4]), *row[5:]) for row in sample]
+    events = [
+        Event(id=key, created_at=at, kind=9, content=text, **json.loads(host_data))
+        for key, at, text, host_data in sample
+    ]
     require("valid signatures", sum(map(verify_event, events)), len(events))

@@ -14,14 +14,16 @@ from pathlib import Path
 
 from interlock.engine.commands import apply, communities, members, sessions
 from interlock.engine.engine import Engine
-from interlock.engine.kernel.vault import load_or_create_key
+from interlock.engine.kernel.vault import RELAY_KEY, Vault, load_or_create_key
 from interlock.engine.kernel.work import Work
 from interlock.engine.startup import Folder, Startup
 from interlock.engine.worker import retention
 from interlock.errors import InterlockError, Invalid
 from interlock.hosts.binding import require_unattached
-from interlock.hosts.buzz.link import Attachment, Link
+from interlock.hosts.buzz.link import Attachment, BuzzHost, Link
 from interlock.limits import DEFAULT_LIMITS, Limits
+from interlock.nostr.keys import Keys
+from interlock.relay.host import RelayHost
 from interlock.relay.transport.routes import add_relay
 from interlock.server.api.sessions import link_url
 from interlock.server.app import HttpServer
@@ -96,7 +98,9 @@ async def _serve(
         engine = await _open_engine(options, folder, public_url or url)
         held.push_async_callback(engine.close)
         held.enter_context(observing(engine.node))
-        link = options.attachment and Link(engine, options.attachment)
+        host, link = engine.node.host_of(engine.first_community.id), None
+        if options.attachment and isinstance(host, BuzzHost):
+            link = Link(engine, host, options.attachment)
         if link:
             held.push_async_callback(link.close)
             await link.start(options.project)
@@ -127,6 +131,8 @@ async def _open_engine(options: ServeOptions, folder: DataFolder, public_url: st
     key_is_new = key is None and not folder.key_file.exists()
     with _file_errors():
         key = load_or_create_key(folder.key_file) if key is None else key
+    attachment = options.attachment
+    keys = (attachment and attachment.keys) or Keys(Vault(key).derive(RELAY_KEY))
     try:
         return await Engine.open(
             options.db or folder.database_url,
@@ -134,6 +140,8 @@ async def _open_engine(options: ServeOptions, folder: DataFolder, public_url: st
             limits=options.limits,
             allow_egress=options.allow_egress,
             public_url=public_url,
+            host=RelayHost(keys),
+            first_host=BuzzHost(keys) if attachment else None,
         )
     except InterlockError as error:
         # Left there, the new key would pass for the one that the operator is asked to restore.
@@ -147,7 +155,7 @@ async def _prepare(
 ) -> Started:
     """Tokens come last, so that a start which fails has not used up the one that is shown once."""
     given_token, applied = _admin_token_from_environment(), None
-    if engine.node.host is None:
+    if options.attachment is None:
         await engine.read(engine.first_community.id, require_unattached)
         if options.project:
             applied = await (await Startup.read(engine, options.project)).apply()

@@ -43,7 +43,7 @@ async def test_an_approval_survives_a_restart_and_resumes_the_run_once(world):
     approval = await ask(world, "from: '@Ana'")
     [request] = [message for message in await world.messages() if message.workflow]
     assert request.content.startswith("Ship it?")
-    assert request.mentions == [ana.id]
+    assert request.mentions == (ana.id,)
     await world.restart()
     assert (await world.run()).status == "waiting_approval"
     await world.answer(approval.id, ana, note="fine")
@@ -214,7 +214,7 @@ async def test_reminders_go_to_those_who_have_not_answered_and_can_be_answered(w
     await world.answer(approval.id, ana)
     await world.pass_time(9 * HOUR)
     reminders = (await world.messages())[2:]
-    assert [(each.parent, each.mentions) for each in reminders] == [(approval.event, [bo.id])] * 2
+    assert [(each.parent, each.mentions) for each in reminders] == [(approval.event, (bo.id,))] * 2
     assert (len(await world.dms(ana)), len(await world.dms(bo))) == (1, 3)
     await world.react(reminders[-1].id, "✅", bo)
     assert (await world.run()).status == "completed"

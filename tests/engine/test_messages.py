@@ -1,13 +1,13 @@
 import pytest
-from msgspec.structs import astuple
 
 from interlock.engine.commands import channels, chat
 from interlock.errors import Conflict, Forbidden, Invalid, TooLarge
-from interlock.nostr.event import Event, verify_event
+from interlock.nostr.chat import as_event
+from interlock.nostr.event import verify_event
 from interlock.store.audit import AUDIT
 from interlock.store.channels import CHANNELS
 from interlock.store.events import reactions_to
-from tests.support.world import ALL
+from tests.support.world import ALL, RELAY_KEYS
 
 ALERT = """
     name: Alert
@@ -33,15 +33,15 @@ async def test_a_workflows_message_is_signed_by_the_relay_tagged_and_audited(wor
     saved = await world.save(ALERT)
     await world.post("P1")
     message = (await world.messages())[-1]
-    assert verify_event(Event(*astuple(message)[:7]))
-    assert message.pubkey == world.engine.node.keys.public
-    assert message.tags[:4] == [
+    assert verify_event(signed := as_event(message))
+    assert signed.pubkey == RELAY_KEYS.public
+    assert signed.tags[:4] == [
         ["p", world.admin.id, "", "owner"],
         ["h", world.general.id],
         ["buzz:workflow", "true"],
         ["buzz:workflow-owner", world.admin.id],
     ]
-    assert (message.workflow, message.mentions) == (saved.row.id, [])
+    assert (message.workflow, message.mentions) == (saved.row.id, ())
     audit = await world.read(lambda work: AUDIT.page(work.tx, ALL, subject=message.id))
     assert [row.action for row in audit] == ["message.posted"]
 
@@ -58,8 +58,10 @@ async def test_only_a_mention_that_the_author_wrote_carries_the_owners_authority
     await world.save(on_any_message("action: send_message, text: '**@Scout** {{trigger.text}}'"))
     await world.post("ask @Other and `@Administrator`")
     message = (await world.messages())[-1]
-    assert message.mentions == [scout.id, other.id]
-    assert [tag[1] for tag in message.tags if tag[0] == "buzz:workflow-mention"] == [scout.id]
+    assert message.mentions == (scout.id, other.id)
+    assert [tag[1] for tag in as_event(message).tags if tag[0] == "buzz:workflow-mention"] == [
+        scout.id
+    ]
 
 
 async def test_a_workflows_message_does_not_mention_its_owner(world):
@@ -67,14 +69,14 @@ async def test_a_workflows_message_does_not_mention_its_owner(world):
     await world.save(on_any_message("action: send_message, text: done"), scout)
     await world.post("hello")
     message = (await world.messages())[-1]
-    assert (message.content, message.mentions) == ("done", [])
+    assert (message.content, message.mentions) == ("done", ())
 
 
 async def test_a_threaded_reply_names_its_parent_and_its_root(world):
     root = await world.post("first")
     await world.save(on_any_message("action: send_message, text: ok, reply_in_thread: true"))
     reply = await world.post("second", reply_to=root.id)
-    tags = [tag for tag in (await world.messages())[-1].tags if tag[0] == "e"]
+    tags = [tag for tag in as_event((await world.messages())[-1]).tags if tag[0] == "e"]
     assert tags == [["e", root.id, "", "root"], ["e", reply.id, "", "reply"]]
 
 

@@ -110,7 +110,7 @@ async def test_a_wait_finds_an_accent_however_it_was_typed(world, written, poste
 async def test_a_full_width_at_sign_mentions_a_member(world):
     agent = await world.member("agent")
     message = await world.post("请让＠agent看一下")
-    assert ["p", agent.id] in message.tags
+    assert agent.id in message.mentions
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,6 @@
+from interlock.nostr.chat import as_event
+
+
 async def test_a_cut_code_fence_does_not_hide_the_authors_mention(world):
     scout = await world.member("Scout")
     await world.save("""
@@ -8,7 +11,7 @@ async def test_a_cut_code_fence_does_not_hide_the_authors_mention(world):
     """)
     await world.post("```\nTraceback\n```")
     message = (await world.messages())[-1]
-    assert ["p", scout.id] in [list(tag[:2]) for tag in message.tags]
+    assert ["p", scout.id] in [list(tag[:2]) for tag in as_event(message).tags]
 
 
 async def test_a_request_for_approval_mentions_only_the_names_that_its_author_wrote(world):
@@ -20,5 +23,5 @@ async def test_a_request_for_approval_mentions_only_the_names_that_its_author_wr
     """)
     await world.post("cc @Bo")
     request = (await world.messages())[-1]
-    assert request.mentions == [scout.id]
-    assert ["buzz:workflow-mention", scout.id] in [list(tag) for tag in request.tags]
+    assert request.mentions == (scout.id,)
+    assert ["buzz:workflow-mention", scout.id] in [list(tag) for tag in as_event(request).tags]

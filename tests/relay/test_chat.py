@@ -108,7 +108,7 @@ async def test_profiles_and_statuses_are_replaced_and_presence_is_not_stored(ann
 
 async def test_a_profile_name_is_never_mentioned(site, ann, bob):
     await bob.publish(0, content=json.dumps({"display_name": "Ann"}))
-    assert (await site.world.post("@Ann look")).mentions == [ann.id]
+    assert (await site.world.post("@Ann look")).mentions == (ann.id,)
 
 
 async def test_a_dm_is_the_channel_that_send_dm_uses_and_only_its_people_read_it(site, ann, bob):

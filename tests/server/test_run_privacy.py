@@ -7,6 +7,7 @@ import pytest
 from interlock.relay import run_events
 from tests.server.retrying import OF_ORDER, open_shop, say, source
 from tests.support.mock_service import Reply
+from tests.support.world import RELAY_KEYS
 
 SECRET = "tangerine"
 GIVEN = {"word": SECRET}
@@ -85,7 +86,7 @@ async def test_the_relays_run_events_do_not_quote_a_dms_error(shop):
     await shop.save(dm(to="{{inputs.word}}"))
     await shop.start(GIVEN)
     moments = await shop.world.read(lambda work: run_events.since(work, 0))
-    said = "".join(each.unsigned(shop.world.engine.node.keys).content for each in moments)
+    said = "".join(each.unsigned(RELAY_KEYS).content for each in moments)
     assert (said.count("unknown_recipient"), SECRET in said) == (2, False)
 
 

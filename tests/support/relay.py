@@ -162,7 +162,7 @@ class RelaySite:
         self.session = session
         self.held = held
         self.general = world.general.id
-        self.key = world.engine.node.keys.public
+        self.key = world.engine.node.host_of(world.community).own_id
 
     @property
     def now(self):

@@ -9,8 +9,11 @@ from interlock.engine.commands import channels, chat, communities, machines, mem
 from interlock.engine.commands import entities as entity_requests
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.clock import VirtualClock
+from interlock.engine.kernel.vault import RELAY_KEY, Vault
 from interlock.engine.runs import decisions
 from interlock.engine.triggers import manual, webhook
+from interlock.nostr.keys import Keys
+from interlock.relay.host import RelayHost
 from interlock.store.approvals import APPROVALS
 from interlock.store.channels import channels_named
 from interlock.store.entities import ENTITIES
@@ -22,6 +25,7 @@ from interlock.store.schema import tables_at
 from interlock.store.table import Page
 from interlock.store.workflows import WORKFLOWS
 
+RELAY_KEYS = Keys(Vault("test key").derive(RELAY_KEY))
 ALL = Page(100_000)
 NEW_YEAR = int(datetime(2027, 1, 1, tzinfo=UTC).timestamp() * 1000)
 
@@ -31,7 +35,7 @@ class World:
 
     def __init__(self, url, **options):
         self.url = url
-        self.options = {"allow_egress": ["127.0.0.1"], **options}
+        self.options = {"allow_egress": ["127.0.0.1"], "host": RelayHost(RELAY_KEYS), **options}
         self.clock = VirtualClock(NEW_YEAR)
 
     async def start(self):

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from interlock.engine.commands.communities import the_operator
-from interlock.engine.kernel.host import HOST_KEY, HOST_URL
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
 from interlock.store.channels import CHANNELS, MEMBERSHIPS, memberships_in, page_channels
@@ -11,6 +10,9 @@ from interlock.store.communities import get_setting, put_setting
 from interlock.store.table import Page
 from interlock.store.workflows import all_workflows
 
+# The settings that name the host of a database's first community, once it has been reached.
+HOST_URL = "host_url"
+HOST_KEY = "host_key"
 _ANOTHER = "give another --data folder (or --db)"
 
 

@@ -50,11 +50,14 @@ async def put_names(work: Work, names: Mapping[str, str]) -> None:
         if await HOST_PROFILES.get(work.tx, key) != (profile := HostProfile(key, name)):
             HOST_PROFILES.put(work.tx, profile)
         member = await MEMBERS.get(work.tx, key)
-        if member is not None and not member.is_mirrored:
+        if member is not None and member.enrolled:
             continue
         shown = name if name and not await _is_taken(work, name) else key[:_SHORT_KEY]
         if member is None:
-            MEMBERS.put(work.tx, MemberRow(key, work.tx.next_seq(), shown, key, (), work.now))
+            MEMBERS.put(
+                work.tx,
+                MemberRow(key, work.tx.next_seq(), shown, key, (), work.now, enrolled=False),
+            )
         elif member.name != shown:
             MEMBERS.put(work.tx, replace(member, name=shown))
 
@@ -82,7 +85,7 @@ async def put_roster(work: Work, channel_id: str, roster: Roster, owner: str) ->
     after = HostChannel(channel_id, True, roster.listed_at, before.read_until if before else None)
     if after != before:
         HOST_CHANNELS.put(work.tx, after)
-    roles = {key: role for key, role in roster.roles.items() if key != work.node.keys.public}
+    roles = {key: role for key, role in roster.roles.items() if key != work.host.own_id}
     operator = await the_operator(work)
     borrowed = {operator.id: roster.roles[owner]} if owner in roster.roles else {}
     newcomers = await _set_members(work, channel_id, roles | borrowed)
@@ -109,7 +112,7 @@ async def leave(work: Work, channels: Collection[str]) -> list[ChannelRow]:
 async def mentioned_in(tx: Transaction, channel_id: str, text: Text) -> list[str]:
     """By profile name, or by a name that our admin gave, which wins."""
     members = await members_of_channel(tx, channel_id)
-    given = {m.id: m.name for m in members if not (m.is_mirrored or m.is_operator)}
+    given = {m.id: m.name for m in members if m.enrolled and not m.is_operator}
     taken = {folded(name) for name in given.values()}
     profiles = await profiles_in(tx, channel_id)
     chosen = {f"{each.id}/": each.name for each in profiles if folded(each.name) not in taken}

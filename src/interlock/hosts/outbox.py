@@ -5,7 +5,6 @@ It is signed anew only once the host has refused it and is seen not to have it.
 """
 
 import asyncio
-import json
 import logging
 import time
 from contextlib import suppress
@@ -23,6 +22,7 @@ from interlock.hosts.buzz.client import Refused, RelayClient
 from interlock.hosts.buzz.directory import Directory
 from interlock.hosts.loop_guard import LoopGuard
 from interlock.hosts.notices import Notices, why_unusable
+from interlock.nostr.chat import as_event
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import is_uuid
@@ -72,7 +72,7 @@ class Outbox:
         self._stalled: dict[str, tuple[int, float]] = {}
 
     def add(self, tx: Transaction, event: EventRow) -> None:
-        if event.kind != Kind.NOTICE or _topic(event) is not None:
+        if event.notice is None or _topic(event) is not None:
             OUTBOX.put(tx, OutboxRow(event.seq, event.channel, event.id))
             tx.after_commit.append(self._wake.set)
 
@@ -153,13 +153,14 @@ class Outbox:
         if (topic := _topic(event)) is not None:
             tags = [["h", event.channel], ["topic", topic]]
             return await self._sign(row, Kind.EDIT_CHANNEL, tags, "")
-        tags = await self._read(partial(_with_host_ids, tags=event.tags))
+        stored = as_event(event)
+        tags = await self._read(partial(_with_host_ids, tags=stored.tags))
         if recipient := await self._read(partial(_recipient, event=event)):
             channel = await self._direct_channel(recipient)
             tags = [["h", channel] if tag[0] == "h" else tag for tag in tags]
-        if tags == event.tags:
-            return msgspec.convert(event, Event, from_attributes=True)
-        return await self._sign(row, event.kind, tags, event.content)
+        if tags == stored.tags:
+            return stored
+        return await self._sign(row, stored.kind, tags, stored.content)
 
     async def _sign(self, row: OutboxRow, kind: int, tags: list[list[str]], content: str) -> Event:
         event = self._client.sign(kind, tags, content)
@@ -196,8 +197,7 @@ class Outbox:
 
 
 def _topic(event: EventRow) -> str | None:
-    notice = json.loads(event.content) if event.kind == Kind.NOTICE else {}
-    return notice["topic"] if notice.get("type") == "topic_changed" else None
+    return event.notice.topic if event.notice else None
 
 
 async def _recipient(work: Work, event: EventRow) -> str | None:

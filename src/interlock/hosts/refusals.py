@@ -5,15 +5,14 @@ from msgspec.structs import replace
 from interlock.engine.chat import notices
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
-from interlock.nostr.kinds import Kind
 from interlock.store import audit
 from interlock.store.attached import OUTBOX, OutboxRow
 from interlock.store.channels import CHANNELS
-from interlock.store.events import EventRow
+from interlock.store.events import NOTICE, REACTION, EventRow
 from interlock.store.runs import trace_of
 from interlock.store.workflows import WORKFLOWS
 
-_WHAT = {Kind.REACTION.value: "a reaction", Kind.NOTICE.value: "a topic"}
+_WHAT = {REACTION: "a reaction", NOTICE: "a topic"}
 
 
 async def record(work: Work, row: OutboxRow, event: EventRow, reason: str) -> str | None:
@@ -35,7 +34,7 @@ async def record(work: Work, row: OutboxRow, event: EventRow, reason: str) -> st
 async def _note_in_trace(work: Work, run: str, event: EventRow, note: str) -> None:
     steps = await trace_of(work.tx, run)
     named = [step for step in steps if (step.output or {}).get("event_id") == event.id]
-    topics = [s for s in steps if s.action == "set_channel_topic" and event.kind == Kind.NOTICE]
+    topics = [s for s in steps if s.action == "set_channel_topic" and event.kind == NOTICE]
     if likely := named or topics or steps:
         await trace.update(work, run, likely[-1].seq, [note])
 

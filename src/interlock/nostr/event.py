@@ -27,6 +27,31 @@ class Event(msgspec.Struct, frozen=True):
         return self.id, self.pubkey, self.created_at, self.kind, self.tags, self.content, self.sig
 
 
+class _Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The parts of a signed event that a stored chat event has no columns for."""
+
+    pubkey: str
+    sig: str
+    tags: list[list[str]]
+    # The signed content, if it differs from the stored content.
+    content: str | None = None
+
+
+_read_envelope = msgspec.json.Decoder(_Envelope).decode
+
+
+def envelope_of(event: Event, stored_content: str) -> str:
+    """The text that a Nostr host keeps as the `host_data` of a chat event."""
+    content = None if event.content == stored_content else event.content
+    return msgspec.json.encode(_Envelope(event.pubkey, event.sig, event.tags, content)).decode()
+
+
+def from_envelope(envelope: str, id: str, created_at: int, kind: int, stored_content: str) -> Event:
+    parts = _read_envelope(envelope)
+    content = stored_content if parts.content is None else parts.content
+    return Event(id, parts.pubkey, created_at, int(kind), parts.tags, content, parts.sig)
+
+
 def sign_event(
     keys: Keys, kind: int, tags: list[list[str]], content: str, created_at_seconds: int
 ) -> Event:

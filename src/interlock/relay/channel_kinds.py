@@ -5,12 +5,12 @@ from typing import TypeVar
 
 from interlock.core.authority import CHANNEL_ROLES
 from interlock.engine.chat import posting
-from interlock.engine.chat.announcements import keep
 from interlock.engine.commands import channels
 from interlock.errors import Forbidden, Invalid, NotFound
 from interlock.nostr import tags
 from interlock.nostr.event import Event, tag_value, tag_values
 from interlock.relay.enrolment import admit
+from interlock.relay.host import store_event
 from interlock.relay.submission import STORED, Submission, Verdict, response
 from interlock.store.channels import CHANNELS, FORUM, STREAM, channel_role
 
@@ -26,7 +26,7 @@ async def create(sent: Submission) -> Verdict:
     new_id = None if tag_value(event.tags, "h") is None else tags.channel_of(event)
     if new_id and await CHANNELS.get(work.tx, new_id):
         return Verdict(False, "duplicate: channel already exists")
-    channel = channels.create_channel(
+    channel = await channels.create_channel(
         work,
         sent.author,
         tags.only(event, "name"),
@@ -98,7 +98,7 @@ async def open_dm(sent: Submission) -> Verdict:
     if not 0 < len(named) <= DM_OTHERS:
         raise Invalid(f"a DM needs 1 to {DM_OTHERS} `p` tags", code="invalid_tag")
     # The DM with the relay's key is where Interlock itself writes to a member.
-    relay = named & {work.node.keys.public}
+    relay = named & {work.host.own_id}
     others = relay | {await _member(sent, key) for key in sorted(named - relay)}
     channel, created = await posting.direct_channel(work, author, others)
     if created:
@@ -106,7 +106,7 @@ async def open_dm(sent: Submission) -> Verdict:
         posting.notice(
             work, channel, posting.Voice(author), "dm_created", participants=participants
         )
-    keep(work, sent.event, channel.id)
+    store_event(work.tx, sent.event, channel.id)
     return response(channel_id=channel.id, created=created)
 
 
@@ -143,5 +143,5 @@ def _choice(event: Event, name: str, meanings: Mapping[str, T]) -> T | None:
 
 
 def _kept(sent: Submission, channel: str) -> Verdict:
-    keep(sent.work, sent.event, channel)
+    store_event(sent.work.tx, sent.event, channel)
     return _NO_EXPIRY if tag_value(sent.event.tags, "ttl") else STORED

@@ -1,25 +1,47 @@
 """Messages, reactions, edits, deletions, profiles and statuses."""
 
 from interlock.definition.jsontext import parse_json
-from interlock.engine.chat.announcements import keep, slot_of
+from interlock.engine.authority import access
 from interlock.engine.commands import chat
 from interlock.errors import Invalid
 from interlock.nostr import tags
+from interlock.nostr.chat import diff_source, received, text_of
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.relay import workflow_kinds
+from interlock.relay.host import slot_of, store_event
 from interlock.relay.submission import DUPLICATE, STORED, SUPERSEDED, Submission, Verdict
-from interlock.store.events import EVENTS
+from interlock.store.events import EVENTS, EventRow
+from interlock.store.relay_events import RELAY_EVENTS
 
 _STATUS_NAME_LENGTH = 100
 
 
-async def say(sent: Submission) -> Verdict:
-    if await EVENTS.get(sent.work.tx, sent.event.id):
+async def post(sent: Submission) -> Verdict:
+    """Post a message or a diff."""
+    work, author, event = sent.work, sent.author, sent.event
+    if await EVENTS.get(work.tx, event.id):
         return DUPLICATE
-    if await chat.accept_event(sent.work, sent.author, sent.event) is None:
-        return Verdict(False, "duplicate: reaction already exists")
+    channel = await access.readable_channel(work, author, tags.channel_of(event))
+    root, reply_to = tags.thread_of(event)
+    parent = None if reply_to is None else await access.find_message(work, reply_to)
+    if parent is not None and (root or parent.id) != (parent.root or parent.id):
+        raise Invalid("the `root` tag does not name the thread's first message", code="wrong_root")
+    if event.kind == Kind.DIFF:
+        diff = (event.content, *diff_source(event))
+        await chat.post_diff(work, author, channel.id, *diff, reply_to, received(event))
+    else:
+        await chat.post_message(work, author, channel.id, event.content, reply_to, received(event))
     return STORED
+
+
+async def react(sent: Submission) -> Verdict:
+    work, event = sent.work, sent.event
+    if await EVENTS.get(work.tx, event.id):
+        return DUPLICATE
+    target, emoji = tags.target_of(event), text_of(event)
+    _, is_new = await chat.add_reaction(work, sent.author, target, emoji, received(event))
+    return STORED if is_new else Verdict(False, "duplicate: reaction already exists")
 
 
 async def edit(sent: Submission) -> Verdict:
@@ -29,14 +51,13 @@ async def edit(sent: Submission) -> Verdict:
         return SUPERSEDED
     message = await chat.edit_message(sent.work, sent.author, target, sent.event.content)
     _require_channel(sent.event, message.channel)
-    keep(sent.work, sent.event, message.channel, slot)
+    store_event(sent.work.tx, sent.event, message.channel, slot)
     return STORED
 
 
 async def delete(sent: Submission) -> Verdict:
     if tag_value(sent.event.tags, "a") is None:
-        deleted = await chat.delete_event(sent.work, sent.author, _target(sent.event))
-        keep(sent.work, sent.event, deleted.channel)
+        await _delete_event(sent, moderating=False)
         return STORED
     if tag_value(sent.event.tags, "e") is not None:
         raise Invalid("a deletion has one `e` tag or one `a` tag, not both", code="invalid_tag")
@@ -48,10 +69,17 @@ async def moderate(sent: Submission) -> Verdict:
     target = await EVENTS.get(work.tx, _target(event))
     is_own = target is not None and target.author == sent.author.id
     moderating = not is_own or tag_value(event.tags, "public_reason") is not None
-    deleted = await chat.delete_event(work, sent.author, _target(event), moderating=moderating)
-    _require_channel(event, deleted.channel)
-    keep(work, event, deleted.channel)
+    _require_channel(event, (await _delete_event(sent, moderating=moderating)).channel)
     return STORED
+
+
+async def _delete_event(sent: Submission, *, moderating: bool) -> EventRow:
+    work, target = sent.work, _target(sent.event)
+    deleted = await chat.delete_event(work, sent.author, target, moderating=moderating)
+    # The latest edit holds the text of the message too.
+    RELAY_EVENTS.delete(work.tx, slot_of(Kind.EDIT, target))
+    store_event(work.tx, sent.event, deleted.channel)
+    return deleted
 
 
 async def set_profile(sent: Submission) -> Verdict:
@@ -71,7 +99,7 @@ async def set_status(sent: Submission) -> Verdict:
 async def _replace(sent: Submission, slot: str) -> Verdict:
     if await sent.is_older_than(slot):
         return SUPERSEDED
-    keep(sent.work, sent.event, None, slot)
+    store_event(sent.work.tx, sent.event, None, slot)
     return STORED
 
 

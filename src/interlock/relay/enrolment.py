@@ -1,6 +1,7 @@
 """Which keys get in."""
 
 from interlock.definition.template.filters import npub
+from interlock.engine.commands.channels import require_own_channels
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.store import audit
@@ -9,7 +10,7 @@ from interlock.store.members import MEMBERS, MemberRow, member_named, members_wi
 
 async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
     """The member with this key. In an open community a new key is enrolled, which is a write."""
-    work.require_standalone("connect")
+    require_own_channels(work, "connect")
     member = await MEMBERS.get(work.tx, key)
     if member is not None and not member.removed:
         return member
@@ -17,7 +18,7 @@ async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
         raise Forbidden("an admin has removed that key", code="key_removed")
     # Workflows name people, so a newcomer's name is their key and never one that they chose.
     name = npub(key)
-    if not is_open or key == work.node.keys.public or await _is_taken(work, name):
+    if not is_open or key == work.host.own_id or await _is_taken(work, name):
         raise Forbidden("not a relay member; ask an admin to add the key", code="not_enrolled")
     audit.record(work.tx, key, "member.enrolled", key, name=name)
     return MEMBERS.put(work.tx, MemberRow(key, work.tx.next_seq(), name, name, (), work.now))

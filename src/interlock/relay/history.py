@@ -15,6 +15,7 @@ from interlock.nostr.event import Event
 from interlock.nostr.filters import Filter
 from interlock.relay import changes, reads, run_events
 from interlock.relay.enrolment import admit
+from interlock.relay.host import relay_keys
 from interlock.store.members import MemberRow
 from interlock.store.relay_events import Place, head_of, rows_at
 
@@ -36,7 +37,7 @@ class History:
         # Live delivery takes over after this `seq`.
         self.head = 0
         self._read = partial(engine.read, community)
-        self._keys = engine.node.keys
+        self._host = engine.node.host_of(community)
         self._dialect = engine.database.driver.dialect
         self._key = key
         self._unsearched: list[Filter] = []
@@ -75,7 +76,7 @@ class History:
         if found.id in self._sent:
             return None
         if isinstance(found, Event):
-            return run_events.signed(self._keys, found)
+            return run_events.signed(relay_keys(self._host), found)
         if found.id not in self._part:
             self._part = await self._read(partial(self._later_part, found=page.found[index:]))
         return self._part.pop(found.id)

@@ -8,6 +8,7 @@ from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, Invalid
 from interlock.limits import Limits
+from interlock.nostr import chat
 from interlock.nostr.event import Event
 from interlock.nostr.filters import END_OF_TIME, Filter, read_filter
 from interlock.nostr.kinds import Kind
@@ -20,7 +21,7 @@ from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, Search, co
 # For their recipient alone, whoever else can read the channel that they are about.
 PERSONAL = frozenset({Kind.MEMBER_ADDED, Kind.MEMBER_REMOVED})
 _DEFINITIONS = frozenset[int]({Kind.WORKFLOW})
-_CHAT = frozenset({Kind.MESSAGE, Kind.DIFF, Kind.REACTION, Kind.NOTICE})
+_CHAT = frozenset(chat.KINDS.values())
 # Buzz's Workflows screen sends one filter for each channel, this many in a request.
 HTTP_FILTERS = 128
 # They go into one statement, and either database takes about 32,000 arguments.
@@ -84,21 +85,27 @@ def searches(work: Work, reader: MemberRow, wanted: Filter, dialect: str) -> lis
     """One for each table that may hold a match."""
     found: list[Search] = []
     if wanted.kinds is None or wanted.kinds & _CHAT:
-        found.append(Search(work.tx, EVENTS).in_channels_of(reader).where("NOT deleted"))
+        kinds = wanted.kinds and [name for name, n in chat.KINDS.items() if n in wanted.kinds]
+        search = Search(work.tx, EVENTS).in_channels_of(reader).where("NOT deleted")
+        found.append(search.among("kind", kinds))
     if wanted.kinds is None or wanted.kinds - _CHAT - run_events.KINDS:
-        found.append(Search(work.tx, RELAY_EVENTS).addressed_to(reader, PERSONAL))
+        found.append(
+            Search(work.tx, RELAY_EVENTS).addressed_to(reader, PERSONAL).among("kind", wanted.kinds)
+        )
     for search in found:
         _narrow(search, wanted, dialect)
     return found
 
 
 def as_event(row: EventRow | RelayEventRow) -> Event:
+    if isinstance(row, EventRow):
+        return chat.as_event(row)
     return Event(*astuple(row)[: len(Event.__struct_fields__)])
 
 
 def _narrow(search: Search, wanted: Filter, dialect: str) -> None:
-    search.among("id", wanted.ids).among("pubkey", wanted.authors)
-    search.among("kind", wanted.kinds).among("channel", wanted.channels)
+    search.among("id", wanted.ids).signed_by(wanted.authors, dialect)
+    search.among("channel", wanted.channels)
     search.tagged(wanted.tags, dialect).saying(wanted.words)
     if wanted.since:
         search.where("created_at >= ?", wanted.since)

@@ -18,6 +18,7 @@ from interlock.nostr.event import Event, sign_event, unsigned_event
 from interlock.nostr.filters import Filter
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
+from interlock.relay.host import relay_keys
 from interlock.store.members import MemberRow
 from interlock.store.relay_events import Search
 from interlock.store.run_moments import StepMoment, runs_moved, steps_of
@@ -84,7 +85,7 @@ async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> lis
         if moment.kind in (wanted.kinds or ()) and wanted.since <= moment.at // 1000 <= wanted.until
     ]
     moments = await _without_private_errors(work, moments)
-    return list(islice(_newest(work.node.keys, moments, wanted), limit))
+    return list(islice(_newest(relay_keys(work.host), moments, wanted), limit))
 
 
 async def since(work: Work, cursor: int) -> list[Moment]:

@@ -3,7 +3,6 @@
 from interlock.definition.jsontext import parse_json
 from interlock.engine.approvals import answers
 from interlock.engine.authority import access
-from interlock.engine.chat.announcements import keep, slot_of
 from interlock.engine.commands import workflows
 from interlock.engine.runs.decisions import Declined
 from interlock.engine.triggers import manual
@@ -11,6 +10,7 @@ from interlock.errors import Invalid, NotFound
 from interlock.nostr import tags
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
+from interlock.relay.host import slot_of, store_event
 from interlock.relay.submission import STORED, SUPERSEDED, Submission, Verdict, response
 from interlock.relay.weekdays import weekday_remarks
 from interlock.store.relay_events import RELAY_EVENTS
@@ -42,7 +42,7 @@ async def save(sent: Submission) -> Verdict:
         elif revision.lower() != (await RELAY_EVENTS.require(work.tx, slot)).id:
             return Verdict(False, "conflict: workflow changed since it was loaded")
         saved = await workflows.update_workflow(work, author, workflow_id, sent.draft)
-    keep(work, event, channel, slot)
+    store_event(work.tx, event, channel, slot)
     secret = {"webhook_secret": saved.webhook_secret} if saved.webhook_secret else {}
     warnings = [f"line {each.span.line}: {each.message}" for each in saved.diagnostics]
     warnings += weekday_remarks(sent.draft.parsed.unwrap())
@@ -60,7 +60,7 @@ async def delete(sent: Submission) -> Verdict:
     workflow = await access.readable_workflow(sent.work, sent.author, workflow_id)
     # Unlike a stale save, a deletion is never dropped: a slow clock must not leave it running.
     await workflows.delete_workflow(sent.work, sent.author, workflow.id)
-    keep(sent.work, sent.event, workflow.channel)
+    store_event(sent.work.tx, sent.event, workflow.channel)
     return STORED
 
 
@@ -72,7 +72,7 @@ async def start_run(sent: Submission) -> Verdict:
     started = await manual.start_run(work, sent.author, _workflow_id(event), inputs)
     if isinstance(started, Declined):
         return Verdict(False, f"forbidden: no run was started: {started.message}")
-    keep(work, event, started.channel)
+    store_event(work.tx, event, started.channel)
     return response(run_id=started.id)
 
 
@@ -82,7 +82,7 @@ async def answer(sent: Submission) -> Verdict:
     approval = await answers.find_approval(work, author, digest)
     approved = event.kind == Kind.GRANT
     approval = await answers.answer(work, author, approval, approved, event.content, "nostr")
-    keep(work, event, approval.channel)
+    store_event(work.tx, event, approval.channel)
     return response(status=_STATUS_WORDS.get(approval.status, approval.status), run_id=approval.run)
 
 

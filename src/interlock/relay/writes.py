@@ -21,9 +21,9 @@ Handler = Callable[[Submission], Awaitable[Verdict]]
 HANDLERS: dict[int, Handler] = {
     Kind.PROFILE: chat_kinds.set_profile,
     Kind.DELETION: chat_kinds.delete,
-    Kind.REACTION: chat_kinds.say,
-    Kind.MESSAGE: chat_kinds.say,
-    Kind.DIFF: chat_kinds.say,
+    Kind.REACTION: chat_kinds.react,
+    Kind.MESSAGE: chat_kinds.post,
+    Kind.DIFF: chat_kinds.post,
     Kind.EDIT: chat_kinds.edit,
     Kind.DELETE_MESSAGE: chat_kinds.moderate,
     Kind.STATUS: chat_kinds.set_status,
@@ -87,7 +87,7 @@ def _require_timely(work: Work, event: Event) -> None:
 
 async def _once(handler: Handler, sent: Submission) -> Verdict:
     """Chat stays under its id for good. Other events get replaced, so they leave a receipt."""
-    if handler is chat_kinds.say:
+    if handler in (chat_kinds.post, chat_kinds.react):
         return await handler(sent)
     work, receipt_id = sent.work, f"event:{sent.event.id}"
     if await live_receipt(work.tx, receipt_id):

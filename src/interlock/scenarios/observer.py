@@ -10,15 +10,13 @@ from interlock.egress.messages import Request
 from interlock.engine.approvals import asking
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
-from interlock.nostr.event import tag_value
-from interlock.nostr.kinds import Kind
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Expectation
 from interlock.scenarios.stage import ALL, Stage, declined
 from interlock.store.approvals import APPROVALS
 from interlock.store.channels import CHANNELS
 from interlock.store.entities import ENTITIES, IN_DOUBT
-from interlock.store.events import EVENTS, EventRow
+from interlock.store.events import EVENTS, REACTION, EventRow
 from interlock.store.intake import DecisionRow
 from interlock.store.machines import MACHINES
 from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
@@ -29,12 +27,12 @@ Record = dict[str, Any]
 
 def subject_of(work: Work, event: EventRow) -> str | None:
     """The list that a stored event is expected in, if any."""
-    is_interlocks = event.author == work.node.keys.public
+    is_interlocks = event.author == work.host.own_id
     if event.recipient is not None:
         return "notices" if is_interlocks else "dms"
-    if event.run is None or is_interlocks or tag_value(event.tags, asking.APPROVAL_TAG):
+    if event.run is None or is_interlocks or event.approval:
         return None
-    return "messages" if event.is_message else "reactions" if event.kind == Kind.REACTION else None
+    return "messages" if event.is_message else "reactions" if event.kind == REACTION else None
 
 
 class Observer:
@@ -86,7 +84,7 @@ class Observer:
         if event.recipient is not None:
             return {"to": name_of(event.recipient), "text": event.content}
         parent = (await EVENTS.require(work.tx, event.parent)).content if event.parent else ""
-        if event.kind == Kind.REACTION:
+        if event.kind == REACTION:
             return {"emoji": emoji_key(event.content), "to": parent}
         return {
             "text": event.content,

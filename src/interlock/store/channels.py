@@ -23,8 +23,6 @@ class ChannelRow(Row, frozen=True):
     revision: str = ""
     about: str = ""
     purpose: str = ""
-    # The time, in seconds, of its latest metadata or member list.
-    described_at: int = 0
     # The row stays, for its runs' sake and so that nobody takes its id.
     deleted: bool = False
     # Who gave it its name; None if a host relay did.
@@ -44,6 +42,10 @@ CHANNELS = Table("channel", ChannelRow, "id")
 MEMBERSHIPS = Table("membership", MembershipRow, "channel", "member")
 
 _IS_LISTED = f"kind <> '{DM}' AND NOT deleted"
+
+
+async def has_had_channels(tx: Transaction) -> bool:
+    return await CHANNELS.first(tx, "TRUE") is not None
 
 
 async def channels_named(tx: Transaction, name_key: str) -> list[ChannelRow]:

@@ -1,9 +1,12 @@
 """Communities and settings: the only rows that belong to no community."""
 
+import uuid
 from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
+from interlock.core.authority import ADMIN, KEEPER, name_key
+from interlock.store.members import MEMBERS, MemberRow, new_member_id
 from interlock.store.table import Page, Row
 from interlock.store.transaction import Transaction
 
@@ -11,6 +14,9 @@ from interlock.store.transaction import Transaction
 KEY_FINGERPRINT = "key_fingerprint"
 KEY_FILE = "key_file"
 SERVED = "served"
+
+FIRST_COMMUNITY = "main"
+FIRST_ADMIN = "Administrator"
 
 
 class CommunityRow(Row, frozen=True):
@@ -50,10 +56,35 @@ async def page_communities(tx: Transaction, page: Page) -> list[CommunityRow]:
     return [row for row in rows if row.seq > (after or 0)][: page.limit]
 
 
-async def add_community(tx: Transaction, community: CommunityRow) -> None:
-    tx.writes += 1
+async def first_community(tx: Transaction) -> CommunityRow:
+    """Return the first community, and create it if there is none."""
+    if existing := await all_communities(tx):
+        return existing[0]
+    return (await create_with_admin(tx, FIRST_COMMUNITY, None))[0]
+
+
+async def create_with_admin(
+    tx: Transaction, name: str, host: str | None
+) -> tuple[CommunityRow, MemberRow, Transaction]:
+    """Return a new community, its admin, and a transaction in it that commits with this one.
+
+    The admin of the first community is the operator.
+    """
+    seq = len(await all_communities(tx)) + 1
+    community = CommunityRow(str(uuid.uuid4()), seq, name, host, tx.now)
     sql = "INSERT INTO community (id, seq, name, host, created_at) VALUES (?, ?, ?, ?, ?)"
+    inside = tx.for_new_community(community.id)
     await tx.fetch(sql, *astuple(community))
+    admin = MemberRow(
+        id=new_member_id(),
+        seq=inside.next_seq(),
+        name=FIRST_ADMIN,
+        name_key=name_key(FIRST_ADMIN),
+        roles=(ADMIN, KEEPER),
+        created_at=tx.now,
+        is_operator=seq == 1,
+    )
+    return community, MEMBERS.put(inside, admin), inside
 
 
 async def community_of_token(tx: Transaction, digest: str) -> str | None:

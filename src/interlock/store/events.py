@@ -1,63 +1,89 @@
-"""Messages, diffs, reactions and notices, kept as the signed Nostr events they are."""
+"""Chat events: the messages, diffs, reactions and notices in a channel."""
 
 from collections.abc import Sequence
 
-from interlock.core.authority import is_key
+from msgspec import Struct
+
 from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
-_MESSAGE_KINDS = (9, 40008)
-_REACTION_KIND = 7
-_IS_MESSAGE = f"kind IN {_MESSAGE_KINDS} AND NOT deleted"
-_IS_REACTION = f"kind = {_REACTION_KIND} AND NOT deleted"
+MESSAGE = "message"
+DIFF = "diff"
+REACTION = "reaction"
+NOTICE = "notice"
+
+_IS_MESSAGE = f"kind IN ('{MESSAGE}', '{DIFF}') AND NOT deleted"
+_IS_REACTION = f"kind = '{REACTION}' AND NOT deleted"
 
 
-class SignedRow(Row, frozen=True):
-    """A Nostr event, and its place in the community."""
+class Notice(Struct, frozen=True, omit_defaults=True):
+    """A change to a channel that is shown among its messages. Its type decides the other fields."""
 
+    type: str
+    actor: str
+    topic: str | None = None
+    purpose: str | None = None
+    # The member who joined or was removed.
+    target: str | None = None
+    approval: str | None = None
+    participants: list[str] | None = None
+
+
+class EventRow(Row, frozen=True):
+    # 64 hex digits that the host chooses when it publishes the event.
     id: str
-    pubkey: str
-    created_at: int
-    kind: int
-    tags: list[list[str]]
-    content: str
-    sig: str
     seq: int
-
-
-class EventRow(SignedRow, frozen=True):
+    kind: str
     channel: str
-    # Who it is from, which for a relay-signed event is not the signer.
+    # For an event that a run posted, this is the owner of the run.
     author: str
+    # In seconds.
+    created_at: int
+    # The text as it was first posted, or the emoji of a reaction.
+    content: str = ""
+    mentions: tuple[str, ...] = ()
+    # The mentions that a workflow's author wrote, as opposed to ones that a placeholder filled in.
+    written_mentions: tuple[str, ...] = ()
     workflow: str | None = None
     run: str | None = None
-    # What it replies or reacts to.
+    # The message that it replies or reacts to, and the first message of a reply's thread.
     parent: str | None = None
     root: str | None = None
     depth: int = 0
+    # Set for a direct message from a run or from Interlock itself.
     recipient: str | None = None
-    # The text of its latest edit. `content` stays as it was signed.
+    # Set for a request for approval, and for a reminder of one.
+    approval: str | None = None
+    # Set for a diff.
+    repo: str | None = None
+    commit_hash: str | None = None
+    notice: Notice | None = None
+    # The text of the latest edit, and its time in seconds.
     edited: str | None = None
-    # The row stays, without its text, so that sending the event again brings nothing back.
+    edited_at: int | None = None
+    # The row stays, without its text, so that receiving the event again does not restore it.
     deleted: bool = False
+    # An old message that is stored only because a new event refers to it. No wait matches it.
+    context_only: bool = False
+    # Whatever else the host keeps about the event, such as a signature. Only the host reads it.
+    host_data: str = ""
 
     @property
     def text(self) -> str:
-        if self.kind == _REACTION_KIND and not self.deleted:
-            # NIP-25: an empty reaction is a like.
-            return self.content or "+"
         return self.content if self.edited is None else self.edited
 
     @property
     def is_message(self) -> bool:
-        return self.kind in _MESSAGE_KINDS
+        return self.kind in (MESSAGE, DIFF)
 
-    @property
-    def mentions(self) -> list[str]:
-        # A workflow's owner is tagged first, which is no mention.
-        tags = self.tags[1:] if self.workflow else self.tags
-        named = (tag[1] for tag in tags if len(tag) > 1 and tag[0] == "p")
-        return list(dict.fromkeys(filter(is_key, named)))
+
+class Received(Struct, frozen=True):
+    """The fields of an EventRow that are already set when a member's own client made the event."""
+
+    id: str
+    created_at: int
+    mentions: tuple[str, ...]
+    host_data: str
 
 
 EVENTS = Table("event", EventRow, "id")
@@ -68,13 +94,13 @@ async def page_messages(tx: Transaction, page: Page, channel: str) -> list[Event
 
 
 async def page_inbox(tx: Transaction, page: Page, recipient: str) -> list[EventRow]:
-    """What workflows and Interlock sent to a member, and what others said in their DMs."""
-    theirs = (
+    """What workflows and Interlock sent to a member, and what others wrote in the member's DMs."""
+    in_their_dms = (
         "channel IN (SELECT m.channel FROM membership m JOIN channel c"
         " ON c.community = m.community AND c.id = m.channel"
         " WHERE m.community = ? AND m.member = ? AND c.kind = 'dm')"
     )
-    clause = f"{_IS_MESSAGE} AND recipient IS NULL AND author <> ? AND {theirs}"
+    clause = f"{_IS_MESSAGE} AND recipient IS NULL AND author <> ? AND {in_their_dms}"
     found = await EVENTS.page(tx, page, clause, recipient, tx.community, recipient)
     found += await EVENTS.page(tx, page, _IS_MESSAGE, recipient=recipient)
     return sorted(found, key=lambda row: row.seq, reverse=page.newest_first)[: page.limit]
@@ -89,10 +115,10 @@ async def reactions_to(tx: Transaction, messages: Sequence[str]) -> list[EventRo
 
 
 async def latest_from_members(
-    tx: Transaction, channel: str, kind: int, after: int, limit: int, *, deleted_too: bool = False
+    tx: Transaction, channel: str, kind: str, after: int, limit: int, *, deleted_too: bool = False
 ) -> list[EventRow]:
-    """The last events after a position that no workflow made, oldest first."""
-    clause = "channel = ? AND seq > ? AND kind = ? AND workflow IS NULL"
+    """The last `limit` events after a `seq` that no workflow posted, oldest first."""
+    clause = "channel = ? AND seq > ? AND kind = ? AND workflow IS NULL AND NOT context_only"
     clause += "" if deleted_too else " AND NOT deleted"
     clause += " ORDER BY seq DESC LIMIT ?"
     return (await EVENTS.where(tx, clause, channel, after, kind, limit))[::-1]

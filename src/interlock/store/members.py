@@ -1,11 +1,14 @@
 """Members and their tokens."""
 
+import secrets
 from itertools import takewhile
 
 from interlock.core.authority import ADMIN, KEEPER, Person
 from interlock.store.sessions import end_sessions
 from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
+
+_CURVE_PRIME = 2**256 - 2**32 - 977
 
 
 class MemberRow(Row, frozen=True):
@@ -18,6 +21,9 @@ class MemberRow(Row, frozen=True):
     is_operator: bool = False
     # The row stays, so that history keeps its names.
     removed: bool = False
+    # False for someone who is known only from a host's roster. No admin chose their name, so
+    # their `name_key` is their id, and a name in a workflow never matches them.
+    enrolled: bool = True
 
     @property
     def is_admin(self) -> bool:
@@ -26,11 +32,6 @@ class MemberRow(Row, frozen=True):
     @property
     def is_keeper(self) -> bool:
         return KEEPER in self.roles
-
-    @property
-    def is_mirrored(self) -> bool:
-        """Known only from a host relay. No admin chose the name, so it picks nobody."""
-        return self.name_key == self.id
 
     @property
     def person(self) -> Person:
@@ -46,6 +47,19 @@ class TokenRow(Row, frozen=True):
 
 MEMBERS = Table("member", MemberRow, "id")
 TOKENS = Table("token", TokenRow, "digest")
+
+
+def new_member_id() -> str:
+    """Return a random id for a member who acts only by token.
+
+    The community may be served to Nostr clients, which reject an id that is not a public key. So
+    the id is the x coordinate of a point on secp256k1, whose secret key nobody knows.
+    """
+    while True:
+        x = secrets.randbelow(_CURVE_PRIME)
+        # Euler's criterion: x^3 + 7 has a square root.
+        if pow(x**3 + 7, _CURVE_PRIME // 2, _CURVE_PRIME) == 1:
+            return f"{x:064x}"
 
 
 async def current_member(tx: Transaction, member_id: str) -> MemberRow | None:

@@ -4,36 +4,51 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from interlock.store.channels import DM
-from interlock.store.events import EVENTS, EventRow, SignedRow
+from interlock.store.events import EVENTS, NOTICE, EventRow
 from interlock.store.members import MemberRow
-from interlock.store.table import Table
+from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
 
-class RelayEventRow(SignedRow, frozen=True):
+class RelayEventRow(Row, frozen=True):
+    id: str
+    pubkey: str
+    created_at: int
+    kind: int
+    tags: list[list[str]]
+    content: str
+    sig: str
+    seq: int
     # Its id, or for a replaceable event what it is the latest of.
     slot: str
     # With none, the whole community may read it.
     channel: str | None = None
     # Who may read it even from outside the channel.
     recipient: str | None = None
+    approval: str | None = None
 
 
 RELAY_EVENTS = Table("relay_event", RelayEventRow, "slot")
 
 _HAS_TAG = {
-    "sqlite": "SELECT 1 FROM json_each(tags) WHERE json_extract(value, '$[0]') = ?"
+    "sqlite": "SELECT 1 FROM json_each({tags}) WHERE json_extract(value, '$[0]') = ?"
     " AND json_extract(value, '$[1]') IN ({marks})",
-    "postgres": "SELECT 1 FROM json_array_elements(tags::json) AS tag"
+    "postgres": "SELECT 1 FROM json_array_elements(({tags})::json) AS tag"
     " WHERE tag ->> 0 = ? AND tag ->> 1 IN ({marks})",
 }
-_BYTES = {
-    "sqlite": "length(CAST(tags AS BLOB)) + length(CAST(content AS BLOB))",
-    "postgres": "octet_length(tags) + octet_length(content)",
+_HOST_DATA = {"sqlite": "json_extract(host_data, '$.{}')", "postgres": "host_data::json -> '{}'"}
+_SIGNER = {
+    "sqlite": "json_extract(host_data, '$.pubkey')",
+    "postgres": "host_data::json ->> 'pubkey'",
 }
-# What an event's ids, signature and field names add to its tags and content.
-_FIXED_BYTES = 350
+_BYTES = {"sqlite": "length(CAST({} AS BLOB))", "postgres": "octet_length({})"}
 _PART_ROWS = 1000
+
+
+def _size(table: Table[Any], dialect: str) -> str:
+    """An expression for about how many bytes an event of this table has as JSON."""
+    column, fixed = ("host_data", 130) if table is EVENTS else ("tags", 350)
+    return f"{_BYTES[dialect].format(column)} + {_BYTES[dialect].format('content')} + {fixed}"
 
 
 class Place(NamedTuple):
@@ -64,7 +79,7 @@ class Search:
         """Of a table of events."""
         key = "slot" if self.table.row is RelayEventRow else "id"
         sql = (
-            f"SELECT {key}, id, created_at, {_BYTES[dialect]} + {_FIXED_BYTES}"
+            f"SELECT {key}, id, created_at, {_size(self.table, dialect)}"
             f" FROM {self.table.name} WHERE community = ? AND {self.clause}"
             " ORDER BY created_at DESC, id LIMIT ?"
         )
@@ -83,14 +98,22 @@ class Search:
         return self.where(f"{column} IN ({marks})" if values else "FALSE", *sorted(values))
 
     def tagged(self, tags: Mapping[str, Collection[str]], dialect: str) -> Self:
+        column = _HOST_DATA[dialect].format("tags") if self.table is EVENTS else "tags"
         for name, values in tags.items():
-            test = _HAS_TAG[dialect].format(marks=", ".join("?" * len(values)) or "NULL")
+            test = _HAS_TAG[dialect].format(
+                tags=column, marks=", ".join("?" * len(values)) or "NULL"
+            )
             self.where(f"EXISTS ({test})", name, *sorted(values))
         return self
 
+    def signed_by(self, keys: Collection[str] | None, dialect: str) -> Self:
+        return self.among(_SIGNER[dialect] if self.table is EVENTS else "pubkey", keys)
+
     def saying(self, words: Collection[str]) -> Self:
+        text = f"CASE kind WHEN '{NOTICE}' THEN notice ELSE content END"
+        text = text if self.table is EVENTS else "content"
         for word in words:
-            self.where("replace(lower(content), ?, '') <> lower(content)", word)
+            self.where(f"replace(lower({text}), ?, '') <> lower({text})", word)
         return self
 
     def in_channels_of(self, reader: MemberRow) -> Self:
@@ -127,7 +150,7 @@ async def rows_at(tx: Transaction, places: Collection[Place]) -> list[EventRow |
 async def end_of_part(tx: Transaction, after: int, head: int, room: int, dialect: str) -> int:
     """The `seq` up to which the events after a cursor fill `room` bytes, or else `head`."""
     each = (
-        f"SELECT * FROM (SELECT seq, {_BYTES[dialect]} + {_FIXED_BYTES} FROM {table.name}"
+        f"SELECT * FROM (SELECT seq, {_size(table, dialect)} FROM {table.name}"
         f" WHERE community = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT {_PART_ROWS}) AS part"
         for table in (EVENTS, RELAY_EVENTS)
     )

@@ -17,15 +17,6 @@ RUNS_AT_ONCE = 100
 ROWS_AT_ONCE = 1000
 _MARK_KEPT_MS = 24 * 3600 * 1000
 
-_APPROVAL_REQUESTED = 46010
-# An approval's outcome, a member's command to start a run, and their answers to an approval.
-_RUN_EVENT_KINDS = (46011, 46012, 46020, 46030, 46031)
-# A request's content begins {"approval_id":" and then has the id.
-_IS_NOT_PENDING = (
-    "substr(content, 17, 36) NOT IN"
-    " (SELECT id FROM approval WHERE community = ? AND status = 'pending')"
-)
-
 # Settling a reservation needs the run that made it, and that run's approval.
 _RESERVING_RUNS = """
 SELECT reserved.run FROM entity JOIN entity_event reserved
@@ -57,14 +48,13 @@ async def remove_decisions(tx: Transaction, made_before: int) -> bool:
     return await _remove(tx, PASSED_OVER, ("channel", "trigger_on", "seq"), *old) or more
 
 
-async def remove_run_events(tx: Transaction, signed_before: int) -> bool:
-    """The relay's events that quote a run's inputs or approvals. Open requests stay."""
-    old = signed_before // 1000
-    settled = f"kind IN {_RUN_EVENT_KINDS} AND created_at < ?"
-    asked = f"kind = {_APPROVAL_REQUESTED} AND created_at < ? AND {_IS_NOT_PENDING}"
-    return await _remove(tx, RELAY_EVENTS, ("slot",), settled, old) or await _remove(
-        tx, RELAY_EVENTS, ("slot",), asked, old, tx.community
-    )
+async def remove_relay_events(tx: Transaction, kinds: Sequence[int], signed_before: int) -> bool:
+    """Remove old events of these kinds, except for those about an approval that is still open."""
+    pending = "SELECT id FROM approval WHERE community = ? AND status = 'pending'"
+    old = f"kind IN ({', '.join('?' * len(kinds))}) AND created_at < ?"
+    clause = f"{old} AND (approval IS NULL OR approval NOT IN ({pending}))"
+    args = (*map(int, kinds), signed_before // 1000, tx.community)
+    return await _remove(tx, RELAY_EVENTS, ("slot",), clause, *args)
 
 
 async def remove_expired(tx: Transaction, mentioned_before: int) -> bool:

@@ -13,7 +13,7 @@ from interlock.engine.engine import Engine
 from interlock.engine.startup import Folder
 from interlock.engine.triggers import manual
 from interlock.hosts.buzz.client import RelayClient
-from interlock.hosts.buzz.link import Attachment, Link
+from interlock.hosts.buzz.link import Attachment, BuzzHost, Link
 from interlock.nostr.event import sign_event
 from interlock.nostr.keys import Keys
 from interlock.store.attached import HOST_IDS, next_to_send
@@ -116,11 +116,13 @@ class Bot:
 
     async def resume(self):
         project, owner, options = self._settings
+        host = BuzzHost(self.proxy.keys)
         self.engine = await Engine.open(
             self.database_url,
             "test key",
             allow_egress=["127.0.0.1"],
             clock=lambda: int((time.time() - self.behind) * 1000),
+            first_host=host,
             **options,
         )
         attachment = Attachment(
@@ -130,7 +132,7 @@ class Bot:
             owner,
             self.proxy.keys,
         )
-        self.link = Link(self.engine, attachment)
+        self.link = Link(self.engine, host, attachment)
         await self.link.start(project)
         await self.engine.worker.start()
 

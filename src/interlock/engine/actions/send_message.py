@@ -26,7 +26,7 @@ class SendMessage(InsideAction):
             text,
             parent=parent,
             mentions=mentions,
-            more_tags=[[posting.WRITTEN_MENTION, key] for key in written],
+            written_mentions=written,
         )
         loops.note_mentions(work, run, mentions)
         return Succeeded({"sent": True, "event_id": message.id})

@@ -11,5 +11,5 @@ class SetChannelTopic(InsideAction):
     async def begin(self, context: StepContext) -> Outcome:
         work, run, topic = context.work, context.run, context.args["topic"]
         channel = await step_targets.owners_channel(work, run, context.args["channel"] or None)
-        posting.set_topic(work, channel, posting.Voice.of(run), topic)
+        await posting.set_topic(work, channel, posting.Voice.of(run), topic)
         return Succeeded({"topic": topic, "previous": channel.topic})

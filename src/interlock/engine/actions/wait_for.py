@@ -12,9 +12,8 @@ from interlock.engine.runs import listeners, look_back, memory, trace
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.engine.runs.listeners import Arrival, Interest
 from interlock.engine.triggers.resume import mail_for
-from interlock.nostr.kinds import Kind
 from interlock.store.entities import ENTITIES, page_log
-from interlock.store.events import latest_from_members
+from interlock.store.events import MESSAGE, REACTION, latest_from_members
 from interlock.store.intake import last_arrival_in
 from interlock.store.members import current_member
 from interlock.store.runs import MAIL, RUNS, STEPS, steps_that_did
@@ -182,15 +181,13 @@ async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tu
         for arrival in await mail_for(work, run.id):
             yield arrival, False
     elif interest.channel is not None:
-        kind = Kind.MESSAGE if interest.on == "message_posted" else Kind.REACTION
+        kind = MESSAGE if interest.on == "message_posted" else REACTION
         period = await look_back.period_of(work, run, context.workflow)
         # An answer to the run's own message is meant for this run, whoever's turn it was.
         is_own = run.trigger_on == "message_posted"
         asked = context.scope.lookup(("trigger", "message_id")) if is_own else None
         start = run.seq if asked else period.start
-        events = await latest_from_members(
-            work.tx, interest.channel, kind.value, start, LOOK_BACK_EVENTS
-        )
+        events = await latest_from_members(work.tx, interest.channel, kind, start, LOOK_BACK_EVENTS)
         for event in events:
             counts = period.has(event.seq) or (asked and event.parent == asked)
             if counts and (author := await current_member(work.tx, event.author)):

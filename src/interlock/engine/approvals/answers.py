@@ -14,12 +14,10 @@ from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import signal
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
-from interlock.nostr.event import tag_value
-from interlock.nostr.kinds import Kind
 from interlock.store import audit
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow, approvals_of
 from interlock.store.channels import channel_role
-from interlock.store.events import EVENTS, EventRow
+from interlock.store.events import DIFF, EVENTS, REACTION, EventRow
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.members import MemberRow, current_member
 from interlock.store.signals import Answered
@@ -55,7 +53,7 @@ async def check_may_answer(
     reads = await votes.reads_channel(work, member, approval)
     person = await audiences.person_in(work, member, approval.channel)
     rules.admit(approval.policy, approval.status_at(work.now), person, reads_channel=reads)
-    if await votes.is_outsider(work, member, approval):
+    if not await work.host.counts_as_present(work.tx, approval.channel, member.id):
         raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
     if approved:
         standing = await votes.valid_answers(work, approval, approval.policy)
@@ -95,10 +93,10 @@ async def answer_from_chat(work: Work, actor: MemberRow, event: EventRow) -> Non
         for approval in await _requests_near(work, event):
             if await _read(work, event) or await _looks_like_an_answer(work, event):
                 why = "it was not given on the request itself"
-                await _say_how(work, actor, approval, why, once=event.kind == Kind.REACTION)
+                await _say_how(work, actor, approval, why, once=event.kind == REACTION)
     elif (verdict := await _read(work, event)) is not None:
         await _count(work, actor, approval, event, verdict)
-    elif event.kind != Kind.REACTION:
+    elif event.kind != REACTION:
         is_talk = not await _looks_like_an_answer(work, event)
         await _say_how(work, actor, approval, "it is not a plain verdict", once=is_talk)
 
@@ -187,17 +185,17 @@ async def _answer_given_by(work: Work, event: EventRow, approval: ApprovalRow) -
 
 
 def _via(event: EventRow) -> str:
-    return "reaction" if event.kind == Kind.REACTION else "reply"
+    return "reaction" if event.kind == REACTION else "reply"
 
 
 async def _read(work: Work, event: EventRow) -> replies.Verdict | None:
-    if event.kind == Kind.REACTION:
+    if event.kind == REACTION:
         return replies.read_reaction(event.text)
     return replies.read_reply(event.text, await _names_mentioned(work, event))
 
 
 async def _looks_like_an_answer(work: Work, event: EventRow) -> bool:
-    if event.kind == Kind.REACTION:
+    if event.kind == REACTION:
         return False
     return replies.looks_like_an_answer(event.text, await _names_mentioned(work, event))
 
@@ -215,7 +213,7 @@ async def _request_of(work: Work, event: EventRow) -> ApprovalRow | None:
 async def _requests_near(work: Work, event: EventRow) -> list[ApprovalRow]:
     """Those whose thread a member's event is deeper in, or whose DM it replies or reacts to."""
     parent = await _parent_of(work, event)
-    if parent and parent.recipient and parent.run and parent.author == work.node.keys.public:
+    if parent and parent.recipient and parent.run and parent.author == work.host.own_id:
         return await approvals_of(work.tx, parent.run)
     root = await EVENTS.get(work.tx, parent.root) if parent and parent.root else None
     approval = await _asked_by(work, root)
@@ -223,13 +221,10 @@ async def _requests_near(work: Work, event: EventRow) -> list[ApprovalRow]:
 
 
 async def _parent_of(work: Work, event: EventRow) -> EventRow | None:
-    if event.parent is None or event.kind == Kind.DIFF or event.workflow:
+    if event.parent is None or event.kind == DIFF or event.workflow:
         return None
     return await EVENTS.require(work.tx, event.parent)
 
 
 async def _asked_by(work: Work, message: EventRow | None) -> ApprovalRow | None:
-    if message is None or message.workflow is None:
-        return None
-    approval_id = tag_value(message.tags, asking.APPROVAL_TAG)
-    return await APPROVALS.get(work.tx, approval_id) if approval_id else None
+    return await APPROVALS.get(work.tx, message.approval) if message and message.approval else None

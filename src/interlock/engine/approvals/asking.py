@@ -11,7 +11,7 @@ from interlock.definition.duration import format_duration
 from interlock.definition.text import cut, cut_to_bytes
 from interlock.engine.approvals import votes
 from interlock.engine.authority import audiences
-from interlock.engine.chat import announcements, loops, posting
+from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
@@ -22,7 +22,6 @@ from interlock.store.approvals import (
     ApprovalToken,
     Binding,
     approvals_of,
-    tokens_of,
 )
 from interlock.store.channels import CHANNELS
 from interlock.store.events import EVENTS
@@ -31,7 +30,6 @@ from interlock.store.runs import RunRow
 
 # With more approvers than this, the rest get no token and answer by the other routes.
 TOKENS_SENT = 100
-APPROVAL_TAG = "interlock:approval"
 _HOW = "React with ✅ or ❌, or reply `approve` or `deny`."
 _ANSWER_THERE = "On the request there, react with ✅ or ❌, or reply `approve` or `deny`"
 
@@ -56,20 +54,20 @@ async def request(
     question = f"{message}\n\n{_terms(run, policy, named, seconds, binding)}"
     question += f"\nNote: {shortfall}." if shortfall else ""
     mentions = _to_mention(run, list(dict.fromkeys([*mentioned, *(each.id for each in named)])))
-    written = [[posting.WRITTEN_MENTION, key] for key in mentions if key in mentioned]
     posted = posting.post(
         work,
         channel,
         posting.Voice.of(run),
         _shortened(work, question, message),
         mentions=mentions,
-        more_tags=[[APPROVAL_TAG, approval_id], *written],
+        written_mentions=[member for member in mentions if member in mentioned],
+        approval=approval_id,
     )
     loops.note_mentions(work, run, mentions)
     ask = f"Your approval is asked for in #{channel.name}: {cut(message, 1000)}{_subject(binding)}"
-    for member in named if work.host else approvers[:TOKENS_SENT]:
-        # A host refuses tokens that it did not issue.
-        how = "Answer there." if work.host else _issue_token(work, approval_id, member)
+    has_tokens = work.host.abilities.approval_tokens
+    for member in approvers[:TOKENS_SENT] if has_tokens else named:
+        how = _issue_token(work, approval_id, member) if has_tokens else "Answer there."
         await posting.tell(work, member.id, f"{ask}\n\n{how}", about=run)
     audit.record(work.tx, run.owner, "approval.requested", approval_id, run=run.id, step=step)
     place = (run.id, task, step, run.workflow, run.channel)
@@ -85,7 +83,7 @@ async def request(
         *times,
         binding,
     )
-    announcements.approval_changed(work, row, await tokens_of(work.tx, row.id))
+    await work.host.approval_changed(work.tx, row)
     return APPROVALS.put(work.tx, row)
 
 
@@ -106,8 +104,7 @@ async def eligible(work: Work, policy: ApprovalPolicy, channel: str) -> list[Mem
         members += [
             member
             for member in await members_of_channel(work.tx, channel)
-            # When attached, the operator only borrows the role of someone who is listed too.
-            if not (work.host and member.is_operator)
+            if not work.host.borrows_role(member)
             and policy.approvers.names(await audiences.person_in(work, member, channel))
         ]
     return list(
@@ -138,7 +135,7 @@ async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
             posting.fitted(work, f"{text}\n\n{_HOW}"),
             parent=parent,
             mentions=_to_mention(run, silent),
-            more_tags=[[APPROVAL_TAG, approval.id]],
+            approval=approval.id,
         )
         loops.note_mentions(work, run, _to_mention(run, silent))
     for member in silent:
@@ -152,7 +149,7 @@ async def close(work: Work, approval: ApprovalRow, status: str, actor: str | Non
     posting.notice(work, channel, voice, f"approval_{status}", approval=approval.id)
     audit.record(work.tx, actor, f"approval.{status}", approval.id, run=approval.run)
     closed = APPROVALS.put(work.tx, replace(await votes.counted(work, approval), status=status))
-    announcements.approval_changed(work, closed, await tokens_of(work.tx, approval.id))
+    await work.host.approval_changed(work.tx, closed)
     return closed
 
 

@@ -9,8 +9,8 @@ from interlock.engine.chat import posting
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
 from interlock.store.approvals import APPROVALS, ApprovalRow
-from interlock.store.channels import CHANNELS, channel_role
-from interlock.store.members import MemberRow, current_member, has_token
+from interlock.store.channels import CHANNELS
+from interlock.store.members import MemberRow, current_member
 
 
 async def valid_answers(
@@ -20,7 +20,9 @@ async def valid_answers(
     found = []
     for given in approval.answers:
         member = await current_member(work.tx, given.member)
-        if member is None or await is_outsider(work, member, approval):
+        if member is None or not await work.host.counts_as_present(
+            work.tx, approval.channel, member.id
+        ):
             continue
         person = await audiences.person_in(work, member, approval.channel)
         if is_approver(policy, person, reads_channel=await reads_channel(work, member, approval)):
@@ -51,13 +53,6 @@ async def drop(work: Work, approval: ApprovalRow, given: Answer, why: str) -> Ap
         await posting.tell(work, given.member, text)
     others = tuple(each for each in approval.answers if each != given)
     return APPROVALS.put(work.tx, replace(approval, answers=others))
-
-
-async def is_outsider(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
-    """Anyone can react in a host's open channel, and only its list tells who still belongs."""
-    if work.host is None or await channel_role(work.tx, approval.channel, member.id):
-        return False
-    return not await has_token(work.tx, member.id)
 
 
 async def reads_channel(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:

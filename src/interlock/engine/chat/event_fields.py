@@ -3,17 +3,11 @@
 from typing import Any
 
 from interlock.engine.kernel.work import Work
-from interlock.nostr.event import tag_value
-from interlock.nostr.kinds import Kind
 from interlock.store.entities import EntityEventRow
-from interlock.store.events import EVENTS, EventRow
+from interlock.store.events import DIFF, EVENTS, MESSAGE, REACTION, EventRow
 from interlock.store.members import MemberRow
 
-TRIGGER_OF_KIND = {
-    Kind.MESSAGE.value: "message_posted",
-    Kind.REACTION.value: "reaction_added",
-    Kind.DIFF.value: "diff_posted",
-}
+TRIGGER_OF_KIND = {MESSAGE: "message_posted", REACTION: "reaction_added", DIFF: "diff_posted"}
 
 
 async def chat_fields(work: Work, author: MemberRow, event: EventRow) -> dict[str, Any]:
@@ -24,15 +18,15 @@ async def chat_fields(work: Work, author: MemberRow, event: EventRow) -> dict[st
         "channel_id": event.channel,
         "timestamp": str(event.created_at),
     }
-    if event.kind == Kind.REACTION and event.parent:
+    if event.kind == REACTION and event.parent:
         target = await EVENTS.require(work.tx, event.parent)
         about = {"message_author": target.author, "message_text": target.text}
         about |= {"text": event.text, "emoji": event.text, "message_id": target.id}
         return fields | about
     fields |= {"emoji": "", "message_id": event.id, "is_reply": event.parent is not None}
     fields |= {"reply_to": event.parent or "", "thread": event.root or event.id}
-    if event.kind == Kind.DIFF:
-        fields |= {name: tag_value(event.tags, name) or "" for name in ("repo", "commit")}
+    if event.kind == DIFF:
+        fields |= {"repo": event.repo or "", "commit": event.commit_hash or ""}
     return fields
 
 

@@ -83,8 +83,7 @@ async def send_to_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
         members = await memberships_in(work.tx, channel.id)
         recipients = [each.member for each in members if runs_channel(each.role)]
         recipients = recipients or [each.id for each in await members_with_role(work.tx, ADMIN)]
-    if host := work.host:
-        recipients += await host.people_behind(work.tx, workflow.owner, channel.id)
+    recipients += await work.host.also_notified(work.tx, workflow.owner, channel.id)
     text = f'The workflow "{cut(workflow.name, 200)}" in #{channel.name} {news}'
     for recipient in dict.fromkeys(recipients):
         await posting.tell(work, recipient, text)

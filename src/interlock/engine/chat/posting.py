@@ -1,44 +1,37 @@
-"""Signs and stores what is said in a channel, whoever says it. Nothing here triggers anything."""
+"""Checks, publishes and stores chat events. Nothing here triggers a workflow."""
 
-import os
 import uuid
 from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from interlock.core.mentions import Text, find_mentions, has_at_sign
+from interlock.core.mentions import Text, has_at_sign
 from interlock.definition.emoji import same_emoji
-from interlock.definition.jsontext import compact_json, require_clean
+from interlock.definition.jsontext import require_clean
 from interlock.definition.text import cut_to_bytes
 from interlock.engine.authority.access import require_unarchived
-from interlock.engine.chat import announcements
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid, TooLarge
-from interlock.nostr.event import Event, sign_event
-from interlock.nostr.kinds import Kind
 from interlock.store import audit
-from interlock.store.channels import (
-    CHANNELS,
-    DM,
-    MEMBERSHIPS,
-    ChannelRow,
-    MembershipRow,
-    memberships_in,
+from interlock.store.channels import CHANNELS, DM, MEMBERSHIPS, ChannelRow, MembershipRow
+from interlock.store.events import (
+    DIFF,
+    EVENTS,
+    MESSAGE,
+    NOTICE,
+    REACTION,
+    EventRow,
+    Notice,
+    Received,
+    reactions_to,
 )
-from interlock.store.events import EVENTS, EventRow, reactions_to
-from interlock.store.members import members_of_channel
 from interlock.store.runs import RunRow
 
 THREAD_DEPTH = 100
 EMOJI_LENGTH = 64
 TOPIC_LENGTH = 1024
-
-Tags = list[list[str]]
-
-# Only a name that the author wrote carries the owner's authority, not an echoed one.
-WRITTEN_MENTION = "buzz:workflow-mention"
 
 
 class Voice(Struct, frozen=True):
@@ -54,8 +47,8 @@ class Voice(Struct, frozen=True):
 
 
 def own_voice(work: Work, about: RunRow | None = None) -> Voice:
-    relay = work.node.keys.public
-    return Voice(relay, about.workflow, about.id) if about else Voice(relay)
+    own_id = work.host.own_id
+    return Voice(own_id, about.workflow, about.id) if about else Voice(own_id)
 
 
 def check_text(work: Work, text: str, what: str = "the message") -> None:
@@ -70,12 +63,7 @@ def check_text(work: Work, text: str, what: str = "the message") -> None:
 
 
 async def mentioned_in(work: Work, channel: ChannelRow, text: Text) -> list[str]:
-    if not has_at_sign(text):
-        return []
-    if host := work.host:
-        return await host.mentioned_in(work.tx, channel.id, text)
-    members = await members_of_channel(work.tx, channel.id)
-    return find_mentions(text, {member.id: member.name for member in members})
+    return await work.host.mentioned_in(work.tx, channel.id, text) if has_at_sign(text) else []
 
 
 def post(
@@ -84,34 +72,35 @@ def post(
     voice: Voice,
     text: str,
     *,
-    kind: Kind = Kind.MESSAGE,
     parent: EventRow | None = None,
     mentions: Sequence[str] = (),
-    more_tags: Sequence[list[str]] = (),
+    written_mentions: Sequence[str] = (),
     recipient: str | None = None,
+    approval: str | None = None,
+    repo: str | None = None,
+    commit: str | None = None,
+    received: Received | None = None,
 ) -> EventRow:
+    """Post a message, or with `repo` and `commit` a diff."""
     require_unarchived(channel)
     check_text(work, text)
-    place = _place_under(channel, parent)
-    tags = [*_thread_tags(parent), *(["p", key] for key in mentions), *more_tags]
-    event = _store(work, channel, voice, kind, tags, text, recipient=recipient, **place)
-    audit.record(work.tx, voice.author, "message.posted", event.id, **_origin(channel, voice))
+    event = _store(
+        work,
+        channel,
+        voice,
+        received,
+        kind=MESSAGE if repo is None else DIFF,
+        content=text,
+        mentions=tuple(mentions),
+        written_mentions=tuple(written_mentions),
+        recipient=recipient,
+        approval=approval,
+        repo=repo,
+        commit_hash=commit,
+        **_thread_fields(channel, parent),
+    )
+    _audit(work, channel, voice, "message.posted", event.id)
     return event
-
-
-def post_signed(work: Work, channel: ChannelRow, event: Event, parent: EventRow | None) -> EventRow:
-    """Like `post`, for a message or diff that its author has signed."""
-    require_unarchived(channel)
-    check_text(work, event.content)
-    row = keep(work, event, channel.id, **_place_under(channel, parent))
-    audit.record(work.tx, event.pubkey, "message.posted", event.id, channel=channel.id)
-    return row
-
-
-def keep(work: Work, event: Event, channel_id: str, **place: Any) -> EventRow:
-    """Store an event as its signer's own, whatever its tags claim."""
-    row = EventRow(*event.columns, work.tx.next_seq(), channel_id, event.pubkey, **place)
-    return EVENTS.put(work.tx, row)
 
 
 async def send_direct(work: Work, voice: Voice, recipient: str, text: str) -> EventRow:
@@ -121,7 +110,7 @@ async def send_direct(work: Work, voice: Voice, recipient: str, text: str) -> Ev
 
 
 async def tell(work: Work, recipient: str, text: str, about: RunRow | None = None) -> None:
-    """A direct message from Interlock itself, cut to fit."""
+    """Send a direct message from Interlock itself, cut to the size limit."""
     await send_direct(work, own_voice(work, about), recipient, fitted(work, text))
 
 
@@ -130,27 +119,23 @@ def fitted(work: Work, text: str) -> str:
 
 
 async def react(
-    work: Work, voice: Voice, target: EventRow, emoji: str, signed: Event | None = None
+    work: Work, voice: Voice, target: EventRow, emoji: str, received: Received | None = None
 ) -> tuple[EventRow, bool]:
-    """The reaction, and whether it is new: there is one for each author, message and emoji."""
+    """Return the reaction and whether it is new. Each author has one for a message and emoji."""
     channel = await CHANNELS.require(work.tx, target.channel)
     require_unarchived(channel)
     require_clean(emoji, "the emoji")
-    # A signed one is stored as it is, so its padding counts.
-    emoji = emoji if signed else emoji.strip()
+    # A received event cannot be changed, so its padding is stored and counts towards the limit.
+    emoji = emoji if received else emoji.strip()
     if not emoji.strip() or len(emoji) > EMOJI_LENGTH:
         raise Invalid(f"an emoji has 1 to {EMOJI_LENGTH} characters", code="invalid_emoji")
     for earlier in await reactions_to(work.tx, [target.id]):
-        # A workflow's reaction must not use up its owner's own.
+        # The owner of a workflow can still add a reaction that the workflow has added.
         same_voice = (earlier.author, earlier.workflow) == (voice.author, voice.workflow)
         if same_voice and same_emoji(earlier.text, emoji):
             return earlier, False
-    if signed is None:
-        tags = [["e", target.id]]
-        event = _store(work, channel, voice, Kind.REACTION, tags, emoji, parent=target.id)
-    else:
-        event = keep(work, signed, channel.id, parent=target.id)
-    audit.record(work.tx, voice.author, "reaction.added", event.id, **_origin(channel, voice))
+    event = _store(work, channel, voice, received, kind=REACTION, content=emoji, parent=target.id)
+    _audit(work, channel, voice, "reaction.added", event.id)
     return event, True
 
 
@@ -160,59 +145,71 @@ def check_topic(topic: str, what: str = "topic") -> None:
         raise TooLarge(f"a {what} has at most {TOPIC_LENGTH} characters", code="topic_too_long")
 
 
-def set_topic(work: Work, channel: ChannelRow, voice: Voice, topic: str) -> ChannelRow:
+async def set_topic(work: Work, channel: ChannelRow, voice: Voice, topic: str) -> ChannelRow:
     require_unarchived(channel)
     check_topic(topic)
     notice(work, channel, voice, "topic_changed", topic=topic)
-    audit.record(work.tx, voice.author, "channel.topic_set", channel.id, **_origin(channel, voice))
-    channel = CHANNELS.put(work.tx, replace(channel, topic=topic))
-    return channel if channel.kind == DM else announcements.describe(work, channel)
+    _audit(work, channel, voice, "channel.topic_set", channel.id)
+    return await save_channel(work, replace(channel, topic=topic))
+
+
+async def save_channel(work: Work, channel: ChannelRow) -> ChannelRow:
+    """Store a new or changed channel and announce it. A DM is announced only when it is opened."""
+    if channel.kind != DM:
+        await work.host.channel_changed(work.tx, channel)
+    return CHANNELS.put(work.tx, channel)
 
 
 def notice(work: Work, channel: ChannelRow, voice: Voice, what: str, **detail: Any) -> EventRow:
-    content = compact_json({"type": what, "actor": voice.author, **detail})
-    return _store(work, channel, voice, Kind.NOTICE, [], content)
+    """Post a notice. `detail` holds further fields of `Notice`."""
+    return _store(
+        work, channel, voice, None, kind=NOTICE, notice=Notice(what, voice.author, **detail)
+    )
+
+
+async def direct_channel(work: Work, opener: str, others: set[str]) -> tuple[ChannelRow, bool]:
+    """Return the one DM channel of these participants, and whether it is new."""
+    tx, participants = work.tx, sorted({opener, *others})
+    # Clients choose the ids of their channels, so one that could predict this id could take it.
+    secret = uuid.UUID(bytes=work.node.vault.derive("direct channels")[:16])
+    channel_id = str(uuid.uuid5(secret, ",".join([tx.community, *participants])))
+    channel = existing = await CHANNELS.get(tx, channel_id)
+    if channel is None:
+        channel = ChannelRow(channel_id, tx.next_seq(), "DM", "", DM, True, tx.now)
+        await work.host.channel_changed(tx, CHANNELS.put(tx, channel), participants)
+    members = [each for each in participants if each != work.host.own_id]
+    absent = [each for each in members if await MEMBERSHIPS.get(tx, channel_id, each) is None]
+    for member in absent:
+        MEMBERSHIPS.put(tx, MembershipRow(channel_id, member, tx.next_seq(), "member"))
+    if absent:
+        await work.host.members_changed(tx, channel_id, opener, joined=absent)
+    return channel, existing is None
 
 
 def _store(
-    work: Work, channel: ChannelRow, voice: Voice, kind: int, tags: Tags, content: str, **place: Any
+    work: Work, channel: ChannelRow, voice: Voice, received: Received | None, **fields: Any
 ) -> EventRow:
-    host = work.host
-    attribution = _as_guest(channel, voice) if host else _attribution(channel, voice)
-    # Without the nonce, equal text in the same second would have the same id.
-    tags = [*attribution, *tags, ["nonce", os.urandom(8).hex()]]
-    event = sign_event(work.node.keys, kind, tags, content, work.now // 1000)
-    columns = (*event.columns, work.tx.next_seq(), channel.id, voice.author)
-    row = EventRow(*columns, workflow=voice.workflow, run=voice.run, **place)
-    if host:
-        host.send(work.tx, row)
+    """Store an event. The host publishes it first, unless it was received from the host."""
+    row = EventRow(
+        id="",
+        seq=work.tx.next_seq(),
+        channel=channel.id,
+        author=voice.author,
+        workflow=voice.workflow,
+        run=voice.run,
+        created_at=work.now // 1000,
+        **fields,
+    )
+    row = replace(row, **asdict(received)) if received else work.host.publish(work.tx, row)
     return EVENTS.put(work.tx, row)
 
 
-def _as_guest(channel: ChannelRow, voice: Voice) -> Tags:
-    """A host takes only its own key's word for an author, and would read a `p` as a mention."""
-    run = [["interlock:run", voice.run, voice.workflow]] if voice.run and voice.workflow else []
-    return [["h", channel.id], *run]
+def _audit(work: Work, channel: ChannelRow, voice: Voice, action: str, subject: str) -> None:
+    run = {"run": voice.run} if voice.run else {}
+    audit.record(work.tx, voice.author, action, subject, channel=channel.id, **run)
 
 
-def _attribution(channel: ChannelRow, voice: Voice) -> Tags:
-    if voice.workflow is None or voice.run is None:
-        return [["h", channel.id], ["actor", voice.author]]
-    # Buzz's clients show the first `p` of a relay-signed message as its author.
-    return [
-        ["p", voice.author, "", "owner"],
-        ["h", channel.id],
-        ["buzz:workflow", "true"],
-        ["buzz:workflow-owner", voice.author],
-        ["interlock:run", voice.run, voice.workflow],
-    ]
-
-
-def _origin(channel: ChannelRow, voice: Voice) -> dict[str, str]:
-    return {"channel": channel.id, "run": voice.run} if voice.run else {"channel": channel.id}
-
-
-def _place_under(channel: ChannelRow, parent: EventRow | None) -> dict[str, Any]:
+def _thread_fields(channel: ChannelRow, parent: EventRow | None) -> dict[str, Any]:
     if parent is None:
         return {}
     if parent.channel != channel.id:
@@ -220,30 +217,3 @@ def _place_under(channel: ChannelRow, parent: EventRow | None) -> dict[str, Any]
     if parent.depth >= THREAD_DEPTH:
         raise Invalid(f"a thread is at most {THREAD_DEPTH} replies deep", code="thread_too_deep")
     return {"parent": parent.id, "root": parent.root or parent.id, "depth": parent.depth + 1}
-
-
-def _thread_tags(parent: EventRow | None) -> Tags:
-    if parent is None:
-        return []
-    reply = ["e", parent.id, "", "reply"]
-    return [["e", parent.root, "", "root"], reply] if parent.root else [reply]
-
-
-async def direct_channel(work: Work, opener: str, others: set[str]) -> tuple[ChannelRow, bool]:
-    """The one channel of these participants, and whether it is new."""
-    tx, participants = work.tx, sorted({opener, *others})
-    # Clients choose the ids of their channels. Were this one known ahead, they could take it.
-    secret = uuid.UUID(bytes=work.node.vault.derive("direct channels")[:16])
-    channel_id = str(uuid.uuid5(secret, ",".join([tx.community, *participants])))
-    existing = await CHANNELS.get(tx, channel_id)
-    channel = existing or announcements.describe(
-        work, ChannelRow(channel_id, tx.next_seq(), "DM", "", DM, True, tx.now), participants
-    )
-    members = [key for key in participants if key != work.node.keys.public]
-    absent = [key for key in members if await MEMBERSHIPS.get(tx, channel_id, key) is None]
-    for member in absent:
-        MEMBERSHIPS.put(tx, MembershipRow(channel_id, member, tx.next_seq(), "member"))
-        announcements.membership_changed(work, channel_id, member, opener, joined=True)
-    if absent:
-        channel = announcements.list_members(work, channel, await memberships_in(tx, channel_id))
-    return channel, existing is None

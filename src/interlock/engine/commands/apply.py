@@ -367,7 +367,7 @@ class _Applying:
                 f"join #{named[0].name} to save workflows there", code="not_a_channel_member"
             )
         private = await channels.was_private_name(work, reference)
-        channel = channels.create_channel(work, self.actor, reference, private=private)
+        channel = await channels.create_channel(work, self.actor, reference, private=private)
         note = "private, like the channel that had this name" if private else "open to all"
         change = Change("channel", channel.name, "created", id=channel.id, note=note)
         self.applied.changes.append(change)

@@ -7,14 +7,13 @@ from msgspec.structs import replace
 
 from interlock.core.authority import CHANNEL_ROLES, checked_name, runs_channel
 from interlock.engine.authority import access, naming
-from interlock.engine.chat import announcements, posting
+from interlock.engine.chat import posting
 from interlock.engine.chat.posting import Voice
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import member_joined
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store import audit
 from interlock.store.channels import (
-    CHANNELS,
     DM,
     MEMBERSHIPS,
     STREAM,
@@ -29,7 +28,16 @@ from interlock.store.members import MemberRow
 from interlock.store.workflows import workflows_in
 
 
-def create_channel(
+def require_own_channels(work: Work, doing: str) -> None:
+    """Refuse something that must be done on the host, if the host manages the channels."""
+    if work.host.abilities.manages_channels:
+        raise Conflict(
+            f"this server is attached to a relay, which has the channels: {doing} there",
+            code="managed_by_host",
+        )
+
+
+async def create_channel(
     work: Work,
     actor: MemberRow,
     name: str,
@@ -41,17 +49,16 @@ def create_channel(
 ) -> ChannelRow:
     """The creator becomes its owner. Names need not be unique; `new_id` must be unused."""
     tx, name = work.tx, _checked(name)
-    work.require_standalone(f'add the bot to a channel called "{name}"')
+    require_own_channels(work, f'add the bot to a channel called "{name}"')
     posting.check_topic(about, "description")
     names = (name, naming.channel_key(name))
     channel = ChannelRow(
         new_id or str(uuid.uuid4()), tx.next_seq(), *names, kind, private, tx.now, about=about
     )
-    channel = replace(channel, named_by=actor.id)
-    owner = MEMBERSHIPS.put(tx, MembershipRow(channel.id, actor.id, tx.next_seq(), "owner"))
+    channel = await posting.save_channel(work, replace(channel, named_by=actor.id))
+    MEMBERSHIPS.put(tx, MembershipRow(channel.id, actor.id, tx.next_seq(), "owner"))
     audit.record(tx, actor.id, "channel.created", channel.id, name=name, private=private)
-    channel = announcements.list_members(work, announcements.describe(work, channel), [owner])
-    announcements.membership_changed(work, channel.id, actor.id, actor.id, joined=True)
+    await work.host.members_changed(tx, channel.id, actor.id, joined=[actor.id])
     posting.notice(work, channel, Voice(actor.id), "channel_created")
     return channel
 
@@ -84,7 +91,7 @@ async def change_channel(
     given = {"name": name, "about": about, "archived": archived, "private": private}
     changes: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
     if changes or purpose is not None:
-        work.require_standalone("change the channel")
+        require_own_channels(work, "change the channel")
     find = access.managed_channel if changes else _joined_channel
     channel = await find(work, actor, channel_id)
     if name is not None:
@@ -102,14 +109,13 @@ async def change_channel(
         posting.notice(work, channel, Voice(actor.id), "purpose_changed", purpose=purpose)
         channel, changes["purpose"] = replace(channel, purpose=purpose), purpose
     if topic is not None:
-        channel = posting.set_topic(work, channel, Voice(actor.id), topic)
+        channel = await posting.set_topic(work, channel, Voice(actor.id), topic)
     if archived:
         channel = replace(channel, archived=True)
     if changes:
         audit.record(work.tx, actor.id, "channel.changed", channel.id, **changes)
-    if changes and channel.kind != DM:
-        return announcements.describe(work, channel)
-    return CHANNELS.put(work.tx, channel)
+        await posting.save_channel(work, channel)
+    return channel
 
 
 async def delete_channel(work: Work, actor: MemberRow, channel_id: str) -> None:
@@ -123,14 +129,10 @@ async def delete_channel(work: Work, actor: MemberRow, channel_id: str) -> None:
             " delete them first, or archive the channel",
             code="channel_has_workflows",
         )
-    for membership in await memberships_in(work.tx, channel.id):
-        MEMBERSHIPS.delete(work.tx, channel.id, membership.member)
-        announcements.membership_changed(
-            work, channel.id, membership.member, actor.id, joined=False
-        )
+    members = [each.member for each in await memberships_in(work.tx, channel.id)]
+    await _remove_members(work, actor, channel.id, members)
     audit.record(work.tx, actor.id, "channel.deleted", channel.id, name=channel.name)
-    channel = await CHANNELS.require(work.tx, channel.id)
-    announcements.describe(work, replace(channel, deleted=True, archived=True, private=True))
+    await posting.save_channel(work, replace(channel, deleted=True, archived=True, private=True))
 
 
 async def put_member(
@@ -140,7 +142,7 @@ async def put_member(
 
     With no `role`, one who is in the channel keeps theirs.
     """
-    work.require_standalone("change who is in the channel")
+    require_own_channels(work, "change who is in the channel")
     if role is not None and role not in CHANNEL_ROLES:
         raise Invalid(f"a channel role is one of {', '.join(CHANNEL_ROLES)}", code="invalid_role")
     channel = await access.readable_channel(work, actor, channel_id)
@@ -158,16 +160,17 @@ async def put_member(
     seq = before.seq if before else work.tx.next_seq()
     membership = MEMBERSHIPS.put(work.tx, MembershipRow(channel.id, member.id, seq, role))
     audit.record(work.tx, actor.id, "channel.member_set", channel.id, member=member.id, role=role)
-    channel = announcements.list_members(work, channel, await memberships_in(work.tx, channel.id))
+    await work.host.members_changed(
+        work.tx, channel.id, actor.id, joined=[] if before else [member.id]
+    )
     if before is None:
-        announcements.membership_changed(work, channel.id, member.id, actor.id, joined=True)
         joined = posting.notice(work, channel, Voice(actor.id), "member_joined", target=member.id)
         await member_joined.fire(work, channel, member, role, joined)
     return membership
 
 
 async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id: str) -> None:
-    work.require_standalone("change who is in the channel")
+    require_own_channels(work, "change who is in the channel")
     find = access.readable_channel if member_id == actor.id else access.managed_channel
     channel = await find(work, actor, channel_id)
     if channel.kind == DM:
@@ -177,7 +180,7 @@ async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id
         raise NotFound(f"that member is not in #{channel.name}", code="unknown_member")
     if role == "owner":
         await _check_change_of_owners(work, actor, channel, leaving=True)
-    await _take_out(work, actor, channel, member_id)
+    await _remove_members(work, actor, channel.id, [member_id])
     posting.notice(work, channel, Voice(actor.id), "member_removed", target=member_id)
     audit.record(work.tx, actor.id, "channel.member_removed", channel.id, member=member_id)
 
@@ -185,13 +188,13 @@ async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id
 async def remove_from_all(work: Work, actor: MemberRow, member_id: str) -> None:
     """For one who leaves the community. The caller has checked that the actor may do that."""
     for membership in await memberships_of(work.tx, member_id):
-        await _take_out(work, actor, await CHANNELS.require(work.tx, membership.channel), member_id)
+        await _remove_members(work, actor, membership.channel, [member_id])
 
 
-async def _take_out(work: Work, actor: MemberRow, channel: ChannelRow, member_id: str) -> None:
-    MEMBERSHIPS.delete(work.tx, channel.id, member_id)
-    announcements.list_members(work, channel, await memberships_in(work.tx, channel.id))
-    announcements.membership_changed(work, channel.id, member_id, actor.id, joined=False)
+async def _remove_members(work: Work, actor: MemberRow, channel: str, members: list[str]) -> None:
+    for member in members:
+        MEMBERSHIPS.delete(work.tx, channel, member)
+    await work.host.members_changed(work.tx, channel, actor.id, left=members)
 
 
 async def _joined_channel(work: Work, actor: MemberRow, channel_id: str) -> ChannelRow:

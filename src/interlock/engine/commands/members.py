@@ -22,6 +22,7 @@ from interlock.store.members import (
     current_member,
     member_named,
     members_with_role,
+    new_member_id,
     revoke_tokens,
 )
 
@@ -36,7 +37,7 @@ async def authenticate_token(work: Work, token: str) -> MemberRow:
 
 async def authenticate_key(work: Work, public_key: str) -> MemberRow:
     member = await current_member(work.tx, public_key)
-    if member is None or member.is_mirrored:
+    if member is None or not member.enrolled:
         raise Unauthenticated(
             "that key is not enrolled; ask an admin to add it", code="unknown_key"
         )
@@ -45,13 +46,6 @@ async def authenticate_key(work: Work, public_key: str) -> MemberRow:
 
 def new_token() -> str:
     return "ilk_" + secrets.token_urlsafe(32)
-
-
-def new_member_id() -> str:
-    """A public key whose secret half is thrown away: such a member acts by token only."""
-    from interlock.nostr.keys import Keys
-
-    return Keys.generate().public
 
 
 def grant_token(work: Work, member: str, issuer: str, token: str) -> str:
@@ -186,8 +180,8 @@ async def _check_someone_is_left(work: Work, member: MemberRow, dropped: Collect
 
 async def _checked_key(work: Work, pubkey: str) -> str:
     key = pubkey.strip().lower()
-    if not authority.is_key(key) or key == work.node.keys.public:
+    if not authority.is_key(key) or key == work.host.own_id:
         raise Invalid("pubkey must be a member's own key, as 64 hex digits", code="invalid_pubkey")
-    if (member := await current_member(work.tx, key)) and not member.is_mirrored:
+    if (member := await current_member(work.tx, key)) and member.enrolled:
         raise Conflict("that key is a member already", code="key_taken")
     return key

@@ -13,7 +13,6 @@ from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, 
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import access, bindings
 from interlock.engine.authority.bindings import UNSAVED, Namer
-from interlock.engine.chat import announcements
 from interlock.engine.commands import proofs
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.digests import digest_of
@@ -88,7 +87,7 @@ async def delete_workflow(work: Work, actor: MemberRow, workflow_id: str) -> Non
     """Its unfinished runs are cancelled, and its finished ones stay readable."""
     row = await _manageable(work, actor, workflow_id)
     await change(work, row, deleted=True, hook_digest=None, previous_hook_digest=None)
-    announcements.retract_workflow(work, row.id)
+    work.host.workflow_deleted(work.tx, row.id)
     await schedule.follow(work, row.id, None)
     for run in await unfinished_runs(work.tx, row.id):
         await cancel(
@@ -120,7 +119,7 @@ async def take_over(work: Work, actor: MemberRow, workflow_id: str) -> Saved:
     secret = str(uuid.uuid4()) if changes_hands and _takes_secret(definition) else None
     row = await change(work, row, owner=actor.id, **(_only_secret(secret) if changes_hands else {}))
     source = (await VERSIONS.require(work.tx, row.id, row.version)).source
-    await announcements.publish_workflow(work, row, source)
+    await work.host.workflow_saved(work.tx, row, source)
     return Saved(row, diagnostics, secret)
 
 
@@ -209,7 +208,7 @@ async def store_version(
     )
     when = (work.now, work.tx.next_seq())
     VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
-    await announcements.publish_workflow(work, row, draft.source)
+    await work.host.workflow_saved(work.tx, row, draft.source)
     work.node.catalog.remember(work.tx, digest, definition)
     if before:
         await workflow_changes.follow_change(work, before, row)

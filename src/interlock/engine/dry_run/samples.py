@@ -20,7 +20,6 @@ from interlock.engine.runs.decisions import Declined
 from interlock.engine.triggers.bodies import kept_headers
 from interlock.engine.triggers.webhook import trigger_fields
 from interlock.errors import Conflict, Invalid
-from interlock.nostr.kinds import Kind
 from interlock.store.channels import ChannelRow
 from interlock.store.entities import last_change_by
 from interlock.store.intake import PassedOverRow
@@ -28,7 +27,7 @@ from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 
 _CAUSE = "dry run"
-_DIFF_TAGS = [["repo", "https://git.example.com/example"], ["commit", "0123abc"]]
+_REPO, _COMMIT = "https://git.example.com/example", "0123abc"
 
 
 class Sample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -94,8 +93,8 @@ async def _in_chat(
         event = await access.readable_message(work, actor, sample.message)
     else:
         posting.check_text(work, sample.text)
-        kind, tags = (Kind.DIFF, _DIFF_TAGS) if trigger.on == "diff_posted" else (Kind.MESSAGE, [])
-        event = posting.post(work, channel, voice, sample.text, kind=kind, more_tags=tags)
+        repo, commit = (_REPO, _COMMIT) if trigger.on == "diff_posted" else (None, None)
+        event = posting.post(work, channel, voice, sample.text, repo=repo, commit=commit)
     if trigger.on == "reaction_added":
         event, _ = await posting.react(work, voice, event, sample.emoji or "👍")
     elif event.workflow or event_fields.TRIGGER_OF_KIND[event.kind] != trigger.on:

@@ -11,13 +11,11 @@ from interlock.definition.fields import ActionSpec
 from interlock.engine.kernel.cache import Cache, K, V
 from interlock.engine.kernel.catalog import Catalog
 from interlock.engine.kernel.deferred import Deferred
-from interlock.engine.kernel.host import Host
+from interlock.engine.kernel.host import Host, PlainHost
 from interlock.engine.kernel.observers import Observer
-from interlock.engine.kernel.vault import RELAY_KEY, Vault
+from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
-from interlock.errors import Conflict
 from interlock.limits import Limits
-from interlock.nostr.keys import Keys
 from interlock.store.transaction import Transaction
 
 # Steps that one job may take before it leaves the rest to later ones. Slow ones count for more.
@@ -45,12 +43,9 @@ class Node:
     cpu_seconds: Callable[[], float] = time.thread_time
     id: str = field(default_factory=lambda: os.urandom(8).hex())
     caches: dict[object, Cache[Any, Any]] = field(default_factory=dict)
-    host: Host | None = None
+    # Given the id of a community, returns its host.
+    host_of: Callable[[str], Host] = lambda _: PlainHost()
     observers: list[Observer] = field(default_factory=list)
-
-    @cached_property
-    def keys(self) -> Keys:
-        return Keys(self.vault.derive(RELAY_KEY))
 
     @cached_property
     def chain_key(self) -> bytes:
@@ -101,23 +96,14 @@ class Work:
         return self._steps_left >= 0 and spent < self._ends_at
 
     @property
-    def host(self) -> Host | None:
-        """The relay that this community is attached to, if any."""
-        host = self.node.host
-        return host if host and host.community == self.tx.community else None
+    def host(self) -> Host:
+        return self.node.host_of(self.tx.community)
 
     def require_fresh_rosters(self) -> None:
-        """For a job that must not act on member lists which were read before it was asked for."""
-        if host := self.host:
-            self.deferred.ask("member lists", host.refresh_rosters)
+        """Make the job run again after the host's rosters have been read, if ours are a copy."""
+        if self.host.abilities.mirrors_rosters:
+            self.deferred.ask("rosters", self.host.refresh_rosters)
             self.deferred.require()
-
-    def require_standalone(self, doing: str) -> None:
-        if self.host:
-            raise Conflict(
-                f"this server is attached to a relay, which has the channels: {doing} there",
-                code="managed_by_host",
-            )
 
     def new_id(self, seq: int | None = None) -> str:
         """A version 7 UUID: ids made together sort together, which keeps index writes local.

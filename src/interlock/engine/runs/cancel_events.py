@@ -19,9 +19,8 @@ from interlock.engine.runs import listeners, memory
 from interlock.engine.runs.listeners import Arrival, Interest
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
-from interlock.nostr.kinds import Kind
 from interlock.store.entities import page_log
-from interlock.store.events import latest_from_members
+from interlock.store.events import MESSAGE, REACTION, latest_from_members
 from interlock.store.members import MEMBERS
 from interlock.store.runs import MAIL, MailRow, RunRow, mail_of
 from interlock.store.table import Page
@@ -89,7 +88,7 @@ async def _history(
             if not await lineage.acts_for(work, change.run, run.id):
                 yield listeners.entity_arrival(change)
     else:
-        kind = (Kind.MESSAGE if interest.on == "message_posted" else Kind.REACTION).value
+        kind = MESSAGE if interest.on == "message_posted" else REACTION
         events = await latest_from_members(
             work.tx,
             interest.channel,

@@ -109,8 +109,8 @@ async def check(
         why = "there is no value in " + ", ".join(f"`{name}`" for name in blanks)
         await _tell(work, run, interest, BLANK_MATCH, "a `match` that no event can meet", why)
     senders = interest.senders
-    # A host's members are not all known here.
-    if senders is None or (work.host and senders.keys) or await audiences.members_in(work, senders):
+    may_be_unknown = work.host.abilities.mirrors_rosters and senders and senders.keys
+    if senders is None or may_be_unknown or await audiences.members_in(work, senders):
         return
     why = f'nobody has the name, role or key "{", ".join((*senders.labels, *senders.keys)):.200}"'
     await _tell(work, run, interest, UNKNOWN_SENDER, "a `from` that names nobody", why)

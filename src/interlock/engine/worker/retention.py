@@ -24,6 +24,7 @@ class Retention:
     def __init__(self, jobs: Jobs, seconds: int | None = DEFAULT_SECONDS) -> None:
         """With no `seconds`, runs and decisions are kept for ever."""
         self._database = jobs.database
+        self._host_of = jobs.node.host_of
         self._seconds = seconds
         self._loop: asyncio.Task[None] | None = None
 
@@ -48,7 +49,7 @@ class Retention:
             return False
         before = max(tx.now - self._seconds * 1000, 0)
         more_decisions = await retention.remove_decisions(tx, before)
-        more_events = await retention.remove_run_events(tx, before)
+        more_events = await self._host_of(tx.community).remove_history(tx, before)
         return await retention.remove_runs(tx, before) or more_decisions or more_events
 
     async def _run(self) -> None:

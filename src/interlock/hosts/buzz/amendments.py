@@ -8,14 +8,12 @@ from msgspec.structs import replace
 
 from interlock.core.authority import is_key
 from interlock.definition.jsontext import repair_text
-from interlock.engine.chat.announcements import keep, slot_of
 from interlock.engine.commands import chat
 from interlock.engine.kernel.work import Work
 from interlock.nostr.event import Event, tag_values
 from interlock.nostr.kinds import Kind
 from interlock.store.attached import HOST_IDS, HostId, id_here
 from interlock.store.events import EVENTS
-from interlock.store.relay_events import RELAY_EVENTS
 
 KINDS = (Kind.EDIT, Kind.DELETION, Kind.DELETE_MESSAGE)
 
@@ -32,13 +30,10 @@ async def mirror(work: Work, channel: str, amendment: Event) -> None:
     if target is None or target.channel != channel or await HOST_IDS.get(tx, amendment.id):
         return
     HOST_IDS.put(tx, HostId(amendment.id, tx.next_seq()))
-    slot = slot_of(Kind.EDIT, target.id)
     if amendment.kind != Kind.EDIT:
-        RELAY_EVENTS.delete(tx, slot)
         await chat.amend(work, target, replace(target, content="", edited=None, deleted=True))
-    elif target.is_message and not target.deleted:
-        latest = await RELAY_EVENTS.get(tx, slot)
-        if latest is None or latest.created_at <= amendment.created_at:
-            # Kept for its time alone: the relay's routes are closed while attached.
-            keep(work, replace(amendment, tags=[], content=""), channel, slot)
-            await chat.amend(work, target, replace(target, edited=repair_text(amendment.content)))
+    elif (
+        target.is_message and not target.deleted and (target.edited_at or 0) <= amendment.created_at
+    ):
+        text = repair_text(amendment.content)
+        await chat.amend(work, target, replace(target, edited=text, edited_at=amendment.created_at))

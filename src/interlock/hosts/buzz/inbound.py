@@ -29,18 +29,18 @@ from interlock.hosts.buzz.directory import Directory
 from interlock.hosts.loop_guard import MUTE_SECONDS, WINDOW_SECONDS, LoopGuard
 from interlock.hosts.notices import Notices
 from interlock.nostr import tags
+from interlock.nostr.chat import row_of
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.store.attached import HOST_CHANNELS, HOST_IDS, HostId, id_here
 from interlock.store.channels import CHANNELS
-from interlock.store.events import EVENTS, EventRow
+from interlock.store.events import EVENTS, REACTION, EventRow
 from interlock.store.members import MemberRow, current_member
 
 # The host takes events dated up to 900 s back, and needs a moment to commit them.
 OVERLAP_SECONDS = 960
-# In place of a workflow's id: it keeps a row from the waits that look back, and names no workflow.
-_CONTEXT_ONLY = ""
-KINDS = (*TRIGGER_OF_KIND, *amendments.KINDS)
+_CHAT_KINDS = (Kind.MESSAGE, Kind.REACTION, Kind.DIFF)
+KINDS = (*_CHAT_KINDS, *amendments.KINDS)
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ class Inbound:
         if await self._read(partial(_window_start, channel=channel)) is not None:
             return
         now = int(time.time())
-        history = await self._client.query(_since(channel, now - OVERLAP_SECONDS, TRIGGER_OF_KIND))
+        history = await self._client.query(_since(channel, now - OVERLAP_SECONDS, _CHAT_KINDS))
         if waiting_since and (added_at := await self._added_at(channel, waiting_since)):
             history = [event for event in history if event.created_at < added_at]
 
@@ -235,17 +235,10 @@ async def _row(work: Work, channel: str, event: Event, author: str) -> EventRow:
     root, parent_id = _thread(event)
     parent = await _stored(work, parent_id) if parent_id else None
     parent = parent if parent and parent.channel == channel else None
-    return EventRow(
-        event.id,
-        event.pubkey,
-        event.created_at,
-        event.kind,
-        [list(map(repair_text, tag)) for tag in event.tags],
-        repair_text(event.content),
-        event.sig,
-        work.tx.next_seq(),
-        channel,
-        author,
+    clean_tags = [list(map(repair_text, tag)) for tag in event.tags]
+    clean = replace(event, tags=clean_tags, content=repair_text(event.content))
+    return replace(
+        row_of(clean, work.tx.next_seq(), channel, author),
         parent=parent.id if parent else None,
         root=root and await id_here(work.tx, root),
         depth=0 if root is None else parent.depth + 1 if parent else 1,
@@ -255,7 +248,7 @@ async def _row(work: Work, channel: str, event: Event, author: str) -> EventRow:
 async def _keep(work: Work, channel: str, event: Event, author: str, edits: list[Event]) -> None:
     if await _stored(work, event.id) is None:
         row = await _row(work, channel, event, author)
-        EVENTS.put(work.tx, replace(row, workflow=_CONTEXT_ONLY))
+        EVENTS.put(work.tx, replace(row, context_only=True))
     for edit in edits:
         await amendments.mirror(work, channel, edit)
 
@@ -264,11 +257,11 @@ async def _take(work: Work, channel: str, event: Event, author: str, cut: str | 
     if not await _new_among(work, [event]):
         return
     row, member = await _row(work, channel, event, author), await current_member(work.tx, author)
-    if member is None or (row.kind == Kind.REACTION and row.parent is None):
+    if member is None or (row.kind == REACTION and row.parent is None):
         await _pass_over(work, [event])
     elif cut is None:
         EVENTS.put(work.tx, row)
-        await chat.set_off(work, member, await CHANNELS.require(work.tx, channel), row)
+        await chat.dispatch(work, member, await CHANNELS.require(work.tx, channel), row)
     else:
         await _take_without_runs(work, member, EVENTS.put(work.tx, row), cut)
 

@@ -12,6 +12,7 @@ from interlock.core.mentions import Text
 from interlock.definition.template.filters import npub
 from interlock.engine.commands import apply
 from interlock.engine.engine import Engine
+from interlock.engine.kernel.host import Abilities, Host
 from interlock.engine.startup import Folder, Startup
 from interlock.errors import InterlockError, Unavailable
 from interlock.hosts import binding, mirror
@@ -23,11 +24,12 @@ from interlock.hosts.deployment import Deployment
 from interlock.hosts.loop_guard import LoopGuard
 from interlock.hosts.notices import Notices, Tell, how_to_add, why_unusable
 from interlock.hosts.outbox import Outbox
+from interlock.nostr import chat
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
-from interlock.store.channels import channel_owners
+from interlock.store.channels import channel_owners, channel_role
 from interlock.store.events import EventRow
-from interlock.store.members import MEMBERS
+from interlock.store.members import MEMBERS, MemberRow, has_token
 from interlock.store.transaction import Transaction
 
 FIRST_PAUSE_SECONDS = 0.1
@@ -55,14 +57,43 @@ class Attachment:
     keys: Keys | None = None
 
 
-class Link:
-    """The `Host` of an engine's first community."""
+class BuzzHost(Host):
+    """The host of an attached engine's first community."""
 
-    def __init__(self, engine: Engine, attachment: Attachment) -> None:
+    abilities = Abilities(manages_channels=True, mirrors_rosters=True, approval_tokens=False)
+    link: "Link"
+
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
+        self.own_id = keys.public
+
+    def publish(self, tx: Transaction, draft: EventRow) -> EventRow:
+        self.link.send(tx, row := chat.signed(self.keys, draft, as_guest=True))
+        return row
+
+    async def refresh_rosters(self) -> None:
+        await self.link.refresh_rosters()
+
+    async def mentioned_in(self, tx: Transaction, channel: str, text: Text) -> list[str]:
+        return await mirror.mentioned_in(tx, channel, text)
+
+    async def also_notified(self, tx: Transaction, owner: str, channel: str) -> list[str]:
+        return await self.link.people_behind(tx, owner, channel)
+
+    async def counts_as_present(self, tx: Transaction, channel: str, member: str) -> bool:
+        """Anyone can react in an open channel of the host, so only its roster shows who belongs."""
+        return bool(await channel_role(tx, channel, member)) or await has_token(tx, member)
+
+    def borrows_role(self, member: MemberRow) -> bool:
+        return member.is_operator
+
+
+class Link:
+    def __init__(self, engine: Engine, host: BuzzHost, attachment: Attachment) -> None:
         self.community = engine.first_community.id
         self._engine = engine
         self._attachment = attachment
-        engine.node.keys = keys = attachment.keys or engine.node.keys
+        host.link, keys = self, host.keys
         self._client = RelayClient(attachment.relay_url, keys)
         self._notices = Notices(attachment.tell)
         owner = attachment.owner or keys.public
@@ -83,7 +114,6 @@ class Link:
         if project is not None:
             parts = (self._engine, self._client, self._directory, self._notices)
             self._deployment = Deployment(*parts, await Startup.read(self._engine, project))
-        self._engine.node.host = self
         bot = self._client.keys.public
         self._notices.news(f"The bot's key is {bot} ({npub(bot)}).")
         self._tasks = [asyncio.create_task(self._run()), asyncio.create_task(self._outbox.run())]
@@ -118,9 +148,6 @@ class Link:
         except Unavailable as error:
             why = f"the host relay's member lists cannot be read ({error.message}); try again"
             raise Unavailable(why, code="host_unavailable") from None
-
-    async def mentioned_in(self, tx: Transaction, channel: str, text: Text) -> list[str]:
-        return await mirror.mentioned_in(tx, channel, text)
 
     async def people_behind(self, tx: Transaction, member: str, channel: str) -> list[str]:
         if not (await MEMBERS.require(tx, member)).is_operator:

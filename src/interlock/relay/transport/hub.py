@@ -27,6 +27,7 @@ from interlock.relay.changes import (
     part_after,
     standings,
 )
+from interlock.relay.host import relay_keys
 from interlock.relay.transport.peer import Peer, Subscription
 from interlock.server.service import Service
 from interlock.store.relay_events import head_of
@@ -136,7 +137,7 @@ class Hub:
     async def _deliver(
         self, reading: _Reading, part: Part, moments: list[run_events.Moment]
     ) -> None:
-        keys = self._engine.node.keys
+        keys = relay_keys(self._engine.node.host_of(self._community))
         derived = [
             Change(moment.seq, run_events.signed(keys, moment.unsigned(keys)), moment.run.channel)
             for moment in moments

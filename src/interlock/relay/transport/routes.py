@@ -87,7 +87,7 @@ async def _information(relay: Relay, request: web.Request) -> web.Response:
         "name": community.name,
         "description": "Durable workflows for chat channels",
         "pubkey": None,
-        "self": relay.engine.node.keys.public,
+        "self": relay.engine.node.host_of(community.id).own_id,
         "supported_nips": _NIPS,
         "software": "interlock",
         "version": version("interlock"),

@@ -8,10 +8,9 @@ from interlock.core.authority import is_key
 from interlock.engine.authority import naming, owners, step_targets
 from interlock.engine.kernel.work import Work
 from interlock.errors import Refusal
-from interlock.nostr.kinds import Kind
 from interlock.scenarios.export.disguise import Disguise
 from interlock.store.channels import CHANNELS, STREAM
-from interlock.store.events import EVENTS, EventRow
+from interlock.store.events import DIFF, EVENTS, REACTION, EventRow
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 
@@ -88,10 +87,10 @@ class Cast:
     async def step_for(self, event_id: str) -> dict[str, Any]:
         """The step in which a member says this again."""
         event = await EVENTS.require(self._work.tx, event_id)
-        verb = "react" if event.kind == Kind.REACTION else "reply" if event.parent else "post"
-        step = {"diff" if event.kind == Kind.DIFF else verb: self._disguise.given(event.content)}
-        if event.kind == Kind.DIFF:
-            step |= {tag[0]: tag[1] for tag in event.tags if tag[0] in ("repo", "commit")}
+        verb = "react" if event.kind == REACTION else "reply" if event.parent else "post"
+        step = {"diff" if event.kind == DIFF else verb: self._disguise.given(event.content)}
+        if event.kind == DIFF:
+            step |= {"repo": event.repo, "commit": event.commit_hash}
         elif event.parent:
             step["to"] = await self._reference(await EVENTS.require(self._work.tx, event.parent))
         self._posted.add(event.id)

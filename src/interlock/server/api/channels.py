@@ -38,7 +38,8 @@ class Membership(Body, frozen=True):
 @routes.job("POST /channels", "Create a channel", status=201)
 async def create(call: Call[NewChannel], work: Work, actor: MemberRow) -> shapes.Channel:
     body = call.body
-    return shapes.Channel.of(channels.create_channel(work, actor, body.name, private=body.private))
+    channel = await channels.create_channel(work, actor, body.name, private=body.private)
+    return shapes.Channel.of(channel)
 
 
 @routes.job("GET /channels", "List the channels that the caller can read", query=PAGING)

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-import msgspec
-
 from interlock.engine.authority import access
 from interlock.engine.commands import chat
 from interlock.engine.kernel.work import Work
+from interlock.nostr.chat import as_event
 from interlock.nostr.event import Event
 from interlock.server import paging, shapes
 from interlock.server.requests.answers import Answer, saved
@@ -64,8 +63,7 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Message:
 
 @routes.job("GET /messages/{id}/event", "A message as its signed Nostr event")
 async def get_event(call: Call[Body], work: Work, actor: MemberRow) -> Event:
-    message = await access.readable_message(work, actor, call["id"])
-    return msgspec.convert(message, Event, from_attributes=True)
+    return as_event(await access.readable_message(work, actor, call["id"]))
 
 
 @routes.job(

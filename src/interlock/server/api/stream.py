@@ -12,14 +12,13 @@ from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError
 from interlock.limits import KIB
-from interlock.nostr.kinds import Kind
 from interlock.server import paging, shapes
 from interlock.server.requests.answers import refusal
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import whole_number
 from interlock.server.requests.routing import Routes
-from interlock.store.events import EVENTS, EventRow
+from interlock.store.events import EVENTS, REACTION, EventRow
 from interlock.store.members import MemberRow
 from interlock.store.table import Page
 
@@ -103,10 +102,10 @@ async def _frames_after(
 async def _event_frame(work: Work, row: EventRow) -> bytes:
     if row.is_message:
         return _frame("message", await shapes.Message.read(work, row))
-    if row.kind == Kind.REACTION:
+    if row.kind == REACTION:
         return _frame("reaction", await shapes.Reaction.read(work, row))
     posted = msgspec.to_builtins(await shapes.Posted.read(work, row))
-    return _frame("notice", msgspec.json.decode(row.content) | posted)
+    return _frame("notice", msgspec.to_builtins(row.notice) | posted)
 
 
 def _frame(name: str, data: object) -> bytes:

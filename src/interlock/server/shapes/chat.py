@@ -7,11 +7,9 @@ from typing import Any, Literal, Self
 from msgspec import UNSET, UnsetType
 
 from interlock.engine.kernel.work import Work
-from interlock.nostr.event import tag_value
-from interlock.nostr.kinds import Kind
 from interlock.server.shapes.common import Key, Shape, Time
 from interlock.store.channels import MembershipRow
-from interlock.store.events import EventRow, reactions_to
+from interlock.store.events import DIFF, EventRow, reactions_to
 from interlock.store.members import MEMBERS
 
 # The name of an author who is not a member.
@@ -78,10 +76,9 @@ class Message(Posted):
     @classmethod
     async def read(cls, work: Work, row: EventRow, **fields: Any) -> Self:
         """A new message, which has no reactions yet."""
-        if is_diff := row.kind == Kind.DIFF:
-            fields |= {name: tag_value(row.tags, name) for name in ("repo", "commit")}
-        kind = "diff" if is_diff else "message"
-        return await super().read(work, row, kind=kind, reply_to=row.parent, reactions=[], **fields)
+        if row.kind == DIFF:
+            fields |= {"repo": row.repo, "commit": row.commit_hash}
+        return await super().read(work, row, reply_to=row.parent, reactions=[], **fields)
 
     @classmethod
     async def with_reactions(cls, work: Work, rows: Sequence[EventRow]) -> list[Self]:
