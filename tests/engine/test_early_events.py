@@ -5,7 +5,7 @@ import pytest
 from interlock import AsyncEntities
 from interlock.core.machine import Machine
 from interlock.engine.commands import entities, run_control, workflows
-from interlock.engine.entities import reservations, waitlists
+from interlock.engine.entities import waitlists
 from tests.support.mock_service import DROP, Reply
 from tests.support.payments import (
     PAY,
@@ -328,7 +328,7 @@ async def test_a_run_outwaits_a_doubt_of_any_length(world, mock, outcome, expect
     await send(world, await world.save(on_order(REFUND, entity="state: paid")))
     await world.pass_time(3 * DAY)
     assert ((await world.entity("o-1")).hold, await outcomes(world)) == ("in_doubt", ["pending"])
-    await world.act(world.admin, reservations.resolve, "order", "o-1", outcome)
+    await world.act(world.admin, entities.resolve, "order", "o-1", outcome)
     assert await outcomes(world) == [expected]
 
 
@@ -343,7 +343,7 @@ async def test_a_queued_run_that_finds_its_entity_held_is_judged_after_the_hold(
     assert await world.said() == ["1"]
     await world.pass_time(60)
     if (await world.entity("o-1")).hold:
-        await world.act(world.admin, reservations.resolve, "order", "o-1", "did_not_happen")
+        await world.act(world.admin, entities.resolve, "order", "o-1", "did_not_happen")
     assert await world.said() == ["1", "2"]
 
 

@@ -4,8 +4,7 @@ import pytest
 
 from interlock.definition.diagnostics import DefinitionError
 from interlock.engine.authority import secrets
-from interlock.engine.commands import run_control
-from interlock.engine.entities import reservations
+from interlock.engine.commands import entities, run_control
 from interlock.engine.entities.guard import Busy
 from interlock.errors import Conflict, Forbidden
 from tests.support.mock_service import DROP, Hold, MockService, Reply
@@ -131,12 +130,12 @@ async def test_an_entity_in_doubt_is_held_until_a_keeper_resolves_it(
         await shop.move("o-1", "deliver")
     admin = await shop.member("Ana", ["admin"])
     with pytest.raises(Forbidden):
-        await shop.act(admin, reservations.resolve, "order", "o-1", outcome)
-    await shop.act(shop.admin, reservations.resolve, "order", "o-1", outcome)
+        await shop.act(admin, entities.resolve, "order", "o-1", outcome)
+    await shop.act(shop.admin, entities.resolve, "order", "o-1", outcome)
     assert (await standing(shop), (await shop.run()).status) == ((state, None), status)
     assert (len(mock.calls), len(keys(mock))) == (calls, 1)
     with pytest.raises(Conflict):
-        await shop.act(shop.admin, reservations.resolve, "order", "o-1", outcome)
+        await shop.act(shop.admin, entities.resolve, "order", "o-1", outcome)
 
 
 def calling(url, more=""):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from interlock.engine.commands import channels, run_control
-from interlock.engine.entities import guard, queue, reservations
+from interlock.engine.commands import channels, entities, run_control
+from interlock.engine.entities import guard, holds, queue, reservations
 from interlock.engine.runs.driver import Driver
 from interlock.store.entities import page_log
 from interlock.store.signals import EntityFree
@@ -27,8 +27,8 @@ async def desk(world, mock):
 
     async def hold(work):
         machine = await work.node.catalog.machine(work.tx, "desk")
-        permit = await guard.judge(work, machine, "d", guard.Actor(None), event="note")
-        await reservations.doubt(work, reservations.reserve_for_caller(work, permit), "a test")
+        task = await holds.reserve(work, machine, guard.Move("d", guard.Actor(None), "note"))
+        await reservations.doubt(work, task, "a test")
 
     await world.machine(DESK.replace("URL", mock.url))
     await world.create_entity("d", machine="desk")
@@ -37,7 +37,7 @@ async def desk(world, mock):
 
 
 async def free(desk, **options):
-    await desk.act(desk.admin, reservations.resolve, "desk", "d", "did_not_happen", **options)
+    await desk.act(desk.admin, entities.resolve, "desk", "d", "did_not_happen", **options)
 
 
 async def workflow(desk, *events, by=None, more=""):

@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.engine.entities import reservations
+from interlock.engine.commands import entities
 from tests.engine.test_failed_calls import call
 from tests.support.mock_service import DROP, Reply
 from tests.support.orders import order_machine, order_workflow
@@ -20,7 +20,7 @@ async def test_an_if_on_a_held_entitys_state_waits(world, mock, is_retry, outcom
     await world.pass_time(120)
     before = len(mock.calls)
     assert ((await world.run()).status, before) == ("waiting", 1 + is_retry)
-    await world.act(world.admin, reservations.resolve, "order", "o", outcome)
+    await world.act(world.admin, entities.resolve, "order", "o", outcome)
     await world.pass_time(60)
     assert ((await world.run()).status, len(mock.calls) - before) == ("completed", more_calls)
 
@@ -34,6 +34,6 @@ async def test_guarded_transitions_that_wait_for_a_hold_are_asked_in_turn(world,
     saved = await world.save(order_workflow(step))
     for _ in range(4):
         await world.start_run(saved, {"order": "o"})
-    await world.act(world.admin, reservations.resolve, "order", "o", "did_not_happen")
+    await world.act(world.admin, entities.resolve, "order", "o", "did_not_happen")
     ends = [(await world.trace(each))[0].status for each in await world.runs()]
     assert ends == ["failed", "completed", "skipped", "skipped"]

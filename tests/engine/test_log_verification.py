@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from interlock.engine.commands import entities
-from interlock.engine.entities import guard, log, reservations, verification
+from interlock.engine.entities import guard, holds, log, reservations, verification
 from interlock.engine.entities.replay import decode_row
 from interlock.engine.entities.verification import export_heads, verify_log
 from interlock.errors import Invalid
@@ -77,8 +77,7 @@ async def forge(world, entity_id, **changes):
 async def reserve(world, entity_id, event):
     async def job(work):
         machine = await work.node.catalog.machine(work.tx, "order")
-        permit = await guard.judge(work, machine, entity_id, guard.Actor("me"), event=event)
-        return reservations.reserve_for_caller(work, permit)
+        return await holds.reserve(work, machine, guard.Move(entity_id, guard.Actor("me"), event))
 
     return await world.write(job)
 
@@ -108,7 +107,7 @@ async def test_all_that_the_guard_writes_is_sound(shop):
     await reserve(shop, "b", "note")
     await shop.pass_time(11)
     assert await problems(shop) == []
-    await shop.act(shop.admin, reservations.resolve, "order", "b", "happened")
+    await shop.act(shop.admin, entities.resolve, "order", "b", "happened")
     await shop.machine(ORDER.replace("paid", "settled"), force=True, mapping={"paid": "settled"})
     await reserve(shop, "b", "deliver")
     assert await problems(shop, await export_heads(shop.engine, shop.community)) == []

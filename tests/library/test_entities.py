@@ -10,8 +10,9 @@ from types import MappingProxyType
 import pytest
 
 from interlock import AsyncEntities, Busy, Conflict, Entities, IllegalTransition, Invalid, Machine
-from interlock.engine.entities import reservations
-from interlock.library import background, holds
+from interlock.engine.entities import holds
+from interlock.library import background, lease
+from interlock.store.tasks import TASKS
 from tests.library.orders import ORDER, SOURCE, end_leases, execute, refusal
 
 CYCLE = {}
@@ -114,15 +115,16 @@ def test_a_transition_cannot_be_entered_twice(orders):
 
 
 def test_the_lease_is_renewed_while_the_block_runs(tmp_path, monkeypatch):
-    renewed, renew = threading.Event(), reservations.renew
+    renewed, renew = threading.Event(), holds.renew
 
-    def watched(work, task):
-        renew(work, task)
-        if task.due_at == 1:
+    async def watched(work, ours):
+        had_ended = (await TASKS.get(work.tx, ours.id)).due_at == 1
+        await renew(work, ours)
+        if had_ended:
             work.tx.after_commit.append(renewed.set)
 
-    monkeypatch.setattr(holds, "RENEW_SECONDS", 0.01)
-    monkeypatch.setattr(reservations, "renew", watched)
+    monkeypatch.setattr(lease, "RENEW_SECONDS", 0.01)
+    monkeypatch.setattr(holds, "renew", watched)
     with Entities(ORDER, url := f"sqlite:///{tmp_path}/shop.db") as orders:
         orders.create("o-1")
         with orders.transition("o-1", "pay"):

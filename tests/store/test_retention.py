@@ -2,8 +2,7 @@ import asyncio
 
 import pytest
 
-from interlock.engine.commands import run_control
-from interlock.engine.entities import reservations
+from interlock.engine.commands import entities, run_control
 from interlock.engine.entities.verification import verify_log
 from interlock.engine.worker.retention import Retention
 from interlock.errors import Conflict, NotFound
@@ -128,7 +127,7 @@ async def test_a_reservation_that_is_still_held_keeps_its_run(world, mock):
         await world.act(world.admin, run_control.cancel_run, run.id)
     await sweep_after(world, 31)
     assert ((await world.entity("o1")).hold, len(await world.runs())) == ("in_doubt", 1)
-    await world.act(world.admin, reservations.resolve, "order", "o1", "happened")
+    await world.act(world.admin, entities.resolve, "order", "o1", "happened")
     await sweep_after(world, 0)
     assert ((await world.entity("o1")).state, await world.runs()) == ("delivered", [])
     assert (await verify_log(world.engine, world.community)).problems == []

@@ -82,6 +82,11 @@ def display_json(value: Any) -> str:
     return compact_json(whole_floats_as_ints(value)) if has_whole_float else data.decode()
 
 
+def canonical_json(value: Any) -> str:
+    """A text for comparing values. Unlike `==`, it tells `true` from 1."""
+    return json.dumps(whole_floats_as_ints(value), sort_keys=True)
+
+
 def whole_floats_as_ints(value: Any) -> Any:
     """`value` with 1999 for 1999.0, at any depth. From 1e21 a float keeps its exponent."""
     if isinstance(value, float):

@@ -1,32 +1,15 @@
 """A caller's arguments, checked and copied before they reach a transaction."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from interlock.core.authority import Person, name_key
 from interlock.definition.jsontext import parse_unambiguous_json, require_clean
-from interlock.engine.entities.guard import Actor
+from interlock.engine.entities.guard import Actor, Move
 from interlock.errors import Invalid
-
-
-@dataclass(frozen=True, slots=True)
-class Move:
-    """A transition that a caller asks for."""
-
-    entity_id: str
-    event: str | None
-    to: str | None
-    actor: Actor
-    data: dict[str, Any]
-    expected_seq: int | None
-    # The fingerprint of a dispatcher's request.
-    request: str | None = None
 
 
 def checked_move(
@@ -43,12 +26,12 @@ def checked_move(
     if not isinstance(expected_seq, int | None):
         raise Invalid(f"expected_seq is a whole number, not {expected_seq!r}")
     return Move(
-        checked_id(entity_id),
-        optional_text(event, "event"),
-        optional_text(to, "to"),
-        checked_actor(actor, roles),
-        checked_data(data),
-        expected_seq,
+        entity_id=checked_id(entity_id),
+        event=optional_text(event, "event"),
+        to=optional_text(to, "to"),
+        actor=checked_actor(actor, roles),
+        data=checked_data(data),
+        expected_seq=expected_seq,
     )
 
 
@@ -57,7 +40,7 @@ def checked_id(entity_id: str) -> str:
 
 
 def checked_actor(actor: str | None, roles: Iterable[str] = ()) -> Actor:
-    """The program vouches for both. The person has no key, being no member of a community."""
+    """The caller vouches for the name and the roles. The person is no member, so has no id."""
     name = optional_text(actor, "actor") or ""
     held = tuple(name_key(_checked_text(role, "a role")) for role in role_list(roles))
     return Actor(name or None, Person("", name_key(name), held))
@@ -75,7 +58,7 @@ def checked_data(data: Mapping[str, Any] | None) -> dict[str, Any]:
     if not isinstance(data, Mapping):
         raise Invalid(f"data is a mapping, not a {type(data).__name__}", code="invalid_json")
     try:
-        # msgspec's own encoder would turn NaN into null without a word.
+        # msgspec's own encoder would turn NaN into null silently.
         plain = msgspec.to_builtins(data, enc_hook=as_builtin)
         text = json.dumps(plain, allow_nan=False, ensure_ascii=False)
         copy: dict[str, Any] = parse_unambiguous_json(text)
@@ -100,7 +83,7 @@ def _plain_text(text: str, what: str, code: str | None = None) -> str:
 
 
 def as_builtin(value: object) -> object:
-    """For subclasses, such as a web framework's safe string or numpy's float."""
+    """Convert a subclass, such as a web framework's safe string or numpy's float."""
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, str):

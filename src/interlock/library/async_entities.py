@@ -1,19 +1,32 @@
-"""The library for async code. Each method keeps the promises of its namesake in `Entities`."""
+"""The library for async code. Its methods are also those of `Entities`, which blocks on them.
+
+Each method checks and copies its arguments on the caller's thread, and then hands a job to the
+background thread. It must await nothing but `_in_background`.
+"""
 
 from __future__ import annotations
 
 import builtins
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
+from interlock.core.machine import UnknownState
+from interlock.engine.entities import guard, reservations
 from interlock.engine.entities.reservations import Resolution
-from interlock.engine.entities.verification import Report
-from interlock.library.arguments import checked_data, checked_move
-from interlock.library.background import outcome as finished
-from interlock.library.background import submit
+from interlock.engine.entities.verification import Report, export_heads, verify_log
+from interlock.engine.kernel.catalog import StoredMachine
+from interlock.engine.kernel.work import Work
+from interlock.errors import Invalid, NotFound
+from interlock.library import background
+from interlock.library.arguments import checked_actor, checked_data, checked_id, checked_move
 from interlock.library.base import BaseEntities
-from interlock.library.records import Change, Entity
+from interlock.library.records import Change, Entity, milliseconds
+from interlock.limits import NO_LIMIT
+from interlock.store.entities import ENTITIES, IN_DOUBT, last_change_by, page_log
+from interlock.store.table import Page
+
+T = TypeVar("T")
 
 
 class AsyncEntities(BaseEntities):
@@ -23,19 +36,25 @@ class AsyncEntities(BaseEntities):
     """
 
     async def __aenter__(self) -> Self:
-        await finished(submit(self._ledger.open()))
+        await self._in_background(self._connection.open())
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
     async def close(self) -> None:
-        await finished(submit(self._ledger.close()))
+        await self._in_background(self._connection.close())
 
     async def create(
         self, entity_id: str, *, actor: str | None = None, data: Mapping[str, Any] | None = None
     ) -> Entity:
-        return await finished(submit(self._ledger.create(entity_id, actor, checked_data(data))))
+        """Create it in the initial state. Raises Conflict (`entity_exists`) if the id is taken."""
+        data, entity_id, who = checked_data(data), checked_id(entity_id), checked_actor(actor)
+
+        async def job(work: Work, machine: StoredMachine) -> Entity:
+            return Entity.of(await guard.create(work, machine, entity_id, who, data))
+
+        return await self._in_background(self._connection.write(job))
 
     async def move(
         self,
@@ -48,22 +67,56 @@ class AsyncEntities(BaseEntities):
         data: Mapping[str, Any] | None = None,
         expected_seq: int | None = None,
     ) -> Entity:
+        """Make a transition with no block. It is checked as a block is, and recorded at once."""
         move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
-        return await finished(submit(self._ledger.move(move)))
+
+        async def job(work: Work, machine: StoredMachine) -> Entity:
+            return Entity.of(await guard.commit(work, await guard.check(work, machine, move)))
+
+        return await self._in_background(self._connection.write(job))
 
     async def resolve(
         self, entity_id: str, outcome: Resolution, *, actor: str | None = None
     ) -> Entity:
-        return await finished(submit(self._ledger.resolve(entity_id, outcome, actor)))
+        """Say what became of a transition in doubt. Raises Conflict (`not_in_doubt`) otherwise."""
+        entity_id, who = checked_id(entity_id), checked_actor(actor)
+
+        async def job(work: Work, machine: StoredMachine) -> Entity:
+            row = await reservations.resolve(work, who.id, machine.name, entity_id, outcome)
+            return Entity.of(row)
+
+        return await self._in_background(self._connection.write(job))
 
     async def get(self, entity_id: str) -> Entity:
-        return await finished(submit(self._ledger.get(entity_id)))
+        async def job(work: Work, machine: StoredMachine) -> Entity:
+            return await _find(work, machine, entity_id)
+
+        return await self._in_background(self._connection.read(job))
 
     async def state(self, entity_id: str, *, as_of: datetime | str | None = None) -> str:
-        return await finished(submit(self._ledger.state(entity_id, as_of)))
+        """The last committed state. Raises NotFound if there is, or then was, no such entity."""
+        moment = None if as_of is None else milliseconds(as_of)
+
+        async def job(work: Work, machine: StoredMachine) -> str:
+            entity = await _find(work, machine, entity_id)
+            if moment is None:
+                return entity.state
+            if change := await last_change_by(work.tx, machine.name, entity.id, moment):
+                return change.to_state
+            message = f'the {machine.name} "{entity.id}" did not exist yet at that time'
+            raise NotFound(message, code="unknown_entity")
+
+        return await self._in_background(self._connection.read(job))
 
     async def history(self, entity_id: str) -> builtins.list[Change]:
-        return await finished(submit(self._ledger.history(entity_id)))
+        """Every change of state, oldest first, beginning with the creation."""
+
+        async def job(work: Work, machine: StoredMachine) -> builtins.list[Change]:
+            entity, whole = await _find(work, machine, entity_id), Page(NO_LIMIT)
+            rows = await page_log(work.tx, whole, machine.name, entity.id, changes_only=True)
+            return [Change.of(row) for row in rows]
+
+        return await self._in_background(self._connection.read(job))
 
     async def list(
         self,
@@ -73,10 +126,35 @@ class AsyncEntities(BaseEntities):
         after: str | None = None,
         limit: int | None = None,
     ) -> builtins.list[Entity]:
-        return await finished(submit(self._ledger.find(state, in_doubt, after, limit)))
+        """List entities, oldest first. `after` is the id of the last entity already seen."""
+        if limit is not None and (not isinstance(limit, int) or limit < 0):
+            raise Invalid(f"limit is a whole number from 0 up, not {limit!r}")
+        most = NO_LIMIT if limit is None else min(limit, NO_LIMIT)
+
+        async def job(work: Work, machine: StoredMachine) -> builtins.list[Entity]:
+            if state is not None and state not in machine.rules.states:
+                problem, hint = machine.rules.no_such_state(str(state))
+                raise UnknownState(problem, machine.name, str(state), hint)
+            start = None
+            if after is not None:
+                start = (await guard.find_entity(work, machine.name, checked_id(after))).seq
+            page, hold = Page(most, start), IN_DOUBT if in_doubt else None
+            rows = await ENTITIES.page(work.tx, page, machine=machine.name, state=state, hold=hold)
+            return [Entity.of(row) for row in rows]
+
+        return await self._in_background(self._connection.read(job))
 
     async def verify(self, heads: Sequence[Mapping[str, Any]] = ()) -> Report:
-        return await finished(submit(self._ledger.verify(heads)))
+        """Check the logs of all the community's machines. With earlier `heads`, their ends too."""
+        return await self._in_background(self._connection.call(verify_log, heads))
 
     async def heads(self) -> builtins.list[dict[str, Any]]:
-        return await finished(submit(self._ledger.heads()))
+        """The end of each entity's hash chain, to keep elsewhere for a later `verify`."""
+        return await self._in_background(self._connection.call(export_heads))
+
+    async def _in_background(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        return await background.outcome(background.submit(coroutine))
+
+
+async def _find(work: Work, machine: StoredMachine, entity_id: str) -> Entity:
+    return Entity.of(await guard.find_entity(work, machine.name, checked_id(entity_id)))

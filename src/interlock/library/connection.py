@@ -1,4 +1,4 @@
-"""An engine that opens when first used, and whose worker never starts.
+"""The library's connection to its database, which opens when it is first used.
 
 A database connection must not cross a fork: two processes would share one socket, or one
 SQLite lock. So each is closed before a fork, and both sides open theirs again when they need it.
@@ -10,29 +10,39 @@ import asyncio
 import atexit
 import os
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import Awaitable, Callable
 from concurrent.futures import wait
-from contextlib import asynccontextmanager
+from functools import partial
+from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakSet
 
 from interlock.core.authority import name_key
+from interlock.core.machine import Machine
 from interlock.engine.engine import Engine
-from interlock.engine.kernel.jobs import Job
+from interlock.engine.entities import holds
+from interlock.engine.kernel.catalog import StoredMachine
+from interlock.engine.kernel.jobs import Jobs
+from interlock.engine.kernel.work import Work
 from interlock.errors import NotFound, Refusal
 from interlock.library.background import submit
 from interlock.library.keys import find_key
+from interlock.library.rules import Rules
 from interlock.store.communities import all_communities
 from interlock.store.database import SYSTEM, Database
 from interlock.store.urls import postgres_url, sqlite_path
+
+P = ParamSpec("P")
+T = TypeVar("T")
+MachineJob = Callable[[Work, StoredMachine], Awaitable[T]]
 
 _EXIT_SECONDS = 2
 
 
 class Connection:
-    """Made on any thread, and used only on the background loop. `prepare` runs once."""
+    """It may be created on any thread, and is used only on the background loop."""
 
     def __init__(
-        self, url: str | None, secret_key: str | None, community: str | None, prepare: Job[None]
+        self, machine: Machine, url: str | None, secret_key: str | None, community: str | None
     ) -> None:
         path = sqlite_path(url)
         # The program may change its working folder before the file is opened.
@@ -40,7 +50,7 @@ class Connection:
         self._is_in_memory = path is None and postgres_url(url) is None
         self._secret_key = secret_key
         self._wanted_community = community
-        self._prepare = prepare
+        self._rules = Rules(machine)
         self._engine: Engine | None = None
         self._community: str | None = None
         self._users = 0
@@ -51,9 +61,27 @@ class Connection:
         self._opening = asyncio.Lock()
         self._idle = asyncio.Event()
 
-    @asynccontextmanager
-    async def use(self) -> AsyncIterator[tuple[Engine, str]]:
-        """The engine and the community's id. Do not nest: a fork in between would wait for ever."""
+    async def open(self) -> None:
+        await self.call(_expire_lapsed_holds)
+
+    async def read(self, job: MachineJob[T]) -> T:
+        await self.open()
+        return await self.call(Jobs.read, partial(self._with_machine, job))
+
+    async def write(self, job: MachineJob[T]) -> T:
+        await self.open()
+        return await self.call(Jobs.write, partial(self._with_machine, job))
+
+    async def call(
+        self,
+        function: Callable[Concatenate[Jobs, str, P], Awaitable[T]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Call a function with the open database and the community's id.
+
+        Do not nest these calls: a fork between the outer and the inner one would wait for ever.
+        """
         async with _forks.gate:
             if self._is_closed:
                 raise Refusal("these entities have been closed", code="closed")
@@ -63,7 +91,7 @@ class Connection:
             async with self._opening:
                 self._engine = self._engine or await self._open()
             assert self._community is not None
-            yield self._engine, self._community
+            return await function(self._engine, self._community, *args, **kwargs)
         finally:
             self._users -= 1
             if not self._users:
@@ -79,6 +107,9 @@ class Connection:
     async def suspend(self) -> None:
         """Let go of the database until the next use, unless that would lose it."""
         await (self._until_idle() if self._is_in_memory else self._disconnect())
+
+    async def _with_machine(self, job: MachineJob[T], work: Work) -> T:
+        return await job(work, await self._rules.current(work))
 
     async def _until_idle(self) -> None:
         while self._users:
@@ -97,12 +128,18 @@ class Connection:
         try:
             if self._community is None:
                 community = await find_community(engine.database, self._wanted_community)
-                await engine.write(community, self._prepare)
+                await engine.write(community, self._rules.adopt)
                 self._community, self._secret_key = community, key
         except BaseException:
             await engine.close()
             raise
         return engine
+
+
+async def _expire_lapsed_holds(jobs: Jobs, community: str) -> None:
+    """This is a job of its own, because a refusal of the caller's job would undo it."""
+    if await jobs.read(community, holds.lapsed):
+        await jobs.write(community, holds.expire_lapsed)
 
 
 async def find_community(database: Database, reference: str | None) -> str:

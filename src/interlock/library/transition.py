@@ -1,32 +1,34 @@
-"""The `with` block of a transition: the check before it, and the verdict after it."""
+"""The `with` block of a transition: it reserves on entry, and records the outcome on exit."""
 
 from __future__ import annotations
 
 import warnings
 from concurrent.futures import Future
-from dataclasses import replace
 from types import TracebackType
 
+from interlock.engine.entities.guard import Move
 from interlock.errors import NothingHappened
-from interlock.library.arguments import Move
 from interlock.library.background import outcome, require_waitable, submit
-from interlock.library.doubts import fingerprint
-from interlock.library.holds import Hold
-from interlock.library.ledger import Ledger
+from interlock.library.connection import Connection
+from interlock.library.fingerprint import fingerprint
+from interlock.library.lease import Lease
 from interlock.library.records import Reservation
 
 
 class Transition:
-    """Good for one `with` or `async with`. Nothing is checked or recorded until then."""
+    """It can be entered once, by `with` or `async with`. Nothing is checked or recorded before."""
 
-    def __init__(self, ledger: Ledger, move: Move) -> None:
-        self._ledger = ledger
+    def __init__(self, entities: object, connection: Connection, move: Move) -> None:
+        # Held so that it is not collected, which would close the connection inside the block.
+        self._entities = entities
+        self._connection = connection
         self._move = move
-        self._reserving: Future[Hold] | None = None
+        self._request: str | None = None
+        self._reserving: Future[Lease] | None = None
 
     def for_request(self, request: object) -> Transition:
-        """For a dispatcher, whose doubt no other request may take up."""
-        self._move = replace(self._move, request=fingerprint(request))
+        """Record a dispatcher's request, so that no other request can take up its doubt."""
+        self._request = fingerprint(request)
         return self
 
     def __enter__(self) -> Reservation:
@@ -76,25 +78,25 @@ class Transition:
                 stacklevel=2,
             )
 
-    def _begin(self) -> Future[Hold]:
+    def _begin(self) -> Future[Lease]:
         if self._reserving is not None:
             raise RuntimeError("a transition can be entered only once; call transition() again")
-        self._reserving = submit(self._ledger.reserve(self._move))
+        self._reserving = submit(Lease.take(self._connection, self._move, self._request))
         return self._reserving
 
     def _end(self, kind: type[BaseException] | None) -> Future[None]:
-        """Never wait for this on GeneratorExit: the collector raises it, on any thread.
+        """Do not wait for this on GeneratorExit, which the garbage collector raises on any thread.
 
-        Only the exception's type is logged. Its text may hold secrets, and the log is for ever.
+        Only the exception's type is logged. Its text may hold secrets, and the log is permanent.
         """
         assert self._reserving is not None
-        hold = self._reserving.result()
+        lease = self._reserving.result()
         if kind is None:
-            return submit(hold.commit())
+            return submit(lease.commit())
         why = f"the program's block raised {kind.__name__}"
-        return submit(hold.release(why) if issubclass(kind, NothingHappened) else hold.doubt(why))
+        return submit(lease.release(why) if issubclass(kind, NothingHappened) else lease.doubt(why))
 
 
-def _release_unused(reserving: Future[Hold]) -> None:
+def _release_unused(reserving: Future[Lease]) -> None:
     if reserving.exception() is None:
         submit(reserving.result().release("the program stopped waiting before its block began"))

@@ -10,7 +10,7 @@ from interlock.definition.jsontext import compact_json
 from interlock.engine.approvals import answers
 from interlock.engine.commands import channels, chat, entities, reruns, run_control, workflows
 from interlock.engine.commands.apply import Change
-from interlock.engine.entities import guard, reservations
+from interlock.engine.entities import guard
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.decisions import Declined, Refused
@@ -146,7 +146,7 @@ async def _transition(stage: Stage, args: Args, work: Work) -> None:
 
 async def _resolve(stage: Stage, args: Args, work: Work) -> None:
     name, _, entity_id = args["entity"].partition("/")
-    await reservations.resolve(work, stage.member(args.get("by")), name, entity_id, args["resolve"])
+    await entities.resolve(work, stage.member(args.get("by")), name, entity_id, args["resolve"])
 
 
 ACTS: dict[str, Callable[[Stage, Args, Work], Awaitable[InterlockError | None]]] = {

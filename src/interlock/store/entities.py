@@ -32,7 +32,7 @@ class EntityEventRow(Row, frozen=True):
     data: dict[str, Any]
     machine_version: int
     at: int
-    # Its place among everything in the community, which `seq` does not give.
+    # Its place among all of the community's rows. `seq` only counts within the entity.
     position: int
     hash: str = ""
 
@@ -105,8 +105,8 @@ async def held_entities(tx: Transaction, machine: str) -> list[EntityRow]:
     return await ENTITIES.where(tx, "machine = ? AND hold IS NOT NULL", machine)
 
 
-async def lapsed_holds(tx: Transaction, kind: str) -> list[TaskRow]:
-    """The leases on reservations, which are tasks of this kind, that have ended."""
+async def due_tasks_of_kind(tx: Transaction, kind: str) -> list[TaskRow]:
+    """`kind` is that of an inside task."""
     return await TASKS.where(tx, "outside = ? AND due_at <= ? AND kind = ?", False, tx.now, kind)
 
 

@@ -46,6 +46,11 @@ class RunRow(Row, frozen=True):
     # The last commit after its first that moved it, for those who follow runs live.
     moved_seq: int | None = None
 
+    @property
+    def chain_through(self) -> tuple[str, ...]:
+        """The `chain` of a run that this one triggers or calls."""
+        return (*self.chain, self.workflow)
+
 
 class ValueRow(Row, frozen=True):
     run: str

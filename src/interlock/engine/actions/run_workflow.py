@@ -3,7 +3,6 @@ from typing import Any
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import RUN_WORKFLOW
 from interlock.engine.authority import step_targets
-from interlock.engine.chat import loops
 from interlock.engine.intake import Occurrence
 from interlock.engine.runs import deadlocks, privacy
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
@@ -25,7 +24,7 @@ class RunWorkflow(WaitingAction):
             f"run:{context.task_id}",
             # The caller's owner chose the inputs, and must not pass them off as another's.
             requester=run.requester if callee.owner == run.owner else run.owner,
-            chain=loops.chain_through(run),
+            chain=run.chain_through,
             parent_run=run.id,
             parent_task=context.task_id if context.args["wait"] else None,
         )

@@ -4,7 +4,7 @@ from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import TRANSITION
 from interlock.definition.jsontext import whole_floats_as_ints
 from interlock.engine.authority import access
-from interlock.engine.entities import guard, queue, reservations
+from interlock.engine.entities import effects, guard, queue, reservations
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.errors import Refusal
 from interlock.store.entities import COMMITTED
@@ -32,8 +32,8 @@ class Transition(WaitingAction):
         await queue.leave(work, context.run.id, context.task_id)
         if permit.edge.effect is None:
             moved = await guard.commit(work, permit)
-            return Succeeded(reservations.describe(permit.as_event(COMMITTED), moved))
-        task = await reservations.reserve(work, permit, waiter=context.task_id)
+            return Succeeded(reservations.step_output(permit.as_event(COMMITTED), moved))
+        task = await effects.reserve(work, permit, waiter=context.task_id)
         key = reservations.idempotency_key(work, task)
         return Waiting(NEVER, f"the machine's effect is called with the Idempotency-Key {key}")
 
@@ -52,6 +52,5 @@ async def _judge(context: StepContext, machine_name: str, entity_id: str) -> gua
     machine = await work.node.catalog.machine(work.tx, machine_name)
     actor = guard.Actor.of(await access.find_member(work, run.owner), run)
     data = whole_floats_as_ints(args["data"])
-    return await guard.judge(
-        work, machine, entity_id, actor, event=args["event"], to=args["to"], data=data
-    )
+    move = guard.Move(entity_id, actor, args["event"], args["to"], data)
+    return await guard.check(work, machine, move)

@@ -39,10 +39,6 @@ class Turn(NamedTuple):
     cut: str | None = None
 
 
-def chain_through(run: RunRow) -> Chain:
-    return (*run.chain, run.workflow)
-
-
 def depth_of(chain: Chain) -> int:
     """How many runs have set each other off since a member last spoke."""
     since = (n for n, link in enumerate(reversed(chain)) if link.startswith(_MARKER))
@@ -51,7 +47,7 @@ def depth_of(chain: Chain) -> int:
 
 def note_mentions(work: Work, run: RunRow, members: Iterable[str]) -> None:
     for member in members:
-        LAST_MENTIONS.put(work.tx, LastMentionRow(member, chain_through(run), work.now))
+        LAST_MENTIONS.put(work.tx, LastMentionRow(member, run.chain_through, work.now))
 
 
 async def turn_of(work: Work, author: MemberRow, event: EventRow) -> Turn:
@@ -87,7 +83,7 @@ async def _chains_behind(work: Work, event: EventRow) -> list[Chain]:
         chains.append(last_mention.chain)
     parent = await EVENTS.get(work.tx, event.parent) if event.parent else None
     if parent and parent.run and (run := await RUNS.get(work.tx, parent.run)):
-        chains.append(chain_through(run))
+        chains.append(run.chain_through)
     return chains
 
 

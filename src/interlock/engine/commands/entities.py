@@ -3,15 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from interlock.engine.entities import guard, reservations
+from interlock.engine.authority import access
+from interlock.engine.entities import effects, guard, reservations
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Invalid
-from interlock.store.entities import (
-    COMMITTED,
-    ENTITIES,
-    EntityRow,
-    page_log,
-)
+from interlock.store.entities import COMMITTED, ENTITIES, EntityRow, page_log
 from interlock.store.members import MemberRow
 from interlock.store.table import Page
 
@@ -42,14 +38,19 @@ async def transition(
     if event is None and to is None:
         raise Invalid('name the transition with "event" or "to"', code="invalid_transition")
     stored = await work.node.catalog.machine(work.tx, machine)
-    who = guard.Actor.of(actor)
-    permit = await guard.judge(
-        work, stored, entity_id, who, event=event, to=to, data=data, expected_seq=expected_seq
-    )
+    move = guard.Move(entity_id, guard.Actor.of(actor), event, to, data, expected_seq)
+    permit = await guard.check(work, stored, move)
     if permit.edge.effect is None:
         return await guard.commit(work, permit)
-    await reservations.reserve(work, permit)
+    await effects.reserve(work, permit)
     return await ENTITIES.require(work.tx, machine, entity_id)
+
+
+async def resolve(
+    work: Work, keeper: MemberRow, machine: str, entity_id: str, outcome: str
+) -> EntityRow:
+    access.require_keeper(keeper, "resolve an entity that is in doubt")
+    return await reservations.resolve(work, keeper.id, machine, entity_id, outcome)
 
 
 async def outcome(work: Work, machine: str, entity_id: str, reserved_at: int) -> EntityRow | None:

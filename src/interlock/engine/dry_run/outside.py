@@ -16,7 +16,7 @@ from interlock.engine.actions.call_webhook import CallWebhook
 from interlock.engine.approvals import answers, asking
 from interlock.engine.authority import secrets
 from interlock.engine.authority.outbound import Outbound, is_expected
-from interlock.engine.entities import reservations
+from interlock.engine.entities import effects, reservations
 from interlock.engine.kernel.tasks import WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
@@ -80,21 +80,18 @@ async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -
     elif step.action == "transition" and opened.entity:
         entity = await ENTITIES.require(work.tx, opened.entity["machine"], opened.entity["id"])
         effect = await TASKS.get(work.tx, reservations.task_id(entity))
-        if effect and effect.data["waiter"] == wait.id:
+        if effect and reservations.ReservationTask.of(effect).waiter == wait.id:
             await trace.update(work, wait.run, opened.entry, [_not_called(assumed)])
             await _settle_effect(work, effect, assumed)
 
 
 async def _settle_effect(work: Work, task: TaskRow, assumed: Assumptions) -> None:
-    reserved = await reservations.reserved_event(work, task)
-    machine = await work.node.catalog.machine(work.tx, reserved.machine)
-    effect = machine.rules.edge(reserved.from_state or "", event=reserved.event).effect
-    assert effect is not None
+    effect = await effects.reserved_effect(work, await reservations.reserved_event(work, task))
     why = f"the service answered {assumed.status}"
     if is_expected(assumed.status, effect.args["expect"]):
         await reservations.commit(work, task)
     elif 400 <= assumed.status < 500:
-        await reservations.release(work, task, f"the effect did not happen: {why}")
+        await effects.give_up(work, task, why)
     else:
         await reservations.doubt(work, task, why)
 

@@ -1,4 +1,4 @@
-"""Attempts at a machine's effect, and what each result means for its reservation."""
+"""A machine's effect: reserving it, calling it, and ending its reservation by the result."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,17 +6,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from interlock.core.arguments import render_arguments
 from interlock.core.interpreter.messages import Failed
+from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.machine import Effect
+from interlock.definition.scope import Scope
+from interlock.definition.template import MissingValue
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine.authority import secrets
 from interlock.engine.authority.outbound import Outbound, is_expected
-from interlock.engine.entities import effect_fields, reservations
-from interlock.engine.kernel.tasks import put_task
+from interlock.engine.entities import guard, reservations
+from interlock.engine.entities.reservations import EffectTask
+from interlock.engine.kernel.call_slots import service_at
+from interlock.engine.kernel.tasks import reschedule, update_task
 from interlock.engine.kernel.work import Work
-from interlock.errors import Refusal
+from interlock.errors import Invalid, Refusal
 from interlock.limits import Limits
-from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.entities import RESERVED, EntityEventRow
+from interlock.store.tasks import TaskRow
 
 
 @dataclass
@@ -27,7 +34,7 @@ class EffectAttempt:
     resolved: secrets.ResolvedSecrets
     limits: Limits
     was_ambiguous: bool
-    setback: Failed | None = None
+    failure: Failed | None = None
 
     async def make(self, caller: Caller) -> None:
         timeout = min(self.effect.timeout_secs or 0, self.limits.step_seconds)
@@ -36,49 +43,86 @@ class EffectAttempt:
             response = await http.send_fields(self.fields)
         except CallFailed as error:
             why = self.resolved.redactor().text(error.message)
-            self.setback = Failed(
+            self.failure = Failed(
                 error.code, why, None, error.retryable, maybe_happened=error.maybe_delivered
             )
             return
         if not is_expected(response.status, self.fields["expect"]):
-            self.setback = http.setback(response, is_repeat=self.was_ambiguous)
+            self.failure = http.setback(response, is_repeat=self.was_ambiguous)
 
     async def record(self, work: Work, task: TaskRow) -> None:
-        if self.setback is None:
+        if self.failure is None:
             await reservations.commit(work, task)
             return
-        attempts, retry = task.data["attempts"] + 1, self.effect.retry
-        ambiguous = self.was_ambiguous or self.setback.maybe_happened
-        task = replace(task, data={**task.data, "attempts": attempts, "ambiguous": ambiguous})
-        if self.setback.retryable and attempts < retry.attempts:
-            due_at = work.now + int((self.setback.retry_after or retry.pause(attempts)) * 1000)
-            put_task(work, replace(task, due_at=due_at, holder=None, fence=0, failed_attempts=0))
+        before, retry = EffectTask.of(task), self.effect.retry
+        attempts, ambiguous = before.attempts + 1, self.was_ambiguous or self.failure.maybe_happened
+        data = replace(before, attempts=attempts, ambiguous=ambiguous)
+        if self.failure.retryable and attempts < retry.attempts:
+            pause = self.failure.retry_after or retry.pause(attempts)
+            reschedule(work, task, work.now + int(pause * 1000), data)
         else:
-            await give_up_on_effect(work, task, self.setback.message)
+            await give_up(work, update_task(work, task, data), self.failure.message)
 
 
-async def prepare_effect(work: Work, task: TaskRow) -> EffectAttempt | None:
-    reserved = await reservations.reserved_event(work, task)
-    # The version that allowed it, so that a change of machine cannot redirect a retry.
+async def reserve(work: Work, permit: guard.Permit, *, waiter: str | None = None) -> TaskRow:
+    """Hold the entity until a worker has called the effect. The task `waiter` gets the outcome."""
+    effect = permit.edge.effect
+    assert effect is not None
+    try:
+        reserved = replace(permit.as_event(RESERVED), seq=permit.entity.last_seq + 1)
+        await _render(work, effect, reserved)
+    except MissingValue as missing:
+        why = f'the effect of "{permit.edge.event}" cannot be called: {missing.message}'
+        raise Invalid(why, code=missing.code, **missing.details) from None
+    except Refusal:
+        pass  # The first attempt meets the same refusal, and writes it to the log.
+    service = service_at(effect.args["url"])
+    return reservations.reserve(work, permit, EffectTask, work.now, service=service, waiter=waiter)
+
+
+async def reserved_effect(work: Work, reserved: EntityEventRow) -> Effect:
+    """Read it from the version that allowed it, so that a change cannot redirect a retry."""
     version = reserved.machine_version
     machine = await work.node.catalog.machine_version(work.tx, reserved.machine, version)
     assert machine is not None
     effect = machine.edge(reserved.from_state or "", event=reserved.event).effect
     assert effect is not None
+    return effect
+
+
+async def prepare(work: Work, task: TaskRow) -> EffectAttempt | None:
+    reserved = await reservations.reserved_event(work, task)
+    effect = await reserved_effect(work, reserved)
     try:
-        resolved = await secrets.resolve_for_machine(work, sorted(effect.secrets), machine.name)
-        fields = effect_fields.render(effect, reserved, resolved.values)
+        fields, resolved = await _render(work, effect, reserved)
     except Refusal as error:
-        await give_up_on_effect(work, task, error.message)
+        await give_up(work, task, error.message)
         return None
-    # Saved before the call: if this node dies now, the next must assume that it got through.
-    TASKS.put(work.tx, replace(task, data={**task.data, "ambiguous": True}))
+    data = EffectTask.of(task)
+    # Saved before the call: if this node dies now, the next must assume that the call arrived.
+    update_task(work, task, replace(data, ambiguous=True))
     key = reservations.idempotency_key(work, task)
-    return EffectAttempt(effect, fields, key, resolved, work.limits, task.data["ambiguous"])
+    return EffectAttempt(effect, fields, key, resolved, work.limits, data.ambiguous)
 
 
-async def give_up_on_effect(work: Work, task: TaskRow, why: str) -> None:
-    if task.data["ambiguous"]:
+async def give_up(work: Work, task: TaskRow, why: str) -> None:
+    if EffectTask.of(task).ambiguous:
         await reservations.doubt(work, task, why)
     else:
         await reservations.release(work, task, f"the effect did not happen: {why}")
+
+
+async def _render(
+    work: Work, effect: Effect, reserved: EntityEventRow
+) -> tuple[dict[str, Any], secrets.ResolvedSecrets]:
+    """Return the fields of the call, and the machine's secrets that they use."""
+    resolved = await secrets.resolve_for_machine(work, sorted(effect.secrets), reserved.machine)
+    entity = {"machine": reserved.machine, "id": reserved.entity, "state": reserved.from_state}
+    roots = {
+        "entity": {**entity, "seq": reserved.seq},
+        "data": reserved.data,
+        "event": reserved.event,
+        "actor": reserved.actor,
+        "secrets": resolved.values,
+    }
+    return render_arguments(CALL_WEBHOOK.fields, effect.args, Scope(roots)), resolved

@@ -1,26 +1,25 @@
-"""The one guard that every writer of an entity passes: step, REST, command line and library."""
+"""The one guard that every writer of an entity passes: steps, REST, command line and library.
+
+`check` allows a transition or raises, and writes nothing. Its `Permit` is then either committed
+at once, or reserved while something is done outside the database (see `reservations.py`).
+"""
 
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
-from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import Audience, Person
 from interlock.core.machine import IllegalTransition
 from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.machine import Edge
-from interlock.engine.approvals import votes
-from interlock.engine.chat import loops
-from interlock.engine.entities import lineage, log, waitlists
+from interlock.engine.entities import approvals, log, waitlists
 from interlock.engine.kernel.catalog import StoredMachine
-from interlock.engine.kernel.tasks import TaskKind, put_task
+from interlock.engine.kernel.tasks import TaskData, add_task
 from interlock.engine.kernel.topics import entity_topic
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
-from interlock.store.approvals import APPROVALS, ApprovalRow, Binding, approvals_of
+from interlock.store.approvals import ApprovalRow
 from interlock.store.entities import (
     COMMITTED,
     CREATED,
@@ -29,11 +28,10 @@ from interlock.store.entities import (
     MIGRATED,
     EntityEventRow,
     EntityRow,
-    last_change_by_others,
 )
 from interlock.store.members import MemberRow
 from interlock.store.runs import RunRow
-from interlock.store.tasks import TaskRow, has_listeners
+from interlock.store.tasks import has_listeners
 from interlock.store.workflows import workflows_watching
 
 ID_LENGTH = 200
@@ -46,9 +44,27 @@ class Busy(Conflict):
     code = "busy"
 
 
+class Origin(NamedTuple):
+    """The `chain` and `requester` that a change passes on to the runs that it triggers."""
+
+    chain: tuple[str, ...]
+    requester: str | None
+
+
+class AnnounceTask(TaskData, frozen=True, kw_only=True):
+    """Gives one change of an entity to the workflows and steps that wait for it."""
+
+    kind = "announce"
+    machine: str
+    entity: str
+    seq: int
+    chain: tuple[str, ...]
+    requester: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """`id` goes in the log. `person` is what a transition's `actors` are held against."""
+    """Who makes a change. `id` goes in the log, and `person` is matched against `actors`."""
 
     id: str | None
     person: Person | None = None
@@ -59,17 +75,28 @@ class Actor:
         return cls(member.id, member.person, run)
 
     @property
-    def origin(self) -> dict[str, Any]:
-        """What the runs that this actor's change sets off inherit."""
+    def origin(self) -> Origin:
         if self.run is not None:
-            return {"chain": loops.chain_through(self.run), "requester": self.run.requester}
+            return Origin(self.run.chain_through, self.run.requester)
         is_member = self.person is not None and self.person.id == self.id
-        return {"chain": (), "requester": self.id if is_member else None}
+        return Origin((), self.id if is_member else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A transition that someone asks for, by its `event`, its target `to`, or both."""
+
+    entity_id: str
+    actor: Actor
+    event: str | None = None
+    to: str | None = None
+    data: Mapping[str, Any] | None = None
+    expected_seq: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Permit:
-    """A transition that the guard has allowed, good until the end of this job."""
+    """A transition that the guard has allowed. It is valid until the end of this job."""
 
     machine: StoredMachine
     entity: EntityRow
@@ -80,12 +107,14 @@ class Permit:
 
     def as_event(self, kind: str) -> EntityEventRow:
         edge = self.edge
-        move = (kind, edge.event, edge.source, edge.target)
-        return _event(self.machine, self.entity.id, move, self.actor, self.data)
+        what = (kind, edge.event, edge.source, edge.target)
+        return _event(self.machine, self.entity.id, what, self.actor, self.data)
 
-    def spend_approval(self, work: Work) -> None:
+    def use(self, work: Work, kind: str) -> EntityRow:
+        """Spend the approval, and log the transition as committed or as reserved."""
         if self.approval is not None:
-            APPROVALS.put(work.tx, replace(self.approval, used=True))
+            approvals.spend(work, self.approval)
+        return log.append(work, self.entity, self.as_event(kind))
 
 
 def check_entity_id(entity_id: str) -> None:
@@ -117,41 +146,30 @@ async def create(
     check_entity_id(entity_id)
     if await ENTITIES.get(work.tx, machine.name, entity_id) is not None:
         raise Conflict(f'the {machine.name} "{entity_id}" exists already', code="entity_exists")
-    move = (CREATED, CREATED, None, machine.rules.initial)
-    created = _event(machine, entity_id, move, actor, checked_data(work, data))
-    entity = log.append(work, None, created)
-    await announce(work, entity, actor.origin)
-    return entity
+    what = (CREATED, CREATED, None, machine.rules.initial)
+    created = _event(machine, entity_id, what, actor, checked_data(work, data))
+    return await announce(work, log.append(work, None, created), actor.origin)
 
 
-async def judge(
-    work: Work,
-    machine: StoredMachine,
-    entity_id: str,
-    actor: Actor,
-    *,
-    event: str | None = None,
-    to: str | None = None,
-    data: Mapping[str, Any] | None = None,
-    expected_seq: int | None = None,
-) -> Permit:
-    """Allow a transition or raise why not. It writes nothing: `commit` or `reserve` follows."""
-    entity = await find_entity(work, machine.name, entity_id)
-    subject = f'the {machine.name} "{entity_id}"'
-    check_seq(entity, expected_seq)
+async def check(work: Work, machine: StoredMachine, move: Move) -> Permit:
+    """Allow a transition, or raise the reason why not."""
+    entity = await find_entity(work, machine.name, move.entity_id)
+    subject = f'the {machine.name} "{entity.id}"'
+    check_seq(entity, move.expected_seq)
     if entity.hold == IN_DOUBT:
         raise Busy(f"{subject} is in_doubt, and is held until a keeper resolves it", hold=IN_DOUBT)
     if entity.hold is not None:
         raise Busy(f"another transition of {subject} is under way; try again", hold=entity.hold)
     try:
-        edge = machine.rules.edge(entity.state, event=event, to=to)
+        edge = machine.rules.edge(entity.state, event=move.event, to=move.to)
     except IllegalTransition:
-        if actor.run:
-            meant = (e for e in machine.rules.edges if event in (None, e.event))
-            for name in dict.fromkeys(e.event for e in meant if to in (None, e.target)):
-                await _fresh_approvals(work, entity, name, actor.run)
+        # If the entity moved while the run waited for an approval, that is the better message.
+        if run := move.actor.run:
+            meant = (e for e in machine.rules.edges if move.event in (None, e.event))
+            for event in dict.fromkeys(e.event for e in meant if move.to in (None, e.target)):
+                await approvals.unused(work, entity, event, run)
         raise
-    return await allow(work, machine, entity, edge, actor, data)
+    return await check_edge(work, machine, entity, edge, move)
 
 
 def check_seq(entity: EntityRow, expected_seq: int | None) -> None:
@@ -164,22 +182,18 @@ def check_seq(entity: EntityRow, expected_seq: int | None) -> None:
         )
 
 
-async def allow(
-    work: Work,
-    machine: StoredMachine,
-    entity: EntityRow,
-    edge: Edge,
-    actor: Actor,
-    data: Mapping[str, Any] | None,
+async def check_edge(
+    work: Work, machine: StoredMachine, entity: EntityRow, edge: Edge, move: Move
 ) -> Permit:
-    """The part of `judge` that is about who asks: the edge's actors and its approval."""
+    """The second half of `check`: the conditions that the machine sets on one legal edge."""
+    actor = move.actor
     if edge.actors and not (actor.person and Audience.of(edge.actors).names(actor.person)):
         who = "the workflow's owner" if actor.run else "the caller"
         raise Forbidden(
             f'"{edge.event}" is for the role {" or ".join(edge.actors)}, which {who} does not hold',
             code="actor_not_allowed",
         )
-    approval = await _approval_for(work, entity, edge, actor.run) if actor.run else None
+    approval = await approvals.find(work, entity, edge, actor.run) if actor.run else None
     if edge.requires and approval is None:
         raise Conflict(
             f'"{edge.event}" needs {edge.requires.quorum} approval(s) from'
@@ -187,95 +201,43 @@ async def allow(
             f" `for: {edge.event}`",
             code="approval_required",
         )
-    return Permit(machine, entity, edge, actor, checked_data(work, data), approval)
+    return Permit(machine, entity, edge, actor, checked_data(work, move.data), approval)
 
 
 async def commit(work: Work, permit: Permit) -> EntityRow:
     """Make a transition that has nothing to do outside the database."""
-    permit.spend_approval(work)
-    entity = log.append(work, permit.entity, permit.as_event(COMMITTED))
-    await announce(work, entity, permit.actor.origin)
-    return entity
+    return await announce(work, permit.use(work, COMMITTED), permit.actor.origin)
 
 
 async def migrate(
     work: Work, machine: StoredMachine, entity: EntityRow, state: str, keeper: Actor
 ) -> None:
     """Move an entity out of a state that a keeper has removed."""
-    move = (MIGRATED, MIGRATED, entity.state, state)
-    moved = log.append(work, entity, _event(machine, entity.id, move, keeper, {}))
+    what = (MIGRATED, MIGRATED, entity.state, state)
+    moved = log.append(work, entity, _event(machine, entity.id, what, keeper, {}))
     await announce(work, moved, keeper.origin)
 
 
-async def announce(work: Work, entity: EntityRow, origin: Mapping[str, Any]) -> None:
+async def announce(work: Work, entity: EntityRow, origin: Origin) -> EntityRow:
+    """Add the tasks that pass on the entity's latest change, if anything waits for it."""
     await waitlists.wake(work, entity.machine, entity.id)
     tx = work.tx
     topic = entity_topic(entity.machine, entity.id)
     if await workflows_watching(tx, entity.machine) or await has_listeners(tx, topic):
-        data = {"machine": entity.machine, "entity": entity.id, "seq": entity.last_seq}
-        data |= {"chain": origin["chain"], "requester": origin["requester"]}
-        # Tasks that are due together are taken in the order of their ids.
-        task_id = f"announce:{tx.next_seq():019}"
-        put_task(work, TaskRow(task_id, TaskKind.ANNOUNCE, work.now, data=data))
-
-
-async def _approval_for(
-    work: Work, entity: EntityRow, edge: Edge, run: RunRow
-) -> ApprovalRow | None:
-    """One of the run's that is good for this transition."""
-    for approval in await _fresh_approvals(work, entity, edge.event, run):
-        if await _has_quorum(work, approval, edge, run):
-            return approval
-    return None
-
-
-async def _fresh_approvals(
-    work: Work, entity: EntityRow, event: str, run: RunRow
-) -> list[ApprovalRow]:
-    """The run's unused approvals for this event. Raises if its latest is stale."""
-    binding = Binding(entity.machine, entity.id, event)
-    asked = await approvals_of(work.tx, run.id)
-    given = [each for each in asked if each.binding == binding and each.status == "approved"]
-    if not given:
-        return []
-    change = await last_change_by_others(work.tx, entity.machine, entity.id, run.id)
-    # Both numbers come from the community's counter.
-    if change and change.position > given[-1].seq and not given[-1].used:
-        raise Conflict(
-            f'the approval for "{event}" is stale: since it was asked for, "{change.event}"'
-            f' has taken the {entity.machine} "{entity.id}" from "{change.from_state}" to'
-            f' "{change.to_state}"; ask again',
-            code="approval_stale",
+        data = AnnounceTask(
+            machine=entity.machine,
+            entity=entity.id,
+            seq=entity.last_seq,
+            chain=origin.chain,
+            requester=origin.requester,
         )
-    since = change.position if change else -1
-    return [each for each in given if each.seq > since and not each.used]
-
-
-async def _has_quorum(work: Work, approval: ApprovalRow, edge: Edge, run: RunRow) -> bool:
-    """Judged by the machine as it is now, whatever it asked for when the request was made."""
-    if edge.requires is None:
-        return True
-    policy = ApprovalPolicy(Audience.required_by(edge.requires), edge.requires.quorum)
-    barred = await lineage.requesters(work, run)
-    answers = await votes.valid_answers(work, approval, policy)
-    return sum(answer.member not in barred for answer in answers) >= policy.quorum
-
-
-def _event(
-    machine: StoredMachine,
-    entity_id: str,
-    move: tuple[str, str, str | None, str],
-    actor: Actor,
-    data: dict[str, Any],
-) -> EntityEventRow:
-    run = actor.run.id if actor.run else None
-    return EntityEventRow(
-        machine.name, entity_id, 0, *move, actor.id, run, data, machine.version, 0, 0
-    )
+        # The number in the id makes the worker announce changes in the order they were made.
+        add_task(work, f"announce:{tx.next_seq():019}", work.now, data)
+    return entity
 
 
 def checked_data(work: Work, data: Mapping[str, Any] | None) -> dict[str, Any]:
-    """The data as it will read back, since the hash must come out the same then."""
+    """Return the data as it will be read back, since it must have the same hash then."""
     if not data:
         return {}
     text = compact_json(dict(data))
@@ -283,3 +245,29 @@ def checked_data(work: Work, data: Mapping[str, Any] | None) -> dict[str, Any]:
         raise TooLarge(f"an event's data has at most {DATA_BYTES} bytes as JSON")
     checked: dict[str, Any] = parse_json(text, work.limits)
     return checked
+
+
+def _event(
+    machine: StoredMachine,
+    entity_id: str,
+    what: tuple[str, str, str | None, str],
+    actor: Actor,
+    data: dict[str, Any],
+) -> EntityEventRow:
+    kind, event, from_state, to_state = what
+    return EntityEventRow(
+        machine=machine.name,
+        entity=entity_id,
+        kind=kind,
+        event=event,
+        from_state=from_state,
+        to_state=to_state,
+        actor=actor.id,
+        run=actor.run.id if actor.run else None,
+        data=data,
+        machine_version=machine.version,
+        # `log.append` sets these.
+        seq=0,
+        at=0,
+        position=0,
+    )

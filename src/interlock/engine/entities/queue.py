@@ -5,9 +5,16 @@ one task wakes the first and then looks again. That task belongs to no run, so t
 however the first one ends.
 """
 
-from msgspec.structs import replace
+from msgspec.structs import astuple
 
-from interlock.engine.kernel.tasks import TaskKind, put_task, signal
+from interlock.engine.kernel.tasks import (
+    AdvanceTask,
+    TaskData,
+    WaitTask,
+    add_task,
+    reschedule,
+    signal,
+)
 from interlock.engine.kernel.topics import entity_free_topic
 from interlock.engine.kernel.work import Work
 from interlock.store.entities import ENTITIES, ENTITY_EVENTS, first_in_queue
@@ -15,6 +22,14 @@ from interlock.store.signals import EntityFree
 from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow
 
 _LOOK_AGAIN_MS = 250
+
+
+class QueueTask(TaskData, frozen=True):
+    """Wakes the first of the steps that wait for an entity."""
+
+    kind = "queue"
+    machine: str
+    entity: str
 
 
 async def join(work: Work, machine: str, entity_id: str, run: str, step_task: str) -> None:
@@ -45,12 +60,11 @@ async def start(work: Work, machine: str, entity_id: str) -> None:
     """Called when a hold ends."""
     if await first_in_queue(work.tx, entity_free_topic(machine, entity_id)):
         # Tasks that are due together are taken in the order of their ids: this follows any run's.
-        task_id, data = f"queue:{machine}/{entity_id}", {"machine": machine, "entity": entity_id}
-        put_task(work, TaskRow(task_id, TaskKind.QUEUE, work.now, data=data))
+        add_task(work, f"queue:{machine}/{entity_id}", work.now, QueueTask(machine, entity_id))
 
 
 async def wake_first(work: Work, task: TaskRow) -> None:
-    machine, entity_id = task.data["machine"], task.data["entity"]
+    machine, entity_id = astuple(QueueTask.of(task))
     entity = await ENTITIES.require(work.tx, machine, entity_id)
     first = await first_in_queue(work.tx, entity_free_topic(machine, entity_id))
     if first is None or entity.hold is not None:
@@ -58,9 +72,9 @@ async def wake_first(work: Work, task: TaskRow) -> None:
         return
     pause = 0
     waiting = await TASKS.get(work.tx, first.id)
-    if waiting is None or waiting.kind not in (TaskKind.WAIT, TaskKind.ADVANCE):
+    if waiting is None or waiting.kind not in (WaitTask.kind, AdvanceTask.kind):
         # The step has failed or its `if` has been asked, and its run has gone on.
         await leave(work, first.run, first.id)
     elif not await signal(work, first.id, EntityFree()):
         pause = _LOOK_AGAIN_MS
-    put_task(work, replace(task, due_at=work.now + pause))
+    reschedule(work, task, work.now + pause)

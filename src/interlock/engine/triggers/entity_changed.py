@@ -3,6 +3,7 @@
 from interlock.definition.workflow import Workflow
 from interlock.engine.chat import event_fields
 from interlock.engine.entities import dead_ends
+from interlock.engine.entities.guard import AnnounceTask
 from interlock.engine.intake import Occurrence, consider
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.topics import entity_topic
@@ -16,8 +17,9 @@ from interlock.store.workflows import workflows_watching
 
 async def announce(work: Work, task: TaskRow) -> None:
     TASKS.delete(work.tx, task.id)
-    machine, entity, requester = task.data["machine"], task.data["entity"], task.data["requester"]
-    change = await ENTITY_EVENTS.require(work.tx, machine, entity, task.data["seq"])
+    data = AnnounceTask.of(task)
+    machine, entity, requester = data.machine, data.entity, data.requester
+    change = await ENTITY_EVENTS.require(work.tx, machine, entity, data.seq)
     await listeners.hear(work, entity_topic(machine, entity), listeners.entity_arrival(change))
     await dead_ends.end_waits(work, machine, entity)
     if change.kind == MIGRATED:
@@ -30,7 +32,7 @@ async def announce(work: Work, task: TaskRow) -> None:
         {**fields, "author": requester or ""},
         change.data,
         requester=requester,
-        chain=tuple(task.data["chain"]),
+        chain=data.chain,
     )
     rows = await workflows_watching(work.tx, machine)
     candidates = [await work.node.catalog.candidate(work.tx, row) for row in rows]

@@ -4,8 +4,16 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Protocol
 
 from interlock.egress.messages import Caller
-from interlock.engine.chat import notices
-from interlock.engine.entities import dead_ends, effects, queue, reservations, waitlists
+from interlock.engine.chat import keeper_notices, notices
+from interlock.engine.entities import (
+    dead_ends,
+    effects,
+    guard,
+    holds,
+    queue,
+    reservations,
+    waitlists,
+)
 from interlock.engine.intake import waking
 from interlock.engine.kernel.tasks import AdvanceTask, CallTask, PerformTask, TaskKind, WaitTask
 from interlock.engine.kernel.work import Work
@@ -37,19 +45,20 @@ INSIDE: Mapping[str, Handler] = {
     PerformTask.kind: run_tasks.resume_step,
     WaitTask.kind: run_tasks.resume_step,
     schedule.ScheduleTask.kind: schedule.fire,
-    TaskKind.ANNOUNCE: entity_changed.announce,
+    guard.AnnounceTask.kind: entity_changed.announce,
     waitlists.AdmitTask.kind: waking.admit_next,
     slots.DrainTask.kind: slots.end_drain,
     dead_ends.ReviewTask.kind: dead_ends.review,
     TaskKind.NOTICE: notices.end_quiet,
-    TaskKind.HOLD: reservations.expire_hold,
-    TaskKind.QUEUE: queue.wake_first,
+    holds.HoldTask.kind: holds.expire,
+    reservations.KeeperNoticeTask.kind: keeper_notices.send,
+    queue.QueueTask.kind: queue.wake_first,
 }
 
 # Each prepares an attempt, or settles the task itself and returns None.
 OUTSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[Attempt | None]]] = {
     CallTask.kind: _prepare_call,
-    TaskKind.EFFECT: effects.prepare_effect,
+    reservations.EffectTask.kind: effects.prepare,
 }
 
 # For a task that keeps breaking. Other kinds are tried again for ever, ever less often.
@@ -58,7 +67,7 @@ GIVE_UP: Mapping[str, Callable[[Work, TaskRow, str], Awaitable[None]]] = {
     PerformTask.kind: run_tasks.give_up_on_run,
     WaitTask.kind: run_tasks.give_up_on_run,
     CallTask.kind: run_tasks.give_up_on_run,
-    TaskKind.EFFECT: effects.give_up_on_effect,
+    reservations.EffectTask.kind: effects.give_up,
 }
 
 ON_SHUTDOWN: Mapping[str, Handler] = {CallTask.kind: calls.note_shutdown}

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 
 from interlock.engine.commands import entities
-from interlock.engine.entities import guard, log, reservations
+from interlock.engine.entities import guard, log
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, NotFound
 from interlock.limits import NO_LIMIT
@@ -105,9 +105,7 @@ async def transition(call: Call[Transition]) -> Answer[shapes.Entity]:
 )
 async def resolve(call: Call[Resolution]) -> Answer[shapes.Entity]:
     async def settle(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
-        row = await reservations.resolve(
-            work, actor, call["machine"], call["id"], call.body.outcome
-        )
+        row = await entities.resolve(work, actor, call["machine"], call["id"], call.body.outcome)
         return await _so_far(work, row)
 
     return await _seen_through(call, await call.write(settle))

@@ -1,0 +1,21 @@
+"""Sends the notices that the entity code leaves as tasks, since it knows nothing of chat."""
+
+from interlock.core.authority import KEEPER
+from interlock.engine.chat import posting
+from interlock.engine.entities.reservations import KeeperNoticeTask
+from interlock.engine.kernel.work import Work
+from interlock.store.channels import CHANNELS
+from interlock.store.members import members_with_role
+from interlock.store.runs import RUNS
+from interlock.store.tasks import TASKS, TaskRow
+
+
+async def send(work: Work, task: TaskRow) -> None:
+    TASKS.delete(work.tx, task.id)
+    notice = KeeperNoticeTask.of(task)
+    run = await RUNS.get(work.tx, notice.run) if notice.run else None
+    channel = run and await CHANNELS.require(work.tx, run.channel)
+    if run and channel and not channel.archived:
+        posting.post(work, channel, posting.own_voice(work, run), posting.fitted(work, notice.text))
+    for keeper in await members_with_role(work.tx, KEEPER):
+        await posting.tell(work, keeper.id, notice.text)
