@@ -23,7 +23,6 @@ from interlock.core.interpreter.messages import (
     Report,
     Seen,
     Skipped,
-    Stopped,
     Succeeded,
 )
 from interlock.core.interpreter.view import scope_of
@@ -143,9 +142,9 @@ class Walker:
             case "delay":
                 yield from ((Succeeded({}), later) for later in self.wait(world))
             case "set":
-                yield Succeeded({}, args["values"]), world
+                yield Succeeded(args["values"]), world
             case "stop":
-                yield Stopped(args["status"], None), world
+                yield Succeeded(args), world
             case "call_webhook":
                 yield from ((outcome, world) for outcome in self.answers(workflow, step))
             case "request_approval":

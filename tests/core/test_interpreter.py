@@ -14,7 +14,6 @@ from interlock.core.interpreter.messages import (
     Proceed,
     Report,
     Seen,
-    Stopped,
     Succeeded,
     TryAgain,
 )
@@ -130,7 +129,7 @@ def payouts(on_timeout=""):
 def test_on_failure_sees_no_earlier_output_of_a_step_that_the_item_never_reached(
     on_timeout, outcome
 ):
-    outcomes = {("ask", 1): outcome, ("halt", 1): Stopped("completed", None)}
+    outcomes = {("ask", 1): outcome, ("halt", 1): Succeeded({"reason": None})}
     _, seen = run_until(with_steps(payouts(on_timeout), SEE), "see", outcomes)
     assert (seen["look"]["items"], seen.get("debit")) == ((1,), None)
 

@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
-from interlock.core.interpreter.view import steps_of
 from interlock.core.machine import Machine
 from interlock.core.matching import conjuncts
-from interlock.core.run_state import Frame
+from interlock.definition.control import Node, lower
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, Workflow
@@ -28,31 +27,30 @@ def states_past_milestones(machine: Machine, wanted: Collection[str]) -> list[st
     return [state for state in machine.states if state in later]
 
 
-def transition_relies_on(workflow: Workflow, frames: Sequence[Frame], wait: Step) -> bool:
-    """Whether the wait's success can lead to a transition that does not ask for the state."""
-    later: list[Step] = []
-    for frame in reversed(frames):
-        steps = steps_of(workflow, frame)
-        # A loop comes round to its earlier steps again.
-        later += steps[frame.at + (frame.loop is None) :]
+def transition_relies_on(workflow: Workflow, wait: Step) -> bool:
+    """Whether the wait's success can lead to a transition that does not test the state."""
+    later: list[Node] = []
+    for node in reversed(lower(workflow).nodes[wait.id].path):
+        # A loop runs its earlier steps again for the next item.
+        later += node.block.nodes[node.index + (node not in node.loops) :]
     succeeded = Scope({"steps": {wait.id: {"output": {"timed_out": False}}}})
     machine = _machine_of(workflow, wait)
     return any(
-        step.action == "transition" and _machine_of(workflow, step) == machine
+        step.traits.moves_entity and _machine_of(workflow, step) == machine
         for step in _unguarded(later, succeeded)
     )
 
 
-def _unguarded(steps: Sequence[Step], succeeded: Scope) -> Iterator[Step]:
-    for step in steps:
-        parts = list(_condition_parts(step, succeeded))
-        if False in parts or ("entity", "state") in step.condition_reads:
+def _unguarded(nodes: Sequence[Node], succeeded: Scope) -> Iterator[Step]:
+    for node in nodes:
+        parts = list(_condition_parts(node.step, succeeded))
+        if False in parts or ("entity", "state") in node.step.condition_reads:
             continue
-        if step.action == "stop" and all(parts):
+        if node.stop and all(parts):
             return
-        yield step
-        for block in step.blocks.values():
-            yield from _unguarded(block, succeeded)
+        yield node.step
+        for block in node.blocks.values():
+            yield from _unguarded(block.nodes, succeeded)
 
 
 def _condition_parts(step: Step, succeeded: Scope) -> Iterator[bool | None]:
@@ -69,5 +67,5 @@ def _condition_parts(step: Step, succeeded: Scope) -> Iterator[bool | None]:
 
 
 def _machine_of(workflow: Workflow, step: Step) -> str | None:
-    entity = step.entity or workflow.entity
+    entity = workflow.entity_of(step)
     return entity.machine if entity else None

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from interlock.core.machine import Machine
+from interlock.definition.control import Block, Node, lower
 from interlock.definition.expression import Expression
 from interlock.definition.machine import Edge
 from interlock.definition.text import shorten
-from interlock.definition.workflow import Step, Workflow
+from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
 
 FORMATS = ("mermaid", "dot")
@@ -48,10 +49,12 @@ def workflow_graph(workflow: Workflow, format: str = "mermaid") -> str:
     """Raises Invalid for a format that is not in `FORMATS`."""
     picture, trigger = _Picture(workflow.name), workflow.trigger
     label = [f"on {trigger.on}", *([f"if {trigger.filter.source}"] if trigger.filter else [])]
-    if loose := _draw_steps(picture, workflow.steps, [(picture.add(label, "end"), "")]):
+    program = lower(workflow)
+    if loose := _draw_block(picture, program.main, [(picture.add(label, "end"), "")]):
         picture.add(["end"], "end", loose)
-    if workflow.on_failure:
-        _draw_steps(picture, workflow.on_failure, [(picture.add(["on_failure"], "end"), "")])
+    for key, phase in program.phases.items():
+        if phase.nodes and phase is not program.main:
+            _draw_block(picture, phase, [(picture.add([key], "end"), "")])
     return _pick(format, _mermaid_flowchart, _dot)(picture)
 
 
@@ -70,61 +73,53 @@ def _edge_label(edge: Edge) -> Label:
     return [*lines, "with an effect"] if edge.effect else lines
 
 
-def _draw_steps(picture: _Picture, steps: Sequence[Step], loose: list[Loose]) -> list[Loose]:
-    for step in steps:
-        if step.for_each is None:
-            loose = _draw_if(picture, step, loose, _draw_step)
-        elif step.checks_each_item:
-            loose = _draw_loop(picture, step, loose)
-        else:
-            loose = _draw_if(picture, step, loose, _draw_loop)
+def _draw_block(picture: _Picture, block: Block, loose: list[Loose]) -> list[Loose]:
+    for node in block.nodes:
+        loose, skipped = _draw_condition(picture, node.condition, loose)
+        draw = _draw_step if node.step.for_each is None else _draw_loop
+        loose = [*draw(picture, node, loose), *skipped]
     return loose
 
 
-def _draw_if(
-    picture: _Picture,
-    step: Step,
-    loose: list[Loose],
-    draw: Callable[[_Picture, Step, list[Loose]], list[Loose]],
-) -> list[Loose]:
-    if step.condition is None:
-        return draw(picture, step, loose)
-    choice = picture.add([step.condition.source], "choice", loose)
-    return [*draw(picture, step, [(choice, "yes")]), (choice, "no")]
+def _draw_condition(
+    picture: _Picture, condition: Expression | None, loose: list[Loose]
+) -> tuple[list[Loose], list[Loose]]:
+    """The arrows on which the condition holds, and the arrows on which it does not."""
+    if condition is None:
+        return loose, []
+    choice = picture.add([condition.source], "choice", loose)
+    return [(choice, "yes")], [(choice, "no")]
 
 
-def _draw_loop(picture: _Picture, step: Step, loose: list[Loose]) -> list[Loose]:
-    assert step.for_each is not None
-    items = step.for_each.source if isinstance(step.for_each, Expression) else step.for_each.value
+def _draw_loop(picture: _Picture, node: Node, loose: list[Loose]) -> list[Loose]:
+    listed = node.step.for_each
+    assert listed is not None
+    items = listed.source if isinstance(listed, Expression) else listed.value
     head = picture.add([f"for each of {items}"], "choice", loose)
-    if step.checks_each_item:
-        picture.join(_draw_if(picture, step, [(head, "item")], _draw_step), head)
-    else:
-        picture.join(_draw_step(picture, step, [(head, "item")]), head)
+    taken, skipped = _draw_condition(picture, node.item_condition, [(head, "item")])
+    picture.join([*_draw_step(picture, node, taken), *skipped], head)
     return [(head, "done")]
 
 
-def _draw_step(picture: _Picture, step: Step, loose: list[Loose]) -> list[Loose]:
-    node = picture.add([step.name or step.id, _summary(step)], "box", loose)
-    if step.action == "stop":
+def _draw_step(picture: _Picture, node: Node, loose: list[Loose]) -> list[Loose]:
+    step = node.step
+    details = filter(None, (step.args[key] for key in step.traits.label_fields))
+    box = picture.add(
+        [step.name or step.id, " ".join([step.action or "group", *details])], "box", loose
+    )
+    if node.stop:
         return []
-    if step.action is None:
-        return _draw_steps(picture, step.steps, [(node, "")])
-    onward = [(node, "approved" if step.action == "request_approval" else "")]
-    for key, block in step.blocks.items():
-        if block:
-            ends = _draw_steps(picture, block, [(node, key)])
-            if step.continue_on_error:
+    if node.body:
+        return _draw_block(picture, node.body, [(box, "")])
+    onward = [(box, "approved" if node.refusals else "")]
+    for key, exit in node.refusals.items():
+        if exit.handler and exit.handler.nodes:
+            ends = _draw_block(picture, exit.handler, [(box, key)])
+            if not exit.closes_gate:
                 onward += ends
             elif ends:
                 picture.add(["not approved"], "end", ends)
     return onward
-
-
-def _summary(step: Step) -> str:
-    keys = {"transition": ("event", "to"), "wait_for": ("on",), "run_workflow": ("workflow",)}
-    details = [step.args[key] for key in keys.get(step.action or "", ()) if step.args[key]]
-    return " ".join([step.action or "group", *details])
 
 
 def _mermaid_states(picture: _Picture) -> str:

@@ -1,9 +1,10 @@
 """Follows private text through a workflow: the values that it is made of, and made into."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
+from interlock.definition.control import lower
 from interlock.definition.headers import is_credential
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
@@ -15,18 +16,6 @@ PUBLIC_OUTPUTS = frozenset(
 )
 # All that a request or a caller gave a run. `inputs.x` and `trigger.x` are spelt `payload.x` here.
 EVENT: frozenset[Path] = frozenset({("payload",), ("headers",)})
-# The field that each action says, to people or to another workflow.
-_SAID = {
-    "send_message": "text",
-    "send_dm": "text",
-    "set_channel_topic": "topic",
-    "add_reaction": "emoji",
-    "request_approval": "message",
-    "transition": "data",
-    "run_workflow": "inputs",
-}
-# Of the steps that speak, these give back something that was said, not only where it went.
-_HEARING = ("wait_for", "set_channel_topic", "run_workflow")
 _NEVER_GIVEN = ("author", "author_name", "channel_id", "timestamp")
 _KEY_LIKE = re.compile(r"key\b|auth\b|password|session", re.IGNORECASE)
 
@@ -60,12 +49,13 @@ def spread(
     steps = workflow.all_steps
     if not (private or given or any(map(credentials_of, steps.values()))):
         return Spread()
-    lists = dict(_lists_of((*workflow.steps, *workflow.on_failure), ()))
+    nodes = lower(workflow).nodes
     opened = {*opened, *_entity_ids(workflow)}
 
     def reads(step: Step, *fields: object) -> set[Path]:
         paths = _reads(workflow, fields)
-        paths |= _reads(workflow, lists[step.id]) if reads_any(paths, "item") else set()
+        if reads_any(paths, "item"):
+            paths |= _reads(workflow, [loop.step.for_each for loop in nodes[step.id].loops])
         return {path for path in paths if not any(path[: len(o)] == o for o in opened)}
 
     taken = {id: reads(step, _without_credentials(step)) for id, step in steps.items()}
@@ -74,14 +64,14 @@ def spread(
         *(reads(steps[id], said_by(steps[id])) for id in private),
     )
     values = {*given, *_sources(workflow, quoted, taken)}
-    values |= {("steps", id) for id in private if steps[id].action in _HEARING}
+    values |= {("steps", id) for id in private if steps[id].traits.returns_content}
     values |= {("steps", id, "output", "error") for id in private}
     readers, size = set[str](), -1
     while size < (size := len(readers)):
         for step in steps.values():
             if any(_holds(values, path) for path in taken[step.id]):
                 readers.add(step.id)
-                if _carries_data(step) or step.action in _HEARING:
+                if _carries_data(step) or step.traits.returns_content:
                     values |= _made_by(step)
     makers = {id for id, step in steps.items() if not values.isdisjoint(_made_by(step))}
     askers = (
@@ -95,7 +85,7 @@ def spread(
 
 
 def said_by(step: Step) -> object:
-    return step.args.get(_SAID.get(step.action or "", ""))
+    return step.args.get(step.traits.content_field or "")
 
 
 def credentials_of(step: Step) -> dict[str, Template]:
@@ -141,16 +131,6 @@ def _without_credentials(step: Step) -> Mapping[str, object]:
     return {**step.args, "headers": others}
 
 
-def _lists_of(
-    steps: Iterable[Step], outer: tuple[object, ...]
-) -> Iterator[tuple[str, tuple[object, ...]]]:
-    """For each step, the lists that its items come from."""
-    for step in steps:
-        yield step.id, (listed := (*outer, step.for_each))
-        for block in step.blocks.values():
-            yield from _lists_of(block, listed)
-
-
 def _reads(workflow: Workflow, field: object) -> set[Path]:
     """Of a parsed field or a collection of them, but not of the steps inside one."""
     if isinstance(field, Mapping | list | tuple):
@@ -183,33 +163,33 @@ def _sources(workflow: Workflow, quoted: set[Path], taken: Mapping[str, set[Path
     makers = [
         step
         for step in workflow.all_steps.values()
-        if _carries_data(step) or step.action == "request_approval"
+        if _carries_data(step) or step.traits.asks_approval
     ]
     size = -1
     while size < (size := len(found)):
         for step in makers:
             if made := {each for each in _made_by(step) if any(_holds([each], p) for p in quoted)}:
                 found |= made
-                quoted |= taken[step.id] if step.action == "set" else set()
+                quoted |= taken[step.id] if step.traits.sets_variables else set()
     return found | {path for path in quoted if path[:1] in EVENT}
 
 
 def _carries_data(step: Step) -> bool:
     """Whether its output may hold what it was given, or what nobody else has been shown."""
-    if step.action == "wait_for":
+    if step.traits.awaits_event:
         return bool(step.args["on"] == "webhook")
-    return step.action in ("set", "run_workflow") or bool(step.spec and step.spec.outside)
+    return (
+        step.traits.sets_variables
+        or step.traits.calls_workflow
+        or bool(step.spec and step.spec.outside)
+    )
 
 
 def _made_by(step: Step) -> set[Path]:
-    if step.action == "request_approval":
+    if step.traits.asks_approval:
         return {("steps", step.id, "output", name) for name in ("note", "results")}
-    made: set[Path] = {("steps", step.id)}
-    if step.action == "set":
-        given = step.args["values"].value if step.args["values"] else {}
-        names = [*given, *(step.args["compute"] or ())]
-        made |= {("vars",) if "{{" in name else ("vars", name) for name in names}
-    return made
+    variables = (("vars",) if "{{" in name else ("vars", name) for name in step.variables)
+    return {("steps", step.id), *variables}
 
 
 def _holds(values: Iterable[Path], path: Path) -> bool:

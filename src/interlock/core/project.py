@@ -90,7 +90,7 @@ def _namesakes(project: Project) -> Iterator[Diagnostic]:
         (_channel(each), step.args["workflow"])
         for each in workflows
         for step in each.all_steps.values()
-        if step.action == "run_workflow"
+        if step.traits.calls_workflow
     }
     for each in workflows:
         if not each.name:

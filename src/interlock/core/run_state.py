@@ -1,11 +1,11 @@
 """Where a run stands. These structs are stored as JSON: add fields with defaults, rename none."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
 
-FinalStatus = Literal["completed", "failed", "cancelled"]
+from interlock.definition.workflow import FinalStatus
 
 
 class Failure(Struct, frozen=True):

@@ -82,7 +82,7 @@ class Traits(NamedTuple):
     # The output holds text from the channel or the run that the step was directed at.
     returns_content: bool = False
 
-    # The outputs that always have one type. The verifier follows the booleans.
+    # The outputs that always have one type. The verifier tracks `ok`, `approved`, `timed_out`.
     output_types: Mapping[str, type] = {}
     # The output that holds the id of the entity which the step acted on.
     entity_output: str | None = None

@@ -20,6 +20,8 @@ Path = tuple[str, ...]
 # Where each key's value is written. "" is the place of the whole map.
 Spans = Mapping[str, Span]
 
+FinalStatus = Literal["completed", "failed", "cancelled"]
+
 LOOP_NAMES = ("item", "index")
 
 
@@ -119,9 +121,6 @@ class Step:
         values = self.args["values"]
         return (*(values.value if values else ()), *(self.args["compute"] or ()))
 
-    def asks_whether_approved(self, approval_step: str) -> bool:
-        return ("steps", approval_step, "output", "approved") in self.condition_reads
-
 
 @dataclass(frozen=True, slots=True)
 class Verify:
@@ -202,10 +201,15 @@ class Workflow:
     reads: frozenset[Path] = frozenset()
     spans: Spans = field(default_factory=dict)
 
+    @property
+    def blocks(self) -> Mapping[str, tuple[Step, ...]]:
+        """The top-level lists of steps, by the key that holds each."""
+        return {"steps": self.steps, "on_failure": self.on_failure}
+
     @cached_property
     def all_steps(self) -> Mapping[str, Step]:
         """Every step by id, at any depth, in the order written."""
-        return {step.id: step for step in walk((*self.steps, *self.on_failure))}
+        return {step.id: step for block in self.blocks.values() for step in walk(block)}
 
     @cached_property
     def calls_outside(self) -> bool:
@@ -215,7 +219,7 @@ class Workflow:
     def handled_calls(self) -> frozenset[str]:
         """Those whose `status` or `ok` a later `if` reads. `on_failure` handles only its own."""
         handled = set()
-        for block in (self.steps, self.on_failure):
+        for block in self.blocks.values():
             read: set[str] = set()
             for step in reversed(list(walk(block))):
                 # Whoever reads `failed` expects a refusal to set it.

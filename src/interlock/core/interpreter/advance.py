@@ -1,9 +1,9 @@
 """Moves a run as far as it can go without the outside world.
 
 Invariants:
-- Nothing given is changed: the new state shares what it can with the old.
-- A move that finds it needs an entity's state is abandoned before it has changed anything, and
-  made again when `Seen` arrives.
+- The arguments are never changed. The new state shares what it can with the old.
+- A move that needs an entity's state is abandoned before it has changed anything, and is made
+  again when the state arrives.
 """
 
 from collections.abc import Collection
@@ -26,25 +26,18 @@ from interlock.core.interpreter.messages import (
     Seen,
     TryAgain,
 )
-from interlock.core.interpreter.view import (
-    FAILURE_BLOCK,
-    build_scope,
-    groups_asking_entity,
-    is_handling_failure,
-    item_indexes,
-    says_ok,
-    steps_of,
-)
-from interlock.core.run_state import Ending, Failure, Frame, Loop, OpenStep, RunState
+from interlock.core.interpreter.view import build_scope, groups_asking_entity, item_indexes
+from interlock.core.run_state import Ending, Failure, Loop, OpenStep, RunState
+from interlock.definition.control import CAUGHT, Block, Node
 from interlock.definition.expression import Expression
 from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue
-from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
+from interlock.definition.workflow import Path, Step, Workflow, reads_any
 from interlock.errors import Invalid, NotFound, Refusal, TooLarge
 from interlock.limits import DEFAULT_LIMITS, Limits
 
-# Few, since a condition on a large value is slow and only the caller can watch the clock.
+# This is low because a condition on a large value is slow, and only the caller has a clock.
 MOVES_BEFORE_PAUSE = 4
 
 
@@ -60,7 +53,7 @@ def advance(
 ) -> Advance:
     run = Cursor(workflow, state)
     if isinstance(given, Report):
-        outcomes.settle(run, given)
+        outcomes.record(run, given)
     elif isinstance(given, TryAgain) and run.retry_from:
         run.frames, run.ending = list(run.retry_from.frames), run.retry_from.ending
         run.retry_from = None
@@ -99,26 +92,28 @@ class _Mover:
         return bool(opened) and not self._has_room(self.run.workflow.all_steps[opened[0].step])
 
     def _has_room(self, step: Step) -> bool:
-        # More could only queue, and each open step is stored again whenever one of them ends.
+        # Further items would only queue, and all open steps are stored again whenever one ends.
         return len(self.run.open) < min(step.parallel, self.limits.executing_runs)
 
     def _move(self) -> bool:
         """Make one move, unless there is nothing to do but wait for an open step."""
         run = self.run
         frame = run.frames[-1]
-        steps = steps_of(run.workflow, frame)
-        if frame.at >= len(steps):
-            self._leave_block()
-        elif failure := self._limit_reached(steps[frame.at]):
+        block = run.program.block(frame.owner, frame.block)
+        if frame.at >= len(block.nodes):
+            self._leave(block)
+            return True
+        node = block.nodes[frame.at]
+        if failure := self._limit_reached(node.step):
             if run.open:
                 return False
-            outcomes.halt(run, failure)
+            outcomes.halt(run, node, failure)
         elif frame.loop is not None:
-            return self._move_in_loop(steps[frame.at], frame.loop)
+            return self._move_in_loop(node, frame.loop)
         elif run.open:
             return False
         else:
-            self._enter(steps[frame.at], frame.gates)
+            self._enter(node, frame.gates)
         return True
 
     def _limit_reached(self, step: Step) -> Failure | None:
@@ -133,40 +128,40 @@ class _Mover:
             return Failure("run_too_large", message, step.id)
         return None
 
-    def _enter(self, step: Step, gates: tuple[str, ...]) -> None:
+    def _enter(self, node: Node, gates: tuple[str, ...]) -> None:
         run = self.run
         items = item_indexes(run.frames)
-        if gate := next((g for g in gates if not step.asks_whether_approved(g)), None):
-            self._skip(step, items, f'"{gate}" was not approved')
+        if gate := next((each for each in gates if not node.passes_gate(each)), None):
+            self._skip(node, items, f'"{gate}" was not approved')
             run.step_done()
             return
         try:
-            if not step.checks_each_item and not self._is_wanted(step, items):
+            if not self._test(node, node.condition, items):
                 run.step_done()
-            elif step.for_each is not None:
-                found = self._list_items(step, items)
-                run.values.begin_loop(step, found)
+            elif node.step.for_each is not None:
+                found = self._list_items(node, items)
+                run.values.begin_loop(node, found)
                 run.set_frame(loop=Loop(len(found)))
             else:
-                self._begin(step, items)
+                self._begin(node, items)
         except Refusal as error:
-            outcomes.fail_unbegun(run, step, items, error)
+            outcomes.fail_before_start(run, node, items, error)
 
-    def _move_in_loop(self, step: Step, loop: Loop) -> bool:
+    def _move_in_loop(self, node: Node, loop: Loop) -> bool:
         run = self.run
         has_more = loop.failure is None and (loop.redo or loop.next < loop.count)
-        if has_more and self._has_room(step):
-            self._take_item(step, loop)
+        if has_more and self._has_room(node.step):
+            self._take_item(node, loop)
         elif run.open:
             return False
         elif loop.failure is not None:
             run.set_frame(loop=replace(loop, failure=None))
-            outcomes.unwind(run, loop.failure)
+            outcomes.propagate(run, node, loop.failure)
         else:
-            self._end_loop(step, loop)
+            self._end_loop(node, loop)
         return True
 
-    def _take_item(self, step: Step, loop: Loop) -> None:
+    def _take_item(self, node: Node, loop: Loop) -> None:
         run = self.run
         if loop.redo:
             run.set_frame(loop=replace(loop, current=loop.redo[0], redo=loop.redo[1:]))
@@ -174,24 +169,26 @@ class _Mover:
             run.set_frame(loop=replace(loop, current=loop.next, next=loop.next + 1))
         items = item_indexes(run.frames)
         try:
-            if not step.checks_each_item or self._is_wanted(step, items):
-                self._begin(step, items)
+            if self._test(node, node.item_condition, items):
+                self._begin(node, items)
         except _NeedsEntity:
             run.set_frame(loop=loop)
             raise
         except Refusal as error:
-            outcomes.fail_unbegun(run, step, items, error)
+            outcomes.fail_before_start(run, node, items, error)
 
-    def _is_wanted(self, step: Step, items: tuple[int, ...]) -> bool:
-        if step.condition is None:
+    def _test(self, node: Node, condition: Expression | None, items: tuple[int, ...]) -> bool:
+        """Whether the condition holds. If it does not, the skip is recorded."""
+        if condition is None:
             return True
-        scope = self._scope(step, items, step.condition_reads)
-        if step.condition.test(scope):
+        scope = self._scope(node.step, items, node.step.condition_reads)
+        if condition.test(scope):
             return True
-        self._skip(step, items, step.condition.explain(scope))
+        self._skip(node, items, condition.explain(scope))
         return False
 
-    def _list_items(self, step: Step, items: tuple[int, ...]) -> list[Any]:
+    def _list_items(self, node: Node, items: tuple[int, ...]) -> list[Any]:
+        step = node.step
         assert step.for_each is not None
         scope = self._scope(step, items, step.for_each.reads)
         if isinstance(step.for_each, Expression):
@@ -200,13 +197,13 @@ class _Mover:
                 raise MissingValue(f"for_each reads {absent[-1]}, which has no value")
         else:
             found = step.for_each.render(scope)
-        # A list of approvers that is null must not pass for one that needs nobody.
-        if found is None and all(each.action != "request_approval" for each in walk([step])):
+        # A null list of approvers must not be taken to mean that no approval is needed.
+        if found is None and not any(each.refusals for each in node.subtree):
             found = []
         if not isinstance(found, list):
             why = f"for_each needs a list, and got {compact_json(found):.80}"
             raise Invalid(why, code="not_a_list")
-        approvers = step.args["from"] if step.action == "request_approval" else None
+        approvers = step.args["from"] if step.traits.asks_approval else None
         if not found and any(reads_any(each.reads, "item") for each in approvers or ()):
             raise Invalid("for_each gives nobody who could approve", code="no_approver")
         if len(found) > self.limits.loop_items:
@@ -217,62 +214,62 @@ class _Mover:
             )
         return found
 
-    def _begin(self, step: Step, items: tuple[int, ...]) -> None:
-        run = self.run
-        if step.spec is None:
-            run.frames.append(Frame(step.id))
+    def _begin(self, node: Node, items: tuple[int, ...]) -> None:
+        run, step = self.run, node.step
+        if node.body:
+            run.enter(node.body)
             return
         needs_entity = step.acts_on_entity or reads_any(step.reads, "entity")
-        # A retry asks the `if` of each group round it again.
+        # A retry tests the `if` of each enclosing group again.
         needs_entity |= bool(step.retry and groups_asking_entity(run.workflow, run.frames))
         entity = self._entity(step, items) if needs_entity else None
-        unsure = run.values.is_unsure(step, items)
+        unsure = run.values.is_unsure(node, items)
         opened = OpenStep(run.next_entry(), step.id, items, entity=entity, maybe_happened=unsure)
         run.open.append(opened)
         run.effects.append(Perform(opened))
 
-    def _end_loop(self, step: Step, loop: Loop) -> None:
+    def _end_loop(self, node: Node, loop: Loop) -> None:
         run, items = self.run, item_indexes(self.run.frames[:-1])
-        added = run.values.loop_output(step, loop.count)
-        if step.continue_on_error or step.spec is None:
-            added["failed"] = loop.any_failed
-        if step.action == "request_approval" and (loop.any_refused or loop.any_failed):
+        added = run.values.loop_output(node, loop.count)
+        added |= {**node.success_flags, **(CAUGHT if loop.any_failed else {})}
+        if node.refusals and (loop.any_refused or loop.any_failed):
             added["approved"] = False
         if not loop.count:
             entry, note = run.next_entry(), "there were no items"
-            run.effects.append(Close(entry, step, items, "completed", added, None, note, True))
-            run.values.forget_outputs([step])
-        # A loop that an expired approval has cut short is where a retry of the run goes on.
-        is_final = run.retry_from is None or is_handling_failure(run.frames)
-        is_cut_short = any(each.id in run.frames[-1].gates for each in walk([step]))
-        for each in walk([step]):
-            if is_cut_short and each is not step and not run.values.output_of(each):
+            run.effects.append(Close(entry, node.step, items, "completed", added, None, note, True))
+            run.values.forget_outputs(node.subtree)
+        # A retry of the run goes on inside a loop that an expired approval has cut short.
+        is_final = run.retry_from is None or not node.phase.decides_ending
+        is_cut_short = any(gate.id in run.frames[-1].gates for gate in node.gates)
+        for each in node.subtree:
+            if is_cut_short and each is not node and not run.values.output_of(each):
                 continue  # The refused item did not run it, so an earlier output would mislead.
-            output = run.values.output_over_loop(step, each)
-            if each is step:
-                output = {**({"ok": True} if says_ok(step) else {}), **output, **added}
+            output = run.values.output_over_loop(node, each)
+            if each is node:
+                output = {**node.loop_defaults, **output, **added}
             if output:
                 run.values.set_output(each, output)
                 if is_final:
-                    run.add_to_loop(each, items, output)
+                    run.values.add_to_loop(each, items, output)
         if is_final:
-            run.values.forget_loop(step)
+            run.values.forget_loop(node)
         run.step_done()
 
-    def _leave_block(self) -> None:
+    def _leave(self, block: Block) -> None:
         run = self.run
-        left = run.frames.pop()
-        if left.owner is not None and left.block == "steps":
-            outcomes.end_group(run, run.workflow.all_steps[left.owner], left.caught)
-        elif left.owner is not None:
+        frame = run.frames.pop()
+        if block.owner is None:
+            run.phase_done(block.phase)
+        elif block is block.owner.body:
+            outcomes.end_group(run, block.owner, frame.caught)
+        else:
             run.item_done()
-        elif left.block != FAILURE_BLOCK and run.ending and run.ending.status == "failed":
-            run.frames = [Frame(block=FAILURE_BLOCK)]
 
-    def _skip(self, step: Step, items: tuple[int, ...], why: str) -> None:
+    def _skip(self, node: Node, items: tuple[int, ...], why: str) -> None:
         run = self.run
-        run.effects.append(Close(run.next_entry(), step, items, "skipped", note=why, is_new=True))
-        run.values.forget_outputs([step])
+        entry = run.next_entry()
+        run.effects.append(Close(entry, node.step, items, "skipped", note=why, is_new=True))
+        run.values.forget_outputs(node.subtree)
 
     def _scope(self, step: Step, items: tuple[int, ...], reads: Collection[Path] = ()) -> Scope:
         run = self.run

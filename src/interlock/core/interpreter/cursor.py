@@ -1,8 +1,8 @@
-"""Where a run stands, while one call of `advance` moves it.
+"""A run's position and values, in the mutable form that one call of `advance` works on.
 
 Invariants:
-- The last frame points at the step being worked on; each earlier one at the step that holds it.
-- Open steps all belong to that step. There are several only under `parallel`.
+- The last frame points at the current node, and the frames together point at its `path`.
+- Open steps all belong to that node. There are several only under `parallel`.
 """
 
 from typing import Any
@@ -11,14 +11,15 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Effect
 from interlock.core.interpreter.values import Output, Values
-from interlock.core.interpreter.view import looping_step
-from interlock.core.run_state import Progress, RunState
-from interlock.definition.workflow import Step, Workflow
+from interlock.core.run_state import Frame, Progress, RunState
+from interlock.definition.control import Block, Node, Phase, lower, next_phase
+from interlock.definition.workflow import Workflow
 
 
 class Cursor:
     def __init__(self, workflow: Workflow, state: RunState) -> None:
         self.workflow = workflow
+        self.program = lower(workflow)
         self.frames = list(state.progress.frames)
         self.open = list(state.progress.open)
         self.entries = state.progress.entries
@@ -41,22 +42,21 @@ class Cursor:
         self.frames[-1] = replace(self.frames[-1], **changes)
 
     def remember(
-        self, step: Step, items: tuple[int, ...], output: Output, *, is_final: bool = True
+        self, node: Node, items: tuple[int, ...], output: Output, *, is_final: bool = True
     ) -> None:
-        """Keep the output of the step that is being worked on, or of one of its items.
+        """Keep the output of the current node, or of one of its items.
 
-        One that a retry of the run would replace is not final, and does not count for its loop.
+        An output that a retry of the run would replace is not final, and does not count toward
+        the output of its loop.
         """
-        self.values.set_output(step, output)
+        self.values.set_output(node, output)
         if self.frames[-1].loop:
-            self.values.set_result(step, items[-1], output)
+            self.values.set_result(node, items[-1], output)
         if is_final:
-            self.add_to_loop(step, items, output)
+            self.values.add_to_loop(node, items, output)
 
-    def add_to_loop(self, step: Step, items: tuple[int, ...], output: Output) -> None:
-        if items:
-            loop = looping_step(self.workflow, self.frames, items)
-            self.values.add_to_loop(loop, items[-1], step, output)
+    def enter(self, block: Block) -> None:
+        self.frames.append(Frame(block.owner.id if block.owner else None, block.key))
 
     def item_done(self) -> None:
         if self.frames[-1].loop is None:
@@ -64,3 +64,7 @@ class Cursor:
 
     def step_done(self) -> None:
         self.set_frame(at=self.frames[-1].at + 1, loop=None)
+
+    def phase_done(self, phase: Phase) -> None:
+        following = next_phase(phase, self.ending.status if self.ending else "completed")
+        self.frames = [Frame(block=following.key)] if following else []

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from interlock.core.run_state import Ending, Failure, FinalStatus, OpenStep
+from interlock.core.run_state import Ending, Failure, OpenStep
 from interlock.definition.workflow import Step
 
 
 class Succeeded(Struct, frozen=True):
     output: Mapping[str, Any]
-    variables: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Failed(Struct, frozen=True):
@@ -37,12 +36,7 @@ class NotApproved(Struct, frozen=True):
     expired: bool
 
 
-class Stopped(Struct, frozen=True):
-    status: FinalStatus
-    reason: str | None
-
-
-Outcome = Succeeded | Failed | Skipped | NotApproved | Stopped
+Outcome = Succeeded | Failed | Skipped | NotApproved
 
 
 class Proceed(Struct, frozen=True):

@@ -61,7 +61,7 @@ def replay(
             # The moves after the last step that was done belong to the real run.
             assert isinstance(given, Report)
             cursor = Cursor(workflow, state)
-            outcomes.settle(cursor, given)
+            outcomes.record(cursor, given)
             return RunState(_with_nothing_open(cursor.state().progress), cursor.values.memory)
         state, effects, _ = advance(workflow, state, given, limits)
         for effect in effects:

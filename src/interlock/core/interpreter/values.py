@@ -4,23 +4,23 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from interlock.core.run_state import Memory
-from interlock.definition.workflow import Step, Workflow, walk
+from interlock.definition.control import UNSUCCESSFUL, Node
+from interlock.definition.workflow import Workflow
 
 Output = Mapping[str, Any]
 UNSURE = "unsure"
 
-# What one item of a loop says for all of them, with the fields that give the details.
-_SETBACKS = (
-    ("ok", False, ("status",)),
-    ("approved", False, ("approver", "approver_name", "approvers", "note")),
-    ("failed", True, ("error",)),
-    ("timed_out", True, ()),
-    ("redacted", True, ()),
-)
+# The fields that come with each flag when an earlier item decides it.
+_DETAILS = {
+    "ok": ("status",),
+    "approved": ("approver", "approver_name", "approvers", "note"),
+    "failed": ("error",),
+}
+_DECIDING = {**UNSUCCESSFUL, "redacted": True}
 
 
 class Values:
-    """The memory that it is given stays as it was: a section is copied when it changes."""
+    """Never changes the memory that it is given: a section is copied when it changes."""
 
     def __init__(self, workflow: Workflow, memory: Memory) -> None:
         self._workflow = workflow
@@ -31,7 +31,7 @@ class Values:
     def set_variables(
         self, variables: Mapping[str, Any], unset: Collection[str], *, is_final: bool
     ) -> None:
-        """What is set while a failure is handled is not final: a retry of the run takes it back."""
+        """A variable set while a failure is handled is not final: a retry of the run undoes it."""
         if not is_final:
             now, kept = self.memory.get("vars", {}), self.memory.get("vars_before", {})
             names = [name for name in (*variables, *unset) if name not in kept]
@@ -51,95 +51,92 @@ class Values:
         self._store("vars", {name: old[0] for name, old in before.items() if old})
         self.keep_variables()
 
-    def output_of(self, step: Step) -> Output:
-        output: Output = self.memory.get("steps", {}).get(step.id, {}).get("output", {})
+    def output_of(self, node: Node) -> Output:
+        output: Output = self.memory.get("steps", {}).get(node.id, {}).get("output", {})
         return output
 
-    def set_output(self, step: Step, output: Output) -> None:
+    def set_output(self, node: Node, output: Output) -> None:
         # The trace has every output; the run's memory needs only those that something reads.
-        if self._workflow.reads_part_of("steps", step.id):
-            self._store("steps", {step.id: {"output": output}})
+        if self._workflow.reads_part_of("steps", node.id):
+            self._store("steps", {node.id: {"output": output}})
 
-    def set_failed_output(self, step: Step, output: Output) -> None:
-        """Only `on_failure` sees it, so that a retry finds the step's output as it was."""
-        if self._workflow.reads_part_of("steps", step.id):
-            self._store("failed", {step.id: {"output": output}})
+    def set_failed_output(self, node: Node, output: Output) -> None:
+        """Only `on_failure` sees this output, so a retry finds the step's output as it was."""
+        if self._workflow.reads_part_of("steps", node.id):
+            self._store("failed", {node.id: {"output": output}})
 
-    def show_results_so_far(self, step: Step, taken: int) -> None:
-        """For `on_failure`, which may have to undo the items of a loop that it broke off."""
-        if self._keeps_results(step):
-            output = self.memory.get("failed", {}).get(step.id, {}).get("output", {})
-            self.set_failed_output(step, {**output, **self.loop_output(step, taken)})
+    def show_results_so_far(self, node: Node, taken: int) -> None:
+        """Let `on_failure` read an interrupted loop's results, since it may have to undo them."""
+        if self._keeps_results(node):
+            output = self.memory.get("failed", {}).get(node.id, {}).get("output", {})
+            self.set_failed_output(node, {**output, **self.loop_output(node, taken)})
 
-    def hide_from_on_failure(self, steps: Iterable[Step]) -> None:
+    def hide_from_on_failure(self, nodes: Iterable[Node]) -> None:
         """Hide the outputs that these steps gave for an earlier item. A retry sees them again."""
         stale = self.memory.get("steps", {}).keys() - self.memory.get("failed", {}).keys()
-        self._store("failed", {step.id: {} for step in steps if step.id in stale})
+        self._store("failed", {node.id: {} for node in nodes if node.id in stale})
 
-    def note_unsure(self, step: Step, items: tuple[int, ...]) -> None:
-        """A retry of the run makes the call under the same key, and inherits the doubt."""
-        self._store(UNSURE, {f"{step.id}{list(items)}": True})
+    def note_unsure(self, node: Node, items: tuple[int, ...]) -> None:
+        """Note that a failed call may have taken effect. A retry repeats it with the same key."""
+        self._store(UNSURE, {f"{node.id}{list(items)}": True})
 
-    def is_unsure(self, step: Step, items: tuple[int, ...]) -> bool:
-        return UNSURE in self.memory and f"{step.id}{list(items)}" in self.memory[UNSURE]
+    def is_unsure(self, node: Node, items: tuple[int, ...]) -> bool:
+        return UNSURE in self.memory and f"{node.id}{list(items)}" in self.memory[UNSURE]
 
-    def forget_failed_output(self, step: Step) -> None:
-        self._forget("failed", [step.id])
+    def forget_failed_output(self, node: Node) -> None:
+        self._forget("failed", [node.id])
 
-    def forget_outputs(self, steps: Iterable[Step]) -> None:
+    def forget_outputs(self, nodes: Iterable[Node]) -> None:
         """In a loop, an output from the previous item must not pass for this one's."""
-        self._forget("steps", [step.id for step in walk(steps)])
+        self._forget("steps", [node.id for node in nodes])
 
-    def forget_own_outputs(self, steps: Iterable[Step]) -> None:
-        """Like `forget_outputs`, but the steps inside these keep theirs."""
-        self._forget("steps", [step.id for step in steps])
-
-    def begin_loop(self, step: Step, items: list[Any]) -> None:
+    def begin_loop(self, node: Node, items: list[Any]) -> None:
         # A loop that a failure cut short has left its results behind.
-        self._forget_results(step)
-        self._store("items", {step.id: items})
+        self._forget_results(node)
+        self._store("items", {node.id: items})
 
-    def add_to_loop(self, loop: Step, index: int, step: Step, output: Output) -> None:
+    def add_to_loop(self, node: Node, items: tuple[int, ...], output: Output) -> None:
         """Keep what a step gave for one item, for after the loop. Items may end out of order."""
-        if not self._workflow.reads_part_of("steps", step.id):
+        if not (items and self._workflow.reads_part_of("steps", node.id)):
             return
+        loop, index = node.loops[len(items) - 1], items[-1]
         section = _so_far_section(loop)
-        if so_far := self.memory.get(section, {}).get(step.id):
+        if so_far := self.memory.get(section, {}).get(node.id):
             pair = (so_far["output"], output)
-            output = _covering(*pair) if index >= so_far["index"] else _covering(*pair[::-1])
+            output = _merged(*pair) if index >= so_far["index"] else _merged(*pair[::-1])
             index = max(index, so_far["index"])
-        self._store(section, {step.id: {"index": index, "output": output}})
+        self._store(section, {node.id: {"index": index, "output": output}})
 
-    def output_over_loop(self, loop: Step, step: Step) -> Output:
-        """The last output that a step gave in a loop, with any item's setback."""
-        so_far = self.memory.get(_so_far_section(loop), {}).get(step.id, {}).get("output")
+    def output_over_loop(self, loop: Node, node: Node) -> Output:
+        """The last output that a step gave in a loop, with any item's unsuccessful outcome."""
+        so_far = self.memory.get(_so_far_section(loop), {}).get(node.id, {}).get("output")
         # Of calls made side by side, the one that ended last need not be the last item's.
-        latest = {} if so_far and loop.parallel > 1 else self.output_of(step)
-        return _covering(so_far, latest) if so_far and latest else so_far or latest
+        latest = {} if so_far and loop.step.parallel > 1 else self.output_of(node)
+        return _merged(so_far, latest) if so_far and latest else so_far or latest
 
-    def set_result(self, step: Step, index: int, output: Output) -> None:
-        if self._keeps_results(step):
-            self._store(_results_section(step, index), {str(index): output})
+    def set_result(self, node: Node, index: int, output: Output) -> None:
+        if self._keeps_results(node):
+            self._store(_results_section(node, index), {str(index): output})
 
-    def loop_output(self, step: Step, count: int) -> dict[str, Any]:
+    def loop_output(self, node: Node, count: int) -> dict[str, Any]:
         """What a loop adds to its step's output."""
         added: dict[str, Any] = {"count": count}
-        if self._keeps_results(step):
+        if self._keeps_results(node):
             added["results"] = [
-                self.memory.get(_results_section(step, i), {}).get(str(i)) for i in range(count)
+                self.memory.get(_results_section(node, i), {}).get(str(i)) for i in range(count)
             ]
         return added
 
-    def forget_loop(self, step: Step) -> None:
-        self._forget_results(step)
-        self._forget("items", [step.id])
+    def forget_loop(self, node: Node) -> None:
+        self._forget_results(node)
+        self._forget("items", [node.id])
 
-    def _keeps_results(self, step: Step) -> bool:
-        return self._workflow.reads_part_of("steps", step.id, "output", "results")
+    def _keeps_results(self, node: Node) -> bool:
+        return self._workflow.reads_part_of("steps", node.id, "output", "results")
 
-    def _forget_results(self, step: Step) -> None:
+    def _forget_results(self, node: Node) -> None:
         for section, held in list(self.memory.items()):
-            if section.startswith(f"results/{step.id}/") or section == _so_far_section(step):
+            if section.startswith(f"results/{node.id}/") or section == _so_far_section(node):
                 self._forget(section, held)
 
     def _store(self, section: str, values: Mapping[str, Any]) -> None:
@@ -154,12 +151,13 @@ class Values:
             self.changed.update((section, name) for name in gone)
 
 
-def _covering(earlier: Output, later: Output) -> Output:
+def _merged(earlier: Output, later: Output) -> Output:
+    """The later item's output, with the unsuccessful outcome of the earlier item if it had one."""
     output = dict(later)
-    for flag, setback, details in _SETBACKS:
-        if earlier.get(flag) is setback and later.get(flag) is not setback:
-            output[flag] = setback
-            output.update((name, earlier[name]) for name in details if name in earlier)
+    for flag, value in _DECIDING.items():
+        if earlier.get(flag) is value and later.get(flag) is not value:
+            output[flag] = value
+            output.update((key, earlier[key]) for key in _DETAILS.get(flag, ()) if key in earlier)
     # A call that may have happened is not hidden by a later refusal.
     if earlier.get("failed") is True and _is_unsure(earlier.get("error")):
         output["error"] = earlier["error"]
@@ -170,10 +168,10 @@ def _is_unsure(error: Any) -> bool:
     return isinstance(error, dict) and error.get("maybe_happened") is True
 
 
-def _so_far_section(loop: Step) -> str:
+def _so_far_section(loop: Node) -> str:
     return f"so_far/{loop.id}"
 
 
-def _results_section(step: Step, index: int) -> str:
+def _results_section(node: Node, index: int) -> str:
     # A section is copied whenever it changes, so a long loop's results are spread over many.
-    return f"results/{step.id}/{index // 100}"
+    return f"results/{node.id}/{index // 100}"

@@ -1,58 +1,33 @@
-"""What a step sees: its place in the workflow, and the names it can read."""
+"""What a run's frames point at, and the names that a step can read there."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from interlock.core.run_state import Ending, Frame, Memory, OpenStep, RunState
+from interlock.definition.control import PHASES, lower
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Step, Workflow, reads_any, walk
-
-FAILURE_BLOCK = "on_failure"
+from interlock.definition.workflow import Step, Workflow, reads_any
 
 
 def steps_of(workflow: Workflow, frame: Frame) -> tuple[Step, ...]:
-    if frame.owner is not None:
-        return workflow.all_steps[frame.owner].blocks[frame.block]
-    return workflow.on_failure if frame.block == FAILURE_BLOCK else workflow.steps
-
-
-def is_handling_failure(frames: Sequence[Frame]) -> bool:
-    return bool(frames) and frames[0].block == FAILURE_BLOCK
-
-
-def says_ok(step: Step) -> bool:
-    return step.spec is not None and "ok" in (step.spec.outputs or ())
-
-
-def unfinished_steps(outer: Step, last: Step) -> list[Step]:
-    """The steps of `outer` that do not finish if it is broken off at `last`.
-
-    They are `last`, the steps after it and the groups that contain it.
-    """
-    steps = list(walk([outer]))
-    at = steps.index(last)
-    return [each for each in steps[:at] if last in walk(each.steps)] + steps[at:]
+    return lower(workflow).block(frame.owner, frame.block).steps
 
 
 def item_indexes(frames: Sequence[Frame]) -> tuple[int, ...]:
     return tuple(frame.loop.current for frame in frames if frame.loop)
 
 
-def looping_step(workflow: Workflow, frames: Sequence[Frame], items: tuple[int, ...]) -> Step:
-    """The step whose loop the last of `items` counts."""
-    frame = [frame for frame in frames if frame.loop][len(items) - 1]
-    return steps_of(workflow, frame)[frame.at]
-
-
 def groups_asking_entity(workflow: Workflow, frames: Sequence[Frame]) -> list[tuple[Step, int]]:
-    """The groups round the present step whose `if` reads the entity, with their depth in loops."""
-    found, loops = [], 0
-    for frame in frames[:-1]:
-        group = steps_of(workflow, frame)[frame.at]
-        if group.spec is None and reads_any(group.condition_reads, "entity"):
-            found.append((group, loops + group.checks_each_item))
-        loops += frame.loop is not None
-    return found
+    """The groups around the current step whose `if` reads the entity.
+
+    Each comes with the number of loops whose items that `if` can read.
+    """
+    owner = frames[-1].owner if frames else None
+    return [
+        (node.step, len(node.loops) - (node in node.loops and node.item_condition is None))
+        for node in (lower(workflow).nodes[owner].path if owner else ())
+        if node.body and reads_any(node.step.condition_reads, "entity")
+    ]
 
 
 def build_scope(
@@ -75,9 +50,10 @@ def build_scope(
     if entity is not None:
         roots["entity"] = entity
     if items:
-        looping = looping_step(workflow, frames, items)
-        roots["item"], roots["index"] = memory["items"][looping.id][items[-1]], items[-1]
-    if ending and ending.failure and is_handling_failure(frames):
+        frame = [frame for frame in frames if frame.loop][len(items) - 1]
+        loop = steps_of(workflow, frame)[frame.at]
+        roots["item"], roots["index"] = memory["items"][loop.id][items[-1]], items[-1]
+    if ending and ending.failure and frames and not PHASES[frames[0].block].decides_ending:
         roots["error"] = ending.failure.to_json()
         outputs = {**roots["steps"], **memory.get("failed", {})}
         roots["steps"] = {step: output for step, output in outputs.items() if output}
@@ -85,7 +61,7 @@ def build_scope(
 
 
 def scope_of(workflow: Workflow, state: RunState, step: OpenStep | None = None) -> Scope:
-    """The names that an open step can read, or those of the run as a whole."""
+    """The names that an open step can read, or the names of the run as a whole."""
     progress = state.progress
     items, entity = (step.items, step.entity) if step else ((), None)
     return build_scope(workflow, state.memory, progress.frames, progress.ending, items, entity)

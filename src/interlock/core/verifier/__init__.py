@@ -81,7 +81,11 @@ def permitted(
 def _has_paths_to_check(workflow: Workflow) -> bool:
     """False for a plain list of steps, which all run and move nothing."""
     return workflow.entity is not None or any(
-        step.condition or step.entity or step.for_each or step.action in ("stop", "run_workflow")
+        step.condition
+        or step.entity
+        or step.for_each
+        or step.traits.ends_run
+        or step.traits.calls_workflow
         for step in workflow.all_steps.values()
     )
 
@@ -92,8 +96,8 @@ def _check_paths(
     try:
         return list(_findings(workflow, machines, find_workflow).diagnostics())
     except (TooComplex, RecursionError):
-        actions = {step.action for step in workflow.all_steps.values()}
-        if "transition" not in actions and not (machines and "run_workflow" in actions):
+        traits = (step.traits for step in workflow.all_steps.values())
+        if not any(each.moves_entity or (machines and each.calls_workflow) for each in traits):
             return []  # It can break no machine, so only `never-runs` warnings are lost.
     message = "could not verify this workflow: its conditions and states are past the work budget"
     hint = "group the steps that share a condition, or split the workflow in two"
@@ -122,7 +126,7 @@ def _candidate_edges(
 ) -> Iterator[tuple[Step, list[Edge]]]:
     for step in workflow.all_steps.values():
         entity = workflow.entity_of(step)
-        if step.action == "transition" and entity and entity.machine in machines:
+        if step.traits.moves_entity and entity and entity.machine in machines:
             edges = edges_taken(machines[entity.machine], step.args["event"], step.args["to"])
             yield step, list(edges)
 

@@ -12,7 +12,7 @@ from interlock.core.verifier.names import Place, Run, home_of
 from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.references import FindWorkflow
 from interlock.core.verifier.sites import Sites
-from interlock.core.verifier.turn import Turn
+from interlock.core.verifier.visit import Visit
 from interlock.definition.workflow import Workflow
 from interlock.limits import DEFAULT_LIMITS
 
@@ -27,61 +27,61 @@ class Calls:
         self._draw_run = draw_run
         self._movable = cache(self._machines_moved_by)
 
-    def draw(self, turn: Turn, at: Point) -> None:
-        turn.fail(at)
-        at = draw_rendering(turn, at, turn.step.args["inputs"])
-        if len(turn.place.run.lineage) > DEFAULT_LIMITS.chain_depth:
+    def draw(self, visit: Visit, at: Point) -> None:
+        visit.fail(at)
+        at = draw_rendering(visit, at, visit.step.args["inputs"])
+        if len(visit.place.run.lineage) > DEFAULT_LIMITS.chain_depth:
             return
-        name, waits = turn.step.args["workflow"], turn.step.args["wait"]
-        callee = self._follow(turn, self._find(name))
+        name, waits = visit.step.args["workflow"], visit.step.args["wait"]
+        callee = self._follow(visit, self._find(name))
         if callee and waits:
-            self._draw_awaited(turn, at, callee)
+            self._draw_awaited(visit, at, callee)
             return
         if callee:
-            self._draw_callee(turn, draw_wait(turn, at), callee, NOWHERE, NOWHERE)
+            self._draw_callee(visit, draw_wait(visit, at), callee, NOWHERE, NOWHERE)
         movable = self._movable(name)
 
         def unsettle() -> Iterator[Entity]:
-            return (e for e in turn.names.users if not movable or e.machine.name in movable)
+            return (e for e in visit.names.users if not movable or e.machine.name in movable)
 
-        at = draw_wait(turn, at) if waits else at
+        at = draw_wait(visit, at) if waits else at
         if movable is None or movable:
-            at = _unsettled(turn, at, unsettle)
-        turn.succeed(at)
+            at = _unsettled(visit, at, unsettle)
+        visit.succeed(at)
         if waits:
-            turn.fail(at)
+            visit.fail(at)
 
-    def _follow(self, turn: Turn, workflow: Workflow | None) -> Run | None:
+    def _follow(self, visit: Visit, workflow: Workflow | None) -> Run | None:
         """A run of the workflow, if it or one that it calls may name an entity in our terms."""
         if workflow is None:
             return None
-        run, steps = Run(workflow, turn.step, turn.place), workflow.all_steps.values()
+        run, steps = Run(workflow, visit.step, visit.place), workflow.all_steps.values()
         refs = filter(None, [workflow.entity, *(step.entity for step in steps)])
-        if any(home_of(turn.names.identity(ref.id, Place(run)), run) is not run for ref in refs):
+        if any(home_of(visit.names.identity(ref.id, Place(run)), run) is not run for ref in refs):
             return run
-        onward = (step.args["workflow"] for step in steps if step.action == "run_workflow")
+        onward = (step.args["workflow"] for step in steps if step.traits.calls_workflow)
         return run if any(map(self._movable, onward)) else None
 
-    def _draw_awaited(self, turn: Turn, at: Point, callee: Run) -> None:
-        completed, unfinished = turn.flow.point(), turn.flow.point()
-        self._draw_callee(turn, draw_wait(turn, at), callee, completed, unfinished)
+    def _draw_awaited(self, visit: Visit, at: Point, callee: Run) -> None:
+        completed, unfinished = visit.flow.point(), visit.flow.point()
+        self._draw_callee(visit, draw_wait(visit, at), callee, completed, unfinished)
 
         def unsettle() -> Iterator[Entity]:
             """An entity that only the callee names may be any of ours under another name."""
-            users = turn.names.users
+            users = visit.names.users
             its_own = [e for e in callee.moved if all(callee in run.lineage for run in users[e])]
             machines = {entity.machine for entity in its_own}
             return (e for e in users if e.machine in machines and e not in callee.moved)
 
-        turn.succeed(_unsettled(turn, draw_wait(turn, completed), unsettle))
-        turn.fail(_unsettled(turn, draw_wait(turn, unfinished), unsettle))
+        visit.succeed(_unsettled(visit, draw_wait(visit, completed), unsettle))
+        visit.fail(_unsettled(visit, draw_wait(visit, unfinished), unsettle))
 
     def _draw_callee(
-        self, turn: Turn, at: Point, callee: Run, completed: Point, unfinished: Point
+        self, visit: Visit, at: Point, callee: Run, completed: Point, unfinished: Point
     ) -> None:
-        flow, names, workflow = turn.flow, turn.names, callee.workflow
+        flow, names, workflow = visit.flow, visit.names, callee.workflow
         entity = names.entity(workflow.entity, Place(callee))
-        calls = say(f'{turn.title} calls "{workflow.name}"')
+        calls = say(f'{visit.title} calls "{workflow.name}"')
         at = flow.arc(at, flow.point(), names.restart(callee), tell=calls, incidental=True)
         states = start_states(workflow, entity.machine) if entity else None
         if entity and states is not None:
@@ -102,18 +102,18 @@ class Calls:
             if (workflow := self._find(names.pop())) is None:
                 return None
             for step in workflow.all_steps.values():
-                if step.action == "transition" and (ref := workflow.entity_of(step)):
+                if step.traits.moves_entity and (ref := workflow.entity_of(step)):
                     machines.add(ref.machine)
-                elif step.action == "run_workflow" and step.args["workflow"] not in seen:
+                elif step.traits.calls_workflow and step.args["workflow"] not in seen:
                     seen.add(step.args["workflow"])
                     names.append(step.args["workflow"])
         return frozenset(machines)
 
 
-def _unsettled(turn: Turn, at: Point, entities: Callable[[], Iterator[Entity]]) -> Point:
+def _unsettled(visit: Visit, at: Point, entities: Callable[[], Iterator[Entity]]) -> Point:
     """Something out of sight takes each of the entities no or more steps on."""
-    at = turn.flow.then(at, lambda: map(Entity.becomes_unsure, entities()))
-    tell = partial(tell_moves, turn, "the called workflow moves")
-    return turn.flow.arc(
-        at, turn.flow.point(), lambda: map(Entity.may_be_moved, entities()), tell=tell
+    at = visit.flow.then(at, lambda: map(Entity.becomes_unsure, entities()))
+    tell = partial(tell_moves, visit, "the called workflow moves")
+    return visit.flow.arc(
+        at, visit.flow.point(), lambda: map(Entity.may_be_moved, entities()), tell=tell
     )

@@ -1,44 +1,36 @@
-"""Draws a workflow as a flow. The order of steps here must be the interpreter's."""
+"""Draws the constructs of `definition/control.py` as a flow: phases, blocks, nodes and exits."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from interlock.core.interpreter.view import unfinished_steps
 from interlock.core.machine import Machine
 from interlock.core.verifier import outputs
 from interlock.core.verifier.calls import Calls
 from interlock.core.verifier.conditions import Condition
 from interlock.core.verifier.entities import start_states
 from interlock.core.verifier.flow import NOWHERE, Flow, Later, Line, Moment, Point, say
-from interlock.core.verifier.logic import (
-    ALWAYS,
-    Assign,
-    Formula,
-    Update,
-    all_of,
-    negate,
-)
+from interlock.core.verifier.logic import ALWAYS, Assign, Formula, Update, all_of, negate
 from interlock.core.verifier.moves import draw_transition, draw_wait, draw_wait_for, tell_start
 from interlock.core.verifier.names import Names, Place, Run
 from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.references import FindWorkflow
 from interlock.core.verifier.sites import Sites
-from interlock.core.verifier.turn import Block, Catch, Changes, Turn
+from interlock.core.verifier.visit import Surroundings, Visit
+from interlock.definition.control import REFUSALS, Block, Exit, Node
+from interlock.definition.expression import Expression
 from interlock.definition.scope import MISSING
 from interlock.definition.template import JsonTemplate
-from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
+from interlock.definition.workflow import Path, Workflow, reads_any
 
-# A literal list is written out item by item up to this many steps. Past it, it is "one or more".
+# A literal list is unrolled up to this many steps. A longer one counts as "one or more items".
 MOST_UNROLLED_STEPS = 1000
-_STEERING = ("transition", "delay", "request_approval", "wait_for", "run_workflow", "set", "stop")
 
 
 class Drawing:
-    """`flow` and `sites` are whole once it is made. Raises TooComplex."""
+    """`flow` and `sites` are complete when the constructor returns. It may raise TooComplex."""
 
     def __init__(
         self,
@@ -68,265 +60,243 @@ class Drawing:
 
     def _run(self, place: Place, at: Point, completed: Point, unfinished: Point) -> None:
         flow, run = self.flow, place.run
-        end, failed = flow.point(), flow.point()
+        for block in run.program.phases.values():
+            phase = block.phase
+            if not block.nodes:
+                continue
+            end, aborted = flow.point(), flow.point()
+            if not phase.decides_ending:
+                is_due = run.ending.among(phase.runs_after)
+                flow.arc(at, end, when=negate(is_due))
+                at = flow.arc(at, flow.point(), when=is_due, tell=say(f"{phase.key} runs"))
+                place, aborted = place._replace(in_on_failure=True), end
+                if run.caller is None:
+                    self.sites.begins[block].append(flow.probe(at))
+            flow.arc(self._block(block, at, Surroundings(place, end, aborted, unfinished)), end)
+            if phase.decides_ending:
+                flow.arc(aborted, end, run.ending.becomes("failed"))
+            at = end
+        flow.arc(at, completed, when=run.ending.equals("completed"))
+        flow.arc(at, unfinished, when=negate(run.ending.equals("completed")))
 
-        def blame(step: Step) -> Changes:
-            ok = self.names.flags(run, step).get("ok")
-            blamed = [run.failed_step.becomes(step.id), *([ok.becomes(False)] if ok else [])]
-            return [*self._hide_earlier_items(run, step), *blamed]
-
-        abort = Catch(failed, blame)
-        flow.arc(
-            self._block(run.workflow.steps, at, Block(place, abort, abort, end, unfinished)), end
-        )
-        for ending, target in ((None, completed), ("cancelled", unfinished), ("failed", failed)):
-            flow.arc(end, target, when=run.ending.equals(ending))
-        if run.workflow.on_failure:
-            if run.caller is None:
-                self.sites.begins[None].append(flow.probe(failed))
-            last = Catch(unfinished)
-            block = Block(place._replace(in_on_failure=True), last, last, unfinished, unfinished)
-            handling = flow.arc(failed, flow.point(), tell=say("on_failure runs"))
-            failed = self._block(run.workflow.on_failure, handling, block)
-        flow.arc(failed, unfinished)
-
-    def _hide_earlier_items(self, run: Run, last: Step) -> Changes:
-        """In `on_failure`, the steps that a loop's last item did not finish have no output."""
-        steps = walk(run.workflow.steps) if run.workflow.on_failure else ()
-        loop = next((s for s in steps if s.for_each is not None and last in walk([s])), None)
-        return [*outputs.forgotten(self.names, run, unfinished_steps(loop, last) if loop else ())]
-
-    def _block(self, steps: Sequence[Step], at: Point, block: Block) -> Point:
+    def _block(self, block: Block, at: Point, around: Surroundings) -> Point:
         gates: dict[str, Formula] = {}
-        for step in steps:
-            turn = self._turn(step, block)
-            passes = all_of(*(gates[id_] for id_ in gates if not step.asks_whether_approved(id_)))
+        for node in block.nodes:
+            visit = self._visit(node, around)
+            passes = all_of(*(gates[id_] for id_ in gates if not node.passes_gate(id_)))
             if passes is not ALWAYS:
-                skipped = say(f"{turn.title} is skipped") if _steers(step) else None
+                skipped = say(f"{visit.title} is skipped") if _matters(node) else None
                 self.flow.arc(
-                    at, turn.done, *turn.forget([turn.step]), when=negate(passes), tell=skipped
+                    at, visit.done, *visit.forget(node.subtree), when=negate(passes), tell=skipped
                 )
                 at = self.flow.then(at, when=passes)
-            if not step.checks_each_item:
-                at = self._ask(turn, at)
-            if step.for_each is None:
-                self._perform(turn, at)
+            at = self._test(visit, node.condition, at)
+            if node.step.for_each is None:
+                self._perform(visit, at)
             else:
-                self._loop(turn, at)
-            at = turn.done
-            gates |= self._not_refused(turn)
+                self._loop(visit, at)
+            at = visit.done
+            gates |= self._open_gates(visit)
         return at
 
-    def _turn(self, step: Step, block: Block) -> Turn:
-        place = block.place
+    def _inner(self, visit: Visit, block: Block, at: Point) -> Point:
+        return self._block(block, at, visit.around._replace(outer=(*visit.around.outer, visit)))
+
+    def _visit(self, node: Node, around: Surroundings) -> Visit:
+        step, place = node.step, around.place
         if step.entity:
             own_items = place._replace(loop=step.id) if step.for_each is not None else place
             place = place._replace(entity=self.names.entity(step.entity, own_items))
-        return Turn(self.flow, self.names, step, block, place, self.flow.point())
+        return Visit(self.flow, self.names, node, around, place, self.flow.point())
 
-    def _not_refused(self, turn: Turn) -> dict[str, Formula]:
-        """For each approval in the step whose refusal cuts the run short, that it has not."""
+    def _open_gates(self, visit: Visit) -> dict[str, Formula]:
+        """For each gate inside the node, the formula which says that it has not been closed."""
         return {
-            step.id: self.names.switch(turn.place.run, step, "refused").equals(False)
-            for step in walk([turn.step])
-            if step.action == "request_approval" and not step.continue_on_error
+            gate.id: self.names.switch(visit.place.run, gate, "closed").equals(False)
+            for gate in visit.node.gates
         }
 
     # Conditions
 
-    def _ask(self, turn: Turn, at: Point) -> Point:
-        """Draw the skip and the failure, and give the point at which the `if` has held."""
-        expression = turn.step.condition
+    def _test(self, visit: Visit, expression: Expression | None, at: Point) -> Point:
+        """Draw the skip and the failure, and return the point at which the `if` has held."""
         if expression is None:
             return at
-        key = (expression.source, turn.place)
+        key = (expression.source, visit.place)
         if key not in self._conditions:
-            self._conditions[key] = Condition(expression, self.names, turn.place)
-        condition, steers = self._conditions[key], _steers(turn.step)
+            self._conditions[key] = Condition(expression, self.names, visit.place)
+        condition, matters = self._conditions[key], _matters(visit.node)
         truth, text = condition.truth, " ".join(expression.source.split())
 
         def arc(target: Point, outcome: bool, *changes: Update | Later) -> Point:
-            tell = partial(_tell_outcome, turn, text, condition, outcome) if steers else None
+            tell = partial(_tell_outcome, visit, text, condition, outcome) if matters else None
             when = truth.true if outcome else truth.false
-            return self.flow.arc(at, target, *changes, when=when, tell=tell, incidental=not steers)
+            return self.flow.arc(at, target, *changes, when=when, tell=tell, incidental=not matters)
 
-        _look_up(turn, at, turn.step.condition_reads)
-        arc(turn.done, False, *turn.forget([turn.step]))
-        turn.fail(at, truth.error, f"cannot evaluate `{text}`", incidental=True)
+        _read_entity(visit, at, visit.step.condition_reads)
+        arc(visit.done, False, *visit.forget(visit.node.subtree))
+        visit.fail(at, truth.error, f"cannot evaluate `{text}`", incidental=True)
         return arc(self.flow.point(), True)
 
     # Loops
 
-    def _loop(self, turn: Turn, at: Point) -> None:
-        flow, step = self.flow, turn.step
+    def _loop(self, visit: Visit, at: Point) -> None:
+        flow, node, listed = self.flow, visit.node, visit.step.for_each
         items = None
-        if isinstance(step.for_each, JsonTemplate) and isinstance(step.for_each.value, list):
-            items, at = step.for_each.value, draw_rendering(turn, at, step.for_each)
+        if isinstance(listed, JsonTemplate) and isinstance(listed.value, list):
+            items, at = listed.value, draw_rendering(visit, at, listed)
         else:
-            turn.fail(at, how="is given no list")
+            visit.fail(at, how="is given no list")
         over = flow.point()
-        at = flow.then(at, *outputs.loop_begun(self.names, turn.place.run, step))
+        at = flow.then(at, *outputs.loop_begun(self.names, visit.place.run, node))
         if not items:
-            text = f"{turn.title} has no items"
-            flow.arc(
-                at, over, *turn.forget([step]), tell=say(text, text) if _steers(step) else None
-            )
-        goes_on = all_of(*self._not_refused(turn).values())
-        size = turn.block.copies * sum(1 for _ in walk([step]))
+            text = f"{visit.title} has no items"
+            tell = say(text, text) if _matters(node) else None
+            flow.arc(at, over, *visit.forget(node.subtree), tell=tell)
+        goes_on = all_of(*self._open_gates(visit).values())
+        size = visit.around.copies * len(node.subtree)
         if items is not None and len(items) * size <= MOST_UNROLLED_STEPS:
             for index, item in enumerate(items):
-                at = self._item(turn, at, {"item": item, "index": index}, len(items))
+                at = self._item(visit, at, {"item": item, "index": index}, len(items))
                 flow.arc(at, over, when=negate(goes_on))
                 at = flow.then(at, when=goes_on)
         else:
             first = flow.then(at)
-            at = self._item(turn, first, {}, 1)
+            at = self._item(visit, first, {}, 1)
             flow.arc(at, first, when=goes_on, cost=1)
         if items != []:
             flow.arc(at, over)
-        at = outputs.draw_loop_end(flow, self.names, turn.place, step, over, goes_on)
-        flow.arc(at, turn.done)
+        at = outputs.draw_loop_end(flow, self.names, visit.place, node, over, goes_on)
+        flow.arc(at, visit.done)
 
-    def _item(self, loop: Turn, at: Point, known: Mapping[str, Any], copies: int) -> Point:
-        step, run = loop.step, loop.place.run
-        place = loop.block.place._replace(loop=step.id)
-        block = replace(loop.block, place=place, copies=loop.block.copies * copies)
-        turn = self._turn(step, block)
-        values: dict[Path, Any] = {("loop", step.id, name): value for name, value in known.items()}
-        tell = say(f"{turn.title} takes an item") if _steers(step) else None
-        renewed = self.names.renew(run, "loop", step.id, values)
+    def _item(self, loop: Visit, at: Point, known: Mapping[str, Any], copies: int) -> Point:
+        node, around = loop.node, loop.around
+        place = around.place._replace(loop=node.id)
+        visit = self._visit(node, around._replace(place=place, copies=around.copies * copies))
+        values: dict[Path, Any] = {("loop", node.id, name): value for name, value in known.items()}
+        tell = say(f"{visit.title} takes an item") if _matters(node) else None
+        renewed = self.names.renew(place.run, "loop", node.id, values)
         at = self.flow.arc(at, self.flow.point(), renewed, tell=tell)
-        self._perform(turn, self._ask(turn, at) if step.checks_each_item else at)
-        return turn.done
+        self._perform(visit, self._test(visit, node.item_condition, at))
+        return visit.done
 
     # Actions
 
-    def _perform(self, turn: Turn, at: Point) -> None:
-        step, run, entity = turn.step, turn.place.run, turn.place.entity
+    def _perform(self, visit: Visit, at: Point) -> None:
+        node, run, entity = visit.node, visit.place.run, visit.place.entity
+        traits = node.step.traits
         if run.caller is None:
-            self.sites.begins[step].append(self.flow.probe(at))
-        if step.spec:
-            _look_up(turn, at, step.reads)
-        match step.action:
-            case None:
-                self._group(turn, at)
-            case "transition" if entity:
-                for each in run.lineage:
-                    each.moved.add(entity)
-                draw_transition(turn, at, entity, self.sites.at(run, step))
-            case "delay":
-                turn.succeed(draw_wait(turn, at))
-            case "wait_for":
-                draw_wait_for(turn, at)
-            case "request_approval":
-                self._approval(turn, at)
-            case "run_workflow":
-                self._calls.draw(turn, at)
-            case "set":
-                self._set(turn, at)
-            case "stop":
-                self._stop(turn, at)
-            case _:
-                self._attempts(turn, at)
+            self.sites.begins[node].append(self.flow.probe(at))
+        if node.body:
+            self._group(visit, node.body, at)
+            return
+        _read_entity(visit, at, node.step.reads)
+        if node.stop:
+            self._stop(visit, node.stop, at)
+        elif traits.moves_entity and entity:
+            for each in run.lineage:
+                each.moved.add(entity)
+            draw_transition(visit, at, entity, self.sites.at(run, node.step))
+        elif traits.awaits_event:
+            draw_wait_for(visit, at)
+        elif traits.asks_approval:
+            self._approval(visit, at)
+        elif traits.calls_workflow:
+            self._calls.draw(visit, at)
+        elif traits.sets_variables:
+            self._set(visit, at)
+        else:
+            self._other_action(visit, at)
 
-    def _attempts(self, turn: Turn, at: Point) -> None:
-        step = turn.step
+    def _group(self, visit: Visit, body: Block, at: Point) -> None:
+        if (failed := visit.inner_failure) is None:
+            visit.succeed(self._inner(visit, body, at))
+            return
+        at = self._inner(visit, body, self.flow.then(at, failed.becomes(False)))
+        for value in (False, True):
+            visit.succeed(at, when=failed.equals(value), failed=value)
+
+    def _other_action(self, visit: Visit, at: Point) -> None:
+        step = visit.step
         is_retried = step.retry and step.retry.attempts > 1 and step.spec and step.spec.outside
         if is_retried and reads_any(step.condition_reads, "entity"):
-            # Each retry asks the `if` again, and only the entity can have changed by then.
-            text = f"{turn.title} is to be tried again"
+            # Each retry tests the `if` again, and only the entity can have changed by then.
+            text = f"{visit.title} is to be tried again"
             again = self.flow.arc(at, self.flow.point(), cost=1, tell=say(text, text))
-            at = self.flow.arc(at, self._ask(turn, draw_wait(turn, again)))
-        turn.fail(at)
-        for ok in _answers(turn):
-            text = f"{turn.title} is answered outside 2xx"
-            turn.succeed(at, ok=ok, tell=None if ok else say(text, text))
+            at = self.flow.arc(at, self._test(visit, step.condition, draw_wait(visit, again)))
+        if step.traits.waits:
+            at = draw_wait(visit, at)
+        if not step.traits.never_fails:
+            visit.fail(at)
+        for ok in _values_of_ok(visit):
+            text = f"{visit.title} is answered outside 2xx"
+            visit.succeed(at, ok=ok, tell=None if ok else say(text, text))
 
-    def _group(self, turn: Turn, at: Point) -> None:
-        step, run = turn.step, turn.place.run
-        if not self.names.flags(run, step):
-            turn.succeed(self._inner(turn, step.steps, at))
-            return
-        failed = self.names.switch(run, step, "inner failure")
-        block = replace(turn.block, groups_failed=(*turn.block.groups_failed, failed))
-        at = self.flow.then(at, failed.becomes(False))
-        at = self._inner(replace(turn, block=block), step.steps, at)
-        for value in (False, True):
-            turn.succeed(at, when=failed.equals(value), failed=value)
-
-    def _inner(self, turn: Turn, steps: Sequence[Step], at: Point) -> Point:
-        return self._block(steps, at, replace(turn.block, catch=turn.inner_catch()))
-
-    def _approval(self, turn: Turn, at: Point) -> None:
-        step, entity = turn.step, turn.place.entity
-        turn.fail(at)
-        asked, event = at, step.args["for"]
-        at = approved = draw_wait(turn, asked)
+    def _approval(self, visit: Visit, at: Point) -> None:
+        node, run, entity = visit.node, visit.place.run, visit.place.entity
+        visit.fail(at)
+        asked, event = at, node.step.args["for"]
+        at = approved = draw_wait(visit, asked)
         if entity and event:
             # It counts from when it is asked for, so a move during its own wait voids it too.
-            given = self.names.approvals(turn.place.run, entity, event).give()
-            approved = draw_wait(turn, self.flow.then(asked, given))
-        turn.succeed(
-            approved, approved=True, timed_out=False, tell=say(f"{turn.title} is approved")
+            given = self.names.approvals(run, entity, event).give()
+            approved = draw_wait(visit, self.flow.then(asked, given))
+        visit.succeed(
+            approved, approved=True, timed_out=False, tell=say(f"{visit.title} is approved")
         )
-        for key, expired in (("on_denied", False), ("on_timeout", True)):
-            text = f"{turn.title} {'expires' if expired else 'is denied'}"
-            output = turn.output(approved=False, timed_out=expired, failed=False)
-            output = [*turn.forget_handlers(), *output]
+        for key, exit in node.refusals.items():
+            text = f"{visit.title} {REFUSALS[key].verb}"
+            output = visit.output(**exit.flags, **node.success_flags)
             refused = self.flow.arc(at, self.flow.point(), *output, cost=1, tell=say(text, text))
-            if not step.continue_on_error:
-                refused = self.flow.then(
-                    refused, self.names.switch(turn.place.run, step, "refused").becomes(True)
-                )
-                refused = self._settle(turn, refused, "failed" if expired else "cancelled")
-            self.flow.arc(self._inner(turn, step.blocks[key], refused), turn.done)
+            if exit.closes_gate:
+                closed = self.names.switch(run, node, "closed").becomes(True)
+                refused = self._decide_ending(visit, exit, self.flow.then(refused, closed))
+            assert exit.handler is not None
+            self.flow.arc(self._inner(visit, exit.handler, refused), visit.done)
 
-    def _settle(self, turn: Turn, at: Point, ending: str) -> Point:
-        """The first refusal or cancellation decides how the run will end."""
-        run = turn.place.run
-        if turn.place.in_on_failure:
-            return at
-        blame = [run.failed_step.becomes(turn.step.id)] if ending == "failed" else []
-        is_open = run.ending.equals(None)
-        settled = self.flow.then(at, run.ending.becomes(ending), *blame, when=is_open)
-        return self.flow.arc(at, settled, when=negate(is_open))
-
-    def _set(self, turn: Turn, at: Point) -> None:
-        run, values, computed = turn.place.run, turn.step.args["values"], turn.step.args["compute"]
+    def _set(self, visit: Visit, at: Point) -> None:
+        run, args = visit.place.run, visit.step.args
+        values, computed = args["values"], args["compute"]
         written = {**(values.value if values else {}), **dict.fromkeys(computed or (), MISSING)}
-        at = draw_rendering(turn, at, values)
+        at = draw_rendering(visit, at, values)
         if computed:
-            turn.fail(at)
+            visit.fail(at)
         changes = [self.names.renew(run, "vars", k, {("vars", k): v}) for k, v in written.items()]
-        turn.succeed(at, *changes)
+        visit.succeed(at, *changes)
 
-    def _stop(self, turn: Turn, at: Point) -> None:
-        status, abort = turn.step.args["status"], turn.block.abort
-        at, text = draw_rendering(turn, at, turn.step.args["reason"]), f"{turn.title} stops the run"
-        if status == "failed":
-            self.flow.arc(at, abort.target, *abort.changes(turn.step), tell=say(text, text))
-            return
-        at = self._settle(turn, at, status) if status == "cancelled" else at
-        hidden = self._hide_earlier_items(turn.place.run, turn.step)
-        self.flow.arc(at, turn.block.end, *hidden, tell=say(text, text))
+    def _stop(self, visit: Visit, exit: Exit, at: Point) -> None:
+        at = self._decide_ending(visit, exit, draw_rendering(visit, at, visit.step.args["reason"]))
+        (target, changes), text = visit.leave(exit), f"{visit.title} stops the run"
+        self.flow.arc(at, target, *changes, tell=say(text, text))
 
-
-def _steers(step: Step) -> bool:
-    """Whether running the step, rather than skipping it, can matter to an entity."""
-    return any(inner.action in _STEERING for inner in walk([step]))
-
-
-def _look_up(turn: Turn, at: Point, reads: Iterable[Path]) -> None:
-    """Until the step's own entity has been found once, its id may be missing or name none."""
-    entity = turn.place.entity
-    if entity and entity is not turn.block.place.entity and reads_any(reads, "entity"):
-        turn.fail(at, entity.is_outside([], sure=False), "finds no entity", incidental=True)
+    def _decide_ending(self, visit: Visit, exit: Exit, at: Point) -> Point:
+        """The first ending counts. That of an exit which aborts is set at `aborted` instead."""
+        run = visit.place.run
+        if exit.ending is None or exit.aborts or not visit.node.phase.decides_ending:
+            return at
+        blame = [run.failed_step.becomes(visit.node.id)] if exit.ending == "failed" else []
+        is_open = run.ending.equals("completed")
+        decided = self.flow.then(at, run.ending.becomes(exit.ending), *blame, when=is_open)
+        return self.flow.arc(at, decided, when=negate(is_open))
 
 
-def _answers(turn: Turn) -> list[bool]:
-    """Each value of `ok` with which a step can succeed, if that is followed."""
-    step, run = turn.step, turn.place.run
-    if "ok" not in turn.names.flags(run, step):
+def _matters(node: Node) -> bool:
+    """Whether running the node, rather than skipping it, can matter to an entity."""
+    inside = (each.step.traits for each in node.subtree)
+    return any(t.moves_entity or t.waits or t.sets_variables or t.ends_run for t in inside)
+
+
+def _read_entity(visit: Visit, at: Point, reads: Iterable[Path]) -> None:
+    """Until the step's own entity has been found once, its id may be missing or name no entity."""
+    entity = visit.place.entity
+    if entity and entity is not visit.around.place.entity and reads_any(reads, "entity"):
+        visit.fail(at, entity.is_outside([], sure=False), "finds no entity", incidental=True)
+
+
+def _values_of_ok(visit: Visit) -> list[bool]:
+    """Each value of `ok` with which the step can succeed, if that flag is tracked."""
+    step, run = visit.step, visit.place.run
+    if not (step.traits.sends_http and "ok" in visit.names.flags(run, visit.node)):
         return [True]
     if expected := step.args["expect"]:
         return sorted({status in range(200, 300) for status in expected}, reverse=True)
@@ -335,10 +305,10 @@ def _answers(turn: Turn) -> list[bool]:
 
 
 def _tell_outcome(
-    turn: Turn, text: str, condition: Condition, outcome: bool, moment: Moment
+    visit: Visit, text: str, condition: Condition, outcome: bool, moment: Moment
 ) -> list[Line]:
     cause = f"`{text}` is {str(outcome).lower()}"
-    line = f"{turn.title} {'runs' if outcome else 'is skipped'}: {cause}"
+    line = f"{visit.title} {'runs' if outcome else 'is skipped'}: {cause}"
     if len(condition.parts) > 1:
         values = {part: moment.holds(truth.true) for part, truth in condition.parts.items()}
         shown = [f"`{p}` is {str(v).lower()}" for p, v in values.items() if v is not None]

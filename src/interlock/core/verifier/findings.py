@@ -14,6 +14,7 @@ from interlock.core.verifier.flow import Line, Point
 from interlock.core.verifier.search import Search
 from interlock.core.verifier.sites import Site
 from interlock.core.ways import one_of, with_article
+from interlock.definition.control import Block, Node, lower
 from interlock.definition.diagnostics import Diagnostic, FailingPath, Span
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Step, Workflow
@@ -70,10 +71,10 @@ class Findings:
             yield self._error(finding, min(finding.probes), with_path=False)
         blamed = {finding.site.own_step for finding in errors}
         yield from (self._warning(f) for (step, _), f in found.items() if step not in blamed)
-        yield from self._never_run(self._workflow.steps)
-        # Any step can fail for a reason that no path shows, so `on_failure` itself is never idle.
-        if self._begins(None):
-            yield from self._never_run(self._workflow.on_failure)
+        for phase in lower(self._workflow).phases.values():
+            # Any step can fail for a reason that no path shows, so a whole phase is never reported.
+            if phase.phase.decides_ending or self._begins(phase):
+                yield from self._never_run(phase)
 
     def _settle_doubts(self) -> None:
         """Whether there is an error must be certain. The rest is made so if that comes cheap."""
@@ -163,11 +164,12 @@ class Findings:
         message = f"this step may be refused: {_inside(site)}{problem}"
         return Diagnostic(self._workflow.file, _span(site), "warning", finding.code, message, hint)
 
-    def _never_run(self, steps: Sequence[Step]) -> Iterator[Diagnostic]:
-        for step in steps:
-            if self._begins(step):
-                for block in step.blocks.values():
-                    yield from self._never_run(block)
+    def _never_run(self, block: Block) -> Iterator[Diagnostic]:
+        for node in block.nodes:
+            step = node.step
+            if self._begins(node):
+                for inner in node.blocks.values():
+                    yield from self._never_run(inner)
                 continue
             hint = "every path stops, is refused or is illegal before it"
             if step.condition:
@@ -176,8 +178,8 @@ class Findings:
             span = span_of(step.spans, "if", "id")
             yield Diagnostic(self._workflow.file, span, "warning", "never-runs", message, hint)
 
-    def _begins(self, step: Step | None) -> bool:
-        return any(map(self._search.may_reach, self._drawing.sites.begins[step]))
+    def _begins(self, start: Node | Block) -> bool:
+        return any(map(self._search.may_reach, self._drawing.sites.begins[start]))
 
 
 def _refusal(site: Site, machine: Machine, state: str) -> tuple[str, str]:

@@ -12,27 +12,27 @@ from interlock.core.verifier.logic import ALWAYS, NEVER, Assign, Formula, all_of
 from interlock.core.verifier.names import Names
 from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.sites import Site
-from interlock.core.verifier.turn import Turn
+from interlock.core.verifier.visit import Visit
 from interlock.definition.machine import Edge
 
 
-def draw_transition(turn: Turn, at: Point, entity: Entity, site: Site) -> None:
-    machine, event, to = entity.machine, turn.step.args["event"], turn.step.args["to"]
+def draw_transition(visit: Visit, at: Point, entity: Entity, site: Site) -> None:
+    machine, event, to = entity.machine, visit.step.args["event"], visit.step.args["to"]
     if event not in (None, *machine.events) or to not in (None, *machine.states):
         # The name is reported. Assuming nothing keeps later steps from being blamed for it.
-        turn.succeed(at, Assign(entity.standing, entity.standing.initial))
+        visit.succeed(at, Assign(entity.standing, entity.standing.initial))
         return
     edges = edges_taken(machine, event, to)
-    at = draw_rendering(turn, at, turn.step.args["data"])
+    at = draw_rendering(visit, at, visit.step.args["data"])
     sources = [edge.source for edge in edges]
-    probe = partial(turn.flow.probe, at)
+    probe = partial(visit.flow.probe, at)
     site.illegal_and_sure[probe(entity.is_outside(sources, sure=True))] = entity
     site.illegal_and_unsure[probe(entity.is_outside(sources, sure=False))] = entity
     site.legal.append(probe(entity.is_in(sources)))
     if site.by_edge:
         site.taken |= {probe(entity.is_in([edge.source])): edge for edge in edges}
     # An approval `for` an event is spent, or refused as stale, even if no edge requires one.
-    asked = turn.place.run.events_asked_for
+    asked = visit.place.run.events_asked_for
     groups: dict[tuple[str, bool] | None, list[Edge]] = defaultdict(list)
     for edge in edges:
         is_bound = edge.requires or edge.event in asked
@@ -40,27 +40,27 @@ def draw_transition(turn: Turn, at: Point, entity: Entity, site: Site) -> None:
     for binding, group in groups.items():
         legal, used = entity.is_in(edge.source for edge in group), []
         if binding:
-            approvals = turn.names.approvals(turn.place.run, entity, binding[0])
-            legal = _draw_approval_check(turn, at, site, legal, approvals, is_required=binding[1])
+            approvals = visit.names.approvals(visit.place.run, entity, binding[0])
+            legal = _draw_approval_check(visit, at, site, legal, approvals, is_required=binding[1])
             used.append(approvals.take())
         elif len(groups) > 1:
             site.allowed.append(probe(legal))
-        tell = partial(_tell_move, turn, entity, group)
-        move = partial(entity.takes, tuple(group), turn.place.run)
-        turn.succeed(at, *used, move, when=legal, cost=1, tell=tell)
+        tell = partial(_tell_move, visit, entity, group)
+        move = partial(entity.takes, tuple(group), visit.place.run)
+        visit.succeed(at, *used, move, when=legal, cost=1, tell=tell)
     # With `continue_on_error` its author expects that it can fail, so that path counts.
-    doubted = turn.step.continue_on_error
+    doubted = visit.step.continue_on_error
     fallible = entity.is_in(
         e.source for e in edges if doubted or e.effect or e.actors or e.requires
     )
-    turn.fail(at, any_of(fallible, entity.is_in(machine.states, sure=False)))
+    visit.fail(at, any_of(fallible, entity.is_in(machine.states, sure=False)))
 
 
 def _draw_approval_check(
-    turn: Turn, at: Point, site: Site, legal: Formula, approvals: Approvals, *, is_required: bool
+    visit: Visit, at: Point, site: Site, legal: Formula, approvals: Approvals, *, is_required: bool
 ) -> Formula:
     """Leave the probes, and give where the path goes on."""
-    entity, probe = turn.place.entity, partial(turn.flow.probe, at)
+    entity, probe = visit.place.entity, partial(visit.flow.probe, at)
     assert entity is not None
     lacking = approvals.none_left(None) if is_required else NEVER
     stale = {loss: all_of(legal, approvals.none_left(loss)) for loss in Loss}
@@ -68,69 +68,69 @@ def _draw_approval_check(
     for loss, where in stale.items():
         site.stale[loss][probe(where)] = entity
     site.allowed.append(probe(all_of(legal, negate(any_of(lacking, *stale.values())))))
-    turn.fail(at, any_of(*stale.values()), "finds its approval stale")
+    visit.fail(at, any_of(*stale.values()), "finds its approval stale")
     # After an error the path goes on as if approved, so that one mistake is one error.
     return all_of(legal, negate(stale[Loss.BY_CHANCE]), negate(stale[Loss.LIKELY]))
 
 
-def _tell_move(turn: Turn, entity: Entity, edges: list[Edge], moment: Moment) -> list[Line]:
+def _tell_move(visit: Visit, entity: Entity, edges: list[Edge], moment: Moment) -> list[Line]:
     source = moment.before(entity.standing).state
     target = next(edge.target for edge in edges if edge.source == source)
-    text = f'{turn.title} moves {describe(entity, turn.names)} from "{source}" to "{target}"'
+    text = f'{visit.title} moves {describe(entity, visit.names)} from "{source}" to "{target}"'
     return [Line(text, lands=(entity, target))]
 
 
-def draw_wait(turn: Turn, at: Point) -> Point:
+def draw_wait(visit: Visit, at: Point) -> Point:
     """Time passes: nothing happens, or others move any of the entities."""
-    flow, entities = turn.flow, turn.names.users
-    if turn.place.run.workflow.cancel_on:
-        cancelled = say(f"the run is cancelled during {turn.title}")
-        flow.arc(at, turn.block.cancelled, cost=1, tell=cancelled)
+    flow, entities = visit.flow, visit.names.users
+    if visit.place.run.workflow.cancel_on:
+        cancelled = say(f"the run is cancelled during {visit.title}")
+        flow.arc(at, visit.around.cancelled, cost=1, tell=cancelled)
 
     def tell_still(_: Moment) -> list[Line]:
-        return [Line(f"nothing moves during {turn.title}")]
+        return [Line(f"nothing moves during {visit.title}")]
 
     later = flow.arc(at, flow.point(), tell=tell_still)
-    moves = partial(tell_moves, turn, "somebody else moves")
+    moves = partial(tell_moves, visit, "somebody else moves")
     return flow.arc(at, later, lambda: map(Entity.may_be_moved, entities), cost=1, tell=moves)
 
 
-def tell_moves(turn: Turn, who: str, moment: Moment) -> Iterator[Line]:
+def tell_moves(visit: Visit, who: str, moment: Moment) -> Iterator[Line]:
     changes = moment.changes()
-    for entity in turn.names.users:
+    for entity in visit.names.users:
         if entity.standing in changes:
             old, new = (standing.state for standing in changes[entity.standing])
             if old != new:
-                subject = describe(entity, turn.names)
-                text = f'{who} {subject} from "{old}" to "{new}" during {turn.title}'
+                subject = describe(entity, visit.names)
+                text = f'{who} {subject} from "{old}" to "{new}" during {visit.title}'
                 yield Line(text, text, (entity, new))
 
 
-def draw_wait_for(turn: Turn, at: Point) -> None:
-    args, entity = turn.step.args, turn.place.entity
-    turn.fail(at)
+def draw_wait_for(visit: Visit, at: Point) -> None:
+    args, entity = visit.step.args, visit.place.entity
+    visit.fail(at)
     watched = set(args["to"]) if entity and args["on"] == "entity_changed" else set()
     if entity and (awaited := tuple(state for state in entity.machine.states if state in watched)):
-        arrived, unanswered = _wait_for_state(turn, at, entity, awaited)
+        arrived, unanswered = _wait_for_state(visit, at, entity, awaited)
         if passed := states_past_milestones(entity.machine, awaited):
-            turn.fail(unanswered, entity.is_in(passed), "finds that its state has passed")
+            visit.fail(unanswered, entity.is_in(passed), "finds that its state has passed")
     else:
-        arrived = unanswered = draw_wait(turn, at)
+        arrived = unanswered = draw_wait(visit, at)
     if args["on"] == "webhook":
-        turn.fail(arrived, how="gets a body that makes its output ambiguous")
-    turn.succeed(arrived, timed_out=False, tell=say(f"{turn.title} gets what it waits for"))
+        visit.fail(arrived, how="gets a body that makes its output ambiguous")
+    visit.succeed(arrived, timed_out=False, tell=say(f"{visit.title} gets what it waits for"))
     if args["timeout"] is None:
-        turn.fail(unanswered, how="gives up")
+        visit.fail(unanswered, how="gives up")
     else:
-        text = f"{turn.title} times out"
-        turn.succeed(unanswered, timed_out=True, tell=say(text, text))
+        text = f"{visit.title} times out"
+        visit.succeed(unanswered, timed_out=True, tell=say(text, text))
 
 
 def _wait_for_state(
-    turn: Turn, at: Point, entity: Entity, awaited: tuple[str, ...]
+    visit: Visit, at: Point, entity: Entity, awaited: tuple[str, ...]
 ) -> tuple[Point, Point]:
     """The points at which the entity has arrived, and at which the wait ends without that."""
-    flow, is_choosy = turn.flow, turn.step.args["match"] is not None
+    flow, is_choosy = visit.flow, visit.step.args["match"] is not None
     inside, outside = entity.is_in(awaited), entity.is_outside(awaited)
     hopeful = states_leading_to(entity.machine, awaited)
     can_arrive = entity.is_in(state for state in entity.machine.states if state in hopeful)
@@ -142,10 +142,10 @@ def _wait_for_state(
     for sure, loss in ((True, Loss.CERTAIN), (False, Loss.LIKELY)):
         elsewhere = all_of(can_arrive, entity.is_outside(awaited, sure=sure))
         flow.arc(at, coming, partial(entity.voids_approvals, loss), when=elsewhere)
-    arrived = flow.then(draw_wait(turn, coming), entity.becomes_sure(), when=inside)
+    arrived = flow.then(draw_wait(visit, coming), entity.becomes_sure(), when=inside)
     flow.arc(at, arrived, entity.becomes_sure(), when=NEVER if is_choosy else inside)
 
-    waited = draw_wait(turn, flow.then(at, when=waits))
+    waited = draw_wait(visit, flow.then(at, when=waits))
     unanswered = flow.then(waited, when=ALWAYS if is_choosy else outside)
     return arrived, flow.arc(at, unanswered, when=negate(can_arrive))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from interlock.core.inputs import inputs_from
@@ -16,6 +16,7 @@ from interlock.core.verifier.flow import Later
 from interlock.core.verifier.logic import Assign, Update, Variable
 from interlock.core.verifier.roots import unknown_at
 from interlock.core.verifier.unknowns import SCALAR_TYPES, Unknown
+from interlock.definition.control import Node, Program, lower
 from interlock.definition.scope import MISSING, canonical_path
 from interlock.definition.template import Placeholder, Template
 from interlock.definition.template.filters import as_text
@@ -27,11 +28,6 @@ V = TypeVar("V", bound=Variable)
 _BUILT_IN = ("author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
 # MISSING: the step has no output. None: its output lacks the field.
 FLAG_VALUES = (MISSING, None, False, True)
-_FLAGS = {
-    "request_approval": ("approved", "timed_out"),
-    "wait_for": ("timed_out",),
-    "call_webhook": ("ok",),
-}
 
 
 @dataclass(eq=False)
@@ -43,6 +39,10 @@ class Run:
     call: Step | None = None
     caller: Place | None = None
     moved: set[Entity] = field(default_factory=set)
+
+    @cached_property
+    def program(self) -> Program:
+        return lower(self.workflow)
 
     @cached_property
     def lineage(self) -> tuple[Run, ...]:
@@ -57,11 +57,11 @@ class Run:
     @cached_property
     def events_asked_for(self) -> frozenset[str | None]:
         steps = self.workflow.all_steps.values()
-        return frozenset(step.args["for"] for step in steps if step.action == "request_approval")
+        return frozenset(step.args["for"] for step in steps if step.traits.asks_approval)
 
     @cached_property
     def ending(self) -> Variable:
-        return Variable((None, "cancelled", "failed"), initial=[None])
+        return Variable(("completed", "cancelled", "failed"), initial=["completed"])
 
     @cached_property
     def failed_step(self) -> Variable:
@@ -171,8 +171,8 @@ class Names:
                 return place.entity.standing
             case ("error", "step") if place.in_on_failure:
                 return name.run.failed_step
-            case ("steps", step, "output", flag) if step in name.run.workflow.all_steps:
-                return self.flags(name.run, name.run.workflow.all_steps[step]).get(flag)
+            case ("steps", step, "output", flag) if step in name.run.program.nodes:
+                return self.flags(name.run, name.run.program.nodes[step]).get(flag)
         return None
 
     def value(self, name: Name) -> Unknown:
@@ -211,30 +211,29 @@ class Names:
         found: Unknown = self._variables[key]
         return found
 
-    def flags(self, run: Run, step: Step) -> Mapping[str, Variable]:
-        """The outputs that say how a step ended, of those that something reads."""
-        key = (run, step)
+    def flags(self, run: Run, node: Node) -> Mapping[str, Variable]:
+        """A variable for each of the step's flags that the workflow reads."""
+        key = (run, node)
         if key not in self._variables:
-            says_failed = step.continue_on_error or step.spec is None
-            fields = [*_FLAGS.get(step.action or "", ()), *["failed"] * says_failed]
-            read = [f for f in fields if run.workflow.reads_part_of("steps", step.id, "output", f)]
+            is_read = partial(run.workflow.reads_part_of, "steps", node.id, "output")
+            read = filter(is_read, node.flag_names)
             self._variables[key] = {name: Variable(FLAG_VALUES, [MISSING]) for name in read}
             self._of_run[run] += self._variables[key].values()
         found: Mapping[str, Variable] = self._variables[key]
         return found
 
-    def flag_so_far(self, run: Run, loop: str, step: Step, flag: str) -> Variable:
-        """What the items of a loop have given for a flag of a step in it."""
-        key = (run, loop, step, flag)
+    def flag_so_far(self, run: Run, loop: str, node: Node, flag: str) -> Variable:
+        """The value that the items of a loop have given so far to a flag of a step in it."""
+        key = (run, loop, node, flag)
         if key not in self._variables:
             so_far = self._keep(key, Variable(FLAG_VALUES, [MISSING]), run, [])
-            so_far.beside = self.flags(run, step)[flag]
+            so_far.beside = self.flags(run, node)[flag]
         found: Variable = self._variables[key]
         return found
 
-    def switch(self, run: Run, step: Step, purpose: str) -> Variable:
-        """A note that the interpreter keeps about a step, at first false."""
-        key = (run, step, purpose)
+    def switch(self, run: Run, node: Node, purpose: str) -> Variable:
+        """A boolean, at first false, for a fact that the interpreter keeps in its frames."""
+        key = (run, node, purpose)
         if key not in self._variables:
             self._keep(key, Variable((False, True), [False]), run, [])
         found: Variable = self._variables[key]

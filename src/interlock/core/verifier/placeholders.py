@@ -3,7 +3,7 @@
 from interlock.core.verifier.flow import Point
 from interlock.core.verifier.logic import ALWAYS, Formula, all_of, negate
 from interlock.core.verifier.names import Name, Place
-from interlock.core.verifier.turn import Turn
+from interlock.core.verifier.visit import Visit
 from interlock.definition.template import ROOTS, JsonTemplate, Placeholder, Template
 
 _ALWAYS_THERE = {
@@ -14,7 +14,7 @@ _ALWAYS_THERE = {
 }
 
 
-def draw_rendering(turn: Turn, at: Point, written: Template | JsonTemplate | None) -> Point:
+def draw_rendering(visit: Visit, at: Point, written: Template | JsonTemplate | None) -> Point:
     """Draw the failures, and give the point at which every placeholder has had a value."""
     if written is None:
         return at
@@ -27,21 +27,21 @@ def draw_rendering(turn: Turn, at: Point, written: Template | JsonTemplate | Non
     }
     filled = []
     for name, placeholder in needed.items():
-        present = _is_present(turn, placeholder)
+        present = _is_present(visit, placeholder)
         missing = ALWAYS if present is None else negate(present)
-        turn.fail(at, missing, f"finds no value for {name}", incidental=True)
+        visit.fail(at, missing, f"finds no value for {name}", incidental=True)
         filled.append(present or ALWAYS)
     when = all_of(*filled)
     return (
-        at if when is ALWAYS else turn.flow.arc(at, turn.flow.point(), when=when, incidental=True)
+        at if when is ALWAYS else visit.flow.arc(at, visit.flow.point(), when=when, incidental=True)
     )
 
 
-def _is_present(turn: Turn, placeholder: Placeholder) -> Formula | None:
+def _is_present(visit: Visit, placeholder: Placeholder) -> Formula | None:
     """None if that is not followed, so that it can go either way."""
-    names, place = turn.names, turn.place
+    names, place = visit.names, visit.place
     name = names.name(placeholder.path, place)
-    if _is_always_there(turn, name, place):
+    if _is_always_there(visit, name, place):
         return ALWAYS
     if name.path[0] == "steps" and (flag := names.tracked(name, place)):
         return flag.among([False, True])
@@ -50,7 +50,7 @@ def _is_present(turn: Turn, placeholder: Placeholder) -> Formula | None:
     return unknown.is_present()
 
 
-def _is_always_there(turn: Turn, name: Name, place: Place) -> bool:
+def _is_always_there(visit: Visit, name: Name, place: Place) -> bool:
     root, *keys = name.path
     if root in _ALWAYS_THERE:
         is_set = {"entity": place.entity is not None, "error": place.in_on_failure}.get(root, True)
@@ -58,4 +58,4 @@ def _is_always_there(turn: Turn, name: Name, place: Place) -> bool:
     # No run starts without the parts of its entity's id.
     own = place.run.workflow.entity
     parts = own.id.placeholders if own else ()
-    return any(turn.names.name(each.path, place) == name for each in parts if not each.filter)
+    return any(visit.names.name(each.path, place) == name for each in parts if not each.filter)

@@ -81,24 +81,24 @@ class References:
         if step.entity:
             yield from self._machine(step.entity.machine, step.entity.spans)
         yield from self._compared(machine, step.condition, spans, "if")
-        match step.action:
-            case "transition":
-                yield from self._events(machine, [args["event"]], spans, "event")
-                yield from self._states(machine, [args["to"]], spans, "to")
-                if machine:
-                    yield from missing_data(self._workflow, step, machine)
-            case "request_approval":
-                yield from self._events(machine, [args["for"]], spans, "for")
-                yield from self._overruled(machine, step)
-            case "wait_for":
-                yield from self._awaited(machine, args, spans)
-            case "set":
-                for expression in (args["compute"] or {}).values():
-                    yield from self._compared(machine, expression, spans, "compute")
-            case "call_webhook":
-                yield from self._bypass(step)
-            case "run_workflow":
-                yield from self._callee(step)
+        traits = step.traits
+        if traits.moves_entity:
+            yield from self._events(machine, [args["event"]], spans, "event")
+            yield from self._states(machine, [args["to"]], spans, "to")
+            if machine:
+                yield from missing_data(self._workflow, step, machine)
+        if traits.asks_approval:
+            yield from self._events(machine, [args["for"]], spans, "for")
+            yield from self._overruled(machine, step)
+        if traits.awaits_event:
+            yield from self._awaited(machine, args, spans)
+        if traits.sets_variables:
+            for expression in (args["compute"] or {}).values():
+                yield from self._compared(machine, expression, spans, "compute")
+        if traits.sends_http:
+            yield from self._bypass(step)
+        if traits.calls_workflow:
+            yield from self._callee(step)
 
     def _machine_of(self, entity: EntityRef | None) -> Machine | None:
         return self._machines.get(entity.machine) if entity else None

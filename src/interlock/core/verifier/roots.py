@@ -57,7 +57,7 @@ def unknown_at(path: Path, workflow: Workflow) -> Unknown:
 
 def _may_be_unset(name: str, workflow: Workflow) -> bool:
     """A `compute` that passes on an absent field leaves its variable absent."""
-    sets = (step for step in workflow.all_steps.values() if step.action == "set")
+    sets = (step for step in workflow.all_steps.values() if step.traits.sets_variables)
     computed = filter(None, ((step.args["compute"] or {}).get(name) for step in sets))
     return any(
         each.reads and not isinstance(each.tree, nodes.Binary | nodes.Unary | nodes.Tuple)

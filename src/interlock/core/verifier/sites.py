@@ -7,6 +7,7 @@ from interlock.core.verifier.approvals import Loss
 from interlock.core.verifier.entities import Entity
 from interlock.core.verifier.flow import Point
 from interlock.core.verifier.names import Run
+from interlock.definition.control import Block, Node
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Step
 
@@ -43,8 +44,8 @@ class Sites:
     def __init__(self, *, by_edge: bool) -> None:
         self._by_edge = by_edge
         self.all: dict[tuple[Step | None, ...], Site] = {}
-        # Where each step of the workflow being verified begins, and where `on_failure` does.
-        self.begins: dict[Step | None, list[Point]] = defaultdict(list)
+        # Where each step of the workflow being verified begins, and where each phase does.
+        self.begins: dict[Node | Block, list[Point]] = defaultdict(list)
 
     def at(self, run: Run, step: Step | None) -> Site:
         key = (*(each.call for each in run.lineage), step)

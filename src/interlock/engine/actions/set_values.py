@@ -17,4 +17,4 @@ class SetValues(InsideAction):
                 f"the values are larger than the limit (body_bytes) of {limits.body_bytes}"
             )
         values = parse_json(text, limits)
-        return Succeeded(values, variables=values)
+        return Succeeded(values)

@@ -1,4 +1,4 @@
-from interlock.core.interpreter.messages import Outcome, Stopped
+from interlock.core.interpreter.messages import Outcome, Succeeded
 from interlock.definition.actions import STOP
 from interlock.engine.runs.action import InsideAction, StepContext
 
@@ -7,4 +7,4 @@ class Stop(InsideAction):
     spec = STOP
 
     async def begin(self, context: StepContext) -> Outcome:
-        return Stopped(context.args["status"], context.args["reason"])
+        return Succeeded({"status": context.args["status"], "reason": context.args["reason"]})

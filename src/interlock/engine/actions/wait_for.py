@@ -16,7 +16,7 @@ from interlock.store.entities import ENTITIES, page_log
 from interlock.store.events import MESSAGE, REACTION, latest_from_members
 from interlock.store.intake import last_arrival_in
 from interlock.store.members import current_member
-from interlock.store.runs import MAIL, RUNS, STEPS, steps_that_did
+from interlock.store.runs import MAIL, STEPS, steps_that_did
 from interlock.store.signals import EventArrived, Signal
 from interlock.store.table import Page
 
@@ -74,8 +74,7 @@ async def _needs_other_state(context: StepContext) -> bool:
         return False
     if (await ENTITIES.require(tx, entity["machine"], entity["id"])).state in context.args["to"]:
         return False
-    frames = (await RUNS.require(tx, context.run.id)).progress.frames
-    return transition_relies_on(context.workflow, frames, context.step)
+    return transition_relies_on(context.workflow, context.step)
 
 
 async def _give_up(context: StepContext, *, is_dead_end: bool) -> Outcome:

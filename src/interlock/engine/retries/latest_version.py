@@ -214,7 +214,7 @@ def _outcome(entry: StepRow, output: Any) -> Outcome | None:
         )
     if not _is_done(entry):
         return None
-    return Succeeded(output, output if entry.action == "set" else {})
+    return Succeeded(output)
 
 
 async def _as_it_was(work: Work, look: Look, position: int) -> Seen:

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.core.run_state import Ending, Failure, FinalStatus
+from interlock.core.run_state import Ending, Failure
+from interlock.definition.workflow import FinalStatus
 from interlock.engine.approvals import asking
 from interlock.engine.entities import waitlists
 from interlock.engine.kernel import telemetry

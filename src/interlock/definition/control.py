@@ -1,0 +1,219 @@
+"""The control flow of a workflow, as data: what runs next after each way that a step can end.
+
+`lower` is the only place that gives `if`, `continue_on_error`, `on_denied`, `on_timeout`, `stop`
+and `on_failure` their meaning. The interpreter follows the result for one run, the verifier follows
+it for all runs at once, and `graph` draws it. There are four constructs:
+
+- A `Phase` is a top-level list of steps, which runs or not according to how the run is ending.
+- A `Block` is a list of nodes, which run in order.
+- A `Node` is a step. It tests `condition`, and then runs once, or once for each item that passes
+  `item_condition`. To run is to perform its action, or to run its `body`. After a success the
+  run goes on with the next item or node.
+- An `Exit` is any other way for a node to end.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from interlock.definition.workflow import FinalStatus, Step, Workflow
+
+# Boolean outputs that say how a step ended.
+Flags = Mapping[str, bool]
+
+# If one item of a loop gives a flag this value, the flag has it after the loop too.
+UNSUCCESSFUL: Flags = {"ok": False, "approved": False, "failed": True, "timed_out": True}
+# The flags of a step that goes on after a failure, whether its own or that of a step inside it.
+CAUGHT: Flags = {"failed": True}
+
+
+class Phase(NamedTuple):
+    key: str
+    # The phase runs if the run is to end with one of these. The first phase always runs.
+    runs_after: tuple[FinalStatus, ...] = ()
+    # In any other phase the ending is already decided, and a failure is only added to its message.
+    decides_ending: bool = False
+
+
+# In the order in which they run.
+PHASES = {
+    phase.key: phase
+    for phase in (Phase("steps", decides_ending=True), Phase("on_failure", runs_after=("failed",)))
+}
+
+
+class Exit(NamedTuple):
+    # The run goes on after this node, which is the step itself or one that contains it. With None
+    # the run leaves its phase.
+    resume_after: Node | None
+    # What the step's output says.
+    flags: Flags
+    # How the run will end. The first ending counts, but an exit that `aborts` replaces it.
+    ending: FinalStatus | None = None
+    # The steps to run before going on.
+    handler: Block | None = None
+
+    @property
+    def aborts(self) -> bool:
+        return self.resume_after is None and self.ending == "failed"
+
+    @property
+    def closes_gate(self) -> bool:
+        """Whether the run takes no more items, and runs only the steps that `pass_gate`."""
+        return self.resume_after is not None and self.ending is not None
+
+
+class NonApproval(NamedTuple):
+    """One way for people not to give an approval."""
+
+    flags: Flags
+    ending: FinalStatus
+    # The error's code, and the words that complete "the step ...".
+    code: str
+    verb: str
+
+
+# By the key of the block that handles each.
+REFUSALS = {
+    "on_denied": NonApproval(
+        {"approved": False, "timed_out": False}, "cancelled", "approval_denied", "is denied"
+    ),
+    "on_timeout": NonApproval(
+        {"approved": False, "timed_out": True}, "failed", "approval_expired", "expires"
+    ),
+}
+
+
+class Block:
+    def __init__(self, phase: Phase, owner: Node | None, key: str, steps: tuple[Step, ...]) -> None:
+        self.phase = phase
+        self.owner = owner
+        self.key = key
+        self.steps = steps
+        self.nodes = tuple(Node(step, self, index) for index, step in enumerate(steps))
+
+    def walk(self) -> Iterator[Node]:
+        """Its nodes at any depth, in the order written."""
+        for node in self.nodes:
+            yield from node.subtree
+
+
+class Node:
+    def __init__(self, step: Step, block: Block, index: int) -> None:
+        self.step = step
+        self.id = step.id
+        self.block = block
+        self.index = index
+        self.phase = block.phase
+        # The nodes that contain this one, outermost first, and then this one.
+        self.path: tuple[Node, ...] = (*block.owner.path, self) if block.owner else (self,)
+
+        self.condition = None if step.checks_each_item else step.condition
+        self.item_condition = step.condition if step.checks_each_item else None
+        self.blocks = {
+            key: Block(self.phase, self, key, steps) for key, steps in step.blocks.items()
+        }
+        # A group has a body. An action may have handlers.
+        self.body = None if step.spec else self.blocks["steps"]
+        self.handlers = tuple(self.blocks.values()) if step.spec else ()
+
+        self._has_ok = step.spec is not None and "ok" in (step.spec.outputs or ())
+        # What is added to the output unless the step fails.
+        self.success_flags: Flags = {"failed": False} if step.continue_on_error or self.body else {}
+        self.failure = self._failure()
+        self.refusals = self._refusals() if step.traits.asks_approval else {}
+        # The exit that the step takes in place of a success.
+        self.stop = self._stop() if step.traits.ends_run else None
+
+    def _failure(self) -> Exit:
+        """A failure goes to the innermost step with `continue_on_error`, or else ends the phase."""
+        flags = {"ok": False} if self._has_ok else {}
+        catcher = next((n for n in reversed(self.path) if n.step.continue_on_error), None)
+        if catcher is self:
+            unanswered = REFUSALS["on_denied"].flags if self.step.traits.asks_approval else {}
+            return Exit(self, {**unanswered, **flags, **CAUGHT})
+        return Exit(catcher, flags, None if catcher else "failed")
+
+    def _refusals(self) -> Mapping[str, Exit]:
+        """A refusal is no failure, so only the step's own `continue_on_error` applies to it."""
+        goes_on = self.step.continue_on_error
+        return {
+            key: Exit(self, refusal.flags, None if goes_on else refusal.ending, self.blocks[key])
+            for key, refusal in REFUSALS.items()
+        }
+
+    def _stop(self) -> Exit:
+        status = self.step.args["status"]
+        decides = self.phase.decides_ending and status != "completed"
+        return Exit(None, {}, status if decides else None)
+
+    @cached_property
+    def subtree(self) -> tuple[Node, ...]:
+        """This node and the nodes inside it, in the order written."""
+        return (self, *(node for block in self.blocks.values() for node in block.walk()))
+
+    @cached_property
+    def loops(self) -> tuple[Node, ...]:
+        """The nodes on `path` that have `for_each`."""
+        return tuple(node for node in self.path if node.step.for_each is not None)
+
+    @property
+    def flag_names(self) -> list[str]:
+        declared = self.step.traits.output_types
+        return [*(name for name in declared if name in UNSUCCESSFUL), *self.success_flags]
+
+    @property
+    def loop_defaults(self) -> Flags:
+        """With `success_flags`, the flags of a loop if none of its items has given them."""
+        return {"ok": True} if self._has_ok else {}
+
+    @cached_property
+    def gates(self) -> tuple[Node, ...]:
+        """The nodes of `subtree` that have an exit which closes a gate."""
+        return tuple(
+            node for node in self.subtree if any(e.closes_gate for e in node.refusals.values())
+        )
+
+    def passes_gate(self, step_id: str) -> bool:
+        """Whether its `if` is still tested after that step has closed its gate."""
+        return ("steps", step_id, "output", "approved") in self.step.condition_reads
+
+    def unfinished(self, exit: Exit) -> list[Node]:
+        """The nodes that an exit to an outer node, or out of the phase, keeps from finishing.
+
+        They are the groups that contain this node, this node, and the nodes after it. An output
+        that one of them has is from an earlier item, and must not be taken for this item's.
+        """
+        outer = exit.resume_after or self.path[0]
+        groups = [node for node in self.path[len(outer.path) - 1 : -1] if node.body]
+        return [*groups, *outer.subtree[outer.subtree.index(self) :]]
+
+
+class Program:
+    def __init__(self, workflow: Workflow) -> None:
+        self.phases = {k: Block(phase, None, k, workflow.blocks[k]) for k, phase in PHASES.items()}
+        self.main = self.phases["steps"]
+        self.has_later_phases = any(b.nodes for b in self.phases.values() if b is not self.main)
+        self.nodes = {n.id: n for block in self.phases.values() for n in block.walk()}
+
+    def block(self, owner: str | None, key: str) -> Block:
+        """The block that a stored frame names."""
+        return self.phases[key] if owner is None else self.nodes[owner].blocks[key]
+
+
+def next_phase(finished: Phase, status: FinalStatus) -> Phase | None:
+    phases = list(PHASES.values())
+    later = phases[phases.index(finished) + 1 :]
+    return next((phase for phase in later if status in phase.runs_after), None)
+
+
+_PROGRAMS = WeakKeyDictionary[Workflow, Program]()
+
+
+def lower(workflow: Workflow) -> Program:
+    if (program := _PROGRAMS.get(workflow)) is None:
+        program = _PROGRAMS[workflow] = Program(workflow)
+    return program
