@@ -15,7 +15,7 @@ it for all runs at once, and `graph` draws it. There are four constructs:
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -204,6 +204,7 @@ class Program:
         return self.phases[key] if owner is None else self.nodes[owner].blocks[key]
 
 
+@cache
 def next_phase(finished: Phase, status: FinalStatus) -> Phase | None:
     phases = list(PHASES.values())
     later = phases[phases.index(finished) + 1 :]

@@ -52,7 +52,7 @@ class Cursor:
         self.values.set_output(node, output)
         if self.frames[-1].loop:
             self.values.set_result(node, items[-1], output)
-        if is_final:
+        if is_final and items:
             self.values.add_to_loop(node, items, output)
 
     def enter(self, block: Block) -> None:

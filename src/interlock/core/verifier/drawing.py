@@ -72,10 +72,11 @@ class Drawing:
                 place, aborted = place._replace(in_on_failure=True), end
                 if run.caller is None:
                     self.sites.begins[block].append(flow.probe(at))
-            flow.arc(self._block(block, at, Surroundings(place, end, aborted, unfinished)), end)
+            at = self._block(block, at, Surroundings(place, end, aborted, unfinished))
+            # Of two equally short paths the one drawn first is shown, and a failure is the simpler.
             if phase.decides_ending:
                 flow.arc(aborted, end, run.ending.becomes("failed"))
-            at = end
+            at = flow.arc(at, end)
         flow.arc(at, completed, when=run.ending.equals("completed"))
         flow.arc(at, unfinished, when=negate(run.ending.equals("completed")))
 
