@@ -3,7 +3,7 @@
 import json
 
 from interlock.nostr.kinds import Kind
-from interlock.relay.reads import PERSONAL
+from interlock.relay.visibility import PERSONAL
 from interlock.relay.writes import HANDLERS
 from interlock.server.requests.routing import API
 from tests.access import routes

@@ -5,11 +5,11 @@ import pytest
 
 from interlock.engine.commands import channels, chat, members
 from interlock.nostr.event import Event
-from interlock.nostr.filters import read_filter
 from interlock.nostr.http_auth import http_auth_header
 from interlock.relay.enrolment import admit
+from interlock.relay.filters import read_filter
 from interlock.relay.history import History
-from interlock.store.relay_events import rows_at
+from interlock.store.relay_events import rows_of
 from tests.support.relay import relay_site
 
 on_both = pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])
@@ -45,11 +45,11 @@ async def test_a_long_answer_is_whole_and_only_a_part_is_read_at_once(ann, said,
     profile, read = await ann.publish(0, content="{}"), []
 
     async def measured(tx, places):
-        found = await rows_at(tx, places)
+        found = await rows_of(tx, places)
         read.append(sum(len(row.content.encode()) for row in found))
         return found
 
-    monkeypatch.setattr("interlock.relay.history.rows_at", measured)
+    monkeypatch.setattr("interlock.relay.history.rows_of", measured)
     filters = [{"kinds": [9], "limit": 3}, {"kinds": [0]}, {"kinds": [9]}]
     expected = [*said[:3], profile, *said[3:]]
     assert await ann.query(*filters) == expected

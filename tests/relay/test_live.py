@@ -4,8 +4,8 @@ import pytest
 
 from interlock.engine.commands import channels, chat, members
 from interlock.errors import Unavailable
-from interlock.relay import changes
 from interlock.relay.transport import hub
+from interlock.store.relay_events import events_after
 from tests.support.relay import relay_site, tags_named
 
 ECHO = """
@@ -164,11 +164,11 @@ async def test_run_events_come_live_once_with_the_ids_that_a_query_gives(site, a
 async def test_subscribers_share_one_read(site, ann, monkeypatch):
     cursors = []
 
-    def counted(work, cursor, *rest, **options):
+    def counted(tx, cursor, *rest):
         cursors.append(cursor)
-        return changes.changes_after(work, cursor, *rest, **options)
+        return events_after(tx, cursor, *rest)
 
-    monkeypatch.setattr(hub, "changes_after", counted)
+    monkeypatch.setattr(hub, "events_after", counted)
     sockets = [await ann.connect() for _ in range(10)]
     for socket in sockets:
         await socket.subscribe("s", messages_in(site.general))
@@ -183,12 +183,14 @@ async def test_subscribers_share_one_read(site, ann, monkeypatch):
 async def test_a_burst_is_read_in_parts_and_heard_whole_or_said_to_be_cut(
     database_url, monkeypatch, fails
 ):
-    later = []
+    later, read_part = [], hub._read_part
 
-    async def measured(work, **place):
+    async def measured(work, *first, **place):
+        if first:
+            return await read_part(work, *first)
         if fails:
             raise Unavailable("the database has gone")
-        part = await changes.part_after(work, **place)
+        part = await read_part(work, **place)
         later.append(len(part.events))
         return part
 
@@ -196,7 +198,7 @@ async def test_a_burst_is_read_in_parts_and_heard_whole_or_said_to_be_cut(
         for number in range(9):
             await chat.post_message(work, site.world.admin, site.general, f"{number}{'x' * 2000}")
 
-    monkeypatch.setattr(hub, "part_after", measured)
+    monkeypatch.setattr(hub, "_read_part", measured)
     async with relay_site(database_url, relay_answer_bytes=4000) as site:
         ann = await site.person("Ann")
         await ann.save(ECHO)

@@ -1,4 +1,4 @@
-"""Creating, changing and deleting channels, who is in them, and DMs."""
+"""Handles the events that create, change and delete channels, change members and open DMs."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -35,7 +35,7 @@ async def create(sent: Submission) -> Verdict:
         about=tag_value(event.tags, "about") or "",
         new_id=new_id,
     )
-    return _kept(sent, channel.id)
+    return _stored(sent, channel.id)
 
 
 async def change(sent: Submission) -> Verdict:
@@ -54,27 +54,27 @@ async def change(sent: Submission) -> Verdict:
         archived=_choice(event, "archived", {"true": True, "false": False}),
         private=_is_private(event),
     )
-    return _kept(sent, channel)
+    return _stored(sent, channel)
 
 
 async def delete(sent: Submission) -> Verdict:
     channel = tags.channel_of(sent.event)
     await channels.delete_channel(sent.work, sent.author, channel)
-    return _kept(sent, channel)
+    return _stored(sent, channel)
 
 
 async def add_member(sent: Submission) -> Verdict:
     work, channel = sent.work, tags.channel_of(sent.event)
     member = await _member(sent, tags.only(sent.event, "p"))
     await channels.put_member(work, sent.author, channel, member, _role(sent.event))
-    return _kept(sent, channel)
+    return _stored(sent, channel)
 
 
 async def remove_member(sent: Submission) -> Verdict:
     channel = tags.channel_of(sent.event)
     member = tags.as_hex(tags.only(sent.event, "p"), "the `p` tag")
     await channels.remove_member(sent.work, sent.author, channel, member)
-    return _kept(sent, channel)
+    return _stored(sent, channel)
 
 
 async def join(sent: Submission) -> Verdict:
@@ -84,13 +84,13 @@ async def join(sent: Submission) -> Verdict:
         if channel and channel.private and not channel.deleted:
             raise Forbidden("channel is private", code="channel_is_private")
         await channels.put_member(work, author, channel_id, author.id)
-    return _kept(sent, channel_id)
+    return _stored(sent, channel_id)
 
 
 async def leave(sent: Submission) -> Verdict:
     channel = tags.channel_of(sent.event)
     await channels.remove_member(sent.work, sent.author, channel, sent.author.id)
-    return _kept(sent, channel)
+    return _stored(sent, channel)
 
 
 async def open_dm(sent: Submission) -> Verdict:
@@ -142,6 +142,6 @@ def _choice(event: Event, name: str, meanings: Mapping[str, T]) -> T | None:
     return None if given is None else meanings[given]
 
 
-def _kept(sent: Submission, channel: str) -> Verdict:
+def _stored(sent: Submission, channel: str) -> Verdict:
     store_event(sent.work.tx, sent.event, channel)
     return _NO_EXPIRY if tag_value(sent.event.tags, "ttl") else STORED

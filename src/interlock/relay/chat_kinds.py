@@ -1,4 +1,4 @@
-"""Messages, reactions, edits, deletions, profiles and statuses."""
+"""Handles messages, reactions, edits, deletions, profiles and statuses."""
 
 from interlock.definition.jsontext import parse_json
 from interlock.engine.authority import access
@@ -10,7 +10,7 @@ from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.relay import workflow_kinds
 from interlock.relay.host import slot_of, store_event
-from interlock.relay.submission import DUPLICATE, STORED, SUPERSEDED, Submission, Verdict
+from interlock.relay.submission import STORED, SUPERSEDED, Submission, Verdict
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.relay_events import RELAY_EVENTS
 
@@ -20,8 +20,6 @@ _STATUS_NAME_LENGTH = 100
 async def post(sent: Submission) -> Verdict:
     """Post a message or a diff."""
     work, author, event = sent.work, sent.author, sent.event
-    if await EVENTS.get(work.tx, event.id):
-        return DUPLICATE
     channel = await access.readable_channel(work, author, tags.channel_of(event))
     root, reply_to = tags.thread_of(event)
     parent = None if reply_to is None else await access.find_message(work, reply_to)
@@ -37,8 +35,6 @@ async def post(sent: Submission) -> Verdict:
 
 async def react(sent: Submission) -> Verdict:
     work, event = sent.work, sent.event
-    if await EVENTS.get(work.tx, event.id):
-        return DUPLICATE
     target, emoji = tags.target_of(event), text_of(event)
     _, is_new = await chat.add_reaction(work, sent.author, target, emoji, received(event))
     return STORED if is_new else Verdict(False, "duplicate: reaction already exists")
@@ -83,7 +79,7 @@ async def _delete_event(sent: Submission, *, moderating: bool) -> EventRow:
 
 
 async def set_profile(sent: Submission) -> Verdict:
-    """Kept for clients to show. Approvers and mentions go by the name that an admin gave."""
+    """A profile is only for clients to show. Approvers and mentions use the admin-given name."""
     if not isinstance(parse_json(sent.event.content, sent.work.limits), dict):
         raise Invalid("a profile must be a JSON object", code="invalid_profile")
     return await _replace(sent, slot_of(Kind.PROFILE, sent.author.id))

@@ -1,4 +1,4 @@
-"""Which keys get in."""
+"""Decides which keys may use the relay."""
 
 from interlock.definition.template.filters import npub
 from interlock.engine.commands.channels import require_own_channels
@@ -9,14 +9,14 @@ from interlock.store.members import MEMBERS, MemberRow, member_named, members_wi
 
 
 async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
-    """The member with this key. In an open community a new key is enrolled, which is a write."""
+    """Return the member with this key. In an open community, a new key is enrolled (a write)."""
     require_own_channels(work, "connect")
     member = await MEMBERS.get(work.tx, key)
     if member is not None and not member.removed:
         return member
     if member is not None and is_open:
         raise Forbidden("an admin has removed that key", code="key_removed")
-    # Workflows name people, so a newcomer's name is their key and never one that they chose.
+    # Workflows pick people by name, so a newcomer is named after their key and cannot choose.
     name = npub(key)
     if not is_open or key == work.host.own_id or await _is_taken(work, name):
         raise Forbidden("not a relay member; ask an admin to add the key", code="not_enrolled")

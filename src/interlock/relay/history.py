@@ -1,7 +1,7 @@
 """The stored events that answer one query, read a part at a time so that memory stays bounded.
 
-A client that pages takes a short answer for the last one. So an answer is never cut to a size, and
-an event that goes away before its part is read is made up for with the next older one.
+A client that pages treats a short answer as the last one. So an answer is never cut to a size, and
+an event that is deleted before its part is read is replaced with the next older one.
 """
 
 from collections import deque
@@ -12,15 +12,16 @@ from functools import partial
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.nostr.event import Event
-from interlock.nostr.filters import Filter
-from interlock.relay import changes, reads, run_events
+from interlock.relay import reads, run_events
 from interlock.relay.enrolment import admit
+from interlock.relay.filters import Filter
 from interlock.relay.host import relay_keys
+from interlock.relay.visibility import Outgoing, visibility_of
 from interlock.store.members import MemberRow
-from interlock.store.relay_events import Place, head_of, rows_at
+from interlock.store.relay_events import Match, head_of, newest_matches, rows_of
 
-# A run event has no row, so it is held whole, and signed only as it is sent.
-_Found = Place | Event
+# A run event has no row, so the event itself is held. It is signed only when it is sent.
+_Found = Match | Event
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,31 +32,30 @@ class _Page:
 
 
 class History:
-    """What the reader may not see is left out, with no word of it."""
+    """Events that the reader may not see are silently left out."""
 
     def __init__(self, engine: Engine, community: str, key: str) -> None:
         # Live delivery takes over after this `seq`.
         self.head = 0
         self._read = partial(engine.read, community)
         self._host = engine.node.host_of(community)
-        self._dialect = engine.database.driver.dialect
         self._key = key
         self._unsearched: list[Filter] = []
         self._pages: deque[_Page] = deque()
-        # The part in hand, by id. None for an event that has gone since it was found.
+        # The part that has been read, by id. None marks an event that has gone since it was found.
         self._part: dict[str, Event | None] = {}
         self._sent: set[str] = set()
 
     async def find(self, work: Work, reader: MemberRow, filters: Sequence[Filter]) -> None:
-        """Also reads the first part, so that an answer of one part comes from one snapshot."""
+        """Search, and read the first part too, so that a short answer comes from one snapshot."""
         self.head = await head_of(work.tx)
         self._pages = await self._search_some(work, reader, filters)
         self._unsearched = list(filters[len(self._pages) :])
-        places = self._fitting(work, (each for page in self._pages for each in page.found))
-        self._part = {row.id: reads.as_event(row) for row in await rows_at(work.tx, places)}
+        matches = self._next_part(work, (each for page in self._pages for each in page.found))
+        self._part = {row.id: Outgoing.of(row).event for row in await rows_of(work.tx, matches)}
 
     async def events(self) -> AsyncIterator[Event]:
-        """Filter by filter, newest first, without repeats. Call it once, outside any job."""
+        """Yield each filter's events, newest first, without repeats. Call once, outside a job."""
         while self._pages or self._unsearched:
             if not self._pages:
                 self._pages = await self._read(self._search_more)
@@ -84,7 +84,7 @@ class History:
     async def _search_some(
         self, work: Work, reader: MemberRow, filters: Sequence[Filter]
     ) -> deque[_Page]:
-        """For the first filters, until they have found as much as a subscription's may."""
+        """Search the first filters, until they have found as many events as a subscription may."""
         most, pages = work.limits.relay_filter_events, deque[_Page]()
         room = most * work.limits.relay_filters
         for each in filters:
@@ -99,9 +99,8 @@ class History:
 
     async def _search(self, work: Work, reader: MemberRow, wanted: Filter, limit: int) -> _Page:
         found: list[_Found] = []
-        for search in reads.searches(work, reader, wanted, self._dialect) if limit else ():
-            # The sum keeps the database from choosing the index on `seq`, and sorting it all.
-            found += await search.where("seq + 0 <= ?", self.head).newest(limit, self._dialect)
+        for search in reads.searches(work, reader, wanted) if limit else ():
+            found += await newest_matches(work.tx, search, self.head, limit)
         if limit and run_events.are_wanted(wanted):
             found += await run_events.find(work, reader, wanted, limit)
         found.sort(key=lambda each: (-each.created_at, each.id))
@@ -112,23 +111,23 @@ class History:
         return await self._search(work, await admit(work, self._key), older, limit)
 
     async def _later_part(self, work: Work, found: Sequence[_Found]) -> dict[str, Event | None]:
-        """A slow client must not go on reading what it has lost access to."""
+        """Access is checked again, since a slow client may have lost it after the search."""
         await admit(work, self._key)
-        standing = (await changes.standings(work, [self._key]))[self._key]
-        places = self._fitting(work, found)
-        part: dict[str, Event | None] = dict.fromkeys(place.id for place in places)
-        for stored in map(changes.as_change, await rows_at(work.tx, places)):
-            if standing and standing.sees(stored):
+        visibility = (await visibility_of(work.tx, [self._key]))[self._key]
+        matches = self._next_part(work, found)
+        part: dict[str, Event | None] = dict.fromkeys(match.id for match in matches)
+        for stored in map(Outgoing.of, await rows_of(work.tx, matches)):
+            if visibility and visibility.can_read(stored):
                 part[stored.event.id] = stored.event
         return part
 
-    def _fitting(self, work: Work, found: Iterable[_Found]) -> list[Place]:
-        """The first that is still to be read, and as many more as a part has room for."""
-        room, places = work.limits.relay_answer_bytes, dict[str, Place]()
+    def _next_part(self, work: Work, found: Iterable[_Found]) -> list[Match]:
+        """Return the first unsent match, and as many more as fit into one part."""
+        room, matches = work.limits.relay_answer_bytes, dict[str, Match]()
         for each in found:
-            if isinstance(each, Place) and each.id not in self._sent and each.id not in places:
+            if isinstance(each, Match) and each.id not in self._sent and each.id not in matches:
                 room -= each.size
-                if places and room < 0:
+                if matches and room < 0:
                     break
-                places[each.id] = each
-        return list(places.values())
+                matches[each.id] = each
+        return list(matches.values())

@@ -1,30 +1,25 @@
-"""Which filters a member may send, and which stored events those reach."""
+"""Which filters a member may send, and the searches that answer them."""
 
 from collections.abc import Sequence
-
-from msgspec.structs import astuple
 
 from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, Invalid
 from interlock.limits import Limits
 from interlock.nostr import chat
-from interlock.nostr.event import Event
-from interlock.nostr.filters import END_OF_TIME, Filter, read_filter
 from interlock.nostr.kinds import Kind
 from interlock.relay import run_events
+from interlock.relay.filters import Filter, read_filter
+from interlock.relay.visibility import PERSONAL
 from interlock.store.channels import CHANNELS
-from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MemberRow
-from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, Search, count_any
+from interlock.store.relay_events import Search, count_matches, search_chat, search_others
 
-# For their recipient alone, whoever else can read the channel that they are about.
-PERSONAL = frozenset({Kind.MEMBER_ADDED, Kind.MEMBER_REMOVED})
 _DEFINITIONS = frozenset[int]({Kind.WORKFLOW})
 _CHAT = frozenset(chat.KINDS.values())
-# Buzz's Workflows screen sends one filter for each channel, this many in a request.
+# Buzz's Workflows screen sends one filter for each channel, up to this many in a request.
 HTTP_FILTERS = 128
-# They go into one statement, and either database takes about 32,000 arguments.
+# The values of a count go into one statement, and either database takes about 32,000 arguments.
 _COUNT_VALUES = 20_000
 
 
@@ -47,17 +42,17 @@ def read_filters(
     return filters
 
 
-def further_calls(filters: Sequence[Filter], limits: Limits) -> int:
-    """How many more calls a request counts as, so that many filters buy no more work than few.
+def extra_calls(filters: Sequence[Filter], limits: Limits) -> int:
+    """How many extra calls a request counts as for the rate limit, because it has many filters.
 
-    A filter for the definitions of some channels reads little, and is free.
+    A filter for the workflow definitions of given channels reads little, so it is not counted.
     """
     costly = sum(not (each.channels and each.kinds == _DEFINITIONS) for each in filters)
     return max(costly - 1, 0) // limits.relay_filters
 
 
 def channels_named_by(filters: Sequence[Filter]) -> frozenset[str] | None:
-    """None unless every filter keeps to some channels."""
+    """Return None unless every filter is limited to given channels."""
     if any(wanted.channels is None for wanted in filters):
         return None
     return frozenset[str]().union(*(wanted.channels or () for wanted in filters))
@@ -71,45 +66,22 @@ async def require_one_readable(work: Work, reader: MemberRow, channels: frozense
     raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
 
 
-async def count(work: Work, reader: MemberRow, filters: Sequence[Filter], dialect: str) -> int:
-    """NIP-45. A filter's `limit` plays no part."""
+async def count(work: Work, reader: MemberRow, filters: Sequence[Filter]) -> int:
+    """Answer a NIP-45 count. A filter's `limit` is ignored."""
     if any(map(run_events.are_wanted, filters)):
         raise Invalid("run events (46001 to 46007) are not stored, so they cannot be counted")
-    found = [search for wanted in filters for search in searches(work, reader, wanted, dialect)]
+    found = [search for wanted in filters for search in searches(work, reader, wanted)]
     if sum(len(search.args) for search in found) > _COUNT_VALUES:
         raise Invalid(f"the filters of a count have at most {_COUNT_VALUES} values together")
-    return await count_any(work.tx, found)
+    return await count_matches(work.tx, found)
 
 
-def searches(work: Work, reader: MemberRow, wanted: Filter, dialect: str) -> list[Search]:
-    """One for each table that may hold a match."""
-    found: list[Search] = []
-    if wanted.kinds is None or wanted.kinds & _CHAT:
-        kinds = wanted.kinds and [name for name, n in chat.KINDS.items() if n in wanted.kinds]
-        search = Search(work.tx, EVENTS).in_channels_of(reader).where("NOT deleted")
-        found.append(search.among("kind", kinds))
-    if wanted.kinds is None or wanted.kinds - _CHAT - run_events.KINDS:
-        found.append(
-            Search(work.tx, RELAY_EVENTS).addressed_to(reader, PERSONAL).among("kind", wanted.kinds)
-        )
-    for search in found:
-        _narrow(search, wanted, dialect)
+def searches(work: Work, reader: MemberRow, wanted: Filter) -> list[Search]:
+    """Return one search for each table that may hold a match."""
+    found, kinds = [], wanted.kinds
+    if kinds is None or kinds & _CHAT:
+        names = None if kinds is None else [k for k in chat.KINDS if chat.KINDS[k] in kinds]
+        found.append(search_chat(work.tx, reader, wanted, names, work.host.own_id))
+    if kinds is None or kinds - _CHAT - run_events.KINDS:
+        found.append(search_others(work.tx, reader, wanted, PERSONAL))
     return found
-
-
-def as_event(row: EventRow | RelayEventRow) -> Event:
-    if isinstance(row, EventRow):
-        return chat.as_event(row)
-    return Event(*astuple(row)[: len(Event.__struct_fields__)])
-
-
-def _narrow(search: Search, wanted: Filter, dialect: str) -> None:
-    search.among("id", wanted.ids).signed_by(wanted.authors, dialect)
-    search.among("channel", wanted.channels)
-    search.tagged(wanted.tags, dialect).saying(wanted.words)
-    if wanted.since:
-        search.where("created_at >= ?", wanted.since)
-    if wanted.until < END_OF_TIME:
-        search.where("created_at <= ?", wanted.until)
-    if wanted.before_id:
-        search.where("created_at < ? OR id > ?", wanted.until, wanted.before_id)

@@ -1,7 +1,7 @@
-"""Kinds 46001 to 46007. Runs write none: they are made from the trace when someone asks.
+"""Events about runs, kinds 46001 to 46007. They are not stored, but made from the trace.
 
-An id does not depend on the signature, so the same moment always gets the same id. All who read
-a channel get the same event, so an error is given as the least of them may read it.
+An event's id does not depend on its signature, so one moment of a run always has the same id. All
+readers of a channel get the same event, so an error has only the text that any of them may read.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,17 +15,17 @@ from interlock.definition.jsontext import compact_json
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import privacy
 from interlock.nostr.event import Event, sign_event, unsigned_event
-from interlock.nostr.filters import Filter
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
+from interlock.relay.filters import Filter
 from interlock.relay.host import relay_keys
 from interlock.store.members import MemberRow
-from interlock.store.relay_events import Search
+from interlock.store.relay_events import readable_runs
 from interlock.store.run_moments import StepMoment, runs_moved, steps_of
-from interlock.store.runs import RUNS, STEPS, RunRow
+from interlock.store.runs import STEPS, RunRow
 
 KINDS = frozenset(range(Kind.RUN_TRIGGERED, Kind.RUN_CANCELLED + 1))
-# A query looks this far back from its `until`.
+# A query looks at this many runs and steps before its `until`.
 RUNS_SEARCHED = 1000
 STEPS_SEARCHED = 20_000
 
@@ -38,6 +38,8 @@ _RUN_ENDINGS = {
 
 @dataclass(frozen=True, slots=True)
 class Moment:
+    """The start or the end of a run or of one of its steps."""
+
     kind: int
     at: int
     seq: int
@@ -67,17 +69,13 @@ def signed(keys: Keys, event: Event) -> Event:
 
 
 def are_wanted(wanted: Filter) -> bool:
-    """Only by name: they would drown everything else in a filter without `kinds`."""
+    """A filter must list these kinds to get them, since they would outnumber all other events."""
     return wanted.kinds is not None and not wanted.kinds.isdisjoint(KINDS)
 
 
 async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> list[Event]:
-    """Newest first, and unsigned, so that signing can be outside the job."""
-    search = Search(work.tx, RUNS).in_channels_of(reader).among("channel", wanted.channels)
-    search.among("workflow", wanted.tags.get("d"))
-    search.where("created_at < ?", (wanted.until + 1) * 1000)
-    clause = f"{search.clause} ORDER BY seq DESC LIMIT ?"
-    runs = await RUNS.where(work.tx, clause, *search.args, RUNS_SEARCHED)
+    """Return events newest first. They are unsigned, so that signing can be outside the job."""
+    runs = await readable_runs(work.tx, reader, wanted, RUNS_SEARCHED)
     steps = await steps_of(work.tx, [run.id for run in runs], limit=STEPS_SEARCHED)
     moments = [
         moment

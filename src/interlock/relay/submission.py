@@ -16,20 +16,20 @@ class Submission:
     work: Work
     author: MemberRow
     event: Event
-    # Whether keys that it names are enrolled by being named.
+    # Whether the community is open, so that an unknown key which the event names is enrolled.
     is_open: bool = False
-    # A definition, parsed before the transaction began.
+    # A workflow definition, parsed before the transaction began.
     draft: Draft | None = None
 
     async def is_older_than(self, slot: str) -> bool:
-        """Of two in one second the later to arrive wins: a quick second save must not be lost."""
+        """Within one second the later arrival wins, so that a quick second save is not lost."""
         stored = await RELAY_EVENTS.get(self.work.tx, slot)
         return stored is not None and self.event.created_at < stored.created_at
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """The last two parts of an OK frame."""
+    """Whether an event was accepted, and the message for its sender, as in an OK frame."""
 
     accepted: bool
     message: str = ""

@@ -1,4 +1,4 @@
-"""Tells whoever saves through the relay which days their cron names.
+"""Tells a member who saves a workflow through the relay on which days its cron runs.
 
 Buzz's apps differ on whether 1 is Sunday or Monday, so the same numbers may have been meant either
 way. Elsewhere numbers mean what they do in any crontab, and need no remark.
@@ -10,7 +10,7 @@ from interlock.definition.workflow import Workflow
 
 def weekday_remarks(definition: Workflow | None) -> list[str]:
     cron = definition and definition.trigger.schedule and definition.trigger.args["cron"]
-    # With more fields than five, the save has a warning that names them.
+    # A cron with more than five fields already gets a warning that names the days.
     days = numbered_weekdays(cron) if cron and len(cron.split()) == 5 else []
     if not days:
         return []

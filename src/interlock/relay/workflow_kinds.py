@@ -1,4 +1,4 @@
-"""Definitions, manual runs and answers to approvals."""
+"""Handles workflow definitions, manual runs and answers to approvals."""
 
 from interlock.definition.jsontext import parse_json
 from interlock.engine.approvals import answers
@@ -52,13 +52,13 @@ async def save(sent: Submission) -> Verdict:
 
 
 async def delete(sent: Submission) -> Verdict:
-    # Who may delete is the engine's to say, so the key in the address does not matter.
+    # The engine decides who may delete, so the key in the address is ignored.
     kind, _, rest = tags.only(sent.event, "a").partition(":")
     if kind != str(Kind.WORKFLOW.value):
         raise Invalid("the `a` tag must be 30620:OWNER:WORKFLOW", code="invalid_tag")
     workflow_id = tags.as_uuid(rest.partition(":")[2], "the end of the `a` tag")
     workflow = await access.readable_workflow(sent.work, sent.author, workflow_id)
-    # Unlike a stale save, a deletion is never dropped: a slow clock must not leave it running.
+    # Unlike a save, a deletion is never too old: a slow clock must not leave a workflow running.
     await workflows.delete_workflow(sent.work, sent.author, workflow.id)
     store_event(sent.work.tx, sent.event, workflow.channel)
     return STORED

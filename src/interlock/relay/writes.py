@@ -1,4 +1,4 @@
-"""The one way in for a member's event, by WebSocket or by HTTP."""
+"""Checks an event that a member has sent by WebSocket or HTTP, and passes it to its handler."""
 
 from collections.abc import Awaitable, Callable
 
@@ -14,6 +14,7 @@ from interlock.nostr.kinds import Kind
 from interlock.relay import channel_kinds, chat_kinds, workflow_kinds
 from interlock.relay.enrolment import admit
 from interlock.relay.submission import DUPLICATE, Submission, Verdict
+from interlock.store.events import EVENTS
 from interlock.store.receipts import RECEIPTS, ReceiptRow, live_receipt
 
 Handler = Callable[[Submission], Awaitable[Verdict]]
@@ -45,7 +46,7 @@ HANDLERS: dict[int, Handler] = {
 async def submit(
     engine: Engine, community: str, key: str, event: Event, *, is_open: bool = False
 ) -> Verdict:
-    """Carry out an event from an authenticated key, once. A refusal that raises changed nothing."""
+    """Carry out an event from an authenticated key, once. If it raises, nothing has changed."""
     check_event(event, key, engine.node.limits)
     handler = HANDLERS.get(event.kind)
     if handler is None:
@@ -86,9 +87,9 @@ def _require_timely(work: Work, event: Event) -> None:
 
 
 async def _once(handler: Handler, sent: Submission) -> Verdict:
-    """Chat stays under its id for good. Other events get replaced, so they leave a receipt."""
+    """A chat event's row shows that it was handled. Other events get a receipt for that."""
     if handler in (chat_kinds.post, chat_kinds.react):
-        return await handler(sent)
+        return DUPLICATE if await EVENTS.get(sent.work.tx, sent.event.id) else await handler(sent)
     work, receipt_id = sent.work, f"event:{sent.event.id}"
     if await live_receipt(work.tx, receipt_id):
         return DUPLICATE

@@ -20,3 +20,12 @@ AUDIT = Table("audit", AuditRow, "seq", append_only=True)
 
 def record(tx: Transaction, actor: str | None, action: str, subject: str, **detail: Any) -> None:
     AUDIT.put(tx, AuditRow(tx.next_seq(), tx.now, actor, action, subject, detail))
+
+
+async def members_changed_since(tx: Transaction, seq: int) -> bool:
+    return await AUDIT.first(tx, "seq > ? AND action LIKE 'member.%'", seq) is not None
+
+
+async def channel_changes(tx: Transaction) -> list[AuditRow]:
+    """The entries about new and changed channels, oldest first."""
+    return await AUDIT.where(tx, "action IN ('channel.created', 'channel.changed') ORDER BY seq")

@@ -48,6 +48,11 @@ async def has_had_channels(tx: Transaction) -> bool:
     return await CHANNELS.first(tx, "TRUE") is not None
 
 
+async def listed_channels(tx: Transaction) -> list[ChannelRow]:
+    """All channels except DMs and deleted ones."""
+    return await CHANNELS.where(tx, _IS_LISTED)
+
+
 async def channels_named(tx: Transaction, name_key: str) -> list[ChannelRow]:
     return await CHANNELS.where(tx, f"name_key = ? AND {_IS_LISTED} ORDER BY seq", name_key)
 

@@ -70,6 +70,8 @@ class Garbled(bytes):
 class Session(Protocol):
     """One open transaction. Once a statement has failed, so does all that follows it."""
 
+    dialect: str
+
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]: ...
 
     async def fetch_as_found(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:

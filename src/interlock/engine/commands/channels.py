@@ -66,8 +66,7 @@ async def create_channel(
 async def was_private_name(work: Work, name: str) -> bool:
     """Whether a channel that is private, or was when it was deleted, has ever had this name."""
     key, named, private = naming.channel_key(name), set(), {}
-    clause = "action IN ('channel.created', 'channel.changed') ORDER BY seq"
-    for entry in await audit.AUDIT.where(work.tx, clause):
+    for entry in await audit.channel_changes(work.tx):
         if naming.channel_key(entry.detail.get("name", "")) == key:
             named.add(entry.subject)
         if "private" in entry.detail:

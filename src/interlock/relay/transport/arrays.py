@@ -20,7 +20,7 @@ async def send_array(
     headers: Mapping[str, str],
     stall_seconds: float,
 ) -> web.StreamResponse:
-    """After a failure midway the connection is cut, so that a part never passes for the whole."""
+    """A failure midway cuts the connection, so that a client cannot take a part for the whole."""
     headers = {**headers, "Content-Type": "application/json"}
     response, unsent, comma = web.StreamResponse(headers=headers), bytearray(b"["), b""
 

@@ -1,4 +1,4 @@
-"""One WebSocket: NIP-42 first, then NIP-01's frames, one at a time and in order."""
+"""Serves one WebSocket: authentication (NIP-42), then NIP-01's frames one at a time, in order."""
 
 import asyncio
 import logging
@@ -12,11 +12,11 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, Invalid, Overloaded, Unauthenticated, Unavailable
 from interlock.nostr.event import Event
-from interlock.nostr.filters import Filter
 from interlock.nostr.kinds import Kind
 from interlock.nostr.socket_auth import verify_socket_auth
 from interlock.relay import reads, writes
 from interlock.relay.enrolment import admit
+from interlock.relay.filters import Filter
 from interlock.relay.history import History
 from interlock.relay.submission import STORED, Verdict
 from interlock.relay.transport import frames
@@ -27,7 +27,7 @@ from interlock.server.requests import identity, tenancy
 from interlock.store.relay_events import head_of
 
 _VERBS = "AUTH, EVENT, REQ, COUNT and CLOSE"
-_OWN_FAULT = Unavailable("Interlock itself failed; its log has the cause")
+_INTERNAL_ERROR = Unavailable("Interlock itself failed; its log has the cause")
 
 log = logging.getLogger(__name__)
 
@@ -70,29 +70,29 @@ class _Connection:
         peer = self.peer
         peer.push(frame("AUTH", self.challenge))
         deadline = asyncio.get_running_loop().call_later(
-            self.relay.limits.relay_auth_seconds, self._end_if_unknown
+            self.relay.limits.relay_auth_seconds, self._end_if_unauthenticated
         )
         async for message in socket:
             peer.heard_at = time.monotonic()
             if peer.is_ending:
                 break
             if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                await self._take(message.data)
+                await self._handle(message.data)
             elif message.type == WSMsgType.PING:
                 await peer.reply(bytes(message.data), WSMsgType.PONG)
             if peer.key:
                 # From here on it counts as a connection, and no longer as a request.
                 self.relay.service.admission.leave(request)
-            # Frames that have arrived together must not keep the loop to themselves.
+            # Frames that have arrived together must not block the event loop.
             await asyncio.sleep(0)
         deadline.cancel()
 
-    def _end_if_unknown(self) -> None:
+    def _end_if_unauthenticated(self) -> None:
         if not self.peer.key:
             self.peer.push(frame("NOTICE", "auth-required: no AUTH came in time"))
             self.peer.end(code=WSCloseCode.POLICY_VIOLATION)
 
-    async def _take(self, data: str | bytes) -> None:
+    async def _handle(self, data: str | bytes) -> None:
         try:
             verb, (first, *rest) = frames.split(data)
             if verb in ("AUTH", "EVENT"):
@@ -104,10 +104,10 @@ class _Connection:
             else:
                 raise Invalid(f'there is no verb "{verb:.20}"; send one of {_VERBS}')
         except Invalid as error:
-            await self._refuse_unread(data, explain(error)[0])
+            await self._refuse_malformed(data, explain(error)[0])
 
-    async def _refuse_unread(self, data: str | bytes, why: str) -> None:
-        """Its sender waits for an OK or a CLOSED that names it, and a NOTICE would not do."""
+    async def _refuse_malformed(self, data: str | bytes, why: str) -> None:
+        """Refuse a malformed frame with an OK or a CLOSED if possible, as clients expect one."""
         match frames.salvage(data):
             case ["AUTH" | "EVENT", {"id": str(event_id)}, *_]:
                 await self.peer.reply(frame("OK", event_id[:64], False, why))
@@ -125,7 +125,7 @@ class _Connection:
         except Exception as error:
             verdict = Verdict(False, _refusal(error, kind))
             if isinstance(error, Overloaded):
-                # Buzz says it this way only, so its clients listen for it.
+                # Buzz reports a rate limit only as a NOTICE, so its clients expect one.
                 self.peer.push(frame("NOTICE", verdict.message))
         await self.peer.reply(frame("OK", event_id, verdict.accepted, verdict.message))
         if verb == "AUTH" and not self.peer.key:
@@ -175,7 +175,7 @@ class _Connection:
     async def _count(self, name: str, filters: list[Filter]) -> None:
         async def job(work: Work) -> int:
             reader = await admit(work, self.peer.key)
-            return await reads.count(work, reader, filters, self.relay.dialect)
+            return await reads.count(work, reader, filters)
 
         count = await self.relay.engine.read(self.community, job)
         await self.peer.reply(frame("COUNT", name, {"count": count}))
@@ -213,5 +213,5 @@ class _Connection:
 def _refusal(error: Exception, kind: int | None = None) -> str:
     if not isinstance(error, InterlockError):
         log.error("a relay frame failed", exc_info=error)
-        error = _OWN_FAULT
+        error = _INTERNAL_ERROR
     return explain(error, kind)[0]

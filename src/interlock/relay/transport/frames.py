@@ -1,4 +1,4 @@
-"""Reading what clients send. Anything malformed raises Invalid, and nothing else."""
+"""Parses what clients send. Malformed input always raises Invalid, and no other error."""
 
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ class _Named(msgspec.Struct):
 
 
 def split(data: bytes | str) -> tuple[str, list[msgspec.Raw]]:
-    """A frame's verb and its other parts, of which there is at least one."""
+    """Return a frame's verb and its other parts, of which there is at least one."""
     parts = _decode(data, list[msgspec.Raw], "a frame must be a JSON array")
     if len(parts) < 2:
         raise Invalid("a frame needs a verb and at least one more part")
@@ -30,7 +30,7 @@ def event(data: bytes | msgspec.Raw) -> Event:
 
 
 def event_id(data: msgspec.Raw) -> str:
-    """Even of a malformed event, whose sender waits for an OK that names it."""
+    """Return the id even of a malformed event, since its sender waits for an OK with that id."""
     return _decode(data, _Named, "that is not a Nostr event").id[:64]
 
 
@@ -50,7 +50,7 @@ def filter_list(data: bytes) -> list[Any]:
 
 
 def salvage(data: bytes | str) -> Any:
-    """What can be made of a frame that was refused, with U+FFFD for bad characters, or None."""
+    """Parse a refused frame with U+FFFD in place of bad characters, or return None."""
     try:
         return parse_json(data, repair=True)
     except Invalid:
@@ -63,6 +63,6 @@ def _decode(data: bytes | str | msgspec.Raw, kind: type[T], problem: str) -> T:
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         cause = str(error)[:200]
         if not isinstance(error, msgspec.ValidationError):
-            # msgspec calls half of a surrogate pair "truncated"; this names it, and its place.
+            # msgspec calls half of a surrogate pair "truncated". This raises a clearer error.
             parse_json(data if isinstance(data, str) else bytes(data))
         raise Invalid(f"{problem} ({cause})", code="malformed") from None

@@ -1,4 +1,4 @@
-"""The sending half of one WebSocket. Whoever has something for it never waits for the client."""
+"""The sending half of one WebSocket. Live events are queued, so a slow client delays no other."""
 
 import asyncio
 import time
@@ -10,8 +10,8 @@ import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from interlock.limits import Limits
-from interlock.nostr.filters import Filter
-from interlock.relay.changes import Change
+from interlock.relay.filters import Filter
+from interlock.relay.visibility import Outgoing
 
 MISSED_PINGS = 3
 # Answers to the client's own requests pause when this much is unsent.
@@ -22,14 +22,14 @@ _PAUSE_BYTES = 64 * 1024
 class Subscription:
     id: str
     filters: list[Filter]
-    # None if it does not keep to certain channels.
+    # None if the filters are not limited to given channels.
     channels: frozenset[str] | None
-    # Of its filters, as they were sent.
+    # The size of the filters in bytes, as they were sent.
     size: int
-    # The `seq` that its stored events reach, once they have been sent.
+    # The last `seq` that its stored events cover. None until they have been sent.
     after: int | None = None
-    # Live events that came before then.
-    held: list[Change] = field(default_factory=list)
+    # Live events that came while its stored events were being sent.
+    held: list[Outgoing] = field(default_factory=list)
     held_bytes: int = 0
 
 
@@ -60,28 +60,28 @@ class Peer:
             self._has_work.set()
 
     async def reply(self, data: bytes, kind: WSMsgType = WSMsgType.TEXT) -> None:
-        """For the connection's own task, which may wait for its client."""
+        """Send an answer, and wait if the client is behind. Only the connection's task calls it."""
         self.push(data, kind)
         if self._unsent_bytes > _PAUSE_BYTES or len(self._unsent) > _PAUSE_BYTES // 64:
             await self._is_idle.wait()
-            # Its pongs lie unread during a long answer, but it has just shown that it reads.
+            # Pongs are not read during a long answer, but a client that reads is alive.
             self.heard_at = time.monotonic()
 
-    def offer(self, subscription: Subscription, change: Change) -> None:
+    def offer(self, subscription: Subscription, outgoing: Outgoing) -> None:
         """Queue a live event, or drop a client that has fallen too far behind."""
         if subscription.after is None:
-            subscription.held.append(change)
-            subscription.held_bytes += len(change.encoded)
+            subscription.held.append(outgoing)
+            subscription.held_bytes += len(outgoing.encoded)
         if self._unsent_bytes + subscription.held_bytes > self._limits.relay_backlog_bytes:
             self.drop()
-        elif subscription.after is not None and change.seq > subscription.after:
-            self.push(frame("EVENT", subscription.id, msgspec.Raw(change.encoded)))
+        elif subscription.after is not None and outgoing.seq > subscription.after:
+            self.push(frame("EVENT", subscription.id, msgspec.Raw(outgoing.encoded)))
 
     def go_live(self, subscription: Subscription, after: int) -> None:
         held, subscription.held, subscription.after = subscription.held, [], after
         subscription.held_bytes = 0
-        for change in held if self.has(subscription) else ():
-            self.offer(subscription, change)
+        for outgoing in held if self.has(subscription) else ():
+            self.offer(subscription, outgoing)
 
     def has(self, subscription: Subscription) -> bool:
         return self.subscriptions.get(subscription.id) is subscription
@@ -91,7 +91,7 @@ class Peer:
             del self.subscriptions[subscription.id]
             self.push(frame("CLOSED", subscription.id, why))
 
-    def check_pulse(self) -> None:
+    def ping_or_drop(self) -> None:
         now, every = time.monotonic(), self._limits.relay_ping_seconds
         if now - self.heard_at > every * (MISSED_PINGS + 1):
             self.drop()

@@ -1,4 +1,4 @@
-"""The engine's errors in the words that Buzz's clients look for."""
+"""Translates the engine's errors into the wording that Buzz's clients look for."""
 
 from interlock import errors
 from interlock.definition.jsontext import repair_text
@@ -21,7 +21,7 @@ _BY_CODE = {
 
 
 def explain(error: errors.InterlockError, kind: int | None = None) -> tuple[str, int]:
-    """The message for an OK, a CLOSED or an HTTP body, and the status for the last."""
+    """Return the message for an OK, a CLOSED or an HTTP body, and the HTTP status."""
     prefix, status = _classify(error, kind)
     is_outsider = error.code == "not_a_channel_member" and prefix == "restricted"
     text = "not a channel member" if is_outsider else repair_text(error.message)

@@ -11,9 +11,9 @@ from aiohttp import web
 from interlock.definition.jsontext import require_clean
 from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, NotFound, TooLarge, Unauthenticated
-from interlock.nostr.filters import Filter
 from interlock.relay import reads
 from interlock.relay.enrolment import admit
+from interlock.relay.filters import Filter
 from interlock.relay.history import History
 from interlock.relay.transport import frames, run_routes
 from interlock.relay.transport.arrays import send_array
@@ -28,7 +28,7 @@ from interlock.store.members import MemberRow
 NIP_11_TYPE = "application/nostr+json"
 _NIPS = [1, 9, 10, 11, 25, 29, 42, 45, 98]
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-# NIP-11 has clients in browsers read its document from any origin.
+# NIP-11 requires that a client in a browser can read the document from any origin.
 _ANY_ORIGIN = {
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Allow-Headers": "Accept",
@@ -138,7 +138,7 @@ async def _count(relay: Relay, request: web.Request) -> web.Response:
     community, key, filters = await _signed_filters(relay, request)
 
     async def job(work: Work) -> int:
-        return await reads.count(work, await admit(work, key), filters, relay.dialect)
+        return await reads.count(work, await admit(work, key), filters)
 
     return _json({"count": await relay.engine.read(community, job)})
 
@@ -158,7 +158,7 @@ async def _read(reader: Reader, relay: Relay, request: web.Request) -> web.Respo
 
 
 async def _signed(relay: Relay, request: web.Request) -> tuple[str, str, bytes]:
-    """The community, the key that signed the request, and the body."""
+    """Return the community, the key that signed the request, and the body."""
     if "Authorization" not in request.headers:
         raise Unauthenticated("sign the request (NIP-98)")
     try:
@@ -173,7 +173,7 @@ async def _signed(relay: Relay, request: web.Request) -> tuple[str, str, bytes]:
 async def _signed_filters(relay: Relay, request: web.Request) -> tuple[str, str, list[Filter]]:
     community, key, body = await _signed(relay, request)
     filters = reads.read_filters(frames.filter_list(body), key, relay.limits, by_http=True)
-    for _ in range(reads.further_calls(filters, relay.limits)):
+    for _ in range(reads.extra_calls(filters, relay.limits)):
         relay.calls.spend(community, key)
     return community, key, filters
 

@@ -66,7 +66,7 @@ async def _cursor(work: Work, request: web.Request) -> int | None:
     except ValueError:
         raise Invalid("before must be an RFC 3339 time") from None
     last_seen = await RUNS.get(work.tx, as_uuid(before_id, "before_id"))
-    # A run that is gone was removed for its age, and those before it are going too.
+    # A run that is gone was removed for its age, and the runs before it are being removed too.
     return last_seen.seq if last_seen else 0
 
 

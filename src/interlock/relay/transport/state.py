@@ -20,12 +20,11 @@ class Relay:
         self.service = service
         self.engine = service.engine
         self.limits = limits = service.engine.node.limits
-        self.dialect = service.engine.database.driver.dialect
         self.is_open = is_open
         self.frames = Rate(limits.relay_frames_per_5_seconds, 5)
         self.events = Rate(limits.relay_events_per_minute, 60)
         self.calls = Rate(limits.relay_calls_per_minute, 60)
-        # Those that have answered AUTH. Until then a socket is a stranger's request.
+        # The authenticated connections. Until then a socket counts as an unauthenticated request.
         self.connections: set[Peer] = set()
         self._hubs: dict[str, Hub] = {}
 

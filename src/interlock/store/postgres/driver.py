@@ -87,6 +87,8 @@ class _Clock:
 
 
 class _Session:
+    dialect = "postgres"
+
     def __init__(self, link: Link, clock: _Clock, mark: tuple[str, int]) -> None:
         self.link = link
         self.mark = mark

@@ -20,6 +20,8 @@ _ROWS_AT_ONCE = 16
 
 
 class SQLiteSession:
+    dialect = "sqlite"
+
     def __init__(self, connection: sqlite3.Connection, threads: Executor | None) -> None:
         """With no `threads`, it never suspends."""
         self._connection = connection

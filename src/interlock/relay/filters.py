@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from interlock.definition.jsontext import require_clean
@@ -10,12 +10,11 @@ from interlock.errors import Invalid
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import as_hex
+from interlock.store.relay_events import END_OF_TIME, Criteria
 
 VALUES = 1000
-# One for each letter, as in NIP-01. Each deepens the SQL, which SQLite limits.
+# NIP-01 has one tag name for each letter. Each name nests the SQL deeper, which SQLite limits.
 TAG_NAMES = 52
-# Later than any real time, and small enough to turn into milliseconds.
-END_OF_TIME = 2**40
 SEARCH_WORDS = 10
 
 _FEEDS = {
@@ -23,29 +22,16 @@ _FEEDS = {
     "needs_action": {Kind.APPROVAL_REQUESTED},
     "activity": {Kind.MESSAGE, Kind.DIFF},
 }
-# Both databases agree on the case of these letters only.
+# These are the only letters that both databases turn to lower case in the same way.
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 @dataclass(frozen=True, slots=True)
-class Filter:
-    """None admits anything, and an empty set nothing."""
-
-    ids: frozenset[str] | None = None
-    authors: frozenset[str] | None = None
-    kinds: frozenset[int] | None = None
-    channels: frozenset[str] | None = None
-    tags: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    # Each must be somewhere in the content.
-    words: tuple[str, ...] = ()
-    since: int = 0
-    until: int = END_OF_TIME
-    # Of the events at exactly `until`, only those whose id sorts after this.
-    before_id: str | None = None
+class Filter(Criteria):
     limit: int | None = None
 
     def matches(self, event: Event, channel: str | None) -> bool:
-        """`channel` is where the event belongs, which a reaction's own tags do not say."""
+        """The channel is passed separately, because a reaction's tags do not name it."""
         return (
             (self.kinds is None or event.kind in self.kinds)
             and (self.channels is None or channel in self.channels)
@@ -62,7 +48,7 @@ class Filter:
 
 
 def read_filter(given: Any) -> Filter:
-    """Raises Invalid. Unknown fields are ignored, as NIP-01 has it."""
+    """Raises Invalid for a malformed filter. Unknown fields are ignored, as NIP-01 requires."""
     if not isinstance(given, dict):
         raise _invalid("a filter must be a JSON object")
     given = {name: value for name, value in given.items() if value is not None}
