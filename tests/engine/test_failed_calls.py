@@ -5,7 +5,7 @@ import pytest
 from interlock.engine.commands import run_control
 from interlock.engine.kernel.tasks import LEASE_MS
 from interlock.engine.worker import leases
-from interlock.store.tasks import tasks_of_run
+from interlock.store.tasks import TASKS
 from tests.support.mock_service import DROP, Hold, Reply
 from tests.support.orders import order_machine, order_workflow
 
@@ -188,7 +188,7 @@ async def test_a_retry_takes_back_what_on_failure_set(world, mock):
 
 async def lose_leases(world, mock, nodes):
     started = await world.start_run(await world.save(manual(call(mock))), settle=False)
-    [task] = await world.read(lambda w: tasks_of_run(w.tx, started.id))
+    [task] = await world.read(lambda w: TASKS.group(w.tx, started.id))
     for world.engine.node.id in nodes:
         await world.write(lambda work: leases.claim(task.id, work))
         world.clock.now_ms += LEASE_MS

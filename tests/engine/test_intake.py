@@ -5,7 +5,7 @@ import pytest
 from interlock.core.signatures import SCHEMES, sign
 from interlock.engine.authority import secrets
 from interlock.engine.commands import run_control, workflows
-from interlock.engine.runs.decisions import DECISIONS_KEPT
+from interlock.engine.intake.decisions import DECISIONS_KEPT
 from interlock.errors import Unauthenticated
 
 SAY = "{id: say, action: send_message, text: done}"

@@ -8,9 +8,9 @@ from interlock.engine.approvals import answers
 from interlock.engine.commands import channels, chat, communities, machines, members, workflows
 from interlock.engine.commands import entities as entity_requests
 from interlock.engine.engine import Engine
+from interlock.engine.intake import decisions
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.vault import RELAY_KEY, Vault
-from interlock.engine.runs import decisions
 from interlock.engine.triggers import manual, webhook
 from interlock.nostr.keys import Keys
 from interlock.relay.host import RelayHost

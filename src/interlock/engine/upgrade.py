@@ -7,9 +7,9 @@ but an archived channel does not give way to a plain member's namesake.
 from collections.abc import Callable
 
 from interlock.engine.authority import bindings, naming
+from interlock.engine.intake import workflow_changes
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import workflow_changes
 from interlock.store.bindings import UNBOUND_VERSIONS
 from interlock.store.channels import ChannelRow, memberships_of
 from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow

@@ -12,8 +12,8 @@ from typing import Any
 from msgspec import structs
 
 from interlock.definition.jsontext import compact_json
+from interlock.engine import privacy
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import privacy
 from interlock.nostr.event import Event, sign_event, unsigned_event
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind

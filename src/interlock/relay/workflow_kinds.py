@@ -4,7 +4,7 @@ from interlock.definition.jsontext import parse_json
 from interlock.engine.approvals import answers
 from interlock.engine.authority import access
 from interlock.engine.commands import workflows
-from interlock.engine.runs.decisions import Declined
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.triggers import manual
 from interlock.errors import Invalid, NotFound
 from interlock.nostr import tags

@@ -11,9 +11,9 @@ from interlock.engine.approvals import answers
 from interlock.engine.commands import channels, chat, entities, reruns, run_control, workflows
 from interlock.engine.commands.apply import Change
 from interlock.engine.entities import guard
+from interlock.engine.intake.decisions import Declined, Refused
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.triggers import manual, resume, webhook
 from interlock.errors import Conflict, InterlockError, Invalid
 from interlock.scenarios.matching import text_matches

@@ -10,7 +10,7 @@ from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, 
 from interlock.definition.files import read_source
 from interlock.engine.entities.waitlists import awaited_entity
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.listeners import BLANK_MATCH, MATCH_ERROR, UNKNOWN_SENDER
+from interlock.engine.waiting.listeners import BLANK_MATCH, MATCH_ERROR, UNKNOWN_SENDER
 from interlock.errors import InterlockError, Invalid, NotFound
 from interlock.scenarios.coverage import Coverage
 from interlock.scenarios.model import Scenario, Setup

@@ -14,10 +14,10 @@ from interlock.engine.chat import posting
 from interlock.engine.commands import apply, communities, machines, members
 from interlock.engine.engine import Engine
 from interlock.engine.entities import guard
+from interlock.engine.intake import decisions
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.jobs import Job, T
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import decisions
 from interlock.engine.runs.action import Action
 from interlock.errors import Invalid
 from interlock.limits import NO_LIMIT

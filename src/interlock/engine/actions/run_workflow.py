@@ -2,11 +2,12 @@ from typing import Any
 
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import RUN_WORKFLOW
+from interlock.engine import privacy
 from interlock.engine.authority import step_targets
-from interlock.engine.intake import Occurrence
-from interlock.engine.runs import deadlocks, privacy
+from interlock.engine.intake.decisions import Declined
+from interlock.engine.intake.occurrence import Occurrence
+from interlock.engine.runs import deadlocks
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
-from interlock.engine.runs.decisions import Declined
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers.manual import ask_for_run
 from interlock.store.signals import RunEnded, Signal

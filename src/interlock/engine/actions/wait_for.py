@@ -8,10 +8,11 @@ from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import WAIT_FOR
 from interlock.engine.chat import notices
 from interlock.engine.entities import dead_ends, lineage
-from interlock.engine.runs import listeners, look_back, memory, trace
+from interlock.engine.runs import memory, trace
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
-from interlock.engine.runs.listeners import Arrival, Interest
 from interlock.engine.triggers.resume import mail_for
+from interlock.engine.waiting import listeners, look_back
+from interlock.engine.waiting.listeners import Arrival, Interest
 from interlock.store.entities import ENTITIES, page_log
 from interlock.store.events import MESSAGE, REACTION, latest_from_members
 from interlock.store.intake import last_arrival_in

@@ -13,8 +13,8 @@ from interlock.engine.authority import access
 from interlock.engine.chat import posting
 from interlock.engine.chat.posting import Voice
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import listeners
 from interlock.engine.triggers import chat_events
+from interlock.engine.waiting import listeners
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from interlock.store import audit
 from interlock.store.channels import CHANNELS, ChannelRow

@@ -2,15 +2,17 @@
 
 from typing import Any
 
+from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.commands.run_control import controllable_run
 from interlock.engine.entities import lineage
-from interlock.engine.intake import consider
+from interlock.engine.intake import decisions
+from interlock.engine.intake.admission import consider
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import same_event
-from interlock.engine.runs import decisions, privacy, side_effects
-from interlock.engine.runs.decisions import Declined
+from interlock.engine.runs import side_effects
 from interlock.engine.runs.side_effects import SideEffect
 from interlock.errors import Conflict
 from interlock.store import audit

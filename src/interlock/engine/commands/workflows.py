@@ -14,10 +14,10 @@ from interlock.definition.workflow import Workflow
 from interlock.engine.authority import access, bindings
 from interlock.engine.authority.bindings import UNSAVED, Namer
 from interlock.engine.commands import proofs
+from interlock.engine.intake import workflow_changes
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import workflow_changes
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers import schedule
 from interlock.errors import Conflict, Forbidden

@@ -7,9 +7,9 @@ from interlock.engine.authority import access, bindings
 from interlock.engine.commands import workflows
 from interlock.engine.dry_run.outside import Assumptions, play_out
 from interlock.engine.dry_run.samples import Sample, set_off
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.catalog import Candidate, Draft
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.decisions import Declined
 from interlock.store.channels import ChannelRow
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS, RunRow

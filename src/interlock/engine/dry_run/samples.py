@@ -8,15 +8,17 @@ import msgspec
 from interlock.core.inputs import check_inputs
 from interlock.definition.instants import iso_instant
 from interlock.definition.workflow import Workflow
+from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.chat import event_fields, posting
 from interlock.engine.entities import guard
-from interlock.engine.intake import Occurrence, consider
+from interlock.engine.intake import prefilter
+from interlock.engine.intake.admission import consider
+from interlock.engine.intake.decisions import Declined
+from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import same_event
-from interlock.engine.runs import prefilter, privacy
-from interlock.engine.runs.decisions import Declined
 from interlock.engine.triggers.bodies import kept_headers
 from interlock.engine.triggers.webhook import trigger_fields
 from interlock.errors import Conflict, Invalid

@@ -1,9 +1,4 @@
-"""Decides whether something that happened starts a run, and starts it or records why not.
+"""Admission: decides whether an event starts a run, and starts the run or records why not.
 
-A refusal is returned, not raised: its record must commit with the event that it is about.
+A declined event is returned, not raised, since its record must commit together with the event.
 """
-
-from interlock.engine.intake.admission import consider
-from interlock.engine.intake.occurrence import Occurrence
-
-__all__ = ["Occurrence", "consider"]

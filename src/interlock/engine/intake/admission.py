@@ -12,7 +12,8 @@ from interlock.definition.workflow import Workflow
 from interlock.engine.authority import owners
 from interlock.engine.chat import loops
 from interlock.engine.entities import guard, lineage, waitlists
-from interlock.engine.intake import filters, readiness
+from interlock.engine.intake import decisions, filters, readiness
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.declining import decline, fail_unstarted
 from interlock.engine.intake.occurrence import Occurrence, roots_of
 from interlock.engine.intake.quotas import KeyMissing, Quotas
@@ -22,9 +23,9 @@ from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.resume_urls import resume_url
 from interlock.engine.kernel.tasks import advance_soon
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import cancel_on, decisions, memory
-from interlock.engine.runs.decisions import Declined
+from interlock.engine.runs import memory
 from interlock.engine.runs.driver import Driver
+from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Refusal
 from interlock.store.runs import QUEUED, RUNS, RunRow, run_caused_by
 from interlock.store.workflows import WORKFLOWS, WorkflowRow

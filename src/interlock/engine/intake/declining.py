@@ -6,12 +6,11 @@ from typing import Any
 from interlock.definition.text import cut
 from interlock.engine.authority import owners
 from interlock.engine.chat import loops, notices
-from interlock.engine.intake import filters
+from interlock.engine.intake import decisions, filters
+from interlock.engine.intake.decisions import Declined, Refused
 from interlock.engine.intake.occurrence import BY_HAND
 from interlock.engine.intake.readiness import MovedOn, NotReady, Timing
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import decisions
-from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.runs.finalizer import abort
 from interlock.errors import Forbidden, InterlockError, Refusal
 from interlock.store.runs import RunRow

@@ -15,9 +15,10 @@ from interlock.engine.intake.declining import decline, fail_unstarted, way_out
 from interlock.engine.intake.quotas import Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import cancel_on, deadlocks, slots
+from interlock.engine.runs import deadlocks, slots
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import abort, cancel
+from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Refusal
 from interlock.store.entities import last_change_by
 from interlock.store.intake import last_arrival_in

@@ -14,7 +14,8 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures
 from interlock.engine.retries.failures import FailedRun, Resumption
 from interlock.engine.retries.named_entities import EntityKey, entities_of
-from interlock.engine.runs import cancel_events, memory, side_effects, slots
+from interlock.engine.runs import memory, side_effects, slots
+from interlock.engine.waiting import cancel_events
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store.entities import CREATED, ENTITIES, last_change_by
 from interlock.store.runs import RUNS, RunRow, StepRow, trace_of

@@ -12,8 +12,9 @@ from interlock.engine.kernel.tasks import WaitTask, add_task, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures, latest_version, retry_checks
 from interlock.engine.retries.failures import FailedRun, Resumption
-from interlock.engine.runs import cancel_on, look_back, memory, side_effects, slots, trace
+from interlock.engine.runs import memory, side_effects, slots, trace
 from interlock.engine.runs.driver import Driver
+from interlock.engine.waiting import cancel_on, look_back
 from interlock.errors import Conflict
 from interlock.store import audit
 from interlock.store.members import MemberRow

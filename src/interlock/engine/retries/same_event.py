@@ -6,12 +6,12 @@ from typing import Any
 from interlock.core.inputs import check_inputs
 from interlock.definition.emoji import same_emoji
 from interlock.definition.workflow import Workflow
+from interlock.engine import privacy
 from interlock.engine.authority import access
-from interlock.engine.intake import Occurrence
-from interlock.engine.intake.occurrence import BY_HAND
+from interlock.engine.intake.decisions import Declined
+from interlock.engine.intake.occurrence import BY_HAND, Occurrence
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import memory, privacy
-from interlock.engine.runs.decisions import Declined
+from interlock.engine.runs import memory
 from interlock.engine.triggers import entity_changed
 from interlock.errors import Conflict, Forbidden
 from interlock.store.members import MEMBERS, MemberRow

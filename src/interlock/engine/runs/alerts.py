@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.definition.text import shorten
+from interlock.engine import privacy
 from interlock.engine.chat.notices import QUIET_MS, send_to_owner
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import privacy
 from interlock.store.channels import channel_role
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import RunRow

@@ -1,9 +1,10 @@
 """`message_posted`, `reaction_added` and `diff_posted`."""
 
 from interlock.engine.chat import event_fields, loops
-from interlock.engine.intake import Occurrence, consider
+from interlock.engine.intake import decisions, prefilter
+from interlock.engine.intake.admission import consider
+from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import decisions, prefilter
 from interlock.store.channels import ChannelRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow

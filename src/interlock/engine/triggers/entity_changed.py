@@ -4,12 +4,14 @@ from interlock.definition.workflow import Workflow
 from interlock.engine.chat import event_fields
 from interlock.engine.entities import dead_ends
 from interlock.engine.entities.guard import AnnounceTask
-from interlock.engine.intake import Occurrence, consider
+from interlock.engine.intake import decisions
+from interlock.engine.intake.admission import consider
+from interlock.engine.intake.decisions import Declined
+from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.topics import entity_topic
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import decisions, listeners
-from interlock.engine.runs.decisions import Declined
+from interlock.engine.waiting import listeners
 from interlock.store.entities import ENTITY_EVENTS, MIGRATED
 from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.workflows import workflows_watching

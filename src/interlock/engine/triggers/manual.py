@@ -6,10 +6,11 @@ from typing import Any
 
 from interlock.core.inputs import check_inputs
 from interlock.engine.authority import access
-from interlock.engine.intake import Occurrence, consider
+from interlock.engine.intake.admission import consider
+from interlock.engine.intake.decisions import Declined
+from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.decisions import Declined
 from interlock.errors import Forbidden
 from interlock.store import audit
 from interlock.store.members import MEMBERS, MemberRow

@@ -1,6 +1,7 @@
 """`member_joined`: the one who joined is the trigger's author."""
 
-from interlock.engine.intake import Occurrence, consider
+from interlock.engine.intake.admission import consider
+from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.work import Work
 from interlock.store.channels import ChannelRow
 from interlock.store.events import EventRow

@@ -4,15 +4,16 @@ import hmac
 from collections.abc import Mapping
 from typing import Any
 
+from interlock.engine.intake import decisions
+from interlock.engine.intake.decisions import Declined, Refused
 from interlock.engine.intake.declining import refuse
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.topics import webhook_topic
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import cancel_events, decisions, listeners
-from interlock.engine.runs.decisions import Declined, Refused
-from interlock.engine.runs.listeners import Arrival
 from interlock.engine.triggers.bodies import Content, kept_headers, read_content
+from interlock.engine.waiting import cancel_events, listeners
+from interlock.engine.waiting.listeners import Arrival
 from interlock.errors import Conflict, NotFound, Overloaded
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import MAIL, RUNS, MailRow, RunRow, mail_of

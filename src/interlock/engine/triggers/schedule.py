@@ -6,14 +6,15 @@ leaves no backlog.
 
 from interlock.definition.instants import iso_instant
 from interlock.definition.schedule import Schedule
-from interlock.engine.intake import Occurrence, consider
+from interlock.engine.intake import decisions
+from interlock.engine.intake.admission import consider
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.declining import decline
+from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.tasks import TaskData, add_task, reschedule
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import decisions
-from interlock.engine.runs.decisions import Declined
 from interlock.store.tasks import NEVER, TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS
 

@@ -11,13 +11,14 @@ from interlock.definition.jsontext import display_json
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue, Place, TemplateError
 from interlock.definition.workflow import Workflow
-from interlock.engine.intake import Occurrence, consider
+from interlock.engine.intake import decisions
+from interlock.engine.intake.admission import consider
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.declining import refuse
+from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import decisions
-from interlock.engine.runs.decisions import Declined
 from interlock.engine.triggers import senders
 from interlock.engine.triggers.bodies import Content, kept_headers, read_content
 from interlock.errors import Invalid

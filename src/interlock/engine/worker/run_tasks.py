@@ -4,9 +4,9 @@ from interlock.core.interpreter.messages import Proceed
 from interlock.engine.intake import waking
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import cancel_on
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import abort
+from interlock.engine.waiting import cancel_on
 from interlock.store.runs import RUNS
 from interlock.store.tasks import TASKS, TaskRow
 

@@ -20,7 +20,7 @@ from interlock.engine.commands import chat
 from interlock.engine.engine import Engine
 from interlock.engine.intake.declining import decline
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import listeners
+from interlock.engine.waiting import listeners
 from interlock.errors import Conflict, Invalid, Unavailable
 from interlock.hosts.buzz import amendments
 from interlock.hosts.buzz.backlog import Backlog

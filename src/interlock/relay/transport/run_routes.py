@@ -6,9 +6,9 @@ from functools import partial
 
 from aiohttp import web
 
+from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import privacy
 from interlock.errors import Invalid, NotFound
 from interlock.nostr.tags import as_uuid
 from interlock.server import paging

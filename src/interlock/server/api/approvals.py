@@ -4,9 +4,9 @@ from functools import partial
 from typing import get_args
 
 from interlock.core.approvals import Status
+from interlock.engine import privacy
 from interlock.engine.approvals import answers, votes
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import privacy
 from interlock.errors import Conflict, Forbidden
 from interlock.server import paging, shapes
 from interlock.server.requests.bodies import Body

@@ -12,8 +12,8 @@ from interlock.engine.authority import access
 from interlock.engine.commands import workflows
 from interlock.engine.commands.machine_impact import impact_of
 from interlock.engine.dry_run import Assumptions, DryRunRequest, Sample, try_draft
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.decisions import Declined
 from interlock.errors import Overloaded
 from interlock.server import shapes
 from interlock.server.requests.answers import Answer

@@ -8,8 +8,8 @@ from aiohttp import web
 
 from interlock.core.signatures import Signature
 from interlock.definition.jsontext import repair_text
+from interlock.engine.intake.decisions import Declined, Refused
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.decisions import Declined, Refused
 from interlock.engine.triggers import resume, senders, webhook
 from interlock.engine.triggers.bodies import Content, read_content, require_size, size_limit
 from interlock.engine.triggers.webhook import Prepared

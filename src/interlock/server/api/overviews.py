@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import privacy
 from interlock.errors import NotFound
 from interlock.server import paging, shapes
 from interlock.server.requests.bodies import Body

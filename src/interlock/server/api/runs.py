@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Any
 
+from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.commands import reruns, run_control
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import privacy
-from interlock.engine.runs.decisions import Declined
 from interlock.engine.triggers import manual
 from interlock.errors import Conflict, NotFound, TooLarge
 from interlock.limits import MIB

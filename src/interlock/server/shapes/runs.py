@@ -8,10 +8,10 @@ from msgspec import UNSET, UnsetType, field
 from interlock.core.approvals import Status as ApprovalStatus
 from interlock.core.authority import ANYONE
 from interlock.core.run_state import Failure
+from interlock.engine import privacy
 from interlock.engine.commands import run_control
 from interlock.engine.entities import lineage, waitlists
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import privacy
 from interlock.limits import NO_LIMIT
 from interlock.server import paging
 from interlock.server.shapes.common import Key, Shape, Time

@@ -1,9 +1,4 @@
-"""What a run shows to one reader. Every way of reading a run, its approvals or decisions asks here.
-
-Whoever reads a channel reads its runs, but for credentials and what they could not read where it
-was said. It is worked out when the run is read, so it follows the channels' members and costs a
-run nothing.
-"""
+"""Replaces the private parts of a run, an approval or a decision with `[private]`."""
 
 import re
 from collections.abc import Iterable
@@ -17,15 +12,19 @@ from interlock.core.run_state import Failure
 from interlock.engine.authority import access
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import decisions
-from interlock.engine.runs.visibility import PUBLISHES, Visibility, failures_of, target_of, unbegun
+from interlock.engine.privacy.visibility import (
+    PUBLISHES,
+    Visibility,
+    failures_of,
+    target_of,
+    unbegun,
+)
 from interlock.errors import Forbidden
 from interlock.store.approvals import ApprovalRow
 from interlock.store.intake import DecisionRow
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
 from interlock.store.signals import RunEnded
-from interlock.store.table import Page
 from interlock.store.workflows import WorkflowRow
 
 PRIVATE = "[private]"
@@ -145,10 +144,9 @@ async def approval_for(work: Work, reader: MemberRow, approval: ApprovalRow) -> 
 
 
 async def decisions_for(
-    work: Work, reader: MemberRow, workflow: WorkflowRow, page: Page
+    work: Work, reader: MemberRow, workflow: WorkflowRow, rows: list[DecisionRow]
 ) -> list[DecisionRow]:
     """A message may quote the event, so it is for those who could have exported the run."""
-    rows = await decisions.page_of(work, workflow, page)
     if reader.id == workflow.owner:
         return rows
     if await access.can_manage(work, reader, workflow.channel):

@@ -9,9 +9,9 @@ from interlock.core.run_state import RunState
 from interlock.definition.actions import EVENT_FIELDS
 from interlock.definition.workflow import Workflow
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import listeners
 from interlock.engine.runs.finalizer import abort
-from interlock.engine.runs.listeners import Interest
+from interlock.engine.waiting import listeners
+from interlock.engine.waiting.listeners import Interest
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.limits import NO_LIMIT
 from interlock.store.entities import ENTITIES, page_log

@@ -15,8 +15,9 @@ from interlock.definition.workflow import CancelOn, Workflow
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import listeners, memory
-from interlock.engine.runs.listeners import Arrival, Interest
+from interlock.engine.runs import memory
+from interlock.engine.waiting import listeners
+from interlock.engine.waiting.listeners import Arrival, Interest
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
 from interlock.store.entities import page_log

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from interlock.definition.text import cut
+from interlock.engine import privacy
+from interlock.engine.intake import prefilter
 from interlock.engine.kernel.work import NodeCache, Work
-from interlock.engine.runs import prefilter
 from interlock.errors import InterlockError
 from interlock.limits import NO_LIMIT
 from interlock.store.intake import (
@@ -17,6 +18,7 @@ from interlock.store.intake import (
     trim_decisions,
     trim_passed_over,
 )
+from interlock.store.members import MemberRow
 from interlock.store.runs import RunRow
 from interlock.store.table import Page
 from interlock.store.workflows import WorkflowRow
@@ -76,6 +78,12 @@ async def page_of(work: Work, workflow: WorkflowRow, page: Page) -> list[Decisio
     if page.newest_first:
         return [row for row in rows[::-1] if row.seq < (page.after or NO_LIMIT)][: page.limit]
     return [row for row in rows if row.seq > (page.after or 0)][: page.limit]
+
+
+async def page_for(
+    work: Work, reader: MemberRow, workflow: WorkflowRow, page: Page
+) -> list[DecisionRow]:
+    return await privacy.decisions_for(work, reader, workflow, await page_of(work, workflow, page))
 
 
 def _is_time_to_trim(work: Work, stream: str) -> bool:
