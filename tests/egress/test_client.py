@@ -220,6 +220,7 @@ async def test_a_refused_connection_or_unknown_name_delivered_nothing(make_clien
     [
         ("identity", bytes),
         ("gzip", gzip.compress),
+        ("gzip", lambda data: gzip.compress(data[:9]) + gzip.compress(data[9:]) + bytes(3)),
         ("deflate", zlib.compress),
         ("deflate", lambda data: zlib.compress(data, wbits=-15)),
     ],

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from interlock.cli.pre_commit import is_definition
+from interlock.definition.files import reads_like_definition
 
 ROOT = Path(__file__).parents[2]
 WORKFLOW = "name: W\ntrigger:\n  on: manual\nsteps:\n  - id: a\n    action: stop\n"
@@ -59,5 +59,5 @@ def test_the_hook_checks_every_definition_and_nothing_else(tmp_path):
         b"machine: order\ninitial: new\ntransition: {\n",
     ],
 )
-def test_a_definition_is_recognised_in_any_encoding_and_with_a_slip(content):
-    assert is_definition(content)
+def test_a_definition_is_recognised_in_any_encoding_and_with_a_mistake(content):
+    assert reads_like_definition(content)

@@ -2,9 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from interlock.definition.actions import BUILT_IN_ACTIONS
+from interlock.definition.triggers import TRIGGERS
 from interlock.errors import Invalid
 from interlock.limits import MIB
 
@@ -61,6 +63,36 @@ def definitions_under(path: Path, seen: set[str]) -> Iterator[tuple[Path, bytes]
             yield file, _whole(file, content)
 
 
+def definitions_among(files: Iterable[Path]) -> list[Path]:
+    """The definitions among all the files of a repository, given by their relative paths.
+
+    Most YAML in a repository belongs to other tools, so a file counts only if it reads like a
+    definition. In a project's folder it is the other way round: see `_is_of_another_tool`.
+    """
+    return [
+        file
+        for file in files
+        if file.name.lower().endswith(_SUFFIXES) and not is_scenario(file)
+        if file.is_file() and all(map(_is_wanted, (file, *file.parents[:-1])))
+        if reads_like_definition(_first_bytes(file))
+    ]
+
+
+def reads_like_definition(content: bytes) -> bool:
+    """Judged by its words and not by parsing, because a file with broken syntax must be checked."""
+    text = _ascii_in(content).replace(b"\r", b"\n").decode("ascii", "ignore")
+
+    def has(key: str, value: str = "") -> bool:
+        pattern = rf"""(?:^|[{{,-])[ \t]*["']?{key}["']?\s*:\s*["']?{value}"""
+        return re.search(pattern, text, re.MULTILINE) is not None
+
+    has_trigger = has("trigger") and has("on", rf"(?:{'|'.join(TRIGGERS)})\b")
+    has_action = has("action", rf"(?:{'|'.join(BUILT_IN_ACTIONS)})\b")
+    if has_trigger + has_action + has("steps") >= 2:
+        return True
+    return has("machine", r"\w") and (has("initial") or has("transitions"))
+
+
 def read_source(file: Path) -> bytes:
     """Raises Invalid (`unreadable_file`, `too_large`)."""
     return _whole(file, _first_bytes(file))
@@ -104,6 +136,10 @@ def _is_of_another_tool(name: str, content: bytes) -> bool:
     """Any other YAML, and an empty file, may be a definition gone wrong, so it is reported."""
     if not name.endswith(".json") and name.partition(".")[0] not in _OTHER_TOOLS:
         return False
-    # Without its zero bytes, a key in UTF-16 or UTF-32 reads as ASCII.
-    text = content.replace(b"\0", b"")
+    text = _ascii_in(content)
     return bool(text.strip()) and not _OUR_KEY.search(text)
+
+
+def _ascii_in(content: bytes) -> bytes:
+    """Without its zero bytes, a key in UTF-16 or UTF-32 can be searched for as ASCII."""
+    return content.replace(b"\0", b"")

@@ -1,12 +1,12 @@
-"""Reading a response within a size limit that holds before and after decompression."""
-
-import gzip
-import zlib
-from io import BytesIO
+"""Reads a response within a size limit that holds before and after decompression."""
 
 from aiohttp import ClientResponse
 
+from interlock.egress.compression import ENCODINGS, decompress
 from interlock.egress.messages import CallFailed, Response
+
+# A service may send several gzip streams in a row.
+_MOST_STREAMS = 100
 
 
 async def read_response(response: ClientResponse, host: str, limit: int) -> Response:
@@ -20,7 +20,7 @@ async def read_response(response: ClientResponse, host: str, limit: int) -> Resp
             raise _too_large(host, limit)
     headers, body = _headers(response), bytes(received)
     encoding = headers.get("content-encoding", "").strip().lower()
-    if body and encoding in ("gzip", "x-gzip", "deflate"):
+    if body and encoding in ENCODINGS:
         body = _decompress(body, encoding, host, limit)
         del headers["content-encoding"]
         headers.pop("content-length", None)
@@ -36,26 +36,11 @@ def _headers(response: ClientResponse) -> dict[str, str]:
 
 
 def _decompress(data: bytes, encoding: str, host: str, limit: int) -> bytes:
-    try:
-        if encoding == "deflate":
-            body = _inflate(data, limit + 1)
-        else:
-            body = gzip.GzipFile(fileobj=BytesIO(data)).read(limit + 1)
-    except (OSError, EOFError, zlib.error):
-        raise CallFailed(
-            f"{host} sent a compressed body that is damaged", code="invalid_response"
-        ) from None
+    body = decompress(data, encoding, limit, _MOST_STREAMS)
+    if body is None:
+        raise CallFailed(f"{host} sent a compressed body that is damaged", code="invalid_response")
     if len(body) > limit:
         raise _too_large(host, limit)
-    return body
-
-
-def _inflate(data: bytes, most: int) -> bytes:
-    # Some servers leave out the zlib wrapper, whose first four bits are always 8.
-    inflater = zlib.decompressobj(zlib.MAX_WBITS if data[0] & 0x0F == 8 else -zlib.MAX_WBITS)
-    body = inflater.decompress(data, most)
-    if len(body) < most and not inflater.eof:
-        raise EOFError
     return body
 
 

@@ -1,7 +1,7 @@
-"""A lock between processes, which the system lets go of when its holder dies.
+"""A lock between processes, which the system releases when its holder dies.
 
-It is an empty SQLite file, since SQLite locks files correctly on every platform, and between
-two users in one process too.
+The lock is an empty SQLite file, because SQLite locks files correctly on every platform, and also
+between two holders in one process.
 """
 
 import sqlite3
@@ -18,7 +18,7 @@ class FileLock:
     def __init__(self, beside: Path, purpose: str) -> None:
         real = beside.resolve()
         path = real.with_name(f"{real.name}-{purpose}.lock")
-        create_private(path, real.stat().st_mode & 0o666)
+        create_private(path, real.stat().st_mode & 0o666 if real.exists() else 0o600)
         self._file = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
         self._prepared = False
 

@@ -1,4 +1,4 @@
-"""An incoming request's body and headers, as a workflow or a route sees them."""
+"""Reads the body and the headers of an incoming request, for a webhook or an API route."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from urllib.parse import unquote_to_bytes
 
 from interlock.definition.headers import is_credential
 from interlock.definition.jsontext import parse_unambiguous_json, repair_json, repair_text
+from interlock.egress.charsets import declared_charset
 from interlock.errors import Invalid, Refusal, TooLarge
 from interlock.limits import Limits
 
@@ -17,23 +18,19 @@ FORM_TYPE = "application/x-www-form-urlencoded"
 _FORM_FIELDS = 1000
 # One of these comes before each value but the first, in JSON and in JSON inside a form.
 _VALUE_MARKS = (b",", b"[", b"{", b"%2C", b"%2c", b"%5B", b"%5b", b"%7B", b"%7b")
-_GZIP_START = b"\x1f\x8b"
-# Not any codec that Python has: some of those are no character sets, and some are slow.
-_CHARSET = re.compile(r'charset="?(iso-8859-\d\d?|windows-125\d|latin-?1)\b', re.IGNORECASE)
 _JSON_START = re.compile(r'\s*[{\["]')
-# A name and a value, or a bare word. Prose, markup and JSON in stray quotes are neither.
+# `name=value` or a bare word. This refuses prose, markup and JSON inside a shell's quotes.
 _FORM_FIELD = re.compile(r"""(?!')[^="<>{}`\r\n]*+=.*|[^\s"'<>{}`]*""", re.DOTALL)
 _ASCII_RUN = re.compile("[\\x00-\\x7f]+")
-_FORM_START = re.compile(r"[\w%.+\[\]-]++=")
 
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """What a webhook's body holds, or why it cannot be taken."""
+    """The payload of a webhook's body, or the reason why the body is refused."""
 
     payload: Any = None
     error: Refusal | None = None
-    # It held NUL or a lone surrogate, which no database stores. Each has become U+FFFD.
+    # Whether a NUL or a lone surrogate, which the databases cannot store, was replaced by U+FFFD.
     is_repaired: bool = False
 
 
@@ -84,14 +81,7 @@ def _read_content(body: bytes, content_type: str, limits: Limits) -> Content:
 
 
 def _json_text(body: bytes, content_type: str) -> str:
-    refuse_multipart(body, content_type, "invalid_json")
     text = _decode(body, content_type, "the body", "invalid_json")
-    if _FORM_START.match(text):
-        raise Invalid(
-            "the body is a form, not JSON; a form is read only by a webhook, and only with"
-            f" Content-Type: {FORM_TYPE}",
-            code="invalid_json",
-        )
     return text if text.strip() else "{}"
 
 
@@ -102,14 +92,6 @@ def _repaired_json(text: str, limits: Limits) -> Content:
         if (repaired := repair_json(text)) == text:
             raise
     return Content(parse_unambiguous_json(repaired, limits), is_repaired=True)
-
-
-def refuse_multipart(body: bytes, content_type: str, code: str) -> None:
-    if content_type.lower().startswith("multipart/") and body.lstrip().startswith(b"--"):
-        raise Invalid(
-            "a multipart body is not read; send the content itself, as `curl --data-binary` does",
-            code=code,
-        )
 
 
 def kept_headers(headers: Mapping[str, str]) -> dict[str, str]:
@@ -124,18 +106,17 @@ def kept_headers(headers: Mapping[str, str]) -> dict[str, str]:
 def _decode(
     data: bytes, content_type: str, what: str, code: str, encoding: str | None = None
 ) -> str:
-    """The bytes come before their label: many clients send UTF-8 and call it ISO-8859-1."""
+    """The label is tried only if the bytes are not UTF-8, which many clients call ISO-8859-1."""
     encoding = encoding or json.detect_encoding(data)
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         place = f"byte {len(data) - len(error.object) + error.start + 1} of {what}"
-    if data.startswith(_GZIP_START):
-        raise Invalid(f"{what} is compressed; send Content-Encoding: gzip with it", code=code)
-    if encoding == "utf-8" and (declared := _CHARSET.search(content_type)):
-        encoding = declared[1]
-        with suppress(LookupError, UnicodeDecodeError):
-            return data.decode(encoding)
+    declared = declared_charset(content_type) if encoding == "utf-8" else None
+    if declared and declared.name.startswith(("iso-8859-", "windows-")):
+        encoding = declared.name
+        with suppress(UnicodeDecodeError):
+            return str(declared.codec_info.decode(data)[0])
     raise Invalid(
         f"{place} is not {encoding.upper().removesuffix('-SIG')}; send UTF-8, or name the charset"
         " (iso-8859-N or windows-125N) in Content-Type",
@@ -148,7 +129,7 @@ def _read_form(text: str, content_type: str, limits: Limits) -> Content:
         raise Invalid(f"a form has at most {_FORM_FIELDS} fields", code="invalid_form")
     values: dict[str, list[str]] = {}
     is_repaired = False
-    # An encoder escapes a value's own spaces, so these are an editor's or a shell's.
+    # An encoder escapes the spaces in a value, so outer white space came from an editor or a shell.
     for number, field in enumerate(text.strip(" \t\r\n").split("&"), 1):
         what = f"field {number} of the form"
         if not _FORM_FIELD.fullmatch(field):

@@ -3,14 +3,15 @@
 import json
 import os
 import socket
-import sys
+import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from interlock.engine.kernel.digests import digest_of
 from interlock.errors import Conflict
+from interlock.store.file_lock import FileLock
 
 
 class DataFolder:
@@ -58,33 +59,19 @@ class DataFolder:
 def sole_server(database: Path) -> Iterator[None]:
     """A server takes over every lease in a SQLite file as it starts, so it must be the only one.
 
-    The system drops the lock when the process ends, however that happens.
+    Raises Conflict if another server holds the lock, and OSError if the lock file is unusable.
     """
     database = database.resolve()
     database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = os.open(f"{database}.lock", os.O_CREAT | os.O_RDWR, 0o600)
-    try:
-        if not _take(lock):
+    with ExitStack() as held:
+        try:
+            is_ours = held.enter_context(closing(FileLock(database, "server"))).try_acquire()
+        except sqlite3.Error as error:
+            raise OSError(None, f"its lock file is unusable ({error})", str(database)) from None
+        if not is_ours:
             raise Conflict(
                 f"another server is using {database}; stop it, give this one its own --data, or"
                 " put both on PostgreSQL",
                 code="database_in_use",
             )
         yield
-    finally:
-        os.close(lock)
-
-
-def _take(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True

@@ -2,9 +2,7 @@
 
 import asyncio
 import re
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,6 +11,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from interlock.definition.duration import format_duration, parse_duration
+from interlock.egress.compression import ENCODINGS, decompress
 from interlock.engine.triggers.bodies import read_json
 from interlock.errors import Invalid, TooLarge
 from interlock.limits import MIB, Limits
@@ -20,12 +19,8 @@ from interlock.server.service import SERVICE
 
 READ_SECONDS = 30
 WATCHED_FACTOR = 4
-# More takes long enough to hold up other requests.
-_UNPACKED_ON_THE_LOOP = MIB
-# Lets zlib tell gzip from zlib's own format by the header.
-_ANY_HEADER = zlib.MAX_WBITS | 32
-# .NET and PHP mean this by "deflate".
-_NO_HEADER = -zlib.MAX_WBITS
+# A larger body is decompressed in a thread, so that it does not delay other requests.
+_DECOMPRESSED_ON_THE_LOOP = MIB
 _PLACE = re.compile(r" - at `\$\.?(.*)`$")
 _NAMED_FIELD = re.compile(r"^Object (contains unknown|missing required) field `(.*)`", re.S)
 
@@ -75,7 +70,7 @@ async def read_body(
         raise Invalid("the body was cut short", code="invalid_body") from None
     encoding = request.headers.get("Content-Encoding", "").strip().lower()
     if data and encoding not in ("", "identity"):
-        data = await _unpacked(request, bytes(data), encoding, most)
+        data[:] = await _decompressed(request, bytes(data), encoding, most)
         admission.has_body(request, len(data))
     if max(size, len(data)) > most:
         raise too_large
@@ -104,25 +99,16 @@ def seconds_of(duration: Duration | None, field: str, limits: Limits) -> int:
     return seconds
 
 
-async def _unpacked(request: web.Request, data: bytes, encoding: str, most: int) -> bytearray:
-    unpacked = _decompress(data, encoding, min(most, _UNPACKED_ON_THE_LOOP))
-    if not _UNPACKED_ON_THE_LOOP < len(unpacked) <= most:
-        return unpacked
-    request.app[SERVICE].admission.has_body(request, most)
-    return await asyncio.to_thread(_decompress, data, encoding, most)
-
-
-def _decompress(data: bytes, encoding: str, most: int) -> bytearray:
-    """Stops one byte past `most`."""
-    if encoding not in ("gzip", "x-gzip", "deflate"):
+async def _decompressed(request: web.Request, data: bytes, encoding: str, most: int) -> bytes:
+    if encoding not in ENCODINGS:
         raise Invalid("Content-Encoding may be gzip or deflate", code="unsupported_encoding")
-    for framing in (_ANY_HEADER, _NO_HEADER) if encoding == "deflate" else (_ANY_HEADER,):
-        inflater = zlib.decompressobj(framing)
-        with suppress(zlib.error):
-            inflated = inflater.decompress(data, most + 1)
-            if len(inflated) > most or (inflater.eof and not inflater.unused_data):
-                return bytearray(inflated)
-    raise Invalid(f"the body is not one whole {encoding} stream", code="invalid_body")
+    body = decompress(data, encoding, min(most, _DECOMPRESSED_ON_THE_LOOP))
+    if body and _DECOMPRESSED_ON_THE_LOOP < len(body) <= most:
+        request.app[SERVICE].admission.has_body(request, most)
+        body = await asyncio.to_thread(decompress, data, encoding, most)
+    if body is None:
+        raise Invalid(f"the body is not one whole {encoding} stream", code="invalid_body")
+    return body
 
 
 def _wrong_field(complaint: str, kind: Any) -> Invalid:

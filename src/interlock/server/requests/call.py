@@ -10,7 +10,6 @@ from aiohttp import web
 from interlock.definition.document.encoding import decode_source
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
-from interlock.engine.triggers.bodies import FORM_TYPE, refuse_multipart
 from interlock.server.requests.answers import Answer
 from interlock.server.requests.bodies import decode_body
 from interlock.server.requests.identity import Claim
@@ -53,18 +52,13 @@ class Call(Generic[B]):
 
     @cached_property
     def body(self) -> B:
-        return decode_body(self.data, self.body_type, self.engine.node.limits, self._content_type)
+        content_type = self.request.headers.get("Content-Type", "")
+        return decode_body(self.data, self.body_type, self.engine.node.limits, content_type)
 
     def source(self, default_name: str) -> tuple[str, str]:
         """A YAML body's text, and what diagnostics call it."""
         file = self.query.text("file") or default_name
-        refuse_multipart(self.data, self._content_type, "invalid_body")
         return decode_source(self.data, file), file
-
-    @property
-    def may_have_lost_line_breaks(self) -> bool:
-        """`curl -d @FILE` takes them out, and labels what is left a form."""
-        return self._content_type == FORM_TYPE and b"\n" not in self.data
 
     async def authenticate(self) -> MemberRow:
         """For turning strangers away before slow work. It does not stand in for a job's check."""
@@ -106,10 +100,6 @@ class Call(Generic[B]):
             return final
 
         return await self.engine.write(self.claim.community, as_member)
-
-    @property
-    def _content_type(self) -> str:
-        return self.request.headers.get("Content-Type", "")
 
     @cached_property
     def _key(self) -> IdempotencyKey | None:

@@ -8,7 +8,6 @@ from typing import Any, TypedDict, TypeVar, Unpack, get_args, get_origin
 
 from aiohttp import web
 
-from interlock.definition.diagnostics import DefinitionError
 from interlock.engine.kernel.work import Work
 from interlock.server.requests.answers import Answer
 from interlock.server.requests.bodies import Body, read_body
@@ -70,20 +69,12 @@ class Route:
         service = request.app[SERVICE]
         require_clean_url(request.rel_url.raw_path, "the path")
         if self.for_members:
-            result = await self._answer_member(await self._call(service, request))
+            result = await self.handler(await self._call(service, request))
         else:
             result = await self.handler(service, request)
         if isinstance(result, web.StreamResponse):
             return result
         return (result if isinstance(result, Answer) else Answer(self.status, result)).to_response()
-
-    async def _answer_member(self, call: Call[Any]) -> Any:
-        try:
-            return await self.handler(call)
-        except DefinitionError as error:
-            if self.body is Yaml and call.may_have_lost_line_breaks:
-                error.message += "; the body is one line: with curl, use --data-binary @FILE"
-            raise
 
     async def _call(self, service: Service, request: web.Request) -> Call[Any]:
         limit = "definition_bytes" if self.body is Yaml else "body_bytes"
