@@ -24,7 +24,7 @@ class ApprovalRow(Row, frozen=True):
     workflow: str
     channel: str
     message: str
-    # The posted request.
+    # The id of the message that posted the request.
     event: str
     policy: ApprovalPolicy
     status: str
@@ -32,11 +32,11 @@ class ApprovalRow(Row, frozen=True):
     expires_at: int
     binding: Binding | None = None
     answers: tuple[Answer, ...] = ()
-    # Spent on the transition that it is for.
+    # Whether the transition that it is for has been made with it.
     used: bool = False
 
     def status_at(self, now: int) -> str:
-        """Expiry holds from its instant, even if the timer has yet to be handled."""
+        """A request is expired from `expires_at` on, even if its task has not been handled yet."""
         return "expired" if self.status == "pending" and now >= self.expires_at else self.status
 
 

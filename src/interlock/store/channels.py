@@ -1,4 +1,4 @@
-"""Channels and who is in them."""
+"""Channels and their members."""
 
 from interlock.store.members import MemberRow
 from interlock.store.table import Page, Row, Table
@@ -19,13 +19,13 @@ class ChannelRow(Row, frozen=True):
     created_at: int
     topic: str = ""
     archived: bool = False
-    # Random, and new whenever one of its workflows changes: what the definition cache goes by.
+    # A random value that changes with any of its workflows, and so invalidates the cached ones.
     revision: str = ""
     about: str = ""
     purpose: str = ""
-    # The row stays, for its runs' sake and so that nobody takes its id.
+    # The row stays, because runs refer to it and so that nobody can reuse its id.
     deleted: bool = False
-    # Who gave it its name; None if a host relay did.
+    # The member who gave it its name, or None if it was named on a host.
     named_by: str | None = None
     # The `seq` of its latest renaming.
     named_seq: int = 0

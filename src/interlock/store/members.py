@@ -19,7 +19,7 @@ class MemberRow(Row, frozen=True):
     roles: tuple[str, ...]
     created_at: int
     is_operator: bool = False
-    # The row stays, so that history keeps its names.
+    # The row stays, so that old messages and runs can still show the name.
     removed: bool = False
     # False for someone who is known only from a host's roster. No admin chose their name, so
     # their `name_key` is their id, and a name in a workflow never matches them.
@@ -72,7 +72,7 @@ async def member_named(tx: Transaction, name_key: str) -> MemberRow | None:
 
 
 async def members_with_role(tx: Transaction, role: str) -> list[MemberRow]:
-    # LIKE only narrows the search, by a start that is short and that JSON does not escape.
+    # LIKE only narrows the search. It uses a short prefix of the role that JSON does not escape.
     start = "".join(takewhile(str.isalnum, role[:100]))
     likely = await MEMBERS.where(tx, "roles LIKE ? AND NOT removed ORDER BY seq", f'%"{start}%')
     return [member for member in likely if role in member.roles]
@@ -83,6 +83,14 @@ async def members_of_channel(tx: Transaction, channel: str) -> list[MemberRow]:
     return await MEMBERS.where(tx, f"{inside} ORDER BY seq", tx.community, channel)
 
 
+async def tokens_held_by(tx: Transaction, member: str) -> list[TokenRow]:
+    return await TOKENS.where(tx, "member = ?", member)
+
+
+async def tokens_from_issuer(tx: Transaction, issuer: str) -> list[TokenRow]:
+    return await TOKENS.where(tx, "issuer = ?", issuer)
+
+
 async def has_token(tx: Transaction, member: str) -> bool:
     return await TOKENS.first(tx, "member = ?", member) is not None
 
@@ -90,10 +98,6 @@ async def has_token(tx: Transaction, member: str) -> bool:
 async def revoke_tokens(tx: Transaction, member: str) -> None:
     await TOKENS.delete_where(tx, "member = ?", member)
     await end_sessions(tx, member)
-
-
-async def tokens_issued_by(tx: Transaction, member: str, issuer: str) -> list[TokenRow]:
-    return await TOKENS.where(tx, "member = ? AND issuer = ?", member, issuer)
 
 
 async def find_operator(tx: Transaction) -> MemberRow | None:

@@ -1,4 +1,4 @@
-"""Removing old rows a few at a time. Each function says whether there may be more to remove."""
+"""Removes old rows a few at a time. Each function returns whether there may be more to remove."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,14 +26,14 @@ WHERE entity.community = ? AND entity.hold IS NOT NULL AND reserved.run IS NOT N
 
 
 async def remove_runs(tx: Transaction, finished_before: int) -> bool:
-    """Runs with all that belongs to them. The row of a run, and so its dedupe key, goes last."""
+    """Remove runs and their data. A run's own row, which has its dedupe key, is removed last."""
     clause = f"finished_at < ? AND id NOT IN ({_RESERVING_RUNS}) ORDER BY finished_at LIMIT ?"
     runs = await RUNS.where(tx, clause, finished_before, tx.community, RUNS_AT_ONCE)
     if not runs:
         return False
     if await _remove_parts_of(tx, runs):
         for run in runs:
-            # With part of it gone, a failed run cannot be taken up again.
+            # A failed run cannot be retried once part of its data is gone.
             if run.progress.retry_from is not None:
                 RUNS.put(tx, replace(run, progress=replace(run.progress, retry_from=None)))
         return True
@@ -58,7 +58,7 @@ async def remove_relay_events(tx: Transaction, kinds: Sequence[int], signed_befo
 
 
 async def remove_expired(tx: Transaction, mentioned_before: int) -> bool:
-    """What has no meaning any more, however long history is kept."""
+    """Remove rows that are no longer used, however long history is kept."""
     tx.writes += 1
     sql = "DELETE FROM commit_mark WHERE community = ? AND at < ?"
     await tx.fetch(sql, tx.community, tx.now - _MARK_KEPT_MS)

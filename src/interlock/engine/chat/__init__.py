@@ -1,1 +1,1 @@
-"""Messages, reactions and notices as they are stored. Nothing here starts a run."""
+"""Posts messages, reactions, notices and notifications. Nothing here starts a run."""

@@ -1,4 +1,4 @@
-"""Stored events as workflows see them: the fields of `trigger` and of `event`."""
+"""Turns stored events into the fields that workflows read as `trigger` and as `event`."""
 
 from typing import Any
 

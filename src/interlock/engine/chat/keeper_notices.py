@@ -1,4 +1,4 @@
-"""Sends the notices that the entity code leaves as tasks, since it knows nothing of chat."""
+"""Sends notifications for the entity code, which cannot import chat and so leaves them as tasks."""
 
 from interlock.core.authority import KEEPER
 from interlock.engine.chat import posting

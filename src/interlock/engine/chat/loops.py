@@ -1,8 +1,8 @@
-"""Cuts loops: of runs that set each other off, and through a member who answers every mention.
+"""Stops two kinds of loop: runs that trigger each other, and a member who answers every mention.
 
-A run carries its chain: the workflows whose runs led to it. What a member says soon after a run
-mentioned them, or in reply to a run's message, is a turn, and continues that run's chain. At a
-turn the chain is folded into each of its workflows once, and a marker that counts the turns.
+Each run has a chain, which lists the workflows whose runs led to it. A member's event is a *turn*
+if it comes soon after a run mentioned that member, or replies to a run's message. A turn continues
+that run's chain, shortened to one entry for each workflow and a marker that counts the turns.
 """
 
 from collections.abc import Iterable
@@ -21,26 +21,26 @@ from interlock.store.workflows import WORKFLOWS
 CUT = "loop_cut"
 AGENT_ROLE = "agent"
 ANSWER_WINDOW_MS = 15 * 60 * 1000
-# Stored in chains, followed by the two numbers of `_Turns`.
+# The marker in a stored chain is this prefix and the two numbers of `_Turns`.
 _MARKER = "turns:"
 
 Chain = tuple[str, ...]
 
 
 class _Turns(NamedTuple):
-    # Since a person last spoke.
+    # This count starts again whenever a person takes a turn.
     by_agents: int = 0
     by_people: int = 0
 
 
 class Turn(NamedTuple):
     chain: Chain = ()
-    # Why the workflows in the chain do not answer it, if it is one too many.
+    # Set if the turn is over the limit: the reason why the workflows in the chain ignore it.
     cut: str | None = None
 
 
 def depth_of(chain: Chain) -> int:
-    """How many runs have set each other off since a member last spoke."""
+    """How many runs have triggered each other since a member's last turn."""
     since = (n for n, link in enumerate(reversed(chain)) if link.startswith(_MARKER))
     return next(since, len(chain))
 
@@ -50,12 +50,16 @@ def note_mentions(work: Work, run: RunRow, members: Iterable[str]) -> None:
         LAST_MENTIONS.put(work.tx, LastMentionRow(member, run.chain_through, work.now))
 
 
+async def is_agent(work: Work, member: MemberRow, channel: str) -> bool:
+    return AGENT_ROLE in member.roles or await channel_role(work.tx, channel, member.id) == "bot"
+
+
 async def turn_of(work: Work, author: MemberRow, event: EventRow) -> Turn:
-    chains = await _chains_behind(work, event)
+    chains = await _chains_leading_to(work, event)
     if not chains:
         return Turn()
     limits = work.limits
-    if AGENT_ROLE in author.roles or await channel_role(work.tx, event.channel, author.id) == "bot":
+    if await is_agent(work, author, event.channel):
         chain = max(chains, key=_turns_in)
         turns = _turns_in(chain)._replace(by_agents=_turns_in(chain).by_agents + 1)
         count, most, limit = turns.by_agents, limits.chain_depth, "for an agent (chain_depth)"
@@ -65,8 +69,8 @@ async def turn_of(work: Work, author: MemberRow, event: EventRow) -> Turn:
         count, most, limit = turns.by_people, limits.member_turns, "(member_turns)"
     workflows = dict.fromkeys(link for link in chain if not link.startswith(_MARKER))
     why = f"{author.name} has answered workflows {most} times in a row, which is the limit {limit}"
-    folded = (*workflows, f"{_MARKER}{turns.by_agents}:{turns.by_people}")
-    return Turn(folded, why if count >= most else None)
+    shortened = (*workflows, f"{_MARKER}{turns.by_agents}:{turns.by_people}")
+    return Turn(shortened, why if count >= most else None)
 
 
 async def tell_author(work: Work, workflow: str, author: str, why: str) -> None:
@@ -76,7 +80,7 @@ async def tell_author(work: Work, workflow: str, author: str, why: str) -> None:
         await notices.tell_member(work, author, CUT, text, ANSWER_WINDOW_MS)
 
 
-async def _chains_behind(work: Work, event: EventRow) -> list[Chain]:
+async def _chains_leading_to(work: Work, event: EventRow) -> list[Chain]:
     chains = []
     last_mention = await LAST_MENTIONS.get(work.tx, event.author)
     if last_mention and work.now - last_mention.at <= ANSWER_WINDOW_MS:

@@ -1,7 +1,8 @@
-"""Tells people of events that went unhandled, without flooding them.
+"""Notifies people of problems with their workflows, without flooding them.
 
-The first of each reason is told at once. Those that follow are counted on a task, and told in one
-message when it comes due: after an hour, and then ever less often for as long as they go on.
+The first notification for a reason is sent at once, and starts a quiet period. Later ones are only
+counted, and one summary is sent when the period ends. The period is an hour at first, and doubles
+for as long as the problem lasts.
 """
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from interlock.core.authority import ADMIN, runs_channel
 from interlock.definition.text import cut
 from interlock.engine.chat import posting
-from interlock.engine.kernel.tasks import TaskKind, put_task
+from interlock.engine.kernel.tasks import TaskData, add_task, update_task
 from interlock.engine.kernel.work import Work
 from interlock.store.channels import CHANNELS, channel_role, memberships_in
 from interlock.store.members import members_with_role
@@ -21,61 +22,73 @@ QUIET_MS = 3600 * 1000
 LONGEST_QUIET_MS = 24 * QUIET_MS
 
 
+class QuietPeriodTask(TaskData, frozen=True):
+    """Ends a quiet period, and sends a summary of the notifications that were held back."""
+
+    kind = "notice"
+    workflow: str = ""
+    reason: str = ""
+    quiet_ms: int = QUIET_MS
+    # How many notifications were sent, and how many were held back.
+    told: int = 1
+    count: int = 0
+    # The latest notification that was held back.
+    news: str = ""
+    run: str | None = None
+
+
 async def tell_owner(
     work: Work, workflow: str, reason: str, news: str, *, run: str | None = None, at_once: int = 1
 ) -> None:
-    """`news` goes on from the workflow's name, and is about `run` or else an event with no run.
+    """Notify a workflow's owner. `news` continues a sentence that begins with the workflow's name.
 
-    The first `at_once` of a reason are each told.
+    It is about `run`, or else about an event that started no run. The first `at_once`
+    notifications for a reason are sent before any is held back.
     """
     task = await TASKS.get(work.tx, _task_id(workflow, reason))
     if task is None:
         note_told(work, workflow, reason)
-    elif (told := task.data.get("told", 1)) < at_once:
-        TASKS.put(work.tx, replace(task, data={**task.data, "told": told + 1}))
+    elif (period := QuietPeriodTask.of(task)).told < at_once:
+        update_task(work, task, replace(period, told=period.told + 1))
     else:
-        untold = {"count": task.data["count"] + 1, "news": news, "run": run}
-        TASKS.put(work.tx, replace(task, data={**task.data, **untold}))
+        update_task(work, task, replace(period, count=period.count + 1, news=news, run=run))
         return
     await _send(work, workflow, f"{news} [{reason}]", run)
 
 
 async def tell_of_run(work: Work, run: RunRow, reason: str, news: str, detail: str) -> None:
-    """`detail` may quote private text, so it is left out if anyone but the run's owner is told."""
+    """`detail` may quote private text, so it is included only if the run's owner is notified."""
     workflow = await WORKFLOWS.require(work.tx, run.workflow)
     if workflow.owner == run.owner and await channel_role(work.tx, run.channel, run.owner):
         news = f"{news}: {cut(detail, 1000)}"
     await tell_owner(work, run.workflow, reason, news, run=run.id)
 
 
-def note_told(work: Work, workflow: str, reason: str, quiet_ms: int = QUIET_MS) -> None:
-    data = {"workflow": workflow, "reason": reason, "quiet_ms": quiet_ms, "count": 0}
-    task_id = _task_id(workflow, reason)
-    put_task(work, TaskRow(task_id, TaskKind.NOTICE, work.now + quiet_ms, data=data))
-
-
 async def tell_member(work: Work, member: str, reason: str, text: str, quiet_ms: int) -> None:
-    """At most once in `quiet_ms` for each reason."""
+    """Notify a member at most once in `quiet_ms` for each reason, with no summary."""
     task_id = _task_id(member, reason)
     if await TASKS.get(work.tx, task_id) is None:
-        put_task(work, TaskRow(task_id, TaskKind.NOTICE, work.now + quiet_ms, data={"count": 0}))
+        add_task(work, task_id, work.now + quiet_ms, QuietPeriodTask())
         await posting.tell(work, member, f"{text} [{reason}]")
+
+
+def note_told(work: Work, workflow: str, reason: str, quiet_ms: int = QUIET_MS) -> None:
+    period = QuietPeriodTask(workflow=workflow, reason=reason, quiet_ms=quiet_ms)
+    add_task(work, _task_id(workflow, reason), work.now + quiet_ms, period)
 
 
 async def end_quiet(work: Work, task: TaskRow) -> None:
     TASKS.delete(work.tx, task.id)
-    data = task.data
-    if not data["count"]:
-        return
-    workflow, reason, run = data["workflow"], data["reason"], data.get("run")
-    if run or not (await WORKFLOWS.require(work.tx, workflow)).deleted:
-        note_told(work, workflow, reason, min(data["quiet_ms"] * 2, LONGEST_QUIET_MS))
-        count = f"That is the latest of {data['count']} since you were last told."
-        await _send(work, workflow, f"{data['news']} [{reason}]\n{count}", run)
+    period = QuietPeriodTask.of(task)
+    workflow, reason = period.workflow, period.reason
+    if period.count and (period.run or not (await WORKFLOWS.require(work.tx, workflow)).deleted):
+        note_told(work, workflow, reason, min(period.quiet_ms * 2, LONGEST_QUIET_MS))
+        count = f"That is the latest of {period.count} since you were last told."
+        await _send(work, workflow, f"{period.news} [{reason}]\n{count}", period.run)
 
 
 async def send_to_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
-    """If the owner has left the channel, its admins are told, or else the community's."""
+    """Send at once. If the owner has left the channel, send to its admins or the community's."""
     channel = await CHANNELS.require(work.tx, workflow.channel)
     if await channel_role(work.tx, channel.id, workflow.owner):
         recipients = [workflow.owner]

@@ -13,7 +13,7 @@ from interlock.errors import Conflict, Forbidden, Invalid
 from interlock.store import audit
 from interlock.store.channels import has_had_channels
 from interlock.store.communities import CommunityRow, all_communities, create_with_admin
-from interlock.store.members import TOKENS, MemberRow, find_operator, tokens_issued_by
+from interlock.store.members import TOKENS, MemberRow, find_operator, tokens_held_by
 
 _HOST_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?(:[0-9]{1,5})?")
 
@@ -63,7 +63,7 @@ async def the_operator(work: Work) -> MemberRow:
 async def set_operator_token(work: Work, source: str, token: str | None) -> bool:
     """Make this the operator's only token from a source. Return whether there was one before."""
     operator = await the_operator(work)
-    earlier = await tokens_issued_by(work.tx, operator.id, source)
+    earlier = [each for each in await tokens_held_by(work.tx, operator.id) if each.issuer == source]
     if [each.digest for each in earlier] != ([digest_of(token)] if token else []):
         for each in earlier:
             TOKENS.delete(work.tx, each.digest)

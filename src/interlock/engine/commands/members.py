@@ -1,4 +1,4 @@
-"""Members, their roles and their tokens."""
+"""Commands for members, their roles and their tokens."""
 
 import secrets
 from collections.abc import Collection
@@ -24,6 +24,7 @@ from interlock.store.members import (
     members_with_role,
     new_member_id,
     revoke_tokens,
+    tokens_held_by,
 )
 
 
@@ -56,7 +57,7 @@ def grant_token(work: Work, member: str, issuer: str, token: str) -> str:
 async def add_member(
     work: Work, actor: MemberRow, name: str, roles: Collection[str] = (), pubkey: str | None = None
 ) -> tuple[MemberRow, str | None]:
-    """The member, and their token unless they have a key of their own."""
+    """Return the new member, and their token unless they have a key of their own."""
     access.require_admin(actor, "add members")
     name = authority.checked_member_name(name)
     key, granted = authority.name_key(name), authority.checked_roles(roles)
@@ -74,7 +75,7 @@ async def add_member(
 async def set_roles(
     work: Work, actor: MemberRow, member_id: str, roles: Collection[str]
 ) -> MemberRow:
-    """Admins change ordinary roles. Granting `keeper` or a machine's role takes a keeper."""
+    """Admins change ordinary roles. Granting `keeper` or a machine's role needs a keeper."""
     if not actor.is_keeper:
         access.require_admin(actor, "change roles")
     member = await access.find_member(work, member_id)
@@ -91,7 +92,7 @@ async def set_roles(
     await _check_roles_are_not_names(work, added)
     await _check_someone_is_left(work, member, dropped)
     if added & protected:
-        await protection.revoke_borrowed_tokens(work, actor.id, member)
+        await protection.revoke_tokens_known_to_admins(work, actor.id, member)
     audit.record(work.tx, actor.id, "member.roles_set", member.id, roles=wanted, was=member.roles)
     changed = MEMBERS.put(work.tx, replace(member, roles=wanted))
     if KEEPER in dropped:
@@ -127,19 +128,19 @@ async def issue_token(work: Work, actor: MemberRow, member_id: str) -> str:
 async def revoke_all_tokens(work: Work, actor: MemberRow, member_id: str) -> None:
     member = await _token_holder(work, actor, member_id)
     if member.is_operator:
-        for token in await TOKENS.where(work.tx, "member = ?", member.id):
+        for token in await tokens_held_by(work.tx, member.id):
             await put_setting(work.tx, f"revoked:{token.digest}", "1")
     await _revoke_tokens(work, member)
     audit.record(work.tx, actor.id, "token.revoked", member.id)
 
 
 async def was_revoked(work: Work, operators_token: str) -> bool:
-    """The environment offers its token at every start, which must not undo a revocation."""
+    """The token in the environment is installed at every start, unless it has been revoked."""
     return await get_setting(work.tx, f"revoked:{digest_of(operators_token)}") is not None
 
 
 async def _revoke_tokens(work: Work, member: MemberRow) -> None:
-    await protection.doubt_tokens_issued_by(work, member)
+    await protection.distrust_tokens_issued_by(work, member)
     await revoke_tokens(work.tx, member.id)
 
 

@@ -1,6 +1,7 @@
-"""The members whom machines rely on, and what keeps a mere admin from acting as one of them.
+"""Keeps an admin who is not a keeper from acting as a member whom machines rely on.
 
 A member is *protected* if they are a keeper, or if a machine names their role, name or key.
+Whoever issues a token has seen it and could use it, so only keepers issue a protected member's.
 """
 
 from collections.abc import Collection
@@ -13,10 +14,19 @@ from interlock.engine.authority import access, audiences
 from interlock.engine.chat import posting
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
-from interlock.store.members import MEMBERS, TOKENS, MemberRow, TokenRow, members_with_role
+from interlock.store.members import (
+    MEMBERS,
+    TOKENS,
+    MemberRow,
+    TokenRow,
+    members_with_role,
+    tokens_from_issuer,
+    tokens_held_by,
+)
 
+# Stored as the issuer of a token that may have been issued by any admin.
 _SOME_ADMIN = "some admin"
-# The audit log has them all.
+# A DM lists at most this many revoked tokens. The audit log has all of them.
 _NAMED_IN_A_DM = 100
 
 
@@ -33,20 +43,20 @@ async def require_keeper_for(
 
 
 async def prepare_for_machine(work: Work, keeper: str | None, machine: Machine) -> None:
-    """Call it before the machine is stored, while those whom it newly names can be told apart."""
+    """Revoke unsafe tokens of the members whom a machine newly names, before it is stored."""
     stored = await work.node.catalog.loadable_machines(work.tx)
     newly_named = machine.named_roles.difference(*(each.named_roles for each in stored.values()))
     for member in await audiences.members_in(work, Audience.of(newly_named)):
-        await revoke_borrowed_tokens(work, keeper, member)
+        await revoke_tokens_known_to_admins(work, keeper, member)
 
 
-async def revoke_borrowed_tokens(work: Work, keeper: str | None, member: MemberRow) -> None:
-    """For a member who is about to gain protected powers: whoever issued a token has seen it."""
-    borrowed = [] if member.is_keeper else await _borrowed_tokens(work, member)
-    if not borrowed:
+async def revoke_tokens_known_to_admins(work: Work, keeper: str | None, member: MemberRow) -> None:
+    """Revoke the tokens that an admin may know, for a member who is about to become protected."""
+    known = [] if member.is_keeper else await _tokens_known_to_admins(work, member)
+    if not known:
         return
-    await doubt_tokens_issued_by(work, member)
-    for token in borrowed:
+    await distrust_tokens_issued_by(work, member)
+    for token in known:
         TOKENS.delete(work.tx, token.digest)
     audit.record(work.tx, keeper, "token.revoked", member.id, why="issued by an admin")
     if keeper:
@@ -59,10 +69,10 @@ async def revoke_borrowed_tokens(work: Work, keeper: str | None, member: MemberR
 
 
 async def revoke_tokens_seen_by(work: Work, actor: MemberRow, former_keeper: MemberRow) -> None:
-    """Call it once they are no keeper: they still know the tokens of protected members.
+    """Revoke the tokens of protected members that a former keeper issued and so still knows.
 
-    Somebody must be left to issue new ones, so the actor's are spared, or else every keeper's.
-    The operator, who has the database, gains nothing by a token.
+    Somebody must be left to issue new ones, so the actor's tokens are spared, or else every
+    keeper's. Nothing is revoked for the operator, who has the database and needs no token.
     """
     if former_keeper.is_operator:
         return
@@ -70,7 +80,7 @@ async def revoke_tokens_seen_by(work: Work, actor: MemberRow, former_keeper: Mem
     spared = [actor.id] if actor.id in keepers and actor.is_admin else keepers
     lines = []
     for member in await audiences.members_in(work, Audience.of(await protected_labels(work))):
-        tokens = await TOKENS.where(work.tx, "member = ?", member.id)
+        tokens = await tokens_held_by(work.tx, member.id)
         if member.id == former_keeper.id or all(t.issuer != former_keeper.id for t in tokens):
             continue
         if member.id in spared:
@@ -87,20 +97,25 @@ async def revoke_tokens_seen_by(work: Work, actor: MemberRow, former_keeper: Mem
         await posting.tell(work, keeper, "\n".join([head, *lines[:_NAMED_IN_A_DM]]))
 
 
-async def doubt_tokens_issued_by(work: Work, member: MemberRow) -> None:
-    """Call it before a member's tokens go: with one, another admin may have issued in their name.
+async def distrust_tokens_issued_by(work: Work, member: MemberRow) -> None:
+    """Stop trusting the tokens that a member issued, if an admin may know one of the member's.
 
-    Without this those would pass for a keeper's, once the member had become one.
+    That admin may have issued them in the member's name, and they would count as a keeper's once
+    the member became one. Call this before the member's own tokens are revoked.
     """
-    if not member.is_keeper and await _borrowed_tokens(work, member):
-        for token in await TOKENS.where(work.tx, "issuer = ?", member.id):
+    if not member.is_keeper and await _tokens_known_to_admins(work, member):
+        for token in await tokens_from_issuer(work.tx, member.id):
             if token.member != member.id:
                 TOKENS.put(work.tx, replace(token, issuer=_SOME_ADMIN))
 
 
-async def _borrowed_tokens(work: Work, member: MemberRow) -> list[TokenRow]:
-    """Those that a mere admin issued, and then the member's own too, which one may have bought."""
-    tokens = await TOKENS.where(work.tx, "member = ?", member.id)
+async def _tokens_known_to_admins(work: Work, member: MemberRow) -> list[TokenRow]:
+    """Return the member's tokens that an admin who is not a keeper may know.
+
+    These are the tokens that such an admin issued. If there are any, the tokens that the member
+    issued for themselves count too, since the admin could have used one to issue those.
+    """
+    tokens = await tokens_held_by(work.tx, member.id)
     own = [each for each in tokens if each.issuer == member.id]
     found = [each for each in tokens if each not in own and await _is_by_admin(work, each)]
     return found and found + own
@@ -108,5 +123,5 @@ async def _borrowed_tokens(work: Work, member: MemberRow) -> list[TokenRow]:
 
 async def _is_by_admin(work: Work, token: TokenRow) -> bool:
     issuer = await MEMBERS.get(work.tx, token.issuer)
-    # Any other issuer who is no member of this community is the operator.
+    # Any other issuer who is not a member of this community is the operator.
     return token.issuer == _SOME_ADMIN if issuer is None else not issuer.is_keeper

@@ -1,4 +1,4 @@
-"""Signing in to the console: single-use links, and the sessions that they or a token buy."""
+"""Signing in to the console: a single-use link or a token is exchanged for a session."""
 
 import secrets
 
@@ -15,13 +15,13 @@ SESSION_SECONDS = 7 * 24 * 3600
 
 
 async def new_link(work: Work, member: str, token: str | None = None) -> str:
-    """The link's secret. `token` is the one that asked for it."""
+    """Return the link's secret. The link and its session end if `token` is revoked."""
     return await _grant(work, LINK, LINK_SECONDS, member, token and digest_of(token))
 
 
 async def sign_in_by_link(work: Work, secret: str) -> str:
-    """Spend the link, and return the new session's secret."""
-    found = await _live(work, LINK, secret)
+    """Use up the link, and return the new session's secret."""
+    found = await _find_valid(work, LINK, secret)
     if found is None:
         raise Unauthenticated(
             "that link has been used or has expired; `interlock console` prints a new one",
@@ -38,7 +38,7 @@ async def sign_in_by_token(work: Work, token: str) -> str:
 
 
 async def authenticate(work: Work, secret: str) -> MemberRow:
-    found = await _live(work, SESSION, secret)
+    found = await _find_valid(work, SESSION, secret)
     if found is None:
         raise Unauthenticated("your session has ended; sign in again", code="invalid_session")
     return found[1]
@@ -61,7 +61,7 @@ async def _grant(work: Work, kind: str, seconds: int, member: str, token: str | 
     return secret
 
 
-async def _live(work: Work, kind: str, secret: str) -> tuple[SessionRow, MemberRow] | None:
+async def _find_valid(work: Work, kind: str, secret: str) -> tuple[SessionRow, MemberRow] | None:
     row = await SESSIONS.get(work.tx, digest_of(secret))
     if row is None or row.kind != kind or row.expires_at <= work.now:
         return None

@@ -15,7 +15,7 @@ from interlock.engine.entities import (
     waitlists,
 )
 from interlock.engine.intake import waking
-from interlock.engine.kernel.tasks import AdvanceTask, CallTask, PerformTask, TaskKind, WaitTask
+from interlock.engine.kernel.tasks import AdvanceTask, CallTask, PerformTask, WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import calls, slots
 from interlock.engine.triggers import entity_changed, schedule
@@ -49,7 +49,7 @@ INSIDE: Mapping[str, Handler] = {
     waitlists.AdmitTask.kind: waking.admit_next,
     slots.DrainTask.kind: slots.end_drain,
     dead_ends.ReviewTask.kind: dead_ends.review,
-    TaskKind.NOTICE: notices.end_quiet,
+    notices.QuietPeriodTask.kind: notices.end_quiet,
     holds.HoldTask.kind: holds.expire,
     reservations.KeeperNoticeTask.kind: keeper_notices.send,
     queue.QueueTask.kind: queue.wake_first,
