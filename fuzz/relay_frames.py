@@ -15,7 +15,7 @@ import msgspec
 
 from interlock.definition.jsontext import require_clean
 from interlock.errors import InterlockError
-from interlock.hosts.buzz import amendments, client, listings
+from interlock.hosts.buzz import client, events, listings
 from interlock.limits import DEFAULT_LIMITS
 from interlock.nostr import tags
 from interlock.nostr.event import Event, sign_event
@@ -64,7 +64,7 @@ def check(data: bytes) -> None:
     frame(frames.salvage(data))
     assert _is_storable([reason := client._reason(data)])
     assert 1 <= client._asked_pause(text, reason) <= 60
-    assert client._true_event(msgspec.Raw(data)) in (None, *_EVENTS)
+    assert client._verified_event(msgspec.Raw(data)) in (None, *_EVENTS)
 
 
 def _refusable(function: Callable[..., object], *args: Any) -> None:
@@ -106,9 +106,10 @@ def _as_event(given: Event) -> None:
     _refusable(writes.check_event, event, _KEYS.public, DEFAULT_LIMITS)
     for read in (tags.channel_of, tags.target_of, tags.thread_of):
         _refusable(read, event)
-    described = listings.description(_CHANNEL, event)
-    stored = [described.name, described.topic, listings.profile_name(event)]
-    stored += [amendments.target_of(event), *listings._roster(event).roles]
+    channel, found = listings.channel_of(event), events.read_event(event, _CHANNEL, _KEYS.public)
+    stored = [channel.name, channel.topic, listings.profile_of(event).name]
+    stored += listings.roster_of(event).roles
+    stored += [getattr(found, name, None) or "" for name in ("author", "target", "parent", "root")]
     assert _is_storable(stored)
 
 

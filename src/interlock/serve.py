@@ -20,7 +20,7 @@ from interlock.engine.startup import Folder, Startup
 from interlock.engine.worker import retention
 from interlock.errors import InterlockError, Invalid
 from interlock.hosts.binding import require_unattached
-from interlock.hosts.buzz.link import Attachment, BuzzHost, Link
+from interlock.hosts.link import Link
 from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.nostr.keys import Keys
 from interlock.relay.host import RelayHost
@@ -55,8 +55,10 @@ class ServeOptions:
     retain_seconds: int | None = retention.DEFAULT_SECONDS
     # Whether the relay enrols any key that comes.
     is_open: bool = False
-    # To be a bot on another relay. The project is then applied once its channels can be read.
-    attachment: Attachment | None = None
+    # The key with which Interlock signs. By default it is derived from the secret key.
+    keys: Keys | None = None
+    # Makes the link for attached mode. The project is then applied once its channels are ready.
+    attach: Callable[[Keys], Link] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,15 +97,12 @@ async def _serve(
 ) -> None:
     url = listening.local_url(listener)
     async with AsyncExitStack() as held:
-        engine = await _open_engine(options, folder, public_url or url)
+        engine, link = await _open_engine(options, folder, public_url or url)
         held.push_async_callback(engine.close)
         held.enter_context(observing(engine.node))
-        host, link = engine.node.host_of(engine.first_community.id), None
-        if options.attachment and isinstance(host, BuzzHost):
-            link = Link(engine, host, options.attachment)
         if link:
             held.push_async_callback(link.close)
-            await link.start(options.project)
+            await link.start(engine, options.project)
         # Only now, so that a signal ends a wait for the database or the host at once.
         told_to_stop, local_token = _stop_signal(), LocalToken(engine, folder, url)
         started = await _prepare(engine, options, folder, url, local_token)
@@ -126,28 +125,33 @@ async def _serve(
         await engine.worker.stop(options.grace_seconds)
 
 
-async def _open_engine(options: ServeOptions, folder: DataFolder, public_url: str) -> Engine:
+async def _open_engine(
+    options: ServeOptions, folder: DataFolder, public_url: str
+) -> tuple[Engine, Link | None]:
     key = os.environ.get("INTERLOCK_SECRET_KEY")
     key_is_new = key is None and not folder.key_file.exists()
     with _file_errors():
         key = load_or_create_key(folder.key_file) if key is None else key
-    attachment = options.attachment
-    keys = (attachment and attachment.keys) or Keys(Vault(key).derive(RELAY_KEY))
+    keys = options.keys or Keys(Vault(key).derive(RELAY_KEY))
+    link = options.attach(keys) if options.attach else None
     try:
-        return await Engine.open(
+        engine = await Engine.open(
             options.db or folder.database_url,
             key,
             limits=options.limits,
             allow_egress=options.allow_egress,
             public_url=public_url,
             host=RelayHost(keys),
-            first_host=BuzzHost(keys) if attachment else None,
+            first_host=link.host if link else None,
         )
     except InterlockError as error:
-        # Left there, the new key would pass for the one that the operator is asked to restore.
+        if link:
+            await link.close()
+        # If the new key stayed, it would be mistaken for the one that the operator must restore.
         if key_is_new and error.code == "wrong_secret_key":
             folder.key_file.unlink()
         raise
+    return engine, link
 
 
 async def _prepare(
@@ -155,7 +159,7 @@ async def _prepare(
 ) -> Started:
     """Tokens come last, so that a start which fails has not used up the one that is shown once."""
     given_token, applied = _admin_token_from_environment(), None
-    if options.attachment is None:
+    if options.attach is None:
         await engine.read(engine.first_community.id, require_unattached)
         if options.project:
             applied = await (await Startup.read(engine, options.project)).apply()

@@ -35,7 +35,7 @@ async def refusal_of(url, by_socket=False):
     client = RelayClient(url, Keys.generate())
     try:
         with pytest.raises(Unavailable) as refusal:
-            await (client.connect().__aenter__() if by_socket else client.relay_key())
+            await (client.connect().__aenter__() if by_socket else client.identify())
     finally:
         await client.close()
     return refusal.value.message

@@ -1,4 +1,4 @@
-"""Ties a database to one host. Its channels and its workflows' standing make sense only there."""
+"""Ties a database to one host, because its channels and members are meaningless on any other."""
 
 from msgspec.structs import replace
 
@@ -11,14 +11,14 @@ from interlock.store.table import Page
 from interlock.store.workflows import all_workflows
 
 # The settings that name the host of a database's first community, once it has been reached.
-HOST_URL = "host_url"
-HOST_KEY = "host_key"
+_HOST_URL = "host_url"
+_HOST_ID = "host_key"
 _ANOTHER = "give another --data folder (or --db)"
 
 
-async def give_up_own_channels(work: Work) -> None:
-    """A new database has a #general, which would stand in the way of the host's."""
-    if await get_setting(work.tx, HOST_KEY):
+async def delete_own_channels(work: Work) -> None:
+    """Delete the channels that `interlock serve` made, whose names would clash with the host's."""
+    if await get_setting(work.tx, _HOST_ID):
         return
     if await all_workflows(work.tx):
         raise Conflict(
@@ -33,23 +33,23 @@ async def give_up_own_channels(work: Work) -> None:
 
 
 async def require_unattached(work: Work) -> None:
-    """Without its host, workflows would act on old member lists and post to nobody."""
-    if url := await get_setting(work.tx, HOST_URL):
+    """Without the host, workflows would act on old rosters, and nobody would see their posts."""
+    if url := await get_setting(work.tx, _HOST_URL):
         raise Conflict(
             f"this database is attached to {url}; use `interlock attach`, or {_ANOTHER}",
             code="attached_database",
         )
 
 
-async def bind(work: Work, url: str, relay_key: str) -> None:
-    """A host may change its address or its key, but with both changed it is another."""
-    known = (await get_setting(work.tx, HOST_URL), await get_setting(work.tx, HOST_KEY))
-    if known == (url, relay_key):
+async def bind(work: Work, url: str, host_id: str) -> None:
+    """A host may change its URL or its id. If both differ, it is another host."""
+    known = (await get_setting(work.tx, _HOST_URL), await get_setting(work.tx, _HOST_ID))
+    if known == (url, host_id):
         return
-    if known[1] is not None and known[0] != url and known[1] != relay_key:
+    if known[1] is not None and known[0] != url and known[1] != host_id:
         raise Conflict(
             f"this database belongs to the relay at {known[0]}; for {url}, {_ANOTHER}",
             code="another_host",
         )
-    await put_setting(work.tx, HOST_URL, url)
-    await put_setting(work.tx, HOST_KEY, relay_key)
+    await put_setting(work.tx, _HOST_URL, url)
+    await put_setting(work.tx, _HOST_ID, host_id)

@@ -1,7 +1,8 @@
-"""Cuts a loop through another bot that answers whatever we say, without a mention or a reply.
+"""Cuts a loop with another bot that answers every post of ours, without a mention or a reply.
 
-A *turn* is a live event that follows something we sent since its author's last one. A burst soon
-outruns the pace at which we send, and so holds few turns; a loop is nothing else, and never ends.
+A *turn* is a pushed event that follows a post that we sent after the same author's previous event.
+A burst of messages soon outruns the rate at which we post, so it contains few turns. In a loop
+every event is a turn.
 """
 
 import time
@@ -12,35 +13,35 @@ from interlock.engine.kernel.cache import Cache
 
 WINDOW_SECONDS = 300
 MUTE_SECONDS = 60
-_SPEAKERS_KEPT = 10_000
+_AUTHORS_KEPT = 10_000
 
 
 @dataclass
-class _Speaker:
-    sent_before: int = 0
+class _Author:
+    # How many posts we had sent to the channel at the time of the author's previous event.
+    posts_seen: int = 0
     turns: deque[float] = field(default_factory=deque)
     muted_until: float = 0
 
 
 class LoopGuard:
-    def __init__(self, most_turns: int) -> None:
-        self.most_turns = most_turns
-        self._sent: Counter[str] = Counter()
-        self._speakers: Cache[tuple[str, str], _Speaker] = Cache(_SPEAKERS_KEPT)
+    def __init__(self) -> None:
+        self._posts: Counter[str] = Counter()
+        self._authors: Cache[tuple[str, str], _Author] = Cache(_AUTHORS_KEPT)
 
-    def note_sending(self, channel: str) -> None:
-        self._sent[channel] += 1
+    def count_post(self, channel: str) -> None:
+        self._posts[channel] += 1
 
-    def admits(self, channel: str, author: str) -> bool:
-        """Count an event, and say whether it may start runs."""
-        now, speaker = time.monotonic(), self._speakers.get((channel, author)) or _Speaker()
-        self._speakers.put((channel, author), speaker)
-        if speaker.sent_before != self._sent[channel]:
-            speaker.sent_before = self._sent[channel]
-            speaker.turns.append(now)
-        while speaker.turns and speaker.turns[0] < now - WINDOW_SECONDS:
-            speaker.turns.popleft()
-        if len(speaker.turns) > self.most_turns:
-            speaker.turns.clear()
-            speaker.muted_until = now + MUTE_SECONDS
-        return now >= speaker.muted_until
+    def admits(self, channel: str, user: str, most_turns: int) -> bool:
+        """Count an event, and return whether it may start runs."""
+        now, author = time.monotonic(), self._authors.get((channel, user)) or _Author()
+        self._authors.put((channel, user), author)
+        if author.posts_seen != self._posts[channel]:
+            author.posts_seen = self._posts[channel]
+            author.turns.append(now)
+        while author.turns and author.turns[0] < now - WINDOW_SECONDS:
+            author.turns.popleft()
+        if len(author.turns) > most_turns:
+            author.turns.clear()
+            author.muted_until = now + MUTE_SECONDS
+        return now >= author.muted_until

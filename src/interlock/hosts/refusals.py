@@ -1,4 +1,4 @@
-"""What follows when the host refuses an event for good, which is after its step has ended."""
+"""Reports a post that the host has refused. Its step has succeeded by then, so no run fails."""
 
 from msgspec.structs import replace
 
@@ -16,19 +16,19 @@ _WHAT = {REACTION: "a reaction", NOTICE: "a topic"}
 
 
 async def record(work: Work, row: OutboxRow, event: EventRow, reason: str) -> str | None:
-    """Leave word in the audit log, in the trace and with the owner. Returns it as a sentence."""
+    """Write to the audit log and the trace, notify the owner, and return a line to print."""
     if await OUTBOX.get(work.tx, row.seq) is None:
-        # Another node has settled it, and may have set a later topic since.
+        # Another node has sent it. The refusal may be only that a later topic has replaced it.
         return None
     OUTBOX.delete(work.tx, row.seq)
     channel = await CHANNELS.require(work.tx, event.channel)
     where = f"to {event.recipient}" if event.recipient else f"in #{channel.name}"
-    news = f"host refused {_WHAT.get(event.kind, 'a message')} {where}: {reason}"
+    report = f"host refused {_WHAT.get(event.kind, 'a message')} {where}: {reason}"
     audit.record(work.tx, None, "host.refused", event.id, run=event.run, reason=reason)
     if event.run and event.workflow:
-        await _note_in_trace(work, event.run, event, f"the {news} [refused_by_host]")
-        await _tell_owner(work, event.workflow, f"lost a post, since the {news}")
-    return f"The {news}" + (f" (run {event.run})" if event.run else "")
+        await _note_in_trace(work, event.run, event, f"the {report} [refused_by_host]")
+        await _notify_owner(work, event.workflow, f"lost a post, since the {report}")
+    return f"The {report}" + (f" (run {event.run})" if event.run else "")
 
 
 async def _note_in_trace(work: Work, run: str, event: EventRow, note: str) -> None:
@@ -39,8 +39,8 @@ async def _note_in_trace(work: Work, run: str, event: EventRow, note: str) -> No
         await trace.update(work, run, likely[-1].seq, [note])
 
 
-async def _tell_owner(work: Work, workflow_id: str, news: str) -> None:
+async def _notify_owner(work: Work, workflow_id: str, report: str) -> None:
     workflow = await WORKFLOWS.require(work.tx, workflow_id)
     if workflow.owner_told_at is None or work.now - workflow.owner_told_at >= notices.QUIET_MS:
         WORKFLOWS.put(work.tx, replace(workflow, owner_told_at=work.now))
-        await notices.send_to_owner(work, workflow, news)
+        await notices.send_to_owner(work, workflow, report)

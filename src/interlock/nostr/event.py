@@ -8,6 +8,7 @@ import msgspec
 
 from interlock.errors import Invalid
 from interlock.nostr.keys import Keys, verify
+from interlock.nostr.kinds import Kind
 
 _SIGNATURE = re.compile("[0-9a-f]{128}")
 
@@ -87,6 +88,11 @@ def verify_event(event: Event) -> bool:
         and _SIGNATURE.fullmatch(event.sig) is not None
         and verify(event.pubkey, digest, bytes.fromhex(event.sig))
     )
+
+
+def text_of(event: Event) -> str:
+    # NIP-25: an empty reaction is a like.
+    return event.content or ("+" if event.kind == Kind.REACTION else "")
 
 
 def tag_value(tags: Iterable[Sequence[str]], name: str) -> str | None:

@@ -1,10 +1,17 @@
-"""What the tags of Buzz's events mean. A tag that is absent or malformed raises Invalid."""
+"""Reads and writes the tags of Buzz's events.
 
+A function that reads a required tag raises Invalid if the tag is absent or malformed.
+"""
+
+import os
 import re
+from collections.abc import Sequence
 
 from interlock.core.authority import is_key
 from interlock.errors import Invalid
-from interlock.nostr.event import Event, tag_values
+from interlock.nostr.event import Event, tag_value, tag_values
+
+Tags = list[list[str]]
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -26,7 +33,7 @@ def as_hex(text: str, what: str) -> str:
 
 
 def only(event: Event, name: str) -> str:
-    """The value of a tag that must be there, and must not be there with two values."""
+    """Read a tag that is required, and that may be repeated only with the same value."""
     values = set(tag_values(event.tags, name))
     if len(values) != 1:
         raise Invalid(f"kind {event.kind} needs exactly one `{name}` tag", code="invalid_tag")
@@ -45,10 +52,53 @@ def target_of(reaction: Event) -> str:
 
 
 def thread_of(event: Event) -> tuple[str | None, str | None]:
-    """The ids marked `root` and `reply`. Without the latter, the event is no reply."""
+    """Return the ids marked `root` and `reply`. An event without `reply` is not a reply."""
     marked = {
         tag[3]: as_hex(tag[1], f"the `{tag[3]}` tag")
         for tag in event.tags
         if len(tag) > 3 and tag[0] == "e" and tag[3] in ("root", "reply")
     }
     return marked.get("root"), marked.get("reply")
+
+
+def mentions_of(event: Event) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(is_key, tag_values(event.tags, "p"))))
+
+
+def diff_source(event: Event) -> tuple[str, str]:
+    """Return the repository and the commit of a diff."""
+    return tag_value(event.tags, "repo") or "", tag_value(event.tags, "commit") or ""
+
+
+def run_tags(run: str | None, workflow: str | None) -> Tags:
+    return [["interlock:run", run, workflow]] if run and workflow else []
+
+
+def message_tags(
+    *,
+    parent: str | None,
+    root: str | None,
+    mentions: Sequence[str],
+    written_mentions: Sequence[str],
+    diff: tuple[str, str] | None,
+    approval: str | None,
+) -> Tags:
+    """Write every tag of a message or diff except those that name its channel and its origin."""
+    tags: Tags = []
+    if root and root != parent:
+        tags.append(["e", root, "", "root"])
+    if parent:
+        tags.append(["e", parent, "", "reply"])
+    tags += (["p", member] for member in mentions)
+    if diff:
+        tags += (["repo", diff[0]], ["commit", diff[1]])
+    if approval:
+        tags.append(["interlock:approval", approval])
+    # Buzz's agents accept the owner's authority only for a mention that has this tag.
+    tags += (["buzz:workflow-mention", member] for member in written_mentions)
+    return tags
+
+
+def nonce_tag() -> list[str]:
+    """Without a nonce, two events with equal text in the same second would have the same id."""
+    return ["nonce", os.urandom(8).hex()]

@@ -5,8 +5,8 @@ from interlock.engine.authority import access
 from interlock.engine.commands import chat
 from interlock.errors import Invalid
 from interlock.nostr import tags
-from interlock.nostr.chat import diff_source, received, text_of
-from interlock.nostr.event import Event, tag_value
+from interlock.nostr.chat import received
+from interlock.nostr.event import Event, tag_value, text_of
 from interlock.nostr.kinds import Kind
 from interlock.relay import workflow_kinds
 from interlock.relay.host import slot_of, store_event
@@ -26,7 +26,7 @@ async def post(sent: Submission) -> Verdict:
     if parent is not None and (root or parent.id) != (parent.root or parent.id):
         raise Invalid("the `root` tag does not name the thread's first message", code="wrong_root")
     if event.kind == Kind.DIFF:
-        diff = (event.content, *diff_source(event))
+        diff = (event.content, *tags.diff_source(event))
         await chat.post_diff(work, author, channel.id, *diff, reply_to, received(event))
     else:
         await chat.post_message(work, author, channel.id, event.content, reply_to, received(event))

@@ -11,10 +11,10 @@ from interlock.definition.jsontext import compact_json
 from interlock.definition.text import cut
 from interlock.engine.kernel.host import Host
 from interlock.nostr import chat
-from interlock.nostr.chat import Tags
 from interlock.nostr.event import Event, sign_event
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
+from interlock.nostr.tags import Tags
 from interlock.store.approvals import ApprovalRow, tokens_of
 from interlock.store.channels import ChannelRow, memberships_in
 from interlock.store.events import EventRow

@@ -1,6 +1,4 @@
-"""What is known of the host relay, and what is still to be sent to it."""
-
-from typing import Any
+"""The tables that only attached mode uses: what is known of the host, and the outbox."""
 
 from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
@@ -8,10 +6,12 @@ from interlock.store.transaction import Transaction
 
 class HostChannel(Row, frozen=True):
     id: str
+    # Whether the bot is in it now.
     joined: bool
-    # The time of the member list that was last applied.
+    # The time of the roster that was last mirrored.
     listed_at: int
-    # All that the host had by this time has been taken. None until its history is passed over.
+    # The cursor: every event that the host had at this time has been taken. It is None until the
+    # history from before the bot joined has been skipped.
     read_until: int | None = None
 
 
@@ -21,18 +21,21 @@ class HostProfile(Row, frozen=True):
 
 
 class HostId(Row, frozen=True):
+    """An id on the host that is not the id of one of our rows."""
+
     id: str
     seq: int
-    # Our event that was signed anew under this id. None marks one that must trigger nothing.
-    event: str | None = None
+    # Our id for the same event, member or channel. None marks an event that was taken or skipped
+    # and has no row.
+    local_id: str | None = None
 
 
 class OutboxRow(Row, frozen=True):
     seq: int
     channel: str
     event: str
-    # The event as it is sent, where that differs from the stored one.
-    signed: dict[str, Any] | None = None
+    # The idempotency key, once it has replaced the first one, which is the event's `host_data`.
+    send_key: str | None = None
 
 
 HOST_CHANNELS = Table("host_channel", HostChannel, "id")
@@ -50,14 +53,9 @@ async def profiles_in(tx: Transaction, channel: str) -> list[HostProfile]:
     return await HOST_PROFILES.where(tx, inside, tx.community, channel)
 
 
-async def id_on_host(tx: Transaction, event: str) -> str:
-    latest = await HOST_IDS.first(tx, "event = ? ORDER BY seq DESC", event)
-    return latest.id if latest else event
-
-
-async def id_here(tx: Transaction, host_id: str) -> str:
-    known = await HOST_IDS.get(tx, host_id)
-    return known.event if known and known.event else host_id
+async def id_on_host(tx: Transaction, local_id: str) -> str:
+    latest = await HOST_IDS.first(tx, "local_id = ? ORDER BY seq DESC", local_id)
+    return latest.id if latest else local_id
 
 
 async def next_to_send(tx: Transaction) -> list[OutboxRow]:

@@ -12,8 +12,10 @@ from interlock.engine.commands import communities
 from interlock.engine.engine import Engine
 from interlock.engine.startup import Folder
 from interlock.engine.triggers import manual
+from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.hosts.buzz.client import RelayClient
-from interlock.hosts.buzz.link import Attachment, BuzzHost, Link
+from interlock.hosts.link import Link
+from interlock.hosts.notices import Notices
 from interlock.nostr.event import sign_event
 from interlock.nostr.keys import Keys
 from interlock.store.attached import HOST_IDS, next_to_send
@@ -116,24 +118,18 @@ class Bot:
 
     async def resume(self):
         project, owner, options = self._settings
-        host = BuzzHost(self.proxy.keys)
+        adapter = BuzzAdapter(self.proxy.url, self.proxy.keys, self.told.append)
+        notices = Notices(self.told.append, self.told.append)
+        self.link = Link(adapter, notices, lambda applied, url: self.applied.append(applied), owner)
         self.engine = await Engine.open(
             self.database_url,
             "test key",
             allow_egress=["127.0.0.1"],
             clock=lambda: int((time.time() - self.behind) * 1000),
-            first_host=host,
+            first_host=self.link.host,
             **options,
         )
-        attachment = Attachment(
-            self.proxy.url,
-            lambda text, is_trouble: self.told.append(text),
-            lambda applied, url: self.applied.append(applied),
-            owner,
-            self.proxy.keys,
-        )
-        self.link = Link(self.engine, host, attachment)
-        await self.link.start(project)
+        await self.link.start(self.engine, project)
         await self.engine.worker.start()
 
     async def stop(self):

@@ -139,4 +139,4 @@ async def test_a_database_belongs_to_one_host(world):
 async def test_a_database_with_standalone_workflows_is_not_attached(world):
     await world.save(ECHO)
     with pytest.raises(Conflict, match="another --data"):
-        await world.write(binding.give_up_own_channels)
+        await world.write(binding.delete_own_channels)

@@ -55,7 +55,7 @@ async def test_a_host_with_small_pages_is_read_to_the_end(database_url):
         site.world.clock.now_ms = time.time_ns() // 1_000_000
         client = RelayClient(site.url, ann.keys)
         site.held.push_async_callback(client.close)
-        await client.relay_key()
+        await client.identify()
         assert {event.id for event in await client.query({"kinds": [9]})} == sent
 
 

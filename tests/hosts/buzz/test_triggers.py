@@ -5,8 +5,11 @@ import random
 import time
 
 import pytest
+from msgspec.structs import replace
 
-from interlock.hosts.buzz import backlog, client, following
+from interlock.hosts import backlog
+from interlock.hosts.buzz import client
+from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.limits import Limits
 from interlock.nostr.event import tag_values
 from tests.hosts.buzz.proxy import AFTER, BEFORE, BROKEN
@@ -126,8 +129,8 @@ async def test_a_failed_catch_up_is_made_again(team, bot):
 
 
 async def test_an_event_that_the_host_never_pushed_is_found(team, bot, monkeypatch):
-    monkeypatch.setattr(following, "SWEEP_SECONDS", 0.1)
-    monkeypatch.setattr(following, "SWEEP_SECONDS_PER_CHANNEL", 0)
+    eager = replace(BuzzAdapter.abilities, sweep_seconds=0.1, sweep_seconds_per_channel=0)
+    monkeypatch.setattr(BuzzAdapter, "abilities", eager)
     await team.attach(ECHO)
     await bot.hears(await team.say("pushed"))
     team.proxy.pushes = False

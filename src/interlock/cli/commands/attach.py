@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,8 +14,10 @@ from interlock.cli.output.terminal import YELLOW, Format, say, warn
 from interlock.cli.sources.files import read_file
 from interlock.engine.kernel.vault import warn_if_exposed
 from interlock.errors import Invalid
+from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.hosts.buzz.client import web_url
-from interlock.hosts.buzz.link import Attachment
+from interlock.hosts.link import Link, ShowApplied
+from interlock.hosts.notices import Notices
 from interlock.nostr.key_text import read_public_key, read_secret_key
 from interlock.nostr.keys import Keys
 from interlock.server.observability import logs
@@ -67,10 +68,14 @@ def attach(
     url = checked_relay_url(relay_url)
     with _usage_of("--owner"):
         owner = owner and read_public_key(owner, "the owner's key")
-    attachment = partial(Attachment, url, _tell, owner=owner, keys=given_keys(key_file))
+    keys, notices = given_keys(key_file), Notices(say, lambda text: warn(text, YELLOW))
+
+    def make_link(on_applied: ShowApplied, bot_keys: Keys) -> Link:
+        return Link(BuzzAdapter(url, bot_keys, notices.warn), notices, on_applied, owner)
+
     options = (listen, data, db, allow_egress, public_url, limit, grace, retain)
     logs.configure(log_format, log_level)
-    serve.run_server(folder, *options, attachment)
+    serve.run_server(folder, *options, attach=make_link, keys=keys)
 
 
 def checked_relay_url(written: str) -> str:
@@ -94,10 +99,3 @@ def _usage_of(option: str) -> Iterator[None]:
         yield
     except Invalid as error:
         raise wrong_usage(error.message, option) from None
-
-
-def _tell(text: str, is_trouble: bool) -> None:
-    if is_trouble:
-        warn(text, YELLOW)
-    else:
-        say(text)

@@ -35,7 +35,8 @@ from interlock.server.observability import logs
 
 if TYPE_CHECKING:
     from interlock.engine.commands.apply import Applied
-    from interlock.hosts.buzz.link import Attachment, ShowApplied
+    from interlock.hosts.link import Link, ShowApplied
+    from interlock.nostr.keys import Keys
     from interlock.serve import Started
 
 _LARGEST_LIMIT_DIGITS = 12
@@ -164,7 +165,8 @@ def run_server(
     limit: list[str] | None,
     grace: float,
     retain: str,
-    attach: Callable[[ShowApplied], Attachment] | None = None,
+    attach: Callable[[ShowApplied, Keys], Link] | None = None,
+    keys: Keys | None = None,
     is_open: bool = False,
     watch: bool = False,
 ) -> None:
@@ -196,7 +198,8 @@ def run_server(
             grace_seconds=grace,
             retain_seconds=retain_seconds,
             is_open=is_open,
-            attachment=attach(partial(_show_applied, project.sources, folder)) if attach else None,
+            keys=keys,
+            attach=attach and partial(attach, partial(_show_applied, project.sources, folder)),
         )
         steps = _WHEN_ATTACHED if attach else _next_steps(project.sources)
 

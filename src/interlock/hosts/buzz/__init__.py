@@ -1,1 +1,1 @@
-"""Buzz as a host: its adapter, and `interlock import`."""
+"""Buzz as a host: the adapter that speaks its protocol, and `interlock import`."""

@@ -1,15 +1,14 @@
-"""A client of a Buzz relay: reads and writes over HTTP, live events over a WebSocket.
+"""A client of a Buzz relay. It reads and writes over HTTP, and gets live events over a WebSocket.
 
-Every event that it returns has a true signature. Whatever may pass by itself raises Unavailable.
+Every event that it returns has a valid signature. A failure that may pass raises Unavailable.
 """
 
 from __future__ import annotations
 
 import asyncio
-import os
 import re
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,13 +17,15 @@ import msgspec
 from yarl import URL
 
 from interlock.core.authority import is_key
-from interlock.errors import InterlockError, Invalid, Refusal, Unavailable
+from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.hosts.adapter import Refused
 from interlock.hosts.pacing import Pacer
 from interlock.hosts.proxies import proxy_for
 from interlock.nostr.event import Event, sign_event, verify_event
 from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
+from interlock.nostr.tags import Tags, nonce_tag
 
 T = TypeVar("T")
 Filter = Mapping[str, Any]
@@ -34,6 +35,7 @@ REQUEST_SECONDS = 20
 _LONGEST_HOLD_SECONDS = 60
 _READ_PAUSES = (0.05, 0.25)
 _FRAMES_QUEUED = 2000
+_VALUES_IN_A_FILTER = 100
 _REASON_LENGTH = 300
 _WEB_SCHEMES = {"ws": "http", "wss": "https", "http": "http", "https": "https"}
 _AUTH_STATUSES = {"restricted": 403, "blocked": 403, "rate-limited": 429, "error": 503}
@@ -44,12 +46,6 @@ class NotAdmitted(Unavailable):
     """The relay does not let this key in."""
 
     code = "not_admitted"
-
-
-class Refused(Refusal):
-    """The relay has judged this event, and sending it again would not help."""
-
-    code = "refused_by_host"
 
 
 class Frame(NamedTuple):
@@ -66,13 +62,13 @@ class _Receipt(msgspec.Struct):
     message: str = ""
 
 
-class _Place(msgspec.Struct, frozen=True):
+class _PageCursor(msgspec.Struct, frozen=True):
     id: str
     created_at: int
 
 
 def web_url(relay_url: str) -> str:
-    """A relay's address as http or https, with no slash at the end."""
+    """Return a relay's address as http or https, with no slash at the end."""
     try:
         url = URL(relay_url.strip())
     except ValueError:
@@ -89,6 +85,8 @@ class RelayClient:
     def __init__(self, url: str, keys: Keys) -> None:
         self.url = web_url(url)
         self.keys = keys
+        # The key that signs the relay's rosters and channels. It is set by `identify`.
+        self.relay_key = ""
         self._page_events = PAGE_EVENTS
         # Buzz allows a key 300 calls a minute and 50 frames in 5 s, over all its connections.
         self._calls = Pacer(burst=60, per_second=3.8)
@@ -102,13 +100,20 @@ class RelayClient:
     async def close(self) -> None:
         await self._session.close()
 
-    def sign(self, kind: int, tags: list[list[str]], content: str = "") -> Event:
-        """A new event, whose id is unlike that of any other with the same tags."""
-        tags = [*(tag for tag in tags if tag[0] != "nonce"), ["nonce", os.urandom(8).hex()]]
-        return sign_event(self.keys, kind, tags, content, int(time.time()))
+    def sign(self, kind: int, tags: Tags, content: str = "", at: int | None = None) -> Event:
+        at = int(time.time()) if at is None else at
+        return sign_event(self.keys, kind, [*tags, nonce_tag()], content, at)
 
-    async def relay_key(self) -> str:
-        """The key that signs the relay's member lists. This also learns its size of page."""
+    def explain(self, error: Unavailable) -> str:
+        if isinstance(error, NotAdmitted):
+            return (
+                f"{self.url} does not admit this key ({error.message}). Have its operator run:"
+                f" buzz-admin add-member --pubkey {self.keys.public}"
+            )
+        return f"{self.url} cannot be used: {error.message}"
+
+    async def identify(self) -> str:
+        """Read the relay's key and its page size, and return the key."""
         accept = {"Accept": "application/nostr+json"}
         with _link_errors():
             request = self._session.get(f"{self.url}/", headers=accept, allow_redirects=False)
@@ -119,7 +124,7 @@ class RelayClient:
         document = _decoded(body, dict[str, Any])
         match document:
             case {"limitation": {"max_limit": int(most)}} if most > 0:
-                # Asked for more, it would send a short page, which reads as the last.
+                # If we asked for more, it would send a short page, which looks like the last.
                 self._page_events = min(most, PAGE_EVENTS)
         key = document.get("self")
         if not isinstance(key, str) or not is_key(key):
@@ -128,25 +133,35 @@ class RelayClient:
                 " operator must set BUZZ_RELAY_PRIVATE_KEY",
                 code="relay_has_no_key",
             )
+        self.relay_key = key
         return key
 
     async def query(self, wanted: Filter) -> list[Event]:
-        """All that matches, however many pages it takes, oldest first."""
+        """Read every matching event, oldest first."""
         found = {event.id: event async for page in self.pages(wanted) for event in page}
         return sorted(found.values(), key=lambda event: (event.created_at, event.id))
 
+    async def query_each(self, wanted: Filter, field: str, values: Collection[str]) -> list[Event]:
+        """Like `query`, for a field that may have more values than one filter can hold."""
+        listed, found = sorted(values), []
+        for start in range(0, len(listed), _VALUES_IN_A_FILTER):
+            found += await self.query(
+                {**wanted, field: listed[start : start + _VALUES_IN_A_FILTER]}
+            )
+        return found
+
     async def pages(self, wanted: Filter) -> AsyncIterator[list[Event]]:
-        """All that matches, newest first."""
+        """Read every matching event, newest first."""
         before: dict[str, Any] = {}
-        size, cursors = self._page_events, set[_Place]()
+        size, cursors = self._page_events, set[_PageCursor]()
         while True:
             page = await self._read_page({**wanted, **before, "limit": size})
-            yield [event for raw in page if (event := _true_event(raw))]
-            # Buzz cuts a page to size and then drops from it, say, a reaction whose `h` tag is not
-            # its target's channel. So a page that is a little short need not be the last.
+            yield [event for raw in page if (event := _verified_event(raw))]
+            # Buzz cuts a page to size and then drops some events, such as a reaction whose `h` tag
+            # is not its target's channel. So a page that is a little short need not be the last.
             if len(page) <= size // 2:
                 return
-            last = _decoded(page[-1], _Place)
+            last = _decoded(page[-1], _PageCursor)
             if last in cursors:
                 raise Unavailable("it does not page its answers", code="relay_failed")
             cursors.add(last)
@@ -201,7 +216,7 @@ class RelayClient:
 
 
 class Socket:
-    """Reads on while its owner is busy, so that the relay's pings are answered."""
+    """It keeps reading while the caller is busy, so that the relay's pings are answered."""
 
     def __init__(self, connection: aiohttp.ClientWebSocketResponse[bool], pacer: Pacer) -> None:
         self._connection = connection
@@ -231,7 +246,7 @@ class Socket:
                 await self._connection.close()
 
     async def subscribe(self, name: str, wanted: Filter) -> None:
-        """Ask for what happens from now on."""
+        """Ask for new events only."""
         await self._pacer.wait()
         await self._send("REQ", name, {**wanted, "limit": 0})
 
@@ -256,7 +271,7 @@ class Socket:
                 if frame.type == "CLOSED":
                     frame = frame._replace(reason=_part(parts, 2, str))
                 elif frame.type == "EVENT" and len(parts) > 2:
-                    frame = frame._replace(event=_true_event(parts[2]))
+                    frame = frame._replace(event=_verified_event(parts[2]))
                 self._queue.put_nowait(frame)
             raise Unavailable("events came faster than they were handled", code="link_lost")
         except Unavailable as error:
@@ -284,7 +299,7 @@ def _link_errors() -> Iterator[None]:
     except TimeoutError:
         raise Unavailable(f"no answer came in {REQUEST_SECONDS} s", code="link_lost") from None
     except aiohttp.ClientHttpProxyError as error:
-        # Its own text has the proxy's URL, and so perhaps a password.
+        # The error's own text has the proxy's URL, which may contain a password.
         why = f"the proxy answers {error.status} {_one_line(error.message)}"
         raise Unavailable(why, code="link_lost") from None
     except aiohttp.ClientProxyConnectionError as error:
@@ -313,7 +328,7 @@ def _reason(body: bytes) -> str:
 
 
 def _one_line(reason: str) -> str:
-    """A relay's words go to a terminal and into the database."""
+    """Make a relay's text safe for a terminal and for the database."""
     return " ".join("".join(c if c.isprintable() else " " for c in reason[:_REASON_LENGTH]).split())
 
 
@@ -322,8 +337,8 @@ def _asked_pause(header: str, reason: str) -> int:
     return min(max(int(asked[1]), 1), _LONGEST_HOLD_SECONDS) if asked else 5
 
 
-def _true_event(raw: msgspec.Raw) -> Event | None:
-    """One malformed event must not hide those around it."""
+def _verified_event(raw: msgspec.Raw) -> Event | None:
+    """Return None for a malformed or forged event, so that the rest of its page is still read."""
     try:
         event = _decoded(raw, Event)
     except Unavailable:

@@ -20,7 +20,6 @@ from interlock.engine.authority.naming import channel_key
 from interlock.errors import Invalid, Unavailable
 from interlock.hosts.buzz import listings
 from interlock.hosts.buzz.client import RelayClient
-from interlock.hosts.notices import why_unusable
 from interlock.nostr.event import Event, tag_value, tag_values
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
@@ -63,11 +62,11 @@ async def fetch_definitions(url: str, keys: Keys) -> list[Definition]:
     """Those that this key can read and that have not been deleted, oldest first."""
     client = RelayClient(url, keys)
     try:
-        relay_key = await client.relay_key()
-        channels = await listings.read_descriptions(client, relay_key)
+        relay_key = await client.identify()
+        channels = {each.id: each for each in await listings.read_channels(client)}
         events = await _undeleted(client, await client.query({"kinds": [Kind.WORKFLOW]}))
     except Unavailable as error:
-        raise Unavailable(why_unusable(client, error), code=error.code) from None
+        raise Unavailable(client.explain(error), code=error.code) from None
     finally:
         await client.close()
     uses = Counter(channel_key(each.name) for each in channels.values() if not each.is_direct)
@@ -105,7 +104,7 @@ async def _undeleted(client: RelayClient, events: Sequence[Event]) -> list[Event
     """Buzz goes on listing a deleted definition, beside the event that deleted it."""
     deleted_at: dict[tuple[str, str], int] = {}
     authors = {event.pubkey for event in events}
-    for deletion in await listings.in_parts(client, {"kinds": [Kind.DELETION]}, "authors", authors):
+    for deletion in await client.query_each({"kinds": [Kind.DELETION]}, "authors", authors):
         for address in tag_values(deletion.tags, "a"):
             deleted_at[deletion.pubkey, address.lower()] = deletion.created_at
 

@@ -1,0 +1,70 @@
+"""The engine's `Host` for the community that is attached to another chat system."""
+
+import secrets
+
+from msgspec.structs import replace
+
+from interlock.core.mentions import Text, find_mentions, folded
+from interlock.engine.kernel.host import Abilities, Host
+from interlock.errors import Unavailable
+from interlock.hosts.context import Context
+from interlock.hosts.directory import Directory
+from interlock.hosts.outbox import Outbox
+from interlock.hosts.posts import post_of
+from interlock.store.attached import profiles_in
+from interlock.store.channels import channel_owners, channel_role
+from interlock.store.events import EventRow
+from interlock.store.members import MEMBERS, MemberRow, has_token, members_of_channel
+from interlock.store.transaction import Transaction
+
+
+class AttachedHost(Host):
+    abilities = Abilities(manages_channels=True, mirrors_rosters=True, approval_tokens=False)
+
+    def __init__(self, context: Context, directory: Directory, outbox: Outbox) -> None:
+        self.own_id = context.ids.derive(context.adapter.bot)
+        self._context = context
+        self._directory = directory
+        self._outbox = outbox
+
+    def publish(self, tx: Transaction, draft: EventRow) -> EventRow:
+        post = post_of(draft)
+        if post is None:
+            return replace(draft, id=secrets.token_hex(32))
+        key = self._context.adapter.new_key(post)
+        event = replace(draft, id=self._context.ids.derive(key.id), host_data=key.value)
+        self._outbox.add(tx, event)
+        return event
+
+    async def refresh_rosters(self) -> None:
+        try:
+            await self._directory.refresh()
+        except Unavailable as error:
+            why = f"the host relay's member lists cannot be read ({error.message}); try again"
+            raise Unavailable(why, code="host_unavailable") from None
+
+    async def mentioned_in(self, tx: Transaction, channel: str, text: Text) -> list[str]:
+        """A member is mentioned by profile name, or by the name that an admin gave, which wins."""
+        members = await members_of_channel(tx, channel)
+        given = {each.id: each.name for each in members if each.enrolled and not each.is_operator}
+        taken = {folded(name) for name in given.values()}
+        profiles = await profiles_in(tx, channel)
+        # The slash lets one member appear under two names.
+        chosen = {f"{each.id}/": each.name for each in profiles if folded(each.name) not in taken}
+        return list(dict.fromkeys(key.rstrip("/") for key in find_mentions(text, given | chosen)))
+
+    async def also_notified(self, tx: Transaction, owner: str, channel: str) -> list[str]:
+        """The operator has no user on the host, so someone there is notified as well."""
+        if not (await MEMBERS.require(tx, owner)).is_operator:
+            return []
+        named_owner = self._context.ids.derive(self._directory.owner)
+        if await MEMBERS.get(tx, named_owner):
+            return [owner, named_owner]
+        return [owner, *(each.member for each in await channel_owners(tx, channel))]
+
+    async def counts_as_present(self, tx: Transaction, channel: str, member: str) -> bool:
+        """Anyone can react in an open channel of the host, so only its roster shows who belongs."""
+        return bool(await channel_role(tx, channel, member)) or await has_token(tx, member)
+
+    def borrows_role(self, member: MemberRow) -> bool:
+        return member.is_operator

@@ -1,0 +1,1 @@
+"""The jobs that copy a host's channels, members and messages into the engine's own tables."""
