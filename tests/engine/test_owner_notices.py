@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from interlock.engine.commands import channels, run_control, workflows
-from interlock.engine.intake.declining import why_cannot_run
+from interlock.engine.intake.explaining import why_cannot_run
 from tests.support.mock_service import DROP, Hold
 from tests.support.payments import PAY, SLOW, machine, on_order, send
 

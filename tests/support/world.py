@@ -8,7 +8,7 @@ from interlock.engine.approvals import answers
 from interlock.engine.commands import channels, chat, communities, machines, members, workflows
 from interlock.engine.commands import entities as entity_requests
 from interlock.engine.engine import Engine
-from interlock.engine.intake import decisions
+from interlock.engine.intake import explaining
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.vault import RELAY_KEY, Vault
 from interlock.engine.triggers import manual, webhook
@@ -157,7 +157,7 @@ class World:
 
     async def decisions(self, saved):
         row = await self.read(lambda w: WORKFLOWS.require(w.tx, saved.row.id))
-        return await self.read(lambda w: decisions.page_of(w, row, ALL))
+        return await self.read(lambda w: explaining.decisions_of(w, row, ALL))
 
     async def dump(self):
         """Everything in the database, as text to search."""

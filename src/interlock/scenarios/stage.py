@@ -14,7 +14,7 @@ from interlock.engine.chat import posting
 from interlock.engine.commands import apply, communities, machines, members
 from interlock.engine.engine import Engine
 from interlock.engine.entities import guard
-from interlock.engine.intake import decisions
+from interlock.engine.intake import explaining
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.jobs import Job, T
 from interlock.engine.kernel.work import Work
@@ -202,5 +202,5 @@ async def declined(work: Work, page: Page) -> list[DecisionRow]:
     """Every workflow's reasons for starting no run, oldest first."""
     found = []
     for workflow in await all_workflows(work.tx):
-        found += await decisions.page_of(work, workflow, page)
+        found += await explaining.decisions_of(work, workflow, page)
     return sorted(found, key=lambda row: row.seq)

@@ -16,6 +16,8 @@ class DecisionRow(Row, frozen=True):
     cause: str
     reason: str
     message: str
+    # Whether every reader of the channel may read `message`, which can quote the event.
+    is_public: bool
 
 
 class PassedOverRow(Row, frozen=True):

@@ -1,13 +1,15 @@
 """Runs, the values they remember and their traces."""
 
-from typing import Any
+from typing import Any, Self
 
 from interlock.core.run_state import Failure, Progress
 from interlock.limits import NO_LIMIT
+from interlock.store.causes import Cause, Source
 from interlock.store.channels import readable_by
 from interlock.store.members import MemberRow
 from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
+from interlock.store.workflows import WorkflowRow
 
 UNFINISHED = ("pending", "running", "waiting", "waiting_approval")
 STATUSES = (*UNFINISHED, "completed", "failed", "cancelled")
@@ -25,11 +27,14 @@ class RunRow(Row, frozen=True):
     digest: str
     channel: str
     owner: str
+    # `Cause.key`. The property `origin` has the whole cause.
     cause: str
     trigger_on: str
     status: str
     created_at: int
-    # The member who set it off, if any.
+    source: Source | None = None
+    rerun: int = 0
+    # The member who triggered it, if any.
     requester: str | None = None
     # The workflows whose runs led to this one, oldest first.
     chain: tuple[str, ...] = ()
@@ -45,6 +50,27 @@ class RunRow(Row, frozen=True):
     finished_at: int | None = None
     # The last commit after its first that moved it, for those who follow runs live.
     moved_seq: int | None = None
+
+    @classmethod
+    def of(cls, workflow: WorkflowRow, cause: Cause, **more: Any) -> Self:
+        """A pending run of a workflow's current version."""
+        return cls(
+            workflow=workflow.id,
+            version=workflow.version,
+            digest=workflow.digest,
+            channel=workflow.channel,
+            owner=workflow.owner,
+            cause=cause.key,
+            trigger_on=cause.on,
+            source=cause.source,
+            rerun=cause.rerun,
+            status="pending",
+            **more,
+        )
+
+    @property
+    def origin(self) -> Cause:
+        return Cause(self.trigger_on, self.cause, self.source, self.rerun)
 
     @property
     def chain_through(self) -> tuple[str, ...]:
@@ -91,8 +117,19 @@ VALUES = Table("run_value", ValueRow, "run", "name", group="run")
 STEPS = Table("run_step", StepRow, "run", "seq")
 
 
-async def run_caused_by(tx: Transaction, workflow: str, cause: str) -> RunRow | None:
-    return await RUNS.first(tx, "workflow = ? AND cause = ?", workflow, cause)
+async def first_run_of(tx: Transaction, workflow: str, cause: str) -> RunRow | None:
+    return await RUNS.first(tx, "workflow = ? AND cause = ? AND rerun = 0", workflow, cause)
+
+
+async def runs_of_event(tx: Transaction, run: RunRow) -> list[RunRow]:
+    """The first run of this run's event and its reruns, oldest first."""
+    clause = "workflow = ? AND cause = ? ORDER BY rerun"
+    return await RUNS.where(tx, clause, run.workflow, run.cause)
+
+
+async def children_of(tx: Transaction, run: str) -> list[RunRow]:
+    """The runs that a run has called, oldest first."""
+    return sorted(await RUNS.where(tx, "parent_run = ?", run), key=lambda child: child.seq)
 
 
 async def values_of(tx: Transaction, run: str) -> list[ValueRow]:
@@ -110,7 +147,7 @@ async def trace_of(tx: Transaction, run: str) -> list[StepRow]:
 async def traced_size(tx: Transaction, run: RunRow, enough: int) -> int:
     """Roughly, in bytes, with the runs that it called. Counting stops once it is past `enough`."""
     size = run.progress.traced_bytes + run.progress.entries * _ENTRY_BYTES
-    for child in await RUNS.where(tx, "parent_run = ?", run.id) if size <= enough else ():
+    for child in await children_of(tx, run.id) if size <= enough else ():
         size += await traced_size(tx, child, enough - size)
     return size
 

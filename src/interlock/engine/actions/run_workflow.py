@@ -10,6 +10,7 @@ from interlock.engine.runs import deadlocks
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.triggers.manual import ask_for_run
+from interlock.store.causes import CallingStep, Cause
 from interlock.store.signals import RunEnded, Signal
 from interlock.store.tasks import NEVER
 
@@ -21,8 +22,7 @@ class RunWorkflow(WaitingAction):
         work, run, name = context.work, context.run, context.args["workflow"]
         callee = await step_targets.callee(work, run.workflow, run.version, name)
         occurrence = Occurrence(
-            "run_workflow",
-            f"run:{context.task_id}",
+            Cause("run_workflow", f"run:{context.task_id}", CallingStep(context.open.entry)),
             # The caller's owner chose the inputs, and must not pass them off as another's.
             requester=run.requester if callee.owner == run.owner else run.owner,
             chain=run.chain_through,

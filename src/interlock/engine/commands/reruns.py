@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.commands.run_control import controllable_run
-from interlock.engine.entities import lineage
-from interlock.engine.intake import decisions
-from interlock.engine.intake.admission import consider
+from interlock.engine.intake import decisions, filters
+from interlock.engine.intake.admission import admit
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
@@ -17,7 +18,7 @@ from interlock.engine.runs.side_effects import SideEffect
 from interlock.errors import Conflict
 from interlock.store import audit
 from interlock.store.members import MemberRow
-from interlock.store.runs import RunRow
+from interlock.store.runs import RunRow, runs_of_event
 
 MOST_LISTED = 50
 
@@ -32,14 +33,14 @@ async def rerun(
     row = await access.readable_workflow(work, actor, run.workflow)
     await same_event.require_may_reuse(work, actor, run, row)
     definition = await work.node.catalog.definition(work.tx, row)
-    earlier = await lineage.runs_of_event(work, run)
-    cause = lineage.rerun_cause(run, lineage.rerun_number(earlier[-1]) + 1)
+    earlier = await runs_of_event(work.tx, run)
+    cause = replace(run.origin, rerun=earlier[-1].rerun + 1)
     occurrence = await same_event.occurrence_of(work, run, definition, cause)
     if not force:
         await _refuse_repeats(work, actor, earlier)
-    if declined := same_event.mismatch(definition, occurrence):
+    if declined := filters.mismatch(definition, cause.on, occurrence.trigger):
         return await decisions.record(work, row.id, cause, declined)
-    started = await consider(work, Candidate(row, definition), occurrence)
+    started = await admit(work, Candidate(row, definition), occurrence)
     if isinstance(started, RunRow):
         audit.record(work.tx, actor.id, "run.rerun", started.id, of=run.id, forced=force)
     return started

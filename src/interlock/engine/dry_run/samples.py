@@ -12,8 +12,8 @@ from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.chat import event_fields, posting
 from interlock.engine.entities import guard
-from interlock.engine.intake import prefilter
-from interlock.engine.intake.admission import consider
+from interlock.engine.intake import filters, prefilter
+from interlock.engine.intake.admission import admit
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
@@ -22,9 +22,9 @@ from interlock.engine.retries import same_event
 from interlock.engine.triggers.bodies import kept_headers
 from interlock.engine.triggers.webhook import trigger_fields
 from interlock.errors import Conflict, Invalid
+from interlock.store.causes import Cause
 from interlock.store.channels import ChannelRow
 from interlock.store.entities import last_change_by
-from interlock.store.intake import PassedOverRow
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 
@@ -60,28 +60,20 @@ async def set_off(
         occurrence = await _latest_change(work, definition, sample)
     else:
         occurrence = _made_up(work, actor, definition, sample)
-    declined = await _passed_over(work, candidate, definition, occurrence)
-    return declined or await consider(work, candidate, replace(occurrence, may_wait=False))
-
-
-async def _passed_over(
-    work: Work, candidate: Candidate, definition: Workflow, occurrence: Occurrence
-) -> Declined | None:
-    """What the triggers themselves check, before intake."""
-    on, fields, row = occurrence.on, dict(occurrence.trigger), candidate.row
-    if declined := same_event.mismatch(definition, occurrence):
-        return declined
-    if on in event_fields.TRIGGER_OF_KIND.values():
-        event = PassedOverRow(row.channel, on, work.tx.next_seq(), work.now, _CAUSE, fields)
-        for reason in await prefilter.reasons_for(work, row, [event]):
-            return Declined(reason.reason, reason.message)
-    return None
+    on, fields = occurrence.cause.on, occurrence.trigger
+    # The triggers themselves check these, before admission.
+    declined = filters.mismatch(definition, on, fields)
+    if not declined and on in event_fields.TRIGGER_OF_KIND.values():
+        declined = prefilter.explain(definition, fields)
+    return declined or await admit(work, candidate, replace(occurrence, may_wait=False))
 
 
 async def _as_before(work: Work, actor: MemberRow, definition: Workflow, run_id: str) -> Occurrence:
     run = await privacy.replayable_run(work, actor, run_id)
     try:
-        occurrence = await same_event.occurrence_of(work, run, definition, _CAUSE)
+        occurrence = await same_event.occurrence_of(
+            work, run, definition, Cause(run.trigger_on, _CAUSE)
+        )
     except Conflict as error:
         raise Invalid(error.message, code=error.code) from None
     return replace(occurrence, chain=(), parent_run=None)
@@ -103,7 +95,7 @@ async def _in_chat(
         raise Invalid(f"that message cannot set off {trigger.on}", code="other_trigger")
     author = await MEMBERS.get(work.tx, event.author) or actor
     fields = await event_fields.chat_fields(work, author, event)
-    return Occurrence(trigger.on, _CAUSE, fields, requester=author.id)
+    return Occurrence(Cause(trigger.on, _CAUSE), fields, requester=author.id)
 
 
 async def _latest_change(work: Work, definition: Workflow, sample: Sample) -> Occurrence:
@@ -113,7 +105,9 @@ async def _latest_change(work: Work, definition: Workflow, sample: Sample) -> Oc
     entity = await guard.find_entity(work, machine, sample.entity)
     change = await last_change_by(work.tx, machine, entity.id, entity.updated_at)
     assert change is not None
-    return Occurrence("entity_changed", _CAUSE, event_fields.entity_fields(change), change.data)
+    return Occurrence(
+        Cause("entity_changed", _CAUSE), event_fields.entity_fields(change), change.data
+    )
 
 
 def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample) -> Occurrence:
@@ -122,12 +116,12 @@ def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample)
     if on == "webhook":
         fields = trigger_fields(sample.payload)
         headers = {name.lower(): value for name, value in (sample.headers or {}).items()}
-        return Occurrence(on, _CAUSE, fields, sample.payload, kept_headers(headers))
+        return Occurrence(Cause(on, _CAUSE), fields, sample.payload, kept_headers(headers))
     if on == "schedule":
         slot = iso_instant(seconds * 1000)
-        return Occurrence(on, _CAUSE, {"timestamp": str(seconds), "scheduled_at": slot})
+        return Occurrence(Cause(on, _CAUSE), {"timestamp": str(seconds), "scheduled_at": slot})
     if on == "member_joined":
         fields = person | {"role": "member", "timestamp": str(seconds)}
-        return Occurrence(on, _CAUSE, fields, requester=actor.id)
+        return Occurrence(Cause(on, _CAUSE), fields, requester=actor.id)
     inputs = check_inputs(definition.inputs, sample.inputs or {})
-    return Occurrence(on, _CAUSE, person, inputs, inputs=inputs, requester=actor.id)
+    return Occurrence(Cause(on, _CAUSE), person, inputs, inputs=inputs, requester=actor.id)

@@ -1,29 +1,34 @@
-"""A trigger's `filter`. One that reads `entity` is asked in full only once the entity is there."""
+"""Whether a trigger wants an event: its `filter`, and fields such as `emoji` and `to`.
+
+A filter that reads `entity` is evaluated in full only once the entity has been read.
+"""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from interlock.core.matching import conjuncts
+from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError, walk
 from interlock.definition.expression.explain import explain
 from interlock.definition.expression.nodes import Name
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow, reads_any
-from interlock.engine.intake.occurrence import BY_HAND
+from interlock.engine.intake.decisions import Declined
 from interlock.errors import Conflict
+from interlock.store.causes import Cause
 
 FALSE = "filter_false"
 
 
-def reads_entity(definition: Workflow, on: str) -> bool:
-    condition = _filter(definition, on)
+def reads_entity(definition: Workflow, cause: Cause) -> bool:
+    condition = _filter(definition, cause)
     return condition is not None and reads_any(condition.reads, "entity")
 
 
-def check_event(definition: Workflow, on: str, scope: Scope) -> None:
-    """Ask all that does not need the entity, so that an unwanted event never waits for one."""
-    if (condition := _filter(definition, on)) is None:
+def check_event(definition: Workflow, cause: Cause, scope: Scope) -> None:
+    """Check the parts that do not read the entity, so that an unwanted event never waits for it."""
+    if (condition := _filter(definition, cause)) is None:
         return
     if not reads_any(condition.reads, "entity"):
         _check(condition, scope)
@@ -38,17 +43,17 @@ def check_event(definition: Workflow, on: str, scope: Scope) -> None:
                 raise Conflict(why, code=FALSE)
 
 
-def check_entity(definition: Workflow, on: str, scope: Scope) -> None:
-    condition = _filter(definition, on)
+def check_entity(definition: Workflow, cause: Cause, scope: Scope) -> None:
+    condition = _filter(definition, cause)
     if condition is not None and reads_any(condition.reads, "entity"):
         _check(condition, scope)
 
 
 def passing_states(
-    definition: Workflow, on: str, roots: Mapping[str, Any], states: Iterable[str]
+    definition: Workflow, cause: Cause, roots: Mapping[str, Any], states: Iterable[str]
 ) -> list[str]:
     """The states in which the filter passes this event, if the state is what decides that."""
-    condition, passing = _filter(definition, on), []
+    condition, passing = _filter(definition, cause), []
     if condition is None or ("entity", "state") not in condition.reads:
         return []
     # No later `seq` can be known beforehand.
@@ -59,9 +64,36 @@ def passing_states(
     return passing
 
 
-def _filter(definition: Workflow, on: str) -> Expression | None:
+def mismatch(definition: Workflow, on: str, fields: Mapping[str, Any]) -> Declined | None:
+    """Why an event does not fit the trigger's fields other than `filter`, if it does not."""
+    args = definition.trigger.args
+    if on == "reaction_added" and args["emoji"] and not same_emoji(args["emoji"], fields["emoji"]):
+        why = f"the reaction was {fields['emoji']}, and the workflow waits for {args['emoji']}"
+        return Declined("other_emoji", why)
+    if on == "entity_changed" and (difference := _other_change(args, fields)):
+        return Declined("other_change", difference)
+    return None
+
+
+def _other_change(args: Mapping[str, Any], fields: Mapping[str, Any]) -> str | None:
+    if fields["machine"] != args["machine"]:
+        return f"a {fields['machine']} changed, and the workflow watches another machine"
+    for name in ("to", "from", "event"):
+        if args[name] and fields[name] not in args[name]:
+            wanted = ", ".join(args[name])
+            return f'`{name}` was "{fields[name]}", and the workflow waits for {wanted}'
+    # An event that the trigger names is wanted whether or not it changes the state.
+    if fields["from"] == fields["to"] and (args["to"] or args["from"]) and not args["event"]:
+        return (
+            f'"{fields["event"]}" left the state "{fields["to"]}" as it was; `to` and `from` match'
+            " a change of state, and `event` matches any"
+        )
+    return None
+
+
+def _filter(definition: Workflow, cause: Cause) -> Expression | None:
     trigger = definition.trigger
-    return None if on in BY_HAND and trigger.on != "manual" else trigger.filter
+    return None if cause.is_requested and trigger.on != "manual" else trigger.filter
 
 
 def _check(condition: Expression, scope: Scope) -> None:

@@ -1,4 +1,4 @@
-"""What a trigger hands to intake, and the values that a run gets from it."""
+"""What a trigger hands to admission, and the values that a run starts with."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,27 +6,29 @@ from typing import Any
 
 from interlock.core.inputs import inputs_from
 from interlock.definition.workflow import Workflow
+from interlock.store.causes import Cause
 from interlock.store.workflows import WorkflowRow
 
-# A member or another workflow asked for the run, whatever the workflow's trigger is.
-BY_HAND = ("manual", "run_workflow")
 _BUZZ_FIELDS = ("text", "author", "channel_id", "emoji", "message_id")
 
 
 @dataclass(frozen=True, slots=True)
 class Occurrence:
-    on: str
-    # Names what happened. One cause starts one run of a workflow, ever.
-    cause: str
+    """An event that may start a run."""
+
+    cause: Cause
+    # The values of `trigger`, `payload` and `headers` in the workflow's expressions.
     trigger: Mapping[str, Any] = field(default_factory=dict)
     payload: Any = None
     headers: Mapping[str, str] | None = None
-    # Checked inputs, if somebody asked for this run.
+    # The checked inputs of a requested run.
     inputs: Mapping[str, Any] | None = None
     requester: str | None = None
+    # The workflows whose runs led to this event, oldest first.
     chain: tuple[str, ...] = ()
-    # Why the workflows that are in the chain must not answer again, if it has gone on too long.
+    # Set if the chain is too long: the reason why its workflows must not run again.
     loop_cut: str | None = None
+    # Whether the same cause can arrive twice, so that admission must look for a duplicate.
     may_repeat: bool = False
     # False in a dry run, which is over before its entity can change.
     may_wait: bool = True
@@ -39,7 +41,7 @@ class Occurrence:
 def roots_of(
     occurrence: Occurrence, row: WorkflowRow, definition: Workflow, now: int
 ) -> dict[str, Any]:
-    # A field that is absent would be looked up in the body. Only in a run by hand may it be.
+    # An absent field of `trigger` is looked up in the body, which only a requested run may do.
     blank = dict.fromkeys(_BUZZ_FIELDS, "")
     if (inputs := occurrence.inputs) is None:
         blank |= dict.fromkeys(definition.trigger.spec.variables, "")

@@ -1,27 +1,25 @@
-"""Passes over, cheaply, the workflows that a chat event plainly is not for.
+"""Cheaply leaves out the workflows whose trigger clearly does not want a chat event.
 
-A channel may hold a thousand workflows, and most events are for none. So one row records the
-event, and each workflow's reason is worked out from it only when somebody asks.
+A channel may hold a thousand workflows, and most events are for none of them. So one row records
+the event, and each workflow's reason is worked out from that row only when somebody asks.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from interlock.core.matching import required_substring_of
-from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.text import comparable
-from interlock.definition.workflow import Trigger, Workflow
+from interlock.definition.workflow import Workflow
+from interlock.engine.intake import filters
+from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.catalog import Candidate
-from interlock.engine.kernel.work import Work
-from interlock.store.intake import DecisionRow, PassedOverRow
-from interlock.store.workflows import VERSIONS, WorkflowRow
 
 
 class _EventScope(Scope):
-    """Many filters read the same few names."""
+    """Remembers what it has looked up, since many filters read the same few names."""
 
     __slots__ = ("_found",)
 
@@ -39,60 +37,36 @@ class _EventScope(Scope):
 def select_candidates(
     candidates: Sequence[Candidate], fields: Mapping[str, Any]
 ) -> list[Candidate]:
-    """Those that are left for intake to judge."""
+    """The candidates that go on to admission. One that is off or broken does, to record why."""
     scope, text = _EventScope(fields), comparable(fields["text"])
     return [
         candidate
         for candidate in candidates
         if candidate.required_substring in text
         if not (candidate.row.enabled and isinstance(definition := candidate.definition, Workflow))
-        or not _reason(definition, scope)
+        or not _rejects(definition, scope)
     ]
 
 
-async def reasons_for(
-    work: Work, workflow: WorkflowRow, events: Sequence[PassedOverRow]
-) -> list[DecisionRow]:
-    """Why each of these events, newest first, passed by the version that was in force then."""
-    reasons = []
-    version = await VERSIONS.get(work.tx, workflow.id, workflow.version)
-    for event in events:
-        while version and version.position > event.seq:
-            version = await VERSIONS.get(work.tx, workflow.id, version.seq - 1)
-        if version is None:
-            break
-        try:
-            definition = await work.node.catalog.version(work.tx, workflow.id, version.seq)
-        except DefinitionError:
-            continue
-        trigger, scope = definition.trigger, _EventScope(event.fields)
-        lacks_required_substring = required_substring_of(trigger.filter_on_event) not in comparable(
-            event.fields["text"]
-        )
-        reason = _reason(definition, scope) or (
-            "filter_false" if lacks_required_substring else None
-        )
-        if trigger.on == event.trigger_on and reason:
-            why = _explain(trigger, scope, reason)
-            reasons.append(DecisionRow(workflow.id, event.seq, event.at, event.cause, reason, why))
-    return reasons
+def explain(definition: Workflow, fields: Mapping[str, Any]) -> Declined | None:
+    """Why `select_candidates` leaves a workflow out, if it does."""
+    trigger, scope = definition.trigger, _EventScope(fields)
+    if declined := filters.mismatch(definition, trigger.on, fields):
+        return declined
+    has_substring = required_substring_of(trigger.filter_on_event) in comparable(fields["text"])
+    if trigger.filter and (_rejects(definition, scope) or not has_substring):
+        return Declined(filters.FALSE, trigger.filter.explain(scope))
+    return None
 
 
-def _reason(definition: Workflow, scope: Scope) -> str | None:
+def _rejects(definition: Workflow, scope: Scope) -> bool:
     trigger = definition.trigger
     wanted = trigger.args.get("emoji")
     if wanted and not same_emoji(wanted, scope.roots["trigger"]["emoji"]):
-        return "other_emoji"
+        return True
     # `trigger.NAME` may be an input's default, which this scope lacks.
     condition = None if definition.inputs else trigger.filter_on_event
     try:
-        return None if condition is None or condition.test(scope) else "filter_false"
+        return condition is not None and not condition.test(scope)
     except ExpressionError:
-        return None
-
-
-def _explain(trigger: Trigger, scope: Scope, reason: str) -> str:
-    if trigger.filter and reason == "filter_false":
-        return trigger.filter.explain(scope)
-    given = scope.roots["trigger"]["emoji"]
-    return f"the reaction was {given}, and the workflow waits for {trigger.args['emoji']}"
+        return False

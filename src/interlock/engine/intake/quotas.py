@@ -1,4 +1,4 @@
-"""The limits on how many runs start: of a workflow's own descendants, `throttle`, `concurrency`."""
+"""The limits on how many runs start: `throttle`, `concurrency`, and a run's own descendants."""
 
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
@@ -6,11 +6,11 @@ from interlock.definition.template import MissingValue, Template
 from interlock.definition.text import cut
 from interlock.definition.workflow import Workflow
 from interlock.engine.entities import lineage
-from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import slots
 from interlock.engine.runs.finalizer import cancel
 from interlock.errors import Conflict
+from interlock.store.causes import Source
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import HELD, QUEUED, RunRow
 from interlock.store.workflows import WorkflowRow
@@ -20,26 +20,29 @@ _DESCENDANT_SECONDS = 24 * 3600
 
 
 class KeyMissing(MissingValue):
-    """Fails the run, where the other refusals start none: the fault is the workflow's."""
+    """Fails the run and does not just decline the event, since the workflow is at fault."""
 
 
 class Quotas:
-    """`check` raises the reason for a refusal and changes nothing that matters; `take` acts."""
+    """`check` raises if a limit forbids the run. Only `take` counts the run against the limits."""
 
     def __init__(self, work: Work, row: WorkflowRow, definition: Workflow, scope: Scope) -> None:
         self._work = work
         self._row = row
         self._definition = definition
         self._scope = scope
-        # The tallies that the run will count in, and for how many seconds.
+        # The buckets that the run will count in, and for how many seconds.
         self._buckets: dict[str, int] = {}
         self._in_the_way: list[RunRow] = []
         self.slot_key: str | None = None
-        # Older runs have been let go and have not begun, so this one must not begin at once.
+        # Older runs have left the queue and have not begun, so this one must not begin at once.
         self.has_runs_ahead = False
 
-    async def check(self, origin: Occurrence | RunRow) -> None:
-        await self._check_descendants(origin)
+    async def check(
+        self, chain: tuple[str, ...], source: Source | None, parent_run: str | None
+    ) -> None:
+        if self._row.id in chain:
+            await self._check_descendants(source, parent_run)
         await self._check_throttle()
         await self._check_concurrency()
 
@@ -59,13 +62,11 @@ class Quotas:
         self.has_runs_ahead |= any(each.progress.entries == 0 for each in holders)
         return HELD if len(holders) < concurrency.limit else QUEUED
 
-    async def _check_descendants(self, origin: Occurrence | RunRow) -> None:
-        """A workflow that sets itself off in a loop multiplies at each link of its chain."""
+    async def _check_descendants(self, source: Source | None, parent_run: str | None) -> None:
+        """A workflow that triggers itself in a loop multiplies its runs at each link."""
         most = self._work.limits.loop_items
-        if self._row.id not in origin.chain:
-            return
-        behind = lineage.runs_behind(self._work, origin.parent_run, origin.cause)
-        own = [run.id async for run in behind if run.workflow == self._row.id]
+        ancestors = lineage.ancestors(self._work, source, parent_run)
+        own = [run.id async for run in ancestors if run.workflow == self._row.id]
         if own and not await self._has_room(own[-1], most, _DESCENDANT_SECONDS):
             raise Conflict(
                 f"run {own[-1]} has led to {most} more runs of its own workflow, which is the"

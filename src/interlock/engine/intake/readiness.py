@@ -1,4 +1,4 @@
-"""Whether a run's entity lets it start: now, later or never."""
+"""Whether the state of a run's entity lets the run start: now, later or never."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,11 +8,11 @@ from interlock.core.first_transition import first_transition
 from interlock.core.verifier import start_states
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine.entities import lineage, waitlists
+from interlock.engine.entities import waitlists
 from interlock.engine.intake import filters
-from interlock.engine.intake.occurrence import BY_HAND
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Refusal
+from interlock.store.causes import Cause
 from interlock.store.entities import ENTITIES
 from interlock.store.intake import last_arrival_in
 from interlock.store.runs import RUNS, RunRow
@@ -23,7 +23,7 @@ class Timing(Enum):
     ON_TIME = auto()
     # The entity does not exist, or has never been in a wanted state and can reach one.
     EARLY = auto()
-    # It has left a wanted state, and can come round to one again.
+    # It has left a wanted state, and can return to one.
     LATE = auto()
     LATE_FOR_GOOD = auto()
 
@@ -67,7 +67,7 @@ class NotReady(Conflict):
 
 
 class MovedOn(Conflict):
-    """Fails the run, where `NotReady` declines it: no `state` says that this is to be expected."""
+    """Fails the run. `NotReady` only declines it, because there `state` expects other states."""
 
     def __init__(self, entity: Readiness) -> None:
         super().__init__(
@@ -77,21 +77,16 @@ class MovedOn(Conflict):
         )
 
 
-async def look(
-    work: Work,
-    definition: Workflow,
-    on: str,
-    cause: str,
-    entity_id: str,
-    awaited: tuple[str, ...] = (),
+async def read(
+    work: Work, definition: Workflow, cause: Cause, entity_id: str, awaited: tuple[str, ...] = ()
 ) -> Readiness:
-    """A run that waits for the states that pass its filter gives those as `awaited`."""
+    """A run on a waitlist gives the states that pass its filter as `awaited`."""
     declared = definition.entity
     assert declared is not None
     rules = (await work.node.catalog.machine(work.tx, declared.machine)).rules
-    # The verifier took the trigger's word for the state, so a run that is asked for must keep it.
-    is_asked_for = on in BY_HAND or lineage.first_cause(cause) != cause
-    states = start_states(definition, rules) if is_asked_for else declared.states or None
+    # The verifier assumed the states that the trigger implies, so a requested run must be in one.
+    is_requested = cause.is_requested or cause.rerun > 0
+    states = start_states(definition, rules) if is_requested else declared.states or None
     states = awaited or states
     name, wanted = rules.name, states or ()
     entity = await ENTITIES.get(work.tx, name, entity_id)
@@ -109,10 +104,10 @@ async def look(
         timing = Timing.LATE
     else:
         timing = Timing.EARLY
-    rests_on_state, illegal_step = states is not None or _asks_state(definition, on), None
-    first = first_transition(definition) if on == "entity_changed" else None
+    depends_on_state, illegal_step = states is not None or _reads_state(definition, cause), None
+    first = first_transition(definition) if cause.on == "entity_changed" else None
     if first and (assumed := start_states(definition, rules)) is not None:
-        rests_on_state = True
+        depends_on_state = True
         if entity.state not in assumed and not first.can_be_legal(rules, entity.state):
             illegal_step = first.step
     return Readiness(
@@ -122,51 +117,50 @@ async def look(
         entity.state,
         entity.last_seq,
         wanted,
-        is_held=entity.hold is not None and rests_on_state,
+        is_held=entity.hold is not None and depends_on_state,
         illegal_step=illegal_step,
     )
 
 
-def _asks_state(definition: Workflow, on: str) -> bool:
-    """A step's `if` can drop an event as a filter does. Whoever asks for a run can ask again."""
-    steps = () if on in BY_HAND else definition.all_steps.values()
-    return filters.reads_entity(definition, on) or any(
+def _reads_state(definition: Workflow, cause: Cause) -> bool:
+    """A step's `if` can drop an event as a filter does. A requested run can be requested again."""
+    steps = () if cause.is_requested else definition.all_steps.values()
+    return filters.reads_entity(definition, cause) or any(
         step.entity is None and ("entity", "state") in step.condition_reads for step in steps
     )
 
 
 def seconds_to_wait(definition: Workflow, on: str) -> int:
-    """For a run that is early. Only a webhook's does wait: nobody would send its event again."""
+    """How long an early run waits. Only a webhook's run does, since its event is not sent again."""
     return definition.entity.wait if definition.entity and on == "webhook" else 0
 
 
-def check(found: Readiness, definition: Workflow, on: str, roots: dict[str, Any]) -> None:
-    """Put the entity among `roots`, and raise unless it and the filter let the run start."""
-    roots["entity"] = found.root
+def check(found: Readiness, definition: Workflow, cause: Cause, scope: Scope) -> None:
+    """Raise unless the entity's state and the filter let the run start."""
     if found.state is not None:
-        filters.check_entity(definition, on, Scope(roots))
+        filters.check_entity(definition, cause, scope)
     if found.timing is not Timing.ON_TIME:
         raise NotReady(found)
     if found.illegal_step:
         raise MovedOn(found)
 
 
-async def next_in_line(work: Work, machine: str, entity_id: str) -> RunRow | None:
-    """The oldest of the runs that wait for this entity and can be judged now."""
+async def next_on_waitlist(work: Work, machine: str, entity_id: str) -> RunRow | None:
+    """The oldest run that waits for this entity and can be admitted or declined now."""
     for run_id in await waitlists.heads(work, machine, entity_id):
         run = await RUNS.require(work.tx, run_id)
-        if await _can_be_judged(work, run, entity_id):
+        if await _can_be_decided(work, run, entity_id):
             return run
     return None
 
 
-async def _can_be_judged(work: Work, run: RunRow, entity_id: str) -> bool:
+async def _can_be_decided(work: Work, run: RunRow, entity_id: str) -> bool:
     try:
         definition = await work.node.catalog.definition(work.tx, run)
         awaited = await waitlists.awaited_states(work, run)
-        found = await look(work, definition, run.trigger_on, run.cause, entity_id, awaited)
+        found = await read(work, definition, run.origin, entity_id, awaited)
     except Refusal:
-        # Its admission meets the same error, and ends it.
+        # Admission gets the same error, and ends the run.
         return True
     if found.is_held:
         return False

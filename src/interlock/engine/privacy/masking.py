@@ -153,12 +153,10 @@ async def decisions_for(
         view = await view_of(work, unbegun(workflow), reader)
         if view.workflow and not view.private.touches(EVENT):
             return rows
-    return [row if _is_open(row) else replace(row, message=PRIVATE) for row in rows]
-
-
-def _is_open(decision: DecisionRow) -> bool:
-    source = lineage.first_cause(decision.cause).partition(":")[0]
-    return source in ("event", "schedule") or decision.reason in _PUBLIC_ERRORS
+    return [
+        row if row.is_public or row.reason in _PUBLIC_ERRORS else replace(row, message=PRIVATE)
+        for row in rows
+    ]
 
 
 async def report_to(work: Work, caller: RunRow, report: RunEnded) -> RunEnded:

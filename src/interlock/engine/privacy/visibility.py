@@ -17,10 +17,11 @@ from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound
+from interlock.store.causes import Cause, EntityChange
 from interlock.store.channels import CHANNELS
 from interlock.store.events import EVENTS
 from interlock.store.members import MemberRow
-from interlock.store.runs import RUNS, STEPS, RunRow, StepRow, steps_that_did
+from interlock.store.runs import RUNS, STEPS, RunRow, StepRow, children_of, steps_that_did
 from interlock.store.workflows import WorkflowRow
 
 # What these have done is there for every reader of the run to see, in the channel or the log.
@@ -154,7 +155,7 @@ class Visibility:
         rows = {row.seq: row.step for row in await steps_that_did(work.tx, run.id, "run_workflow")}
         called = {
             (rows.get(lineage.calling_entry(child) or 0, ""), child.digest): child
-            for child in await lineage.children(work, run)
+            for child in await children_of(work.tx, run.id)
         }
         for id in steps.keys() - {step for step, _ in called}:
             with suppress(NotFound):
@@ -166,13 +167,12 @@ class Visibility:
     async def _passed_in(self) -> tuple[set[Path], set[Path]]:
         """What the run behind this one makes private here, and what is open of the event."""
         work, run = self.work, self.run
-        change = await lineage.change_behind(work, run.cause)
-        behind_id = change.run if change else run.parent_run
+        behind_id = await lineage.predecessor(work, run.source, run.parent_run)
         behind = await RUNS.get(work.tx, behind_id) if behind_id else None
         if behind_id and not (behind and await self._reads(behind.channel)):
             # It is in a private channel, or is gone and nothing says that what it gave was open.
             return set(EVENT), set()
-        if behind is None or change:
+        if behind is None or isinstance(run.source, EntityChange):
             return set(), set() if run.trigger_on in _UNSEEN_EVENTS else set(EVENT)
         caller = await Visibility(work, behind, self.reader).followed()
         if caller.is_owners:
@@ -197,8 +197,7 @@ class Visibility:
 
 def unbegun(row: WorkflowRow) -> RunRow:
     """Stands for any run of a workflow's current version."""
-    version = (row.id, row.version, row.digest, row.channel, row.owner)
-    return RunRow("", 0, *version, "", "manual", "pending", 0)
+    return RunRow.of(row, Cause("manual", ""), id="", seq=0, created_at=0)
 
 
 def target_of(row: StepRow) -> str | None:

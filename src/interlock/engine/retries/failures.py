@@ -9,7 +9,8 @@ from interlock.definition.workflow import Step, Workflow, walk
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory
-from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.engine.runs.trace import called_run
+from interlock.store.runs import RUNS, RunRow, StepRow, children_of, trace_of
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,8 @@ async def handling_of(work: Work, failed: FailedRun) -> list[Handling]:
 
 async def called_by(work: Work, run: RunRow, entries: list[StepRow]) -> list[RunRow]:
     calls = [entry for entry in entries if entry.action == "run_workflow"]
-    places, ids = {entry.seq for entry in calls}, set(map(lineage.awaited, calls))
-    called = await lineage.children(work, run) if calls else []
+    places, ids = {entry.seq for entry in calls}, set(map(called_run, calls))
+    called = await children_of(work.tx, run.id) if calls else []
     return [each for each in called if lineage.calling_entry(each) in places or each.id in ids]
 
 
@@ -94,12 +95,10 @@ async def _in_called_runs(work: Work, run: RunRow, entry: StepRow) -> list[Handl
 
 async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
     caller = await RUNS.get(work.tx, run.parent_run) if run.parent_run else None
-    if caller is None or lineage.rerun_number(run):
+    if caller is None or run.rerun:
         return []
     trace, place = await trace_of(work.tx, caller.id), lineage.calling_entry(run)
-    entry = next(
-        (e for e in reversed(trace) if e.seq == place or lineage.awaited(e) == run.id), None
-    )
+    entry = next((e for e in reversed(trace) if e.seq == place or called_run(e) == run.id), None)
     if entry is None or entry.status == "completed":
         return []
     later = [each for each in trace if each.seq > entry.seq]

@@ -50,15 +50,15 @@ async def _roots(
 ) -> dict[str, Any]:
     """What the run would have started with. The version must be one that takes its event."""
     run = failed.run
-    occurrence = await same_event.occurrence_of(work, run, workflow, run.cause)
+    occurrence = await same_event.occurrence_of(work, run, workflow, run.origin)
     roots = {**failed.state.roots, **roots_of(occurrence, row, workflow, run.created_at)}
     if workflow.reads_part_of("run", "resume_url"):
         roots["run"] = {"id": run.id, "resume_url": resume_url(work, run.id)}
-    if declined := same_event.mismatch(workflow, occurrence):
+    if declined := filters.mismatch(workflow, run.trigger_on, occurrence.trigger):
         raise differs(run, f"does not take this event: {declined.message}")
     try:
-        filters.check_event(workflow, run.trigger_on, Scope(roots))
-        filters.check_entity(workflow, run.trigger_on, Scope(roots))
+        filters.check_event(workflow, run.origin, Scope(roots))
+        filters.check_entity(workflow, run.origin, Scope(roots))
     except Conflict:
         raise differs(run, "has a filter that refuses this event") from None
     return roots

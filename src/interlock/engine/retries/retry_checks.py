@@ -18,7 +18,7 @@ from interlock.engine.runs import memory, side_effects, slots
 from interlock.engine.waiting import cancel_events
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store.entities import CREATED, ENTITIES, last_change_by
-from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.runs import RUNS, RunRow, StepRow, runs_of_event, trace_of
 from interlock.store.tasks import NEVER
 from interlock.store.workflows import WORKFLOWS
 
@@ -73,7 +73,7 @@ async def _check_entities(work: Work, failed: FailedRun, keys: set[EntityKey]) -
 
 
 async def _check_reruns(work: Work, run: RunRow) -> None:
-    latest = (await lineage.runs_of_event(work, run))[-1]
+    latest = (await runs_of_event(work.tx, run))[-1]
     if latest.id != run.id:
         raise refusal(run, f"its event has been run again, as run {latest.id}", "superseded")
 

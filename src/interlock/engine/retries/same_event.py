@@ -4,35 +4,32 @@ from collections.abc import Mapping
 from typing import Any
 
 from interlock.core.inputs import check_inputs
-from interlock.definition.emoji import same_emoji
 from interlock.definition.workflow import Workflow
 from interlock.engine import privacy
 from interlock.engine.authority import access
-from interlock.engine.intake.decisions import Declined
-from interlock.engine.intake.occurrence import BY_HAND, Occurrence
+from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory
-from interlock.engine.triggers import entity_changed
 from interlock.errors import Conflict, Forbidden
+from interlock.store.causes import Cause
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WorkflowRow
 
 
-async def occurrence_of(work: Work, run: RunRow, definition: Workflow, cause: str) -> Occurrence:
+async def occurrence_of(work: Work, run: RunRow, definition: Workflow, cause: Cause) -> Occurrence:
     state = await memory.load_state(work, run)
     if not state.memory.get("start"):
         raise Conflict("the run's event has been removed for its age", code="event_removed")
-    if run.trigger_on not in (*BY_HAND, definition.trigger.on):
+    if not cause.is_requested and cause.on != definition.trigger.on:
         raise Conflict(
             f"that run began with {run.trigger_on}, and this version waits for"
             f" {definition.trigger.on}",
             code="other_trigger",
         )
     roots = state.roots
-    inputs = _inputs(definition, roots["inputs"]) if run.trigger_on in BY_HAND else None
+    inputs = _inputs(definition, roots["inputs"]) if cause.is_requested else None
     return Occurrence(
-        run.trigger_on,
         cause,
         roots["trigger"],
         roots["payload"] if inputs is None else inputs,
@@ -44,23 +41,9 @@ async def occurrence_of(work: Work, run: RunRow, definition: Workflow, cause: st
     )
 
 
-def mismatch(definition: Workflow, occurrence: Occurrence) -> Declined | None:
-    """What a trigger itself checks, before intake."""
-    fields, wanted = dict(occurrence.trigger), definition.trigger.args.get("emoji")
-    if occurrence.on == "entity_changed":
-        why = entity_changed.mismatch(definition, fields)
-        if fields["machine"] != definition.trigger.args["machine"]:
-            why = f"a {fields['machine']} changed, and the workflow watches another machine"
-        return Declined("other_change", why) if why else None
-    if occurrence.on == "reaction_added" and wanted and not same_emoji(wanted, fields["emoji"]):
-        why = f"the reaction was {fields['emoji']}, and the workflow waits for {wanted}"
-        return Declined("other_emoji", why)
-    return None
-
-
 async def require_may_reuse(work: Work, actor: MemberRow, run: RunRow, row: WorkflowRow) -> None:
     """The current version may have another owner, and may no longer be anyone's to ask for."""
-    if run.trigger_on in BY_HAND and row.trigger_on != "manual" and actor.id != row.owner:
+    if run.origin.is_requested and row.trigger_on != "manual" and actor.id != row.owner:
         # It goes round the trigger's filter and signature, which only the owner may choose to do.
         earlier = await work.node.catalog.definition(work.tx, run)
         if run.owner != row.owner or earlier.trigger.on == "manual":

@@ -8,7 +8,6 @@ from interlock.core.run_state import Memory, RunState
 from interlock.engine.kernel.work import NodeCache, Work
 from interlock.store.runs import VALUES, RunRow, ValueRow, values_of
 
-START = ("start", "roots")
 # The values of runs that are in a loop, by community, run and revision. Without it, a long loop
 # would read all its values again for every item.
 _CACHE = NodeCache[tuple[str, str, int], Memory](256)
@@ -31,6 +30,11 @@ def save_values(work: Work, run: str, memory: Memory, changed: Iterable[tuple[st
             VALUES.put(work.tx, ValueRow(run, f"{section}:{name}", memory[section][name]))
         else:
             VALUES.delete(work.tx, run, f"{section}:{name}")
+
+
+def save_roots(work: Work, run: str, roots: dict[str, Any]) -> None:
+    """Save the values that a run starts with, such as `trigger` and `payload`."""
+    save_values(work, run, RunState.start(roots).memory, [("start", "roots")])
 
 
 def cache(work: Work, run: RunRow, memory: Memory) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from interlock.definition.actions import BUILT_IN_ACTIONS, TRANSITION
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
+from interlock.engine.runs.trace import called_run
 from interlock.store.runs import RunRow, StepRow, trace_of
 
 # An attempt that ends with one of these sent nothing.
@@ -58,7 +59,7 @@ async def of_family(work: Work, run: RunRow) -> list[SideEffect]:
         trace = await trace_of(work.tx, each.id)
         found += among(each, trace)
         # A called run that has been removed for its age may have done anything.
-        found += [SideEffect(each, entry) for entry in trace if lineage.awaited(entry) not in known]
+        found += [SideEffect(each, entry) for entry in trace if called_run(entry) not in known]
     return found
 
 

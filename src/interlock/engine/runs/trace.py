@@ -10,6 +10,7 @@ from interlock.core.interpreter.messages import Close
 from interlock.core.run_state import OpenStep
 from interlock.definition.workflow import Step
 from interlock.engine.kernel import telemetry
+from interlock.engine.kernel.actions import traits_of
 from interlock.engine.kernel.work import Work
 from interlock.store.runs import STEPS, StepRow
 
@@ -57,3 +58,9 @@ async def close_entry(work: Work, run: str, close: Close, output: Any) -> int:
         waiting_until=None,
     )
     return len(msgspec.json.encode((row.input, row.output)))
+
+
+def called_run(entry: StepRow) -> str | None:
+    """The id of the run that a step waited for. After a retry, an earlier entry called that run."""
+    is_call = traits_of(entry.action).calls_workflow
+    return entry.output.get("run_id") if is_call and entry.output else None

@@ -1,1 +1,1 @@
-"""What starts runs. Each trigger builds an `Occurrence` and hands it to `intake.consider`."""
+"""What starts runs. Each trigger builds an `Occurrence` and hands it to `admission.admit`."""

@@ -2,9 +2,10 @@
 
 from interlock.engine.chat import event_fields, loops
 from interlock.engine.intake import decisions, prefilter
-from interlock.engine.intake.admission import consider
+from interlock.engine.intake.admission import admit
 from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.work import Work
+from interlock.store.causes import Cause
 from interlock.store.channels import ChannelRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
@@ -15,13 +16,13 @@ async def fire(work: Work, author: MemberRow, channel: ChannelRow, event: EventR
     candidates = await work.node.catalog.candidates(work.tx, channel, on)
     if not candidates:
         return
-    cause, fields = f"event:{event.id}", await event_fields.chat_fields(work, author, event)
+    cause, fields = Cause.in_chat(on, event.id), await event_fields.chat_fields(work, author, event)
     likely = prefilter.select_candidates(candidates, fields)
     if len(likely) < len(candidates):
-        await decisions.record_passed_over(work, channel.id, on, cause, fields)
+        await decisions.record_passed_over(work, channel.id, cause, fields)
     if not likely:
         return
     chain, cut = await loops.turn_of(work, author, event)
-    occurrence = Occurrence(on, cause, fields, requester=author.id, chain=chain, loop_cut=cut)
+    occurrence = Occurrence(cause, fields, requester=author.id, chain=chain, loop_cut=cut)
     for candidate in likely:
-        await consider(work, candidate, occurrence)
+        await admit(work, candidate, occurrence)

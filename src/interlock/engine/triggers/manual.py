@@ -1,4 +1,4 @@
-"""Runs that are asked for, by a member or by another workflow."""
+"""Runs that a member or another workflow requests."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,13 +6,14 @@ from typing import Any
 
 from interlock.core.inputs import check_inputs
 from interlock.engine.authority import access
-from interlock.engine.intake.admission import consider
+from interlock.engine.intake.admission import admit
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.store import audit
+from interlock.store.causes import Cause
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WorkflowRow
@@ -22,7 +23,7 @@ async def start_run(
     work: Work, actor: MemberRow, workflow_id: str, inputs: Mapping[str, Any]
 ) -> RunRow | Declined:
     row = await access.readable_workflow(work, actor, workflow_id)
-    asked = Occurrence("manual", f"manual:{work.new_id()}", requester=actor.id)
+    asked = Occurrence(Cause("manual", f"manual:{work.new_id()}"), requester=actor.id)
     started = await ask_for_run(work, row, actor.id, inputs, asked)
     if isinstance(started, RunRow):
         audit.record(work.tx, actor.id, "run.started", started.id, workflow=row.id)
@@ -32,7 +33,7 @@ async def start_run(
 async def ask_for_run(
     work: Work, row: WorkflowRow, asker: str, given: Mapping[str, Any], occurrence: Occurrence
 ) -> RunRow | Declined:
-    # Asking goes round the trigger's filter and signature, which only its owner may choose to do.
+    # A request bypasses the trigger's filter and signature, which only the owner may choose to do.
     if row.trigger_on != "manual" and asker != row.owner:
         raise Forbidden(
             "only its owner may start this workflow by hand; with `on: manual` any member of the"
@@ -44,4 +45,4 @@ async def ask_for_run(
     author = await MEMBERS.require(work.tx, occurrence.requester or asker)
     trigger = {"author": author.id, "author_name": author.name}
     occurrence = replace(occurrence, trigger=trigger, payload=inputs, inputs=inputs)
-    return await consider(work, Candidate(row, definition), occurrence)
+    return await admit(work, Candidate(row, definition), occurrence)

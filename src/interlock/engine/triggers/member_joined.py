@@ -1,8 +1,9 @@
-"""`member_joined`: the one who joined is the trigger's author."""
+"""`member_joined`. The member who joined is the trigger's author."""
 
-from interlock.engine.intake.admission import consider
+from interlock.engine.intake.admission import admit
 from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.work import Work
+from interlock.store.causes import Cause
 from interlock.store.channels import ChannelRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
@@ -17,6 +18,7 @@ async def fire(
         "role": role,
         "timestamp": str(notice.created_at),
     }
-    occurrence = Occurrence("member_joined", f"event:{notice.id}", trigger, requester=member.id)
-    for candidate in await work.node.catalog.candidates(work.tx, channel, occurrence.on):
-        await consider(work, candidate, occurrence)
+    cause = Cause.in_chat("member_joined", notice.id)
+    occurrence = Occurrence(cause, trigger, requester=member.id)
+    for candidate in await work.node.catalog.candidates(work.tx, channel, cause.on):
+        await admit(work, candidate, occurrence)

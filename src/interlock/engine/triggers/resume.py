@@ -15,6 +15,7 @@ from interlock.engine.triggers.bodies import Content, kept_headers, read_content
 from interlock.engine.waiting import cancel_events, listeners
 from interlock.engine.waiting.listeners import Arrival
 from interlock.errors import Conflict, NotFound, Overloaded
+from interlock.store.causes import Cause
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.runs import MAIL, RUNS, MailRow, RunRow, mail_of
 
@@ -41,7 +42,7 @@ async def receive(
     bucket = f"resume:{digest_of(ascii((run.id, key)))[:32]}"
     if await count_throttle_hits(work.tx, run.workflow, bucket):
         repeat = Declined("duplicate", "a resume URL was called again under one Idempotency-Key")
-        await decisions.record(work, run.workflow, f"resume:{run.id}", repeat)
+        await decisions.record(work, run.workflow, _cause(run), repeat)
         return run
     outcome = await _deliver(work, run, headers, body)
     if not isinstance(outcome, Refused):
@@ -50,10 +51,14 @@ async def receive(
     return outcome
 
 
+def _cause(run: RunRow) -> Cause:
+    return Cause("webhook", f"resume:{run.id}")
+
+
 async def _deliver(
     work: Work, run: RunRow, headers: Mapping[str, str], body: bytes | Content
 ) -> RunRow | Refused:
-    cause = f"resume:{run.id}"
+    cause = _cause(run)
     content = body if isinstance(body, Content) else read_content(headers, body, work.limits)
     payload, seq = content.payload, work.tx.next_seq()
     fields: dict[str, Any] = {**payload} if isinstance(payload, dict) else {}

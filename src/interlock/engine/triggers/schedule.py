@@ -7,7 +7,7 @@ leaves no backlog.
 from interlock.definition.instants import iso_instant
 from interlock.definition.schedule import Schedule
 from interlock.engine.intake import decisions
-from interlock.engine.intake.admission import consider
+from interlock.engine.intake.admission import admit
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.declining import decline
 from interlock.engine.intake.occurrence import Occurrence
@@ -15,6 +15,7 @@ from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.tasks import TaskData, add_task, reschedule
 from interlock.engine.kernel.work import Work
+from interlock.store.causes import Cause
 from interlock.store.tasks import NEVER, TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS
 
@@ -68,7 +69,7 @@ async def fire(work: Work, task: TaskRow) -> None:
     except NoLongerLoads as error:
         # Its place is kept, so that `missed` applies once it loads again.
         reschedule(work, task, work.now + UNLOADABLE_RETRY_MS)
-        await decline(work, row.id, "schedule", _cause(task.due_at), error, {})
+        await decline(work, row.id, _cause(task.due_at), error, {})
         return
     schedule, missed = definition.trigger.schedule, definition.trigger.args["missed"]
     assert schedule is not None
@@ -88,12 +89,12 @@ async def fire(work: Work, task: TaskRow) -> None:
         await decisions.record(work, row.id, _cause(due[0]), Declined("missed", why))
     for slot in slots:
         trigger = {"timestamp": str(slot // 1000), "scheduled_at": iso_instant(slot)}
-        occurrence = Occurrence("schedule", _cause(slot), trigger, may_repeat=True, due_at=slot)
-        await consider(work, Candidate(row, definition), occurrence)
+        occurrence = Occurrence(_cause(slot), trigger, may_repeat=True, due_at=slot)
+        await admit(work, Candidate(row, definition), occurrence)
 
 
-def _cause(slot: int) -> str:
-    return f"schedule:{iso_instant(slot)}"
+def _cause(slot: int) -> Cause:
+    return Cause("schedule", f"schedule:{iso_instant(slot)}")
 
 
 def _wait_for_slot_after(work: Work, workflow: str, schedule: Schedule, after: int) -> None:

@@ -12,16 +12,16 @@ from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue, Place, TemplateError
 from interlock.definition.workflow import Workflow
 from interlock.engine.intake import decisions
-from interlock.engine.intake.admission import consider
+from interlock.engine.intake.admission import admit
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.declining import refuse
 from interlock.engine.intake.occurrence import Occurrence
-from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import senders
 from interlock.engine.triggers.bodies import Content, kept_headers, read_content
 from interlock.errors import Invalid
+from interlock.store.causes import Cause
 from interlock.store.runs import RunRow
 
 _SSL_CHECK = re.compile(rb"(?:token=[\w-]{0,100}&)?ssl_check=1(?:&token=[\w-]{0,100})?")
@@ -65,43 +65,31 @@ async def receive(
         content = body.content
     else:
         content = read_content(headers, body, work.limits, is_signed=verify is not None)
-    if not isinstance(candidate.definition, Workflow):
-        return await refuse(work, workflow_id, _new_cause(work), senders.unloadable(candidate))
+    definition, payload = candidate.definition, content.payload
+    cause = Cause("webhook", f"webhook:{work.new_id()}")
+    if not isinstance(definition, Workflow):
+        return await refuse(work, workflow_id, cause, senders.unloadable(candidate))
     if content.error:
-        return await refuse(work, workflow_id, _new_cause(work), content.error)
-    if check := _check_of_address(headers, content.payload, is_slack=is_slack):
-        return await decisions.record(work, workflow_id, _new_cause(work), check)
-    return await _consider(work, candidate, candidate.definition, headers, content)
-
-
-def trigger_fields(payload: Any) -> dict[str, str]:
-    text = payload.get("text") if isinstance(payload, dict) else None
-    return {"text": "" if text is None else text if isinstance(text, str) else display_json(text)}
-
-
-async def _consider(
-    work: Work,
-    candidate: Candidate,
-    definition: Workflow,
-    headers: Mapping[str, str],
-    content: Content,
-) -> RunRow | Declined:
-    payload, kept = content.payload, kept_headers(headers)
-    trigger = trigger_fields(payload)
+        return await refuse(work, workflow_id, cause, content.error)
+    if check := _check_of_address(headers, payload, is_slack=is_slack):
+        return await decisions.record(work, workflow_id, cause, check)
+    trigger, kept = trigger_fields(payload), kept_headers(headers)
     scope = Scope({"trigger": trigger, "payload": payload, "headers": kept})
     try:
         key = _dedupe_key(definition, scope, headers, payload)
         if content.is_repaired:
             _require_exact_names(definition, scope, key)
     except Invalid as error:
-        return await refuse(work, candidate.row.id, _new_cause(work), error)
-    cause = f"webhook:{digest_of(key)[:32]}" if key else _new_cause(work)
-    occurrence = Occurrence("webhook", cause, trigger, payload, kept, may_repeat=bool(key))
-    return await consider(work, candidate, occurrence)
+        return await refuse(work, workflow_id, cause, error)
+    if key:
+        cause = Cause("webhook", f"webhook:{digest_of(key)[:32]}")
+    occurrence = Occurrence(cause, trigger, payload, kept, may_repeat=bool(key))
+    return await admit(work, candidate, occurrence)
 
 
-def _new_cause(work: Work) -> str:
-    return f"webhook:{work.new_id()}"
+def trigger_fields(payload: Any) -> dict[str, str]:
+    text = payload.get("text") if isinstance(payload, dict) else None
+    return {"text": "" if text is None else text if isinstance(text, str) else display_json(text)}
 
 
 def _check_of_address(

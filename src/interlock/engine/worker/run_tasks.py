@@ -1,7 +1,7 @@
 """What happens when one of a run's inside tasks comes due."""
 
 from interlock.core.interpreter.messages import Proceed
-from interlock.engine.intake import waking
+from interlock.engine.intake import waiting_runs
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.driver import Driver
@@ -13,7 +13,7 @@ from interlock.store.tasks import TASKS, TaskRow
 
 async def advance_run(work: Work, task: TaskRow) -> None:
     driver = await _take(work, task)
-    if driver and (driver.run.progress.entries or await waking.may_begin(driver)):
+    if driver and (driver.run.progress.entries or await waiting_runs.may_begin(driver)):
         await driver.feed(Proceed())
 
 

@@ -14,7 +14,7 @@ from interlock.engine.entities import (
     reservations,
     waitlists,
 )
-from interlock.engine.intake import waking
+from interlock.engine.intake import waiting_runs
 from interlock.engine.kernel.tasks import AdvanceTask, CallTask, PerformTask, WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import calls, slots
@@ -46,7 +46,7 @@ INSIDE: Mapping[str, Handler] = {
     WaitTask.kind: run_tasks.resume_step,
     schedule.ScheduleTask.kind: schedule.fire,
     guard.AnnounceTask.kind: entity_changed.announce,
-    waitlists.AdmitTask.kind: waking.admit_next,
+    waitlists.AdmitTask.kind: waiting_runs.admit_next,
     slots.DrainTask.kind: slots.end_drain,
     dead_ends.ReviewTask.kind: dead_ends.review,
     notices.QuietPeriodTask.kind: notices.end_quiet,

@@ -20,6 +20,7 @@ from interlock.errors import Conflict
 from interlock.hosts.adapter import ChatEvent, Deletion, Edit, Message, Reaction
 from interlock.hosts.ids import Ids, remember
 from interlock.store.attached import HOST_IDS, HostId
+from interlock.store.causes import Cause
 from interlock.store.channels import CHANNELS
 from interlock.store.events import DIFF, EVENTS, MESSAGE, REACTION, EventRow
 from interlock.store.members import MemberRow, current_member
@@ -127,4 +128,4 @@ async def _dispatch_without_runs(work: Work, author: MemberRow, row: EventRow, w
     channel, on = await CHANNELS.require(work.tx, row.channel), TRIGGER_OF_KIND[row.kind]
     for each in await work.node.catalog.candidates(work.tx, channel, on):
         error = Conflict(why, code=loops.CUT)
-        await decline(work, each.row.id, on, f"event:{row.id}", error, {"author": author.id})
+        await decline(work, each.row.id, Cause.in_chat(on, row.id), error, {"author": author.id})

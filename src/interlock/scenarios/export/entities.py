@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from interlock.core.machine import Machine
-from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries.named_entities import entities_of
 from interlock.scenarios.export.record import Record
 from interlock.scenarios.stage import ALL
+from interlock.store.causes import EntityChange
 from interlock.store.entities import (
     COMMITTED,
     CREATED,
@@ -40,7 +40,7 @@ async def load_histories(work: Work, record: Record) -> Histories:
     for machine, entity_id in sorted(await _touched(work, record)):
         state = None
         for event in await page_log(work.tx, ALL, machine, entity_id):
-            if lineage.first_cause(run.cause) == f"entity:{reference(event)}/{event.seq}":
+            if run.source == EntityChange(machine, entity_id, event.seq):
                 found.cause = event
             elif event.run in ours:
                 found.own.append(event)

@@ -11,7 +11,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory
 from interlock.store.approvals import ApprovalRow, approvals_of
 from interlock.store.events import EVENTS, EventRow
-from interlock.store.runs import RunRow, StepRow, trace_of
+from interlock.store.runs import RunRow, StepRow, children_of, trace_of
 from interlock.store.workflows import VERSIONS
 
 
@@ -41,8 +41,8 @@ async def load_record(work: Work, run: RunRow) -> Record:
     tx, children = work.tx, {}
     trace = await trace_of(tx, run.id)
     if any(entry.action == "run_workflow" for entry in trace):
-        for child in await lineage.children(work, run):
-            if (entry := lineage.calling_entry(child)) and not lineage.rerun_number(child):
+        for child in await children_of(work.tx, run.id):
+            if (entry := lineage.calling_entry(child)) and not child.rerun:
                 children[entry] = await load_record(work, child)
     return Record(
         run,

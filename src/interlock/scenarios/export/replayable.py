@@ -1,7 +1,8 @@
 """The runs that no scenario can replay."""
 
-from interlock.engine.entities import lineage, waitlists
+from interlock.engine.entities import waitlists
 from interlock.engine.kernel.work import Work
+from interlock.engine.runs.trace import called_run
 from interlock.errors import Conflict
 from interlock.scenarios.export.record import Record
 from interlock.scenarios.export.timeline import INTERRUPTIONS
@@ -19,7 +20,7 @@ async def _obstacle(work: Work, record: Record) -> str | None:
         return "the run is queued or in the middle of a step; export it once it waits or ends"
     if (await VERSIONS.require(work.tx, run.workflow, run.version)).position > run.seq:
         return "the run began on an earlier version, and a scenario has one; export a rerun"
-    if any(lineage.awaited(each) and each.seq not in record.children for each in record.trace):
+    if any(called_run(each) and each.seq not in record.children for each in record.trace):
         return "a run that it called was retried with it, or has been removed for its age"
     if run.error and run.error.code in INTERRUPTIONS and not _was_at_rest(record):
         return "the run was cancelled while queued or in a call, which cannot be replayed"

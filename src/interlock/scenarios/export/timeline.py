@@ -9,7 +9,6 @@ from typing import Any
 
 from interlock.definition.duration import format_duration
 from interlock.definition.jsontext import compact_json
-from interlock.engine.entities import lineage
 from interlock.engine.kernel.tasks import step_task_id
 from interlock.engine.runs.side_effects import called_effect
 from interlock.scenarios.export.calls import Calls
@@ -18,6 +17,7 @@ from interlock.scenarios.export.disguise import Disguise
 from interlock.scenarios.export.entities import Histories, reference
 from interlock.scenarios.export.record import Record
 from interlock.scenarios.model import UNTIL_RETRIES_END
+from interlock.store.causes import ChatEvent
 from interlock.store.entities import COMMITTED, CREATED, IN_DOUBT, RESERVED, EntityEventRow
 from interlock.store.runs import StepRow
 from interlock.store.tasks import NEVER
@@ -56,8 +56,8 @@ class Timeline:
             self.steps.append(
                 {"join": await cast.name(run.requester), "as": roots["trigger"]["role"]}
             )
-        elif (first := lineage.first_cause(run.cause)).startswith("event:"):
-            self.steps.append(await cast.step_for(first.removeprefix("event:")))
+        elif isinstance(run.source, ChatEvent):
+            self.steps.append(await cast.step_for(run.source.id))
         else:
             asker = run.requester if record.workflow.trigger.on == "manual" else None
             inputs = self._disguise.given(roots["inputs"])

@@ -5,7 +5,7 @@ from functools import partial
 from interlock.definition.diagnostics import Diagnostic
 from interlock.engine.authority import access
 from interlock.engine.commands import workflows
-from interlock.engine.intake import decisions
+from interlock.engine.intake import explaining
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
@@ -116,7 +116,9 @@ async def list_decisions(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.Decision]:
     row = await access.readable_workflow(work, actor, call["id"])
-    found = await paging.find(call.query.page(), partial(decisions.page_for, work, actor, row))
+    found = await paging.find(
+        call.query.page(), partial(explaining.decisions_for, work, actor, row)
+    )
     return found.shown(shapes.Decision.of)
 
 

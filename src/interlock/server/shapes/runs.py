@@ -10,14 +10,14 @@ from interlock.core.authority import ANYONE
 from interlock.core.run_state import Failure
 from interlock.engine import privacy
 from interlock.engine.commands import run_control
-from interlock.engine.entities import lineage, waitlists
+from interlock.engine.entities import waitlists
 from interlock.engine.kernel.work import Work
 from interlock.limits import NO_LIMIT
 from interlock.server import paging
 from interlock.server.shapes.common import Key, Shape, Time
 from interlock.store.approvals import ApprovalRow
 from interlock.store.members import MemberRow
-from interlock.store.runs import STEPS, RunRow, StepRow, run_caused_by
+from interlock.store.runs import STEPS, RunRow, StepRow, first_run_of
 from interlock.store.table import Page
 from interlock.store.workflows import WORKFLOWS
 
@@ -95,14 +95,15 @@ class Run(Shape):
     @classmethod
     async def _with_error(cls, work: Work, row: RunRow, visible_error: Failure | None) -> Self:
         workflow, first = await WORKFLOWS.require(work.tx, row.workflow), None
-        if lineage.rerun_number(row):
-            first = await run_caused_by(work.tx, row.workflow, lineage.first_cause(row.cause))
+        if row.rerun:
+            first = await first_run_of(work.tx, row.workflow, row.cause)
         return cls.of(
             row,
             error=visible_error,
             workflow_name=workflow.name,
             latest_version=None if workflow.deleted else workflow.version,
             trigger=row.trigger_on,
+            cause=row.origin.label,
             started_by=run_control.started_by(row),
             rerun_of=first and first.id,
             waiting_for_entity=await waitlists.awaited_entity(work, row),

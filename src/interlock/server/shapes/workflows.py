@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 from interlock.definition import workflow
 from interlock.engine.commands import apply
 from interlock.engine.commands.workflows import Saved
-from interlock.engine.intake.declining import why_cannot_run
+from interlock.engine.intake.explaining import why_cannot_run
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import schedule
 from interlock.server.shapes.common import Diagnostic, Key, Once, Shape, Time

@@ -1,4 +1,4 @@
-"""Runs that could not begin when their event came, and whose time has come."""
+"""The rest of admission, for runs that had to wait on a waitlist or for a concurrency slot."""
 
 from msgspec.structs import replace
 
@@ -10,12 +10,12 @@ from interlock.engine.authority import owners
 from interlock.engine.chat import notices
 from interlock.engine.entities import waitlists
 from interlock.engine.intake import readiness
-from interlock.engine.intake.admission import begin, save_roots
-from interlock.engine.intake.declining import decline, fail_unstarted, way_out
+from interlock.engine.intake.admission import start
+from interlock.engine.intake.declining import decline, fail_unstarted, rerun_hint
 from interlock.engine.intake.quotas import Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import deadlocks, slots
+from interlock.engine.runs import deadlocks, memory, slots
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import abort, cancel
 from interlock.engine.waiting import cancel_on
@@ -26,7 +26,7 @@ from interlock.store.runs import QUEUED, RUNS, RunRow
 from interlock.store.tasks import NEVER, TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS
 
-# What declines an event on arrival cancels its run, if it has one. Any other error fails the run.
+# These would have declined the event on arrival, so they cancel its run. Any other error fails it.
 _DECLINES = (
     *("filter_false", "filter_error", "precondition_failed", "unknown_entity"),
     *("throttled", "concurrency_dropped", "chain_too_wide"),
@@ -34,13 +34,13 @@ _DECLINES = (
 
 
 async def admit_next(work: Work, task: TaskRow) -> None:
-    """Judge one run of an entity's line. The next is woken when this one ends or begins to wait."""
+    """Serve one run of a waitlist. The next is served when this one ends or begins to wait."""
     TASKS.delete(work.tx, task.id)
     data = waitlists.AdmitTask.of(task)
     machine, entity_id = data.machine, data.entity
     if await waitlists.is_serving(work, machine, entity_id):
         return
-    run = await readiness.next_in_line(work, machine, entity_id)
+    run = await readiness.next_on_waitlist(work, machine, entity_id)
     if run is None:
         return
     was_admitted = await waitlists.serve(work, run)
@@ -58,7 +58,7 @@ async def admit_next(work: Work, task: TaskRow) -> None:
 
 
 async def may_begin(driver: Driver) -> bool:
-    """For a run that was admitted in an earlier job. If not, it is ended or left to wait."""
+    """Check a run that an earlier job admitted. If it may not begin, it is ended or waits again."""
     work, run, own = driver.work, driver.run, driver.state.roots.get("entity")
     if await slots.queue_again_if_off(work, run):
         await waitlists.move_on(work, run.id)
@@ -66,7 +66,7 @@ async def may_begin(driver: Driver) -> bool:
     if own is None:
         return True
     try:
-        entity = await readiness.look(work, driver.workflow, run.trigger_on, run.cause, own["id"])
+        entity = await readiness.read(work, driver.workflow, run.origin, own["id"])
         if entity.is_held:
             await waitlists.move_on(work, run.id)
             waitlists.join(work, run, entity.machine, entity.id, is_admitted=True)
@@ -82,33 +82,34 @@ async def may_begin(driver: Driver) -> bool:
 
 
 async def _admit(driver: Driver, entity_id: str) -> None:
-    """The run keeps its own version's filter and `state`, and meets the present quotas."""
+    """The filter and `state` of the run's version apply, and the quotas of the current version."""
     work, run, definition = driver.work, driver.run, driver.workflow
     row, roots = await WORKFLOWS.require(work.tx, run.workflow), dict(driver.state.roots)
     try:
-        on, awaited = run.trigger_on, await waitlists.awaited_states(work, run)
-        entity = await readiness.look(work, definition, on, run.cause, entity_id, awaited)
+        awaited = await waitlists.awaited_states(work, run)
+        entity = await readiness.read(work, definition, run.origin, entity_id, awaited)
         _require_in_time(run, definition, entity)
         if awaited and entity.timing is not Timing.ON_TIME:
-            # Reported as a false filter, the loss would not reach the owner.
+            # If this were reported as a false filter, the owner would not be notified.
             raise NotReady(entity)
         outside = definition.calls_outside
         await owners.require_authority(work, run.owner, run.channel, outside=outside)
-        readiness.check(entity, definition, run.trigger_on, roots)
+        roots["entity"] = entity.root
+        readiness.check(entity, definition, run.origin, Scope(roots))
         present = (await work.node.catalog.candidate(work.tx, row)).definition
         present = present if isinstance(present, Workflow) else definition
         quotas = Quotas(work, row, present, Scope(roots))
-        await quotas.check(run)
+        await quotas.check(run.chain, run.source, run.parent_run)
     except Refusal as error:
         await _end(driver, error)
         return
     slot = await quotas.take()
-    # A run that it has replaced may have been its caller, and have taken it along.
+    # It may have replaced its own caller, which cancels the runs that it has called.
     if (run := await RUNS.require(work.tx, run.id)).finished_at is not None:
         return
     run = RUNS.put(work.tx, replace(run, slot_key=quotas.slot_key, slot=slot))
-    save_roots(work, run, roots)
-    run = await begin(work, run, definition, roots, entity, at_once=not quotas.has_runs_ahead)
+    memory.save_roots(work, run.id, roots)
+    run = await start(work, run, definition, roots, entity, at_once=not quotas.has_runs_ahead)
     if run.slot == QUEUED:
         await waitlists.move_on(work, run.id)
         if await deadlocks.is_stuck(work, run):
@@ -131,13 +132,13 @@ async def _end(driver: Driver, error: Refusal) -> None:
         return
     await cancel(work, run.id, error.code, error.message)
     trigger = driver.state.roots["trigger"]
-    await decline(work, run.workflow, run.trigger_on, run.cause, error, trigger)
-    if isinstance(error, NotReady) and (news := await _loss(work, run, error.readiness)):
+    await decline(work, run.workflow, run.origin, error, trigger)
+    if isinstance(error, NotReady) and (news := await _lost_event(work, run, error.readiness)):
         await notices.tell_owner(work, run.workflow, error.code, news, run=run.id)
 
 
-async def _loss(work: Work, run: RunRow, entity: Readiness) -> str | None:
-    """What to tell the owner, if an event that is now late for good was not late when it came."""
+async def _lost_event(work: Work, run: RunRow, entity: Readiness) -> str | None:
+    """The notice for the owner, if an event arrived in time and is now too late for good."""
     if entity.timing is not Timing.LATE_FOR_GOOD or not entity.wanted:
         return None
     arrival = await last_arrival_in(work.tx, entity.machine, entity.id, entity.wanted)
@@ -149,7 +150,7 @@ async def _loss(work: Work, run: RunRow, entity: Readiness) -> str | None:
         return None
     mover = await RUNS.get(work.tx, latest.run) if latest.run else None
     if mover is not None and mover.seq <= run.seq:
-        # An older event has taken its turn, as it would have with none of them early.
+        # An older event moved the entity first, as it would have if neither had been early.
         return None
     news = f"missed its moment for an event that had come in time: {entity.describe()}"
-    return news + way_out(run)
+    return news + rerun_hint(run)
