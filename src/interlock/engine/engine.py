@@ -1,8 +1,7 @@
-"""One node: its database, its keys and its worker."""
+"""The whole engine of one process: its jobs, its actions and its worker."""
 
 import time
 from collections.abc import Iterable
-from functools import partial
 from typing import Self
 
 from interlock.egress.messages import Caller
@@ -10,40 +9,28 @@ from interlock.egress.policy import EgressPolicy
 from interlock.engine import upgrade
 from interlock.engine.actions.registry import BUILT_IN
 from interlock.engine.commands import communities
-from interlock.engine.kernel.catalog import Catalog
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.host import Host, PlainHost
 from interlock.engine.kernel.jobs import Jobs
+from interlock.engine.kernel.opening import opening
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
 from interlock.engine.runs.action import Action, Actions
 from interlock.engine.worker.scheduler import Worker
-from interlock.errors import Conflict
 from interlock.limits import DEFAULT_LIMITS, Limits
-from interlock.store.bindings import communities_with_unbound_versions
-from interlock.store.communities import (
-    KEY_FINGERPRINT,
-    CommunityRow,
-    first_community,
-    get_setting,
-    put_setting,
-)
-from interlock.store.database import SYSTEM, Database
-from interlock.store.transaction import Transaction
+from interlock.store.communities import CommunityRow
+from interlock.store.database import Database
 
 
 class Engine(Jobs):
-    # Set by `open`.
-    first_community: CommunityRow
-
     def __init__(
-        self, database: Database, node: Node, policy: EgressPolicy, caller: Caller | None = None
+        self, database: Database, node: Node, first_community: CommunityRow, caller: Caller
     ) -> None:
         super().__init__(database, node)
-        self.worker = Worker(self, lambda: self.caller)
-        self._policy = policy
-        self._caller = caller
+        self.first_community = first_community
+        self.caller = caller
+        self.worker = Worker(self, caller)
 
     @classmethod
     async def open(
@@ -60,43 +47,32 @@ class Engine(Jobs):
         host: Host | None = None,
         first_host: Host | None = None,
     ) -> Self:
-        """Migrate, and create the first community. No task is taken up until `worker.start`.
+        """Open and migrate a database. No task is handled until `worker.start`.
 
         `host` is the host of every community, but `first_host` replaces it for the first one.
         """
-        policy, known = EgressPolicy(allow_egress), Actions([*BUILT_IN, *actions])
-        vault, database = Vault(secret_key), await Database.open(url, clock)
-        try:
-            first = await database.write(SYSTEM, partial(_prepare, vault))
-            usual_host = host or PlainHost()
+        if caller is None:
+            # Imported here, because aiohttp is slow to import and scenarios do not need it.
+            from interlock.egress.client import HttpClient
+
+            caller = HttpClient(EgressPolicy(allow_egress), limits)
+        vault, usual_host = Vault(secret_key), host or PlainHost()
+        async with opening(url, vault, clock) as (database, first):
             hosts = {first.id: first_host or usual_host}
             node = Node(
-                limits=limits,
                 vault=vault,
-                actions=known,
-                catalog=Catalog(limits, known.find_spec),
                 wakeup=Wakeup(database.driver),
+                limits=limits,
+                actions=Actions([*BUILT_IN, *actions]),
                 public_url=public_url.rstrip("/"),
                 cpu_seconds=time.thread_time if clock is None else lambda: 0,
                 host_of=lambda community: hosts.get(community, usual_host),
             )
-            engine = cls(database, node, policy, caller)
-            engine.first_community = first
+            engine = cls(database, node, first, caller)
+            # The library may have created the database, and it creates no channel.
             await engine.write(first.id, communities.create_first_channel)
-            for community in await database.read(SYSTEM, communities_with_unbound_versions):
-                await engine.write(community, upgrade.bind_stored_versions)
-        except BaseException:
-            await database.close()
-            raise
+            await upgrade.run(engine)
         return engine
-
-    @property
-    def caller(self) -> Caller:
-        if self._caller is None:
-            from interlock.egress.client import HttpClient
-
-            self._caller = HttpClient(self._policy, self.node.limits)
-        return self._caller
 
     async def pass_time(self, clock: VirtualClock, seconds: float) -> None:
         """Move a virtual clock, stopping at each due time to do its work."""
@@ -107,20 +83,5 @@ class Engine(Jobs):
 
     async def close(self, grace_seconds: float = 0) -> None:
         await self.worker.stop(grace_seconds)
-        if self._caller is not None:
-            await self._caller.close()
+        await self.caller.close()
         await self.database.close()
-
-
-async def _prepare(vault: Vault, tx: Transaction) -> CommunityRow:
-    fingerprint = vault.fingerprint
-    stored = await get_setting(tx, KEY_FINGERPRINT)
-    if stored is None:
-        await put_setting(tx, KEY_FINGERPRINT, fingerprint)
-    elif stored != fingerprint:
-        raise Conflict(
-            "this database was set up with another secret key; set INTERLOCK_SECRET_KEY to that"
-            " key, or restore the data folder's secret.key",
-            code="wrong_secret_key",
-        )
-    return await first_community(tx)

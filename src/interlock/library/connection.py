@@ -18,11 +18,13 @@ from weakref import WeakSet
 
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
-from interlock.engine.engine import Engine
+from interlock.engine.kernel.opening import opening
+from interlock.engine.kernel.vault import Vault
+from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.entities import holds
 from interlock.engine.kernel.catalog import StoredMachine
-from interlock.engine.kernel.jobs import Jobs
-from interlock.engine.kernel.work import Work
+from interlock.engine.kernel.jobs import Job, Jobs
+from interlock.engine.kernel.work import Node, Work
 from interlock.errors import NotFound, Refusal
 from interlock.library.background import submit
 from interlock.library.keys import find_key
@@ -51,7 +53,7 @@ class Connection:
         self._secret_key = secret_key
         self._wanted_community = community
         self._rules = Rules(machine)
-        self._engine: Engine | None = None
+        self._jobs: Jobs | None = None
         self._community: str | None = None
         self._users = 0
         self._is_closed = False
@@ -65,12 +67,10 @@ class Connection:
         await self.call(_expire_lapsed_holds)
 
     async def read(self, job: MachineJob[T]) -> T:
-        await self.open()
-        return await self.call(Jobs.read, partial(self._with_machine, job))
+        return await self.call(self._run, Jobs.read, job)
 
     async def write(self, job: MachineJob[T]) -> T:
-        await self.open()
-        return await self.call(Jobs.write, partial(self._with_machine, job))
+        return await self.call(self._run, Jobs.write, job)
 
     async def call(
         self,
@@ -89,9 +89,9 @@ class Connection:
             self._users += 1
         try:
             async with self._opening:
-                self._engine = self._engine or await self._open()
+                self._jobs = self._jobs or await self._open()
             assert self._community is not None
-            return await function(self._engine, self._community, *args, **kwargs)
+            return await function(self._jobs, self._community, *args, **kwargs)
         finally:
             self._users -= 1
             if not self._users:
@@ -105,11 +105,21 @@ class Connection:
             await self._disconnect()
 
     async def suspend(self) -> None:
-        """Let go of the database until the next use, unless that would lose it."""
+        """Close the database until the next use, unless it is in memory and would be lost."""
         await (self._until_idle() if self._is_in_memory else self._disconnect())
 
-    async def _with_machine(self, job: MachineJob[T], work: Work) -> T:
-        return await job(work, await self._rules.current(work))
+    async def _run(
+        self,
+        jobs: Jobs,
+        community: str,
+        run: Callable[[Jobs, str, Job[T]], Awaitable[T]],
+        job: MachineJob[T],
+    ) -> T:
+        async def with_machine(work: Work) -> T:
+            return await job(work, await self._rules.current(work))
+
+        await _expire_lapsed_holds(jobs, community)
+        return await run(jobs, community, with_machine)
 
     async def _until_idle(self) -> None:
         while self._users:
@@ -118,22 +128,21 @@ class Connection:
 
     async def _disconnect(self) -> None:
         await self._until_idle()
-        engine, self._engine = self._engine, None
-        if engine is not None:
-            await engine.close()
+        jobs, self._jobs = self._jobs, None
+        if jobs is not None:
+            await jobs.database.close()
 
-    async def _open(self) -> Engine:
+    async def _open(self) -> Jobs:
         key = self._secret_key if self._secret_key is not None else await find_key(self._url)
-        engine = await Engine.open(self._url, key)
-        try:
+        vault = Vault(key)
+        async with opening(self._url, vault) as (database, _):
+            jobs = Jobs(database, Node(vault=vault, wakeup=Wakeup(database.driver)))
+            # This is skipped when the database is opened again, after a fork.
             if self._community is None:
-                community = await find_community(engine.database, self._wanted_community)
-                await engine.write(community, self._rules.adopt)
+                community = await find_community(database, self._wanted_community)
+                await jobs.write(community, self._rules.adopt)
                 self._community, self._secret_key = community, key
-        except BaseException:
-            await engine.close()
-            raise
-        return engine
+        return jobs
 
 
 async def _expire_lapsed_holds(jobs: Jobs, community: str) -> None:
@@ -143,7 +152,7 @@ async def _expire_lapsed_holds(jobs: Jobs, community: str) -> None:
 
 
 async def find_community(database: Database, reference: str | None) -> str:
-    """The id of the community with this name or id, or with None of the first."""
+    """Return the id of the community with this name or id. None means the first community."""
     for community in await database.read(SYSTEM, all_communities):
         is_named = reference is not None and name_key(reference) == name_key(community.name)
         if is_named or reference in (None, community.id):
@@ -153,9 +162,11 @@ async def find_community(database: Database, reference: str | None) -> str:
 
 
 class _Forks:
+    """Suspends every connection before a fork, and at exit."""
+
     def __init__(self) -> None:
         self.connections: WeakSet[Connection] = WeakSet()
-        # Shut from before a fork until after it.
+        # Locked from before a fork until after it, so that no call can begin.
         self.gate = asyncio.Lock()
         self._one_at_a_time = threading.Lock()
 
@@ -174,7 +185,7 @@ class _Forks:
         self._one_at_a_time.release()
 
     def at_exit(self) -> None:
-        """Closing folds SQLite's write-ahead log into the file. It is not worth a hang."""
+        """Closing merges SQLite's write-ahead log into the file, but must not hang the exit."""
         if self.connections:
             wait([submit(self._suspend_briefly())], _EXIT_SECONDS)
 

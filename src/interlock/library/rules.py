@@ -1,14 +1,14 @@
 """Which machine rules: the program's file on its own database, the keepers' on a server's."""
 
 from interlock.core.machine import Machine
-from interlock.engine.commands import machines
-from interlock.engine.commands.machine_impact import impact_of
+from interlock.engine.entities import machine_versions
 from interlock.engine.kernel.catalog import StoredMachine
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.store.communities import SERVED, get_setting
 from interlock.store.machines import MACHINES
+from interlock.store.workflows import has_workflows
 
 
 class Rules:
@@ -28,15 +28,20 @@ class Rules:
         if stored and stored.digest == digest_of(machine.source):
             return
         machine.check_new()
-        before = await work.node.catalog.loadable_machines(work.tx)
-        if impact := await impact_of(work, before, [machine]):
+        if await has_workflows(work.tx):
+            from interlock.library.stored_workflows import impact_with_workflows
+
+            impact = await impact_with_workflows(work, machine)
+        else:
+            impact = await machine_versions.impact_on_entities(work, [machine])
+        if impact:
             raise Conflict(
                 f"{machine.definition.file} has changed in a way that would strand"
                 f" {impact.describe()}; keep those states until their entities have left them",
                 code="breaking_change",
                 **impact.to_json(),
             )
-        await machines.store_machine(work, None, machine)
+        await machine_versions.store(work, None, machine)
 
     async def current(self, work: Work) -> StoredMachine:
         """The latest stored version. Raises if it is the keepers' and the file is not like it."""

@@ -13,6 +13,8 @@ class MachineRow(Row, frozen=True):
     version: int
     digest: str
     updated_at: int
+    # False only if this version is known to have no effect.
+    may_have_effects: bool
 
 
 class MachineVersionRow(Row, frozen=True):

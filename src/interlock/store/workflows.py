@@ -62,6 +62,11 @@ async def workflows_watching(tx: Transaction, machine: str) -> list[WorkflowRow]
     return sorted(found, key=lambda workflow: workflow.seq)
 
 
+async def has_workflows(tx: Transaction) -> bool:
+    """Deleted workflows count too."""
+    return await WORKFLOWS.first(tx, "TRUE") is not None
+
+
 async def all_workflows(tx: Transaction) -> list[WorkflowRow]:
     return await WORKFLOWS.where(tx, "NOT deleted ORDER BY seq")
 

@@ -34,14 +34,8 @@ async def _verify(
     url: str, data: Path | None, community: str | None, heads: Sequence[Mapping[str, Any]]
 ) -> dict[str, Any]:
     async with opened_as_it_is(url) as driver:
-        database, actions = Database(driver), Actions([])
-        node = Node(
-            limits=DEFAULT_LIMITS,
-            vault=await _vault(database, url, data),
-            actions=actions,
-            catalog=Catalog(DEFAULT_LIMITS, actions.find_spec),
-            wakeup=Wakeup(driver),
-        )
+        database = Database(driver)
+        node = Node(vault=await _vault(database, url, data), wakeup=Wakeup(driver))
         chosen = await find_community(database, community)
         return (await verify_log(Jobs(database, node), chosen, heads)).to_json()
 

@@ -12,6 +12,7 @@ from interlock.engine.authority import audiences
 from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import signal
+from interlock.engine.authority import vote_rules
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
 from interlock.store import audit
@@ -43,20 +44,20 @@ async def find_approval(work: Work, actor: MemberRow, reference: str) -> Approva
 
 async def can_see(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
     is_named = approval.policy.approvers.names(member.person)
-    return is_named or await votes.reads_channel(work, member, approval)
+    return is_named or await vote_rules.reads_channel(work, member, approval)
 
 
 async def check_may_answer(
     work: Work, member: MemberRow, approval: ApprovalRow, approved: bool
 ) -> None:
     """Someone who has approved may still deny, for as long as the request is open."""
-    reads = await votes.reads_channel(work, member, approval)
+    reads = await vote_rules.reads_channel(work, member, approval)
     person = await audiences.person_in(work, member, approval.channel)
     rules.admit(approval.policy, approval.status_at(work.now), person, reads_channel=reads)
     if not await work.host.counts_as_present(work.tx, approval.channel, member.id):
         raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
     if approved:
-        standing = await votes.valid_answers(work, approval, approval.policy)
+        standing = await vote_rules.valid_answers(work, approval, approval.policy)
         rules.check_first_approval(approval.policy, standing, member.id)
 
 

@@ -13,6 +13,7 @@ from interlock.engine.approvals import votes
 from interlock.engine.authority import audiences
 from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
+from interlock.engine.authority import vote_rules
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
 from interlock.store.approvals import (
@@ -114,7 +115,7 @@ async def eligible(work: Work, policy: ApprovalPolicy, channel: str) -> list[Mem
 
 async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
     answered = {
-        answer.member for answer in await votes.valid_answers(work, approval, approval.policy)
+        answer.member for answer in await vote_rules.valid_answers(work, approval, approval.policy)
     }
     approvers = await eligible(work, approval.policy, approval.channel)
     silent = [member.id for member in approvers if member.id not in answered][:TOKENS_SENT]

@@ -1,10 +1,10 @@
-"""Which answers to an approval stand. A role that is taken away takes its vote."""
+"""Shows the answers to an approval that still count, and drops the others."""
 
 from msgspec.structs import replace
 
 from interlock.core.approvals import Answer, ApprovalPolicy, is_approver
 from interlock.definition.text import cut
-from interlock.engine.authority import access, audiences
+from interlock.engine.authority import vote_rules
 from interlock.engine.chat import posting
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
@@ -13,33 +13,16 @@ from interlock.store.channels import CHANNELS
 from interlock.store.members import MemberRow, current_member
 
 
-async def valid_answers(
-    work: Work, approval: ApprovalRow, policy: ApprovalPolicy
-) -> tuple[Answer, ...]:
-    """The answers of those who are on this policy now."""
-    found = []
-    for given in approval.answers:
-        member = await current_member(work.tx, given.member)
-        if member is None or not await work.host.counts_as_present(
-            work.tx, approval.channel, member.id
-        ):
-            continue
-        person = await audiences.person_in(work, member, approval.channel)
-        if is_approver(policy, person, reads_channel=await reads_channel(work, member, approval)):
-            found.append(given)
-    return tuple(found)
-
-
 async def counted(work: Work, approval: ApprovalRow) -> ApprovalRow:
     """The request as it is shown. One that has ended keeps the answers that it ended with."""
     if approval.status != "pending":
         return approval
-    return replace(approval, answers=await valid_answers(work, approval, approval.policy))
+    return replace(approval, answers=await vote_rules.valid_answers(work, approval, approval.policy))
 
 
 async def drop_lapsed(work: Work, approval: ApprovalRow) -> ApprovalRow:
     """For good: a vote that came back with its role could fill the quorum with nobody answering."""
-    kept = await valid_answers(work, approval, approval.policy)
+    kept = await vote_rules.valid_answers(work, approval, approval.policy)
     for given in approval.answers:
         if given not in kept:
             approval = await drop(work, approval, given, "you are no longer one of its approvers")
@@ -55,5 +38,3 @@ async def drop(work: Work, approval: ApprovalRow, given: Answer, why: str) -> Ap
     return APPROVALS.put(work.tx, replace(approval, answers=others))
 
 
-async def reads_channel(work: Work, member: MemberRow, approval: ApprovalRow) -> bool:
-    return await access.can_read(work, member, await CHANNELS.require(work.tx, approval.channel))

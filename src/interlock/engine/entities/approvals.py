@@ -7,6 +7,7 @@ from interlock.core.authority import Audience
 from interlock.definition.machine import Edge
 from interlock.engine.approvals import votes
 from interlock.engine.entities import lineage
+from interlock.engine.authority import vote_rules
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding, approvals_of
@@ -56,5 +57,5 @@ async def _has_quorum(work: Work, approval: ApprovalRow, edge: Edge, run: RunRow
         return True
     policy = ApprovalPolicy(Audience.required_by(edge.requires), edge.requires.quorum)
     barred = await lineage.requesters(work, run)
-    answers = await votes.valid_answers(work, approval, policy)
+    answers = await vote_rules.valid_answers(work, approval, policy)
     return sum(answer.member not in barred for answer in answers) >= policy.quorum

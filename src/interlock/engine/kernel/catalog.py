@@ -6,6 +6,7 @@ the caller's transaction. So none can be stale, whichever node made the change o
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -14,7 +15,6 @@ from interlock.core.machine import Machine
 from interlock.core.matching import required_substring_of
 from interlock.definition.diagnostics import Parsed
 from interlock.definition.fields import ActionSpec
-from interlock.definition.load import parse_workflow
 from interlock.definition.workflow import Workflow
 from interlock.engine.kernel.cache import Cache
 from interlock.engine.kernel.digests import digest_of
@@ -23,6 +23,7 @@ from interlock.engine.kernel.stored_text import (
     NoLongerLoads,
     compile_stored,
     compile_stored_machine,
+    parse_workflow,
 )
 from interlock.errors import NotFound, Refusal
 from interlock.limits import Limits
@@ -77,8 +78,8 @@ class Catalog:
         self._channels: Cache[tuple[str, str], tuple[str, dict[str, list[Candidate]]]] = Cache(1024)
 
     async def draft(self, source: str, file: str = "workflow.yaml") -> Draft:
-        parse = partial(parse_workflow, limits=self._limits, find_action=self._find_action)
-        return Draft(source, file, await _parsed(partial(parse, file=file), source))
+        parse = partial(parse_workflow, file=file, limits=self._limits, find_action=self._find_action)
+        return Draft(source, file, await _parsed(parse, source))
 
     def remember(self, tx: Transaction, digest: str, definition: Workflow) -> None:
         key, compiled = (tx.community, digest), Compiled(definition)
@@ -131,20 +132,18 @@ class Catalog:
         """All of them or NoLongerLoads, for a guard that must overlook none."""
         return {row.name: await self._rules(tx, row) for row in await all_machines(tx)}
 
-    async def loadable_machines(self, tx: Transaction, needed: str = "") -> dict[str, Machine]:
-        """Those that load, so that one which does not can be replaced.
-
-        Raises NoLongerLoads rather than leave out one whose text has the word `needed`.
-        """
-        sound = {}
+    async def loadable_machines(self, tx: Transaction) -> dict[str, Machine]:
+        """Leaves out the machines that no longer load, so that they can still be replaced."""
+        loadable = {}
         for row in await all_machines(tx):
-            try:
-                sound[row.name] = await self._rules(tx, row)
-            except NoLongerLoads:
-                stored = await MACHINE_VERSIONS.require(tx, row.name, row.version)
-                if needed and needed in stored.source:
-                    raise
-        return sound
+            with suppress(NoLongerLoads):
+                loadable[row.name] = await self._rules(tx, row)
+        return loadable
+
+    async def machines_with_effects(self, tx: Transaction) -> list[Machine]:
+        """Raises NoLongerLoads rather than leave out a machine that may have an effect."""
+        found = [await self._rules(tx, row) for row in await all_machines(tx) if row.may_have_effects]
+        return [machine for machine in found if any(edge.effect for edge in machine.edges)]
 
     async def machine_version(self, tx: Transaction, name: str, version: int) -> Machine | None:
         stored = await MACHINE_VERSIONS.get(tx, name, version)

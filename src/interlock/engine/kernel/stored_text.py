@@ -2,11 +2,11 @@
 
 import sys
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from interlock.core.machine import Machine
-from interlock.definition.diagnostics import DefinitionError, errors_in
+from interlock.definition.diagnostics import DefinitionError, Parsed, errors_in
 from interlock.definition.fields import ActionSpec
-from interlock.definition.load import parse_workflow
 from interlock.definition.parse.outline import FindAction
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
@@ -17,7 +17,7 @@ STORED_LIMITS = replace(
     Limits(**{limit.name: sys.maxsize for limit in fields(Limits)}), min_interval_seconds=1
 )
 # These leave the steps as they were, and so are nothing to a run that has started.
-_SCHEDULE_ERRORS = ("bad-timezone", "bad-cron", "interval-too-short")
+_SCHEDULE_ERRORS = ("bad-timezone", "bad-cron")
 
 
 class NoLongerLoads(DefinitionError):
@@ -46,6 +46,13 @@ class Compiled:
             assert self.problem is not None
             raise NoLongerLoads("the version that the run started with", self.problem)
         return self.workflow
+
+
+def parse_workflow(source: str, **options: Any) -> Parsed[Workflow]:
+    # Imported here, because the library uses the catalog and must not load the workflow parser.
+    from interlock.definition import load
+
+    return load.parse_workflow(source, **options)
 
 
 def compile_stored(source: str, find_action: FindAction) -> Compiled:

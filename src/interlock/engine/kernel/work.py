@@ -15,7 +15,7 @@ from interlock.engine.kernel.host import Host, PlainHost
 from interlock.engine.kernel.observers import Observer
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
-from interlock.limits import Limits
+from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.store.transaction import Transaction
 
 # Steps that one job may take before it leaves the rest to later ones. Slow ones count for more.
@@ -29,15 +29,24 @@ class ActionRegistry(Protocol):
     def __getitem__(self, name: str) -> object: ...
 
 
+class NoActions:
+    """The registry of a process that runs no workflows, such as one that uses the library."""
+
+    def find_spec(self, name: str) -> None:
+        return None
+
+    def __getitem__(self, name: str) -> object:
+        raise KeyError(name)
+
+
 @dataclass(kw_only=True)
 class Node:
     """One process's settings, keys and caches. Nothing here needs to survive it."""
 
-    limits: Limits
     vault: Vault
-    actions: ActionRegistry
-    catalog: Catalog
     wakeup: Wakeup
+    limits: Limits = DEFAULT_LIMITS
+    actions: ActionRegistry = field(default_factory=NoActions)
     public_url: str = ""
     # Stands still on a virtual clock, where the same input must always give the same order.
     cpu_seconds: Callable[[], float] = time.thread_time
@@ -46,6 +55,10 @@ class Node:
     # Given the id of a community, returns its host.
     host_of: Callable[[str], Host] = lambda _: PlainHost()
     observers: list[Observer] = field(default_factory=list)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self.limits, self.actions.find_spec)
 
     @cached_property
     def chain_key(self) -> bytes:

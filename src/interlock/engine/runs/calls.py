@@ -240,8 +240,7 @@ def action_call(
 
 
 async def _bypass_check(work: Work) -> Callable[[str], None]:
-    machines = (await work.node.catalog.loadable_machines(work.tx, needed="effect")).values()
-    with_effects = [each for each in machines if any(edge.effect for edge in each.edges)]
+    with_effects = await work.node.catalog.machines_with_effects(work.tx)
     theirs = {each.name: await _secrets_in_urls(work, each) for each in with_effects}
 
     def check(url: str) -> None:

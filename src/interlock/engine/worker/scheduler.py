@@ -43,7 +43,7 @@ TaskKey = tuple[str, str]
 
 
 class Worker:
-    def __init__(self, jobs: Jobs, caller: Callable[[], Caller]) -> None:
+    def __init__(self, jobs: Jobs, caller: Caller) -> None:
         self._jobs = jobs
         # Made at the first call, since the HTTP client is slow to load.
         self._caller = caller
@@ -198,7 +198,7 @@ class Worker:
         fence, attempt = claimed
         renewing = asyncio.create_task(self._keep_renewing(community, task_id, fence))
         try:
-            await attempt.make(self._caller())
+            await attempt.make(self._caller)
             self._slots.give_back((community, task_id))
             self._wakeup.event.set()
             # The call has been made: wait for the database rather than make it again.
