@@ -1,6 +1,6 @@
 """The one thread on whose event loop the library does all its database work.
 
-So a lease is renewed however busy the caller is, and callers may use any thread or event loop.
+A lease is therefore renewed however busy the caller is, and callers may use any thread or loop.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ _loops: dict[int, asyncio.AbstractEventLoop] = {}
 
 
 def submit(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
-    """Takes no lock, because finalizers call it from wherever garbage is collected."""
+    """This takes no lock, because finalizers call it on whichever thread collects garbage."""
     loop = _loops.get(os.getpid())
     if loop is None:
         fresh = asyncio.SelectorEventLoop()
@@ -42,7 +42,7 @@ def require_waitable() -> None:
 
 
 def result(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Run it in the background, and block until it has finished."""
+    """Run a coroutine in the background, and block until it has finished."""
     try:
         require_waitable()
     except RuntimeError:

@@ -1,4 +1,4 @@
-"""Holds handlers against a machine in a unit test, with no database and without running them."""
+"""Checks handlers against a machine in a unit test, with no database and without running them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Any
 
 from interlock.core.machine import IllegalTransition, Machine
 from interlock.library.arguments import role_list
-from interlock.library.handlers import Context, Handler, checked_handlers, name_of, settled
+from interlock.library.handlers import Context, Handler, checked_handlers, name_of, blocking_result
 
 
 def assert_handlers_comply(
@@ -57,7 +57,7 @@ def _faults(machine: Machine, handler: Handler, samples: Sequence[Context]) -> I
 
 def _accepts(handler: Handler, context: Context) -> bool:
     try:
-        return bool(settled(handler.validate(context)))
+        return bool(blocking_result(handler.validate(context)))
     except Exception as error:
         error.add_note(f"while trying {name_of(handler)}.validate with {context}")
         raise

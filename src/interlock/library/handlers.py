@@ -14,6 +14,7 @@ from interlock.core.machine import Machine, UnknownEvent
 from interlock.errors import Conflict, Invalid
 from interlock.library.arguments import role_list
 
+# A unit test of handlers needs no database, nor the fork hooks that these modules install.
 if TYPE_CHECKING:
     from interlock.library.async_entities import AsyncEntities
     from interlock.library.base import BaseEntities
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """What a handler is told. A unit test can make one by hand."""
+    """The argument of a handler's methods. A unit test can make one by hand."""
 
     id: str
     state: str
@@ -78,10 +79,10 @@ class Dispatcher:
         """
         entity = self._entities.get(entity_id)
         context = Context(entity.id, entity.state, request, data or {}, actor, role_list(roles))
-        willing = [each for each in self._handlers if settled(each.validate(context))]
-        handler = _only(self._entities.machine, willing, context)
-        with _guarded(self._entities, handler, context, entity.seq) as held:
-            return settled(handler.run(replace(context, idempotency_key=held.idempotency_key)))
+        accepting = [each for each in self._handlers if blocking_result(each.validate(context))]
+        handler = _only_handler(self._entities.machine, accepting, context)
+        with _transition_for(self._entities, handler, context, entity.seq) as held:
+            return blocking_result(handler.run(replace(context, idempotency_key=held.idempotency_key)))
 
 
 class AsyncDispatcher:
@@ -101,15 +102,15 @@ class AsyncDispatcher:
         """As `Dispatcher.dispatch`. A method that is not async is called on the caller's loop."""
         entity = await self._entities.get(entity_id)
         context = Context(entity.id, entity.state, request, data or {}, actor, role_list(roles))
-        willing = [each for each in self._handlers if await _awaited(each.validate(context))]
-        handler = _only(self._entities.machine, willing, context)
-        async with _guarded(self._entities, handler, context, entity.seq) as held:
+        accepting = [each for each in self._handlers if await _awaited(each.validate(context))]
+        handler = _only_handler(self._entities.machine, accepting, context)
+        async with _transition_for(self._entities, handler, context, entity.seq) as held:
             reserved = replace(context, idempotency_key=held.idempotency_key)
             return await _awaited(handler.run(reserved))
 
 
 def checked_handlers(machine: Machine, handlers: Iterable[Handler]) -> tuple[Handler, ...]:
-    """Raises Invalid for what is no handler, and UnknownEvent for an event the machine lacks."""
+    """Raises Invalid for an object that is no handler, and UnknownEvent for an unknown event."""
     handlers = tuple(handlers)
     for handler in handlers:
         methods = (getattr(handler, name, None) for name in ("validate", "run"))
@@ -128,10 +129,10 @@ def name_of(handler: object) -> str:
     return getattr(handler, "__name__", type(handler).__name__)
 
 
-def settled(result: Any) -> Any:
-    """What a method returned or, if it is async, will return."""
+def blocking_result(result: Any) -> Any:
+    """Return a method's result. If it is awaitable, block until it has been awaited."""
     if not inspect.isawaitable(result):
-        return _finished(result)
+        return _refuse_generator(result)
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -139,7 +140,7 @@ def settled(result: Any) -> Any:
     else:
         # This thread's loop is waiting for us, and a thread can run only one.
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(contextvars.copy_context().run, settled, result).result()
+            return thread.submit(contextvars.copy_context().run, blocking_result, result).result()
     return asyncio.run(_awaited(result))
 
 
@@ -148,30 +149,30 @@ async def _awaited(result: Any) -> Any:
     last = None
     while inspect.isawaitable(result) and result is not last:
         last, result = result, await result
-    return _finished(result)
+    return _refuse_generator(result)
 
 
-def _finished(result: Any) -> Any:
+def _refuse_generator(result: Any) -> Any:
     if inspect.isgenerator(result) or inspect.isasyncgen(result):
         message = "a handler returned a generator, whose work is not done; return a list instead"
         raise Invalid(message, code="invalid_handler")
     return result
 
 
-def _only(machine: Machine, willing: Sequence[Handler], context: Context) -> Handler:
+def _only_handler(machine: Machine, accepting: Sequence[Handler], context: Context) -> Handler:
     case = f'the {machine.name} "{context.id}" in "{context.state}"'
-    if not willing:
+    if not accepting:
         raise NoHandler(f"no handler accepts this request for {case}", state=context.state)
-    if len(willing) > 1:
-        names = [name_of(handler) for handler in willing]
+    if len(accepting) > 1:
+        names = [name_of(handler) for handler in accepting]
         raise AmbiguousHandler(
             f"{' and '.join(names)} each accept this request for {case}; only one may",
             handlers=names,
         )
-    return willing[0]
+    return accepting[0]
 
 
-def _guarded(entities: BaseEntities, handler: Handler, context: Context, seq: int) -> Transition:
+def _transition_for(entities: BaseEntities, handler: Handler, context: Context, seq: int) -> Transition:
     if inspect.isgeneratorfunction(handler.run) or inspect.isasyncgenfunction(handler.run):
         message = f"{name_of(handler)}.run has a `yield`, so calling it would do nothing"
         raise Invalid(message, code="invalid_handler")

@@ -1,4 +1,4 @@
-"""Finding the secret key that a database's hash chain was made with."""
+"""Finds the secret key that a database's hash chain was made with."""
 
 import os
 from pathlib import Path
@@ -10,12 +10,12 @@ from interlock.store.database import SYSTEM, Database
 from interlock.store.transaction import Transaction
 from interlock.store.urls import sqlite_path
 
-# Anyone can compute a chain made with this, so it shows accidents and not forgery.
+# Anyone can compute a chain made with this, so it shows damage but not forgery.
 NO_KEY = "unkeyed"
 
 
 async def find_key(url: str | None) -> str:
-    """The key for a caller who gave none. A new SQLite database gets a key file beside it."""
+    """Find the key if the caller gave none. A new SQLite database gets a key file beside it."""
     if key := os.environ.get("INTERLOCK_SECRET_KEY"):
         return key
     database = await Database.open(url)

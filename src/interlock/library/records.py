@@ -1,4 +1,4 @@
-"""What the library hands back: plain values that touch no database."""
+"""The values that the library returns. They are plain data, and never use the database."""
 
 from __future__ import annotations
 

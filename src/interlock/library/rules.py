@@ -1,4 +1,4 @@
-"""Which machine rules: the program's file on its own database, the keepers' on a server's."""
+"""Decides which machine applies: the program's file, or on a server's database the stored one."""
 
 from interlock.core.machine import Machine
 from interlock.engine.entities import machine_versions
@@ -16,10 +16,11 @@ class Rules:
         if not machine.source:
             raise Invalid("make the machine with Machine.load or Machine.parse, so it has a text")
         self._machine = machine
+        # The latest stored machine that was found equal to the file, to spare comparing again.
         self._known_same = machine
 
     async def adopt(self, work: Work) -> None:
-        """Store the file as a new version if it has changed, and if no keeper has the say."""
+        """Store the file as a new version if it has changed, unless this is a server's database."""
         machine = self._machine
         if await get_setting(work.tx, SERVED):
             await self.current(work)
@@ -44,7 +45,7 @@ class Rules:
         await machine_versions.store(work, None, machine)
 
     async def current(self, work: Work) -> StoredMachine:
-        """The latest stored version. Raises if it is the keepers' and the file is not like it."""
+        """Return the latest stored version. On a server's database, raises if the file differs."""
         name, file = self._machine.name, self._machine.definition.file
         if await MACHINES.get(work.tx, name) is None:
             raise NotFound(

@@ -8,7 +8,7 @@ from interlock.store.table import Page, Row, Table
 from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow
 from interlock.store.transaction import Key, Transaction
 
-# Kinds of event. The first three change the state; the others are a reservation's story.
+# Kinds of event. The first three change the state, and the others belong to a reservation.
 CREATED = "created"
 COMMITTED = "committed"
 MIGRATED = "migrated"

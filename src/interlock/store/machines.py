@@ -37,7 +37,7 @@ async def all_machines(tx: Transaction) -> list[MachineRow]:
 async def entity_never_in(
     tx: Transaction, machine: str, state: str, others: Sequence[str]
 ) -> EntityRow | None:
-    """One that is in `state`, and has never been in any of `others`."""
+    """Return an entity that is in `state` and has never been in any of `others`."""
     clause = (
         "machine = ? AND state = ? AND NOT EXISTS (SELECT 1 FROM entity_event l"
         " WHERE l.community = entity.community AND l.machine = entity.machine"

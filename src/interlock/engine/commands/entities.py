@@ -1,4 +1,4 @@
-"""What a member asks of an entity directly, through the API or the command line."""
+"""A member's direct requests on an entity, through the API or the command line."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -34,7 +34,7 @@ async def transition(
     data: Mapping[str, Any] | None = None,
     expected_seq: int | None = None,
 ) -> EntityRow:
-    """If the entity comes back held, its effect is under way: `outcome` tells how that ends."""
+    """If the entity comes back held, its effect is under way: `outcome` gives the result."""
     if event is None and to is None:
         raise Invalid('name the transition with "event" or "to"', code="invalid_transition")
     stored = await work.node.catalog.machine(work.tx, machine)

@@ -1,4 +1,4 @@
-"""What a change of machines would break: workflows, unfinished runs and entities."""
+"""Finds the workflows, unfinished runs and entities that a change of machines would break."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ Machines = Mapping[str, Machine]
 
 
 async def impact_of(work: Work, before: Machines, changed: Sequence[Machine]) -> Impact:
-    """What the machines `before` allow, and these in their place would not."""
+    """Find everything that is valid with the machines `before`, and not with the changed ones."""
     after = {**before, **{machine.name: machine for machine in changed}}
     impact = await impact_on_entities(work, changed)
 
@@ -51,7 +51,7 @@ async def impact_of(work: Work, before: Machines, changed: Sequence[Machine]) ->
 def _is_past(
     run: RunRow, workflow: Workflow, errors: list[Diagnostic], before: Machines, after: Machines
 ) -> bool:
-    """Whether the run has left every error behind, and can take the rest as it could before."""
+    """Whether every error is in a step that the run has passed, and later steps are unaffected."""
     if not (run.progress.entries and run.progress.frames):
         return False
     outermost = run.progress.frames[0]
@@ -65,7 +65,7 @@ def _is_past(
     for error in errors:
         if max((part for part in parts if part[0] <= error.span), default=(None, True))[1]:
             return False
-    # No path goes on from an illegal step, so the verifier has not judged those that follow one.
+    # The verifier stops at an illegal step, so it has not checked the steps that follow one.
     return all(_is_unaffected(step, workflow, before, after) for step in walk(ahead))
 
 

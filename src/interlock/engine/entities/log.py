@@ -1,4 +1,4 @@
-"""Appending to an entity's log. Only the guard and its reservations call this."""
+"""Appends to an entity's log. Only the guard and the reservations may call `append`."""
 
 import hmac
 from operator import attrgetter
@@ -26,13 +26,13 @@ _hashed_columns = attrgetter(
 
 
 def chain_hash(key: bytes, community: str, previous: str, event: EntityEventRow) -> str:
-    """Keyed, so that someone who can edit the database cannot mend the chain afterwards."""
+    """The hash is keyed, so that someone who can edit the database cannot repair the chain."""
     content = _canonical([community, previous, *_hashed_columns(event), ""])
     return hmac.digest(key, content, "sha256").hex()
 
 
 def after(entity: EntityRow | None, event: EntityEventRow) -> EntityRow:
-    """The entity as it stands once an event is in its log."""
+    """Return the entity as it is once this event has been added to its log."""
     if entity is None:
         entity = EntityRow(event.machine, event.entity, event.position, event.to_state, 0, "", 0)
     held = event.kind in (RESERVED, IN_DOUBT)
@@ -48,7 +48,7 @@ def after(entity: EntityRow | None, event: EntityEventRow) -> EntityRow:
 
 
 def append(work: Work, entity: EntityRow | None, event: EntityEventRow) -> EntityRow:
-    """Gives the event its number, time and hash."""
+    """Give the event its number, time and hash, and store it with the updated entity."""
     seq, previous = (entity.last_seq + 1, entity.hash) if entity else (1, "")
     event = replace(event, seq=seq, at=work.now, position=work.tx.next_seq())
     digest = chain_hash(work.node.chain_key, work.tx.community, previous, event)

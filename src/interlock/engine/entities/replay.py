@@ -1,4 +1,4 @@
-"""Judges one entity's log, row by row. It trusts nothing that it is given, and does no I/O."""
+"""Checks one entity's log, row by row. It trusts nothing that it is given, and does no I/O."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from interlock.store.table import Row
 from interlock.store.transaction import Key
 
 R = TypeVar("R", bound=Row)
-# Takes the hash of the row before, and a row.
+# Computes the hash of a row, from the hash of the previous row and the row itself.
 Hasher = Callable[[str, EntityEventRow], str]
 
 # Floats keep the spelling that they were stored and hashed in, however they are written today.
@@ -53,13 +53,13 @@ class Head(msgspec.Struct, frozen=True):
 
 
 class Replay:
-    """One entity's log, replayed. What a gap hides is not blamed on the rows after it."""
+    """Replays one entity's log. After a gap the state is unknown, so moves are not checked."""
 
     def __init__(
         self, key: Key, heads: list[Head], hash_of: Hasher, problems: list[Problem]
     ) -> None:
         self.key = key
-        # Its columns in the `entity` table, as of the latest row.
+        # The entity's columns in the `entity` table, read together with the latest row.
         self.listed: Record = ()
         self._heads = heads
         self._hash_of = hash_of
@@ -67,7 +67,7 @@ class Replay:
         self._seq = 0
         self._previous: EntityEventRow | None = None
         self._replayed: EntityRow | None = None
-        self._is_whole = True
+        self._has_no_gap = True
 
     def add(self, event: EntityEventRow, machine: Machine | None) -> None:
         self._advance_to(event.seq)
@@ -80,7 +80,7 @@ class Replay:
         if machine is None:
             why = f"version {event.machine_version} of its machine is missing or unreadable"
             self._note(event.seq, "unknown_machine_version", why)
-        elif self._is_whole and (fault := self._fault(event, machine)):
+        elif self._has_no_gap and (fault := self._fault(event, machine)):
             self._note(event.seq, "illegal_row", fault)
         if any(head.seq == event.seq and head.hash != event.hash for head in self._heads):
             self._note(event.seq, "head_mismatch", "it is not the row that was exported as a head")
@@ -89,7 +89,7 @@ class Replay:
     def skip_unreadable(self, seq: Any, error: ValueError) -> None:
         if isinstance(seq, int):
             self._advance_to(seq)
-        self._is_whole = False
+        self._has_no_gap = False
         number = seq if isinstance(seq, int) else None
         self._note(number, "unreadable_row", f"the row cannot be read: {error}")
 
@@ -108,7 +108,7 @@ class Replay:
 
     def _compare(self, listed: EntityRow) -> None:
         expected: dict[str, Any] = {"last_seq": self._seq}
-        if self._is_whole and self._replayed is not None:
+        if self._has_no_gap and self._replayed is not None:
             expected = msgspec.structs.asdict(self._replayed)
         differences = [
             f"{name} is {getattr(listed, name)!r}, where the log gives {value!r}"
@@ -123,15 +123,15 @@ class Replay:
         if seq > first:
             rows = f"row {first} is" if seq == first + 1 else f"rows {first} to {seq - 1} are"
             self._note(first, "row_missing", f"{rows} missing from the log")
-            self._is_whole = False
+            self._has_no_gap = False
         self._seq = max(seq, 0)
 
     def _fault(self, event: EntityEventRow, machine: Machine) -> str | None:
-        """Why the guard could not have written this row here, if it could not."""
+        """Return why the guard could not have written this row here, or None if it could."""
         entity, previous = self._replayed, self._previous
         if entity is None or previous is None:
-            is_sound = (event.kind, *_move(event)) == (CREATED, CREATED, None, machine.initial)
-            return None if is_sound else f'a log begins with creation in "{machine.initial}"'
+            is_valid = (event.kind, *_move(event)) == (CREATED, CREATED, None, machine.initial)
+            return None if is_valid else f'a log begins with creation in "{machine.initial}"'
         if event.kind not in _MAY_FOLLOW[entity.hold]:
             return f'a row of kind "{event.kind}" cannot follow one of kind "{previous.kind}"'
         if entity.hold is not None:

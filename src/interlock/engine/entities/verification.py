@@ -1,7 +1,7 @@
 """Checks the entity log against its hash chain, its machines, the `entity` table and old heads.
 
-Each page is a snapshot of its own. A log row comes with its entity as of the same snapshot, and
-only the one beside the last row is compared, so appends between pages raise no false alarm.
+Each page is read from its own snapshot, and each log row is read together with its entity. Only the
+entity that was read with the last row is compared, so appends between pages raise no false alarm.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ _EVENT_COLUMNS = len(EntityEventRow.__struct_fields__)
 
 @dataclass
 class Report:
-    """True only if there is no problem. `entities` and `events` count what was read."""
+    """A report is truthy only if it has no problem. `entities` and `events` count what was read."""
 
     entities: int = 0
     events: int = 0
@@ -77,7 +77,7 @@ async def export_heads(jobs: Jobs, community: str) -> list[dict[str, Any]]:
 async def _records(
     jobs: Jobs, community: str, scan: Scan, key_columns: int = 2
 ) -> AsyncIterator[Record]:
-    """Yielded outside the read, which may be run again."""
+    """Records are yielded outside the read job, because that job may be run again."""
     after: Key | None = None
 
     async def next_page(tx: Transaction) -> Sequence[Record]:
@@ -87,7 +87,7 @@ async def _records(
         for record in page:
             yield record
         after = tuple(page[-1][:key_columns])
-        # SQLite's quick reads never suspend, and would keep the event loop to themselves.
+        # SQLite's quick reads never suspend, and would starve the event loop.
         await asyncio.sleep(0)
 
 
@@ -108,7 +108,7 @@ class _LogCheck:
         self.report = Report()
         self._read = partial(jobs.read, community)
         self._hash_of = partial(log.chain_hash, jobs.node.chain_key, community)
-        # Those of entities that have not been met yet.
+        # The heads of the entities that have not been read yet.
         self._heads = heads
         self._replay: Replay | None = None
         self._machines: dict[tuple[str, int], Machine | None] = {}

@@ -1,1 +1,1 @@
-"""What all of the engine stands on: jobs, tasks, the clock, keys and compiled definitions."""
+"""The base of the engine: jobs, tasks, the clock, keys and compiled definitions."""

@@ -1,4 +1,4 @@
-"""A small cache that drops what was used longest ago."""
+"""A bounded cache that evicts the least recently used entry."""
 
 from collections import OrderedDict
 from typing import Generic, TypeVar

@@ -1,7 +1,7 @@
-"""Compiled definitions, cached. It says what might run, and never who may run it.
+"""A cache of compiled workflows and machines. It caches nothing about authority.
 
-Entries are found by the digest of their text, or by a channel's random revision, both read in
-the caller's transaction. So none can be stale, whichever node made the change or undid it.
+An entry's key is the digest of its text, or a channel's random revision. Both are read in the
+caller's transaction, so no entry can be stale, whichever node made a change or rolled it back.
 """
 
 import asyncio
@@ -41,10 +41,12 @@ _INLINE_CHARACTERS = 4096
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """A stored workflow that an event may start."""
+
     row: WorkflowRow
     # The error, if its stored text no longer loads: a plug-in that it uses may be gone.
     definition: Workflow | Refusal
-    # Text without which a chat event is not for it.
+    # The prefilter: a chat event that lacks this text cannot match the trigger.
     required_substring: str = ""
 
 
@@ -72,7 +74,7 @@ class Catalog:
         self._limits = limits
         self._find_action = find_action
         self._workflows: Cache[tuple[str, str], Compiled] = Cache(4096)
-        # Kept apart until their job commits, so that dry runs push nothing out.
+        # New definitions stay here until their job commits, so that dry runs evict nothing.
         self._unsaved: Cache[tuple[str, str], Compiled] = Cache(1024)
         self._machines: Cache[tuple[str, str], Machine] = Cache(1024)
         self._channels: Cache[tuple[str, str], tuple[str, dict[str, list[Candidate]]]] = Cache(1024)
@@ -90,7 +92,7 @@ class Catalog:
     async def definition(self, tx: Transaction, of: WorkflowRow | RunRow) -> Workflow:
         """A workflow's present definition, or the one that a run started with.
 
-        Raises NoLongerLoads. A run is given one that lacks only a plug-in or its schedule.
+        Raises NoLongerLoads, but not for a run if only a plug-in or the schedule is at fault.
         """
         known = self._known(tx, of.digest)
         if isinstance(of, WorkflowRow):
@@ -98,7 +100,7 @@ class Catalog:
         return (known or await self._compiled(tx, of.workflow, of.version)).for_started_runs()
 
     async def version(self, tx: Transaction, workflow: str, version: int) -> Workflow:
-        """As the runs of that version have it. Raises NoLongerLoads."""
+        """Return the definition that the runs of this version use. Raises NoLongerLoads."""
         return (await self._compiled(tx, workflow, version)).for_started_runs()
 
     async def candidate(self, tx: Transaction, row: WorkflowRow) -> Candidate:
@@ -106,7 +108,7 @@ class Catalog:
             definition = await self.definition(tx, row)
         except NoLongerLoads as error:
             return Candidate(row, error)
-        # One that is off must say so, whatever its filter.
+        # A disabled workflow has no prefilter, so that each event is declined as disabled.
         required_substring = (
             required_substring_of(definition.trigger.filter_on_event) if row.enabled else ""
         )
@@ -129,7 +131,7 @@ class Catalog:
         return StoredMachine(await self._rules(tx, row), row.version)
 
     async def machines(self, tx: Transaction) -> dict[str, Machine]:
-        """All of them or NoLongerLoads, for a guard that must overlook none."""
+        """Return every machine or raise NoLongerLoads, for a check that must overlook none."""
         return {row.name: await self._rules(tx, row) for row in await all_machines(tx)}
 
     async def loadable_machines(self, tx: Transaction) -> dict[str, Machine]:

@@ -1,4 +1,4 @@
-"""A clock that moves only when told, for tests and scenarios."""
+"""A clock that moves only when it is moved, for tests and scenarios."""
 
 
 class VirtualClock:

@@ -1,4 +1,4 @@
-"""The hash by which texts are told apart, and by which tokens are stored."""
+"""The hash that identifies a text, and under which a token is stored."""
 
 import hashlib
 

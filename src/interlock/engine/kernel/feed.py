@@ -1,6 +1,7 @@
-"""Lets readers sleep until a community has changed. It carries no data: they read by cursor.
+"""Lets readers sleep until a community has changed.
 
-So a slow reader holds nothing up and costs no memory, and a missed hint only delays it.
+The feed carries no data, because readers read by cursor. A slow reader therefore blocks nothing
+and costs no memory, and a missed hint only delays it.
 """
 
 import asyncio
@@ -23,7 +24,7 @@ class Feed:
         self._driver.hint(community)
 
     def mark(self, community: str) -> asyncio.Event:
-        """Take this before reading and wait on it after, so that no change falls between."""
+        """Call this before reading and wait on the result afterwards, so that no change is missed."""
         if not self._listens:
             self._listens = True
             self._driver.on_hint(self._wake)

@@ -49,7 +49,8 @@ class Jobs:
             except Exception as error:
                 if isinstance(error, InterlockError) or not steps:
                     raise
-                # The fault may lie in a run that the job started. Left to a task, it fails alone.
+                # The bug may be in a run that the job started. If that run's steps are left to a
+                # task, only the run fails.
                 log.exception("a job failed, and is tried again without running any steps")
                 steps = 0
 

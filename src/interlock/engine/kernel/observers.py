@@ -1,4 +1,4 @@
-"""What logs, metrics and traces are told of runs."""
+"""The interface through which logs, metrics and traces follow runs."""
 
 from interlock.store.runs import RunRow, StepRow
 
@@ -10,7 +10,7 @@ class Observer:
         """`lag_seconds` is from its trigger's arrival, or its scheduled time, to the commit."""
 
     def step_ended(self, community: str, step: StepRow) -> None:
-        """Once for each entry of the trace, however many attempts it took."""
+        """Called once for each entry of the trace, however many attempts it took."""
 
     def run_ended(self, community: str, run: RunRow) -> None:
-        """A run that is retried ends again."""
+        """Called again if the run is retried and ends again."""

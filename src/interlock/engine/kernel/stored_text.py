@@ -12,11 +12,12 @@ from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
 from interlock.limits import Limits
 
-# The text passed the limits of its day, and one that is lowered later must not stop it.
+# A text was within the limits when it was saved, so lowering a limit must not stop it.
 STORED_LIMITS = replace(
     Limits(**{limit.name: sys.maxsize for limit in fields(Limits)}), min_interval_seconds=1
 )
-# These leave the steps as they were, and so are nothing to a run that has started.
+# These errors do not affect the steps, so runs that have started can go on. A server may lack a
+# time zone that another had, and 0.1.0 accepted some spellings of a cron that are now refused.
 _SCHEDULE_ERRORS = ("bad-timezone", "bad-cron")
 
 
@@ -31,7 +32,7 @@ class NoLongerLoads(DefinitionError):
 
 @dataclass(frozen=True, slots=True)
 class Compiled:
-    # What the runs that have started go on with, if they can.
+    # The definition for runs that have started. None if they cannot go on.
     workflow: Workflow | None
     # Why no new run can start.
     problem: DefinitionError | None = None
@@ -62,20 +63,20 @@ def compile_stored(source: str, find_action: FindAction) -> Compiled:
         except Invalid:
             return None
 
-    def or_stand_in(name: str) -> ActionSpec:
+    def or_placeholder(name: str) -> ActionSpec:
         return installed(name) or ActionSpec(name, "Is not installed.", {}, outside=True)
 
     parsed = parse_workflow(source, limits=STORED_LIMITS, find_action=installed, stored=True)
     if parsed.value is not None:
         return Compiled(parsed.value)
     problem = DefinitionError(parsed.diagnostics)
-    lenient = parse_workflow(source, limits=STORED_LIMITS, find_action=or_stand_in, stored=True)
+    lenient = parse_workflow(source, limits=STORED_LIMITS, find_action=or_placeholder, stored=True)
     workflow = lenient.partial
     if workflow is None or any(
         e.code not in _SCHEDULE_ERRORS for e in errors_in(lenient.diagnostics)
     ):
         return Compiled(None, problem)
-    # What a missing action's fields read is not known, so every output is kept for its return.
+    # A missing plug-in's fields may read any output, so all are kept in case it is reinstalled.
     return Compiled(replace(workflow, reads=workflow.reads | {("steps",)}), problem)
 
 

@@ -1,4 +1,4 @@
-"""Tells observers what runs have done: after the commit, since a job may be undone or repeated."""
+"""Notifies observers of runs. It waits for the commit, since a job may be undone or repeated."""
 
 import logging
 import time
@@ -15,7 +15,7 @@ def run_started(work: Work, run: RunRow, due_at: int | None) -> None:
     tx = work.tx
     since = tx.job_asked_at if due_at is None else tx.opened_at - (work.now - due_at) / 1000
     for observer in work.node.observers:
-        tx.after_commit.append(partial(_tell_started, observer, tx.community, run, since))
+        tx.after_commit.append(partial(_notify_started, observer, tx.community, run, since))
 
 
 def step_ended(work: Work, step: StepRow) -> None:
@@ -28,12 +28,12 @@ def run_ended(work: Work, run: RunRow) -> None:
         work.tx.after_commit.append(partial(observer.run_ended, work.tx.community, run))
 
 
-def _tell_started(observer: Observer, community: str, run: RunRow, since: float) -> None:
+def _notify_started(observer: Observer, community: str, run: RunRow, since: float) -> None:
     observer.run_started(community, run, time.monotonic() - since)
 
 
 class RunLog(Observer):
-    """Ids and codes only. A failure's message may quote a payload, so it stays in the trace."""
+    """Logs only ids and codes. A failure's message may quote a payload, so it is left out."""
 
     def run_started(self, community: str, run: RunRow, lag_seconds: float) -> None:
         if log.isEnabledFor(logging.DEBUG):

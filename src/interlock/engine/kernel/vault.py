@@ -1,4 +1,4 @@
-"""Everything that comes from INTERLOCK_SECRET_KEY: sealed secrets and other keys."""
+"""Encrypts secrets with INTERLOCK_SECRET_KEY, and derives all other keys from it."""
 
 import base64
 import hmac
@@ -17,7 +17,7 @@ from interlock.store.files import sync_folder
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-# What the key that signs events is derived for. When attached, that is the bot's key.
+# The purpose from which the key that signs events is derived. When attached, it is the bot's key.
 RELAY_KEY = "relay key"
 _FORMAT = "v1:"
 _NONCE_BYTES = 12
@@ -35,7 +35,7 @@ class Vault:
 
     @property
     def fingerprint(self) -> str:
-        """Tells secret keys apart without giving them away."""
+        """Identifies the secret key without revealing it."""
         return self._expand("fingerprint")[:8].hex()
 
     def derive(self, purpose: str) -> bytes:
@@ -74,7 +74,7 @@ class Vault:
 
 
 def load_or_create_key(path: Path) -> str:
-    """The key in `path`, made on first use and readable by its owner alone.
+    """Return the key in `path`. A missing file is created, readable only by its owner.
 
     Processes that race all get the same key. An empty file raises Invalid and is left as it is.
     """
@@ -91,7 +91,7 @@ def load_or_create_key(path: Path) -> str:
 
 
 def warn_if_exposed(key_file: Path) -> None:
-    """Not a refusal: a container's mounted secret often has a mode that its user cannot change."""
+    """This only warns, since a container's user often cannot change a mounted secret's mode."""
     if os.name == "posix" and key_file.is_file() and (mode := key_file.stat().st_mode) & 0o077:
         log.warning(
             "other users may read or change the key file %s (mode %03o); run chmod 600 on it",

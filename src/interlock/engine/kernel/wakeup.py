@@ -12,14 +12,14 @@ class Wakeup:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self.event = asyncio.Event()
-        # Kept by this node's worker: when it will wake by itself, and whether it can take more.
+        # The worker sets these: when it will wake by itself, and whether it can take more tasks.
         self.wakes_at = NEVER
         self.has_room = False
 
     def task_added(self, due_at: int) -> None:
         if due_at < self.wakes_at:
             self.event.set()
-        # A node that has room will take it up itself, and others would only get in its way.
+        # A node that has room handles the task itself, and other nodes would only contend for it.
         if not self.has_room:
             self._driver.hint(_NEW_TASK)
 

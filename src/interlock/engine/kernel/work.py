@@ -1,4 +1,4 @@
-"""What every engine function is given: a transaction, and the node that it runs on."""
+"""`Work`, the first argument of every engine function: a transaction and its node."""
 
 import os
 import time
@@ -18,7 +18,8 @@ from interlock.engine.kernel.wakeup import Wakeup
 from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.store.transaction import Transaction
 
-# Steps that one job may take before it leaves the rest to later ones. Slow ones count for more.
+# The step budget: a job takes at most this many steps, and leaves the rest to later jobs. It also
+# stops once it has used this much CPU time for each step of its budget.
 STEPS_PER_JOB = 200
 CPU_SECONDS_PER_STEP = 0.001
 
@@ -48,7 +49,7 @@ class Node:
     limits: Limits = DEFAULT_LIMITS
     actions: ActionRegistry = field(default_factory=NoActions)
     public_url: str = ""
-    # Stands still on a virtual clock, where the same input must always give the same order.
+    # This is constant on a virtual clock, where the same input must always give the same order.
     cpu_seconds: Callable[[], float] = time.thread_time
     id: str = field(default_factory=lambda: os.urandom(8).hex())
     caches: dict[object, Cache[Any, Any]] = field(default_factory=dict)
@@ -90,18 +91,18 @@ class Work:
         self.node = node
         self.now = tx.now
         self.limits = node.limits
-        # A job that only reads holds up no writer, and is never run again for a result.
+        # A job that only reads blocks no writer, so it fetches slow results itself.
         self.deferred = deferred or Deferred(may_defer=False)
         self.allow_steps(steps)
 
     def allow_steps(self, steps: int) -> None:
-        """Give the job this share, counted from its next turn."""
+        """Give the job a new step budget. Its CPU time is counted from the next step."""
         self.takes_steps = steps > 0
         self._steps_left = steps
         self._ends_at: float | None = None
 
     def spend_step(self) -> bool:
-        """Count a step against this job's share, and say whether there was room for it."""
+        """Count a step against the job's budget, and return whether there was room for it."""
         spent = self.node.cpu_seconds()
         if self._ends_at is None:
             self._ends_at = spent + self._steps_left * CPU_SECONDS_PER_STEP
