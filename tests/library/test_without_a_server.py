@@ -55,7 +55,9 @@ def leave_in_doubt(orders, entity_id):
 async def count_rows(url, table):
     database = await Database.open(url)
     try:
-        [(count,)] = await database.read(SYSTEM, lambda tx: tx.fetch(f"SELECT count(*) FROM {table}"))
+        [(count,)] = await database.read(
+            SYSTEM, lambda tx: tx.fetch(f"SELECT count(*) FROM {table}")
+        )
         return count
     finally:
         await database.close()

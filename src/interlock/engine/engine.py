@@ -6,7 +6,7 @@ from typing import Self
 
 from interlock.egress.messages import Caller
 from interlock.egress.policy import EgressPolicy
-from interlock.engine import upgrade
+from interlock.engine import data_migrations
 from interlock.engine.actions.registry import BUILT_IN
 from interlock.engine.commands import communities
 from interlock.engine.kernel.clock import VirtualClock
@@ -71,7 +71,7 @@ class Engine(Jobs):
             engine = cls(database, node, first, caller)
             # The library may have created the database, and it creates no channel.
             await engine.write(first.id, communities.create_first_channel)
-            await upgrade.run(engine)
+            await data_migrations.run(engine)
         return engine
 
     async def pass_time(self, clock: VirtualClock, seconds: float) -> None:

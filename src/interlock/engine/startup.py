@@ -8,33 +8,37 @@ from interlock.core.project import Project
 from interlock.definition.diagnostics import errors_in
 from interlock.engine.commands import apply, folders, projects
 from interlock.engine.commands.communities import the_operator
-from interlock.engine.engine import Engine
+from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.work import Work
 from interlock.errors import Refusal
-from interlock.store.communities import SERVED, get_setting
-from interlock.store.workflows import WORKFLOWS
+from interlock.store.communities import SERVED, first_community, get_setting
+from interlock.store.database import SYSTEM
+from interlock.store.workflows import has_workflows
 
 
 class Folder(NamedTuple):
     name: str
     # By relative path.
     files: Mapping[str, bytes]
-    # What tells it from another folder of that name.
+    # These distinguish it from another folder with the same name.
     marks: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Startup:
-    engine: Engine
+    jobs: Jobs
+    community: str
     folder: Folder
     project: Project
-    # Whether there is something stored to start on.
+    # Whether the server has stored data to run on if the folder is refused.
     has_data: bool
 
     @classmethod
-    async def read(cls, engine: Engine, folder: Folder) -> "Startup":
-        project = await apply.read_files(engine.node, folder.files)
-        return cls(engine, folder, project, await engine.read(engine.first_community.id, _has_data))
+    async def read(cls, jobs: Jobs, folder: Folder) -> "Startup":
+        """Parse the folder, which is for the first community."""
+        project = await apply.read_files(jobs.node, folder.files)
+        community = (await jobs.database.read(SYSTEM, first_community)).id
+        return cls(jobs, community, folder, project, await jobs.read(community, _has_data))
 
     async def project_name(self, work: Work) -> str:
         name, _, marks = self.folder
@@ -43,7 +47,7 @@ class Startup:
         return source.project
 
     async def apply(self) -> apply.Applied | Refusal:
-        """A refusal stops only a first start: runs that are stored must not wait for a folder."""
+        """Raise a refusal only at a first start. Later, stored runs must go on all the same."""
         name, _, marks = self.folder
 
         async def job(work: Work) -> apply.Applied:
@@ -52,7 +56,7 @@ class Startup:
             )
 
         try:
-            return await self.engine.write(self.engine.first_community.id, job)
+            return await self.jobs.write(self.community, job)
         except Refusal as refusal:
             if not self.has_data:
                 raise
@@ -60,4 +64,4 @@ class Startup:
 
 
 async def _has_data(work: Work) -> bool:
-    return bool(await get_setting(work.tx, SERVED) or await WORKFLOWS.first(work.tx, "TRUE"))
+    return bool(await get_setting(work.tx, SERVED) or await has_workflows(work.tx))

@@ -6,7 +6,7 @@ from typing import Any
 
 from interlock.core.machine import IllegalTransition, Machine
 from interlock.library.arguments import role_list
-from interlock.library.handlers import Context, Handler, checked_handlers, name_of, blocking_result
+from interlock.library.handlers import Context, Handler, blocking_result, checked_handlers, name_of
 
 
 def assert_handlers_comply(

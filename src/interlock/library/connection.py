@@ -12,18 +12,17 @@ import os
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import wait
-from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakSet
 
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
-from interlock.engine.kernel.opening import opening
-from interlock.engine.kernel.vault import Vault
-from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.entities import holds
 from interlock.engine.kernel.catalog import StoredMachine
 from interlock.engine.kernel.jobs import Job, Jobs
+from interlock.engine.kernel.opening import opening
+from interlock.engine.kernel.vault import Vault
+from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node, Work
 from interlock.errors import NotFound, Refusal
 from interlock.library.background import submit

@@ -82,7 +82,9 @@ class Dispatcher:
         accepting = [each for each in self._handlers if blocking_result(each.validate(context))]
         handler = _only_handler(self._entities.machine, accepting, context)
         with _transition_for(self._entities, handler, context, entity.seq) as held:
-            return blocking_result(handler.run(replace(context, idempotency_key=held.idempotency_key)))
+            return blocking_result(
+                handler.run(replace(context, idempotency_key=held.idempotency_key))
+            )
 
 
 class AsyncDispatcher:
@@ -172,7 +174,9 @@ def _only_handler(machine: Machine, accepting: Sequence[Handler], context: Conte
     return accepting[0]
 
 
-def _transition_for(entities: BaseEntities, handler: Handler, context: Context, seq: int) -> Transition:
+def _transition_for(
+    entities: BaseEntities, handler: Handler, context: Context, seq: int
+) -> Transition:
     if inspect.isgeneratorfunction(handler.run) or inspect.isasyncgenfunction(handler.run):
         message = f"{name_of(handler)}.run has a `yield`, so calling it would do nothing"
         raise Invalid(message, code="invalid_handler")

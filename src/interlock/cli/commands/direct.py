@@ -7,16 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from interlock.engine.entities.verification import verify_log
-from interlock.engine.kernel.catalog import Catalog
 from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.vault import Vault, load_or_create_key
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
-from interlock.engine.runs.action import Actions
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.library.connection import find_community
 from interlock.library.keys import key_in_files
-from interlock.limits import DEFAULT_LIMITS
 from interlock.store.communities import KEY_FINGERPRINT, get_setting
 from interlock.store.database import SYSTEM, Database
 from interlock.store.opening import opened_as_it_is

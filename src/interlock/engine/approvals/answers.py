@@ -8,11 +8,10 @@ from interlock.core.approvals import Answer
 from interlock.definition.jsontext import require_clean
 from interlock.definition.text import cut
 from interlock.engine.approvals import asking, votes
-from interlock.engine.authority import audiences
+from interlock.engine.authority import audiences, vote_rules
 from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import signal
-from interlock.engine.authority import vote_rules
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
 from interlock.store import audit

@@ -10,10 +10,9 @@ from interlock.core.authority import LABELS_OF_CHANNEL_ROLE
 from interlock.definition.duration import format_duration
 from interlock.definition.text import cut, cut_to_bytes
 from interlock.engine.approvals import votes
-from interlock.engine.authority import audiences
+from interlock.engine.authority import audiences, vote_rules
 from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
-from interlock.engine.authority import vote_rules
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
 from interlock.store.approvals import (

@@ -2,22 +2,23 @@
 
 from msgspec.structs import replace
 
-from interlock.core.approvals import Answer, ApprovalPolicy, is_approver
+from interlock.core.approvals import Answer
 from interlock.definition.text import cut
 from interlock.engine.authority import vote_rules
 from interlock.engine.chat import posting
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
 from interlock.store.approvals import APPROVALS, ApprovalRow
-from interlock.store.channels import CHANNELS
-from interlock.store.members import MemberRow, current_member
+from interlock.store.members import current_member
 
 
 async def counted(work: Work, approval: ApprovalRow) -> ApprovalRow:
     """The request as it is shown. One that has ended keeps the answers that it ended with."""
     if approval.status != "pending":
         return approval
-    return replace(approval, answers=await vote_rules.valid_answers(work, approval, approval.policy))
+    return replace(
+        approval, answers=await vote_rules.valid_answers(work, approval, approval.policy)
+    )
 
 
 async def drop_lapsed(work: Work, approval: ApprovalRow) -> ApprovalRow:
@@ -36,5 +37,3 @@ async def drop(work: Work, approval: ApprovalRow, given: Answer, why: str) -> Ap
         await posting.tell(work, given.member, text)
     others = tuple(each for each in approval.answers if each != given)
     return APPROVALS.put(work.tx, replace(approval, answers=others))
-
-

@@ -14,8 +14,8 @@ from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors
 from interlock.engine.authority import access, bindings, naming
 from interlock.engine.commands import channels, folders, machines, projects, workflows
 from interlock.engine.commands.machine_impact import impact_of
-from interlock.engine.entities.machine_versions import Impact
 from interlock.engine.commands.projects import Placed, Tracked, digests_of, plain
+from interlock.engine.entities.machine_versions import Impact
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Node, Work

@@ -1,8 +1,6 @@
 """Finds the workflows, unfinished runs and entities that a change of machines would break."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
@@ -13,9 +11,8 @@ from interlock.engine.commands import proofs
 from interlock.engine.entities.machine_versions import Impact, impact_on_entities
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
-from interlock.store.entities import ENTITY_EVENTS, count_by_state, entities_in, held_entities
 from interlock.store.runs import RunRow, unfinished_runs, versions_in_use
-from interlock.store.workflows import WORKFLOWS, WorkflowRow, all_workflows
+from interlock.store.workflows import WORKFLOWS, all_workflows
 
 Machines = Mapping[str, Machine]
 
@@ -79,5 +76,3 @@ def _is_unaffected(step: Step, workflow: Workflow, before: Machines, after: Mach
         return {(edge.source, edge.target, edge.requires, edge.actors) for edge in edges}
 
     return moves(before) <= moves(after)
-
-

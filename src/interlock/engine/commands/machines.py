@@ -1,4 +1,4 @@
-"""Changing a machine: only by a keeper, and never quietly at the cost of what depends on it."""
+"""Changes a machine. Only a keeper may, and a change that breaks anything must be forced."""
 
 from collections.abc import Mapping
 
@@ -8,21 +8,16 @@ from interlock.definition.machine import Rule
 from interlock.engine.authority import access
 from interlock.engine.chat import notices
 from interlock.engine.commands import protection, workflows
-from interlock.engine.commands.machine_impact import Impact, impact_of
-from interlock.engine.entities import dead_ends, guard
+from interlock.engine.commands.machine_impact import impact_of
+from interlock.engine.entities import guard, machine_versions
+from interlock.engine.entities.machine_versions import Impact
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.finalizer import cancel
 from interlock.errors import Conflict, Invalid
 from interlock.store import audit
 from interlock.store.entities import entities_in
-from interlock.store.machines import (
-    MACHINE_VERSIONS,
-    MACHINES,
-    MachineRow,
-    MachineVersionRow,
-    entity_never_in,
-)
+from interlock.store.machines import MACHINES, MachineRow, entity_never_in
 from interlock.store.members import MemberRow
 from interlock.store.workflows import WORKFLOWS
 
@@ -62,18 +57,9 @@ async def put_machine(
 async def store_machine(
     work: Work, author: str | None, machine: Machine, *, forced: bool = False
 ) -> MachineRow:
-    """Write a new version. The caller has checked who may, and what it breaks."""
+    """Store a new version. The caller has checked that the author may, and what it breaks."""
     await protection.prepare_for_machine(work, author, machine)
-    tx, name = work.tx, machine.name
-    before = await MACHINES.get(tx, name)
-    seq, version = (before.seq, before.version + 1) if before else (tx.next_seq(), 1)
-    MACHINE_VERSIONS.put(
-        tx, MachineVersionRow(name, version, machine.source, author, forced, tx.now)
-    )
-    if before:
-        dead_ends.follow_machine(work, name)
-    audit.record(tx, author, "machine.saved", name, version=version, forced=forced)
-    return MACHINES.put(tx, MachineRow(name, seq, version, digest_of(machine.source), tx.now))
+    return await machine_versions.store(work, author, machine, forced=forced)
 
 
 async def check_forced(
@@ -106,22 +92,21 @@ async def check_forced(
 async def apply_forced_change(
     work: Work, keeper: MemberRow, impact: Impact, mapping: Mapping[str, str]
 ) -> None:
-    """Carry out what a forced change costs, once the new machines are stored."""
+    """Cancel runs, disable workflows and move entities, once the new machines are stored."""
     for run, why in impact.runs:
         await cancel(work, run.id, "machine_changed", f"a machine changed under it: {why.message}")
     for stale, why in impact.workflows:
         reason = f"{keeper.name} changed a machine, and now {why.message}"
         row = await WORKFLOWS.require(work.tx, stale.id)
-        # An edit undoes a switching off that has a reason, which a person's must not get.
+        # An edit enables a workflow that has a `disabled_reason` again, so one that a person
+        # disabled must not get a reason.
         shown = reason if row.enabled or row.disabled_reason else None
         await workflows.change(work, row, enabled=False, broken=True, disabled_reason=shown)
         audit.record(work.tx, keeper.id, "workflow.disabled", row.id, reason=reason)
         await notices.send_to_owner(work, row, f"has been switched off: {reason}")
     for name, state in impact.stranded:
-        machine, target = (
-            await work.node.catalog.machine(work.tx, name),
-            _mapped(mapping, name, state),
-        )
+        machine = await work.node.catalog.machine(work.tx, name)
+        target = _mapped(mapping, name, state)
         assert target is not None
         while entities := await entities_in(work.tx, name, state, 1000):
             for entity in entities:
@@ -139,7 +124,7 @@ async def _require_rules_kept(
     name = machine.name
     removed = {old.removeprefix(f"{name}.") for old in mapping} - set(machine.states)
     for rule in machine.definition.rules:
-        if not _leads_round(machine, rule, target):
+        if not _can_skip_state(machine, rule, target):
             continue
         former_names = [old for old in removed if _mapped(mapping, name, old) == rule.only_after]
         if entity := await entity_never_in(work.tx, name, state, [rule.only_after, *former_names]):
@@ -151,7 +136,7 @@ async def _require_rules_kept(
             )
 
 
-def _leads_round(machine: Machine, rule: Rule, start: str) -> bool:
+def _can_skip_state(machine: Machine, rule: Rule, start: str) -> bool:
     states = set(machine.states) - {rule.only_after}
     targets = {state: {edge.target for edge in machine.edges_from(state)} for state in states}
     return rule.reach in reachable(targets | {rule.only_after: set()}, [start])

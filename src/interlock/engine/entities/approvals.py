@@ -5,9 +5,8 @@ from msgspec.structs import replace
 from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import Audience
 from interlock.definition.machine import Edge
-from interlock.engine.approvals import votes
-from interlock.engine.entities import lineage
 from interlock.engine.authority import vote_rules
+from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding, approvals_of

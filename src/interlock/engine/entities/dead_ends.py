@@ -6,15 +6,10 @@ from msgspec.structs import replace
 
 from interlock.core.awaited_states import can_arrive
 from interlock.engine.entities import waitlists
+from interlock.engine.entities.machine_versions import ReviewTask
 from interlock.engine.kernel.stored_text import NoLongerLoads
-from interlock.engine.kernel.tasks import (
-    TaskData,
-    add_task,
-    reschedule,
-    signal,
-    step_task_id,
-)
-from interlock.engine.kernel.topics import entity_line_topic, entity_topic
+from interlock.engine.kernel.tasks import reschedule, signal, step_task_id
+from interlock.engine.kernel.topics import entity_topic
 from interlock.engine.kernel.work import Work
 from interlock.store.entities import ENTITIES
 from interlock.store.intake import topics_after
@@ -22,16 +17,6 @@ from interlock.store.signals import DeadEnd
 from interlock.store.tasks import TASKS, TaskRow, listeners_to
 
 _ENTITIES_AT_ONCE = 100
-
-
-class ReviewTask(TaskData, frozen=True):
-    """Walks through the topics that begin with `prefix`, after their machine has changed."""
-
-    kind = "review"
-    machine: str
-    prefix: str
-    # The last topic that has been reviewed.
-    after: str
 
 
 async def is_dead_end(work: Work, machine: str, entity_id: str, wanted: Collection[str]) -> bool:
@@ -64,12 +49,6 @@ async def end_waits(work: Work, machine: str, entity_id: str) -> None:
             verdicts[wanted] = await is_dead_end(work, machine, entity_id, wanted)
         if verdicts[wanted]:
             await signal(work, step_task_id(listener.run, entry), DeadEnd())
-
-
-def follow_machine(work: Work, machine: str) -> None:
-    """Call it when a machine has a new version, in which a way to a state may be gone."""
-    for prefix in (entity_topic(machine, ""), entity_line_topic(machine, "")):
-        add_task(work, f"review:{prefix}", work.now, ReviewTask(machine, prefix, after=prefix))
 
 
 async def review(work: Work, task: TaskRow) -> None:

@@ -11,6 +11,8 @@ from interlock.core.machine import Machine
 from interlock.definition.diagnostics import Diagnostic
 from interlock.engine.entities import guard
 from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.tasks import TaskData, add_task
+from interlock.engine.kernel.topics import entity_line_topic, entity_topic
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
 from interlock.store.entities import ENTITY_EVENTS, count_by_state, entities_in, held_entities
@@ -19,6 +21,16 @@ from interlock.store.runs import RunRow
 from interlock.store.workflows import WorkflowRow
 
 _LISTED = 100
+
+
+class ReviewTask(TaskData, frozen=True):
+    """Checks again the runs that wait on topics that begin with `prefix`, after a change."""
+
+    kind = "review"
+    machine: str
+    prefix: str
+    # The last topic that has been reviewed.
+    after: str
 
 
 @dataclass
@@ -82,8 +94,16 @@ async def store(
         created_at=tx.now,
     )
     MACHINE_VERSIONS.put(tx, version)
+    if before:
+        review_waits(work, name)
     audit.record(tx, author, "machine.saved", name, version=row.version, forced=forced)
     return MACHINES.put(tx, row)
+
+
+def review_waits(work: Work, machine: str) -> None:
+    """Add the tasks that find the runs which wait for a state that can no longer be reached."""
+    for prefix in (entity_topic(machine, ""), entity_line_topic(machine, "")):
+        add_task(work, f"review:{prefix}", work.now, ReviewTask(machine, prefix, after=prefix))
 
 
 async def impact_on_entities(work: Work, changed: Iterable[Machine]) -> Impact:

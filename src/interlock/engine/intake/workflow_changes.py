@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from interlock.definition.scope import Scope
 from interlock.definition.template import TemplateError
 from interlock.definition.workflow import Concurrency, Workflow
-from interlock.engine.entities import dead_ends, waitlists
+from interlock.engine.entities import machine_versions, waitlists
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory, slots
 from interlock.engine.runs.finalizer import end_deadlocks
@@ -33,7 +33,7 @@ async def follow_upgrade(work: Work, row: WorkflowRow, version: Workflow) -> Non
     for step in version.all_steps.values():
         entity = version.entity_of(step)
         if entity and step.action == "wait_for" and step.acts_on_entity:
-            dead_ends.follow_machine(work, entity.machine)
+            machine_versions.review_waits(work, entity.machine)
 
 
 async def _start_queued(work: Work, row: WorkflowRow) -> None:

@@ -80,7 +80,9 @@ class Catalog:
         self._channels: Cache[tuple[str, str], tuple[str, dict[str, list[Candidate]]]] = Cache(1024)
 
     async def draft(self, source: str, file: str = "workflow.yaml") -> Draft:
-        parse = partial(parse_workflow, file=file, limits=self._limits, find_action=self._find_action)
+        parse = partial(
+            parse_workflow, file=file, limits=self._limits, find_action=self._find_action
+        )
         return Draft(source, file, await _parsed(parse, source))
 
     def remember(self, tx: Transaction, digest: str, definition: Workflow) -> None:
@@ -144,7 +146,9 @@ class Catalog:
 
     async def machines_with_effects(self, tx: Transaction) -> list[Machine]:
         """Raises NoLongerLoads rather than leave out a machine that may have an effect."""
-        found = [await self._rules(tx, row) for row in await all_machines(tx) if row.may_have_effects]
+        found = [
+            await self._rules(tx, row) for row in await all_machines(tx) if row.may_have_effects
+        ]
         return [machine for machine in found if any(edge.effect for edge in machine.edges)]
 
     async def machine_version(self, tx: Transaction, name: str, version: int) -> Machine | None:

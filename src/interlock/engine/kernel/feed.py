@@ -24,7 +24,7 @@ class Feed:
         self._driver.hint(community)
 
     def mark(self, community: str) -> asyncio.Event:
-        """Call this before reading and wait on the result afterwards, so that no change is missed."""
+        """Call this before reading and wait on it afterwards, so that no change is missed."""
         if not self._listens:
             self._listens = True
             self._driver.on_hint(self._wake)

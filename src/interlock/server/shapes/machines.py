@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from msgspec import convert, field
 
 from interlock.definition.machine import Edge
-from interlock.engine.commands import machine_impact
+from interlock.engine.entities import machine_versions
 from interlock.engine.kernel.work import Work
 from interlock.server.shapes.common import Diagnostic, Key, Shape, Time
 from interlock.store.entities import IN_DOUBT, EntityEventRow, EntityRow, count_by_state, page_log
@@ -77,7 +77,7 @@ class Impact(Shape):
     entities: list[StrandedEntities]
 
     @classmethod
-    def from_impact(cls, impact: machine_impact.Impact) -> Self:
+    def from_impact(cls, impact: machine_versions.Impact) -> Self:
         return convert(impact.to_json(), cls)
 
 

@@ -1,27 +1,39 @@
-"""Binds the names in versions that release 0.1.0 stored, to what they meant under it.
+"""The migrations that need the engine. They run at each start, after the SQL migrations.
 
-That release chose among namesakes each time a step ran. Its rules are applied here, once,
-but an archived channel does not give way to a plain member's namesake.
+There is one so far. Release 0.1.0 resolved the names of channels and workflows each time a step
+ran, and they are now bound when a version is saved. The versions that it stored are bound here by
+its rules, except that an archived channel keeps its name against a plain member's new channel.
 """
 
 from collections.abc import Callable
 
 from interlock.engine.authority import bindings, naming
 from interlock.engine.intake import workflow_changes
+from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
-from interlock.store.bindings import UNBOUND_VERSIONS
+from interlock.store.bindings import (
+    UNBOUND_VERSIONS,
+    communities_with_unbound_versions,
+    unbound_versions,
+)
 from interlock.store.channels import ChannelRow, memberships_of
+from interlock.store.database import SYSTEM
 from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow
 
 
-async def bind_stored_versions(work: Work) -> None:
+async def run(jobs: Jobs) -> None:
+    for community in await jobs.database.read(SYSTEM, communities_with_unbound_versions):
+        await jobs.write(community, _bind_stored_versions)
+
+
+async def _bind_stored_versions(work: Work) -> None:
     bound = []
-    for each in await UNBOUND_VERSIONS.where(work.tx, "TRUE"):
+    for each in await unbound_versions(work.tx):
         try:
             definition = await work.node.catalog.version(work.tx, each.workflow, each.version)
         except NoLongerLoads:
-            continue  # Left for a server that can load it.
+            continue  # A plug-in has changed its fields. A server that can load it will bind it.
         row = await WORKFLOWS.require(work.tx, each.workflow)
         author = (await VERSIONS.require(work.tx, row.id, each.version)).author
         owner = row.owner if each.version == row.version else author
@@ -32,7 +44,7 @@ async def bind_stored_versions(work: Work) -> None:
         await bindings.keep(work, row.id, each.version, targets)
         UNBOUND_VERSIONS.delete(work.tx, row.id, each.version)
         bound.append((row, definition))
-    # Only once all are bound, since a run that starts may call any other.
+    # This may start runs, which may call any workflow, so all must be bound first.
     for row, definition in bound:
         await workflow_changes.follow_upgrade(work, row, definition)
 
