@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from interlock.core.project import Project
 from interlock.definition.diagnostics import errors_in
-from interlock.engine.commands import apply, folders, projects
+from interlock.engine.commands import apply
+from interlock.engine.commands.apply import folders, matching
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.work import Work
@@ -42,7 +43,7 @@ class Startup:
 
     async def project_name(self, work: Work) -> str:
         name, _, marks = self.folder
-        drafts = [] if errors_in(self.project.diagnostics) else projects.drafts_of(self.project)
+        drafts = [] if errors_in(self.project.diagnostics) else matching.drafts_of(self.project)
         source = await folders.source_of(work, await the_operator(work), name, marks, drafts)
         return source.project
 

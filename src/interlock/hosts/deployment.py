@@ -12,8 +12,7 @@ from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.template import Template
 from interlock.engine.authority.audiences import members_in
 from interlock.engine.authority.naming import channel_key
-from interlock.engine.commands import projects
-from interlock.engine.commands.apply import Applied
+from interlock.engine.commands.apply import Applied, matching
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.kernel.work import Work
 from interlock.engine.startup import Startup
@@ -91,9 +90,9 @@ class Deployment:
 
     async def _read_bound_channels(self, work: Work) -> None:
         self._name = await self._startup.project_name(work)
-        tracked = await projects.tracked_workflows(work, (await the_operator(work)).id, ())
+        tracked = await matching.tracked_workflows(work, (await the_operator(work)).id, ())
         for reference in self._calls_outside:
-            if channel := projects.channel_bound_to(reference, self._name, tracked):
+            if channel := matching.channel_bound_to(reference, self._name, tracked):
                 self._bound[reference] = await id_on_host(work.tx, channel)
 
     async def _unknown_labels(self, work: Work) -> list[str]:

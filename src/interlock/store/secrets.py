@@ -1,6 +1,7 @@
 """Secrets, encrypted."""
 
 from interlock.store.table import Row, Table
+from interlock.store.transaction import Transaction
 
 
 class SecretRow(Row, frozen=True):
@@ -19,3 +20,7 @@ class SecretRow(Row, frozen=True):
 
 
 SECRETS = Table("secret", SecretRow, "machine", "name")
+
+
+async def any_secret_called(tx: Transaction, name: str) -> SecretRow | None:
+    return await SECRETS.first(tx, "name = ?", name)

@@ -1,8 +1,8 @@
 """Binds the names of channels and workflows that a workflow uses to their ids.
 
-Anyone can give something a name that is in use, so a name is looked up once, on save, and each
-later version inherits the result. Only a name whose target is missing, deleted or archived is
-bound again, and only to what a trusted member has named so (`owners.trusts`).
+Any member can give something a name that is in use, so a name is resolved once, on save, and each
+later version inherits the result. A name is bound again only if its target is missing, deleted or
+archived, and only to something that a trusted member has named (`owners.trusts`).
 """
 
 from collections.abc import Iterator, Mapping
@@ -22,11 +22,11 @@ from interlock.store.bindings import BINDINGS, BindingRow, last_target, open_bin
 from interlock.store.channels import CHANNELS
 from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_called
 
-# Stands for the id of a workflow that is being saved for the first time.
+# The id of a workflow that is being saved for the first time.
 UNSAVED = ""
 
 
-# The id that each name stands for, if any.
+# The id that each name is bound to, if any.
 Targets = Mapping[Name, str | None]
 
 
@@ -50,12 +50,12 @@ class _Choice(NamedTuple):
 
 
 def names_in(definition: Workflow) -> dict[Name, Span]:
-    """Each with a place where it is written. One with a placeholder cannot be bound."""
+    """Each name with its first place in the file. A name with a placeholder cannot be bound."""
     return dict(reversed(list(_written_names(definition))))
 
 
 async def stored(work: Work, workflow: str, version: int, definition: Workflow) -> Targets:
-    """What that version means by those of its names that `definition` has too."""
+    """The ids to which that version has bound the names in `definition`."""
     rows = {n: await BINDINGS.get(work.tx, workflow, version, n.key) for n in names_in(definition)}
     return {name: row.target if row else None for name, row in rows.items()}
 
@@ -63,18 +63,21 @@ async def stored(work: Work, workflow: str, version: int, definition: Workflow) 
 async def choose(
     work: Work, namer: Namer, earlier: WorkflowRow | None, *, is_edit: bool = True
 ) -> Targets:
-    """What saving would bind. A person's edit also takes a new name from any member."""
+    """The ids that a save would bind the names to.
+
+    In a person's edit, a name that was never bound may be bound to what any member has named.
+    """
     targets = {}
     for name in names_in(namer.definition):
         targets[name] = bound = (
             await last_target(work.tx, earlier.id, name.key) if earlier else None
         )
-        if bound is not None and await _fate(work, name, bound) is None:
+        if bound is not None and await _why_unusable(work, name, bound) is None:
             continue
         if len(choices := await _choices(work, namer, name)) == 1:
             target, named_by = choices[0]
-            is_free = bound is None and is_edit
-            if is_free or await owners.trusts(work, namer.owner, namer.channel, named_by):
+            is_first_use = bound is None and is_edit
+            if is_first_use or await owners.trusts(work, namer.owner, namer.channel, named_by):
                 targets[name] = target
     return targets
 
@@ -87,14 +90,14 @@ async def keep(work: Work, workflow: str, version: int, targets: Targets) -> Non
 
 
 async def waiting_for(work: Work, callee: Namer) -> list[BindingRow]:
-    """The calls of this name that were saved before the workflow, and are to be bound to it."""
+    """The unbound calls that were saved before this workflow, and should be bound to it."""
     name, waiting = callee.definition.name, []
     for binding in await open_bindings(work.tx, Name("workflow", name).key):
         caller = await WORKFLOWS.require(work.tx, binding.workflow)
         if caller.channel != callee.channel or caller.id == callee.id:
             continue
-        namesakes = await workflows_called(work.tx, caller.channel, name)
-        is_alone = not any(row.id != callee.id and row.owner == caller.owner for row in namesakes)
+        same_name = await workflows_called(work.tx, caller.channel, name)
+        is_alone = not any(row.id != callee.id and row.owner == caller.owner for row in same_name)
         if is_alone and await owners.trusts(work, caller.owner, caller.channel, callee.owner):
             waiting.append(binding)
     return waiting
@@ -140,18 +143,18 @@ async def _problem(
         return "warning", "unknown-channel", message, "check the name, or create that channel"
     if target is None or target == namer.id:
         return None
-    fate = await _fate(work, name, target)
-    if fate is None and target not in await _ids_called(work, namer, name):
-        fate = "renamed"
-    if fate:
-        message = f'"{text}" stands for a {kind} that has been {fate}'
+    state = await _why_unusable(work, name, target)
+    if state is None and target not in await _ids_called(work, namer, name):
+        state = "renamed"
+    if state:
+        message = f'"{text}" stands for a {kind} that has been {state}'
         hint = f"to use the one that is called so, {by_id}" if set(ids) - {target} else None
         return "warning", "stale-name", message, hint
     return None
 
 
 async def _choices(work: Work, namer: Namer, name: Name) -> list[_Choice]:
-    """What could be meant by the name today."""
+    """The channels or workflows that the name may mean today."""
     if name.kind == "channel":
         channels = await naming.channels_meant(work, namer.owner, namer.channel, name.text)
         return [_Choice(each.id, each.named_by) for each in channels]
@@ -167,8 +170,8 @@ async def _ids_called(work: Work, namer: Namer, name: Name) -> list[str]:
     return [each.id for each in await workflows_called(work.tx, namer.channel, name.text)]
 
 
-async def _fate(work: Work, name: Name, target: str) -> str | None:
-    """Why a target is of no use any more, if so."""
+async def _why_unusable(work: Work, name: Name, target: str) -> str | None:
+    """Returns "deleted" or "archived", or None if the target can be used."""
     if name.kind == "workflow":
         return "deleted" if (await WORKFLOWS.require(work.tx, target)).deleted else None
     channel = await CHANNELS.get(work.tx, target)

@@ -1,4 +1,4 @@
-"""Secrets: set and never read back, and resolved only to the calls that may use them."""
+"""Sets secrets, and resolves them for the calls that may use them. No member can read one back."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from interlock.core.redaction import Redactor
 from interlock.definition.jsontext import require_clean
-from interlock.engine.authority import access, naming
+from interlock.engine.authority import access, naming, owners
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from interlock.limits import NO_LIMIT
 from interlock.store import audit
-from interlock.store.members import MEMBERS, MemberRow, current_member
-from interlock.store.secrets import SECRETS, SecretRow
+from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.secrets import SECRETS, SecretRow, any_secret_called
 from interlock.store.table import Page
 
 SECRET_BYTES = 16 * 1024
@@ -52,7 +52,7 @@ async def put_secret(
 ) -> SecretRow:
     """`hosts` and `channels` stay as they are unless they are given.
 
-    An empty `machine` says that a workflows' secret is meant, even if a machine's has its name.
+    An empty `machine` asks for a workflow's secret, even if a machine's secret has the same name.
     For `grace_seconds` the value being replaced still verifies signatures.
     """
     _check(name, value, hosts or ())
@@ -69,12 +69,10 @@ async def put_secret(
             f"another member set {name}; choose another name, or have an admin delete it",
             code="not_the_setter",
         )
-    elif (
-        machine is None and not before and (twin := await SECRETS.first(work.tx, "name = ?", name))
-    ):
+    elif machine is None and not before and (other := await any_secret_called(work.tx, name)):
         raise Conflict(
-            f'{name} is a secret of the machine "{twin.machine}". To replace it, use --machine'
-            f" {twin.machine}; to set a separate one for workflows, use --for-workflows (in the"
+            f'{name} is a secret of the machine "{other.machine}". To replace it, use --machine'
+            f" {other.machine}; to set a separate one for workflows, use --for-workflows (in the"
             ' API, `"machine": ""`)',
             code="machine_secret",
         )
@@ -86,16 +84,16 @@ async def put_secret(
         shared_with = tuple([await _channel_id(work, actor, channel) for channel in channels])
     keeps_previous = before is not None and grace_seconds > 0
     secret = SecretRow(
-        machine or "",
-        name,
-        before.seq if before else work.tx.next_seq(),
-        work.node.vault.seal(value, _context(work, machine or "", name)),
-        actor.id,
-        tuple(host.strip().lower() for host in hosts),
-        shared_with,
-        work.now,
-        before.sealed if before and keeps_previous else None,
-        work.now + grace_seconds * 1000 if keeps_previous else None,
+        machine=machine or "",
+        name=name,
+        seq=before.seq if before else work.tx.next_seq(),
+        sealed=work.node.vault.seal(value, _context(work, machine or "", name)),
+        setter=actor.id,
+        hosts=tuple(host.strip().lower() for host in hosts),
+        channels=shared_with,
+        updated_at=work.now,
+        previous_sealed=before.sealed if before and keeps_previous else None,
+        previous_until=work.now + grace_seconds * 1000 if keeps_previous else None,
     )
     audit.record(work.tx, actor.id, "secret.set", name, machine=machine, hosts=secret.hosts)
     return SECRETS.put(work.tx, secret)
@@ -118,7 +116,7 @@ async def delete_secret(
 async def usable_secret(
     work: Work, name: str, owner: str, channel: str, *, signs: bool = False
 ) -> SecretRow:
-    """Whoever knows a key that `signs` webhooks can set the workflow off."""
+    """A key that `signs` webhooks needs a trusted setter, since it can start the workflow."""
     secret = await SECRETS.get(work.tx, "", name)
     if secret is None:
         raise _unset(name, "")
@@ -149,14 +147,14 @@ async def why_unusable(
 async def resolve_for_workflow(
     work: Work, names: Iterable[str], owner: str, channel: str
 ) -> ResolvedSecrets:
-    """A secret may be the URL, so a plain member's must not choose where another's is sent."""
+    """A secret may be the URL, so an untrusted member's must not choose where another is sent."""
     found = [await usable_secret(work, name, owner, channel) for name in names]
     for secret in found:
-        loose = [each for each in found if each.setter != secret.setter and not each.hosts]
-        if loose and not await _is_trusted(work, secret, owner, channel):
+        unscoped = [each for each in found if each.setter != secret.setter and not each.hosts]
+        if unscoped and not await _is_trusted(work, secret, owner, channel):
             raise Forbidden(
-                f"the secret {loose[0].name} needs `hosts` to go in one call with {secret.name},"
-                " whose setter has less authority than this workflow acts with",
+                f"the secret {unscoped[0].name} needs `hosts` to go in one call with"
+                f" {secret.name}, whose setter has less authority than this workflow acts with",
                 code="secret_not_trusted",
             )
     return _resolve(work, found)
@@ -197,19 +195,17 @@ async def signing_keys(work: Work, names: Iterable[str], owner: str, channel: st
 async def _is_trusted(work: Work, secret: SecretRow, owner: str, channel: str) -> bool:
     """Whether the setter could take the workflow over, and do with it all that its owner can.
 
-    Any member can take a secret's name first, which must gain them nothing.
+    Any member can be the first to use a secret's name, and must gain nothing by that.
     """
-    if secret.setter == owner:
-        return True
-    setter = await current_member(work.tx, secret.setter)
-    if setter is None or not await access.can_manage(work, setter, channel):
+    if not await owners.trusts(work, owner, channel, secret.setter):
         return False
-    if setter.is_keeper:
+    setter = await MEMBERS.require(work.tx, secret.setter)
+    if setter.id == owner or setter.is_keeper:
         return True
-    owners_alone = set((await MEMBERS.require(work.tx, owner)).person.labels)
-    owners_alone -= set(setter.person.labels)
+    only_owner_has = set((await MEMBERS.require(work.tx, owner)).person.labels)
+    only_owner_has -= set(setter.person.labels)
     machines = await work.node.catalog.loadable_machines(work.tx)
-    return not any(machine.named_roles & owners_alone for machine in machines.values())
+    return not any(machine.named_roles & only_owner_has for machine in machines.values())
 
 
 def _resolve(work: Work, secrets: list[SecretRow]) -> ResolvedSecrets:

@@ -1,4 +1,4 @@
-"""Holds workflows against the stored machines: on every save, and when a machine changes."""
+"""Verifies workflows against what is stored: on every save, and when a machine changes."""
 
 import asyncio
 from collections.abc import Mapping
@@ -9,8 +9,9 @@ from interlock.core.verifier import permitted, verify
 from interlock.definition.diagnostics import Diagnostic, Span, errors_in
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import bindings, secrets
-from interlock.engine.authority.bindings import Namer, Targets
+from interlock.engine.authority.bindings import UNSAVED, Namer, Targets
 from interlock.engine.authority.naming import Name
+from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
 from interlock.store.members import MEMBERS
 from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_in
@@ -18,7 +19,7 @@ from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_in
 
 @dataclass(frozen=True, slots=True)
 class Bound:
-    """A definition, with what its names stand for."""
+    """A definition, with the ids that its names are bound to."""
 
     definition: Workflow
     targets: Targets
@@ -29,7 +30,7 @@ async def bound(work: Work, workflow: str, version: int, definition: Workflow) -
 
 
 async def stored(work: Work, row: WorkflowRow) -> Bound | None:
-    """None if its text no longer loads."""
+    """The current version of a workflow, or None if its text no longer loads."""
     definition = (await work.node.catalog.candidate(work.tx, row)).definition
     if not isinstance(definition, Workflow):
         return None
@@ -43,7 +44,7 @@ async def prove(
     machines: Mapping[str, Machine] | None = None,
     replacing: Mapping[str, Bound] | None = None,
 ) -> list[Diagnostic]:
-    """`machines` and `replacing` (workflows by id) stand in for what is stored, to try a change."""
+    """To try a change, give the `machines` and the workflows (`replacing`, by id) to assume."""
     known = await work.node.catalog.loadable_machines(work.tx) if machines is None else machines
     definition, callees = subject.definition, await _callees(work, subject, replacing or {})
     member = await MEMBERS.require(work.tx, owner)
@@ -57,20 +58,62 @@ async def prove(
 
     if not work.deferred.has_rounds_left:
         return await prove()
-    grounds = (definition, frozenset(known.values()), frozenset(callees.items()), labels)
-    return list(work.deferred.ask(grounds, prove) or ())
+    inputs = (definition, frozenset(known.values()), frozenset(callees.items()), labels)
+    return list(work.deferred.ask(inputs, prove) or ())
 
 
 def new_errors(before: list[Diagnostic], after: list[Diagnostic]) -> list[Diagnostic]:
-    """A stored workflow may have errors already, which neither block a change nor hide one."""
+    """A stored workflow may have errors already. They must not block a change or hide new ones."""
     known = {(each.code, each.span) for each in errors_in(before)}
     return [each for each in errors_in(after) if (each.code, each.span) not in known]
 
 
-async def broken_callers(
+async def diagnose(
+    work: Work, owner: str, channel: str, before: WorkflowRow | None, draft: Draft
+) -> list[Diagnostic]:
+    """Everything that saving this draft would report."""
+    if (definition := draft.parsed.partial) is None:
+        return list(draft.parsed.diagnostics)
+    namer = Namer(before.id if before else UNSAVED, channel, owner, definition)
+    subject = Bound(definition, await bindings.choose(work, namer, before))
+    return await _diagnose(work, namer, subject, draft, before, is_change=True)
+
+
+async def diagnose_stored(
+    work: Work, row: WorkflowRow, draft: Draft, replaced: WorkflowRow | None = None
+) -> list[Diagnostic]:
+    """The problems of a stored version, whose text is `draft`, and of having `replaced` one."""
+    if (definition := draft.parsed.partial) is None:
+        return list(draft.parsed.diagnostics)
+    namer, subject = Namer.of(row, definition), await bound(work, row.id, row.version, definition)
+    return await _diagnose(work, namer, subject, draft, replaced, is_change=replaced is not None)
+
+
+async def _diagnose(
+    work: Work,
+    namer: Namer,
+    subject: Bound,
+    draft: Draft,
+    before: WorkflowRow | None,
+    *,
+    is_change: bool,
+) -> list[Diagnostic]:
+    found = [
+        *draft.parsed.diagnostics,
+        *await bindings.problems(work, namer, subject.targets),
+        *await prove(work, subject, namer.owner, None, {namer.id: subject}),
+        *await _secret_warnings(work, namer.definition, namer.channel, namer.owner),
+    ]
+    if is_change and not errors_in(found):
+        earlier = await stored(work, before) if before else None
+        found += await _broken_callers(work, namer, earlier, subject)
+    return sorted(found, key=lambda diagnostic: diagnostic.span)
+
+
+async def _broken_callers(
     work: Work, callee: Namer, before: Bound | None, after: Bound
-) -> list[tuple[WorkflowRow, Diagnostic]]:
-    """The workflows whose proof rested on what this one did before the change."""
+) -> list[Diagnostic]:
+    """An error for each workflow that calls this one and would fail verification after a change."""
     if not any(each and touches_entities(each.definition) for each in (before, after)):
         return []
     waiting = {(each.workflow, each.version) for each in await bindings.waiting_for(work, callee)}
@@ -83,15 +126,16 @@ async def broken_callers(
             if (row.id, row.version) in waiting:
                 call = {Name("workflow", after.definition.name): callee.id}
                 will_be[row.id] = Bound(theirs.definition, {**theirs.targets, **call})
-    broken = []
+    broken, place = [], (after.definition.file, after.definition.spans.get("name", Span()))
     for row, theirs in callers:
         found = errors_in(await prove(work, will_be.get(row.id, theirs), row.owner, None, will_be))
         if found and (new := new_errors(await prove(work, theirs, row.owner, None, was), found)):
-            broken.append((row, new[0]))
+            message = f'"{row.name}" calls this workflow, and would break: {new[0].message}'
+            broken.append(Diagnostic(*place, "error", "breaks-caller", message, new[0].hint))
     return broken
 
 
-async def secret_warnings(
+async def _secret_warnings(
     work: Work, definition: Workflow, channel: str, owner: str
 ) -> list[Diagnostic]:
     warnings, signing = [], definition.trigger.verify
@@ -108,15 +152,16 @@ async def secret_warnings(
 
 def touches_entities(definition: Workflow) -> bool:
     steps = definition.all_steps.values()
-    return bool(definition.entity) or any(s.entity or s.action == "run_workflow" for s in steps)
+    return bool(definition.entity) or any(s.entity or s.traits.calls_workflow for s in steps)
 
 
 async def _callees(
     work: Work, subject: Bound, replacing: Mapping[str, Bound]
 ) -> dict[str, Workflow]:
-    """Those that it calls, directly or not, by the names under which they are called.
+    """The workflows that the subject calls, directly or not, by the names used in the calls.
 
-    A name is left out, and so may do anything, if two callers on the way mean different ones by it.
+    A name that two callers bind to different workflows is left out. The verifier then assumes that
+    such a call may do anything.
     """
     meanings: dict[str, set[Workflow | None]] = {}
     reached: dict[str | None, Bound | None] = {None: None}

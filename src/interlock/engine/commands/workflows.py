@@ -1,4 +1,4 @@
-"""Saving, switching, handing over and deleting workflows."""
+"""Saves, switches, hands over and deletes workflows."""
 
 import os
 import uuid
@@ -9,10 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.core.authority import runs_channel
-from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import access, bindings
-from interlock.engine.authority.bindings import UNSAVED, Namer
 from interlock.engine.commands import proofs
 from interlock.engine.intake import workflow_changes
 from interlock.engine.kernel.catalog import Draft
@@ -32,7 +31,7 @@ from interlock.store.workflows import VERSIONS, WORKFLOWS, VersionRow, WorkflowR
 class Saved:
     row: WorkflowRow
     diagnostics: Sequence[Diagnostic] = ()
-    # Shown this once: only its hash is kept.
+    # It can be shown only this once, because only its hash is stored.
     webhook_secret: str | None = None
 
 
@@ -63,7 +62,7 @@ async def update_workflow(
 
 
 async def set_enabled(work: Work, actor: MemberRow, workflow_id: str, enabled: bool) -> WorkflowRow:
-    """Off stops new runs. Those under way go on, unless they are cancelled too."""
+    """A workflow that is off starts no new runs. Its unfinished runs go on."""
     row = await _manageable(work, actor, workflow_id)
     if enabled and not row.enabled:
         if actor.id != row.owner and not row.off_by_admin:
@@ -108,7 +107,7 @@ async def cancel_runs(work: Work, actor: MemberRow, workflow_id: str) -> int:
 
 
 async def take_over(work: Work, actor: MemberRow, workflow_id: str) -> Saved:
-    """The webhook secret changes too, or its last owner could act with the new one's authority."""
+    """The webhook secret changes too, or the old owner could act with the new one's authority."""
     row = await access.readable_workflow(work, actor, workflow_id)
     channel = await access.managed_channel(work, actor, row.channel)
     definition = await work.node.catalog.definition(work.tx, row)
@@ -116,8 +115,10 @@ async def take_over(work: Work, actor: MemberRow, workflow_id: str) -> Saved:
     diagnostics = await _prove_stored(work, row, definition, actor.id, strictly=False)
     audit.record(work.tx, actor.id, "workflow.taken_over", row.id, was=row.owner)
     changes_hands = row.owner != actor.id
-    secret = str(uuid.uuid4()) if changes_hands and _takes_secret(definition) else None
-    row = await change(work, row, owner=actor.id, **(_only_secret(secret) if changes_hands else {}))
+    secret = str(uuid.uuid4()) if changes_hands and _has_webhook_secret(definition) else None
+    row = await change(
+        work, row, owner=actor.id, **(_replacing_secret(secret) if changes_hands else {})
+    )
     source = (await VERSIONS.require(work.tx, row.id, row.version)).source
     await work.host.workflow_saved(work.tx, row, source)
     return Saved(row, diagnostics, secret)
@@ -181,7 +182,7 @@ async def store_version(
     draft: Draft,
     new_id: str | None = None,
 ) -> Saved:
-    """Write a new version. The caller binds its names and proves it, in the same job."""
+    """Write a new version. The caller must bind its names and verify it in the same job."""
     definition, digest = draft.parsed.unwrap(), digest_of(draft.source)
     trigger, enabled = definition.trigger, await _enabled_after_save(work, before, definition)
     new_id = new_id or str(uuid.uuid4())
@@ -190,7 +191,7 @@ async def store_version(
     )
     earlier = await proofs.stored(work, before) if before else None
     was_signed = earlier is not None and earlier.definition.trigger.verify is not None
-    needs_secret = _takes_secret(definition) and (row.hook_digest is None or was_signed)
+    needs_secret = _has_webhook_secret(definition) and (row.hook_digest is None or was_signed)
     secret = str(uuid.uuid4()) if needs_secret else None
     row = await change(
         work,
@@ -204,7 +205,7 @@ async def store_version(
         off_by_admin=row.off_by_admin and definition.enabled,
         watched_machine=trigger.args["machine"] if trigger.on == "entity_changed" else None,
         broken=False,
-        **(_only_secret(secret) if secret or was_signed or trigger.verify else {}),
+        **(_replacing_secret(secret) if secret or was_signed or trigger.verify else {}),
     )
     when = (work.now, work.tx.next_seq())
     VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
@@ -220,59 +221,10 @@ async def store_version(
 
 
 async def change(work: Work, row: WorkflowRow, **changes: Any) -> WorkflowRow:
-    """Change a workflow, and with it the revision that every node's cache goes by."""
+    """Change a workflow and its channel's revision, which invalidates every node's cache."""
     channel = await CHANNELS.require(work.tx, row.channel)
     CHANNELS.put(work.tx, replace(channel, revision=os.urandom(8).hex()))
     return WORKFLOWS.put(work.tx, replace(row, updated_at=work.now, **changes))
-
-
-async def diagnose(
-    work: Work, owner: str, channel: str, before: WorkflowRow | None, draft: Draft
-) -> list[Diagnostic]:
-    """Everything that saving this draft would report."""
-    found, definition = list(draft.parsed.diagnostics), draft.parsed.partial
-    if definition is None:
-        return found
-    namer = Namer(before.id if before else UNSAVED, channel, owner, definition)
-    subject = proofs.Bound(definition, await bindings.choose(work, namer, before))
-    found += await _problems(work, namer, subject)
-    if not errors_in(found):
-        found += await _broken_callers(work, namer, before, subject)
-    return sorted(found, key=lambda diagnostic: diagnostic.span)
-
-
-async def diagnose_stored(
-    work: Work, row: WorkflowRow, draft: Draft, replaced: WorkflowRow | None = None
-) -> list[Diagnostic]:
-    """The problems of a stored version, whose text is `draft`, and of having `replaced` one."""
-    found, definition = list(draft.parsed.diagnostics), draft.parsed.partial
-    if definition is None:
-        return found
-    namer = Namer.of(row, definition)
-    subject = await proofs.bound(work, row.id, row.version, definition)
-    found += await _problems(work, namer, subject)
-    if replaced and not errors_in(found):
-        found += await _broken_callers(work, namer, replaced, subject)
-    return sorted(found, key=lambda diagnostic: diagnostic.span)
-
-
-async def _problems(work: Work, namer: Namer, subject: proofs.Bound) -> list[Diagnostic]:
-    return [
-        *await bindings.problems(work, namer, subject.targets),
-        *await proofs.prove(work, subject, namer.owner, None, {namer.id: subject}),
-        *await proofs.secret_warnings(work, namer.definition, namer.channel, namer.owner),
-    ]
-
-
-async def _broken_callers(
-    work: Work, namer: Namer, before: WorkflowRow | None, after: proofs.Bound
-) -> list[Diagnostic]:
-    earlier, found = await proofs.stored(work, before) if before else None, []
-    place = (namer.definition.file, namer.definition.spans.get("name", Span()))
-    for caller, problem in await proofs.broken_callers(work, namer, earlier, after):
-        message = f'"{caller.name}" calls this workflow, and would break: {problem.message}'
-        found.append(Diagnostic(*place, "error", "breaks-caller", message, problem.hint))
-    return found
 
 
 async def _save(
@@ -284,7 +236,9 @@ async def _save(
     new_id: str | None = None,
 ) -> Saved:
     await require_may_save(work, actor, channel, draft.parsed.value)
-    diagnostics = _refuse_errors(await diagnose(work, actor.id, channel.id, before, draft))
+    diagnostics = await proofs.diagnose(work, actor.id, channel.id, before, draft)
+    if errors_in(diagnostics):
+        raise DefinitionError(diagnostics)
     work.deferred.require()
     saved = await store_version(work, actor, channel.id, before, draft, new_id)
     await bindings.bind(work, saved.row, draft.parsed.unwrap(), before)
@@ -292,7 +246,7 @@ async def _save(
 
 
 async def _enabled_after_save(work: Work, before: WorkflowRow | None, definition: Workflow) -> bool:
-    """A person's switching stands until the file's `enabled` changes. Interlock's does not."""
+    """A person's switch holds until the file's `enabled` changes. A save undoes Interlock's."""
     if before is None:
         return definition.enabled
     if definition.enabled:
@@ -319,7 +273,7 @@ async def _manageable(work: Work, actor: MemberRow, workflow_id: str) -> Workflo
 async def _prove_stored(
     work: Work, row: WorkflowRow, definition: Workflow, owner: str, *, strictly: bool
 ) -> list[Diagnostic]:
-    """It was sound by the checks of its day, so later ones refuse it only `strictly`."""
+    """It passed the checks of its own release, so newer errors refuse it only if `strictly`."""
     subject = await proofs.bound(work, row.id, row.version, definition)
     found = await proofs.prove(work, subject, owner)
     errors = errors_in(found, stored=True)
@@ -328,15 +282,9 @@ async def _prove_stored(
     return found
 
 
-def _takes_secret(definition: Workflow) -> bool:
+def _has_webhook_secret(definition: Workflow) -> bool:
     return definition.trigger.on == "webhook" and definition.trigger.verify is None
 
 
-def _only_secret(secret: str | None) -> dict[str, str | None]:
+def _replacing_secret(secret: str | None) -> dict[str, str | None]:
     return {"hook_digest": secret and digest_of(secret), "previous_hook_digest": None}
-
-
-def _refuse_errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    if errors_in(diagnostics):
-        raise DefinitionError(diagnostics)
-    return diagnostics

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.engine.authority import access, bindings
-from interlock.engine.commands import workflows
+from interlock.engine.commands import proofs, workflows
 from interlock.engine.dry_run.outside import Assumptions, play_out
 from interlock.engine.dry_run.samples import Sample, set_off
 from interlock.engine.intake.decisions import Declined
@@ -36,7 +36,7 @@ async def try_draft(
     draft = request.draft
     await workflows.require_may_save(work, actor, channel, draft.parsed.value)
     edited = await access.readable_workflow(work, actor, request.edits) if request.edits else None
-    diagnostics = await workflows.diagnose(work, actor.id, channel.id, edited, draft)
+    diagnostics = await proofs.diagnose(work, actor.id, channel.id, edited, draft)
     work.deferred.require()
     if errors_in(diagnostics):
         raise DefinitionError(diagnostics)

@@ -9,7 +9,7 @@ from interlock.core.machine_checks import check_machine
 from interlock.definition.diagnostics import errors_in
 from interlock.definition.parse.machine import parse_machine
 from interlock.engine.authority import access
-from interlock.engine.commands import workflows
+from interlock.engine.commands import proofs
 from interlock.engine.commands.machine_impact import impact_of
 from interlock.engine.dry_run import Assumptions, DryRunRequest, Sample, try_draft
 from interlock.engine.intake.decisions import Declined
@@ -51,7 +51,7 @@ async def check_workflow(call: Call[WorkflowDraft]) -> shapes.CheckedWorkflow:
     async def check(work: Work, actor: MemberRow) -> shapes.CheckedWorkflow:
         channel = await access.readable_channel(work, actor, call["id"])
         before = await access.readable_workflow(work, actor, replaced) if replaced else None
-        found = await workflows.diagnose(work, actor.id, channel.id, before, draft)
+        found = await proofs.diagnose(work, actor.id, channel.id, before, draft)
         definition = draft.parsed.partial
         outline = shapes.WorkflowOutline.from_definition(definition) if definition else None
         return shapes.CheckedWorkflow(shapes.Diagnostic.list_of(found), outline)

@@ -4,7 +4,7 @@ from functools import partial
 
 from interlock.definition.diagnostics import Diagnostic
 from interlock.engine.authority import access
-from interlock.engine.commands import workflows
+from interlock.engine.commands import proofs, workflows
 from interlock.engine.intake import explaining
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
@@ -155,4 +155,4 @@ async def _diagnose(
     workflow_id: str, draft: Draft, work: Work, actor: MemberRow
 ) -> list[Diagnostic]:
     row = await access.readable_workflow(work, actor, workflow_id)
-    return await workflows.diagnose_stored(work, row, draft)
+    return await proofs.diagnose_stored(work, row, draft)

@@ -1,8 +1,9 @@
-"""Which project a folder is, and whether it is the one that it claims to be.
+"""Decides which project a folder is, and refuses changes that may come from the wrong folder.
 
-A folder on record is the project that it was last applied as. Any other is named after itself, and
-many folders are called `workflows`. So a folder may delete, rename or rewrite only the workflows
-that it has applied before.
+A client identifies a folder by marks, which are digests of its path, its git origin and its inode.
+A folder that was applied before is still that project. Any other folder is named after itself, and
+many are called `workflows`, so a folder may delete, rename or rewrite only the workflows that it
+has applied before.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,13 +11,13 @@ from dataclasses import dataclass
 
 from interlock.core.marks import WEAK_MARK
 from interlock.engine.authority import access
-from interlock.engine.commands.projects import Placed, Tracked, tracked_workflows
+from interlock.engine.commands.apply.matching import Placed, Tracked, record_of, tracked_workflows
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
 from interlock.store.channels import CHANNELS
 from interlock.store.members import MEMBERS, MemberRow
-from interlock.store.projects import FOLDERS, FolderRow, Held
+from interlock.store.projects import FOLDERS, FileRecord, FolderRow, folders_marked, folders_of
 from interlock.store.workflows import WorkflowRow, workflows_of_project
 
 
@@ -26,33 +27,41 @@ class Source:
 
     member: MemberRow
     project: str
-    # The first is this copy's alone; its clones share some of the others.
+    # The first mark belongs to this copy alone. Its clones share some of the others.
     marks: Sequence[str]
-    # Whether a person has said which project it is, or there is no folder to tell by.
+    # Whether the name decides: a person gave it, or the request has no marks.
     is_named: bool
-    # What the member has on record under those marks, in their order.
+    # The member's stored records of those marks, in the order of the marks.
     records: Sequence[FolderRow]
 
     @property
-    def last_held(self) -> Mapping[str, Held]:
-        """The files of this very copy, when it was last applied."""
+    def last_files(self) -> Mapping[str, FileRecord]:
+        """The files that this copy of the folder held when it was last applied."""
         own = (r for r in self.records if r.mark == self.marks[0] or _is_weak(r.mark))
         return next((row.files for row in own if row.project == self.project), {})
 
+    def did_not_apply(self, tracked: Tracked) -> bool:
+        """Whether the workflow's last applied text is known to have come from another folder."""
+        # Release 0.1.0 recorded neither the version nor the folder.
+        is_known = bool(self.marks) and tracked.row.applied_version is not None
+        return (
+            is_known and record_of(tracked.source, tracked.row.id) not in self.last_files.values()
+        )
+
     async def known_workflows(self, work: Work, project: str, member: str) -> set[str]:
-        """Those that the folder held when that member last applied it as that project."""
+        """The workflows that the folder held when that member last applied it as that project."""
         if member == self.member.id:
             return _ids(row for row in self.records if row.project == project)
         marks = [mark for mark in self.marks if not _is_weak(mark)]
         rows = [await FOLDERS.get(work.tx, project, member, mark) for mark in marks]
         return _ids(row for row in rows if row)
 
-    async def record(self, work: Work, files: dict[str, Held]) -> None:
+    async def record(self, work: Work, files: dict[str, FileRecord]) -> None:
         member, marks = self.member.id, tuple(self.marks)
         rows = [FolderRow(self.project, member, mark, files, marks) for mark in marks or [""]]
-        # Another folder may be made at the place that this one has moved from.
+        # Forget the path that the folder has moved from, since another may be created there.
         left = {mark for row in self.records if _is_weak(row.mark) for mark in row.marks}
-        for old in await FOLDERS.where(work.tx, "member = ?", member):
+        for old in await folders_of(work.tx, member):
             if old in rows:
                 rows.remove(old)
             elif old.mark in {*marks, *left}:
@@ -70,25 +79,25 @@ async def source_of(
     *,
     named: bool = False,
 ) -> Source:
-    """`name` is the project's if it is `named`, or if the folder is not on record."""
+    """`name` is used if `named` is set, or if the folder has never been applied."""
     marks, records, shared = list(dict.fromkeys(filter(None, marks))), [], []
     for mark in marks:
-        for row in await FOLDERS.where(work.tx, "mark = ?", mark):
+        for row in await folders_marked(work.tx, mark):
             if row.member != member.id:
-                # A colleague's own mark is a path, which may be of another machine.
+                # A first mark or a weak one may come from an unrelated folder on another machine.
                 shared += [] if mark == marks[0] or _is_weak(mark) else [row]
-            elif not _is_weak(mark) or await _is_still_held(work, row, drafts):
+            elif not _is_weak(mark) or await _still_holds_a_workflow(work, row, drafts):
                 records.append(row)
     if not named:
         name = next((row.project for row in (*records, *shared)), name)
     return Source(member, name, marks, named or not marks, records)
 
 
-async def _is_still_held(work: Work, row: FolderRow, drafts: Sequence[Draft]) -> bool:
-    """Whether one of the files is plainly a workflow that the folder on record held."""
+async def _still_holds_a_workflow(work: Work, row: FolderRow, drafts: Sequence[Draft]) -> bool:
+    """Whether one of the files is evidently a workflow that the recorded folder held."""
     held = _ids([row])
     tracked = [e for e in await tracked_workflows(work, row.member, drafts) if e.row.id in held]
-    return any(each.is_surely(draft) for each in tracked for draft in drafts)
+    return any(each.is_evidently(draft) for each in tracked for draft in drafts)
 
 
 def _is_weak(mark: str) -> bool:
@@ -100,19 +109,20 @@ async def require_same_folder(
 ) -> None:
     name, member = source.project, source.member.id
     known = await source.known_workflows(work, name, member)
-    strange = [file for file in files if file.row and file.row.id not in known]
+    unknown = [file for file in files if file.row and file.row.id not in known]
     deleted = [each.row for each in gone if each.row.id not in known]
-    clause = "project = ? AND member = ? AND mark <> ''"
-    has_folder = bool((strange or deleted) and await FOLDERS.first(work.tx, clause, name, member))
-    # Two teams' files from one template look like edits of each other. A copy has one unchanged.
+    stored = await folders_of(work.tx, member) if unknown or deleted else []
+    has_folder = any(row.project == name and row.mark for row in stored)
+    # Two teams' files from one template look like edits of each other. A true copy of the project
+    # has at least one unchanged file.
     may_edit = not has_folder or any(file.is_as_applied for file in files)
     replaced = [
         file.row
-        for file in strange
+        for file in unknown
         if file.row and not (file.changes_nothing or (may_edit and file.is_plain_edit))
     ]
     if not has_folder and files and all(file.tracked for file in files):
-        # Where no folder is on record, one that holds nothing else is taken for the project's.
+        # The project has no recorded folder, and this one holds only the project's workflows.
         deleted = []
     if deleted or replaced:
         raise Conflict(
@@ -142,7 +152,7 @@ def require_something_in_common(
 async def require_renamed_project(
     work: Work, source: Source, files: Sequence[Placed], theirs: list[Tracked]
 ) -> None:
-    """Files may take another project's workflows only by being that project, under a new name."""
+    """Files may take another project's workflows only if they are that project, renamed."""
     name = theirs[0].project
     taking = {f.tracked.row.id: f for f in files if f.tracked and f.tracked.project == name}
     known = await source.known_workflows(work, name, source.member.id)
@@ -160,7 +170,7 @@ async def require_renamed_project(
 async def require_nothing_left_behind(
     work: Work, source: Source, files: Sequence[Placed], spared: set[str]
 ) -> None:
-    """What a colleague applied from the same project is theirs, and would run on with no file."""
+    """Refuses if a colleague's workflow from the same project would keep running with no file."""
     actor, name = source.member, source.project
     here = {file.row.id for file in files if file.row}
     paths = {f"{name}/{file.draft.file}" for file in files if not file.row and source.is_named}
@@ -169,7 +179,7 @@ async def require_nothing_left_behind(
         theirs = [row for row in rows if row.applied_by == member]
         if not (left := [row for row in theirs if row.id not in here | spared]):
             continue
-        held = _ids(await FOLDERS.where(work.tx, "project = ? AND member = ?", name, member))
+        held = _ids(row for row in await folders_of(work.tx, member) if row.project == name)
         is_same = here & held or any(row.id in here or row.origin in paths for row in theirs)
         if is_same or await source.known_workflows(work, name, member):
             row, who = left[0], (await MEMBERS.require(work.tx, member)).name

@@ -1,4 +1,4 @@
-"""Which stored workflow each file of a project is."""
+"""Decides which stored workflow each file of a project is."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,6 +11,7 @@ from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
+from interlock.store.projects import FileRecord
 from interlock.store.workflows import (
     VERSIONS,
     WorkflowRow,
@@ -19,14 +20,23 @@ from interlock.store.workflows import (
 )
 
 
-def plain(text: str) -> str:
-    """Without what a checkout or an editor changes unasked: line endings and a byte order mark."""
+def normalized(text: str) -> str:
+    """Undo what a checkout or an editor may change: line endings and the byte order mark."""
     return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
-def digests_of(text: str) -> list[str]:
-    """Those under which the same text may be stored, the exact one first."""
-    bare = plain(text)
+def record_of(source: str, workflow: str | None = None) -> FileRecord:
+    return FileRecord(digest_of(normalized(source)), workflow)
+
+
+def has_text(row: WorkflowRow, draft: Draft) -> bool:
+    """Whether the workflow's current version is the draft."""
+    return row.digest in _digests_of(draft.source)
+
+
+def _digests_of(text: str) -> list[str]:
+    """The digests under which the same text may be stored, the exact one first."""
+    bare = normalized(text)
     forms = (bom + bare.replace("\n", end) for bom in ("", "\ufeff") for end in ("\n", "\r\n"))
     return [digest_of(form) for form in (text, *forms)]
 
@@ -40,27 +50,27 @@ class Tracked:
     file: str
     version: int
     source: str
-    # As the file has them. The channel is None if the text no longer loads.
+    # The rest is read from that file. The channel is None if the text no longer loads.
     name: str
     channel_key: str | None
     outline: frozenset[str]
 
     def resembles(self, draft: Draft) -> bool:
-        """Whether most of the trigger and the steps are in common, as after an edit."""
+        """Whether the two share most of their trigger and steps, as they do after an edit."""
         other = _outline(draft.parsed.unwrap())
         return (
             2 * len(self.outline & other) > min(len(self.outline), len(other)) or not self.outline
         )
 
     def has_text_of(self, draft: Draft) -> bool:
-        return plain(self.source) == plain(draft.source)
+        return normalized(self.source) == normalized(draft.source)
 
     def is_moved_or_renamed_as(self, draft: Draft) -> bool:
         name = draft.parsed.unwrap().name
         return self._differs_only_in_name(draft) or name == self.name or draft.file == self.file
 
-    def is_surely(self, draft: Draft) -> bool:
-        """Whether the file is this workflow's, as far as its text alone can show."""
+    def is_evidently(self, draft: Draft) -> bool:
+        """Whether the file's path and text alone show that it is this workflow's file."""
         now = draft.parsed.unwrap()
         place = (draft.file, now.name, channel_key(now.channel or DEFAULT_CHANNEL))
         is_edit = place == (self.file, self.name, self.channel_key) and self.resembles(draft)
@@ -69,7 +79,7 @@ class Tracked:
 
     def _differs_only_in_name(self, draft: Draft) -> bool:
         renamed = self.source.replace(self.name, draft.parsed.unwrap().name, 1)
-        return plain(renamed) == plain(draft.source)
+        return normalized(renamed) == normalized(draft.source)
 
 
 @dataclass(slots=True)
@@ -88,13 +98,13 @@ class Placed:
 
     @property
     def changes_nothing(self) -> bool:
-        """Whether it leaves a project's workflow as it is, or is none."""
+        """Whether applying the file changes no workflow that belongs to a project."""
         was = self.tracked
-        return was is None or self.is_as_applied or was.row.digest in digests_of(self.draft.source)
+        return was is None or self.is_as_applied or has_text(was.row, self.draft)
 
     @property
     def is_plain_edit(self) -> bool:
-        """False if it renames a project's workflow, or puts an unrelated one in its place."""
+        """False if the file renames a project's workflow, or puts an unrelated one in its place."""
         was, draft = self.tracked, self.draft
         names = (draft.file, draft.parsed.unwrap().name)
         return was is not None and (was.file, was.name) == names and was.resembles(draft)
@@ -105,14 +115,14 @@ def drafts_of(project: Project) -> list[Draft]:
 
 
 async def tracked_workflows(work: Work, member: str, drafts: Sequence[Draft]) -> list[Tracked]:
-    """Of all the member's projects, with those that have been deleted by other means."""
+    """The workflows of all the member's projects, with those deleted outside a project."""
     sources, found = {draft.file: draft.source for draft in drafts}, []
     for row in await workflows_applied_by(work.tx, member):
         project, _, file = (row.origin or "").partition("/")
         version = row.applied_version
         if version is None and file in sources:
             # Release 0.1.0 did not record which version came from the file.
-            for digest in digests_of(sources[file]):
+            for digest in _digests_of(sources[file]):
                 version = version or await version_with_digest(work.tx, row.id, digest)
         stored = await VERSIONS.require(work.tx, row.id, version or row.version)
         try:
@@ -128,7 +138,7 @@ async def tracked_workflows(work: Work, member: str, drafts: Sequence[Draft]) ->
 def channel_bound_to(
     reference: str, project: str, tracked: Sequence[Tracked], file: str = ""
 ) -> str | None:
-    """Where the project's files with this `channel:` have been put, whatever it is called today."""
+    """The id of the channel that this `channel:` meant when the project was last applied."""
     key = channel_key(reference)
     alike = [each for each in tracked if each.project == project and each.channel_key == key]
     best = min(alike, key=lambda each: (each.row.deleted, each.file != file), default=None)
@@ -136,7 +146,7 @@ def channel_bound_to(
 
 
 def match(files: Sequence[Placed], own: Sequence[Tracked]) -> list[Tracked]:
-    """Give each file the project's workflow that it is. Returns those that no file is.
+    """Pair each file with one of the project's workflows. Returns the workflows that are left.
 
     A workflow keeps its id, runs and webhook URL when either it or its file is renamed.
     """
@@ -145,7 +155,7 @@ def match(files: Sequence[Placed], own: Sequence[Tracked]) -> list[Tracked]:
         return draft.parsed.unwrap().name == each.name
 
     def renamed(draft: Draft, each: Tracked) -> bool:
-        """Not if files were renumbered, or a webhook's senders would start something else."""
+        """False if files were renumbered, or a webhook's senders would start something else."""
         if draft.file != each.file:
             return False
         rivals = [(file.draft.source, each.source) for file in files if file.row is None]
@@ -154,16 +164,16 @@ def match(files: Sequence[Placed], own: Sequence[Tracked]) -> list[Tracked]:
             return False
         return each.row.trigger_on != "webhook" or each.resembles(draft)
 
-    likenesses: list[Callable[[Draft, Tracked], bool]] = [
+    rules: list[Callable[[Draft, Tracked], bool]] = [
         lambda draft, each: draft.file == each.file and same_name(draft, each),
         same_name,
         renamed,
     ]
     free = list(own)
-    for is_like in likenesses:
+    for is_match in rules:
         for file in (file for file in files if file.row is None):
             here = (each for each in free if each.row.channel == file.channel)
-            if found := next((each for each in here if is_like(file.draft, each)), None):
+            if found := next((each for each in here if is_match(file.draft, each)), None):
                 file.row, file.tracked = found.row, found
                 free.remove(found)
     return free
