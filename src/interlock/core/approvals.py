@@ -1,4 +1,4 @@
-"""The one set of rules that judges an answer to an approval, by whichever route it comes."""
+"""The rules for an answer to an approval. Every route by which an answer comes uses them."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -16,7 +16,7 @@ class ApprovalPolicy(Struct, frozen=True, omit_defaults=True):
 
     approvers: Audience
     quorum: int = 1
-    # Those who set the run off, unless they may approve it.
+    # The run's requesters, unless they may approve it.
     barred: tuple[str, ...] = ()
 
 
@@ -48,7 +48,7 @@ def admit(policy: ApprovalPolicy, status: str, person: Person, *, reads_channel:
 
 
 def check_first_approval(policy: ApprovalPolicy, answers: Sequence[Answer], member: str) -> None:
-    """Nobody approves twice, but a request whose quorum is there must not be left open."""
+    """Refuse a second approval by one member, unless it only closes a request with a quorum."""
     if len(answers) < policy.quorum and any(answer.member == member for answer in answers):
         raise Conflict("you have approved this request already", code="already_answered")
 

@@ -55,7 +55,7 @@ class Arguments(Mapping[str, Any]):
                 found = {
                     name: expression.evaluate_json(scope) for name, expression in value.items()
                 }
-                # What is absent stays so, or it would go out as null.
+                # An absent value is left out, or a later step would send it as null.
                 return {
                     name: each
                     for name, each in found.items()
@@ -70,7 +70,7 @@ class Arguments(Mapping[str, Any]):
 def render_arguments(
     fields: Mapping[str, Field], parsed: Mapping[str, Any], scope: Scope
 ) -> dict[str, Any]:
-    """Every field at once, so that a missing value is found before anything is done."""
+    """Render every field now, so that a missing value is found before anything is done."""
     arguments = Arguments(fields, parsed, scope)
     return {name: None if parsed.get(name) is None else arguments[name] for name in arguments}
 

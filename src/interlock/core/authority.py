@@ -14,7 +14,7 @@ KEEPER = "keeper"
 ANYONE = "any"
 BUILT_IN_ROLES = frozenset({ADMIN, KEEPER})
 CHANNEL_ROLES = ("owner", "admin", "member", "guest", "bot")
-# What an approval's `from` may call those who hold a role in its channel.
+# The names by which an approval's `from` can ask for the holders of each channel role.
 LABELS_OF_CHANNEL_ROLE = {"owner": ("channel-owner", "channel-admin"), "admin": ("channel-admin",)}
 
 _NAME_LENGTH = 100
@@ -91,7 +91,7 @@ class Audience(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def required_by(cls, requires: Requires, asked: Collection[str] = ()) -> "Audience":
-        """The machine's approvers, or only those that a step has `asked`, if it names any."""
+        """The machine's approvers, narrowed to the ones that a step has `asked`, if any."""
         entries, wanted = [*map(name_key, requires.approvers)], set(map(name_key, asked))
         if ANYONE not in wanted:
             entries = [entry for entry in entries if entry in wanted] or entries

@@ -1,4 +1,4 @@
-"""Whether a wait with `to` needs its entity to be in that state still, or only to have been."""
+"""Which states a wait with `to` can still see, and whether the entity must stay in one of them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -12,7 +12,7 @@ from interlock.definition.workflow import Step, Workflow
 
 
 def can_arrive(machine: Machine, start: str, wanted: Collection[str]) -> bool:
-    """Whether a change of state can lead to a wanted one. With none wanted: any change."""
+    """Whether a change can lead to a wanted state. If none is wanted, any change counts."""
     return any(
         not wanted or (edge.target in wanted and edge.target != edge.source)
         for state in machine.reachable_from(start)
@@ -21,7 +21,7 @@ def can_arrive(machine: Machine, start: str, wanted: Collection[str]) -> bool:
 
 
 def states_past_milestones(machine: Machine, wanted: Collection[str]) -> list[str]:
-    """Where an entity may be that has been in a wanted state which never comes round again."""
+    """The states that come after a milestone: a wanted state that an entity never returns to."""
     once = [state for state in wanted if not can_arrive(machine, state, [state])]
     later = {each for state in once for each in machine.reachable_from(state) if each != state}
     return [state for state in machine.states if state in later]
@@ -54,7 +54,7 @@ def _unguarded(nodes: Sequence[Node], succeeded: Scope) -> Iterator[Step]:
 
 
 def _condition_parts(step: Step, succeeded: Scope) -> Iterator[bool | None]:
-    """The value of each part of its `if`, or None if the wait's success does not settle it."""
+    """The value of each part of its `if`, or None if the wait's success does not decide it."""
     if step.condition is None:
         return
     for part in conjuncts(step.condition.tree):

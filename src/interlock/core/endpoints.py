@@ -1,4 +1,4 @@
-"""Does a URL aim at an endpoint that a machine's effect owns?
+"""Finds out whether a URL points at an endpoint that a machine's effect owns.
 
 Two URLs are the same endpoint if some server could take them to be. So the scheme, default ports,
 credentials, query, fragment, method and every difference of spelling are ignored. No name is
@@ -78,7 +78,7 @@ def _owner(
 
 
 def _owned(effect_url: Template, secrets: Mapping[str, str]) -> _Endpoint | None:
-    """None if the server is in a secret that is not set, when the effect can call nothing."""
+    """The effect's endpoint, or None if its host is in an unset secret and it can call nothing."""
     owned = _endpoint(_filled(effect_url, lambda name: secrets.get(name, _SLOT)))
     known = _endpoint(_filled(effect_url, lambda name: secrets.get(name, "")))
     return owned if owned and known and owned.host == known.host else None

@@ -17,7 +17,7 @@ _LONGEST_LINE = 120
 
 Shape = Literal["box", "choice", "end"]
 Label = Sequence[str]
-# An arrow that has left a node and has yet to arrive.
+# The source and the label of an arrow whose target is not drawn yet.
 Loose = tuple[str, str]
 
 

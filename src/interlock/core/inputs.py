@@ -1,4 +1,4 @@
-"""Holds the values given for a run against the workflow's declared `inputs`."""
+"""Checks and converts the values given for a run, by the workflow's declared `inputs`."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -47,7 +47,7 @@ def inputs_from(
     """Each input from the payload's field of that name, or else its default, or else null.
 
     A required input with no value is left out, so that a placeholder of it fails.
-    A field that does not fit is Invalid (`invalid_inputs`) if it is `needed`, else passed over.
+    A field that does not fit is Invalid (`invalid_inputs`) if it is `needed`, else ignored.
     """
     given = payload if isinstance(payload, Mapping) else {}
     inputs = {}
@@ -63,7 +63,7 @@ def inputs_from(
 
 
 def check_body(workflow: Workflow, payload: Any, *, is_webhook: bool) -> None:
-    """Invalid (`invalid_inputs`) if a field that is read, by any name, does not fit its input.
+    """Raise Invalid (`invalid_inputs`) if a field that the workflow reads does not fit its input.
 
     A webhook must also bring each required input, whether or not it is read.
     """
@@ -77,7 +77,7 @@ def check_body(workflow: Workflow, payload: Any, *, is_webhook: bool) -> None:
 
 
 def _as_declared(wanted: Input, value: Any) -> Any:
-    """The value in the declared type, if it means just the same there; otherwise as it is."""
+    """Convert the value to the declared type if that loses nothing, or else leave it as it is."""
     value = _in_type(wanted.type, value)
     same = (choice for choice in wanted.choices if equal_values(value, choice))
     return None if value is None else next(same, value)

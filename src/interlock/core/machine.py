@@ -71,7 +71,7 @@ class Machine:
     def __init__(self, definition: MachineDefinition, source: str = "") -> None:
         self.definition = definition
         self.source = source
-        self._spared: tuple[Diagnostic, ...] = ()
+        self._ignored_errors: tuple[Diagnostic, ...] = ()
         self.name = definition.name
         self.initial = definition.initial
         self.final = definition.final
@@ -98,7 +98,7 @@ class Machine:
         except DefinitionError as error:
             with suppress(DefinitionError):
                 machine = cls.parse(text, str(path), stored=True)
-                machine._spared = error.diagnostics
+                machine._ignored_errors = error.diagnostics
                 warnings.warn(f"{error.message}; it cannot be stored anew", stacklevel=2)
                 return machine
             raise
@@ -120,7 +120,7 @@ class Machine:
         definition = parsed.unwrap()
         diagnostics = [*parsed.diagnostics, *check_machine(definition)]
         if stored and errors_in(diagnostics, stored=True):
-            # It may have been saved when "*" led from nowhere, and must not now break its rules.
+            # It may have been saved when "*" matched no state, and must not now break its rules.
             edges = (replace(e, source=WILDCARD) if e.is_wildcard else e for e in definition.edges)
             if not errors_in(
                 check_machine(plain := replace(definition, edges=tuple(edges))), stored=True
@@ -131,9 +131,9 @@ class Machine:
         return cls(definition, text)
 
     def check_new(self) -> None:
-        """Raises DefinitionError if `load` passed over an error that refuses a new version."""
-        if self._spared:
-            raise DefinitionError(self._spared)
+        """Raises DefinitionError if `load` ignored an error that refuses a new version."""
+        if self._ignored_errors:
+            raise DefinitionError(self._ignored_errors)
 
     def __repr__(self) -> str:
         return f"<Machine {self.name}: {len(self.states)} states, {len(self.events)} events>"
@@ -183,7 +183,7 @@ class Machine:
         return [edge for edge in exits.values() if to in (None, edge.target)]
 
     def reachable_from(self, state: str, *others: str) -> frozenset[str]:
-        """Every state that no or more moves lead to, so `state` is one of them."""
+        """The given states, and every state that can be reached from them."""
         return reachable(self._targets, (state, *others))
 
     @cached_property

@@ -25,7 +25,7 @@ from interlock.definition.workflow import Spans
 def check_machine(definition: MachineDefinition) -> list[Diagnostic]:
     """Every error and warning about the graph and its rules, in the order of the file."""
     checks = _Checks(definition)
-    found = [*first_of(checks.errors()), *first_of(checks.doubts())]
+    found = [*first_of(checks.errors()), *first_of(checks.warnings())]
     return sorted(found, key=lambda diagnostic: diagnostic.span)
 
 
@@ -44,10 +44,10 @@ class _Checks:
             if not edge.is_wildcard:
                 self.first_mention.setdefault(edge.source, span_of(edge.spans, "from"))
             self.first_mention.setdefault(edge.target, span_of(edge.spans, "to"))
-        # "*" also leads from the initial state, which only counts if it is not a slip for another.
+        # "*" also leads from the initial state, which only counts if it is not a typo of another.
         initial, entered = definition.initial, {edge.target for edge in definition.edges}
         never_entered = [state for state in self.first_mention if state not in entered]
-        if self.exits[initial] and not _slip_among(initial, never_entered):
+        if self.exits[initial] and not _intended_state(initial, never_entered):
             self.first_mention.setdefault(initial, span_of(definition.spans, "initial"))
         self.suggestions = 0
 
@@ -63,7 +63,7 @@ class _Checks:
             if only_after in self.first_mention:
                 yield from self._broken(only_after, rules)
 
-    def doubts(self) -> Iterator[Diagnostic]:
+    def warnings(self) -> Iterator[Diagnostic]:
         # From a mistyped initial state everything is unreachable, and saying so helps nobody.
         found = (
             [*first_of(self._unreachable())] if self.machine.initial in self.first_mention else []
@@ -73,7 +73,9 @@ class _Checks:
         blamed = {each.span for each in found}
         events = {edge.event: span_of(edge.spans) for edge in self.machine.edges}
         for kind, names in (("state", self.first_mention), ("event", events)):
-            yield from (each for each in self._twins(kind, names) if each.span not in blamed)
+            yield from (
+                each for each in self._similar_names(kind, names) if each.span not in blamed
+            )
 
     def _two_targets(self) -> Iterator[Diagnostic]:
         firsts: dict[tuple[str, str], Edge] = {}
@@ -142,15 +144,15 @@ class _Checks:
                     "remove one of the transitions on that way, or change the rule",
                 )
 
-    def _as_misspelt(self, doubt: Diagnostic, state: str) -> Diagnostic:
-        """An error in place of `doubt`, if the state that is cut off is a slip for another."""
-        other = self.suggestions <= MOST_SUGGESTIONS and _slip_among(state, self.first_mention)
+    def _as_misspelt(self, warning: Diagnostic, state: str) -> Diagnostic:
+        """An error in place of the warning, if the isolated state looks like a typo of another."""
+        other = self.suggestions <= MOST_SUGGESTIONS and _intended_state(state, self.first_mention)
         if not other:
-            return doubt
+            return warning
         hint = f'did you mean "{other}"?{unseen_difference(state, other)}'
-        return replace(doubt, level="error", hint=hint, spares_stored=True)
+        return replace(warning, level="error", hint=hint, spares_stored=True)
 
-    def _twins(self, kind: str, names: dict[str, Span]) -> Iterator[Diagnostic]:
+    def _similar_names(self, kind: str, names: dict[str, Span]) -> Iterator[Diagnostic]:
         firsts: dict[str, str] = {}
         for name, span in names.items():
             if (first := firsts.setdefault(as_read(name), name)) != name:
@@ -166,8 +168,8 @@ class _Checks:
             if state not in reached:
                 message = f'nothing leads from "{initial}" to "{state}"'
                 hint = self._suggest(state) or "add a transition to it, or remove it"
-                doubt = self._problem(span, "warning", "unreachable-state", message, hint)
-                yield doubt if state in entered else self._as_misspelt(doubt, state)
+                warning = self._problem(span, "warning", "unreachable-state", message, hint)
+                yield warning if state in entered else self._as_misspelt(warning, state)
 
     def _dead_ends(self) -> Iterator[Diagnostic]:
         finals = [state for state in self.machine.final if state in self.first_mention]
@@ -181,8 +183,8 @@ class _Checks:
             if state not in can_finish:
                 message = f'no final state can be reached from "{state}"'
                 hint = self._suggest(state) or "add a way out of it, or list it in `final`"
-                doubt = self._problem(span, "warning", "dead-end", message, hint)
-                yield doubt if self.exits[state] else self._as_misspelt(doubt, state)
+                warning = self._problem(span, "warning", "dead-end", message, hint)
+                yield warning if self.exits[state] else self._as_misspelt(warning, state)
 
     def _unknown(self, state: str, span: Span, message: str) -> Diagnostic:
         hint = self._suggest(state) or f"use {one_of(self.first_mention)}"
@@ -198,8 +200,8 @@ class _Checks:
         return Diagnostic(self.machine.file, span, level, code, message, hint)
 
 
-def _slip_among(state: str, states: Iterable[str]) -> str | None:
-    """Not "active" for "inactive", nor "tier1" for "tier2"."""
+def _intended_state(state: str, states: Iterable[str]) -> str | None:
+    """The state that this is a typo of. "active" is none of "inactive", nor "tier1" of "tier2"."""
     digits = re.findall(r"\d", state)
     alike = (
         other
@@ -217,7 +219,7 @@ def _list_the_states(*edges: Edge) -> str | None:
 
 
 def edge_rules(edge: Edge) -> object:
-    """Equal for two edges that do and demand the same."""
+    """A value that is equal for two edges with the same target, actors, approval and effect."""
     requires, effect = edge.requires, edge.effect
     return (
         edge.target,

@@ -1,4 +1,4 @@
-"""What a client and the server agree on about the marks that identify a project's folder."""
+"""The format of the marks that identify a project's folder, shared by the client and the server."""
 
-# Begins a mark that survives a move, but that an unrelated folder may inherit, such as an inode.
+# The prefix of a mark, such as an inode, that survives a move but may pass to an unrelated folder.
 WEAK_MARK = "~"

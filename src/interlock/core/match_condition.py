@@ -17,7 +17,7 @@ _TESTS = ("==", "!=", "<", "<=", ">", ">=", "&&", "||")
 
 
 class _Lenient(Scope):
-    """A `match` may be asked before the outputs that it reads are there."""
+    """A `match` may be evaluated before the steps whose outputs it reads have run."""
 
     def is_optional(self, path: Path) -> bool:
         return _is_set_by_run(path) or super().is_optional(path)
@@ -31,13 +31,13 @@ def is_match(match: Expression, scope: Scope) -> bool:
 
 
 def blanks_preventing(match: Expression, scope: Scope, steady: Collection[str] | None) -> list[str]:
-    """The blank names because of which no event can match, if that is certain.
+    """The blank names that keep every event from matching, if it is certain that they do.
 
-    `scope` has no event. `steady` names the roots that cannot change, if others can.
+    `scope` has no event. If some roots can change, `steady` names the others.
     """
     if not any(_is_blank(path, scope) for path in match.reads):
         return []
-    verdict, names = _foregone(match, match.tree, _Lenient(scope.roots), steady)
+    verdict, names = _constant_value(match, match.tree, _Lenient(scope.roots), steady)
     return list(dict.fromkeys(names)) if verdict is False else []
 
 
@@ -63,14 +63,16 @@ def _holds(match: Expression, node: Node, scope: Scope) -> bool:
     return value
 
 
-def _foregone(
+def _constant_value(
     match: Expression, node: Node, scope: Scope, steady: Collection[str] | None
 ) -> tuple[bool | None, list[str]]:
     """The value that `node` has for every event, if known, and the blanks that make it so."""
     match node:
         case Binary("&&" | "||"):
             decisive = node.operator == "||"
-            sides = [_foregone(match, side, scope, steady) for side in (node.left, node.right)]
+            sides = [
+                _constant_value(match, side, scope, steady) for side in (node.left, node.right)
+            ]
             if deciding := [names for verdict, names in sides if verdict is decisive]:
                 # A side with no blank to blame, such as `exists(x)`, shows that this is meant.
                 return decisive, min(deciding, key=len)
@@ -78,7 +80,7 @@ def _foregone(
                 return None, []
             return not decisive, [name for _, names in sides for name in names]
         case Unary("!", operand):
-            verdict, names = _foregone(match, operand, scope, steady)
+            verdict, names = _constant_value(match, operand, scope, steady)
             return (None if verdict is None else not verdict), names
         case Call("if"):
             return None, []
@@ -93,7 +95,7 @@ def _foregone(
 
 
 def _blanks(match: Expression, tree: Node, scope: Scope) -> Iterator[str]:
-    """The blank names whose value goes into that of `tree`. Asking about one is no use of it."""
+    """The blank names whose values `tree` uses. A test of whether a name exists is not a use."""
     pending = [tree]
     while pending:
         match node := pending.pop():

@@ -26,11 +26,11 @@ def index_keys_of(event: Mapping[str, Any]) -> list[str]:
 def index_key_for(
     match: Expression | None, scope: Scope, steady: Collection[str] | None = None
 ) -> str:
-    """Empty if there is none. `steady` names the roots that cannot change, if others can."""
+    """Return the key, or "". If some roots can change, `steady` names the others."""
     if match is None:
         return ""
     index_keys = {}
-    for field, other in _demands(match.tree):
+    for field, other in _equalities(match.tree):
         roots = {canonical_path(n.path, ())[0] for n in walk(other) if isinstance(n, Name)}
         if "event" in roots or (steady is not None and not roots <= set(steady)):
             continue
@@ -44,10 +44,7 @@ def index_key_for(
 
 
 def required_substring_of(condition: Expression | None) -> str:
-    """What the `comparable` form of `trigger.text` must hold for a filter to be true.
-
-    Empty if none is known.
-    """
+    """Text that the `comparable` form of `trigger.text` must contain to pass a filter, or ""."""
     for node in conjuncts(condition.tree) if condition else ():
         match node:
             case Call(function, Tuple((Name(path), Constant(str(text))))) if function in SEARCHES:
@@ -61,7 +58,7 @@ def required_substring_of(condition: Expression | None) -> str:
     return ""
 
 
-def _demands(tree: Node) -> Iterator[tuple[str, Node]]:
+def _equalities(tree: Node) -> Iterator[tuple[str, Node]]:
     for node in conjuncts(tree):
         if isinstance(node, Binary) and node.operator == "==":
             for one, other in ((node.left, node.right), (node.right, node.left)):

@@ -26,12 +26,12 @@ _PLAIN_FORMS = {
     ord("﹫"): "@",
     # Half-width katakana.
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFF66, 0xFFA0)},
-    # Editors put these marks of writing direction round a name in another script.
+    # Editors put these marks of writing direction around a name in another script.
     **dict.fromkeys((0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))),
 }
 _UNDERSCORES = re.compile("_*")
 
-# Plain text, or a filled template in parts: what its author wrote, a value, and so on in turn.
+# Plain text, or a filled template in parts: what its author wrote, a value, and so on.
 Text = str | tuple[str, ...]
 
 # First letter -> name length, longest first -> name -> member, or None when members share it.
@@ -67,14 +67,14 @@ def _parts(text: Text) -> tuple[str, ...]:
 
 
 def _filled_in(parts: list[str], directory: _Directory) -> list[_Mention]:
-    """Names that values give are read in the whole text, and the author's without the values."""
+    """Find names from values in the whole text, and the author's names without the values."""
     text, starts = "".join(parts), [0, *accumulate(map(len, parts))]
     found = {}
     for each in _scan(text, directory):
         part = bisect_right(starts, each.start) - 1
         if part % 2 or each.end > starts[part + 1]:
             found[each.start] = each
-    # "%" carries on a URL but no word or address. After a slash, any value carries on the path.
+    # "%" continues a URL, but not a word or an address. After a slash, any value continues a path.
     bare = list(parts)
     bare[1::2] = ["x" if written.endswith("/") else "%" for written in parts[:-1:2]]
     bare_starts = [0, *accumulate(map(len, bare))]

@@ -16,7 +16,7 @@ from interlock.definition.workflow import Workflow
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 DEFAULT_CHANNEL = "general"
-# A warning to `check`, which may be shown a collection, but it stops `apply`.
+# This stops `apply`. It is only a warning in `check`, which may be given several projects at once.
 DUPLICATE_MACHINE = "duplicate-machine"
 
 
@@ -28,13 +28,13 @@ class Project:
     workflows: dict[str, Parsed[Workflow]] = field(default_factory=dict)
     # By name, including those with errors that leave their graph intact.
     machines: dict[str, Machine] = field(default_factory=dict)
-    # Also those of files that are neither a readable machine nor a readable workflow, and of
-    # a name that two files share.
+    # This also has the problems of files that are neither a readable machine nor a readable
+    # workflow, and of a name that two files share.
     machine_diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        """What each file shows by itself."""
+        """The problems that were found without the verifier."""
         own = (each for parsed in self.workflows.values() for each in parsed.diagnostics)
         return [*self.machine_diagnostics, *own]
 
@@ -73,17 +73,17 @@ def read_project(
         parsed = parse_definition(source, file, limits=limits, find_action=find_action)
         value, partial = parsed.value, parsed.partial
         if isinstance(partial, Workflow):
-            sound = value if isinstance(value, Workflow) else None
-            project.workflows[file] = Parsed(sound, parsed.diagnostics, partial)
+            valid = value if isinstance(value, Workflow) else None
+            project.workflows[file] = Parsed(valid, parsed.diagnostics, partial)
             continue
         project.machine_diagnostics += parsed.diagnostics
         if partial is not None:
             _add_machine(project, partial, source)
-    project.machine_diagnostics += _namesakes(project)
+    project.machine_diagnostics += _duplicate_workflows(project)
     return project
 
 
-def _namesakes(project: Project) -> Iterator[Diagnostic]:
+def _duplicate_workflows(project: Project) -> Iterator[Diagnostic]:
     firsts: dict[tuple[str, str], Workflow] = {}
     workflows = [parsed.partial for parsed in project.workflows.values() if parsed.partial]
     called = {

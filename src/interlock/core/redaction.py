@@ -36,7 +36,7 @@ class Redactor:
 
 
 def _spellings(secret: str) -> set[str]:
-    """As we may send it, and as a service that echoes it may write it."""
+    """The forms in which we may send the secret, and in which a service may echo it."""
     forms = encoded_forms(secret) | {secret.strip(), secret.lower()}
     forms |= {form.replace("/", "\\/") for form in forms}
     return forms | {

@@ -1,4 +1,4 @@
-"""Where a run stands. These structs are stored as JSON: add fields with defaults, rename none."""
+"""A run's position and memory. These are stored as JSON: add fields with defaults, rename none."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ class Failure(Struct, frozen=True):
 class Ending(Struct, frozen=True):
     status: FinalStatus
     failure: Failure | None = None
-    # What ended `on_failure` early. The message of `failure` tells of it too.
+    # The failure that ended `on_failure` early. The message of `failure` mentions it too.
     handler_failure: Failure | None = None
 
 
@@ -45,7 +45,7 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     owner: str | None = None
     block: str = "steps"
     at: int = 0
-    # Refused approvals. Only steps that ask about each of them are still considered.
+    # The approvals that were refused. A step still runs only if its `if` reads each of them.
     gates: tuple[str, ...] = ()
     # Set while the step at `at` is going through its items.
     loop: Loop | None = None
@@ -77,10 +77,10 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     open: tuple[OpenStep, ...] = ()
     # How many trace entries there are.
     entries: int = 0
-    # How the run will end, once that is settled.
+    # How the run will end, once that is decided.
     ending: Ending | None = None
     retry_from: Checkpoint | None = None
-    # The size of the inputs and outputs in the trace, which whoever writes it adds up.
+    # The size of the inputs and outputs in the trace. The driver adds it up.
     traced_bytes: int = 0
 
 
@@ -88,7 +88,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 # - "start" (the one name "roots": what the trigger gave), "steps" (outputs) and "vars";
 # - of each open loop its "items", their "results/..." and the outputs "so_far/..." of its steps;
 # - after a failure, the outputs that only `on_failure` sees ("failed", where an empty value hides
-#   an output), the calls that are "unsure", and in "vars_before" what its handling replaced.
+#   an output), the calls that are "unsure", and the variables' old values ("vars_before").
 Memory = Mapping[str, Mapping[str, Any]]
 
 

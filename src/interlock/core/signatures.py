@@ -22,7 +22,7 @@ _Headers = Mapping[str, str]
 
 
 class _Claim(NamedTuple):
-    """What a request says of itself. `timestamp` is None in a scheme that signs no time."""
+    """The signature headers of a request. `timestamp` is None in a scheme that signs no time."""
 
     proofs: Sequence[str]
     timestamp: str | None = None
@@ -66,7 +66,7 @@ class Signature:
             mac.update(part)
 
     def verify(self, secrets: Sequence[str], now_ms: int) -> None:
-        """Pass if the body was signed by a secret that it began with and is still in `secrets`.
+        """Pass if the signing secret was given to the constructor, and is still in `secrets`.
 
         Raises Unauthenticated: `stale_signature` if only the time is wrong, else `bad_signature`.
         """
@@ -101,7 +101,7 @@ def signs_body(scheme: str) -> bool:
 
 
 def delivery_id(scheme: str, headers: _Headers, payload: object) -> str | None:
-    """What stays the same when the sender delivers an event again, if it gave that."""
+    """The id that stays the same when the sender delivers an event again, if there is one."""
     rules = _scheme(scheme)
     if rules.id_header:
         return headers.get(rules.id_header) or None

@@ -1,4 +1,4 @@
-"""Ways through a machine's graph, and the words for them."""
+"""Paths through a machine's graph, which messages call ways, and helpers for those messages."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from interlock.definition.machine import Edge, MachineDefinition
 from interlock.definition.suggest import did_you_mean, unseen_difference
 
 _MOST_LISTED = 20
-# For one file. Each suggestion compares a name with every state or event.
+# The limit for one file. Each suggestion compares a name with every state or event.
 MOST_SUGGESTIONS = 20
 
 
@@ -17,7 +17,7 @@ def states_of(definition: MachineDefinition) -> tuple[str, ...]:
 
 
 class ShortestWays(Mapping[str, tuple[Edge, ...]]):
-    """A shortest way to each state that can be reached, nearest first. That to `start` is empty."""
+    """A shortest way to each reachable state, nearest first. The way to `start` is empty."""
 
     def __init__(self, exits: Callable[[str], Iterable[Edge]], start: str) -> None:
         # Only the last edge of each is kept: whole ways would be quadratic in a long machine.
@@ -47,7 +47,7 @@ class ShortestWays(Mapping[str, tuple[Edge, ...]]):
 
 
 def reachable(neighbours: Mapping[str, set[str]], starts: Iterable[str]) -> frozenset[str]:
-    """The starts, and every state that steps from neighbour to neighbour lead to."""
+    """The starts, and every state that can be reached from them."""
     seen = set(starts)
     frontier = list(seen)
     while frontier:

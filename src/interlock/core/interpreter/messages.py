@@ -1,4 +1,4 @@
-"""What goes into the interpreter, and the effects that come out."""
+"""The interpreter's inputs, and the effects that it asks its caller for."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -75,7 +75,7 @@ class Perform(Struct, frozen=True):
 
 
 class Close(Struct, frozen=True):
-    """Write a step's end in the trace. One that never began, such as a skipped one, is new."""
+    """Write a step's end in the trace. `is_new`: the step never began, so it has no entry yet."""
 
     entry: int
     step: Step
@@ -92,12 +92,12 @@ class Look(Struct, frozen=True):
 
     machine: str
     id: str
-    # The state decides which steps run, so a transition that is under way must end first.
+    # The state decides which steps run, so the read must wait for a transition that is under way.
     decides: bool = False
 
 
 class Pause(Struct, frozen=True):
-    """There is more to do: send `Proceed`, at once or after letting others have a turn."""
+    """There is more to do: send `Proceed`, at once or in a later job."""
 
 
 class Finish(Struct, frozen=True):

@@ -1,7 +1,7 @@
-"""Takes a workflow through the steps that a run of another version has done, doing none of them.
+"""Replays, on one version of a workflow, the steps that a run of another version has done.
 
-The result is a state that this version could have reached by itself: it has the outputs that this
-version reads, and what the verifier proved of this version holds from there on.
+No step is performed. The result is a state that this version could have reached by itself: it has
+the outputs that this version reads, and the verifier's proof of this version holds from there on.
 """
 
 from collections import deque
@@ -37,12 +37,12 @@ class Recorded(NamedTuple):
     outcome: Outcome | None
     # Whether it did something, so that it must be neither repeated nor left out.
     is_done: bool
-    # When its `if` was asked.
+    # The position in the log at which its `if` was tested.
     position: int
 
 
 class Diverged(Exception):
-    """`done` is a step that was done, and that the version does not come to. `instead` it does."""
+    """The version does not reach the step `done`, which was done. It reaches `instead`."""
 
     def __init__(self, done: str, instead: str | None) -> None:
         self.done = done
@@ -52,7 +52,7 @@ class Diverged(Exception):
 def replay(
     workflow: Workflow, state: RunState, recorded: Sequence[Recorded], limits: Limits
 ) -> Generator[tuple[Look, int], Seen, RunState]:
-    """Yields each look at an entity with the position to answer it for. Raises Diverged."""
+    """Yields each read of an entity, with the position to read it at. Raises Diverged."""
     ahead = _Ahead(recorded)
     inputs: deque[Input] = deque([Proceed()])
     while ahead.done_left:
@@ -75,7 +75,7 @@ def replay(
 
 
 class _Ahead:
-    """The recorded steps that the replay has yet to come to."""
+    """The recorded steps that the replay has not reached yet."""
 
     def __init__(self, recorded: Sequence[Recorded]) -> None:
         self._left = {(each.step, each.items): each for each in recorded}
@@ -105,7 +105,7 @@ class _Ahead:
             raise Diverged(found.step, None)
 
     def _first(self) -> Recorded:
-        """Drops the skipped steps that this version does not have."""
+        """The next recorded step, after dropping skipped steps that this version does not have."""
         while True:
             first = self._left.get(self._in_order[0])
             if first and (first.is_done or first.position > self._reached):

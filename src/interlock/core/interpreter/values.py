@@ -1,4 +1,4 @@
-"""The values that a run remembers, while one call of `advance` changes them."""
+"""A run's memory, in the mutable form that one call of `advance` works on."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -87,7 +87,7 @@ class Values:
         self._forget("failed", [node.id])
 
     def forget_outputs(self, nodes: Iterable[Node]) -> None:
-        """In a loop, an output from the previous item must not pass for this one's."""
+        """In a loop, an output from the previous item must not be taken for this item's."""
         self._forget("steps", [node.id for node in nodes])
 
     def begin_loop(self, node: Node, items: list[Any]) -> None:
@@ -119,7 +119,7 @@ class Values:
             self._store(_results_section(node, index), {str(index): output})
 
     def loop_output(self, node: Node, count: int) -> dict[str, Any]:
-        """What a loop adds to its step's output."""
+        """The fields that a loop adds to its step's output."""
         added: dict[str, Any] = {"count": count}
         if self._keeps_results(node):
             added["results"] = [

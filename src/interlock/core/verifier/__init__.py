@@ -1,7 +1,7 @@
 """Proves that no path through a workflow breaks a state machine. See docs/verifier.md.
 
-`references` checks names. `drawing` turns the workflow into a `flow`, a graph over finite
-variables; `search` finds which of its probes can be reached; `findings` words the result.
+`references` checks names. `drawing` turns the lowered workflow into a `flow`, which is a graph over
+finite variables. `search` finds which of its probes can be reached, and `findings` reports them.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ _NAME_ERRORS = ("unknown-machine", "unknown-event", "unknown-state")
 def verify(
     workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow | None = None
 ) -> list[Diagnostic]:
-    """Every problem, in the order of the file. With no error, no path is illegal.
+    """Return every problem, in the order of the file. If none is an error, no path is illegal.
 
     `find_workflow` gives the target of a `run_workflow`. Without it, a call may do anything.
     """
@@ -47,7 +47,10 @@ def verify(
 def possible_edges(
     workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow | None = None
 ) -> dict[Step, list[Edge]]:
-    """The edges that each transition step takes on some path; if that cannot be told, may take."""
+    """The edges that each transition step takes on some path.
+
+    If the search is too costly, the result has every edge that fits the step.
+    """
     candidates = dict(_candidate_edges(workflow, machines))
     try:
         taken = (
@@ -79,7 +82,7 @@ def permitted(
 
 
 def _has_paths_to_check(workflow: Workflow) -> bool:
-    """False for a plain list of steps, which all run and move nothing."""
+    """A plain list of steps has no paths to check: all of them run, and none moves an entity."""
     return workflow.entity is not None or any(
         step.condition
         or step.entity

@@ -24,12 +24,12 @@ class Loss(Enum):
 
 class Held(NamedTuple):
     good: int
-    # Of those that went stale last, if any have.
+    # Why approvals last went stale, if any have.
     loss: Loss | None = None
 
 
 class Approvals(Variable):
-    """Unused ones are counted up to the number of steps that take one, or else give one."""
+    """Counts unused approvals, up to the number of steps that take or give one."""
 
     def __init__(self) -> None:
         super().__init__(initial=[Held(0)])

@@ -1,4 +1,4 @@
-"""The arcs of `run_workflow`: the called workflow is drawn in place if its entity can be ours."""
+"""The arcs of `run_workflow`. The callee is drawn in place if it may share an entity with us."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from interlock.core.verifier.entities import Entity, start_states
 from interlock.core.verifier.flow import NOWHERE, Point, say
-from interlock.core.verifier.moves import draw_wait, tell_moves
+from interlock.core.verifier.moves import draw_wait, narrate_moves
 from interlock.core.verifier.names import Place, Run, home_of
 from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.references import FindWorkflow
@@ -16,7 +16,7 @@ from interlock.core.verifier.visit import Visit
 from interlock.definition.workflow import Workflow
 from interlock.limits import DEFAULT_LIMITS
 
-# Draws a run from a point to where it completes and to where it does not.
+# Draws a run, given its start, the point for a completed run and the point for any other ending.
 DrawRun = Callable[[Place, Point, Point, Point], None]
 
 
@@ -41,18 +41,18 @@ class Calls:
             self._draw_callee(visit, draw_wait(visit, at), callee, NOWHERE, NOWHERE)
         movable = self._movable(name)
 
-        def unsettle() -> Iterator[Entity]:
+        def affected() -> Iterator[Entity]:
             return (e for e in visit.names.users if not movable or e.machine.name in movable)
 
         at = draw_wait(visit, at) if waits else at
         if movable is None or movable:
-            at = _unsettled(visit, at, unsettle)
+            at = _draw_unseen_moves(visit, at, affected)
         visit.succeed(at)
         if waits:
             visit.fail(at)
 
     def _follow(self, visit: Visit, workflow: Workflow | None) -> Run | None:
-        """A run of the workflow, if it or one that it calls may name an entity in our terms."""
+        """A run of the callee, if it or a workflow that it calls may name a caller's entity."""
         if workflow is None:
             return None
         run, steps = Run(workflow, visit.step, visit.place), workflow.all_steps.values()
@@ -66,15 +66,15 @@ class Calls:
         completed, unfinished = visit.flow.point(), visit.flow.point()
         self._draw_callee(visit, draw_wait(visit, at), callee, completed, unfinished)
 
-        def unsettle() -> Iterator[Entity]:
+        def affected() -> Iterator[Entity]:
             """An entity that only the callee names may be any of ours under another name."""
             users = visit.names.users
             its_own = [e for e in callee.moved if all(callee in run.lineage for run in users[e])]
             machines = {entity.machine for entity in its_own}
             return (e for e in users if e.machine in machines and e not in callee.moved)
 
-        visit.succeed(_unsettled(visit, draw_wait(visit, completed), unsettle))
-        visit.fail(_unsettled(visit, draw_wait(visit, unfinished), unsettle))
+        visit.succeed(_draw_unseen_moves(visit, draw_wait(visit, completed), affected))
+        visit.fail(_draw_unseen_moves(visit, draw_wait(visit, unfinished), affected))
 
     def _draw_callee(
         self, visit: Visit, at: Point, callee: Run, completed: Point, unfinished: Point
@@ -82,7 +82,7 @@ class Calls:
         flow, names, workflow = visit.flow, visit.names, callee.workflow
         entity = names.entity(workflow.entity, Place(callee))
         calls = say(f'{visit.title} calls "{workflow.name}"')
-        at = flow.arc(at, flow.point(), names.restart(callee), tell=calls, incidental=True)
+        at = flow.arc(at, flow.point(), names.restart(callee), narrate=calls, incidental=True)
         states = start_states(workflow, entity.machine) if entity else None
         if entity and states is not None:
             site = self._sites.at(callee, None)
@@ -90,12 +90,12 @@ class Calls:
             site.illegal_and_sure[flow.probe(at, entity.is_outside(states, sure=True))] = entity
             site.illegal_and_unsure[flow.probe(at, entity.is_outside(states, sure=False))] = entity
             refused = say(f'"{workflow.name}" does not start')
-            flow.arc(at, unfinished, when=entity.is_outside(states), tell=refused)
+            flow.arc(at, unfinished, when=entity.is_outside(states), narrate=refused)
             at = flow.then(at, entity.becomes_sure(), when=entity.is_in(states))
         self._draw_run(Place(callee, entity), at, completed, unfinished)
 
     def _machines_moved_by(self, name: str) -> frozenset[str] | None:
-        """By the workflow or any that it calls. None, for any machine, if one is not known."""
+        """Includes the workflows that it calls. None means any machine: a callee is not known."""
         machines: set[str] = set()
         names, seen = [name], {name}
         while names:
@@ -110,10 +110,10 @@ class Calls:
         return frozenset(machines)
 
 
-def _unsettled(visit: Visit, at: Point, entities: Callable[[], Iterator[Entity]]) -> Point:
-    """Something out of sight takes each of the entities no or more steps on."""
+def _draw_unseen_moves(visit: Visit, at: Point, entities: Callable[[], Iterator[Entity]]) -> Point:
+    """A workflow that is not drawn may move each of the entities any number of times."""
     at = visit.flow.then(at, lambda: map(Entity.becomes_unsure, entities()))
-    tell = partial(tell_moves, visit, "the called workflow moves")
+    narrate = partial(narrate_moves, visit, "the called workflow moves")
     return visit.flow.arc(
-        at, visit.flow.point(), lambda: map(Entity.may_be_moved, entities()), tell=tell
+        at, visit.flow.point(), lambda: map(Entity.may_be_moved, entities()), narrate=narrate
     )

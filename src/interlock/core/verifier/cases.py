@@ -1,4 +1,4 @@
-"""Values that between them meet every outcome of comparing something with a set of literals."""
+"""Sample values that together cover every outcome of comparing a value with a set of literals."""
 
 from collections.abc import Collection, Iterable, Iterator
 from decimal import ROUND_FLOOR, Decimal
@@ -19,11 +19,11 @@ _LARGEST_WHOLE = Decimal(2**64)
 class Special(Enum):
     # A list or a map, which equals no literal and has no order.
     COMPOUND = "compound"
-    # A field of text, which is an error to read.
+    # A field of a value that has no fields, such as text. Reading it is an error.
     UNREADABLE = "unreadable"
 
 
-# A literal's value, and -1, 0 or 1 for just below it, level with it or just above it.
+# A literal's value, and -1, 0 or 1 for just below it, equal to it or just above it.
 Position = tuple[Any, int]
 
 
@@ -90,7 +90,7 @@ def texts(bounds: Collection[Any]) -> Iterator[Any]:
 
 
 def numbers(bounds: Collection[Any], literals: Collection[Any]) -> Iterator[Any]:
-    """A number that is level with a numeric literal equals it, so that place is left out."""
+    """The position of a numeric literal is left out, since a number there equals the literal."""
     taken = {(number_value(each), 0) for each in literals if type(each) is not str}
     places = _around(map(number_value, bounds)) or [(Decimal(0), 1)]
     return (Near(number=place) for place in places if place not in taken)

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from interlock.core.verifier.cases import Special
-from interlock.core.verifier.entities import Standing
+from interlock.core.verifier.entities import KnownState
 from interlock.core.verifier.logic import (
     NEVER,
     Formula,
@@ -46,7 +46,7 @@ class Truth(NamedTuple):
 
 
 class Condition:
-    """`parts` holds each comparison or other smallest part, by its text."""
+    """`parts` holds each comparison or other atom of the condition, by its text."""
 
     def __init__(self, expression: Expression, names: Names, place: Place) -> None:
         self._expression = expression
@@ -68,7 +68,7 @@ class Condition:
                     if _is_logic(part) and isinstance(literal := self._literal(other), bool):
                         truth = self._truth(part)
                         return truth if literal == (relation == "==") else truth.negated()
-        truth = self._smallest(node)
+        truth = self._atom(node)
         self.parts[self._expression.source[node.start : node.end]] = truth
         return truth
 
@@ -81,7 +81,7 @@ class Condition:
         ]
         return Truth(all_of(*trues), any_of(*errors))
 
-    def _smallest(self, node: nodes.Node) -> Truth:
+    def _atom(self, node: nodes.Node) -> Truth:
         reads = [self._names.name(n.path, self._place) for n in _names_in(node)]
         tracked = {name.path: self._names.tracked(name, self._place) for name in reads}
         known = {path: variable for path, variable in tracked.items() if variable}
@@ -94,12 +94,12 @@ class Condition:
         else:
             truth = self._existence(node) or Truth(*self._condition(node).as_condition())
         if self._place.entity and any(map(changes_with_entity, reads)):
-            # Whether the entity can move decides whether the part can change, so keep its state.
+            # The part can change only if the entity moves, so the entity's state must stay live.
             truth = Truth(all_of(truth.true, self._place.entity.is_outside([])), truth.error)
         return truth
 
     def _by_trying(self, node: nodes.Node, known: Mapping[Path, Variable]) -> Truth | None:
-        """Exact for any part that reads tracked names only: the real evaluator judges each case."""
+        """Run the real evaluator on each case. This is exact, as all names are tracked."""
         if (step := self._failed_step_named(node)) is not None:
             return step
         cases = [_cases(variable) for variable in known.values()]
@@ -113,7 +113,7 @@ class Condition:
         return Truth(any_of(*outcomes[True]), any_of(*outcomes[None]))
 
     def _failed_step_named(self, node: nodes.Node) -> Truth | None:
-        """`error.step == "id"`, which would otherwise be tried on every step."""
+        """A shortcut for `error.step == "id"`, which would otherwise be evaluated for each step."""
         match node:
             case nodes.Binary("==", nodes.Name(("error", "step")), nodes.Constant(step)):
                 return Truth(self._place.run.failed_step.equals(step))
@@ -136,7 +136,7 @@ class Condition:
         return self._between_unknowns(relation, left, right)
 
     def _between_unknowns(self, relation: str, left: nodes.Node, right: nodes.Node) -> Truth:
-        """One unknown serves `a == b` and `b == a`, and one `a < b`, `b > a` and `a >= b`."""
+        """`a == b` and `b == a` share an unknown, and so do `a < b`, `b > a` and `a >= b`."""
         if relation in (">", "<="):
             left, right = right, left
         sides = (self._shape(left), self._shape(right))
@@ -147,7 +147,7 @@ class Condition:
     def _is_null(self, node: nodes.Binary) -> Truth:
         is_first = isinstance(node.right, nodes.Constant) and node.right.value is None
         subject = node.left if is_first else node.right
-        if (unknown := self._unknown(subject)).trusting:
+        if (unknown := self._unknown(subject)).assumes_type:
             truth = Truth(self._term(("null", self._shape(subject)), subject).as_condition()[0])
         else:
             truth = Truth(unknown.one_of(None, MISSING), unknown.one_of(Special.UNREADABLE))
@@ -156,7 +156,7 @@ class Condition:
     def _existence(self, node: nodes.Node) -> Truth | None:
         match node:
             case nodes.Call("exists", nodes.Name() as subject):
-                if not (unknown := self._unknown(subject)).trusting:
+                if not (unknown := self._unknown(subject)).assumes_type:
                     return Truth(negate(unknown.one_of(None, MISSING, Special.UNREADABLE)))
         return None
 
@@ -180,7 +180,7 @@ class Condition:
         return self._names.term(shape, reads, self._place)
 
     def _shape(self, node: nodes.Node) -> Hashable:
-        """Equal for two parts that differ only in spacing, brackets and the spelling of names."""
+        """A key that ignores spacing, brackets and the spelling of names."""
         return tuple(map(self._label, walk(node)))
 
     def _label(self, node: nodes.Node) -> Hashable:
@@ -214,10 +214,10 @@ class Condition:
 
 
 def _cases(variable: Variable) -> dict[Any, Formula]:
-    """Each value that an expression can see, which of an entity is its state alone."""
+    """Each value that an expression can see. For an entity that is only its state."""
     seen: dict[Any, list[Any]] = {}
     for value in variable.values():
-        seen.setdefault(value.state if isinstance(value, Standing) else value, []).append(value)
+        seen.setdefault(value.state if isinstance(value, KnownState) else value, []).append(value)
     return {shown: variable.among(values) for shown, values in seen.items()}
 
 

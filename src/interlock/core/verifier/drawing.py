@@ -13,7 +13,7 @@ from interlock.core.verifier.conditions import Condition
 from interlock.core.verifier.entities import start_states
 from interlock.core.verifier.flow import NOWHERE, Flow, Later, Line, Moment, Point, say
 from interlock.core.verifier.logic import ALWAYS, Assign, Formula, Update, all_of, negate
-from interlock.core.verifier.moves import draw_transition, draw_wait, draw_wait_for, tell_start
+from interlock.core.verifier.moves import draw_transition, draw_wait, draw_wait_for, narrate_start
 from interlock.core.verifier.names import Names, Place, Run
 from interlock.core.verifier.placeholders import draw_rendering
 from interlock.core.verifier.references import FindWorkflow
@@ -50,10 +50,10 @@ class Drawing:
         )
         if entity:
             states = start_states(workflow, entity.machine)
-            start = entity.standing.initial if states is None else entity.is_in(states, sure=True)
-            at = self.flow.then(at, Assign(entity.standing, start))
+            start = entity.known.initial if states is None else entity.is_in(states, sure=True)
+            at = self.flow.then(at, Assign(entity.known, start))
             at = self.flow.arc(
-                at, self.flow.point(), tell=partial(tell_start, self.names, [entity])
+                at, self.flow.point(), narrate=partial(narrate_start, self.names, [entity])
             )
         self._run(Place(run, entity), at, NOWHERE, NOWHERE)
         self.flow.finish()
@@ -68,7 +68,7 @@ class Drawing:
             if not phase.decides_ending:
                 is_due = run.ending.among(phase.runs_after)
                 flow.arc(at, end, when=negate(is_due))
-                at = flow.arc(at, flow.point(), when=is_due, tell=say(f"{phase.key} runs"))
+                at = flow.arc(at, flow.point(), when=is_due, narrate=say(f"{phase.key} runs"))
                 place, aborted = place._replace(in_on_failure=True), end
                 if run.caller is None:
                     self.sites.begins[block].append(flow.probe(at))
@@ -88,7 +88,11 @@ class Drawing:
             if passes is not ALWAYS:
                 skipped = say(f"{visit.title} is skipped") if _matters(node) else None
                 self.flow.arc(
-                    at, visit.done, *visit.forget(node.subtree), when=negate(passes), tell=skipped
+                    at,
+                    visit.done,
+                    *visit.forget(node.subtree),
+                    when=negate(passes),
+                    narrate=skipped,
                 )
                 at = self.flow.then(at, when=passes)
             at = self._test(visit, node.condition, at)
@@ -130,9 +134,13 @@ class Drawing:
         truth, text = condition.truth, " ".join(expression.source.split())
 
         def arc(target: Point, outcome: bool, *changes: Update | Later) -> Point:
-            tell = partial(_tell_outcome, visit, text, condition, outcome) if matters else None
+            narrate = (
+                partial(_narrate_outcome, visit, text, condition, outcome) if matters else None
+            )
             when = truth.true if outcome else truth.false
-            return self.flow.arc(at, target, *changes, when=when, tell=tell, incidental=not matters)
+            return self.flow.arc(
+                at, target, *changes, when=when, narrate=narrate, incidental=not matters
+            )
 
         _read_entity(visit, at, visit.step.condition_reads)
         arc(visit.done, False, *visit.forget(visit.node.subtree))
@@ -152,8 +160,8 @@ class Drawing:
         at = flow.then(at, *outputs.loop_begun(self.names, visit.place.run, node))
         if not items:
             text = f"{visit.title} has no items"
-            tell = say(text, text) if _matters(node) else None
-            flow.arc(at, over, *visit.forget(node.subtree), tell=tell)
+            narrate = say(text, text) if _matters(node) else None
+            flow.arc(at, over, *visit.forget(node.subtree), narrate=narrate)
         goes_on = all_of(*self._open_gates(visit).values())
         size = visit.around.copies * len(node.subtree)
         if items is not None and len(items) * size <= MOST_UNROLLED_STEPS:
@@ -175,9 +183,9 @@ class Drawing:
         place = around.place._replace(loop=node.id)
         visit = self._visit(node, around._replace(place=place, copies=around.copies * copies))
         values: dict[Path, Any] = {("loop", node.id, name): value for name, value in known.items()}
-        tell = say(f"{visit.title} takes an item") if _matters(node) else None
+        narrate = say(f"{visit.title} takes an item") if _matters(node) else None
         renewed = self.names.renew(place.run, "loop", node.id, values)
-        at = self.flow.arc(at, self.flow.point(), renewed, tell=tell)
+        at = self.flow.arc(at, self.flow.point(), renewed, narrate=narrate)
         self._perform(visit, self._test(visit, node.item_condition, at))
         return visit.done
 
@@ -223,7 +231,7 @@ class Drawing:
         if is_retried and reads_any(step.condition_reads, "entity"):
             # Each retry tests the `if` again, and only the entity can have changed by then.
             text = f"{visit.title} is to be tried again"
-            again = self.flow.arc(at, self.flow.point(), cost=1, tell=say(text, text))
+            again = self.flow.arc(at, self.flow.point(), cost=1, narrate=say(text, text))
             at = self.flow.arc(at, self._test(visit, step.condition, draw_wait(visit, again)))
         if step.traits.waits:
             at = draw_wait(visit, at)
@@ -231,7 +239,7 @@ class Drawing:
             visit.fail(at)
         for ok in _values_of_ok(visit):
             text = f"{visit.title} is answered outside 2xx"
-            visit.succeed(at, ok=ok, tell=None if ok else say(text, text))
+            visit.succeed(at, ok=ok, narrate=None if ok else say(text, text))
 
     def _approval(self, visit: Visit, at: Point) -> None:
         node, run, entity = visit.node, visit.place.run, visit.place.entity
@@ -243,12 +251,12 @@ class Drawing:
             given = self.names.approvals(run, entity, event).give()
             approved = draw_wait(visit, self.flow.then(asked, given))
         visit.succeed(
-            approved, approved=True, timed_out=False, tell=say(f"{visit.title} is approved")
+            approved, approved=True, timed_out=False, narrate=say(f"{visit.title} is approved")
         )
         for key, exit in node.refusals.items():
             text = f"{visit.title} {REFUSALS[key].verb}"
             output = visit.output(**exit.flags, **node.success_flags)
-            refused = self.flow.arc(at, self.flow.point(), *output, cost=1, tell=say(text, text))
+            refused = self.flow.arc(at, self.flow.point(), *output, cost=1, narrate=say(text, text))
             if exit.closes_gate:
                 closed = self.names.switch(run, node, "closed").becomes(True)
                 refused = self._decide_ending(visit, exit, self.flow.then(refused, closed))
@@ -268,7 +276,7 @@ class Drawing:
     def _stop(self, visit: Visit, exit: Exit, at: Point) -> None:
         at = self._decide_ending(visit, exit, draw_rendering(visit, at, visit.step.args["reason"]))
         (target, changes), text = visit.leave(exit), f"{visit.title} stops the run"
-        self.flow.arc(at, target, *changes, tell=say(text, text))
+        self.flow.arc(at, target, *changes, narrate=say(text, text))
 
     def _decide_ending(self, visit: Visit, exit: Exit, at: Point) -> Point:
         """The first ending counts. That of an exit which aborts is set at `aborted` instead."""
@@ -305,7 +313,7 @@ def _values_of_ok(visit: Visit) -> list[bool]:
     return [True, False] if is_handled else [True]
 
 
-def _tell_outcome(
+def _narrate_outcome(
     visit: Visit, text: str, condition: Condition, outcome: bool, moment: Moment
 ) -> list[Line]:
     cause = f"`{text}` is {str(outcome).lower()}"

@@ -1,4 +1,4 @@
-"""What the verifier knows of one entity: its state, and whether that is sure."""
+"""What the verifier knows of one entity: its state, and whether the run can be sure of it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from interlock.definition.workflow import Trigger, Workflow
 CREATED = "created"
 
 
-class Standing(NamedTuple):
+class KnownState(NamedTuple):
     state: str
     sure: bool
 
@@ -25,8 +25,8 @@ class Entity:
     def __init__(self, machine: Machine, written_id: str) -> None:
         self.machine = machine
         self.written_id = written_id
-        standings = [Standing(state, sure) for state in machine.states for sure in (False, True)]
-        self.standing = Variable(standings, initial=standings[::2])
+        possible = [KnownState(state, sure) for state in machine.states for sure in (False, True)]
+        self.known = Variable(possible, initial=possible[::2])
         # Unknowns that read its state, and so may change when it moves.
         self.readers: list[Variable] = []
         # The approvals `for` it, each with the run that holds them.
@@ -37,36 +37,36 @@ class Entity:
         key = (tuple(states), sure)
         if key not in self._formulas:
             kinds = (False, True) if sure is None else (sure,)
-            self._formulas[key] = self.standing.among(Standing(s, k) for s in key[0] for k in kinds)
+            self._formulas[key] = self.known.among(KnownState(s, k) for s in key[0] for k in kinds)
         return self._formulas[key]
 
     def is_outside(self, states: Iterable[str], *, sure: bool | None = None) -> Formula:
         return all_of(self.is_in(self.machine.states, sure=sure), negate(self.is_in(states)))
 
     def takes(self, edges: tuple[Edge, ...], run: object) -> list[Shift]:
-        """The run moves it along whichever of the edges leaves its state."""
+        """The updates for a move by `run` along the edge that leaves the entity's state."""
         others = [held for held, holder in self.approvals.items() if holder is not run]
-        move = Shift(self.standing, _Along(edges), stale=tuple(self.readers))
+        move = Shift(self.known, _Along(edges), stale=tuple(self.readers))
         return [move, *(held.void(Loss.CERTAIN) for held in others)]
 
     def voids_approvals(self, loss: Loss) -> list[Shift]:
         return [held.void(loss) for held in self.approvals]
 
     def becomes_sure(self) -> Shift:
-        return Shift(self.standing, _made_sure)
+        return Shift(self.known, _made_sure)
 
     def becomes_unsure(self) -> Shift:
-        return Shift(self.standing, _made_unsure)
+        return Shift(self.known, _made_unsure)
 
     def may_be_moved(self) -> Shift:
-        """Others leave it alone, or take it one or more steps on."""
+        """The update for a time in which others may move the entity any number of times."""
         stale, voided = tuple(self.readers), tuple(self.voids_approvals(Loss.BY_CHANCE))
-        return Shift(self.standing, self._moved, optional=True, stale=stale, also=voided)
+        return Shift(self.known, self._moved, optional=True, stale=stale, also=voided)
 
-    def _moved(self, standing: Standing) -> Iterable[Standing]:
-        targets = [edge.target for edge in self.machine.edges_from(standing.state)]
+    def _moved(self, known: KnownState) -> Iterable[KnownState]:
+        targets = [edge.target for edge in self.machine.edges_from(known.state)]
         later = self.machine.reachable_from(*targets) if targets else ()
-        return [Standing(state, False) for state in later]
+        return [KnownState(state, False) for state in later]
 
 
 @dataclass(frozen=True)
@@ -75,26 +75,26 @@ class _Along:
 
     edges: tuple[Edge, ...]
 
-    def __call__(self, standing: Standing) -> list[Standing]:
-        target = self._targets.get(standing.state)
-        return [] if target is None else [Standing(target, True)]
+    def __call__(self, known: KnownState) -> list[KnownState]:
+        target = self._targets.get(known.state)
+        return [] if target is None else [KnownState(target, True)]
 
     @cached_property
     def _targets(self) -> dict[str, str]:
         return {edge.source: edge.target for edge in self.edges}
 
 
-def _made_sure(standing: Standing) -> list[Standing]:
-    return [Standing(standing.state, True)]
+def _made_sure(known: KnownState) -> list[KnownState]:
+    return [KnownState(known.state, True)]
 
 
-def _made_unsure(standing: Standing) -> list[Standing]:
-    return [Standing(standing.state, False)]
+def _made_unsure(known: KnownState) -> list[KnownState]:
+    return [KnownState(known.state, False)]
 
 
 @lru_cache(maxsize=256)
 def states_leading_to(machine: Machine, wanted: tuple[str, ...]) -> frozenset[str]:
-    """Those from which no or more moves reach a wanted state."""
+    """The wanted states, and every state from which one of them can be reached."""
     sources: dict[str, set[str]] = {state: set() for state in machine.states}
     for edge in machine.edges:
         sources[edge.target].add(edge.source)
@@ -120,7 +120,7 @@ def edges_taken(machine: Machine, event: str | None, to: str | None) -> tuple[Ed
 def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None:
     """The states of its entity in which a workflow can start, or None if it declares none.
 
-    A name that the machine lacks is passed over.
+    A name that the machine lacks is ignored.
     """
     entity, trigger = workflow.entity, workflow.trigger
     declared: list[Iterable[str]] = [entity.states] if entity else []
@@ -136,7 +136,7 @@ def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None
 
 
 def states_announced(trigger: Trigger, machine: Machine) -> set[str]:
-    """The states that the changes which fire an `entity_changed` trigger leave an entity in."""
+    """The states that an entity can be in just after it has fired an `entity_changed` trigger."""
     wanted = [trigger.args[key] for key in ("from", "event", "to")]
     must_change = (trigger.args["from"] or trigger.args["to"]) and not trigger.args["event"]
     edges = [(edge.source, edge.event, edge.target) for edge in machine.edges]

@@ -21,7 +21,7 @@ from interlock.definition.workflow import Step, Workflow
 
 # Later errors are reported without their paths, which cost more to find than the errors do.
 MOST_PATHS = 10
-# For doubts that cannot change the verdict.
+# The work budgets for doubtful probes that cannot change the verdict.
 _MORE_ERRORS_WORK = 1_500_000
 _WARNINGS_WORK = 500_000
 _MOST_LINES = 40
@@ -42,7 +42,7 @@ class _Finding:
 
 
 class Findings:
-    """Raises TooComplex."""
+    """The constructor and the methods may raise TooComplex."""
 
     def __init__(self, workflow: Workflow, drawing: Drawing) -> None:
         self._workflow = workflow
@@ -58,7 +58,7 @@ class Findings:
         }
 
     def diagnostics(self) -> Iterator[Diagnostic]:
-        self._settle_doubts()
+        self._resolve_doubts()
         found: dict[tuple[Step, Code], _Finding] = {}
         for site in self._drawing.sites.all.values():
             for finding in self._judge(site):
@@ -76,30 +76,36 @@ class Findings:
             if phase.phase.decides_ending or self._begins(phase):
                 yield from self._never_run(phase)
 
-    def _settle_doubts(self) -> None:
-        """Whether there is an error must be certain. The rest is made so if that comes cheap."""
+    def _resolve_doubts(self) -> None:
+        """Decide exactly whether there is an error. Other doubts are resolved within a budget."""
         search, sites = self._search, self._drawing.sites.all.values()
         errors: list[Point] = []
         others: list[Point] = []
         for site in sites:
-            sure, unsure = self._ours(site.illegal_and_sure), self._ours(site.illegal_and_unsure)
-            errors += [*(sure if site.step else ()), *self._ours(site.unapproved)]
+            sure, unsure = (
+                self._relevant(site.illegal_and_sure),
+                self._relevant(site.illegal_and_unsure),
+            )
+            errors += [*(sure if site.step else ()), *self._relevant(site.unapproved)]
             if not any(map(search.may_reach, site.legal)):
                 errors += [*sure, *unsure]
             elif sure or unsure:
                 others += [*sure, *unsure, *site.legal]
-            errors += self._ours(site.stale[Loss.CERTAIN])
+            errors += self._relevant(site.stale[Loss.CERTAIN])
             if not any(map(search.may_reach, site.allowed)):
                 errors += self._perhaps_stale(site)
             elif self._perhaps_stale(site):
                 others += [*self._perhaps_stale(site), *site.allowed]
         if search.reaches_any(errors):
-            search.settle(errors, _MORE_ERRORS_WORK)
+            search.resolve(errors, _MORE_ERRORS_WORK)
         others += chain.from_iterable(self._drawing.sites.begins.values())
-        search.settle(others, _WARNINGS_WORK)
+        search.resolve(others, _WARNINGS_WORK)
 
     def _judge(self, site: Site) -> Iterator[_Finding]:
-        sure, unsure = self._ours(site.illegal_and_sure), self._ours(site.illegal_and_unsure)
+        sure, unsure = (
+            self._relevant(site.illegal_and_sure),
+            self._relevant(site.illegal_and_unsure),
+        )
         illegal = self._proved(sure) or self._proved(unsure)
         if site.step and self._proved(sure):
             yield _Finding("illegal-transition", site, illegal)
@@ -107,22 +113,22 @@ class Findings:
             yield _Finding("never-legal", site, illegal)
         elif refused := unsure if site.step else sure:
             yield _Finding("may-be-refused", site, refused)
-        if unapproved := self._proved(self._ours(site.unapproved)):
+        if unapproved := self._proved(self._relevant(site.unapproved)):
             yield _Finding("approval-missing", site, unapproved)
-        void = self._proved(self._ours(site.stale[Loss.CERTAIN]))
+        void = self._proved(self._relevant(site.stale[Loss.CERTAIN]))
         if not void and not any(map(self._search.may_reach, site.allowed)):
             void = self._proved(self._perhaps_stale(site))
         if void:
             yield _Finding("approval-missing", site, void, is_stale=True)
-        elif likely := self._ours(site.stale[Loss.LIKELY]):
+        elif likely := self._relevant(site.stale[Loss.LIKELY]):
             yield _Finding("may-be-refused", site, likely, is_stale=True)
 
     def _perhaps_stale(self, site: Site) -> dict[Point, Entity]:
-        """These make an error only if no other path brings an approval that is still good."""
-        return self._ours(site.stale[Loss.LIKELY] | site.stale[Loss.BY_CHANCE])
+        """These probes are an error only if no other path brings an approval that is still good."""
+        return self._relevant(site.stale[Loss.LIKELY] | site.stale[Loss.BY_CHANCE])
 
-    def _ours(self, probes: Mapping[Point, Entity]) -> dict[Point, Entity]:
-        """Those that may be reached, less any on an entity that only a called workflow knows."""
+    def _relevant(self, probes: Mapping[Point, Entity]) -> dict[Point, Entity]:
+        """The probes that may be reached, except on entities that only a called workflow names."""
         home, may_reach = self._drawing.names.home, self._search.may_reach
         return {p: e for p, e in probes.items() if may_reach(p) and home[e].caller is None}
 
@@ -131,24 +137,24 @@ class Findings:
 
     def _error(self, finding: _Finding, probe: Point, *, with_path: bool) -> Diagnostic:
         site, entity = finding.site, finding.probes[probe]
-        standing = self._search.value_at(probe, entity.standing)
-        path = self._search.path_to(probe, entity.standing.equals(standing)) if with_path else []
+        known = self._search.value_at(probe, entity.known)
+        path = self._search.path_to(probe, entity.known.equals(known)) if with_path else []
         explain = _unapproved if finding.code == "approval-missing" else _refusal
         explain = _stale if finding.is_stale else explain
-        problem, hint = explain(site, entity.machine, standing.state)
+        problem, hint = explain(site, entity.machine, known.state)
         message = _inside(site) + problem + _when(path)
         if finding.code == "never-legal":
             message = f"this step can never succeed: {message}"
-        notes = _notes([*path, Line(_last_line(site, entity, standing.state))]) if with_path else ()
+        notes = _notes([*path, Line(_last_line(site, entity, known.state))]) if with_path else ()
         file, message = self._workflow.file, f"{message}; {hint}"
-        failing = _failing_path(site, entity, path, standing.state)
+        failing = _failing_path(site, entity, path, known.state)
         error = Diagnostic(file, _span(site), "error", finding.code, message, hint, notes, failing)
         return replace(error, spares_stored=finding.is_stale)
 
     def _warning(self, finding: _Finding) -> Diagnostic:
         site, probe = finding.site, min(finding.probes)
         entity = finding.probes[probe]
-        state = self._search.value_at(probe, entity.standing).state
+        state = self._search.value_at(probe, entity.known).state
         problem, hint = (_stale if finding.is_stale else _refusal)(site, entity.machine, state)
         if site.step and not finding.is_stale:
             edges = edges_taken(entity.machine, site.step.args["event"], site.step.args["to"])
@@ -240,7 +246,7 @@ def _last_line(site: Site, entity: Entity, state: str) -> str:
 
 
 def _failing_path(site: Site, entity: Entity, path: Sequence[Line], last: str) -> FailingPath:
-    states = [line.lands[1] for line in path if line.lands and line.lands[0] is entity]
+    states = [line.arrival[1] for line in path if line.arrival and line.arrival[0] is entity]
     if states[-1:] != [last]:
         states.append(last)
     event, to = (site.step.args["event"], site.step.args["to"]) if site.step else (None, None)

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple, Protocol
 from interlock.core.verifier.logic import ALWAYS, NEVER, Assign, Formula, Update, Variable
 
 Point = int
-# Where a path ends unobserved. Arcs to it are never drawn.
+# The target for paths that are of no further interest. Arcs to it are never drawn.
 NOWHERE: Point = -1
 MOST_ARCS = 60_000
 
-# Updates that depend on which variables there will be when the flow is whole.
+# Updates that can be listed only when the flow is complete and all its variables are known.
 Later = Callable[[], Iterable[Update]]
 
 
@@ -24,12 +24,12 @@ class TooComplex(Exception):
 
 
 class Line(NamedTuple):
-    """One thing that happens on a path. `cause` completes "... when", if it is a reason."""
+    """One line of a path in a diagnostic. `cause` completes its message's "... when"."""
 
     text: str
     cause: str | None = None
-    # An entity, and the state that this leaves it in.
-    lands: tuple[object, str] | None = None
+    # An entity, and the state that it is in afterwards.
+    arrival: tuple[object, str] | None = None
 
 
 class Moment(Protocol):
@@ -47,7 +47,7 @@ class Moment(Protocol):
         ...
 
 
-Teller = Callable[[Moment], Iterable[Line]]
+Narrator = Callable[[Moment], Iterable[Line]]
 
 
 @dataclass(eq=False, slots=True)
@@ -56,10 +56,10 @@ class Arc:
     target: Point
     guard: Formula
     written: Sequence[Update | Later]
-    # What crossing it adds to the length of a path.
+    # How much crossing the arc adds to the length of a path.
     cost: int
-    tell: Teller | None
-    # It decides nothing about later steps, so it has no say in the order of the variables.
+    narrate: Narrator | None
+    # The arc does not affect later steps, so it is ignored when the variables are ordered.
     incidental: bool
     updates: Collection[Update] = ()
 
@@ -83,11 +83,11 @@ class Flow:
         *updates: Update | Later,
         when: Formula = ALWAYS,
         cost: int = 0,
-        tell: Teller | None = None,
+        narrate: Narrator | None = None,
         incidental: bool = False,
     ) -> Point:
         if when is not NEVER and NOWHERE not in (source, target):
-            self.arcs.append(Arc(source, target, when, updates, cost, tell, incidental))
+            self.arcs.append(Arc(source, target, when, updates, cost, narrate, incidental))
         if len(self.arcs) > MOST_ARCS:
             raise TooComplex
         return target
@@ -102,7 +102,7 @@ class Flow:
         return probe
 
     def finish(self) -> None:
-        """Settle each arc's updates. Of two on one variable, the later counts."""
+        """Work out each arc's updates. If two update the same variable, the later one counts."""
         for arc in self.arcs:
             updates: dict[Variable, Update] = {}
             for written in arc.written:
@@ -123,12 +123,12 @@ class Flow:
         return [arc for arc in self.arcs if arc.target in useful]
 
 
-def say(text: str, cause: str | None = None) -> Teller:
+def say(text: str, cause: str | None = None) -> Narrator:
     return lambda _: [Line(text, cause)]
 
 
 def variables_in_order(arcs: Sequence[Arc]) -> list[Variable]:
-    """Those that some guard reads, each near the others that decide the same step."""
+    """The variables that guards read. Variables that decide the same step are kept together."""
     read = dict.fromkeys(variable for arc in arcs for variable in arc.guard.variables)
     deciding = (
         variable
@@ -141,7 +141,7 @@ def variables_in_order(arcs: Sequence[Arc]) -> list[Variable]:
         if variable in read
     )
     rank = {variable: at for at, variable in enumerate(dict.fromkeys([*deciding, *read]))}
-    return sorted(rank, key=lambda variable: rank.get(variable.beside, rank[variable]))
+    return sorted(rank, key=lambda variable: rank.get(variable.neighbour, rank[variable]))
 
 
 class Liveness:

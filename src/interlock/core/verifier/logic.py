@@ -9,17 +9,17 @@ from typing import Any
 
 
 class Variable:
-    """`initial` holds when its run starts, and `renewed` when what it stands for has changed."""
+    """`initial` holds when the run starts, and `renewed` after the real value has changed."""
 
     def __init__(self, values: Sequence[Any] = (), initial: Iterable[Any] | None = None) -> None:
         self._values = values
         self.initial: Formula = ALWAYS if initial is None else self.among(initial)
         self.renewed = self.initial
-        # One whose value it often shares. Diagrams stay small only if the two are neighbours.
-        self.beside: Variable = self
+        # A variable that often has the same value. Diagrams stay small only if they are adjacent.
+        self.neighbour: Variable = self
 
     def values(self) -> Sequence[Any]:
-        """Asked only once the flow is whole, so a subclass may work them out from their uses."""
+        """Called when the flow is complete, so a subclass may derive them from their uses."""
         return self._values
 
     def among(self, values: Iterable[Any]) -> Formula:
@@ -46,7 +46,7 @@ class Among:
 
 @dataclass(frozen=True, eq=False)
 class Where:
-    """As `Among`, for values that are known only once the flow is whole."""
+    """Like `Among`, for values that are known only when the flow is complete."""
 
     variable: Variable
     values: Callable[[], Iterable[Any]]
@@ -101,7 +101,7 @@ def any_of(*formulas: Formula) -> Formula:
 
 @dataclass(frozen=True, eq=False)
 class Assign:
-    """The variable takes any value of which `where`, a formula on it alone, holds."""
+    """The variable takes any value that satisfies `where`, which reads no other variable."""
 
     variable: Variable
     where: Formula
@@ -111,7 +111,7 @@ class Assign:
 class Shift:
     """The variable takes any of `successors(value)`, and then `stale` ones take any value.
 
-    The shifts in `also`, of other variables, go with it. An `optional` shift may instead leave
+    The shifts in `also` happen to other variables with it. An `optional` shift may instead leave
     everything as it is.
     """
 

@@ -19,8 +19,8 @@ from interlock.definition.machine import Edge
 def draw_transition(visit: Visit, at: Point, entity: Entity, site: Site) -> None:
     machine, event, to = entity.machine, visit.step.args["event"], visit.step.args["to"]
     if event not in (None, *machine.events) or to not in (None, *machine.states):
-        # The name is reported. Assuming nothing keeps later steps from being blamed for it.
-        visit.succeed(at, Assign(entity.standing, entity.standing.initial))
+        # The unknown name is reported elsewhere. Allow any state, so later steps are not blamed.
+        visit.succeed(at, Assign(entity.known, entity.known.initial))
         return
     edges = edges_taken(machine, event, to)
     at = draw_rendering(visit, at, visit.step.args["data"])
@@ -45,13 +45,13 @@ def draw_transition(visit: Visit, at: Point, entity: Entity, site: Site) -> None
             used.append(approvals.take())
         elif len(groups) > 1:
             site.allowed.append(probe(legal))
-        tell = partial(_tell_move, visit, entity, group)
+        narrate = partial(_narrate_move, visit, entity, group)
         move = partial(entity.takes, tuple(group), visit.place.run)
-        visit.succeed(at, *used, move, when=legal, cost=1, tell=tell)
+        visit.succeed(at, *used, move, when=legal, cost=1, narrate=narrate)
     # With `continue_on_error` its author expects that it can fail, so that path counts.
-    doubted = visit.step.continue_on_error
+    is_expected = visit.step.continue_on_error
     fallible = entity.is_in(
-        e.source for e in edges if doubted or e.effect or e.actors or e.requires
+        e.source for e in edges if is_expected or e.effect or e.actors or e.requires
     )
     visit.fail(at, any_of(fallible, entity.is_in(machine.states, sure=False)))
 
@@ -59,7 +59,7 @@ def draw_transition(visit: Visit, at: Point, entity: Entity, site: Site) -> None
 def _draw_approval_check(
     visit: Visit, at: Point, site: Site, legal: Formula, approvals: Approvals, *, is_required: bool
 ) -> Formula:
-    """Leave the probes, and give where the path goes on."""
+    """Add the probes, and return the condition under which the path goes on."""
     entity, probe = visit.place.entity, partial(visit.flow.probe, at)
     assert entity is not None
     lacking = approvals.none_left(None) if is_required else NEVER
@@ -73,33 +73,33 @@ def _draw_approval_check(
     return all_of(legal, negate(stale[Loss.BY_CHANCE]), negate(stale[Loss.LIKELY]))
 
 
-def _tell_move(visit: Visit, entity: Entity, edges: list[Edge], moment: Moment) -> list[Line]:
-    source = moment.before(entity.standing).state
+def _narrate_move(visit: Visit, entity: Entity, edges: list[Edge], moment: Moment) -> list[Line]:
+    source = moment.before(entity.known).state
     target = next(edge.target for edge in edges if edge.source == source)
     text = f'{visit.title} moves {describe(entity, visit.names)} from "{source}" to "{target}"'
-    return [Line(text, lands=(entity, target))]
+    return [Line(text, arrival=(entity, target))]
 
 
 def draw_wait(visit: Visit, at: Point) -> Point:
-    """Time passes: nothing happens, or others move any of the entities."""
+    """Draw a wait, during which others may move any of the entities."""
     flow, entities = visit.flow, visit.names.users
     if visit.place.run.workflow.cancel_on:
         cancelled = say(f"the run is cancelled during {visit.title}")
-        flow.arc(at, visit.around.cancelled, cost=1, tell=cancelled)
+        flow.arc(at, visit.around.cancelled, cost=1, narrate=cancelled)
 
-    def tell_still(_: Moment) -> list[Line]:
+    def narrate_still(_: Moment) -> list[Line]:
         return [Line(f"nothing moves during {visit.title}")]
 
-    later = flow.arc(at, flow.point(), tell=tell_still)
-    moves = partial(tell_moves, visit, "somebody else moves")
-    return flow.arc(at, later, lambda: map(Entity.may_be_moved, entities), cost=1, tell=moves)
+    later = flow.arc(at, flow.point(), narrate=narrate_still)
+    moves = partial(narrate_moves, visit, "somebody else moves")
+    return flow.arc(at, later, lambda: map(Entity.may_be_moved, entities), cost=1, narrate=moves)
 
 
-def tell_moves(visit: Visit, who: str, moment: Moment) -> Iterator[Line]:
+def narrate_moves(visit: Visit, who: str, moment: Moment) -> Iterator[Line]:
     changes = moment.changes()
     for entity in visit.names.users:
-        if entity.standing in changes:
-            old, new = (standing.state for standing in changes[entity.standing])
+        if entity.known in changes:
+            old, new = (known.state for known in changes[entity.known])
             if old != new:
                 subject = describe(entity, visit.names)
                 text = f'{who} {subject} from "{old}" to "{new}" during {visit.title}'
@@ -118,43 +118,43 @@ def draw_wait_for(visit: Visit, at: Point) -> None:
         arrived = unanswered = draw_wait(visit, at)
     if args["on"] == "webhook":
         visit.fail(arrived, how="gets a body that makes its output ambiguous")
-    visit.succeed(arrived, timed_out=False, tell=say(f"{visit.title} gets what it waits for"))
+    visit.succeed(arrived, timed_out=False, narrate=say(f"{visit.title} gets what it waits for"))
     if args["timeout"] is None:
         visit.fail(unanswered, how="gives up")
     else:
         text = f"{visit.title} times out"
-        visit.succeed(unanswered, timed_out=True, tell=say(text, text))
+        visit.succeed(unanswered, timed_out=True, narrate=say(text, text))
 
 
 def _wait_for_state(
     visit: Visit, at: Point, entity: Entity, awaited: tuple[str, ...]
 ) -> tuple[Point, Point]:
     """The points at which the entity has arrived, and at which the wait ends without that."""
-    flow, is_choosy = visit.flow, visit.step.args["match"] is not None
+    flow, has_match = visit.flow, visit.step.args["match"] is not None
     inside, outside = entity.is_in(awaited), entity.is_outside(awaited)
-    hopeful = states_leading_to(entity.machine, awaited)
-    can_arrive = entity.is_in(state for state in entity.machine.states if state in hopeful)
-    # A `match` may pass over the change that brought it there. Otherwise that wait is over at once.
-    waits = can_arrive if is_choosy else all_of(can_arrive, outside)
+    sources = states_leading_to(entity.machine, awaited)
+    can_arrive = entity.is_in(state for state in entity.machine.states if state in sources)
+    # In an awaited state the wait ends at once, unless a `match` rejects the change that led there.
+    waits = can_arrive if has_match else all_of(can_arrive, outside)
 
     # It can get there only if somebody else moves it, which voids the approvals given so far.
-    coming = flow.arc(at, flow.point(), when=inside if is_choosy else NEVER)
+    coming = flow.arc(at, flow.point(), when=inside if has_match else NEVER)
     for sure, loss in ((True, Loss.CERTAIN), (False, Loss.LIKELY)):
         elsewhere = all_of(can_arrive, entity.is_outside(awaited, sure=sure))
         flow.arc(at, coming, partial(entity.voids_approvals, loss), when=elsewhere)
     arrived = flow.then(draw_wait(visit, coming), entity.becomes_sure(), when=inside)
-    flow.arc(at, arrived, entity.becomes_sure(), when=NEVER if is_choosy else inside)
+    flow.arc(at, arrived, entity.becomes_sure(), when=NEVER if has_match else inside)
 
     waited = draw_wait(visit, flow.then(at, when=waits))
-    unanswered = flow.then(waited, when=ALWAYS if is_choosy else outside)
+    unanswered = flow.then(waited, when=ALWAYS if has_match else outside)
     return arrived, flow.arc(at, unanswered, when=negate(can_arrive))
 
 
-def tell_start(names: Names, entities: Iterable[Entity], moment: Moment) -> Iterator[Line]:
+def narrate_start(names: Names, entities: Iterable[Entity], moment: Moment) -> Iterator[Line]:
     for entity in entities:
-        if standing := moment.before(entity.standing):
-            text = f'{describe(entity, names)} starts in "{standing.state}"'
-            yield Line(text, lands=(entity, standing.state))
+        if known := moment.before(entity.known):
+            text = f'{describe(entity, names)} starts in "{known.state}"'
+            yield Line(text, arrival=(entity, known.state))
 
 
 def describe(entity: Entity, names: Names) -> str:

@@ -32,10 +32,10 @@ FLAG_VALUES = (MISSING, None, False, True)
 
 @dataclass(eq=False)
 class Run:
-    """The workflow being verified, or one call that is followed from it."""
+    """A run of the workflow being verified, or of a workflow that it calls."""
 
     workflow: Workflow
-    # The calling step and where it stands.
+    # The calling step, and its place.
     call: Step | None = None
     caller: Place | None = None
     moved: set[Entity] = field(default_factory=set)
@@ -80,7 +80,7 @@ class Place(NamedTuple):
 
 class Name(NamedTuple):
     run: Run
-    # The dotted form. `item` and `index` stand under ("loop", the id of their step).
+    # The dotted form. `item` and `index` are under ("loop", the id of their step).
     path: Path
 
 
@@ -116,12 +116,12 @@ class Names:
             self._entities[ref.machine, identity] = entity
             self._identities[entity] = identity
             self.home[entity] = home_of(identity, place.run)
-            self._register(entity.standing, self.home[entity], _slots(identity))
+            self._register(entity.known, self.home[entity], _slots(identity))
         self.users[entity].add(place.run)
         return entity
 
     def approvals(self, run: Run, entity: Entity, event: str) -> Approvals:
-        """Each run has its own: a called workflow neither uses nor leaves its caller's."""
+        """Each run has its own approvals: a called workflow shares none with its caller."""
         key = (run, entity, "approvals", event)
         if key not in self._variables:
             approvals = self._keep(key, Approvals(), run, _slots(self._identities[entity]))
@@ -168,7 +168,7 @@ class Names:
         """The variable for a name whose every value is known, and set as the run goes."""
         match name.path:
             case ("entity", "state") if place.entity:
-                return place.entity.standing
+                return place.entity.known
             case ("error", "step") if place.in_on_failure:
                 return name.run.failed_step
             case ("steps", step, "output", flag) if step in name.run.program.nodes:
@@ -199,13 +199,13 @@ class Names:
         return None
 
     def term(self, shape: Hashable, reads: Iterable[Name], place: Place) -> Unknown:
-        """The variable for a sub-expression that is not understood."""
+        """The variable for a sub-expression that the verifier does not analyse."""
         names = list(reads)
         entity = place.entity if any(name.path[0] == "entity" for name in names) else None
         key = (place.run, entity, shape)
         if key not in self._variables:
             id_reads = _slots(self._identities[entity]) if entity else []
-            unknown = self._keep(key, Unknown(trusting=True), place.run, [*names, *id_reads])
+            unknown = self._keep(key, Unknown(assumes_type=True), place.run, [*names, *id_reads])
             if entity and any(map(changes_with_entity, names)):
                 entity.readers.append(unknown)
         found: Unknown = self._variables[key]
@@ -227,7 +227,7 @@ class Names:
         key = (run, loop, node, flag)
         if key not in self._variables:
             so_far = self._keep(key, Variable(FLAG_VALUES, [MISSING]), run, [])
-            so_far.beside = self.flags(run, node)[flag]
+            so_far.neighbour = self.flags(run, node)[flag]
         found: Variable = self._variables[key]
         return found
 
@@ -302,7 +302,7 @@ def _is_text(name: Name) -> bool:
 
 
 def _passed(name: Name) -> Any:
-    """What the calling step wrote for a name in the called workflow, or MISSING."""
+    """The value that the calling step wrote for a name in the called workflow, or MISSING."""
     run, (root, *keys) = name
     if run.call is None or len(keys) != 1 or any("{{" in key for key in run.passed):
         return MISSING

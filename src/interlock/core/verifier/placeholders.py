@@ -1,4 +1,4 @@
-"""Where a step fails with `missing_value`, before it has done anything."""
+"""The arcs on which a step fails with `missing_value`, before it has done anything."""
 
 from interlock.core.verifier.flow import Point
 from interlock.core.verifier.logic import ALWAYS, Formula, all_of, negate
@@ -15,7 +15,7 @@ _ALWAYS_THERE = {
 
 
 def draw_rendering(visit: Visit, at: Point, written: Template | JsonTemplate | None) -> Point:
-    """Draw the failures, and give the point at which every placeholder has had a value."""
+    """Draw the failures, and return the point at which every placeholder has had a value."""
     if written is None:
         return at
     templates = written.templates if isinstance(written, JsonTemplate) else (written,)
@@ -38,14 +38,14 @@ def draw_rendering(visit: Visit, at: Point, written: Template | JsonTemplate | N
 
 
 def _is_present(visit: Visit, placeholder: Placeholder) -> Formula | None:
-    """None if that is not followed, so that it can go either way."""
+    """Where the placeholder has a value. None means that this is not tracked."""
     names, place = visit.names, visit.place
     name = names.name(placeholder.path, place)
     if _is_always_there(visit, name, place):
         return ALWAYS
     if name.path[0] == "steps" and (flag := names.tracked(name, place)):
         return flag.among([False, True])
-    if name.path[0] == "entity" or (unknown := names.value(name)).trusting:
+    if name.path[0] == "entity" or (unknown := names.value(name)).assumes_type:
         return None
     return unknown.is_present()
 

@@ -9,7 +9,7 @@ from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import span_of
 from interlock.core.verifier.entities import CREATED, states_announced
-from interlock.core.verifier.handovers import missing_data, unset_variables, wrong_inputs
+from interlock.core.verifier.passed_values import missing_data, unset_variables, wrong_inputs
 from interlock.core.ways import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
@@ -163,7 +163,7 @@ class References:
             return
         # A new entity comes from the state "".
         states = filter(None, _compared_with(expression, (root, "from"), (root, "to")))
-        # A wait hears of a migration, and a trigger does not.
+        # A migration is an event for a wait, but not for a trigger.
         built_in = (CREATED, _MIGRATED) if root == "event" else (CREATED,)
         events = [e for e in _compared_with(expression, (root, "event")) if e not in built_in]
         found = (
@@ -226,7 +226,7 @@ def _compared_with(expression: Expression, *paths: Path) -> list[str]:
 
 
 def _texts_compared(node: nodes.Node, paths: tuple[Path, ...]) -> list[str]:
-    """The texts that one operator or call holds against one of these names."""
+    """The texts that one operator or call compares with one of these names."""
     sides: tuple[nodes.Node, ...] = ()
     match node:
         case nodes.Binary("==" | "!=", left, right):

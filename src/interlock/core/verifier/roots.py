@@ -52,7 +52,7 @@ def unknown_at(path: Path, workflow: Workflow) -> Unknown:
             return Unknown(_ANY_FIELD)
         case ("payload" | "inputs" | "vars" | "loop", *_) | ("steps", _, "output", _, _, *_):
             return Unknown(_ANY_INNER_FIELD)
-    return Unknown(trusting=True)
+    return Unknown(assumes_type=True)
 
 
 def _may_be_unset(name: str, workflow: Workflow) -> bool:

@@ -1,9 +1,9 @@
 """Which probes of a flow can be reached, and a shortest path to each.
 
 Paths are never listed. Each point holds the set of all the values with which a run can arrive.
-If those sets grow too intricate, the sweep goes on with simpler ones that hold too much. A probe
-that even they miss cannot be reached. One that they hit is in doubt, until a sweep back from it
-finds a path or proves that there is none.
+If those sets grow too complex, the sweep goes on with simpler sets that over-approximate them. A
+probe that these miss cannot be reached. A probe that they hit is in doubt until a backward sweep
+from it finds a path or proves that there is none.
 """
 
 from __future__ import annotations
@@ -19,15 +19,15 @@ from interlock.core.verifier.logic import Formula, Variable
 from interlock.core.verifier.sweeps import Arrival, Backward, Budget, Forward
 from interlock.core.verifier.symbolic import Crossing, Encoding, States
 
-# For the verdict, and the part of it after which the forward sweep stops being exact.
+# The work budget for the verdict, and the part of it after which the forward sweep approximates.
 VERDICT_WORK = 30_000_000
 EXACT_WORK = 1_000_000
-# With the verdict known: for making paths shortest.
+# The budget for finding shortest paths, once the verdict is known.
 PATH_WORK = 1_000_000
 
 
 class Search:
-    """Sweeps the whole flow when it is made. Raises TooComplex."""
+    """The constructor sweeps the whole flow, and may raise TooComplex."""
 
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
@@ -57,14 +57,14 @@ class Search:
         return probe in self._found and probe not in self._doubtful
 
     def reaches_any(self, probes: Collection[Point]) -> bool:
-        """Never in doubt. Raises TooComplex."""
+        """The answer is exact. Raises TooComplex."""
         with _within_memory():
             return any(map(self.does_reach, probes)) or any(
                 self._decide(probe, self._budget) for probe in probes
             )
 
-    def settle(self, probes: Iterable[Point], work: int) -> None:
-        """Remove the doubt from as many, in this order, as the work allows."""
+    def resolve(self, probes: Iterable[Point], work: int) -> None:
+        """Decide as many doubtful probes, in this order, as the work budget allows."""
         budget = Budget(work)
         with suppress(TooComplex, DDMemoryError):
             for probe in probes:
@@ -85,7 +85,7 @@ class Search:
         return _narrow(self._encoding, self._found[probe].states, variable)[0]
 
     def shorten(self, groups: list[Collection[Point]]) -> list[Point]:
-        """The nearest of each group of reached probes, whose path is from now on a shortest one.
+        """Return the nearest probe of each group, and replace its path with a shortest one.
 
         If that is too much work, the paths stay as they were found: true, but perhaps longer.
         """
@@ -105,10 +105,10 @@ class Search:
         return [nearest.get(number, min(group)) for number, group in enumerate(groups)]
 
     def path_to(self, probe: Point, ending: Formula) -> list[Line]:
-        """What happens on the way to a probe, on a path at whose end `ending` holds."""
+        """Narrate a path to the probe at whose end `ending` holds."""
         arrival = self._found[probe]
         states = arrival.states & self._encoding.where(ending)
-        told: list[list[Line]] = []
+        narrated: list[list[Line]] = []
         with _within_memory():
             while arrival.origins:
                 after = states.pick_cube_dd()
@@ -116,15 +116,15 @@ class Search:
                     states = crossing.backward(after) & arrival.states
                     if states.satisfiable():
                         break
-                if crossing.arc.tell:
+                if crossing.arc.narrate:
                     moment = _Moment(self._encoding, crossing, states, after)
-                    told.append(list(crossing.arc.tell(moment)))
+                    narrated.append(list(crossing.arc.narrate(moment)))
                     states = moment.states
-        return [line for lines in reversed(told) for line in lines]
+        return [line for lines in reversed(narrated) for line in lines]
 
 
 class _Moment:
-    """Each answer narrows `states`, the values before the crossing, to those that agree with it."""
+    """Each answer narrows `states`, the values before the crossing, to agree with that answer."""
 
     def __init__(
         self, encoding: Encoding, crossing: Crossing, states: States, after: States

@@ -1,4 +1,4 @@
-"""The probes that are left in a flow, so that a search can say what happens at each step."""
+"""The probes in a flow, by step, so that a search can say what happens at each step."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Site:
     # Whether `taken` is wanted.
     by_edge: bool
     legal: list[Point] = field(default_factory=list)
-    # Each probe with the entity that it looks at.
+    # Each probe with the entity that it tests.
     illegal_and_sure: dict[Point, Entity] = field(default_factory=dict)
     illegal_and_unsure: dict[Point, Entity] = field(default_factory=dict)
     unapproved: dict[Point, Entity] = field(default_factory=dict)

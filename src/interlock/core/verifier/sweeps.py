@@ -15,19 +15,19 @@ from interlock.core.verifier.flow import Point, TooComplex
 from interlock.core.verifier.symbolic import MOST_NODES, Crossing, Encoding, States
 
 _LARGEST_SET = MOST_NODES // 16
-# What an operation costs, in nodes, however small its operands.
+# The least cost of an operation, in nodes.
 _OVERHEAD = 40
-# A set larger than this forgets what conditions have found: at first, and when work runs short.
+# Unknowns are dropped from a set larger than this. The second limit applies when work runs short.
 _LARGEST_EXACT_SET = 10_000
-_LARGEST_ROUGH_SET = 200
+_LARGEST_APPROXIMATE_SET = 200
 
 # Path length, then the place of the point in the order of the sweep, then the point.
-_Turn = tuple[int, int, Point]
+_Priority = tuple[int, int, Point]
 
 
 @dataclass(eq=False, slots=True)
 class Arrival:
-    """Values that a sweep brings to a point for the first time, and where it had them from."""
+    """Values that a sweep brings to a point for the first time, and where they came from."""
 
     states: States
     origins: list[tuple[Crossing, Arrival]]
@@ -45,30 +45,30 @@ class Budget:
 
 
 class _Agenda:
-    """Arrivals still to be followed. Those that share a turn are merged."""
+    """The arrivals still to be followed. Arrivals with the same priority are merged."""
 
     def __init__(self, point: Point, states: States) -> None:
-        self._queue: list[_Turn] = [(0, 0, point)]
+        self._queue: list[_Priority] = [(0, 0, point)]
         self._arrivals = {(0, 0, point): Arrival(states, [])}
 
-    def add(self, turn: _Turn, states: States, origin: tuple[Crossing, Arrival]) -> None:
+    def add(self, priority: _Priority, states: States, origin: tuple[Crossing, Arrival]) -> None:
         if not states.satisfiable():
             return
-        if waiting := self._arrivals.get(turn):
+        if waiting := self._arrivals.get(priority):
             waiting.states |= states
             waiting.origins.append(origin)
         else:
-            self._arrivals[turn] = Arrival(states, [origin])
-            heapq.heappush(self._queue, turn)
+            self._arrivals[priority] = Arrival(states, [origin])
+            heapq.heappush(self._queue, priority)
 
     def __iter__(self) -> Iterator[tuple[int, Point, Arrival]]:
         while self._queue:
-            length, _, point = turn = heapq.heappop(self._queue)
-            yield length, point, self._arrivals.pop(turn)
+            length, _, point = priority = heapq.heappop(self._queue)
+            yield length, point, self._arrivals.pop(priority)
 
 
 class Forward:
-    """From the start: in the order of the run, or by Dijkstra's rule if `shortest`.
+    """Sweeps from the start, in the order of the run, or by Dijkstra's rule if `shortest`.
 
     Once `exact_work` is spent, large sets are made larger and simpler, and `is_exact` turns false.
     From then on `seen` holds every value with which a run can arrive, and perhaps more.
@@ -106,8 +106,8 @@ class Forward:
                 for crossing in self._exits[point]:
                     if (target := crossing.arc.target) not in found:
                         longer = length + crossing.arc.cost * self._shortest
-                        turn = (longer, self.rank.get(target, -1), target)
-                        agenda.add(turn, crossing.forward(arrival.states), (crossing, arrival))
+                        priority = (longer, self.rank.get(target, -1), target)
+                        agenda.add(priority, crossing.forward(arrival.states), (crossing, arrival))
 
     def _admit(self, point: Point, arrival: Arrival) -> bool:
         """Cut the arrival down to what is new, and say whether anything is."""
@@ -117,8 +117,8 @@ class Forward:
             return False
         self.seen[point] = known | arrival.states
         size = arrival.states.node_count() + known.node_count()
-        is_dear = size > _LARGEST_EXACT_SET or self._budget.spent > self._exact_work
-        if is_dear and size > _LARGEST_ROUGH_SET:
+        is_costly = size > _LARGEST_EXACT_SET or self._budget.spent > self._exact_work
+        if is_costly and size > _LARGEST_APPROXIMATE_SET:
             self.is_exact = False
             arrival.states = self.seen[point] = self._encoding.forget_unknowns(self.seen[point])
             size = arrival.states.node_count()
@@ -127,12 +127,12 @@ class Forward:
 
 
 class Backward:
-    """From one probe toward the start, through the values that a rough forward sweep allows."""
+    """Sweeps from a probe to the start, within the values that the forward sweep has allowed."""
 
-    def __init__(self, encoding: Encoding, crossings: Iterable[Crossing], rough: Forward) -> None:
+    def __init__(self, encoding: Encoding, crossings: Iterable[Crossing], forward: Forward) -> None:
         self._encoding = encoding
-        self._allowed = rough.seen
-        self._rank = rough.rank
+        self._allowed = forward.seen
+        self._rank = forward.rank
         self._entries: dict[Point, list[Crossing]] = defaultdict(list)
         for crossing in crossings:
             self._entries[crossing.arc.target].append(crossing)
@@ -144,11 +144,11 @@ class Backward:
         To find one path a small part of each set is usually enough, and to rule all out the whole
         is needed. So the part that is followed grows until one or the other has happened.
         """
-        width = _LARGEST_ROUGH_SET
+        width = _LARGEST_APPROXIMATE_SET
         while True:
             first, is_whole = self._sweep(start, probe, width, budget)
             if first or is_whole:
-                return first and _turned_round(first)
+                return first and _as_forward_path(first)
             width *= 2
 
     def _sweep(
@@ -176,10 +176,10 @@ class Backward:
         return None, is_whole
 
     def _rule_out(self, unreachable: Mapping[Point, States]) -> None:
-        """What one probe has taught cuts the next one's sweep short."""
+        """Remove values that proved unreachable, which shortens the sweep for the next probe."""
         for point in unreachable.keys() & self._allowed.keys():
             allowed = unreachable[point].imp_strict(self._allowed[point])
-            if allowed.node_count() <= _LARGEST_ROUGH_SET:
+            if allowed.node_count() <= _LARGEST_APPROXIMATE_SET:
                 self._allowed[point] = allowed
 
     def _part_of(self, states: States, size: int) -> States:
@@ -198,8 +198,8 @@ class Backward:
         return fixed & states
 
 
-def _turned_round(wanted: Arrival) -> Arrival:
-    """One path out of a backward sweep, as a forward sweep would have left it."""
+def _as_forward_path(wanted: Arrival) -> Arrival:
+    """Pick one path from a backward sweep, in the form that a forward sweep gives."""
     arrival = Arrival(wanted.states.pick_cube_dd(), [])
     while wanted.origins:
         for crossing, wanted in wanted.origins:  # noqa: B020

@@ -1,7 +1,7 @@
 """Sets of variables' values as binary decision diagrams, and what an arc does to such a set.
 
 A variable is held in as few bits as its values need. Spare bit patterns stand for its last value,
-so every pattern is valid and to forget a variable is only to quantify its bits away.
+so every pattern is valid, and a variable is forgotten by quantifying its bits away.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ _MOST_KEPT_NODES = 1 << 17
 _CACHE_ENTRIES = 1 << 16
 # The library recurses once for each bit, on this thread's stack.
 _MOST_BITS = 4000
-# Values turned into diagrams. A wait costs each pair of states, so a vast machine runs out here.
+# How many values may be encoded. A wait encodes each pair of states, so a huge machine hits this.
 _MOST_VALUES = 1_500_000
 _AND = BooleanOperator.AND
 
@@ -39,7 +39,7 @@ os.environ.setdefault("OXIDD_STACK_SIZE", str(8 * MIB))
 
 
 class _Managers(threading.local):
-    """One for each thread, used again: those let go are freed too late for a burst of workflows."""
+    """Each thread reuses one manager. Dropped ones are freed too late for a burst of workflows."""
 
     _current: BDDManager | None = None
 
@@ -159,7 +159,7 @@ class _Shift(NamedTuple):
 
 
 class Crossing:
-    """An arc's effect on a set, which afterwards says nothing of variables that no guard reads."""
+    """An arc's effect on a set. Variables that no later guard reads are dropped from the result."""
 
     def __init__(self, arc: Arc, encoding: Encoding, live: Liveness, *, is_probe: bool) -> None:
         self.arc = arc
@@ -187,7 +187,7 @@ class Crossing:
         self.operations = 1 + sum(len(shift.cases) for shift in every_shift)
 
     def knows(self, variable: Variable) -> bool:
-        """Whether the sets that cross say anything of the variable."""
+        """Whether the variable is live at the arc's source."""
         return bool(self._live.bit.get(variable, 0) & self._live.at[self.arc.source])
 
     def forward(self, states: States) -> States:

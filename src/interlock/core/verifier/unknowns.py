@@ -1,4 +1,4 @@
-"""A value that is not known beforehand, reduced to the cases that a workflow can tell apart."""
+"""A value that is not known beforehand, reduced to the cases that a workflow can distinguish."""
 
 import operator
 from collections import defaultdict
@@ -41,14 +41,14 @@ class _Answers(NamedTuple):
 class Unknown(Variable):
     """Each of its values stands for all the cases that give the same answers.
 
-    A `trusting` one is taken to have a type that its conditions need. Any other can be of any of
-    its `kinds`, and so can make a condition fail.
+    With `assumes_type` it is taken to have the type that its conditions need. Otherwise it can be
+    of any of its `kinds`, and so can make a condition fail.
     """
 
-    def __init__(self, kinds: Kinds = ANY_VALUE, *, trusting: bool = False) -> None:
+    def __init__(self, kinds: Kinds = ANY_VALUE, *, assumes_type: bool = False) -> None:
         super().__init__()
         self.kinds = kinds
-        self.trusting = trusting
+        self.assumes_type = assumes_type
         self._literals: dict[Hashable, Any] = {}
         self._bounds: dict[tuple[Any, bool], int] = {}
         self._groups: list[tuple[Any, ...]] = []
@@ -80,7 +80,7 @@ class Unknown(Variable):
         return self._where(lambda each: each.groups[at])
 
     def equals(self, value: Any) -> Formula:
-        """Where it cannot be told from the value, which becomes one of its cases."""
+        """Where it gives the same answers as the value, which becomes one of its cases."""
         self._assigned.append(value)
         return Where(self, lambda: [self._numbers[self._answers(value)]])
 
@@ -109,7 +109,7 @@ class Unknown(Variable):
             if count * len(self._bounds) > _MOST_COMPARISONS:
                 raise TooComplex
             answers = self._answers(case)
-            if not self.trusting or self._is_expected(answers):
+            if not self.assumes_type or self._is_expected(answers):
                 found[answers] = None
         return {answers: number for number, answers in enumerate(found)}
 
@@ -117,7 +117,7 @@ class Unknown(Variable):
         return (bool if type(case) is bool else case) in self.kinds
 
     def _can_equal(self, literal: Any) -> bool:
-        """Integers and what equals empty text are among the other cases."""
+        """Integers, and the values that equal empty text, are covered by `_others`."""
         kind = float if type(literal) is int else type(literal)
         return kind in self.kinds
 

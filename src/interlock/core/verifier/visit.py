@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from interlock.core.verifier import outputs
-from interlock.core.verifier.flow import Flow, Later, Point, Teller, say
+from interlock.core.verifier.flow import Flow, Later, Narrator, Point, say
 from interlock.core.verifier.logic import ALWAYS, Formula, Update, Variable
 from interlock.core.verifier.names import Names, Place
 from interlock.definition.control import CAUGHT, Exit, Node
@@ -74,11 +74,11 @@ class Visit:
         *changes: Update | Later,
         when: Formula = ALWAYS,
         cost: int = 0,
-        tell: Teller | None = None,
+        narrate: Narrator | None = None,
         **flags: bool,
     ) -> None:
         output = self.output(**{**self.node.success_flags, **flags})
-        self.flow.arc(at, self.done, *changes, *output, when=when, cost=cost, tell=tell)
+        self.flow.arc(at, self.done, *changes, *output, when=when, cost=cost, narrate=narrate)
 
     def fail(
         self, at: Point, when: Formula = ALWAYS, how: str = "fails", *, incidental: bool = False
@@ -90,7 +90,7 @@ class Visit:
             target, left = self.leave(exit)
             changes = [*self._forget_handlers(), *left]
         self.flow.arc(
-            at, target, *changes, when=when, cost=1, tell=say(text, text), incidental=incidental
+            at, target, *changes, when=when, cost=1, narrate=say(text, text), incidental=incidental
         )
 
     def leave(self, exit: Exit) -> tuple[Point, Changes]:

@@ -1,4 +1,4 @@
-"""What passes between a step and an effect or a called workflow, against that other file.
+"""Checks the values that a step exchanges with a machine's effect or with a called workflow.
 
 These are warnings, since the other file may be changed next.
 """
@@ -48,7 +48,7 @@ def wrong_inputs(workflow: Workflow, step: Step, callee: Workflow) -> Iterator[D
 
 
 def unset_variables(workflow: Workflow, step: Step, callee: Workflow) -> Iterator[Diagnostic]:
-    """Each read of a variable of the called workflow that none of its steps sets."""
+    """Reports each variable that is read from the called workflow, which never sets it."""
     prefix = ("steps", step.id, "output", "vars")
     if not step.args["wait"] or not workflow.reads_part_of(*prefix):
         return
@@ -67,13 +67,13 @@ def unset_variables(workflow: Workflow, step: Step, callee: Workflow) -> Iterato
 
 
 def _keys_of(values: JsonTemplate | None) -> list[str] | None:
-    """None if a placeholder picks one."""
+    """The keys of a map, or None if any of them has a placeholder."""
     keys = list(values.value) if values else []
     return keys if all(Template(key).is_constant for key in keys) else None
 
 
 def _needed_by(effect: Effect | None) -> set[str]:
-    """The fields of `data` that it reads with no default."""
+    """The fields of `data` that the effect reads with no default."""
     if effect is None:
         return set()
     args = effect.args
