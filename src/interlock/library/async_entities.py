@@ -23,7 +23,7 @@ from interlock.library.arguments import checked_actor, checked_data, checked_id,
 from interlock.library.base import BaseEntities
 from interlock.library.records import Change, Entity, milliseconds
 from interlock.limits import NO_LIMIT
-from interlock.store.entities import ENTITIES, IN_DOUBT, last_change_by, page_log
+from interlock.store.entities import ENTITIES, IN_DOUBT, EntityRow, last_change_by, page_log
 from interlock.store.table import Page
 
 T = TypeVar("T")
@@ -89,7 +89,7 @@ class AsyncEntities(BaseEntities):
 
     async def get(self, entity_id: str) -> Entity:
         async def job(work: Work, machine: StoredMachine) -> Entity:
-            return await _find(work, machine, entity_id)
+            return Entity.of(await _find(work, machine, entity_id))
 
         return await self._in_background(self._connection.read(job))
 
@@ -135,9 +135,7 @@ class AsyncEntities(BaseEntities):
             if state is not None and state not in machine.rules.states:
                 problem, hint = machine.rules.no_such_state(str(state))
                 raise UnknownState(problem, machine.name, str(state), hint)
-            start = None
-            if after is not None:
-                start = (await guard.find_entity(work, machine.name, checked_id(after))).seq
+            start = None if after is None else (await _find(work, machine, after)).seq
             page, hold = Page(most, start), IN_DOUBT if in_doubt else None
             rows = await ENTITIES.page(work.tx, page, machine=machine.name, state=state, hold=hold)
             return [Entity.of(row) for row in rows]
@@ -156,5 +154,5 @@ class AsyncEntities(BaseEntities):
         return await background.outcome(background.submit(coroutine))
 
 
-async def _find(work: Work, machine: StoredMachine, entity_id: str) -> Entity:
-    return Entity.of(await guard.find_entity(work, machine.name, checked_id(entity_id)))
+async def _find(work: Work, machine: StoredMachine, entity_id: str) -> EntityRow:
+    return await guard.find_entity(work, machine.name, checked_id(entity_id))

@@ -19,7 +19,7 @@ from interlock.core.authority import name_key
 from interlock.core.machine import Machine
 from interlock.engine.entities import holds
 from interlock.engine.kernel.catalog import StoredMachine
-from interlock.engine.kernel.jobs import Job, Jobs
+from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.opening import opening
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
@@ -66,10 +66,10 @@ class Connection:
         await self.call(_expire_lapsed_holds)
 
     async def read(self, job: MachineJob[T]) -> T:
-        return await self.call(self._run, Jobs.read, job)
+        return await self.call(self._run, job, writes=False)
 
     async def write(self, job: MachineJob[T]) -> T:
-        return await self.call(self._run, Jobs.write, job)
+        return await self.call(self._run, job, writes=True)
 
     async def call(
         self,
@@ -107,18 +107,12 @@ class Connection:
         """Close the database until the next use, unless it is in memory and would be lost."""
         await (self._until_idle() if self._is_in_memory else self._disconnect())
 
-    async def _run(
-        self,
-        jobs: Jobs,
-        community: str,
-        run: Callable[[Jobs, str, Job[T]], Awaitable[T]],
-        job: MachineJob[T],
-    ) -> T:
+    async def _run(self, jobs: Jobs, community: str, job: MachineJob[T], writes: bool) -> T:
         async def with_machine(work: Work) -> T:
             return await job(work, await self._rules.current(work))
 
         await _expire_lapsed_holds(jobs, community)
-        return await run(jobs, community, with_machine)
+        return await (jobs.write if writes else jobs.read)(community, with_machine)
 
     async def _until_idle(self) -> None:
         while self._users:

@@ -7,7 +7,7 @@ at once, or reserved while something is done outside the database (see `reservat
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from interlock.core.authority import Audience, Person
 from interlock.core.machine import IllegalTransition
@@ -44,22 +44,21 @@ class Busy(Conflict):
     code = "busy"
 
 
-class Origin(NamedTuple):
-    """The `chain` and `requester` that a change passes on to the runs that it triggers."""
+class ChangeTask(TaskData, frozen=True):
+    """The base of the tasks about one change of an entity."""
 
-    chain: tuple[str, ...]
-    requester: str | None
-
-
-class AnnounceTask(TaskData, frozen=True, kw_only=True):
-    """Gives one change of an entity to the workflows and steps that wait for it."""
-
-    kind = "announce"
     machine: str
     entity: str
-    seq: int
+    # The runs that the change triggers inherit these two.
     chain: tuple[str, ...]
     requester: str | None
+
+
+class AnnounceTask(ChangeTask, frozen=True):
+    """Gives a change to the workflows and steps that wait for it."""
+
+    kind = "announce"
+    seq: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,11 +74,15 @@ class Actor:
         return cls(member.id, member.person, run)
 
     @property
-    def origin(self) -> Origin:
-        if self.run is not None:
-            return Origin(self.run.chain_through, self.run.requester)
+    def chain(self) -> tuple[str, ...]:
+        return self.run.chain_through if self.run else ()
+
+    @property
+    def requester(self) -> str | None:
+        if self.run:
+            return self.run.requester
         is_member = self.person is not None and self.person.id == self.id
-        return Origin((), self.id if is_member else None)
+        return self.id if is_member else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +151,7 @@ async def create(
         raise Conflict(f'the {machine.name} "{entity_id}" exists already', code="entity_exists")
     what = (CREATED, CREATED, None, machine.rules.initial)
     created = _event(machine, entity_id, what, actor, checked_data(work, data))
-    return await announce(work, log.append(work, None, created), actor.origin)
+    return await announce(work, log.append(work, None, created), actor)
 
 
 async def check(work: Work, machine: StoredMachine, move: Move) -> Permit:
@@ -206,7 +209,7 @@ async def check_edge(
 
 async def commit(work: Work, permit: Permit) -> EntityRow:
     """Make a transition that has nothing to do outside the database."""
-    return await announce(work, permit.use(work, COMMITTED), permit.actor.origin)
+    return await announce(work, permit.use(work, COMMITTED), permit.actor)
 
 
 async def migrate(
@@ -215,22 +218,16 @@ async def migrate(
     """Move an entity out of a state that a keeper has removed."""
     what = (MIGRATED, MIGRATED, entity.state, state)
     moved = log.append(work, entity, _event(machine, entity.id, what, keeper, {}))
-    await announce(work, moved, keeper.origin)
+    await announce(work, moved, keeper)
 
 
-async def announce(work: Work, entity: EntityRow, origin: Origin) -> EntityRow:
+async def announce(work: Work, entity: EntityRow, by: Actor | ChangeTask) -> EntityRow:
     """Add the tasks that pass on the entity's latest change, if anything waits for it."""
     await waitlists.wake(work, entity.machine, entity.id)
     tx = work.tx
     topic = entity_topic(entity.machine, entity.id)
     if await workflows_watching(tx, entity.machine) or await has_listeners(tx, topic):
-        data = AnnounceTask(
-            machine=entity.machine,
-            entity=entity.id,
-            seq=entity.last_seq,
-            chain=origin.chain,
-            requester=origin.requester,
-        )
+        data = AnnounceTask(entity.machine, entity.id, by.chain, by.requester, entity.last_seq)
         # The number in the id makes the worker announce changes in the order they were made.
         add_task(work, f"announce:{tx.next_seq():019}", work.now, data)
     return entity

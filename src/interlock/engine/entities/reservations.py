@@ -35,9 +35,7 @@ Resolution = Literal["happened", "did_not_happen", "retry"]
 _KEY_NAMESPACE = uuid.UUID("8e0d3a52-41c7-4f0b-a1d9-3b5e7c92f604")
 
 
-class ReservationTask(TaskData, frozen=True, kw_only=True):
-    machine: str
-    entity: str
+class ReservationTask(guard.ChangeTask, frozen=True, kw_only=True):
     # The `seq` of the log row that made the reservation.
     reservation: int
     # The `seq` of the row with which a later caller took up a doubt, if one has.
@@ -45,8 +43,6 @@ class ReservationTask(TaskData, frozen=True, kw_only=True):
     # The task of the step that waits for the outcome.
     waiter: str | None = None
     approval: str | None
-    chain: tuple[str, ...]
-    requester: str | None
 
 
 class EffectTask(ReservationTask, frozen=True, kw_only=True):
@@ -85,14 +81,14 @@ def reserve(
     **fields: Any,
 ) -> TaskRow:
     """Hold the entity, and add the reservation's task. `fields` go into the task's data."""
-    entity, origin = permit.use(work, RESERVED), permit.actor.origin
+    entity = permit.use(work, RESERVED)
     data = kind(
         machine=entity.machine,
         entity=entity.id,
         reservation=entity.last_seq,
         approval=permit.approval.id if permit.approval else None,
-        chain=origin.chain,
-        requester=origin.requester,
+        chain=permit.actor.chain,
+        requester=permit.actor.requester,
         **fields,
     )
     return add_task(work, task_id(entity), due_at, data, service=service)
@@ -105,9 +101,9 @@ async def reserved_event(work: Work, task: TaskRow) -> EntityEventRow:
 
 
 async def commit(work: Work, task: TaskRow) -> EntityRow:
-    held, reserved = ReservationTask.of(task), await reserved_event(work, task)
+    reserved = await reserved_event(work, task)
     entity = await _append(work, task, COMMITTED, reserved.data)
-    await guard.announce(work, entity, guard.Origin(held.chain, held.requester))
+    await guard.announce(work, entity, ReservationTask.of(task))
     await _end(work, task, Settled(output=step_output(reserved, entity)))
     return entity
 
