@@ -48,7 +48,7 @@ async def put(world, **files):
 async def upgrade(world, saved):
     async def forget(work):
         await BINDINGS.delete_where(work.tx, "TRUE")
-        UNBOUND_VERSIONS.put(work.tx, UnboundVersion(saved.row.id, 1))
+        UNBOUND_VERSIONS.put(work.tx, UnboundVersion(workflow=saved.row.id, version=1))
 
     await world.write(forget)
     await world.restart()

@@ -13,7 +13,9 @@ def without(function):
 
 async def upgrade(world, saved):
     async def mark(work):
-        UNBOUND_VERSIONS.put(work.tx, UnboundVersion(saved.row.id, saved.row.version))
+        UNBOUND_VERSIONS.put(
+            work.tx, UnboundVersion(workflow=saved.row.id, version=saved.row.version)
+        )
 
     await world.write(mark)
     await world.restart()

@@ -51,7 +51,7 @@ async def swallows_a_failed_statement(tx):
 
 
 async def leaves_a_row_that_cannot_be_saved(tx):
-    RECEIPTS.put(tx, ReceiptRow("a\0", 1))
+    RECEIPTS.put(tx, ReceiptRow(id="a\0", expires_at=1))
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,22 @@ ENTRIES_READ = (
 
 async def fill(tx):
     for number in range(ROWS):
-        WORKFLOWS.put(tx, WorkflowRow(str(number), number, "", "", "", 1, "", "", True, 0, 0))
+        WORKFLOWS.put(
+            tx,
+            WorkflowRow(
+                id=str(number),
+                seq=number,
+                channel="",
+                owner="",
+                name="",
+                version=1,
+                digest="",
+                trigger_on="",
+                enabled=True,
+                created_at=0,
+                updated_at=0,
+            ),
+        )
 
 
 async def entries_read_to_find_one(tx):

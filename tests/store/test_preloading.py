@@ -4,7 +4,7 @@ from interlock.store.tasks import TASKS, TaskRow
 
 
 def task(name, run):
-    return TaskRow(name, "wait", 0, run)
+    return TaskRow(id=name, kind="wait", due_at=0, run=run)
 
 
 async def ids_of(tx, run):
@@ -34,10 +34,10 @@ async def test_a_group_shows_the_writes_made_before_and_after_it_was_read(databa
 async def test_preloading_finds_each_key_and_undoes_no_write(database):
     async def first(tx):
         for run, name in ("ax", "ay", "bx", "cx"):
-            VALUES.put(tx, ValueRow(run, name, run + name))
+            VALUES.put(tx, ValueRow(run=run, name=name, value=run + name))
 
     async def second(tx):
-        VALUES.put(tx, ValueRow("b", "x", "new"))
+        VALUES.put(tx, ValueRow(run="b", name="x", value="new"))
         VALUES.delete(tx, "c", "x")
         keys = [tuple(key) for key in ("ax", "ay", "bx", "by", "cx")]
         await VALUES.preload(tx, keys)

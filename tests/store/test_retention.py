@@ -46,7 +46,7 @@ async def ann(world):
     await world.answer((await world.approvals())[0].id, ann)
 
     async def remember(work):
-        RECEIPTS.put(work.tx, ReceiptRow("key", work.now + 1000))
+        RECEIPTS.put(work.tx, ReceiptRow(id="key", expires_at=work.now + 1000))
 
     await world.write(remember)
     return ann

@@ -38,4 +38,4 @@ async def remember(tx: Transaction, host_id: str, local_id: str) -> None:
     if host_id != local_id:
         known = await HOST_IDS.get(tx, host_id)
         if known is None or known.local_id != local_id:
-            HOST_IDS.put(tx, HostId(host_id, tx.next_seq(), local_id))
+            HOST_IDS.put(tx, HostId(id=host_id, seq=tx.next_seq(), local_id=local_id))

@@ -55,7 +55,7 @@ class Outbox:
 
     def add(self, tx: Transaction, event: EventRow) -> None:
         """The event's `host_data` is its first key."""
-        OUTBOX.put(tx, OutboxRow(event.seq, event.channel, event.id))
+        OUTBOX.put(tx, OutboxRow(seq=event.seq, channel=event.channel, event=event.id))
         tx.after_commit.append(self._has_posts.set)
 
     def retry_now(self) -> None:

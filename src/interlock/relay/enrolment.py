@@ -21,7 +21,12 @@ async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
     if not is_open or key == work.host.own_id or await _is_taken(work, name):
         raise Forbidden("not a relay member; ask an admin to add the key", code="not_enrolled")
     audit.record(work.tx, key, "member.enrolled", key, name=name)
-    return MEMBERS.put(work.tx, MemberRow(key, work.tx.next_seq(), name, name, (), work.now))
+    return MEMBERS.put(
+        work.tx,
+        MemberRow(
+            id=key, seq=work.tx.next_seq(), name=name, name_key=name, roles=(), created_at=work.now
+        ),
+    )
 
 
 async def _is_taken(work: Work, name: str) -> bool:

@@ -96,5 +96,5 @@ async def _once(handler: Handler, sent: Submission) -> Verdict:
     verdict = await handler(sent)
     if verdict.accepted:
         too_late_at = sent.event.created_at + work.limits.relay_drift_seconds + 1
-        RECEIPTS.put(work.tx, ReceiptRow(receipt_id, too_late_at * 1000))
+        RECEIPTS.put(work.tx, ReceiptRow(id=receipt_id, expires_at=too_late_at * 1000))
     return verdict

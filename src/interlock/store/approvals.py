@@ -15,7 +15,7 @@ class Binding(Struct, frozen=True):
     event: str
 
 
-class ApprovalRow(Row, frozen=True):
+class ApprovalRow(Row, frozen=True, kw_only=True):
     id: str
     seq: int
     run: str
@@ -40,7 +40,7 @@ class ApprovalRow(Row, frozen=True):
         return "expired" if self.status == "pending" and now >= self.expires_at else self.status
 
 
-class ApprovalToken(Row, frozen=True):
+class ApprovalToken(Row, frozen=True, kw_only=True):
     digest: str
     approval: str
     member: str

@@ -4,7 +4,7 @@ from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
 
-class HostChannel(Row, frozen=True):
+class HostChannel(Row, frozen=True, kw_only=True):
     id: str
     # Whether the bot is in it now.
     joined: bool
@@ -15,12 +15,12 @@ class HostChannel(Row, frozen=True):
     read_until: int | None = None
 
 
-class HostProfile(Row, frozen=True):
+class HostProfile(Row, frozen=True, kw_only=True):
     id: str
     name: str
 
 
-class HostId(Row, frozen=True):
+class HostId(Row, frozen=True, kw_only=True):
     """An id on the host that is not the id of one of our rows."""
 
     id: str
@@ -30,7 +30,7 @@ class HostId(Row, frozen=True):
     local_id: str | None = None
 
 
-class OutboxRow(Row, frozen=True):
+class OutboxRow(Row, frozen=True, kw_only=True):
     seq: int
     channel: str
     event: str
@@ -50,7 +50,7 @@ async def joined_channels(tx: Transaction) -> list[HostChannel]:
 
 async def profiles_in(tx: Transaction, channel: str) -> list[HostProfile]:
     inside = "id IN (SELECT member FROM membership WHERE community = ? AND channel = ?)"
-    return await HOST_PROFILES.where(tx, inside, tx.community, channel)
+    return await HOST_PROFILES.where(tx, inside, tx.community, channel, joins=True)
 
 
 async def id_on_host(tx: Transaction, local_id: str) -> str:
@@ -61,4 +61,4 @@ async def id_on_host(tx: Transaction, local_id: str) -> str:
 async def next_to_send(tx: Transaction) -> list[OutboxRow]:
     """The oldest row of each channel, oldest first."""
     heads = "seq IN (SELECT min(seq) FROM outbox WHERE community = ? GROUP BY channel)"
-    return await OUTBOX.where(tx, f"{heads} ORDER BY seq", tx.community)
+    return await OUTBOX.where(tx, f"{heads} ORDER BY seq", tx.community, joins=True)

@@ -6,7 +6,7 @@ from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
 
-class AuditRow(Row, frozen=True):
+class AuditRow(Row, frozen=True, kw_only=True):
     seq: int
     at: int
     actor: str | None
@@ -19,7 +19,12 @@ AUDIT = Table("audit", AuditRow, "seq", append_only=True)
 
 
 def record(tx: Transaction, actor: str | None, action: str, subject: str, **detail: Any) -> None:
-    AUDIT.put(tx, AuditRow(tx.next_seq(), tx.now, actor, action, subject, detail))
+    AUDIT.put(
+        tx,
+        AuditRow(
+            seq=tx.next_seq(), at=tx.now, actor=actor, action=action, subject=subject, detail=detail
+        ),
+    )
 
 
 async def members_changed_since(tx: Transaction, seq: int) -> bool:

@@ -4,7 +4,7 @@ from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
 
-class BindingRow(Row, frozen=True):
+class BindingRow(Row, frozen=True, kw_only=True):
     workflow: str
     version: int
     # The digest of a channel's or a workflow's name, with its kind.
@@ -13,7 +13,7 @@ class BindingRow(Row, frozen=True):
     target: str | None
 
 
-class UnboundVersion(Row, frozen=True):
+class UnboundVersion(Row, frozen=True, kw_only=True):
     """One that was saved before names were bound."""
 
     workflow: str

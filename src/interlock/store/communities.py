@@ -19,7 +19,7 @@ FIRST_COMMUNITY = "main"
 FIRST_ADMIN = "Administrator"
 
 
-class CommunityRow(Row, frozen=True):
+class CommunityRow(Row, frozen=True, kw_only=True):
     id: str
     seq: int
     name: str
@@ -30,13 +30,13 @@ class CommunityRow(Row, frozen=True):
 async def all_communities(tx: Transaction) -> list[CommunityRow]:
     """Oldest first."""
     found = await tx.fetch("SELECT id, seq, name, host, created_at FROM community ORDER BY seq")
-    return [CommunityRow(*record) for record in found]
+    return [CommunityRow.from_record(record) for record in found]
 
 
 async def community_by_id(tx: Transaction, community: str) -> CommunityRow | None:
     sql = "SELECT id, seq, name, host, created_at FROM community WHERE id = ?"
     found = await tx.fetch(sql, community)
-    return CommunityRow(*found[0]) if found else None
+    return CommunityRow.from_record(found[0]) if found else None
 
 
 async def community_at(tx: Transaction, hosts: Sequence[str]) -> CommunityRow | None:
@@ -46,7 +46,7 @@ async def community_at(tx: Transaction, hosts: Sequence[str]) -> CommunityRow | 
         f" WHERE host IN ({', '.join('?' * len(hosts))}) ORDER BY length(host) DESC"
     )
     found = await tx.fetch(sql, *hosts)
-    return CommunityRow(*found[0]) if found else None
+    return CommunityRow.from_record(found[0]) if found else None
 
 
 async def page_communities(tx: Transaction, page: Page) -> list[CommunityRow]:
@@ -71,7 +71,7 @@ async def create_with_admin(
     The admin of the first community is the operator.
     """
     seq = len(await all_communities(tx)) + 1
-    community = CommunityRow(str(uuid.uuid4()), seq, name, host, tx.now)
+    community = CommunityRow(id=str(uuid.uuid4()), seq=seq, name=name, host=host, created_at=tx.now)
     sql = "INSERT INTO community (id, seq, name, host, created_at) VALUES (?, ?, ?, ?, ?)"
     inside = tx.for_new_community(community.id)
     await tx.fetch(sql, *astuple(community))

@@ -18,7 +18,7 @@ IN_DOUBT = "in_doubt"
 STATE_CHANGES = (CREATED, COMMITTED, MIGRATED)
 
 
-class EntityEventRow(Row, frozen=True):
+class EntityEventRow(Row, frozen=True, kw_only=True):
     machine: str
     entity: str
     seq: int
@@ -37,7 +37,7 @@ class EntityEventRow(Row, frozen=True):
     hash: str = ""
 
 
-class EntityRow(Row, frozen=True):
+class EntityRow(Row, frozen=True, kw_only=True):
     machine: str
     id: str
     seq: int

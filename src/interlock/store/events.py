@@ -29,7 +29,7 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     participants: list[str] | None = None
 
 
-class EventRow(Row, frozen=True):
+class EventRow(Row, frozen=True, kw_only=True):
     # 64 hex digits that the host chooses when it publishes the event.
     id: str
     seq: int

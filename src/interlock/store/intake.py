@@ -9,7 +9,7 @@ from interlock.store.tasks import LISTENERS, ListenerRow
 from interlock.store.transaction import Transaction
 
 
-class DecisionRow(Row, frozen=True):
+class DecisionRow(Row, frozen=True, kw_only=True):
     workflow: str
     seq: int
     at: int
@@ -20,7 +20,7 @@ class DecisionRow(Row, frozen=True):
     is_public: bool
 
 
-class PassedOverRow(Row, frozen=True):
+class PassedOverRow(Row, frozen=True, kw_only=True):
     """A chat event that some of its channel's workflows were not for."""
 
     channel: str
@@ -31,14 +31,14 @@ class PassedOverRow(Row, frozen=True):
     fields: dict[str, Any]
 
 
-class ThrottleHit(Row, frozen=True):
+class ThrottleHit(Row, frozen=True, kw_only=True):
     workflow: str
     bucket: str
     seq: int
     expires_at: int
 
 
-class LastMentionRow(Row, frozen=True):
+class LastMentionRow(Row, frozen=True, kw_only=True):
     member: str
     chain: tuple[str, ...]
     at: int
@@ -97,7 +97,7 @@ async def first_listener_after(tx: Transaction, topic: str, index_key: str) -> L
 async def listeners_of_pending_runs(tx: Transaction, workflow: str, name: str) -> list[ListenerRow]:
     pending = "SELECT id FROM run WHERE community = ? AND workflow = ? AND status = 'pending'"
     clause = f"run IN ({pending}) AND id = ? ORDER BY seq"
-    return await LISTENERS.where(tx, clause, tx.community, workflow, name)
+    return await LISTENERS.where(tx, clause, tx.community, workflow, name, joins=True)
 
 
 async def topics_after(tx: Transaction, prefix: str, after: str, limit: int) -> list[str]:

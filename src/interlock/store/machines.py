@@ -7,7 +7,7 @@ from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
 
-class MachineRow(Row, frozen=True):
+class MachineRow(Row, frozen=True, kw_only=True):
     name: str
     seq: int
     version: int
@@ -17,7 +17,7 @@ class MachineRow(Row, frozen=True):
     may_have_effects: bool
 
 
-class MachineVersionRow(Row, frozen=True):
+class MachineVersionRow(Row, frozen=True, kw_only=True):
     machine: str
     seq: int
     source: str
@@ -44,4 +44,4 @@ async def entity_never_in(
         f" AND l.entity = entity.id AND l.kind IN {STATE_CHANGES}"
         f" AND l.to_state IN ({', '.join('?' * len(others))}))"
     )
-    return await ENTITIES.first(tx, clause, machine, state, *others)
+    return await ENTITIES.first(tx, clause, machine, state, *others, joins=True)

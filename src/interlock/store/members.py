@@ -11,7 +11,7 @@ from interlock.store.transaction import Transaction
 _CURVE_PRIME = 2**256 - 2**32 - 977
 
 
-class MemberRow(Row, frozen=True):
+class MemberRow(Row, frozen=True, kw_only=True):
     id: str
     seq: int
     name: str
@@ -38,7 +38,7 @@ class MemberRow(Row, frozen=True):
         return Person(self.id, self.name_key, self.roles)
 
 
-class TokenRow(Row, frozen=True):
+class TokenRow(Row, frozen=True, kw_only=True):
     digest: str
     member: str
     issuer: str
@@ -80,7 +80,7 @@ async def members_with_role(tx: Transaction, role: str) -> list[MemberRow]:
 
 async def members_of_channel(tx: Transaction, channel: str) -> list[MemberRow]:
     inside = "id IN (SELECT member FROM membership WHERE community = ? AND channel = ?)"
-    return await MEMBERS.where(tx, f"{inside} ORDER BY seq", tx.community, channel)
+    return await MEMBERS.where(tx, f"{inside} ORDER BY seq", tx.community, channel, joins=True)
 
 
 async def tokens_held_by(tx: Transaction, member: str) -> list[TokenRow]:

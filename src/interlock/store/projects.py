@@ -12,7 +12,7 @@ class FileRecord(NamedTuple):
     workflow: str | None = None
 
 
-class FolderRow(Row, frozen=True):
+class FolderRow(Row, frozen=True, kw_only=True):
     project: str
     member: str
     # One of the marks that identify the folder; empty if none was given.

@@ -4,7 +4,7 @@ from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
 
-class ReceiptRow(Row, frozen=True):
+class ReceiptRow(Row, frozen=True, kw_only=True):
     id: str
     expires_at: int
     fingerprint: str = ""

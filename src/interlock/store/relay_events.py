@@ -179,7 +179,9 @@ async def readable_runs(
     search = Search(RUNS).where(*_readable(tx, reader)).among("channel", wanted.channels)
     search.among("workflow", wanted.tags.get("d"))
     search.where("created_at < ?", (wanted.until + 1) * 1000)
-    return await RUNS.where(tx, f"{search.clause} ORDER BY seq DESC LIMIT ?", *search.args, limit)
+    return await RUNS.where(
+        tx, f"{search.clause} ORDER BY seq DESC LIMIT ?", *search.args, limit, joins=True
+    )
 
 
 async def events_after(

@@ -28,7 +28,7 @@ WHERE entity.community = ? AND entity.hold IS NOT NULL AND reserved.run IS NOT N
 async def remove_runs(tx: Transaction, finished_before: int) -> bool:
     """Remove runs and their data. A run's own row, which has its dedupe key, is removed last."""
     clause = f"finished_at < ? AND id NOT IN ({_RESERVING_RUNS}) ORDER BY finished_at LIMIT ?"
-    runs = await RUNS.where(tx, clause, finished_before, tx.community, RUNS_AT_ONCE)
+    runs = await RUNS.where(tx, clause, finished_before, tx.community, RUNS_AT_ONCE, joins=True)
     if not runs:
         return False
     if await _remove_parts_of(tx, runs):

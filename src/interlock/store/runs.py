@@ -19,7 +19,7 @@ QUEUED = "queued"
 _ENTRY_BYTES = 100
 
 
-class RunRow(Row, frozen=True):
+class RunRow(Row, frozen=True, kw_only=True):
     id: str
     seq: int
     workflow: str
@@ -78,13 +78,13 @@ class RunRow(Row, frozen=True):
         return (*self.chain, self.workflow)
 
 
-class ValueRow(Row, frozen=True):
+class ValueRow(Row, frozen=True, kw_only=True):
     run: str
     name: str
     value: Any
 
 
-class StepRow(Row, frozen=True):
+class StepRow(Row, frozen=True, kw_only=True):
     run: str
     seq: int
     step: str
@@ -103,7 +103,7 @@ class StepRow(Row, frozen=True):
     finished_seq: int = 0
 
 
-class MailRow(Row, frozen=True):
+class MailRow(Row, frozen=True, kw_only=True):
     """A call to a run's resume URL that came while nothing was waiting for it."""
 
     run: str

@@ -4,7 +4,7 @@ from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
 
 
-class SecretRow(Row, frozen=True):
+class SecretRow(Row, frozen=True, kw_only=True):
     # Empty for a workflow's secret.
     machine: str
     name: str

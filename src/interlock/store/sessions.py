@@ -7,7 +7,7 @@ LINK = "link"
 SESSION = "session"
 
 
-class SessionRow(Row, frozen=True):
+class SessionRow(Row, frozen=True, kw_only=True):
     digest: str
     kind: str
     member: str

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from operator import attrgetter
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import Any, Generic, Self, TypeVar, get_type_hints
 
 import msgspec
 from msgspec.structs import astuple
@@ -12,8 +12,16 @@ from interlock.store.driver import Record
 from interlock.store.transaction import Key, Transaction
 
 
-class Row(msgspec.Struct, frozen=True):
-    """Fields are columns. Any type other than str, int and bool is stored as JSON text."""
+class Row(msgspec.Struct, frozen=True, array_like=True):
+    """Fields are columns. Any type other than str, int and bool is stored as JSON text.
+
+    Declare each subclass with `kw_only=True`, which msgspec does not inherit.
+    """
+
+    @classmethod
+    def from_record(cls, values: Iterable[Any]) -> Self:
+        """A row from its values in the order of its fields. Keywords would be ten times slower."""
+        return msgspec.convert(list(values), cls)
 
 
 R = TypeVar("R", bound=Row)
@@ -73,7 +81,7 @@ class Table(Generic[R]):
         return [row for key in tx.groups[self][value] if (row := known[key]) is not None]
 
     async def preload(self, tx: Transaction, keys: Iterable[Key]) -> None:
-        """Spare `get` a round trip for each of these."""
+        """Read these rows together, so that `get` needs no round trip for them."""
         known = tx.known[self]
         if unread := [key for key in keys if key not in known]:
             rows = await self._fetch_each(tx, self._by_key, unread)
@@ -99,34 +107,45 @@ class Table(Generic[R]):
     def delete(self, tx: Transaction, *key: Any) -> None:
         self._hold(tx, key, None)
 
-    async def where(self, tx: Transaction, clause: str, *args: Any) -> list[R]:
-        """Rows of this community that meet a clause, which may end in ORDER BY and LIMIT."""
+    async def where(self, tx: Transaction, clause: str, *args: Any, joins: bool = False) -> list[R]:
+        """Rows of this community that meet a clause, which may end in ORDER BY and LIMIT.
+
+        Pass `joins` if the clause has a subquery. Without it, only this table's pending writes
+        are sent first, and the answer is reused until this table is written to.
+        """
         question = (clause, *args)
         rows: list[R] | None = tx.answers[self].get(question)
         if rows is None:
-            reads_other_tables = "SELECT" in clause
-            await (tx.flush() if reads_other_tables else self.flush(tx))
+            await (tx.flush() if joins else self.flush(tx))
             found = await tx.session.fetch(self._select + clause, (tx.community, *args))
             rows = [self._decode(record) for record in found]
             tx.known[self].update((self._key(row), row) for row in rows)
-            if not reads_other_tables:
+            if not joins:
+                assert "SELECT" not in clause, "a clause with a subquery needs joins=True"
                 tx.answers[self][question] = rows
         return list(rows)
 
-    async def first(self, tx: Transaction, clause: str, *args: Any) -> R | None:
-        rows = await self.where(tx, clause + " LIMIT 1", *args)
+    async def first(
+        self, tx: Transaction, clause: str, *args: Any, joins: bool = False
+    ) -> R | None:
+        rows = await self.where(tx, clause + " LIMIT 1", *args, joins=joins)
         return rows[0] if rows else None
 
     async def page(
-        self, tx: Transaction, page: "Page", clause: str = "TRUE", *args: Any, **equal: Any
+        self, tx: Transaction, page: "Page", clause: str = "", *args: Any, **equal: Any
     ) -> list[R]:
-        """Rows in `seq` order. Keyword arguments that are not None must equal their columns."""
+        """Rows in `seq` order. Keyword arguments that are not None must equal their columns.
+
+        The clause may have a subquery.
+        """
         given = {column: value for column, value in equal.items() if value is not None}
         conditions = "".join(f" AND {column} = ?" for column in given)
         beyond, order = ("<", "DESC") if page.newest_first else (">", "ASC")
         start = page.after if page.after is not None else NO_LIMIT if page.newest_first else 0
-        clause = f"{clause}{conditions} AND seq {beyond} ? ORDER BY seq {order} LIMIT ?"
-        return await self.where(tx, clause, *args, *given.values(), start, page.limit)
+        whole = f"{clause or 'TRUE'}{conditions} AND seq {beyond} ? ORDER BY seq {order} LIMIT ?"
+        return await self.where(
+            tx, whole, *args, *given.values(), start, page.limit, joins=bool(clause)
+        )
 
     async def delete_where(self, tx: Transaction, clause: str, *args: Any) -> None:
         tx.writes += 1
@@ -168,7 +187,7 @@ class Table(Generic[R]):
         values = list(record)
         for i, decode in self._decoders:
             values[i] = decode(values[i])
-        return self.row(*values)
+        return self.row.from_record(values)
 
 
 class Page(msgspec.Struct, frozen=True):

@@ -1,7 +1,7 @@
-"""Tasks, which are all the work that is to happen later, and listeners for events."""
+"""Tasks, which are stored pieces of later work, and listeners, by which events find runs."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import msgspec
 
@@ -12,7 +12,7 @@ from interlock.store.transaction import Transaction
 NEVER = 2**62
 
 
-class TaskRow(Row, frozen=True):
+class TaskRow(Row, frozen=True, kw_only=True):
     id: str
     kind: str
     # For a task that is being worked on, this is when its lease ends.
@@ -20,27 +20,29 @@ class TaskRow(Row, frozen=True):
     run: str | None = None
     # Done outside any transaction, and so under a lease.
     outside: bool = False
-    data: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies an empty default)
-    # What ended the wait before its time.
+    # JSON, read with the `Data` class of its kind.
+    data: str = "{}"
+    # Set if the wait has been ended before its time.
     signal: Signal | None = None
+    # The process that has the lease.
     holder: str | None = None
     # New at each claim: only the latest claimant's result is accepted.
     fence: int = 0
-    # Tries in a row that got nowhere.
+    # Attempts in a row that raised an error or were cut short.
     failed_attempts: int = 0
-    # Where its call goes, if it makes one.
+    # The host and port that its call goes to, if it makes one.
     service: str | None = None
     # The processes that made those failed attempts.
     claimants: tuple[str, ...] = ()
 
 
-class ListenerRow(Row, frozen=True):
+class ListenerRow(Row, frozen=True, kw_only=True):
     run: str
     id: str
     seq: int
     topic: str
     index_key: str
-    data: dict[str, Any]
+    data: str = "{}"
 
 
 class Data(msgspec.Struct, frozen=True):
@@ -52,10 +54,10 @@ class Data(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, row: TaskRow | ListenerRow) -> Self:
-        return msgspec.convert(row.data, cls)
+        return msgspec.json.decode(row.data, type=cls)
 
-    def encoded(self) -> dict[str, Any]:
-        return dict(msgspec.to_builtins(self))
+    def encoded(self) -> str:
+        return msgspec.json.encode(self).decode()
 
 
 TASKS = Table("task", TaskRow, "id", group="run")
@@ -85,7 +87,7 @@ class DueTask(NamedTuple):
 async def due_tasks(
     tx: Transaction, community: str, outside: bool, limit: int, failed_below: int = NEVER
 ) -> list[DueTask]:
-    """Longest due first."""
+    """The tasks that have been due for longest come first."""
     return await _due(tx, community, "outside", outside, limit, failed_below)
 
 
@@ -107,7 +109,7 @@ async def _due(
 
 
 async def services_with_due_calls(tx: Transaction, community: str, limit: int) -> list[str]:
-    """Longest due first. It hops from service to service in the index, past any backlog."""
+    """Oldest due first. The query jumps between services in the index, to skip any backlog."""
     sql = (
         "WITH RECURSIVE named (service) AS ("
         " SELECT min(service) FROM task WHERE community = ? AND service IS NOT NULL UNION ALL"
@@ -124,7 +126,7 @@ async def held_tasks(tx: Transaction) -> list[TaskRow]:
     return await TASKS.where(tx, "holder IS NOT NULL")
 
 
-async def drop_work_of(tx: Transaction, run: str) -> None:
+async def delete_tasks_and_listeners(tx: Transaction, run: str) -> None:
     for task in await TASKS.group(tx, run):
         TASKS.delete(tx, task.id)
     for listener in await LISTENERS.group(tx, run):
@@ -134,7 +136,7 @@ async def drop_work_of(tx: Transaction, run: str) -> None:
 async def listeners_to(
     tx: Transaction, topic: str, index_keys: Sequence[str] = ()
 ) -> list[ListenerRow]:
-    """Those with no index_key or one of these, oldest first."""
+    """The topic's listeners whose index key is empty or among these, oldest first."""
     if not await has_listeners(tx, topic):
         return []
     marks = ", ".join("?" * (len(index_keys) + 1))

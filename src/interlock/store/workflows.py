@@ -6,7 +6,7 @@ from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
 
-class WorkflowRow(Row, frozen=True):
+class WorkflowRow(Row, frozen=True, kw_only=True):
     id: str
     seq: int
     channel: str
@@ -39,7 +39,7 @@ class WorkflowRow(Row, frozen=True):
     applied_version: int | None = None
 
 
-class VersionRow(Row, frozen=True):
+class VersionRow(Row, frozen=True, kw_only=True):
     workflow: str
     seq: int
     digest: str

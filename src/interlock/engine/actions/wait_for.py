@@ -7,11 +7,11 @@ from interlock.core.awaited_states import transition_relies_on
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.actions import WAIT_FOR
 from interlock.engine.chat import notices
-from interlock.engine.entities import dead_ends, lineage
+from interlock.engine.entities import lineage
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
 from interlock.engine.triggers.resume import mail_for
-from interlock.engine.waiting import listeners, look_back
+from interlock.engine.waiting import dead_ends, listeners, look_back
 from interlock.engine.waiting.listeners import Arrival, Interest
 from interlock.store.entities import ENTITIES, page_log
 from interlock.store.events import MESSAGE, REACTION, latest_from_members

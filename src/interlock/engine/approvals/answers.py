@@ -158,7 +158,12 @@ async def _is_first_hint(work: Work, actor: MemberRow, approval: ApprovalRow) ->
     bucket = f"told:{approval.id}:{actor.id}"
     if await count_throttle_hits(work.tx, approval.workflow, bucket):
         return False
-    hit = ThrottleHit(approval.workflow, bucket, work.tx.next_seq(), approval.expires_at)
+    hit = ThrottleHit(
+        workflow=approval.workflow,
+        bucket=bucket,
+        seq=work.tx.next_seq(),
+        expires_at=approval.expires_at,
+    )
     THROTTLE_HITS.put(work.tx, hit)
     return True
 

@@ -70,18 +70,21 @@ async def request(
         how = _issue_token(work, approval_id, member) if has_tokens else "Answer there."
         await posting.tell(work, member.id, f"{ask}\n\n{how}", about=run)
     audit.record(work.tx, run.owner, "approval.requested", approval_id, run=run.id, step=step)
-    place = (run.id, task, step, run.workflow, run.channel)
-    times = (work.now, work.now + seconds * 1000)
     row = ApprovalRow(
-        approval_id,
-        work.tx.next_seq(),
-        *place,
-        message,
-        posted.id,
-        policy,
-        "pending",
-        *times,
-        binding,
+        id=approval_id,
+        seq=work.tx.next_seq(),
+        run=run.id,
+        task=task,
+        step=step,
+        workflow=run.workflow,
+        channel=run.channel,
+        message=message,
+        event=posted.id,
+        policy=policy,
+        status="pending",
+        created_at=work.now,
+        expires_at=work.now + seconds * 1000,
+        binding=binding,
     )
     await work.host.approval_changed(work.tx, row)
     return APPROVALS.put(work.tx, row)
@@ -89,7 +92,9 @@ async def request(
 
 def _issue_token(work: Work, approval_id: str, member: MemberRow) -> str:
     token = str(uuid.uuid4())
-    APPROVAL_TOKENS.put(work.tx, ApprovalToken(digest_of(token), approval_id, member.id))
+    APPROVAL_TOKENS.put(
+        work.tx, ApprovalToken(digest=digest_of(token), approval=approval_id, member=member.id)
+    )
     return (
         f"{_ANSWER_THERE}, or run `interlock approvals approve {token}` (or `deny`)."
         " That token works only for you, and only for this request."

@@ -84,7 +84,7 @@ async def choose(
 
 async def keep(work: Work, workflow: str, version: int, targets: Targets) -> None:
     for name, target in targets.items():
-        binding = BindingRow(workflow, version, name.key, target)
+        binding = BindingRow(workflow=workflow, version=version, name=name.key, target=target)
         if await BINDINGS.get(work.tx, workflow, version, name.key) != binding:
             BINDINGS.put(work.tx, binding)
 

@@ -47,7 +47,9 @@ def depth_of(chain: Chain) -> int:
 
 def note_mentions(work: Work, run: RunRow, members: Iterable[str]) -> None:
     for member in members:
-        LAST_MENTIONS.put(work.tx, LastMentionRow(member, run.chain_through, work.now))
+        LAST_MENTIONS.put(
+            work.tx, LastMentionRow(member=member, chain=run.chain_through, at=work.now)
+        )
 
 
 async def is_agent(work: Work, member: MemberRow, channel: str) -> bool:

@@ -50,7 +50,10 @@ def new_token() -> str:
 
 
 def grant_token(work: Work, member: str, issuer: str, token: str) -> str:
-    TOKENS.put(work.tx, TokenRow(digest_of(token), member, issuer, work.now))
+    TOKENS.put(
+        work.tx,
+        TokenRow(digest=digest_of(token), member=member, issuer=issuer, created_at=work.now),
+    )
     return token
 
 
@@ -66,7 +69,14 @@ async def add_member(
     await _check_roles_are_not_names(work, granted)
     member_id = new_member_id() if pubkey is None else await _checked_key(work, pubkey)
     await protection.require_keeper_for(work, actor, [member_id], "enrol")
-    member = MemberRow(member_id, work.tx.next_seq(), name, key, granted, work.now)
+    member = MemberRow(
+        id=member_id,
+        seq=work.tx.next_seq(),
+        name=name,
+        name_key=key,
+        roles=granted,
+        created_at=work.now,
+    )
     MEMBERS.put(work.tx, member)
     audit.record(work.tx, actor.id, "member.added", member.id, name=name, roles=granted)
     return member, None if pubkey else grant_token(work, member.id, actor.id, new_token())

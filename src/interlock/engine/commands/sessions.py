@@ -57,7 +57,12 @@ async def _begin(work: Work, member: MemberRow, token: str | None, by: str) -> s
 async def _grant(work: Work, kind: str, seconds: int, member: str, token: str | None) -> str:
     await drop_expired_sessions(work.tx)
     secret, expires_at = secrets.token_urlsafe(32), work.now + seconds * 1000
-    SESSIONS.put(work.tx, SessionRow(digest_of(secret), kind, member, expires_at, token))
+    SESSIONS.put(
+        work.tx,
+        SessionRow(
+            digest=digest_of(secret), kind=kind, member=member, expires_at=expires_at, token=token
+        ),
+    )
     return secret
 
 

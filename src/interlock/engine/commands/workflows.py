@@ -187,7 +187,17 @@ async def store_version(
     trigger, enabled = definition.trigger, await _enabled_after_save(work, before, definition)
     new_id = new_id or str(uuid.uuid4())
     row = before or WorkflowRow(
-        new_id, work.tx.next_seq(), channel, actor.id, "", 0, "", "", True, work.now, 0
+        id=new_id,
+        seq=work.tx.next_seq(),
+        channel=channel,
+        owner=actor.id,
+        name="",
+        version=0,
+        digest="",
+        trigger_on="",
+        enabled=True,
+        created_at=work.now,
+        updated_at=0,
     )
     earlier = await proofs.stored(work, before) if before else None
     was_signed = earlier is not None and earlier.definition.trigger.verify is not None
@@ -207,8 +217,16 @@ async def store_version(
         broken=False,
         **(_replacing_secret(secret) if secret or was_signed or trigger.verify else {}),
     )
-    when = (work.now, work.tx.next_seq())
-    VERSIONS.put(work.tx, VersionRow(row.id, row.version, digest, draft.source, actor.id, *when))
+    version = VersionRow(
+        workflow=row.id,
+        seq=row.version,
+        digest=digest,
+        source=draft.source,
+        author=actor.id,
+        created_at=work.now,
+        position=work.tx.next_seq(),
+    )
+    VERSIONS.put(work.tx, version)
     await work.host.workflow_saved(work.tx, row, draft.source)
     work.node.catalog.remember(work.tx, digest, definition)
     if before:

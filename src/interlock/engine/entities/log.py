@@ -34,7 +34,15 @@ def chain_hash(key: bytes, community: str, previous: str, event: EntityEventRow)
 def after(entity: EntityRow | None, event: EntityEventRow) -> EntityRow:
     """Return the entity as it is once this event has been added to its log."""
     if entity is None:
-        entity = EntityRow(event.machine, event.entity, event.position, event.to_state, 0, "", 0)
+        entity = EntityRow(
+            machine=event.machine,
+            id=event.entity,
+            seq=event.position,
+            state=event.to_state,
+            last_seq=0,
+            hash="",
+            updated_at=0,
+        )
     held = event.kind in (RESERVED, IN_DOUBT)
     return replace(
         entity,

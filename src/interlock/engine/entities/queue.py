@@ -37,7 +37,10 @@ async def join(work: Work, machine: str, entity_id: str, run: str, step_task: st
     if await LISTENERS.get(work.tx, run, step_task) is None:
         seq, topic = work.tx.next_seq(), entity_free_topic(machine, entity_id)
         # Listeners are indexed by topic and index_key, so this index_key keeps the queue sorted.
-        LISTENERS.put(work.tx, ListenerRow(run, step_task, seq, topic, f"{seq:019}", {}))
+        LISTENERS.put(
+            work.tx,
+            ListenerRow(run=run, id=step_task, seq=seq, topic=topic, index_key=f"{seq:019}"),
+        )
 
 
 async def leave(work: Work, run: str, step_task: str) -> None:

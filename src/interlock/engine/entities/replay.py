@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import msgspec
@@ -166,6 +167,7 @@ def decode_row(row: type[R], record: Record) -> R:
     try:
         if isinstance(columns.get("data"), str):
             columns["data"] = _decode_data(columns["data"])
-        return msgspec.convert(columns, row)
+        # Unlike `Row.from_record`, this names the column in its error.
+        return msgspec.convert(SimpleNamespace(**columns), row, from_attributes=True)
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(str(error)) from None

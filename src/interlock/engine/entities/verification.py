@@ -23,7 +23,6 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.store.driver import Damaged, Record
 from interlock.store.entities import EntityEventRow, scan_entities, scan_heads, scan_log
-from interlock.store.machines import MACHINE_VERSIONS
 from interlock.store.transaction import Key, Transaction
 
 Scan = Callable[[Transaction, Key | None, int], Awaitable[Sequence[Record]]]
@@ -152,14 +151,11 @@ class _LogCheck:
 
     async def _machine(self, name: str, version: int) -> Machine | None:
         async def load(work: Work) -> Machine | None:
-            stored = await MACHINE_VERSIONS.get(work.tx, name, version)
-            if stored is None or not isinstance(stored.source, str):
-                return None
             return await work.node.catalog.machine_version(work.tx, name, version)
 
         if (name, version) not in self._machines:
             try:
                 self._machines[name, version] = await self._read(load)
-            except (Invalid, Damaged):
+            except (Invalid, Damaged, msgspec.ValidationError):
                 self._machines[name, version] = None
         return self._machines[name, version]

@@ -50,7 +50,12 @@ class Quotas:
         """Count the run, and return what becomes its `slot`."""
         work, workflow, concurrency = self._work, self._row.id, self._definition.concurrency
         for bucket, seconds in self._buckets.items():
-            hit = ThrottleHit(workflow, bucket, work.tx.next_seq(), work.now + seconds * 1000)
+            hit = ThrottleHit(
+                workflow=workflow,
+                bucket=bucket,
+                seq=work.tx.next_seq(),
+                expires_at=work.now + seconds * 1000,
+            )
             THROTTLE_HITS.put(work.tx, hit)
         self.has_runs_ahead = await slots.is_draining(work, self._row, has_limit=bool(concurrency))
         if concurrency is None or self.slot_key is None:

@@ -4,7 +4,6 @@ Each kind of task is a subclass of `TaskData`, declared beside the code that han
 `engine/worker/task_kinds.py` gives each kind its handler.
 """
 
-from enum import StrEnum
 from functools import partial
 from typing import Any, ClassVar
 
@@ -16,24 +15,6 @@ from interlock.store.tasks import TASKS, Data, TaskRow
 
 # A node renews its leases well within this, so a dead one is replaced within 15 s.
 LEASE_MS = 10_000
-
-
-class TaskKind(StrEnum):
-    """Stored, as each task's id and data are, and read by later releases: add, and rename none."""
-
-    ADVANCE = "advance"  # move a run on
-    PERFORM = "perform"  # begin an inside step
-    WAIT = "wait"  # a step that waits for a time or a signal
-    CALL = "call"  # an attempt at an outside step
-    SCHEDULE = "schedule"  # a workflow's next slot
-    EFFECT = "effect"  # an attempt at a machine's effect
-    HOLD = "hold"  # the lease on a library caller's reservation
-    ADMIT = "admit"  # judge the next run that waits for an entity
-    DRAIN = "drain"  # follows the runs that a change of their workflow has let go
-    REVIEW = "review"  # look again at what waits on a machine that has changed
-    NOTICE = "notice"  # the end of a time in which someone is not told the same again
-    ANNOUNCE = "announce"  # tell workflows that an entity changed
-    QUEUE = "queue"  # wake the first of the steps that wait for an entity
 
 
 class TaskData(Data, frozen=True):

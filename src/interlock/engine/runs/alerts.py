@@ -43,7 +43,12 @@ async def _is_news(work: Work, workflow: WorkflowRow, run: RunRow) -> bool:
     failures = [(each.step, each.code) for each in (run.error, handler_failure) if each]
     bucket = f"told:{digest_of(repr(failures))[:32]}"
     if not await count_throttle_hits(work.tx, workflow.id, bucket):
-        hit = ThrottleHit(workflow.id, bucket, work.tx.next_seq(), work.now + REMINDER_MS)
+        hit = ThrottleHit(
+            workflow=workflow.id,
+            bucket=bucket,
+            seq=work.tx.next_seq(),
+            expires_at=work.now + REMINDER_MS,
+        )
         THROTTLE_HITS.put(work.tx, hit)
         return True
     is_quiet = workflow.owner_told_at is not None and work.now - workflow.owner_told_at < QUIET_MS

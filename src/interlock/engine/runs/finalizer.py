@@ -15,7 +15,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import alerts, deadlocks, interruptions, memory, slots, trace
 from interlock.store.runs import RUNS, RunRow, awaited_children
 from interlock.store.signals import RunEnded
-from interlock.store.tasks import drop_work_of
+from interlock.store.tasks import delete_tasks_and_listeners
 from interlock.store.workflows import WORKFLOWS
 
 # The workflow itself asks for these, with `cancel_on` and `overflow`.
@@ -47,7 +47,7 @@ async def finish(
     if not never_waited:
         memory.uncache(work, run)
         await waitlists.move_on(work, run.id)
-        await drop_work_of(work.tx, run.id)
+        await delete_tasks_and_listeners(work.tx, run.id)
         await asking.withdraw(work, run)
     for opened in interrupted:
         closed = {"status": ending.status, "finished_at": work.now, "waiting_until": None}

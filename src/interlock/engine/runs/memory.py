@@ -27,7 +27,9 @@ async def load_state(work: Work, run: RunRow) -> RunState:
 def save_values(work: Work, run: str, memory: Memory, changed: Iterable[tuple[str, str]]) -> None:
     for section, name in changed:
         if name in memory.get(section, {}):
-            VALUES.put(work.tx, ValueRow(run, f"{section}:{name}", memory[section][name]))
+            VALUES.put(
+                work.tx, ValueRow(run=run, name=f"{section}:{name}", value=memory[section][name])
+            )
         else:
             VALUES.delete(work.tx, run, f"{section}:{name}")
 

@@ -18,8 +18,17 @@ NOTES_KEPT = 20
 
 
 def open_entry(work: Work, run: str, step: Step, opened: OpenStep) -> None:
-    place = (run, opened.entry, step.id, step.action, opened.items)
-    STEPS.put(work.tx, StepRow(*place, "pending", work.now, started_seq=work.tx.next_seq()))
+    row = StepRow(
+        run=run,
+        seq=opened.entry,
+        step=step.id,
+        action=step.action,
+        items=opened.items,
+        status="pending",
+        started_at=work.now,
+        started_seq=work.tx.next_seq(),
+    )
+    STEPS.put(work.tx, row)
 
 
 async def update(

@@ -2,7 +2,6 @@
 
 from interlock.definition.workflow import Workflow
 from interlock.engine.chat import event_fields
-from interlock.engine.entities import dead_ends
 from interlock.engine.entities.guard import AnnounceTask
 from interlock.engine.intake import decisions, filters
 from interlock.engine.intake.admission import admit
@@ -10,7 +9,7 @@ from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.topics import entity_topic
 from interlock.engine.kernel.work import Work
-from interlock.engine.waiting import listeners
+from interlock.engine.waiting import dead_ends, listeners
 from interlock.store.causes import Cause, EntityChange
 from interlock.store.entities import ENTITY_EVENTS, MIGRATED
 from interlock.store.tasks import TASKS, TaskRow

@@ -46,7 +46,12 @@ async def receive(
         return run
     outcome = await _deliver(work, run, headers, body)
     if not isinstance(outcome, Refused):
-        taken = ThrottleHit(run.workflow, bucket, work.tx.next_seq(), work.now + KEY_KEPT_MS)
+        taken = ThrottleHit(
+            workflow=run.workflow,
+            bucket=bucket,
+            seq=work.tx.next_seq(),
+            expires_at=work.now + KEY_KEPT_MS,
+        )
         THROTTLE_HITS.put(work.tx, taken)
     return outcome
 
@@ -64,7 +69,7 @@ async def _deliver(
     fields: dict[str, Any] = {**payload} if isinstance(payload, dict) else {}
     fields |= {"payload": payload, "headers": kept_headers(headers)}
     if run.finished_at is not None:
-        mail = MailRow(run.id, seq, fields)
+        mail = MailRow(run=run.id, seq=seq, fields=fields)
         if not content.error and await cancel_events.keep_late_call(work, run, mail):
             return run
         late = Conflict(f"the run is {run.status} already", code="run_finished")
@@ -76,7 +81,7 @@ async def _deliver(
         if len(await mail_of(work.tx, run.id)) >= MAIL_KEPT:
             full = Overloaded(f"run {run.id} has {MAIL_KEPT} calls that no wait has taken")
             return await refuse(work, run.workflow, cause, full)
-        MAIL.put(work.tx, MailRow(run.id, seq, fields))
+        MAIL.put(work.tx, MailRow(run=run.id, seq=seq, fields=fields))
     return await RUNS.require(work.tx, run.id)
 
 

@@ -56,7 +56,7 @@ async def keep_late_call(work: Work, run: RunRow, mail: MailRow) -> bool:
         for rule in _on_webhook(workflow):
             if await listeners.matches(work, run.id, None, rule.args["match"], scope, arrival):
                 # One is enough to refuse a retry, so a repeat takes the place of the last.
-                MAIL.put(work.tx, MailRow(run.id, run.seq, mail.fields))
+                MAIL.put(work.tx, MailRow(run=run.id, seq=run.seq, fields=mail.fields))
                 return True
     return False
 

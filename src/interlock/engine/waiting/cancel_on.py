@@ -1,6 +1,5 @@
 """A workflow's `cancel_on`: the listeners that end a run when an event comes."""
 
-import msgspec
 from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
@@ -65,16 +64,21 @@ async def catch_up(work: Work, run: RunRow, workflow: Workflow) -> bool:
 
     Otherwise a timer that is due sooner than the announcement would let a cancelled order ship.
     """
-    if not any(each.args["on"] == "entity_changed" for each in workflow.cancel_on):
+    rules = {
+        listeners.rule_listener_id(number)
+        for number, rule in enumerate(workflow.cancel_on)
+        if rule.args["on"] == "entity_changed"
+    }
+    if not rules:
         return False
     for listener in await LISTENERS.group(work.tx, run.id):
-        if listener.data.get("rule") is None or listener.data["on"] != "entity_changed":
+        if listener.id not in rules:
             continue
-        interest = msgspec.convert(listener.data, Interest)
+        interest = Interest.of(listener)
         _, machine, entity_id = interest.topic.split("/", 2)
         page = Page(NO_LIMIT, after=interest.after)
         if changes := await page_log(work.tx, page, machine, entity_id, changes_only=True):
-            data = {**listener.data, "after": changes[-1].seq}
+            data = replace(interest, after=changes[-1].seq).encoded()
             LISTENERS.put(work.tx, replace(listener, data=data))
         for change in changes:
             await listeners.offer(work, listener, listeners.entity_arrival(change))

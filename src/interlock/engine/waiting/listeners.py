@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
-
 from interlock.core.authority import Audience, Person
 from interlock.core.interpreter.view import scope_of
 from interlock.core.match_condition import blanks_preventing, is_match
@@ -30,7 +28,7 @@ from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS, STEPS, RunRow
 from interlock.store.signals import EventArrived
-from interlock.store.tasks import LISTENERS, ListenerRow, has_listeners, listeners_to
+from interlock.store.tasks import LISTENERS, Data, ListenerRow, has_listeners, listeners_to
 
 MATCH_ERROR = "match_error"
 UNKNOWN_SENDER = "unknown_sender"
@@ -51,7 +49,7 @@ class Arrival:
     by_run: str | None = None
 
 
-class Interest(msgspec.Struct, frozen=True, omit_defaults=True):
+class Interest(Data, frozen=True, omit_defaults=True):
     """A wait's fields, rendered. `entry` is its place in the trace; `cancel_on` has `rule`.
 
     It is stored as JSON: add fields with defaults, rename none.
@@ -136,11 +134,22 @@ def listen(
     if interest.channel:
         is_hopeless = _blanks(interest, match, scope)
         index_key = _NO_EVENT if is_hopeless else index_key_for(match, scope, interest.steady_roots)
-    name = f"wait:{interest.entry}" if interest.rule is None else f"cancel:{interest.rule}"
-    data = msgspec.to_builtins(interest)
+    name = f"wait:{interest.entry}" if interest.rule is None else rule_listener_id(interest.rule)
     LISTENERS.put(
-        work.tx, ListenerRow(run, name, work.tx.next_seq(), interest.topic, index_key, data)
+        work.tx,
+        ListenerRow(
+            run=run,
+            id=name,
+            seq=work.tx.next_seq(),
+            topic=interest.topic,
+            index_key=index_key,
+            data=interest.encoded(),
+        ),
     )
+
+
+def rule_listener_id(rule: int) -> str:
+    return f"cancel:{rule}"
 
 
 def stop_listening(work: Work, run: str, entry: int) -> None:
@@ -199,7 +208,7 @@ async def matches(
 
 
 async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
-    interest = msgspec.convert(listener.data, Interest)
+    interest = Interest.of(listener)
     if listener.run == arrival.by_run or not interest.admits(arrival):
         return False
     run = await RUNS.require(work.tx, listener.run)

@@ -33,4 +33,4 @@ async def gaps_of(work: Work, run: RunRow) -> list[list[int]]:
 
 def save_gaps(work: Work, run: RunRow, gaps: list[list[int]]) -> None:
     if gaps:
-        VALUES.put(work.tx, ValueRow(run.id, _GAPS, gaps))
+        VALUES.put(work.tx, ValueRow(run=run.id, name=_GAPS, value=gaps))

@@ -6,7 +6,6 @@ from typing import Protocol
 from interlock.egress.messages import Caller
 from interlock.engine.chat import keeper_notices, notices
 from interlock.engine.entities import (
-    dead_ends,
     effects,
     guard,
     holds,
@@ -20,6 +19,7 @@ from interlock.engine.kernel.tasks import AdvanceTask, CallTask, PerformTask, Wa
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import calls, slots
 from interlock.engine.triggers import entity_changed, schedule
+from interlock.engine.waiting import dead_ends
 from interlock.engine.worker import run_tasks
 from interlock.store.tasks import TaskRow
 

@@ -49,7 +49,7 @@ async def put_profiles(work: Work, ids: Ids, profiles: Iterable[Profile]) -> Non
     for profile in profiles:
         member_id, name = ids.derive(profile.id), profile.name
         await remember(tx, profile.id, member_id)
-        if await HOST_PROFILES.get(tx, member_id) != (row := HostProfile(member_id, name)):
+        if await HOST_PROFILES.get(tx, member_id) != (row := HostProfile(id=member_id, name=name)):
             HOST_PROFILES.put(tx, row)
         member = await MEMBERS.get(tx, member_id)
         if member is not None and member.enrolled:
@@ -57,7 +57,13 @@ async def put_profiles(work: Work, ids: Ids, profiles: Iterable[Profile]) -> Non
         shown = name if name and not await _is_reserved(work, name) else member_id[:_SHORT_ID]
         if member is None:
             new = MemberRow(
-                member_id, tx.next_seq(), shown, member_id, (), work.now, enrolled=False
+                id=member_id,
+                seq=tx.next_seq(),
+                name=shown,
+                name_key=member_id,
+                roles=(),
+                created_at=work.now,
+                enrolled=False,
             )
             MEMBERS.put(tx, new)
         elif member.name != shown:
@@ -86,7 +92,12 @@ async def put_roster(work: Work, ids: Ids, host_channel: str, roster: Roster, ow
     before = await HOST_CHANNELS.get(work.tx, channel_id)
     if before and before.listed_at > roster.listed_at:
         return
-    after = HostChannel(channel_id, True, roster.listed_at, before.read_until if before else None)
+    after = HostChannel(
+        id=channel_id,
+        joined=True,
+        listed_at=roster.listed_at,
+        read_until=before.read_until if before else None,
+    )
     if after != before:
         HOST_CHANNELS.put(work.tx, after)
     roles = {ids.derive(user): role for user, role in roster.roles.items()}

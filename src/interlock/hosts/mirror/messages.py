@@ -38,7 +38,7 @@ async def skip(work: Work, host_ids: Iterable[str]) -> None:
     """Mark events as taken, so that they never trigger anything."""
     for host_id in host_ids:
         if not await is_taken(work, host_id):
-            HOST_IDS.put(work.tx, HostId(host_id, work.tx.next_seq()))
+            HOST_IDS.put(work.tx, HostId(id=host_id, seq=work.tx.next_seq()))
 
 
 async def stored(work: Work, ids: Ids, host_id: str) -> EventRow | None:

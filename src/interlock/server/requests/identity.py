@@ -120,7 +120,9 @@ async def signer(
                 "that authorization event has been used; sign a new one", code="event_replayed"
             )
         expires_at = (event.created_at + WINDOW_SECONDS + 1) * 1000
-        await receipts.keep(service, work, ReceiptRow(f"nip98:{event.id}", expires_at))
+        await receipts.keep(
+            service, work, ReceiptRow(id=f"nip98:{event.id}", expires_at=expires_at)
+        )
         return event.pubkey
 
     key = await service.engine.write(community.id, spend, shed=True)

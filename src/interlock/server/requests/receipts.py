@@ -70,7 +70,12 @@ class IdempotencyKey:
         text = msgspec.json.encode((answer.status, answer.body)).decode()
         receipt_id = self._id(actor)
         sealed = work.node.vault.seal(text, _context(work, receipt_id))
-        receipt = ReceiptRow(receipt_id, work.now + KEPT_MS, self.fingerprint, sealed)
+        receipt = ReceiptRow(
+            id=receipt_id,
+            expires_at=work.now + KEPT_MS,
+            fingerprint=self.fingerprint,
+            sealed=sealed,
+        )
         await keep(service, work, receipt)
 
     def _id(self, actor: MemberRow) -> str:

@@ -58,7 +58,10 @@ class Source:
 
     async def record(self, work: Work, files: dict[str, FileRecord]) -> None:
         member, marks = self.member.id, tuple(self.marks)
-        rows = [FolderRow(self.project, member, mark, files, marks) for mark in marks or [""]]
+        rows = [
+            FolderRow(project=self.project, member=member, mark=mark, files=files, marks=marks)
+            for mark in marks or [""]
+        ]
         # Forget the path that the folder has moved from, since another may be created there.
         left = {mark for row in self.records if _is_weak(row.mark) for mark in row.marks}
         for old in await folders_of(work.tx, member):

@@ -11,6 +11,7 @@ from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.tasks import reschedule, signal, step_task_id
 from interlock.engine.kernel.topics import entity_topic
 from interlock.engine.kernel.work import Work
+from interlock.engine.waiting.listeners import Interest
 from interlock.store.entities import ENTITIES
 from interlock.store.intake import topics_after
 from interlock.store.signals import DeadEnd
@@ -42,7 +43,8 @@ async def end_waits(work: Work, machine: str, entity_id: str) -> None:
     """The step still looks for a change that it has not heard of, before it gives up."""
     verdicts: dict[tuple[str, ...], bool] = {}
     for listener in await listeners_to(work.tx, entity_topic(machine, entity_id)):
-        entry, wanted = listener.data.get("entry"), tuple(listener.data.get("states", ()))
+        interest = Interest.of(listener)
+        entry, wanted = interest.entry, interest.states
         if entry is None:
             continue
         if wanted not in verdicts:
