@@ -12,8 +12,9 @@ from interlock.engine.commands import members
 from interlock.engine.triggers import manual
 from interlock.nostr.keys import Keys
 from interlock.store.workflows import all_workflows
+from tests.hosts.bot import until
 from tests.hosts.buzz.proxy import AFTER, BEFORE, Proxy
-from tests.hosts.buzz.team import Bot, Person, until
+from tests.hosts.buzz.team import BuzzBot, Person
 from tests.release.node import running_node
 from tests.support.world import NEW_YEAR
 
@@ -128,7 +129,7 @@ async def running_site(url, host_url, now_ms):
         host = await held.enter_async_context(running_node(host_url, clock=clock))
         proxy = await Proxy(host.url, Keys(BOT_SECRET)).start()
         held.push_async_callback(proxy.close)
-        bot = Bot(url, proxy)
+        bot = BuzzBot(url, proxy)
         held.push_async_callback(bot.stop)
         people = [Person(host.url, secret) for secret in SECRETS.values()]
         for person in people:

@@ -4,7 +4,7 @@ import pytest
 
 from interlock.nostr.event import tag_value
 from interlock.store.events import EVENTS, reactions_to
-from tests.hosts.buzz.team import until
+from tests.hosts.bot import until
 from tests.release.attached import running_site
 from tests.release.dumps import DIALECTS, RELEASES, STORED, empty_database, held_outside, load
 

@@ -91,6 +91,8 @@ class Message(_Incoming, frozen=True, kw_only=True):
     root: str | None = None
     # Set if the text is a diff.
     diff: DiffSource | None = None
+    # For a post of the bot's whose id the host chose: the id of the Key that it was sent with.
+    key_id: str | None = None
 
 
 class Reaction(_Incoming, frozen=True, kw_only=True):

@@ -15,14 +15,14 @@ from aiohttp import web
 from interlock.nostr.event import sign_event, tag_value
 from interlock.nostr.http_auth import http_auth_header
 
-BEFORE, AFTER, BUSY, BROKEN, SWALLOW = "before", "after", "busy", "broken", "swallow"
+BEFORE, AFTER, BUSY, BROKEN, SWALLOW, LATE = "before", "after", "busy", "broken", "swallow", "late"
 
 
 class Proxy:
     """`fault(path, body)` may name what befalls a request:
 
     BEFORE and AFTER cut the connection on either side of delivery, BUSY answers 429, BROKEN 500,
-    and SWALLOW accepts an event without delivering it.
+    SWALLOW accepts an event without delivering it, and LATE refuses one as too old.
     """
 
     def __init__(self, target, keys):
@@ -34,6 +34,7 @@ class Proxy:
         self.pushes = True
         self.faults, self.published, self.frames = [], [], []
         self._sockets = set()
+        self._pushed = []
 
     async def start(self, tls=None):
         app = web.Application()
@@ -58,6 +59,12 @@ class Proxy:
         self.is_down = True
         self.disconnect()
 
+    async def push_again(self):
+        """Repeat every event that was pushed over a socket which is still open."""
+        for socket, frame in list(self._pushed):
+            if not socket.closed:
+                await socket.send_str(frame)
+
     def on_events(self, *faults, kind=9):
         """These befall the next events of a kind, one each."""
         left = list(faults)
@@ -81,6 +88,9 @@ class Proxy:
             return web.json_response({"error": text}, status=429)
         if fault == BROKEN:
             return web.json_response({"error": "error: internal"}, status=500)
+        if fault == LATE:
+            text = "invalid: event timestamp too far from server time"
+            return web.json_response({"error": text}, status=400)
         if fault == SWALLOW:
             return web.json_response({"event_id": body["id"], "accepted": True, "message": ""})
         if fault != BEFORE:
@@ -129,6 +139,9 @@ class Proxy:
     async def _push(self, far, near):
         with suppress(ConnectionError):
             async for message in far:
-                if self.pushes or json.loads(message.data)[0] != "EVENT":
+                if json.loads(message.data)[0] != "EVENT":
+                    await near.send_str(message.data)
+                elif self.pushes:
+                    self._pushed.append((near, message.data))
                     await near.send_str(message.data)
             await near.close()

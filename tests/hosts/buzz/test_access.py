@@ -8,7 +8,8 @@ from interlock.engine.commands.communities import the_operator
 from interlock.errors import Conflict
 from interlock.hosts import binding
 from interlock.store.channels import page_channels
-from tests.hosts.buzz.team import ALL, ECHO, until
+from tests.hosts.bot import ALL, until
+from tests.hosts.buzz.team import ECHO
 
 
 async def test_a_bot_that_is_not_admitted_says_so_and_gets_in_once_it_is(host, bot):

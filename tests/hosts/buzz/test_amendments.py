@@ -3,7 +3,7 @@
 import pytest
 
 from interlock.nostr.event import sign_event
-from interlock.store.events import EVENTS, reactions_to
+from interlock.store.events import EVENTS
 from tests.hosts.buzz.team import ECHO
 
 QUOTE = """
@@ -39,20 +39,15 @@ async def test_a_reaction_is_to_the_text_as_edited(team, bot, when, monkeypatch)
     assert await team.said() == ["seen ship 2"]
 
 
-async def test_what_is_deleted_loses_its_text_and_its_runs_stand(team, bot):
+async def test_a_message_that_a_moderator_deleted_while_the_bot_was_down_loses_its_text(team, bot):
     await team.attach(ECHO)
-    kept, oops = await team.say("kept"), await team.say("oops")
-    reaction = await team.alice.react(kept, "👀")
-    await bot.hears(reaction, await edit(team, oops, "worse"))
-    await bot.hears(await team.alice.send(5, [["e", reaction.id]]))
+    await bot.hears(oops := await team.say("oops"))
     await bot.stop()
     deletion = await team.alice.send(9005, [["h", team.channel], ["e", oops.id]])
     await bot.resume()
     await bot.hears(deletion)
     row = await bot.read(lambda work: EVENTS.require(work.tx, oops.id))
     assert (row.deleted, row.text) == (True, "")
-    assert await bot.read(lambda work: reactions_to(work.tx, [kept.id])) == []
-    assert await team.said() == ["echo kept", "echo oops"]
 
 
 @pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])

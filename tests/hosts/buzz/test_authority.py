@@ -1,4 +1,4 @@
-"""Standing and approvals go by the host's member lists."""
+"""Authority and approvals go by the host's rosters."""
 
 import msgspec
 import pytest
@@ -8,17 +8,18 @@ from interlock.engine.commands import channels, entities, machines, members
 from interlock.errors import Conflict, Unauthenticated
 from interlock.nostr.event import sign_event, tag_values
 from interlock.store.members import MEMBERS
+from tests.hosts.bot import until
 from tests.hosts.buzz.proxy import BROKEN
-from tests.hosts.buzz.team import ECHO, until
+from tests.hosts.buzz.team import ECHO
 from tests.support.orders import order_machine
 
 
-def gate(approvers, more=""):
+def gate(approvers):
     return f"""
     name: Gate
     trigger: {{on: message_posted, filter: 'trigger_text == "ship"'}}
     steps:
-      - {{id: gate, action: request_approval, from: {approvers}, message: 'Ship?', {more}}}
+      - {{id: gate, action: request_approval, from: {approvers}, message: 'Ship?'}}
       - {{id: say, action: send_message, text: 'shipped'}}
     """
 
@@ -39,19 +40,13 @@ async def ask(team, by=None):
     return request
 
 
-async def test_approvals_come_by_reaction_and_reply_with_no_token_or_approval_event(team, bot):
+async def test_a_request_mentions_its_approvers_and_sends_no_token_or_approval_event(team, bot):
     bob, eve = await team.person("member", name="Bob"), await team.person("member")
-    await team.attach(gate(f"['{bob.key}', '{eve.key}']", "quorum: 2"))
-    request = await ask(team)
-    assert tag_values(request.tags, "p") == [bob.key, eve.key]
+    await team.attach(gate(f"['{bob.key}', '{eve.key}']"))
+    assert tag_values((await ask(team)).tags, "p") == [bob.key, eve.key]
     assert await bob.dms_from(bot.key) == [
         "Your approval is asked for in #ops: Ship?\n\nAnswer there."
     ]
-    await bot.hears(await bob.react(request, "✅"))
-    assert await bot.statuses() == ["waiting_approval"]
-    await eve.reply(team.channel, request, "approve: fine")
-    await bot.reaches("completed")
-    assert "shipped" in await team.said()
     assert {event["kind"] for event in team.proxy.published} == {0, 9, 41010}
 
 
@@ -116,19 +111,6 @@ async def test_an_answer_waits_while_the_lists_cannot_be_read(team, bot):
     assert await bot.statuses() == ["waiting_approval"]
     team.proxy.fault = lambda path, body: None
     await bot.reaches("completed")
-
-
-async def test_an_owner_who_is_put_out_stops_their_workflows_until_they_are_back(team, bot):
-    owner = await team.person("member")
-    await team.attach(ECHO, owner=owner)
-    await team.alice.remove(team.channel, owner.key)
-    await bot.sees(team.channel, owner, None)
-    await bot.hears(await team.say("unheard"))
-    await team.alice.add(team.channel, owner.key)
-    await bot.sees(team.channel, owner, "member")
-    await bot.hears(await team.say("heard"))
-    assert await team.said() == ["echo heard"]
-    assert await bot.reasons() == ["owner_lost_authority"]
 
 
 async def test_an_outside_call_waits_for_the_lists_and_is_then_made_once(team, bot, mock):

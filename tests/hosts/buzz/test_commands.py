@@ -9,7 +9,8 @@ import uuid
 from pathlib import Path
 
 from interlock.definition.template.filters import bech32
-from tests.hosts.buzz.team import ECHO, until
+from tests.hosts.bot import until
+from tests.hosts.buzz.team import ECHO
 from tests.support.live_server import LiveServer
 
 HOOK = """

@@ -6,12 +6,14 @@ import time
 import pytest
 
 from interlock.engine.commands import members
-from interlock.hosts import pacing
+from interlock.hosts import outbox, pacing
+from interlock.hosts.buzz import delivery
 from interlock.nostr.event import tag_value, tag_values
 from interlock.store.audit import AUDIT
 from interlock.store.runs import trace_of
-from tests.hosts.buzz.proxy import AFTER, BEFORE, BROKEN, BUSY, SWALLOW
-from tests.hosts.buzz.team import ALL, ECHO, until
+from tests.hosts.bot import ALL, until
+from tests.hosts.buzz.proxy import AFTER, BEFORE, BROKEN, BUSY, LATE, SWALLOW
+from tests.hosts.buzz.team import ECHO
 
 
 def by_hand(*steps):
@@ -71,14 +73,14 @@ async def test_a_post_too_old_to_send_is_signed_anew_and_can_still_be_answered(t
 async def test_a_post_that_arrived_unacknowledged_is_not_signed_anew_when_it_is_old(team, bot):
     await team.attach(by_hand(say("once")))
     team.proxy.fault = lambda path, body: AFTER if path == "/events" else None
-    bot.behind = 897
+    bot.behind = 700
     await bot.run_by_hand()
     [post] = await until(team.posts)
     await bot.stop()
-    await until(lambda: time.time() > post.created_at + 901.1)
-    team.proxy.fault = lambda path, body: None
+    team.proxy.on_events(LATE)
     await bot.resume()
     await bot.has_sent_all()
+    assert team.proxy.faults[-1] == LATE
     assert await team.posts() == [post]
     assert not [text for text in bot.told if "refused" in text]
 
@@ -123,11 +125,11 @@ async def test_mentions_come_from_the_hosts_profiles_and_nobody_is_tagged_as_aut
     assert tag_value(post.tags, "buzz:workflow") is None
 
 
-async def test_a_topic_is_set_and_one_that_does_not_take_effect_is_told(team, bot):
+async def test_a_topic_that_is_accepted_and_does_not_take_effect_is_reported(
+    team, bot, monkeypatch
+):
+    monkeypatch.setattr(delivery, "_TOPIC_PAUSES", (0, 0.01))
     await team.attach(ECHO.replace("send_message, text", "set_channel_topic, topic"))
-    await bot.hears(await team.say("one"))
-    [described] = await team.alice.client.query({"kinds": [39000], "#d": [team.channel]})
-    assert tag_value(described.tags, "topic") == "echo one"
     team.proxy.on_events(SWALLOW, kind=9002)
     await bot.hears(await team.say("two"))
     await bot.tells("does not have that topic")
@@ -148,7 +150,8 @@ async def test_a_refusal_is_in_the_log_the_trace_the_audit_and_the_owners_dms(te
     assert "lost a post" in dm
 
 
-async def test_a_channel_that_the_host_fails_on_holds_up_no_other(team, bot):
+async def test_a_channel_that_the_host_fails_on_holds_up_no_other(team, bot, monkeypatch):
+    monkeypatch.setattr(outbox, "FIRST_PAUSE_SECONDS", 0.02)
     other = await team.alice.create_channel("other")
     await team.alice.add(other, bot.key, "bot")
     await team.attach(by_hand(say("stuck", "a"), say("free", "b", "channel: other")))

@@ -1,6 +1,6 @@
 """The folder that an attached server is started with."""
 
-from tests.hosts.buzz.team import until
+from tests.hosts.bot import until
 
 ECHO = """\
 name: Echo

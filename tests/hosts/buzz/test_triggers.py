@@ -12,8 +12,9 @@ from interlock.hosts.buzz import client
 from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.limits import Limits
 from interlock.nostr.event import tag_values
+from tests.hosts.bot import until
 from tests.hosts.buzz.proxy import AFTER, BEFORE, BROKEN
-from tests.hosts.buzz.team import ECHO, until
+from tests.hosts.buzz.team import ECHO
 
 THANKS = """
     name: Thanks
@@ -23,10 +24,11 @@ THANKS = """
 """
 
 
-async def test_a_message_is_answered_by_the_bot_and_no_definition_is_published(team, bot):
-    await team.attach(ECHO)
-    await bot.hears(await team.say("hello"))
-    assert await team.said() == ["echo hello"]
+async def test_a_diff_is_answered_by_the_bot_and_no_definition_is_published(team, bot):
+    await team.attach(ECHO.replace("message_posted", "diff_posted").replace(".text", ".commit"))
+    about = [["h", team.channel], ["repo", "https://example.com/r"], ["commit", "abcdef1"]]
+    await bot.hears(await team.alice.send(40008, about, "+x"))
+    assert await team.said() == ["echo abcdef1"]
     assert {event["kind"] for event in team.proxy.published} == {0, 9}
     assert await team.alice.client.query({"kinds": [30620], "#h": [team.channel]}) == []
 
@@ -54,21 +56,6 @@ async def test_each_channel_has_its_own_subscription_and_a_reaction_finds_its_ch
     asked = [frame[2] for frame in team.proxy.frames if frame[0] == "REQ"]
     assert sorted(each["#h"] for each in asked if "#h" in each) == sorted([[team.channel], [other]])
     assert [each["kinds"] for each in asked if each.get("#p") == [bot.key]] == [[44100, 44101]]
-
-
-async def test_a_diff_and_a_newcomer_trigger_but_those_already_there_do_not(team, bot):
-    await team.person("member", name="Old Hand")
-    step = "steps: [{id: say, action: send_message, text: '%s'}]"
-    await team.attach(
-        "name: D\ntrigger: {on: diff_posted}\n" + step % "diff {{trigger.commit}}",
-        "name: J\ntrigger: {on: member_joined}\n" + step % "hi @{{trigger.author_name}}",
-    )
-    about = [["h", team.channel], ["repo", "https://example.com/r"], ["commit", "abcdef1"]]
-    await team.alice.send(40008, about, "+x")
-    newcomer = await team.person("member", name="New Comer")
-    await bot.reaches("completed", "completed")
-    posts = {post.content: tag_values(post.tags, "p") for post in await team.posts()}
-    assert posts == {"diff abcdef1": [], "hi @New Comer": [newcomer.key]}
 
 
 @pytest.mark.parametrize("held_bytes", [backlog.HELD_BYTES, 3000])

@@ -63,6 +63,9 @@ async def take(work: Work, ids: Ids, event: Message | Reaction, loop_cut: str | 
 
 async def keep_as_context(work: Work, ids: Ids, message: Message, edits: Sequence[Edit]) -> None:
     """Store a message that triggers nothing itself, because a new event refers to it."""
+    # Someone can answer a post of ours before the host's acknowledgement has told us its id.
+    if message.key_id and (own := await stored(work, ids, message.key_id)):
+        await remember(work.tx, message.id, own.id)
     if await stored(work, ids, message.id) is None:
         await _put(work, message.id, replace(await _row(work, ids, message), context_only=True))
     for edit in edits:

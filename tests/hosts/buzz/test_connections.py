@@ -8,8 +8,9 @@ import pytest
 import trustme
 
 from interlock.hosts.buzz.client import RelayClient
+from tests.hosts.bot import until
 from tests.hosts.buzz.proxy import Proxy
-from tests.hosts.buzz.team import ECHO, Bot, until
+from tests.hosts.buzz.team import ECHO, BuzzBot
 from tests.hosts.buzz.test_commands import Attached
 from tests.support.relay import relay_site
 
@@ -61,7 +62,7 @@ async def test_a_host_with_small_pages_is_read_to_the_end(database_url):
 
 @pytest.mark.parametrize("database_kind", ["postgres"])
 async def test_two_nodes_do_each_thing_once_and_either_goes_on_alone(team, bot):
-    second = Bot(bot.database_url, team.proxy)
+    second = BuzzBot(bot.database_url, team.proxy)
     await team.attach(BUSY)
     await second.start(team.channel, BUSY)
     try:

@@ -1,4 +1,4 @@
-"""The host is a second Interlock, or the relay that INTERLOCK_TEST_RELAY names.
+"""Buzz is played by a second Interlock, or by the relay that INTERLOCK_TEST_RELAY names.
 
 If that relay is closed, INTERLOCK_TEST_RELAY_ADMIT is a command that admits the key put after it.
 """
@@ -12,7 +12,10 @@ import pytest
 from interlock.hosts.buzz.client import web_url
 from interlock.nostr.keys import Keys
 from tests.hosts.buzz.proxy import Proxy
-from tests.hosts.buzz.team import Bot, Team
+from tests.hosts.buzz.team import BuzzBot, Team
+from tests.hosts.drivers.buzz import BuzzDriver
+from tests.hosts.drivers.memory import MemoryDriver
+from tests.hosts.drivers.relay import RelayDriver
 from tests.support.live_server import LiveServer
 
 
@@ -50,7 +53,7 @@ def host(tmp_path_factory):
 @pytest.fixture
 async def bot(host, database_url):
     """Not yet admitted, nor started."""
-    bot = Bot(database_url, await Proxy(host.url, Keys.generate()).start())
+    bot = BuzzBot(database_url, await Proxy(host.url, Keys.generate()).start())
     yield bot
     await bot.stop()
     await bot.proxy.close()
@@ -63,3 +66,18 @@ async def team(host, bot):
     yield team
     for person in team.people:
         await person.client.close()
+
+
+@pytest.fixture(params=["relay", "buzz", "memory"])
+def driver(request, database_url):
+    """To put a new host through the contract, add its driver here."""
+    if request.param == "buzz":
+        return BuzzDriver(request.getfixturevalue("team"))
+    return {"relay": RelayDriver, "memory": MemoryDriver}[request.param](database_url)
+
+
+@pytest.fixture
+async def chat(driver):
+    await driver.open()
+    yield driver
+    await driver.close()

@@ -1,0 +1,194 @@
+"""A chat system in memory that is not Nostr, and the smallest adapter that can serve one.
+
+Like Slack, it has short ids of its own, and it chooses the id of a post when the post arrives.
+"""
+
+import asyncio
+import time
+import uuid
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+from typing import NamedTuple
+
+from interlock.errors import Unavailable
+from interlock.hosts.adapter import (
+    Abilities,
+    Channel,
+    Deletion,
+    Edit,
+    Gap,
+    Key,
+    Message,
+    NewMessage,
+    NewReaction,
+    Profile,
+    Reaction,
+    Roster,
+    RostersChanged,
+)
+from interlock.hosts.ids import Ids
+from tests.hosts.bot import Bot
+from tests.hosts.drivers.base import AttachedDriver, Seen
+
+OPS, BOT = "C1", "U0"
+
+
+class User(NamedTuple):
+    key: str
+
+
+class MemoryHost:
+    """It is its own adapter and its own connection."""
+
+    name, url, bot = "memory", "memory://", BOT
+    abilities = Abilities(
+        backdating_seconds=5, directory_seconds=60, sweep_seconds=60, sweep_seconds_per_channel=0
+    )
+
+    def __init__(self):
+        self.names, self.roles, self.topic = {}, {BOT: "member"}, ""
+        self.events, self.delivered = [], {}
+        self.acknowledges = True
+        self.updates = asyncio.Queue()
+        self._numbers = count(1)
+
+    def append(self, kind, author, channel=OPS, **fields):
+        event_id = f"{channel}/{next(self._numbers):06}"
+        event = kind(id=event_id, channel=channel, author=author, at=int(time.time()), **fields)
+        self.events.append(event)
+        if channel == OPS:
+            self.updates.put_nowait(event)
+        return event
+
+    def from_bot(self, kind, channel=OPS):
+        wanted = (kind, BOT, channel)
+        return [each for each in self.events if (type(each), each.author, each.channel) == wanted]
+
+    async def identify(self):
+        return "T1"
+
+    @asynccontextmanager
+    async def connect(self):
+        self.updates = asyncio.Queue()
+        yield self
+
+    async def follow(self, channels):
+        for channel in channels:
+            self.updates.put_nowait(Gap(channel))
+
+    async def next_update(self, within_seconds):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(within_seconds):
+                return await self.updates.get()
+
+    async def close(self):
+        pass
+
+    async def rosters(self, expected):
+        return {OPS: Roster(int(time.time()), dict(self.roles))}
+
+    async def channels(self, ids=None):
+        return [Channel(id=OPS, name="ops", topic=self.topic)] if ids is None or OPS in ids else []
+
+    async def profiles(self, users):
+        return [Profile(user, self.names[user]) for user in users]
+
+    async def history(self, channel, since):
+        yield [each for each in self.events if each.channel == channel and each.at >= since]
+
+    async def fetch(self, channel, ids):
+        return [each for each in self.events if each.id in ids]
+
+    async def edits(self, message):
+        return [each for each in self.events if type(each) is Edit and each.target == message.id]
+
+    async def direct_channel(self, user):
+        return f"D{user}"
+
+    def new_key(self, post):
+        key = uuid.uuid4().hex
+        return Key(key, key)
+
+    async def deliver(self, post, key):
+        if key not in self.delivered:
+            self.delivered[key] = self._accept(post, key)
+        if not self.acknowledges:
+            raise Unavailable("no answer came")
+        return self.delivered[key]
+
+    def _accept(self, post, key):
+        if isinstance(post, NewMessage):
+            fields = {name: getattr(post, name) for name in ("text", "mentions", "parent", "root")}
+            return self.append(Message, BOT, post.channel, key_id=key, **fields).id
+        if isinstance(post, NewReaction):
+            return self.append(Reaction, BOT, post.channel, parent=post.parent, emoji=post.emoji).id
+        self.topic = post.topic
+        return key
+
+    def introduction(self):
+        return f"The bot is {BOT}."
+
+    def explain(self, error):
+        return error.message
+
+
+class MemoryDriver(AttachedDriver):
+    channel = OPS
+
+    def __init__(self, database_url):
+        self.host = MemoryHost()
+        self.bot = Bot(database_url, lambda: self.host)
+
+    async def open(self):
+        self.alice = await self.join("Alice")
+        self.host.roles[self.alice.key] = "owner"
+
+    def member_id(self, person):
+        return Ids(self.host).derive(person.key)
+
+    async def join(self, name):
+        person = User(f"U{len(self.host.names) + 1}")
+        self.host.names[person.key] = name
+        await self.add(person)
+        return person
+
+    async def add(self, person):
+        self.host.roles[person.key] = "member"
+        self.host.updates.put_nowait(RostersChanged())
+        await self.after_roster_change(person, "member")
+
+    async def remove(self, person):
+        del self.host.roles[person.key]
+        self.host.updates.put_nowait(RostersChanged())
+        await self.after_roster_change(person, None)
+
+    async def say(self, person, text, parent=None):
+        thread = {"parent": parent.id, "root": parent.id} if parent else {}
+        return await self.after_event(self.host.append(Message, person.key, text=text, **thread))
+
+    async def react(self, person, message, emoji):
+        reaction = self.host.append(Reaction, person.key, parent=message.id, emoji=emoji)
+        return await self.after_event(reaction)
+
+    async def edit(self, person, message, text):
+        await self.after_event(self.host.append(Edit, person.key, target=message.id, text=text))
+
+    async def delete(self, person, event):
+        await self.after_event(self.host.append(Deletion, person.key, target=event.id))
+
+    async def repeat(self):
+        for update in [*self.host.events, RostersChanged()]:
+            self.host.updates.put_nowait(update)
+
+    async def posts(self):
+        messages = self.host.from_bot(Message)
+        return [Seen(each.id, each.text, each.parent, list(each.mentions)) for each in messages]
+
+    async def reactions(self):
+        return [(each.parent, each.emoji) for each in self.host.from_bot(Reaction)]
+
+    async def topic(self):
+        return self.host.topic
+
+    async def dms(self, person):
+        return [each.text for each in self.host.from_bot(Message, f"D{person.key}")]
