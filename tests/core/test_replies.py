@@ -89,7 +89,7 @@ def test_what_only_begins_like_a_verdict_is_no_answer_but_looks_like_one(reply):
     ],
 )
 def test_a_denial_may_be_loose(reply, note):
-    assert read_reply(reply, ["Release Bot"]) == (False, note)
+    assert read_reply(reply, ["Release Bot"], r"nostr:\w+") == (False, note)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import json
 from hashlib import sha256
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ec import SECP256K1, EllipticCurvePublicKey
 from msgspec.structs import replace
 
 from interlock.core.authority import is_key
@@ -9,6 +10,7 @@ from interlock.errors import Invalid
 from interlock.nostr.event import sign_event, tag_value, verify_event
 from interlock.nostr.keys import Keys, verify
 from interlock.nostr.kinds import Kind
+from interlock.store.members import new_member_id
 
 SECRET = sha256(b"a test key").digest()
 KEYS = Keys(SECRET)
@@ -64,3 +66,10 @@ def test_a_lone_surrogate_cannot_be_signed():
 def test_the_first_tag_with_a_value_is_read():
     assert tag_value([[], ["h"], ["h", "one"], ["h", "two"]], "h") == "one"
     assert tag_value([["h", "one"]], "p") is None
+
+
+def test_an_id_that_is_made_without_a_signer_is_a_valid_public_key():
+    for _ in range(20):
+        EllipticCurvePublicKey.from_encoded_point(
+            SECP256K1(), bytes.fromhex("02" + new_member_id())
+        )

@@ -8,6 +8,11 @@ name: Watch
 trigger: {on: %s}
 steps: [{id: tell, action: send_message, text: '{{trigger.author_name}}: {{trigger.text}}'}]
 """
+ASK_BOB = """
+name: Ask
+trigger: {on: message_posted, filter: 'trigger_text == "go"'}
+steps: [{id: ask, action: request_approval, from: Bob, message: Ship?}]
+"""
 COMMIT = [("repo", "https://git.example/app"), ("commit", "abc1234")]
 
 
@@ -178,3 +183,19 @@ async def test_a_p_tag_that_holds_no_key_is_no_mention(site, ann, bob):
     await ann.say("hi", ("p", "<b>"), ("p", bob.id))
     listed = await bob.rest(f"GET /channels/{site.general}/messages")
     assert listed["items"][-1]["mentions"] == [bob.id]
+
+
+async def test_a_filter_by_author_goes_by_who_signed_and_not_by_whom_it_speaks_for(site, ann):
+    signed = await ann.say("signed by Ann")
+    await ann.rest(f"POST /channels/{site.general}/messages", {"text": "signed for Ann"})
+    assert await ann.query({"kinds": [9], "authors": [ann.id]}) == [signed]
+    [by_relay] = await ann.query({"kinds": [9], "authors": [site.key]})
+    assert by_relay["content"] == "signed for Ann"
+
+
+async def test_a_denial_may_follow_a_mention_as_nostr_clients_write_it(site, ann, bob):
+    await ann.save(ASK_BOB)
+    await ann.say("go")
+    [approval] = await site.world.approvals()
+    await bob.say("nostr:npub1abc deny", ("e", approval.event, "", "reply"))
+    assert [each.status for each in await site.world.approvals()] == ["denied"]

@@ -44,7 +44,7 @@ _ANY_VERDICT = re.compile(
 )
 _EMOJI = re.compile(r":[\w+-]{1,30}:(?::skin-tone-\d:)?|[^\w\s!-~][\U0001f3fb-\U0001f3ff\ufe0f]?")
 _QUOTED_LINES = r"(?:>[^\n]*+\s*+)*+"
-_KEY_OR_NAME = r"nostr:\w+|@[^\s,:]+"
+_ANY_NAME = r"@[^\s,:]+"
 
 
 class Verdict(NamedTuple):
@@ -58,22 +58,26 @@ def read_reaction(emoji: str) -> Verdict | None:
     return Verdict(False) if any(same_emoji(emoji, no) for no in _NO_EMOJI) else None
 
 
-def read_reply(text: str, mentioned: Iterable[str] = ()) -> Verdict | None:
-    """None if it is no answer. `mentioned` are the names of the members that it mentions."""
+def read_reply(text: str, mentioned: Iterable[str] = (), link: str | None = None) -> Verdict | None:
+    """Return the verdict of a reply, or None if it is not an answer.
+
+    `mentioned` has the names of the members that it mentions. `link` is a regular expression for
+    a mention that the host writes in another form than `@name`.
+    """
     text, plain = _trimmed(text)
     if _APPROVAL.fullmatch(plain):
         return Verdict(True)
     if found := _NOTED_APPROVAL.match(plain):
         note = _note(text[found.end() :], "" if found[2] else found[1])
         return Verdict(True, note) if note else None
-    start = _own_words(plain, mentioned)
+    start = _own_words(plain, mentioned, link)
     return _denial(text[start:], plain[start:])
 
 
-def looks_like_an_answer(text: str, mentioned: Iterable[str] = ()) -> bool:
+def looks_like_an_answer(text: str, mentioned: Iterable[str] = (), link: str | None = None) -> bool:
     """Whether its writer may think that they have answered."""
     _, plain = _trimmed(text)
-    own = plain[_own_words(plain, mentioned) :]
+    own = plain[_own_words(plain, mentioned, link) :]
     return bool(_ANY_VERDICT.match(plain) or _ANY_VERDICT.match(own) or _leading_emoji(own))
 
 
@@ -112,10 +116,10 @@ def _note(text: str, open_marks: str) -> str:
     return text.removesuffix(closing).strip()
 
 
-def _own_words(plain: str, mentioned: Iterable[str]) -> int:
+def _own_words(plain: str, mentioned: Iterable[str], link: str | None) -> int:
     """Where the reply begins, after what it quotes and whom it addresses."""
-    names = (f"@{re.escape(_plain(name))}|" for name in sorted(mentioned, key=len, reverse=True))
-    mentions = rf"(?:(?:{''.join(names)}{_KEY_OR_NAME})[\s,:]++)*+"
+    names = [f"@{re.escape(_plain(name))}" for name in sorted(mentioned, key=len, reverse=True)]
+    mentions = rf"(?:(?:{'|'.join(filter(None, [*names, link, _ANY_NAME]))})[\s,:]++)*+"
     found = re.match(_QUOTED_LINES + mentions, plain, re.I)
     return found.end() if found else 0
 

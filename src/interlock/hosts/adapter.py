@@ -25,6 +25,8 @@ class Abilities(Struct, frozen=True, kw_only=True):
     # The host's ids already have the form of Interlock's, and are used unchanged. Otherwise
     # Interlock derives its own from them.
     compatible_ids: bool = False
+    # A regular expression for a mention that incoming text has in another form than `@name`.
+    mention_pattern: str | None = None
     # How much older than its arrival at the host the time of an event can be.
     backdating_seconds: int
     # How often rosters and names are read again, in case the host failed to push a change.

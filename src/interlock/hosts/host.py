@@ -23,6 +23,7 @@ class AttachedHost(Host):
 
     def __init__(self, context: Context, directory: Directory, outbox: Outbox) -> None:
         self.own_id = context.ids.derive(context.adapter.bot)
+        self.mention_pattern = context.adapter.abilities.mention_pattern
         self._context = context
         self._directory = directory
         self._outbox = outbox

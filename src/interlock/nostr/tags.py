@@ -13,6 +13,9 @@ from interlock.nostr.event import Event, tag_value, tag_values
 
 Tags = list[list[str]]
 
+# NIP-27: how a client mentions someone in the text of a message.
+MENTION_PATTERN = r"nostr:\w+"
+
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 

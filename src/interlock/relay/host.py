@@ -14,12 +14,11 @@ from interlock.nostr import chat
 from interlock.nostr.event import Event, sign_event
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
-from interlock.nostr.tags import Tags
+from interlock.nostr.tags import MENTION_PATTERN, Tags
 from interlock.store.approvals import ApprovalRow, tokens_of
 from interlock.store.channels import ChannelRow, memberships_in
 from interlock.store.events import EventRow
-from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow
-from interlock.store.retention import remove_relay_events
+from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, remove_old_events
 from interlock.store.transaction import Transaction
 from interlock.store.workflows import WorkflowRow
 
@@ -58,6 +57,8 @@ def relay_keys(host: Host) -> Keys:
 
 
 class RelayHost(Host):
+    mention_pattern = MENTION_PATTERN
+
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
         self.own_id = keys.public
@@ -142,7 +143,7 @@ class RelayHost(Host):
             store_event(tx, event, approval.channel, recipient=token.member, approval=approval.id)
 
     async def remove_history(self, tx: Transaction, before: int) -> bool:
-        return await remove_relay_events(tx, _RUN_HISTORY_KINDS, before)
+        return await remove_old_events(tx, [*map(int, _RUN_HISTORY_KINDS)], before)
 
     async def _replace_listing(self, tx: Transaction, kind: Kind, channel: str, tags: Tags) -> None:
         slot = slot_of(kind, channel)

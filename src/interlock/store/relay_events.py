@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 from interlock.store.channels import DM
 from interlock.store.events import EVENTS, NOTICE, EventRow
 from interlock.store.members import MemberRow
+from interlock.store.retention import remove_some
 from interlock.store.runs import RUNS, RunRow
 from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
@@ -202,6 +203,14 @@ async def events_after(
             break
     chat = await EVENTS.where(tx, "seq > ? AND seq <= ? AND NOT deleted", after, until)
     return [*chat, *await RELAY_EVENTS.where(tx, "seq > ? AND seq <= ?", after, until)], until
+
+
+async def remove_old_events(tx: Transaction, kinds: Collection[int], before: int) -> bool:
+    """Remove some old events of these kinds, but none about an approval that is still open."""
+    pending = "SELECT id FROM approval WHERE community = ? AND status = 'pending'"
+    old = Search(RELAY_EVENTS).among("kind", kinds).where("created_at < ?", before // 1000)
+    old.where(f"approval IS NULL OR approval NOT IN ({pending})", tx.community)
+    return await remove_some(tx, RELAY_EVENTS, ("slot",), old.clause, *old.args)
 
 
 async def head_of(tx: Transaction) -> int:

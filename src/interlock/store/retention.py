@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS
 from interlock.store.intake import DECISIONS, LAST_MENTIONS, PASSED_OVER, THROTTLE_HITS
 from interlock.store.receipts import RECEIPTS
-from interlock.store.relay_events import RELAY_EVENTS
 from interlock.store.runs import MAIL, RUNS, STEPS, VALUES, RunRow
 from interlock.store.table import Table
 from interlock.store.transaction import Transaction
@@ -44,17 +43,8 @@ async def remove_runs(tx: Transaction, finished_before: int) -> bool:
 
 async def remove_decisions(tx: Transaction, made_before: int) -> bool:
     old = ("at < ?", made_before)
-    more = await _remove(tx, DECISIONS, ("workflow", "seq"), *old)
-    return await _remove(tx, PASSED_OVER, ("channel", "trigger_on", "seq"), *old) or more
-
-
-async def remove_relay_events(tx: Transaction, kinds: Sequence[int], signed_before: int) -> bool:
-    """Remove old events of these kinds, except for those about an approval that is still open."""
-    pending = "SELECT id FROM approval WHERE community = ? AND status = 'pending'"
-    old = f"kind IN ({', '.join('?' * len(kinds))}) AND created_at < ?"
-    clause = f"{old} AND (approval IS NULL OR approval NOT IN ({pending}))"
-    args = (*map(int, kinds), signed_before // 1000, tx.community)
-    return await _remove(tx, RELAY_EVENTS, ("slot",), clause, *args)
+    more = await remove_some(tx, DECISIONS, ("workflow", "seq"), *old)
+    return await remove_some(tx, PASSED_OVER, ("channel", "trigger_on", "seq"), *old) or more
 
 
 async def remove_expired(tx: Transaction, mentioned_before: int) -> bool:
@@ -64,9 +54,9 @@ async def remove_expired(tx: Transaction, mentioned_before: int) -> bool:
     await tx.fetch(sql, tx.community, tx.now - _MARK_KEPT_MS)
     expired = ("expires_at <= ?", tx.now)
     return (
-        await _remove(tx, RECEIPTS, ("id",), *expired)
-        or await _remove(tx, THROTTLE_HITS, ("workflow", "bucket", "seq"), *expired)
-        or await _remove(tx, LAST_MENTIONS, ("member",), "at < ?", mentioned_before)
+        await remove_some(tx, RECEIPTS, ("id",), *expired)
+        or await remove_some(tx, THROTTLE_HITS, ("workflow", "bucket", "seq"), *expired)
+        or await remove_some(tx, LAST_MENTIONS, ("member",), "at < ?", mentioned_before)
     )
 
 
@@ -75,15 +65,15 @@ async def _remove_parts_of(tx: Transaction, runs: Sequence[RunRow]) -> bool:
     theirs = f"run IN ({', '.join('?' * len(ids))})"
     their_tokens = f"approval IN (SELECT id FROM approval WHERE community = ? AND {theirs})"
     return (
-        await _remove(tx, STEPS, ("run", "seq"), theirs, *ids)
-        or await _remove(tx, VALUES, ("run", "name"), theirs, *ids)
-        or await _remove(tx, MAIL, ("run", "seq"), theirs, *ids)
-        or await _remove(tx, APPROVAL_TOKENS, ("digest",), their_tokens, tx.community, *ids)
-        or await _remove(tx, APPROVALS, ("id",), theirs, *ids)
+        await remove_some(tx, STEPS, ("run", "seq"), theirs, *ids)
+        or await remove_some(tx, VALUES, ("run", "name"), theirs, *ids)
+        or await remove_some(tx, MAIL, ("run", "seq"), theirs, *ids)
+        or await remove_some(tx, APPROVAL_TOKENS, ("digest",), their_tokens, tx.community, *ids)
+        or await remove_some(tx, APPROVALS, ("id",), theirs, *ids)
     )
 
 
-async def _remove(
+async def remove_some(
     tx: Transaction, table: Table[Any], key: Sequence[str], clause: str, *args: Any
 ) -> bool:
     sql = f"SELECT {', '.join(key)} FROM {table.name} WHERE community = ? AND {clause} LIMIT ?"

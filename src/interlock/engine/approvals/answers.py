@@ -1,4 +1,4 @@
-"""Answers to approvals. Every route comes through `answer`, and so meets the same rules."""
+"""Takes answers to approvals. Every way of answering calls `answer`, so all have the same rules."""
 
 from msgspec.structs import replace
 
@@ -16,19 +16,18 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
 from interlock.store import audit
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow, approvals_of
-from interlock.store.channels import channel_role
 from interlock.store.events import DIFF, EVENTS, REACTION, EventRow
 from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
 from interlock.store.members import MemberRow, current_member
 from interlock.store.signals import Answered
 
 NOTE_LENGTH = 4000
-# A signed reply may tag any number of members.
+# A member's client may attach any number of mentions to a reply.
 _NAMES_READ = 20
 
 
 async def find_approval(work: Work, actor: MemberRow, reference: str) -> ApprovalRow:
-    """By its id, or by the caller's own token or that token's hash."""
+    """Find an approval by its id, or by the caller's own token or that token's hash."""
     approval = await APPROVALS.get(work.tx, reference)
     if approval is not None:
         return approval
@@ -56,8 +55,8 @@ async def check_may_answer(
     if not await work.host.counts_as_present(work.tx, approval.channel, member.id):
         raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
     if approved:
-        standing = await vote_rules.valid_answers(work, approval, approval.policy)
-        rules.check_first_approval(approval.policy, standing, member.id)
+        valid = await vote_rules.valid_answers(work, approval, approval.policy)
+        rules.check_first_approval(approval.policy, valid, member.id)
 
 
 async def answer(
@@ -87,26 +86,26 @@ async def answer(
 
 
 async def answer_from_chat(work: Work, actor: MemberRow, event: EventRow) -> None:
-    """Count a reaction or reply to a request. One that cannot count is explained by DM."""
+    """Count a reaction or reply to a request. If it cannot count, its author is told why by DM."""
     approval = await _request_of(work, event)
     if approval is None:
         for approval in await _requests_near(work, event):
-            if await _read(work, event) or await _looks_like_an_answer(work, event):
+            if await _verdict_of(work, event) or await _looks_like_an_answer(work, event):
                 why = "it was not given on the request itself"
-                await _say_how(work, actor, approval, why, once=event.kind == REACTION)
-    elif (verdict := await _read(work, event)) is not None:
-        await _count(work, actor, approval, event, verdict)
+                await _explain(work, actor, approval, why, once=event.kind == REACTION)
+    elif (verdict := await _verdict_of(work, event)) is not None:
+        await _count_answer(work, actor, approval, event, verdict)
     elif event.kind != REACTION:
         is_talk = not await _looks_like_an_answer(work, event)
-        await _say_how(work, actor, approval, "it is not a plain verdict", once=is_talk)
+        await _explain(work, actor, approval, "it is not a plain verdict", once=is_talk)
 
 
 async def amend_from_chat(work: Work, before: EventRow, after: EventRow) -> None:
-    """An edit or deletion can take back an approval of an open request, or deny. It gives none."""
+    """An edit or deletion can withdraw an approval of an open request, or deny, but not approve."""
     approval = await _request_of(work, before)
     if approval is None or approval.status_at(work.now) != "pending":
         return
-    verdict = None if after.deleted else await _read(work, after)
+    verdict = None if after.deleted else await _verdict_of(work, after)
     given = await _answer_given_by(work, before, approval)
     if given and verdict != (True, given.note):
         how = "removed" if after.deleted else "edited"
@@ -115,12 +114,12 @@ async def amend_from_chat(work: Work, before: EventRow, after: EventRow) -> None
     if verdict is None or author is None:
         return
     if not verdict.approved:
-        await _count(work, author, approval, after, verdict)
+        await _count_answer(work, author, approval, after, verdict)
     elif given not in approval.answers:
-        await _say_how(work, author, approval, "an edit cannot approve")
+        await _explain(work, author, approval, "an edit cannot approve")
 
 
-async def _count(
+async def _count_answer(
     work: Work, actor: MemberRow, approval: ApprovalRow, event: EventRow, verdict: replies.Verdict
 ) -> None:
     note = cut(verdict.note, NOTE_LENGTH)
@@ -128,16 +127,17 @@ async def _count(
         await answer(work, actor, approval, verdict.approved, note, _via(event), event.id)
     except (Forbidden, Conflict) as refusal:
         if approval.status != "approved" or not verdict.approved:
-            await _tell_uncounted(work, actor, approval, refusal.message)
+            await _notify_uncounted(work, actor, approval, refusal.message)
 
 
-async def _say_how(
+async def _explain(
     work: Work, actor: MemberRow, approval: ApprovalRow, why: str, *, once: bool = False
 ) -> None:
-    """Or why no reply of theirs would count. Talk under a request that has ended is left alone.
+    """Tell a member how to answer an open request, or why no answer of theirs would count.
 
-    `once` is for what may be only talk, and tells only those who could answer. An agent is always
-    told only once, since it may respond to each message with another try.
+    `once` is for an event that may be only conversation. Its author is then told only once, and
+    only if they could answer. An agent is always told only once, since it may respond to each
+    message with another try.
     """
     if approval.status_at(work.now) != "pending":
         return
@@ -150,8 +150,8 @@ async def _say_how(
     else:
         why += f". To answer, reply to the request in its channel {replies.HOW_TO_ANSWER}"
     is_first = await _is_first_hint(work, actor, approval)
-    if is_first or not (once or await _is_agent(work, actor, approval)):
-        await _tell_uncounted(work, actor, approval, why)
+    if is_first or not (once or await loops.is_agent(work, actor, approval.channel)):
+        await _notify_uncounted(work, actor, approval, why)
 
 
 async def _is_first_hint(work: Work, actor: MemberRow, approval: ApprovalRow) -> bool:
@@ -168,12 +168,7 @@ async def _is_first_hint(work: Work, actor: MemberRow, approval: ApprovalRow) ->
     return True
 
 
-async def _is_agent(work: Work, actor: MemberRow, approval: ApprovalRow) -> bool:
-    role = await channel_role(work.tx, approval.channel, actor.id)
-    return loops.AGENT_ROLE in actor.roles or role == "bot"
-
-
-async def _tell_uncounted(work: Work, actor: MemberRow, approval: ApprovalRow, why: str) -> None:
+async def _notify_uncounted(work: Work, actor: MemberRow, approval: ApprovalRow, why: str) -> None:
     text = f'Your answer to "{cut(approval.message, 200)}" did not count: {why}.'
     await posting.tell(work, actor.id, text)
 
@@ -184,8 +179,8 @@ async def _answer_given_by(work: Work, event: EventRow, approval: ApprovalRow) -
         return None
     if given.event_id is not None:
         return given if given.event_id == event.id else None
-    # An answer stored without its event may have come from any that looks like one.
-    is_answer = await _read(work, event) or await _looks_like_an_answer(work, event)
+    # An old answer was stored without its event, which may be any that looks like an answer.
+    is_answer = await _verdict_of(work, event) or await _looks_like_an_answer(work, event)
     return given if is_answer else None
 
 
@@ -193,16 +188,18 @@ def _via(event: EventRow) -> str:
     return "reaction" if event.kind == REACTION else "reply"
 
 
-async def _read(work: Work, event: EventRow) -> replies.Verdict | None:
+async def _verdict_of(work: Work, event: EventRow) -> replies.Verdict | None:
     if event.kind == REACTION:
         return replies.read_reaction(event.text)
-    return replies.read_reply(event.text, await _names_mentioned(work, event))
+    names = await _names_mentioned(work, event)
+    return replies.read_reply(event.text, names, work.host.mention_pattern)
 
 
 async def _looks_like_an_answer(work: Work, event: EventRow) -> bool:
     if event.kind == REACTION:
         return False
-    return replies.looks_like_an_answer(event.text, await _names_mentioned(work, event))
+    names = await _names_mentioned(work, event)
+    return replies.looks_like_an_answer(event.text, names, work.host.mention_pattern)
 
 
 async def _names_mentioned(work: Work, event: EventRow) -> list[str]:
@@ -212,16 +209,16 @@ async def _names_mentioned(work: Work, event: EventRow) -> list[str]:
 
 async def _request_of(work: Work, event: EventRow) -> ApprovalRow | None:
     """The approval whose request or reminder a member's event replies or reacts to."""
-    return await _asked_by(work, await _parent_of(work, event))
+    return await _approval_of(work, await _parent_of(work, event))
 
 
 async def _requests_near(work: Work, event: EventRow) -> list[ApprovalRow]:
-    """Those whose thread a member's event is deeper in, or whose DM it replies or reacts to."""
+    """The approvals that an event may be meant for: it is deeper in the thread, or in the DM."""
     parent = await _parent_of(work, event)
     if parent and parent.recipient and parent.run and parent.author == work.host.own_id:
         return await approvals_of(work.tx, parent.run)
     root = await EVENTS.get(work.tx, parent.root) if parent and parent.root else None
-    approval = await _asked_by(work, root)
+    approval = await _approval_of(work, root)
     return [approval] if approval else []
 
 
@@ -231,5 +228,5 @@ async def _parent_of(work: Work, event: EventRow) -> EventRow | None:
     return await EVENTS.require(work.tx, event.parent)
 
 
-async def _asked_by(work: Work, message: EventRow | None) -> ApprovalRow | None:
+async def _approval_of(work: Work, message: EventRow | None) -> ApprovalRow | None:
     return await APPROVALS.get(work.tx, message.approval) if message and message.approval else None

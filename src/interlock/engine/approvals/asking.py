@@ -1,4 +1,4 @@
-"""Asking for an approval, reminding people of it and closing it. Answers are in `answers`."""
+"""Posts a request for approval, reminds people of it and closes it. `answers` takes answers."""
 
 import uuid
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ from interlock.store.events import EVENTS
 from interlock.store.members import MemberRow, members_of_channel
 from interlock.store.runs import RunRow
 
-# With more approvers than this, the rest get no token and answer by the other routes.
+# With more approvers than this, the rest get no token and answer in chat or through the API.
 TOKENS_SENT = 100
 _HOW = "React with ✅ or ❌, or reply `approve` or `deny`."
 _ANSWER_THERE = "On the request there, react with ✅ or ❌, or reply `approve` or `deny`"
@@ -46,7 +46,7 @@ async def request(
     binding: Binding | None,
     shortfall: str | None,
 ) -> ApprovalRow:
-    """Post the request, and send each approver their own token."""
+    """Post the request and send the approvers a DM, with a personal token if the host allows."""
     channel = await CHANNELS.require(work.tx, run.channel)
     posting.check_text(work, message, "the approval's message")
     approval_id, approvers = work.new_id(), await eligible(work, policy, run.channel)
@@ -165,7 +165,7 @@ async def withdraw(work: Work, run: RunRow) -> None:
 
 
 def _to_mention(run: RunRow, members: Sequence[str]) -> list[str]:
-    """Not who set the run off: an agent would answer the mention, and so set off another."""
+    """Leave out the requester: an agent would answer the mention, and so trigger another run."""
     return [member for member in members if member != run.requester]
 
 
@@ -192,7 +192,7 @@ def _subject(binding: Binding | None) -> str:
 
 
 def _shortened(work: Work, question: str, message: str) -> str:
-    """If something must go it is the end of the message, never what is being approved."""
+    """Fit the size limit by cutting the author's message, and never the terms after it."""
     excess = len(question.encode()) - work.limits.message_bytes
     if excess <= 0:
         return question

@@ -13,7 +13,7 @@ from interlock.store.members import current_member
 
 
 async def counted(work: Work, approval: ApprovalRow) -> ApprovalRow:
-    """The request as it is shown. One that has ended keeps the answers that it ended with."""
+    """Return the request with the answers that count now, or that counted when it ended."""
     if approval.status != "pending":
         return approval
     return replace(
@@ -22,7 +22,10 @@ async def counted(work: Work, approval: ApprovalRow) -> ApprovalRow:
 
 
 async def drop_lapsed(work: Work, approval: ApprovalRow) -> ApprovalRow:
-    """For good: a vote that came back with its role could fill the quorum with nobody answering."""
+    """Remove the answers of members who are no longer approvers.
+
+    The removal is permanent. Otherwise giving a role back could fill the quorum without an answer.
+    """
     kept = await vote_rules.valid_answers(work, approval, approval.policy)
     for given in approval.answers:
         if given not in kept:

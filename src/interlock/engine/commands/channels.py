@@ -1,4 +1,4 @@
-"""Creating and changing channels, and who is in them."""
+"""Commands that create, change and delete channels, and add and remove their members."""
 
 import uuid
 from typing import Any
@@ -86,7 +86,7 @@ async def change_channel(
     archived: bool | None = None,
     private: bool | None = None,
 ) -> ChannelRow:
-    """Its members may set the topic and purpose; the rest takes a channel admin."""
+    """A channel's members may set its topic and purpose. The rest needs a channel admin."""
     given = {"name": name, "about": about, "archived": archived, "private": private}
     changes: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
     if changes or purpose is not None:
@@ -118,7 +118,7 @@ async def change_channel(
 
 
 async def delete_channel(work: Work, actor: MemberRow, channel_id: str) -> None:
-    """Nobody can read it any more. It is refused while the channel has workflows."""
+    """Make the channel unreadable to everyone. This is refused while it has workflows."""
     channel = await access.managed_channel(work, actor, channel_id)
     if not actor.is_admin and await channel_role(work.tx, channel.id, actor.id) != "owner":
         raise Forbidden("only an owner may delete a channel", code="owner_required")
@@ -137,9 +137,9 @@ async def delete_channel(work: Work, actor: MemberRow, channel_id: str) -> None:
 async def put_member(
     work: Work, actor: MemberRow, channel_id: str, member_id: str, role: str | None = None
 ) -> MembershipRow:
-    """Anyone may bring people into an open channel. Roles with power are an admin's to give.
+    """Anyone may add people to an open channel, but only its admins make admins or owners.
 
-    With no `role`, one who is in the channel keeps theirs.
+    With no `role`, someone who is already in the channel keeps their role.
     """
     require_own_channels(work, "change who is in the channel")
     if role is not None and role not in CHANNEL_ROLES:
@@ -185,7 +185,7 @@ async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id
 
 
 async def remove_from_all(work: Work, actor: MemberRow, member_id: str) -> None:
-    """For one who leaves the community. The caller has checked that the actor may do that."""
+    """Remove a member from every channel. The caller has checked that the actor may do so."""
     for membership in await memberships_of(work.tx, member_id):
         await _remove_members(work, actor, membership.channel, [member_id])
 
@@ -209,7 +209,7 @@ async def _check_change_of_owners(
     owners = [owner.member for owner in await channel_owners(work.tx, channel.id)]
     if not actor.is_admin and actor.id not in owners:
         raise Forbidden("only an owner may change who owns a channel", code="owner_required")
-    # A community admin can always appoint another, so may put out even the last.
+    # A community admin can always appoint a new owner, and so may remove even the last one.
     if leaving and len(owners) == 1 and (owners == [actor.id] or not actor.is_admin):
         raise Conflict(
             f"#{channel.name} would have no owner; make someone else one first", code="last_owner"

@@ -40,6 +40,8 @@ class Host(ABC):
     # The member id under which Interlock itself posts. It has no row in the member table.
     own_id: str
     abilities = Abilities()
+    # A regular expression for a mention that the host's clients write otherwise than as `@name`.
+    mention_pattern: str | None = None
 
     @abstractmethod
     def publish(self, tx: Transaction, draft: EventRow) -> EventRow:

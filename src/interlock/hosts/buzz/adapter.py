@@ -25,7 +25,7 @@ from interlock.hosts.notices import Print
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
-from interlock.nostr.tags import is_uuid
+from interlock.nostr.tags import MENTION_PATTERN, is_uuid
 
 _PROFILE = '{"name":"Interlock","display_name":"Interlock","about":"Runs workflows","bot":true}'
 
@@ -34,6 +34,7 @@ class BuzzAdapter:
     name = "buzz"
     abilities = Abilities(
         compatible_ids=True,
+        mention_pattern=MENTION_PATTERN,
         # The relay accepts events dated up to 900 s back, and needs a moment to commit them.
         backdating_seconds=960,
         directory_seconds=30,
