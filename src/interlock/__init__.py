@@ -8,6 +8,7 @@ from importlib import import_module
 # Type checkers take this name for true, and `typing` is slow to import.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from interlock.actions.base import Action, ActionCall, ActionError
     from interlock.core.machine import (
         AmbiguousTransition,
         IllegalTransition,
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from interlock.definition.fields import ActionSpec, Field, Kind
     from interlock.egress.messages import CallFailed
     from interlock.engine.entities.guard import Busy
-    from interlock.engine.runs.action import Action, ActionCall, ActionError
     from interlock.errors import (
         Conflict,
         Forbidden,
@@ -94,7 +94,7 @@ _NAMES_BY_MODULE = {
     "definition.expression": "Expression ExpressionError",
     "definition.fields": "ActionSpec Field Kind",
     "egress.messages": "CallFailed",
-    "engine.runs.action": "Action ActionCall ActionError",
+    "actions.base": "Action ActionCall ActionError",
     "engine.entities.guard": "Busy",
     "errors": "Conflict Forbidden InterlockError Invalid NotFound NothingHappened Overloaded"
     " TooLarge Unauthenticated Unavailable",

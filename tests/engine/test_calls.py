@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
+from interlock.actions.base import Action
 from interlock.definition.fields import ActionSpec
 from interlock.engine.authority import secrets
 from interlock.engine.commands import channels, run_control
-from interlock.engine.runs.action import Action
 from interlock.errors import Forbidden
 from tests.support.mock_service import DROP, Hold, Reply
 

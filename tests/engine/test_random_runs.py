@@ -9,10 +9,10 @@ from itertools import count
 
 import pytest
 
+from interlock.actions.base import Action, ActionError
 from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.fields import ActionSpec, Field, Kind
 from interlock.engine.commands import channels, run_control, workflows
-from interlock.engine.runs.action import Action, ActionError
 from interlock.errors import InterlockError
 from interlock.limits import Limits
 from interlock.store.runs import HELD, QUEUED, UNFINISHED

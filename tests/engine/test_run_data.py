@@ -8,8 +8,8 @@ from itertools import count
 
 import pytest
 
+from interlock.actions.base import Action, ActionError
 from interlock.definition.fields import ActionSpec
-from interlock.engine.runs.action import Action, ActionError
 from interlock.limits import DEFAULT_LIMITS, MIB
 from tests.support.orders import ORDER
 

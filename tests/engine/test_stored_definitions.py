@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from interlock.actions.base import Action
 from interlock.definition.fields import ActionSpec, Field, Kind
 from interlock.engine.commands import run_control, workflows
 from interlock.engine.kernel.digests import digest_of
-from interlock.engine.runs.action import Action
 from interlock.limits import DEFAULT_LIMITS
 from tests.support.orders import ORDER, order_machine
 

@@ -3,10 +3,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from interlock.actions.base import Action, InsideAction
 from interlock.definition.fields import ActionSpec
 from interlock.engine.commands import run_control, workflows
 from interlock.engine.kernel.tasks import LEASE_MS
-from interlock.engine.runs.action import Action, InsideAction
 from tests.support.mock_service import Hold, Reply
 from tests.support.world import World
 
@@ -70,7 +70,7 @@ async def test_the_reply_to_a_cancelled_runs_call_is_dropped(world, mock):
 class Crash(InsideAction):
     spec = ActionSpec("crash", "Has a bug.", {})
 
-    async def begin(self, context):
+    async def run(self, step):
         raise RuntimeError("a bug")
 
 

@@ -1,6 +1,7 @@
 """The built-in actions as they are written. What they do is in `engine/actions`."""
 
 import re
+from collections.abc import Collection
 from functools import partial
 
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
@@ -28,18 +29,33 @@ RESERVED_HEADERS = frozenset(
     }
 )
 
-_message = partial(Field, Kind.TEMPLATE, place=Place.MESSAGE, required=True)
-_name = partial(Field, Kind.TEMPLATE, place=Place.NAME)
-_names = partial(Field, Kind.TEMPLATES, place=Place.NAME)
+message_field = partial(Field, Kind.TEMPLATE, place=Place.MESSAGE, required=True)
+name_field = partial(Field, Kind.TEMPLATE, place=Place.NAME)
+names_field = partial(Field, Kind.TEMPLATES, place=Place.NAME)
 
-_CHANNEL = _name("A channel's name or id; default: the workflow's own.")
+CHANNEL = name_field("A channel's name or id; default: the workflow's own.")
+
+HTTP_FIELDS = {
+    "url": Field(Kind.URL, "An http or https URL.", required=True),
+    "method": Field(Kind.TEXT, "The HTTP method.", default="POST", choices=HTTP_METHODS),
+    "headers": Field(Kind.HEADERS, "Request headers."),
+    "body": Field(Kind.BODY, "The request body, as text."),
+    "json": Field(Kind.JSON, "The request body, as a value to send as JSON."),
+    "expect": Field(Kind.STATUSES, "The statuses that count as success."),
+}
+
+
+def is_expected(status: int, expected: Collection[int] | None) -> bool:
+    """Whether a status counts as success, given the field `expect`."""
+    return status in expected if expected else 200 <= status < 300
+
 
 SEND_MESSAGE = ActionSpec(
     "send_message",
     "Post a message in a channel.",
     {
-        "text": _message("What to post; @Name mentions a member."),
-        "channel": _CHANNEL,
+        "text": message_field("What to post; @Name mentions a member."),
+        "channel": CHANNEL,
         "reply_in_thread": Field(Kind.BOOLEAN, "Reply to the triggering message.", default=False),
         "reply_to": Field(Kind.TEMPLATE, "The id of the message to reply to."),
     },
@@ -53,8 +69,8 @@ SEND_DM = ActionSpec(
     "send_dm",
     "Send a direct message.",
     {
-        "to": _names("A member, a role or a key, or a list.", required=True),
-        "text": _message("What to send."),
+        "to": names_field("A member, a role or a key, or a list.", required=True),
+        "text": message_field("What to send."),
     },
     outputs=("sent", "event_id", "recipients"),
     traits=Traits(is_direct=True, content_field="text"),
@@ -63,7 +79,7 @@ SEND_DM = ActionSpec(
 SET_CHANNEL_TOPIC = ActionSpec(
     "set_channel_topic",
     "Change a channel's topic.",
-    {"topic": _message("The new topic."), "channel": _CHANNEL},
+    {"topic": message_field("The new topic."), "channel": CHANNEL},
     outputs=("topic", "previous"),
     traits=Traits(
         content_field="topic", is_published=True, target_field="channel", returns_content=True
@@ -74,8 +90,8 @@ ADD_REACTION = ActionSpec(
     "add_reaction",
     "React to a message.",
     {
-        "emoji": _name("An emoji, by name or glyph.", required=True),
-        "message": _name("A message's id; default: the triggering message."),
+        "emoji": name_field("An emoji, by name or glyph.", required=True),
+        "message": name_field("A message's id; default: the triggering message."),
     },
     outputs=("added", "status", "response", "event_id"),
     traits=Traits(content_field="emoji", is_published=True, target_field="message"),
@@ -84,14 +100,7 @@ ADD_REACTION = ActionSpec(
 CALL_WEBHOOK = ActionSpec(
     "call_webhook",
     "Make an HTTP request.",
-    {
-        "url": Field(Kind.URL, "An http or https URL.", required=True),
-        "method": Field(Kind.TEXT, "The HTTP method.", default="POST", choices=HTTP_METHODS),
-        "headers": Field(Kind.HEADERS, "Request headers."),
-        "body": Field(Kind.BODY, "The request body, as text."),
-        "json": Field(Kind.JSON, "The request body, as a value to send as JSON."),
-        "expect": Field(Kind.STATUSES, "The statuses that count as success."),
-    },
+    HTTP_FIELDS,
     outputs=("status", "ok", "body", "json", "headers"),
     outside=True,
     at_most_one=(("body", "json"),),
@@ -110,7 +119,7 @@ REQUEST_APPROVAL = ActionSpec(
     "request_approval",
     "Wait until people approve or deny.",
     {
-        "from": _names("A member, role or key, `any`, or a list.", required=True),
+        "from": names_field("A member, role or key, `any`, or a list.", required=True),
         "message": Field(Kind.TEMPLATE, "The question.", required=True),
         "timeout": Field(Kind.DURATION, "When the request expires.", default=DAY_SECONDS),
         "quorum": Field(Kind.INTEGER, "How many must approve.", default=1, minimum=1),
@@ -145,8 +154,8 @@ EVENT_FIELDS = {
     "match": Field(Kind.CONDITION, "A condition on `event`, the arriving event."),
     "emoji": Field(Kind.TEXT, "For reaction_added: the emoji, by name or glyph."),
     "to": Field(Kind.NAMES, "For entity_changed: the states to wait for.", default=()),
-    "from": _names("Whose message or reaction: members, roles or keys."),
-    "channel": _CHANNEL,
+    "from": names_field("Whose message or reaction: members, roles or keys."),
+    "channel": CHANNEL,
 }
 
 WAIT_FOR = ActionSpec(

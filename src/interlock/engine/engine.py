@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterable
 from typing import Self
 
+from interlock.actions.base import Action
+from interlock.actions.registry import Actions
 from interlock.egress.messages import Caller
 from interlock.egress.policy import EgressPolicy
 from interlock.engine import data_migrations
-from interlock.engine.actions.registry import BUILT_IN
 from interlock.engine.commands import communities
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.host import Host, PlainHost
@@ -16,7 +17,7 @@ from interlock.engine.kernel.opening import opening
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
-from interlock.engine.runs.action import Action, Actions
+from interlock.engine.steps.context import EngineStepContext
 from interlock.engine.worker.scheduler import Worker
 from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.store.communities import CommunityRow
@@ -63,7 +64,8 @@ class Engine(Jobs):
                 vault=vault,
                 wakeup=Wakeup(database.driver),
                 limits=limits,
-                actions=Actions([*BUILT_IN, *actions]),
+                actions=Actions(actions),
+                step_context=EngineStepContext,
                 public_url=public_url.rstrip("/"),
                 cpu_seconds=time.thread_time if clock is None else lambda: 0,
                 host_of=lambda community: hosts.get(community, usual_host),

@@ -30,9 +30,14 @@ class Rules:
             return
         machine.check_new()
         if await has_workflows(work.tx):
-            from interlock.library.stored_workflows import impact_with_workflows
+            # This is rare: a server's first start failed after it had applied its project. To prove
+            # its workflows against the new machine takes most of the engine.
+            from interlock.engine.commands.machine_impact import impact_of
 
-            impact = await impact_with_workflows(work, machine)
+            # A `Work` with no `deferred` makes its proofs inside the transaction.
+            proving = Work(work.tx, work.node)
+            before = await work.node.catalog.loadable_machines(work.tx)
+            impact = await impact_of(proving, before, [machine])
         else:
             impact = await machine_versions.impact_on_entities(work, [machine])
         if impact:

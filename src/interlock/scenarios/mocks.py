@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from interlock.actions.base import Action, ActionCall, ActionError
 from interlock.egress.messages import CallFailed, Request, Response, check_request
 from interlock.egress.urls import split_url
-from interlock.engine.runs.action import Action, ActionCall, ActionError
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Mock, Reply
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from interlock.actions.registry import Actions
 from interlock.core.project import Project, read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.files import definitions_under, files_under, is_scenario, storable_name
 from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Throttle, Workflow
-from interlock.engine.runs.action import Actions
 from interlock.errors import NotFound
 from interlock.limits import YEAR_SECONDS
 from interlock.scenarios.model import Setup

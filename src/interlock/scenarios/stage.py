@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
+from interlock.actions.base import Action
 from interlock.core.authority import ADMIN, KEEPER, name_key
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.definition.actions import BUILT_IN_ACTIONS
@@ -18,7 +19,6 @@ from interlock.engine.intake import explaining
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.jobs import Job, T
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.action import Action
 from interlock.errors import Invalid
 from interlock.limits import NO_LIMIT
 from interlock.scenarios.mocks import ScriptedCaller, mockable

@@ -38,7 +38,7 @@ def schema_of(subject: Subject, *, strict: bool) -> dict[str, Any]:
 
 
 def _plug_ins() -> list[ActionSpec]:
-    from interlock.engine.runs.action import ENTRY_POINT_GROUP, Actions
+    from interlock.actions.registry import ENTRY_POINT_GROUP, Actions
 
     names = sorted(entry_points(group=ENTRY_POINT_GROUP).names)
     return list(filter(None, map(Actions().find_spec, names)))

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
+from interlock.actions.registry import Actions
 from interlock.cli.options import DEFAULT_DATA, DbOption, listed, pairs, wrong_usage
 from interlock.cli.output.changes import show_applied, summary
 from interlock.cli.output.failures import show_failure, show_in_source, showing_source
@@ -28,7 +29,6 @@ from interlock.core.project import read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.duration import parse_duration
 from interlock.definition.suggest import did_you_mean
-from interlock.engine.runs.action import Actions
 from interlock.errors import InterlockError, Invalid
 from interlock.limits import Limits
 from interlock.server.observability import logs

@@ -28,6 +28,6 @@ def load_one(file: Path) -> Workflow | Machine:
 
 
 def _find_plug_in(name: str) -> ActionSpec | None:
-    from interlock.engine.runs.action import Actions
+    from interlock.actions.registry import Actions
 
     return Actions().find_spec(name)

@@ -1,7 +1,7 @@
 """The one way that a step or an effect makes a request: with its key, under its secrets' limits."""
 
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
@@ -10,6 +10,7 @@ from interlock.core.interpreter.messages import Failed
 from interlock.core.interpreter.outcomes import STILL_RUNNING
 from interlock.definition.jsontext import display_json
 from interlock.definition.template.places import is_map_or_list
+from interlock.egress.charsets import text_of
 from interlock.egress.messages import Caller, CallFailed, Request, Response, retry_after_seconds
 from interlock.egress.urls import split_url
 from interlock.engine.authority.secrets import ResolvedSecrets
@@ -76,7 +77,10 @@ class Outbound:
     def retry_after(self, response: Response) -> float | None:
         return retry_after_seconds(response, time.time_ns() // 1_000_000)
 
-    def setback(self, response: Response, *, is_repeat: bool) -> Failed:
+    def text_of(self, response: Response) -> str:
+        return text_of(response)
+
+    def failure_of(self, response: Response, *, is_repeat: bool) -> Failed:
         """What an unexpected status means. `is_repeat`: an earlier attempt may have arrived."""
         status, pause = response.status, self.retry_after(response)
         if status == HTTPStatus.CONFLICT and is_repeat:
@@ -85,7 +89,3 @@ class Outbound:
         retryable = status in (408, 429) or status >= 500 or pause is not None
         why, is_refusal = f"the service answered {status}", 400 <= status < 500
         return Failed("http_status", why, None, retryable, pause, maybe_happened=not is_refusal)
-
-
-def is_expected(status: int, expected: Collection[int] | None) -> bool:
-    return status in expected if expected else 200 <= status < 300

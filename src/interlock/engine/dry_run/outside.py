@@ -8,21 +8,23 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from interlock.actions.base import ActionError
+from interlock.actions.builtin.call_webhook import CallWebhook
 from interlock.core.interpreter.messages import Failed, Outcome, Report, Succeeded
 from interlock.core.run_state import OpenStep
+from interlock.definition.actions import is_expected
 from interlock.definition.jsontext import compact_json
 from interlock.egress.messages import Request, Response, check_request
-from interlock.engine.actions.call_webhook import CallWebhook
 from interlock.engine.approvals import answers, asking
 from interlock.engine.authority import secrets
-from interlock.engine.authority.outbound import Outbound, is_expected
+from interlock.engine.authority.outbound import Outbound
 from interlock.engine.entities import effects, reservations
 from interlock.engine.kernel.tasks import WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
-from interlock.engine.runs.action import ActionError
 from interlock.engine.runs.calls import action_call, record_masked_attempt
 from interlock.engine.runs.driver import Driver
+from interlock.engine.steps import approvals
 from interlock.engine.worker.task_kinds import INSIDE
 from interlock.errors import Conflict, Forbidden, Refusal
 from interlock.store.approvals import APPROVALS
@@ -76,7 +78,7 @@ async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -
     # What lies behind another owner's approval is not the caller's to see, so that one expires.
     plays_approvers = assumed.approvals != "expire" and driver.run.owner == owner
     if step.action == "request_approval" and plays_approvers:
-        await _vote(work, WaitTask.of(wait).own["approval"], assumed.approvals == "approve")
+        await _vote(work, approvals.Request.of(wait).approval, assumed.approvals == "approve")
     elif step.action == "transition" and opened.entity:
         entity = await ENTITIES.require(work.tx, opened.entity["machine"], opened.entity["id"])
         effect = await TASKS.get(work.tx, reservations.task_id(entity))

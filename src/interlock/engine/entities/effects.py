@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
 from interlock.core.interpreter.messages import Failed
-from interlock.definition.actions import CALL_WEBHOOK
+from interlock.definition.actions import CALL_WEBHOOK, is_expected
 from interlock.definition.machine import Effect
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine.authority import secrets
-from interlock.engine.authority.outbound import Outbound, is_expected
+from interlock.engine.authority.outbound import Outbound
 from interlock.engine.entities import guard, reservations
 from interlock.engine.entities.reservations import EffectTask
 from interlock.engine.kernel.call_slots import service_at
@@ -48,7 +48,7 @@ class EffectAttempt:
             )
             return
         if not is_expected(response.status, self.fields["expect"]):
-            self.failure = http.setback(response, is_repeat=self.was_ambiguous)
+            self.failure = http.failure_of(response, is_repeat=self.was_ambiguous)
 
     async def record(self, work: Work, task: TaskRow) -> None:
         if self.failure is None:

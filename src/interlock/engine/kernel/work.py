@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Protocol
+from typing import Any, Generic
 
-from interlock.definition.fields import ActionSpec
+from interlock.actions.context import StepContext
+from interlock.actions.registry import Actions
 from interlock.engine.kernel.cache import Cache, K, V
 from interlock.engine.kernel.catalog import Catalog
 from interlock.engine.kernel.deferred import Deferred
@@ -24,22 +25,6 @@ STEPS_PER_JOB = 200
 CPU_SECONDS_PER_STEP = 0.001
 
 
-class ActionRegistry(Protocol):
-    def find_spec(self, name: str) -> ActionSpec | None: ...
-
-    def __getitem__(self, name: str) -> object: ...
-
-
-class NoActions:
-    """The registry of a process that runs no workflows, such as one that uses the library."""
-
-    def find_spec(self, name: str) -> None:
-        return None
-
-    def __getitem__(self, name: str) -> object:
-        raise KeyError(name)
-
-
 @dataclass(kw_only=True)
 class Node:
     """One process's settings, keys and caches. Nothing here needs to survive it."""
@@ -47,7 +32,10 @@ class Node:
     vault: Vault
     wakeup: Wakeup
     limits: Limits = DEFAULT_LIMITS
-    actions: ActionRegistry = field(default_factory=NoActions)
+    actions: Actions = field(default_factory=Actions)
+    # Makes the context of an `InsideStep`. A higher layer supplies this, because a step can start
+    # another run. It is None in a process that runs no workflows.
+    step_context: Callable[[Any], StepContext] | None = None
     public_url: str = ""
     # This is constant on a virtual clock, where the same input must always give the same order.
     cpu_seconds: Callable[[], float] = time.thread_time

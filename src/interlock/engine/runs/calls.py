@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from interlock.actions.base import Action, ActionCall, ActionError
 from interlock.core.arguments import render_arguments
 from interlock.core.endpoints import owning_edge
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
@@ -33,7 +34,6 @@ from interlock.engine.authority.outbound import Outbound
 from interlock.engine.kernel.tasks import CallTask, update_task
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
-from interlock.engine.runs.action import Action, ActionCall, ActionError
 from interlock.engine.runs.call_retries import may_retry
 from interlock.engine.runs.driver import Driver
 from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Refusal

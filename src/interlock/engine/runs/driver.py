@@ -10,6 +10,8 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from interlock.actions.base import InsideAction
+from interlock.actions.context import Waiting
 from interlock.core.arguments import Arguments, render_arguments
 from interlock.core.interpreter import advance
 from interlock.core.interpreter.messages import (
@@ -24,6 +26,7 @@ from interlock.core.interpreter.messages import (
     Proceed,
     Report,
     Seen,
+    Succeeded,
 )
 from interlock.core.interpreter.view import scope_of
 from interlock.core.redaction import Redactor
@@ -44,8 +47,8 @@ from interlock.engine.kernel.tasks import (
 )
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory, trace
-from interlock.engine.runs.action import InsideAction, StepContext, Waiting, WaitingAction
 from interlock.engine.runs.finalizer import finish
+from interlock.engine.runs.inside_step import InsideStep
 from interlock.errors import Refusal
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, RunRow
@@ -162,21 +165,20 @@ class Driver:
                 await owners.require_authority(work, run.owner, run.channel, outside=False)
             action = work.node.actions[step.spec.name]
             assert isinstance(action, InsideAction)
+            assert work.node.step_context is not None
             scope = scope_of(self.workflow, self.state, opened)
             # After a wait, fields are rendered when read, so an unused one cannot fail the step.
             args = (Arguments if wait else render_arguments)(step.spec.fields, step.args, scope)
             task_id = step_task_id(run.id, opened.entry)
-            context = StepContext(work, run, self.workflow, step, opened, scope, args, task_id)
             if wait is None:
                 await trace.record_attempt(work, run.id, opened, self.redactor.value(args))
-                result = await action.begin(context)
-            else:
-                assert isinstance(action, WaitingAction)
-                result = await action.resume(context, WaitTask.of(wait).own, wait.signal)
+            inside = InsideStep(work, run, self.workflow, step, opened, scope, args, task_id, wait)
+            result = await action.run(work.node.step_context(inside))
         except Refusal as error:
             result = Failed(error.code, self.redactor.text(error.message))
         if not isinstance(result, Waiting):
-            self._inputs.append(Report(opened.entry, result))
+            outcome = result if isinstance(result, Outcome) else Succeeded(result)
+            self._inputs.append(Report(opened.entry, outcome))
         elif not await self._has_ended():
             self._add_task(WaitTask(opened.entry, result.data), result.until)
             await self._show_waiting(opened, result)

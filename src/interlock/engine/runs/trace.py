@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from interlock.actions.registry import traits_of
 from interlock.core.interpreter.messages import Close
 from interlock.core.run_state import OpenStep
 from interlock.definition.workflow import Step
 from interlock.engine.kernel import telemetry
-from interlock.engine.kernel.actions import traits_of
 from interlock.engine.kernel.work import Work
 from interlock.store.runs import STEPS, StepRow
 

@@ -1,15 +1,17 @@
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from interlock.core.interpreter.outcomes import STILL_RUNNING
-from interlock.definition.actions import CALL_WEBHOOK
+from interlock.actions.base import Action, ActionCall, ActionError
+from interlock.definition.actions import HTTP_FIELDS, is_expected
+from interlock.definition.fields import ActionSpec, Traits
 from interlock.definition.jsontext import parse_json, repair_text
-from interlock.egress.charsets import text_of
-from interlock.egress.messages import Response
-from interlock.engine.authority.outbound import is_expected
-from interlock.engine.runs.action import Action, ActionCall, ActionError
 from interlock.errors import Invalid
+
+if TYPE_CHECKING:
+    from interlock.egress.messages import Response
 
 _UNKEPT_HEADERS = ("set-cookie", "authorization", "www-authenticate")
 # The client undoes one layer of gzip or deflate, and then drops the header.
@@ -17,16 +19,24 @@ _COMPRESSED = re.compile(r"\b(?:br|zstd|compress|gzip|deflate)\b", re.IGNORECASE
 
 
 class CallWebhook(Action):
-    spec = CALL_WEBHOOK
+    spec = ActionSpec(
+        "call_webhook",
+        "Make an HTTP request.",
+        HTTP_FIELDS,
+        outputs=("status", "ok", "body", "json", "headers"),
+        outside=True,
+        at_most_one=(("body", "json"),),
+        traits=Traits(sends_http=True, output_types={"ok": bool, "status": int}),
+    )
 
     async def run(self, call: ActionCall) -> Mapping[str, Any]:
         response = await call.http.send_fields(call.args)
         output = _output(response, call)
         if is_expected(response.status, call.args["expect"]):
             return output
-        failed = call.http.setback(response, is_repeat=call.is_repeat)
+        failed = call.http.failure_of(response, is_repeat=call.is_repeat)
         is_handled = call.status_is_read and not call.may_retry and not call.args["expect"]
-        if is_handled and failed.code != STILL_RUNNING:
+        if is_handled and failed.code == "http_status":
             call.notes.append(f"{failed.message}, which a later `if` handles")
             return output
         raise ActionError(
@@ -60,7 +70,7 @@ def _text(response: Response, call: ActionCall) -> str:
             f"the reply is compressed with {packed[0]}, which was not asked for, so `body` is empty"
         )
         return ""
-    return repair_text(text_of(response))
+    return repair_text(call.http.text_of(response))
 
 
 def _json(body: str, content_type: str, call: ActionCall) -> Any:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from interlock.core.approvals import ApprovalPolicy
 from interlock.core.arguments import Arguments
 from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, is_key, name_key
-from interlock.definition.actions import REQUEST_APPROVAL
 from interlock.definition.template import Template
 from interlock.engine.approvals import asking
 from interlock.engine.authority import audiences
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.action import StepContext
+from interlock.engine.runs.inside_step import InsideStep
 from interlock.errors import Invalid
 from interlock.store.channels import CHANNELS
 from interlock.store.members import member_named
@@ -20,7 +19,7 @@ _REQUEST_ROOTS = ("trigger", "payload", "headers", "inputs")
 _CHANNEL_LABELS = LABELS_OF_CHANNEL_ROLE["owner"]
 
 
-async def of_step(context: StepContext, requesters: tuple[str, ...]) -> ApprovalPolicy:
+async def of_step(context: InsideStep, requesters: tuple[str, ...]) -> ApprovalPolicy:
     """Names become keys now, so that a later holder of the name does not inherit the request."""
     templates = context.step.args["from"] or ()
     keys, labels, anyone = [], [], False
@@ -63,13 +62,14 @@ async def shortfall(work: Work, policy: ApprovalPolicy, channel: str) -> str | N
     return "; ".join(problems) or None
 
 
-def _entries(context: StepContext) -> Iterator[tuple[Template, str]]:
+def _entries(context: InsideStep) -> Iterator[tuple[Template, str]]:
+    assert context.step.spec is not None
     for template in context.step.args["from"] or ():
-        rendered = Arguments(REQUEST_APPROVAL.fields, {"from": [template]}, context.scope)
+        rendered = Arguments(context.step.spec.fields, {"from": [template]}, context.scope)
         yield from ((template, name_key(entry)) for entry in rendered["from"])
 
 
-def _may_be_role(context: StepContext, template: Template, label: str) -> bool:
+def _may_be_role(context: InsideStep, template: Template, label: str) -> bool:
     """The author is a person, and a request picks a channel's admins only if offered them."""
     reads = _reads(context, template)
     if template.whole and template.whole.path in _AUTHOR and not template.whole.filter:
@@ -83,7 +83,7 @@ def _may_be_role(context: StepContext, template: Template, label: str) -> bool:
     return any(label in text.casefold() for text in offered)
 
 
-def _reads(context: StepContext, template: Template) -> frozenset[tuple[str, ...]]:
+def _reads(context: InsideStep, template: Template) -> frozenset[tuple[str, ...]]:
     """A loop's item stands for what its list reads."""
     loop = context.step.for_each
     items = {path for path in template.reads if path[0] == "item"}

@@ -1,15 +1,17 @@
+"""A step that waits for an event: a message, a reaction, a webhook or a change of its entity."""
+
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
+from interlock.actions.context import Waiting
 from interlock.core.awaited_states import transition_relies_on
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
-from interlock.definition.actions import WAIT_FOR
 from interlock.engine.chat import notices
 from interlock.engine.entities import lineage
 from interlock.engine.runs import memory, trace
-from interlock.engine.runs.action import StepContext, Waiting, WaitingAction
+from interlock.engine.runs.inside_step import InsideStep
 from interlock.engine.triggers.resume import mail_for
 from interlock.engine.waiting import dead_ends, listeners, look_back
 from interlock.engine.waiting.listeners import Arrival, Interest
@@ -18,38 +20,34 @@ from interlock.store.events import MESSAGE, REACTION, latest_from_members
 from interlock.store.intake import last_arrival_in
 from interlock.store.members import current_member
 from interlock.store.runs import MAIL, STEPS, steps_that_did
-from interlock.store.signals import EventArrived, Signal
+from interlock.store.signals import EventArrived
 from interlock.store.table import Page
+from interlock.store.tasks import TaskRow
 
 # How far back a wait looks for an answer that came before it began.
 LOOK_BACK_EVENTS = 2000
 
 
-class WaitFor(WaitingAction):
-    spec = WAIT_FOR
-
-    async def begin(self, context: StepContext) -> Outcome | Waiting:
-        return await _wait(context, context.work.now)
-
-    async def resume(
-        self, context: StepContext, data: dict[str, Any], signal: Signal | None
-    ) -> Outcome | Waiting:
-        work, run, entry = context.work, context.run, context.open.entry
-        if isinstance(signal, EventArrived):
-            if await _needs_other_state(context):
-                return await _wait(
-                    context, (await STEPS.require(work.tx, run.id, entry)).started_at
-                )
-            return await _heard(context, signal.id, signal.event)
-        listeners.stop_listening(work, run.id, entry)
-        # A change may have been committed and not yet announced.
-        is_for_entity = context.args["on"] == "entity_changed"
-        if is_for_entity and (late := await _earlier_arrival(context, await _interest(context))):
-            return await _heard(context, late.id, late.fields)
-        return await _give_up(context, is_dead_end=signal is not None)
+async def begin(context: InsideStep) -> Outcome | Waiting:
+    return await _wait(context, context.work.now)
 
 
-async def _wait(context: StepContext, since: int) -> Outcome | Waiting:
+async def resume(context: InsideStep, wait: TaskRow) -> Outcome | Waiting:
+    signal = wait.signal
+    work, run, entry = context.work, context.run, context.open.entry
+    if isinstance(signal, EventArrived):
+        if await _needs_other_state(context):
+            return await _wait(context, (await STEPS.require(work.tx, run.id, entry)).started_at)
+        return await _heard(context, signal.id, signal.event)
+    listeners.stop_listening(work, run.id, entry)
+    # A change may have been committed and not yet announced.
+    is_for_entity = context.args["on"] == "entity_changed"
+    if is_for_entity and (late := await _earlier_arrival(context, await _interest(context))):
+        return await _heard(context, late.id, late.fields)
+    return await _give_up(context, is_dead_end=signal is not None)
+
+
+async def _wait(context: InsideStep, since: int) -> Outcome | Waiting:
     work, entity, match = context.work, context.open.entity, context.step.args["match"]
     interest = await _interest(context)
     if early := await _earlier_arrival(context, interest):
@@ -68,7 +66,7 @@ async def _wait(context: StepContext, since: int) -> Outcome | Waiting:
     return Waiting(since + seconds * 1000, f"waiting for {interest.on}")
 
 
-async def _needs_other_state(context: StepContext) -> bool:
+async def _needs_other_state(context: InsideStep) -> bool:
     """Whether the entity is outside `to`, and a later transition counts on its being there."""
     tx, entity = context.work.tx, context.open.entity
     if entity is None or context.args["on"] != "entity_changed" or not context.args["to"]:
@@ -78,7 +76,7 @@ async def _needs_other_state(context: StepContext) -> bool:
     return transition_relies_on(context.workflow, context.step)
 
 
-async def _give_up(context: StepContext, *, is_dead_end: bool) -> Outcome:
+async def _give_up(context: InsideStep, *, is_dead_end: bool) -> Outcome:
     work, entity = context.work, context.open.entity
     if passed := await _passed_milestone(context):
         change = passed.fields
@@ -99,7 +97,7 @@ async def _give_up(context: StepContext, *, is_dead_end: bool) -> Outcome:
     return Succeeded({"timed_out": True})
 
 
-async def _passed_milestone(context: StepContext) -> Arrival | None:
+async def _passed_milestone(context: InsideStep) -> Arrival | None:
     """What the wait is for, if it has happened and cannot again. A timeout would say it had not."""
     work, entity = context.work, context.open.entity
     if entity is None or context.args["on"] != "entity_changed":
@@ -113,7 +111,7 @@ async def _passed_milestone(context: StepContext) -> Arrival | None:
     return await _first_match(context, await _interest(context), arrivals())
 
 
-async def _heard(context: StepContext, event_id: str, event: Mapping[str, Any]) -> Outcome:
+async def _heard(context: InsideStep, event_id: str, event: Mapping[str, Any]) -> Outcome:
     if context.args["on"] == "webhook" and (name := _ambiguous_field(context, event)):
         why = (
             f'the body has a field "{name}", and the step has an output of that name too;'
@@ -127,7 +125,7 @@ async def _heard(context: StepContext, event_id: str, event: Mapping[str, Any]) 
     return Succeeded({"event": event, **event, "event_id": event_id, "timed_out": False})
 
 
-def _ambiguous_field(context: StepContext, body: Mapping[str, Any]) -> str | None:
+def _ambiguous_field(context: InsideStep, body: Mapping[str, Any]) -> str | None:
     """A field that the workflow reads, where the step's own output would replace the sender's.
 
     A workflow that also reads the field under `payload` tells the two apart.
@@ -144,20 +142,20 @@ def _ambiguous_field(context: StepContext, body: Mapping[str, Any]) -> str | Non
     return None
 
 
-async def _interest(context: StepContext) -> Interest:
+async def _interest(context: InsideStep) -> Interest:
     interest = await listeners.interest_in(
         context.work, context.run, context.args, context.open.entity
     )
     return replace(interest, entry=context.open.entry)
 
 
-async def _earlier_arrival(context: StepContext, interest: Interest) -> Arrival | None:
+async def _earlier_arrival(context: InsideStep, interest: Interest) -> Arrival | None:
     """The first match since the run began that none of its earlier waits has taken."""
     return await _first_match(context, interest, _history(context, interest))
 
 
 async def _first_match(
-    context: StepContext, interest: Interest, arrivals: AsyncIterator[tuple[Arrival, bool]]
+    context: InsideStep, interest: Interest, arrivals: AsyncIterator[tuple[Arrival, bool]]
 ) -> Arrival | None:
     work, run, match = context.work, context.run, context.step.args["match"]
     taken: set[str] | None = None
@@ -166,7 +164,7 @@ async def _first_match(
             continue
         if taken is None:
             # Read only when needed, since a wait in a long loop has many before it.
-            earlier = await steps_that_did(work.tx, run.id, WAIT_FOR.name)
+            earlier = await steps_that_did(work.tx, run.id, context.step.action or "")
             taken = {wait.output.get("event_id") for wait in earlier if wait.output}
         if (may_repeat or arrival.id not in taken) and await listeners.matches(
             work, run.id, interest.entry, match, context.scope, arrival
@@ -175,7 +173,7 @@ async def _first_match(
     return None
 
 
-async def _history(context: StepContext, interest: Interest) -> AsyncIterator[tuple[Arrival, bool]]:
+async def _history(context: InsideStep, interest: Interest) -> AsyncIterator[tuple[Arrival, bool]]:
     work, run, entity = context.work, context.run, context.open.entity
     if interest.on == "webhook":
         for arrival in await mail_for(work, run.id):

@@ -1,0 +1,26 @@
+from interlock.actions.base import InsideAction
+from interlock.actions.context import Result, StepContext
+from interlock.definition.actions import (
+    EVENT_FIELDS,
+)
+from interlock.definition.fields import ActionSpec, Field, Kind, Traits
+
+
+class WaitFor(InsideAction):
+    spec = ActionSpec(
+        "wait_for",
+        "Wait for a message, a reaction, a webhook or a change of the entity.",
+        {**EVENT_FIELDS, "timeout": Field(Kind.DURATION, "When to give up; default: a year.")},
+        traits=Traits(
+            waits=True,
+            awaits_event=True,
+            target_field="channel",
+            returns_content=True,
+            output_types={"timed_out": bool},
+            entity_output="entity_id",
+            label_fields=("on",),
+        ),
+    )
+
+    async def run(self, step: StepContext) -> Result:
+        return await step.await_event()

@@ -1,1 +1,0 @@
-"""What steps do: one file for each action, registered in `registry.py`."""

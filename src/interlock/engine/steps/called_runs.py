@@ -1,0 +1,52 @@
+"""A step that starts another workflow, and may wait for its run to end."""
+
+from interlock.actions.context import Waiting
+from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
+from interlock.engine import privacy
+from interlock.engine.authority import step_targets
+from interlock.engine.intake.decisions import Declined
+from interlock.engine.intake.occurrence import Occurrence
+from interlock.engine.runs import deadlocks
+from interlock.engine.runs.finalizer import cancel
+from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.triggers.manual import ask_for_run
+from interlock.store.causes import CallingStep, Cause
+from interlock.store.signals import RunEnded
+from interlock.store.tasks import NEVER, TaskRow
+
+
+async def begin(context: InsideStep) -> Outcome | Waiting:
+    work, run, name = context.work, context.run, context.args["workflow"]
+    callee = await step_targets.callee(work, run.workflow, run.version, name)
+    occurrence = Occurrence(
+        Cause("run_workflow", f"run:{context.task_id}", CallingStep(context.open.entry)),
+        # The caller's owner chose the inputs, and must not pass them off as another's.
+        requester=run.requester if callee.owner == run.owner else run.owner,
+        chain=run.chain_through,
+        parent_run=run.id,
+        parent_task=context.task_id if context.args["wait"] else None,
+    )
+    child = await ask_for_run(work, callee, run.owner, context.args["inputs"] or {}, occurrence)
+    if isinstance(child, Declined):
+        return Failed(child.reason, f'"{callee.name}" did not start: {child.message}')
+    if child.error is not None:
+        return Failed(child.error.code, f'"{callee.name}" did not start: {child.error.message}')
+    if await deadlocks.is_stuck(work, child):
+        await cancel(work, child.id, deadlocks.CODE, deadlocks.REASON)
+        return Failed(deadlocks.CODE, f'"{callee.name}" did not start: {deadlocks.REASON}')
+    if context.args["wait"]:
+        return Waiting(NEVER, f"waiting for run {child.id}")
+    return Succeeded({"run_id": child.id, "status": child.status, "vars": {}})
+
+
+async def resume(context: InsideStep, wait: TaskRow) -> Outcome:
+    signal = wait.signal
+    assert isinstance(signal, RunEnded)
+    ended = await privacy.report_to(context.work, context.run, signal)
+    output = {"run_id": ended.run_id, "status": ended.status, "vars": ended.vars}
+    if ended.status == "completed":
+        return Succeeded(output)
+    assert ended.error is not None
+    message = f'"{context.args["workflow"]}" ended {ended.status}: {ended.error.message}'
+    maybe_happened = ended.error.maybe_happened
+    return Failed("called_run_failed", message, output, maybe_happened=maybe_happened)

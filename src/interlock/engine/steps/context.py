@@ -1,0 +1,78 @@
+"""The engine's side of `StepContext`, through which an inside action does its work."""
+
+from interlock.actions.context import Result, StepContext
+from interlock.core.authority import Audience
+from interlock.definition.emoji import to_glyph
+from interlock.engine.authority import access, audiences, step_targets
+from interlock.engine.chat import loops, notices, posting
+from interlock.engine.runs import trace
+from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.steps import approvals, called_runs, transitions, waits
+from interlock.engine.steps.mentions import mentions_in
+from interlock.store.channels import ChannelRow
+from interlock.store.events import EventRow
+
+
+class EngineStepContext(StepContext):
+    def __init__(self, step: InsideStep) -> None:
+        self._step, self._work, self._run = step, step.work, step.run
+        self._voice = posting.Voice.of(step.run)
+        self.args = step.args
+        self.now = step.work.now
+        self.limits = step.work.limits
+        self.is_resumed = step.wait is not None
+        self.trigger_message = step.scope.roots["trigger"]["message_id"]
+
+    async def channel(self, name: str | None = None) -> ChannelRow:
+        return await step_targets.owners_channel(self._work, self._run, name or None)
+
+    async def find_message(self, message_id: str) -> EventRow:
+        return await access.find_message(self._work, message_id)
+
+    async def members_named(self, name: str) -> list[str]:
+        return [each.id for each in await audiences.members_in(self._work, Audience.of([name]))]
+
+    async def post(self, channel: ChannelRow, field: str, parent: EventRow | None) -> EventRow:
+        mentions, written = await mentions_in(self._step, field, channel)
+        message = posting.post(
+            self._work,
+            channel,
+            self._voice,
+            self.args[field],
+            parent=parent,
+            mentions=mentions,
+            written_mentions=written,
+        )
+        loops.note_mentions(self._work, self._run, mentions)
+        return message
+
+    async def send_direct(self, member_id: str, text: str) -> EventRow:
+        return await posting.send_direct(self._work, self._voice, member_id, text)
+
+    async def react(self, message: EventRow, emoji: str) -> EventRow:
+        await self.channel(message.channel)
+        reaction, _ = await posting.react(self._work, self._voice, message, to_glyph(emoji))
+        return reaction
+
+    async def set_topic(self, channel: ChannelRow, topic: str) -> None:
+        await posting.set_topic(self._work, channel, self._voice, topic)
+
+    async def warn(self, code: str, news: str) -> None:
+        await trace.update(self._work, self._run.id, self._step.open.entry, [f"it {news}"])
+        await notices.tell_owner(self._work, self._run.workflow, code, news)
+
+    async def move_entity(self) -> Result:
+        step, wait = self._step, self._step.wait
+        return await (transitions.resume(step, wait) if wait else transitions.begin(step))
+
+    async def call_workflow(self) -> Result:
+        step, wait = self._step, self._step.wait
+        return await (called_runs.resume(step, wait) if wait else called_runs.begin(step))
+
+    async def ask_approval(self) -> Result:
+        step, wait = self._step, self._step.wait
+        return await (approvals.resume(step, wait) if wait else approvals.begin(step))
+
+    async def await_event(self) -> Result:
+        step, wait = self._step, self._step.wait
+        return await (waits.resume(step, wait) if wait else waits.begin(step))

@@ -1,0 +1,32 @@
+"""The members that the text of a step mentions."""
+
+from interlock.core.mentions import has_at_sign
+from interlock.definition.scope import MISSING, Scope
+from interlock.definition.template import Place, Template
+from interlock.definition.template.filters import as_text
+from interlock.engine.chat import posting
+from interlock.engine.runs.inside_step import InsideStep
+from interlock.store.channels import ChannelRow
+
+
+async def mentions_in(
+    context: InsideStep, field: str, channel: ChannelRow
+) -> tuple[list[str], list[str]]:
+    """All whom the field mentions, and those of them whose names the author wrote."""
+    if not has_at_sign(context.args[field]):
+        return [], []
+    work, template = context.work, context.step.args[field]
+    mentions = await posting.mentioned_in(work, channel, _parts(template, context.scope))
+    written = await posting.mentioned_in(work, channel, template.source) if mentions else []
+    return mentions, [key for key in mentions if key in written]
+
+
+def _parts(template: Template, scope: Scope) -> tuple[str, ...]:
+    """What the author wrote and the values put into it, in turn."""
+    parts: list[str] = []
+    at = 0
+    for each in template.placeholders:
+        if (value := each.value(scope, Place.MESSAGE)) is not MISSING:
+            parts += (template.source[at : each.start], as_text(value))
+            at = each.end
+    return (*parts, template.source[at:])

@@ -1,0 +1,53 @@
+"""A step that moves its entity. It waits while the entity is held, or while an effect is called."""
+
+from interlock.actions.context import Waiting
+from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
+from interlock.definition.jsontext import whole_floats_as_ints
+from interlock.engine.authority import access
+from interlock.engine.entities import effects, guard, queue, reservations
+from interlock.engine.runs.inside_step import InsideStep
+from interlock.errors import Refusal
+from interlock.store.entities import COMMITTED
+from interlock.store.signals import Settled
+from interlock.store.tasks import NEVER, TaskRow
+
+
+async def begin(context: InsideStep) -> Outcome | Waiting:
+    work, entity = context.work, context.open.entity
+    assert entity is not None
+    place = (entity["machine"], entity["id"], context.run.id, context.task_id)
+    try:
+        if await queue.has_others_ahead(work, *place[:3]):
+            raise guard.Busy(f'other runs came first to the {place[0]} "{place[1]}"')
+        permit = await _judge(context, entity["machine"], entity["id"])
+    except guard.Busy as busy:
+        await queue.join(work, *place)
+        return Waiting(NEVER, f"waiting for its turn: {busy.message}")
+    except Refusal:
+        await queue.leave(work, context.run.id, context.task_id)
+        raise
+    await queue.leave(work, context.run.id, context.task_id)
+    if permit.edge.effect is None:
+        moved = await guard.commit(work, permit)
+        return Succeeded(reservations.step_output(permit.as_event(COMMITTED), moved))
+    task = await effects.reserve(work, permit, waiter=context.task_id)
+    key = reservations.idempotency_key(work, task)
+    return Waiting(NEVER, f"the machine's effect is called with the Idempotency-Key {key}")
+
+
+async def resume(context: InsideStep, wait: TaskRow) -> Outcome | Waiting:
+    signal = wait.signal
+    if not isinstance(signal, Settled):
+        return await begin(context)
+    if signal.error:
+        return Failed(signal.error.code, signal.error.message)
+    return Succeeded(signal.output or {})
+
+
+async def _judge(context: InsideStep, machine_name: str, entity_id: str) -> guard.Permit:
+    work, run, args = context.work, context.run, context.args
+    machine = await work.node.catalog.machine(work.tx, machine_name)
+    actor = guard.Actor.of(await access.find_member(work, run.owner), run)
+    data = whole_floats_as_ints(args["data"])
+    move = guard.Move(entity_id, actor, args["event"], args["to"], data)
+    return await guard.check(work, machine, move)
