@@ -1,4 +1,4 @@
-"""Backing up a database that is in use, with its secret key, and restoring both.
+"""Backs up a database that is in use, with its secret key, and restores both.
 
 The relay key, the entity log's chain and every sealed secret come from that one key.
 """
@@ -145,7 +145,7 @@ def _storable_key(header: Header) -> bytes | None:
 
 @contextmanager
 def _new_key_file(path: Path, key: bytes | None) -> Iterator[bool]:
-    """Written before the commit, so that restored data never lacks it, and taken back without."""
+    """The key is written before the commit, and is removed again if the restore surely failed."""
     if key is None:
         yield False
         return

@@ -1,4 +1,4 @@
-"""Connections that reach only the addresses that the policy has passed."""
+"""Makes connections only to the addresses that the policy allows."""
 
 import asyncio
 import socket
@@ -92,4 +92,4 @@ class _CheckedResolver(AbstractResolver):
         ]
 
     async def close(self) -> None:
-        """It holds nothing."""
+        """There is nothing to release."""

@@ -1,4 +1,4 @@
-"""What goes into an outside call and what comes out of it. Cheap to import."""
+"""The request and the response of an outside call. This module does not load aiohttp."""
 
 import re
 from collections.abc import Mapping
@@ -79,7 +79,7 @@ def check_request(request: Request) -> None:
 
 
 def retry_after_seconds(response: Response, now_ms: int) -> float | None:
-    """How long `Retry-After` asks to wait, held to between 0 and an hour. None if it is junk."""
+    """How long `Retry-After` asks to wait, clamped to at most an hour. None if it is invalid."""
     text = response.headers.get("retry-after", "").strip()
     seconds = float(text) if _SECONDS.fullmatch(text) else _seconds_until(text, now_ms)
     return None if seconds is None else min(max(0.0, seconds), LONGEST_RETRY_AFTER)

@@ -19,7 +19,7 @@ class EgressDenied(Forbidden):
 
 
 class EgressPolicy:
-    """Judges URLs and addresses without touching the network.
+    """Checks URLs and addresses without touching the network.
 
     Each of `allowed` is a name or an address, with or without a port, or a CIDR block. An allowed
     name is trusted whatever it resolves to. A bad entry raises Invalid (`invalid_egress`).
@@ -38,7 +38,7 @@ class EgressPolicy:
                 ) from None
 
     def check_url(self, url: str) -> Target:
-        """Raises EgressDenied. A name passes: `check_address` judges what it resolves to."""
+        """Raises EgressDenied. A host name is checked later, when it has been resolved."""
         try:
             target, _ = split_url(url)
         except ValueError as problem:
@@ -60,7 +60,7 @@ class EgressPolicy:
             raise _denied(target, f"{verb} a {kind} address")
 
     def fixed_addresses(self, target: Target) -> list[str] | None:
-        """The allowed addresses of a `localhost` name, which DNS has no say in; else None."""
+        """The allowed addresses of a `localhost` name, which is never looked up. Else None."""
         if target.host.removesuffix(".").rpartition(".")[2] != "localhost":
             return None
         return [address for address in _LOOPBACK if self._allows(ip_address(address), target)]

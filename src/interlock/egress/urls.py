@@ -1,4 +1,4 @@
-"""A strict reading of URLs: whatever two parsers could take for different hosts is refused.
+"""Parses URLs strictly: a URL in which two parsers could find different hosts is refused.
 
 The client sends to the parts found here and never parses the text again. Errors are ValueError
 and quote nothing, since a URL may hold a secret.
@@ -36,7 +36,8 @@ class Target:
 def split_url(url: str) -> tuple[Target, str]:
     """The target, and the path and query to send to it.
 
-    Those stay as written, but for escaping the characters that a request line cannot carry.
+    The path and query stay as written, except that characters which a request line cannot carry
+    are escaped.
     """
     if _AMBIGUOUS.search(url):
         raise ValueError("it holds a space, a backslash or a control character; percent-encode it")

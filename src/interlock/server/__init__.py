@@ -1,1 +1,1 @@
-"""The HTTP surface: REST and webhooks."""
+"""The HTTP server: the REST API, webhooks and the console's files."""

@@ -1,4 +1,4 @@
-"""The routes on a listening socket, from the first request to the last."""
+"""The HTTP application: its routes and middleware, its start and its orderly stop."""
 
 import asyncio
 import logging
@@ -17,18 +17,18 @@ from interlock.errors import InterlockError, Unavailable
 from interlock.server.api import ROUTES
 from interlock.server.console import files as console
 from interlock.server.requests import answers, identity
-from interlock.server.requests.bodies import cut_short
+from interlock.server.requests.bodies import expire_now
 from interlock.server.service import SERVICE, Service
 
-# How long a reader has to take an answer: this, and more for each byte.
+# A client has this long to receive an answer, and more time for each byte.
 SEND_SECONDS = 30
 SLOWEST_BYTES_PER_SECOND = 100_000
-# A smaller one fits in the socket's own buffer.
+# A smaller answer fits in the socket's own buffer.
 _LARGE_ANSWER_BYTES = 64 * 1024
 _PREFIXES = ("", "/c/{community}")
 _BACKLOG = 1024
-# For a request that has run out of time to send its answer.
-_LAST_WORD_SECONDS = 1.0
+# At shutdown, a request that has run out of time has this long to send its answer.
+_ANSWER_SECONDS = 1.0
 _DRAIN_POLL_SECONDS = 0.01
 _HTTP_PROBLEMS = {
     404: ("not_found", "there is no such route; /openapi.json lists them"),
@@ -62,7 +62,7 @@ class HttpServer:
             logger=log,
             # `read_body` decompresses, up to a limit.
             auto_decompress=False,
-            shutdown_timeout=_LAST_WORD_SECONDS,
+            shutdown_timeout=_ANSWER_SECONDS,
         )
         self._sweeping: asyncio.Task[None] | None = None
 
@@ -75,7 +75,7 @@ class HttpServer:
     async def drain(self, grace_seconds: float) -> None:
         """Refuse new writes, end streams, and let the requests in flight finish."""
         self.service.stop_by = time.monotonic() + grace_seconds
-        deadline = self.service.stop_by + _LAST_WORD_SECONDS
+        deadline = self.service.stop_by + _ANSWER_SECONDS
         while self.service.requests_in_flight and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(_DRAIN_POLL_SECONDS)
 
@@ -86,7 +86,7 @@ class HttpServer:
 
 
 def _application(service: Service, more_routes: Iterable[AddRoutes]) -> web.Application:
-    app = web.Application(middlewares=[_measure, _answer_always])
+    app = web.Application(middlewares=[_measure, _answer_errors])
     app[SERVICE] = service
     for prefix in _PREFIXES:
         for route in ROUTES:
@@ -114,7 +114,7 @@ async def _measure(request: web.Request, handler: Handler) -> web.StreamResponse
 
 
 @web.middleware
-async def _answer_always(request: web.Request, handler: Handler) -> web.StreamResponse:
+async def _answer_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     service = request.app[SERVICE]
     service.requests_in_flight += 1
     try:
@@ -122,7 +122,7 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
             raise Unavailable("the server is shutting down; try again", code="shutting_down")
         # A supervisor must not kill a server for being busy.
         if request.path != "/healthz":
-            service.admission.enter(request, identity.known_community(service, request))
+            service.budgets.enter(request, identity.known_community(service, request))
         with service.idle.serving(request):
             response = await handler(request)
             await _send_if_large(request, response)
@@ -140,21 +140,21 @@ async def _answer_always(request: web.Request, handler: Handler) -> web.StreamRe
         return answers.problem(500, "internal_error", detail).to_response()
     finally:
         service.requests_in_flight -= 1
-        service.admission.leave(request)
+        service.budgets.leave(request)
 
 
 async def _send_if_large(request: web.Request, response: web.StreamResponse) -> None:
-    """Left to aiohttp, an answer that nobody reads would be held for ever, and not be counted."""
+    """aiohttp would keep an answer that nobody reads for ever, outside of any budget."""
     body = response.body if isinstance(response, web.Response) else None
     if not isinstance(body, bytes) or len(body) <= _LARGE_ANSWER_BYTES:
         return
-    # What a write has done must be told, however busy the server is.
-    admission = request.app[SERVICE].admission
+    # The result of a write must be sent however busy the server is, so only a read is counted.
+    budgets = request.app[SERVICE].budgets
     if request.method == "GET":
-        admission.has_body(request, len(body))
+        budgets.count_body(request, len(body))
     try:
         async with asyncio.timeout(SEND_SECONDS + len(body) / SLOWEST_BYTES_PER_SECOND) as wait:
-            with admission.waiting(request, partial(cut_short, wait)):
+            with budgets.waiting(request, partial(expire_now, wait)):
                 await response.prepare(request)
                 await response.write_eof()
     except (ConnectionError, TimeoutError):

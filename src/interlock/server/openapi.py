@@ -1,4 +1,4 @@
-"""The OpenAPI document, made from the routes' own declarations."""
+"""Builds the OpenAPI document from the declarations of the routes."""
 
 import re
 from collections.abc import Mapping, Sequence

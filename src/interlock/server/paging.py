@@ -1,4 +1,4 @@
-"""Lists as `{items, next}`, where `next` is the cursor of the following page or null.
+"""Reads one page of a list, whose answer is `{items, next}`.
 
 A page ends at its limit, or sooner once it has PAGE_BYTES. Rows are read a batch at a time, so
 that no request holds much more than that.
@@ -86,7 +86,7 @@ async def find(
 async def find_where(
     page: table.Page, fetch: Fetch[R], keep: Callable[[R], Awaitable[bool]]
 ) -> Found[R]:
-    """For a condition that SQL cannot state."""
+    """Like `find`, keeping only the rows that meet a condition which SQL cannot express."""
     kept: list[R] = []
     after, count, size = page.after, 0, 0
     while True:

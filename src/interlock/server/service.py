@@ -1,4 +1,4 @@
-"""What the requests to one server share."""
+"""The state that all requests to one server share."""
 
 import math
 import time
@@ -9,7 +9,7 @@ from aiohttp import web
 
 from interlock.engine.engine import Engine
 from interlock.server.observability.metrics import Metrics
-from interlock.server.overload.budgets import Admission
+from interlock.server.overload.budgets import Budgets
 from interlock.server.overload.idle import IdleConnections
 from interlock.server.overload.rates import Rate
 from interlock.server.overload.recent import Recent
@@ -20,12 +20,12 @@ from interlock.server.process.local_token import LocalToken
 @dataclass
 class Service:
     engine: Engine
-    # Whether the operator named the public URL. Signed requests are then held to it.
+    # Whether the operator gave the public URL. Signed requests must then name it.
     has_public_url: bool = False
-    # By a token's hash: its community.
-    token_homes: Recent[str] = field(default_factory=Recent)
-    # By a webhook's address, with or without a hash of its credentials: what its head proves.
-    judged_heads: Recent[bool] = field(default_factory=Recent)
+    # The community of each token, by the token's hash.
+    token_communities: Recent[str] = field(default_factory=Recent)
+    # The results of `identity.authenticate_headers`.
+    webhook_credentials: Recent[bool] = field(default_factory=Recent)
     # When each community's expired receipts were last dropped.
     swept_at: dict[str, int] = field(default_factory=dict)
     # None for a server that has no data folder.
@@ -40,8 +40,8 @@ class Service:
         self.shared_reads = SharedReads(self.engine)
 
     @cached_property
-    def admission(self) -> Admission:
-        return Admission(self.engine.node.limits)
+    def budgets(self) -> Budgets:
+        return Budgets(self.engine.node.limits)
 
     @cached_property
     def dry_runs(self) -> Rate:

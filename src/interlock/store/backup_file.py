@@ -7,8 +7,6 @@ gzip's checksum shows damage, but only once the last line has been read.
 from __future__ import annotations
 
 import gzip
-import os
-import tempfile
 import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -18,7 +16,7 @@ from typing import Annotated, Any
 import msgspec
 
 from interlock.errors import Conflict, InterlockError, Invalid
-from interlock.store.files import sync_folder
+from interlock.store.files import replacing
 
 _LINE_BYTES = 256 * 1024 * 1024
 _HEADER_BYTES = 256 * 1024
@@ -71,18 +69,9 @@ def writing(path: Path) -> Iterator[Writer]:
     path = path.resolve()
     with _file_errors("write", path):
         _require_replaceable(path)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                with gzip.GzipFile("", "wb", _FAST_COMPRESSION, file) as stream:
-                    yield (writer := Writer(stream))
-                    writer.write([_End()])
-                file.flush()
-                os.fsync(descriptor)
-            Path(draft).replace(path)
-            sync_folder(path.parent)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with replacing(path) as file, gzip.GzipFile("", "wb", _FAST_COMPRESSION, file) as stream:
+            yield (writer := Writer(stream))
+            writer.write([_End()])
 
 
 def read_header(path: Path) -> Header:

@@ -1,8 +1,11 @@
-"""Making files that are private, and that stay made."""
+"""Creates files that are private to their owner and survive a power cut."""
 
 import os
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 
 def create_private(path: Path, mode: int = 0o600) -> None:
@@ -11,8 +14,23 @@ def create_private(path: Path, mode: int = 0o600) -> None:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, mode))
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a private file that takes the place of `path` whole, or not at all."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+        sync_folder(path.parent)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
 def sync_folder(folder: Path) -> None:
-    """Without this, a power cut can take back a file's new name.
+    """Without this, a power cut can undo the creation or renaming of a file.
 
     The file is in place by now, so a folder that cannot be read or synced is no error.
     """

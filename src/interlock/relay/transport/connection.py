@@ -43,7 +43,7 @@ async def serve_socket(relay: Relay, request: web.Request) -> web.StreamResponse
     )
     await socket.prepare(request)
     peer = Peer(request, socket, relay.limits)
-    with relay.service.admission.waiting(request, peer.drop):
+    with relay.service.budgets.waiting(request, peer.drop):
         try:
             await _Connection(relay, community.id, url, peer).listen(request, socket)
         finally:
@@ -82,7 +82,7 @@ class _Connection:
                 await peer.reply(bytes(message.data), WSMsgType.PONG)
             if peer.key:
                 # From here on it counts as a connection, and no longer as a request.
-                self.relay.service.admission.leave(request)
+                self.relay.service.budgets.leave(request)
             # Frames that have arrived together must not block the event loop.
             await asyncio.sleep(0)
         deadline.cancel()

@@ -17,7 +17,6 @@ from interlock.server.api import (
     machines,
     members,
     messages,
-    metrics,
     overviews,
     projects,
     runs,
@@ -62,6 +61,5 @@ ROUTES: tuple[Route, ...] = (
     *sessions.routes,
     *hooks.routes,
     *health.routes,
-    *metrics.routes,
     *_own,
 )

@@ -11,7 +11,6 @@ from interlock.errors import Conflict, Forbidden
 from interlock.server import paging, shapes
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.approvals import APPROVALS, ApprovalRow
 from interlock.store.members import MemberRow
@@ -26,7 +25,7 @@ class Verdict(Body, frozen=True):
 @routes.job(
     "GET /approvals",
     "List the approvals that the caller can see",
-    query=["status", "mine", *PAGING],
+    query=["status", "mine"],
 )
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Approval]:
     status, mine = call.query.choice("status", get_args(Status)), call.query.flag("mine")
@@ -35,7 +34,7 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Pag
     async def keep(row: ApprovalRow) -> bool:
         return status in (None, row.status_at(work.now)) and await is_wanted(work, actor, row)
 
-    # One that has expired may still be stored as pending.
+    # An approval that has expired may still be stored as pending.
     stored = "pending" if mine else None if status == "expired" else status
     fetch = partial(APPROVALS.page, work.tx, status=stored)
     found = await paging.find_where(call.query.page(), fetch, keep)

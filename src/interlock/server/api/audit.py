@@ -1,4 +1,4 @@
-"""The audit log, and the proof that entities' logs are whole."""
+"""The audit log, and the verification of the entity log."""
 
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from interlock.errors import Forbidden
 from interlock.server import paging, shapes
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import LARGEST_PAGE, PAGING, wrong_parameter
+from interlock.server.requests.query import LARGEST_PAGE, wrong_parameter
 from interlock.server.requests.routing import Routes
 from interlock.store.audit import AUDIT, AuditRow
 from interlock.store.channels import CHANNELS
@@ -33,7 +33,7 @@ class EarlierHeads(Body, frozen=True):
     heads: tuple[dict[str, Any], ...] | None = None
 
 
-@routes.job("GET /audit", "List who did what", query=[*_FILTERS, *PAGING])
+@routes.job("GET /audit", "List who did what", query=_FILTERS)
 async def list_all(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.AuditEntry]:
@@ -65,7 +65,7 @@ async def verify(call: Call[EarlierHeads]) -> shapes.Verification:
 
 
 async def _entry_for(work: Work, reader: MemberRow, entry: AuditRow) -> shapes.AuditEntry:
-    """A keeper sees that something happened in another's private channel, but no name or text."""
+    """A keeper sees that something happened in a private channel, but sees no name or text."""
     kind, channel_id = entry.action.partition(".")[0], None
     if kind == "channel" and not reader.is_admin:
         channel_id = entry.subject
@@ -79,7 +79,7 @@ async def _entry_for(work: Work, reader: MemberRow, entry: AuditRow) -> shapes.A
 
 
 def _cursor_of(head: Head) -> str:
-    """In hexadecimal, since no cursor needs escaping in a URL."""
+    """The cursor is in hexadecimal, so that it needs no escaping in a URL."""
     return f"{head.machine.encode().hex()}.{head.entity.encode().hex()}"
 
 

@@ -11,7 +11,6 @@ from interlock.server import paging, shapes
 from interlock.server.requests.answers import Answer, saved
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.channels import MEMBERSHIPS, channel_role, page_channels
 from interlock.store.members import MemberRow
@@ -42,7 +41,7 @@ async def create(call: Call[NewChannel], work: Work, actor: MemberRow) -> shapes
     return shapes.Channel.of(channel)
 
 
-@routes.job("GET /channels", "List the channels that the caller can read", query=PAGING)
+@routes.job("GET /channels", "List the channels that the caller can read")
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Channel]:
     found = await paging.find(call.query.page(), partial(page_channels, work.tx, reader=actor))
     return found.shown(shapes.Channel.of)
@@ -59,7 +58,7 @@ async def change(call: Call[ChannelChange], work: Work, actor: MemberRow) -> sha
     return shapes.Channel.of(await channels.change_channel(work, actor, call["id"], **changes))
 
 
-@routes.job("GET /channels/{id}/members", "List a channel's members", query=PAGING)
+@routes.job("GET /channels/{id}/members", "List a channel's members")
 async def list_members(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.ChannelMember]:

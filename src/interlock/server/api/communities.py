@@ -8,7 +8,6 @@ from interlock.errors import Forbidden
 from interlock.server import paging, shapes
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.communities import page_communities
 from interlock.store.members import MemberRow
@@ -28,7 +27,7 @@ async def create(call: Call[NewCommunity], work: Work, actor: MemberRow) -> shap
     return shapes.FoundedCommunity.of(founded.community, token=founded.token, admin=admin)
 
 
-@routes.job("GET /communities", "List communities", query=PAGING)
+@routes.job("GET /communities", "List communities")
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Community]:
     if not actor.is_operator:
         raise Forbidden("only the operator may list communities", code="operator_required")

@@ -1,4 +1,4 @@
-"""What an editor asks about a text that is not saved. Nothing here changes anything."""
+"""Checks and dry runs of a text that is not saved yet. These routes change nothing."""
 
 import asyncio
 
@@ -27,7 +27,7 @@ routes = Routes("drafts")
 
 class WorkflowDraft(Body, frozen=True):
     source: str
-    # The workflow that it would replace.
+    # The workflow that the draft would replace.
     workflow: str | None = None
 
 
@@ -35,7 +35,7 @@ class DryRun(Body, frozen=True):
     source: str
     sample: Sample = field(default_factory=Sample)
     assume: Assumptions = field(default_factory=Assumptions)
-    # The workflow that it is an edit of.
+    # The workflow that the draft is an edit of.
     workflow: str | None = None
 
 

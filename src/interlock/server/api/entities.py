@@ -1,4 +1,4 @@
-"""Entities: their state, their log, and moving them through the guard."""
+"""Entities: their state, their log and their transitions."""
 
 import asyncio
 import time
@@ -16,7 +16,6 @@ from interlock.server import paging, shapes
 from interlock.server.requests.answers import Answer, refusal
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.entities import (
     ENTITIES,
@@ -30,7 +29,7 @@ from interlock.store.members import MemberRow
 
 # How long a request waits for a transition's effect before it answers 202.
 EFFECT_WAIT_SECONDS = 60
-_SLOWEST_LOOK_SECONDS = 0.5
+_LONGEST_PAUSE_SECONDS = 0.5
 
 routes = Routes("entities")
 
@@ -57,7 +56,7 @@ async def create(call: Call[NewEntity], work: Work, actor: MemberRow) -> shapes.
     return await shapes.Entity.read(work, row)
 
 
-@routes.job("GET /entities/{machine}", "List entities", query=["state", "hold", *PAGING])
+@routes.job("GET /entities/{machine}", "List entities", query=["state", "hold"])
 async def list_all(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.EntitySummary]:
@@ -81,7 +80,7 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Entity:
     return await shapes.Entity.read(work, row)
 
 
-@routes.job("GET /entities/{machine}/{id}/events", "List an entity's whole log", query=PAGING)
+@routes.job("GET /entities/{machine}/{id}/events", "List an entity's whole log")
 async def list_events(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.EntityEvent]:
@@ -95,9 +94,9 @@ async def transition(call: Call[Transition]) -> Answer[shapes.Entity]:
     async def move(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
         asked = msgspec.structs.asdict(call.body)
         row = await entities.transition(work, actor, call["machine"], call["id"], **asked)
-        return await _so_far(work, row)
+        return await _current_state(work, row)
 
-    return await _seen_through(call, await call.write(move))
+    return await _wait_for_effect(call, await call.write(move))
 
 
 @routes.call(
@@ -106,9 +105,9 @@ async def transition(call: Call[Transition]) -> Answer[shapes.Entity]:
 async def resolve(call: Call[Resolution]) -> Answer[shapes.Entity]:
     async def settle(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
         row = await entities.resolve(work, actor, call["machine"], call["id"], call.body.outcome)
-        return await _so_far(work, row)
+        return await _current_state(work, row)
 
-    return await _seen_through(call, await call.write(settle))
+    return await _wait_for_effect(call, await call.write(settle))
 
 
 async def _find(call: Call[Any], work: Work) -> EntityRow:
@@ -116,11 +115,11 @@ async def _find(call: Call[Any], work: Work) -> EntityRow:
     return await guard.find_entity(work, machine.name, call["id"])
 
 
-async def _so_far(work: Work, row: EntityRow) -> Answer[shapes.Entity]:
+async def _current_state(work: Work, row: EntityRow) -> Answer[shapes.Entity]:
     return Answer(202 if row.hold else 200, await shapes.Entity.read(work, row))
 
 
-async def _seen_through(call: Call[Any], first: Answer[shapes.Entity]) -> Answer[shapes.Entity]:
+async def _wait_for_effect(call: Call[Any], first: Answer[shapes.Entity]) -> Answer[shapes.Entity]:
     """Wait for an effect's outcome. A repeated request waits for the same reservation."""
     if first.status != 202:
         return first
@@ -134,9 +133,9 @@ async def _seen_through(call: Call[Any], first: Answer[shapes.Entity]) -> Answer
         waited, caller_left = time.monotonic() - began, call.request.transport is None
         if waited >= EFFECT_WAIT_SECONDS or caller_left or call.service.is_out_of_time:
             return first
-        # A busy community changes with every commit. Were each waiter to read each time, they
-        # would slow down the very calls that they wait for.
-        await asyncio.sleep(min(waited / 2, _SLOWEST_LOOK_SECONDS))
+        # A busy community changes with every commit. If every waiting request read after each
+        # one, the reads would slow down the calls that they are waiting for.
+        await asyncio.sleep(min(waited / 2, _LONGEST_PAUSE_SECONDS))
         await feed.wait(mark)
 
 

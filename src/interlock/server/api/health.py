@@ -1,4 +1,4 @@
-"""What a supervisor and a load balancer ask."""
+"""The routes for a supervisor, a load balancer and Prometheus. They need no authentication."""
 
 import asyncio
 
@@ -6,6 +6,7 @@ from aiohttp import web
 
 from interlock.errors import Unavailable
 from interlock.server import shapes
+from interlock.server.observability.metrics import CONTENT_TYPE
 from interlock.server.requests.routing import Routes
 from interlock.server.service import Service
 from interlock.store.database import SYSTEM
@@ -28,7 +29,7 @@ async def healthz(service: Service, request: web.Request) -> shapes.Health:
 async def readyz(service: Service, request: web.Request) -> shapes.Health:
     if service.is_stopping:
         raise Unavailable("the server is shutting down", code="shutting_down")
-    service.admission.require_room()
+    service.budgets.require_room()
     try:
         async with asyncio.timeout(_DATABASE_SECONDS):
             version = await service.engine.read(SYSTEM, lambda w: stored_version(w.tx.session))
@@ -43,3 +44,9 @@ async def readyz(service: Service, request: web.Request) -> shapes.Health:
     if outage.cause:
         raise Unavailable(f"nothing can be saved: {outage.cause}", code="store_unavailable")
     return shapes.Health("ok")
+
+
+@routes.open("GET /metrics", "This node's metrics, for Prometheus", answer="text/plain")
+async def scrape(service: Service, request: web.Request) -> web.Response:
+    headers = {"Content-Type": CONTENT_TYPE, "Cache-Control": "no-store"}
+    return web.Response(body=await service.metrics.scrape(), headers=headers)

@@ -1,4 +1,4 @@
-"""Webhooks. Their senders are no members: a secret, a signature or the URL itself vouches."""
+"""Webhooks. A sender is not a member, and is authenticated by a secret, a signature or the URL."""
 
 import asyncio
 from functools import partial
@@ -19,12 +19,12 @@ from interlock.server import shapes
 from interlock.server.requests import tenancy
 from interlock.server.requests.answers import Answer, problem, refusal
 from interlock.server.requests.bodies import read_body
-from interlock.server.requests.identity import judge_head
+from interlock.server.requests.identity import authenticate_headers
 from interlock.server.requests.routing import Payload, Routes
 from interlock.server.service import Service
 
-# As in Buzz, such a hook looks absent to its sender.
-_LOOKS_ABSENT = ("workflow_disabled", "owner_lost_authority")
+# As in Buzz, a webhook that is declined for one of these reasons seems not to exist.
+_ANSWERED_AS_404 = ("workflow_disabled", "owner_lost_authority")
 
 routes = Routes("hooks")
 
@@ -39,21 +39,21 @@ routes = Routes("hooks")
 )
 async def receive(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
     try:
-        return await _set_off(service, request)
+        return await _trigger(service, request)
     except InterlockError as error:
         # Buzz answers 400 to whatever is malformed, and its senders read `error`.
         status = 400 if isinstance(error, Invalid) else refusal(error).status
         return problem(status, error.code, error.message, {"error": repair_text(error.message)})
 
 
-async def _set_off(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
+async def _trigger(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
     workflow = as_uuid(request.match_info["workflow"], "the workflow's id")
     community = (await tenancy.addressed_community(service, request)).id
     headers, secret = _headers(request), request.query.get("secret")
     credentials = [headers.get(name) for name in senders.CREDENTIAL_HEADERS]
-    judge = partial(senders.is_proved_by_head, workflow_id=workflow, headers=headers, secret=secret)
+    check = partial(senders.is_proved_by_head, workflow_id=workflow, headers=headers, secret=secret)
     try:
-        await judge_head(service, request, community, credentials, judge)
+        await authenticate_headers(service, request, community, credentials, check)
         body = await _webhook_body(service, request, community, workflow, headers)
     except Unauthenticated:
         # The larger limit is only for a body that is signed.
@@ -68,7 +68,7 @@ async def _set_off(service: Service, request: web.Request) -> shapes.HookReceipt
         raise outcome.error
     if isinstance(outcome, webhook.SlackCheck):
         return Answer(200, shapes.SlackChallenge(outcome.challenge))
-    if outcome.reason in _LOOKS_ABSENT:
+    if outcome.reason in _ANSWERED_AS_404:
         raise NotFound("that webhook is not in service", code=outcome.reason)
     run_id, status = (outcome.run.id, "duplicate") if outcome.run else (None, "declined")
     return shapes.HookReceipt(run_id, workflow, status, outcome.reason)
@@ -84,11 +84,11 @@ async def resume_run(service: Service, request: web.Request) -> shapes.HookRecei
     community = (await tenancy.addressed_community(service, request)).id
     run_id, token = request.match_info["run"], request.match_info["token"]
 
-    async def judge(work: Work) -> bool:
+    async def check(work: Work) -> bool:
         await resume.authenticate(work, run_id, token)
         return True
 
-    await judge_head(service, request, community, (), judge)
+    await authenticate_headers(service, request, community, (), check)
     headers, body = _headers(request), await _plain_body(service, request)
     run = await service.engine.write(
         community, lambda work: resume.receive(work, run_id, token, headers, body), shed=True
@@ -103,7 +103,7 @@ def _headers(request: web.Request) -> dict[str, str]:
 
 
 async def _plain_body(service: Service, request: web.Request) -> bytes | Content:
-    """A body that cannot be read gives its error, to be recorded if the request is authentic."""
+    """An unreadable body's error is returned, so that it is recorded if the sender is authentic."""
     try:
         return await read_body(request, service.engine.node.limits.body_bytes, "body_bytes")
     except (TooLarge, Invalid) as error:
@@ -131,7 +131,7 @@ async def _signed_body(
     scheme: str,
     keys: list[str],
 ) -> bytes | Prepared:
-    """One that may be large. It is checked and parsed here, so that it holds up no other write."""
+    """A signed body may be large. It is verified and parsed here, so that it delays no write."""
     limits, signature = service.engine.node.limits, Signature(scheme, keys, headers)
     try:
         body = await read_body(request, *size_limit(limits, is_signed=True), signature.add)
@@ -147,7 +147,7 @@ async def _signed_body(
         signature = Signature(scheme, keys, headers)
         await asyncio.to_thread(signature.add, body)
     signature.verify(keys, await service.engine.read(community, _time))
-    service.admission.enter(request, community)
+    service.budgets.enter(request, community)
     content = await asyncio.to_thread(read_content, headers, body, limits, is_signed=True)
     return Prepared(content, signature)
 

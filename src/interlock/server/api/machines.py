@@ -15,7 +15,7 @@ from interlock.server import paging, shapes
 from interlock.server.requests.answers import Answer, saved
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING, Query
+from interlock.server.requests.query import Query
 from interlock.server.requests.routing import Routes, Yaml
 from interlock.store.machines import MACHINE_VERSIONS, MACHINES
 from interlock.store.members import MemberRow
@@ -50,7 +50,7 @@ async def put(call: Call[Yaml]) -> Answer[shapes.SavedMachine]:
     return await call.write(save, dry_run=dry_run)
 
 
-@routes.job("GET /machines", "List machines", query=PAGING)
+@routes.job("GET /machines", "List machines")
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Machine]:
     found = await paging.find(call.query.page(), partial(MACHINES.page, work.tx))
     return await found.expanded(lambda row: shapes.Machine.read(work, row.name))
@@ -61,7 +61,7 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Machine:
     return await shapes.Machine.read(work, call["name"])
 
 
-@routes.job("GET /machines/{name}/versions", "List a machine's versions", query=PAGING)
+@routes.job("GET /machines/{name}/versions", "List a machine's versions")
 async def list_versions(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.MachineVersion]:
@@ -79,8 +79,8 @@ async def coverage(call: Call[Body]) -> shapes.Coverage:
         tx, catalog = work.tx, work.node.catalog
         machine = await catalog.machine(tx, call["name"])
         stored = [(await catalog.candidate(tx, row)).definition for row in await all_workflows(tx)]
-        sound = [each for each in stored if isinstance(each, Workflow)]
-        return machine.rules, sound, await catalog.loadable_machines(tx)
+        loaded = [each for each in stored if isinstance(each, Workflow)]
+        return machine.rules, loaded, await catalog.loadable_machines(tx)
 
     edges = await asyncio.to_thread(uncovered_edges, *await call.read(read))
     return shapes.Coverage([shapes.Move.from_edge(edge) for edge in edges])

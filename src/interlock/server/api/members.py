@@ -11,7 +11,6 @@ from interlock.server.api.sessions import refuse_session
 from interlock.server.requests.answers import Answer
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.channels import memberships_of
 from interlock.store.communities import community_by_id
@@ -46,7 +45,7 @@ async def add(call: Call[NewMember], work: Work, actor: MemberRow) -> shapes.Add
     return shapes.AddedMember.of(member, token=token)
 
 
-@routes.job("GET /members", "List members", query=PAGING)
+@routes.job("GET /members", "List members")
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Member]:
     found = await paging.find(call.query.page(), partial(page_members, work.tx))
     return found.shown(shapes.Member.of)

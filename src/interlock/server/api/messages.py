@@ -11,7 +11,6 @@ from interlock.server import paging, shapes
 from interlock.server.requests.answers import Answer, saved
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.events import page_inbox, page_messages
 from interlock.store.members import MemberRow
@@ -40,7 +39,7 @@ async def post(call: Call[NewMessage], work: Work, actor: MemberRow) -> shapes.M
     return await shapes.Message.read(work, message)
 
 
-@routes.job("GET /channels/{id}/messages", "List a channel's messages", query=PAGING)
+@routes.job("GET /channels/{id}/messages", "List a channel's messages")
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Message]:
     channel = await access.readable_channel(work, actor, call["id"])
     fetch = partial(page_messages, work.tx, channel=channel.id)
@@ -74,7 +73,7 @@ async def react(call: Call[NewReaction], work: Work, actor: MemberRow) -> Answer
     return saved(await shapes.Reaction.read(work, reaction), is_new=is_new)
 
 
-@routes.job("GET /dms", "List the messages sent to the caller", query=PAGING)
+@routes.job("GET /dms", "List the messages sent to the caller")
 async def list_direct(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.Message]:

@@ -1,4 +1,4 @@
-"""Workflows at a glance: their shape, and how their latest runs went."""
+"""The console's summaries of workflows: their outlines and their latest runs."""
 
 from functools import partial
 
@@ -9,7 +9,6 @@ from interlock.errors import NotFound
 from interlock.server import paging, shapes
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS
@@ -21,7 +20,7 @@ RECENT_RUNS = 12
 routes = Routes("workflows")
 
 
-@routes.job("GET /overview", "List workflows with their latest runs", query=["channel", *PAGING])
+@routes.job("GET /overview", "List workflows with their latest runs", query=["channel"])
 async def overview(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.WorkflowOverview]:

@@ -1,4 +1,4 @@
-"""Making a community match a folder of files."""
+"""Applies a project, which makes a community match a folder of files."""
 
 from typing import Annotated
 
@@ -22,9 +22,9 @@ class ProjectFiles(Body, frozen=True):
     # A "/" would let one project's name pass for the start of another's.
     project: Annotated[str, msgspec.Meta(pattern="^[^/]+$", max_length=255)]
     files: dict[Annotated[str, msgspec.Meta(min_length=1, max_length=1000)], str]
-    # Marks that tell the files' folder from another of the same name.
+    # Marks that distinguish the files' folder from another of the same name.
     folder: Annotated[list[Mark], msgspec.Meta(max_length=10)] | None = None
-    # Whether `project` holds even if that folder was last applied as another.
+    # Whether to use `project` even if that folder was last applied under another name.
     named: bool = False
     only_changes: bool = False
     dry_run: bool = False

@@ -15,14 +15,13 @@ from interlock.server import paging, shapes
 from interlock.server.requests.answers import Answer, refusal
 from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.members import MemberRow
 from interlock.store.runs import STATUSES, RunRow, page_runs, traced_size
 
 # An export is made whole, in memory.
 EXPORTED_BYTES = 16 * MIB
-_FILTERS = ("status", "steps", *PAGING)
+_FILTERS = ("status", "steps")
 
 routes = Routes("runs")
 

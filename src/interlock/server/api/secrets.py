@@ -8,7 +8,6 @@ from interlock.server import paging, shapes
 from interlock.server.requests.answers import Answer, saved
 from interlock.server.requests.bodies import Body, Duration, seconds_of
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes
 from interlock.store.channels import CHANNELS
 from interlock.store.members import MemberRow
@@ -42,11 +41,11 @@ async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer[shapes
     return saved(shapes.SecretScope.from_row(row), is_new=is_new)
 
 
-@routes.job("GET /secrets", "List the names and scopes of secrets", query=PAGING)
+@routes.job("GET /secrets", "List the names and scopes of secrets")
 async def list_all(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.SecretScope]:
-    fetch, keep = partial(SECRETS.page, work.tx), partial(_concerns, work, actor)
+    fetch, keep = partial(SECRETS.page, work.tx), partial(_is_visible, work, actor)
     return (await paging.find_where(call.query.page(), fetch, keep)).shown(
         shapes.SecretScope.from_row
     )
@@ -57,7 +56,7 @@ async def delete(call: Call[Body], work: Work, actor: MemberRow) -> None:
     await secrets.delete_secret(work, actor, call["name"], call.query.text("machine"))
 
 
-async def _concerns(work: Work, member: MemberRow, secret: SecretRow) -> bool:
+async def _is_visible(work: Work, member: MemberRow, secret: SecretRow) -> bool:
     if member.is_admin or secret.setter == member.id or (secret.machine and member.is_keeper):
         return True
     for channel in secret.channels:

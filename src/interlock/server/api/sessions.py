@@ -37,7 +37,7 @@ def link_url(engine: Engine, base: str, community: str, secret: str) -> str:
 
 
 def refuse_session(call: Call[Body], doing: str) -> None:
-    """For what would let a stolen cookie or link outlive its session."""
+    """Refuse an action that would let a stolen cookie or link outlive its session."""
     if not call.request.headers.get("Authorization", "").strip():
         raise Forbidden(f"a console session cannot {doing}; send a token", code="token_required")
 

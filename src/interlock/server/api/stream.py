@@ -1,4 +1,4 @@
-"""A channel as server-sent events. It reads by cursor, so a slow reader holds up nobody else."""
+"""Streams a channel as server-sent events. It reads by cursor, so a slow reader delays no other."""
 
 import asyncio
 import logging
@@ -25,7 +25,7 @@ from interlock.store.table import Page
 SEND_SECONDS = 10
 # Proxies close a connection that is silent for long.
 HEARTBEAT_SECONDS = 15
-# What one write holds, and so what a reader that has stopped can keep in memory.
+# These bound one write, and so the memory that a stalled reader can tie up.
 _FRAMES_AT_ONCE = 50
 _BYTES_AT_ONCE = 128 * KIB
 _ROWS_AT_ONCE = 10
@@ -51,7 +51,7 @@ async def follow(call: Call[Body]) -> web.StreamResponse:
     try:
         await response.prepare(call.request)
         await _send(response, b": following\nid: %d\n\n" % cursor)
-        await _relay(call, response, cursor)
+        await _stream(call, response, cursor)
     except Exception as error:
         if not isinstance(error, (ConnectionError, TimeoutError)):
             log.exception("a stream failed")
@@ -60,7 +60,7 @@ async def follow(call: Call[Body]) -> web.StreamResponse:
     return response
 
 
-async def _relay(call: Call[Body], response: web.StreamResponse, cursor: int) -> None:
+async def _stream(call: Call[Body], response: web.StreamResponse, cursor: int) -> None:
     feed, sent_at = call.engine.feed, time.monotonic()
     while not call.service.is_stopping and call.request.transport is not None:
         mark = feed.mark(call.claim.community)
@@ -73,7 +73,7 @@ async def _relay(call: Call[Body], response: web.StreamResponse, cursor: int) ->
             await _send(response, b"".join(frames) or b": still here\n\n")
             sent_at = time.monotonic()
         if has_more:
-            # SQLite's quick reads never suspend, and a backlog would keep the loop to itself.
+            # SQLite's quick reads never suspend, so a backlog would block the event loop.
             await asyncio.sleep(0)
         else:
             await feed.wait(mark)

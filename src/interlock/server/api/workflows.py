@@ -1,4 +1,4 @@
-"""Workflows: saving, switching, handing over, and why they did not fire."""
+"""Workflows: saving, switching, handing over, and why they started no run."""
 
 from functools import partial
 
@@ -13,7 +13,6 @@ from interlock.server import paging, shapes
 from interlock.server.requests.answers import Answer
 from interlock.server.requests.bodies import Body, Duration, seconds_of
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import PAGING
 from interlock.server.requests.routing import Routes, Yaml
 from interlock.store.members import MemberRow
 from interlock.store.workflows import VERSIONS, page_workflows
@@ -44,14 +43,14 @@ async def create(call: Call[Yaml]) -> Answer[shapes.SavedWorkflow]:
     return await call.write(save)
 
 
-@routes.job("GET /channels/{id}/workflows", "List a channel's workflows", query=PAGING)
+@routes.job("GET /channels/{id}/workflows", "List a channel's workflows")
 async def list_in_channel(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.WorkflowSummary]:
     return await _listing(call, work, actor, call["id"])
 
 
-@routes.job("GET /workflows", "List workflows", query=["channel", *PAGING])
+@routes.job("GET /workflows", "List workflows", query=["channel"])
 async def list_all(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.WorkflowSummary]:
@@ -102,7 +101,7 @@ async def delete(call: Call[Body], work: Work, actor: MemberRow) -> None:
     await workflows.delete_workflow(work, actor, call["id"])
 
 
-@routes.job("GET /workflows/{id}/versions", "List a workflow's versions", query=PAGING)
+@routes.job("GET /workflows/{id}/versions", "List a workflow's versions")
 async def list_versions(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.Version]:
@@ -111,7 +110,7 @@ async def list_versions(
     return found.shown(lambda row: shapes.Version.of(row, version=row.seq))
 
 
-@routes.job("GET /workflows/{id}/decisions", "Why no run started", query=PAGING)
+@routes.job("GET /workflows/{id}/decisions", "Why no run started")
 async def list_decisions(
     call: Call[Body], work: Work, actor: MemberRow
 ) -> paging.Page[shapes.Decision]:

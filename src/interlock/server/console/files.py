@@ -39,7 +39,7 @@ def install(app: web.Application) -> None:
 
 @web.middleware
 async def _send_browsers_here(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """`/` is the relay's for every other client."""
+    """Redirect a browser from `/` to the console. Every other client gets the relay there."""
     is_browser = request.method == "GET" and request.headers.get("Accept", "").startswith(
         "text/html"
     )
@@ -66,7 +66,7 @@ async def _serve(request: web.Request) -> web.Response:
 
 @cache
 def _files() -> dict[str, tuple[str, bytes, str]]:
-    """By name, so that no request ever picks a path on disk."""
+    """The files by name, read in advance so that no request ever chooses a path on disk."""
     files = {}
     for path in _FOLDER.rglob("*"):
         if path.suffix in _TYPES:

@@ -5,7 +5,7 @@ import logging
 import re
 from datetime import UTC, datetime
 
-# What a record may carry in `extra`.
+# The fields that a record may carry in `extra`.
 FIELDS = ("community", "workflow", "run", "step", "task", "trigger", "action", "code")
 
 # Interlock's own lines hold no credentials, but an exception's text may. Each match keeps `\1`.
@@ -57,7 +57,7 @@ class TextFormatter(_Formatter):
 
 
 def configure(format: str, level: str) -> None:
-    """For the whole process. Libraries stay at `warning` or above: below it they quote requests."""
+    """For the whole process. Libraries stay at `warning`, or they would log requests."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter() if format == "json" else TextFormatter())
     own = logging.getLevelNamesMapping()[level.upper()]

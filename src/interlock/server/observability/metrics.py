@@ -24,9 +24,9 @@ from interlock.store.database import SYSTEM
 from interlock.store.runs import RunRow, StepRow
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
-# A scrape counts no more overdue tasks than this, and none that merely wait.
+# A scrape counts at most this many overdue tasks, and no task that is not due yet.
 DEEPEST_QUEUE = 100_000
-# Plug-ins choose their own codes.
+# Plug-ins choose their own error codes, so the number of labels needs a bound.
 MOST_CODES = 100
 
 _CODE = re.compile(r"[a-z][a-z0-9_]{0,47}")
@@ -99,7 +99,7 @@ class Metrics(Observer):
             self._failed(self._bounded(run.error.code)).inc()
 
     def answered(self, method: str, route: str, status: int, seconds: float) -> None:
-        """`method` and `route` are as declared, never as sent."""
+        """`method` and `route` come from the route's declaration, never from the request."""
         self._answered(method, route, status).inc()
         self._took(method, route).observe(seconds)
 

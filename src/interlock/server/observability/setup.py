@@ -1,4 +1,4 @@
-"""Switches on what a serving node reports about its runs."""
+"""Installs the observers that log and trace a server's runs."""
 
 import logging
 import os

@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 
 class _Ids(RandomIdGenerator):
-    """Random, except while a run's own span is being made."""
+    """Generates random ids, except while a run's own span is being made."""
 
     chosen: SpanContext | None = None
 
@@ -49,9 +49,9 @@ class _Ids(RandomIdGenerator):
 
 class Tracing(Observer):
     def __init__(self, exporter: SpanExporter, share: float | None = None) -> None:
-        """`share` of the runs are traced, or else those that OTEL_TRACES_SAMPLER picks.
+        """Trace this `share` of the runs. Without one, OTEL_TRACES_SAMPLER picks the runs.
 
-        Every node picks the same ones, by their ids.
+        Runs are picked by their ids, so every node picks the same ones.
         """
         self._ids = _Ids()
         sampler = None if share is None else TraceIdRatioBased(share)
@@ -63,7 +63,7 @@ class Tracing(Observer):
 
     @classmethod
     def from_environment(cls, exporter_name: str) -> "Tracing | None":
-        """None, with a warning, if the environment asks for a way to send that is not here."""
+        """Returns None, with a warning, if the exporter that is asked for is not installed."""
         # With no sampler named, its argument is still taken for a share.
         share = None if os.getenv("OTEL_TRACES_SAMPLER") else os.getenv("OTEL_TRACES_SAMPLER_ARG")
         try:
@@ -75,9 +75,9 @@ class Tracing(Observer):
 
     def step_ended(self, community: str, step: StepRow) -> None:
         run = _span_of_run(step.run)
-        # The run's own span comes last, but a sampler that follows the parent must know its fate.
-        fate = self._provider.sampler.should_sample(Context(), run.trace_id, "run")
-        if fate.decision is Decision.RECORD_AND_SAMPLE:
+        # The run's span is made last, but a parent-based sampler needs its decision now.
+        sampling = self._provider.sampler.should_sample(Context(), run.trace_id, "run")
+        if sampling.decision is Decision.RECORD_AND_SAMPLE:
             run = SpanContext(run.trace_id, run.span_id, True, TraceFlags(TraceFlags.SAMPLED))
         parent = set_span_in_context(NonRecordingSpan(run), Context())
         facts = {"community": community, "run": step.run, "step": step.step}
@@ -95,7 +95,7 @@ class Tracing(Observer):
             self._ids.chosen = None
 
     def close(self) -> None:
-        """Send what is still held."""
+        """Send the spans that are still buffered."""
         self._provider.shutdown()
 
     def _emit(

@@ -1,10 +1,10 @@
-"""Bounds what the requests in flight can hold, so that overload is refused and not queued.
+"""Bounds the requests in flight and their bodies, so that overload is refused and not queued.
 
-A request is a stranger's until it is authenticated. Strangers share a budget of their own, so they
-cannot use up the members'. A signed request is a stranger's until its body has come, so a full
-budget drops the stranger who has been silent longest, and not the newcomer.
+Unauthenticated requests have a budget of their own, so they cannot use up the members' budget. A
+signed request is unauthenticated until its whole body has arrived. When that budget is full, the
+request that has been silent for longest is therefore dropped, and not the new one.
 
-One community may have half of the members' budget, so that it cannot shut the others out.
+One community may use half of the members' budget, so that it cannot shut the others out.
 """
 
 from collections import Counter, OrderedDict
@@ -18,7 +18,7 @@ from interlock.errors import Overloaded
 from interlock.limits import Limits
 from interlock.server.process.listening import open_files_allowed
 
-# A body this small is bounded by the number of requests alone, so large ones cannot shut it out.
+# A body this small counts only as a request, so large bodies cannot shut it out.
 SMALL_BODY_BYTES = 16 * 1024
 
 
@@ -26,10 +26,10 @@ SMALL_BODY_BYTES = 16 * 1024
 class _Ticket:
     """One request's place in the budgets."""
 
-    # None for a stranger.
+    # None while the request is unauthenticated.
     community: str | None = None
     body_bytes: int = 0
-    # Set while it waits for its sender: ends that wait.
+    # Set while the request waits for its sender. Calling it ends that wait.
     drop: Callable[[], object] | None = None
     dropped_from: "_Budget | None" = None
 
@@ -41,13 +41,13 @@ class _Budget:
     def __init__(self, limit_name: str, most: int) -> None:
         self._limit_name = limit_name
         self._most = most
-        # The one that was heard from longest ago comes first.
+        # The request that has been silent for longest comes first.
         self.held: OrderedDict[_Ticket, int] = OrderedDict()
         self._by_community: Counter[str | None] = Counter()
         self._total = 0
 
     def has_room(self, amount: int, community: str | None = None) -> bool:
-        """One that is alone always gets through."""
+        """An empty budget has room for any amount."""
         theirs = self._by_community[community] if community else 0
         is_full = self._total and self._total + amount > self._most
         return not (is_full or (theirs and theirs + amount > self._most // 2))
@@ -68,30 +68,30 @@ class _Budget:
         )
 
 
-class Admission:
-    """Each method but `leave` may raise Overloaded."""
+class Budgets:
+    """Every method except `leave` may raise Overloaded."""
 
     def __init__(self, limits: Limits) -> None:
         self._requests = _Budget("open_requests", limits.open_requests)
         self._bytes = _Budget("buffered_bytes", limits.buffered_bytes)
-        # By default that is fewer than may queue for a community's writer.
-        self._stranger_requests = _Budget(
+        # By default this is less than a community's queue of writes can hold.
+        self._unauthenticated_requests = _Budget(
             "a quarter of open_requests, for requests not yet authenticated",
             min(limits.open_requests, open_files_allowed()) // 4,
         )
-        self._stranger_bytes = _Budget(
+        self._unauthenticated_bytes = _Budget(
             "half of buffered_bytes, for requests not yet authenticated", limits.buffered_bytes // 2
         )
 
     def enter(self, request: web.Request, community: str | None = None) -> None:
-        """As a stranger, or once authenticated, as one of a community's requests."""
+        """Count a request as unauthenticated, or move it to the budget of its community."""
         ticket = request.setdefault(_TICKET, _Ticket())
         self._release(ticket)
         ticket.community = community
         self._hold(ticket)
 
-    def has_body(self, request: web.Request, size: int) -> None:
-        """A request's, counted as it arrives, and then its answer's."""
+    def count_body(self, request: web.Request, size: int) -> None:
+        """Count the size of a request's body as it arrives, and later the size of its answer."""
         ticket = request.get(_TICKET)
         if ticket and (ticket.community is None or max(size, ticket.body_bytes) > SMALL_BODY_BYTES):
             self._release(ticket)
@@ -99,13 +99,13 @@ class Admission:
             self._hold(ticket)
 
     def require_room(self) -> None:
-        """For one more authenticated request."""
+        """Raises unless there is room for one more authenticated request."""
         if not self._requests.has_room(1):
             raise self._requests.refusal()
 
     @contextmanager
     def waiting(self, request: web.Request, drop: Callable[[], object]) -> Iterator[None]:
-        """While a request waits for its sender. If it is a stranger's, `drop` may be called."""
+        """Mark a request as waiting for its sender. An unauthenticated one may be dropped."""
         ticket = request.get(_TICKET) or _Ticket()
         ticket.drop = drop
         try:
@@ -113,7 +113,7 @@ class Admission:
         finally:
             ticket.drop = None
 
-    def require_kept(self, request: web.Request) -> None:
+    def require_not_dropped(self, request: web.Request) -> None:
         if (ticket := request.get(_TICKET)) and ticket.dropped_from:
             raise ticket.dropped_from.refusal()
 
@@ -123,7 +123,7 @@ class Admission:
 
     def _budgets(self, ticket: _Ticket) -> tuple[_Budget, _Budget]:
         if ticket.community is None:
-            return self._stranger_requests, self._stranger_bytes
+            return self._unauthenticated_requests, self._unauthenticated_bytes
         return self._requests, self._bytes
 
     def _hold(self, ticket: _Ticket) -> None:

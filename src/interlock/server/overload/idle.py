@@ -1,6 +1,6 @@
 """Bounds the connections that have no request under way, since each takes an open file.
 
-Those that send nothing, or half a head, would otherwise leave none for members or the database.
+Connections that send nothing, or half a request, would leave no files for members or the database.
 """
 
 import asyncio
@@ -20,7 +20,7 @@ class IdleConnections:
     def __init__(self) -> None:
         self._most = min(MOST_IDLE, open_files_allowed() // 2)
         self._busy: set[object] = set()
-        # As of the last sweep, and longest idle first.
+        # The connections that were idle at the last sweep, longest idle first.
         self._idle: dict[web.RequestHandler, None] = {}
 
     @contextmanager
@@ -38,7 +38,7 @@ class IdleConnections:
             self.sweep(server)
 
     def sweep(self, server: web.Server) -> None:
-        """Close the excess, of those that were idle at the last sweep too."""
+        """Close the connections beyond the limit, if they were idle at the last sweep too."""
         connections = server.connections
         if len(connections) <= self._most:
             self._idle.clear()

@@ -1,4 +1,4 @@
-"""How often one key may do something on this node."""
+"""Limits how often one member or key may do something on this node."""
 
 import math
 import time

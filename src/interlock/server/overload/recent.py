@@ -1,4 +1,4 @@
-"""Remembers for a minute what a credential was found to be, to spare each request a read."""
+"""Caches the result of checking a credential for a minute, which saves each request a read."""
 
 import time
 from collections.abc import Hashable
@@ -13,7 +13,7 @@ V = TypeVar("V")
 
 
 class Recent(Generic[V]):
-    """It picks the budget that a request counts against, and never decides that one is valid."""
+    """A cached value only picks a request's budget. It never authenticates the request."""
 
     def __init__(self) -> None:
         self._values: Cache[Hashable, tuple[float, V]] = Cache(_SIZE)

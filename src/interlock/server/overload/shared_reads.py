@@ -12,18 +12,18 @@ T = TypeVar("T")
 
 
 class SharedReads:
-    """This is no cache. Nobody joins a read that has begun, so no answer predates its question."""
+    """A request never joins a read that has begun, so unlike a cache this gives no stale data."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._not_begun: dict[Hashable, asyncio.Task[Any]] = {}
+        self._pending: dict[Hashable, asyncio.Task[Any]] = {}
 
     async def ask(self, question: Hashable, job: Job[T]) -> T:
-        if question not in self._not_begun:
-            self._not_begun[question] = asyncio.create_task(self._read(question, job))
-        answer: T = await asyncio.shield(self._not_begun[question])
+        if question not in self._pending:
+            self._pending[question] = asyncio.create_task(self._read(question, job))
+        answer: T = await asyncio.shield(self._pending[question])
         return answer
 
     async def _read(self, question: Hashable, job: Job[T]) -> T:
-        del self._not_begun[question]
+        del self._pending[question]
         return await self._engine.read(SYSTEM, job)

@@ -1,10 +1,9 @@
-"""A server's own files: its key, its lock, and the note that tells local clients where it is."""
+"""A server's own files: its key, its lock, and `server.json`, by which local clients find it."""
 
 import json
 import os
 import socket
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from interlock.engine.kernel.digests import digest_of
 from interlock.errors import Conflict
 from interlock.store.file_lock import FileLock
+from interlock.store.files import replacing
 
 
 class DataFolder:
@@ -28,31 +28,26 @@ class DataFolder:
             ignore.write_text("*\n")
         self.key_file = self.path / "secret.key"
         self.database_url = f"sqlite:///{self.path / 'interlock.db'}"
-        self._note = self.path / "server.json"
+        self._server_file = self.path / "server.json"
         self._announced: str | None = None
 
     @property
     def token_source(self) -> str:
-        """Tells this folder's local token from those of other nodes on the same database."""
+        """Distinguishes this folder's local token from those of other nodes on the database."""
         return "local:" + digest_of(f"{socket.gethostname()}:{self.path}")[:16]
 
     def announce(self, url: str, token: str) -> None:
         """Writes `server.json`, whole and readable by its owner alone."""
         text = json.dumps({"url": url, "token": token, "pid": os.getpid()}) + "\n"
-        descriptor, name = tempfile.mkstemp(dir=self.path, prefix=".")
-        try:
-            with os.fdopen(descriptor, "w") as draft:
-                draft.write(text)
-            Path(name).replace(self._note)
-        finally:
-            Path(name).unlink(missing_ok=True)
+        with replacing(self._server_file) as file:
+            file.write(text.encode())
         self._announced = text
 
     def withdraw(self) -> None:
         """Removes `server.json`, unless another server has written it since."""
         with suppress(OSError):
-            if self._note.read_text() == self._announced:
-                self._note.unlink()
+            if self._server_file.read_text() == self._announced:
+                self._server_file.unlink()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from interlock.errors import Conflict, Invalid
 
 _ADDRESS = re.compile(r"(?:\[(?P<v6>[0-9A-Za-z:.%]+)\]:|(?P<host>[\w.-]*):)?(?P<port>[0-9]{1,5})")
 _LOOPBACK = "127.0.0.1"
-# The second is the most that macOS allows.
+# The second number is the most that macOS allows.
 _OPEN_FILES_WANTED = (65536, 10240)
 _LOCAL_FORM = {"0.0.0.0": _LOOPBACK, "::": "::1"}
 
@@ -74,10 +74,10 @@ def local_url(listener: socket.socket) -> str:
 def checked_public_url(url: str) -> str:
     try:
         parts = urlsplit(url)
-        is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
-        is_sound = False
-    if not is_sound or not url.isprintable() or re.search(r"[\s?#@]", url):
+        is_valid = False
+    if not is_valid or not url.isprintable() or re.search(r"[\s?#@]", url):
         raise Invalid(
             f'--public-url "{url}" is not a base URL, such as https://interlock.example.com',
             code="invalid_public_url",

@@ -39,7 +39,7 @@ class LocalToken:
         return hmac.compare_digest(digest_of(token), digest_of(self._token))
 
     async def renew_if_revoked(self) -> None:
-        """If that fails, the file keeps the old token, whose next use brings another try."""
+        """If renewing fails, the file keeps the old token, and its next use tries again."""
         token = members.new_token()
 
         async def job(work: Work) -> bool:

@@ -1,4 +1,4 @@
-"""What a handler answers, and errors as RFC 9457 problem documents."""
+"""A handler's answer as an HTTP response. An error becomes an RFC 9457 problem document."""
 
 from http import HTTPStatus
 from typing import Any, Generic, TypeVar
@@ -34,7 +34,7 @@ class Answer(msgspec.Struct, Generic[T], frozen=True):
 
     status: int
     body: Any
-    # It was first given to an earlier request with the same Idempotency-Key.
+    # Whether it was first given to an earlier request with the same Idempotency-Key.
     is_replay: bool = False
 
     def to_response(self) -> web.Response:
@@ -58,7 +58,7 @@ def saved(body: T, *, is_new: bool) -> Answer[T]:
 
 
 def refusal(error: errors.InterlockError) -> Answer[Any]:
-    """A job returns this, rather than raise, when what it wrote must commit all the same."""
+    """A job returns this, instead of raising, when its writes must commit despite the error."""
     status = next((_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), 500)
     return problem(status, error.code, error.message, error.details)
 

@@ -1,4 +1,4 @@
-"""Request bodies: read up to a limit, and checked against their declared type."""
+"""Reads a request's body up to a limit, and checks it against its declared type."""
 
 import asyncio
 import re
@@ -38,8 +38,8 @@ async def read_body(
 ) -> bytes:
     """Raises TooLarge past `most` bytes, whether as sent or once decompressed.
 
-    `watch` is given each chunk as sent. For its sake a body that is too large is read on, unkept,
-    up to `WATCHED_FACTOR` times `most`.
+    `watch` is called with each chunk as it was sent. So that it sees all of a body that is too
+    large, such a body is read and discarded, up to `WATCHED_FACTOR` times `most`.
     """
     if not request.body_exists:
         return b""
@@ -47,10 +47,10 @@ async def read_body(
     read_to = most * WATCHED_FACTOR if watch else most
     if (request.content_length or 0) > read_to:
         raise too_large
-    data, size, admission = bytearray(), 0, request.app[SERVICE].admission
+    data, size, budgets = bytearray(), 0, request.app[SERVICE].budgets
     try:
         async with asyncio.timeout(READ_SECONDS) as wait:
-            with admission.waiting(request, partial(cut_short, wait)):
+            with budgets.waiting(request, partial(expire_now, wait)):
                 while size <= read_to and (chunk := await request.content.readany()):
                     size += len(chunk)
                     if watch:
@@ -59,11 +59,11 @@ async def read_body(
                         data.clear()
                     else:
                         data += chunk
-                    admission.has_body(request, len(data))
+                    budgets.count_body(request, len(data))
     except TimeoutError:
-        # The error's traceback would keep it, uncounted, until the collector comes.
+        # The traceback would keep the data, outside of any budget, until garbage collection.
         data.clear()
-        admission.require_kept(request)
+        budgets.require_not_dropped(request)
         reason = f"the body took over {READ_SECONDS} s to arrive, which is the limit"
         raise web.HTTPRequestTimeout(reason=reason) from None
     except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
@@ -71,13 +71,13 @@ async def read_body(
     encoding = request.headers.get("Content-Encoding", "").strip().lower()
     if data and encoding not in ("", "identity"):
         data[:] = await _decompressed(request, bytes(data), encoding, most)
-        admission.has_body(request, len(data))
+        budgets.count_body(request, len(data))
     if max(size, len(data)) > most:
         raise too_large
     return bytes(data)
 
 
-def cut_short(wait: asyncio.Timeout) -> None:
+def expire_now(wait: asyncio.Timeout) -> None:
     if not wait.expired():
         wait.reschedule(0)
 
@@ -104,24 +104,24 @@ async def _decompressed(request: web.Request, data: bytes, encoding: str, most: 
         raise Invalid("Content-Encoding may be gzip or deflate", code="unsupported_encoding")
     body = decompress(data, encoding, min(most, _DECOMPRESSED_ON_THE_LOOP))
     if body and _DECOMPRESSED_ON_THE_LOOP < len(body) <= most:
-        request.app[SERVICE].admission.has_body(request, most)
+        request.app[SERVICE].budgets.count_body(request, most)
         body = await asyncio.to_thread(decompress, data, encoding, most)
     if body is None:
         raise Invalid(f"the body is not one whole {encoding} stream", code="invalid_body")
     return body
 
 
-def _wrong_field(complaint: str, kind: Any) -> Invalid:
-    if named := _NAMED_FIELD.match(complaint):
+def _wrong_field(error_text: str, kind: Any) -> Invalid:
+    if named := _NAMED_FIELD.match(error_text):
         field = named[2][:100]
         message = f'the body needs "{field}"'
         if named[1] == "contains unknown":
             fields = ", ".join(kind.__struct_fields__) or "none"
             message = f'"{field}" is not a field of this request; it takes {fields}'
     else:
-        place = _PLACE.search(complaint)
+        place = _PLACE.search(error_text)
         field = place[1] if place else ""
-        cause = _PLACE.sub("", complaint).replace("`", "")[:200]
+        cause = _PLACE.sub("", error_text).replace("`", "")[:200]
         subject = f'"{field}"' if field else "the body"
         message = f"{subject} is wrong: {cause[0].lower()}{cause[1:]}"
     return Invalid(message, code="invalid_body", field=field or None)

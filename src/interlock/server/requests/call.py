@@ -36,9 +36,9 @@ class Call(Generic[B]):
     status: int
 
     def __getitem__(self, name: str) -> str:
-        """A value in the path."""
+        """A parameter of the route's path."""
         values = self.request.match_info
-        # An entity's id is its user's own text, in which case counts.
+        # An entity's id is chosen by a user and is case-sensitive. Other ids are Interlock's.
         is_ours = name == "id" and "machine" not in values
         return canonical_id(values[name]) if is_ours else values[name]
 
@@ -56,12 +56,12 @@ class Call(Generic[B]):
         return decode_body(self.data, self.body_type, self.engine.node.limits, content_type)
 
     def source(self, default_name: str) -> tuple[str, str]:
-        """A YAML body's text, and what diagnostics call it."""
+        """A YAML body's text, and the file name to use in diagnostics."""
         file = self.query.text("file") or default_name
         return decode_source(self.data, file), file
 
     async def authenticate(self) -> MemberRow:
-        """For turning strangers away before slow work. It does not stand in for a job's check."""
+        """Refuse an unauthenticated request before slow work. Each job still checks again."""
         return await self.engine.read(self.claim.community, self.claim.member)
 
     async def read(self, job: MemberJob[T]) -> T:
@@ -86,7 +86,7 @@ class Call(Generic[B]):
         return await self.engine.write(self.claim.community, as_member, shed=True, dry_run=dry_run)
 
     async def conclude(self, final: Answer[Any]) -> Answer[Any]:
-        """Put the final answer in the place of a 202 that the Idempotency-Key holds."""
+        """Store the final answer in place of the 202 that is kept for the Idempotency-Key."""
         key = self._key
         if key is None:
             return final

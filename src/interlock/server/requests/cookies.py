@@ -8,7 +8,7 @@ from interlock.engine.commands.sessions import SESSION_SECONDS
 from interlock.errors import Forbidden
 from interlock.server.service import Service
 
-# No form can send it, and another origin's script would need a preflight, which is never granted.
+# No form can send this header, and another origin's script would need a preflight, which fails.
 HEADER = "X-Interlock-Console"
 _PREFIX = "interlock_"
 

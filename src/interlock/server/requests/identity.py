@@ -1,4 +1,4 @@
-"""Who a request says it is from. Whether that still holds is asked inside every job."""
+"""Finds out which member a request claims to be from. Every job checks that claim again."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -31,47 +31,48 @@ def bearer_token(request: web.Request) -> str | None:
 
 
 def known_community(service: Service, request: web.Request) -> str | None:
-    """That of a token which was good a moment ago. It takes no read."""
+    """The community of the request's token, if that was valid a moment ago. It needs no read."""
     token = bearer_token(request)
-    return token and service.token_homes.get(digest_of(token))
+    return token and service.token_communities.get(digest_of(token))
 
 
 async def replace_if_local(service: Service, request: web.Request) -> None:
-    """For a refused token. This is how a node learns that another has revoked its local one."""
+    """Called for a refused token. This is how a node learns that its local one was revoked."""
     token, local = bearer_token(request), service.local_token
     if token and local and local.matches(token):
         await local.renew_if_revoked()
 
 
-async def judge_head(
+async def authenticate_headers(
     service: Service,
     request: web.Request,
     community: str,
     credentials: Sequence[str | None],
-    judge: Callable[[Work], Awaitable[bool]],
+    check: Callable[[Work], Awaitable[bool]],
 ) -> bool:
-    """Whether a webhook's head proves it authentic, in which case it is a stranger no more.
+    """Whether a webhook's URL and headers authenticate it, before its body is read.
 
-    `judge` raises for a wrong secret, and answers False for an address that signs its bodies.
-    Answers are remembered, so the job that takes the request must authenticate it again.
+    If they do, the request moves to its community's budget. `check` raises for a wrong secret, and
+    returns False for a webhook whose bodies are signed. The result is cached, so the job that
+    handles the request must authenticate it again.
     """
     address = (community, *request.match_info.values())
     proof = digest_of(ascii((address, request.rel_url.raw_query_string, credentials)))
-    is_authentic = service.judged_heads.get(proof)
+    is_authentic = service.webhook_credentials.get(proof)
     if is_authentic is None:
-        is_authentic = service.judged_heads.get(address)
+        is_authentic = service.webhook_credentials.get(address)
     if is_authentic is None:
-        is_authentic = await service.engine.read(community, judge)
-        service.judged_heads.put(proof if is_authentic else address, is_authentic)
+        is_authentic = await service.engine.read(community, check)
+        service.webhook_credentials.put(proof if is_authentic else address, is_authentic)
     if is_authentic:
-        service.admission.enter(request, community)
+        service.budgets.enter(request, community)
     return is_authentic
 
 
 async def identify(
     service: Service, request: web.Request, read_body: Callable[[], Awaitable[bytes]]
 ) -> tuple[Claim, bytes]:
-    """The claim and the body, which is not read for a token that nobody holds."""
+    """The claim and the body, which is not read if the token is unknown."""
     scheme = request.headers.get("Authorization", "").strip().partition(" ")[0]
     if token := bearer_token(request):
         community = await tenancy.community_for_token(service, request, token)
@@ -91,7 +92,7 @@ async def _session_claim(service: Service, request: web.Request) -> Claim:
     secret = cookies.session_secret(request, community)
     claim = Claim(community, lambda work: sessions.authenticate(work, secret))
     await service.engine.read(community, claim.member)
-    service.admission.enter(request, community)
+    service.budgets.enter(request, community)
     return claim
 
 
@@ -106,11 +107,11 @@ async def signer(
     body: bytes,
     admit: Callable[[Work, str], Awaitable[MemberRow]],
 ) -> tuple[str, str]:
-    """The community and the key of a NIP-98 request, whose event is now spent."""
+    """The community and the key of a NIP-98 request, whose event cannot be used again."""
     community = await tenancy.addressed_community(service, request)
     url = origin(service, request, community) + request.raw_path
 
-    # A job of its own, so that the event is spent even if the request is then refused.
+    # A job of its own, so that the event is used up even if the request is then refused.
     async def spend(work: Work) -> str:
         header = request.headers["Authorization"]
         event = verify_http_auth(header, url, request.method, body, work.now // 1000)
@@ -126,12 +127,12 @@ async def signer(
         return event.pubkey
 
     key = await service.engine.write(community.id, spend, shed=True)
-    service.admission.enter(request, community.id)
+    service.budgets.enter(request, community.id)
     return community.id, key
 
 
 def origin(service: Service, request: web.Request, community: CommunityRow) -> str:
-    """Given a public URL, a forged Host cannot pass off what was signed for another server."""
+    """With a public URL, a forged Host cannot reuse a request signed for another server."""
     host, public_url = request.headers.get("Host", ""), service.engine.node.public_url
     if not service.has_public_url:
         return f"{request.scheme}://{host}"

@@ -1,4 +1,4 @@
-"""The values in a request's URL, checked one by one."""
+"""Reads and checks the parameters in a request's URL."""
 
 import re
 from collections.abc import Collection
@@ -21,7 +21,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Query:
-    """Each reader raises Invalid (`invalid_query`) for a wrong value. An empty one is absent."""
+    """Each method raises Invalid (`invalid_query`) for a wrong value. An empty value is absent."""
 
     def __init__(self, request: web.Request) -> None:
         self._values = request.query
@@ -57,7 +57,7 @@ class Query:
         """A bare `?dry_run` is true."""
         if name not in self._values:
             return default
-        # What an unset shell variable leaves. Either guess could do harm.
+        # An unset shell variable leaves `?force=`, and guessing either way could do harm.
         if f"{name}=" in self._as_sent:
             raise wrong_parameter(name, "is true or false")
         return self.choice(name, ("true", "false", "1", "0")) not in ("false", "0")
@@ -86,7 +86,7 @@ class Query:
 
 
 def require_clean_url(part: str, what: str) -> None:
-    """Given as it was sent: aiohttp would repair or keep an escape that is not UTF-8."""
+    """`part` must be raw, because aiohttp repairs or keeps an escape that is not UTF-8."""
     try:
         text = unquote_to_bytes(part.encode(errors="surrogateescape")).decode()
     except UnicodeDecodeError as error:

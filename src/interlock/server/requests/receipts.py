@@ -1,4 +1,4 @@
-"""`Idempotency-Key`: an answer commits with the change that it reports, and is given again."""
+"""`Idempotency-Key`: an answer is stored with its change, and is replayed to a repeated request."""
 
 import hmac
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ async def keep(service: Service, work: Work, receipt: ReceiptRow) -> None:
 @dataclass(frozen=True, slots=True)
 class IdempotencyKey:
     digest: str
-    # Keyed, since the request may hold a secret that a plain hash would let someone guess.
+    # An HMAC, since the request may hold a secret that a plain hash would let someone guess.
     fingerprint: str
 
     @classmethod

@@ -1,4 +1,4 @@
-"""How routes are declared. The router and the OpenAPI document are both made from these."""
+"""Declares routes. The router and the OpenAPI document are both built from the declarations."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,17 +9,18 @@ from typing import Any, TypedDict, TypeVar, Unpack, get_args, get_origin
 from aiohttp import web
 
 from interlock.engine.kernel.work import Work
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer
 from interlock.server.requests.bodies import Body, read_body
 from interlock.server.requests.call import Call
 from interlock.server.requests.identity import identify
-from interlock.server.requests.query import require_clean_url
+from interlock.server.requests.query import PAGING, require_clean_url
 from interlock.server.service import SERVICE, Service
 from interlock.store.members import MemberRow
 
 API = "/api/v1"
 
-# Each answers with an Answer, a response of its own, or a JSON value for the route's status.
+# A handler returns a shape, an Answer if it chooses the status, or a response of its own.
 JobHandler = Callable[[Call[Any], Work, MemberRow], Awaitable[Any]]
 CallHandler = Callable[[Call[Any]], Awaitable[Any]]
 OpenHandler = Callable[[Service, web.Request], Awaitable[Any]]
@@ -30,11 +31,11 @@ F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
 
 
 class Yaml(Body, frozen=True):
-    """Stands for a body that is a workflow or machine file, of any content type."""
+    """Marks a body that is a workflow or machine file, of any content type."""
 
 
 class Payload(Body, frozen=True):
-    """Stands for a webhook's body: any JSON, or a form."""
+    """Marks a webhook's body: any JSON, or a form."""
 
 
 class Options(TypedDict, total=False):
@@ -52,7 +53,7 @@ class Route:
     path: str
     summary: str
     group: str
-    # For members, or else for anyone.
+    # False if anyone may call it.
     for_members: bool
     handler: Callable[..., Awaitable[Any]]
     body: type[Body] = Body
@@ -93,7 +94,8 @@ class Routes(list[Route]):
     """One module's routes.
 
     A handler's annotations declare its types: `Call[B]` gives the body, and the return type gives
-    the answer. Only a handler that builds its own response needs the option `answer`.
+    the answer. Only a handler that builds its own response needs the option `answer`. A route that
+    returns a `Page` takes the paging parameters, unless it lists its own `limit`.
     """
 
     def __init__(self, group: str) -> None:
@@ -125,6 +127,9 @@ class Routes(list[Route]):
     def _add(self, line: str, summary: str, for_members: bool, options: Options, handler: F) -> F:
         (method, path), types = line.split(), handler.__annotations__
         options.setdefault("answer", _shape_in(types["return"]))
+        query = options.get("query", ())
+        if get_origin(options["answer"]) is Page and "limit" not in query:
+            options["query"] = (*query, *PAGING)
         if for_members:
             path, (options["body"],) = API + path, get_args(types["call"])
         self.append(Route(method, path, summary, self.group, for_members, handler, **options))

@@ -1,4 +1,4 @@
-"""Which community a request is for: its token's, else its prefix's, its Host's or the first."""
+"""Finds a request's community: by its token, its path prefix or its Host, or else the first."""
 
 from aiohttp import web
 
@@ -20,16 +20,16 @@ from interlock.store.database import SYSTEM
 
 async def community_for_token(service: Service, request: web.Request, token: str) -> str:
     digest = digest_of(token)
-    home = service.token_homes.get(digest)
+    home = service.token_communities.get(digest)
     if home is None:
         home = await service.engine.read(SYSTEM, lambda work: community_of_token(work.tx, digest))
         if home is None:
             raise Unauthenticated("that token is unknown or has been revoked", code="invalid_token")
-        service.token_homes.put(digest, home)
+        service.token_communities.put(digest, home)
     prefix = request.match_info.get("community")
     if prefix not in (None, home) and (await addressed_community(service, request)).id != home:
         raise _no_such_community()
-    service.admission.enter(request, home)
+    service.budgets.enter(request, home)
     return home
 
 
