@@ -6,7 +6,7 @@ import pytest
 
 from interlock.cli.client.api import Api
 from interlock.cli.client.discovery import Server
-from interlock.cli.commands.watching import LOOKS_BEFORE_DELETING, Watcher
+from interlock.cli.commands.watching import POLLS_BEFORE_DELETING, Watcher
 from interlock.cli.sources.files import read_folder
 from tests.support.live_server import LiveServer, eventually
 
@@ -54,39 +54,39 @@ def test_watch_needs_a_folder_on_either_side(offline):
 
 @pytest.fixture
 def watched(server, tmp_path):
-    """A folder's one file, and a function that looks at the folder so many times."""
+    """A folder's one file, and a function that polls the folder so many times."""
     file = tmp_path / "a.yaml"
     watcher = Watcher(Api(Server(server.url, server.local_token)), tmp_path, read_folder(tmp_path))
     file.write_text(ECHO % (tmp_path.name, "one"))
 
-    def look(times):
+    def poll(times):
         for _ in range(times):
-            watcher.look()
+            watcher.poll()
         return [
             each["id"] for each in server.admin.items("/workflows") if each["name"] == tmp_path.name
         ]
 
-    return file, look
+    return file, poll
 
 
 def test_a_file_that_is_away_for_a_moment_is_not_deleted(watched):
-    file, look = watched
-    [workflow] = look(2)
+    file, poll = watched
+    [workflow] = poll(2)
     away = file.rename(file.with_name("a.yaml~"))
-    assert look(LOOKS_BEFORE_DELETING) == [workflow]
+    assert poll(POLLS_BEFORE_DELETING) == [workflow]
     away.rename(file)
-    assert look(2) == [workflow]
+    assert poll(2) == [workflow]
     file.unlink()
-    assert look(LOOKS_BEFORE_DELETING + 1) == []
+    assert poll(POLLS_BEFORE_DELETING + 1) == []
 
 
 def test_an_unreadable_folder_is_reported_once_and_deletes_nothing(watched, capsys):
-    file, look = watched
-    [workflow] = look(2)
+    file, poll = watched
+    [workflow] = poll(2)
     file.with_name("link.yaml").symlink_to("absent")
-    assert look(3) == [workflow]
+    assert poll(3) == [workflow]
     file.parent.rename(f"{file.parent}-moved")
-    assert look(LOOKS_BEFORE_DELETING + 1) == [workflow]
+    assert poll(POLLS_BEFORE_DELETING + 1) == [workflow]
     err = capsys.readouterr().err
     assert (err.count("cannot read"), err.count("is gone")) == (1, 1)
 

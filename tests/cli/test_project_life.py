@@ -46,6 +46,6 @@ def test_watching_undoes_no_apply_from_elsewhere(run, offline, server):
     run("apply hotfix --project watched")
     write(offline, "watched", "Saved", text="again")
     for _ in range(2):
-        watcher.look()
+        watcher.poll()
     versions = {each["name"]: each["version"] for each in server.admin.items("/workflows")}
     assert (versions["Hotfixed"], versions["Saved"]) == (2, 2)

@@ -1,4 +1,4 @@
-"""What `interlock check` does. Editors and hooks run it on every save, so it does without Typer."""
+"""The work of `interlock check`. Editors run it on every save, so it avoids loading Typer."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ from interlock.cli.sources.files import read_paths
 from interlock.core.project import Project
 from interlock.definition.diagnostics import Diagnostic, errors_in
 
-# Fewer are checked sooner than a spinner is loaded.
+# Checking fewer files takes less time than loading a spinner.
 _MANY_FILES = 50
 
 
@@ -27,8 +27,8 @@ class Report(StrEnum):
     GITHUB = "github"
 
 
-def check_at_once(arguments: Sequence[str]) -> int | None:
-    """The exit status of a plain `check`. None leaves help and wrong usage to the full parser."""
+def check_without_typer(arguments: Sequence[str]) -> int | None:
+    """Run `check` and return its exit status, or None if Typer must show help or an error."""
     words, paths, flags, format = iter(arguments), [], set(), "text"
     for word in words:
         if word in ("--strict", "--coverage"):
@@ -80,14 +80,14 @@ def _with_command_line_hint(diagnostic: Diagnostic) -> Diagnostic:
 def _coverage(project: Project) -> list[dict[str, Any]]:
     from interlock.core.coverage import uncovered_edges
 
-    sound = [parsed.value for parsed in project.workflows.values() if parsed.value is not None]
+    valid = [parsed.value for parsed in project.workflows.values() if parsed.value is not None]
     return [
         {
             "machine": name,
             "transitions": len(machine.edges),
             "uncovered": [
                 {"event": edge.event, "from": edge.source, "to": edge.target}
-                for edge in uncovered_edges(machine, sound, project.machines)
+                for edge in uncovered_edges(machine, valid, project.machines)
             ],
         }
         for name, machine in project.machines.items()

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # Set by a shell that asks for completions.
 COMPLETING = "_INTERLOCK_COMPLETE"
 
-# By name: the function or group, as `module:attribute` in this package, and its line in the help.
+# By name: the function or group, as `module:attribute` in `commands`, and its line in the help.
 COMMANDS = {
     "init": ("init:init", "Start a project."),
     "check": ("check:check", "Check workflow and machine files against each other."),
@@ -74,11 +74,11 @@ def _run(arguments: list[str]) -> None:
     if arguments[:1] == ["check"]:
         # Modules hold no garbage, so the collector need not search them, now or at exit.
         gc.disable()
-        from interlock.cli.checking import check_at_once
+        from interlock.cli.checking import check_without_typer
 
         gc.freeze()
         gc.enable()
-        if (status := check_at_once(arguments[1:])) is not None:
+        if (status := check_without_typer(arguments[1:])) is not None:
             sys.exit(status)
     import typer
 
@@ -94,7 +94,7 @@ def _words_typed() -> list[str]:
 
 
 def build_app(arguments: Sequence[str]) -> typer.Typer:
-    """The command that `arguments` name, and the others as mere lines of the help."""
+    """Load the command that `arguments` name. The others appear only as lines of the help."""
     import typer
 
     def interlock(

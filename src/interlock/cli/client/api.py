@@ -1,4 +1,4 @@
-"""The REST API as a client. Every failure, the network's too, is an InterlockError."""
+"""Sends requests to the REST API. Every failure, a network error too, is an InterlockError."""
 
 import json
 import sys
@@ -26,10 +26,10 @@ from interlock.errors import InterlockError, Invalid, TooLarge, Unauthenticated,
 Item = dict[str, Any]
 
 PAGE = 1000
-# Seconds of silence. Verifying a long log or applying a large project takes a while.
-_PATIENCE = 300
-# A stream that is alive says so every 15 seconds.
-_STREAM_PATIENCE = 45
+# How long the server may stay silent. Verifying a long log or applying a large project is slow.
+_TIMEOUT_SECONDS = 300
+# The server sends a heartbeat on a stream every 15 seconds.
+_STREAM_TIMEOUT_SECONDS = 45
 # Servers and proxies refuse a longer request line before they can say why.
 _LONGEST_URL = 8000
 
@@ -40,13 +40,13 @@ class Event(NamedTuple):
     data: Item
 
 
-def may_pass(error: InterlockError) -> bool:
-    """Whether the server was away or busy, and so has not refused."""
+def is_temporary(error: InterlockError) -> bool:
+    """Whether the server was unreachable or busy, so that the same request may succeed later."""
     return isinstance(error, Unavailable) or error.details.get("status") in (429, 503)
 
 
 def route(*segments: str) -> str:
-    """A path whose segments stay segments, whatever they hold."""
+    """Join segments into a path, escaping any slash or dot that would change its meaning."""
     if "" in segments:
         raise Invalid("a name or an id cannot be empty", code="empty_name")
     quoted = (quote(segment, safe="", errors="surrogateescape") for segment in segments)
@@ -59,7 +59,7 @@ class Api:
         self._use(server)
 
     def find_again(self) -> bool:
-        """Whether the token has changed, as a local server's does at each start."""
+        """Returns whether the server's token has changed, as a local one does at each start."""
         before = self._token
         # A URL with no token borrows the local server's, which is gone while that is down.
         with suppress(Unauthenticated):
@@ -103,6 +103,9 @@ class Api:
             content = response.read()
             return json.loads(content) if content else None
 
+    def webhook_url(self, workflow: str) -> str:
+        return str(self.get(route("workflows", workflow))["webhook_url"])
+
     def pages(self, path: str, size: int = PAGE, **query: Any) -> Iterator[list[Item]]:
         after = None
         while True:
@@ -116,10 +119,10 @@ class Api:
         if latest is None:
             pages = self.pages(path, **query)
             found = next(pages)
-            with working("Fetching", wanted=len(found) == PAGE) as tell:
+            with working("Fetching", wanted=len(found) == PAGE) as update:
                 for page in pages:
                     found += page
-                    tell(f"Fetched {len(found):,}; --limit N keeps to the latest")
+                    update(f"Fetched {len(found):,}; --limit N keeps to the latest")
             return found
         pages = self.pages(path, min(latest, PAGE), order="desc", **query)
         return list(islice(chain.from_iterable(pages), min(latest, sys.maxsize)))[::-1]
@@ -129,7 +132,7 @@ class Api:
         fields: dict[str, str] = {}
         with (
             self._translating_failures(),
-            self._open("GET", path, None, {"after": after}, _STREAM_PATIENCE) as response,
+            self._open("GET", path, None, {"after": after}, _STREAM_TIMEOUT_SECONDS) as response,
         ):
             for line in response:
                 field, _, value = line.decode().partition(":")
@@ -150,7 +153,7 @@ class Api:
         path: str,
         body: Mapping[str, Any] | bytes | None,
         query: Mapping[str, Any],
-        patience: int = _PATIENCE,
+        timeout: int = _TIMEOUT_SECONDS,
     ) -> HTTPResponse:
         headers = {"Authorization": f"Bearer {self._token}"}
         if isinstance(body, bytes):
@@ -164,7 +167,7 @@ class Api:
         if len(url) > _LONGEST_URL:
             raise TooLarge(f"a name or an id is too long: the URL would pass {_LONGEST_URL} bytes")
         response: HTTPResponse = self._opener.open(
-            Request(url, body, headers, method=method), timeout=patience
+            Request(url, body, headers, method=method), timeout=timeout
         )
         return response
 
@@ -183,21 +186,23 @@ class Api:
             message = f"the connection to {self.url}{by} failed: {cause}"
             raise Unavailable(message, code="connection_failed") from None
         except json.JSONDecodeError:
-            raise self._stranger("something other than JSON") from None
+            raise self._not_interlock("something other than JSON") from None
 
     def _refusal(self, error: HTTPError) -> InterlockError:
         with suppress(OSError, HTTPException, ValueError, LookupError, TypeError), error:
             return _from_problem(json.loads(error.read()))
         moved = error.headers.get("Location")
-        return self._stranger(f"HTTP {error.code}" + (f", pointing to {moved}" if moved else ""))
+        return self._not_interlock(
+            f"HTTP {error.code}" + (f", pointing to {moved}" if moved else "")
+        )
 
-    def _stranger(self, answer: str) -> InterlockError:
+    def _not_interlock(self, answer: str) -> InterlockError:
         message = f"{self.url} answered with {answer}; is that an Interlock server?"
         return Unavailable(message, code="unexpected_answer")
 
 
 class _NoRedirects(HTTPRedirectHandler):
-    """Following one would hand the token to whoever it names."""
+    """Following a redirect would send the token to another server."""
 
     def redirect_request(self, *args: Any, **kwargs: Any) -> None:
         return None
@@ -221,7 +226,7 @@ def _given(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _proxy_variable(url: str) -> str | None:
-    """The variable whose proxy leads to this server. A local server's token goes through none."""
+    """The environment variable that names the proxy for this URL. A local server gets none."""
     parts = urlsplit(url)
     if _is_loopback(url) or parts.scheme not in getproxies() or proxy_bypass(parts.netloc):
         return None

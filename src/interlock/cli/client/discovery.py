@@ -1,4 +1,4 @@
-"""Which server a client command talks to, and with which token."""
+"""Finds the server that a client command talks to, and the token to send it."""
 
 import json
 import os
@@ -16,7 +16,7 @@ NO_SERVER = "no_server"
 class Server:
     url: str
     token: str = field(repr=False)
-    # The token is the environment's, and the data folder offers another.
+    # Whether the token came from the environment although the data folder has one too.
     has_own_token_too: bool = field(default=False, compare=False)
 
 
@@ -46,7 +46,7 @@ def _named_server(url: str, token: str) -> Server:
     local = _local_server(None)
     if local is None or _origin(local.url) != origin:
         raise Unauthenticated(f"set INTERLOCK_TOKEN to your token for {url}", code="no_token")
-    # The address that the server wrote down: `localhost` may lead to another listener.
+    # Use the address in server.json, because `localhost` may lead to another listener.
     return Server(local.url + urlsplit(url).path, local.token)
 
 
@@ -59,7 +59,7 @@ def find_data_folder(data: Path | None) -> Path | None:
     except FileNotFoundError:
         return None
     folders = (place / DEFAULT_DATA for place in (here, *here.parents))
-    # The nearest decides: when its server is down, the one of an outer folder is not meant.
+    # The nearest folder decides, even if its server is down and an outer folder's is running.
     return next(filter(_is_own_folder, folders), None)
 
 
@@ -97,5 +97,5 @@ def _origin(url: str) -> tuple[str, str, int | None]:
             host = "127.0.0.1" if parts.hostname == "localhost" else parts.hostname
             return parts.scheme, host, parts.port
     except ValueError:
-        pass  # reported below, like any other URL that will not do
+        pass  # reported below, like any other invalid URL
     raise Invalid("INTERLOCK_URL must look like http://127.0.0.1:8420", code="invalid_url")

@@ -1,4 +1,4 @@
-"""From what a person typed to the one thing it names. Nothing ambiguous is guessed at."""
+"""Resolves a name or a part of an id that a person typed to an id. Ambiguity is an error."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -21,7 +21,7 @@ def short(identifier: str) -> str:
 
 
 def names_by_id(api: Api, path: str) -> Callable[[str | None], str | None]:
-    """Gives the short id in place of a name that the caller cannot see."""
+    """A function from an id to its name, or to the short id if the caller cannot see it."""
     names = {item["id"]: item["name"] for item in api.items(path)}
     return lambda identifier: identifier and names.get(identifier, short(identifier))
 
@@ -72,7 +72,7 @@ def id_from_part(api: Api, noun: str, path: str, typed: str, **query: Any) -> st
 
 
 def called(items: Sequence[Item], name: str) -> list[Item]:
-    """Those with exactly this name, or else with it in another letter case."""
+    """The items with exactly this name, or else with it in another letter case."""
     alike = [item for item in items if name_key(item["name"]) == name_key(name)]
     return [item for item in alike if item["name"] == name] or alike
 

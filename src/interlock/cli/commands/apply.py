@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from interlock.cli.client.api import Api, Item, route
+from interlock.cli.client.api import Api, Item
 from interlock.cli.commands.connected import connected
 from interlock.cli.options import DryRunOption, FormatOption, MapOption, pairs
 from interlock.cli.output.changes import show_applied, summary
@@ -55,9 +55,7 @@ def apply(
     if format is Format.JSON:
         say_json(applied)
         return
-    show_applied(
-        applied, sources, folder, lambda id: api.get(route("workflows", id))["webhook_url"]
-    )
+    show_applied(applied, sources, folder, api.webhook_url)
     if dry_run:
         say(f"Dry run, so nothing was changed. It would be: {summary(applied)}.")
     else:
@@ -65,11 +63,11 @@ def apply(
 
 
 def _refuse_to_delete_all(api: Api, folder: Path, request: Item) -> None:
-    """An empty folder is more often the wrong one, or a volume that is not mounted, than a wish."""
-    if doomed := api.post("apply", {**request, "dry_run": True, "force": True})["changes"]:
+    """An empty folder is usually the wrong folder, or a volume that is not mounted."""
+    if deleted := api.post("apply", {**request, "dry_run": True, "force": True})["changes"]:
         raise Conflict(
             f'"{folder}" holds no workflow or machine files, so applying it would delete'
-            f" {count(len(doomed), 'workflow')} of its project and cancel"
+            f" {count(len(deleted), 'workflow')} of its project and cancel"
             " their runs; add --force if you mean that",
             code="empty_project",
         )

@@ -134,7 +134,7 @@ def _report(api: Api, answered: Item, format: Format) -> None:
         say(f"Your answer is in. It has {_tally(answered)} approvals.")
     else:
         say(f"{answered['status'].capitalize()}: {answered['message']}")
-        # The answer stands even if this approver may not see the run.
+        # The answer has been recorded even if this approver may not see the run.
         with suppress(InterlockError):
             report_resumed(api, answered)
 

@@ -1,7 +1,6 @@
 """`interlock backup`. It works on the database itself, so a server need not be running."""
 
 import asyncio
-import json
 import os
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -12,7 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from interlock.backup import Contents, create_backup, inspect_backup, read_key, restore_backup
-from interlock.cli.client.discovery import find_data_folder
+from interlock.cli.client.discovery import announced_in, find_data_folder
 from interlock.cli.options import DEFAULT_DATA, DbOption, FormatOption
 from interlock.cli.output.progress import working
 from interlock.cli.output.tables import show_fields, show_result
@@ -130,8 +129,9 @@ def _likely_keys(folder: Path, url: str) -> list[str]:
 
 
 def _server_token(folder: Path) -> str | None:
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        return str(json.loads((folder / "server.json").read_bytes())["token"])
+    with suppress(Invalid):
+        if server := announced_in(folder):
+            return server.token
     return None
 
 

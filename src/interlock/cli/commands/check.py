@@ -1,4 +1,4 @@
-"""`interlock check`, as the help and the completions know it. `checking` does the work."""
+"""Declares `interlock check` for the help and the completions. `cli.checking` does the work."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""What the commands that talk to a server share."""
+"""The decorator and the arguments that the commands which talk to a server share."""
 
 import inspect
 from collections.abc import Callable
@@ -36,7 +36,7 @@ def connected(command: Callable[..., None]) -> Callable[..., None]:
     data = inspect.Parameter(
         "data", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=DataOption
     )
-    # Typer reads both.
+    # Typer reads both the signature and the annotations.
     vars(run)["__signature__"] = inspect.Signature([*own, data])
     run.__annotations__ = {each.name: each.annotation for each in (*own, data)}
     return run

@@ -1,4 +1,4 @@
-"""Verifying a database with no server in between. It is only read, and not even migrated."""
+"""Verifies the entity log with no server. The database is only read, and is not migrated."""
 
 import asyncio
 import os
@@ -40,7 +40,7 @@ async def _verify(
 async def _vault(database: Database, url: str, data: Path | None) -> Vault:
     fingerprint = await database.read(SYSTEM, lambda tx: get_setting(tx, KEY_FINGERPRINT))
     if fingerprint is None:
-        # A wiped or mistaken database has no bad rows either, and must not pass for a sound one.
+        # A wiped or mistaken database has no bad rows either, and must not pass the check.
         raise NotFound("that database holds no Interlock data", code="no_database")
     given = os.environ.get("INTERLOCK_SECRET_KEY") or _key_in(data)
     vault = Vault(given or await key_in_files(database, url))

@@ -66,7 +66,7 @@ def _with_schema(name: str, content: bytes) -> bytes:
 
 
 def _write_new(path: Path, content: bytes) -> bool:
-    """False if it is there already. Half a file is not left, since the next try would keep it."""
+    """False if it exists. A partly written file is removed, or a retry would keep it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         file = path.open("xb")

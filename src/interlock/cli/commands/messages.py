@@ -13,7 +13,7 @@ from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import channel_id, id_from_part, short
 from interlock.cli.client.reconnecting import wait_for_server
 from interlock.cli.commands.connected import ChannelArgument, connected
-from interlock.cli.commands.traces import moment_from_now, settled, show_outcome
+from interlock.cli.commands.traces import linger_deadline, settled, show_outcome
 from interlock.cli.options import FormatOption, LimitOption
 from interlock.cli.output.tables import when
 from interlock.cli.output.terminal import (
@@ -30,7 +30,7 @@ from interlock.cli.output.terminal import (
 from interlock.cli.sources.files import read_standard_input
 from interlock.errors import InterlockError
 
-# How far back to look for what a message set off, and for the context of a followed channel.
+# How many runs and messages to search for a message's replies, or to show before following.
 _RECENT = 50
 
 
@@ -56,7 +56,7 @@ def post(
         say_json(posted)
         return
     _show_message(api, posted)
-    # The message is posted. To fail now would invite posting it twice.
+    # The message is posted, so failing now would make the user post it twice.
     with suppress(InterlockError):
         _show_replies(api, path, posted)
 
@@ -136,18 +136,18 @@ def _follow(api: Api, channel: str, backlog: int, format: Format) -> None:
 
 
 def _show_replies(api: Api, path: str, posted: Item) -> None:
-    deadline, cause = moment_from_now(), f"event:{posted['id']}"
+    deadline, cause = linger_deadline(), f"event:{posted['id']}"
     started = [run for run in api.items("runs", _RECENT, steps=False) if run["cause"] == cause]
     runs = [settled(api, run["id"], deadline=deadline) for run in started]
     recent = api.items(path, _RECENT)
-    # By place and not by run: the message may also have woken runs that were waiting for it.
+    # Replies are picked by position, since the message may also have woken runs that waited.
     later = dropwhile(lambda message: message["id"] != posted["id"], recent)
     for message in later:
         if message["workflow"]:
             _show_message(api, message)
-    speakers = {message["run"] for message in recent}
+    posting_runs = {message["run"] for message in recent}
     for run in runs:
-        if run["status"] != "completed" or run["id"] not in speakers:
+        if run["status"] != "completed" or run["id"] not in posting_runs:
             show_outcome(run)
 
 
@@ -163,7 +163,7 @@ def _show_messages(api: Api, messages: Sequence[Item], format: Format) -> None:
 
 @cache
 def _workflow_name(api: Api, workflow: str) -> str:
-    """A deleted workflow's name lives on in its runs. One that the caller cannot see has none."""
+    """Runs keep a deleted workflow's name. One that the caller cannot see gets its short id."""
     try:
         if runs := api.items("runs", 1, workflow=workflow, steps=False):
             return str(runs[0]["workflow_name"])

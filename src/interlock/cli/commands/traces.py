@@ -1,4 +1,4 @@
-"""A run and its steps, as a person reads them."""
+"""Shows a run and its steps, and follows a run while it is under way."""
 
 import time
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ FINISHED = ("completed", "failed", "cancelled")
 
 _COLORS = {"completed": GREEN, "failed": RED, "cancelled": RED, "skipped": DIM}
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
-# Seconds for which a command lingers to show the outcome of what it set off.
-_MOMENT = 2.0
+# How long a command waits to show the outcome of a run that it has started.
+_LINGER_SECONDS = 2.0
 
 
 def whole_run(api: Api, run_id: str) -> Item:
@@ -28,7 +28,7 @@ def whole_run(api: Api, run_id: str) -> Item:
 
 
 def with_whole_trace(api: Api, run: Item) -> Item:
-    """A large one comes in parts."""
+    """Fetch the rest of a large trace, which the server sends in parts."""
     after = run.pop("steps_next", None)
     while after:
         part = api.get(route("runs", run["id"]), after=after)
@@ -61,9 +61,9 @@ def show_run(run: Item) -> None:
 
 
 def report_start(api: Api, run: Item, wait: bool, format: Format, earlier: int = 0) -> None:
-    """Show how a run that was just set going gets on, after its first `earlier` steps.
+    """Show the progress of a run that has just started, leaving out its first `earlier` steps.
 
-    Exits 1 if it is seen to end badly.
+    Exits 1 if the run fails or is cancelled meanwhile.
     """
     if wait:
         watch_run(api, run["id"], format, earlier)
@@ -80,7 +80,7 @@ def report_start(api: Api, run: Item, wait: bool, format: Format, earlier: int =
 
 def watch_run(api: Api, run_id: str, format: Format, earlier: int = 0) -> None:
     shown: dict[int, str] = {}
-    for run in _polled(api, run_id, patiently=True):
+    for run in _polled(api, run_id, reconnect=True):
         for place, step in enumerate(run["steps"][earlier:] if format is Format.TEXT else ()):
             if shown.get(place) != (line := _step_line(step)):
                 shown[place] = line
@@ -108,9 +108,9 @@ def settled(
 ) -> Item:
     """The run once it has ended or waits for something other than the approval that is `decided`.
 
-    After a moment it is returned as it is.
+    At the deadline it is returned as it is.
     """
-    deadline = deadline or moment_from_now()
+    deadline = deadline or linger_deadline()
     return next(
         run
         for run in _polled(api, run_id)
@@ -119,8 +119,8 @@ def settled(
     )
 
 
-def moment_from_now() -> float:
-    return time.monotonic() + _MOMENT
+def linger_deadline() -> float:
+    return time.monotonic() + _LINGER_SECONDS
 
 
 def show_outcome(run: Item) -> None:
@@ -153,14 +153,14 @@ def _approval_of(step: Item) -> str | None:
     return step["output"].get("approval_id") if is_request else None
 
 
-def _polled(api: Api, run_id: str, *, patiently: bool = False) -> Iterator[Item]:
-    """`patiently` waits out the restart of a server that has answered once."""
+def _polled(api: Api, run_id: str, *, reconnect: bool = False) -> Iterator[Item]:
+    """With `reconnect`, wait for the server if it restarts after its first answer."""
     pause = _FIRST_PAUSE
     while True:
         try:
             yield whole_run(api, run_id)
         except InterlockError as error:
-            if not patiently or pause == _FIRST_PAUSE:
+            if not reconnect or pause == _FIRST_PAUSE:
                 raise
             wait_for_server(api, error)
         time.sleep(pause)
@@ -176,8 +176,8 @@ def _step_line(step: Item) -> str:
 
 
 def _show_progress(step: Item) -> None:
-    has_spoken = step["action"] == "send_message" and step["status"] == "completed"
-    said = (step["input"] or {}).get("text") if has_spoken else None
+    has_posted = step["action"] == "send_message" and step["status"] == "completed"
+    said = (step["input"] or {}).get("text") if has_posted else None
     line = _step_line(step) + (f', said "{as_cell(said)}"' if said else "")
     say(line, _COLORS.get(step["status"], YELLOW))
     _show_remarks(step)

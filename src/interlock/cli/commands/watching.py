@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from threading import Thread
 
-from interlock.cli.client.api import Api, may_pass, route
+from interlock.cli.client.api import Api, is_temporary
 from interlock.cli.client.discovery import announced_in
 from interlock.cli.output.changes import show_applied, summary
 from interlock.cli.output.failures import show_failure, show_in_source
@@ -14,16 +14,16 @@ from interlock.cli.sources.files import as_text, project_name, read_folder
 from interlock.cli.sources.folder_marks import folder_marks
 from interlock.errors import InterlockError, NotFound
 
-# Looking costs little for a project's few files, and works on every file system and mount.
+# Polling costs little for a project's few files, and works on every file system and mount.
 POLL_SECONDS = 0.25
-# Editors and git take a file away for a moment, which must not delete its workflow.
-LOOKS_BEFORE_DELETING = 8
+# Editors and git remove a file for a moment, which must not delete its workflow.
+POLLS_BEFORE_DELETING = 8
 
 Files = dict[str, bytes]
 
 
 def start_watching(folder: Path, applied: Files, data: Path) -> None:
-    """As the operator, who applied the folder at start, whatever INTERLOCK_TOKEN says."""
+    """It acts as the operator, who applied the folder at start-up, and ignores INTERLOCK_TOKEN."""
     server = announced_in(data.expanduser())
     assert server is not None
     say(f"\nWatching {folder} for changes.")
@@ -35,34 +35,34 @@ class Watcher:
         self._api = api
         self._folder = folder
         self._applied = self._tried = self._seen = applied
-        self._steady_looks = 0
-        self._trouble: str | None = None
+        self._steady_polls = 0
+        self._last_error: str | None = None
 
-    def look(self) -> None:
-        """One pass. A change is applied once it has stood still, since a save takes many writes."""
+    def poll(self) -> None:
+        """Apply a change once two polls see the same files, since a save takes several writes."""
         try:
             if (files := self._settled_change()) is not None:
                 self._apply(files)
-            self._trouble = None
+            self._last_error = None
         except InterlockError as error:
-            if error.message != self._trouble:
+            if error.message != self._last_error:
                 show_failure(error)
                 _say_kept()
-            self._trouble = error.message
+            self._last_error = error.message
 
     def run(self) -> None:
         while True:
             time.sleep(POLL_SECONDS)
-            self.look()
+            self.poll()
 
     def _settled_change(self) -> Files | None:
         if not os.path.isdir(self._folder):  # noqa: PTH112 (Path.is_dir raises if access is lost)
             raise NotFound(f'the folder "{self._folder}" is gone')
         files = read_folder(self._folder)
-        self._steady_looks = self._steady_looks + 1 if files == self._seen else 0
+        self._steady_polls = self._steady_polls + 1 if files == self._seen else 0
         self._seen = files
-        needed = LOOKS_BEFORE_DELETING if self._applied.keys() - files.keys() else 1
-        return files if files != self._tried and self._steady_looks >= needed else None
+        needed = POLLS_BEFORE_DELETING if self._applied.keys() - files.keys() else 1
+        return files if files != self._tried and self._steady_polls >= needed else None
 
     def _apply(self, files: Files) -> None:
         sources: dict[str, str] = {}
@@ -72,7 +72,7 @@ class Watcher:
             request = {"project": name, "folder": marks, "files": sources, "only_changes": True}
             applied = self._api.post("apply", request)
         except InterlockError as error:
-            if may_pass(error):
+            if is_temporary(error):
                 raise
             self._tried = files
             if not show_in_source(error, sources, self._folder):
@@ -80,11 +80,8 @@ class Watcher:
             _say_kept()
             return
         self._applied = self._tried = files
-        show_applied(applied, sources, self._folder, self._hook_url)
+        show_applied(applied, sources, self._folder, self._api.webhook_url)
         say(f"Applied {self._folder}: {summary(applied)}.", GREEN)
-
-    def _hook_url(self, workflow: str) -> str:
-        return str(self._api.get(route("workflows", workflow))["webhook_url"])
 
 
 def _say_kept() -> None:

@@ -276,7 +276,7 @@ def _file(workflow: Item) -> str | None:
 
 
 def _top_level_text(source: str) -> dict[str, str]:
-    """Read without judging: the server may know actions and limits that this computer lacks."""
+    """The file is not validated: the server may have actions and limits that are unknown here."""
     from interlock.definition.document import Map, Reader, Scalar, read_document
 
     root = read_document(source, Reader(""))

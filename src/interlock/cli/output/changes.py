@@ -1,4 +1,4 @@
-"""What applying a project did, or would do."""
+"""Shows what applying a project did, or would do."""
 
 import sys
 from collections.abc import Callable, Mapping

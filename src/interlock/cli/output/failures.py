@@ -1,4 +1,4 @@
-"""Refusals and diagnostics as a person reads them, whether raised here or sent by a server."""
+"""Shows errors and diagnostics, whether they were raised here or sent by a server."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -80,7 +80,7 @@ def tally(diagnostics: Iterable[Diagnostic]) -> str:
 
 
 def impact_lines(impact: Mapping[str, Any]) -> Iterator[str]:
-    """What a change of machines breaks."""
+    """One line for each thing that a change of machines breaks."""
     for workflow in impact.get("workflows", ()):
         yield f'workflow "{workflow["name"]}": {workflow["message"]}'
     for run in impact.get("runs", ()):

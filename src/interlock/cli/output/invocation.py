@@ -1,4 +1,4 @@
-"""Commands to suggest, written so that they can be pasted."""
+"""Writes a suggested command so that it can be pasted into a shell."""
 
 import shlex
 import shutil
@@ -11,7 +11,7 @@ def command_line(*arguments: str) -> str:
 
 
 def _program() -> list[str]:
-    """Run from a clone, this program is not on the PATH."""
+    """When this program is run from a clone, it is not on the PATH."""
     if shutil.which("interlock"):
         return ["interlock"]
     if Path(sys.argv[0]).name == "__main__.py":

@@ -47,7 +47,7 @@ def say(text: str = "", style: str | None = None) -> None:
 
 
 def warn(text: str, style: str | None = None) -> None:
-    """Say it on standard error, which keeps it out of what a script reads."""
+    """Print on standard error, which keeps the text out of what a script reads."""
     write(paint(text, style, sys.stderr), sys.stderr)
 
 
@@ -57,7 +57,7 @@ def write(safe: str, stream: TextIO | None = None) -> None:
 
 
 def say_document(text: str) -> None:
-    """A file's text. Only a terminal gets it cleaned: redirected, it must stay the same file."""
+    """Print a file's text. It is cleaned only for a terminal, so a redirected copy is exact."""
     if sys.stdout.isatty():
         say(text.removesuffix("\n"))
     else:

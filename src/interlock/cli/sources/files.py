@@ -1,4 +1,4 @@
-"""Finding and reading the files that a command was pointed at."""
+"""Finds and reads the files that a command was given."""
 
 import os
 import sys

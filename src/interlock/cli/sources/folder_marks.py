@@ -1,4 +1,4 @@
-"""Tells a folder from another of the same name, even after it has been moved or cloned."""
+"""Computes the marks that identify a project's folder, even after it is moved or cloned."""
 
 import hashlib
 import os
@@ -14,7 +14,7 @@ _URL_TRIMMINGS = re.compile(r"^\w+://|[^/@]*@|(\.git)?/*$")
 
 
 def folder_marks(folder: Path) -> list[str]:
-    """This copy's own mark, then those that a clone or a move keeps.
+    """The mark of this copy alone, followed by the marks that survive a clone or a move.
 
     They are digests, so that the server learns no path or URL.
     """
