@@ -105,7 +105,11 @@ async def test_a_machine_that_no_longer_loads_stops_no_save_and_can_be_replaced(
 
 @pytest.mark.parametrize(
     ("on_deliver", "code"),
-    [("", None), ("effect: {url: 'http://127.0.0.1:1/deliver'}", "invalid_definition")],
+    [
+        ("description: It has no effect", None),
+        ("effect: {url: 'http://127.0.0.1:1/deliver'}", "invalid_definition"),
+        ("\"eff\\u0065ct\": {url: 'http://127.0.0.1:1/deliver'}", "invalid_definition"),
+    ],
 )
 async def test_a_machine_that_no_longer_loads_stops_calls_only_if_it_may_own_their_url(
     world, mock, on_deliver, code

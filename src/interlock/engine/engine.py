@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from functools import partial
 from typing import Self
 
 from interlock.actions.base import Action
@@ -13,7 +14,7 @@ from interlock.engine.commands import communities
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.host import Host, PlainHost
 from interlock.engine.kernel.jobs import Jobs
-from interlock.engine.kernel.opening import opening
+from interlock.engine.kernel.opening import prepare
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
@@ -21,7 +22,7 @@ from interlock.engine.steps.context import EngineStepContext
 from interlock.engine.worker.scheduler import Worker
 from interlock.limits import DEFAULT_LIMITS, Limits
 from interlock.store.communities import CommunityRow
-from interlock.store.database import Database
+from interlock.store.database import SYSTEM, Database
 
 
 class Engine(Jobs):
@@ -58,7 +59,9 @@ class Engine(Jobs):
 
             caller = HttpClient(EgressPolicy(allow_egress), limits)
         vault, usual_host = Vault(secret_key), host or PlainHost()
-        async with opening(url, vault, clock) as (database, first):
+        database = await Database.open(url, clock)
+        try:
+            first = await database.write(SYSTEM, partial(prepare, vault))
             hosts = {first.id: first_host or usual_host}
             node = Node(
                 vault=vault,
@@ -74,6 +77,9 @@ class Engine(Jobs):
             # The library may have created the database, and it creates no channel.
             await engine.write(first.id, communities.create_first_channel)
             await data_migrations.run(engine)
+        except BaseException:
+            await database.close()
+            raise
         return engine
 
     async def pass_time(self, clock: VirtualClock, seconds: float) -> None:

@@ -12,6 +12,7 @@ import os
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import wait
+from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakSet
 
@@ -20,7 +21,7 @@ from interlock.core.machine import Machine
 from interlock.engine.entities import holds
 from interlock.engine.kernel.catalog import StoredMachine
 from interlock.engine.kernel.jobs import Jobs
-from interlock.engine.kernel.opening import opening
+from interlock.engine.kernel.opening import prepare
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node, Work
@@ -126,15 +127,21 @@ class Connection:
             await jobs.database.close()
 
     async def _open(self) -> Jobs:
-        key = self._secret_key if self._secret_key is not None else await find_key(self._url)
-        vault = Vault(key)
-        async with opening(self._url, vault) as (database, _):
+        database, key = await Database.open(self._url), self._secret_key
+        try:
+            if key is None:
+                key = os.environ.get("INTERLOCK_SECRET_KEY") or await find_key(database, self._url)
+            vault = Vault(key)
+            await database.write(SYSTEM, partial(prepare, vault))
             jobs = Jobs(database, Node(vault=vault, wakeup=Wakeup(database.driver)))
             # This is skipped when the database is opened again, after a fork.
             if self._community is None:
                 community = await find_community(database, self._wanted_community)
                 await jobs.write(community, self._rules.adopt)
                 self._community, self._secret_key = community, key
+        except BaseException:
+            await database.close()
+            raise
         return jobs
 
 

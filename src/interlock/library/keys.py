@@ -14,18 +14,8 @@ from interlock.store.urls import sqlite_path
 NO_KEY = "unkeyed"
 
 
-async def find_key(url: str | None) -> str:
-    """Find the key if the caller gave none. A new SQLite database gets a key file beside it."""
-    if key := os.environ.get("INTERLOCK_SECRET_KEY"):
-        return key
-    database = await Database.open(url)
-    try:
-        return await key_in_files(database, url)
-    finally:
-        await database.close()
-
-
-async def key_in_files(database: Database, url: str | None) -> str:
+async def find_key(database: Database, url: str | None) -> str:
+    """Find the key in a file, if none was given. A new SQLite database gets a file beside it."""
     fingerprint, named = await database.read(SYSTEM, _settings)
     path = sqlite_path(url)
     beside = path.with_name("secret.key") if path else None

@@ -13,7 +13,7 @@ from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.library.connection import find_community
-from interlock.library.keys import key_in_files
+from interlock.library.keys import find_key
 from interlock.store.communities import KEY_FINGERPRINT, get_setting
 from interlock.store.database import SYSTEM, Database
 from interlock.store.opening import opened_as_it_is
@@ -43,7 +43,7 @@ async def _vault(database: Database, url: str, data: Path | None) -> Vault:
         # A wiped or mistaken database has no bad rows either, and must not pass the check.
         raise NotFound("that database holds no Interlock data", code="no_database")
     given = os.environ.get("INTERLOCK_SECRET_KEY") or _key_in(data)
-    vault = Vault(given or await key_in_files(database, url))
+    vault = Vault(given or await find_key(database, url))
     if vault.fingerprint != fingerprint:
         raise Conflict(
             "this database was set up with another secret key; set INTERLOCK_SECRET_KEY to that"

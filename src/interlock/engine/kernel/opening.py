@@ -1,8 +1,4 @@
-"""Opens a database for a server or for the library: migrated, and checked against the key."""
-
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from functools import partial
+"""The first job on a newly opened database, for a server and for the library alike."""
 
 from interlock.engine.kernel.vault import Vault
 from interlock.errors import Conflict
@@ -13,24 +9,11 @@ from interlock.store.communities import (
     get_setting,
     put_setting,
 )
-from interlock.store.database import SYSTEM, Database
 from interlock.store.transaction import Transaction
 
 
-@asynccontextmanager
-async def opening(
-    url: str | None, vault: Vault, clock: Callable[[], int] | None = None
-) -> AsyncIterator[tuple[Database, CommunityRow]]:
-    """Yield the database and its first community. It is closed only if the block raises."""
-    database = await Database.open(url, clock)
-    try:
-        yield database, await database.write(SYSTEM, partial(_prepare, vault))
-    except BaseException:
-        await database.close()
-        raise
-
-
-async def _prepare(vault: Vault, tx: Transaction) -> CommunityRow:
+async def prepare(vault: Vault, tx: Transaction) -> CommunityRow:
+    """Check the secret key, or record it in a new database. Return the first community."""
     stored = await get_setting(tx, KEY_FINGERPRINT)
     if stored is None:
         await put_setting(tx, KEY_FINGERPRINT, vault.fingerprint)
