@@ -13,15 +13,15 @@ from interlock.core.arguments import render_arguments
 from interlock.core.inputs import check_inputs
 from interlock.core.interpreter import advance
 from interlock.core.interpreter.messages import (
+    EntityRead,
     Failed,
     Finish,
-    Look,
     NotApproved,
     Pause,
     Perform,
     Proceed,
+    ReadEntity,
     Report,
-    Seen,
     Skipped,
     Succeeded,
 )
@@ -108,8 +108,8 @@ class Walker:
             match effects[-1]:
                 case Finish(ending):
                     endings.add((ending.status, world))
-                case Look(machine, entity_id):
-                    todo.append((state, Seen(machine, entity_id, world.state), world))
+                case ReadEntity(machine, entity_id):
+                    todo.append((state, EntityRead(machine, entity_id, world.state), world))
                 case Perform(opened):
                     step = workflow.all_steps[opened.step]
                     if call is None:

@@ -5,15 +5,15 @@ import pytest
 
 from interlock.core.interpreter import advance
 from interlock.core.interpreter.messages import (
+    EntityRead,
     Failed,
     Finish,
-    Look,
     NotApproved,
     Pause,
     Perform,
     Proceed,
+    ReadEntity,
     Report,
-    Seen,
     Succeeded,
     TryAgain,
 )
@@ -41,8 +41,8 @@ START = RunState.start({"entity": {"machine": "order", "id": "o-1"}})
 def answer(effect):
     if isinstance(effect, Pause):
         return Proceed()
-    if isinstance(effect, Look):
-        return Seen(effect.machine, effect.id, "paid")
+    if isinstance(effect, ReadEntity):
+        return EntityRead(effect.machine, effect.id, "paid")
     return Report(effect.open.entry, Succeeded({"status": 200}))
 
 

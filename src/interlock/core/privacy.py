@@ -1,4 +1,4 @@
-"""Follows private text through a workflow: the values that it is made of, and made into."""
+"""Taint tracking: finds the values that private text is made from, and the values made from it."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -10,45 +10,46 @@ from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
 
-# What a step's output says of how it went, and nothing of what it carried.
+# These outputs say how a step ended, and hold none of its content.
 PUBLIC_OUTPUTS = frozenset(
     {"added", "approved", "count", "failed", "ok", "run_id", "sent", "status", "timed_out"}
 )
-# All that a request or a caller gave a run. `inputs.x` and `trigger.x` are spelt `payload.x` here.
+# Everything that a request or a caller gave a run. Here `inputs.x` and `trigger.x` are `payload.x`.
 EVENT: frozenset[Path] = frozenset({("payload",), ("headers",)})
 _NEVER_GIVEN = ("author", "author_name", "channel_id", "timestamp")
 _KEY_LIKE = re.compile(r"key\b|auth\b|password|session", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Spread:
+class Taint:
     # The steps whose input, output or error may hold private text.
     steps: frozenset[str] = frozenset()
-    # Those of them that are given it.
+    # The steps whose input holds it.
     readers: frozenset[str] = frozenset()
-    # Those whose `if`, list or entity reads it, which a note or an error may then quote.
-    askers: frozenset[str] = frozenset()
+    # The steps whose `if`, list or entity id reads it, so that a note or an error may quote it.
+    testers: frozenset[str] = frozenset()
+    # The values that may hold it.
     values: frozenset[Path] = frozenset()
-    # The names that private text is made of, as exactly as they are written.
+    # The names that private text is made from, in the full length in which they are written.
     quoted: frozenset[Path] = frozenset()
 
     def touches(self, paths: Iterable[Path]) -> bool:
-        return any(_holds(self.values, path) for path in paths)
+        return any(_overlaps(self.values, path) for path in paths)
 
 
-def spread(
+def find_taint(
     workflow: Workflow,
     private: Collection[str],
     given: Collection[Path] = (),
     opened: Collection[Path] = (),
-) -> Spread:
-    """Private are the values `given`, credentials, and what the steps `private` say or hear.
+) -> Taint:
+    """The taint starts from credentials, the values `given`, and the content of `private` steps.
 
     `opened` are the parts of the event that the reader can find elsewhere.
     """
     steps = workflow.all_steps
     if not (private or given or any(map(credentials_of, steps.values()))):
-        return Spread()
+        return Taint()
     nodes = lower(workflow).nodes
     opened = {*opened, *_entity_ids(workflow)}
 
@@ -58,38 +59,38 @@ def spread(
             paths |= _reads(workflow, [loop.step.for_each for loop in nodes[step.id].loops])
         return {path for path in paths if not any(path[: len(o)] == o for o in opened)}
 
-    taken = {id: reads(step, _without_credentials(step)) for id, step in steps.items()}
+    inputs = {id: reads(step, _without_credentials(step)) for id, step in steps.items()}
     quoted = set(given).union(
         *(reads(step, credentials_of(step)) for step in steps.values()),
-        *(reads(steps[id], said_by(steps[id])) for id in private),
+        *(reads(steps[id], content_of(steps[id])) for id in private),
     )
-    values = {*given, *_sources(workflow, quoted, taken)}
+    values = {*given, *_sources(workflow, quoted, inputs)}
     values |= {("steps", id) for id in private if steps[id].traits.returns_content}
     values |= {("steps", id, "output", "error") for id in private}
     readers, size = set[str](), -1
     while size < (size := len(readers)):
         for step in steps.values():
-            if any(_holds(values, path) for path in taken[step.id]):
+            if any(_overlaps(values, path) for path in inputs[step.id]):
                 readers.add(step.id)
                 if _carries_data(step) or step.traits.returns_content:
-                    values |= _made_by(step)
-    makers = {id for id, step in steps.items() if not values.isdisjoint(_made_by(step))}
-    askers = (
+                    values |= _produced_by(step)
+    producers = {id for id, step in steps.items() if not values.isdisjoint(_produced_by(step))}
+    testers = (
         id
         for id, step in steps.items()
         for path in reads(step, step.condition, step.for_each, step.entity and step.entity.id)
-        if _holds(values, path)
+        if _overlaps(values, path)
     )
-    held = frozenset({*private, *readers, *makers})
-    return Spread(held, frozenset(readers), frozenset(askers), frozenset(values), frozenset(quoted))
+    held = frozenset({*private, *readers, *producers})
+    return Taint(held, frozenset(readers), frozenset(testers), frozenset(values), frozenset(quoted))
 
 
-def said_by(step: Step) -> object:
+def content_of(step: Step) -> object:
     return step.args.get(step.traits.content_field or "")
 
 
 def credentials_of(step: Step) -> dict[str, Template]:
-    """The headers that hold one. A stored secret is left out of the trace already."""
+    """The step's headers that hold a credential. A stored secret is never in the trace anyway."""
     headers = step.args.get("headers")
     return {
         name: text
@@ -99,11 +100,11 @@ def credentials_of(step: Step) -> dict[str, Template]:
     }
 
 
-def shown_whole(workflow: Workflow, field: object) -> set[Path]:
-    """The parts of the event that a field gives away. A filter may keep some of one back."""
+def revealed_by(workflow: Workflow, field: object) -> set[Path]:
+    """The parts of the event that a field shows in full, which is to say without a filter."""
     templates = field.templates if isinstance(field, JsonTemplate) else [field]
     paths = (
-        _spelt(workflow, each.path)
+        _canonical(workflow, each.path)
         for template in templates
         if isinstance(template, Template)
         for each in template.placeholders
@@ -113,18 +114,18 @@ def shown_whole(workflow: Workflow, field: object) -> set[Path]:
 
 
 def returned_by(step: str, quoted: Iterable[Path]) -> set[Path]:
-    """The variables that a caller quotes of the run that its `step` calls."""
-    read = (path for path in quoted if _holds([("steps", step)], path))
+    """The variables of the run called by `step` that are among the caller's `quoted` names."""
+    read = (path for path in quoted if _overlaps([("steps", step)], path))
     return {path[3:] if path[3:4] == ("vars",) else ("vars",) for path in read}
 
 
 def _entity_ids(workflow: Workflow) -> set[Path]:
     named = (workflow.entity, *(step.entity for step in workflow.all_steps.values()))
-    return {path for entity in named if entity for path in shown_whole(workflow, entity.id)}
+    return {path for entity in named if entity for path in revealed_by(workflow, entity.id)}
 
 
 def _without_credentials(step: Step) -> Mapping[str, object]:
-    """A credential is hidden by itself, and the reply that it earns is not made of it."""
+    """A credential is hidden separately, and does not taint the reply to its request."""
     if not (hidden := credentials_of(step)):
         return step.args
     others = [text for name, text in step.args["headers"].items() if name not in hidden]
@@ -132,23 +133,23 @@ def _without_credentials(step: Step) -> Mapping[str, object]:
 
 
 def _reads(workflow: Workflow, field: object) -> set[Path]:
-    """Of a parsed field or a collection of them, but not of the steps inside one."""
+    """The names that a parsed field, or a collection of fields, reads. Inner steps do not count."""
     if isinstance(field, Mapping | list | tuple):
         parts = field.values() if isinstance(field, Mapping) else field
         return {path for part in parts for path in _reads(workflow, part)}
     if isinstance(field, Step) or not (paths := getattr(field, "reads", ())):
         return set()
-    found = {_spelt(workflow, path) for path in paths}
+    found = {_canonical(workflow, path) for path in paths}
     # A group's `error` is that of a step inside it.
     groups = (s for s in workflow.all_steps.values() if s.steps and _reads_from(s.id, found))
     return found | {("steps", each.id) for group in groups for each in walk(group.steps)}
 
 
 def _reads_from(step: str, paths: Iterable[Path]) -> bool:
-    return any(_holds([("steps", step)], path) for path in paths)
+    return any(_overlaps([("steps", step)], path) for path in paths)
 
 
-def _spelt(workflow: Workflow, path: Path) -> Path:
+def _canonical(workflow: Workflow, path: Path) -> Path:
     root, *rest = path = canonical_path(path, workflow.all_steps)
     if root == "headers":
         return (root, *(name.lower().replace("-", "_") for name in rest))
@@ -157,25 +158,27 @@ def _spelt(workflow: Workflow, path: Path) -> Path:
     return ("payload", *rest) if is_given else path
 
 
-def _sources(workflow: Workflow, quoted: set[Path], taken: Mapping[str, set[Path]]) -> set[Path]:
-    """The values that hold what is `quoted`. Adds to that what its variables were made of."""
+def _sources(workflow: Workflow, quoted: set[Path], inputs: Mapping[str, set[Path]]) -> set[Path]:
+    """The values behind the `quoted` names. Adds the sources of its variables to `quoted`."""
     found: set[Path] = set()
-    makers = [
+    producers = [
         step
         for step in workflow.all_steps.values()
         if _carries_data(step) or step.traits.asks_approval
     ]
     size = -1
     while size < (size := len(found)):
-        for step in makers:
-            if made := {each for each in _made_by(step) if any(_holds([each], p) for p in quoted)}:
+        for step in producers:
+            if made := {
+                each for each in _produced_by(step) if any(_overlaps([each], p) for p in quoted)
+            }:
                 found |= made
-                quoted |= taken[step.id] if step.traits.sets_variables else set()
+                quoted |= inputs[step.id] if step.traits.sets_variables else set()
     return found | {path for path in quoted if path[:1] in EVENT}
 
 
 def _carries_data(step: Step) -> bool:
-    """Whether its output may hold what it was given, or what nobody else has been shown."""
+    """Whether the step's output may hold its input, or data that nobody else has been shown."""
     if step.traits.awaits_event:
         return bool(step.args["on"] == "webhook")
     return (
@@ -185,14 +188,14 @@ def _carries_data(step: Step) -> bool:
     )
 
 
-def _made_by(step: Step) -> set[Path]:
+def _produced_by(step: Step) -> set[Path]:
     if step.traits.asks_approval:
         return {("steps", step.id, "output", name) for name in ("note", "results")}
     variables = (("vars",) if "{{" in name else ("vars", name) for name in step.variables)
     return {("steps", step.id), *variables}
 
 
-def _holds(values: Iterable[Path], path: Path) -> bool:
+def _overlaps(values: Iterable[Path], path: Path) -> bool:
     if path[0] == "steps" and len(path) > 3 and path[3] in PUBLIC_OUTPUTS:
         return False
     return any(path[: len(value)] == value[: len(path)] for value in values)

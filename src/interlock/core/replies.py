@@ -1,6 +1,6 @@
 """What a reply or reaction to a request for approval says.
 
-Only a bare verdict approves, since a wrong approval cannot be taken back. A denial may be loose.
+Only an exact verdict approves, since a wrong approval cannot be taken back. Many phrases deny.
 """
 
 import re
@@ -30,7 +30,7 @@ _DENIAL_WORDS = (
     r"(?:i\s+)?(?:deny|reject|decline|disapprove|veto)|denied|rejected|declined|disapproved|vetoed",
     rf"(?:(?:i\s+)?{_WILL_NOT}\s+approve|not\s+approved?)(?!\s+yet)",
     r"nope|(?:absolutely|definitely)\s+not|no[\s-]go|no\s+thanks|no\s+way(?!\s+(?:to|of)\b)",
-    # Other words after `no` make it talk, as in "no problem".
+    # With other words after it, `no` is ordinary conversation, as in "no problem".
     rf"no(?=\s+(?:please\s+)?(?:{_DO_NOT}|not|never|stop|wait)\b)|(?P<no>no)",
 )
 _DENIAL = re.compile(
@@ -93,7 +93,7 @@ def _denial(text: str, plain: str) -> Verdict | None:
     gap = _AFTER_DENIAL.match(plain, found.end())
     assert gap is not None
     rest = plain[gap.end() :]
-    # "Denied?" asks, and "no problem" is talk.
+    # "Denied?" is a question, and "no problem" is conversation.
     runs_on = not gap[1].strip(" ")
     if runs_on and (rest.startswith("?") or (found["no"] and rest[:1].isalnum())):
         return None
@@ -101,7 +101,7 @@ def _denial(text: str, plain: str) -> Verdict | None:
 
 
 def _leading_emoji(plain: str) -> tuple[Verdict, int] | None:
-    """Its meaning and length. `-` and `x` are emoji only alone, since sentences begin so too."""
+    """The emoji's verdict and length. `-` and `x` count only alone, as sentences start so too."""
     if len(plain) <= _LONGEST_EMOJI and (verdict := read_reaction(plain)):
         return verdict, len(plain)
     found = _EMOJI.match(plain)
@@ -109,7 +109,7 @@ def _leading_emoji(plain: str) -> tuple[Verdict, int] | None:
 
 
 def _note(text: str, open_marks: str) -> str:
-    """Without the closing half of marks that were opened before the verdict."""
+    """The note, without the closing half of any marks that were opened before the verdict."""
     closing = open_marks[::-1]
     if text.startswith(closing):
         return text.removeprefix(closing).strip()

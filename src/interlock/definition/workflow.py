@@ -1,4 +1,4 @@
-"""A workflow after parsing: checked, compiled and never changed again."""
+"""A parsed workflow, which is immutable. `control.py` says what its control flow means."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class EntityRef:
     states: tuple[str, ...] = ()
     create: bool = False
     spans: Spans = field(default_factory=dict)
-    # Seconds for which a webhook's early run waits for the entity to reach one of `states`.
+    # How many seconds a webhook's run may wait for the entity to reach one of `states`.
     wait: int = DAY_SECONDS
 
 
@@ -97,7 +97,7 @@ class Step:
 
     @cached_property
     def checks_each_item(self) -> bool:
-        """Whether the `if` of a loop is asked for every item, rather than once before it."""
+        """Whether the `if` of a loop is tested for every item, rather than once before it."""
         if self.for_each is None:
             return False
         entity_varies = self.entity is not None and reads_any(self.entity.id.reads, *LOOP_NAMES)
@@ -144,7 +144,7 @@ class Trigger:
 
     @cached_property
     def filter_on_event(self) -> Expression | None:
-        """The filter, if it reads nothing but `trigger`."""
+        """The filter if it reads nothing but `trigger`, or else None."""
         reads = self.filter.reads if self.filter else ()
         return self.filter if all(canonical_path(p, ())[0] == "trigger" for p in reads) else None
 
@@ -217,12 +217,12 @@ class Workflow:
 
     @cached_property
     def handled_calls(self) -> frozenset[str]:
-        """Those whose `status` or `ok` a later `if` reads. `on_failure` handles only its own."""
+        """The calls whose `status` or `ok` is read by a later `if` in the same top-level block."""
         handled = set()
         for block in self.blocks.values():
             read: set[str] = set()
             for step in reversed(list(walk(block))):
-                # Whoever reads `failed` expects a refusal to set it.
+                # A workflow that reads `failed` expects a bad status to fail the call.
                 if step.id in read and ("steps", step.id, "output", "failed") not in self.reads:
                     handled.add(step.id)
                 read.update(_statuses_read(step))

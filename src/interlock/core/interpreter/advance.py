@@ -17,13 +17,13 @@ from interlock.core.interpreter.cursor import Cursor
 from interlock.core.interpreter.messages import (
     Close,
     Effect,
+    EntityRead,
     Finish,
     Input,
-    Look,
     Pause,
     Perform,
+    ReadEntity,
     Report,
-    Seen,
     TryAgain,
 )
 from interlock.core.interpreter.view import build_scope, groups_asking_entity, item_indexes
@@ -58,20 +58,20 @@ def advance(
         run.frames, run.ending = list(run.retry_from.frames), run.retry_from.ending
         run.retry_from = None
         run.values.take_back_failure()
-    _Mover(run, limits, given if isinstance(given, Seen) else None).move_on()
+    _Mover(run, limits, given if isinstance(given, EntityRead) else None).move_on()
     return Advance(run.state(), run.effects, run.values.changed)
 
 
 class _NeedsEntity(Exception):
-    def __init__(self, look: Look) -> None:
-        self.look = look
+    def __init__(self, read: ReadEntity) -> None:
+        self.read = read
 
 
 class _Mover:
-    def __init__(self, run: Cursor, limits: Limits, seen: Seen | None) -> None:
+    def __init__(self, run: Cursor, limits: Limits, answer: EntityRead | None) -> None:
         self.run = run
         self.limits = limits
-        self.seen = seen
+        self.answer = answer
 
     def move_on(self) -> None:
         run = self.run
@@ -85,7 +85,7 @@ class _Mover:
             if not self._must_wait():
                 run.effects.append(Pause())
         except _NeedsEntity as need:
-            run.effects.append(need.look)
+            run.effects.append(need.read)
 
     def _must_wait(self) -> bool:
         opened = self.run.open
@@ -283,14 +283,19 @@ class _Mover:
         if step.entity is not None:
             scope = self._scope(step, items)
             entity_id = render_identifier(step.entity.id, scope)
-            look = Look(step.entity.machine, entity_id, decides)
+            read = ReadEntity(step.entity.machine, entity_id, decides)
         elif own := self.run.values.memory["start"]["roots"].get("entity"):
-            look = Look(own["machine"], own["id"], decides)
+            read = ReadEntity(own["machine"], own["id"], decides)
         else:
             return None
-        seen = self.seen
-        if seen is None or (seen.machine, seen.id) != (look.machine, look.id):
-            raise _NeedsEntity(look)
-        if seen.state is None:
-            raise NotFound(f'there is no {look.machine} "{look.id}"', code="unknown_entity")
-        return {"machine": seen.machine, "id": seen.id, "state": seen.state, "seq": seen.seq}
+        answer = self.answer
+        if answer is None or (answer.machine, answer.id) != (read.machine, read.id):
+            raise _NeedsEntity(read)
+        if answer.state is None:
+            raise NotFound(f'there is no {read.machine} "{read.id}"', code="unknown_entity")
+        return {
+            "machine": answer.machine,
+            "id": answer.id,
+            "state": answer.state,
+            "seq": answer.seq,
+        }

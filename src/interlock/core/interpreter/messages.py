@@ -47,8 +47,8 @@ class TryAgain(Struct, frozen=True):
     """Go back to the step that failed the run."""
 
 
-class Seen(Struct, frozen=True):
-    """The answer to `Look`. `state` is None if there is no such entity."""
+class EntityRead(Struct, frozen=True):
+    """The answer to `ReadEntity`. `state` is None if there is no such entity."""
 
     machine: str
     id: str
@@ -63,7 +63,7 @@ class Report(Struct, frozen=True):
     outcome: Outcome
 
 
-Input = Proceed | TryAgain | Seen | Report
+Input = Proceed | TryAgain | EntityRead | Report
 
 
 class Perform(Struct, frozen=True):
@@ -87,7 +87,7 @@ class Close(Struct, frozen=True):
     is_new: bool = False
 
 
-class Look(Struct, frozen=True):
+class ReadEntity(Struct, frozen=True):
     """Read an entity's present state."""
 
     machine: str
@@ -104,4 +104,4 @@ class Finish(Struct, frozen=True):
     ending: Ending
 
 
-Effect = Perform | Close | Look | Pause | Finish
+Effect = Perform | Close | ReadEntity | Pause | Finish

@@ -15,13 +15,13 @@ from interlock.core.interpreter.advance import advance
 from interlock.core.interpreter.cursor import Cursor
 from interlock.core.interpreter.messages import (
     Close,
+    EntityRead,
     Input,
-    Look,
     Outcome,
     Pause,
     Proceed,
+    ReadEntity,
     Report,
-    Seen,
 )
 from interlock.core.run_state import Progress, RunState
 from interlock.definition.workflow import Workflow
@@ -51,7 +51,7 @@ class Diverged(Exception):
 
 def replay(
     workflow: Workflow, state: RunState, recorded: Sequence[Recorded], limits: Limits
-) -> Generator[tuple[Look, int], Seen, RunState]:
+) -> Generator[tuple[ReadEntity, int], EntityRead, RunState]:
     """Yields each read of an entity, with the position to read it at. Raises Diverged."""
     ahead = _Ahead(recorded)
     inputs: deque[Input] = deque([Proceed()])
@@ -67,7 +67,7 @@ def replay(
         for effect in effects:
             if isinstance(effect, Pause):
                 inputs.append(Proceed())
-            elif isinstance(effect, Look):
+            elif isinstance(effect, ReadEntity):
                 inputs.append((yield effect, ahead.position))
             elif isinstance(effect, Close) and effect.is_new:
                 ahead.pass_over(effect)

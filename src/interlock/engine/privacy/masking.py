@@ -98,7 +98,7 @@ class RunView(Visibility):
             return self.reader is None or self.reader.id not in output.get("recipients", ())
         if row.step not in self.workflow.all_steps and private.steps:
             return True
-        if (row.status == "skipped" or not row.attempts) and row.step in private.askers:
+        if (row.status == "skipped" or not row.attempts) and row.step in private.testers:
             return True
         if row.status == "skipped" and not row.attempts:
             return False

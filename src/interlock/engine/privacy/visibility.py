@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
-from interlock.core.privacy import EVENT, Spread, returned_by, said_by, shown_whole, spread
+from interlock.core.privacy import EVENT, Taint, content_of, find_taint, returned_by, revealed_by
 from interlock.definition.template import Template
 from interlock.definition.workflow import Path, Step, Workflow
 from interlock.engine.authority import access, step_targets
@@ -46,7 +46,7 @@ class Visibility:
     reader: MemberRow | None
     # None if it cannot be compiled here. Nothing is then known to be safe to show.
     workflow: Workflow | None = None
-    private: Spread = field(default_factory=Spread)
+    private: Taint = field(default_factory=Taint)
     resume_tokens: list[str] = field(default_factory=list)
     # Whether `cancel_on` listens to a channel that the reader cannot read.
     cancels_in_private: bool = False
@@ -59,13 +59,13 @@ class Visibility:
         if self.is_owners or (workflow := await self._load()) is None:
             return self
         steps, (given, opened) = await self._private_steps(workflow, {}), await self._passed_in()
-        self.private = spread(workflow, steps, given, opened)
+        self.private = find_taint(workflow, steps, given, opened)
         if self.private.touches(EVENT) and (posted := await self._posted(workflow)):
-            self.private = spread(workflow, steps, given, opened := opened | posted)
+            self.private = find_taint(workflow, steps, given, opened := opened | posted)
         if self.private.steps and workflow.reads_part_of("error"):
             failed = {row.step for row in await failures_of(self.work, self.run)}
-            if failed & (self.private.steps | self.private.askers):
-                self.private = spread(workflow, steps, {*given, ("error", "message")}, opened)
+            if failed & (self.private.steps | self.private.testers):
+                self.private = find_taint(workflow, steps, {*given, ("error", "message")}, opened)
         for rule in workflow.cancel_on:
             self.cancels_in_private |= await self._is_private_place(rule.args["channel"])
         return self
@@ -129,7 +129,7 @@ class Visibility:
                 known[key] = not theirs.is_owners and bool(
                     definition is None
                     or await theirs._private_steps(definition, known)
-                    or spread(definition, ()).values
+                    or find_taint(definition, ()).values
                 )
             found |= {step} if known[key] else set()
         return found
@@ -189,7 +189,7 @@ class Visibility:
         found: set[Path] = set()
         clause = "run = ? AND step = ? AND attempts > 0 AND status <> 'failed'"
         for step in workflow.all_steps.values():
-            if step.action in PUBLISHES and (paths := shown_whole(workflow, said_by(step))):
+            if step.action in PUBLISHES and (paths := revealed_by(workflow, content_of(step))):
                 row = await STEPS.first(self.work.tx, clause, self.run.id, step.id)
                 found |= paths if row and row.output and await self.reads_target(row) else set()
         return found

@@ -6,7 +6,14 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from interlock.core.interpreter.messages import Failed, Look, NotApproved, Outcome, Seen, Succeeded
+from interlock.core.interpreter.messages import (
+    EntityRead,
+    Failed,
+    NotApproved,
+    Outcome,
+    ReadEntity,
+    Succeeded,
+)
 from interlock.core.interpreter.replay import Diverged, Recorded, replay
 from interlock.core.interpreter.values import UNSURE
 from interlock.core.redaction import REDACTED
@@ -72,9 +79,9 @@ async def _state_on(
     recorded = [_recorded(work, entry, roots) for entry in entries]
     replaying = replay(workflow, RunState.start(roots), recorded, work.limits)
     try:
-        look, position = next(replaying)
+        read, position = next(replaying)
         while True:
-            look, position = replaying.send(await _as_it_was(work, look, position))
+            read, position = replaying.send(await _as_it_was(work, read, position))
     except StopIteration as stop:
         state: RunState = stop.value
     except Diverged as diverged:
@@ -217,10 +224,10 @@ def _outcome(entry: StepRow, output: Any) -> Outcome | None:
     return Succeeded(output)
 
 
-async def _as_it_was(work: Work, look: Look, position: int) -> Seen:
+async def _as_it_was(work: Work, read: ReadEntity, position: int) -> EntityRead:
     clause = "machine = ? AND entity = ? AND position < ? ORDER BY seq DESC"
-    event = await ENTITY_EVENTS.first(work.tx, clause, look.machine, look.id, position)
+    event = await ENTITY_EVENTS.first(work.tx, clause, read.machine, read.id, position)
     if event is None:
-        return Seen(look.machine, look.id, None)
+        return EntityRead(read.machine, read.id, None)
     state = event.to_state if event.kind in STATE_CHANGES else event.from_state
-    return Seen(look.machine, look.id, state, event.seq)
+    return EntityRead(read.machine, read.id, state, event.seq)

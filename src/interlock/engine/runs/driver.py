@@ -16,16 +16,16 @@ from interlock.core.arguments import Arguments, render_arguments
 from interlock.core.interpreter import advance
 from interlock.core.interpreter.messages import (
     Close,
+    EntityRead,
     Failed,
     Finish,
     Input,
-    Look,
     Outcome,
     Pause,
     Perform,
     Proceed,
+    ReadEntity,
     Report,
-    Seen,
     Succeeded,
 )
 from interlock.core.interpreter.view import scope_of
@@ -112,7 +112,7 @@ class Driver:
                     case Finish():
                         ending = effect.ending
                     # The first read is free, or a job with no step budget would get nowhere.
-                    case Look() if not self._has_read_entity or work.spend_step():
+                    case ReadEntity() if not self._has_read_entity or work.spend_step():
                         await self._read_entity(effect)
                     case Pause() if work.spend_step():
                         self._inputs.append(Proceed())
@@ -220,16 +220,16 @@ class Driver:
         progress, values = self.state
         self.state = RunState(replace(progress, traced_bytes=progress.traced_bytes + size), values)
 
-    async def _read_entity(self, look: Look) -> None:
+    async def _read_entity(self, read: ReadEntity) -> None:
         work, self._has_read_entity = self.work, True
-        entity = await ENTITIES.get(work.tx, look.machine, look.id)
-        if look.decides and entity and entity.hold:
+        entity = await ENTITIES.get(work.tx, read.machine, read.id)
+        if read.decides and entity and entity.hold:
             task = advance_at(work, self.run.id, NEVER)
-            await queue.join(work, look.machine, look.id, self.run.id, task.id)
+            await queue.join(work, read.machine, read.id, self.run.id, task.id)
             self._status = "waiting"
         else:
             found = (entity.state, entity.last_seq) if entity else (None,)
-            self._inputs.append(Seen(look.machine, look.id, *found))
+            self._inputs.append(EntityRead(read.machine, read.id, *found))
 
     async def _has_ended(self) -> bool:
         return (await RUNS.require(self.work.tx, self.run.id)).finished_at is not None

@@ -35,27 +35,27 @@ class Request(Struct, frozen=True):
         return convert(WaitTask.of(wait).own, cls)
 
 
-async def begin(context: InsideStep) -> Waiting:
-    work, args, entity = context.work, context.args, context.open.entity
+async def begin(inside: InsideStep) -> Waiting:
+    work, args, entity = inside.work, inside.args, inside.open.entity
     binding, requires = None, None
     if args["for"] is not None and entity is not None:
         binding = Binding(entity["machine"], entity["id"], args["for"])
-        requires = await _requirement(context, binding, entity["state"])
-    requesters = await lineage.requesters(work, context.run)
+        requires = await _requirement(inside, binding, entity["state"])
+    requesters = await lineage.requesters(work, inside.run)
     if requires:
         quorum = max(requires.quorum, args["quorum"])
-        asked = [each.source for each in context.step.args["from"] or ()]
+        asked = [each.source for each in inside.step.args["from"] or ()]
         policy = ApprovalPolicy(Audience.required_by(requires, asked), quorum, requesters)
     else:
-        policy = await approvers.of_step(context, requesters)
-    shortfall = await approvers.shortfall(work, policy, context.run.channel)
-    channel = await CHANNELS.require(work.tx, context.run.channel)
-    _, written = await mentions_in(context, "message", channel)
+        policy = await approvers.of_step(inside, requesters)
+    shortfall = await approvers.shortfall(work, policy, inside.run.channel)
+    channel = await CHANNELS.require(work.tx, inside.run.channel)
+    _, written = await mentions_in(inside, "message", channel)
     approval = await asking.request(
         work,
-        context.run,
-        context.step.id,
-        context.task_id,
+        inside.run,
+        inside.step.id,
+        inside.task_id,
         args["message"],
         written,
         policy,
@@ -64,19 +64,19 @@ async def begin(context: InsideStep) -> Waiting:
         shortfall,
     )
     if shortfall:
-        news = f'is short of approvers at step "{context.step.id}"'
-        await notices.tell_of_run(work, context.run, "few_approvers", news, shortfall)
-    return _waiting(context, approval, 0, shortfall)
+        news = f'is short of approvers at step "{inside.step.id}"'
+        await notices.tell_of_run(work, inside.run, "few_approvers", news, shortfall)
+    return _waiting(inside, approval, 0, shortfall)
 
 
-async def resume(context: InsideStep, wait: TaskRow) -> Outcome | Waiting:
+async def resume(inside: InsideStep, wait: TaskRow) -> Outcome | Waiting:
     request = Request.of(wait)
-    work = context.work
+    work = inside.work
     approval = await APPROVALS.require(work.tx, request.approval)
     status = approval.status_at(work.now)
     if status == "pending":
-        await asking.remind(work, context.run, approval)
-        return _waiting(context, approval, request.reminders + 1)
+        await asking.remind(work, inside.run, approval)
+        return _waiting(inside, approval, request.reminders + 1)
     if status == "approved":
         return Succeeded(_output(approval, status))
     if status == "denied":
@@ -89,12 +89,12 @@ async def resume(context: InsideStep, wait: TaskRow) -> Outcome | Waiting:
 
 
 def _waiting(
-    context: InsideStep, approval: ApprovalRow, reminders: int, note: str | None = None
+    inside: InsideStep, approval: ApprovalRow, reminders: int, note: str | None = None
 ) -> Waiting:
-    until, every = approval.expires_at, context.args["remind"]
+    until, every = approval.expires_at, inside.args["remind"]
     if every and reminders < MOST_REMINDERS:
-        until = min(until, context.work.now + every * 1000)
-    # Known while it waits, so that whoever reads the run can find the request.
+        until = min(until, inside.work.now + every * 1000)
+    # These outputs are shown during the wait, so that a reader of the run can find the request.
     known = {"approval_id": approval.id, "event_id": approval.event}
     return Waiting(until, note, Request(approval.id, reminders), "waiting_approval", known)
 
@@ -114,8 +114,9 @@ def _output(approval: ApprovalRow, status: str) -> dict[str, Any]:
     }
 
 
-async def _requirement(context: InsideStep, binding: Binding, state: str) -> Requires | None:
-    machine = await context.work.node.catalog.machine(context.work.tx, binding.machine)
+async def _requirement(inside: InsideStep, binding: Binding, state: str) -> Requires | None:
+    """The approval that the machine requires on the edge which the entity is likeliest to take."""
+    machine = await inside.work.node.catalog.machine(inside.work.tx, binding.machine)
     edges = [edge for edge in machine.rules.edges if edge.event == binding.event and edge.requires]
     ahead = machine.rules.reachable_from(state)
     edges.sort(key=lambda edge: (edge.source != state, edge.source not in ahead))

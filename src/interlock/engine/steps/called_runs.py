@@ -15,18 +15,18 @@ from interlock.store.signals import RunEnded
 from interlock.store.tasks import NEVER, TaskRow
 
 
-async def begin(context: InsideStep) -> Outcome | Waiting:
-    work, run, name = context.work, context.run, context.args["workflow"]
+async def begin(inside: InsideStep) -> Outcome | Waiting:
+    work, run, name = inside.work, inside.run, inside.args["workflow"]
     callee = await step_targets.callee(work, run.workflow, run.version, name)
     occurrence = Occurrence(
-        Cause("run_workflow", f"run:{context.task_id}", CallingStep(context.open.entry)),
-        # The caller's owner chose the inputs, and must not pass them off as another's.
+        Cause("run_workflow", f"run:{inside.task_id}", CallingStep(inside.open.entry)),
+        # The caller's owner chose the inputs, and must not attribute them to someone else.
         requester=run.requester if callee.owner == run.owner else run.owner,
         chain=run.chain_through,
         parent_run=run.id,
-        parent_task=context.task_id if context.args["wait"] else None,
+        parent_task=inside.task_id if inside.args["wait"] else None,
     )
-    child = await ask_for_run(work, callee, run.owner, context.args["inputs"] or {}, occurrence)
+    child = await ask_for_run(work, callee, run.owner, inside.args["inputs"] or {}, occurrence)
     if isinstance(child, Declined):
         return Failed(child.reason, f'"{callee.name}" did not start: {child.message}')
     if child.error is not None:
@@ -34,19 +34,19 @@ async def begin(context: InsideStep) -> Outcome | Waiting:
     if await deadlocks.is_stuck(work, child):
         await cancel(work, child.id, deadlocks.CODE, deadlocks.REASON)
         return Failed(deadlocks.CODE, f'"{callee.name}" did not start: {deadlocks.REASON}')
-    if context.args["wait"]:
+    if inside.args["wait"]:
         return Waiting(NEVER, f"waiting for run {child.id}")
     return Succeeded({"run_id": child.id, "status": child.status, "vars": {}})
 
 
-async def resume(context: InsideStep, wait: TaskRow) -> Outcome:
+async def resume(inside: InsideStep, wait: TaskRow) -> Outcome:
     signal = wait.signal
     assert isinstance(signal, RunEnded)
-    ended = await privacy.report_to(context.work, context.run, signal)
+    ended = await privacy.report_to(inside.work, inside.run, signal)
     output = {"run_id": ended.run_id, "status": ended.status, "vars": ended.vars}
     if ended.status == "completed":
         return Succeeded(output)
     assert ended.error is not None
-    message = f'"{context.args["workflow"]}" ended {ended.status}: {ended.error.message}'
+    message = f'"{inside.args["workflow"]}" ended {ended.status}: {ended.error.message}'
     maybe_happened = ended.error.maybe_happened
     return Failed("called_run_failed", message, output, maybe_happened=maybe_happened)

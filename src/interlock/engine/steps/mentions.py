@@ -10,19 +10,19 @@ from interlock.store.channels import ChannelRow
 
 
 async def mentions_in(
-    context: InsideStep, field: str, channel: ChannelRow
+    inside: InsideStep, field: str, channel: ChannelRow
 ) -> tuple[list[str], list[str]]:
-    """All whom the field mentions, and those of them whose names the author wrote."""
-    if not has_at_sign(context.args[field]):
+    """The members that the field mentions, and the subset whose names are in its template."""
+    if not has_at_sign(inside.args[field]):
         return [], []
-    work, template = context.work, context.step.args[field]
-    mentions = await posting.mentioned_in(work, channel, _parts(template, context.scope))
+    work, template = inside.work, inside.step.args[field]
+    mentions = await posting.mentioned_in(work, channel, _parts(template, inside.scope))
     written = await posting.mentioned_in(work, channel, template.source) if mentions else []
     return mentions, [key for key in mentions if key in written]
 
 
 def _parts(template: Template, scope: Scope) -> tuple[str, ...]:
-    """What the author wrote and the values put into it, in turn."""
+    """The template's own text, alternating with the values of its placeholders."""
     parts: list[str] = []
     at = 0
     for each in template.placeholders:

@@ -12,40 +12,40 @@ from interlock.store.signals import Settled
 from interlock.store.tasks import NEVER, TaskRow
 
 
-async def begin(context: InsideStep) -> Outcome | Waiting:
-    work, entity = context.work, context.open.entity
+async def begin(inside: InsideStep) -> Outcome | Waiting:
+    work, entity = inside.work, inside.open.entity
     assert entity is not None
-    place = (entity["machine"], entity["id"], context.run.id, context.task_id)
+    place = (entity["machine"], entity["id"], inside.run.id, inside.task_id)
     try:
         if await queue.has_others_ahead(work, *place[:3]):
             raise guard.Busy(f'other runs came first to the {place[0]} "{place[1]}"')
-        permit = await _judge(context, entity["machine"], entity["id"])
+        permit = await _check_move(inside, entity["machine"], entity["id"])
     except guard.Busy as busy:
         await queue.join(work, *place)
         return Waiting(NEVER, f"waiting for its turn: {busy.message}")
     except Refusal:
-        await queue.leave(work, context.run.id, context.task_id)
+        await queue.leave(work, inside.run.id, inside.task_id)
         raise
-    await queue.leave(work, context.run.id, context.task_id)
+    await queue.leave(work, inside.run.id, inside.task_id)
     if permit.edge.effect is None:
         moved = await guard.commit(work, permit)
         return Succeeded(reservations.step_output(permit.as_event(COMMITTED), moved))
-    task = await effects.reserve(work, permit, waiter=context.task_id)
+    task = await effects.reserve(work, permit, waiter=inside.task_id)
     key = reservations.idempotency_key(work, task)
     return Waiting(NEVER, f"the machine's effect is called with the Idempotency-Key {key}")
 
 
-async def resume(context: InsideStep, wait: TaskRow) -> Outcome | Waiting:
+async def resume(inside: InsideStep, wait: TaskRow) -> Outcome | Waiting:
     signal = wait.signal
     if not isinstance(signal, Settled):
-        return await begin(context)
+        return await begin(inside)
     if signal.error:
         return Failed(signal.error.code, signal.error.message)
     return Succeeded(signal.output or {})
 
 
-async def _judge(context: InsideStep, machine_name: str, entity_id: str) -> guard.Permit:
-    work, run, args = context.work, context.run, context.args
+async def _check_move(inside: InsideStep, machine_name: str, entity_id: str) -> guard.Permit:
+    work, run, args = inside.work, inside.run, inside.args
     machine = await work.node.catalog.machine(work.tx, machine_name)
     actor = guard.Actor.of(await access.find_member(work, run.owner), run)
     data = whole_floats_as_ints(args["data"])

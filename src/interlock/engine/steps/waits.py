@@ -24,61 +24,61 @@ from interlock.store.signals import EventArrived
 from interlock.store.table import Page
 from interlock.store.tasks import TaskRow
 
-# How far back a wait looks for an answer that came before it began.
+# How many earlier events a wait searches for a match that came before it began.
 LOOK_BACK_EVENTS = 2000
 
 
-async def begin(context: InsideStep) -> Outcome | Waiting:
-    return await _wait(context, context.work.now)
+async def begin(inside: InsideStep) -> Outcome | Waiting:
+    return await _wait(inside, inside.work.now)
 
 
-async def resume(context: InsideStep, wait: TaskRow) -> Outcome | Waiting:
+async def resume(inside: InsideStep, wait: TaskRow) -> Outcome | Waiting:
     signal = wait.signal
-    work, run, entry = context.work, context.run, context.open.entry
+    work, run, entry = inside.work, inside.run, inside.open.entry
     if isinstance(signal, EventArrived):
-        if await _needs_other_state(context):
-            return await _wait(context, (await STEPS.require(work.tx, run.id, entry)).started_at)
-        return await _heard(context, signal.id, signal.event)
+        if await _needs_other_state(inside):
+            return await _wait(inside, (await STEPS.require(work.tx, run.id, entry)).started_at)
+        return await _accept(inside, signal.id, signal.event)
     listeners.stop_listening(work, run.id, entry)
     # A change may have been committed and not yet announced.
-    is_for_entity = context.args["on"] == "entity_changed"
-    if is_for_entity and (late := await _earlier_arrival(context, await _interest(context))):
-        return await _heard(context, late.id, late.fields)
-    return await _give_up(context, is_dead_end=signal is not None)
+    is_for_entity = inside.args["on"] == "entity_changed"
+    if is_for_entity and (late := await _earlier_arrival(inside, await _interest(inside))):
+        return await _accept(inside, late.id, late.fields)
+    return await _give_up(inside, is_dead_end=signal is not None)
 
 
-async def _wait(context: InsideStep, since: int) -> Outcome | Waiting:
-    work, entity, match = context.work, context.open.entity, context.step.args["match"]
-    interest = await _interest(context)
-    if early := await _earlier_arrival(context, interest):
+async def _wait(inside: InsideStep, since: int) -> Outcome | Waiting:
+    work, entity, match = inside.work, inside.open.entity, inside.step.args["match"]
+    interest = await _interest(inside)
+    if early := await _earlier_arrival(inside, interest):
         if interest.on == "webhook":
-            MAIL.delete(work.tx, context.run.id, int(early.id))
-        return await _heard(context, early.id, early.fields)
+            MAIL.delete(work.tx, inside.run.id, int(early.id))
+        return await _accept(inside, early.id, early.fields)
     if entity and interest.on == "entity_changed":
         key = (entity["machine"], entity["id"])
         if await dead_ends.is_dead_end(work, *key, interest.states):
-            return await _give_up(context, is_dead_end=True)
+            return await _give_up(inside, is_dead_end=True)
         interest = replace(interest, after=(await ENTITIES.require(work.tx, *key)).last_seq)
-    await listeners.check(work, context.run, interest, match, context.scope)
-    listeners.listen(work, context.run.id, interest, match, context.scope)
-    timeout = context.args["timeout"]
+    await listeners.check(work, inside.run, interest, match, inside.scope)
+    listeners.listen(work, inside.run.id, interest, match, inside.scope)
+    timeout = inside.args["timeout"]
     seconds = work.limits.wait_seconds if timeout is None else timeout
     return Waiting(since + seconds * 1000, f"waiting for {interest.on}")
 
 
-async def _needs_other_state(context: InsideStep) -> bool:
-    """Whether the entity is outside `to`, and a later transition counts on its being there."""
-    tx, entity = context.work.tx, context.open.entity
-    if entity is None or context.args["on"] != "entity_changed" or not context.args["to"]:
+async def _needs_other_state(inside: InsideStep) -> bool:
+    """Whether the entity is outside `to`, and a later transition needs it to be inside."""
+    tx, entity = inside.work.tx, inside.open.entity
+    if entity is None or inside.args["on"] != "entity_changed" or not inside.args["to"]:
         return False
-    if (await ENTITIES.require(tx, entity["machine"], entity["id"])).state in context.args["to"]:
+    if (await ENTITIES.require(tx, entity["machine"], entity["id"])).state in inside.args["to"]:
         return False
-    return transition_relies_on(context.workflow, context.step)
+    return transition_relies_on(inside.workflow, inside.step)
 
 
-async def _give_up(context: InsideStep, *, is_dead_end: bool) -> Outcome:
-    work, entity = context.work, context.open.entity
-    if passed := await _passed_milestone(context):
+async def _give_up(inside: InsideStep, *, is_dead_end: bool) -> Outcome:
+    work, entity = inside.work, inside.open.entity
+    if passed := await _passed_milestone(inside):
         change = passed.fields
         why = (
             f'{change["machine"]} "{change["entity_id"]}" has been "{change["to"]}" already, and'
@@ -88,118 +88,119 @@ async def _give_up(context: InsideStep, *, is_dead_end: bool) -> Outcome:
     why = "nothing came within the limit (wait_seconds) on waiting"
     if is_dead_end and entity:
         now = await ENTITIES.require(work.tx, entity["machine"], entity["id"])
-        wanted = " or ".join(f'"{state}"' for state in context.args["to"])
-        hope = f"become {wanted}" if wanted else "change"
-        why = f'{now.machine} "{now.id}" is "{now.state}", and can no longer {hope}'
-        await trace.update(work, context.run.id, context.open.entry, [why])
-    if context.args["timeout"] is None:
+        wanted = " or ".join(f'"{state}"' for state in inside.args["to"])
+        goal = f"become {wanted}" if wanted else "change"
+        why = f'{now.machine} "{now.id}" is "{now.state}", and can no longer {goal}'
+        await trace.update(work, inside.run.id, inside.open.entry, [why])
+    if inside.args["timeout"] is None:
         return Failed("wait_expired", why)
     return Succeeded({"timed_out": True})
 
 
-async def _passed_milestone(context: InsideStep) -> Arrival | None:
-    """What the wait is for, if it has happened and cannot again. A timeout would say it had not."""
-    work, entity = context.work, context.open.entity
-    if entity is None or context.args["on"] != "entity_changed":
+async def _passed_milestone(inside: InsideStep) -> Arrival | None:
+    """The awaited change, if it has happened and cannot happen again. A timeout would deny it."""
+    work, entity = inside.work, inside.open.entity
+    if entity is None or inside.args["on"] != "entity_changed":
         return None
 
     async def arrivals() -> AsyncIterator[tuple[Arrival, bool]]:
-        for state in await dead_ends.milestones(work, entity["machine"], context.args["to"]):
+        for state in await dead_ends.milestones(work, entity["machine"], inside.args["to"]):
             if change := await last_arrival_in(work.tx, entity["machine"], entity["id"], [state]):
                 yield listeners.entity_arrival(change), False
 
-    return await _first_match(context, await _interest(context), arrivals())
+    return await _first_match(inside, await _interest(inside), arrivals())
 
 
-async def _heard(context: InsideStep, event_id: str, event: Mapping[str, Any]) -> Outcome:
-    if context.args["on"] == "webhook" and (name := _ambiguous_field(context, event)):
+async def _accept(inside: InsideStep, event_id: str, event: Mapping[str, Any]) -> Outcome:
+    if inside.args["on"] == "webhook" and (name := _ambiguous_field(inside, event)):
         why = (
             f'the body has a field "{name}", and the step has an output of that name too;'
-            f" read the sender's as steps.{context.step.id}.output.payload.{name}"
+            f" read the sender's as steps.{inside.step.id}.output.payload.{name}"
         )
-        if context.step.continue_on_error:
-            news = f'could not take a callback at step "{context.step.id}"'
-            await notices.tell_of_run(context.work, context.run, "ambiguous_output", news, why)
+        if inside.step.continue_on_error:
+            news = f'could not take a callback at step "{inside.step.id}"'
+            await notices.tell_of_run(inside.work, inside.run, "ambiguous_output", news, why)
         return Failed("ambiguous_output", why)
     # An entity's change has a field called "event" of its own, which wins.
     return Succeeded({"event": event, **event, "event_id": event_id, "timed_out": False})
 
 
-def _ambiguous_field(context: InsideStep, body: Mapping[str, Any]) -> str | None:
+def _ambiguous_field(inside: InsideStep, body: Mapping[str, Any]) -> str | None:
     """A field that the workflow reads, where the step's own output would replace the sender's.
 
-    A workflow that also reads the field under `payload` tells the two apart.
+    A workflow that also reads the field under `payload` is taken to know the difference.
     """
-    step = context.step
+    step = inside.step
     flags = ("timed_out", "failed") if step.continue_on_error else ("timed_out",)
     others = ("event_id",) if step.for_each is None else ("event_id", "count", "results")
     replaced = [name for name in flags if body.get(name, False) is not False]
     replaced += [name for name in others if name in body]
-    read = [path[3:] for path in context.workflow.reads if path[:2] == ("steps", step.id)]
+    read = [path[3:] for path in inside.workflow.reads if path[:2] == ("steps", step.id)]
     for name in replaced:
         if any(p[:1] == (name,) for p in read) and all(p[:2] != ("payload", name) for p in read):
             return name
     return None
 
 
-async def _interest(context: InsideStep) -> Interest:
-    interest = await listeners.interest_in(
-        context.work, context.run, context.args, context.open.entity
-    )
-    return replace(interest, entry=context.open.entry)
+async def _interest(inside: InsideStep) -> Interest:
+    interest = await listeners.interest_in(inside.work, inside.run, inside.args, inside.open.entity)
+    return replace(interest, entry=inside.open.entry)
 
 
-async def _earlier_arrival(context: InsideStep, interest: Interest) -> Arrival | None:
+async def _earlier_arrival(inside: InsideStep, interest: Interest) -> Arrival | None:
     """The first match since the run began that none of its earlier waits has taken."""
-    return await _first_match(context, interest, _history(context, interest))
+    return await _first_match(inside, interest, _past_events(inside, interest))
 
 
 async def _first_match(
-    context: InsideStep, interest: Interest, arrivals: AsyncIterator[tuple[Arrival, bool]]
+    inside: InsideStep, interest: Interest, arrivals: AsyncIterator[tuple[Arrival, bool]]
 ) -> Arrival | None:
-    work, run, match = context.work, context.run, context.step.args["match"]
+    work, run, match = inside.work, inside.run, inside.step.args["match"]
     taken: set[str] | None = None
     async for arrival, may_repeat in arrivals:
         if not interest.admits(arrival):
             continue
         if taken is None:
             # Read only when needed, since a wait in a long loop has many before it.
-            earlier = await steps_that_did(work.tx, run.id, context.step.action or "")
+            earlier = await steps_that_did(work.tx, run.id, inside.step.action or "")
             taken = {wait.output.get("event_id") for wait in earlier if wait.output}
         if (may_repeat or arrival.id not in taken) and await listeners.matches(
-            work, run.id, interest.entry, match, context.scope, arrival
+            work, run.id, interest.entry, match, inside.scope, arrival
         ):
             return arrival
     return None
 
 
-async def _history(context: InsideStep, interest: Interest) -> AsyncIterator[tuple[Arrival, bool]]:
-    work, run, entity = context.work, context.run, context.open.entity
+async def _past_events(
+    inside: InsideStep, interest: Interest
+) -> AsyncIterator[tuple[Arrival, bool]]:
+    """The events that the wait may take, each with whether an earlier wait may have taken it."""
+    work, run, entity = inside.work, inside.run, inside.open.entity
     if interest.on == "webhook":
         for arrival in await mail_for(work, run.id):
             yield arrival, False
     elif interest.channel is not None:
         kind = MESSAGE if interest.on == "message_posted" else REACTION
-        period = await look_back.period_of(work, run, context.workflow)
-        # An answer to the run's own message is meant for this run, whoever's turn it was.
+        period = await look_back.period_of(work, run, inside.workflow)
+        # A reply to the triggering message is meant for this run, even if the run was queued then.
         is_own = run.trigger_on == "message_posted"
-        asked = context.scope.lookup(("trigger", "message_id")) if is_own else None
+        asked = inside.scope.lookup(("trigger", "message_id")) if is_own else None
         start = run.seq if asked else period.start
         events = await latest_from_members(work.tx, interest.channel, kind, start, LOOK_BACK_EVENTS)
         for event in events:
             counts = period.has(event.seq) or (asked and event.parent == asked)
             if counts and (author := await current_member(work.tx, event.author)):
                 yield await listeners.chat_arrival(work, author, event), False
-    elif entity is not None and not await _needs_other_state(context):
+    elif entity is not None and not await _needs_other_state(inside):
         key = (entity["machine"], entity["id"])
         state = (await ENTITIES.require(work.tx, *key)).state
         if state in interest.states and (latest := await last_arrival_in(work.tx, *key, [state])):
             # A wait for a state is over whenever the entity is in it, however it got there.
             yield listeners.entity_arrival(latest), True
-        # A run that was early began after the changes that it waited for.
+        # A run that was on the waitlist began after the changes that it waited for.
         own = (await memory.load_state(work, run)).roots.get("entity")
         seen = own["seq"] if own and (own["machine"], own["id"]) == key else 0
-        period = await look_back.period_of(work, run, context.workflow)
+        period = await look_back.period_of(work, run, inside.workflow)
         cause = lineage.triggering_seq(run, entity) or seen
         page = Page(LOOK_BACK_EVENTS, newest_first=True)
         for change in reversed(await page_log(work.tx, page, *key, changes_only=True)):
