@@ -15,7 +15,7 @@ import msgspec
 
 from interlock.definition.jsontext import require_clean
 from interlock.errors import InterlockError
-from interlock.hosts.buzz import client, events, listings
+from interlock.hosts.buzz import client, events
 from interlock.limits import DEFAULT_LIMITS
 from interlock.nostr import tags
 from interlock.nostr.event import Event, sign_event
@@ -106,9 +106,9 @@ def _as_event(given: Event) -> None:
     _refusable(writes.check_event, event, _KEYS.public, DEFAULT_LIMITS)
     for read in (tags.channel_of, tags.target_of, tags.thread_of):
         _refusable(read, event)
-    channel, found = listings.channel_of(event), events.read_event(event, _CHANNEL, _KEYS.public)
-    stored = [channel.name, channel.topic, listings.profile_of(event).name]
-    stored += listings.roster_of(event).roles
+    channel, found = events.read_channel(event), events.read_event(event, _CHANNEL, _KEYS.public)
+    stored = [channel.name, channel.topic, events.read_profile(event).name]
+    stored += events.read_roster(event).roles
     stored += [getattr(found, name, None) or "" for name in ("author", "target", "parent", "root")]
     assert _is_storable(stored)
 

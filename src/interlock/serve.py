@@ -1,4 +1,4 @@
-"""Running a server: start-up, the wait for a signal, and an orderly end."""
+"""Runs a server: starts its parts, waits for a signal, and shuts them down in order."""
 
 import asyncio
 import logging
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class ServeOptions:
-    # To apply at start.
+    # The folder to apply at start-up.
     project: Folder | None = None
     listen: str = "127.0.0.1:8420"
     data: Path = Path(".interlock")
@@ -49,11 +49,11 @@ class ServeOptions:
     allow_egress: Sequence[str] = ()
     limits: Limits = DEFAULT_LIMITS
     public_url: str | None = None
-    # For requests to finish at shutdown, and then again for outside calls.
+    # At shutdown, requests get this long to finish, and then outside calls get as long again.
     grace_seconds: float = 10
     # How long finished runs are kept; None is for ever.
     retain_seconds: int | None = retention.DEFAULT_SECONDS
-    # Whether the relay enrols any key that comes.
+    # Whether the relay enrols any key that connects.
     is_open: bool = False
     # The key with which Interlock signs. By default it is derived from the secret key.
     keys: Keys | None = None
@@ -64,11 +64,11 @@ class ServeOptions:
 @dataclass(frozen=True, slots=True)
 class Started:
     url: str
-    # Only when one has just been made.
+    # Set only if this start has made one.
     admin_token: str | None
     # What applying the project did, or why it was left unapplied.
     applied: apply.Applied | InterlockError | None
-    # Signs the operator in, once.
+    # A single-use link that signs the operator in.
     console_link: str
     is_in_memory: bool
 
@@ -103,8 +103,8 @@ async def _serve(
         if link:
             held.push_async_callback(link.close)
             await link.start(engine, options.project)
-        # Only now, so that a signal ends a wait for the database or the host at once.
-        told_to_stop, local_token = _stop_signal(), LocalToken(engine, folder, url)
+        # Signals are caught only from here on, so one ends a wait for the database or host at once.
+        stop, local_token = _stop_signal(), LocalToken(engine, folder, url)
         started = await _prepare(engine, options, folder, url, local_token)
         held.push_async_callback(local_token.revoke)
         relay = partial(add_relay, is_open=options.is_open)
@@ -119,7 +119,7 @@ async def _serve(
         with _file_errors():
             local_token.announce()
         announce(started)
-        await (link.run_until(told_to_stop) if link else told_to_stop.wait())
+        await (link.run_until(stop) if link else stop.wait())
         # The socket stays open meanwhile, so that callers are told why they are refused.
         await server.drain(options.grace_seconds)
         await engine.worker.stop(options.grace_seconds)

@@ -1,11 +1,13 @@
 """An attached database of each release finds its host again, and goes on where it stopped."""
 
+import msgspec
 import pytest
 
-from interlock.nostr.event import tag_value
+from interlock.nostr.event import sign_event, tag_value
+from interlock.nostr.keys import Keys
 from interlock.store.events import EVENTS, reactions_to
 from tests.hosts.bot import until
-from tests.release.attached import running_site
+from tests.release.attached import BOT_SECRET, running_site
 from tests.release.dumps import DIALECTS, RELEASES, STORED, empty_database, held_outside, load
 
 # Each as the host's kind and text, or topic.
@@ -46,6 +48,22 @@ async def test_a_bot_goes_on_from_its_stored_database(release, dialect, seconds_
             await check_mirror(site, held["messages"])
             await answer_waits(site, ops, held["messages"])
             await check_ends(site, ops)
+
+
+async def test_a_post_that_the_first_release_had_signed_anew_is_sent_as_that_event(tmp_path):
+    held, host_url = held_outside("0.1.0", "attached.sqlite"), f"sqlite:///{tmp_path}/host.db"
+    url, news = f"sqlite:///{tmp_path}/bot.db", held["channels"]["news"]
+    load(host_url, STORED / "0.1.0" / "attached.sqlite.host.dump")
+    load(url, STORED / "0.1.0" / "attached.sqlite.dump")
+    later = held["now_ms"] // 1000 + 9
+    event = sign_event(Keys(BOT_SECRET), 9, [["h", news]], "unsent news", later)
+    signed = msgspec.json.encode(event).decode()
+    (tmp_path / "sql").write_text(f"UPDATE outbox SET signed = '{signed}' WHERE channel = '{news}'")
+    load(url, tmp_path / "sql")
+    async with running_site(url, host_url, held["now_ms"] + 60_000) as site:
+        await site.bot.start()
+        await site.bot.has_sent_all()
+        assert await site.alice.read(news, site.bot.key) == [event]
 
 
 async def check_outbox(site, ops, news):

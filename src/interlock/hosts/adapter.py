@@ -10,7 +10,7 @@ A method that uses the network raises Unavailable for any failure that may pass 
 
 from collections.abc import AsyncIterator, Collection, Set
 from contextlib import AbstractAsyncContextManager
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -130,36 +130,25 @@ class RostersChanged(Struct, frozen=True):
 Update = ChatEvent | Gap | RostersChanged | Channel | Profile
 
 
-class _Outgoing(Struct, frozen=True, kw_only=True):
+class Post(Struct, frozen=True, kw_only=True):
+    """Something that the bot sends to a channel."""
+
+    kind: Literal["message", "reaction", "topic"]
     channel: str
     at: int
-    # Interlock's ids of the run that made the post, and of its workflow.
-    run: str | None = None
-    workflow: str | None = None
-
-
-class NewMessage(_Outgoing, frozen=True, kw_only=True):
+    # The text of the message, the emoji, or the new topic.
     text: str
-    mentions: tuple[str, ...] = ()
+    # The message that it replies or reacts to, and the first message of a reply's thread.
+    parent: str | None
+    root: str | None
+    mentions: tuple[str, ...]
     # The mentions that a workflow's author wrote, as opposed to ones that a placeholder filled in.
-    written_mentions: tuple[str, ...] = ()
-    parent: str | None = None
-    root: str | None = None
-    diff: DiffSource | None = None
-    # Interlock's id of the approval that the message asks for.
-    approval: str | None = None
-
-
-class NewReaction(_Outgoing, frozen=True, kw_only=True):
-    parent: str
-    emoji: str
-
-
-class NewTopic(_Outgoing, frozen=True, kw_only=True):
-    topic: str
-
-
-Post = NewMessage | NewReaction | NewTopic
+    written_mentions: tuple[str, ...]
+    diff: DiffSource | None
+    # Interlock's ids of the run and workflow that made it, and of the approval that it asks for.
+    run: str | None
+    workflow: str | None
+    approval: str | None
 
 
 class Key(NamedTuple):

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-Print = Callable[[str], None]
-
 
 class Notices:
-    def __init__(self, inform: Print, warn: Print) -> None:
+    def __init__(self, inform: Callable[[str], None], warn: Callable[[str], None]) -> None:
         self.inform = inform
         self.warn = warn
         self._problems: dict[str, str] = {}

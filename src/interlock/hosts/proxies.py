@@ -1,6 +1,7 @@
-"""The proxy that the environment names for a relay.
+"""Finds the HTTP proxy that the environment names for a host.
 
-aiohttp's `trust_env` would also send the passwords of `~/.netrc`, in place of our signature.
+aiohttp's `trust_env` is not used, because it would replace our `Authorization` header with a
+password from `~/.netrc`.
 """
 
 from urllib.request import getproxies, proxy_bypass
@@ -11,7 +12,7 @@ from interlock.errors import Invalid
 
 
 def proxy_for(web_url: str) -> URL | None:
-    """By `HTTPS_PROXY` or `HTTP_PROXY`, and `NO_PROXY`, in either letter case."""
+    """It reads `HTTPS_PROXY` or `HTTP_PROXY`, and `NO_PROXY`, in upper or lower case."""
     target = URL(web_url)
     named = getproxies().get(target.scheme, "").strip()
     spellings = (f"{target.host_subcomponent}:{target.port}", target.raw_host or "")

@@ -1,1 +1,1 @@
-"""Nostr: keys, signed events and the proof that an HTTP request comes from a key."""
+"""The Nostr protocol, as the built-in relay and Buzz's adapter both use it."""

@@ -24,7 +24,7 @@ class Event(msgspec.Struct, frozen=True):
 
     @property
     def columns(self) -> tuple[str, str, int, int, list[list[str]], str, str]:
-        """Its fields, in the order in which a stored row begins."""
+        """The fields, in the order of the first columns of a stored relay event."""
         return self.id, self.pubkey, self.created_at, self.kind, self.tags, self.content, self.sig
 
 
@@ -72,7 +72,7 @@ def sign_event(
 def unsigned_event(
     pubkey: str, kind: int, tags: list[list[str]], content: str, created_at_seconds: int
 ) -> Event:
-    """An event with its id and no signature, which costs far less to make."""
+    """Make an event that has its id but no signature, which costs far less than signing."""
     digest = _digest(pubkey, created_at_seconds, int(kind), tags, content)
     return Event(digest.hex(), pubkey, created_at_seconds, int(kind), tags, content, "")
 

@@ -19,7 +19,7 @@ _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 def http_auth_header(
     keys: Keys, url: str, method: str, body: bytes | None, now_seconds: int
 ) -> str:
-    """The `Authorization` value for one request. No two are alike, since each works once."""
+    """Make the `Authorization` value for one request. It has a nonce, since it works only once."""
     tags = [["u", url], ["method", method.upper()], ["nonce", secrets.token_hex(16)]]
     if body:
         tags.append(["payload", sha256(body).hexdigest()])
@@ -30,7 +30,7 @@ def http_auth_header(
 def verify_http_auth(
     header: str, url: str, method: str, body: bytes | None, now_seconds: int
 ) -> Event:
-    """The event that vouches for this request, or Unauthenticated with the cause.
+    """Return the event that authorizes this request, or raise Unauthenticated with the cause.
 
     The body is checked only if the event has a `payload` tag. The caller must refuse an id
     that it has seen within twice `WINDOW_SECONDS`.

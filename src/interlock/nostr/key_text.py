@@ -1,4 +1,4 @@
-"""Keys as people write them: 64 hex digits, or NIP-19's `npub1…` and `nsec1…`."""
+"""Reads keys as people write them: 64 hex digits, or NIP-19's `npub1…` and `nsec1…`."""
 
 from interlock.core.authority import is_key
 from interlock.definition.template.filters import BECH32_DIGITS, bech32
@@ -13,7 +13,7 @@ def read_public_key(text: str, what: str) -> str:
 
 
 def read_secret_key(text: str, what: str) -> Keys:
-    """An error never repeats the text."""
+    """The error for a malformed key does not quote the key."""
     return Keys(bytes.fromhex(_as_hex(text, "nsec", what)))
 
 

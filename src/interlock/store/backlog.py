@@ -1,4 +1,4 @@
-"""How far the workers are behind."""
+"""Measures how far the workers are behind."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Backlog(NamedTuple):
 
 
 async def backlog(tx: Transaction, most: int) -> Backlog:
-    """The overdue tasks of all communities, up to `most`. Those not yet due are never read."""
+    """Count the overdue tasks of all communities, up to `most`, without reading any other task."""
     tasks, oldest = 0, tx.now
     for community, *earliest in await next_due(tx):
         for outside, due_at in zip((False, True), earliest, strict=True):

@@ -7,7 +7,7 @@ import pytest
 
 from interlock.engine.commands import members
 from interlock.hosts import outbox, pacing
-from interlock.hosts.buzz import delivery
+from interlock.hosts.buzz import adapter
 from interlock.nostr.event import tag_value, tag_values
 from interlock.store.audit import AUDIT
 from interlock.store.runs import trace_of
@@ -128,7 +128,7 @@ async def test_mentions_come_from_the_hosts_profiles_and_nobody_is_tagged_as_aut
 async def test_a_topic_that_is_accepted_and_does_not_take_effect_is_reported(
     team, bot, monkeypatch
 ):
-    monkeypatch.setattr(delivery, "_TOPIC_PAUSES", (0, 0.01))
+    monkeypatch.setattr(adapter, "_TOPIC_PAUSES", (0, 0.01))
     await team.attach(ECHO.replace("send_message, text", "set_channel_topic, topic"))
     team.proxy.on_events(SWALLOW, kind=9002)
     await bot.hears(await team.say("two"))

@@ -19,8 +19,6 @@ from interlock.hosts.adapter import (
     Gap,
     Key,
     Message,
-    NewMessage,
-    NewReaction,
     Profile,
     Reaction,
     Roster,
@@ -117,12 +115,12 @@ class MemoryHost:
         return self.delivered[key]
 
     def _accept(self, post, key):
-        if isinstance(post, NewMessage):
+        if post.kind == "message":
             fields = {name: getattr(post, name) for name in ("text", "mentions", "parent", "root")}
             return self.append(Message, BOT, post.channel, key_id=key, **fields).id
-        if isinstance(post, NewReaction):
-            return self.append(Reaction, BOT, post.channel, parent=post.parent, emoji=post.emoji).id
-        self.topic = post.topic
+        if post.kind == "reaction":
+            return self.append(Reaction, BOT, post.channel, parent=post.parent, emoji=post.text).id
+        self.topic = post.text
         return key
 
     def introduction(self):

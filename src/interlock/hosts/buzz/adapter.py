@@ -1,6 +1,8 @@
 """Buzz's implementation of `hosts.adapter.Adapter`."""
 
-from collections.abc import AsyncIterator, Collection, Iterable, Set
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Set
 from contextlib import asynccontextmanager
 
 from interlock.definition.template.filters import npub
@@ -17,17 +19,18 @@ from interlock.hosts.adapter import (
     Refused,
     Roster,
 )
-from interlock.hosts.buzz import delivery, listings
+from interlock.hosts.buzz import delivery, events
 from interlock.hosts.buzz.client import RelayClient
-from interlock.hosts.buzz.events import CHAT_KINDS, read_event
 from interlock.hosts.buzz.subscriptions import Subscriptions
-from interlock.hosts.notices import Print
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import MENTION_PATTERN, is_uuid
 
 _PROFILE = '{"name":"Interlock","display_name":"Interlock","about":"Runs workflows","bot":true}'
+_TOPIC_PAUSES = (0, 0.2, 1)
+
+log = logging.getLogger(__name__)
 
 
 class BuzzAdapter:
@@ -43,73 +46,87 @@ class BuzzAdapter:
         sweep_seconds_per_channel=2,
     )
 
-    def __init__(self, url: str, keys: Keys, warn: Print) -> None:
-        self._client = RelayClient(url, keys)
+    def __init__(self, url: str, keys: Keys, warn: Callable[[str], None] = log.warning) -> None:
+        self.client = RelayClient(url, keys)
         self._warn = warn
         self._has_profile = False
-        self.url = self._client.url
+        self.url = self.client.url
         self.bot = keys.public
 
     async def identify(self) -> str:
-        return await self._client.identify()
+        return await self.client.identify()
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Subscriptions]:
-        async with self._client.connect() as socket:
+        async with self.client.connect() as socket:
             await self._publish_profile()
-            yield Subscriptions(self._client, socket)
+            yield Subscriptions(self.client, socket)
 
     async def close(self) -> None:
-        await self._client.close()
+        await self.client.close()
 
     async def rosters(self, expected: Set[str]) -> dict[str, Roster]:
-        return await listings.read_rosters(self._client, expected)
+        wanted = {"kinds": [Kind.CHANNEL_MEMBERS]}
+        found = self._latest(await self.client.query({**wanted, "#p": [self.bot]}))
+        # Just after Buzz reissues a roster, a search by member misses it. One by channel does not.
+        found |= self._latest(await self.client.query_each(wanted, "#d", expected - found.keys()))
+        rosters = {channel: events.read_roster(event) for channel, event in found.items()}
+        return {channel: roster for channel, roster in rosters.items() if self.bot in roster.roles}
 
     async def channels(self, ids: Collection[str] | None = None) -> list[Channel]:
-        return await listings.read_channels(self._client, ids)
+        client, wanted = self.client, {"kinds": [Kind.CHANNEL]}
+        found = await (
+            client.query(wanted) if ids is None else client.query_each(wanted, "#d", ids)
+        )
+        return [events.read_channel(event) for event in self._latest(found).values()]
 
     async def profiles(self, users: Collection[str]) -> list[Profile]:
-        return await listings.read_profiles(self._client, users)
+        found = await self.client.query_each({"kinds": [Kind.PROFILE]}, "authors", users)
+        profiles = {event.pubkey: events.read_profile(event) for event in found}
+        return [profiles.get(user) or Profile(user, "") for user in users]
 
     async def join(self, channel: str) -> None:
         tags = [["h", channel], ["p", self.bot], ["role", "bot"]]
-        await self._client.publish(self._client.sign(Kind.ADD_MEMBER, tags))
+        await self.client.publish(self.client.sign(Kind.ADD_MEMBER, tags))
 
     async def joined_at(self, channel: str, since: int) -> int | None:
         wanted = {"kinds": [Kind.MEMBER_ADDED], "#p": [self.bot], "since": since}
         times = [
             event.created_at
-            for event in await self._client.query(wanted)
-            if event.pubkey == self._client.relay_key and tag_value(event.tags, "h") == channel
+            for event in await self.client.query(wanted)
+            if event.pubkey == self.client.relay_key and tag_value(event.tags, "h") == channel
         ]
         return max(times, default=None)
 
     async def history(self, channel: str, since: int) -> AsyncIterator[list[ChatEvent]]:
-        async for page in self._client.pages(
-            {"kinds": CHAT_KINDS, "#h": [channel], "since": since}
+        async for page in self.client.pages(
+            {"kinds": events.CHAT_KINDS, "#h": [channel], "since": since}
         ):
             yield self._read(channel, page)
 
     async def fetch(self, channel: str, ids: Collection[str]) -> list[ChatEvent]:
-        return self._read(channel, await self._client.query({"ids": list(ids)}))
+        return self._read(channel, await self.client.query({"ids": list(ids)}))
 
     async def edits(self, message: Message) -> list[Edit]:
         wanted = {"kinds": [Kind.EDIT], "#h": [message.channel], "#e": [message.id]}
-        found = self._read(message.channel, await self._client.query(wanted))
+        found = self._read(message.channel, await self.client.query(wanted))
         return [each for each in found if isinstance(each, Edit)]
 
     async def direct_channel(self, user: str) -> str:
         # This is always a new event, because the relay answers a repeat without the channel's id.
-        result = await self._client.publish(self._client.sign(Kind.OPEN_DM, [["p", user]]))
+        result = await self.client.publish(self.client.sign(Kind.OPEN_DM, [["p", user]]))
         if not isinstance(channel := result.get("channel_id"), str) or not is_uuid(channel):
             raise Refused("it opened no DM channel")
         return channel
 
     def new_key(self, post: Post) -> Key:
-        return delivery.new_key(self._client, post)
+        return delivery.new_key(self.client, post)
 
     async def deliver(self, post: Post, key: str) -> str:
-        return await delivery.deliver(self._client, post, key)
+        event_id = await delivery.deliver(self.client, post, key)
+        if post.kind == "topic":
+            await self._confirm_topic(post)
+        return event_id
 
     def introduction(self) -> str:
         return f"The bot's key is {self.bot} ({npub(self.bot)})."
@@ -120,18 +137,33 @@ class BuzzAdapter:
         return f"Have a channel admin add it in Buzz, or run: {command}"
 
     def explain(self, error: Unavailable) -> str:
-        return self._client.explain(error)
+        return self.client.explain(error)
 
-    def _read(self, channel: str, events: Iterable[Event]) -> list[ChatEvent]:
-        translated = (read_event(event, channel, self._client.relay_key) for event in events)
+    def _read(self, channel: str, found: Iterable[Event]) -> list[ChatEvent]:
+        translated = (events.read_event(event, channel, self.client.relay_key) for event in found)
         return [each for each in translated if each is not None]
+
+    def _latest(self, oldest_first: Iterable[Event]) -> dict[str, Event]:
+        """The latest event for each channel. Anyone can sign one, but only the relay's counts."""
+        trusted = (event for event in oldest_first if event.pubkey == self.client.relay_key)
+        by_channel = {tag_value(event.tags, "d") or "": event for event in trusted}
+        return {channel: event for channel, event in by_channel.items() if is_uuid(channel)}
+
+    async def _confirm_topic(self, post: Post) -> None:
+        """The relay may accept a command and then not carry it out."""
+        for pause in _TOPIC_PAUSES:
+            await asyncio.sleep(pause)
+            found = await self.channels([post.channel])
+            if any(each.topic.strip() == post.text.strip() for each in found):
+                return
+        raise Refused("it accepted the change, but the channel does not have that topic")
 
     async def _publish_profile(self) -> None:
         """Give the bot a name, unless it has one."""
         own = {"kinds": [Kind.PROFILE], "authors": [self.bot]}
-        if not (self._has_profile or await self._client.query(own)):
+        if not (self._has_profile or await self.client.query(own)):
             try:
-                await self._client.publish(self._client.sign(Kind.PROFILE, [], _PROFILE))
+                await self.client.publish(self.client.sign(Kind.PROFILE, [], _PROFILE))
             except Refused as refusal:
                 self._warn(f"The host refused the bot's profile: {refusal.message}")
         self._has_profile = True

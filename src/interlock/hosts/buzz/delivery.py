@@ -4,14 +4,12 @@ A Nostr event's id is the hash of its fields, and the relay stores each id once.
 the signature and the tags of its event, and every attempt sends the same event.
 """
 
-import asyncio
 import time
 
 import msgspec
 from msgspec.structs import replace
 
-from interlock.hosts.adapter import Key, NewTopic, Post, Refused, StaleKey
-from interlock.hosts.buzz import listings
+from interlock.hosts.adapter import Key, Post, Refused, StaleKey
 from interlock.hosts.buzz.client import RelayClient
 from interlock.hosts.buzz.events import write_post
 from interlock.nostr.event import Event, unsigned_event
@@ -19,7 +17,6 @@ from interlock.nostr.tags import Tags
 
 # The relay refuses an event that is 900 s old by its clock. From this age, that may be the cause.
 AGED_SECONDS = 600
-_TOPIC_PAUSES = (0, 0.2, 1)
 
 
 class _Signed(msgspec.Struct):
@@ -43,15 +40,14 @@ async def deliver(client: RelayClient, post: Post, key: str) -> str:
     # The relay checks the time before it looks for a duplicate, so it may have a refused event.
     if not (await _publish(client, event) or await client.query({"ids": [event.id]})):
         raise StaleKey
-    if isinstance(post, NewTopic):
-        await _confirm_topic(client, post)
     return event.id
 
 
 def _signed_event(post: Post, key: str) -> Event:
     signed = msgspec.json.decode(key, type=_Signed)
     kind, tags, content = write_post(post)
-    # This happens to a DM, and to a reply whose parent was signed again. It has never been sent.
+    # A DM's channel, and the id of a parent that was signed again, are known only at delivery.
+    # No attempt was made with this key, so the relay need not be asked.
     if _destination(signed.tags) != _destination(tags):
         raise StaleKey
     event = unsigned_event(signed.pubkey, kind, signed.tags, content, signed.created_at or post.at)
@@ -63,7 +59,7 @@ def _destination(tags: Tags) -> Tags:
 
 
 async def _publish(client: RelayClient, event: Event) -> bool:
-    """Return False if only its age or its signer may be what keeps the event out."""
+    """Return False if the event is kept out, and a new signature might get it in."""
     # The relay takes an event only from its signer, and the bot's key may have been changed.
     if event.pubkey != client.keys.public:
         return False
@@ -74,13 +70,3 @@ async def _publish(client: RelayClient, event: Event) -> bool:
             raise
         return False
     return True
-
-
-async def _confirm_topic(client: RelayClient, post: NewTopic) -> None:
-    """The relay may accept a command and then not carry it out."""
-    for pause in _TOPIC_PAUSES:
-        await asyncio.sleep(pause)
-        found = await listings.read_channels(client, [post.channel])
-        if any(each.topic.strip() == post.topic.strip() for each in found):
-            return
-    raise Refused("it accepted the change, but the channel does not have that topic")

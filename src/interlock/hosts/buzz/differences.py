@@ -1,4 +1,4 @@
-"""Where a workflow that Buzz has been running would act differently here."""
+"""Finds the places where a workflow that Buzz has been running would act differently here."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,6 +15,7 @@ from interlock.hosts.buzz.value_differences import ValueDifferences
 
 CODE = "changed-meaning"
 
+# A place in the file, a message and a hint.
 Change = tuple[Span, str, str | None]
 
 _LONGEST_DELAY_SECONDS = 270
@@ -25,7 +26,7 @@ _FAILED_IN_BUZZ = {
     "add_reaction": "adds the reaction",
     "request_approval": "waits for an answer",
 }
-# Keys that Buzz passes over in silence, and Interlock obeys.
+# Keys that Buzz ignores and Interlock obeys.
 _NEW_ON_TOP = ("inputs", "entity", "concurrency", "throttle", "cancel_on", "on_failure")
 _NEW_IN_TRIGGER = ("timezone", "missed", "dedupe", "verify")
 _NEW_IN_STEP = ("for_each", "parallel", "retry", "continue_on_error", "json", "expect", "reply_to")
@@ -55,7 +56,7 @@ def changed_meanings(workflow: Workflow, source: str) -> list[Diagnostic]:
 
 
 def as_refused(diagnostic: Diagnostic) -> Diagnostic:
-    """Says of an error that the file has been running with it."""
+    """Add a note to an error that Buzz tolerated, since the file has been running with it."""
     if not diagnostic.spares_stored:
         return diagnostic
     note = "Buzz passed over this; here the file is refused until it is mended"
@@ -75,7 +76,7 @@ def _of_trigger(workflow: Workflow, values: ValueDifferences) -> Iterator[Change
     if trigger.filter and trigger.on not in ("message_posted", "diff_posted"):
         version = "older versions of " if trigger.on == "reaction_added" else ""
         yield spans["filter"], f"{version}Buzz ignored this filter; here it takes effect", None
-    elif why := _unreadable(trigger.filter):
+    elif why := _why_buzz_failed(trigger.filter):
         yield spans["filter"], f"this filter never fired in Buzz, which {why}; here it can", None
     elif trigger.filter:
         yield from ((spans["filter"], why, None) for why in values.of_expression(trigger.filter))
@@ -112,7 +113,7 @@ def _of_cron(trigger: Trigger) -> Iterator[Change]:
 def _of_step(step: Step, lines: list[str], values: ValueDifferences) -> Iterator[Change]:
     spans, args = step.spans, step.args
     yield from _of_keys(spans, _NEW_IN_STEP)
-    if why := _unreadable(step.condition):
+    if why := _why_buzz_failed(step.condition):
         yield spans["if"], f"this failed the run in Buzz, which {why}; here it is evaluated", None
     elif step.condition:
         yield from ((spans["if"], why, None) for why in values.of_expression(step.condition))
@@ -135,7 +136,7 @@ def _of_step(step: Step, lines: list[str], values: ValueDifferences) -> Iterator
 
 
 def _templates_of(step: Step) -> Iterator[tuple[str, Template, Place]]:
-    """Each with its key, and the place that decides what counts as no value."""
+    """Yield each template with its key and its place, which decides what a missing value does."""
     for key, field in step.spec.fields.items() if step.spec else ():
         value = step.args[key]
         if key not in step.spans or value is None or key in _NEW_IN_STEP:
@@ -164,7 +165,7 @@ def _of_message(step: Step) -> Iterator[Change]:
 
 
 def _mentions_differ(text: str) -> bool:
-    # Any name stands in for a placeholder.
+    # A placeholder could be filled with a name, so it is treated as one.
     text = _PLACEHOLDER.sub("name", text)
     names = {name: name for name in _NAME.findall(text)}
     return set(find_mentions(text, names)) != set(_BUZZ_MENTION.findall(text))
@@ -198,8 +199,8 @@ def _is_form_or_xml(body: Template, headers: Mapping[str, Template] | None) -> b
     return is_declared or _FORM_OR_XML_START.match(body.source) is not None
 
 
-def _unreadable(expression: Expression | None) -> str | None:
-    """Why Buzz could not evaluate it."""
+def _why_buzz_failed(expression: Expression | None) -> str | None:
+    """Return the reason if Buzz could not evaluate the expression."""
     if expression is None:
         return None
     if any(found[1] for found in _QUOTED_OR_COMMENT.finditer(expression.source)):

@@ -2,18 +2,21 @@
 
 from typing import Any
 
-from interlock.core.authority import is_key
+import msgspec
+
+from interlock.core.authority import CHANNEL_ROLES, is_key
 from interlock.errors import Invalid
 from interlock.hosts.adapter import (
+    Channel,
     ChatEvent,
     Deletion,
     DiffSource,
     Edit,
     Message,
-    NewReaction,
-    NewTopic,
     Post,
+    Profile,
     Reaction,
+    Roster,
 )
 from interlock.nostr import tags
 from interlock.nostr.event import Event, envelope_of, tag_value, tag_values, text_of
@@ -57,6 +60,32 @@ def read_event(event: Event, channel: str, relay_key: str) -> ChatEvent | None:
     return _message(event, common)
 
 
+def read_roster(event: Event) -> Roster:
+    listed = (tag for tag in event.tags if len(tag) > 1 and tag[0] == "p" and is_key(tag[1]))
+    roles = {tag[1]: tag[3] if tag[3:] and tag[3] in CHANNEL_ROLES else "member" for tag in listed}
+    return Roster(event.created_at, roles)
+
+
+def read_channel(event: Event) -> Channel:
+    return Channel(
+        id=tag_value(event.tags, "d") or "",
+        name=tag_value(event.tags, "name") or "",
+        topic=tag_value(event.tags, "topic") or "",
+        private=any(tag[:1] == ["private"] for tag in event.tags),
+        archived=tag_value(event.tags, "archived") == "true",
+        is_direct=tag_value(event.tags, "t") == "dm",
+    )
+
+
+def read_profile(event: Event) -> Profile:
+    try:
+        fields = msgspec.json.decode(event.content, type=dict[str, object])
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        fields = {}
+    names = (fields.get(key) for key in ("display_name", "name"))
+    return Profile(event.pubkey, next((n for n in names if isinstance(n, str) and n.strip()), ""))
+
+
 def write_post(post: Post) -> tuple[Kind, tags.Tags, str]:
     """Return the kind, the tags and the content of a post's event.
 
@@ -64,11 +93,11 @@ def write_post(post: Post) -> tuple[Kind, tags.Tags, str]:
     mention.
     """
     channel = ["h", post.channel]
-    if isinstance(post, NewTopic):
-        return Kind.EDIT_CHANNEL, [channel, ["topic", post.topic]], ""
+    if post.kind == "topic":
+        return Kind.EDIT_CHANNEL, [channel, ["topic", post.text]], ""
     origin = [channel, *tags.run_tags(post.run, post.workflow)]
-    if isinstance(post, NewReaction):
-        return Kind.REACTION, [*origin, ["e", post.parent]], post.emoji
+    if post.kind == "reaction" and post.parent:
+        return Kind.REACTION, [*origin, ["e", post.parent]], post.text
     content = tags.message_tags(
         parent=post.parent,
         root=post.root,

@@ -1,10 +1,10 @@
-"""Copies a relay's workflow definitions to files, each naming its channel."""
+"""Copies a relay's workflow definitions to files, and writes its channel into each file."""
 
 import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -18,7 +18,7 @@ from ruamel.yaml.nodes import MappingNode
 from interlock.definition.load import parse_definition
 from interlock.engine.authority.naming import channel_key
 from interlock.errors import Invalid, Unavailable
-from interlock.hosts.buzz import listings
+from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.hosts.buzz.client import RelayClient
 from interlock.nostr.event import Event, tag_value, tag_values
 from interlock.nostr.keys import Keys
@@ -36,7 +36,7 @@ class Definition:
     owner: str
     channel_id: str
     channel_name: str
-    # How a file names the channel: by name, unless another channel has that name too.
+    # The value for the file's `channel`: the name, or the id if another channel has the same name.
     channel: str
     source: str
 
@@ -59,16 +59,16 @@ class Saved:
 
 
 async def fetch_definitions(url: str, keys: Keys) -> list[Definition]:
-    """Those that this key can read and that have not been deleted, oldest first."""
-    client = RelayClient(url, keys)
+    """Read the definitions that this key can see, oldest first, without the deleted ones."""
+    buzz = BuzzAdapter(url, keys)
     try:
-        relay_key = await client.identify()
-        channels = {each.id: each for each in await listings.read_channels(client)}
-        events = await _undeleted(client, await client.query({"kinds": [Kind.WORKFLOW]}))
+        relay_key = await buzz.identify()
+        channels = {each.id: each for each in await buzz.channels()}
+        events = await _read_definitions(buzz.client)
     except Unavailable as error:
-        raise Unavailable(client.explain(error), code=error.code) from None
+        raise Unavailable(buzz.explain(error), code=error.code) from None
     finally:
-        await client.close()
+        await buzz.close()
     uses = Counter(channel_key(each.name) for each in channels.values() if not each.is_direct)
     found = {}
     for event in events:
@@ -83,7 +83,7 @@ async def fetch_definitions(url: str, keys: Keys) -> list[Definition]:
 
 
 def save_definitions(definitions: Iterable[Definition], folder: Path) -> list[Saved]:
-    """One that was imported before is found by its header, under whatever name. Raises OSError."""
+    """A file from an earlier import is found by its header, even if renamed. Raises OSError."""
     earlier, saved = _imported_before(folder), []
     for definition in definitions:
         content = definition.text.encode()
@@ -100,8 +100,9 @@ def save_definitions(definitions: Iterable[Definition], folder: Path) -> list[Sa
     return saved
 
 
-async def _undeleted(client: RelayClient, events: Sequence[Event]) -> list[Event]:
-    """Buzz goes on listing a deleted definition, beside the event that deleted it."""
+async def _read_definitions(client: RelayClient) -> list[Event]:
+    """Buzz still lists a deleted definition, so the deletions are read too."""
+    events = await client.query({"kinds": [Kind.WORKFLOW]})
     deleted_at: dict[tuple[str, str], int] = {}
     authors = {event.pubkey for event in events}
     for deletion in await client.query_each({"kinds": [Kind.DELETION]}, "authors", authors):
@@ -129,7 +130,7 @@ def _imported_before(folder: Path) -> dict[str, Path]:
 
 def _file_names(definition: Definition) -> Iterator[str]:
     name = getattr(parse_definition(definition.source, "import").partial, "name", "")
-    # With two parts, it is never a name that Windows keeps for a device.
+    # A name with two parts is never one that Windows reserves for a device.
     stem = f"{_slug(definition.channel_name) or 'channel'}-{_slug(name) or 'workflow'}"
     yield f"{stem}.yaml"
     yield from (f"{stem}-{number}.yaml" for number in count(2))
@@ -141,14 +142,14 @@ def _slug(text: str) -> str:
 
 
 def _with_channel(source: str, channel: str) -> str:
-    """The text as it was written, with one key set."""
+    """Set the `channel` key, and leave the rest of the text as it was written."""
     is_plain = re.fullmatch(r"(?!(true|false|null)$)[a-z][a-z0-9_-]*", channel)
     value = channel if is_plain else json.dumps(channel, ensure_ascii=False)
     top = _compose(source)
     if top is None:
         return f"channel: {value}\n{source}"
     for key, old in top.value:
-        # Buzz ignored this key. Renamed, it is ignored here too, and nothing written is lost.
+        # Buzz ignored this key. Under another name it is ignored here too, and its value is kept.
         if key.value == "channel":
             start, end = key.start_mark.index, key.end_mark.index
             if old.value == channel:
@@ -161,7 +162,7 @@ def _with_channel(source: str, channel: str) -> str:
 
 
 def _compose(source: str) -> MappingNode | None:
-    """A document's top map with its aliases unexpanded, or None if it has none."""
+    """Parse a document's top-level map without expanding aliases. Return None if it has none."""
     try:
         top = YAML(typ="safe", pure=True).compose(source)
     except (YAMLError, RecursionError, ValueError):

@@ -5,9 +5,8 @@ import time
 from collections.abc import Set
 
 from interlock.hosts.adapter import Gap, RostersChanged, Update
-from interlock.hosts.buzz import listings
 from interlock.hosts.buzz.client import Filter, Frame, RelayClient, Socket
-from interlock.hosts.buzz.events import CHAT_KINDS, read_event
+from interlock.hosts.buzz.events import CHAT_KINDS, read_channel, read_event, read_profile
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
 
@@ -76,10 +75,10 @@ class Subscriptions:
             # An event that comes before the Gap is left to the catch-up, which keeps the order.
             return read_event(event, name, self._client.relay_key) if name in self._live else None
         if event.kind == Kind.PROFILE:
-            return listings.profile_of(event)
+            return read_profile(event)
         if event.pubkey != self._client.relay_key:
             return None
         if event.kind == Kind.CHANNEL:
-            return listings.channel_of(event)
+            return read_channel(event)
         self._second_read_at = time.monotonic() + SECOND_READ_SECONDS
         return RostersChanged()

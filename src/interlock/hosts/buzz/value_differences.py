@@ -1,4 +1,4 @@
-"""Where an expression or a template that worked in Buzz may give another value here."""
+"""Finds the expressions and templates that worked in Buzz and may give another value here."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ _SEARCHES = ("contains", "contains_any", "str_contains", "str_starts_with", "str
 
 
 class ValueDifferences:
-    """Each difference is a sentence. Only Buzz's own names, functions and filters are judged."""
+    """Each difference is a sentence. Only the names and functions that Buzz has are checked."""
 
     def __init__(self, workflow: Workflow) -> None:
         self._workflow = workflow
@@ -113,7 +113,7 @@ class ValueDifferences:
                 return field in _BUZZ_FIELDS or self._is_body_field(path)
             case ("steps", step_id, "output", field) if step_id in self._workflow.all_steps:
                 action = self._workflow.all_steps[step_id].action or ""
-                # Buzz never got past its other actions, which is reported where they stand.
+                # Buzz failed at its other actions, and that is reported at those steps.
                 is_unfinished = action in BUILT_IN_ACTIONS and action not in _BUZZ_OUTPUTS
                 return is_unfinished or field in _BUZZ_OUTPUTS.get(action, ())
         return False
@@ -125,7 +125,7 @@ class ValueDifferences:
         return step is None or step.condition is not None
 
     def _is_free_text(self, path: Path) -> bool:
-        """Whether it may be empty, or hold any character."""
+        """Whether the value may be empty, or contain any character."""
         if path[0] == "trigger":
             in_chat = self._workflow.trigger.spec.has_message
             return path[1] not in (_FILLED_IN_CHAT if in_chat else _FILLED)
@@ -160,7 +160,7 @@ class ValueDifferences:
 
 
 def _operands(node: nodes.Node) -> list[nodes.Node]:
-    """The two sides, or the arguments, with the items of any tuple among them."""
+    """Return the operands or arguments of a node, with each tuple replaced by its items."""
     match node:
         case nodes.Binary(_, left, right):
             pending = [left, right]
@@ -194,7 +194,7 @@ def _is_float(node: nodes.Node) -> bool:
 
 
 def _is_plain_word(node: nodes.Node) -> bool:
-    """Literal text that is no numeral or time, so that it is ordered by its characters."""
+    """Whether it is literal text that is not a numeral or a time, and so is ordered as text."""
     if not (isinstance(node, nodes.Constant) and isinstance(node.value, str)):
         return False
     return number_value(node.value) is None and time_value(node.value) is None
