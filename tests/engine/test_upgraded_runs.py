@@ -28,7 +28,7 @@ async def test_queued_runs_that_the_present_concurrency_lets_go_start_in_order(w
     saved = await world.save(on_order(SAY, SLOW, more="concurrency: {limit: 1}"))
     for n in range(4):
         await send(world, saved, n)
-    with without("runs.workflow_changes.follow_change"):
+    with without("intake.workflow_changes.follow_change"):
         await edit(world, saved, on_order(SAY, SLOW))
     assert await world.said() == ["0"]
     await upgrade(world, saved)

@@ -30,13 +30,13 @@ class CommunityRow(Row, frozen=True, kw_only=True):
 async def all_communities(tx: Transaction) -> list[CommunityRow]:
     """Oldest first."""
     found = await tx.fetch("SELECT id, seq, name, host, created_at FROM community ORDER BY seq")
-    return [CommunityRow.from_record(record) for record in found]
+    return [CommunityRow.from_record([*record]) for record in found]
 
 
 async def community_by_id(tx: Transaction, community: str) -> CommunityRow | None:
     sql = "SELECT id, seq, name, host, created_at FROM community WHERE id = ?"
     found = await tx.fetch(sql, community)
-    return CommunityRow.from_record(found[0]) if found else None
+    return CommunityRow.from_record([*found[0]]) if found else None
 
 
 async def community_at(tx: Transaction, hosts: Sequence[str]) -> CommunityRow | None:
@@ -46,7 +46,7 @@ async def community_at(tx: Transaction, hosts: Sequence[str]) -> CommunityRow | 
         f" WHERE host IN ({', '.join('?' * len(hosts))}) ORDER BY length(host) DESC"
     )
     found = await tx.fetch(sql, *hosts)
-    return CommunityRow.from_record(found[0]) if found else None
+    return CommunityRow.from_record([*found[0]]) if found else None
 
 
 async def page_communities(tx: Transaction, page: Page) -> list[CommunityRow]:

@@ -19,9 +19,9 @@ class Row(msgspec.Struct, frozen=True, array_like=True):
     """
 
     @classmethod
-    def from_record(cls, values: Iterable[Any]) -> Self:
+    def from_record(cls, values: list[Any]) -> Self:
         """A row from its values in the order of its fields. Keywords would be ten times slower."""
-        return msgspec.convert(list(values), cls)
+        return msgspec.convert(values, cls)
 
 
 R = TypeVar("R", bound=Row)
@@ -38,8 +38,8 @@ class Table(Generic[R]):
         self.name = name
         self.row = row
         self._group = group
-        self._key_of = attrgetter(*key)
-        self._single_key = len(key) == 1
+        key_of = attrgetter(*key)
+        self._key: Callable[[R], Key] = key_of if len(key) > 1 else lambda row: (key_of(row),)
         columns = row.__struct_fields__
         hints = get_type_hints(row)
         self._decoders: list[tuple[int, Callable[[Any], Any]]] = [
@@ -47,7 +47,8 @@ class Table(Generic[R]):
             for i, column in enumerate(columns)
             if hints[column] not in _PLAIN
         ]
-        self._json_columns = [i for i, decode in self._decoders if decode is not bool]
+        # As places in a statement's arguments, of which the community is the first.
+        self._json_columns = [i + 1 for i, decode in self._decoders if decode is not bool]
         self._select = f"SELECT {', '.join(columns)} FROM {name} WHERE community = ? AND "
         self._by_key = " AND ".join(f"{column} = ?" for column in key)
         self._delete = f"DELETE FROM {name} WHERE community = ? AND "
@@ -66,7 +67,7 @@ class Table(Generic[R]):
 
     async def require(self, tx: Transaction, *key: Any) -> R:
         """A row that another row refers to, and whose absence would be Interlock's fault."""
-        row = await self.get(tx, *key)
+        row: R | None = tx.known[self].get(key) or await self.get(tx, *key)
         if row is None:
             raise LookupError(f"{self.name} {key} is missing")
         return row
@@ -173,14 +174,10 @@ class Table(Generic[R]):
         tx.known[self][key] = tx.unsent[self][key] = row
         tx.answers.pop(self, None)
 
-    def _key(self, row: R) -> Key:
-        key = self._key_of(row)
-        return (key,) if self._single_key else key
-
     def _encode(self, community: str, row: R) -> list[Any]:
         values = [community, *astuple(row)]
         for i in self._json_columns:
-            values[i + 1] = _encode(values[i + 1]).decode()
+            values[i] = "null" if values[i] is None else _encode(values[i]).decode()
         return values
 
     def _decode(self, record: Record) -> R:

@@ -1,6 +1,6 @@
 """The trace: one entry for each step and item, with what went in, what came out and why."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -32,10 +32,10 @@ def open_entry(work: Work, run: str, step: Step, opened: OpenStep) -> None:
 
 
 async def update(
-    work: Work, run: str, entry: int, notes: Iterable[str | None] = (), **changes: Any
+    work: Work, run: str, entry: int, notes: Sequence[str | None] = (), **changes: Any
 ) -> StepRow:
     row = await STEPS.require(work.tx, run, entry)
-    if added := [note for note in notes if note and note not in row.notes]:
+    if notes and (added := [note for note in notes if note and note not in row.notes]):
         changes["notes"] = (*row.notes, *added)[-NOTES_KEPT:]
     if "finished_at" in changes:
         changes["finished_seq"] = work.tx.next_seq()

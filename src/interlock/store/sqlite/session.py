@@ -4,8 +4,9 @@ import asyncio
 import itertools
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
 from interlock.store.driver import STREAMED_ROWS, Garbled, Record, portable
@@ -29,15 +30,7 @@ class SQLiteSession:
         self._failure: Exception | None = None
 
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
-        self.require_unspoilt()
-        try:
-            [checked] = portable(sql, [args])
-            if self._threads and sql.startswith("SELECT"):
-                return await self._query(self._threads, sql, checked)
-            return self._connection.execute(sql, checked).fetchall()
-        except Exception as error:
-            self._spoil(error)
-            raise
+        return await self.fetch_each(sql, [args])
 
     async def fetch_as_found(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
         self._connection.text_factory = _text_or_garbled
@@ -47,7 +40,15 @@ class SQLiteSession:
             self._connection.text_factory = str
 
     async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
-        return [record for args in rows for record in await self.fetch(sql, args)]
+        self.require_unspoilt()
+        try:
+            run = partial(self._execute_each, sql, portable(sql, rows))
+            if self._threads and sql.startswith("SELECT"):
+                return await self._query(self._threads, run)
+            return run()
+        except Exception as error:
+            self._spoil(error)
+            raise
 
     async def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
         cursor = self._connection.execute(sql)
@@ -91,13 +92,15 @@ class SQLiteSession:
         if self._failure is not None:
             raise self._failure
 
-    async def _query(self, threads: Executor, sql: str, args: Sequence[Any]) -> Sequence[Record]:
+    def _execute_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> list[Record]:
+        found = []
+        for args in rows:
+            found += self._connection.execute(sql, args).fetchall()
+        return found
+
+    async def _query(self, threads: Executor, run: Callable[[], list[Record]]) -> list[Record]:
         """A slow one is stopped and begun again in a thread. Stopping a read undoes no write."""
         connection = self._connection
-
-        def run() -> Sequence[Record]:
-            return connection.execute(sql, args).fetchall()
-
         # Steps count over all runs of a statement, so the first call may come at once. It says 0.
         connection.set_progress_handler(itertools.count().__next__, QUERY_STEPS)
         try:
