@@ -22,7 +22,7 @@ def _blocking(
     It needs no event loop: `Entities._in_background` blocks, so the coroutine never suspends.
     """
 
-    @wraps(method, assigned=("__name__", "__doc__"))
+    @wraps(method, assigned=("__name__", "__doc__", "__annotations__"))
     def call(self: "Entities", /, *args: P.args, **kwargs: P.kwargs) -> T:
         try:
             method(self, *args, **kwargs).send(None)
