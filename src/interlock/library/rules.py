@@ -16,7 +16,7 @@ class Rules:
         if not machine.source:
             raise Invalid("make the machine with Machine.load or Machine.parse, so it has a text")
         self._machine = machine
-        # The latest stored machine that was found equal to the file, to spare comparing again.
+        # The latest stored machine that was found equal to the file, so it is not compared again.
         self._known_same = machine
 
     async def adopt(self, work: Work) -> None:

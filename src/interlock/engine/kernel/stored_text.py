@@ -16,9 +16,6 @@ from interlock.limits import Limits
 STORED_LIMITS = replace(
     Limits(**{limit.name: sys.maxsize for limit in fields(Limits)}), min_interval_seconds=1
 )
-# These errors do not affect the steps, so runs that have started can go on. A server may lack a
-# time zone that another had, and 0.1.0 accepted some spellings of a cron that are now refused.
-_SCHEDULE_ERRORS = ("bad-timezone", "bad-cron")
 
 
 class NoLongerLoads(DefinitionError):
@@ -71,10 +68,9 @@ def compile_stored(source: str, find_action: FindAction) -> Compiled:
         return Compiled(parsed.value)
     problem = DefinitionError(parsed.diagnostics)
     lenient = parse_workflow(source, limits=STORED_LIMITS, find_action=or_placeholder, stored=True)
-    workflow = lenient.partial
-    if workflow is None or any(
-        e.code not in _SCHEDULE_ERRORS for e in errors_in(lenient.diagnostics)
-    ):
+    workflow, errors = lenient.partial, errors_in(lenient.diagnostics)
+    # This server may lack a time zone that another had, which does not affect a started run.
+    if workflow is None or any(error.code != "bad-timezone" for error in errors):
         return Compiled(None, problem)
     # A missing plug-in's fields may read any output, so all are kept in case it is reinstalled.
     return Compiled(replace(workflow, reads=workflow.reads | {("steps",)}), problem)
