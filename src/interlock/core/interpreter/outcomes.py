@@ -206,10 +206,9 @@ def _decide_ending(run: Cursor, node: Node, exit: Exit, failure: Failure) -> Non
 
 
 def _add_handler_failure(run: Cursor, failure: Failure) -> None:
-    assert run.ending is not None
-    if first := run.ending.failure:
+    if run.ending and (first := run.ending.failure):
         message = f"{first.message}{HANDLER_FAILED}{_describe(failure)}"
-        run.ending = Ending("failed", replace(first, message=message), failure)
+        run.ending = Ending(run.ending.status, replace(first, message=message), failure)
 
 
 def _describe(failure: Failure) -> str:
