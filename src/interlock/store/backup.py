@@ -1,4 +1,4 @@
-"""Copying every table to a backup's file, and back into a database of either kind."""
+"""Copies every table to a backup's file, and back into a database of either kind."""
 
 import asyncio
 from collections import Counter
@@ -48,7 +48,7 @@ async def copy_in(session: Session, dialect: str, version: int, path: Path) -> N
     loaded, batches = set(), _batches(path)
     while batch := await asyncio.to_thread(next, batches, None):
         table, rows = batch
-        # Only names that the schema has ever reach a statement.
+        # A name from the file is used in a statement only if the schema has it.
         if table.name not in shapes or table.columns != list(shapes[table.name].columns):
             raise damaged(path, f'its table "{table.name:.60}" is not that of schema {version}')
         loaded.add(table.name)
@@ -79,7 +79,7 @@ async def _clear(session: Session, version: int, shapes: Mapping[str, TableShape
 
 
 def _typed(row: list[Any], kinds: list[str], table: str, path: Path) -> list[Any]:
-    """SQLite would take a value of any type, and keeps a boolean as a number. PostgreSQL not."""
+    """Check the types, since SQLite accepts any. PostgreSQL needs a boolean, not a number."""
     typed = []
     for value, kind in zip(row, kinds, strict=True):
         if value is not None and type(value) not in _STORED_AS[kind]:

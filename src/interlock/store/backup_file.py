@@ -83,7 +83,7 @@ def read_header(path: Path) -> Header:
 
 
 def read_tables(path: Path) -> Iterator[TableStart | list[Any]]:
-    """What follows the header. Raises Invalid, at the end if not before, for any damage."""
+    """The lines after the header. Raises Invalid for any damage, at the latest at the end."""
     table: TableStart | None = None
     with closing(_lines(path)) as lines:
         next(lines, None)

@@ -1,4 +1,4 @@
-"""What each name in a version of a workflow stands for."""
+"""The id that each name in a version of a workflow is bound to."""
 
 from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction
@@ -9,12 +9,12 @@ class BindingRow(Row, frozen=True, kw_only=True):
     version: int
     # The digest of a channel's or a workflow's name, with its kind.
     name: str
-    # The id; None while the name stands for nothing.
+    # The id; None while the name is unbound.
     target: str | None
 
 
 class UnboundVersion(Row, frozen=True, kw_only=True):
-    """One that was saved before names were bound."""
+    """A version that was saved by a release which did not bind names."""
 
     workflow: str
     version: int
@@ -29,7 +29,7 @@ async def open_bindings(tx: Transaction, name: str) -> list[BindingRow]:
 
 
 async def last_target(tx: Transaction, workflow: str, name: str) -> str | None:
-    """What the name stood for in the latest version that had it."""
+    """The id that the name was bound to in the latest version that had it."""
     found = await BINDINGS.first(
         tx, "workflow = ? AND name = ? ORDER BY version DESC", workflow, name
     )

@@ -36,7 +36,7 @@ T = TypeVar("T")
 Job = Callable[[Transaction], Awaitable[T]]
 Clock = Callable[[], int]
 
-# Stands in for a community in work that belongs to none.
+# The community of work that belongs to no community.
 SYSTEM = ""
 # A larger or longer batch saves little more, and delays its first caller and other writers.
 BATCH_JOBS = 128
@@ -66,7 +66,7 @@ class _Queued:
     dry_run: bool
     result: Any = None
     error: Exception | None = None
-    # A dry run has a transaction to itself, as does a job that has made a shared one fail.
+    # Whether it needs its own transaction: it is a dry run, or it made a shared one fail.
     alone: bool = False
 
 
@@ -76,10 +76,10 @@ class Database:
         self.outage = Outage(driver)
         self._clock = clock
         self._queues: dict[str, deque[_Queued]] = {}
-        self._lanes: set[asyncio.Task[None]] = set()
+        self._writers: set[asyncio.Task[None]] = set()
         self._readers: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._closed = False
-        # Told how many jobs each commit held, and how many seconds its transaction took.
+        # Called after each commit with its number of jobs and its duration in seconds.
         self.on_commit: Callable[[int, float], None] = lambda jobs, seconds: None
 
     @property
@@ -91,7 +91,7 @@ class Database:
         """Connect and migrate. With no URL the data is in memory; `clock` replaces real time."""
         driver = await connect(url)
         try:
-            await _patiently(lambda: migrate(driver))
+            await _with_retries(lambda: migrate(driver))
         except BaseException:
             await driver.close()
             raise
@@ -117,9 +117,9 @@ class Database:
         queue = self._queues.get(community)
         if queue is None:
             queue = self._queues[community] = deque()
-            lane = asyncio.create_task(self._drain(community, queue))
-            self._lanes.add(lane)
-            lane.add_done_callback(self._lanes.discard)
+            writer = asyncio.create_task(self._drain(community, queue))
+            self._writers.add(writer)
+            writer.add_done_callback(self._writers.discard)
         if shed and len(queue) >= QUEUED_JOBS:
             raise Overloaded("too many requests are waiting in this community; try again shortly")
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -138,18 +138,18 @@ class Database:
                 return await job(Transaction(session, community, await self._now(session)))
 
         if urgent:
-            return await _patiently(attempt)
-        turn = self._readers.get(community)
-        if turn is None:
-            turn = self._readers[community] = asyncio.Semaphore(READS_AT_ONCE)
-        async with turn:
-            return await _patiently(attempt)
+            return await _with_retries(attempt)
+        slots = self._readers.get(community)
+        if slots is None:
+            slots = self._readers[community] = asyncio.Semaphore(READS_AT_ONCE)
+        async with slots:
+            return await _with_retries(attempt)
 
     async def close(self) -> None:
         """Finish the writes that are queued, and refuse any more."""
         self._closed = True
-        if self._lanes:
-            await asyncio.wait(self._lanes)
+        if self._writers:
+            await asyncio.wait(self._writers)
         await self.outage.close()
         await self.driver.close()
 
@@ -162,28 +162,28 @@ class Database:
         try:
             while queue:
                 if batch := _take(queue, size):
-                    size = await self._settle(community, batch, queue)
-                # A database in memory never suspends, and must not keep the loop to itself.
+                    size = await self._run_batch(community, batch, queue)
+                # A database in memory never suspends, and would block the event loop.
                 await asyncio.sleep(0)
         finally:
             del self._queues[community]
             for queued in (*batch, *queue):
                 queued.answer.cancel()
 
-    async def _settle(self, community: str, batch: list[_Queued], queue: deque[_Queued]) -> int:
-        """Answer jobs or put them back in the queue. Returns the size for the next batch."""
+    async def _run_batch(self, community: str, batch: list[_Queued], queue: deque[_Queued]) -> int:
+        """Run a batch, and answer or requeue each job. Returns the size for the next batch."""
         attempt = _Attempt(batch)
         try:
             with suppress(_RollBack):
-                await _patiently(lambda: self._commit(community, attempt))
+                await _with_retries(lambda: self._commit(community, attempt))
         except Exception as error:
-            # One large job may be all that does not fit. In an outage it is no use to look for it.
+            # Splitting finds a single job that is too large for the disk, but not in an outage.
             is_outage = self.outage.cause and write_fault(error)
             may_split = attempt.begun > 1 and not (is_outage or isinstance(error, OutcomeUnknown))
             if not may_split:
                 self.outage.note(error)
             if not attempt.begun:
-                # No job is to blame, and those behind would each wait as long for the same answer.
+                # No job has begun, and every queued job would wait as long for the same error.
                 _fail([*batch, *queue], error)
                 queue.clear()
                 return BATCH_JOBS
@@ -237,8 +237,8 @@ class _Attempt:
         self.running = None
 
 
-async def _patiently(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Try again after those failures that are sure to have written nothing and soon pass."""
+async def _with_retries(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Retry after a temporary failure that is known to have written nothing."""
     deadline, tries_left = time.monotonic() + LOCKED_SECONDS, ATTEMPTS
     while True:
         try:
@@ -276,13 +276,13 @@ def _answer(queued: _Queued) -> None:
 
 
 async def _run(tx: Transaction, queued: _Queued) -> None:
-    """Keeps the job's answer. Raises if its failure has spoilt the transaction."""
+    """Store the job's result or refusal. Raises if the transaction must be rolled back."""
     writes, callbacks = tx.writes, len(tx.after_commit)
     tx.job_asked_at = queued.asked_at
     try:
         queued.result, queued.error = await queued.job(tx), None
     except asyncio.CancelledError as error:
-        if (lane := asyncio.current_task()) and lane.cancelling():
+        if (writer := asyncio.current_task()) and writer.cancelling():
             raise
         raise RuntimeError("a job waited for something that was cancelled") from error
     except Exception as error:

@@ -14,6 +14,17 @@ def primary_code(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
+def unless_busy(connection: sqlite3.Connection, sql: str) -> bool:
+    """Run a statement. Returns False if another connection holds the lock that it needs."""
+    try:
+        connection.execute(sql)
+    except sqlite3.OperationalError as error:
+        if primary_code(error) != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
+
+
 class FileLock:
     def __init__(self, beside: Path, purpose: str) -> None:
         real = beside.resolve()
@@ -23,16 +34,8 @@ class FileLock:
         self._prepared = False
 
     def try_acquire(self) -> bool:
-        try:
-            if not self._prepared:
-                self._file.execute("PRAGMA journal_mode = MEMORY")
-                self._prepared = True
-            self._file.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError as error:
-            if primary_code(error) != sqlite3.SQLITE_BUSY:
-                raise
-            return False
-        return True
+        self._prepared = self._prepared or unless_busy(self._file, "PRAGMA journal_mode = MEMORY")
+        return self._prepared and unless_busy(self._file, "BEGIN IMMEDIATE")
 
     def release(self) -> None:
         """Does nothing if the lock is not held."""

@@ -1,4 +1,4 @@
-"""Reaching a database without migrating it."""
+"""Connects to a database without migrating it."""
 
 import os
 from collections.abc import AsyncIterator

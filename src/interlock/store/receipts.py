@@ -1,4 +1,4 @@
-"""What has been answered already, so that a repeated request does nothing new."""
+"""Receipts of the requests that have been answered, so that a repeat changes nothing."""
 
 from interlock.store.table import Row, Table
 from interlock.store.transaction import Transaction

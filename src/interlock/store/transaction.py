@@ -1,7 +1,7 @@
-"""A transaction in one community, with writes held back so that they go out in batches.
+"""A transaction in one community, which buffers its writes and sends them in batches.
 
-While a writing transaction is open no other writer of its community is, so whatever it has read
-stays true until it ends. That is what lets it remember rows, and lets callers check, then act.
+A writing transaction holds its community's write lock, so whatever it has read stays true until it
+ends. It can therefore cache rows, and a job can safely check a condition and then act on it.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ _SAVE_COUNTER = (
 
 
 class Flushable(Protocol):
-    """A table, which sends the rows that a transaction has held back for it."""
+    """A table, which sends the rows that a transaction has buffered for it."""
 
     async def flush(self, tx: Transaction) -> None: ...
 
@@ -37,7 +37,7 @@ class Transaction:
         # Counts writes, so that a refusal which wrote nothing need not undo its whole batch.
         self.writes = 0
         self.after_commit: list[Callable[[], object]] = []
-        # By table: rows by key (None if absent), those not yet sent, and answers to queries.
+        # By table: cached rows by key (None if absent), buffered writes, and cached queries.
         self.known: defaultdict[Flushable, dict[Key, Any]] = defaultdict(dict)
         self.unsent: defaultdict[Flushable, dict[Key, Any]] = defaultdict(dict)
         self.answers: defaultdict[Flushable, dict[Key, Any]] = defaultdict(dict)

@@ -1,4 +1,4 @@
-"""Database URLs, as people write them."""
+"""Parses database URLs."""
 
 import os
 import re

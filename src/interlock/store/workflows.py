@@ -30,11 +30,11 @@ class WorkflowRow(Row, frozen=True, kw_only=True):
     previous_hook_until: int | None = None
     failing: bool = False
     owner_told_at: int | None = None
-    # The row stays for its runs' sake, and so that a stale update cannot bring it back.
+    # The row is kept for its runs, and so that a stale update cannot bring the workflow back.
     deleted: bool = False
     # A forced change of a machine has made this version illegal.
     broken: bool = False
-    # With `origin`: whose project that is, and the version that its file last gave.
+    # With `origin`: the member who applied it, and the version that came from its file.
     applied_by: str | None = None
     applied_version: int | None = None
 
@@ -72,14 +72,14 @@ async def all_workflows(tx: Transaction) -> list[WorkflowRow]:
 
 
 async def workflows_applied_by(tx: Transaction, member: str) -> list[WorkflowRow]:
-    """Deleted ones too, unless the project itself deleted them."""
+    """Includes deleted workflows, unless the project itself deleted them."""
     return await WORKFLOWS.where(tx, "applied_by = ? ORDER BY seq", member)
 
 
 async def workflows_of_project(
     tx: Transaction, project: str, *, deleted: bool = False
 ) -> list[WorkflowRow]:
-    """Whoever applied them."""
+    """The workflows of every member's project of this name."""
     clause = "substr(origin, 1, CAST(? AS INTEGER)) = ? AND deleted = ? ORDER BY seq"
     return await WORKFLOWS.where(tx, clause, len(project) + 1, f"{project}/", deleted)
 
@@ -98,6 +98,6 @@ async def page_workflows(
 
 
 async def workflows_called(tx: Transaction, channel: str, reference: str) -> list[WorkflowRow]:
-    """Those of a channel with this id or name."""
+    """The channel's workflows with this id or name."""
     clause = "channel = ? AND (id = ? OR name = ?) AND NOT deleted ORDER BY seq"
     return await WORKFLOWS.where(tx, clause, channel, reference, reference)

@@ -6,6 +6,7 @@ from itertools import dropwhile
 
 import typer
 
+from interlock.actions.registry import traits_of
 from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import short
 from interlock.cli.client.reconnecting import wait_for_server
@@ -149,7 +150,7 @@ def _open_approvals(run: Item) -> list[str]:
 
 
 def _approval_of(step: Item) -> str | None:
-    is_request = step["action"] == "request_approval" and step["output"]
+    is_request = traits_of(step["action"]).asks_approval and step["output"]
     return step["output"].get("approval_id") if is_request else None
 
 
@@ -176,7 +177,7 @@ def _step_line(step: Item) -> str:
 
 
 def _show_progress(step: Item) -> None:
-    has_posted = step["action"] == "send_message" and step["status"] == "completed"
+    has_posted = traits_of(step["action"]).posts_message and step["status"] == "completed"
     said = (step["input"] or {}).get("text") if has_posted else None
     line = _step_line(step) + (f', said "{as_cell(said)}"' if said else "")
     say(line, _COLORS.get(step["status"], YELLOW))

@@ -1,4 +1,4 @@
-"""The one way that a step or an effect makes a request: with its key, under its secrets' limits."""
+"""Sends the requests of a step or an effect, with its idempotency key and its secrets' hosts."""
 
 import time
 from collections.abc import Callable, Mapping

@@ -1,7 +1,7 @@
-"""Making connections and keeping them for reuse.
+"""Opens connections and pools them.
 
 asyncpg's pool waits for the server's answer when it takes a connection back, which costs a round
-trip and never ends on a dead link. Here a connection that is in any doubt is simply dropped.
+trip and never ends on a dead link. This pool drops any connection whose state is uncertain.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import ssl
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 from urllib.parse import parse_qsl, unquote, urlsplit
 from weakref import WeakKeyDictionary
 
@@ -21,8 +21,8 @@ from interlock.errors import Invalid
 from interlock.store.driver import StoreUnavailable
 from interlock.store.postgres.tls import Tls
 
-if TYPE_CHECKING:
-    Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
+# Quoted, because only asyncpg's type stubs make the class generic.
+Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 APPLICATION = "interlock"
 CONNECT_SECONDS = 5.0
@@ -31,7 +31,7 @@ FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.Intern
 
 _OLDEST_VERSION = 13
 _CACHED_STATEMENTS = 512
-# A connection's plans are made again once it has had them for so long and so many transactions.
+# A connection's query plans are discarded after both this time and this many transactions.
 _PLAN_SECONDS = 0.5
 _PLAN_TRANSACTIONS = 8
 # asyncpg sends the server each option that it does not know, even libpq's, as a setting.
@@ -44,7 +44,7 @@ _MALFORMED = (
 
 
 class Server:
-    """Where PostgreSQL is. No message or traceback from here holds the password."""
+    """The address of a PostgreSQL server. No message or traceback from here holds the password."""
 
     def __init__(self, url: str) -> None:
         try:
@@ -107,8 +107,8 @@ class Server:
 
     def _cannot_connect(self, error: Exception) -> str:
         silence = f"no answer in {CONNECT_SECONDS:g} s"
-        unsaid = silence if isinstance(error, TimeoutError) else "the server closed the connection"
-        why = "; ".join(str(error).splitlines()) or unsaid
+        default = silence if isinstance(error, TimeoutError) else "the server closed the connection"
+        why = "; ".join(str(error).splitlines()) or default
         why = why.replace(self._password, "***") if self._password else why
         if getattr(error, "sqlstate", None) in _BAD_SETTING:
             why += "; remove that option from the URL (the one for TLS is sslmode)"
@@ -158,7 +158,7 @@ class Pool:
             slots.release()
 
     def has_old_plans(self, connection: Connection) -> bool:
-        """Asked once for each transaction. After a yes, they count as new."""
+        """Call this once for each transaction. After it returns True, the plans count as new."""
         now = time.monotonic()
         since, uses = self._planned.get(connection, (now, 0))
         are_old = uses >= _PLAN_TRANSACTIONS and now - since >= _PLAN_SECONDS

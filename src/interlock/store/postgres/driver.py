@@ -15,7 +15,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from interlock.errors import InterlockError
 from interlock.store.driver import (
@@ -28,16 +28,13 @@ from interlock.store.driver import (
     StoreUnavailable,
     portable,
 )
-from interlock.store.postgres.connections import APPLICATION, FAULTS, Pool, Server
+from interlock.store.postgres.connections import APPLICATION, FAULTS, Connection, Pool, Server
 from interlock.store.postgres.hints import Hints
 from interlock.store.postgres.link import SILENT_NODE_TICKS, Link, LinkLost, milliseconds
 
-if TYPE_CHECKING:
-    from interlock.store.postgres.connections import Connection
-
 READERS = 6
 WRITERS = 6
-# How long to go on asking whether a commit happened.
+# How long to keep trying to find out whether a commit happened.
 OUTCOME_SECONDS = 20.0
 
 _ASK_AGAIN_SECONDS = 0.1
@@ -71,7 +68,7 @@ def _numbered(sql: str) -> str:
 
 
 class _Clock:
-    """The database's time, carried on for a moment from the last reading to spare a round trip."""
+    """The database's time, extrapolated briefly from the last reading to save a round trip."""
 
     def __init__(self) -> None:
         self._reading = 0
@@ -92,7 +89,7 @@ class _Session:
     def __init__(self, link: Link, clock: _Clock, mark: tuple[str, int]) -> None:
         self.link = link
         self.mark = mark
-        # The community whose lock this holds or has asked for.
+        # The community whose write lock this session holds or has asked for.
         self.community: str | None = None
         self._clock = clock
         self._locked_at: int | None = None
@@ -101,7 +98,7 @@ class _Session:
         [checked] = self._checked(sql, [args])
         return await self.link.ask(self.link.connection.fetch, _numbered(sql), *checked)
 
-    # PostgreSQL stores no text that it cannot give back.
+    # PostgreSQL cannot hold garbled text.
     fetch_as_found = fetch
 
     async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
@@ -141,7 +138,7 @@ class _Session:
         try:
             return portable(sql, rows)
         except InterlockError as error:
-            self.link.spoil(error)
+            self.link.mark_failed(error)
             raise
 
 
@@ -166,7 +163,7 @@ class PostgresDriver:
     async def writing(self) -> AsyncIterator[Session]:
         async with self._transaction(_WRITE) as session:
             yield session
-            await session.link.require_unspoilt()
+            await session.link.raise_if_failed()
             with suppress(LinkLost):
                 await session.link.execute("COMMIT")
                 return
@@ -210,9 +207,9 @@ class PostgresDriver:
     def _planning(self, connection: Connection, mode: str) -> str:
         """Statements that keep PostgreSQL from reading a whole community to find one row.
 
-        Every index starts with the community, so any will do for a planner that expects it to
-        have one row. It expects that of a table that was small when the plan was made, and of a
-        community that its statistics have not seen, unless the plan is for communities in general.
+        Every index starts with the community, so a planner that expects the community to have one
+        row may pick any index. It expects that if the table was small when the plan was made, or
+        if its statistics have not seen the community and the plan is not a generic one.
         """
         renew = "DISCARD PLANS;" if self._pool.has_old_plans(connection) else ""
         general = "SET LOCAL plan_cache_mode = force_generic_plan" if mode == _WRITE else ""
@@ -232,7 +229,7 @@ class PostgresDriver:
         while lost.community is not None and time.monotonic() < deadline:
             with suppress(StoreUnavailable, *FAULTS):
                 async with self._transaction(_WRITE) as session:
-                    # Once the lock is had, the lost transaction is over, one way or the other.
+                    # Once we have the lock, the lost transaction has committed or rolled back.
                     session.community = lost.community
                     await session.fetch(_LOCK, (lost.community,))
                     return bool(await session.fetch(_FIND_MARK, (lost.community, *lost.mark)))

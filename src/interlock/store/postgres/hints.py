@@ -1,4 +1,4 @@
-"""LISTEN and NOTIFY, as hints that spare a poll. Any of them may be lost.
+"""Sends hints with LISTEN and NOTIFY, so that other nodes need not poll. A hint may be lost.
 
 Commits that notify queue on one lock in PostgreSQL, so hints are sent after the work has
 committed, several together, in a transaction of their own.

@@ -1,8 +1,8 @@
-"""A connection for the length of one transaction, watched from both ends.
+"""One transaction's use of a connection, with timeouts in both directions.
 
-PostgreSQL ends a transaction whose node falls silent, which frees its locks. So a node that is
-only busy, say with the verifier, sends heartbeats. And a node drops a link on which PostgreSQL
-falls silent. Time is counted in ticks, so that a node which was paused does not blame the link.
+PostgreSQL ends a transaction whose node falls silent, which frees its locks. A node that is only
+busy therefore sends heartbeats. In turn, a node drops a link on which PostgreSQL falls silent.
+Time is counted in timer ticks, so that a node which was paused does not time out when it resumes.
 """
 
 from __future__ import annotations
@@ -10,14 +10,11 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from interlock.errors import TooLarge
 from interlock.store.driver import Locked, RolledBack, StoreUnavailable, cannot_write
-from interlock.store.postgres.connections import FAULTS
-
-if TYPE_CHECKING:
-    from interlock.store.postgres.connections import Connection
+from interlock.store.postgres.connections import FAULTS, Connection
 
 T = TypeVar("T")
 
@@ -35,9 +32,9 @@ _TOO_LARGE = "54000"
 # A broken connection, and a backend that was told to end.
 _LOST = ("08", "25P03", "57P")
 # A serialization failure and a deadlock.
-_CLASHED = ("40001", "40P01")
+_CONFLICTS = ("40001", "40P01")
 # Out of resources, and a statement that took too long.
-_PASSING = ("53", "57")
+_TEMPORARY = ("53", "57")
 _WRITE_FAULTS = {
     "53100": "the database's disk is full",
     "58": "the database's disk reported an error",
@@ -56,7 +53,7 @@ def milliseconds(ticks: int) -> int:
 class Link:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.patience = BEGIN_TICKS
+        self.timeout_ticks = BEGIN_TICKS
         self._failure: Exception | None = None
         self._waiting = False
         self._ticks = 0
@@ -72,26 +69,26 @@ class Link:
             f" SET LOCAL statement_timeout = {milliseconds(STATEMENT_TICKS)};"
             f" SET LOCAL enable_seqscan = off; SET LOCAL jit = off; {then}"
         )
-        self.patience = STATEMENT_TICKS + _SPARE_TICKS
+        self.timeout_ticks = STATEMENT_TICKS + _SPARE_TICKS
 
     async def allow_long_statements(self) -> None:
         await self.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
-        self.patience = MIGRATION_TICKS
+        self.timeout_ticks = MIGRATION_TICKS
 
     async def execute(self, sql: str) -> None:
         await self.ask(self.connection.execute, sql)
 
     async def ask(self, method: Callable[..., Awaitable[T]], *args: Any) -> T:
-        await self.require_unspoilt()
+        await self.raise_if_failed()
         return await self._ask(method, *args)
 
-    async def require_unspoilt(self) -> None:
+    async def raise_if_failed(self) -> None:
         if self._heartbeat is not None:
             await self._heartbeat
         if self._failure is not None:
             raise self._failure
 
-    def spoil(self, error: Exception) -> None:
+    def mark_failed(self, error: Exception) -> None:
         self._failure = error
 
     async def end(self) -> None:
@@ -100,7 +97,7 @@ class Link:
             if self._heartbeat is not None:
                 await self._heartbeat
             if not self.connection.is_closed() and self.connection.is_in_transaction():
-                self.patience = BEGIN_TICKS
+                self.timeout_ticks = BEGIN_TICKS
                 with suppress(StoreUnavailable, *FAULTS):
                     await self._ask(self.connection.execute, "ROLLBACK")
         finally:
@@ -126,12 +123,12 @@ class Link:
         if state.startswith(_LOST) or isinstance(error, OSError) or self.connection.is_closed():
             self.connection.terminate()
             return LinkLost("nothing was saved: the connection to the database was lost; try again")
-        if state in _CLASHED:
+        if state in _CONFLICTS:
             return RolledBack(f"nothing was saved: {_first_line(error)}; try again")
         if state == _LOCK_NOT_AVAILABLE:
             return Locked("nothing was saved: another process holds the database's lock; try again")
         fault = _WRITE_FAULTS.get(state) or _WRITE_FAULTS.get(state[:2])
-        if fault or state.startswith(_PASSING):
+        if fault or state.startswith(_TEMPORARY):
             # After a failover, a new connection may reach the new primary.
             self.connection.terminate()
             if fault:
@@ -145,7 +142,7 @@ class Link:
         self._ticks += 1
         self._timer = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
         if self._waiting:
-            if self._ticks > self.patience:
+            if self._ticks > self.timeout_ticks:
                 self.connection.terminate()
         elif self._ticks > 1 and self._failure is None and self._heartbeat is None:
             self._heartbeat = asyncio.create_task(self._beat())

@@ -1,4 +1,4 @@
-"""TLS against the system's authorities, which asyncpg cannot be asked for in a URL."""
+"""TLS that trusts the system's certificate authorities, which asyncpg's URLs cannot ask for."""
 
 import os
 import ssl
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from interlock.errors import Invalid
 
-# libpq's options, and the variables that stand in for them.
+# libpq's options, and the environment variables that can replace them.
 _VARIABLES = {
     "sslmode": "PGSSLMODE",
     "sslrootcert": "PGSSLROOTCERT",
@@ -36,7 +36,7 @@ class Tls:
         self._context: ssl.SSLContext | None = None
 
     def context(self) -> ssl.SSLContext | None:
-        """None where asyncpg's own reading of the URL is right."""
+        """Returns None if asyncpg can set up TLS from the URL by itself."""
         if self._context is None and self._trusts_the_system():
             self._context = self._new_context()
         return self._context
@@ -46,7 +46,7 @@ class Tls:
         self._context = None
 
     def files_in_use(self) -> str:
-        """For an error about a file, in which OpenSSL never names it."""
+        """The files to name in an error message, because OpenSSL's errors name none."""
         named = [(name, self._options[name]) for name in _FILES]
         files = [(name, path) for name, path in named if path not in ("", "system")]
         unreadable = [(name, path) for name, path in files if not os.access(path, os.R_OK)]

@@ -1,4 +1,4 @@
-"""Opening connections, with the settings that the guarantees rest on."""
+"""Opens connections, with the settings that the durability guarantees depend on."""
 
 import sqlite3
 import time
@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from interlock.errors import Invalid
+from interlock.store.file_lock import unless_busy
 from interlock.store.files import create_private
 from interlock.store.sqlite import locks
 from interlock.store.sqlite.faults import locked
@@ -40,7 +41,7 @@ def open_writer(path: Path) -> sqlite3.Connection:
         # NORMAL can lose an acknowledged commit when the power fails.
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute(f"PRAGMA journal_size_limit = {WAL_BYTES_KEPT}")
-        # It waits for a lock by sleeping on the event loop.
+        # The driver waits for a lock itself, without blocking the event loop.
         connection.execute("PRAGMA busy_timeout = 0")
     return connection
 
@@ -54,7 +55,7 @@ def open_reader(path: Path) -> sqlite3.Connection:
 @contextmanager
 def _opening(path: Path) -> Iterator[sqlite3.Connection]:
     connection = sqlite3.connect(
-        # As a URI, so that a file which has been moved away is not made anew, empty.
+        # As a URI, so that a file which has been moved away is not created again, empty.
         f"{path.as_uri()}?mode=rw",
         uri=True,
         timeout=locks.BUSY_SECONDS,
@@ -72,7 +73,7 @@ def _opening(path: Path) -> Iterator[sqlite3.Connection]:
 def _use_wal(connection: sqlite3.Connection) -> None:
     # When two processes switch a new file to WAL at once, one fails without waiting.
     deadline = locks.new_deadline()
-    while not locks.unless_busy(connection, "PRAGMA journal_mode = WAL"):
+    while not unless_busy(connection, "PRAGMA journal_mode = WAL"):
         if time.monotonic() > deadline:
             raise locked()
         time.sleep(locks.PAUSE_SECONDS)

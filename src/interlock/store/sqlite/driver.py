@@ -9,11 +9,12 @@ from pathlib import Path
 
 from interlock.errors import Invalid
 from interlock.store.driver import Session, StoreUnavailable
+from interlock.store.file_lock import unless_busy
 from interlock.store.sqlite import connections, faults, locks
 from interlock.store.sqlite.session import SQLiteSession
 from interlock.store.sqlite.threads import in_thread
 
-# All but the first are opened only while the others are kept by slow queries.
+# A further reader is opened only while the others are busy with slow queries.
 READERS = 6
 
 
@@ -22,14 +23,14 @@ class SQLiteDriver:
     shared = False
 
     def __init__(self, path: Path | None) -> None:
-        """With no path, the database is in memory, and readers take turns with writers."""
+        """With no path, the database is in memory, and readers take the write lock too."""
         connections.require_suitable()
         self._path = path and path.absolute()
-        self._write_turn = asyncio.Lock()
-        self._read_turns = asyncio.Semaphore(READERS)
+        self._write_lock = asyncio.Lock()
+        self._reader_slots = asyncio.Semaphore(READERS)
         self._idle_readers: list[sqlite3.Connection] = []
         self._threads: ThreadPoolExecutor | None = None
-        self._turns: locks.Turns | None = None
+        self._file_lock: locks.WriteLock | None = None
         self._closed = False
         self._closing = asyncio.Lock()
         if self._path is None:
@@ -39,7 +40,7 @@ class SQLiteDriver:
             with ExitStack() as opened:
                 self._writer = opened.enter_context(closing(connections.open_writer(self._path)))
                 reader = opened.enter_context(closing(connections.open_reader(self._path)))
-                self._turns = locks.Turns(self._path)
+                self._file_lock = locks.WriteLock(self._path)
                 opened.pop_all()
         except (OSError, sqlite3.Error) as error:
             refusal = faults.unavailable(error)
@@ -52,24 +53,24 @@ class SQLiteDriver:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Session]:
-        async with self._write_turn:
+        async with self._write_lock:
             self._require_open()
             with faults.classified():
                 try:
                     await self._begin()
                     yield (session := SQLiteSession(self._writer, self._threads))
-                    session.require_unspoilt()
+                    session.raise_if_failed()
                     await self._commit()
                 finally:
                     self._end()
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Session]:
-        async with self._read_turns if self._path else self._write_turn:
+        async with self._reader_slots if self._path else self._write_lock:
             self._require_open()
             reader = self._take_reader()
             try:
-                with faults.classified(), faults.damage_named():
+                with faults.classified(), faults.reporting_damage():
                     reader.execute("BEGIN")
                     yield SQLiteSession(reader, self._threads)
             finally:
@@ -78,24 +79,24 @@ class SQLiteDriver:
                     self._idle_readers.append(reader)
 
     def hint(self, topic: str) -> None:
-        """SQLite has no way to tell another process, which finds out by polling."""
+        """SQLite cannot notify another process, which finds out by polling."""
 
     def on_hint(self, callback: Callable[[str], None]) -> None:
         """No hint ever comes."""
 
     async def close(self) -> None:
         self._closed = True
-        async with self._closing, AsyncExitStack() as turns:
+        async with self._closing, AsyncExitStack() as held:
             for _ in range(READERS):
-                await turns.enter_async_context(self._read_turns)
-            await turns.enter_async_context(self._write_turn)
+                await held.enter_async_context(self._reader_slots)
+            await held.enter_async_context(self._write_lock)
             while self._idle_readers:
                 self._idle_readers.pop().close()
             if self._threads:
                 self._threads.shutdown()
             self._writer.close()
-            if self._turns:
-                self._turns.close()
+            if self._file_lock:
+                self._file_lock.close()
 
     def _require_open(self) -> None:
         if self._closed:
@@ -113,11 +114,9 @@ class SQLiteDriver:
 
     async def _begin(self) -> None:
         deadline = locks.new_deadline()
-        if self._turns:
-            await self._turns.take(deadline)
-        await locks.keep_trying(
-            lambda: locks.unless_busy(self._writer, "BEGIN IMMEDIATE"), deadline
-        )
+        if self._file_lock:
+            await self._file_lock.acquire(deadline)
+        await locks.keep_trying(lambda: unless_busy(self._writer, "BEGIN IMMEDIATE"), deadline)
 
     async def _commit(self) -> None:
         if self._threads is None:
@@ -134,5 +133,5 @@ class SQLiteDriver:
         try:
             self._writer.rollback()
         finally:
-            if self._turns:
-                self._turns.give_up()
+            if self._file_lock:
+                self._file_lock.release()

@@ -1,4 +1,4 @@
-"""What SQLite's errors mean to a caller."""
+"""Translates SQLite's errors into the store's."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def locked() -> StoreUnavailable:
 
 
 def unavailable(error: Exception) -> StoreUnavailable | None:
-    """None for an error that is the statement's own fault."""
+    """Returns None for an error that is the statement's own fault."""
     if not isinstance(error, sqlite3.Error):
         return None
     if primary_code(error) == sqlite3.SQLITE_BUSY:
@@ -35,7 +35,7 @@ def unavailable(error: Exception) -> StoreUnavailable | None:
 
 
 def unknown_outcome(error: sqlite3.Error) -> OutcomeUnknown | None:
-    """Of a commit that failed. Once it is whole in the log, a restart may recover it from there."""
+    """A commit that failed after it reached the log may still be recovered at a restart."""
     is_unwritten = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_IOERR_WRITE
     if is_unwritten or primary_code(error) != sqlite3.SQLITE_IOERR:
         return None
@@ -60,14 +60,14 @@ def classified() -> Iterator[None]:
 
 
 @contextmanager
-def damage_named() -> Iterator[None]:
-    """For readers. To a writer damage is a fault like any other, which fails one run alone."""
+def reporting_damage() -> Iterator[None]:
+    """Raise Damaged for a corrupt file. Only readers use this: in a write, it fails one run."""
     try:
         yield
     except sqlite3.DatabaseError as error:
         if primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise Damaged(str(error)) from error
-        # The one error of this class that is Python's own, and so has no code. It quotes the text.
+        # Python raises this error itself, so it has no code. Its message would quote the text.
         if isinstance(error, sqlite3.OperationalError) and not primary_code(error):
             raise Damaged("it holds text that is not UTF-8") from None
         raise

@@ -1,43 +1,42 @@
-"""Waiting for other processes that write the same file."""
+"""Waits for the other processes that write the same file."""
 
 import asyncio
-import sqlite3
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from interlock.store.file_lock import FileLock, primary_code
+from interlock.store.file_lock import FileLock
 from interlock.store.sqlite.faults import locked
 
 BUSY_SECONDS = 10.0
 PAUSE_SECONDS = 0.001
 
 
-class Turns:
-    """Has the processes that write one file take turns, each with its checkpoint.
+class WriteLock:
+    """Lets one process at a time write the file, from its BEGIN to the end of its checkpoint.
 
     SQLite drops its own lock before the checkpoint that follows a commit, and before 3.51.3 a
-    write that resets the log just then can corrupt the file. Whoever waits holds `next`, so that
-    a busy server cannot keep the turn to itself.
+    write that resets the log just then can corrupt the file. A waiting process holds the `next`
+    lock, so that a busy server cannot starve it.
     """
 
     def __init__(self, path: Path) -> None:
         self._next = FileLock(path, "next")
-        self._turn = FileLock(path, "write")
+        self._write = FileLock(path, "write")
 
-    async def take(self, deadline: float) -> None:
+    async def acquire(self, deadline: float) -> None:
         await keep_trying(self._next.try_acquire, deadline)
         try:
-            await keep_trying(self._turn.try_acquire, deadline)
+            await keep_trying(self._write.try_acquire, deadline)
         finally:
             self._next.release()
 
-    def give_up(self) -> None:
-        self._turn.release()
+    def release(self) -> None:
+        self._write.release()
 
     def close(self) -> None:
         self._next.close()
-        self._turn.close()
+        self._write.close()
 
 
 def new_deadline() -> float:
@@ -49,13 +48,3 @@ async def keep_trying(attempt: Callable[[], bool], deadline: float) -> None:
         if time.monotonic() > deadline:
             raise locked()
         await asyncio.sleep(PAUSE_SECONDS)
-
-
-def unless_busy(connection: sqlite3.Connection, sql: str) -> bool:
-    try:
-        connection.execute(sql)
-    except sqlite3.OperationalError as error:
-        if primary_code(error) != sqlite3.SQLITE_BUSY:
-            raise
-        return False
-    return True

@@ -1,4 +1,4 @@
-"""The statements of one transaction, run so that none keeps the event loop for long."""
+"""Runs the statements of one transaction, so that none blocks the event loop for long."""
 
 import asyncio
 import itertools
@@ -14,7 +14,7 @@ from interlock.store.file_lock import primary_code
 from interlock.store.sqlite.faults import unavailable
 from interlock.store.sqlite.threads import in_thread
 
-# Of SQLite's virtual machine. Twice this is about 15 ms, and more than a page of 1,000 rows takes.
+# Steps of SQLite's virtual machine. Twice this takes about 15 ms, and covers a page of 1,000 rows.
 QUERY_STEPS = 50_000
 _WRITING_SECONDS = 0.02
 _ROWS_AT_ONCE = 16
@@ -40,14 +40,14 @@ class SQLiteSession:
             self._connection.text_factory = str
 
     async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
-        self.require_unspoilt()
+        self.raise_if_failed()
         try:
             run = partial(self._execute_each, sql, portable(sql, rows))
             if self._threads and sql.startswith("SELECT"):
                 return await self._query(self._threads, run)
             return run()
         except Exception as error:
-            self._spoil(error)
+            self._mark_failed(error)
             raise
 
     async def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
@@ -56,7 +56,7 @@ class SQLiteSession:
             yield records
 
     async def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
-        self.require_unspoilt()
+        self.raise_if_failed()
         try:
             checked, since = portable(sql, rows), time.monotonic()
             for start in range(0, len(checked), _ROWS_AT_ONCE):
@@ -65,7 +65,7 @@ class SQLiteSession:
                     since = time.monotonic()
                 self._connection.executemany(sql, checked[start : start + _ROWS_AT_ONCE])
         except Exception as error:
-            self._spoil(error)
+            self._mark_failed(error)
             raise
 
     async def execute_script(self, sql: str) -> None:
@@ -87,7 +87,7 @@ class SQLiteSession:
     async def now(self) -> int:
         return time.time_ns() // 1_000_000
 
-    def require_unspoilt(self) -> None:
+    def raise_if_failed(self) -> None:
         # SQLite may have rolled back by itself, and would then commit each later statement alone.
         if self._failure is not None:
             raise self._failure
@@ -99,9 +99,10 @@ class SQLiteSession:
         return found
 
     async def _query(self, threads: Executor, run: Callable[[], list[Record]]) -> list[Record]:
-        """A slow one is stopped and begun again in a thread. Stopping a read undoes no write."""
+        """A slow query is interrupted and run again in a thread. That undoes no write."""
         connection = self._connection
-        # Steps count over all runs of a statement, so the first call may come at once. It says 0.
+        # Steps count over all runs of a statement, so the handler may be called at once. It
+        # returns 0 the first time, which lets the query go on.
         connection.set_progress_handler(itertools.count().__next__, QUERY_STEPS)
         try:
             return run()
@@ -112,7 +113,7 @@ class SQLiteSession:
             connection.set_progress_handler(None, 0)
         return await in_thread(threads, run, connection.interrupt)
 
-    def _spoil(self, error: Exception) -> None:
+    def _mark_failed(self, error: Exception) -> None:
         self._failure = unavailable(error) or error
         if self._failure is not error:
             raise self._failure from error

@@ -1,4 +1,4 @@
-"""Lending a connection to a thread for one call."""
+"""Runs one call on a connection in another thread."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,13 +7,13 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_HURRY_SECONDS = 0.005
+_INTERRUPT_SECONDS = 0.005
 
 
 async def in_thread(
-    threads: Executor, call: Callable[[], T], hurry: Callable[[], None] = lambda: None
+    threads: Executor, call: Callable[[], T], interrupt: Callable[[], None] = lambda: None
 ) -> T:
-    """The connection is the thread's until the call ends, so a cancellation waits for that."""
+    """The thread uses the connection until the call ends, so a cancellation waits for that."""
     try:
         running = threads.submit(call)
     except RuntimeError:
@@ -23,6 +23,6 @@ async def in_thread(
         return await asyncio.wrap_future(running)
     except asyncio.CancelledError:
         if not running.cancel():
-            while wait([running], _HURRY_SECONDS).not_done:
-                hurry()
+            while wait([running], _INTERRUPT_SECONDS).not_done:
+                interrupt()
         raise
