@@ -109,7 +109,7 @@ def _as_event(given: Event) -> None:
     channel, found = events.read_channel(event), events.read_event(event, _CHANNEL, _KEYS.public)
     stored = [channel.name, channel.topic, events.read_profile(event).name]
     stored += events.read_roster(event).roles
-    stored += [getattr(found, name, None) or "" for name in ("author", "target", "parent", "root")]
+    stored += [getattr(found, name, None) or "" for name in ("author", "parent", "root")]
     assert _is_storable(stored)
 
 

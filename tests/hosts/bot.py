@@ -9,10 +9,10 @@ from interlock.engine.commands import communities
 from interlock.engine.engine import Engine
 from interlock.engine.startup import Folder
 from interlock.engine.triggers import manual
+from interlock.hosts.context import Context
 from interlock.hosts.ids import Ids
 from interlock.hosts.link import Link
 from interlock.hosts.mirror.messages import is_taken
-from interlock.hosts.notices import Notices
 from interlock.store.attached import next_to_send
 from interlock.store.backlog import backlog
 from interlock.store.channels import channel_role
@@ -59,8 +59,8 @@ class Bot:
         project, owner, options = self._settings
         adapter = self.make_adapter()
         self.ids = Ids(adapter)
-        notices = Notices(self.told.append, self.told.append)
-        self.link = Link(adapter, notices, lambda applied, url: self.applied.append(applied), owner)
+        context = Context(adapter, self.told.append, self.told.append)
+        self.link = Link(context, lambda applied, url: self.applied.append(applied), owner)
         self.engine = await Engine.open(
             self.database_url,
             "test key",

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from interlock.hosts.adapter import Message, Reaction
 from tests.hosts.bot import until
 from tests.hosts.test_contract import gate, on, say, statuses
 
@@ -27,10 +26,10 @@ async def test_an_answer_to_a_request_whose_delivery_is_unacknowledged_counts(ch
     bob, host = await chat.join("Bob"), chat.host
     await chat.start(gate(quorum=1))
     host.acknowledges = False
-    host.append(Message, chat.alice.key, text="ship")
+    host.append("message", chat.alice.key, content="ship")
     [request] = await until(chat.posts)
 
-    host.append(Reaction, bob.key, parent=request.id, emoji="✅")
+    host.append("reaction", bob.key, parent=request.id, content="✅")
 
     async def is_approved():
         return await statuses(chat) == ["completed"]

@@ -68,52 +68,38 @@ class Profile(Struct):
         self.name = _one_line(self.name)
 
 
-class DiffSource(NamedTuple):
-    repo: str
-    commit: str
-
-
-class _Incoming(Struct, frozen=True, kw_only=True):
-    id: str
+class _Content(Struct, frozen=True, kw_only=True):
     channel: str
+    created_at: int
+    # The text of a message, diff or edit, the emoji of a reaction, or a new topic.
+    content: str = ""
+    # The event that it replies to, reacts to, edits or deletes.
+    parent: str | None = None
+    # The first message of a reply's thread.
+    root: str | None = None
+    mentions: tuple[str, ...] = ()
+    # Set for a diff.
+    repo: str | None = None
+    commit_hash: str | None = None
+
+
+class ChatEvent(_Content, frozen=True, kw_only=True):
+    """Something that a user did in a channel. The removal of a reaction is a deletion too."""
+
+    kind: Literal["message", "diff", "reaction", "edit", "deletion"]
+    id: str
     author: str
-    at: int
     # It triggers nothing, and is stored only if someone replies or reacts to it. This is for
     # posts of the host's own automation, and for types of post that Interlock does not read.
     context_only: bool = False
-    # Stored with a message or reaction, for clients of the API that know the host's protocol.
-    host_data: str = ""
-
-
-class Message(_Incoming, frozen=True, kw_only=True):
-    text: str
-    mentions: tuple[str, ...] = ()
-    # A reply has both: the message that it answers, and the first message of the thread.
-    parent: str | None = None
-    root: str | None = None
-    # Set if the text is a diff.
-    diff: DiffSource | None = None
     # For a post of the bot's whose id the host chose: the id of the Key that it was sent with.
     key_id: str | None = None
+    # It is stored with the event, for clients of the API that know the host's protocol.
+    host_data: str = ""
 
-
-class Reaction(_Incoming, frozen=True, kw_only=True):
-    parent: str
-    emoji: str
-
-
-class Edit(_Incoming, frozen=True, kw_only=True):
-    target: str
-    text: str
-
-
-class Deletion(_Incoming, frozen=True, kw_only=True):
-    """The deletion of a message or the removal of a reaction."""
-
-    target: str
-
-
-ChatEvent = Message | Reaction | Edit | Deletion
+    @property
+    def is_change(self) -> bool:
+        return self.kind in ("edit", "deletion")
 
 
 class Gap(Struct, frozen=True):
@@ -130,25 +116,16 @@ class RostersChanged(Struct, frozen=True):
 Update = ChatEvent | Gap | RostersChanged | Channel | Profile
 
 
-class Post(Struct, frozen=True, kw_only=True):
+class Post(_Content, frozen=True, kw_only=True):
     """Something that the bot sends to a channel."""
 
-    kind: Literal["message", "reaction", "topic"]
-    channel: str
-    at: int
-    # The text of the message, the emoji, or the new topic.
-    text: str
-    # The message that it replies or reacts to, and the first message of a reply's thread.
-    parent: str | None
-    root: str | None
-    mentions: tuple[str, ...]
+    kind: Literal["message", "diff", "reaction", "topic"]
     # The mentions that a workflow's author wrote, as opposed to ones that a placeholder filled in.
-    written_mentions: tuple[str, ...]
-    diff: DiffSource | None
+    written_mentions: tuple[str, ...] = ()
     # Interlock's ids of the run and workflow that made it, and of the approval that it asks for.
-    run: str | None
-    workflow: str | None
-    approval: str | None
+    run: str | None = None
+    workflow: str | None = None
+    approval: str | None = None
 
 
 class Key(NamedTuple):
@@ -220,8 +197,8 @@ class Adapter(Protocol):
     async def fetch(self, channel: str, ids: Collection[str]) -> list[ChatEvent]:
         """Read these events of a channel, except for any that the host no longer has."""
 
-    async def edits(self, message: Message) -> list[Edit]:
-        """Read the edits of a message that its `text` does not already reflect."""
+    async def edits(self, message: ChatEvent) -> list[ChatEvent]:
+        """Read the edits of a message that its `content` does not already reflect."""
 
     async def direct_channel(self, user: str) -> str:
         """Open the channel for DMs between the bot and a user, or raise Refused."""

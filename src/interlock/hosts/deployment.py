@@ -27,7 +27,6 @@ class Deployment:
     def __init__(self, context: Context, directory: Directory, startup: Startup) -> None:
         self._context = context
         self._adapter = context.adapter
-        self._notices = context.notices
         self._directory = directory
         self._startup = startup
         self._name, project = startup.folder.name, startup.project
@@ -69,7 +68,7 @@ class Deployment:
         problems = [problem for each in self._calls_outside if (problem := self._problem(each))]
         if problems:
             promise = f'The project "{self._name}" is applied as soon as that is done.'
-            self._notices.problem("project", "\n".join([*problems, promise]))
+            self._context.report_problem("project", "\n".join([*problems, promise]))
         return not problems
 
     async def apply(self) -> Applied | None:
@@ -79,10 +78,10 @@ class Deployment:
             errors = errors_in(applied.diagnostics) if isinstance(applied, DefinitionError) else ()
             reasons = [str(each) for each in errors] or [f"{applied.message} [{applied.code}]"]
             result = f'The project "{self._name}" was NOT applied; what is stored goes on running.'
-            self._notices.warn("\n".join([*reasons, result]))
+            self._context.warn("\n".join([*reasons, result]))
             return None
         for label in await self._context.read(self._unknown_labels):
-            self._notices.warn(
+            self._context.warn(
                 f'A workflow names "{label}", who is nobody here: names and roles on the host do'
                 " not count. Run `interlock members add NAME --pubkey KEY [--role ROLE]`."
             )

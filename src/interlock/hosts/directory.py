@@ -5,6 +5,7 @@ that arrive during a read share the next one.
 """
 
 import asyncio
+import math
 import time
 from functools import partial
 
@@ -36,35 +37,41 @@ class Directory:
         self._ids = context.ids
         self._known_users: set[str] = set()
         self._lock = asyncio.Lock()
-        self._reads_begun = self._reads_finished = 0
-        self._wants_details = True
+        # When the latest read that succeeded began.
+        self._read_at = -math.inf
+        self._details_due_at = -math.inf
         self._failure: tuple[float, Unavailable] | None = None
 
+    @property
+    def details_are_due(self) -> bool:
+        """Whether the next read will also read again the names and topics that are known."""
+        return time.monotonic() >= self._details_due_at
+
     async def identify(self) -> None:
-        """Raise Conflict if the database belongs to another host."""
+        """Call this for each new connection. Raise Conflict if the database has another host."""
+        self._details_due_at = -math.inf
         host_id = await self._adapter.identify()
         if host_id != self.host_id:
             await self._context.write(partial(binding.bind, url=self._adapter.url, host_id=host_id))
             self.host_id = host_id
 
-    async def refresh(self, *, details: bool = False) -> None:
-        """Return after a read that began after this call. `details` reads names and topics too."""
-        begun_before = self._reads_begun
-        self._wants_details |= details
+    async def refresh(self) -> None:
+        """Return after a read that began after this call."""
+        asked_at = time.monotonic()
         async with self._lock:
-            if self._reads_finished > begun_before:
+            if self._read_at > asked_at:
                 return
-            if self._failure and time.monotonic() < self._failure[0]:
+            began, details = time.monotonic(), self.details_are_due
+            if self._failure and began < self._failure[0]:
                 raise type(self._failure[1])(self._failure[1].message)
-            self._reads_begun += 1
-            details, self._wants_details = self._wants_details, False
             try:
                 await self._read(details)
             except Unavailable as error:
-                self._wants_details |= details
                 self._failure = (time.monotonic() + FAILURE_SECONDS, error)
                 raise
-            self._reads_finished = self._reads_begun
+            self._read_at = began
+            if details:
+                self._details_due_at = time.monotonic() + self._adapter.abilities.directory_seconds
 
     async def add_user(self, user: str) -> None:
         """Mirror the author of an event, who may be in no roster."""
@@ -125,7 +132,7 @@ class Directory:
         self._known_users |= users
         self.version += 1
         for channel_id, name in left.items():
-            self._context.notices.warn(
+            self._context.warn(
                 f"The bot is no longer in #{name}, so its workflows there have stopped."
                 f" {adapter.how_to_add(channel_id)}"
             )

@@ -1,16 +1,11 @@
 """The engine's `Host` for the community that is attached to another chat system."""
 
-import secrets
-
-from msgspec.structs import replace
-
 from interlock.core.mentions import Text, find_mentions, folded
 from interlock.engine.kernel.host import Abilities, Host
 from interlock.errors import Unavailable
 from interlock.hosts.context import Context
 from interlock.hosts.directory import Directory
 from interlock.hosts.outbox import Outbox
-from interlock.hosts.posts import post_of
 from interlock.store.attached import profiles_in
 from interlock.store.channels import channel_owners, channel_role
 from interlock.store.events import EventRow
@@ -29,13 +24,7 @@ class AttachedHost(Host):
         self._outbox = outbox
 
     def publish(self, tx: Transaction, draft: EventRow) -> EventRow:
-        post = post_of(draft)
-        if post is None:
-            return replace(draft, id=secrets.token_hex(32))
-        key = self._context.adapter.new_key(post)
-        event = replace(draft, id=self._context.ids.derive(key.id), host_data=key.value)
-        self._outbox.add(tx, event)
-        return event
+        return self._outbox.add(tx, draft)
 
     async def refresh_rosters(self) -> None:
         try:

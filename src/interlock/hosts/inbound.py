@@ -7,19 +7,22 @@ Pushed events only reduce the delay and never move the cursor, so a lost push lo
 
 import logging
 import time
+from collections.abc import Container
 from functools import partial
 
 from msgspec.structs import replace
 
 from interlock.engine.kernel.work import Work
 from interlock.errors import Unavailable
-from interlock.hosts.adapter import ChatEvent, Deletion, Edit, Message, Reaction
-from interlock.hosts.backlog import Backlog
+from interlock.hosts.adapter import ChatEvent
 from interlock.hosts.context import Context
 from interlock.hosts.directory import Directory
 from interlock.hosts.loop_guard import MUTE_SECONDS, WINDOW_SECONDS
 from interlock.hosts.mirror import messages as mirror
 from interlock.store.attached import HOST_CHANNELS
+
+# A catch-up holds at most twice this many events in memory, and only the ids of the others.
+BATCH_EVENTS = 100
 
 log = logging.getLogger(__name__)
 
@@ -43,12 +46,7 @@ class Inbound:
             return
         now = int(time.time())
         pages = self._adapter.history(channel, now - self._adapter.abilities.backdating_seconds)
-        earlier = {
-            event.id: event.at
-            async for page in pages
-            for event in page
-            if isinstance(event, Message | Reaction)
-        }
+        earlier = {e.id: e.created_at async for page in pages for e in page if not e.is_change}
         if running_since and (added_at := await self._adapter.joined_at(channel, running_since)):
             earlier = {event_id: at for event_id, at in earlier.items() if at < added_at}
 
@@ -65,61 +63,71 @@ class Inbound:
         if start is None:
             await self.begin(channel)
             return
-        backlog = Backlog(self._adapter, channel)
+        # Hosts list the newest event first, so all must be found before the oldest can be taken.
+        backlog: dict[str, int] = {}
+        held: dict[str, ChatEvent] = {}
         async for page in self._adapter.history(channel, start):
-            backlog.add(await self._context.read(partial(mirror.not_taken, events=page)))
-        async for event in backlog.oldest_first():
-            await self.take(event, backlog)
+            wanted = filter(self._may_trigger, page)
+            for event in await self._context.read(partial(mirror.not_taken, events=list(wanted))):
+                backlog[event.id] = event.created_at
+                if len(held) < BATCH_EVENTS:
+                    held[event.id] = event
+        oldest_first = sorted(backlog, key=lambda event_id: (backlog[event_id], event_id))
+        for index in range(0, len(oldest_first), BATCH_EVENTS):
+            batch = oldest_first[index : index + BATCH_EVENTS]
+            if unheld := [event_id for event_id in batch if event_id not in held]:
+                held |= {event.id: event for event in await self._adapter.fetch(channel, unheld)}
+            for event_id in batch:
+                # The host may have deleted it since it was listed.
+                if event_id in held:
+                    await self.take(held.pop(event_id), backlog)
         await self._context.write(lambda w: _move_cursor(w, self._ids.channel(channel), now))
 
-    async def take(self, event: ChatEvent, backlog: Backlog | None = None) -> None:
-        """Take an event that was pushed, or one that belongs to a backlog."""
-        if event.context_only or event.author == self._adapter.bot:
+    async def take(self, event: ChatEvent, backlog: Container[str] = ()) -> None:
+        """`backlog` has the ids that the catch-up found, if the event is one of them."""
+        if not self._may_trigger(event):
             return
         if await self._context.read(lambda work: mirror.is_taken(work, event.id)):
             return
-        backlog = backlog or Backlog(self._adapter, event.channel)
         try:
-            if isinstance(event, Edit | Deletion):
-                await self._take_change(event, backlog)
-            else:
-                await self._take_post(event, backlog)
+            # An edit or deletion of a message that was never stored needs no copy of it.
+            if event.parent and (not event.is_change or event.parent in backlog):
+                await self._take_parent(event.channel, event.parent, backlog)
+            if event.is_change:
+                await self._context.write(lambda work: mirror.amend(work, self._ids, event))
+                return
+            await self._directory.add_user(event.author)
+            # A backlog arrives all at once, but it is not a loop.
+            loop_cut = None if event.id in backlog else self._check_for_loop(event)
+            await self._context.write(lambda work: mirror.take(work, self._ids, event, loop_cut))
         except Unavailable:
             raise
         except Exception as error:
             # If it were left to be read again, it would block its channel for ever.
             log.debug("the event %s was passed over", event.id, exc_info=True)
             where = self._directory.name_of(event.channel)
-            self._context.notices.warn(f"The event {event.id} in {where} was passed over: {error}")
+            self._context.warn(f"The event {event.id} in {where} was passed over: {error}")
             await self._context.write(lambda work: mirror.skip(work, [event.id]))
 
-    async def _take_post(self, event: Message | Reaction, backlog: Backlog) -> None:
-        if event.parent and not await self._is_stored(event.parent):
-            parent = await backlog.find(event.parent)
-            if isinstance(parent, Message):
-                await self._take_parent(parent, backlog)
-        await self._directory.add_user(event.author)
-        # A backlog arrives all at once, but it is not a loop.
-        loop_cut = None if event.id in backlog else self._check_for_loop(event)
-        await self._context.write(lambda work: mirror.take(work, self._ids, event, loop_cut))
+    def _may_trigger(self, event: ChatEvent) -> bool:
+        return not event.context_only and event.author != self._adapter.bot
 
-    async def _take_parent(self, parent: Message, backlog: Backlog) -> None:
-        """Store the message that an event replies or reacts to. An old one triggers nothing."""
-        start = await self._window_start(parent.channel)
-        if start is not None and parent.at >= start:
-            await self.take(parent, backlog)
-        if not await self._is_stored(parent.id):
-            edits = await self._adapter.edits(parent)
-            await self._context.write(lambda w: mirror.keep_as_context(w, self._ids, parent, edits))
+    async def _take_parent(self, channel: str, parent_id: str, backlog: Container[str]) -> None:
+        """An event can arrive, or be dated, before its parent. An old parent triggers nothing."""
+        if await self._is_stored(parent_id):
+            return
+        start = await self._window_start(channel)
+        for parent in await self._adapter.fetch(channel, [parent_id]):
+            # A reaction may name no channel, so only the backlog proves that it is in this one.
+            is_message = parent.kind in ("message", "diff")
+            if parent.id in backlog or (is_message and start and parent.created_at >= start):
+                await self.take(parent, backlog)
+            if is_message and not await self._is_stored(parent_id):
+                edits = await self._adapter.edits(parent)
+                job = partial(mirror.keep_as_context, ids=self._ids, message=parent, edits=edits)
+                await self._context.write(job)
 
-    async def _take_change(self, change: Edit | Deletion, backlog: Backlog) -> None:
-        # A change can be dated before its target, and so come before it in a backlog.
-        is_early = change.target in backlog and not await self._is_stored(change.target)
-        if is_early and (target := await backlog.find(change.target)):
-            await self.take(target, backlog)
-        await self._context.write(lambda work: mirror.amend(work, self._ids, change))
-
-    def _check_for_loop(self, event: Message | Reaction) -> str | None:
+    def _check_for_loop(self, event: ChatEvent) -> str | None:
         """Return the reason, if the event must start no runs."""
         most_turns = self._context.engine.node.limits.host_turns
         if self._context.loop_guard.admits(event.channel, event.author, most_turns):
@@ -129,7 +137,7 @@ class Inbound:
             f" than {most_turns} times in {WINDOW_SECONDS} s, which is the limit"
             f" (host_turns); for {MUTE_SECONDS} s they start no runs there"
         )
-        self._context.notices.problem("loop", f"A loop was cut: {why}.")
+        self._context.report_problem("loop", f"A loop was cut: {why}.")
         return why
 
     async def _is_stored(self, event_id: str) -> bool:

@@ -16,13 +16,12 @@ from interlock.engine.engine import Engine
 from interlock.engine.startup import Folder, Startup
 from interlock.errors import InterlockError, Unavailable
 from interlock.hosts import binding
-from interlock.hosts.adapter import Adapter, Channel, Gap, Profile, RostersChanged, Update
+from interlock.hosts.adapter import Channel, Gap, Profile, RostersChanged, Update
 from interlock.hosts.context import Context
 from interlock.hosts.deployment import Deployment
 from interlock.hosts.directory import Directory
 from interlock.hosts.host import AttachedHost
 from interlock.hosts.inbound import Inbound
-from interlock.hosts.notices import Notices
 from interlock.hosts.outbox import Outbox
 
 FIRST_PAUSE_SECONDS = 0.1
@@ -43,18 +42,15 @@ log = logging.getLogger(__name__)
 class Link:
     """Open an engine with `host` as the host of its first community, and then call `start`."""
 
-    def __init__(
-        self, adapter: Adapter, notices: Notices, on_applied: ShowApplied, owner: str | None = None
-    ) -> None:
+    def __init__(self, context: Context, on_applied: ShowApplied, owner: str | None = None) -> None:
         """`owner` is the user whose channel roles the workflows have. The default is the bot."""
-        self._adapter = adapter
-        self._notices = notices
+        self._context = context
+        self._adapter = adapter = context.adapter
         self._on_applied = on_applied
-        self._context = Context(adapter, notices)
-        self._directory = Directory(self._context, owner or adapter.bot)
-        self._inbound = Inbound(self._context, self._directory)
-        self._outbox = Outbox(self._context, self._directory)
-        self.host = AttachedHost(self._context, self._directory, self._outbox)
+        self._directory = Directory(context, owner or adapter.bot)
+        self._inbound = Inbound(context, self._directory)
+        self._outbox = Outbox(context, self._directory)
+        self.host = AttachedHost(context, self._directory, self._outbox)
         # None if there is no project, or once applying it has been tried.
         self._deployment: Deployment | None = None
         # When each channel that is being followed was last caught up with.
@@ -70,7 +66,7 @@ class Link:
         if project is not None:
             startup = await Startup.read(engine, project)
             self._deployment = Deployment(self._context, self._directory, startup)
-        self._notices.inform(self._adapter.introduction())
+        self._context.inform(self._adapter.introduction())
         self._tasks = [asyncio.create_task(self._run()), asyncio.create_task(self._outbox.run())]
         with suppress(TimeoutError):
             async with asyncio.timeout(START_SECONDS):
@@ -103,7 +99,7 @@ class Link:
                 await self._follow()
             except Unavailable as error:
                 why = self._adapter.explain(error)
-                self._notices.problem("link", f"{why}\nInterlock keeps trying.")
+                self._context.report_problem("link", f"{why}\nInterlock keeps trying.")
             except InterlockError:
                 raise
             except Exception:
@@ -115,14 +111,13 @@ class Link:
 
     async def _follow(self) -> None:
         """Use one connection until it fails."""
-        directory, seen_version, details_due_at = self._directory, -1, 0.0
+        directory, seen_version = self._directory, -1
         await directory.identify()
         async with self._adapter.connect() as connection:
             self._outbox.retry_now()
             while True:
-                if time.monotonic() >= details_due_at:
-                    await directory.refresh(details=True)
-                    details_due_at = time.monotonic() + self._adapter.abilities.directory_seconds
+                if directory.details_are_due:
+                    await directory.refresh()
                 # The engine refreshes the directory too, before calls and answers to approvals.
                 if seen_version != directory.version:
                     seen_version = directory.version
@@ -147,14 +142,14 @@ class Link:
                 await self._inbound.take(update)
 
     async def _on_directory_changed(self) -> None:
-        self._notices.solved("link", f"Connected to {self._adapter.url}.")
+        self._context.report_solved("link", f"Connected to {self._adapter.url}.")
         if self._deployment is not None:
             await self._deployment.join_open_channels()
         await self._begin_new_channels()
         if self._deployment is None:
             if not self._caught_up_at:
                 advice = self._adapter.how_to_add()
-                self._notices.problem("channels", f"The bot is in no channel. {advice}")
+                self._context.report_problem("channels", f"The bot is in no channel. {advice}")
         elif self._deployment.is_ready():
             applied = await self._deployment.apply()
             self._deployment = None
@@ -168,7 +163,7 @@ class Link:
         for channel in channels:
             await self._inbound.begin(channel, running_since)
             if channel not in self._caught_up_at:
-                self._notices.inform(f"Following {self._directory.name_of(channel)}.")
+                self._context.inform(f"Following {self._directory.name_of(channel)}.")
                 self._caught_up_at[channel] = time.monotonic()
         self._caught_up_at = {channel: self._caught_up_at[channel] for channel in channels}
 

@@ -6,11 +6,13 @@ adapter can tell a repeat from a new post. The key is replaced only if the adapt
 
 import asyncio
 import logging
+import secrets
 import time
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from interlock.engine.kernel.work import Work
@@ -20,7 +22,6 @@ from interlock.hosts.adapter import Post, Refused, StaleKey
 from interlock.hosts.context import Context
 from interlock.hosts.directory import Directory
 from interlock.hosts.ids import remember
-from interlock.hosts.posts import post_of, with_host_ids
 from interlock.store.attached import HOST_PROFILES, OUTBOX, OutboxRow, id_on_host, next_to_send
 from interlock.store.channels import CHANNELS, DM
 from interlock.store.events import EVENTS, EventRow
@@ -53,10 +54,16 @@ class Outbox:
         # By channel, while its oldest post cannot be sent.
         self._backoffs: dict[str, _Backoff] = {}
 
-    def add(self, tx: Transaction, event: EventRow) -> None:
-        """The event's `host_data` is its first key."""
+    def add(self, tx: Transaction, draft: EventRow) -> EventRow:
+        """Return the event with its id, and with its first key as `host_data`."""
+        post = _post_of(draft)
+        if post is None:
+            return replace(draft, id=secrets.token_hex(32))
+        key = self._adapter.new_key(post)
+        event = replace(draft, id=self._context.ids.derive(key.id), host_data=key.value)
         OUTBOX.put(tx, OutboxRow(seq=event.seq, channel=event.channel, event=event.id))
         tx.after_commit.append(self._has_posts.set)
+        return event
 
     def retry_now(self) -> None:
         self._backoffs = {key: _Backoff(each.failures) for key, each in self._backoffs.items()}
@@ -94,14 +101,14 @@ class Outbox:
             self._back_off(row.channel, "Interlock itself failed; its log has the cause")
         else:
             if self._backoffs.pop(row.channel, None) and not self._backoffs:
-                self._context.notices.solved("outbox", "Posts are going out again.")
+                self._context.report_solved("outbox", "Posts are going out again.")
 
     def _back_off(self, channel: str, why: str) -> None:
         failures = self._backoffs.get(channel, _Backoff()).failures + 1
         pause = min(FIRST_PAUSE_SECONDS * 2 ** min(failures - 1, 16), LONGEST_PAUSE_SECONDS)
         self._backoffs[channel] = _Backoff(failures, time.monotonic() + pause)
         if failures >= _FAILURES_REPORTED:
-            self._context.notices.problem("outbox", f"Posts are kept until they can be sent. {why}")
+            self._context.report_problem("outbox", f"Posts are kept until they can be sent. {why}")
 
     async def _send(self, row: OutboxRow) -> None:
         """Remove the row once its post is delivered, refused, or found not to need sending."""
@@ -113,7 +120,7 @@ class Outbox:
         except Refused as refusal:
             job = partial(refusals.record, row=row, event=event, reason=refusal.message)
             if report := await self._context.write(job):
-                self._context.notices.warn(report)
+                self._context.warn(report)
         else:
             await self._context.write(partial(_remove, row=row, host_id=host_id))
 
@@ -130,7 +137,7 @@ class Outbox:
         self._context.loop_guard.count_post(post.channel)
         with suppress(StaleKey):
             return await self._adapter.deliver(post, key)
-        new_key = self._adapter.new_key(replace(post, at=int(time.time())))
+        new_key = self._adapter.new_key(replace(post, created_at=int(time.time())))
 
         async def save(work: Work) -> None:
             if await OUTBOX.get(work.tx, row.seq) != row:
@@ -143,19 +150,36 @@ class Outbox:
         return await self._adapter.deliver(post, new_key.value)
 
 
+def _post_of(event: EventRow) -> Post | None:
+    """The post still has Interlock's ids. Of the notices, only a change of topic is posted."""
+    if event.notice is None:
+        return msgspec.convert(event, Post, from_attributes=True)
+    if (topic := event.notice.topic) is None:
+        return None
+    return Post(kind="topic", channel=event.channel, created_at=event.created_at, content=topic)
+
+
 async def _prepare(work: Work, event: EventRow) -> tuple[Post | None, str | None]:
     """Return the post, if one is to be sent, and for a DM the host's id of its recipient."""
-    tx, post = work.tx, post_of(event)
+    tx, post = work.tx, _post_of(event)
     if post is None or event.deleted:
         return None, None
+    post = replace(
+        post,
+        channel=await id_on_host(tx, post.channel),
+        parent=post.parent and await id_on_host(tx, post.parent),
+        root=post.root and await id_on_host(tx, post.root),
+        mentions=tuple([await id_on_host(tx, each) for each in post.mentions]),
+        written_mentions=tuple([await id_on_host(tx, each) for each in post.written_mentions]),
+    )
     if (await CHANNELS.require(tx, event.channel)).kind != DM:
-        return await with_host_ids(tx, post), None
+        return post, None
     # A reply or reaction in a DM goes to the recipient of the message that it refers to.
     while event.recipient is None and event.parent is not None:
         event = await EVENTS.require(tx, event.parent)
     if event.recipient is None or not await _is_on_host(work, event.recipient):
         return None, None
-    return await with_host_ids(tx, post), await id_on_host(tx, event.recipient)
+    return post, await id_on_host(tx, event.recipient)
 
 
 async def _is_on_host(work: Work, member_id: str) -> bool:

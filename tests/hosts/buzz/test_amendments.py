@@ -20,8 +20,7 @@ async def edit(team, message, text, age=0):
 @pytest.mark.parametrize("when", ["before the first start", "while down", "long down", "live"])
 async def test_a_reaction_is_to_the_text_as_edited(team, bot, when, monkeypatch):
     if when == "long down":
-        monkeypatch.setattr("interlock.hosts.backlog.HELD_BYTES", 0)
-        monkeypatch.setattr("interlock.hosts.backlog.BATCH_EVENTS", 1)
+        monkeypatch.setattr("interlock.hosts.inbound.BATCH_EVENTS", 1)
     if when != "before the first start":
         await team.attach(QUOTE)
         await bot.hears(await team.say("settled"))

@@ -7,7 +7,7 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from interlock.hosts import backlog
+from interlock.hosts import inbound
 from interlock.hosts.buzz import client
 from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.limits import Limits
@@ -58,11 +58,11 @@ async def test_each_channel_has_its_own_subscription_and_a_reaction_finds_its_ch
     assert [each["kinds"] for each in asked if each.get("#p") == [bot.key]] == [[44100, 44101]]
 
 
-@pytest.mark.parametrize("held_bytes", [backlog.HELD_BYTES, 3000])
+@pytest.mark.parametrize("batch_events", [inbound.BATCH_EVENTS, 3])
 async def test_catching_up_takes_backdated_events_over_many_pages_once(
-    team, bot, monkeypatch, held_bytes
+    team, bot, monkeypatch, batch_events
 ):
-    monkeypatch.setattr(backlog, "HELD_BYTES", held_bytes)
+    monkeypatch.setattr(inbound, "BATCH_EVENTS", batch_events)
     monkeypatch.setattr(client, "PAGE_EVENTS", 4)
     await team.attach(ECHO)
     await bot.hears(await team.say("ahead", age=-850))

@@ -14,13 +14,10 @@ from interlock.errors import Unavailable
 from interlock.hosts.adapter import (
     Abilities,
     Channel,
-    Deletion,
-    Edit,
+    ChatEvent,
     Gap,
     Key,
-    Message,
     Profile,
-    Reaction,
     Roster,
     RostersChanged,
 )
@@ -52,7 +49,8 @@ class MemoryHost:
 
     def append(self, kind, author, channel=OPS, **fields):
         event_id = f"{channel}/{next(self._numbers):06}"
-        event = kind(id=event_id, channel=channel, author=author, at=int(time.time()), **fields)
+        fields |= {"kind": kind, "channel": channel, "author": author}
+        event = ChatEvent(id=event_id, created_at=int(time.time()), **fields)
         self.events.append(event)
         if channel == OPS:
             self.updates.put_nowait(event)
@@ -60,7 +58,7 @@ class MemoryHost:
 
     def from_bot(self, kind, channel=OPS):
         wanted = (kind, BOT, channel)
-        return [each for each in self.events if (type(each), each.author, each.channel) == wanted]
+        return [each for each in self.events if (each.kind, each.author, each.channel) == wanted]
 
     async def identify(self):
         return "T1"
@@ -92,13 +90,13 @@ class MemoryHost:
         return [Profile(user, self.names[user]) for user in users]
 
     async def history(self, channel, since):
-        yield [each for each in self.events if each.channel == channel and each.at >= since]
+        yield [each for each in self.events if each.channel == channel and each.created_at >= since]
 
     async def fetch(self, channel, ids):
         return [each for each in self.events if each.id in ids]
 
     async def edits(self, message):
-        return [each for each in self.events if type(each) is Edit and each.target == message.id]
+        return [each for each in self.events if each.kind == "edit" and each.parent == message.id]
 
     async def direct_channel(self, user):
         return f"D{user}"
@@ -115,13 +113,11 @@ class MemoryHost:
         return self.delivered[key]
 
     def _accept(self, post, key):
-        if post.kind == "message":
-            fields = {name: getattr(post, name) for name in ("text", "mentions", "parent", "root")}
-            return self.append(Message, BOT, post.channel, key_id=key, **fields).id
-        if post.kind == "reaction":
-            return self.append(Reaction, BOT, post.channel, parent=post.parent, emoji=post.text).id
-        self.topic = post.text
-        return key
+        if post.kind == "topic":
+            self.topic = post.content
+            return key
+        fields = {name: getattr(post, name) for name in ("content", "mentions", "parent", "root")}
+        return self.append(post.kind, BOT, post.channel, key_id=key, **fields).id
 
     def introduction(self):
         return f"The bot is {BOT}."
@@ -162,31 +158,35 @@ class MemoryDriver(AttachedDriver):
 
     async def say(self, person, text, parent=None):
         thread = {"parent": parent.id, "root": parent.id} if parent else {}
-        return await self.after_event(self.host.append(Message, person.key, text=text, **thread))
+        return await self.after_event(
+            self.host.append("message", person.key, content=text, **thread)
+        )
 
     async def react(self, person, message, emoji):
-        reaction = self.host.append(Reaction, person.key, parent=message.id, emoji=emoji)
+        reaction = self.host.append("reaction", person.key, parent=message.id, content=emoji)
         return await self.after_event(reaction)
 
     async def edit(self, person, message, text):
-        await self.after_event(self.host.append(Edit, person.key, target=message.id, text=text))
+        await self.after_event(
+            self.host.append("edit", person.key, parent=message.id, content=text)
+        )
 
     async def delete(self, person, event):
-        await self.after_event(self.host.append(Deletion, person.key, target=event.id))
+        await self.after_event(self.host.append("deletion", person.key, parent=event.id))
 
     async def repeat(self):
         for update in [*self.host.events, RostersChanged()]:
             self.host.updates.put_nowait(update)
 
     async def posts(self):
-        messages = self.host.from_bot(Message)
-        return [Seen(each.id, each.text, each.parent, list(each.mentions)) for each in messages]
+        messages = self.host.from_bot("message")
+        return [Seen(each.id, each.content, each.parent, list(each.mentions)) for each in messages]
 
     async def reactions(self):
-        return [(each.parent, each.emoji) for each in self.host.from_bot(Reaction)]
+        return [(each.parent, each.content) for each in self.host.from_bot("reaction")]
 
     async def topic(self):
         return self.host.topic
 
     async def dms(self, person):
-        return [each.text for each in self.host.from_bot(Message, f"D{person.key}")]
+        return [each.content for each in self.host.from_bot("message", f"D{person.key}")]

@@ -16,8 +16,8 @@ from interlock.engine.kernel.vault import warn_if_exposed
 from interlock.errors import Invalid
 from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.hosts.buzz.client import web_url
+from interlock.hosts.context import Context
 from interlock.hosts.link import Link, ShowApplied
-from interlock.hosts.notices import Notices
 from interlock.nostr.key_text import read_public_key, read_secret_key
 from interlock.nostr.keys import Keys
 from interlock.server.observability import logs
@@ -68,10 +68,12 @@ def attach(
     url = checked_relay_url(relay_url)
     with _usage_of("--owner"):
         owner = owner and read_public_key(owner, "the owner's key")
-    keys, notices = given_keys(key_file), Notices(say, lambda text: warn(text, YELLOW))
+    keys, in_yellow = given_keys(key_file), lambda text: warn(text, YELLOW)
 
     def make_link(on_applied: ShowApplied, bot_keys: Keys) -> Link:
-        return Link(BuzzAdapter(url, bot_keys, notices.warn), notices, on_applied, owner)
+        return Link(
+            Context(BuzzAdapter(url, bot_keys, in_yellow), say, in_yellow), on_applied, owner
+        )
 
     options = (listen, data, db, allow_egress, public_url, limit, grace, retain)
     logs.configure(log_format, log_level)

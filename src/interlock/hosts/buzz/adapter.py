@@ -11,9 +11,7 @@ from interlock.hosts.adapter import (
     Abilities,
     Channel,
     ChatEvent,
-    Edit,
     Key,
-    Message,
     Post,
     Profile,
     Refused,
@@ -100,17 +98,17 @@ class BuzzAdapter:
 
     async def history(self, channel: str, since: int) -> AsyncIterator[list[ChatEvent]]:
         async for page in self.client.pages(
-            {"kinds": events.CHAT_KINDS, "#h": [channel], "since": since}
+            {"kinds": [*events.CHAT_KINDS], "#h": [channel], "since": since}
         ):
             yield self._read(channel, page)
 
     async def fetch(self, channel: str, ids: Collection[str]) -> list[ChatEvent]:
         return self._read(channel, await self.client.query({"ids": list(ids)}))
 
-    async def edits(self, message: Message) -> list[Edit]:
+    async def edits(self, message: ChatEvent) -> list[ChatEvent]:
         wanted = {"kinds": [Kind.EDIT], "#h": [message.channel], "#e": [message.id]}
         found = self._read(message.channel, await self.client.query(wanted))
-        return [each for each in found if isinstance(each, Edit)]
+        return [each for each in found if each.kind == "edit"]
 
     async def direct_channel(self, user: str) -> str:
         # This is always a new event, because the relay answers a repeat without the channel's id.
@@ -154,7 +152,7 @@ class BuzzAdapter:
         for pause in _TOPIC_PAUSES:
             await asyncio.sleep(pause)
             found = await self.channels([post.channel])
-            if any(each.topic.strip() == post.text.strip() for each in found):
+            if any(each.topic.strip() == post.content.strip() for each in found):
                 return
         raise Refused("it accepted the change, but the channel does not have that topic")
 

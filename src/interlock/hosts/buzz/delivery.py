@@ -30,7 +30,7 @@ class _Signed(msgspec.Struct):
 
 
 def new_key(client: RelayClient, post: Post) -> Key:
-    event = client.sign(*write_post(post), at=post.at)
+    event = client.sign(*write_post(post), at=post.created_at)
     signed = _Signed(event.pubkey, event.sig, event.tags, event.created_at)
     return Key(event.id, msgspec.json.encode(signed).decode())
 
@@ -50,7 +50,9 @@ def _signed_event(post: Post, key: str) -> Event:
     # No attempt was made with this key, so the relay need not be asked.
     if _destination(signed.tags) != _destination(tags):
         raise StaleKey
-    event = unsigned_event(signed.pubkey, kind, signed.tags, content, signed.created_at or post.at)
+    event = unsigned_event(
+        signed.pubkey, kind, signed.tags, content, signed.created_at or post.created_at
+    )
     return replace(event, sig=signed.sig)
 
 

@@ -1,39 +1,29 @@
 """Translates between Buzz's Nostr events and the plain values of `hosts.adapter`."""
 
-from typing import Any
+from contextlib import suppress
+from typing import Literal
 
 import msgspec
 
 from interlock.core.authority import CHANNEL_ROLES, is_key
 from interlock.errors import Invalid
-from interlock.hosts.adapter import (
-    Channel,
-    ChatEvent,
-    Deletion,
-    DiffSource,
-    Edit,
-    Message,
-    Post,
-    Profile,
-    Reaction,
-    Roster,
-)
+from interlock.hosts.adapter import Channel, ChatEvent, Post, Profile, Roster
 from interlock.nostr import tags
 from interlock.nostr.event import Event, envelope_of, tag_value, tag_values, text_of
 from interlock.nostr.kinds import Kind
 
-CHAT_KINDS = (
-    Kind.MESSAGE,
-    Kind.REACTION,
-    Kind.DIFF,
-    Kind.EDIT,
-    Kind.DELETION,
-    Kind.DELETE_MESSAGE,
-)
+CHAT_KINDS: dict[int, Literal["message", "diff", "reaction", "edit", "deletion"]] = {
+    Kind.MESSAGE: "message",
+    Kind.REACTION: "reaction",
+    Kind.DIFF: "diff",
+    Kind.EDIT: "edit",
+    Kind.DELETION: "deletion",
+    Kind.DELETE_MESSAGE: "deletion",
+}
 
 
 def read_event(event: Event, channel: str, relay_key: str) -> ChatEvent | None:
-    """Return None for an event of another channel, and for one that lacks a target."""
+    """Return None for an event of another channel."""
     # These two kinds name no channel. The relay places them by their target.
     has_channel = event.kind not in (Kind.REACTION, Kind.DELETION)
     if has_channel and (tag_value(event.tags, "h") or "").lower() != channel:
@@ -42,22 +32,24 @@ def read_event(event: Event, channel: str, relay_key: str) -> ChatEvent | None:
     trusted_tags = event.tags if event.pubkey == relay_key else []
     actor = tag_value(trusted_tags, "actor") or ""
     is_from_workflow = tag_value(trusted_tags, "buzz:workflow") is not None
-    common: dict[str, Any] = {
-        "id": event.id,
-        "channel": channel,
-        "author": actor if is_key(actor) else event.pubkey,
-        "at": event.created_at,
-        "context_only": is_from_workflow or event.kind not in CHAT_KINDS,
-    }
-    if event.kind == Kind.REACTION:
-        return _reaction(event, common)
-    if event.kind in (Kind.EDIT, Kind.DELETION, Kind.DELETE_MESSAGE):
-        # The deletion of a workflow definition has no `e` tag.
-        target = next(filter(is_key, map(str.lower, tag_values(event.tags, "e"))), None)
-        if target and event.kind == Kind.EDIT:
-            return Edit(**common, target=target, text=event.content)
-        return Deletion(**common, target=target) if target else None
-    return _message(event, common)
+    kind = CHAT_KINDS.get(event.kind, "message")
+    root, parent = _root_and_parent(event, kind)
+    repo, commit_hash = tags.diff_source(event) if kind == "diff" else (None, None)
+    return ChatEvent(
+        kind=kind,
+        id=event.id,
+        channel=channel,
+        author=actor if is_key(actor) else event.pubkey,
+        created_at=event.created_at,
+        content=text_of(event),
+        parent=parent,
+        root=root,
+        mentions=tags.mentions_of(event),
+        repo=repo,
+        commit_hash=commit_hash,
+        context_only=is_from_workflow or event.kind not in CHAT_KINDS,
+        host_data=envelope_of(event, text_of(event)),
+    )
 
 
 def read_roster(event: Event) -> Roster:
@@ -94,41 +86,28 @@ def write_post(post: Post) -> tuple[Kind, tags.Tags, str]:
     """
     channel = ["h", post.channel]
     if post.kind == "topic":
-        return Kind.EDIT_CHANNEL, [channel, ["topic", post.text]], ""
+        return Kind.EDIT_CHANNEL, [channel, ["topic", post.content]], ""
     origin = [channel, *tags.run_tags(post.run, post.workflow)]
     if post.kind == "reaction" and post.parent:
-        return Kind.REACTION, [*origin, ["e", post.parent]], post.text
-    content = tags.message_tags(
+        return Kind.REACTION, [*origin, ["e", post.parent]], post.content
+    details = tags.message_tags(
         parent=post.parent,
         root=post.root,
         mentions=post.mentions,
         written_mentions=post.written_mentions,
-        diff=post.diff,
+        diff=(post.repo, post.commit_hash) if post.repo and post.commit_hash else None,
         approval=post.approval,
     )
-    return Kind.DIFF if post.diff else Kind.MESSAGE, origin + content, post.text
+    return Kind.DIFF if post.kind == "diff" else Kind.MESSAGE, origin + details, post.content
 
 
-def _reaction(event: Event, common: dict[str, Any]) -> Reaction | None:
-    try:
-        target = tags.target_of(event)
-    except Invalid:
-        return None
-    emoji = text_of(event)
-    return Reaction(**common, parent=target, emoji=emoji, host_data=envelope_of(event, emoji))
-
-
-def _message(event: Event, common: dict[str, Any]) -> Message:
-    try:
+def _root_and_parent(event: Event, kind: str) -> tuple[str | None, str | None]:
+    """A malformed tag is ignored. The deletion of a workflow definition has no parent either."""
+    if kind in ("edit", "deletion"):
+        return None, next(filter(is_key, map(str.lower, tag_values(event.tags, "e"))), None)
+    with suppress(Invalid):
+        if kind == "reaction":
+            return None, tags.target_of(event)
         root, parent = tags.thread_of(event)
-    except Invalid:
-        root = parent = None
-    return Message(
-        **common,
-        text=event.content,
-        mentions=tags.mentions_of(event),
-        parent=parent,
-        root=parent and (root or parent),
-        diff=DiffSource(*tags.diff_source(event)) if event.kind == Kind.DIFF else None,
-        host_data=envelope_of(event, event.content),
-    )
+        return parent and (root or parent), parent
+    return None, None

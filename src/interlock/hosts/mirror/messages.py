@@ -17,12 +17,12 @@ from interlock.engine.intake.declining import decline
 from interlock.engine.kernel.work import Work
 from interlock.engine.waiting import listeners
 from interlock.errors import Conflict
-from interlock.hosts.adapter import ChatEvent, Deletion, Edit, Message, Reaction
+from interlock.hosts.adapter import ChatEvent
 from interlock.hosts.ids import Ids, remember
 from interlock.store.attached import HOST_IDS, HostId
 from interlock.store.causes import Cause
 from interlock.store.channels import CHANNELS
-from interlock.store.events import DIFF, EVENTS, MESSAGE, REACTION, EventRow
+from interlock.store.events import EVENTS, REACTION, EventRow
 from interlock.store.members import MemberRow, current_member
 
 
@@ -41,11 +41,11 @@ async def skip(work: Work, host_ids: Iterable[str]) -> None:
             HOST_IDS.put(work.tx, HostId(id=host_id, seq=work.tx.next_seq()))
 
 
-async def stored(work: Work, ids: Ids, host_id: str) -> EventRow | None:
-    return await EVENTS.get(work.tx, await ids.event(work.tx, host_id))
+async def stored(work: Work, ids: Ids, host_id: str | None) -> EventRow | None:
+    return await EVENTS.get(work.tx, await ids.event(work.tx, host_id)) if host_id else None
 
 
-async def take(work: Work, ids: Ids, event: Message | Reaction, loop_cut: str | None) -> None:
+async def take(work: Work, ids: Ids, event: ChatEvent, loop_cut: str | None) -> None:
     """Store an event and act on it. With `loop_cut`, it starts no runs, for that reason."""
     if await is_taken(work, event.id):
         return
@@ -61,10 +61,12 @@ async def take(work: Work, ids: Ids, event: Message | Reaction, loop_cut: str | 
         await _dispatch_without_runs(work, author, row, loop_cut)
 
 
-async def keep_as_context(work: Work, ids: Ids, message: Message, edits: Sequence[Edit]) -> None:
+async def keep_as_context(
+    work: Work, ids: Ids, message: ChatEvent, edits: Sequence[ChatEvent]
+) -> None:
     """Store a message that triggers nothing itself, because a new event refers to it."""
     # Someone can answer a post of ours before the host's acknowledgement has told us its id.
-    if message.key_id and (own := await stored(work, ids, message.key_id)):
+    if own := await stored(work, ids, message.key_id):
         await remember(work.tx, message.id, own.id)
     if await stored(work, ids, message.id) is None:
         await _put(work, message.id, replace(await _row(work, ids, message), context_only=True))
@@ -72,24 +74,24 @@ async def keep_as_context(work: Work, ids: Ids, message: Message, edits: Sequenc
         await amend(work, ids, edit)
 
 
-async def amend(work: Work, ids: Ids, change: Edit | Deletion) -> None:
+async def amend(work: Work, ids: Ids, change: ChatEvent) -> None:
     """Apply an edit or deletion. It starts no run and undoes none.
 
     The host has decided who may make the change, by rules that Interlock does not know, so the
     only check here is that the target is in the same channel. If the target is not stored, the
     change is not marked as taken, so that it can be applied when the target is.
     """
-    target = await stored(work, ids, change.target)
+    target = await stored(work, ids, change.parent)
     if target is None or target.channel != ids.channel(change.channel):
         return
     if await is_taken(work, change.id):
         return
     await skip(work, [change.id])
-    if isinstance(change, Deletion):
+    if change.kind == "deletion":
         erased = replace(target, content="", edited=None, edited_at=None, deleted=True)
         await chat.amend(work, target, erased)
-    elif target.is_message and not target.deleted and (target.edited_at or 0) <= change.at:
-        edited = replace(target, edited=repair_text(change.text), edited_at=change.at)
+    elif target.is_message and not target.deleted and (target.edited_at or 0) <= change.created_at:
+        edited = replace(target, edited=repair_text(change.content), edited_at=change.created_at)
         await chat.amend(work, target, edited)
 
 
@@ -98,31 +100,26 @@ async def _put(work: Work, host_id: str, row: EventRow) -> None:
     await remember(work.tx, host_id, row.id)
 
 
-async def _row(work: Work, ids: Ids, event: Message | Reaction) -> EventRow:
+async def _row(work: Work, ids: Ids, event: ChatEvent) -> EventRow:
     channel = ids.channel(event.channel)
-    parent = await stored(work, ids, event.parent) if event.parent else None
+    parent = await stored(work, ids, event.parent)
     parent = parent if parent and parent.channel == channel else None
-    row = EventRow(
+    return EventRow(
         id=ids.derive(event.id),
         seq=work.tx.next_seq(),
-        kind=MESSAGE,
+        kind=event.kind,
         channel=channel,
         author=ids.derive(event.author),
-        created_at=event.at,
+        created_at=event.created_at,
+        content=repair_text(event.content),
+        mentions=tuple(map(ids.derive, event.mentions)),
         parent=parent.id if parent else None,
+        root=event.root and await ids.event(work.tx, event.root),
+        depth=0 if event.root is None else parent.depth + 1 if parent else 1,
+        repo=event.repo and repair_text(event.repo),
+        commit_hash=event.commit_hash and repair_text(event.commit_hash),
         host_data=event.host_data,
     )
-    if isinstance(event, Reaction):
-        return replace(row, kind=REACTION, content=repair_text(event.emoji))
-    mentions = tuple(map(ids.derive, event.mentions))
-    row = replace(row, content=repair_text(event.text), mentions=mentions)
-    if event.root:
-        root = await ids.event(work.tx, event.root)
-        row = replace(row, root=root, depth=parent.depth + 1 if parent else 1)
-    if event.diff:
-        repo, commit = map(repair_text, event.diff)
-        row = replace(row, kind=DIFF, repo=repo, commit_hash=commit)
-    return row
 
 
 async def _dispatch_without_runs(work: Work, author: MemberRow, row: EventRow, why: str) -> None:
