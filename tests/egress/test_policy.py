@@ -2,7 +2,8 @@
 
 import pytest
 
-from interlock.egress.policy import EgressDenied, EgressPolicy, Target
+from interlock.egress.policy import EgressDenied, EgressPolicy
+from interlock.egress.urls import Target
 from interlock.errors import Invalid
 from tests.support.shared import SHARED, needs_shared
 

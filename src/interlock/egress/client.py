@@ -15,9 +15,9 @@ from interlock.egress.connector import (
     system_resolver,
 )
 from interlock.egress.messages import CallFailed, Request, Response, check_request
-from interlock.egress.policy import EgressDenied, EgressPolicy, Target
+from interlock.egress.policy import EgressDenied, EgressPolicy
 from interlock.egress.responses import read_response
-from interlock.egress.urls import split_url
+from interlock.egress.urls import Target, split_url
 from interlock.limits import DEFAULT_LIMITS, KIB, Limits
 
 # aiohttp's 8 KiB for one header is less than some sites' Content-Security-Policy.

@@ -12,7 +12,8 @@ from aiohttp import AddrInfoType, TCPConnector
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.connector import Connection
 
-from interlock.egress.policy import EgressPolicy, Target
+from interlock.egress.policy import EgressPolicy
+from interlock.egress.urls import Target
 
 # Takes a host name and a port, and gives IP addresses or raises OSError.
 Resolver = Callable[[str, int], Awaitable[Sequence[str]]]

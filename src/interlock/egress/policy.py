@@ -7,8 +7,6 @@ from interlock.egress.addresses import Address, special_use
 from interlock.egress.urls import Target, split_authority, split_url
 from interlock.errors import Forbidden, Invalid
 
-__all__ = ["EgressDenied", "EgressPolicy", "Target"]
-
 _LOOPBACK = ("127.0.0.1", "::1")
 
 

@@ -59,7 +59,8 @@ def describe(routes: Sequence[Route]) -> dict[str, Any]:
 
 
 def _answers(route: Route) -> dict[int, Any]:
-    return {route.status: route.answer, **route.also}
+    also = {route.also: route.also_answer or route.answer} if route.also else {}
+    return {route.status: route.answer, **also}
 
 
 def _operation(route: Route, schemas: Mapping[Any, Schema]) -> dict[str, Any]:

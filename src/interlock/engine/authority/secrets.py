@@ -134,16 +134,6 @@ async def usable_secret(
     return secret
 
 
-async def why_unusable(
-    work: Work, name: str, owner: str, channel: str, *, signs: bool
-) -> str | None:
-    try:
-        await usable_secret(work, name, owner, channel, signs=signs)
-    except (NotFound, Forbidden) as error:
-        return error.message
-    return None
-
-
 async def resolve_for_workflow(
     work: Work, names: Iterable[str], owner: str, channel: str
 ) -> ResolvedSecrets:

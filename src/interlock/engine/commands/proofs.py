@@ -13,6 +13,7 @@ from interlock.engine.authority.bindings import UNSAVED, Namer, Targets
 from interlock.engine.authority.naming import Name
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
+from interlock.errors import Forbidden, NotFound
 from interlock.store.members import MEMBERS
 from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_in
 
@@ -141,11 +142,13 @@ async def _secret_warnings(
     warnings, signing = [], definition.trigger.verify
     for name in sorted(definition.secrets):
         signs = signing is not None and name in signing.secrets
-        if problem := await secrets.why_unusable(work, name, owner, channel, signs=signs):
+        try:
+            await secrets.usable_secret(work, name, owner, channel, signs=signs)
+        except (NotFound, Forbidden) as error:
             readers = (s for s in definition.all_steps.values() if ("secrets", name) in s.reads)
             span = next(readers, definition.trigger).spans.get("", Span())
             warnings.append(
-                Diagnostic(definition.file, span, "warning", "secret-unusable", problem)
+                Diagnostic(definition.file, span, "warning", "secret-unusable", error.message)
             )
     return warnings
 

@@ -1,30 +1,12 @@
-"""Every route, with one module for each noun."""
+"""Every route. Each module of this package declares the routes of one noun, as its `routes`."""
 
 from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 
 from aiohttp import web
 
 from interlock.server import openapi
-from interlock.server.api import (
-    approvals,
-    audit,
-    channels,
-    communities,
-    drafts,
-    entities,
-    health,
-    hooks,
-    machines,
-    members,
-    messages,
-    overviews,
-    projects,
-    runs,
-    secrets,
-    sessions,
-    stream,
-    workflows,
-)
 from interlock.server.requests.routing import Route, Routes
 from interlock.server.service import Service
 from interlock.server.shapes import Json
@@ -42,24 +24,5 @@ def _document() -> Json:
     return openapi.describe(ROUTES)
 
 
-ROUTES: tuple[Route, ...] = (
-    *communities.routes,
-    *members.routes,
-    *channels.routes,
-    *messages.routes,
-    *stream.routes,
-    *workflows.routes,
-    *overviews.routes,
-    *drafts.routes,
-    *projects.routes,
-    *runs.routes,
-    *approvals.routes,
-    *secrets.routes,
-    *machines.routes,
-    *entities.routes,
-    *audit.routes,
-    *sessions.routes,
-    *hooks.routes,
-    *health.routes,
-    *_own,
-)
+_MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
+ROUTES: tuple[Route, ...] = (*(route for module in _MODULES for route in module.routes), *_own)

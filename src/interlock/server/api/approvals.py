@@ -23,9 +23,7 @@ class Verdict(Body, frozen=True):
 
 
 @routes.job(
-    "GET /approvals",
-    "List the approvals that the caller can see",
-    query=["status", "mine"],
+    "GET /approvals", "List the approvals that the caller can see", query=["status", "mine"]
 )
 async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Approval]:
     status, mine = call.query.choice("status", get_args(Status)), call.query.flag("mine")

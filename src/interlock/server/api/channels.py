@@ -68,11 +68,7 @@ async def list_members(
     return found.listing([await shapes.ChannelMember.read(work, row) for row in found.rows])
 
 
-@routes.job(
-    "PUT /channels/{id}/members/{member}",
-    "Add a member or set their role",
-    also={201: shapes.ChannelMember},
-)
+@routes.job("PUT /channels/{id}/members/{member}", "Add a member or set their role", also=201)
 async def put_member(
     call: Call[Membership], work: Work, actor: MemberRow
 ) -> Answer[shapes.ChannelMember]:

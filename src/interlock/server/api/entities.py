@@ -89,7 +89,7 @@ async def list_events(
     return (await paging.find(call.query.page(), fetch)).shown(shapes.EntityEvent.from_row)
 
 
-@routes.call("POST /entities/{machine}/{id}/events", "Make a transition", also={202: shapes.Entity})
+@routes.call("POST /entities/{machine}/{id}/events", "Make a transition", also=202)
 async def transition(call: Call[Transition]) -> Answer[shapes.Entity]:
     async def move(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
         asked = msgspec.structs.asdict(call.body)
@@ -99,9 +99,7 @@ async def transition(call: Call[Transition]) -> Answer[shapes.Entity]:
     return await _wait_for_effect(call, await call.write(move))
 
 
-@routes.call(
-    "POST /entities/{machine}/{id}/resolve", "Settle an entity in doubt", also={202: shapes.Entity}
-)
+@routes.call("POST /entities/{machine}/{id}/resolve", "Settle an entity in doubt", also=202)
 async def resolve(call: Call[Resolution]) -> Answer[shapes.Entity]:
     async def settle(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
         row = await entities.resolve(work, actor, call["machine"], call["id"], call.body.outcome)

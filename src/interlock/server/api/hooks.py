@@ -35,7 +35,8 @@ routes = Routes("hooks")
     body=Payload,
     query=["secret"],
     status=202,
-    also={200: shapes.SlackChallenge},
+    also=200,
+    also_answer=shapes.SlackChallenge,
 )
 async def receive(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
     try:

@@ -28,7 +28,7 @@ routes = Routes("machines")
     "PUT /machines/{name}",
     "Save a machine",
     query=["force", "map", "dry_run", "file", "expected_version"],
-    also={201: shapes.SavedMachine},
+    also=201,
 )
 async def put(call: Call[Yaml]) -> Answer[shapes.SavedMachine]:
     access.require_keeper(await call.authenticate(), "change a machine")

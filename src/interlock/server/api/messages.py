@@ -65,9 +65,7 @@ async def get_event(call: Call[Body], work: Work, actor: MemberRow) -> Event:
     return as_event(await access.readable_message(work, actor, call["id"]))
 
 
-@routes.job(
-    "POST /messages/{id}/reactions", "React to a message", status=201, also={200: shapes.Reaction}
-)
+@routes.job("POST /messages/{id}/reactions", "React to a message", status=201, also=200)
 async def react(call: Call[NewReaction], work: Work, actor: MemberRow) -> Answer[shapes.Reaction]:
     reaction, is_new = await chat.add_reaction(work, actor, call["id"], call.body.emoji)
     return saved(await shapes.Reaction.read(work, reaction), is_new=is_new)

@@ -24,7 +24,7 @@ class Secret(Body, frozen=True):
     grace: Duration | None = None
 
 
-@routes.job("PUT /secrets/{name}", "Set a secret", also={201: shapes.SecretScope})
+@routes.job("PUT /secrets/{name}", "Set a secret", also=201)
 async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer[shapes.SecretScope]:
     body = call.body
     is_new = await SECRETS.get(work.tx, body.machine or "", call["name"]) is None

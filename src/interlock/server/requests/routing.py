@@ -1,10 +1,10 @@
 """Declares routes. The router and the OpenAPI document are both built from the declarations."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from functools import partial, wraps
 from types import NoneType
-from typing import Any, TypedDict, TypeVar, Unpack, get_args, get_origin
+from typing import Any, TypeVar, get_args, get_origin
 
 from aiohttp import web
 
@@ -38,15 +38,6 @@ class Payload(Body, frozen=True):
     """Marks a webhook's body: any JSON, or a form."""
 
 
-class Options(TypedDict, total=False):
-    body: type[Body]
-    query: Sequence[str]
-    status: int
-    size_factor: int
-    answer: Any
-    also: Mapping[int, Any]
-
-
 @dataclass(frozen=True, slots=True)
 class Route:
     method: str
@@ -63,8 +54,9 @@ class Route:
     size_factor: int = 1
     # The type of its JSON answer, or else its media type. See `shapes`.
     answer: Any = None
-    # The same, for the other statuses of success.
-    also: Mapping[int, Any] = field(default_factory=dict)
+    # Another status of success. Its answer is the same, unless `also_answer` is given.
+    also: int | None = None
+    also_answer: Any = None
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         service = request.app[SERVICE]
@@ -91,7 +83,7 @@ class Route:
 
 
 class Routes(list[Route]):
-    """One module's routes.
+    """One module's routes. The options of a declaration are the fields of `Route`.
 
     A handler's annotations declare its types: `Call[B]` gives the body, and the return type gives
     the answer. Only a handler that builds its own response needs the option `answer`. A route that
@@ -102,7 +94,7 @@ class Routes(list[Route]):
         super().__init__()
         self.group = group
 
-    def job(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[J], J]:
+    def job(self, line: str, summary: str, **options: Any) -> Callable[[J], J]:
         """Declare a handler that is one job. It may be run again, and may await only the store."""
 
         def declare(handler: J) -> J:
@@ -116,15 +108,17 @@ class Routes(list[Route]):
 
         return declare
 
-    def call(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[C], C]:
+    def call(self, line: str, summary: str, **options: Any) -> Callable[[C], C]:
         """Declare a handler that waits or does slow work, and therefore starts its own jobs."""
         return partial(self._add, line, summary, True, options)
 
-    def open(self, line: str, summary: str, **options: Unpack[Options]) -> Callable[[H], H]:
+    def open(self, line: str, summary: str, **options: Any) -> Callable[[H], H]:
         """Declare a handler outside /api/v1, which anyone may call."""
         return partial(self._add, line, summary, False, options)
 
-    def _add(self, line: str, summary: str, for_members: bool, options: Options, handler: F) -> F:
+    def _add(
+        self, line: str, summary: str, for_members: bool, options: dict[str, Any], handler: F
+    ) -> F:
         (method, path), types = line.split(), handler.__annotations__
         options.setdefault("answer", _shape_in(types["return"]))
         query = options.get("query", ())
