@@ -28,6 +28,11 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())
 
 
+def channel_key(name: str) -> str:
+    """The form in which channel names are compared."""
+    return name_key(name.strip().removeprefix("#"))
+
+
 def is_key(text: str) -> bool:
     return _KEY.fullmatch(text) is not None
 

@@ -6,12 +6,17 @@ A *reference* is the way in which a file names its channel: a name or an id.
 from collections.abc import Iterable
 from contextlib import suppress
 
-from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, runs_channel
+from interlock.core.authority import (
+    ANYONE,
+    LABELS_OF_CHANNEL_ROLE,
+    Audience,
+    channel_key,
+    runs_channel,
+)
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.template import Template
 from interlock.engine.authority.audiences import members_in
-from interlock.engine.authority.naming import channel_key
 from interlock.engine.commands.apply import Applied, matching
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.kernel.work import Work

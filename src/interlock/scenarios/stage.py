@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 from msgspec.structs import replace
 
 from interlock.actions.base import Action
-from interlock.core.authority import ADMIN, KEEPER, name_key
+from interlock.core.authority import ADMIN, KEEPER, channel_key, name_key
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.definition.actions import BUILT_IN_ACTIONS
-from interlock.engine.authority import naming, secrets
+from interlock.engine.authority import secrets
 from interlock.engine.chat import posting
 from interlock.engine.commands import apply, communities, machines, members
 from interlock.engine.engine import Engine
@@ -84,7 +84,7 @@ class Stage:
 
     def channel(self, name: str | None = None) -> ChannelRow:
         """By default the one that all the workflows are in."""
-        homes = set(map(naming.channel_key, self._homes()))
+        homes = set(map(channel_key, self._homes()))
         if name is None and len(homes) > 1 and DEFAULT_CHANNEL not in homes:
             message = 'the workflows are in several channels; say which with "in"'
             raise Invalid(message, code="scenario_error")
@@ -119,7 +119,7 @@ class Stage:
 
     def _find_channel(self, reference: str) -> ChannelRow | None:
         by_id = (each for each in self.channels.values() if each.id == reference)
-        return self.channels.get(naming.channel_key(reference)) or next(by_id, None)
+        return self.channels.get(channel_key(reference)) or next(by_id, None)
 
     async def _retire_founder(self, work: Work) -> None:
         """A scenario's own members and channels may have the names of a new community's."""
@@ -134,7 +134,7 @@ class Stage:
         self.channels = {}
         for written in (*self.setup.channels, *self._homes(), DEFAULT_CHANNEL):
             if self._find_channel(written) is None:
-                name, key = written.removeprefix("#"), naming.channel_key(written)
+                name, key = written.removeprefix("#"), channel_key(written)
                 channel_id = self.setup.channels.get(written) or str(uuid.uuid4())
                 row = ChannelRow(channel_id, work.tx.next_seq(), name, key, STREAM, False, work.now)
                 self.channels[key] = CHANNELS.put(work.tx, row)

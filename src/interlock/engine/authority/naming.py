@@ -6,7 +6,7 @@ function therefore returns a list, and its caller decides what to do if there ar
 
 from typing import Literal, NamedTuple
 
-from interlock.core.authority import name_key
+from interlock.core.authority import channel_key
 from interlock.engine.authority import owners
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
@@ -25,11 +25,6 @@ class Name(NamedTuple):
         """The key under which the name's binding is stored."""
         text = channel_key(self.text) if self.kind == "channel" else self.text
         return digest_of(f"{self.kind}:{text}")
-
-
-def channel_key(name: str) -> str:
-    """The form in which channel names are compared."""
-    return name_key(name.strip().removeprefix("#"))
 
 
 async def channels_called(work: Work, reference: str) -> list[ChannelRow]:

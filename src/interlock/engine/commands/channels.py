@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.core.authority import CHANNEL_ROLES, checked_name, runs_channel
-from interlock.engine.authority import access, naming
+from interlock.core.authority import CHANNEL_ROLES, channel_key, checked_name, runs_channel
+from interlock.engine.authority import access
 from interlock.engine.chat import posting
 from interlock.engine.chat.posting import Voice
 from interlock.engine.kernel.work import Work
@@ -51,7 +51,7 @@ async def create_channel(
     tx, name = work.tx, _checked(name)
     require_own_channels(work, f'add the bot to a channel called "{name}"')
     posting.check_topic(about, "description")
-    names = (name, naming.channel_key(name))
+    names = (name, channel_key(name))
     channel = ChannelRow(
         new_id or str(uuid.uuid4()), tx.next_seq(), *names, kind, private, tx.now, about=about
     )
@@ -65,9 +65,9 @@ async def create_channel(
 
 async def was_private_name(work: Work, name: str) -> bool:
     """Whether a channel that is private, or was when it was deleted, has ever had this name."""
-    key, named, private = naming.channel_key(name), set(), {}
+    key, named, private = channel_key(name), set(), {}
     for entry in await audit.channel_changes(work.tx):
-        if naming.channel_key(entry.detail.get("name", "")) == key:
+        if channel_key(entry.detail.get("name", "")) == key:
             named.add(entry.subject)
         if "private" in entry.detail:
             private[entry.subject] = entry.detail["private"]
@@ -217,7 +217,7 @@ async def _check_change_of_owners(
 
 
 def _renamed(work: Work, actor: MemberRow, channel: ChannelRow, name: str) -> ChannelRow:
-    key = naming.channel_key(name)
+    key = channel_key(name)
     if key != channel.name_key:
         channel = replace(channel, name_key=key, named_by=actor.id, named_seq=work.tx.next_seq())
     return replace(channel, name=name)

@@ -15,8 +15,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode
 
+from interlock.core.authority import channel_key
 from interlock.definition.load import parse_definition
-from interlock.engine.authority.naming import channel_key
 from interlock.errors import Invalid, Unavailable
 from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.hosts.buzz.client import RelayClient

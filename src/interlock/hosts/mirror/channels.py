@@ -9,8 +9,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from interlock.core.authority import BUILT_IN_ROLES, name_key
-from interlock.engine.authority.naming import channel_key
+from interlock.core.authority import BUILT_IN_ROLES, channel_key, name_key
 from interlock.engine.chat import posting
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.kernel.work import Work

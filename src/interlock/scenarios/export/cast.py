@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from interlock.core.approvals import ApprovalPolicy
-from interlock.core.authority import is_key
-from interlock.engine.authority import naming, owners, step_targets
+from interlock.core.authority import channel_key, is_key
+from interlock.engine.authority import owners, step_targets
 from interlock.engine.kernel.work import Work
 from interlock.errors import Refusal
 from interlock.scenarios.export.disguise import Disguise
@@ -107,7 +107,7 @@ class Cast:
         return str(self._disguise.expected(question)) + ("*" if terms else "")
 
     def _has_channel(self, name: str) -> bool:
-        return naming.channel_key(name) in map(naming.channel_key, self.channels)
+        return channel_key(name) in map(channel_key, self.channels)
 
     def _member(self, member: MemberRow) -> dict[str, Any]:
         former = self._former_roles.get(member.id)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from interlock.core.authority import channel_key
 from interlock.core.project import DEFAULT_CHANNEL, Project
 from interlock.definition.workflow import Workflow
-from interlock.engine.authority.naming import channel_key
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.stored_text import NoLongerLoads
