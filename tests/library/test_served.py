@@ -11,6 +11,7 @@ from interlock.store.communities import put_setting
 from interlock.store.database import SYSTEM
 from tests.library.orders import ORDER, SOURCE, refusal
 from tests.support.mock_service import Reply
+from tests.support.relay import relay_site, tags_named
 
 WHEN_PAID = """
 name: Thanks
@@ -99,3 +100,12 @@ async def test_another_community_has_machines_of_its_own(world, connect):
     await world.engine.write(SYSTEM, lambda w: communities.create_community(w, world.admin, "Two"))
     connect(ORDER, community=world.community).close()
     assert refusal(connect, ORDER, community="two") == "unknown_machine"
+
+
+async def test_a_database_that_the_library_made_gets_a_signed_channel_when_it_is_served(tmp_path):
+    url = f"sqlite:///{tmp_path}/interlock.db"
+    Entities(ORDER, url, secret_key="test key").close()
+    async with relay_site(url) as site:
+        ann = await site.person("Ann")
+        [channel] = await ann.query({"kinds": [39000]})
+    assert (channel["pubkey"], tags_named(channel, "name")) == (site.key, [["general"]])
