@@ -136,7 +136,8 @@ def portable(sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]
 
 
 def _are_portable(values: Sequence[Any]) -> bool:
-    for value in values:
+    # Many columns are NULL, and `filter` skips those faster than the tests below would.
+    for value in filter(None, values):
         if isinstance(value, str):
             if "\0" in value or not (value.isascii() or _is_encodable(value)):
                 return False
