@@ -5,7 +5,7 @@ import pytest
 from interlock.core.machine import IllegalTransition, Machine, format_way
 from interlock.core.machine_checks import check_machine
 from interlock.definition.diagnostics import DefinitionError
-from interlock.definition.parse.machine import parse_machine
+from interlock.definition.load_machine import parse_machine
 from tests.support.shared import SHARED, needs_shared
 
 ORDER = """\

@@ -4,7 +4,7 @@ import pytest
 
 from interlock.core.project import read_project
 from interlock.definition.load import parse_workflow
-from interlock.definition.parse.machine import parse_machine
+from interlock.definition.load_machine import parse_machine
 from tests.definition.test_later_steps import CHAT, WAIT, group, machine
 from tests.definition.test_mistakes import CALL, SAY, compute, file
 

@@ -10,8 +10,8 @@ from interlock.limits import Limits
 
 
 def read(source, **limits):
-    reader = Reader("a.yaml")
-    root = read_document(source, reader, Limits(**limits))
+    reader = Reader("a.yaml", Limits(**limits))
+    root = read_document(source, reader)
     return (root and reader.value(root)), [d.code for d in reader.diagnostics]
 
 

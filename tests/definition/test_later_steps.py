@@ -5,7 +5,7 @@ import pytest
 from interlock.core.project import read_project
 from interlock.definition.diagnostics import errors_in
 from interlock.definition.load import parse_workflow
-from interlock.definition.parse.machine import parse_machine
+from interlock.definition.load_machine import parse_machine
 from tests.definition.test_mistakes import ASK, CALL, SAY, compute, file, saying, sending
 
 ORDER = "entity: {machine: order, id: '{{payload.id}}'}"

@@ -7,8 +7,8 @@ from interlock.definition.diagnostics import DefinitionError, Span
 from interlock.definition.fields import ActionSpec, Field, Kind
 from interlock.definition.files import definitions_under
 from interlock.definition.load import parse_definition, parse_workflow
+from interlock.definition.load_machine import parse_machine
 from interlock.definition.machine import MachineDefinition, Requires
-from interlock.definition.parse.machine import parse_machine
 from interlock.definition.report import render_diagnostic
 from interlock.definition.template import JsonTemplate
 from interlock.definition.workflow import Input, Retry, Verify, Workflow

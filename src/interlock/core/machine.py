@@ -114,7 +114,7 @@ class Machine:
     ) -> Machine:
         """Raises DefinitionError for any error in the text or in the graph that it describes."""
         # Imported here, because the YAML reader is slow to import.
-        from interlock.definition.parse.machine import parse_machine
+        from interlock.definition.load_machine import parse_machine
 
         parsed = parse_machine(text, file, limits=limits, stored=stored)
         definition = parsed.unwrap()

@@ -17,7 +17,7 @@ from interlock.core.ways import (
 )
 from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
 from interlock.definition.machine import Edge, MachineDefinition, Rule
-from interlock.definition.suggest import as_read, slip_of, unseen_difference
+from interlock.definition.suggest import as_read, typo_of, unseen_difference
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Spans
 
@@ -209,7 +209,7 @@ def _intended_state(state: str, states: Iterable[str]) -> str | None:
         if abs(len(as_read(other)) - len(as_read(state))) <= 1
         and re.findall(r"\d", other) == digits
     )
-    return slip_of(state, alike)
+    return typo_of(state, alike)
 
 
 def _list_the_states(*edges: Edge) -> str | None:

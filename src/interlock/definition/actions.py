@@ -10,6 +10,7 @@ from interlock.definition.template import Place
 DAY_SECONDS = 24 * 3600
 HTTP_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 AWAITABLE = ("message_posted", "reaction_added", "webhook", "entity_changed")
+ANY_STATUS = tuple(range(100, 600))
 # What a method or a header's name is made of.
 HTTP_TOKEN = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 # Interlock sets these: they say where a request goes, where it ends and which call it repeats.
@@ -124,7 +125,9 @@ REQUEST_APPROVAL = ActionSpec(
         "timeout": Field(Kind.DURATION, "When the request expires.", default=DAY_SECONDS),
         "quorum": Field(Kind.INTEGER, "How many must approve.", default=1, minimum=1),
         "allow_self": Field(Kind.BOOLEAN, "Whether who set the run off may approve it."),
-        "remind": Field(Kind.DURATION, "How often to remind those who have not answered."),
+        "remind": Field(
+            Kind.DURATION, "How often to remind those who have not answered.", minimum=1
+        ),
         "for": Field(Kind.TEXT, "The machine event that this approval is for."),
         "on_denied": Field(Kind.STEPS, "Steps to run if it is denied.", default=()),
         "on_timeout": Field(Kind.STEPS, "Steps to run if it expires.", default=()),

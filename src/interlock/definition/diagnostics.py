@@ -1,9 +1,9 @@
 """A problem in a file: where it is, what it is and the way out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import islice
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from interlock.errors import Invalid
 
@@ -64,6 +64,24 @@ class Diagnostic:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.span.line}:{self.span.column}: {self.message} [{self.code}]"
+
+
+class Finding(NamedTuple):
+    """A mistake that a rule in `definition.checks` has found. It becomes a `Diagnostic`."""
+
+    span: Span
+    code: str
+    message: str
+    hint: str | None
+    # False makes it a warning, for something that may be meant.
+    is_error: bool = True
+    # A text that is stored already does not load either. A new rule must never set this.
+    stops_stored: bool = False
+    # It is unclear what the steps do, so the verifier and the rules about control flow do not run.
+    hides_steps: bool = False
+
+
+Findings = Iterator[Finding]
 
 
 def errors_in(diagnostics: Iterable[Diagnostic], *, stored: bool = False) -> list[Diagnostic]:

@@ -1,13 +1,11 @@
-"""Parses a workflow, or a file of either kind. Problems are returned, and no input raises.
+"""Parses and checks a workflow, or a file of either kind. No input raises."""
 
-`parse/machine.py` parses a machine alone, so that the library need not load the workflow parser.
-"""
-
+from interlock.definition.checks.workflow_rules import check_flow, check_parts
 from interlock.definition.diagnostics import Parsed
-from interlock.definition.document import Map, Node
+from interlock.definition.document import Map, Node, read_document
+from interlock.definition.load_machine import checked_machine
 from interlock.definition.machine import MachineDefinition
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.machine import machine_of
 from interlock.definition.parse.outline import FindAction
 from interlock.definition.parse.workflow import WORKFLOW_KEYS, workflow_of
 from interlock.definition.suggest import as_read
@@ -31,7 +29,8 @@ def parse_workflow(
     A `stored` text is spared the errors that only refuse a save.
     """
     context = Context(file, limits, stored=stored)
-    return context.parse(source, lambda c, root: workflow_of(c, root, find_action))
+    root = read_document(source, context)
+    return context.result(_checked_workflow(context, root, find_action) if root else None)
 
 
 def parse_definition(
@@ -42,19 +41,28 @@ def parse_definition(
     find_action: FindAction | None = None,
 ) -> Parsed[Workflow | MachineDefinition]:
     """A machine if the file has `machine` or `transitions` and neither `trigger` nor `steps`."""
+    context = Context(file, limits)
+    root = read_document(source, context)
+    keys = set(map(as_read, root.entries if isinstance(root, Map) else ()))
+    if root is None or keys & _OF_A_WORKFLOW or keys.issubset(WORKFLOW_KEYS):
+        return context.result(_checked_workflow(context, root, find_action) if root else None)
+    if keys & _OF_A_MACHINE:
+        return context.result(checked_machine(context, root))
+    message = (
+        'this is neither a workflow, with "trigger" and "steps", '
+        'nor a machine, with "machine" and "transitions"'
+    )
+    hint = "move other tools' files out of the folder, and call a test NAME.test.yaml"
+    context.error(root.span, "not-a-definition", message, hint)
+    return context.result(None)
 
-    def either(context: Context, root: Node) -> Workflow | MachineDefinition | None:
-        keys = set(map(as_read, root.entries if isinstance(root, Map) else ()))
-        if keys & _OF_A_MACHINE and not keys & _OF_A_WORKFLOW:
-            return machine_of(context, root)
-        if keys and not keys & _OF_A_WORKFLOW and keys.difference(WORKFLOW_KEYS):
-            message = (
-                'this is neither a workflow, with "trigger" and "steps", '
-                'nor a machine, with "machine" and "transitions"'
-            )
-            hint = "move other tools' files out of the folder, and call a test NAME.test.yaml"
-            context.error(root.span, "not-a-definition", message, hint)
-            return None
-        return workflow_of(context, root, find_action)
 
-    return Context(file, limits).parse(source, either)
+def _checked_workflow(
+    context: Context, root: Node, find_action: FindAction | None
+) -> Workflow | None:
+    workflow = workflow_of(context, root, find_action)
+    context.add_findings(check_parts(context.sites))
+    # No finding about control flow stops a stored text.
+    if workflow and context.intact and not context.stored:
+        context.add_findings(check_flow(workflow))
+    return workflow

@@ -8,6 +8,7 @@ from enum import Enum
 from typing import Any, Final
 
 from interlock.definition.jsontext import display_json
+from interlock.definition.roots import RECEIVED_ROOTS
 
 
 class _Missing(Enum):
@@ -21,8 +22,8 @@ _BUILT_IN: Mapping[str, Any] = {
     **dict.fromkeys(("text", "author", "channel_id", "timestamp", "emoji", "message_id"), ""),
     "is_reply": False,
 }
-# Roots whose shape the workflow's author does not control.
-_OPEN_ROOTS = frozenset(("payload", "headers", "inputs", "event", "item", "vars"))
+# Any field of these may be absent. `trigger` and `steps` also have fields that always exist.
+_OPEN_ROOTS = RECEIVED_ROOTS - {"trigger", "steps"}
 _FLAT_PREFIXES = ("trigger_", "steps_")
 _OUTPUT = "_output_"
 _LONGEST_INDEX = 18

@@ -45,7 +45,7 @@ def did_you_mean(word: str, options: Iterable[str]) -> str | None:
     return by_shape[close[0]] if close else None
 
 
-def slip_of(word: str, options: Iterable[str]) -> str | None:
+def typo_of(word: str, options: Iterable[str]) -> str | None:
     """Stricter than `did_you_mean`: the option that `word` is, but for one slip of the hand."""
     near = did_you_mean(word, options)
     if near is None:

@@ -121,9 +121,8 @@ _SUBJECTS: dict[str, f.Read] = {
 
 
 def parse_scenarios(source: str | bytes, file: str) -> Parsed[list[Scenario]]:
-    reader = Reader(file)
-    reader.unknown_keys = "error"
-    root = read_document(source, reader, _LIMITS)
+    reader = Reader(file, _LIMITS)
+    root = read_document(source, reader)
     top = reader.map(root, "a scenario file") if root else None
     scenarios = _scenarios(top) if top else []
     return Parsed(None if reader.has_errors else scenarios, reader.diagnostics)

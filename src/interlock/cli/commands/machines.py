@@ -82,7 +82,7 @@ def save(
 
     Example: interlock machines save order.yaml --force --map held=initiated
     """
-    from interlock.definition.parse.machine import parse_machine
+    from interlock.definition.load_machine import parse_machine
 
     mapping = [f"{old}={new}" for old, new in pairs(map, "--map").items()]
     sources = as_text({str(file): read_file(file)})

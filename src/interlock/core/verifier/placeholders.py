@@ -4,14 +4,8 @@ from interlock.core.verifier.flow import Point
 from interlock.core.verifier.logic import ALWAYS, Formula, all_of, negate
 from interlock.core.verifier.names import Name, Place
 from interlock.core.verifier.visit import Visit
-from interlock.definition.template import ROOTS, JsonTemplate, Placeholder, Template
-
-_ALWAYS_THERE = {
-    "workflow": ("id", "name"),
-    "run": ("id", "resume_url"),
-    "entity": ("machine", "id", "state", "seq"),
-    "error": ("code", "message", "step", "maybe_happened"),
-}
+from interlock.definition.roots import ROOTS
+from interlock.definition.template import JsonTemplate, Placeholder, Template
 
 
 def draw_rendering(visit: Visit, at: Point, written: Template | JsonTemplate | None) -> Point:
@@ -23,7 +17,7 @@ def draw_rendering(visit: Visit, at: Point, written: Template | JsonTemplate | N
         each.name: each
         for template in templates
         for each in template.placeholders
-        if each.path[0] in ROOTS and not (each.filter or "").startswith("default")
+        if each.path[0] in ROOTS and not each.has_default
     }
     filled = []
     for name, placeholder in needed.items():
@@ -52,9 +46,9 @@ def _is_present(visit: Visit, placeholder: Placeholder) -> Formula | None:
 
 def _is_always_there(visit: Visit, name: Name, place: Place) -> bool:
     root, *keys = name.path
-    if root in _ALWAYS_THERE:
+    if root in ROOTS and (fields := ROOTS[root].fields):
         is_set = {"entity": place.entity is not None, "error": place.in_on_failure}.get(root, True)
-        return is_set and keys in ([], *([key] for key in _ALWAYS_THERE[root]))
+        return is_set and keys in ([], *([key] for key in fields))
     # No run starts without the parts of its entity's id.
     own = place.run.workflow.entity
     parts = own.id.placeholders if own else ()

@@ -21,7 +21,6 @@ from interlock.definition.document.slips import (
     explain_syntax_error,
 )
 from interlock.definition.document.source import Source
-from interlock.limits import DEFAULT_LIMITS, Limits
 
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 # An alias of a long text counts as many nodes, or a few aliases could expand to gigabytes.
@@ -31,18 +30,16 @@ _WRITE_ONE = "write one, or remove the file"
 _SPLIT_THEM = "give each document a file of its own"
 
 
-def read_document(
-    source: str | bytes, problems: Problems, limits: Limits = DEFAULT_LIMITS
-) -> Node | None:
+def read_document(source: str | bytes, problems: Problems) -> Node | None:
     """The file's one document; None, with an error in `problems`, if there is none to read.
 
     A document may also come with errors, such as a duplicate key.
     """
-    text = _text_of(source, problems, limits)
+    text = _text_of(source, problems)
     if text is None:
         return None
     try:
-        return _Composer(text, problems, limits).only_document()
+        return _Composer(text, problems).only_document()
     except YamlSyntaxError as error:
         explain_syntax_error(error, text, problems)
     except DefinitionError as error:
@@ -50,8 +47,8 @@ def read_document(
     return None
 
 
-def _text_of(source: str | bytes, problems: Problems, limits: Limits) -> Source | None:
-    most = limits.definition_bytes
+def _text_of(source: str | bytes, problems: Problems) -> Source | None:
+    most = problems.limits.definition_bytes
     if len(source) > most or (
         isinstance(source, str) and len(source.encode("utf-8", "surrogatepass")) > most
     ):
@@ -76,10 +73,10 @@ class _Anchored(NamedTuple):
 
 
 class _Composer:
-    def __init__(self, source: Source, problems: Problems, limits: Limits) -> None:
+    def __init__(self, source: Source, problems: Problems) -> None:
         self._source = source
         self._problems = problems
-        self._limits = limits
+        self._limits = problems.limits
         self._events = events_of(source.text)
         # None while the anchored node is still being read.
         self._anchors: dict[str, _Anchored | None] = {}

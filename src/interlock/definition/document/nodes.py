@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -95,6 +96,19 @@ def holds_anchor(node: Node) -> bool:
         return node.is_anchored
     inner = node.items if isinstance(node, List) else [e.value for e in node.entries.values()]
     return any(map(holds_anchor, inner))
+
+
+def scalars_in(node: Node) -> Iterator[Scalar]:
+    """Every scalar at any depth, keys included, in the order written."""
+    if isinstance(node, Scalar):
+        yield node
+    elif isinstance(node, List):
+        for item in node.items:
+            yield from scalars_in(item)
+    else:
+        for key, value in node.entries.values():
+            yield key
+            yield from scalars_in(value)
 
 
 def is_null(node: Node) -> bool:

@@ -10,6 +10,7 @@ from itertools import islice
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Level, Span
 from interlock.definition.suggest import did_you_mean, unseen_difference
 from interlock.errors import Invalid
+from interlock.limits import DEFAULT_LIMITS, Limits
 
 _MOST_COMPARISONS = 10_000
 _LONGEST_QUOTE = 80
@@ -33,7 +34,7 @@ def listed(words: Iterable[str], last: str = "or") -> str:
     return f"{', '.join(first)} {last} {final}" if first else final
 
 
-def split_way_out(message: str, hint: str) -> tuple[str, str]:
+def split_hint(message: str, hint: str) -> tuple[str, str]:
     """Another parser's sentence as a message and a hint, in the style of the rest."""
     problem, _, way_out = message.rpartition("; ")
     if way_out.startswith(("did you mean", "use ", "write ", "split ", "retype ", "the filters")):
@@ -47,8 +48,9 @@ def _clause(sentence: str) -> str:
 
 
 class Problems:
-    def __init__(self, file: str, *, stored: bool = False) -> None:
+    def __init__(self, file: str, limits: Limits = DEFAULT_LIMITS, *, stored: bool = False) -> None:
         self.file = file
+        self.limits = limits
         self.stored = stored
         # Keyed, because a node that aliases repeat is read, and found wrong, once for each.
         self._found: dict[tuple[Span, str, str], Diagnostic] = {}
@@ -58,7 +60,9 @@ class Problems:
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
-        return tuple(sorted(self._found.values(), key=lambda d: (d.span.line, d.span.column)))
+        """Sorted by position. A missing key comes after a misspelt key, which explains it."""
+        found = sorted(self._found.values(), key=lambda each: each.code == "missing-key")
+        return tuple(sorted(found, key=lambda each: (each.span.line, each.span.column)))
 
     @property
     def has_errors(self) -> bool:
@@ -93,9 +97,9 @@ class Problems:
         """`forbid` where the file is certainly wrong, and `warn` where it may be meant."""
         (self.forbid if is_error else self.warn)(span, code, message, hint)
 
-    def refusal(self, span: Span, code: str, error: Invalid, hint: str) -> None:
+    def invalid(self, span: Span, code: str, error: Invalid, hint: str) -> None:
         """An error from a value's own parser. A way out in its message replaces `hint`."""
-        self.error(span, code, *split_way_out(error.message, hint))
+        self.error(span, code, *split_hint(error.message, hint))
 
     def add(self, diagnostic: Diagnostic) -> None:
         if self.stored and diagnostic.spares_stored:

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from interlock.definition.diagnostics import Diagnostic, Level, Span
+from interlock.definition.diagnostics import Span
 from interlock.definition.document.nodes import List, Map, Node, Scalar, is_null
 from interlock.definition.document.problems import Problems, listed, quoted
 from interlock.definition.duration import parse_duration
@@ -39,17 +39,8 @@ _SEVERAL_NAMES = re.compile(r"[,，、]|\S @")
 
 
 class Reader(Problems):
-    unknown_keys: Level = "warning"
-    # Keys that restrict something, so that to leave one blank is seldom meant.
-    guards: Collection[str] = ()
-
-    def unknown_key(self, fields: MapReader, key: str, known: Collection[str]) -> None:
-        """Report it, at the level that `unknown_keys` gives."""
-        level = self.unknown_keys
-        outcome = ", so it is ignored" if level == "warning" else ""
-        message = f"{fields.what} has no key {quoted(key)}{outcome}"
-        span, hint = fields.key_span(key), self.suggest(key, known)
-        self.add(Diagnostic(self.file, span, level, "unknown-key", message, hint))
+    # Keys that restrict something, so that leaving one blank is seldom meant.
+    restricting_keys: Collection[str] = ()
 
     def wrong_type(self, node: Node, what: str, wanted: str, hint: str | None = None) -> None:
         if isinstance(node, Scalar):
@@ -123,7 +114,7 @@ class Reader(Problems):
                 message = f"{what} is a fixed duration, and takes no placeholders"
                 self.error(node.span, "bad-duration", message, _DURATIONS)
             else:
-                self.refusal(node.span, "bad-duration", error, _DURATIONS)
+                self.invalid(node.span, "bad-duration", error, _DURATIONS)
             return None
 
     def items(self, node: Node, what: str) -> list[Node] | None:
@@ -217,11 +208,17 @@ class MapReader:
         return self.entries[key].key.span
 
     def check_keys(self, known: Collection[str]) -> None:
+        """Report each key that is not known as an error."""
+        for key in self.unknown_keys(known):
+            message, hint = f"{self.what} has no key {quoted(key)}", self.reader.suggest(key, known)
+            self.reader.error(self.key_span(key), "unknown-key", message, hint)
+
+    def unknown_keys(self, known: Collection[str]) -> list[str]:
+        """Also reports a known key that is left blank, if it is one of the `restricting_keys`."""
         for key in self.entries:
-            if key not in known:
-                self.reader.unknown_key(self, key, known)
-            elif key in self.reader.guards:
+            if key in known and key in self.reader.restricting_keys:
                 self.forbid_blank(key)
+        return [key for key in self.entries if key not in known]
 
     def forbid_blank(self, key: str) -> None:
         entry = self.entries.get(key)
@@ -253,6 +250,9 @@ class MapReader:
                 span, hint = written.span, f"write {quoted(as_read(key))}, not {quoted(key)}"
         self.reader.error(span, "missing-key", f"{self.what} needs {listed(keys)}", hint)
         return False
+
+    def exactly_one(self, keys: Sequence[str]) -> bool:
+        return self.at_most_one(keys) and self.at_least_one(keys)
 
     def node(self, key: str, *, required: bool = False) -> Node | None:
         if required:
@@ -307,3 +307,9 @@ class MapReader:
     def map(self, key: str, *, required: bool = False) -> MapReader | None:
         node = self.node(key, required=required)
         return self.reader.map(node, quoted(key)) if node else None
+
+    def maps(self, key: str, what: str) -> Iterator[MapReader]:
+        """One map or a list of them. `what` names one of them in messages."""
+        node = self.node(key)
+        items = self.reader.one_or_many(node) if node else ()
+        return filter(None, (self.reader.map(item, what) for item in items))

@@ -10,7 +10,7 @@ from interlock.definition.expression.compiler import Compiled, compile_node
 from interlock.definition.expression.errors import ExpressionError, Refusal
 from interlock.definition.expression.explain import explain
 from interlock.definition.expression.functions import ADDED_FUNCTIONS
-from interlock.definition.expression.nodes import Call, Name, Node, walk
+from interlock.definition.expression.nodes import Call, Name, Node, Tuple, walk
 from interlock.definition.expression.parser import parse
 from interlock.definition.expression.values import a_type, to_json
 from interlock.definition.scope import MISSING, Scope
@@ -26,7 +26,7 @@ _NO_VARIABLES: Mapping[str, Any] = MappingProxyType({})
 class Expression:
     """Parsed once, evaluated often. Every failure, at either time, is an `ExpressionError`."""
 
-    __slots__ = ("_run", "names", "reads", "source", "tree")
+    __slots__ = ("_run", "names", "nodes", "reads", "source", "tree")
 
     def __init__(self, source: str, limits: Limits = DEFAULT_LIMITS) -> None:
         if not isinstance(source, str):
@@ -34,7 +34,8 @@ class Expression:
         self.source = source
         try:
             self.tree: Node = parse(source, limits)
-            self.names = tuple(node for node in walk(self.tree) if isinstance(node, Name))
+            self.nodes = tuple(walk(self.tree))
+            self.names = tuple(node for node in self.nodes if isinstance(node, Name))
             self.reads = frozenset(name.path for name in self.names)
             self._run = compile_node(self.tree)
         except RecursionError:
@@ -46,8 +47,17 @@ class Expression:
     @property
     def is_beyond_buzz(self) -> bool:
         """Whether it has a dotted name or a function that Buzz lacks."""
-        calls = {node.function for node in walk(self.tree) if isinstance(node, Call)}
+        calls = {node.function for node in self.nodes if isinstance(node, Call)}
         return bool(calls & ADDED_FUNCTIONS) or any(len(path) > 1 for path in self.reads)
+
+    def guarded_reads(self) -> set[tuple[str, ...]]:
+        """The names that stand inside `exists`, or in the first argument of `default`."""
+        guarded: set[tuple[str, ...]] = set()
+        for node in self.nodes:
+            match node:
+                case Call("exists", subject) | Call("default", Tuple((subject, _))):
+                    guarded.update(each.path for each in walk(subject) if isinstance(each, Name))
+        return guarded
 
     def evaluate(self, variables: Variables = _NO_VARIABLES) -> Any:
         """A string, int, float, boolean, tuple or map; None is the empty value."""

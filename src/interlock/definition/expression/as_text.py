@@ -11,11 +11,10 @@ from interlock.definition.expression.effort import spend
 from interlock.definition.expression.nodes import Binary, Call, Constant, Name, Node, Tuple, walk
 from interlock.definition.expression.values import CALL_UNITS
 from interlock.definition.jsontext import display_json
+from interlock.definition.roots import RECEIVED_ROOTS
 from interlock.definition.scope import MISSING, Scope, canonical_path
 
 Compiled = Callable[[Scope], Any]
-
-_RECEIVED = ("payload", "trigger", "headers", "inputs", "event", "item", "vars", "steps")
 
 
 def are_compared(left: Node, right: Node) -> bool:
@@ -50,7 +49,7 @@ def is_received(node: Node) -> bool:
                 pending += (left, right)
             case Call("default", Tuple((subject, _))) | Call("str::trim", subject):
                 pending.append(subject)
-            case Name((root, _, *_)) if root in _RECEIVED:
+            case Name((root, _, *_)) if root in RECEIVED_ROOTS:
                 pass
             case Name(("item",)):
                 pass

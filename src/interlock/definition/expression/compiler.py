@@ -36,16 +36,6 @@ from interlock.definition.scope import MISSING, Scope, canonical_path
 _DECISIVE = {"&&": False, "||": True}
 
 
-def unguarded_names(tree: Node) -> list[Name]:
-    """The names that stand neither inside `exists` nor first in `default`."""
-    guarded: set[int] = set()
-    for node in walk(tree):
-        match node:
-            case Call("exists", subject) | Call("default", Tuple((subject, _))):
-                guarded.update(map(id, walk(subject)))
-    return [node for node in walk(tree) if isinstance(node, Name) and id(node) not in guarded]
-
-
 def asks_if_null(node: Node) -> bool:
     """`x == ()` and `x != ()`, which tell null from empty text."""
     match node:

@@ -80,3 +80,16 @@ def walk(tree: Node) -> Iterator[Node]:
                 pending.append(node.argument)
             case Tuple() | Sequence():
                 pending += reversed(node.items)
+
+
+def operands(tree: Node, *operators: str) -> Iterator[Node]:
+    """The parts that these operators join, left to right: a, b and c for `a && b && c`."""
+    pending = [tree]
+    while pending:
+        match pending.pop():
+            case Binary(operator, left, right) if operator in operators:
+                pending += (right, left)
+            case Unary(operator, operand) if operator in operators:
+                pending.append(operand)
+            case part:
+                yield part

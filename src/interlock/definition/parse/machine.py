@@ -1,24 +1,21 @@
-"""The shape of a machine file. Whether its graph makes sense is for `core` to say."""
+"""Parses a machine file. `core.machine_checks` judges whether its graph makes sense."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from interlock.definition.actions import CALL_WEBHOOK
-from interlock.definition.diagnostics import Parsed, Span
+from interlock.definition.diagnostics import Span
 from interlock.definition.document import Entry, MapReader, Node, quoted
 from interlock.definition.machine import WILDCARD, Edge, Effect, MachineDefinition, Requires, Rule
-from interlock.definition.parse.args import check_groups, parse_args, spans_of
+from interlock.definition.names.effect import EffectNames
+from interlock.definition.names.model import Position
+from interlock.definition.parse.args import parse_args, spans_of
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.http import (
-    ANY_STATUS,
-    check_content_type,
-    parse_retry,
-    parse_timeout,
-)
-from interlock.definition.parse.names import EffectVocabulary, Scope
+from interlock.definition.parse.embedded import paths_read_by
+from interlock.definition.parse.retry import parse_retry, parse_timeout
+from interlock.definition.sites import MapSite
 from interlock.definition.workflow import Retry
-from interlock.limits import DEFAULT_LIMITS, Limits
 
 _KEYS = ("machine", "description", "initial", "final", "transitions", "rules")
 _EDGE_KEYS = ("from", "to", "actors", "requires", "effect", "description")
@@ -29,21 +26,10 @@ _MOST_FROM_WILDCARDS = 20_000
 _MACHINE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}")
 
 
-def parse_machine(
-    source: str | bytes,
-    file: str = "machine.yaml",
-    *,
-    limits: Limits = DEFAULT_LIMITS,
-    stored: bool = False,
-) -> Parsed[MachineDefinition]:
-    """Checks the file's shape only, not its graph."""
-    return Context(file, limits, stored=stored).parse(source, machine_of)
-
-
 def machine_of(context: Context, root: Node) -> MachineDefinition | None:
     """As much of the machine as can be read; None if its errors hide part of the graph."""
     # A misspelt `requires` that was ignored would drop a protection.
-    context.unknown_keys = "error"
+    context.refuses_unknown_keys = True
     top = context.map(root, "a machine")
     if top is None:
         return None
@@ -118,22 +104,26 @@ def _edges(context: Context, top: MapReader) -> Iterator[Edge]:
 
 
 def _edges_of(context: Context, event: Entry, node: Node) -> list[Edge]:
-    fields = context.map(node, f"the event {quoted(event.key.text)}")
-    if fields is None:
+    written = context.map(node, f"the event {quoted(event.key.text)}")
+    if written is None:
         return []
-    fields.check_keys(_EDGE_KEYS)
-    fields.text("description")
+    written.check_keys(_EDGE_KEYS)
+    written.text("description")
     for key in _PROTECTIONS:
         # Left blank, it would protect nothing while seeming to.
-        if key in fields.entries:
-            fields.at_least_one([key])
-    sources, target = fields.names("from", required=True), fields.name("to", required=True)
-    actors, requires, effect = _actors(context, fields), _requires(fields), _effect(context, fields)
+        if key in written.entries:
+            written.at_least_one([key])
+    sources, target = written.names("from", required=True), written.name("to", required=True)
+    actors, requires, effect = (
+        _actors(context, written),
+        _requires(written),
+        _effect(context, written),
+    )
     if target is None:
         return []
-    for state, span in {**sources, target: fields.spans["to"]}.items():
+    for state, span in {**sources, target: written.spans["to"]}.items():
         _check_length(context, state, span)
-    spans = {key: span for key, span in fields.spans.items() if key in _EDGE_KEYS}
+    spans = {key: span for key, span in written.spans.items() if key in _EDGE_KEYS}
     spans[""] = event.key.span
     return [
         Edge(event.key.text, source, target, actors, requires, effect, {**spans, "from": span})
@@ -148,67 +138,51 @@ def _check_length(context: Context, name: str, span: Span) -> None:
 
 
 def _actors(context: Context, edge: MapReader) -> tuple[str, ...]:
-    written = edge.names("actors", required="actors" in edge)
-    if "@" in written:
-        context.error(written["@"], "empty-value", '"@" names no role', "write the role after it")
-    for name, span in written.items():
+    roles = edge.names("actors", required="actors" in edge)
+    if "@" in roles:
+        context.error(roles["@"], "empty-value", '"@" names no role', "write the role after it")
+    for name, span in roles.items():
         if _NO_ROLE.fullmatch(name) or name.removeprefix("@").lower() == "any":
             _refuse_role(edge, name, span, 'name a role, or leave "actors" out to let anyone')
-    return tuple(dict.fromkeys(name.removeprefix("@") for name in written))
+    return tuple(dict.fromkeys(name.removeprefix("@") for name in roles))
 
 
-def _refuse_role(fields: MapReader, name: str, span: Span, hint: str) -> None:
+def _refuse_role(written: MapReader, name: str, span: Span, hint: str) -> None:
     message = f"{quoted(name)} is read as the name of a role or a member"
-    fields.reader.forbid(span, "bad-name", message, hint)
+    written.reader.forbid(span, "bad-name", message, hint)
 
 
 def _requires(edge: MapReader) -> Requires | None:
-    fields = edge.map("requires")
-    if fields is None:
+    written = edge.map("requires")
+    if written is None:
         return None
-    fields.check_keys(("approval", "quorum"))
-    approvers = fields.names("approval", required=True)
+    written.check_keys(("approval", "quorum"))
+    approvers = written.names("approval", required=True)
     for name in filter(_NO_ROLE.fullmatch, approvers):
         hint = 'name who approves, such as "@finance" or any; "quorum" says how many'
-        _refuse_role(fields, name, approvers[name], hint)
-    return Requires(tuple(approvers), fields.integer("quorum", 1) or 1)
+        _refuse_role(written, name, approvers[name], hint)
+    return Requires(tuple(approvers), written.integer("quorum", 1) or 1)
 
 
 def _effect(context: Context, edge: MapReader) -> Effect | None:
-    fields = edge.map("effect")
-    if fields is None:
+    written = edge.map("effect")
+    if written is None:
         return None
-    fields.check_keys((*CALL_WEBHOOK.fields, "retry", "timeout_secs"))
-    check_groups(fields, at_most_one=CALL_WEBHOOK.at_most_one)
-    scope = Scope(EffectVocabulary(context), strict=True, has_secrets=True)
-    args = parse_args(context, fields, CALL_WEBHOOK.fields, scope)
-    if "url" in fields and args["url"].picks_host:
-        message = "a placeholder cannot pick the host of an effect"
-        hint = 'write the host out, up to the first "/" after it'
-        context.error(fields.spans["url"], "effect-host", message, hint)
-    if args["expect"] == ANY_STATUS:
-        message = 'with "expect: any", a refusal or an outage would commit the transition'
-        hint = "list the statuses which mean that it happened, as in [200, 201]"
-        context.forbid(fields.spans["expect"], "effect-expects-any", message, hint)
-    elif 409 in (args["expect"] or ()):
-        message = (
-            "a service may answer 409 while an earlier attempt is still running, "
-            "and that would commit the transition"
-        )
-        hint = "remove 409, unless this service answers it only for what is done already"
-        context.warn(fields.spans["expect"], "effect-expects-conflict", message, hint)
-    check_content_type(context, fields, args)
-    secrets = frozenset(path[-1] for path in scope.reads if path[0] == "secrets")
-    retry, timeout = parse_retry(context, fields) or Retry(), parse_timeout(context, fields)
-    return Effect(args, retry, secrets, fields.spans, timeout)
+    written.check_keys((*CALL_WEBHOOK.fields, "retry", "timeout_secs"))
+    for keys in CALL_WEBHOOK.at_most_one:
+        written.at_most_one(keys)
+    position = Position(EffectNames(context), allows_secrets=True, is_strict=True)
+    args = parse_args(context, written, CALL_WEBHOOK.fields, position)
+    context.sites.effects.append(MapSite(written, args, position))
+    secrets = frozenset(p[-1] for p in paths_read_by(position.names, args) if p[0] == "secrets")
+    retry, timeout = parse_retry(context, written) or Retry(), parse_timeout(context, written)
+    return Effect(args, retry, secrets, written.spans, timeout)
 
 
 def _rules(context: Context, top: MapReader) -> Iterator[Rule]:
-    node = top.node("rules")
-    for item in context.one_or_many(node) if node else ():
-        if fields := context.map(item, "a rule"):
-            fields.check_keys(("reach", "only_after"))
-            reach = fields.name("reach", required=True)
-            only_after = fields.name("only_after", required=True)
-            if reach and only_after:
-                yield Rule(reach, only_after, fields.spans)
+    for written in top.maps("rules", "a rule"):
+        written.check_keys(("reach", "only_after"))
+        reach = written.name("reach", required=True)
+        only_after = written.name("only_after", required=True)
+        if reach and only_after:
+            yield Rule(reach, only_after, written.spans)

@@ -3,10 +3,9 @@
 from interlock.definition.template.errors import MissingValue, TemplateError
 from interlock.definition.template.places import Place, encoded_forms
 from interlock.definition.template.structured import JsonTemplate
-from interlock.definition.template.text import ROOTS, Placeholder, Template
+from interlock.definition.template.text import Placeholder, Template
 
 __all__ = [
-    "ROOTS",
     "JsonTemplate",
     "MissingValue",
     "Place",

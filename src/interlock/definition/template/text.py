@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from interlock.definition.roots import ROOTS
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.template.errors import MissingValue, TemplateError
 from interlock.definition.template.filters import Filter, as_text, parse_filter
@@ -11,11 +12,6 @@ from interlock.definition.template.places import NEEDS_TEXT, Place, Slot, can_pi
 from interlock.limits import MIB
 
 LARGEST_OUTPUT = 4 * MIB
-# Interlock's names. Braces round any other may be meant for whoever receives the text.
-ROOTS = (
-    *("trigger", "payload", "headers", "inputs", "workflow", "entity", "steps"),
-    *("item", "index", "vars", "error", "run", "event", "secrets"),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +40,9 @@ class Placeholder:
         if self.problem and found is not MISSING:
             raise TemplateError(f"In {self.spelling}: {self.problem}")
         is_needed = found is MISSING and in_scope and place is not Place.MESSAGE
-        if is_needed and (why := scope.why_unreadable(self.path, guarded=self._has_default)):
+        if is_needed and (why := scope.why_unreadable(self.path, guarded=self.has_default)):
             raise MissingValue(why)
-        is_used = found is None and place is not Place.MESSAGE and not self._has_default
+        is_used = found is None and place is not Place.MESSAGE and not self.has_default
         if is_used and (why := scope.why_unusable(self.path)):
             raise MissingValue(why)
         value = self._apply(found) if self._apply else found
@@ -54,7 +50,7 @@ class Placeholder:
             if place is Place.MESSAGE:
                 return self.shown_as_missing
             raise MissingValue(f"{self.name} has no value")
-        if place in NEEDS_TEXT and (_is_blank(found) or _is_blank(value)) and not self._has_default:
+        if place in NEEDS_TEXT and (_is_blank(found) or _is_blank(value)) and not self.has_default:
             raise MissingValue(f"{self.name} is {'null' if found is None else 'empty'}")
         if place is Place.NAME and value in ({}, []):
             raise MissingValue(f"{self.name} is empty")
@@ -65,7 +61,7 @@ class Placeholder:
         return f"[missing: {self.name}]"
 
     @property
-    def _has_default(self) -> bool:
+    def has_default(self) -> bool:
         return self.filter is not None and self.filter.startswith("default")
 
 

@@ -7,8 +7,9 @@ from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.document import listed
 from interlock.definition.expression import Expression, nodes, walk
 from interlock.definition.expression.comparison import number_value, time_value
+from interlock.definition.roots import ROOTS
 from interlock.definition.scope import canonical_path
-from interlock.definition.template import ROOTS, Place, Placeholder, Template
+from interlock.definition.template import Place, Placeholder, Template
 from interlock.definition.template.places import NEEDS_TEXT
 from interlock.definition.workflow import Path, Workflow
 

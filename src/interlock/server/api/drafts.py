@@ -7,7 +7,7 @@ from msgspec import field
 from interlock.core.machine import Machine
 from interlock.core.machine_checks import check_machine
 from interlock.definition.diagnostics import errors_in
-from interlock.definition.parse.machine import parse_machine
+from interlock.definition.load_machine import parse_machine
 from interlock.engine.authority import access
 from interlock.engine.commands import proofs
 from interlock.engine.commands.machine_impact import impact_of

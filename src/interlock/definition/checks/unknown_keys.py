@@ -1,20 +1,27 @@
-"""Which unknown keys may be ignored.
+"""Decides which unknown keys of a workflow are errors, and which may be ignored.
 
 Buzz ignores them all, and its files carry notes such as `owner` and `tags`. But a key that was
 meant to restrict or change what a workflow does must not be dropped.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
+from itertools import count
 
 from interlock.definition.actions import BUILT_IN_ACTIONS
-from interlock.definition.document import List, Map, Node, Scalar
-from interlock.definition.document.nodes import Entry
-from interlock.definition.suggest import as_read, slip_of
-from interlock.definition.triggers import TRIGGERS
+from interlock.definition.checks.fields import looks_like_condition
+from interlock.definition.diagnostics import Finding, Findings
+from interlock.definition.document import Map, Scalar, quoted
+from interlock.definition.document.nodes import holds_anchor
+from interlock.definition.fields import ActionSpec, TriggerSpec
+from interlock.definition.sites import UnknownKey
+from interlock.definition.suggest import as_read, typo_of
+from interlock.definition.triggers import TRIGGERS, WEBHOOK
 
+# Judging a key compares it with hundreds of words.
+_MOST_JUDGED_KEYS = 2000
 # Real keys that restrict something, with where each belongs.
-HOMES = {
+_HOMES = {
     **dict.fromkeys(("filter", "verify", "dedupe"), 'under "trigger"'),
     **dict.fromkeys(("if", "for_each", "retry", "timeout_secs"), "on a step"),
     **dict.fromkeys(("quorum", "allow_self", "for", "on_denied"), "on a request_approval step"),
@@ -29,10 +36,10 @@ HOMES = {
 }
 _NOTES = ("id", "name", "title", "description", "comment", "note", "notes", "label", "example")
 _OWN_PREFIXES = ("x-", "x_", "_", ".")
-# As fields they act, but they are also everyday words for a note.
+# These are fields of actions, but also everyday words for a note.
 _ALSO_NOTES = ("status", "url", "reason", "topic", "workflow", "data", "repo")
 _REAL_KEYS = {
-    *HOMES,
+    *_HOMES,
     *("trigger", "steps", "entity", "parallel", "continue_on_error", "create", "choices"),
     *("attempts", "backoff", "overflow", "per", "scheme"),
     *(key for action in BUILT_IN_ACTIONS.values() for key in action.fields),
@@ -55,7 +62,7 @@ _GUARD_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 _GUARD_KEYS = frozenset(("on_error", "on_fail", "on_reject", "on_rejected", "on_deny", "then"))
-# On a trigger, these pick among its events.
+# On a trigger, these words would select among its events.
 _NARROWING_WORDS = frozenset(
     """
     author user sender member bot branch branches path repo repository label type action prefix
@@ -76,56 +83,65 @@ _KINDS_OF_TRIGGER = {
     *("http", "https", "hook", "incoming", "generic", "json", "post", "cron", "event", "trigger"),
 }
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_CONDITION = re.compile(
-    r"""(?:\w+\(|[!( ])*(?:trigger|payload|steps|inputs|vars|entity|event|item)[._][\w.]+"""
-    r"""(?:\s*(?:[=!]=|[<>]|&&|\|\|)|,.*\)$)"""
-)
 
 
-def harm_of_ignoring(entry: Entry, unused: Collection[str], place: str) -> str | None:
-    """Why a key may not be ignored, or None. `unused` are the keys that it could have been.
+def check_unknown_keys(sites: Iterable[UnknownKey]) -> Findings:
+    judged = count(1)
+    # A stored text ignores every unknown key, and judging one is slow.
+    for site in (each for each in sites if not each.written.reader.stored):
+        written, key, reader = site.written, site.key, site.written.reader
+        problem = f"{written.what} has no key {quoted(key)}"
+        harm, hint = _harm_of_ignoring(site, judged), reader.suggest(key, site.known)
+        if harm and key in _HOMES:
+            hint = f"{quoted(key)} belongs {_HOMES[key]}; {hint}"
+        elif harm and not reader.nearest(key, site.known):
+            hint = f'{hint}; to keep it as a note, start it with "x-"'
+        message = f"{problem}, and {harm}" if harm else f"{problem}, so it is ignored"
+        yield Finding(written.key_span(key), "unknown-key", message, hint, is_error=bool(harm))
 
-    `place` is the map that holds it, as a message words it.
-    """
-    key, on_trigger = entry.key.text, place.endswith(" trigger")
-    if is_note(key) or (on_trigger and _picks_nothing(entry, place)):
+
+def _harm_of_ignoring(site: UnknownKey, judged: Iterator[int]) -> str | None:
+    key, value = site.key, site.written.entries[site.key].value
+    # A key at the top level may be there only to define anchors.
+    if _is_note(key) or ("trigger" in site.known and holds_anchor(value)):
+        return None
+    if site.allows_no_notes:
+        return "what it says would be dropped"
+    if next(judged) > _MOST_JUDGED_KEYS:
+        return f"more than {_MOST_JUDGED_KEYS} keys are unknown"
+    on_trigger = isinstance(site.spec, TriggerSpec)
+    if on_trigger and _selects_no_events(site):
         return None
     words = _words_of(key)
-    name = "_".join(words)
-    if (meant := slip_of(key, unused)) and meant not in (*_NOTES, "reason"):
+    name, unused = "_".join(words), [each for each in site.known if each not in site.written]
+    if (meant := typo_of(key, unused)) and meant not in (*_NOTES, "reason"):
         return "what it says would be dropped"
-    if name in _REAL_KEYS or slip_of(key, HOMES):
+    if name in _REAL_KEYS or typo_of(key, _HOMES):
         return "it would have no effect here"
-    if name in _OF_A_CALL and place == "a call_webhook step":
+    if name in _OF_A_CALL and isinstance(site.spec, ActionSpec) and site.spec.traits.sends_http:
         return "the call would be made without it"
-    if name in _GUARD_KEYS or any(_is_guard(word, on_trigger) for word in words):
+    if name in _GUARD_KEYS or any(_is_guard_word(word, on_trigger) for word in words):
         return "it looks like a condition or a protection"
-    if is_condition(entry.value):
+    if looks_like_condition(value):
         return "its value looks like a condition"
-    if any(inner in HOMES or inner == "action" for inner in _keys_in(entry.value)):
+    maps = (each for each in site.written.reader.one_or_many(value) if isinstance(each, Map))
+    if any(inner in _HOMES or inner == "action" for each in maps for inner in each.entries):
         return "what it holds would have no effect"
     return None
 
 
-def _picks_nothing(entry: Entry, place: str) -> bool:
-    if not isinstance(entry.value, Scalar) or is_condition(entry.value):
+def _selects_no_events(site: UnknownKey) -> bool:
+    value = site.written.entries[site.key].value
+    if not isinstance(value, Scalar) or looks_like_condition(value):
         return False
-    if entry.key.text == "type":
-        return _KINDS_OF_TRIGGER.issuperset(_words_of(entry.value.text))
-    # Interlock chooses a webhook's address, and a request to any other reaches nothing.
-    return entry.key.text in ("path", "method") and place == "the webhook trigger"
+    if site.key == "type":
+        return _KINDS_OF_TRIGGER.issuperset(_words_of(value.text))
+    # Interlock chooses a webhook's address, and a request to any other address reaches nothing.
+    return site.key in ("path", "method") and site.spec is WEBHOOK
 
 
-def is_note(key: str) -> bool:
+def _is_note(key: str) -> bool:
     return key in _NOTES or key.startswith(_OWN_PREFIXES) or key == "channel_ignored_by_buzz"
-
-
-def is_condition(node: Node) -> bool:
-    return isinstance(node, Scalar) and reads_as_condition(node.text)
-
-
-def reads_as_condition(text: str) -> bool:
-    return _CONDITION.match(text[:500]) is not None
 
 
 def _words_of(key: str) -> list[str]:
@@ -133,17 +149,12 @@ def _words_of(key: str) -> list[str]:
     return [word.lower() for word in _WORDS.findall(plain[:100])]
 
 
-def _is_guard(word: str, on_trigger: bool) -> bool:
+def _is_guard_word(word: str, on_trigger: bool) -> bool:
     forms = {word, word.removesuffix("s")}
     if forms & _GUARD_WORDS or (on_trigger and forms & _NARROWING_WORDS):
         return True
-    # Short words and participles, such as "reviewed", are too often a slip away from another.
+    # Short words and participles, such as "reviewed", are too often one typo away from another.
     if len(word) < 6 or word.endswith("ed"):
         return False
     alike = sorted(each for each in _GUARD_WORDS if abs(len(each) - len(word)) <= 1)
-    return slip_of(word, alike) is not None
-
-
-def _keys_in(node: Node) -> Iterator[str]:
-    for each in node.items if isinstance(node, List) else [node]:
-        yield from each.entries if isinstance(each, Map) else ()
+    return typo_of(word, alike) is not None

@@ -1,0 +1,178 @@
+"""Finds comparisons whose two sides can never be equal, or cannot be put in order."""
+
+import re
+
+from interlock.definition.checks.arithmetic import how_to_read_number, name_in_payload
+from interlock.definition.checks.function_calls import other_letter_case
+from interlock.definition.diagnostics import Finding, Findings
+from interlock.definition.document import quoted
+from interlock.definition.emoji import to_glyph
+from interlock.definition.expression import as_text, nodes
+from interlock.definition.expression.comparison import equal_values, number_value
+from interlock.definition.expression.quantities import Quantity, quantity_of
+from interlock.definition.names.inference import (
+    BOOLEAN,
+    COMPARISONS,
+    LIST,
+    NUMBER,
+    TEXT,
+    is_literal,
+)
+from interlock.definition.sites import ExpressionSite
+
+_CODE = "text-comparison"
+_MAY_BE_A_KEY = re.compile(r"[0-9a-f]*")
+_ONE_OF_SEVERAL = 'to ask for one of several, write contains(("a", "b"), name)'
+
+
+def check_comparisons(site: ExpressionSite) -> Findings:
+    for node in site.expression.nodes:
+        found = None
+        match node:
+            case nodes.Binary(operator, left, right) if operator in COMPARISONS:
+                found = _Comparison(site, node, left, right).first_mistake(operator)
+            case nodes.Call("contains" | "contains_any" as function, nodes.Tuple((items, sought))):
+                if site.type_of(items) == TEXT:
+                    message = f"{quoted(function)} searches a list, and fails on text"
+                    found = site.failure(node, _CODE, message, "use str_contains")
+                elif function == "contains" and isinstance(items, nodes.Tuple):
+                    each = [_Comparison(site, node, sought, item) for item in items.items]
+                    mistakes = [comparison.first_mistake("==") for comparison in each]
+                    found = mistakes[0] if all(mistakes) else None
+        if found:
+            yield found
+
+
+class _Comparison:
+    """The two sides of a comparison, ordered so that a literal is `other` and not `subject`."""
+
+    def __init__(
+        self, site: ExpressionSite, whole: nodes.Node, left: nodes.Node, right: nodes.Node
+    ) -> None:
+        self._site = site
+        self._whole = whole
+        self._subject, self._other = (right, left) if is_literal(left) else (left, right)
+        self._symbol = site.symbol(self._subject)
+        self._types = site.type_of(self._subject), site.type_of(self._other)
+
+    def first_mistake(self, operator: str) -> Finding | None:
+        site, subject, other = self._site, self._subject, self._other
+        if is_literal(subject):
+            return None
+        if operator not in ("==", "!="):
+            return self._date_for_seconds() or self._in_ordering()
+        if self._is_compared_as_text(subject, other) or self._is_compared_as_text(other, subject):
+            return None
+        return (
+            self._date_for_seconds()
+            or self._different_types()
+            or self._impossible_text()
+            or other_letter_case(site, self._whole, subject, other)
+            or self._payload_for_input()
+            or self._not_a_choice()
+            or self._whole_list()
+        )
+
+    def _finding(self, about_subject: str, hint: str, is_error: bool = True) -> Finding:
+        message = f"{self._site.quote(self._subject)} {about_subject}"
+        return self._site.finding(self._whole, _CODE, message, hint, is_error)
+
+    def _is_compared_as_text(self, text: nodes.Node, other: nodes.Node) -> bool:
+        """Whether the evaluation turns `other` into text, because `text` may have been sent so."""
+        symbol = self._site.symbol(text)
+        return (
+            symbol.type == TEXT
+            and not symbol.is_built_in
+            and as_text.takes_as_text(text, other)
+            and self._site.type_of(other) in (NUMBER, BOOLEAN)
+        )
+
+    def _in_ordering(self) -> Finding | None:
+        site = self._site
+        if set(self._types) == {TEXT, NUMBER}:
+            match self._subject if self._types[0] == TEXT else self._other:
+                case nodes.Binary("+", _, last) as joined:
+                    message = f"{site.quote(joined)} joins texts, and does not add them"
+                    return site.failure(self._whole, _CODE, message, how_to_read_number(site, last))
+                case nodes.Constant(text) if number_value(text) is None:
+                    pass
+                case _:
+                    return None  # The text may be a numeral.
+        found = self._different_types()
+        return found and site.failure(self._whole, _CODE, found.message, found.hint or "")
+
+    def _different_types(self) -> Finding | None:
+        (own, others), other = self._types, self._other
+        if not own or not others or own == others:
+            return None
+        # An input that was not given is null, which equals "".
+        if self._symbol.path[0] == "inputs" and _text_of(other) == "":
+            return None
+        if others == LIST:
+            hint = _ONE_OF_SEVERAL
+        elif own == BOOLEAN and isinstance(self._subject, nodes.Unary | nodes.Binary):
+            hint = 'write "a < b && b < c" for a range, and "a != b" for "!a == b"'
+        elif not is_literal(other):
+            hint = "make text of the side that is none, with str::from"
+        elif own != TEXT:
+            hint = f"write {own}, without quotes"
+        else:
+            hint = "compare it with quoted text"
+            if in_payload := name_in_payload(self._symbol):
+                hint += f"; a body's own type is kept in {in_payload}"
+        return self._finding(f"is always {own}, and is compared with {others}", hint)
+
+    def _date_for_seconds(self) -> Finding | None:
+        is_timestamp = self._symbol.path == ("trigger", "timestamp")
+        if is_timestamp and quantity_of(_text_of(self._other)) is Quantity.DATE:
+            hint = 'write the date in seconds too, such as "1798761600" for 2027-01-01'
+            return self._finding("is in Unix seconds, and is no date", hint)
+        return None
+
+    def _impossible_text(self) -> Finding | None:
+        """Report a member's name where a key is held, or an emoji's name where a glyph is."""
+        match self._symbol.path, _text_of(self._other):
+            case ("trigger" | "event" as root, "author"), str(text):
+                if not _MAY_BE_A_KEY.fullmatch(text):
+                    problem = "is a key of 64 hex digits, so it never equals this"
+                    hint = f"for the name, read {root}.author_name"
+                    # The event of a wait for a webhook is a body, whose author may be a name.
+                    return self._finding(problem, hint, is_error=root == "trigger")
+            case ("trigger" | "event", "emoji"), str(text):
+                # The expression may ask for the glyph as well as its name.
+                if text.isascii() and (glyph := to_glyph(text)) not in self._site.scalar.text:
+                    message = f"most apps send {glyph}, which does not equal its name"
+                    hint = f'to take both, give the trigger or the wait "emoji: {text}"'
+                    return self._site.finding(self._whole, _CODE, message, hint, is_error=False)
+        return None
+
+    def _payload_for_input(self) -> Finding | None:
+        match self._symbol.path, self._types[1]:
+            case ("payload", name), sought if sought in (NUMBER, BOOLEAN):
+                if declared := self._site.position.names.lookup(("inputs", name)).type:
+                    hint = f"read inputs.{name}, which is {declared} however it was sent"
+                    return self._finding(f"may be text, which never equals {sought}", hint, False)
+        return None
+
+    def _not_a_choice(self) -> Finding | None:
+        site, choices, other = self._site, self._symbol.choices, self._other
+        if not choices or not isinstance(other, nodes.Constant):
+            return None
+        # An input that was not given equals "".
+        if any(equal_values(other.value, choice) for choice in ("", *choices)):
+            return None
+        message = f"{site.quote(other)} is none of the choices of {site.quote(self._subject)}"
+        hint = f"they are {', '.join(map(str, choices))}"
+        return site.finding(self._whole, _CODE, message, hint, is_error=False)
+
+    def _whole_list(self) -> Finding | None:
+        if not isinstance(self._other, nodes.Tuple) or self._types[0] == LIST:
+            return None
+        if all(is_literal(item) and self._site.type_of(item) != LIST for item in self._other.items):
+            problem = "is compared with the whole list, not with each item"
+            return self._finding(problem, _ONE_OF_SEVERAL, is_error=False)
+        return None
+
+
+def _text_of(node: nodes.Node) -> str | None:
+    return node.value if isinstance(node, nodes.Constant) and isinstance(node.value, str) else None

@@ -1,0 +1,112 @@
+"""Checks the URL, the headers and the expected statuses of an HTTP call."""
+
+import re
+
+from interlock.definition.actions import ANY_STATUS, HTTP_TOKEN, RESERVED_HEADERS
+from interlock.definition.diagnostics import Finding, Findings
+from interlock.definition.document import Map, quoted
+from interlock.definition.fields import Kind
+from interlock.definition.sites import ArgsSite, FieldSite
+from interlock.definition.template import Template
+from interlock.definition.workflow import Workflow
+
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
+_URL_START = re.compile(r"\s*(?:https?(?::/{0,2})?)?", re.IGNORECASE)
+_HTTP_URL = re.compile(r"\s*https?://[^\s/?#]", re.IGNORECASE)
+_UP_TO_PATH = re.compile(r"\s*(?:https?://|\{\{)[^/?]*[/?]", re.IGNORECASE)
+_FILLS_FRAGMENT = re.compile(r"(?:\{\{[^{}]*\}\}|[^#{])*+#.*\{\{")
+_FORM_TYPE = re.compile(r"\s*(application/x-www-form-urlencoded|multipart/form-data)", re.I)
+# The values of these roots need no escaping.
+_URL_SAFE_ROOTS = ("run", "workflow", "index")
+
+
+def check_url(site: FieldSite) -> Findings:
+    url, span = site.value, site.node.span
+    if site.field.kind is not Kind.URL or url is None:
+        return
+    start = url.source[: url.placeholders[0].start] if url.placeholders else url.source
+    # A placeholder may complete the scheme, or be the whole URL.
+    may_be_completed = url.placeholders and _URL_START.fullmatch(start)
+    if not (may_be_completed or _HTTP_URL.match(start)):
+        message = f"{quoted(url.source)} is not an http or https URL, so the call will fail"
+        yield Finding(span, "bad-url", message, 'start it with "https://" and a host')
+    elif " " in (start.lstrip() if url.placeholders else start.strip()):
+        message = "a URL cannot hold a space, so the call will fail"
+        yield Finding(span, "bad-url", message, 'write "%20" for it')
+    elif _FILLS_FRAGMENT.match(url.source):
+        message = 'nothing after the "#" of a URL is sent, so the call would lack this value'
+        yield Finding(span, "bad-url", message, 'remove the "#", or write "%23" for it')
+
+
+def check_headers(site: FieldSite) -> Findings:
+    if site.field.kind is not Kind.HEADERS or not isinstance(site.node, Map):
+        return
+    spellings: dict[str, str] = {}
+    for name, (key, value) in site.node.entries.items():
+        if not HTTP_TOKEN.fullmatch(name):
+            message = f"{quoted(name)} cannot be the name of a header"
+            hint = 'use ASCII letters, digits and "-"'
+            yield Finding(key.span, "bad-header", message, hint, stops_stored=True)
+        elif name.lower() in RESERVED_HEADERS:
+            message = f"the header {quoted(name)} is reserved for Interlock, and cannot be set"
+            yield Finding(key.span, "reserved-header", message, "remove it")
+        if (first := spellings.setdefault(name.lower(), name)) != name:
+            message = f"{quoted(name)} and {quoted(first)} are one header, whatever their case"
+            yield Finding(key.span, "duplicate-header", message, "keep one of them")
+        if name in site.value and _CONTROL.search(site.value[name].source):
+            message = f"the header {quoted(name)} holds a line break or a control character"
+            hint = 'write it on one line, or after ">-"'
+            yield Finding(value.span, "bad-header", message, hint, stops_stored=True)
+
+
+def check_content_type(site: ArgsSite) -> Findings:
+    for name, value in (site.value["headers"] or {}).items() if "json" in site.written else ():
+        if name.lower() == "content-type" and _FORM_TYPE.match(value.source):
+            message = '"json" is sent as JSON, but the Content-Type says that it is a form'
+            example = "'a={{payload.a}}&b=2'"
+            hint = f'write the form under "body", as in {example}, or remove the header'
+            yield Finding(site.written.key_span("json"), "conflicting-keys", message, hint)
+
+
+def check_effect(site: ArgsSite) -> Findings:
+    if site.value["url"].picks_host and "url" in site.written:
+        message = "a placeholder cannot pick the host of an effect"
+        hint = 'write the host out, up to the first "/" after it'
+        yield Finding(site.span("url"), "effect-host", message, hint, stops_stored=True)
+    if site.value["expect"] == ANY_STATUS:
+        message = 'with "expect: any", a refusal or an outage would commit the transition'
+        hint = "list the statuses which mean that it happened, as in [200, 201]"
+        yield Finding(site.span("expect"), "effect-expects-any", message, hint)
+    elif 409 in (site.value["expect"] or ()):
+        message = (
+            "a service may answer 409 while an earlier attempt is still running, "
+            "and that would commit the transition"
+        )
+        hint = "remove 409, unless this service answers it only for what is done already"
+        yield Finding(site.span("expect"), "effect-expects-conflict", message, hint, is_error=False)
+
+
+def check_built_urls(workflow: Workflow) -> Findings:
+    """Report a URL that is put together in a variable, where its values are not escaped."""
+    steps = workflow.all_steps.values()
+    urls = (step.args["url"] for step in steps if step.traits.sends_http)
+    leading = {each.path for url in urls for each in url.placeholders if each.start == 0}
+    for step in steps if leading else ():
+        values = step.args["values"] if step.traits.sets_variables else None
+        for name, text in values.value.items() if values else ():
+            is_url = not leading.isdisjoint({("vars", name), ("steps", step.id, "output", name)})
+            if is_url and isinstance(text, str) and _fills_path(text):
+                message = (
+                    f"{quoted(name)} is used as a URL, but values are not escaped here, "
+                    "so one could change which address is called"
+                )
+                hint = 'keep only the fixed start here, and write the rest under "url"'
+                yield Finding(step.spans["values"], "unescaped-url", message, hint)
+
+
+def _fills_path(text: str) -> bool:
+    host = _UP_TO_PATH.match(text)
+    return host is not None and any(
+        each.start >= host.end() and each.path[0] not in _URL_SAFE_ROOTS
+        for each in Template(text).placeholders
+    )

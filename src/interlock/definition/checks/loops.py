@@ -1,0 +1,161 @@
+"""Finds loops over something that is no list, and conditions that misread a loop's outputs."""
+
+from collections.abc import Iterable, Mapping
+
+from interlock.definition.checks.flow import (
+    FlowSite,
+    condition_reads,
+    is_inside,
+    makes_change,
+    pauses,
+    steps_apart,
+    steps_below,
+)
+from interlock.definition.control import UNSUCCESSFUL
+from interlock.definition.diagnostics import Finding, Findings
+from interlock.definition.document import Scalar, quoted
+from interlock.definition.expression import Expression, ExpressionError
+from interlock.definition.names.inference import LIST, type_of
+from interlock.definition.scope import MISSING, Scope, canonical_path
+from interlock.definition.sites import StepSite
+from interlock.definition.workflow import LOOP_NAMES, Path, Step, reads_any
+
+_UNSUCCESSFUL = {**UNSUCCESSFUL, "status": 503}
+_SUCCESSFUL = {**{flag: not value for flag, value in UNSUCCESSFUL.items()}, "status": 200}
+# After a loop, these outputs cover every item.
+_OF_ALL_ITEMS = (*UNSUCCESSFUL, "error", "count", "results")
+
+
+def check_list_type(site: StepSite) -> Findings:
+    node, items, names = site.written.node("for_each"), site.value.for_each, site.position.names
+    if items is None or not isinstance(node, Scalar):
+        return
+    if isinstance(items, Expression):
+        found = type_of(items.tree, names)
+    else:
+        found = next((names.lookup(path).type for path in items.reads), None)
+    if found not in (None, LIST):
+        message = f'"for_each" needs a list, and {quoted(node.text)} is always {found}'
+        hint = 'read a body\'s list from payload, as in payload.items; give an input "type: list"'
+        yield Finding(node.span, "wrong-type", message, hint)
+
+
+def check_previous_item(site: FlowSite) -> Findings:
+    """Report an `if` that reads the previous item's output of a step which may be skipped."""
+    step, loops = site.node.step, [loop for loop in site.node.loops if loop is not site.node]
+    if step.condition is None or not loops:
+        return
+    guarded = step.condition.guarded_reads()
+    read = {canonical_path(path, site.workflow.all_steps)[:2] for path in guarded}
+    for node in (site.node, *site.later):
+        is_read = ("steps", node.id) in read and is_inside(node, loops[0])
+        if is_read and any(each.condition for each in steps_below(loops[0], node)):
+            message = (
+                f"an item that skips {quoted(node.id)} erases its output, "
+                'so at the next item this "if" reads as it did at the first'
+            )
+            hint = 'keep the result in vars, with a "set" step straight after it, and read that'
+            yield Finding(step.spans["if"], "loop-condition", message, hint, is_error=False)
+            return
+
+
+def check_state_asked_once(site: FlowSite) -> Findings:
+    loop, state = site.node.step, ("entity", "state")
+    if loop.for_each is None or loop.checks_each_item or state not in loop.condition_reads:
+        return
+    steps = [node.step for node in site.node.subtree]
+    # A loop that moves the entity changes the state itself, and an inner `if` asks again.
+    moves = any(step.traits.moves_entity for step in steps)
+    asks_again = any(state in step.condition_reads for step in steps[1:])
+    if any(map(pauses, steps)) and not (moves or asks_again):
+        message = (
+            'the "if" of a loop is asked once, before the loop, '
+            "so later items run even if the entity moves while the loop waits"
+        )
+        hint = 'move the "if" to a group of steps inside the loop'
+        yield Finding(loop.spans["if"], "loop-condition", message, hint, is_error=False)
+
+
+def check_last_item(site: FlowSite) -> Findings:
+    """Report an `if` after a loop that reads an output which only the last item gave."""
+    step, traits = site.node.step, site.node.step.traits
+    if not site.node.loops or step.spec is None or traits.sets_variables:
+        return
+    loop = site.node.loops[-1]
+    # The last output is the one that counts if the step polls, or follows the run's own entity.
+    if _is_same_for_each_item(step, loop.step) or (step.acts_on_entity and step.entity is None):
+        return
+    # A wait's `status` is the sender's. That of any other step is the unsuccessful item's.
+    covered = _OF_ALL_ITEMS if traits.awaits_event else (*_OF_ALL_ITEMS, "status")
+    copies: set[Path] = set()
+
+    def reads_last(paths: Iterable[Path]) -> bool:
+        return any(p[:2] == ("steps", step.id) and p[3:] and p[3] not in covered for p in paths)
+
+    # A condition inside the loop may pick the one item whose output is wanted.
+    may_pick = loop.item_condition or any(each.condition for each in steps_below(loop, site.node))
+    gets_reply = traits.sends_http or traits.calls_workflow or traits.awaits_event
+    for reader in (node.step for node in site.later if not is_inside(node, loop)):
+        is_direct = reads_last(reader.condition_reads)
+        if is_direct or any(path[:2] in copies for path in reader.condition_reads):
+            message = f"after the loop, {quoted(step.id)} has only the reply to the last item"
+            hint = 'judge each reply inside the loop, or keep what counts there with a "set" step'
+            is_error = is_direct and gets_reply and not may_pick
+            yield Finding(reader.spans["if"], "last-item", message, hint, is_error)
+        if reads_last(reader.reads):
+            copies.update(("vars", name) for name in reader.variables)
+
+
+def check_earlier_try(site: FlowSite) -> Findings:
+    """Report an `if` after a loop that tries until it succeeds, which sees the failed tries too."""
+    step = site.node.step
+    if not site.node.loops or step.spec is None:
+        return
+    loop = site.node.loops[-1]
+    repeats = _is_same_for_each_item(step, loop.step)
+    reads_vars = any(reads_any(s.condition_reads, "vars") for s in steps_below(loop, site.node))
+    # A wait for a state that has been reached finds it again at each later item.
+    awaits_state = step.traits.awaits_event and bool(step.args["to"]) and repeats
+    is_retry = awaits_state or (
+        _runs_again(site, _UNSUCCESSFUL) is True and _runs_again(site, _SUCCESSFUL) is False
+    )
+    for node in site.later if is_retry or repeats or reads_vars else ():
+        if not is_inside(node, loop) and condition_reads(node.step, step, *_SUCCESSFUL):
+            message = (
+                f"after the loop, {quoted(step.id)} shows a setback of any item, "
+                "even if a later one succeeded"
+            )
+            hint = 'keep the latest result with a "set" step inside the loop, and read that'
+            # A step that only sends a message may well be meant to report the failed try.
+            acts = any(makes_change(n.step) or n.step.traits.ends_run for n in node.subtree)
+            yield Finding(node.step.spans["if"], "last-item", message, hint, is_retry and acts)
+
+
+def _is_same_for_each_item(step: Step, loop: Step) -> bool:
+    has_fixed_list = loop.for_each is not None and not loop.for_each.reads
+    return has_fixed_list and not reads_any(step.reads, *LOOP_NAMES)
+
+
+def _runs_again(site: FlowSite, output: Mapping[str, object]) -> bool | None:
+    """Whether the next item runs the step after this output. None if other values decide that."""
+    tried, loop = site.node, site.node.loops[-1]
+    variables: dict[str, object] = {}
+    scope = Scope({"steps": {tried.id: {"output": output}}, "vars": variables, "index": 1})
+
+    def value_of(expression: Expression) -> object:
+        if any(scope.lookup(path) is MISSING for path in expression.reads if path[0] != "vars"):
+            raise LookupError
+        return expression.evaluate(scope)
+
+    def all_pass(guards: Iterable[Step]) -> bool:
+        return all(value_of(guard.condition) for guard in guards if guard.condition)
+
+    try:
+        for node in site.later:
+            if node.step.variables and is_inside(node, loop) and all_pass(steps_apart(node, tried)):
+                values, computed = node.step.args["values"], node.step.args["compute"] or {}
+                variables |= values.value if values else {}
+                variables |= {name: value_of(each) for name, each in computed.items()}
+        return all_pass(steps_below(loop, tried))
+    except (ExpressionError, LookupError):
+        return None

@@ -1,0 +1,80 @@
+"""Lists the rules that apply only to workflows."""
+
+from interlock.definition.checks import (
+    actions,
+    arithmetic,
+    comparisons,
+    conditions,
+    function_calls,
+    http,
+    loops,
+    outcomes,
+    placeholders,
+    secrets,
+    triggers,
+    unknown_keys,
+    unknown_names,
+    variables,
+    waits,
+)
+from interlock.definition.checks.flow import flow_sites
+from interlock.definition.checks.shared_rules import check_values, run
+from interlock.definition.diagnostics import Findings
+from interlock.definition.sites import Sites
+from interlock.definition.workflow import Workflow
+
+
+def check_parts(sites: Sites) -> Findings:
+    """Run the rules that judge one part of a workflow, whatever errors the other parts have."""
+    yield from run([sites.unknown_keys], unknown_keys.check_unknown_keys)
+    yield from run(
+        sites.expressions,
+        secrets.check_secrets_in_expression,
+        unknown_names.check_expression_names,
+        comparisons.check_comparisons,
+        conditions.check_constant_results,
+        function_calls.check_text_arguments,
+        placeholders.check_quoted_placeholders,
+        arithmetic.check_operands,
+        arithmetic.check_floor_division,
+        arithmetic.check_decimal_comma,
+        arithmetic.check_dates_and_division,
+        function_calls.check_argument_counts,
+        conditions.check_is_condition,
+    )
+    yield from check_values(sites)
+    yield from run(sites.templates, triggers.check_run_key)
+    yield from run(
+        sites.steps,
+        actions.check_action,
+        actions.check_ignored_step_keys,
+        secrets.check_secret_host,
+        loops.check_list_type,
+        variables.check_loop_condition,
+        variables.check_own_variables,
+    )
+    yield from run(sites.cancel_on, waits.check_event_fields)
+    yield from run(
+        sites.workflows, triggers.check_ignored_keys, triggers.check_cron, triggers.check_dedupe
+    )
+
+
+def check_flow(workflow: Workflow) -> Findings:
+    """Run the rules that relate steps to each other, which need all the steps to be intact."""
+    yield from run(
+        flow_sites(workflow),
+        outcomes.check_unsuccessful_outcome,
+        loops.check_previous_item,
+        loops.check_state_asked_once,
+        loops.check_last_item,
+        loops.check_earlier_try,
+        outcomes.check_skipped_transition,
+    )
+    yield from run(
+        [workflow],
+        http.check_built_urls,
+        waits.check_awaited_posts,
+        waits.check_early_answers,
+        waits.check_cancel_on,
+        waits.check_replies,
+    )

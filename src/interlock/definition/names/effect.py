@@ -1,0 +1,26 @@
+"""The names in a machine's effect, which can read its transition and nothing of a run."""
+
+from interlock.definition.document import quoted
+from interlock.definition.names.model import Names, NoValue, Path, Position
+from interlock.definition.roots import ROOTS
+from interlock.definition.suggest import typo_of
+
+_EFFECT_ROOTS = ("entity", "data", "event", "actor", "secrets")
+_WITHOUT_FIELDS = ("event", "actor")
+
+
+class EffectNames(Names):
+    def why_no_value(self, path: Path, position: Position) -> NoValue | None:
+        root, has_field = path[0], len(path) > 1
+        if root not in _EFFECT_ROOTS:
+            hint = "an effect reads entity.*, data.*, event, actor and secrets.*"
+            meant = self._corrected(path, 0, _EFFECT_ROOTS)
+            # "date" is one typo away from "data", but nobody writes "data" without a field.
+            typo = typo_of(root, (*_EFFECT_ROOTS, *ROOTS) if has_field else _WITHOUT_FIELDS)
+            is_certain = root in ROOTS or typo is not None
+            return NoValue("unknown-name", "an effect cannot read it", hint, meant, is_certain)
+        if has_field and root in _WITHOUT_FIELDS:
+            return NoValue("unknown-name", f"{quoted(root)} has no fields", meant=(root,))
+        if has_field and root == "entity":
+            return self._unless_among(path, 1, ROOTS[root].fields, quoted(root))
+        return None

@@ -1,0 +1,64 @@
+"""The roots of names, such as `trigger` in `trigger.text`, and what is known about each."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class ValueType(StrEnum):
+    """The types that can be known before a run. Each value is the type's name in a message."""
+
+    TEXT = "text"
+    NUMBER = "a number"
+    BOOLEAN = "a boolean"
+    LIST = "a list"
+
+
+class Root(NamedTuple):
+    # A sender, a service or a step chooses its fields and their types.
+    is_received: bool = False
+    # It can be read before the run starts, for example in a trigger's filter.
+    is_known_before_run: bool = False
+    # Its fields and their types, if Interlock fills in every one of them.
+    fields: Mapping[str, ValueType] = {}
+    # If only some steps can read it: why another place cannot, and a hint.
+    why_unavailable: tuple[str, str] | None = None
+
+
+_TEXT, _NUMBER, _BOOLEAN = ValueType.TEXT, ValueType.NUMBER, ValueType.BOOLEAN
+_OF_REQUEST = Root(is_received=True, is_known_before_run=True)
+_OUTSIDE_LOOP = "this is outside any loop", 'give the step a "for_each"'
+
+# A placeholder with any other root is left as it is, since it may be meant for the receiver.
+ROOTS = {
+    "trigger": _OF_REQUEST,
+    "payload": _OF_REQUEST,
+    "headers": _OF_REQUEST,
+    "inputs": _OF_REQUEST,
+    "workflow": Root(is_known_before_run=True, fields={"id": _TEXT, "name": _TEXT}),
+    "entity": Root(
+        is_known_before_run=True,
+        fields={"machine": _TEXT, "id": _TEXT, "state": _TEXT, "seq": _NUMBER},
+        why_unavailable=("there is no entity here", 'add "entity: {machine: ..., id: ...}"'),
+    ),
+    "steps": Root(is_received=True),
+    "item": Root(is_received=True, why_unavailable=_OUTSIDE_LOOP),
+    "index": Root(why_unavailable=_OUTSIDE_LOOP),
+    "vars": Root(is_received=True),
+    "error": Root(
+        fields={"step": _TEXT, "code": _TEXT, "message": _TEXT, "maybe_happened": _BOOLEAN},
+        why_unavailable=("nothing has failed here", 'move the step under "on_failure"'),
+    ),
+    "run": Root(fields={"id": _TEXT, "resume_url": _TEXT}),
+    "event": Root(
+        is_received=True,
+        why_unavailable=(
+            'only "match" has an event',
+            "read trigger.*, or the output of a wait_for step",
+        ),
+    ),
+    "secrets": Root(),
+}
+RECEIVED_ROOTS = frozenset(name for name, root in ROOTS.items() if root.is_received)
+# A regular expression that matches any root.
+ANY_ROOT = f"(?:{'|'.join(ROOTS)})"
