@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 
 from interlock.engine.commands import apply, communities, members, sessions
+from interlock.engine.commands.apply.at_startup import Folder, Startup
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.vault import RELAY_KEY, Vault, load_or_create_key
 from interlock.engine.kernel.work import Work
-from interlock.engine.startup import Folder, Startup
 from interlock.engine.worker import retention
 from interlock.errors import InterlockError, Invalid
 from interlock.hosts.binding import require_unattached

@@ -6,8 +6,8 @@ import textwrap
 import time
 
 from interlock.engine.commands import communities
+from interlock.engine.commands.apply.at_startup import Folder
 from interlock.engine.engine import Engine
-from interlock.engine.startup import Folder
 from interlock.engine.triggers import manual
 from interlock.hosts.context import Context
 from interlock.hosts.ids import Ids

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from interlock.engine.startup import Folder
+from interlock.engine.commands.apply.at_startup import Folder
 from interlock.errors import InterlockError
 from interlock.serve import ServeOptions, serve
 from tests.support.live_server import LiveServer, eventually

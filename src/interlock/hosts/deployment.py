@@ -18,9 +18,9 @@ from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.template import Template
 from interlock.engine.authority.audiences import members_in
 from interlock.engine.commands.apply import Applied, matching
+from interlock.engine.commands.apply.at_startup import Startup
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.kernel.work import Work
-from interlock.engine.startup import Startup
 from interlock.errors import InterlockError
 from interlock.hosts.adapter import Channel, Refused
 from interlock.hosts.context import Context

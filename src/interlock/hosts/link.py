@@ -12,8 +12,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from interlock.engine.commands.apply import Applied
+from interlock.engine.commands.apply.at_startup import Folder, Startup
 from interlock.engine.engine import Engine
-from interlock.engine.startup import Folder, Startup
 from interlock.errors import InterlockError, Unavailable
 from interlock.hosts import binding
 from interlock.hosts.adapter import Channel, Gap, Profile, RostersChanged, Update

@@ -184,7 +184,7 @@ def run_server(
         if errors_in(project.diagnostics) and not _may_have_data(data, db):
             raise DefinitionError(project.check())
         from interlock import serve as server
-        from interlock.engine.startup import Folder
+        from interlock.engine.commands.apply.at_startup import Folder
 
         served = Folder(project_name(folder), files, folder_marks(folder)) if folder else None
         options = server.ServeOptions(
