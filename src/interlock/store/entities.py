@@ -150,3 +150,10 @@ async def _scan(
     beyond = f" AND ({columns}) > ({', '.join(marks)})" if after else ""
     sql = f"{select} WHERE {table}.community = ?{beyond} ORDER BY {columns} LIMIT ?"
     return await tx.session.fetch_as_found(sql, (tx.community, *(after or ()), limit))
+
+
+async def last_event_before(
+    tx: Transaction, machine: str, entity: str, position: int
+) -> EntityEventRow | None:
+    clause = "machine = ? AND entity = ? AND position < ? ORDER BY seq DESC"
+    return await ENTITY_EVENTS.first(tx, clause, machine, entity, position)

@@ -122,3 +122,8 @@ async def latest_from_members(
     clause += "" if deleted_too else " AND NOT deleted"
     clause += " ORDER BY seq DESC LIMIT ?"
     return (await EVENTS.where(tx, clause, channel, after, kind, limit))[::-1]
+
+
+async def event_of_step(tx: Transaction, run: str, after: int, before: int) -> EventRow | None:
+    """An event that a run posted between the positions where one of its steps began and ended."""
+    return await EVENTS.first(tx, "seq > ? AND seq < ? AND run = ?", after, before, run)

@@ -1,4 +1,4 @@
-"""What intake remembers (reasons, throttles and mentions), and what it asks of other tables."""
+"""What admission stores (decisions, throttles and mentions), and its queries of other tables."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,7 +21,7 @@ class DecisionRow(Row, frozen=True, kw_only=True):
 
 
 class PassedOverRow(Row, frozen=True, kw_only=True):
-    """A chat event that some of its channel's workflows were not for."""
+    """A chat event for which the prefilter left out some of the channel's workflows."""
 
     channel: str
     trigger_on: str
@@ -32,6 +32,8 @@ class PassedOverRow(Row, frozen=True, kw_only=True):
 
 
 class ThrottleHit(Row, frozen=True, kw_only=True):
+    """Counts once in its bucket until it expires."""
+
     workflow: str
     bucket: str
     seq: int
@@ -61,13 +63,18 @@ async def trim_passed_over(tx: Transaction, channel: str, on: str, keep: int) ->
 async def _keep_latest(
     tx: Transaction, table: Table[Any], keep: int, among: str, *args: str
 ) -> None:
-    latest_to_go = (
+    newest_to_delete = (
         f"SELECT seq FROM {table.name} WHERE community = ? AND {among}"
         " ORDER BY seq DESC LIMIT 1 OFFSET ?"
     )
     await table.delete_where(
-        tx, f"{among} AND seq <= ({latest_to_go})", *args, tx.community, *args, keep
+        tx, f"{among} AND seq <= ({newest_to_delete})", *args, tx.community, *args, keep
     )
+
+
+def add_throttle_hit(tx: Transaction, workflow: str, bucket: str, expires_at: int) -> None:
+    hit = ThrottleHit(workflow=workflow, bucket=bucket, seq=tx.next_seq(), expires_at=expires_at)
+    THROTTLE_HITS.put(tx, hit)
 
 
 async def count_throttle_hits(tx: Transaction, workflow: str, bucket: str) -> int:
@@ -101,7 +108,7 @@ async def listeners_of_pending_runs(tx: Transaction, workflow: str, name: str) -
 
 
 async def topics_after(tx: Transaction, prefix: str, after: str, limit: int) -> list[str]:
-    """Those that begin with `prefix` and have a listener, in order."""
+    """The topics that begin with `prefix` and have a listener, in order."""
     beyond = prefix[:-1] + chr(ord(prefix[-1]) + 1)
     sql = (
         "SELECT DISTINCT topic FROM listener WHERE community = ? AND topic > ? AND topic < ?"

@@ -1,5 +1,6 @@
-"""Runs, the values they remember and their traces."""
+"""Runs, the values that their later steps read, and their traces."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from interlock.core.run_state import Failure, Progress
@@ -15,7 +16,7 @@ UNFINISHED = ("pending", "running", "waiting", "waiting_approval")
 STATUSES = (*UNFINISHED, "completed", "failed", "cancelled")
 HELD = "held"
 QUEUED = "queued"
-# Of a trace entry, without its input and output.
+# The size of a trace entry, without its input and output.
 _ENTRY_BYTES = 100
 
 
@@ -41,14 +42,15 @@ class RunRow(Row, frozen=True, kw_only=True):
     parent_run: str | None = None
     # The parent's task, if it waits for this run.
     parent_task: str | None = None
+    # Its concurrency key, and whether it is `HELD` or `QUEUED` under that key.
     slot_key: str | None = None
     slot: str | None = None
     progress: Progress = Progress()
     error: Failure | None = None
-    # Raised whenever its values change.
+    # Changes whenever its values do.
     revision: int = 0
     finished_at: int | None = None
-    # The last commit after its first that moved it, for those who follow runs live.
+    # When a job after its first last moved it, for clients that follow runs live.
     moved_seq: int | None = None
 
     @classmethod
@@ -101,6 +103,8 @@ class StepRow(Row, frozen=True, kw_only=True):
     waiting_until: int | None = None
     started_seq: int = 0
     finished_seq: int = 0
+    # The step is a transition that reserved its entity for the machine's call.
+    called_effect: bool = False
 
 
 class MailRow(Row, frozen=True, kw_only=True):
@@ -156,6 +160,24 @@ async def steps_that_did(tx: Transaction, run: str, action: str) -> list[StepRow
     return await STEPS.where(tx, "run = ? AND action = ?", run, action)
 
 
+async def failed_steps(tx: Transaction, run: str, or_actions: Sequence[str]) -> list[StepRow]:
+    """The entries of a run that failed, and those of the given actions however they ended."""
+    marks = ", ".join("?" * len(or_actions))
+    clause = f"run = ? AND (status = 'failed' OR action IN ({marks}))"
+    return await STEPS.where(tx, clause, run, *or_actions)
+
+
+async def unfailed_attempt(tx: Transaction, run: str, step: str) -> StepRow | None:
+    """An entry of a step that was attempted and has not failed."""
+    clause = "run = ? AND step = ? AND attempts > 0 AND status <> 'failed'"
+    return await STEPS.first(tx, clause, run, step)
+
+
+async def newer_runs_with_key(tx: Transaction, run: RunRow, key: str, limit: int) -> list[RunRow]:
+    clause = "workflow = ? AND seq > ? AND slot_key = ? ORDER BY seq LIMIT ?"
+    return await RUNS.where(tx, clause, run.workflow, run.seq, key, limit)
+
+
 async def runs_in_slot(
     tx: Transaction, workflow: str, key: str, slot: str, limit: int
 ) -> list[RunRow]:
@@ -176,10 +198,10 @@ async def awaited_children(tx: Transaction, run: str) -> list[RunRow]:
 async def unfinished_runs(
     tx: Transaction, workflow: str, version: int | None = None, limit: int = NO_LIMIT
 ) -> list[RunRow]:
-    """Newest first, so that cancelling them in turn starts none that was queued."""
+    """Newest first, so that cancelling them in this order starts no queued run."""
     page = Page(limit, newest_first=True)
     found = []
-    # Asked for all four at once, SQLite would walk through the finished runs to spare a sort.
+    # With all four in one query, SQLite would scan the finished runs to avoid a sort.
     for status in UNFINISHED:
         found += await RUNS.page(tx, page, workflow=workflow, status=status, version=version)
     return sorted(found, key=lambda run: run.seq, reverse=True)[:limit]
@@ -187,7 +209,7 @@ async def unfinished_runs(
 
 async def versions_in_use(tx: Transaction) -> list[tuple[str, int]]:
     """Each workflow and version that has an unfinished run."""
-    # Left to merge the two, SQLite would read every run, in the order of workflows.
+    # Without MATERIALIZED, SQLite would read every run, in the order of workflows.
     sql = (
         "WITH unfinished AS MATERIALIZED (SELECT workflow, version FROM run"
         f" WHERE community = ? AND status IN {UNFINISHED}) SELECT DISTINCT * FROM unfinished"

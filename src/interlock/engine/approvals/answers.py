@@ -17,7 +17,7 @@ from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
 from interlock.store import audit
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow, approvals_of
 from interlock.store.events import DIFF, EVENTS, REACTION, EventRow
-from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
+from interlock.store.intake import add_throttle_hit, count_throttle_hits
 from interlock.store.members import MemberRow, current_member
 from interlock.store.signals import Answered
 
@@ -158,13 +158,7 @@ async def _is_first_hint(work: Work, actor: MemberRow, approval: ApprovalRow) ->
     bucket = f"told:{approval.id}:{actor.id}"
     if await count_throttle_hits(work.tx, approval.workflow, bucket):
         return False
-    hit = ThrottleHit(
-        workflow=approval.workflow,
-        bucket=bucket,
-        seq=work.tx.next_seq(),
-        expires_at=approval.expires_at,
-    )
-    THROTTLE_HITS.put(work.tx, hit)
+    add_throttle_hit(work.tx, approval.workflow, bucket, approval.expires_at)
     return True
 
 

@@ -136,5 +136,5 @@ async def dispatch(work: Work, actor: MemberRow, channel: ChannelRow, event: Eve
     """Pass a member's stored event to approvals, to waiting runs and to triggers."""
     await answers.answer_from_chat(work, actor, event)
     # Listeners come first, so that a run never receives the event that started it.
-    await listeners.hear_chat(work, actor, event)
+    await listeners.deliver_chat(work, actor, event)
     await chat_events.fire(work, actor, channel, event)

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from interlock.actions.registry import traits_of
 from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.commands.run_control import controllable_run
@@ -66,7 +67,7 @@ async def _refuse_repeats(work: Work, actor: MemberRow, earlier: list[RunRow]) -
 async def _described(made: SideEffect, view: privacy.RunView) -> dict[str, Any]:
     entry = made.entry
     given = {} if await view.hides(entry) else (await view.entry(entry)).input or {}
-    what = [given.get(name) for name in ("method", "url")] if entry.action == "call_webhook" else []
+    what = [given.get("method"), given.get("url")] if traits_of(entry.action).sends_http else []
     if made.kind == "transition":
         done = entry.output or {}
         what = [done.get("event") or given.get("event") or given.get("to")]

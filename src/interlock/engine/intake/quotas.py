@@ -7,11 +7,11 @@ from interlock.definition.text import cut
 from interlock.definition.workflow import Workflow
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import slots
+from interlock.engine.runs import concurrency
 from interlock.engine.runs.finalizer import cancel
 from interlock.errors import Conflict
 from interlock.store.causes import Source
-from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
+from interlock.store.intake import add_throttle_hit, count_throttle_hits
 from interlock.store.runs import HELD, QUEUED, RunRow
 from interlock.store.workflows import WorkflowRow
 
@@ -48,24 +48,20 @@ class Quotas:
 
     async def take(self) -> str | None:
         """Count the run, and return what becomes its `slot`."""
-        work, workflow, concurrency = self._work, self._row.id, self._definition.concurrency
+        work, workflow, setting = self._work, self._row.id, self._definition.concurrency
         for bucket, seconds in self._buckets.items():
-            hit = ThrottleHit(
-                workflow=workflow,
-                bucket=bucket,
-                seq=work.tx.next_seq(),
-                expires_at=work.now + seconds * 1000,
-            )
-            THROTTLE_HITS.put(work.tx, hit)
-        self.has_runs_ahead = await slots.is_draining(work, self._row, has_limit=bool(concurrency))
-        if concurrency is None or self.slot_key is None:
+            add_throttle_hit(work.tx, workflow, bucket, work.now + seconds * 1000)
+        self.has_runs_ahead = await concurrency.is_draining(
+            work, self._row, has_limit=bool(setting)
+        )
+        if setting is None or self.slot_key is None:
             return None
-        if concurrency.overflow == "replace":
+        if setting.overflow == "replace":
             for older in self._in_the_way:
                 await cancel(work, older.id, "replaced", "a newer run took its place")
-        holders = await slots.holders(work, workflow, self.slot_key)
+        holders = await concurrency.holders(work, workflow, self.slot_key)
         self.has_runs_ahead |= any(each.progress.entries == 0 for each in holders)
-        return HELD if len(holders) < concurrency.limit else QUEUED
+        return HELD if len(holders) < setting.limit else QUEUED
 
     async def _check_descendants(self, source: Source | None, parent_run: str | None) -> None:
         """A workflow that triggers itself in a loop multiplies its runs at each link."""
@@ -96,22 +92,22 @@ class Quotas:
             )
 
     async def _check_concurrency(self) -> None:
-        concurrency = self._definition.concurrency
-        if concurrency is None:
+        setting = self._definition.concurrency
+        if setting is None:
             return
-        self.slot_key = self._key(concurrency.key, "concurrency")
-        holders = await slots.holders(self._work, self._row.id, self.slot_key)
-        self._in_the_way = holders[: max(len(holders) - concurrency.limit + 1, 0)]
-        if self._in_the_way and concurrency.overflow == "drop":
+        self.slot_key = self._key(setting.key, "concurrency")
+        holders = await concurrency.holders(self._work, self._row.id, self.slot_key)
+        self._in_the_way = holders[: max(len(holders) - setting.limit + 1, 0)]
+        if self._in_the_way and setting.overflow == "drop":
             raise Conflict(
-                f"it was dropped: {len(holders)} runs{self._for_key(concurrency.key)} are under"
+                f"it was dropped: {len(holders)} runs{self._for_key(setting.key)} are under"
                 " way, which is the concurrency limit",
                 code="concurrency_dropped",
             )
 
     def _key(self, template: Template | None, of: str) -> str:
         try:
-            return slots.key_for(template, self._scope)
+            return concurrency.key_for(template, self._scope)
         except MissingValue as error:
             raise KeyMissing(f"`{of}.key` cannot be filled in: {error.message}") from None
 

@@ -15,9 +15,9 @@ from interlock.engine.intake.declining import decline, fail_unstarted, rerun_hin
 from interlock.engine.intake.quotas import Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import deadlocks, memory, slots
+from interlock.engine.runs import concurrency, memory
 from interlock.engine.runs.driver import Driver
-from interlock.engine.runs.finalizer import abort, cancel
+from interlock.engine.runs.finalizer import cancel, cancel_if_deadlocked, definition_or_abort
 from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Refusal
 from interlock.store.entities import last_change_by
@@ -44,13 +44,10 @@ async def admit_next(work: Work, task: TaskRow) -> None:
     if run is None:
         return
     was_admitted = await waitlists.serve(work, run)
-    try:
-        driver = await Driver.load(work, run.id)
-    except Refusal as error:
-        await abort(work, run.id, error.code, error.message)
+    definition = await definition_or_abort(work, run)
+    if definition is None or await cancel_on.catch_up(work, run, definition):
         return
-    if await cancel_on.catch_up(work, run, driver.workflow):
-        return
+    driver = await Driver.load(work, run.id)
     if not was_admitted:
         await _admit(driver, entity_id)
     elif await may_begin(driver):
@@ -60,7 +57,7 @@ async def admit_next(work: Work, task: TaskRow) -> None:
 async def may_begin(driver: Driver) -> bool:
     """Check a run that an earlier job admitted. If it may not begin, it is ended or waits again."""
     work, run, own = driver.work, driver.run, driver.state.roots.get("entity")
-    if await slots.queue_again_if_off(work, run):
+    if await concurrency.queue_again_if_off(work, run):
         await waitlists.move_on(work, run.id)
         return False
     if own is None:
@@ -112,8 +109,7 @@ async def _admit(driver: Driver, entity_id: str) -> None:
     run = await start(work, run, definition, roots, entity, at_once=not quotas.has_runs_ahead)
     if run.slot == QUEUED:
         await waitlists.move_on(work, run.id)
-        if await deadlocks.is_stuck(work, run):
-            await cancel(work, run.id, deadlocks.CODE, deadlocks.REASON)
+        await cancel_if_deadlocked(work, run)
 
 
 def _require_in_time(run: RunRow, definition: Workflow, entity: Readiness) -> None:

@@ -5,24 +5,219 @@ from a private channel that the member is not in. This is worked out when the ru
 follows changes of membership and costs the run nothing.
 """
 
-from interlock.engine.privacy.masking import (
-    RunView,
-    approval_for,
-    decisions_for,
-    error_of,
-    hides_any,
-    replayable_run,
-    report_to,
-    view_of,
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.actions.registry import traits_of
+from interlock.core.privacy import EVENT, PUBLIC_OUTPUTS, credentials_of
+from interlock.core.redaction import Redactor
+from interlock.core.run_state import Failure
+from interlock.engine.authority import access
+from interlock.engine.entities import lineage
+from interlock.engine.kernel.work import Work
+from interlock.engine.privacy.visibility import Visibility, failures_of, sample_run, target_of
+from interlock.errors import Forbidden
+from interlock.store.approvals import ApprovalRow
+from interlock.store.intake import DecisionRow
+from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.signals import RunEnded
+from interlock.store.workflows import WorkflowRow
+
+PRIVATE = "[private]"
+
+# The parts of a header that are long enough to be found again, if a reply repeats them.
+_TOKEN = re.compile(r"[^\s;,=]{8,}")
+# These say why a run or a step did not start or was cut short, and quote none of its values.
+_PUBLIC_ERRORS = frozenset(
+    {
+        "ambiguous_channel",
+        "cancelled",
+        "cancelled_by_event",
+        "channel_archived",
+        "duplicate",
+        "not_a_channel_member",
+        "other_change",
+        "owner_lost_authority",
+        "ping",
+        "precondition_failed",
+        "replaced",
+        "state_passed",
+        "unknown_channel",
+        "wait_expired",
+        "workflow_deleted",
+        "workflow_disabled",
+    }
 )
 
-__all__ = [
-    "RunView",
-    "approval_for",
-    "decisions_for",
-    "error_of",
-    "hides_any",
-    "replayable_run",
-    "report_to",
-    "view_of",
-]
+
+class RunView(Visibility):
+    async def entry(self, row: StepRow) -> StepRow:
+        if self.is_owners:
+            return row
+        if await self.hides(row):
+            return _masked(row)
+        if self.cancels_in_private:
+            row = replace(row, notes=tuple(n for n in row.notes if not n.startswith("`match`")))
+        if not (credentials := self.credentials_in(row)) and not self.resume_tokens:
+            return row
+        hide = self._redactor([row])
+        given = hide.value(row.input)
+        if credentials:
+            given["headers"] |= dict.fromkeys(credentials, PRIVATE)
+        notes, error = tuple(map(hide.text, row.notes)), _redacted(row.error, hide)
+        return replace(row, input=given, output=hide.value(row.output), notes=notes, error=error)
+
+    async def error(self) -> Failure | None:
+        """The run's error. It may quote the errors of two steps: one that failed, and a handler."""
+        error = self.run.error
+        if error is None or self.is_owners:
+            return error
+        if error.step is None and self.private.touches(EVENT):
+            return _masked_error(error)
+        failed = await failures_of(self.work, self.run)
+        for row in failed:
+            if row.error and row.error.code in _PUBLIC_ERRORS:
+                continue
+            said = row.error.message if row.error else (row.output or {}).get("note")
+            is_quoted = row.step == error.step or (said and said[:100] in error.message)
+            if is_quoted and await self.hides(row):
+                return replace(error, message=PRIVATE)
+        return _redacted(error, self._redactor(failed))
+
+    async def hides(self, row: StepRow) -> bool:
+        if self.is_owners:
+            return False
+        if self.workflow is None:
+            return True
+        private, output, traits = self.private, row.output or {}, traits_of(row.action)
+        if traits.is_direct:
+            return self.reader is None or self.reader.id not in output.get("recipients", ())
+        if row.step not in self.workflow.all_steps and private.steps:
+            return True
+        if (row.status == "skipped" or not row.attempts) and row.step in private.testers:
+            return True
+        if row.status == "skipped" and not row.attempts:
+            return False
+        if target_of(row):
+            return not await self.reads_target(row) or (
+                row.status != "completed" and row.step in private.steps
+            )
+        if traits.posts_message and row.status != "completed":
+            return row.step in private.steps
+        if traits.is_published and row.output is not None:
+            return bool(output.get("note")) and self.hides_notes(row.step)
+        return row.step in private.steps
+
+    def hides_notes(self, approval_step: str) -> bool:
+        return self.private.touches([("steps", approval_step, "output", "note")])
+
+    def credentials_in(self, row: StepRow) -> dict[str, str]:
+        step = self.workflow and self.workflow.all_steps.get(row.step)
+        sent = (row.input or {}).get("headers") or {}
+        return {name: sent[name] for name in credentials_of(step) if name in sent} if step else {}
+
+    def _redactor(self, rows: Iterable[StepRow]) -> Redactor:
+        sent = " ".join(text for row in rows for text in self.credentials_in(row).values())
+        return Redactor([*self.resume_tokens, *_TOKEN.findall(sent)])
+
+
+async def view_of(work: Work, run: RunRow, reader: MemberRow | None) -> RunView:
+    return await RunView(work, run, reader).analysed()
+
+
+async def error_of(work: Work, run: RunRow, reader: MemberRow | None) -> Failure | None:
+    return run.error and await (await view_of(work, run, reader)).error()
+
+
+async def approval_for(work: Work, reader: MemberRow, approval: ApprovalRow) -> ApprovalRow:
+    """The approval without private notes. The reader's own notes and those given in chat stay."""
+    others = [a for a in approval.answers if a.note and not a.event_id and a.member != reader.id]
+    run = await RUNS.get(work.tx, approval.run) if others else None
+    if run is None or not (await view_of(work, run, reader)).hides_notes(approval.step):
+        return approval
+    answers = (replace(a, note=PRIVATE) if a in others else a for a in approval.answers)
+    return replace(approval, answers=tuple(answers))
+
+
+async def decisions_for(
+    work: Work, reader: MemberRow, workflow: WorkflowRow, rows: list[DecisionRow]
+) -> list[DecisionRow]:
+    """A message may quote the event, so it is shown only to members who could export the run."""
+    if reader.id == workflow.owner:
+        return rows
+    if await access.can_manage(work, reader, workflow.channel):
+        view = await view_of(work, sample_run(workflow), reader)
+        if view.workflow and not view.private.touches(EVENT):
+            return rows
+    return [
+        row if row.is_public or row.reason in _PUBLIC_ERRORS else replace(row, message=PRIVATE)
+        for row in rows
+    ]
+
+
+async def report_to(work: Work, caller: RunRow, report: RunEnded) -> RunEnded:
+    """A called run's variables and error, as the owner of its caller may read them."""
+    called = await RUNS.get(work.tx, report.run_id)
+    if called is None or called.owner == caller.owner:
+        return report
+    view = await view_of(work, called, await MEMBERS.require(work.tx, caller.owner))
+    error, variables = await view.error(), report.vars
+    shown = {
+        name: variables[name] for name in variables if not view.private.touches([("vars", name)])
+    }
+    return replace(report, vars=shown, error=error or report.error)
+
+
+async def hides_any(work: Work, run: RunRow, reader: MemberRow) -> bool:
+    """Whether the run, or one that it called, has or may yet get text hidden from the reader."""
+    for each in await lineage.family(work, run):
+        view = await view_of(work, each, reader)
+        if view.private.steps and each.finished_at is None:
+            return True
+        for row in () if view.is_owners else await trace_of(work.tx, each.id):
+            if await view.hides(row) or (view.private.values and view.credentials_in(row)):
+                return True
+    return False
+
+
+async def replayable_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
+    """A run for an export or a dry run, either of which can reproduce all that the run posted."""
+    run = await access.replayable_run(work, actor, run_id)
+    if await hides_any(work, run, actor):
+        raise Forbidden(
+            "this run has a DM, a credential or a private channel's text that you cannot read, so"
+            " you cannot replay or export it",
+            code="owner_required",
+        )
+    return run
+
+
+def _masked(row: StepRow) -> StepRow:
+    """The entry with only the names of its fields and the step's outcome."""
+    given = row.input and dict.fromkeys(row.input, PRIVATE)
+    output = row.output and {
+        name: value if _is_only_an_outcome(row, name, value) else PRIVATE
+        for name, value in row.output.items()
+    }
+    notes = (PRIVATE,) if row.notes else ()
+    return replace(row, input=given, output=output, error=_masked_error(row.error), notes=notes)
+
+
+def _is_only_an_outcome(row: StepRow, name: str, value: Any) -> bool:
+    traits = traits_of(row.action)
+    is_plain = isinstance(value, int) or traits.calls_workflow
+    return name in PUBLIC_OUTPUTS and is_plain and not traits.sets_variables
+
+
+def _redacted(error: Failure | None, hide: Redactor) -> Failure | None:
+    return error and replace(error, message=hide.text(error.message))
+
+
+def _masked_error(error: Failure | None) -> Failure | None:
+    if error is None or error.code in _PUBLIC_ERRORS:
+        return error
+    return replace(error, message=PRIVATE)

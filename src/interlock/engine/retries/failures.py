@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from interlock.actions.registry import traits_of
 from interlock.core.interpreter.view import steps_of
 from interlock.core.run_state import Checkpoint, RunState
 from interlock.definition.workflow import Step, Workflow, walk
@@ -29,13 +30,13 @@ class FailedRun(Resumption):
 
     @cached_property
     def step(self) -> Step:
-        """The one that a retry begins with."""
+        """The step that a retry begins with."""
         frame = self.checkpoint.frames[-1]
         return steps_of(self.workflow, frame)[frame.at]
 
     @cached_property
     def entry(self) -> StepRow:
-        """That step's latest. All later entries handle the failure."""
+        """That step's latest entry. All later entries handle the failure."""
         return next(each for each in reversed(self.trace) if each.step == self.step.id)
 
     @property
@@ -50,7 +51,7 @@ class FailedRun(Resumption):
 
 @dataclass(frozen=True, slots=True)
 class Handling:
-    """The entries of one run's trace that came of a failure."""
+    """The entries of one run's trace that handled a failure."""
 
     run: RunRow
     entries: list[StepRow]
@@ -64,7 +65,7 @@ async def load_failed(work: Work, run: RunRow, checkpoint: Checkpoint) -> Failed
 
 
 async def handling_of(work: Work, failed: FailedRun) -> list[Handling]:
-    """In the run itself, in the runs that failed with it, and in all that those steps called."""
+    """How the run, the runs that failed with it, and the runs that they called handled it."""
     found = [failed.handling]
     found += await _by_callers(work, failed.run)
     found += await _in_called_runs(work, failed.run, failed.entry)
@@ -77,14 +78,14 @@ async def handling_of(work: Work, failed: FailedRun) -> list[Handling]:
 
 
 async def called_by(work: Work, run: RunRow, entries: list[StepRow]) -> list[RunRow]:
-    calls = [entry for entry in entries if entry.action == "run_workflow"]
+    calls = [entry for entry in entries if traits_of(entry.action).calls_workflow]
     places, ids = {entry.seq for entry in calls}, set(map(called_run, calls))
     called = await children_of(work.tx, run.id) if calls else []
     return [each for each in called if lineage.calling_entry(each) in places or each.id in ids]
 
 
 async def _in_called_runs(work: Work, run: RunRow, entry: StepRow) -> list[Handling]:
-    """If the step failed because the run that it called did, that one's handling counts too."""
+    """If the step failed because the run that it called did, that run's handling counts too."""
     found = []
     for child in await called_by(work, run, [entry]):
         if child.status == "failed" and child.progress.retry_from:
@@ -107,7 +108,7 @@ async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
     if not any(step.continue_on_error for step in holders):
         own = Handling(caller, later, caller.finished_at is None)
         return [own, *await _by_callers(work, caller)]
-    # The caller went on with its work. Only the steps that ask how the call went handle it.
+    # The caller went on, so only the steps whose `if` reads the call's outcome handle the failure.
     outputs = {("steps", step.id) for step in holders}
     handlers = {
         inner

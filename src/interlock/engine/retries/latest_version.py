@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from interlock.actions.registry import traits_of
 from interlock.core.interpreter.messages import (
     EntityRead,
     Failed,
@@ -32,7 +33,7 @@ from interlock.engine.retries import same_event
 from interlock.engine.retries.failures import FailedRun, Resumption
 from interlock.engine.runs import memory, side_effects
 from interlock.errors import Conflict
-from interlock.store.entities import ENTITY_EVENTS, STATE_CHANGES
+from interlock.store.entities import STATE_CHANGES, last_event_before
 from interlock.store.members import MemberRow
 from interlock.store.runs import VALUES, RunRow, StepRow, values_of
 from interlock.store.workflows import WorkflowRow
@@ -55,7 +56,7 @@ async def to_current_version(
 async def _roots(
     work: Work, failed: FailedRun, row: WorkflowRow, workflow: Workflow
 ) -> dict[str, Any]:
-    """What the run would have started with. The version must be one that takes its event."""
+    """The values that the run would have started with. The version must accept its event."""
     run = failed.run
     occurrence = await same_event.occurrence_of(work, run, workflow, run.origin)
     roots = {**failed.state.roots, **roots_of(occurrence, row, workflow, run.created_at)}
@@ -74,7 +75,7 @@ async def _roots(
 async def _state_on(
     work: Work, failed: FailedRun, workflow: Workflow, roots: dict[str, Any]
 ) -> RunState:
-    entries = _standing_entries(failed)
+    entries = _kept_entries(failed)
     _check_steps(failed, workflow, entries)
     recorded = [_recorded(work, entry, roots) for entry in entries]
     replaying = replay(workflow, RunState.start(roots), recorded, work.limits)
@@ -120,13 +121,13 @@ async def _check_entity(work: Work, failed: FailedRun, workflow: Workflow) -> No
             raise differs(failed.run, f'does not start in the state "{own["state"]}"')
 
 
-def _standing_entries(failed: FailedRun) -> list[StepRow]:
-    """Those that a retry builds on: without the failures that ended the run, and their handling."""
+def _kept_entries(failed: FailedRun) -> list[StepRow]:
+    """The entries that a retry builds on, without the final failures and their handling."""
     known = {step.id for step in walk(failed.workflow.steps)}
     kept: dict[tuple[str, tuple[int, ...]], StepRow] = {}
     for entry in failed.trace[: failed.entry.seq]:
         earlier = kept.pop((entry.step, entry.items), None)
-        if earlier and earlier.action == "request_approval" and earlier.status == "failed":
+        if earlier and traits_of(earlier.action).asks_approval and earlier.status == "failed":
             # It expired and was asked again, so what followed it is void.
             kept = {key: each for key, each in kept.items() if each.seq < earlier.seq}
         if entry.step in known:
@@ -144,7 +145,7 @@ def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) 
         new = workflow.all_steps.get(old.id)
         if new is None:
             raise differs(failed.run, f'lacks step "{old.id}", which is done', old.id)
-        # The step that failed may be mended for the items that are left.
+        # The step that failed may be changed for the items that are left.
         compared = ("action", "for_each") if old is failed.step else None
         if keys := _differing_keys(old, new, compared):
             how = f'changes {", ".join(keys)} of step "{old.id}", which is done'
@@ -170,7 +171,7 @@ def _differing_keys(old: Step, new: Step, compared: Iterable[str] | None) -> lis
 
 
 def _keys_of(step: Step) -> dict[str, Any]:
-    """What decides a step's work. Its name, retries, time limit and inner steps do not."""
+    """The keys that decide what a step does: not its name, retries, time limit or inner steps."""
     fields = step.spec.fields if step.spec else {}
     own = {key: step.args[key] for key in fields if fields[key].kind is not Kind.STEPS}
     common: dict[str, Any] = {
@@ -206,13 +207,13 @@ def _recorded(work: Work, entry: StepRow, roots: dict[str, Any]) -> Recorded:
         text = msgspec.json.encode(output).decode()
         whole = text.replace(path + REDACTED, path + resume_token(work, entry.run))
         output = msgspec.json.decode(whole)
-    # A step that was skipped after some attempts was last asked at its end.
+    # A step that was skipped after some attempts had its `if` evaluated last at its end.
     asked = entry.finished_seq if entry.status == "skipped" else entry.started_seq
     return Recorded(entry.step, entry.items, _outcome(entry, output), _is_done(entry), asked)
 
 
 def _outcome(entry: StepRow, output: Any) -> Outcome | None:
-    if entry.action == "request_approval" and output and output.get("approved") is False:
+    if traits_of(entry.action).asks_approval and output and output.get("approved") is False:
         why = entry.error.message if entry.error else f'step "{entry.step}" was denied'
         return NotApproved(output, why, output["timed_out"])
     if entry.error:
@@ -225,8 +226,7 @@ def _outcome(entry: StepRow, output: Any) -> Outcome | None:
 
 
 async def _as_it_was(work: Work, read: ReadEntity, position: int) -> EntityRead:
-    clause = "machine = ? AND entity = ? AND position < ? ORDER BY seq DESC"
-    event = await ENTITY_EVENTS.first(work.tx, clause, read.machine, read.id, position)
+    event = await last_event_before(work.tx, read.machine, read.id, position)
     if event is None:
         return EntityRead(read.machine, read.id, None)
     state = event.to_state if event.kind in STATE_CHANGES else event.from_state

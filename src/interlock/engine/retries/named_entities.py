@@ -1,10 +1,11 @@
-"""The entities of a run: its own and its steps'. A trace names few of them, so ids are rendered."""
+"""Finds the entities of a run and its steps. A trace names few of them, so ids are rendered."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from interlock.actions.registry import traits_of
 from interlock.core.arguments import render_identifier
 from interlock.core.run_state import RunState
 from interlock.definition.expression import Expression
@@ -17,19 +18,19 @@ from interlock.store.runs import StepRow
 # A machine's name and an entity's id.
 EntityKey = tuple[str, str]
 _MOST_RENDERED = 100_000
-_ID_IN_OUTPUT = {"transition": "id", "wait_for": "entity_id"}
 
 
 def entities_of(workflow: Workflow, state: RunState, trace: list[StepRow]) -> set[EntityKey]:
-    """Steps that are still ahead count too, if their ids can be told already."""
+    """Steps that are still ahead count too, if their ids can be rendered already."""
     own = state.roots.get("entity")
     found = {(own["machine"], own["id"])} if own else set()
-    # A run that has ended well has saved only some of its values.
+    # A run that has completed has saved only some of its values.
     outputs, variables = dict[str, Any](), dict[str, Any]()
     for entry in (each for each in trace if each.output):
         outputs[entry.step] = {"output": entry.output}
-        variables |= entry.output if entry.action == "set" else {}
-        step, field = workflow.all_steps.get(entry.step), _ID_IN_OUTPUT.get(entry.action or "")
+        traits = traits_of(entry.action)
+        variables |= entry.output if traits.sets_variables else {}
+        step, field = workflow.all_steps.get(entry.step), traits.entity_output
         if step and step.entity and step.acts_on_entity and field in entry.output:
             found.add((step.entity.machine, entry.output[field]))
     steps = {**outputs, **state.memory.get("steps", {})}

@@ -14,21 +14,21 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures
 from interlock.engine.retries.failures import FailedRun, Resumption
 from interlock.engine.retries.named_entities import EntityKey, entities_of
-from interlock.engine.runs import memory, side_effects, slots
-from interlock.engine.waiting import cancel_events
+from interlock.engine.runs import concurrency, memory, side_effects
+from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store.entities import CREATED, ENTITIES, last_change_by
-from interlock.store.runs import RUNS, RunRow, StepRow, runs_of_event, trace_of
+from interlock.store.runs import RunRow, StepRow, newer_runs_with_key, runs_of_event, trace_of
 from interlock.store.tasks import NEVER
 from interlock.store.workflows import WORKFLOWS
 
 
 def refusal(run: RunRow, why: str, code: str) -> Conflict:
-    way_out = f"`interlock runs rerun {run.id}` starts again from the same event"
-    return Conflict(f"{why}, so the run cannot be retried; {way_out}", code=code)
+    hint = f"`interlock runs rerun {run.id}` starts again from the same event"
+    return Conflict(f"{why}, so the run cannot be retried; {hint}", code=code)
 
 
-async def require_unchanged_world(work: Work, failed: FailedRun, resumed: Resumption) -> None:
+async def require_not_stale(work: Work, failed: FailedRun, resumed: Resumption) -> None:
     """`resumed` is `failed`, or else the run on its workflow's current version."""
     await _check_reruns(work, failed.run)
     await _check_handling(work, failed)
@@ -49,7 +49,7 @@ async def require_unchanged_world(work: Work, failed: FailedRun, resumed: Resump
 
 async def _check_cancel_on(work: Work, of: Resumption, after: int) -> None:
     try:
-        on = await cancel_events.first_met(work, of.run, of.workflow, of.state, after)
+        on = await cancel_on.first_met(work, of.run, of.workflow, of.state, after)
     except (Conflict, Forbidden, Invalid, NotFound) as error:
         why = f"cancel_on cannot be checked ({error.message})"
         raise refusal(of.run, why, "not_retryable") from None
@@ -100,10 +100,10 @@ async def _check_unseen_change(
     change = own and await last_change_by(work.tx, own["machine"], own["id"], NEVER)
     if not change or change.run in family:
         return
-    # What the failure's handling saw is no reason to go on.
+    # A read by a step that handled the failure does not count.
     before = [entry for entry in failed.trace if entry.seq <= failed.entry.seq]
-    looks = (_last_look(step, before) for step in failed.workflow.all_steps.values())
-    if change.position <= max(failed.run.seq, *looks):
+    reads = (_last_read(step, before) for step in failed.workflow.all_steps.values())
+    if change.position <= max(failed.run.seq, *reads):
         return
     why = f'the {change.machine} "{change.entity}" became "{change.to_state}" during the run'
     machine = await work.node.catalog.machine(work.tx, change.machine)
@@ -116,7 +116,7 @@ async def _check_unseen_change(
 
 
 def _unwanted_group(failed: FailedRun, resumed: Resumption, entity: dict[str, Any]) -> str | None:
-    """A group round the failed step that a retry would not ask again, and whose `if` is false."""
+    """A group around the failed step whose `if` is now false, and would not be evaluated again."""
     place = failed.checkpoint if resumed is failed else resumed.state.progress
     holders = {frame.owner for frame in failed.checkpoint.frames}
     for group, loops in groups_asking_entity(resumed.workflow, place.frames):
@@ -129,12 +129,12 @@ def _unwanted_group(failed: FailedRun, resumed: Resumption, entity: dict[str, An
     return None
 
 
-def _last_look(step: Step, trace: list[StepRow]) -> int:
-    """The position at which a step last asked for the state of the workflow's entity, or 0."""
+def _last_read(step: Step, trace: list[StepRow]) -> int:
+    """The position at which a step last read the state of the workflow's entity, or 0."""
     if step.entity is not None:
         return 0
     own = [entry for entry in trace if entry.step == step.id]
-    if step.action == "wait_for" and step.acts_on_entity:
+    if step.traits.awaits_event and step.acts_on_entity:
         return max((entry.finished_seq for entry in own if entry.attempts), default=0)
     if not reads_any(step.condition_reads, "entity"):
         return 0
@@ -144,11 +144,10 @@ def _last_look(step: Step, trace: list[StepRow]) -> int:
 
 async def _check_newer_runs(work: Work, resumed: Resumption) -> None:
     run = resumed.run
-    concurrency = await slots.concurrency_of(work, await WORKFLOWS.require(work.tx, run.workflow))
-    if concurrency is None or concurrency.overflow != "replace":
+    setting = await concurrency.setting_of(work, await WORKFLOWS.require(work.tx, run.workflow))
+    if setting is None or setting.overflow != "replace":
         return
-    key = slots.key_for(concurrency.key, Scope(resumed.state.roots))
-    clause = "workflow = ? AND seq > ? AND slot_key = ? ORDER BY seq LIMIT ?"
-    newer = await RUNS.where(work.tx, clause, run.workflow, run.seq, key, concurrency.limit)
-    if len(newer) == concurrency.limit:
+    key = concurrency.key_for(setting.key, Scope(resumed.state.roots))
+    newer = await newer_runs_with_key(work.tx, run, key, setting.limit)
+    if len(newer) == setting.limit:
         raise refusal(run, f"the newer run {newer[-1].id} has taken its place", "superseded")

@@ -1,4 +1,4 @@
-"""`runs retry`: takes a failed run up again at the step that failed."""
+"""`runs retry`: resumes a failed run at the step that failed."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from interlock.engine.kernel.tasks import WaitTask, add_task, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures, latest_version, retry_checks
 from interlock.engine.retries.failures import FailedRun, Resumption
-from interlock.engine.runs import memory, side_effects, slots, trace
+from interlock.engine.runs import concurrency, memory, side_effects, trace
 from interlock.engine.runs.driver import Driver
 from interlock.engine.waiting import cancel_on, look_back
 from interlock.errors import Conflict
@@ -26,7 +26,7 @@ from interlock.store.tasks import NEVER
 class _Plan:
     failed: FailedRun
     resumed: Resumption
-    # For the run that the failed step had called, if that is taken up too.
+    # For the run that the failed step had called, if that run is retried too.
     called: "_Plan | None"
 
 
@@ -46,7 +46,7 @@ async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Pla
     resumed = (
         await latest_version.to_current_version(work, actor, failed, row) if is_upgrade else failed
     )
-    await retry_checks.require_unchanged_world(work, failed, resumed)
+    await retry_checks.require_not_stale(work, failed, resumed)
     outside = resumed.workflow.calls_outside
     await owners.require_authority(work, resumed.run.owner, run.channel, outside=outside)
     called = await _called_run_to_keep(work, failed, can_keep=not is_upgrade)
@@ -73,7 +73,7 @@ async def _carry_out(
 ) -> None:
     """`has_slot` says that a run which waits for this one holds a concurrency slot."""
     resumed, is_upgrade = plan.resumed, plan.resumed is not plan.failed
-    run = await slots.reenter(work, resumed.run, resumed.state.roots)
+    run = await concurrency.reenter(work, resumed.run, resumed.state.roots)
     audit.record(work.tx, actor.id, "run.retried", run.id, version=run.version)
     gaps = await look_back.gaps_of(work, run)
     if has_slot := has_slot or run.slot is not None:

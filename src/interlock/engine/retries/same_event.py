@@ -42,9 +42,9 @@ async def occurrence_of(work: Work, run: RunRow, definition: Workflow, cause: Ca
 
 
 async def require_may_reuse(work: Work, actor: MemberRow, run: RunRow, row: WorkflowRow) -> None:
-    """The current version may have another owner, and may no longer be anyone's to ask for."""
+    """The current version may have another owner, and may no longer allow manual starts."""
     if run.origin.is_requested and row.trigger_on != "manual" and actor.id != row.owner:
-        # It goes round the trigger's filter and signature, which only the owner may choose to do.
+        # This bypasses the trigger's filter and signature, which only the owner may choose to do.
         earlier = await work.node.catalog.definition(work.tx, run)
         if run.owner != row.owner or earlier.trigger.on == "manual":
             raise Forbidden("only its owner may start this workflow by hand", code="owner_required")

@@ -1,60 +1,105 @@
-"""Tells an owner when a workflow starts failing, or fails in a new way, without flooding them."""
+"""Notifies the owner of a workflow when its runs start failing, or are cancelled half done."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from interlock.core.interpreter.outcomes import HANDLER_FAILED
-from interlock.definition.text import shorten
+from interlock.core.interpreter.view import steps_of
+from interlock.definition.text import cut, shorten
 from interlock.engine import privacy
-from interlock.engine.chat.notices import QUIET_MS, send_to_owner
+from interlock.engine.chat import notices
 from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
+from interlock.engine.runs import side_effects
 from interlock.store.channels import channel_role
-from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
+from interlock.store.intake import add_throttle_hit, count_throttle_hits
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
-REMINDER_MS = 24 * QUIET_MS
+REMINDER_MS = 24 * notices.QUIET_MS
+# Each cancelled run may need repair by hand, so only a flood of them is summarised.
+_NOTIFIED_ONE_BY_ONE = 10
 
 
-async def note_ending(work: Work, run: RunRow) -> None:
+async def run_ended(work: Work, run: RunRow) -> None:
     workflow = await WORKFLOWS.require(work.tx, run.workflow)
     if run.status == "completed" and workflow.failing:
         WORKFLOWS.put(work.tx, replace(workflow, failing=False))
-    elif run.status == "failed" and run.error and await _is_news(work, workflow, run):
+    elif run.status == "failed" and run.error and await _is_worth_a_notice(work, workflow, run):
         WORKFLOWS.put(work.tx, replace(workflow, failing=True, owner_told_at=work.now))
-        # It may go to a new owner, or to the channel's owners if the owner has left.
+        # The notice may go to a new owner, or to the channel's owners if the owner has left.
         is_owners = workflow.owner == run.owner and await channel_role(
             work.tx, run.channel, run.owner
         )
         error = run.error if is_owners else await privacy.error_of(work, run, None) or run.error
         place = f' at step "{run.error.step}"' if run.error.step else ""
-        await send_to_owner(
+        await notices.send_to_owner(
             work,
             workflow,
-            f"has started failing{place} [{run.error.code}]: {_both_ends(error.message)}\n"
+            f"has started failing{place} [{run.error.code}]: {_shortened(error.message)}\n"
             f"See `interlock runs show {run.id}`. You will not be told of each further"
             " run that fails in this way.",
         )
 
 
-async def _is_news(work: Work, workflow: WorkflowRow, run: RunRow) -> bool:
-    """A new spell of failures is, and so is a failure unlike any that was told of that day."""
+async def _is_worth_a_notice(work: Work, workflow: WorkflowRow, run: RunRow) -> bool:
+    """True for the first failure after a success, and for a kind not reported within a day."""
     handler_failure = run.progress.ending and run.progress.ending.handler_failure
     failures = [(each.step, each.code) for each in (run.error, handler_failure) if each]
     bucket = f"told:{digest_of(repr(failures))[:32]}"
     if not await count_throttle_hits(work.tx, workflow.id, bucket):
-        hit = ThrottleHit(
-            workflow=workflow.id,
-            bucket=bucket,
-            seq=work.tx.next_seq(),
-            expires_at=work.now + REMINDER_MS,
-        )
-        THROTTLE_HITS.put(work.tx, hit)
+        add_throttle_hit(work.tx, workflow.id, bucket, work.now + REMINDER_MS)
         return True
-    is_quiet = workflow.owner_told_at is not None and work.now - workflow.owner_told_at < QUIET_MS
+    is_quiet = (
+        workflow.owner_told_at is not None and work.now - workflow.owner_told_at < notices.QUIET_MS
+    )
     return not (workflow.failing or is_quiet)
 
 
-def _both_ends(message: str) -> str:
+def _shortened(message: str) -> str:
     first, then, second = message.partition(HANDLER_FAILED)
     return shorten(first, 1000) + then + shorten(second, 1000)
+
+
+async def run_denied(work: Work, run: RunRow) -> None:
+    """An approver who denies one item of a loop may not know that this drops the later items."""
+    workflow, place = await work.node.catalog.definition(work.tx, run), run.progress.retry_from
+    left = [
+        f'{loop.count - loop.next} of the {loop.count} items of step "{step.id}"'
+        for frame in (place.frames if place else ())
+        if (loop := frame.loop) and loop.next < loop.count
+        for step in [steps_of(workflow, frame)[frame.at]]
+    ]
+    if left:
+        await run_cancelled(work, run, None, left)
+
+
+async def run_cancelled(
+    work: Work, run: RunRow, awaited_entity: str | None, items_left: Sequence[str] = ()
+) -> None:
+    """Notify only if work is left half done, or if a webhook's event on a waitlist is lost."""
+    if (made := await side_effects.of_family(work, run)) or items_left:
+        news = "has a run that was cancelled half done.\nMade: " + _listed(
+            f"{each}{'' if each.is_certain else ' (perhaps)'}" for each in made
+        )
+        with suppress(NoLongerLoads):
+            workflow, left = await work.node.catalog.definition(work.tx, run), [*items_left]
+            for frame in run.progress.frames[:1]:
+                left += (f'step "{step.id}"' for step in steps_of(workflow, frame)[frame.at :])
+            news += f"\nLeft undone: {_listed(left)}"
+    elif awaited_entity and run.trigger_on == "webhook":
+        news = "has lost an event, whose run was cancelled while it waited for its entity."
+    else:
+        return
+    assert run.error is not None
+    news += f"\nWhy: {cut(run.error.message, 1000)}"
+    await notices.tell_owner(
+        work, run.workflow, run.error.code, news, run=run.id, at_once=_NOTIFIED_ONE_BY_ONE
+    )
+
+
+def _listed(items: Iterable[str]) -> str:
+    return cut(", ".join(dict.fromkeys(items)), 1000) or "nothing"

@@ -1,4 +1,4 @@
-"""Outside steps: recorded first, made outside any transaction, then reported to the run."""
+"""Outside steps. An attempt is prepared in one job, made in none, and recorded in another."""
 
 import asyncio
 import logging
@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from interlock.actions.base import Action, ActionCall, ActionError
 from interlock.core.arguments import render_arguments
 from interlock.core.endpoints import owning_edge
-from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
+from interlock.core.interpreter.messages import Failed, Outcome, Skipped, Succeeded
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
-from interlock.core.interpreter.view import scope_of
+from interlock.core.interpreter.view import groups_asking_entity, scope_of
 from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.core.run_state import OpenStep
@@ -26,20 +26,25 @@ from interlock.definition.jsontext import (
     repair_text,
     whole_floats_as_ints,
 )
+from interlock.definition.scope import Scope
 from interlock.definition.text import cut
-from interlock.definition.workflow import Workflow, secrets_in
+from interlock.definition.workflow import Step, Workflow, reads_any, secrets_in
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine.authority import owners, secrets
 from interlock.engine.authority.outbound import Outbound
-from interlock.engine.kernel.tasks import CallTask, update_task
+from interlock.engine.chat import notices
+from interlock.engine.kernel.tasks import CallTask, reschedule, update_task
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
-from interlock.engine.runs.call_retries import may_retry
 from interlock.engine.runs.driver import Driver
 from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Refusal
 from interlock.limits import NO_LIMIT, Limits
+from interlock.store.entities import ENTITIES, EntityRow
 from interlock.store.runs import RUNS
 from interlock.store.tasks import TaskRow
+
+# How long a retry is put off each time that it finds its entity held.
+_HELD_RETRY_MS = 10_000
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +52,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class StepAttempt:
     action: Action
-    # `make` gives it its `http`.
+    # Builds the call once `make` has an HTTP client for it.
     call: Callable[[Outbound], ActionCall] = field(repr=False)
     opened: OpenStep
     idempotency_key: str
@@ -69,7 +74,7 @@ class StepAttempt:
         try:
             async with asyncio.timeout(self._seconds):
                 output = await self.action.run(call)
-            self.outcome = Succeeded(self._plain(output, redactor))
+            self.outcome = Succeeded(self._storable(output, redactor))
         except Exception as error:
             self.outcome = failed = self._failure(error, redactor)
             if call.is_repeat and not failed.maybe_happened:
@@ -99,7 +104,7 @@ class StepAttempt:
         message = repair_text(redactor.text(error.message))
         if isinstance(error, ActionError):
             try:
-                output = error.output and self._plain(error.output, redactor)
+                output = error.output and self._storable(error.output, redactor)
             except (InterlockError, TypeError, ValueError, RecursionError):
                 output = None
                 self.notes.append("the failure's output is not JSON, and was not kept")
@@ -109,8 +114,8 @@ class StepAttempt:
             return Failed(error.code, message, None, error.retryable, None, error.maybe_delivered)
         return Failed(error.code, message)
 
-    def _plain(self, output: Mapping[str, Any] | None, redactor: Redactor) -> dict[str, Any]:
-        """Whatever an action returned, as JSON that can be stored."""
+    def _storable(self, output: Mapping[str, Any] | None, redactor: Redactor) -> dict[str, Any]:
+        """An action's output as JSON values, with secrets removed."""
         limits = _for_output(self.limits.json_nesting)
         plain: dict[str, Any] = parse_json(compact_json(dict(output or {})), limits, repair=True)
         kept = {name: redactor.value(value) for name, value in plain.items()}
@@ -118,7 +123,7 @@ class StepAttempt:
 
 
 def _pause(asked: float | None) -> float | None:
-    """An action may pass on whatever a service said."""
+    """An action may pass on any value that a service sent."""
     return asked if isinstance(asked, int | float) and 0 <= asked < NO_LIMIT else None
 
 
@@ -136,7 +141,7 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     opened = driver.open_step(task)
     was_sent = CallTask.of(task).sent
     try:
-        if opened.attempt > 1 and not was_sent and not await may_retry(driver, task, opened):
+        if opened.attempt > 1 and not was_sent and not await _is_still_wanted(driver, task, opened):
             return None
         attempt = await _attempt(
             driver, replace(opened, maybe_happened=True) if was_sent else opened
@@ -167,7 +172,7 @@ async def note_shutdown(work: Work, task: TaskRow) -> None:
 
 
 async def record_masked_attempt(driver: Driver, opened: OpenStep) -> dict[str, Any]:
-    """Trace an attempt, and return its fields with a stand-in for each secret.
+    """Trace an attempt, and return its fields with a placeholder for each secret.
 
     The trace is rendered without the secrets, rather than cleaned of them afterwards.
     """
@@ -182,14 +187,14 @@ async def record_masked_attempt(driver: Driver, opened: OpenStep) -> dict[str, A
 
 
 def _refuse_redacted_values(driver: Driver, opened: OpenStep) -> None:
-    """With the secret `acme`, a reply's `dana@acme.com` is now a stranger's address."""
+    """With the secret `acme`, a reply's `dana@acme.com` has become somebody else's address."""
     results = driver.state.memory.get("steps", {}).values()
     if not any(result.get("output", {}).get(REDACTED) is True for result in results):
         return
     step = driver.workflow.all_steps[opened.step]
     scope = scope_of(driver.workflow, driver.state, opened)
     for path in sorted(step.reads):
-        # A whole reply is passed on as a record, and picks nothing out.
+        # A whole reply may be passed on as a record, since it is not used to address anything.
         is_field = path[0] in ("vars", "item") or (path[0] == "steps" and len(path) > 4)
         if is_field and isinstance(value := scope.lookup(path), str) and REDACTED in value:
             raise Invalid(
@@ -241,10 +246,10 @@ def action_call(
 
 async def _bypass_check(work: Work) -> Callable[[str], None]:
     with_effects = await work.node.catalog.machines_with_effects(work.tx)
-    theirs = {each.name: await _secrets_in_urls(work, each) for each in with_effects}
+    url_secrets = {each.name: await _secrets_in_urls(work, each) for each in with_effects}
 
     def check(url: str) -> None:
-        if with_effects and (owner := owning_edge(url, with_effects, theirs)):
+        if with_effects and (owner := owning_edge(url, with_effects, url_secrets)):
             machine, edge = owner
             raise Forbidden(
                 f'that URL belongs to "{edge.event}" of the machine "{machine.name}"; use a'
@@ -263,3 +268,49 @@ async def _secrets_in_urls(work: Work, machine: Machine) -> dict[str, str]:
         with suppress(NotFound):
             values |= (await secrets.resolve_for_machine(work, [name], machine.name)).values
     return values
+
+
+async def _is_still_wanted(driver: Driver, task: TaskRow, opened: OpenStep) -> bool:
+    """Evaluate each `if` again before a retry. On False, the step has been ended or put off."""
+    work, step, before = driver.work, driver.workflow.all_steps[opened.step], opened.entity
+    # Of the values that these conditions read, only the entity can have changed.
+    groups = (
+        [] if step.entity else groups_asking_entity(driver.workflow, driver.state.progress.frames)
+    )
+    if before is None or not (groups or reads_any(step.condition_reads, "entity")):
+        return True
+    entity = await ENTITIES.require(work.tx, before["machine"], before["id"])
+    if entity.hold:
+        reschedule(work, task, work.now + _HELD_RETRY_MS)
+        return False
+    if (ended := _outcome_if_unwanted(driver, opened, entity, groups)) is None:
+        return True
+    if isinstance(ended, Skipped) and opened.maybe_happened:
+        news = f'gave up step "{step.id}" of run {task.run} when its `if` became false'
+        await notices.tell_owner(work, driver.run.workflow, "retry_skipped", news + EARLIER_ATTEMPT)
+    await driver.report(task, ended)
+    return False
+
+
+def _outcome_if_unwanted(
+    driver: Driver, opened: OpenStep, now: EntityRow, groups: list[tuple[Step, int]]
+) -> Skipped | Failed | None:
+    step, before = driver.workflow.all_steps[opened.step], opened.entity or {}
+    after = {**before, "state": now.state, "seq": now.last_seq}
+
+    def scope(entity: dict[str, Any], loops: int | None = None) -> Scope:
+        seen = replace(opened, entity=entity, items=opened.items[:loops])
+        return scope_of(driver.workflow, driver.state, seen)
+
+    if after == before:
+        return None
+    if step.condition and not step.condition.test(scope(after)):
+        return Skipped(step.condition.explain(scope(after)))
+    for group, loops in groups:
+        assert group.condition is not None
+        test = group.condition.test
+        # The step fails, since the rest of the group would go on if it were skipped.
+        if test(scope(before, loops)) and not test(scope(after, loops)):
+            why = f'it is not tried again: the `if` of "{group.id}" no longer holds'
+            return Failed("entity_changed", why)
+    return None

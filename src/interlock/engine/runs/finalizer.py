@@ -1,4 +1,4 @@
-"""The one place where a run ends, however it was started, resumed or stopped."""
+"""Ends runs. Every run ends in `finish`, however it was started, resumed or stopped."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,14 +6,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.core.run_state import Ending, Failure
-from interlock.definition.workflow import FinalStatus
+from interlock.definition.workflow import FinalStatus, Workflow
 from interlock.engine.approvals import asking
 from interlock.engine.entities import waitlists
 from interlock.engine.kernel import telemetry
+from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.tasks import signal
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import alerts, deadlocks, interruptions, memory, slots, trace
-from interlock.store.runs import RUNS, RunRow, awaited_children
+from interlock.engine.runs import alerts, concurrency, memory, side_effects, trace
+from interlock.limits import NO_LIMIT
+from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, awaited_children, runs_in_slot
 from interlock.store.signals import RunEnded
 from interlock.store.tasks import delete_tasks_and_listeners
 from interlock.store.workflows import WORKFLOWS
@@ -30,10 +32,16 @@ async def finish(
     *,
     never_waited: bool = False,
 ) -> RunRow:
-    """Give the run its final status, and let go of everything that it holds or waits for."""
+    """Give the run its final status, and release everything that it holds or waits for.
+
+    A run that `never_waited` was created in this job, so it has nothing to release.
+    """
     interrupted = run.progress.open
-    in_doubt = await interruptions.calls_under_way(work, run) if interrupted else ()
-    failure = interruptions.in_doubt(ending.failure) if in_doubt else ending.failure
+    in_doubt = await side_effects.calls_under_way(work, run) if interrupted else ()
+    failure = ending.failure
+    if in_doubt and failure and not failure.maybe_happened:
+        message = f"{failure.message}; a call that was under way may have taken effect"
+        failure = replace(failure, message=message, maybe_happened=True)
     ended = replace(
         run,
         status=ending.status,
@@ -55,28 +63,37 @@ async def finish(
         await trace.update(work, run.id, opened.entry, (), error=own, **closed)
     for child in await awaited_children(work.tx, run.id) if interrupted else ():
         await cancel(work, child.id, "cancelled", "the run that called it has ended", by=run.owner)
-    if not await slots.release(work, run):
-        # Those in the queue may have been counting on this run's slot.
-        await end_deadlocks(work, run.workflow, run.slot_key or "")
+    if run.slot == HELD and run.slot_key is not None:
+        await start_queued(work, run.workflow, run.slot_key)
     if run.parent_task is not None:
         report = RunEnded(run.id, ending.status, failure, dict(variables or {}))
         await signal(work, run.parent_task, report)
     if failure and failure.code == "approval_denied" and ending.status == "cancelled":
-        await interruptions.tell_of_denial(work, ended)
-    await alerts.note_ending(work, ended)
+        await alerts.run_denied(work, ended)
+    await alerts.run_ended(work, ended)
     telemetry.run_ended(work, ended)
     return ended
 
 
-async def end_deadlocks(work: Work, workflow: str, key: str) -> None:
-    while stuck := await deadlocks.first_stuck(work, workflow, key):
-        await cancel(work, stuck.id, deadlocks.CODE, deadlocks.REASON)
+async def start_queued(work: Work, workflow: str, key: str) -> None:
+    """Give free slots to queued runs. If none is free, some of those runs may be deadlocked."""
+    if await concurrency.fill(work, workflow, key) > 0:
+        return
+    for run in await runs_in_slot(work.tx, workflow, key, QUEUED, NO_LIMIT):
+        await cancel_if_deadlocked(work, await RUNS.require(work.tx, run.id))
+
+
+async def cancel_if_deadlocked(work: Work, run: RunRow) -> RunRow:
+    if not await concurrency.is_deadlocked(work, run):
+        return run
+    why = "it is at its concurrency limit, and each run that holds a slot waits for it"
+    return await cancel(work, run.id, "concurrency_deadlock", why)
 
 
 async def cancel(work: Work, run_id: str, code: str, why: str, *, by: str | None = None) -> RunRow:
-    """End a run where it stands, unless it has ended. A call under way is not taken back.
+    """End a run, unless it has ended already. A call that is under way is not undone.
 
-    `by` is the member who asked for it. Unless that is the owner, they hear what is left undone.
+    `by` is the member who asked for it. Unless that is the owner, the owner is notified.
     """
     run = await RUNS.require(work.tx, run_id)
     if run.finished_at is not None:
@@ -85,13 +102,22 @@ async def cancel(work: Work, run_id: str, code: str, why: str, *, by: str | None
     ended = await _interrupt(work, run_id, "cancelled", code, why)
     owners = (run.owner, (await WORKFLOWS.require(work.tx, run.workflow)).owner)
     if code not in _OWN_CANCELLATIONS and by not in owners:
-        await interruptions.tell_of_cancellation(work, ended, awaited_entity)
+        await alerts.run_cancelled(work, ended, awaited_entity)
     return ended
 
 
 async def abort(work: Work, run_id: str, code: str, why: str) -> RunRow:
     """Fail a run that cannot be moved at all, not even into its `on_failure`."""
     return await _interrupt(work, run_id, "failed", code, why)
+
+
+async def definition_or_abort(work: Work, run: RunRow) -> Workflow | None:
+    """The run's definition. If this server cannot compile it, the run is failed."""
+    try:
+        return await work.node.catalog.definition(work.tx, run)
+    except NoLongerLoads as error:
+        await abort(work, run.id, error.code, error.message)
+        return None
 
 
 async def _interrupt(work: Work, run_id: str, status: FinalStatus, code: str, why: str) -> RunRow:

@@ -1,13 +1,15 @@
-"""The calls and transitions that runs made, or may have made, as their traces tell."""
+"""The calls and transitions that runs made, or may have made, according to their traces."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from interlock.definition.actions import BUILT_IN_ACTIONS, TRANSITION
+from interlock.actions.registry import is_outside, traits_of
 from interlock.engine.entities import lineage
+from interlock.engine.kernel.tasks import CallTask, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.trace import called_run
-from interlock.store.runs import RunRow, StepRow, trace_of
+from interlock.store.runs import STEPS, RunRow, StepRow, awaited_children, trace_of
+from interlock.store.tasks import TASKS
 
 # An attempt that ends with one of these sent nothing.
 _NOT_SENT = frozenset(
@@ -33,15 +35,15 @@ class SideEffect:
 
     @property
     def kind(self) -> str:
-        return "transition" if self.entry.action == TRANSITION.name else "call"
+        return "transition" if traits_of(self.entry.action).moves_entity else "call"
 
     @property
     def is_certain(self) -> bool:
-        return self.entry.status == "completed" and self.entry.action != "run_workflow"
+        return self.entry.status == "completed" and not traits_of(self.entry.action).calls_workflow
 
     @property
     def was_refused(self) -> bool:
-        """Whether it is certain that the service turned it down."""
+        """Whether it is certain that the service refused the call."""
         entry, code = self.entry, self.entry.error and self.entry.error.code
         if code == "http_status" and entry.output:
             return entry.attempts == 1 and 400 <= entry.output["status"] < 500
@@ -52,7 +54,7 @@ class SideEffect:
 
 
 async def of_family(work: Work, run: RunRow) -> list[SideEffect]:
-    """Those of a run and of the runs that it called."""
+    """The side effects of a run and of the runs that it called."""
     found, family = [], await lineage.family(work, run)
     known = {None, *(each.id for each in family)}
     for each in family:
@@ -67,19 +69,29 @@ def among(run: RunRow, entries: Iterable[StepRow]) -> list[SideEffect]:
     return [SideEffect(run, entry) for entry in entries if _has_side_effect(entry)]
 
 
-def called_effect(entry: StepRow) -> bool:
-    """Whether a `transition` step reserved its entity for the machine's call."""
-    return any("effect is called" in note for note in entry.notes)
+async def calls_under_way(work: Work, run: RunRow) -> set[int]:
+    """The open entries of the trace whose call may have taken effect."""
+    found = set()
+    for opened in run.progress.open:
+        entry = await STEPS.require(work.tx, run.id, opened.entry)
+        task = await TASKS.get(work.tx, step_task_id(run.id, opened.entry))
+        was_sent = task is not None and task.kind == CallTask.kind and CallTask.of(task).sent
+        if was_sent or opened.maybe_happened or entry.called_effect:
+            found.add(opened.entry)
+        elif traits_of(entry.action).calls_workflow:
+            for child in await awaited_children(work.tx, run.id):
+                if child.parent_task == (task and task.id) and await calls_under_way(work, child):
+                    found.add(opened.entry)
+    return found
 
 
 def _has_side_effect(entry: StepRow) -> bool:
-    if entry.action == TRANSITION.name:
-        return entry.status == "completed" or entry.finished_at is None or called_effect(entry)
-    spec = BUILT_IN_ACTIONS.get(entry.action or "")
-    if entry.action is None or (spec and not spec.outside):
+    if traits_of(entry.action).moves_entity:
+        return entry.status == "completed" or entry.finished_at is None or entry.called_effect
+    if not is_outside(entry.action):
         return False
     if entry.attempts == 0:
         return entry.finished_at is None
-    # A note may tell of an attempt that was cut short, which is not counted.
+    # A note may report an attempt that was cut short, which is not counted.
     is_only_attempt = entry.attempts == 1 and not entry.notes
     return not (is_only_attempt and entry.error and entry.error.code in _NOT_SENT)

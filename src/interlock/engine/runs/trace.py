@@ -1,4 +1,4 @@
-"""The trace: one entry for each step and item, with what went in, what came out and why."""
+"""The trace: one entry for each step and item of a run, with its input, output and notes."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

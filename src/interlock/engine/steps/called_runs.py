@@ -6,8 +6,7 @@ from interlock.engine import privacy
 from interlock.engine.authority import step_targets
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.occurrence import Occurrence
-from interlock.engine.runs import deadlocks
-from interlock.engine.runs.finalizer import cancel
+from interlock.engine.runs.finalizer import cancel_if_deadlocked
 from interlock.engine.runs.inside_step import InsideStep
 from interlock.engine.triggers.manual import ask_for_run
 from interlock.store.causes import CallingStep, Cause
@@ -29,11 +28,9 @@ async def begin(inside: InsideStep) -> Outcome | Waiting:
     child = await ask_for_run(work, callee, run.owner, inside.args["inputs"] or {}, occurrence)
     if isinstance(child, Declined):
         return Failed(child.reason, f'"{callee.name}" did not start: {child.message}')
+    child = await cancel_if_deadlocked(work, child)
     if child.error is not None:
         return Failed(child.error.code, f'"{callee.name}" did not start: {child.error.message}')
-    if await deadlocks.is_stuck(work, child):
-        await cancel(work, child.id, deadlocks.CODE, deadlocks.REASON)
-        return Failed(deadlocks.CODE, f'"{callee.name}" did not start: {deadlocks.REASON}')
     if inside.args["wait"]:
         return Waiting(NEVER, f"waiting for run {child.id}")
     return Succeeded({"run_id": child.id, "status": child.status, "vars": {}})

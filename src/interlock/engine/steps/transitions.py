@@ -5,6 +5,7 @@ from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.jsontext import whole_floats_as_ints
 from interlock.engine.authority import access
 from interlock.engine.entities import effects, guard, queue, reservations
+from interlock.engine.runs import trace
 from interlock.engine.runs.inside_step import InsideStep
 from interlock.errors import Refusal
 from interlock.store.entities import COMMITTED
@@ -31,6 +32,7 @@ async def begin(inside: InsideStep) -> Outcome | Waiting:
         moved = await guard.commit(work, permit)
         return Succeeded(reservations.step_output(permit.as_event(COMMITTED), moved))
     task = await effects.reserve(work, permit, waiter=inside.task_id)
+    await trace.update(work, inside.run.id, inside.open.entry, called_effect=True)
     key = reservations.idempotency_key(work, task)
     return Waiting(NEVER, f"the machine's effect is called with the Idempotency-Key {key}")
 

@@ -12,7 +12,6 @@ from interlock.engine.chat import notices
 from interlock.engine.entities import lineage
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.inside_step import InsideStep
-from interlock.engine.triggers.resume import mail_for
 from interlock.engine.waiting import dead_ends, listeners, look_back
 from interlock.engine.waiting.listeners import Arrival, Interest
 from interlock.store.entities import ENTITIES, page_log
@@ -59,7 +58,7 @@ async def _wait(inside: InsideStep, since: int) -> Outcome | Waiting:
         if await dead_ends.is_dead_end(work, *key, interest.states):
             return await _give_up(inside, is_dead_end=True)
         interest = replace(interest, after=(await ENTITIES.require(work.tx, *key)).last_seq)
-    await listeners.check(work, inside.run, interest, match, inside.scope)
+    await listeners.warn_if_impossible(work, inside.run, interest, match, inside.scope)
     listeners.listen(work, inside.run.id, interest, match, inside.scope)
     timeout = inside.args["timeout"]
     seconds = work.limits.wait_seconds if timeout is None else timeout
@@ -177,7 +176,7 @@ async def _past_events(
     """The events that the wait may take, each with whether an earlier wait may have taken it."""
     work, run, entity = inside.work, inside.run, inside.open.entity
     if interest.on == "webhook":
-        for arrival in await mail_for(work, run.id):
+        for arrival in await listeners.kept_calls(work, run.id):
             yield arrival, False
     elif interest.channel is not None:
         kind = MESSAGE if interest.on == "message_posted" else REACTION

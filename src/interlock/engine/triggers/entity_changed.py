@@ -21,7 +21,7 @@ async def announce(work: Work, task: TaskRow) -> None:
     data = AnnounceTask.of(task)
     machine, entity, requester = data.machine, data.entity, data.requester
     change = await ENTITY_EVENTS.require(work.tx, machine, entity, data.seq)
-    await listeners.hear(work, entity_topic(machine, entity), listeners.entity_arrival(change))
+    await listeners.deliver(work, entity_topic(machine, entity), listeners.entity_arrival(change))
     await dead_ends.end_waits(work, machine, entity)
     if change.kind == MIGRATED:
         # A renamed state triggers nothing: "when paid, deliver" must not fire for every old order.

@@ -12,11 +12,11 @@ from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.topics import webhook_topic
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers.bodies import Content, kept_headers, read_content
-from interlock.engine.waiting import cancel_events, listeners
+from interlock.engine.waiting import cancel_on, listeners
 from interlock.engine.waiting.listeners import Arrival
 from interlock.errors import Conflict, NotFound, Overloaded
 from interlock.store.causes import Cause
-from interlock.store.intake import THROTTLE_HITS, ThrottleHit, count_throttle_hits
+from interlock.store.intake import add_throttle_hit, count_throttle_hits
 from interlock.store.runs import MAIL, RUNS, MailRow, RunRow, mail_of
 
 MAIL_KEPT = 100
@@ -46,13 +46,7 @@ async def receive(
         return run
     outcome = await _deliver(work, run, headers, body)
     if not isinstance(outcome, Refused):
-        taken = ThrottleHit(
-            workflow=run.workflow,
-            bucket=bucket,
-            seq=work.tx.next_seq(),
-            expires_at=work.now + KEY_KEPT_MS,
-        )
-        THROTTLE_HITS.put(work.tx, taken)
+        add_throttle_hit(work.tx, run.workflow, bucket, work.now + KEY_KEPT_MS)
     return outcome
 
 
@@ -68,22 +62,18 @@ async def _deliver(
     payload, seq = content.payload, work.tx.next_seq()
     fields: dict[str, Any] = {**payload} if isinstance(payload, dict) else {}
     fields |= {"payload": payload, "headers": kept_headers(headers)}
+    call = Arrival(str(seq), fields)
     if run.finished_at is not None:
-        mail = MailRow(run=run.id, seq=seq, fields=fields)
-        if not content.error and await cancel_events.keep_late_call(work, run, mail):
+        if not content.error and await cancel_on.keep_late_call(work, run, call):
             return run
         late = Conflict(f"the run is {run.status} already", code="run_finished")
         refused = Refused(late.code, f"its resume URL was called, and {late.message}", error=late)
         return await decisions.record(work, run.workflow, cause, refused)
     if content.error:
         return await refuse(work, run.workflow, cause, content.error)
-    if not await listeners.hear(work, webhook_topic(run.id), Arrival(str(seq), fields)):
+    if not await listeners.deliver(work, webhook_topic(run.id), call):
         if len(await mail_of(work.tx, run.id)) >= MAIL_KEPT:
             full = Overloaded(f"run {run.id} has {MAIL_KEPT} calls that no wait has taken")
             return await refuse(work, run.workflow, cause, full)
         MAIL.put(work.tx, MailRow(run=run.id, seq=seq, fields=fields))
     return await RUNS.require(work.tx, run.id)
-
-
-async def mail_for(work: Work, run_id: str) -> list[Arrival]:
-    return [Arrival(str(mail.seq), mail.fields) for mail in await mail_of(work.tx, run_id)]

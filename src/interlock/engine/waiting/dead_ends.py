@@ -21,7 +21,7 @@ _ENTITIES_AT_ONCE = 100
 
 
 async def is_dead_end(work: Work, machine: str, entity_id: str, wanted: Collection[str]) -> bool:
-    """Whether no change can take the entity to a wanted state. With none wanted: no change."""
+    """Whether the entity can no longer arrive in a wanted state. With none, any change counts."""
     try:
         rules = (await work.node.catalog.machine(work.tx, machine)).rules
     except NoLongerLoads:
@@ -31,7 +31,7 @@ async def is_dead_end(work: Work, machine: str, entity_id: str, wanted: Collecti
 
 
 async def milestones(work: Work, machine: str, states: Collection[str]) -> list[str]:
-    """Those of the states that an entity can arrive in only once."""
+    """The states, among these, in which an entity can arrive only once."""
     try:
         rules = (await work.node.catalog.machine(work.tx, machine)).rules
     except NoLongerLoads:
@@ -40,7 +40,7 @@ async def milestones(work: Work, machine: str, states: Collection[str]) -> list[
 
 
 async def end_waits(work: Work, machine: str, entity_id: str) -> None:
-    """The step still looks for a change that it has not heard of, before it gives up."""
+    """Signal each impossible wait. Its step first checks for changes not yet announced."""
     verdicts: dict[tuple[str, ...], bool] = {}
     for listener in await listeners_to(work.tx, entity_topic(machine, entity_id)):
         interest = Interest.of(listener)
@@ -57,9 +57,9 @@ async def review(work: Work, task: TaskRow) -> None:
     data = ReviewTask.of(task)
     machine, prefix = data.machine, data.prefix
     topics = await topics_after(work.tx, prefix, data.after, _ENTITIES_AT_ONCE)
-    look_again = end_waits if prefix == entity_topic(machine, "") else waitlists.wake
+    recheck = end_waits if prefix == entity_topic(machine, "") else waitlists.wake
     for topic in topics:
-        await look_again(work, machine, topic.removeprefix(prefix))
+        await recheck(work, machine, topic.removeprefix(prefix))
     if len(topics) < _ENTITIES_AT_ONCE:
         TASKS.delete(work.tx, task.id)
     else:

@@ -1,4 +1,4 @@
-"""Brings events to the runs that wait for them (`wait_for`) or are ended by them (`cancel_on`)."""
+"""Delivers events to the runs that wait for them (`wait_for`) or end on them (`cancel_on`)."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,17 +16,16 @@ from interlock.definition.workflow import Workflow
 from interlock.engine.authority import audiences, step_targets
 from interlock.engine.chat import event_fields, notices
 from interlock.engine.entities import lineage
-from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.tasks import signal, step_task_id
 from interlock.engine.kernel.topics import chat_topic, entity_topic, webhook_topic
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory, trace
-from interlock.engine.runs.finalizer import abort, cancel
+from interlock.engine.runs.finalizer import cancel, definition_or_abort
 from interlock.store.channels import channel_role
 from interlock.store.entities import EntityEventRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
-from interlock.store.runs import RUNS, STEPS, RunRow
+from interlock.store.runs import RUNS, STEPS, RunRow, mail_of
 from interlock.store.signals import EventArrived
 from interlock.store.tasks import LISTENERS, Data, ListenerRow, has_listeners, listeners_to
 
@@ -34,14 +33,14 @@ MATCH_ERROR = "match_error"
 UNKNOWN_SENDER = "unknown_sender"
 BLANK_MATCH = "blank_match"
 
-_STEADY_ROOTS = ("trigger", "payload", "headers", "inputs", "run", "workflow")
-# No event is looked up under it.
+_CONSTANT_ROOTS = ("trigger", "payload", "headers", "inputs", "run", "workflow")
+# The index key of a listener that no event can match.
 _NO_EVENT = "none"
 
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    """`fields` is `event` in a `match`. `id` tells it from every other arrival."""
+    """An event as listeners get it. `fields` is the value of `event` in a `match`."""
 
     id: str
     fields: Mapping[str, Any]
@@ -50,10 +49,7 @@ class Arrival:
 
 
 class Interest(Data, frozen=True, omit_defaults=True):
-    """A wait's fields, rendered. `entry` is its place in the trace; `cancel_on` has `rule`.
-
-    It is stored as JSON: add fields with defaults, rename none.
-    """
+    """The data of a listener: the rendered fields of a `wait_for` or a `cancel_on` rule."""
 
     on: str
     topic: str
@@ -61,26 +57,24 @@ class Interest(Data, frozen=True, omit_defaults=True):
     emoji: str | None = None
     senders: Audience | None = None
     states: tuple[str, ...] = ()
-    # Changes of the entity up to this one came before the wait, and have been looked at.
+    # Changes of the entity up to this one have been checked already.
     after: int = 0
+    # One of these is set: the entry of the wait in the trace, or the index of the rule.
     entry: int | None = None
     rule: int | None = None
 
     @property
-    def steady_roots(self) -> tuple[str, ...] | None:
-        """The names that cannot change while it listens. None for a wait, where none can."""
-        return None if self.rule is None else _STEADY_ROOTS
+    def constant_roots(self) -> tuple[str, ...] | None:
+        """The names that cannot change while it listens. None means all of them, as in a wait."""
+        return None if self.rule is None else _CONSTANT_ROOTS
 
     def admits(self, arrival: Arrival) -> bool:
         fields, sender = arrival.fields, arrival.sender
         if self.on == "entity_changed":
             arrives = fields["to"] in self.states and fields["to"] != fields["from"]
             return fields["seq"] > self.after and (arrives or not self.states)
-        if (
-            self.on == "reaction_added"
-            and self.emoji
-            and not same_emoji(self.emoji, fields["emoji"])
-        ):
+        wanted_emoji = self.emoji if self.on == "reaction_added" else None
+        if wanted_emoji and not same_emoji(wanted_emoji, fields["emoji"]):
             return False
         return self.senders is None or sender is None or self.senders.names(sender)
 
@@ -99,22 +93,22 @@ async def interest_in(
     return Interest(on, chat_topic(on, channel.id), channel.id, args["emoji"], senders)
 
 
-async def check(
+async def warn_if_impossible(
     work: Work, run: RunRow, interest: Interest, match: Expression | None, scope: Scope
 ) -> None:
-    """Tell the owner if no event can be heard. A `from` stands, since a role may yet be given."""
+    """Notify the owner if no event can match. The run still waits, as a role may yet be given."""
     if blanks := _blanks(interest, match, scope):
         why = "there is no value in " + ", ".join(f"`{name}`" for name in blanks)
-        await _tell(work, run, interest, BLANK_MATCH, "a `match` that no event can meet", why)
+        await _warn(work, run, interest, BLANK_MATCH, "a `match` that no event can meet", why)
     senders = interest.senders
     may_be_unknown = work.host.abilities.mirrors_rosters and senders and senders.keys
     if senders is None or may_be_unknown or await audiences.members_in(work, senders):
         return
     why = f'nobody has the name, role or key "{", ".join((*senders.labels, *senders.keys)):.200}"'
-    await _tell(work, run, interest, UNKNOWN_SENDER, "a `from` that names nobody", why)
+    await _warn(work, run, interest, UNKNOWN_SENDER, "a `from` that names nobody", why)
 
 
-async def _tell(
+async def _warn(
     work: Work, run: RunRow, interest: Interest, reason: str, fault: str, why: str
 ) -> None:
     if interest.entry is not None:
@@ -124,7 +118,7 @@ async def _tell(
 
 
 def _blanks(interest: Interest, match: Expression | None, scope: Scope) -> list[str]:
-    return blanks_preventing(match, scope, interest.steady_roots) if match else []
+    return blanks_preventing(match, scope, interest.constant_roots) if match else []
 
 
 def listen(
@@ -132,20 +126,14 @@ def listen(
 ) -> None:
     index_key = ""
     if interest.channel:
-        is_hopeless = _blanks(interest, match, scope)
-        index_key = _NO_EVENT if is_hopeless else index_key_for(match, scope, interest.steady_roots)
+        cannot_match = _blanks(interest, match, scope)
+        index_key = (
+            _NO_EVENT if cannot_match else index_key_for(match, scope, interest.constant_roots)
+        )
     name = f"wait:{interest.entry}" if interest.rule is None else rule_listener_id(interest.rule)
-    LISTENERS.put(
-        work.tx,
-        ListenerRow(
-            run=run,
-            id=name,
-            seq=work.tx.next_seq(),
-            topic=interest.topic,
-            index_key=index_key,
-            data=interest.encoded(),
-        ),
-    )
+    seq, topic, data = work.tx.next_seq(), interest.topic, interest.encoded()
+    row = ListenerRow(run=run, id=name, seq=seq, topic=topic, index_key=index_key, data=data)
+    LISTENERS.put(work.tx, row)
 
 
 def rule_listener_id(rule: int) -> str:
@@ -156,11 +144,11 @@ def stop_listening(work: Work, run: str, entry: int) -> None:
     LISTENERS.delete(work.tx, run, f"wait:{entry}")
 
 
-async def hear_chat(work: Work, author: MemberRow, event: EventRow) -> None:
+async def deliver_chat(work: Work, author: MemberRow, event: EventRow) -> None:
     topic = chat_topic(event_fields.TRIGGER_OF_KIND[event.kind], event.channel)
     if await has_listeners(work.tx, topic):
         arrival = await chat_arrival(work, author, event)
-        await hear(work, topic, arrival, index_keys_of(arrival.fields))
+        await deliver(work, topic, arrival, index_keys_of(arrival.fields))
 
 
 async def chat_arrival(work: Work, author: MemberRow, event: EventRow) -> Arrival:
@@ -179,8 +167,13 @@ def entity_arrival(change: EntityEventRow) -> Arrival:
     return Arrival(identity, {**event_fields.entity_fields(change), **extra}, by_run=change.run)
 
 
-async def hear(work: Work, topic: str, arrival: Arrival, index_keys: Sequence[str] = ()) -> bool:
-    """Offer an arrival to everyone who listens, and say whether anyone took it."""
+async def kept_calls(work: Work, run: str) -> list[Arrival]:
+    """The calls to a run's resume URL that no wait has taken."""
+    return [Arrival(str(mail.seq), mail.fields) for mail in await mail_of(work.tx, run)]
+
+
+async def deliver(work: Work, topic: str, arrival: Arrival, index_keys: Sequence[str] = ()) -> bool:
+    """Offer an arrival to the topic's listeners, and return whether any of them took it."""
     taken = False
     for listener in await listeners_to(work.tx, topic, index_keys):
         taken |= await offer(work, listener, arrival)
@@ -195,7 +188,7 @@ async def matches(
     scope: Scope,
     arrival: Arrival,
 ) -> bool:
-    """A `match` that cannot be evaluated does not match. The trace and the owner hear of it."""
+    """A `match` that cannot be evaluated does not match. The owner is notified of it."""
     try:
         return match is None or is_match(match, scope.with_roots(event=arrival.fields))
     except ExpressionError as error:
@@ -208,6 +201,7 @@ async def matches(
 
 
 async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
+    """If the arrival matches, end the wait or cancel the run, and return True."""
     interest = Interest.of(listener)
     if listener.run == arrival.by_run or not interest.admits(arrival):
         return False
@@ -217,13 +211,10 @@ async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
         return False
     if interest.rule is not None and await lineage.acts_for(work, arrival.by_run, run.id):
         return False
-    # An owner who has left a channel must not go on hearing what is said there.
+    # An owner who has left a channel must not go on receiving its messages.
     if interest.channel and not await channel_role(work.tx, interest.channel, run.owner):
         return False
-    try:
-        workflow = await work.node.catalog.definition(work.tx, run)
-    except NoLongerLoads as error:
-        await abort(work, run.id, error.code, error.message)
+    if (workflow := await definition_or_abort(work, run)) is None:
         return False
     rule = workflow.all_steps[opened.step] if opened else workflow.cancel_on[interest.rule or 0]
     scope = scope_of(workflow, await memory.load_state(work, run), opened)
@@ -239,8 +230,8 @@ async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
         )
         return True
     stop_listening(work, run.id, opened.entry)
-    heard = EventArrived(arrival.id, dict(arrival.fields))
-    return await signal(work, step_task_id(run.id, opened.entry), heard)
+    arrived = EventArrived(arrival.id, dict(arrival.fields))
+    return await signal(work, step_task_id(run.id, opened.entry), arrived)
 
 
 async def _with_waiting_outputs(work: Work, run: RunRow, workflow: Workflow, scope: Scope) -> Scope:

@@ -1,4 +1,8 @@
-"""Which earlier events a `wait_for` may take: not those of a time that was another run's turn."""
+"""The period in which a `wait_for` may take events that came before the step began.
+
+It leaves out the times when the run was queued or had failed, since those events were meant for
+the run that held the slot.
+"""
 
 from dataclasses import dataclass
 

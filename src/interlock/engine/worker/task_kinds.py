@@ -17,7 +17,7 @@ from interlock.engine.entities import (
 from interlock.engine.intake import waiting_runs
 from interlock.engine.kernel.tasks import AdvanceTask, CallTask, PerformTask, WaitTask
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import calls, slots
+from interlock.engine.runs import calls, concurrency
 from interlock.engine.triggers import entity_changed, schedule
 from interlock.engine.waiting import dead_ends
 from interlock.engine.worker import run_tasks
@@ -48,7 +48,7 @@ INSIDE: Mapping[str, Handler] = {
     schedule.ScheduleTask.kind: schedule.fire,
     guard.AnnounceTask.kind: entity_changed.announce,
     waitlists.AdmitTask.kind: waiting_runs.admit_next,
-    slots.DrainTask.kind: slots.end_drain,
+    concurrency.DrainTask.kind: concurrency.end_drain,
     machine_versions.ReviewTask.kind: dead_ends.review,
     notices.QuietPeriodTask.kind: notices.end_quiet,
     holds.HoldTask.kind: holds.expire,

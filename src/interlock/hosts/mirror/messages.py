@@ -124,7 +124,7 @@ async def _row(work: Work, ids: Ids, event: ChatEvent) -> EventRow:
 
 async def _dispatch_without_runs(work: Work, author: MemberRow, row: EventRow, why: str) -> None:
     await answers.answer_from_chat(work, author, row)
-    await listeners.hear_chat(work, author, row)
+    await listeners.deliver_chat(work, author, row)
     channel, on = await CHANNELS.require(work.tx, row.channel), TRIGGER_OF_KIND[row.kind]
     for each in await work.node.catalog.candidates(work.tx, channel, on):
         error = Conflict(why, code=loops.CUT)

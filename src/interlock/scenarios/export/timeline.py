@@ -10,7 +10,6 @@ from typing import Any
 from interlock.definition.duration import format_duration
 from interlock.definition.jsontext import compact_json
 from interlock.engine.kernel.tasks import step_task_id
-from interlock.engine.runs.side_effects import called_effect
 from interlock.scenarios.export.calls import Calls
 from interlock.scenarios.export.cast import Cast
 from interlock.scenarios.export.disguise import Disguise
@@ -112,7 +111,7 @@ class Timeline:
             await self.follow(record.children[entry.seq])
 
     def _effect(self, record: Record, entry: StepRow) -> None:
-        if not called_effect(entry):
+        if not entry.called_effect:
             return
         ours = (event for event in self._own if event.run == record.run.id)
         reserved = next(event for event in ours if event.kind == RESERVED)

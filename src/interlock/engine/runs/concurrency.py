@@ -1,6 +1,7 @@
-"""A workflow's `concurrency`. Holders are counted from the runs themselves, so none can leak.
+"""A workflow's `concurrency`: each run either holds a slot or is queued for one.
 
-The limit and the key are those of the present version, whichever version a run has.
+Holders are counted from the rows of the runs, so a slot cannot leak. The limit and the key are
+those of the workflow's current version, whichever version a run has.
 """
 
 from collections.abc import Mapping
@@ -18,7 +19,7 @@ from interlock.engine.kernel.tasks import TaskData, add_task, advance_soon
 from interlock.engine.kernel.work import NodeCache, Work
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
-from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, runs_in_slot
+from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, awaited_children, runs_in_slot
 from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
@@ -33,15 +34,15 @@ class DrainTask(TaskData, frozen=True):
 
 
 def key_for(template: Template | None, scope: Scope) -> str:
-    """Raises MissingValue: runs that lack a key have nothing in common."""
+    """Raises MissingValue, since runs that lack a value for the key must not share a slot."""
     return digest_of(template.render(scope, Place.NAME))[:32] if template else ""
 
 
-async def concurrency_of(work: Work, row: WorkflowRow) -> Concurrency | None:
+async def setting_of(work: Work, row: WorkflowRow) -> Concurrency | None:
     try:
         return (await work.node.catalog.definition(work.tx, row)).concurrency
     except DefinitionError:
-        # Its limit is unknown, and one at a time is within any.
+        # The limit is unknown, and one run at a time is within any limit.
         return Concurrency()
 
 
@@ -50,36 +51,26 @@ async def holders(work: Work, workflow: str, key: str) -> list[RunRow]:
 
 
 async def free(work: Work, workflow: str, key: str) -> int:
-    """Negative if the limit has been lowered below the number of holders."""
-    concurrency = await concurrency_of(work, await WORKFLOWS.require(work.tx, workflow))
-    if concurrency is None:
+    """The number of free slots. It is negative if the limit was lowered below the holders."""
+    setting = await setting_of(work, await WORKFLOWS.require(work.tx, workflow))
+    if setting is None:
         return NO_LIMIT
-    return concurrency.limit - len(await holders(work, workflow, key))
+    return setting.limit - len(await holders(work, workflow, key))
 
 
 async def reenter(work: Work, run: RunRow, roots: Mapping[str, Any]) -> RunRow:
-    """A failed run as it is with a slot, for a retry. Raises Conflict (`busy`) if none is free."""
-    concurrency = await concurrency_of(work, await WORKFLOWS.require(work.tx, run.workflow))
-    if concurrency is None:
+    """Give a failed run a slot for its retry. Raises Conflict (`busy`) if none is free."""
+    setting = await setting_of(work, await WORKFLOWS.require(work.tx, run.workflow))
+    if setting is None:
         return replace(run, slot_key=None, slot=None)
-    key = key_for(concurrency.key, Scope(roots))
+    key = key_for(setting.key, Scope(roots))
     if await free(work, run.workflow, key) <= 0:
         raise Conflict("the workflow is at its concurrency limit; try later", code="busy")
     return replace(run, slot_key=key, slot=HELD)
 
 
-async def release(work: Work, run: RunRow) -> bool:
-    """Start the runs that were queued behind one which has just ended.
-
-    False if its slot went to a lowered limit instead.
-    """
-    if run.slot != HELD or run.slot_key is None:
-        return True
-    return await fill(work, run.workflow, run.slot_key) > 0
-
-
 async def fill(work: Work, workflow: str, key: str) -> int:
-    """Give the free slots to the oldest queued runs, unless the workflow is off. Counts them."""
+    """Give free slots to the oldest queued runs if the workflow is on. RetReturns `free`."""
     row, room = await WORKFLOWS.require(work.tx, workflow), await free(work, workflow, key)
     if row.enabled and not row.deleted:
         for queued in await runs_in_slot(work.tx, workflow, key, QUEUED, max(room, 0)):
@@ -89,7 +80,7 @@ async def fill(work: Work, workflow: str, key: str) -> int:
 
 
 async def queue_again_if_off(work: Work, run: RunRow) -> bool:
-    """For a run that was given a slot in an earlier job, and is about to begin."""
+    """Call it before a run begins that was given its slot in an earlier job."""
     if run.slot is None or (await WORKFLOWS.require(work.tx, run.workflow)).enabled:
         return False
     RUNS.put(work.tx, replace(run, slot=QUEUED))
@@ -97,7 +88,7 @@ async def queue_again_if_off(work: Work, run: RunRow) -> bool:
 
 
 def begin_drain(work: Work, workflow: str) -> None:
-    """Tasks that are due together are taken in the order of their ids: this follows any run's."""
+    """The id sorts after those of runs, so this task is handled once the runs have begun."""
     add_task(work, f"drain:{workflow}", work.now, DrainTask())
 
 
@@ -106,9 +97,9 @@ async def end_drain(work: Work, task: TaskRow) -> None:
 
 
 async def is_draining(work: Work, row: WorkflowRow, *, has_limit: bool) -> bool:
-    """Whether runs that a change of the workflow has let go are still to begin.
+    """Whether a change of the workflow has released queued runs that have not begun yet.
 
-    With no limit, only a new version can bring a queue, so the answer no is remembered.
+    Without a limit, only a new version can bring a queue, so a negative answer is cached.
     """
     key = (work.tx.community, row.id)
     if not has_limit and row.version in (1, _DRAINED.of(work).get(key)):
@@ -117,3 +108,27 @@ async def is_draining(work: Work, row: WorkflowRow, *, has_limit: bool) -> bool:
         return True
     work.tx.after_commit.append(partial(_DRAINED.of(work).put, key, row.version))
     return False
+
+
+async def is_deadlocked(work: Work, run: RunRow) -> bool:
+    """Whether a called run is queued for a slot that can never become free.
+
+    A run waits for the runs that it has called, and a queued run for any one holder of its slot.
+    """
+    if run.slot != QUEUED or run.parent_task is None:
+        return False
+    to_visit, seen = [run], set[tuple[str, str]]()
+    while to_visit:
+        run = to_visit.pop()
+        if run.slot != QUEUED:
+            children = await awaited_children(work.tx, run.id)
+            if not children:
+                return False
+            to_visit += children
+        elif (slot := (run.workflow, run.slot_key or "")) not in seen:
+            # With a slot free, it waits only for its workflow to be switched on.
+            if await free(work, *slot) > 0:
+                return False
+            seen.add(slot)
+            to_visit += await holders(work, *slot)
+    return True
