@@ -97,6 +97,8 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
     """Load the command that `arguments` name. The others appear only as lines of the help."""
     import typer
 
+    from interlock.cli.wiring import wired
+
     def interlock(
         version: bool = typer.Option(
             False, "--version", callback=_show_version, is_eager=True, help="Show the version."
@@ -118,10 +120,12 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
     for name, (target, summary) in COMMANDS.items():
         command = _load(target) if name == named else typer.Typer()
         if isinstance(command, typer.Typer):
+            for each in command.registered_commands:
+                each.callback = each.callback and wired(each.callback)
             app.add_typer(command, name=name, short_help=summary, no_args_is_help=True)
         else:
             assert callable(command)
-            app.command(name, short_help=summary)(command)
+            app.command(name, short_help=summary)(wired(command))
     return app
 
 

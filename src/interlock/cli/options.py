@@ -37,6 +37,18 @@ DbOption = Annotated[
     ),
 ]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
+DataOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--data", metavar="DIR", exists=True, file_okay=False, help="A local server's data folder."
+    ),
+]
+ChannelArgument = Annotated[str, typer.Argument(metavar="CHANNEL", help="Its name or id.")]
+MemberArgument = Annotated[str, typer.Argument(metavar="MEMBER", help="Their name or id.")]
+WorkflowArgument = Annotated[
+    str, typer.Argument(metavar="WORKFLOW", help="Its name, CHANNEL/NAME or its id.")
+]
+MachineArgument = Annotated[str, typer.Argument(metavar="MACHINE", help="Its name.")]
 
 
 def wrong_usage(message: str, option: str | None = None) -> typer.BadParameter:

@@ -2,11 +2,14 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.client import HTTPException, HTTPResponse
 from ipaddress import ip_address
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlencode, urlsplit
@@ -19,8 +22,9 @@ from urllib.request import (
     proxy_bypass,
 )
 
-from interlock.cli.client.discovery import NO_SERVER, Server
+from interlock.cli.client.discovery import NO_SERVER, Server, find_server
 from interlock.cli.output.progress import working
+from interlock.cli.output.terminal import YELLOW, warn
 from interlock.errors import InterlockError, Invalid, TooLarge, Unauthenticated, Unavailable
 
 Item = dict[str, Any]
@@ -32,6 +36,7 @@ _TIMEOUT_SECONDS = 300
 _STREAM_TIMEOUT_SECONDS = 45
 # Servers and proxies refuse a longer request line before they can say why.
 _LONGEST_URL = 8000
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 
 
 class Event(NamedTuple):
@@ -65,6 +70,26 @@ class Api:
         with suppress(Unauthenticated):
             self._use(self._find())
         return self._token != before
+
+    def wait_for_server(self, error: InterlockError) -> None:
+        """Return once the server answers again. Raises any error that waiting cannot fix."""
+        if not self._is_recoverable(error):
+            raise error
+        warn(f"lost the server at {self.url}; reconnecting", YELLOW)
+        pause = _FIRST_PAUSE
+        while True:
+            time.sleep(pause)
+            try:
+                self.find_again()
+                self.get("me")
+                return
+            except InterlockError as again:
+                if not self._is_recoverable(again):
+                    raise
+            pause = min(pause * 2, _LONGEST_PAUSE)
+
+    def _is_recoverable(self, error: InterlockError) -> bool:
+        return is_temporary(error) or (error.details.get("status") == 401 and self.find_again())
 
     def _use(self, server: Server) -> None:
         self._server = server
@@ -199,6 +224,10 @@ class Api:
     def _not_interlock(self, answer: str) -> InterlockError:
         message = f"{self.url} answered with {answer}; is that an Interlock server?"
         return Unavailable(message, code="unexpected_answer")
+
+
+def connect(data: Path | None) -> Api:
+    return Api(find_server(data), partial(find_server, data))
 
 
 class _NoRedirects(HTTPRedirectHandler):

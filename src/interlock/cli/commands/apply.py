@@ -6,18 +6,16 @@ from typing import Annotated
 import typer
 
 from interlock.cli.client.api import Api, Item
-from interlock.cli.commands.connected import connected
-from interlock.cli.options import DryRunOption, FormatOption, MapOption, pairs
+from interlock.cli.options import DryRunOption, MapOption, pairs
 from interlock.cli.output.changes import show_applied, summary
 from interlock.cli.output.failures import showing_source
 from interlock.cli.output.progress import working
-from interlock.cli.output.terminal import Format, count, say, say_json
+from interlock.cli.output.terminal import Output, count, say
 from interlock.cli.sources.files import as_text, project_name, read_folder
 from interlock.cli.sources.folder_marks import folder_marks
 from interlock.errors import Conflict
 
 
-@connected
 def apply(
     api: Api,
     folder: Annotated[
@@ -35,8 +33,7 @@ def apply(
         str | None,
         typer.Option(metavar="NAME", help="Its name; default: as last time, or the folder's."),
     ] = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Make the server match a folder, all or nothing.
 
     A workflow that you applied under this project's name, and whose file is gone, is deleted.
@@ -52,14 +49,13 @@ def apply(
         _refuse_to_delete_all(api, folder, request)
     with showing_source(sources, folder), working(f"Applying {folder}"):
         applied = api.post("apply", {**request, "force": force, "map": pairs(map, "--map")})
-    if format is Format.JSON:
-        say_json(applied)
-        return
-    show_applied(applied, sources, folder, api.webhook_url)
-    if dry_run:
-        say(f"Dry run, so nothing was changed. It would be: {summary(applied)}.")
-    else:
-        say(f"Applied {folder}: {summary(applied)}.")
+
+    def show_text() -> None:
+        show_applied(applied, sources, folder, api.webhook_url)
+        done = "Dry run, so nothing was changed. It would be" if dry_run else f"Applied {folder}"
+        say(f"{done}: {summary(applied)}.")
+
+    return Output(applied, show_text)
 
 
 def _refuse_to_delete_all(api: Api, folder: Path, request: Item) -> None:

@@ -1,18 +1,17 @@
 """`interlock approvals`."""
 
 from contextlib import suppress
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import id_from_part, names_by_id, short
-from interlock.cli.commands.connected import connected
 from interlock.cli.commands.traces import report_resumed
-from interlock.cli.options import FormatOption, LimitOption
-from interlock.cli.output.tables import Columns, show_fields, show_list, show_table, when
-from interlock.cli.output.terminal import Format, say, say_json
+from interlock.cli.options import LimitOption
+from interlock.cli.output.tables import Columns, listing, show_fields, show_table, when
+from interlock.cli.output.terminal import Output, say
+from interlock.core.approvals import Status
 from interlock.core.authority import is_key
 from interlock.errors import InterlockError
 
@@ -26,23 +25,13 @@ ApprovalArgument = Annotated[
 NoteOption = Annotated[str | None, typer.Option(metavar="TEXT", help="Kept with your answer.")]
 
 
-class Status(StrEnum):
-    PENDING = "pending"
-    APPROVED = "approved"
-    DENIED = "denied"
-    EXPIRED = "expired"
-    CANCELLED = "cancelled"
-
-
 @app.command("list")
-@connected
 def list_approvals(
     api: Api,
     status: Annotated[Status | None, typer.Option(help="Only those in this status.")] = None,
     mine: Annotated[bool, typer.Option("--mine", help="Only those you can answer now.")] = False,
     limit: LimitOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """List requests for approval, oldest first.
 
     Example: interlock approvals list --mine
@@ -56,87 +45,76 @@ def list_approvals(
         "for": _purpose,
         "message": "message",
     }
-    show_list(found, columns, format, "No approvals.")
+    return listing(found, columns, "No approvals.")
 
 
 @app.command()
-@connected
-def show(api: Api, approval: ApprovalArgument, format: FormatOption = Format.TEXT) -> None:
+def show(api: Api, approval: ApprovalArgument) -> Output:
     """Show a request and its answers.
 
     Example: interlock approvals show 81c07be2a9f4
     """
     found = api.get(_route(api, approval))
-    if format is Format.JSON:
-        say_json(found)
-        return
-    member = names_by_id(api, "members")
-    show_fields(
-        {
-            "Approval": found["id"],
-            "Message": found["message"],
-            "For": _purpose(found),
-            "Status": found["status"],
-            "Approvals": _tally(found),
-            "From": [member(each) if is_key(each) else each for each in found["approvers"]],
-            "Expires": _expiry(found),
-            "Run": found["run"],
-        }
-    )
-    if found["answers"]:
-        say()
-        columns: Columns = {
-            "by": lambda answer: member(answer["member"]),
-            "answer": lambda answer: "approved" if answer["approved"] else "denied",
-            "note": "note",
-        }
-        show_table(found["answers"], columns)
+
+    def show_text() -> None:
+        member = names_by_id(api, "members")
+        show_fields(
+            {
+                "Approval": found["id"],
+                "Message": found["message"],
+                "For": _purpose(found),
+                "Status": found["status"],
+                "Approvals": _tally(found),
+                "From": [member(each) if is_key(each) else each for each in found["approvers"]],
+                "Expires": _expiry(found),
+                "Run": found["run"],
+            }
+        )
+        if found["answers"]:
+            say()
+            columns: Columns = {
+                "by": lambda answer: member(answer["member"]),
+                "answer": lambda answer: "approved" if answer["approved"] else "denied",
+                "note": "note",
+            }
+            show_table(found["answers"], columns)
+
+    return Output(found, show_text)
 
 
 @app.command()
-@connected
-def approve(
-    api: Api,
-    approval: ApprovalArgument,
-    note: NoteOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+def approve(api: Api, approval: ApprovalArgument, note: NoteOption = None) -> Output:
     """Approve a request.
 
     Example: interlock approvals approve 81c07be2a9f4 --note "tests are green"
     """
-    _report(api, api.post(f"{_route(api, approval)}/approve", {"note": note}), format)
+    return _answered(api, api.post(f"{_route(api, approval)}/approve", {"note": note}))
 
 
 @app.command()
-@connected
-def deny(
-    api: Api,
-    approval: ApprovalArgument,
-    note: NoteOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+def deny(api: Api, approval: ApprovalArgument, note: NoteOption = None) -> Output:
     """Deny a request.
 
     Example: interlock approvals deny 81c07be2a9f4 --note "not on a Friday"
     """
-    _report(api, api.post(f"{_route(api, approval)}/deny", {"note": note}), format)
+    return _answered(api, api.post(f"{_route(api, approval)}/deny", {"note": note}))
 
 
 def _route(api: Api, typed: str) -> str:
     return route("approvals", id_from_part(api, "approval", "approvals", typed))
 
 
-def _report(api: Api, answered: Item, format: Format) -> None:
-    if format is Format.JSON:
-        say_json(answered)
-    elif answered["status"] == "pending":
-        say(f"Your answer is in. It has {_tally(answered)} approvals.")
-    else:
+def _answered(api: Api, answered: Item) -> Output:
+    if answered["status"] == "pending":
+        return Output(answered, f"Your answer is in. It has {_tally(answered)} approvals.")
+
+    def show_text() -> None:
         say(f"{answered['status'].capitalize()}: {answered['message']}")
         # The answer has been recorded even if this approver may not see the run.
         with suppress(InterlockError):
             report_resumed(api, answered)
+
+    return Output(answered, show_text)
 
 
 def _expiry(approval: Item) -> str | None:

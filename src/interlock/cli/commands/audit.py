@@ -1,6 +1,7 @@
 """`interlock audit`."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,10 @@ import typer
 from interlock.cli.client.api import Api, Item
 from interlock.cli.client.discovery import NO_SERVER, find_server
 from interlock.cli.client.lookup import member_id, names_by_id
-from interlock.cli.commands.connected import DataOption, connected
-from interlock.cli.options import FormatOption, LimitOption, wrong_usage
+from interlock.cli.options import DataOption, FormatOption, LimitOption, wrong_usage
 from interlock.cli.output.progress import working
-from interlock.cli.output.tables import Columns, show_list, show_table, when
-from interlock.cli.output.terminal import GREEN, RED, Format, count, say, say_json
+from interlock.cli.output.tables import Columns, listing, show_table, when
+from interlock.cli.output.terminal import GREEN, RED, Format, Output, count, say
 from interlock.cli.sources.files import read_file
 from interlock.errors import Invalid, Unavailable
 
@@ -23,7 +23,6 @@ app = typer.Typer(
 
 
 @app.command("list")
-@connected
 def list_entries(
     api: Api,
     action: Annotated[
@@ -32,8 +31,7 @@ def list_entries(
     actor: Annotated[str | None, typer.Option(metavar="MEMBER", help="Who did it.")] = None,
     subject: Annotated[str | None, typer.Option(metavar="ID", help="To what.")] = None,
     limit: LimitOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """List who did what, oldest first.
 
     Example: interlock audit list --action machine.saved --limit 20
@@ -48,11 +46,10 @@ def list_entries(
         "subject": "subject",
         "detail": "detail",
     }
-    show_list(entries, columns, format, "No such entries.")
+    return listing(entries, columns, "No such entries.")
 
 
 @app.command()
-@connected
 def heads(
     api: Api,
     format: Annotated[Format, typer.Option(help="`verify` reads the JSON.")] = Format.JSON,
@@ -62,7 +59,7 @@ def heads(
     Example: interlock audit heads > heads.json
     """
     columns = {name: name for name in ("machine", "entity", "seq", "hash")}
-    show_list(api.items("audit/heads"), columns, format, "No entities.")
+    listing(api.items("audit/heads"), columns, "No entities.").show(format)
 
 
 @app.command()
@@ -97,10 +94,7 @@ def verify(
             from interlock.cli.commands.direct import verify_directly
 
             report = verify_directly(data, db, community, earlier)
-    if format is Format.JSON:
-        say_json(report)
-    else:
-        _show_report(report)
+    Output(report, partial(_show_report, report)).show(format)
     raise typer.Exit(int(not report["ok"]))
 
 

@@ -4,6 +4,7 @@ import asyncio
 import os
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,10 +13,10 @@ from typer.core import TyperGroup
 
 from interlock.backup import Contents, create_backup, inspect_backup, read_key, restore_backup
 from interlock.cli.client.discovery import announced_in, find_data_folder
-from interlock.cli.options import DEFAULT_DATA, DbOption, FormatOption
+from interlock.cli.options import DEFAULT_DATA, DbOption
 from interlock.cli.output.progress import working
-from interlock.cli.output.tables import show_fields, show_result
-from interlock.cli.output.terminal import Format, count, say_json
+from interlock.cli.output.tables import show_fields
+from interlock.cli.output.terminal import Output, count
 from interlock.definition.suggest import did_you_mean
 from interlock.errors import Invalid
 from interlock.library.keys import NO_KEY
@@ -54,8 +55,7 @@ def create(
     without_key: Annotated[
         bool, typer.Option("--without-key", help="Leave out the secret key; keep it elsewhere.")
     ] = False,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Write one consistent snapshot, while servers go on working.
 
     Example: interlock backup nightly.backup
@@ -72,13 +72,11 @@ def create(
         if contents.header.secret_key
         else "It does not hold the secret key, which a restored server needs."
     )
-    show_result(_view(file, contents), format, f"Saved {_size(contents)} in {file}. {caution}")
+    return Output(_view(file, contents), f"Saved {_size(contents)} in {file}. {caution}")
 
 
 @app.command()
-def restore(
-    file: Backup, data: Data = None, db: DbOption = None, format: FormatOption = Format.TEXT
-) -> None:
+def restore(file: Backup, data: Data = None, db: DbOption = None) -> Output:
     """Load a backup into an empty database of either kind.
 
     Its key goes into the data folder.
@@ -100,22 +98,19 @@ def restore(
         if not given_key and read_key(key_file)
         else "Start the server with the INTERLOCK_SECRET_KEY that it had."
     )
-    show_result(_view(file, contents), format, f"Restored {_size(contents)}. {key}")
+    return Output(_view(file, contents), f"Restored {_size(contents)}. {key}")
 
 
 @app.command()
-def inspect(file: Backup, format: FormatOption = Format.TEXT) -> None:
+def inspect(file: Backup) -> Output:
     """Check that a backup is whole, and show what it holds.
 
     Example: interlock backup inspect nightly.backup
     """
     with working(f"Reading {file}"):
         view = _view(file, inspect_backup(file))
-    if format is Format.JSON:
-        say_json(view)
-    else:
-        rows = view.pop("rows")
-        show_fields(view | {f"{table} rows": number for table, number in rows.items() if number})
+    counts = {f"{table} rows": number for table, number in view["rows"].items() if number}
+    return Output(view, partial(show_fields, view | {"rows": None} | counts))
 
 
 def _default_url(folder: Path) -> str:

@@ -1,17 +1,15 @@
 """`interlock channels`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from interlock.cli.client.api import Api, route
 from interlock.cli.client.lookup import channel_id, member_id, short
 from interlock.cli.commands import messages
-from interlock.cli.commands.connected import ChannelArgument, MemberArgument, connected
-from interlock.cli.options import FormatOption, LimitOption
-from interlock.cli.output.tables import Columns, show_list, show_result
-from interlock.cli.output.terminal import Format, say
+from interlock.cli.options import ChannelArgument, LimitOption, MemberArgument
+from interlock.cli.output.tables import Columns, listing
+from interlock.cli.output.terminal import Output, say
 
 app = typer.Typer(
     help="Manage, read and post in channels.\n\nExample: interlock channels read general"
@@ -19,17 +17,11 @@ app = typer.Typer(
 app.command()(messages.post)
 app.command()(messages.read)
 app.command()(messages.react)
-
-
-class Role(StrEnum):
-    OWNER = "owner"
-    ADMIN = "admin"
-    MEMBER = "member"
+Role = Literal["owner", "admin", "member"]
 
 
 @app.command("list")
-@connected
-def list_channels(api: Api, limit: LimitOption = None, format: FormatOption = Format.TEXT) -> None:
+def list_channels(api: Api, limit: LimitOption = None) -> Output:
     """List channels.
 
     Example: interlock channels list
@@ -41,27 +33,24 @@ def list_channels(api: Api, limit: LimitOption = None, format: FormatOption = Fo
         "archived": lambda each: each["archived"] or None,
         "topic": "topic",
     }
-    show_list(api.items("channels", limit), columns, format, "No channels.")
+    return listing(api.items("channels", limit), columns, "No channels.")
 
 
 @app.command()
-@connected
 def create(
     api: Api,
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
     public: Annotated[bool, typer.Option("--public", help="Let any member join.")] = False,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Create a channel that you own.
 
     Example: interlock channels create ops --public
     """
     made = api.post("channels", {"name": name, "private": not public})
-    show_result(made, format, f"Created #{made['name']} ({made['id']}).")
+    return Output(made, f"Created #{made['name']} ({made['id']}).")
 
 
 @app.command()
-@connected
 def archive(api: Api, channel: ChannelArgument) -> None:
     """Archive a channel, so that nothing more is posted in it.
 
@@ -71,7 +60,6 @@ def archive(api: Api, channel: ChannelArgument) -> None:
 
 
 @app.command()
-@connected
 def unarchive(api: Api, channel: ChannelArgument) -> None:
     """Open an archived channel again.
 
@@ -81,7 +69,6 @@ def unarchive(api: Api, channel: ChannelArgument) -> None:
 
 
 @app.command()
-@connected
 def topic(
     api: Api,
     channel: ChannelArgument,
@@ -100,23 +87,16 @@ def topic(
 
 
 @app.command()
-@connected
-def members(
-    api: Api,
-    channel: ChannelArgument,
-    limit: LimitOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+def members(api: Api, channel: ChannelArgument, limit: LimitOption = None) -> Output:
     """List a channel's members.
 
     Example: interlock channels members ops
     """
     found = api.items(f"{_route(api, channel)}/members", limit)
-    show_list(found, {"name": "name", "role": "role", "id": "id"}, format, "No members.")
+    return listing(found, {"name": "name", "role": "role", "id": "id"}, "No members.")
 
 
 @app.command()
-@connected
 def add(
     api: Api,
     channel: ChannelArgument,
@@ -134,7 +114,6 @@ def add(
 
 
 @app.command()
-@connected
 def remove(api: Api, channel: ChannelArgument, member: MemberArgument) -> None:
     """Take a member out of a channel.
 

@@ -1,7 +1,6 @@
 """`interlock completion`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer.completion import get_completion_script  # type: ignore[attr-defined]
@@ -9,11 +8,7 @@ from typer.completion import get_completion_script  # type: ignore[attr-defined]
 from interlock.cli.main import COMPLETING
 from interlock.cli.output.terminal import write
 
-
-class Shell(StrEnum):
-    BASH = "bash"
-    ZSH = "zsh"
-    FISH = "fish"
+Shell = Literal["bash", "zsh", "fish"]
 
 
 def completion(
@@ -25,4 +20,4 @@ def completion(
 
     Example: eval "$(interlock completion bash)"
     """
-    write(get_completion_script(prog_name="interlock", complete_var=COMPLETING, shell=shell.value))
+    write(get_completion_script(prog_name="interlock", complete_var=COMPLETING, shell=shell))

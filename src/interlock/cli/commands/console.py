@@ -5,11 +5,9 @@ from typing import Annotated
 import typer
 
 from interlock.cli.client.api import Api
-from interlock.cli.commands.connected import connected
 from interlock.cli.output.terminal import say
 
 
-@connected
 def console(
     api: Api,
     browser: Annotated[bool, typer.Option("--open", help="Open it in a browser too.")] = False,

@@ -1,23 +1,14 @@
 """`interlock entities`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import names_by_id, short
-from interlock.cli.commands.connected import MachineArgument, connected
-from interlock.cli.options import FormatOption, LimitOption, instant, json_object, wrong_usage
-from interlock.cli.output.tables import (
-    Columns,
-    show_fields,
-    show_list,
-    show_result,
-    show_table,
-    when,
-)
-from interlock.cli.output.terminal import Format, say, say_json
+from interlock.cli.options import LimitOption, MachineArgument, instant, json_object, wrong_usage
+from interlock.cli.output.tables import Columns, listing, show_fields, show_table, when
+from interlock.cli.output.terminal import Output, say
 
 app = typer.Typer(
     help="Create, inspect and move entities.\n\nExample: interlock entities list order"
@@ -27,29 +18,18 @@ EntityArgument = Annotated[str, typer.Argument(metavar="ID", help="The entity's 
 JsonOption = Annotated[
     str | None, typer.Option(metavar="OBJECT", help="Data to record with the event.")
 ]
-
-
-class Hold(StrEnum):
-    RESERVED = "reserved"
-    IN_DOUBT = "in_doubt"
-
-
-class Outcome(StrEnum):
-    HAPPENED = "happened"
-    DID_NOT_HAPPEN = "did_not_happen"
-    RETRY = "retry"
+Hold = Literal["reserved", "in_doubt"]
+Outcome = Literal["happened", "did_not_happen", "retry"]
 
 
 @app.command("list")
-@connected
 def list_entities(
     api: Api,
     machine: MachineArgument,
     state: Annotated[str | None, typer.Option(metavar="NAME", help="Only in this state.")] = None,
     hold: Annotated[Hold | None, typer.Option(help="Only those held by an effect.")] = None,
     limit: LimitOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """List a machine's entities.
 
     Example: interlock entities list order --state paid
@@ -61,71 +41,59 @@ def list_entities(
         "hold": "hold",
         "updated": lambda each: when(each["updated_at"]),
     }
-    show_list(found, columns, format, "No entities.")
+    return listing(found, columns, "No entities.")
 
 
 @app.command()
-@connected
 def show(
     api: Api,
     machine: MachineArgument,
     entity: EntityArgument,
     as_of: Annotated[str | None, typer.Option(metavar="ISO", help="As it was then.")] = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Show an entity's state and how it got there.
 
     Example: interlock entities show order 42 --as-of 2027-01-01T09:00:00Z
     """
     moment = as_of and instant(as_of, "--as-of").isoformat()
     found = api.get(route("entities", machine, entity), as_of=moment)
-    if format is Format.JSON:
-        say_json(found)
-        return
-    name = f"{machine} {found['id']}"
-    show_fields(
-        {"Entity": name, "State": found["state"], "Hold": found["hold"], "Seq": found["seq"]}
-    )
-    say()
-    show_table(found["events"], _event_columns(api))
+
+    def show_text() -> None:
+        name = f"{machine} {found['id']}"
+        show_fields(
+            {"Entity": name, "State": found["state"], "Hold": found["hold"], "Seq": found["seq"]}
+        )
+        say()
+        show_table(found["events"], _event_columns(api))
+
+    return Output(found, show_text)
 
 
 @app.command()
-@connected
 def history(
-    api: Api,
-    machine: MachineArgument,
-    entity: EntityArgument,
-    limit: LimitOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+    api: Api, machine: MachineArgument, entity: EntityArgument, limit: LimitOption = None
+) -> Output:
     """List an entity's whole log, reservations included.
 
     Example: interlock entities history order 42
     """
     events = api.items(route("entities", machine, entity, "events"), limit)
-    show_list(events, _event_columns(api), format, "No events.")
+    return listing(events, _event_columns(api), "No events.")
 
 
 @app.command()
-@connected
 def create(
-    api: Api,
-    machine: MachineArgument,
-    entity: EntityArgument,
-    json: JsonOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+    api: Api, machine: MachineArgument, entity: EntityArgument, json: JsonOption = None
+) -> Output:
     """Create an entity in its machine's initial state.
 
     Example: interlock entities create order 42
     """
     request = {"id": entity, "data": json_object(json, "--json")}
-    _show_state(machine, api.post(route("entities", machine), request), format)
+    return _state(machine, api.post(route("entities", machine), request))
 
 
 @app.command()
-@connected
 def transition(
     api: Api,
     machine: MachineArgument,
@@ -136,8 +104,7 @@ def transition(
     expected_seq: Annotated[
         int | None, typer.Option(metavar="N", help="Refuse if it has moved on from this seq.")
     ] = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Move an entity, if its machine allows that.
 
     Example: interlock entities transition order 42 pay
@@ -146,29 +113,27 @@ def transition(
         raise wrong_usage("give either an EVENT or --to STATE")
     data = json_object(json, "--json")
     request = {"event": event, "to": to, "data": data, "expected_seq": expected_seq}
-    _show_state(machine, api.post(route("entities", machine, entity, "events"), request), format)
+    return _state(machine, api.post(route("entities", machine, entity, "events"), request))
 
 
 @app.command()
-@connected
 def resolve(
     api: Api,
     machine: MachineArgument,
     entity: EntityArgument,
     outcome: Annotated[Outcome, typer.Argument(metavar="OUTCOME", help="What became of it.")],
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Settle an effect that is in doubt, as a keeper.
 
     Example: interlock entities resolve order 42 did_not_happen
     """
     resolved = api.post(route("entities", machine, entity, "resolve"), {"outcome": outcome})
-    _show_state(machine, resolved, format)
+    return _state(machine, resolved)
 
 
-def _show_state(machine: str, entity: Item, format: Format) -> None:
+def _state(machine: str, entity: Item) -> Output:
     hold = f", and is held ({entity['hold']})" if entity["hold"] else ""
-    show_result(entity, format, f'{machine} "{entity["id"]}" is {entity["state"]}{hold}.')
+    return Output(entity, f'{machine} "{entity["id"]}" is {entity["state"]}{hold}.')
 
 
 def _event_columns(api: Api) -> Columns:

@@ -1,7 +1,6 @@
 """`interlock graph`."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,15 +10,12 @@ from interlock.cli.sources.definitions import load_one
 from interlock.core.graph import machine_graph, workflow_graph
 from interlock.core.machine import Machine
 
-
-class Notation(StrEnum):
-    MERMAID = "mermaid"
-    DOT = "dot"
+Notation = Literal["mermaid", "dot"]
 
 
 def graph(
     file: FileArgument,
-    format: Annotated[Notation, typer.Option(help="The language to write.")] = Notation.MERMAID,
+    format: Annotated[Notation, typer.Option(help="The language to write.")] = "mermaid",
 ) -> None:
     """Draw a workflow or a machine, as Mermaid or DOT. Needs no server.
 

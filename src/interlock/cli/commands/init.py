@@ -3,7 +3,7 @@
 import json
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
@@ -35,7 +35,7 @@ def init(
         for each in samples
         if each.name.endswith(".yaml")
     }
-    for subject in Subject:
+    for subject in get_args(Subject):
         schema = json.dumps(schema_of(subject, strict=True), indent=2)
         contents[_schema_file(subject)] = f"{schema}\n".encode()
     contents[".gitignore"] = _GITIGNORE.encode()
@@ -61,7 +61,7 @@ def _with_schema(name: str, content: bytes) -> bytes:
     """Editors that use the YAML language server find the schema by this comment."""
     if name.endswith(".test.yaml"):
         return content
-    subject = Subject.MACHINE if b"\ntransitions:" in content else Subject.WORKFLOW
+    subject: Subject = "machine" if b"\ntransitions:" in content else "workflow"
     return f"# yaml-language-server: $schema={_schema_file(subject)}\n".encode() + content
 
 

@@ -1,11 +1,11 @@
 """`interlock machines`."""
 
 import sys
+from functools import partial
 
 import typer
 
 from interlock.cli.client.api import Api, Item, route
-from interlock.cli.commands.connected import MachineArgument, connected
 from interlock.cli.commands.versions import (
     ExpectedVersionOption,
     SourceOption,
@@ -18,13 +18,14 @@ from interlock.cli.options import (
     ForceOption,
     FormatOption,
     LimitOption,
+    MachineArgument,
     MapOption,
     pairs,
 )
 from interlock.cli.output.changes import show_impact
 from interlock.cli.output.failures import diagnostic_from, show_diagnostics, showing_source
-from interlock.cli.output.tables import Columns, show_fields, show_list, show_table
-from interlock.cli.output.terminal import Format, say, say_document, say_json
+from interlock.cli.output.tables import Columns, listing, show_fields, show_table
+from interlock.cli.output.terminal import Format, Output, say, say_document
 from interlock.cli.sources.files import as_text, read_file
 
 app = typer.Typer(help="Inspect and change state machines.\n\nExample: interlock machines list")
@@ -33,42 +34,33 @@ _EDGE: Columns = {"event": "event", "from": "from", "to": "to"}
 
 
 @app.command("list")
-@connected
-def list_machines(api: Api, limit: LimitOption = None, format: FormatOption = Format.TEXT) -> None:
+def list_machines(api: Api, limit: LimitOption = None) -> Output:
     """List machines.
 
     Example: interlock machines list
     """
     columns: Columns = {"name": "name", "version": "version", "entities": _counts}
-    show_list(api.items("machines", limit), columns, format, "No machines.")
+    return listing(api.items("machines", limit), columns, "No machines.")
 
 
 @app.command()
-@connected
-def show(
-    api: Api,
-    machine: MachineArgument,
-    source: SourceOption = False,
-    format: FormatOption = Format.TEXT,
-) -> None:
+def show(api: Api, machine: MachineArgument, source: SourceOption = False) -> Output:
     """Show a machine's transitions, and where its entities are.
 
     Example: interlock machines show order
     """
     found = api.get(route("machines", machine))
-    if format is Format.JSON:
-        say_json(found)
-    elif source:
-        say_document(found["source"])
-    else:
+
+    def show_text() -> None:
         facts = {key.capitalize(): found[key] for key in ("name", "version", "initial", "final")}
         show_fields({**facts, "Entities": _counts(found)})
         say()
         show_table(found["transitions"], {**_EDGE, "actors": "actors"})
 
+    return Output(found, partial(say_document, found["source"]) if source else show_text)
+
 
 @app.command()
-@connected
 def save(
     api: Api,
     file: FileArgument,
@@ -76,8 +68,7 @@ def save(
     force: ForceOption = False,
     map: MapOption = None,
     expected_version: ExpectedVersionOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Save a machine or a new version of it, as a keeper.
 
     Example: interlock machines save order.yaml --force --map held=initiated
@@ -91,17 +82,17 @@ def save(
         source = sources[str(file)].encode()
         options = {"force": force, "map": mapping, "expected_version": expected_version}
         saved = api.send("PUT", path, source, file=str(file), dry_run=dry_run, **options)
-    if format is Format.JSON:
-        say_json(saved)
-        return
-    show_diagnostics([diagnostic_from(d) for d in saved["diagnostics"]], sources, sys.stdout)
-    show_impact(saved["impact"])
-    verb = "Dry run, so nothing was changed. It would be" if dry_run else "Saved"
-    say(f'{verb} "{saved["name"]}", version {saved["version"]}.')
+
+    def show_text() -> None:
+        show_diagnostics([diagnostic_from(d) for d in saved["diagnostics"]], sources, sys.stdout)
+        show_impact(saved["impact"])
+        verb = "Dry run, so nothing was changed. It would be" if dry_run else "Saved"
+        say(f'{verb} "{saved["name"]}", version {saved["version"]}.')
+
+    return Output(saved, show_text)
 
 
 @app.command()
-@connected
 def versions(
     api: Api,
     machine: MachineArgument,
@@ -117,20 +108,18 @@ def versions(
 
 
 @app.command()
-@connected
-def coverage(api: Api, machine: MachineArgument, format: FormatOption = Format.TEXT) -> None:
+def coverage(api: Api, machine: MachineArgument) -> Output:
     """List the transitions that no saved workflow takes.
 
     Example: interlock machines coverage order
     """
     report = api.get(route("machines", machine, "coverage"))
-    if format is Format.JSON:
-        say_json(report)
-    elif report["uncovered"]:
+
+    def show_text() -> None:
         say("No workflow takes these transitions:")
         show_table(report["uncovered"], _EDGE)
-    else:
-        say("Workflows cover every transition.")
+
+    return Output(report, show_text if report["uncovered"] else "Workflows cover every transition.")
 
 
 def _counts(machine: Item) -> list[str]:

@@ -6,10 +6,9 @@ import typer
 
 from interlock.cli.client.api import Api, route
 from interlock.cli.client.lookup import member_id
-from interlock.cli.commands.connected import MemberArgument, connected
-from interlock.cli.options import FormatOption, LimitOption, listed
-from interlock.cli.output.tables import show_list, show_result
-from interlock.cli.output.terminal import Format, say
+from interlock.cli.options import LimitOption, MemberArgument, listed
+from interlock.cli.output.tables import listing
+from interlock.cli.output.terminal import Output, say
 from interlock.core.authority import name_key
 from interlock.errors import NotFound
 
@@ -19,18 +18,16 @@ app = typer.Typer(
 
 
 @app.command("list")
-@connected
-def list_members(api: Api, limit: LimitOption = None, format: FormatOption = Format.TEXT) -> None:
+def list_members(api: Api, limit: LimitOption = None) -> Output:
     """List the community's members.
 
     Example: interlock members list
     """
     columns = {"name": "name", "roles": "roles", "id": "id"}
-    show_list(api.items("members", limit), columns, format, "No members.")
+    return listing(api.items("members", limit), columns, "No members.")
 
 
 @app.command()
-@connected
 def add(
     api: Api,
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call them.")],
@@ -40,19 +37,17 @@ def add(
     pubkey: Annotated[
         str | None, typer.Option(metavar="HEX", help="Their own Nostr key, in place of a token.")
     ] = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Add a member, and show their token once.
 
     Example: interlock members add alice --role finance
     """
     added = api.post("members", {"name": name, "roles": listed(role), "pubkey": pubkey})
     token = f"\nToken (shown only this once): {added['token']}" if added.get("token") else ""
-    show_result(added, format, f"Added {name} ({added['id']}).{token}")
+    return Output(added, f"Added {name} ({added['id']}).{token}")
 
 
 @app.command()
-@connected
 def roles(
     api: Api,
     member: MemberArgument,
@@ -61,8 +56,7 @@ def roles(
     ] = None,
     add: Annotated[list[str] | None, typer.Option(metavar="ROLE", help="Grant it.")] = None,
     remove: Annotated[list[str] | None, typer.Option(metavar="ROLE", help="Take it away.")] = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Show or change a member's roles.
 
     Example: interlock members roles alice --add oncall --remove finance
@@ -74,11 +68,10 @@ def roles(
         if absent := [role for role in _roles(remove) if role not in held]:
             raise NotFound(f'{found["name"]} does not have the role "{absent[0]}"')
         found = api.send("PATCH", path, {"roles": sorted(set(held) - set(_roles(remove)))})
-    show_result(found, format, f"{found['name']}: {', '.join(found['roles']) or 'no roles'}")
+    return Output(found, f"{found['name']}: {', '.join(found['roles']) or 'no roles'}")
 
 
 @app.command()
-@connected
 def remove(api: Api, member: MemberArgument) -> None:
     """Remove a member from the community.
 
@@ -89,18 +82,16 @@ def remove(api: Api, member: MemberArgument) -> None:
 
 
 @app.command()
-@connected
-def token(api: Api, member: MemberArgument, format: FormatOption = Format.TEXT) -> None:
+def token(api: Api, member: MemberArgument) -> Output:
     """Print a further token for a member.
 
     Example: INTERLOCK_TOKEN=$(interlock members token alice) interlock dms
     """
     issued = api.post(f"{_route(api, member)}/tokens")
-    show_result(issued, format, issued["token"])
+    return Output(issued, issued["token"])
 
 
 @app.command()
-@connected
 def revoke(api: Api, member: MemberArgument) -> None:
     """Revoke all of a member's tokens.
 

@@ -11,15 +11,14 @@ import typer
 
 from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import channel_id, id_from_part, short
-from interlock.cli.client.reconnecting import wait_for_server
-from interlock.cli.commands.connected import ChannelArgument, connected
 from interlock.cli.commands.traces import linger_deadline, settled, show_outcome
-from interlock.cli.options import FormatOption, LimitOption
+from interlock.cli.options import ChannelArgument, FormatOption, LimitOption
 from interlock.cli.output.tables import when
 from interlock.cli.output.terminal import (
     BOLD,
     DIM,
     Format,
+    Output,
     clean,
     one_line,
     paint,
@@ -34,7 +33,6 @@ from interlock.errors import InterlockError
 _RECENT = 50
 
 
-@connected
 def post(
     api: Api,
     channel: ChannelArgument,
@@ -42,8 +40,7 @@ def post(
     reply_to: Annotated[
         str | None, typer.Option(metavar="MESSAGE", help="The id of the message to answer.")
     ] = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Post a message, and show what workflows say in reply.
 
     Example: interlock channels post general "P1 database down"
@@ -52,16 +49,16 @@ def post(
     parent = reply_to and id_from_part(api, "message", path, reply_to)
     words = read_standard_input() if text == ["-"] else " ".join(text)
     posted = api.post(path, {"text": words, "reply_to": parent})
-    if format is Format.JSON:
-        say_json(posted)
-        return
-    _show_message(api, posted)
-    # The message is posted, so failing now would make the user post it twice.
-    with suppress(InterlockError):
-        _show_replies(api, path, posted)
+
+    def show_text() -> None:
+        _show_message(api, posted)
+        # The message is posted, so failing now would make the user post it twice.
+        with suppress(InterlockError):
+            _show_replies(api, path, posted)
+
+    return Output(posted, show_text)
 
 
-@connected
 def read(
     api: Api,
     channel: ChannelArgument,
@@ -81,10 +78,9 @@ def read(
     if follow:
         _follow(api, path, limit or _RECENT, format)
     else:
-        _show_messages(api, api.items(f"{path}/messages", limit), format)
+        _listing(api, api.items(f"{path}/messages", limit)).show(format)
 
 
-@connected
 def react(
     api: Api,
     channel: ChannelArgument,
@@ -101,13 +97,12 @@ def react(
     say(f"Reacted with {emoji}.")
 
 
-@connected
-def dms(api: Api, limit: LimitOption = None, format: FormatOption = Format.TEXT) -> None:
+def dms(api: Api, limit: LimitOption = None) -> Output:
     """Read the direct messages sent to you, oldest first.
 
     Example: interlock dms --limit 5
     """
-    _show_messages(api, api.items("dms", limit), format)
+    return _listing(api, api.items("dms", limit))
 
 
 def _follow(api: Api, channel: str, backlog: int, format: Format) -> None:
@@ -131,7 +126,7 @@ def _follow(api: Api, channel: str, backlog: int, format: Format) -> None:
                 cursor = event.cursor
         except InterlockError as error:
             events.close()
-            wait_for_server(api, error)
+            api.wait_for_server(error)
             events = api.events(f"{channel}/stream", cursor)
 
 
@@ -151,14 +146,12 @@ def _show_replies(api: Api, path: str, posted: Item) -> None:
             show_outcome(run)
 
 
-def _show_messages(api: Api, messages: Sequence[Item], format: Format) -> None:
-    if format is Format.JSON:
-        say_json({"items": messages, "next": None})
-        return
-    for message in messages:
-        _show_message(api, message)
-    if not messages:
-        say("No messages.")
+def _listing(api: Api, messages: Sequence[Item]) -> Output:
+    def show_text() -> None:
+        for message in messages:
+            _show_message(api, message)
+
+    return Output({"items": messages, "next": None}, show_text if messages else "No messages.")
 
 
 @cache

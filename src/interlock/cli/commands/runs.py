@@ -1,14 +1,13 @@
 """`interlock runs`."""
 
-from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from interlock.cli.client.api import Api, route
 from interlock.cli.client.lookup import id_from_part, short, workflow_id
-from interlock.cli.commands.connected import WorkflowArgument, connected
 from interlock.cli.commands.traces import (
     error_text,
     report_start,
@@ -17,29 +16,21 @@ from interlock.cli.commands.traces import (
     whole_run,
     with_whole_trace,
 )
-from interlock.cli.options import FormatOption, LimitOption, json_object, pairs
-from interlock.cli.output.tables import Columns, show_list, show_result, when
-from interlock.cli.output.terminal import Format, say, say_document, say_json
+from interlock.cli.options import FormatOption, LimitOption, WorkflowArgument, json_object, pairs
+from interlock.cli.output.tables import Columns, listing, when
+from interlock.cli.output.terminal import Format, Output, say, say_document
 from interlock.errors import Invalid
 
 app = typer.Typer(help="Follow, cancel, retry and rerun runs.\n\nExample: interlock runs list")
 
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="Its id, or either end of that.")]
 WaitOption = Annotated[bool, typer.Option("--wait", help="Follow the run to its end.")]
-
-
-class Status(StrEnum):
-    PENDING = "pending"
-    RUNNING = "running"
-    WAITING = "waiting"
-    WAITING_APPROVAL = "waiting_approval"
-    COMPLETED = "completed"
-    FAILED = "failed"
-    CANCELLED = "cancelled"
+Status = Literal[
+    "pending", "running", "waiting", "waiting_approval", "completed", "failed", "cancelled"
+]
 
 
 @app.command("list")
-@connected
 def list_runs(
     api: Api,
     workflow: Annotated[str | None, typer.Option(metavar="NAME", help="Only its runs.")] = None,
@@ -63,25 +54,20 @@ def list_runs(
         "error": lambda run: error_text(run["error"]),
     }
     why = "`interlock workflows why WORKFLOW` tells why a trigger started none."
-    show_list(runs, columns, format, "No such runs." if status else f"No runs. {why}")
+    listing(runs, columns, "No such runs." if status else f"No runs. {why}").show(format)
 
 
 @app.command()
-@connected
-def show(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> None:
+def show(api: Api, run: RunArgument) -> Output:
     """Show a run, with each step's input and output.
 
     Example: interlock runs show 3f9c2a71d04e
     """
     found = whole_run(api, _run_id(api, run))
-    if format is Format.JSON:
-        say_json(found)
-    else:
-        show_run(found)
+    return Output(found, partial(show_run, found))
 
 
 @app.command()
-@connected
 def start(
     api: Api,
     workflow: WorkflowArgument,
@@ -103,18 +89,16 @@ def start(
 
 
 @app.command()
-@connected
-def cancel(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> None:
+def cancel(api: Api, run: RunArgument) -> Output:
     """Cancel a run that has not finished.
 
     Example: interlock runs cancel 3f9c2a71d04e
     """
     cancelled = api.post(route("runs", _run_id(api, run), "cancel"))
-    show_result(cancelled, format, f"Cancelled run {short(cancelled['id'])}.")
+    return Output(cancelled, f"Cancelled run {short(cancelled['id'])}.")
 
 
 @app.command()
-@connected
 def retry(
     api: Api,
     run: RunArgument,
@@ -134,7 +118,6 @@ def retry(
 
 
 @app.command()
-@connected
 def rerun(
     api: Api,
     run: RunArgument,
@@ -153,7 +136,6 @@ def rerun(
 
 
 @app.command()
-@connected
 def watch(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> None:
     """Follow a run to its end. Exits 1 unless it completes.
 
@@ -163,7 +145,6 @@ def watch(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> Non
 
 
 @app.command()
-@connected
 def export(
     api: Api,
     run: RunArgument,

@@ -1,8 +1,7 @@
 """`interlock schema`."""
 
-from enum import StrEnum
 from importlib.metadata import entry_points
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -10,16 +9,11 @@ from interlock.cli.output.terminal import say_json
 from interlock.definition.fields import ActionSpec
 from interlock.definition.schema import machine_schema, workflow_schema
 
-
-class Subject(StrEnum):
-    WORKFLOW = "workflow"
-    MACHINE = "machine"
+Subject = Literal["workflow", "machine"]
 
 
 def schema(
-    of: Annotated[
-        Subject, typer.Argument(metavar="KIND", help="The kind of file.")
-    ] = Subject.WORKFLOW,
+    of: Annotated[Subject, typer.Argument(metavar="KIND", help="The kind of file.")] = "workflow",
     strict: Annotated[
         bool, typer.Option("--strict", help="Refuse a workflow's unknown keys, too.")
     ] = False,
@@ -32,7 +26,7 @@ def schema(
 
 
 def schema_of(subject: Subject, *, strict: bool) -> dict[str, Any]:
-    if subject is Subject.MACHINE:
+    if subject == "machine":
         return machine_schema()
     return workflow_schema(_plug_ins(), strict=strict)
 

@@ -8,10 +8,9 @@ import typer
 
 from interlock.cli.client.api import Api, route
 from interlock.cli.client.lookup import channel_id, names_by_id
-from interlock.cli.commands.connected import connected
-from interlock.cli.options import FormatOption, LimitOption, listed, wrong_usage
-from interlock.cli.output.tables import Columns, show_list, show_result, when
-from interlock.cli.output.terminal import Format, one_line, say
+from interlock.cli.options import LimitOption, listed, wrong_usage
+from interlock.cli.output.tables import Columns, listing, when
+from interlock.cli.output.terminal import Output, one_line, say
 from interlock.cli.sources.files import read_standard_input
 
 app = typer.Typer(
@@ -25,8 +24,7 @@ MachineOption = Annotated[
 
 
 @app.command("list")
-@connected
-def list_secrets(api: Api, limit: LimitOption = None, format: FormatOption = Format.TEXT) -> None:
+def list_secrets(api: Api, limit: LimitOption = None) -> Output:
     """List secrets and where each may be used.
 
     Example: interlock secrets list
@@ -40,11 +38,10 @@ def list_secrets(api: Api, limit: LimitOption = None, format: FormatOption = For
         "set by": lambda each: member(each["setter"]),
         "updated": lambda each: when(each["updated_at"]),
     }
-    show_list(api.items("secrets", limit), columns, format, "No secrets.")
+    return listing(api.items("secrets", limit), columns, "No secrets.")
 
 
 @app.command("set")
-@connected
 def set_secret(
     api: Api,
     name: NameArgument,
@@ -69,8 +66,7 @@ def set_secret(
         str | None,
         typer.Option(metavar="DURATION", help="How long the old value still verifies signatures."),
     ] = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Set or replace a secret. Its hosts and channels stay, unless you give others.
 
     Example: interlock secrets set DEPLOY --host deploy.example.com < token.txt
@@ -94,11 +90,10 @@ def set_secret(
     }
     saved = api.send("PUT", route("secrets", name), {"value": value, "grace": grace, **scope})
     hosts = ", ".join(saved["hosts"]) or "any host"
-    show_result(saved, format, f"Set {name}. It may be sent to {hosts}.")
+    return Output(saved, f"Set {name}. It may be sent to {hosts}.")
 
 
 @app.command()
-@connected
 def delete(api: Api, name: NameArgument, machine: MachineOption = None) -> None:
     """Delete a secret.
 

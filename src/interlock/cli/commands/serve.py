@@ -204,7 +204,7 @@ def run_server(
         steps = _WHEN_ATTACHED if attach else _next_steps(project.sources)
 
         def begin(started: Started) -> None:
-            # What start-up has made stays, so the collector need never search it again.
+            # The objects made at start-up live for ever, so the collector can skip them.
             gc.freeze()
             _announce(project.sources, folder, data, public_url, steps, started)
             if watch and folder:
@@ -216,7 +216,7 @@ def run_server(
 
 
 def _may_have_data(data: Path, db: str | None) -> bool:
-    """False if no database is there yet. Otherwise the server looks into it."""
+    """False if there is no database yet. Otherwise the server finds out whether it has data."""
     from interlock.store.urls import sqlite_path
 
     if db and not db.startswith("sqlite"):

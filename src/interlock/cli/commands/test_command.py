@@ -8,7 +8,7 @@ import typer
 
 from interlock.cli.options import FormatOption
 from interlock.cli.output.progress import working
-from interlock.cli.output.terminal import Format, say, say_json
+from interlock.cli.output.terminal import Format, Output
 from interlock.errors import Invalid
 from interlock.scenarios.report import as_json, as_junit, as_text
 from interlock.scenarios.runner import run_scenarios
@@ -31,10 +31,7 @@ def test(
     """
     with working("Running scenarios"):
         report = asyncio.run(run_scenarios(paths, keyword))
-    if format is Format.JSON:
-        say_json(as_json(report))
-    else:
-        say(as_text(report))
+    Output(as_json(report), as_text(report)).show(format)
     if junit is not None:
         _write(junit, as_junit(report))
     raise typer.Exit(int(bool(report.failed)))

@@ -9,7 +9,6 @@ import typer
 from interlock.actions.registry import traits_of
 from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import short
-from interlock.cli.client.reconnecting import wait_for_server
 from interlock.cli.output.invocation import command_line
 from interlock.cli.output.tables import as_cell, show_fields, when
 from interlock.cli.output.terminal import DIM, GREEN, RED, YELLOW, Format, say, say_json
@@ -163,7 +162,7 @@ def _polled(api: Api, run_id: str, *, reconnect: bool = False) -> Iterator[Item]
         except InterlockError as error:
             if not reconnect or pause == _FIRST_PAUSE:
                 raise
-            wait_for_server(api, error)
+            api.wait_for_server(error)
         time.sleep(pause)
         pause = min(pause * 1.5, _LONGEST_PAUSE)
 

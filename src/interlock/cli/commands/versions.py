@@ -6,7 +6,7 @@ import typer
 
 from interlock.cli.client.api import Api
 from interlock.cli.client.lookup import names_by_id
-from interlock.cli.output.tables import Columns, show_list, when
+from interlock.cli.output.tables import Columns, listing, when
 from interlock.cli.output.terminal import Format, say_document
 from interlock.errors import NotFound
 
@@ -38,4 +38,4 @@ def show_versions(
         "by": lambda each: member(each["author"]),
         "note": lambda each: "forced" if each.get("forced") else None,
     }
-    show_list(api.items(path, limit), columns, format, "No versions.")
+    listing(api.items(path, limit), columns, "No versions.").show(format)

@@ -8,18 +8,17 @@ import typer
 from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import called, channel_id, names_by_id, only, short, workflow_id
 from interlock.cli.commands import runs
-from interlock.cli.commands.connected import WorkflowArgument, connected
 from interlock.cli.commands.versions import (
     ExpectedVersionOption,
     SourceOption,
     VersionOption,
     show_versions,
 )
-from interlock.cli.options import FileArgument, FormatOption, LimitOption
-from interlock.cli.output.changes import show_webhook_secret
+from interlock.cli.options import FileArgument, FormatOption, LimitOption, WorkflowArgument
+from interlock.cli.output.changes import webhook_text
 from interlock.cli.output.failures import diagnostic_from, show_diagnostics, showing_source
-from interlock.cli.output.tables import Columns, show_fields, show_list, show_result, when
-from interlock.cli.output.terminal import Format, count, say, say_document, say_json
+from interlock.cli.output.tables import Columns, listing, show_fields, when
+from interlock.cli.output.terminal import Format, Output, count, say, say_document
 from interlock.cli.sources.files import as_text, read_file
 from interlock.errors import Conflict
 
@@ -27,13 +26,11 @@ app = typer.Typer(help="Save, switch and run workflows.\n\nExample: interlock wo
 
 
 @app.command("list")
-@connected
 def list_workflows(
     api: Api,
     channel: Annotated[str | None, typer.Option(metavar="NAME", help="Only those in it.")] = None,
     limit: LimitOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """List workflows.
 
     Example: interlock workflows list --channel general
@@ -50,47 +47,41 @@ def list_workflows(
         "owner": lambda each: member(each["owner"]),
         "next run": lambda each: when(each["next_run_at"]),
     }
-    show_list(found, columns, format, "No workflows. `interlock apply DIR` saves a folder's.")
+    return listing(found, columns, "No workflows. `interlock apply DIR` saves a folder's.")
 
 
 @app.command()
-@connected
-def show(
-    api: Api,
-    workflow: WorkflowArgument,
-    source: SourceOption = False,
-    format: FormatOption = Format.TEXT,
-) -> None:
+def show(api: Api, workflow: WorkflowArgument, source: SourceOption = False) -> Output:
     """Show a workflow and its file.
 
     Example: interlock workflows show "Incident alert"
     """
     found = api.get(_route(api, workflow))
-    if format is Format.JSON:
-        say_json(found)
-        return
-    if not source:
-        show_fields(
-            {
-                "Workflow": found["name"],
-                "Id": found["id"],
-                "Channel": names_by_id(api, "channels")(found["channel"]),
-                "Owner": names_by_id(api, "members")(found["owner"]),
-                "Version": found["version"],
-                "State": _state(found),
-                "Reason": found["disabled_reason"] or found["cannot_run"],
-                "File": _file(found),
-                "Next run": when(found["next_run_at"]),
-                "Webhook": found["webhook_url"],
-            }
-        )
-        say("\n" + found["source"].rstrip())
-    else:
-        say_document(found["source"])
+
+    def show_text() -> None:
+        if source:
+            say_document(found["source"])
+        else:
+            show_fields(
+                {
+                    "Workflow": found["name"],
+                    "Id": found["id"],
+                    "Channel": names_by_id(api, "channels")(found["channel"]),
+                    "Owner": names_by_id(api, "members")(found["owner"]),
+                    "Version": found["version"],
+                    "State": _state(found),
+                    "Reason": found["disabled_reason"] or found["cannot_run"],
+                    "File": _file(found),
+                    "Next run": when(found["next_run_at"]),
+                    "Webhook": found["webhook_url"],
+                }
+            )
+            say("\n" + found["source"].rstrip())
+
+    return Output(found, show_text)
 
 
 @app.command()
-@connected
 def save(
     api: Api,
     file: FileArgument,
@@ -102,8 +93,7 @@ def save(
         typer.Option(metavar="WORKFLOW", help="Default: the channel's workflow of the same name."),
     ] = None,
     expected_version: ExpectedVersionOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Save one file as a new workflow, or as a new version.
 
     Example: interlock workflows save alert.yaml --channel ops
@@ -128,13 +118,14 @@ def save(
     expected = expected_version if method == "PUT" else None
     with showing_source(sources):
         saved = api.send(method, path, source.encode(), file=str(file), expected_version=expected)
-    if format is Format.JSON:
-        say_json(saved)
-        return
-    show_diagnostics(map(diagnostic_from, saved["diagnostics"]), sources, sys.stdout)
-    say(f'Saved "{saved["name"]}" ({saved["id"]}), version {saved["version"]}.')
-    if saved.get("webhook_secret") or saved["verify"]:
-        show_webhook_secret(saved["webhook_url"], saved.get("webhook_secret"))
+
+    def show_text() -> None:
+        show_diagnostics(map(diagnostic_from, saved["diagnostics"]), sources, sys.stdout)
+        say(f'Saved "{saved["name"]}" ({saved["id"]}), version {saved["version"]}.')
+        if saved.get("webhook_secret") or saved["verify"]:
+            say(webhook_text(saved["webhook_url"], saved.get("webhook_secret")))
+
+    return Output(saved, show_text)
 
 
 app.command(
@@ -144,26 +135,23 @@ app.command(
 
 
 @app.command()
-@connected
-def enable(api: Api, workflow: WorkflowArgument, format: FormatOption = Format.TEXT) -> None:
+def enable(api: Api, workflow: WorkflowArgument) -> Output:
     """Switch a workflow on.
 
     Example: interlock workflows enable "Incident alert"
     """
     changed = api.send("PATCH", _route(api, workflow), {"enabled": True})
-    show_result(changed, format, f'"{changed["name"]}" is on.')
+    return Output(changed, f'"{changed["name"]}" is on.')
 
 
 @app.command()
-@connected
 def disable(
     api: Api,
     workflow: WorkflowArgument,
     cancel_runs: Annotated[
         bool, typer.Option("--cancel-runs", help="Cancel its unfinished runs too.")
     ] = False,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Switch a workflow off.
 
     Example: interlock workflows disable "Incident alert" --cancel-runs
@@ -171,11 +159,10 @@ def disable(
     request = {"enabled": False, "cancel_runs": cancel_runs}
     changed = api.send("PATCH", _route(api, workflow), request)
     cancelled = f" Cancelled {count(changed['cancelled_runs'], 'run')}." if cancel_runs else ""
-    show_result(changed, format, f'"{changed["name"]}" is off.{cancelled}')
+    return Output(changed, f'"{changed["name"]}" is off.{cancelled}')
 
 
 @app.command()
-@connected
 def delete(api: Api, workflow: WorkflowArgument) -> None:
     """Delete a workflow, and cancel its unfinished runs.
 
@@ -189,24 +176,17 @@ def delete(api: Api, workflow: WorkflowArgument) -> None:
 
 @app.command("why", short_help="The same as `decisions`.")
 @app.command()
-@connected
-def decisions(
-    api: Api,
-    workflow: WorkflowArgument,
-    limit: LimitOption = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+def decisions(api: Api, workflow: WorkflowArgument, limit: LimitOption = None) -> Output:
     """Show why triggers started no run.
 
     Example: interlock workflows why "Incident alert" --limit 5
     """
     found = api.items(f"{_route(api, workflow)}/decisions", limit)
     columns: Columns = {"at": lambda each: when(each["at"]), "reason": "reason", "why": "message"}
-    show_list(found, columns, format, "It has turned no trigger down.")
+    return listing(found, columns, "It has turned no trigger down.")
 
 
 @app.command()
-@connected
 def versions(
     api: Api,
     workflow: WorkflowArgument,
@@ -222,40 +202,35 @@ def versions(
 
 
 @app.command()
-@connected
-def takeover(api: Api, workflow: WorkflowArgument, format: FormatOption = Format.TEXT) -> None:
+def takeover(api: Api, workflow: WorkflowArgument) -> Output:
     """Become a workflow's owner, as an admin of its channel. A webhook gets a new secret.
 
     Example: interlock workflows takeover "Incident alert"
     """
     taken = api.post(f"{_route(api, workflow)}/takeover")
-    ended = " Its old webhook secret no longer works." if taken.get("webhook_secret") else ""
-    show_result(taken, format, f'You own "{taken["name"]}" now.{ended}')
-    if format is Format.TEXT and taken.get("webhook_secret"):
-        show_webhook_secret(taken["webhook_url"], taken["webhook_secret"])
+    text = f'You own "{taken["name"]}" now.'
+    if secret := taken.get("webhook_secret"):
+        text += " Its old webhook secret no longer works.\n"
+        text += webhook_text(taken["webhook_url"], secret)
+    return Output(taken, text)
 
 
 @app.command()
-@connected
 def rotate_secret(
     api: Api,
     workflow: WorkflowArgument,
     grace: Annotated[
         str | None, typer.Option(metavar="DURATION", help="How long the old one still works.")
     ] = None,
-    format: FormatOption = Format.TEXT,
-) -> None:
+) -> Output:
     """Give a webhook workflow a new secret.
 
     Example: interlock workflows rotate-secret Release --grace 1h
     """
     rotated = api.post(f"{_route(api, workflow)}/webhook-secret", {"grace": grace})
-    if format is Format.JSON:
-        say_json(rotated)
-    else:
-        old = f"works for another {grace}" if grace else "no longer works"
-        say(f'"{rotated["name"]}" has a new secret. The old one {old}.')
-        show_webhook_secret(rotated["webhook_url"], rotated["webhook_secret"])
+    old = f"works for another {grace}" if grace else "no longer works"
+    webhook = webhook_text(rotated["webhook_url"], rotated["webhook_secret"])
+    return Output(rotated, f'"{rotated["name"]}" has a new secret. The old one {old}.\n{webhook}')
 
 
 def _route(api: Api, typed: str) -> str:

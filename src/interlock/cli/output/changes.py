@@ -39,10 +39,9 @@ def show_impact(impact: Mapping[str, Any]) -> None:
             say(f"  {line}", YELLOW)
 
 
-def show_webhook_secret(hook_url: str, secret: str | None, indent: str = "") -> None:
-    say(f"{indent}POST {hook_url}")
-    if secret:
-        say(f"{indent}X-Webhook-Secret: {secret}  (shown only this once)")
+def webhook_text(hook_url: str, secret: str | None, indent: str = "") -> str:
+    header = f"\n{indent}X-Webhook-Secret: {secret}  (shown only this once)" if secret else ""
+    return f"{indent}POST {hook_url}{header}"
 
 
 def _show_change(change: Mapping[str, Any], hook_url: Callable[[str], str]) -> None:
@@ -53,4 +52,4 @@ def _show_change(change: Mapping[str, Any], hook_url: Callable[[str], str]) -> N
     for line in (change["diff"] or "").split("\n")[2:]:
         say(f"      {line}", _DIFF_COLORS.get(line[:1]))
     if change["webhook_secret"] or change["new_webhook"]:
-        show_webhook_secret(hook_url(change["id"]), change["webhook_secret"], "      ")
+        say(webhook_text(hook_url(change["id"]), change["webhook_secret"], "      "))

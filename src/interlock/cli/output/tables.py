@@ -1,26 +1,30 @@
-"""Lists as tables and single things as labelled lines, or either as JSON."""
+"""Shows a list as a table, and a single thing as labelled lines."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from rich.cells import cell_len
 
-from interlock.cli.output.terminal import BOLD, DIM, Format, one_line, paint, say, say_json, write
+from interlock.cli.output.terminal import (
+    BOLD,
+    DIM,
+    Output,
+    one_line,
+    paint,
+    write,
+)
 
 Item = dict[str, Any]
 # By heading: a field's name, or a function of the item.
 Columns = Mapping[str, str | Callable[[Item], Any]]
 
 
-def show_list(items: Sequence[Item], columns: Columns, format: Format, nothing: str) -> None:
-    if format is Format.JSON:
-        say_json({"items": items, "next": None})
-    elif items:
-        show_table(items, columns)
-    else:
-        say(nothing)
+def listing(items: Sequence[Item], columns: Columns, nothing: str) -> Output:
+    text = partial(show_table, items, columns) if items else nothing
+    return Output({"items": items, "next": None}, text)
 
 
 def show_table(items: Sequence[Item], columns: Columns) -> None:
@@ -39,13 +43,6 @@ def show_fields(fields: Mapping[str, Any]) -> None:
     filled = {label: cell for label, value in fields.items() if (cell := as_cell(value))}
     for label, cell in zip(_padded(list(filled)), filled.values(), strict=True):
         write(f"{paint(label, DIM)}  {cell}")
-
-
-def show_result(result: Item, format: Format, sentence: str) -> None:
-    if format is Format.JSON:
-        say_json(result)
-    else:
-        say(sentence)
 
 
 def as_cell(value: Any) -> str:

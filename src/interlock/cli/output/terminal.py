@@ -4,8 +4,9 @@ import json
 import os
 import sys
 import unicodedata
+from collections.abc import Callable
 from enum import StrEnum
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 
@@ -17,6 +18,22 @@ _KEPT = "\n\t\u200c\u200d"
 class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
+
+
+class Output(NamedTuple):
+    """The result of a command, in both formats."""
+
+    json: Any
+    # A sentence, or a function that prints.
+    text: str | Callable[[], None]
+
+    def show(self, format: Format) -> None:
+        if format is Format.JSON:
+            say_json(self.json)
+        elif callable(self.text):
+            self.text()
+        else:
+            say(self.text)
 
 
 def clean(text: str) -> str:
