@@ -5,7 +5,8 @@ import pytest
 
 from interlock.definition.scope import Scope
 from interlock.definition.template import Template
-from interlock.engine.kernel.call_slots import Call, CallSlots, service_at
+from interlock.engine.kernel.services import service_at
+from interlock.engine.worker.call_slots import Call, CallSlots
 from interlock.limits import DEFAULT_LIMITS
 from interlock.store.tasks import DueTask
 from tests.support.mock_service import Hold, MockService
@@ -60,7 +61,7 @@ def started(total, *calls):
     """`calls` are a service's letter and a run's, in order of arrival."""
     slots, taken = CallSlots(total), []
     waiting = [Call("c", DueTask(str(n), 0, run, to)) for n, (to, run) in enumerate(calls)]
-    for call in slots.in_turn(waiting, has_neighbours=False):
+    for call in slots.in_fair_order(waiting, has_other_communities=False):
         slots.take(call)
         taken.append(call.task.service + call.task.run)
     return taken

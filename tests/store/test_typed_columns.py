@@ -8,7 +8,7 @@ from interlock.store.causes import CallingStep, ChatEvent, EntityChange
 from interlock.store.intake import DECISIONS
 from interlock.store.migrate import migrate_to
 from interlock.store.opening import connected
-from interlock.store.runs import RUNS
+from interlock.store.runs import RUNS, STEPS
 from interlock.store.table import Page
 from interlock.store.tasks import TASKS
 from tests.support.postgres import fresh_database
@@ -40,6 +40,11 @@ RUN = (
     " trigger_on, status, created_at, chain, progress, error, revision)"
     " VALUES ('c', ?, ?, 'w', 1, '', '', '', ?, '', 'failed', 0, '[]', '{}', 'null', 0)"
 )
+STEP = (
+    "INSERT INTO run_step VALUES"
+    " ('c', '1', ?, 's', 'transition', '[]', 'failed', 0, 0, 1, 'null', 'null', 'null', ?, 0, 0, 0)"
+)
+NOTES = [(1, "[]"), (2, '["the machine\'s effect is called with the Idempotency-Key k"]')]
 DECISION = "INSERT INTO decision VALUES ('c', 'w', ?, 0, ?, 'throttled', '')"
 TASK = "INSERT INTO task VALUES ('c', ?, 'wait', 0, NULL, FALSE, '{}', ?, NULL, 0, 0, NULL)"
 
@@ -52,6 +57,7 @@ async def upgraded(database_kind, tmp_path, open_database):
             causes = list(enumerate(SOURCES, 1))
             await session.execute_many(RUN, [(str(seq), seq, cause) for seq, cause in causes])
             await session.execute_many(DECISION, causes)
+            await session.execute_many(STEP, NOTES)
             await session.execute_many(TASK, [(text, text) for text in SIGNALS])
         return await open_database(url)
 
@@ -75,3 +81,8 @@ async def test_only_decisions_about_chat_and_schedules_become_public(upgraded):
 async def test_each_signal_gets_its_type(upgraded):
     tasks = await upgraded.read("c", lambda tx: TASKS.where(tx, "TRUE"))
     assert {task.id: task.signal for task in tasks} == SIGNALS
+
+
+async def test_a_transition_whose_note_reported_its_effect_is_marked(upgraded):
+    steps = await upgraded.read("c", lambda tx: STEPS.page(tx, Page()))
+    assert [step.called_effect for step in steps] == [False, True]

@@ -85,21 +85,16 @@ class DueTask(NamedTuple):
 
 
 async def due_tasks(
-    tx: Transaction, community: str, outside: bool, limit: int, failed_below: int = NEVER
+    tx: Transaction,
+    community: str,
+    limit: int,
+    *,
+    outside: bool,
+    service: str | None = None,
+    failed_below: int = NEVER,
 ) -> list[DueTask]:
-    """The tasks that have been due for longest come first."""
-    return await _due(tx, community, "outside", outside, limit, failed_below)
-
-
-async def due_calls_to(
-    tx: Transaction, community: str, service: str, limit: int, failed_below: int
-) -> list[DueTask]:
-    return await _due(tx, community, "service", service, limit, failed_below)
-
-
-async def _due(
-    tx: Transaction, community: str, column: str, value: object, limit: int, failed_below: int
-) -> list[DueTask]:
+    """The tasks that have been due for longest come first. Only outside tasks have a service."""
+    column, value = ("outside", outside) if service is None else ("service", service)
     sql = (
         f"SELECT id, failed_attempts, run, service FROM task WHERE community = ? AND {column} = ?"
         " AND due_at <= ? AND failed_attempts < ? ORDER BY due_at, id LIMIT ?"

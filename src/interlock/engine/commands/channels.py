@@ -10,7 +10,7 @@ from interlock.engine.authority import access
 from interlock.engine.chat import posting
 from interlock.engine.chat.posting import Voice
 from interlock.engine.kernel.work import Work
-from interlock.engine.triggers import member_joined
+from interlock.engine.triggers import chat_events
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store import audit
 from interlock.store.channels import (
@@ -164,7 +164,7 @@ async def put_member(
     )
     if before is None:
         joined = posting.notice(work, channel, Voice(actor.id), "member_joined", target=member.id)
-        await member_joined.fire(work, channel, member, role, joined)
+        await chat_events.fire_member_joined(work, channel, member, role, joined)
     return membership
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.engine.authority import access, bindings
 from interlock.engine.commands import proofs, workflows
-from interlock.engine.dry_run.outside import Assumptions, play_out
-from interlock.engine.dry_run.samples import Sample, set_off
+from interlock.engine.dry_run.samples import Sample, trigger_with
+from interlock.engine.dry_run.simulation import Assumptions, simulate
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.catalog import Candidate, Draft
 from interlock.engine.kernel.work import Work
@@ -16,7 +16,7 @@ from interlock.store.runs import RUNS, RunRow
 
 __all__ = ["Assumptions", "DryRunRequest", "Sample", "try_draft"]
 
-# No later job takes up what is left, so there is room for the longest workflow.
+# No later job continues the run, so the step budget must cover the longest workflow.
 _STEPS = 1000
 
 
@@ -32,7 +32,7 @@ class DryRunRequest:
 async def try_draft(
     work: Work, actor: MemberRow, channel: ChannelRow, request: DryRunRequest
 ) -> RunRow | Declined:
-    """It acts as the caller, and is refused whenever saving the draft would be."""
+    """The run acts as the caller, and is refused whenever saving the draft would be."""
     draft = request.draft
     await workflows.require_may_save(work, actor, channel, draft.parsed.value)
     edited = await access.readable_workflow(work, actor, request.edits) if request.edits else None
@@ -45,8 +45,8 @@ async def try_draft(
     row = await workflows.change(work, saved.row, enabled=True)
     candidate = Candidate(row, draft.parsed.unwrap())
     work.allow_steps(_STEPS)
-    started = await set_off(work, actor, channel, candidate, request.sample)
+    started = await trigger_with(work, actor, channel, candidate, request.sample)
     if isinstance(started, Declined):
         return started
-    await play_out(work, started.id, request.assumptions)
+    await simulate(work, started.id, request.assumptions)
     return await RUNS.require(work.tx, started.id)

@@ -1,4 +1,4 @@
-"""What sets a dry run off: a made-up event, a past message, or what set a past run off."""
+"""The event that triggers a dry run: a made-up one, a past message, or a past run's event."""
 
 from dataclasses import replace
 from typing import Any
@@ -28,14 +28,13 @@ from interlock.store.entities import last_change_by
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 
-_CAUSE = "dry run"
 _REPO, _COMMIT = "https://git.example.com/example", "0123abc"
 
 
 class Sample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Each kind of trigger reads the fields that it needs."""
 
-    # The id of a past run or message, in place of what is made up.
+    # The id of a past run or message, to use in place of made-up values.
     run: str | None = None
     message: str | None = None
     text: str = "Hello"
@@ -47,7 +46,7 @@ class Sample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     entity: str | None = None
 
 
-async def set_off(
+async def trigger_with(
     work: Work, actor: MemberRow, channel: ChannelRow, candidate: Candidate, sample: Sample
 ) -> RunRow | Declined:
     definition = candidate.definition
@@ -68,12 +67,14 @@ async def set_off(
     return declined or await admit(work, candidate, replace(occurrence, may_wait=False))
 
 
+def _cause(on: str) -> Cause:
+    return Cause(on, "dry run")
+
+
 async def _as_before(work: Work, actor: MemberRow, definition: Workflow, run_id: str) -> Occurrence:
     run = await privacy.replayable_run(work, actor, run_id)
     try:
-        occurrence = await same_event.occurrence_of(
-            work, run, definition, Cause(run.trigger_on, _CAUSE)
-        )
+        occurrence = await same_event.occurrence_of(work, run, definition, _cause(run.trigger_on))
     except Conflict as error:
         raise Invalid(error.message, code=error.code) from None
     return replace(occurrence, chain=(), parent_run=None)
@@ -95,7 +96,7 @@ async def _in_chat(
         raise Invalid(f"that message cannot set off {trigger.on}", code="other_trigger")
     author = await MEMBERS.get(work.tx, event.author) or actor
     fields = await event_fields.chat_fields(work, author, event)
-    return Occurrence(Cause(trigger.on, _CAUSE), fields, requester=author.id)
+    return Occurrence(_cause(trigger.on), fields, requester=author.id)
 
 
 async def _latest_change(work: Work, definition: Workflow, sample: Sample) -> Occurrence:
@@ -105,9 +106,7 @@ async def _latest_change(work: Work, definition: Workflow, sample: Sample) -> Oc
     entity = await guard.find_entity(work, machine, sample.entity)
     change = await last_change_by(work.tx, machine, entity.id, entity.updated_at)
     assert change is not None
-    return Occurrence(
-        Cause("entity_changed", _CAUSE), event_fields.entity_fields(change), change.data
-    )
+    return Occurrence(_cause("entity_changed"), event_fields.entity_fields(change), change.data)
 
 
 def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample) -> Occurrence:
@@ -116,12 +115,12 @@ def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample)
     if on == "webhook":
         fields = trigger_fields(sample.payload)
         headers = {name.lower(): value for name, value in (sample.headers or {}).items()}
-        return Occurrence(Cause(on, _CAUSE), fields, sample.payload, kept_headers(headers))
+        return Occurrence(_cause(on), fields, sample.payload, kept_headers(headers))
     if on == "schedule":
         slot = iso_instant(seconds * 1000)
-        return Occurrence(Cause(on, _CAUSE), {"timestamp": str(seconds), "scheduled_at": slot})
+        return Occurrence(_cause(on), {"timestamp": str(seconds), "scheduled_at": slot})
     if on == "member_joined":
         fields = person | {"role": "member", "timestamp": str(seconds)}
-        return Occurrence(Cause(on, _CAUSE), fields, requester=actor.id)
+        return Occurrence(_cause(on), fields, requester=actor.id)
     inputs = check_inputs(definition.inputs, sample.inputs or {})
-    return Occurrence(Cause(on, _CAUSE), person, inputs, inputs=inputs, requester=actor.id)
+    return Occurrence(_cause(on), person, inputs, inputs=inputs, requester=actor.id)

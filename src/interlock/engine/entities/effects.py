@@ -17,7 +17,7 @@ from interlock.engine.authority import secrets
 from interlock.engine.authority.outbound import Outbound
 from interlock.engine.entities import guard, reservations
 from interlock.engine.entities.reservations import EffectTask
-from interlock.engine.kernel.call_slots import service_at
+from interlock.engine.kernel.services import service_at
 from interlock.engine.kernel.tasks import reschedule, update_task
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid, Refusal

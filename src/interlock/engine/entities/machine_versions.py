@@ -12,7 +12,7 @@ from interlock.definition.diagnostics import Diagnostic
 from interlock.engine.entities import guard
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import TaskData, add_task
-from interlock.engine.kernel.topics import entity_line_topic, entity_topic
+from interlock.engine.kernel.topics import entity_topic, waitlist_topic
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
 from interlock.store.entities import ENTITY_EVENTS, count_by_state, entities_in, held_entities
@@ -102,7 +102,7 @@ async def store(
 
 def review_waits(work: Work, machine: str) -> None:
     """Add the tasks that find the runs which wait for a state that can no longer be reached."""
-    for prefix in (entity_topic(machine, ""), entity_line_topic(machine, "")):
+    for prefix in (entity_topic(machine, ""), waitlist_topic(machine, "")):
         add_task(work, f"review:{prefix}", work.now, ReviewTask(machine, prefix, after=prefix))
 
 

@@ -11,7 +11,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from interlock.engine.kernel.tasks import TaskData, add_task
-from interlock.engine.kernel.topics import entity_line_topic
+from interlock.engine.kernel.topics import waitlist_topic
 from interlock.engine.kernel.work import Work
 from interlock.store.intake import first_listener_after, listeners_of_pending_runs
 from interlock.store.runs import RunRow
@@ -56,7 +56,7 @@ def join(
         run=run.id,
         id=_LISTENER,
         seq=run.seq,
-        topic=entity_line_topic(machine, entity_id),
+        topic=waitlist_topic(machine, entity_id),
         index_key=f"{run.workflow}/{run.version}/{group}/{run.seq:019}",
         data=_Place(machine, entity_id, is_admitted, states).encoded(),
     )
@@ -69,7 +69,7 @@ def set_deadline(work: Work, run: RunRow, machine: str, entity_id: str, due_at: 
 
 async def wake(work: Work, machine: str, entity_id: str) -> None:
     """Call it whenever an entity changes or its hold ends, in whichever process that happens."""
-    if await has_listeners(work.tx, entity_line_topic(machine, entity_id)):
+    if await has_listeners(work.tx, waitlist_topic(machine, entity_id)):
         _wake(work, machine, entity_id)
 
 
@@ -80,7 +80,7 @@ async def wake_runs_of(work: Work, workflow: str) -> None:
 
 async def heads(work: Work, machine: str, entity_id: str) -> list[str]:
     """The oldest run of each group, oldest first."""
-    topic, index_key, found = entity_line_topic(machine, entity_id), _SERVED, []
+    topic, index_key, found = waitlist_topic(machine, entity_id), _SERVED, []
     while listener := await first_listener_after(work.tx, topic, index_key):
         found.append(listener)
         # "~" sorts after every digit, so this skips the rest of the group.
@@ -94,7 +94,7 @@ async def awaited_states(work: Work, run: RunRow) -> tuple[str, ...]:
 
 
 async def is_serving(work: Work, machine: str, entity_id: str) -> bool:
-    first = await first_listener_after(work.tx, entity_line_topic(machine, entity_id), "")
+    first = await first_listener_after(work.tx, waitlist_topic(machine, entity_id), "")
     return first is not None and first.index_key == _SERVED
 
 

@@ -21,7 +21,7 @@ from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timi
 from interlock.engine.kernel import telemetry
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.resume_urls import resume_url
-from interlock.engine.kernel.tasks import advance_soon
+from interlock.engine.kernel.tasks import advance_at
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory
 from interlock.engine.runs.driver import Driver
@@ -99,7 +99,7 @@ async def start(
     if run.slot == QUEUED or run.finished_at is not None:
         return run
     if not at_once or run.parent_run is not None or not work.spend_step():
-        advance_soon(work, run.id)
+        advance_at(work, run.id, work.now)
         return run
     return await Driver(work, run, definition, state, is_new=is_new).feed(Proceed())
 

@@ -83,7 +83,7 @@ def add_task(
         data=data.encoded(),
         service=service,
     )
-    return put_task(work, task)
+    return _put(work, task)
 
 
 def update_task(work: Work, task: TaskRow, data: TaskData) -> TaskRow:
@@ -91,15 +91,17 @@ def update_task(work: Work, task: TaskRow, data: TaskData) -> TaskRow:
     return TASKS.put(work.tx, replace(task, data=data.encoded()))
 
 
-def reschedule(work: Work, task: TaskRow, due_at: int, data: TaskData | None = None) -> TaskRow:
-    """Move a task that has been handled to a new time. This ends its lease, if it has one."""
+def reschedule(
+    work: Work, task: TaskRow, due_at: int, data: TaskData | None = None, failed_attempts: int = 0
+) -> TaskRow:
+    """Move a task to a new time. This ends its lease, if it has one."""
     kept = task.data if data is None else data.encoded()
-    free = replace(task, due_at=due_at, data=kept, holder=None, fence=0, failed_attempts=0)
-    return put_task(work, free)
+    free = replace(task, data=kept, holder=None, fence=0, failed_attempts=failed_attempts)
+    return _put(work, replace(free, due_at=due_at))
 
 
-def put_task(work: Work, task: TaskRow) -> TaskRow:
-    """Store a row whose time has changed, and wake the worker once it is committed."""
+def _put(work: Work, task: TaskRow) -> TaskRow:
+    """Store a task whose time has changed, and wake the worker once that is committed."""
     work.tx.after_commit.append(partial(work.node.wakeup.task_added, task.due_at))
     return TASKS.put(work.tx, task)
 
@@ -112,14 +114,10 @@ def advance_at(work: Work, run: str, due_at: int) -> TaskRow:
     return add_task(work, f"{run}:advance", due_at, AdvanceTask(), run=run)
 
 
-def advance_soon(work: Work, run: str) -> None:
-    advance_at(work, run, work.now)
-
-
 async def signal(work: Work, task_id: str, given: Signal) -> bool:
     """End a wait now. Only the first signal counts, and none does once the wait is over."""
     task = await TASKS.get(work.tx, task_id)
     if task is None or task.signal is not None:
         return False
-    put_task(work, replace(task, due_at=work.now, signal=given))
+    _put(work, replace(task, due_at=work.now, signal=given))
     return True

@@ -1,4 +1,4 @@
-"""The names under which listeners are filed."""
+"""The topics that listeners subscribe to. They are stored, so their texts never change."""
 
 
 def chat_topic(on: str, channel: str) -> str:
@@ -17,5 +17,5 @@ def entity_free_topic(machine: str, entity: str) -> str:
     return f"entity_free/{machine}/{entity}"
 
 
-def entity_line_topic(machine: str, entity: str) -> str:
+def waitlist_topic(machine: str, entity: str) -> str:
     return f"entity_line/{machine}/{entity}"

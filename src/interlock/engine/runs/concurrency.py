@@ -15,7 +15,7 @@ from interlock.definition.scope import Scope
 from interlock.definition.template import Place, Template
 from interlock.definition.workflow import Concurrency
 from interlock.engine.kernel.digests import digest_of
-from interlock.engine.kernel.tasks import TaskData, add_task, advance_soon
+from interlock.engine.kernel.tasks import TaskData, add_task, advance_at
 from interlock.engine.kernel.work import NodeCache, Work
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
@@ -75,7 +75,7 @@ async def fill(work: Work, workflow: str, key: str) -> int:
     if row.enabled and not row.deleted:
         for queued in await runs_in_slot(work.tx, workflow, key, QUEUED, max(room, 0)):
             RUNS.put(work.tx, replace(queued, slot=HELD))
-            advance_soon(work, queued.id)
+            advance_at(work, queued.id, work.now)
     return room
 
 

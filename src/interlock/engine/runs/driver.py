@@ -34,7 +34,7 @@ from interlock.core.run_state import Ending, OpenStep, RunState
 from interlock.definition.workflow import Step, Workflow
 from interlock.engine.authority import owners
 from interlock.engine.entities import queue, waitlists
-from interlock.engine.kernel.call_slots import service_of
+from interlock.engine.kernel.services import service_of
 from interlock.engine.kernel.tasks import (
     CallTask,
     PerformTask,
@@ -42,7 +42,6 @@ from interlock.engine.kernel.tasks import (
     WaitTask,
     add_task,
     advance_at,
-    advance_soon,
     step_task_id,
 )
 from interlock.engine.kernel.work import Work
@@ -118,7 +117,7 @@ class Driver:
                         self._inputs.append(Proceed())
                     case _:
                         # The job's step budget is spent.
-                        advance_soon(work, self.run.id)
+                        advance_at(work, self.run.id, work.now)
                         self._status = "pending"
         return await self._save(ending)
 

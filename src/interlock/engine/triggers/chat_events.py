@@ -1,4 +1,4 @@
-"""`message_posted`, `reaction_added` and `diff_posted`."""
+"""`message_posted`, `reaction_added`, `diff_posted` and `member_joined`."""
 
 from interlock.engine.chat import event_fields, loops
 from interlock.engine.intake import decisions, prefilter
@@ -25,4 +25,20 @@ async def fire(work: Work, author: MemberRow, channel: ChannelRow, event: EventR
     chain, cut = await loops.turn_of(work, author, event)
     occurrence = Occurrence(cause, fields, requester=author.id, chain=chain, loop_cut=cut)
     for candidate in likely:
+        await admit(work, candidate, occurrence)
+
+
+async def fire_member_joined(
+    work: Work, channel: ChannelRow, member: MemberRow, role: str, notice: EventRow
+) -> None:
+    """The member who joined is the trigger's author."""
+    trigger = {
+        "author": member.id,
+        "author_name": member.name,
+        "role": role,
+        "timestamp": str(notice.created_at),
+    }
+    cause = Cause.in_chat("member_joined", notice.id)
+    occurrence = Occurrence(cause, trigger, requester=member.id)
+    for candidate in await work.node.catalog.candidates(work.tx, channel, cause.on):
         await admit(work, candidate, occurrence)

@@ -40,7 +40,7 @@ def task_id(workflow: str) -> str:
 
 
 async def follow(work: Work, workflow: str, schedule: Schedule | None) -> None:
-    """Keep a workflow's task in step with its definition. The same schedule keeps its rhythm."""
+    """Update a workflow's task for its definition. An unchanged schedule keeps its next time."""
     task = await TASKS.get(work.tx, task_id(workflow))
     if schedule is None:
         if task is not None:
@@ -67,7 +67,7 @@ async def fire(work: Work, task: TaskRow) -> None:
     try:
         definition = await work.node.catalog.definition(work.tx, row)
     except NoLongerLoads as error:
-        # Its place is kept, so that `missed` applies once it loads again.
+        # `after` is kept, so that `missed` applies once it loads again.
         reschedule(work, task, work.now + UNLOADABLE_RETRY_MS)
         await decline(work, row.id, _cause(task.due_at), error, {})
         return

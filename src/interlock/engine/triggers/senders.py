@@ -1,7 +1,7 @@
-"""Who sent a webhook: the holder of its secret, or a signer. Header names are in lower case.
+"""Authenticates a webhook, by its secret or by a signature. Header names are in lower case.
 
-A request that is not authentic raises, and leaves no record: a stranger must not be able to write
-to the database, or to push real reasons out of `decisions`.
+A request that is not authentic raises, and leaves no record: an unauthenticated sender must not
+be able to write to the database, or to push real reasons out of `decisions`.
 """
 
 import base64
@@ -37,7 +37,7 @@ def verify_of(candidate: Candidate) -> Verify | None:
 
 
 def unloadable(candidate: Candidate) -> Conflict:
-    """The sender must not read its diagnostics."""
+    """The error for a workflow that does not load, without the diagnostics of its text."""
     assert not isinstance(candidate.definition, Workflow)
     message = "this server cannot load the workflow; its owner can see why"
     return Conflict(message, code=candidate.definition.code)

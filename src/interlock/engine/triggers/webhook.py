@@ -37,7 +37,7 @@ class Prepared:
 
 @dataclass(frozen=True, slots=True)
 class SlackCheck(Declined):
-    """Slack tries an address, and must be answered 200 with its challenge."""
+    """Slack is testing the URL, and must be answered 200 with its challenge."""
 
     challenge: Any = None
 
@@ -71,7 +71,7 @@ async def receive(
         return await refuse(work, workflow_id, cause, senders.unloadable(candidate))
     if content.error:
         return await refuse(work, workflow_id, cause, content.error)
-    if check := _check_of_address(headers, payload, is_slack=is_slack):
+    if check := _url_test(headers, payload, is_slack=is_slack):
         return await decisions.record(work, workflow_id, cause, check)
     trigger, kept = trigger_fields(payload), kept_headers(headers)
     scope = Scope({"trigger": trigger, "payload": payload, "headers": kept})
@@ -92,10 +92,8 @@ def trigger_fields(payload: Any) -> dict[str, str]:
     return {"text": "" if text is None else text if isinstance(text, str) else display_json(text)}
 
 
-def _check_of_address(
-    headers: Mapping[str, str], payload: Any, *, is_slack: bool
-) -> Declined | None:
-    """What a sender posts to try an address, which is no event."""
+def _url_test(headers: Mapping[str, str], payload: Any, *, is_slack: bool) -> Declined | None:
+    """Recognise the requests with which senders test a URL. They are not events."""
     if headers.get("x-github-event") == "ping":
         return Declined("ping", "GitHub checked this URL, which is not an event")
     if not isinstance(payload, dict):
@@ -109,7 +107,7 @@ def _check_of_address(
 
 
 def _require_exact_names(definition: Workflow, scope: Scope, dedupe_key: str | None) -> None:
-    """Repaired text is good to read. As a name, it could make two different things one."""
+    """Repaired text is fine to show, but as a key it could make two different things equal."""
     names = {"the key for duplicates": dedupe_key or ""}
     templates = {
         "the entity's id": definition.entity and definition.entity.id,
@@ -129,7 +127,7 @@ def _dedupe_key(
 ) -> str | None:
     trigger = definition.trigger
     if (template := trigger.args["dedupe"]) is not None:
-        # Requests that lack the value are not thereby copies of one another.
+        # Requests that lack the value are not duplicates of one another.
         with suppress(MissingValue):
             if (key := template.render(scope, Place.NAME)).strip():
                 return str(key)

@@ -1,35 +1,43 @@
-"""The jobs that take up a task, each one transaction.
+"""The jobs that handle a task, each in one transaction.
 
 An inside task is done within its job, so it needs no lease. An outside task is claimed, attempted
-and recorded. Each claim gets a new fence, and a result is accepted only with the latest.
+and recorded. Each claim gets a new fence, and a result is accepted only with the latest fence.
 """
 
 from msgspec.structs import replace
 
-from interlock.engine.kernel.tasks import LEASE_MS, put_task
+from interlock.engine.kernel.tasks import LEASE_MS, CallTask, reschedule
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.calls import fail_lost_call
-from interlock.engine.worker.run_tasks import fail_if_unloadable
-from interlock.engine.worker.task_kinds import GIVE_UP, INSIDE, ON_SHUTDOWN, OUTSIDE, Attempt
+from interlock.engine.runs import calls
+from interlock.engine.runs.finalizer import definition_or_abort
+from interlock.engine.waiting import cancel_on
+from interlock.engine.worker.task_kinds import GIVE_UP, INSIDE, OUTSIDE, Attempt
+from interlock.store.runs import RUNS
 from interlock.store.tasks import TASKS, TaskRow, held_tasks
 
 MAX_FAILED_ATTEMPTS = 5
-# Higher, since a call that merely died with its process looks just like the one that killed it.
+# This is higher, since a call that died with its process looks like the call that killed it.
 MOST_CUT_SHORT = 10
-# A call that kills its process cuts its neighbours short too. From this many failures on, a node
-# makes such calls one at a time, so that only the culprit reaches the cap.
+# A call that kills its process cuts all other calls short too. From this many failed attempts on,
+# a node makes such calls one at a time, so that only the guilty call reaches the limit.
 SUSPECT_ATTEMPTS = 3
 
 
 async def do_inside(task_id: str, work: Work) -> None:
-    task = await _if_due(work, task_id, outside=False)
-    if task and not await fail_if_unloadable(work, task):
+    if task := await _if_due(work, task_id, outside=False):
         await INSIDE[task.kind](work, task)
 
 
 async def _if_due(work: Work, task_id: str, *, outside: bool) -> TaskRow | None:
+    """The task, unless it is not due or its run ends first: by `cancel_on`, or by not loading."""
     task = await TASKS.get(work.tx, task_id)
-    return task if task and task.due_at <= work.now and task.outside == outside else None
+    if task is None or task.due_at > work.now or task.outside != outside:
+        return None
+    if task.run is None:
+        return task
+    run = await RUNS.require(work.tx, task.run)
+    definition = await definition_or_abort(work, run)
+    return None if definition is None or await cancel_on.catch_up(work, run, definition) else task
 
 
 async def _if_still_ours(work: Work, task_id: str, fence: int) -> TaskRow | None:
@@ -38,17 +46,17 @@ async def _if_still_ours(work: Work, task_id: str, fence: int) -> TaskRow | None
 
 
 async def claim(task_id: str, work: Work) -> tuple[int, Attempt] | None:
-    task = await _if_due(work, task_id, outside=True)
-    if task is None or await fail_if_unloadable(work, task):
+    """Take a lease on an outside task, and return its fence and the attempt to make."""
+    if (task := await _if_due(work, task_id, outside=True)) is None:
         return None
-    # Counted before the attempt, since one that kills its process cannot be counted after. A
-    # process that claims it again has survived it, and lost its lease to an outage or a pause.
+    # It is counted as failed now, since an attempt that kills its process cannot be counted later.
+    # A process that claims it again has survived it, and lost the lease to an outage or a pause.
     claimants = task.claimants if task.failed_attempts else ()
     if work.node.id not in claimants:
         if task.failed_attempts >= MOST_CUT_SHORT:
             count = task.failed_attempts
             why = f"{count} attempts in a row were cut short before they could be recorded"
-            await (fail_lost_call if task.run else GIVE_UP[task.kind])(work, task, why)
+            await (calls.fail_lost_call if task.run else GIVE_UP[task.kind])(work, task, why)
             return None
         claimants = (*claimants, work.node.id)
         task = replace(task, failed_attempts=task.failed_attempts + 1, claimants=claimants)
@@ -69,24 +77,17 @@ async def renew(task_id: str, fence: int, work: Work) -> None:
 
 
 async def hand_back(work: Work) -> None:
-    """Free what this node holds for another to take at once. That is not a failed attempt."""
+    """End this node's leases, so that another takes over at once. No failed attempt is counted."""
     for task in await held_tasks(work.tx):
         if task.holder == work.node.id:
-            free = replace(
-                task,
-                due_at=work.now,
-                holder=None,
-                fence=0,
-                failed_attempts=task.failed_attempts - 1,
-            )
-            put_task(work, free)
-            if note := ON_SHUTDOWN.get(task.kind):
-                await note(work, free)
+            reschedule(work, task, work.now, failed_attempts=task.failed_attempts - 1)
+            if task.kind == CallTask.kind:
+                await calls.note_shutdown(work, task)
 
 
 async def end_all_leases(work: Work) -> None:
     for task in await held_tasks(work.tx):
-        TASKS.put(work.tx, replace(task, due_at=work.now, holder=None, fence=0))
+        reschedule(work, task, work.now, failed_attempts=task.failed_attempts)
 
 
 async def record_failure(task_id: str, why: str, work: Work) -> None:
@@ -97,9 +98,4 @@ async def record_failure(task_id: str, why: str, work: Work) -> None:
         await GIVE_UP[task.kind](work, task, why)
         return
     due_at = work.now + 1000 * 2 ** min(task.failed_attempts, 10)
-    put_task(
-        work,
-        replace(
-            task, due_at=due_at, holder=None, fence=0, failed_attempts=task.failed_attempts + 1
-        ),
-    )
+    reschedule(work, task, due_at, failed_attempts=task.failed_attempts + 1)

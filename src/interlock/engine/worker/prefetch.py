@@ -17,8 +17,8 @@ MOST_AHEAD = 64
 _STEP_KINDS = (PerformTask.kind, WaitTask.kind, CallTask.kind)
 
 
-class Line:
-    """One community's tasks whose jobs have not begun, in the order of their queue."""
+class Prefetcher:
+    """Tracks one community's tasks whose jobs are queued, and reads ahead for them."""
 
     def __init__(self) -> None:
         self._waiting: dict[str, None] = {}
@@ -40,12 +40,12 @@ class Line:
                 max(self._width - wasted, 1) if wasted else min(self._width * 2, MOST_AHEAD)
             )
             self._read_and_waiting = {task_id, *islice(self._waiting, self._width)}
-            await read_ahead(work, self._read_and_waiting)
+            await _prefetch(work, self._read_and_waiting)
         self.leave(task_id)
 
 
-async def read_ahead(work: Work, task_ids: Collection[str]) -> None:
-    """It changes no outcome. A damaged row is left to fail only the job that needs it."""
+async def _prefetch(work: Work, task_ids: Collection[str]) -> None:
+    """This changes no outcome. A damaged row is skipped, and fails only the job that needs it."""
     tx = work.tx
     with suppress(msgspec.MsgspecError):
         await TASKS.preload(tx, [(each,) for each in task_ids])
@@ -56,7 +56,7 @@ async def read_ahead(work: Work, task_ids: Collection[str]) -> None:
         await VALUES.preload_groups(tx, [run.id for run in runs if not memory.cached(work, run)])
         of_steps = (task for task in tasks if task.kind in _STEP_KINDS)
         await STEPS.preload(tx, [(task.run, StepTask.of(task).entry) for task in of_steps])
-        # What a run lets go of when it ends, which it does not while a call is being claimed.
+        # A run releases these when it ends. It cannot end while its call is only being claimed.
         may_end = {task.run for task in tasks if task.holder or not task.outside}
         for table in (TASKS, LISTENERS, APPROVALS):
             await table.preload_groups(tx, may_end)

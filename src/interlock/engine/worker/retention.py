@@ -37,7 +37,7 @@ class Retention:
             await asyncio.wait([self._loop])
 
     async def sweep(self) -> None:
-        """Remove all that is due, with communities taking turns."""
+        """Remove all that is due, one batch for each community at a time."""
         left = [SYSTEM, *(each.id for each in await self._database.read(SYSTEM, all_communities))]
         while left:
             left = [each for each in left if await self._database.write(each, self._remove_some)]

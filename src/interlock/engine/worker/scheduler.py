@@ -1,4 +1,4 @@
-"""Takes up tasks as they come due. `take_due` is one pass; `start` repeats it for ever."""
+"""Starts tasks as they come due. `take_due` is one pass; `start` repeats it for ever."""
 
 import asyncio
 import logging
@@ -9,18 +9,17 @@ from functools import partial
 from typing import Any, TypeVar
 
 from interlock.egress.messages import Caller
-from interlock.engine.kernel.call_slots import Call, CallSlots
 from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.tasks import LEASE_MS
 from interlock.engine.kernel.work import STEPS_PER_JOB, Work
 from interlock.engine.worker import leases
-from interlock.engine.worker.prefetch import Line
+from interlock.engine.worker.call_slots import Call, CallSlots
+from interlock.engine.worker.prefetch import Prefetcher
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.database import BATCH_JOBS, SYSTEM
 from interlock.store.tasks import (
     NEVER,
     DueTask,
-    due_calls_to,
     due_tasks,
     next_due,
     services_with_due_calls,
@@ -32,9 +31,9 @@ POLL_SECONDS = 0.5
 RETRY_SECONDS = 0.5
 RENEW_SECONDS = LEASE_MS / 4000
 HAND_BACK_SECONDS = 3.0
-# Tasks that are due together share one job's steps, since a request may queue behind them all.
+# Tasks that are due together share one job's step budget, since a request may queue behind them.
 FEWEST_STEPS = 16
-# How many services behind a backlog are looked at in one pass.
+# How many services behind a backlog are checked in one pass.
 FURTHER_SERVICES = 8
 
 log = logging.getLogger(__name__)
@@ -45,13 +44,12 @@ TaskKey = tuple[str, str]
 class Worker:
     def __init__(self, jobs: Jobs, caller: Caller) -> None:
         self._jobs = jobs
-        # Made at the first call, since the HTTP client is slow to load.
         self._caller = caller
         self._inside: dict[TaskKey, asyncio.Task[None]] = {}
         self._outside: dict[TaskKey, asyncio.Task[None]] = {}
-        # A call that has been made, and waits only to be recorded, holds none.
+        # A call that has been made, and waits only to be recorded, holds no slot.
         self._slots = CallSlots(jobs.node.limits.executing_runs)
-        self._lines: defaultdict[str, Line] = defaultdict(Line)
+        self._prefetchers: defaultdict[str, Prefetcher] = defaultdict(Prefetcher)
         self._latest_suspect: TaskKey | None = None
         self._wakeup = jobs.node.wakeup
         self._loop: asyncio.Task[None] | None = None
@@ -84,14 +82,14 @@ class Worker:
         self._inside.clear()
         self._outside.clear()
         self._slots = CallSlots(self._slots.total)
-        # What cannot be handed back is taken over when its lease ends.
+        # A task that cannot be handed back is taken over when its lease ends.
         with suppress(TimeoutError):
             async with asyncio.timeout(HAND_BACK_SECONDS):
                 writes = [self._jobs.write(each, leases.hand_back) for each in holding]
                 await asyncio.gather(*writes, return_exceptions=True)
 
     async def take_due(self) -> tuple[int, int]:
-        """Start what is due and there is room for. Returns the time, and the next due time."""
+        """Start the due tasks that there is room for. Returns the time and the next due time."""
         return await self._jobs.database.read(SYSTEM, self._take_due, urgent=True)
 
     async def settle(self) -> int:
@@ -113,7 +111,7 @@ class Worker:
         for community, inside_at, outside_at in communities:
             next_at = min(next_at, inside_at or NEVER, outside_at or NEVER)
             if (inside_at or NEVER) <= tx.now:
-                for task in await due_tasks(tx, community, False, BATCH_JOBS // 2):
+                for task in await due_tasks(tx, community, BATCH_JOBS // 2, outside=False):
                     if (community, task.id) not in self._inside:
                         self._spawn(self._inside, (community, task.id), self._do_inside)
             if (outside_at or NEVER) <= tx.now and self._slots.free:
@@ -123,27 +121,26 @@ class Worker:
 
     async def _due_calls(self, tx: Transaction, community: str) -> list[DueTask]:
         # Twice the slots, since a call that is being claimed still looks due.
-        limit, below = (
-            2 * self._slots.total,
-            leases.SUSPECT_ATTEMPTS if self._has_suspect() else NEVER,
-        )
-        due = await due_tasks(tx, community, True, limit, below)
+        limit = 2 * self._slots.total
+        below = leases.SUSPECT_ATTEMPTS if self._has_suspect() else NEVER
+        find = partial(due_tasks, tx, community, limit, outside=True, failed_below=below)
+        due = await find()
         if len(due) == limit:
             # One service's backlog must not hide the calls to others.
             seen = {task.service for task in due}
-            for service in await services_with_due_calls(
-                tx, community, len(seen) + FURTHER_SERVICES
-            ):
-                if service not in seen:
-                    due += await due_calls_to(tx, community, service, limit, below)
+            services = await services_with_due_calls(tx, community, len(seen) + FURTHER_SERVICES)
+            for service in services:
+                due += [] if service in seen else await find(service=service)
         return due
 
     def _has_suspect(self) -> bool:
         return self._latest_suspect in self._outside
 
-    def _start_calls(self, calls: list[Call], has_neighbours: bool) -> None:
+    def _start_calls(self, calls: list[Call], has_other_communities: bool) -> None:
         unclaimed = [call for call in calls if call.key not in self._outside]
-        for call in self._slots.in_turn(unclaimed, has_neighbours=has_neighbours):
+        for call in self._slots.in_fair_order(
+            unclaimed, has_other_communities=has_other_communities
+        ):
             if call.task.failed_attempts >= leases.SUSPECT_ATTEMPTS:
                 if self._has_suspect():
                     continue
@@ -174,19 +171,19 @@ class Worker:
         pool[key] = asyncio.create_task(guarded())
 
     async def _write(self, community: str, task_id: str, job: Callable[[Work], Awaitable[T]]) -> T:
-        """A task's job. The first in a transaction reads the rows of those behind it too."""
-        line = self._lines[community]
+        """Run a task's job. The first job in a transaction also reads the rows of the next ones."""
+        prefetcher = self._prefetchers[community]
 
-        async def in_its_turn(work: Work) -> T:
-            await line.begin(work, task_id)
+        async def after_prefetch(work: Work) -> T:
+            await prefetcher.begin(work, task_id)
             return await job(work)
 
-        line.join(task_id)
+        prefetcher.join(task_id)
         try:
             steps = max(STEPS_PER_JOB // (len(self._inside) or 1), FEWEST_STEPS)
-            return await self._jobs.write(community, in_its_turn, steps=steps)
+            return await self._jobs.write(community, after_prefetch, steps=steps)
         finally:
-            line.leave(task_id)
+            prefetcher.leave(task_id)
 
     async def _do_inside(self, community: str, task_id: str) -> None:
         await self._write(community, task_id, partial(leases.do_inside, task_id))
@@ -239,7 +236,7 @@ class Worker:
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _run(self) -> None:
-        is_away = False
+        is_database_down = False
         while True:
             # No call is made while its result could not be saved.
             await self._jobs.database.outage.until_over()
@@ -249,17 +246,17 @@ class Worker:
             try:
                 now, next_at = await self.take_due()
                 self._wakeup.has_room = self._slots.taken * 2 < self._slots.total
-                # What is overdue is under way or has no slot; its end will wake this loop.
+                # An overdue task is under way or has no slot, and the end of a task wakes this.
                 if next_at > now:
                     pause = min(pause, (next_at - now) / 1000)
                 self._wakeup.wakes_at = now + int(pause * 1000)
-                if is_away:
+                if is_database_down:
                     log.warning("the database is back")
-                is_away = False
+                is_database_down = False
             except Unavailable as error:
-                if not is_away:
+                if not is_database_down:
                     log.warning("%s", error)
-                is_away = True
+                is_database_down = True
             except Exception:
                 log.exception("looking for due tasks failed")
             with suppress(TimeoutError):

@@ -1,8 +1,9 @@
-"""What is done for each kind of task."""
+"""The handlers of each kind of task. A new kind gets a line in `INSIDE` or in `OUTSIDE`."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Protocol
 
+from interlock.core.interpreter.messages import Proceed
 from interlock.egress.messages import Caller
 from interlock.engine.chat import keeper_notices, notices
 from interlock.engine.entities import (
@@ -18,10 +19,11 @@ from interlock.engine.intake import waiting_runs
 from interlock.engine.kernel.tasks import AdvanceTask, CallTask, PerformTask, WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import calls, concurrency
+from interlock.engine.runs.driver import Driver
+from interlock.engine.runs.finalizer import abort
 from interlock.engine.triggers import entity_changed, schedule
 from interlock.engine.waiting import dead_ends
-from interlock.engine.worker import run_tasks
-from interlock.store.tasks import TaskRow
+from interlock.store.tasks import TASKS, TaskRow
 
 
 class Attempt(Protocol):
@@ -34,17 +36,26 @@ class Attempt(Protocol):
 Handler = Callable[[Work, TaskRow], Awaitable[None]]
 
 
-async def _prepare_call(work: Work, task: TaskRow) -> Attempt | None:
-    if await run_tasks.is_cancelled(work, task):
-        return None
-    return await calls.prepare_call(work, task)
+async def _continue_run(work: Work, task: TaskRow) -> None:
+    assert task.run is not None
+    TASKS.delete(work.tx, task.id)
+    driver = await Driver.load(work, task.run)
+    if task.kind != AdvanceTask.kind:
+        await driver.resume(task)
+    elif driver.run.progress.entries or await waiting_runs.may_begin(driver):
+        await driver.feed(Proceed())
+
+
+async def _fail_run(work: Work, task: TaskRow, why: str) -> None:
+    assert task.run is not None
+    await abort(work, task.run, "internal_error", why)
 
 
 # Each of these deletes its task or moves it to a later time.
 INSIDE: Mapping[str, Handler] = {
-    AdvanceTask.kind: run_tasks.advance_run,
-    PerformTask.kind: run_tasks.resume_step,
-    WaitTask.kind: run_tasks.resume_step,
+    AdvanceTask.kind: _continue_run,
+    PerformTask.kind: _continue_run,
+    WaitTask.kind: _continue_run,
     schedule.ScheduleTask.kind: schedule.fire,
     guard.AnnounceTask.kind: entity_changed.announce,
     waitlists.AdmitTask.kind: waiting_runs.admit_next,
@@ -58,17 +69,15 @@ INSIDE: Mapping[str, Handler] = {
 
 # Each prepares an attempt, or settles the task itself and returns None.
 OUTSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[Attempt | None]]] = {
-    CallTask.kind: _prepare_call,
+    CallTask.kind: calls.prepare_call,
     reservations.EffectTask.kind: effects.prepare,
 }
 
-# For a task that keeps breaking. Other kinds are tried again for ever, ever less often.
+# Called when a task has failed too often. Other kinds are retried for ever, with longer pauses.
 GIVE_UP: Mapping[str, Callable[[Work, TaskRow, str], Awaitable[None]]] = {
-    AdvanceTask.kind: run_tasks.give_up_on_run,
-    PerformTask.kind: run_tasks.give_up_on_run,
-    WaitTask.kind: run_tasks.give_up_on_run,
-    CallTask.kind: run_tasks.give_up_on_run,
+    AdvanceTask.kind: _fail_run,
+    PerformTask.kind: _fail_run,
+    WaitTask.kind: _fail_run,
+    CallTask.kind: _fail_run,
     reservations.EffectTask.kind: effects.give_up,
 }
-
-ON_SHUTDOWN: Mapping[str, Handler] = {CallTask.kind: calls.note_shutdown}

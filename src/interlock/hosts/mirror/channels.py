@@ -13,7 +13,7 @@ from interlock.core.authority import BUILT_IN_ROLES, channel_key, name_key
 from interlock.engine.chat import posting
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.kernel.work import Work
-from interlock.engine.triggers import member_joined
+from interlock.engine.triggers import chat_events
 from interlock.hosts.adapter import Channel, Profile, Roster
 from interlock.hosts.ids import Ids, remember
 from interlock.store import audit
@@ -111,7 +111,7 @@ async def put_roster(work: Work, ids: Ids, host_channel: str, roster: Roster, ow
         if not member.is_operator:
             channel, voice = await CHANNELS.require(work.tx, channel_id), posting.own_voice(work)
             notice = posting.notice(work, channel, voice, "member_joined", target=member.id)
-            await member_joined.fire(work, channel, member, roles[member.id], notice)
+            await chat_events.fire_member_joined(work, channel, member, roles[member.id], notice)
 
 
 async def leave(work: Work, ids: Ids, host_channels: Iterable[str]) -> dict[str, str]:

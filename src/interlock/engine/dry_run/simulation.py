@@ -1,6 +1,6 @@
-"""Plays the outside world for a dry run: services, approvers and the clock.
+"""Simulates the outside world for a dry run: services, approvers and the clock.
 
-It never opens a secret, sends a request or runs a plug-in's code.
+It never resolves a secret, sends a request or runs a plug-in's code.
 """
 
 from contextlib import suppress
@@ -10,7 +10,7 @@ import msgspec
 
 from interlock.actions.base import ActionError
 from interlock.actions.builtin.call_webhook import CallWebhook
-from interlock.core.interpreter.messages import Failed, Outcome, Report, Succeeded
+from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.core.run_state import OpenStep
 from interlock.definition.actions import is_expected
 from interlock.definition.jsontext import compact_json
@@ -25,32 +25,34 @@ from interlock.engine.runs import trace
 from interlock.engine.runs.calls import action_call, record_masked_attempt
 from interlock.engine.runs.driver import Driver
 from interlock.engine.steps import approvals
-from interlock.engine.worker.task_kinds import INSIDE
+from interlock.engine.worker import leases
 from interlock.errors import Conflict, Forbidden, Refusal
 from interlock.store.approvals import APPROVALS
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, awaited_children
 from interlock.store.tasks import NEVER, TASKS, TaskRow
 
-# The community's other writers wait meanwhile.
-MOST_TURNS = 100
+# A dry run holds the community's write lock, so it must be short.
+MOST_ROUNDS = 100
 
 
 class Assumptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     approvals: Literal["approve", "deny", "expire"] = "approve"
-    # What every service answers.
+    # The status and body with which every service answers.
     status: Annotated[int, msgspec.Meta(ge=200, le=599)] = 200
     json: Any = None
 
 
-async def play_out(work: Work, run: str, assumed: Assumptions) -> None:
-    """Stops early at a wait that nothing here can end, and after `MOST_TURNS`."""
-    met: set[str] = set()
+async def simulate(work: Work, run: str, assumed: Assumptions) -> None:
+    """Stops early at a wait that nothing here can end, and after `MOST_ROUNDS`."""
+    answered: set[str] = set()
     owner = (await RUNS.require(work.tx, run)).owner
-    for _ in range(MOST_TURNS):
+    for _ in range(MOST_ROUNDS):
         tasks = await _tasks_under(work, run)
-        if wait := next((t for t in tasks if t.kind == WaitTask.kind and t.id not in met), None):
-            met.add(wait.id)
+        if wait := next(
+            (t for t in tasks if t.kind == WaitTask.kind and t.id not in answered), None
+        ):
+            answered.add(wait.id)
             await _answer(work, wait, assumed, owner)
             continue
         task = min(tasks, key=lambda each: each.due_at, default=None)
@@ -60,7 +62,7 @@ async def play_out(work: Work, run: str, assumed: Assumptions) -> None:
         if task.outside:
             await _call(work, task, assumed)
         else:
-            await INSIDE[task.kind](work, task)
+            await leases.do_inside(task.id, work)
 
 
 async def _tasks_under(work: Work, run: str) -> list[TaskRow]:
@@ -75,11 +77,11 @@ async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -
     driver = await Driver.load(work, wait.run)
     opened = driver.open_step(wait)
     step = driver.workflow.all_steps[opened.step]
-    # What lies behind another owner's approval is not the caller's to see, so that one expires.
-    plays_approvers = assumed.approvals != "expire" and driver.run.owner == owner
-    if step.action == "request_approval" and plays_approvers:
+    # The caller may not see the steps after another owner's approval, so that approval expires.
+    may_vote = assumed.approvals != "expire" and driver.run.owner == owner
+    if step.traits.asks_approval and may_vote:
         await _vote(work, approvals.Request.of(wait).approval, assumed.approvals == "approve")
-    elif step.action == "transition" and opened.entity:
+    elif step.traits.moves_entity and opened.entity:
         entity = await ENTITIES.require(work.tx, opened.entity["machine"], opened.entity["id"])
         effect = await TASKS.get(work.tx, reservations.task_id(entity))
         if effect and reservations.ReservationTask.of(effect).waiter == wait.id:
@@ -110,7 +112,6 @@ async def _vote(work: Work, approval_id: str, approved: bool) -> None:
 
 async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
     assert task.run is not None
-    TASKS.delete(work.tx, task.id)
     driver = await Driver.load(work, task.run)
     opened = driver.open_step(task)
     try:
@@ -120,13 +121,13 @@ async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
         outcome = Failed(error.code, error.message, error.output, error.retryable, None, doubt)
     except Refusal as error:
         outcome = Failed(error.code, error.message)
-    await driver.feed(Report(opened.entry, outcome))
+    await driver.report(task, outcome)
 
 
 async def _pretend(driver: Driver, opened: OpenStep, assumed: Assumptions) -> Outcome:
     work, run, step = driver.work, driver.run, driver.workflow.all_steps[opened.step]
     args = await record_masked_attempt(driver, opened)
-    if step.action != "call_webhook":
+    if not step.traits.sends_http:
         await trace.update(work, run.id, opened.entry, ["dry run: the plug-in was not run"])
         return Succeeded(assumed.json if isinstance(assumed.json, dict) else {})
     await trace.update(work, run.id, opened.entry, [_not_called(assumed)])

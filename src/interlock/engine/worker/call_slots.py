@@ -1,42 +1,10 @@
 """Shares a node's slots for outside calls among communities, services and runs."""
 
-import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from interlock.definition.fields import Kind
-from interlock.definition.scope import Scope
-from interlock.definition.template import Place, Template, TemplateError
-from interlock.definition.workflow import Step
 from interlock.store.tasks import DueTask
-
-_ORIGIN = re.compile(r"\s*(?:(\w+)://)?(?:[^/?#]*@)?([^/?#]*?)(:\d+)?\s*(?:[/?#]|$)", re.DOTALL)
-_LONGEST_SERVICE = 300
-
-
-def service_at(url: Template, scope: Scope | None = None) -> str:
-    """The host and port. A secret that gives them is not read, and its name stands for them."""
-    text = url.source
-    if scope is not None and url.picks_host:
-        # A URL that cannot be rendered fails its step as soon as it has a slot.
-        with suppress(TemplateError):
-            text = url.render(scope, Place.URL)
-    origin = _ORIGIN.match(text[:_LONGEST_SERVICE].lower())
-    assert origin is not None
-    scheme, host, port = origin.groups()
-    return host.removesuffix(".") + (port or (":80" if scheme == "http" else ":443"))
-
-
-def service_of(step: Step, scope: Scope) -> str:
-    """A plug-in with no URL among its fields counts as one service."""
-    assert step.spec is not None
-    for name, field in step.spec.fields.items():
-        if field.kind is Kind.URL and step.args[name] is not None:
-            return service_at(step.args[name], scope)
-    return step.spec.name
-
 
 # Counted for each community, so that none can keep another from a service that both use.
 Service = tuple[str, str | None]
@@ -56,11 +24,11 @@ class Call(NamedTuple):
 
 
 class CallSlots:
-    """A free slot goes to whoever has the fewest.
+    """Gives each free slot to the community, service and run that hold the fewest.
 
-    A call may hold its slot for minutes, so the last slots are kept for those who have hardly any.
-    A run leaves more than a service, and a service more than a community, so that other runs can
-    still reach that service, and other services be reached from that community.
+    A call may hold its slot for minutes, so the last slots are kept for callers that have hardly
+    any. A run must leave more slots free than a service, and a service more than a community, so
+    that other runs can still reach that service, and that community can reach other services.
     """
 
     def __init__(self, total: int) -> None:
@@ -87,10 +55,12 @@ class CallSlots:
         if call := self._holders.pop(key, None):
             self._count(call, -1)
 
-    def in_turn(self, calls: Iterable[Call], *, has_neighbours: bool) -> Iterator[Call]:
-        """Those that may start, each judged by the slots that are taken when it is asked for."""
+    def in_fair_order(
+        self, calls: Iterable[Call], *, has_other_communities: bool
+    ) -> Iterator[Call]:
+        """Yield the calls that may start. Each is chosen from the slots taken at that moment."""
         queues: dict[Service, deque[Call]] = {}
-        # Stable, so that calls stay in order of arrival unless their run has slots already.
+        # The sort is stable: calls stay in order of arrival unless their run has slots already.
         for call in sorted(calls, key=self._of_run):
             queues.setdefault(call.service, deque()).append(call)
         while self.free and queues:
@@ -102,7 +72,7 @@ class CallSlots:
                 call = other
             if not queues[name]:
                 del queues[name]
-            if self._has_room(call, has_neighbours):
+            if self._has_room(call, has_other_communities):
                 yield call
 
     def _load(self, call: Call) -> tuple[int, int]:
@@ -118,21 +88,23 @@ class CallSlots:
     def _other_run(self, queue: Iterable[Call], call: Call) -> Call | None:
         return next((each for each in queue if each.task.run != call.task.run), None)
 
-    def _has_room(self, call: Call, has_neighbours: bool) -> bool:
+    def _has_room(self, call: Call, has_other_communities: bool) -> bool:
         free, spare = self.free, self._spare
-        if has_neighbours and free <= min((spare + 1) // 2, self._communities[call.community]):
+        if has_other_communities and free <= min(
+            (spare + 1) // 2, self._communities[call.community]
+        ):
             return False
         if free <= min(spare, self._services[call.service]):
             return False
         return free > min(2 * spare, self._of_run(call))
 
     def _count(self, call: Call, change: int) -> None:
-        _add(self._communities, call.community, change)
-        _add(self._services, call.service, change)
-        _add(self._runs, call.task.run, change)
+        _adjust(self._communities, call.community, change)
+        _adjust(self._services, call.service, change)
+        _adjust(self._runs, call.task.run, change)
 
 
-def _add(counter: Counter[Any], name: object, change: int) -> None:
+def _adjust(counter: Counter[Any], name: object, change: int) -> None:
     counter[name] += change
     if not counter[name]:
         del counter[name]
