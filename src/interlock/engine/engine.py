@@ -14,14 +14,13 @@ from interlock.engine.commands import communities
 from interlock.engine.kernel.clock import VirtualClock
 from interlock.engine.kernel.host import Host, PlainHost
 from interlock.engine.kernel.jobs import Jobs
-from interlock.engine.kernel.opening import prepare
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
 from interlock.engine.steps.context import EngineStepContext
 from interlock.engine.worker.scheduler import Worker
 from interlock.limits import DEFAULT_LIMITS, Limits
-from interlock.store.communities import CommunityRow
+from interlock.store.communities import CommunityRow, prepare_database
 from interlock.store.database import SYSTEM, Database
 
 
@@ -61,7 +60,7 @@ class Engine(Jobs):
         vault, usual_host = Vault(secret_key), host or PlainHost()
         database = await Database.open(url, clock)
         try:
-            first = await database.write(SYSTEM, partial(prepare, vault))
+            first = await database.write(SYSTEM, partial(prepare_database, vault.fingerprint))
             hosts = {first.id: first_host or usual_host}
             node = Node(
                 vault=vault,

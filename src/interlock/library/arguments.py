@@ -1,14 +1,16 @@
 """A caller's arguments, checked and copied before they reach a transaction."""
 
 import json
+import secrets
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 
 from interlock.core.authority import Person, name_key
-from interlock.definition.jsontext import parse_unambiguous_json, require_clean
+from interlock.definition.jsontext import canonical_json, parse_unambiguous_json, require_clean
 from interlock.engine.entities.guard import Actor, Move
+from interlock.engine.kernel.digests import digest_of
 from interlock.errors import Invalid
 
 
@@ -59,12 +61,31 @@ def checked_data(data: Mapping[str, Any] | None) -> dict[str, Any]:
         raise Invalid(f"data is a mapping, not a {type(data).__name__}", code="invalid_json")
     try:
         # msgspec's own encoder would turn NaN into null silently.
-        plain = msgspec.to_builtins(data, enc_hook=as_builtin)
+        plain = msgspec.to_builtins(data, enc_hook=_as_builtin)
         text = json.dumps(plain, allow_nan=False, ensure_ascii=False)
         copy: dict[str, Any] = parse_unambiguous_json(text)
     except (TypeError, ValueError, RecursionError) as error:
         raise Invalid(f"data cannot be stored as JSON: {error}", code="invalid_json") from None
     return copy
+
+
+def fingerprint(request: object) -> str:
+    """Hash a dispatcher's request by its value. One that cannot be read equals no other."""
+    try:
+        plain = msgspec.to_builtins(request, str_keys=True, order="sorted", enc_hook=_contents)
+        return digest_of(canonical_json(plain))
+    except Exception:  # The caller's own classes may raise anything.
+        return secrets.token_hex()
+
+
+def _contents(value: object) -> object:
+    if isinstance(value, Mapping | str | int | float):
+        return _as_builtin(value)
+    # Read the object as pickle would, which refuses one with hidden state, such as a file.
+    parts = value.__reduce_ex__(2)
+    if isinstance(parts, str) or not any(parts[2:]) or any(parts[3:]) or len(parts[1]) > 1:
+        raise TypeError("it is more than its attributes")
+    return [type(value).__qualname__, parts[2]]
 
 
 def optional_text(text: str | None, what: str) -> str | None:
@@ -82,7 +103,7 @@ def _plain_text(text: str, what: str, code: str | None = None) -> str:
     return str.__str__(text)
 
 
-def as_builtin(value: object) -> object:
+def _as_builtin(value: object) -> object:
     """Convert a subclass, such as a web framework's safe string or numpy's float."""
     if isinstance(value, Mapping):
         return dict(value)

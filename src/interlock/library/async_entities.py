@@ -7,11 +7,13 @@ background thread. It must await nothing but `_in_background`.
 from __future__ import annotations
 
 import builtins
+import weakref
 from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, Self, TypeVar
+from os import PathLike
+from typing import Any, NoReturn, Self, TypeVar
 
-from interlock.core.machine import UnknownState
+from interlock.core.machine import Machine, UnknownState
 from interlock.engine.entities import guard, reservations
 from interlock.engine.entities.reservations import Resolution
 from interlock.engine.entities.verification import Report, export_heads, verify_log
@@ -19,14 +21,75 @@ from interlock.engine.kernel.catalog import StoredMachine
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid, NotFound
 from interlock.library import background
-from interlock.library.arguments import checked_actor, checked_data, checked_id, checked_move
-from interlock.library.base import BaseEntities
+from interlock.library.arguments import (
+    checked_actor,
+    checked_data,
+    checked_id,
+    checked_move,
+    optional_text,
+)
+from interlock.library.connection import Connection
 from interlock.library.records import Change, Entity, milliseconds
+from interlock.library.transition import Transition
 from interlock.limits import NO_LIMIT
 from interlock.store.entities import ENTITIES, IN_DOUBT, EntityRow, last_change_by, page_log
 from interlock.store.table import Page
 
 T = TypeVar("T")
+
+
+class BaseEntities:
+    """The part that is the same in both forms."""
+
+    def __init__(
+        self,
+        machine: Machine | str | PathLike[str],
+        url: str | None = None,
+        *,
+        secret_key: str | None = None,
+        community: str | None = None,
+    ) -> None:
+        if not isinstance(url, str | None):
+            raise Invalid(f'the database is a URL, such as "sqlite:///{url}"', code="bad_database")
+        if not isinstance(secret_key, str | None):
+            raise Invalid(f"secret_key is a str, not {type(secret_key).__name__}")
+        community = optional_text(community, "community")
+        self.machine = machine if isinstance(machine, Machine) else Machine.load(machine)
+        self._connection = connection = Connection(self.machine, url, secret_key, community)
+        # A pool's sockets would otherwise outlive an object that nobody closed.
+        weakref.finalize(self, lambda: background.submit(connection.close())).atexit = False
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.machine.name}>"
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            f"{type(self).__name__} holds a database connection, and cannot be deep-copied or"
+            " sent to another process; make one there with the same URL"
+        )
+
+    def transition(
+        self,
+        entity_id: str,
+        event: str | None = None,
+        *,
+        to: str | None = None,
+        actor: str | None = None,
+        roles: Iterable[str] = (),
+        data: Mapping[str, Any] | None = None,
+        expected_seq: int | None = None,
+    ) -> Transition:
+        """A `with` or `async with` block that runs only if the move is allowed, and holds it.
+
+        Entering raises IllegalTransition, Busy, Forbidden, NotFound or Conflict. Leaving commits.
+        NothingHappened releases; any other exception leaves the entity in doubt, which a block
+        for the same event and data may take up under the same key.
+        """
+        move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
+        return Transition(self, self._connection, move)
 
 
 class AsyncEntities(BaseEntities):

@@ -21,7 +21,6 @@ from interlock.core.machine import Machine
 from interlock.engine.entities import holds
 from interlock.engine.kernel.catalog import StoredMachine
 from interlock.engine.kernel.jobs import Jobs
-from interlock.engine.kernel.opening import prepare
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node, Work
@@ -29,7 +28,7 @@ from interlock.errors import NotFound, Refusal
 from interlock.library.background import submit
 from interlock.library.keys import find_key
 from interlock.library.rules import Rules
-from interlock.store.communities import all_communities
+from interlock.store.communities import all_communities, prepare_database
 from interlock.store.database import SYSTEM, Database
 from interlock.store.urls import postgres_url, sqlite_path
 
@@ -132,7 +131,7 @@ class Connection:
             if key is None:
                 key = os.environ.get("INTERLOCK_SECRET_KEY") or await find_key(database, self._url)
             vault = Vault(key)
-            await database.write(SYSTEM, partial(prepare, vault))
+            await database.write(SYSTEM, partial(prepare_database, vault.fingerprint))
             jobs = Jobs(database, Node(vault=vault, wakeup=Wakeup(database.driver)))
             # This is skipped when the database is opened again, after a fork.
             if self._community is None:

@@ -7,8 +7,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from interlock.core.machine import Machine
 from interlock.library import background
-from interlock.library.async_entities import AsyncEntities
-from interlock.library.base import BaseEntities
+from interlock.library.async_entities import AsyncEntities, BaseEntities
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -16,8 +16,7 @@ from interlock.library.arguments import role_list
 
 # A unit test of handlers needs no database, nor the fork hooks that these modules install.
 if TYPE_CHECKING:
-    from interlock.library.async_entities import AsyncEntities
-    from interlock.library.base import BaseEntities
+    from interlock.library.async_entities import AsyncEntities, BaseEntities
     from interlock.library.entities import Entities
     from interlock.library.transition import Transition
 

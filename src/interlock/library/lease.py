@@ -4,9 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from functools import partial
 
-from interlock.definition.jsontext import repair_text
 from interlock.engine.entities import holds, reservations
 from interlock.engine.entities.guard import Move
 from interlock.engine.kernel.catalog import StoredMachine
@@ -29,66 +27,52 @@ log = logging.getLogger(__name__)
 
 
 class Lease:
-    """It is used only on the background loop. Call one of `commit`, `release` and `doubt`, once."""
+    """It is used only on the background loop. `end` must be called exactly once."""
 
     def __init__(self, connection: Connection, task: TaskRow, reservation: Reservation) -> None:
         self.reservation = reservation
         self._connection = connection
         self._task = task
-        self._ended = asyncio.Event()
+        self._ended: asyncio.Future[None] = asyncio.Future()
         self._renewing = asyncio.create_task(self._keep_alive())
 
     @classmethod
     async def take(cls, connection: Connection, move: Move, request: str | None) -> "Lease":
         async def job(work: Work, machine: StoredMachine) -> tuple[TaskRow, Reservation]:
             task = await holds.reserve(work, machine, move, request)
-            reserved = await reservations.reserved_event(work, task)
-            return task, Reservation.of(reserved, reservations.idempotency_key(work, task))
+            row = await reservations.reserved_event(work, task)
+            key = reservations.idempotency_key(work, task)
+            return task, Reservation(row.entity, row.event, row.from_state or "", row.to_state, key)
 
         return cls(connection, *await connection.write(job))
 
-    async def commit(self) -> None:
-        await self._end(holds.commit)
-
-    async def release(self, why: str) -> None:
-        await self._end_quietly(partial(holds.release, why=repair_text(why)))
-
-    async def doubt(self, why: str) -> None:
-        await self._end_quietly(partial(holds.doubt, why=repair_text(why)))
+    async def end(self, job: HoldJob, *, quietly: bool) -> None:
+        """With `quietly` an error is only logged, so the block's own exception is not replaced."""
+        self._ended.set_result(None)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                return await self._write(job)
+            except InterlockError as error:
+                if isinstance(error, Unavailable) and time.monotonic() <= deadline:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                    continue
+                if not quietly:
+                    raise
+                log.warning("%s will be in_doubt when its lease ends: %s", self._task.id, error)
+                return None
 
     async def _keep_alive(self) -> None:
-        while not await self._ends_within(RENEW_SECONDS):
+        while True:
+            await asyncio.wait([self._ended], timeout=RENEW_SECONDS)
+            if self._ended.done():
+                return
             try:
                 await self._write(holds.renew)
             except InterlockError as error:
                 log.warning("the lease on %s was not renewed: %s", self._task.id, error)
                 if error.code == "closed":
                     return
-
-    async def _ends_within(self, seconds: float) -> bool:
-        try:
-            async with asyncio.timeout(seconds):
-                return await self._ended.wait()
-        except TimeoutError:
-            return False
-
-    async def _end(self, job: HoldJob) -> None:
-        self._ended.set()
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while True:
-            try:
-                return await self._write(job)
-            except Unavailable:
-                if time.monotonic() > deadline:
-                    raise
-            await asyncio.sleep(_RETRY_SECONDS)
-
-    async def _end_quietly(self, job: HoldJob) -> None:
-        """Log an error instead of raising it, so that the block's own exception is not replaced."""
-        try:
-            await self._end(job)
-        except InterlockError as error:
-            log.warning("%s will be in_doubt when its lease ends: %s", self._task.id, error)
 
     async def _write(self, job: HoldJob) -> None:
         # This skips the check of the machine, so a block can end after a keeper has changed it.

@@ -66,11 +66,6 @@ class Reservation:
     # Pass it to the outside service, so that repeats do no harm.
     idempotency_key: str
 
-    @classmethod
-    def of(cls, row: EntityEventRow, idempotency_key: str) -> Reservation:
-        assert row.from_state is not None
-        return cls(row.entity, row.event, row.from_state, row.to_state, idempotency_key)
-
 
 def milliseconds(moment: datetime | str) -> int:
     """A time with no zone is local, as it is to `datetime`."""

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import warnings
 from concurrent.futures import Future
+from functools import partial
 from types import TracebackType
 
+from interlock.definition.jsontext import repair_text
+from interlock.engine.entities import holds
 from interlock.engine.entities.guard import Move
 from interlock.errors import NothingHappened
+from interlock.library.arguments import fingerprint
 from interlock.library.background import outcome, require_waitable, submit
 from interlock.library.connection import Connection
-from interlock.library.fingerprint import fingerprint
 from interlock.library.lease import Lease
 from interlock.library.records import Reservation
 
@@ -92,11 +95,13 @@ class Transition:
         assert self._reserving is not None
         lease = self._reserving.result()
         if kind is None:
-            return submit(lease.commit())
-        why = f"the program's block raised {kind.__name__}"
-        return submit(lease.release(why) if issubclass(kind, NothingHappened) else lease.doubt(why))
+            return submit(lease.end(holds.commit, quietly=False))
+        ending = holds.release if issubclass(kind, NothingHappened) else holds.doubt
+        why = repair_text(f"the program's block raised {kind.__name__}")
+        return submit(lease.end(partial(ending, why=why), quietly=True))
 
 
 def _release_unused(reserving: Future[Lease]) -> None:
     if reserving.exception() is None:
-        submit(reserving.result().release("the program stopped waiting before its block began"))
+        release = partial(holds.release, why="the program stopped waiting before its block began")
+        submit(reserving.result().end(release, quietly=True))

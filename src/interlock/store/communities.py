@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import astuple
 
 from interlock.core.authority import ADMIN, KEEPER, name_key
+from interlock.errors import Conflict
 from interlock.store.members import MEMBERS, MemberRow, new_member_id
 from interlock.store.table import Page, Row
 from interlock.store.transaction import Transaction
@@ -28,25 +29,22 @@ class CommunityRow(Row, frozen=True, kw_only=True):
 
 
 async def all_communities(tx: Transaction) -> list[CommunityRow]:
-    """Oldest first."""
-    found = await tx.fetch("SELECT id, seq, name, host, created_at FROM community ORDER BY seq")
-    return [CommunityRow.from_record([*record]) for record in found]
+    return await _select(tx, "ORDER BY seq")
 
 
 async def community_by_id(tx: Transaction, community: str) -> CommunityRow | None:
-    sql = "SELECT id, seq, name, host, created_at FROM community WHERE id = ?"
-    found = await tx.fetch(sql, community)
-    return CommunityRow.from_record([*found[0]]) if found else None
+    return next(iter(await _select(tx, "WHERE id = ?", community)), None)
 
 
 async def community_at(tx: Transaction, hosts: Sequence[str]) -> CommunityRow | None:
     """The community of the longest of these hosts that has one."""
-    sql = (
-        "SELECT id, seq, name, host, created_at FROM community"
-        f" WHERE host IN ({', '.join('?' * len(hosts))}) ORDER BY length(host) DESC"
-    )
-    found = await tx.fetch(sql, *hosts)
-    return CommunityRow.from_record([*found[0]]) if found else None
+    clause = f"WHERE host IN ({', '.join('?' * len(hosts))}) ORDER BY length(host) DESC"
+    return next(iter(await _select(tx, clause, *hosts)), None)
+
+
+async def _select(tx: Transaction, clause: str, *args: str) -> list[CommunityRow]:
+    found = await tx.fetch(f"SELECT id, seq, name, host, created_at FROM community {clause}", *args)
+    return [CommunityRow.from_record([*record]) for record in found]
 
 
 async def page_communities(tx: Transaction, page: Page) -> list[CommunityRow]:
@@ -54,6 +52,20 @@ async def page_communities(tx: Transaction, page: Page) -> list[CommunityRow]:
     if page.newest_first:
         return [row for row in reversed(rows) if after is None or row.seq < after][: page.limit]
     return [row for row in rows if row.seq > (after or 0)][: page.limit]
+
+
+async def prepare_database(key_fingerprint: str, tx: Transaction) -> CommunityRow:
+    """Check the secret key, or record it in a new database. Return the first community."""
+    stored = await get_setting(tx, KEY_FINGERPRINT)
+    if stored is None:
+        await put_setting(tx, KEY_FINGERPRINT, key_fingerprint)
+    elif stored != key_fingerprint:
+        raise Conflict(
+            "this database was set up with another secret key; set INTERLOCK_SECRET_KEY to that"
+            " key, or restore the data folder's secret.key",
+            code="wrong_secret_key",
+        )
+    return await first_community(tx)
 
 
 async def first_community(tx: Transaction) -> CommunityRow:

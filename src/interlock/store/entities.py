@@ -19,9 +19,11 @@ STATE_CHANGES = (CREATED, COMMITTED, MIGRATED)
 
 
 class EntityEventRow(Row, frozen=True, kw_only=True):
+    """The fields that have defaults are set when the row is appended to the log."""
+
     machine: str
     entity: str
-    seq: int
+    seq: int = 0
     kind: str
     event: str
     from_state: str | None
@@ -31,9 +33,9 @@ class EntityEventRow(Row, frozen=True, kw_only=True):
     run: str | None
     data: dict[str, Any]
     machine_version: int
-    at: int
+    at: int = 0
     # Its place among all of the community's rows. `seq` only counts within the entity.
-    position: int
+    position: int = 0
     hash: str = ""
 
 

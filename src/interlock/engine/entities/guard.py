@@ -263,8 +263,4 @@ def _event(
         run=actor.run.id if actor.run else None,
         data=data,
         machine_version=machine.version,
-        # `log.append` sets these.
-        seq=0,
-        at=0,
-        position=0,
     )

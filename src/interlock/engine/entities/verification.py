@@ -4,8 +4,6 @@ Each page is read from its own snapshot, and each log row is read together with 
 entity that was read with the last row is compared, so appends between pages raise no false alarm.
 """
 
-from __future__ import annotations
-
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
@@ -19,7 +17,6 @@ from interlock.core.machine import Machine
 from interlock.engine.entities import log
 from interlock.engine.entities.replay import Head, Problem, Replay, decode_row
 from interlock.engine.kernel.jobs import Jobs
-from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.store.driver import Damaged, Record
 from interlock.store.entities import EntityEventRow, scan_entities, scan_heads, scan_log
@@ -56,15 +53,42 @@ async def verify_log(jobs: Jobs, community: str, heads: Sequence[Mapping[str, An
     Without heads from an earlier `export_heads`, a tail that was cut from the log and from the
     `entity` table alike cannot be seen.
     """
-    check = _LogCheck(jobs, community, _parse_heads(heads))
+    # The heads of the entities that have not been read yet.
+    report, unread = Report(), _parse_heads(heads)
+    hash_of = partial(log.chain_hash, jobs.node.chain_key, community)
+    machines: dict[tuple[str, int], Machine | None] = {}
+    replay: Replay | None = None
     async for record in _records(jobs, community, scan_log, key_columns=3):
-        await check.add(record)
-    check.finish_entity()
+        key = tuple(record[:2])
+        if replay is None or replay.key != key:
+            if replay:
+                replay.finish()
+            replay = Replay(key, unread.pop(key, []), hash_of, report.problems)
+            report.entities += 1
+        report.events += 1
+        replay.listed = record[_EVENT_COLUMNS:]
+        try:
+            event = decode_row(EntityEventRow, record[:_EVENT_COLUMNS])
+        except ValueError as error:
+            replay.skip_unreadable(record[2], error)
+            continue
+        if (version := (event.machine, event.machine_version)) not in machines:
+            machines[version] = await _machine_if_readable(jobs, community, *version)
+        replay.add(event, machines[version])
+    if replay:
+        replay.finish()
+
     async for machine, entity, has_log in _records(jobs, community, scan_entities):
         if not has_log:
-            check.note_missing_log(machine, entity)
-    check.note_vanished()
-    return check.report
+            report.entities += 1
+            unread.pop((machine, entity), None)
+            why = "the entity table lists it, but its log has no rows"
+            report.problems.append(Problem(str(machine), str(entity), None, "log_missing", why))
+    for (machine, entity), exported in unread.items():
+        seq = max(head.seq for head in exported)
+        why = f"it had {seq} row(s) when the heads were exported, and now it is gone"
+        report.problems.append(Problem(machine, entity, seq, "entity_vanished", why))
+    return report
 
 
 async def export_heads(jobs: Jobs, community: str) -> list[dict[str, Any]]:
@@ -102,60 +126,12 @@ def _parse_heads(heads: Sequence[Mapping[str, Any]]) -> dict[Key, list[Head]]:
     return by_entity
 
 
-class _LogCheck:
-    def __init__(self, jobs: Jobs, community: str, heads: dict[Key, list[Head]]) -> None:
-        self.report = Report()
-        self._read = partial(jobs.read, community)
-        self._hash_of = partial(log.chain_hash, jobs.node.chain_key, community)
-        # The heads of the entities that have not been read yet.
-        self._heads = heads
-        self._replay: Replay | None = None
-        self._machines: dict[tuple[str, int], Machine | None] = {}
-
-    async def add(self, record: Record) -> None:
-        self.report.events += 1
-        replay = self._replay_of(tuple(record[:2]))
-        replay.listed = record[_EVENT_COLUMNS:]
-        try:
-            event = decode_row(EntityEventRow, record[:_EVENT_COLUMNS])
-        except ValueError as error:
-            replay.skip_unreadable(record[2], error)
-        else:
-            replay.add(event, await self._machine(event.machine, event.machine_version))
-
-    def finish_entity(self) -> None:
-        if self._replay is not None:
-            self._replay.finish()
-
-    def note_missing_log(self, machine: Any, entity: Any) -> None:
-        self.report.entities += 1
-        message = "the entity table lists it, but its log has no rows"
-        self.report.problems.append(
-            Problem(str(machine), str(entity), None, "log_missing", message)
+async def _machine_if_readable(
+    jobs: Jobs, community: str, name: str, version: int
+) -> Machine | None:
+    try:
+        return await jobs.read(
+            community, lambda work: work.node.catalog.machine_version(work.tx, name, version)
         )
-        self._heads.pop((machine, entity), None)
-
-    def note_vanished(self) -> None:
-        for (machine, entity), heads in self._heads.items():
-            seq = max(head.seq for head in heads)
-            message = f"it had {seq} row(s) when the heads were exported, and now it is gone"
-            self.report.problems.append(Problem(machine, entity, seq, "entity_vanished", message))
-
-    def _replay_of(self, key: Key) -> Replay:
-        if self._replay is None or self._replay.key != key:
-            self.finish_entity()
-            self.report.entities += 1
-            heads = self._heads.pop(key, [])
-            self._replay = Replay(key, heads, self._hash_of, self.report.problems)
-        return self._replay
-
-    async def _machine(self, name: str, version: int) -> Machine | None:
-        async def load(work: Work) -> Machine | None:
-            return await work.node.catalog.machine_version(work.tx, name, version)
-
-        if (name, version) not in self._machines:
-            try:
-                self._machines[name, version] = await self._read(load)
-            except (Invalid, Damaged, msgspec.ValidationError):
-                self._machines[name, version] = None
-        return self._machines[name, version]
+    except (Invalid, Damaged, msgspec.ValidationError):
+        return None

@@ -13,16 +13,16 @@ from typing import TypeVar
 
 from interlock.core.machine import Machine
 from interlock.core.matching import required_substring_of
-from interlock.definition.diagnostics import Parsed
+from interlock.definition.diagnostics import DefinitionError, Parsed
 from interlock.definition.fields import ActionSpec
 from interlock.definition.workflow import Workflow
 from interlock.engine.kernel.cache import Cache
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.stored_text import (
+    STORED_LIMITS,
     Compiled,
     NoLongerLoads,
     compile_stored,
-    compile_stored_machine,
     parse_workflow,
 )
 from interlock.errors import NotFound, Refusal
@@ -94,7 +94,7 @@ class Catalog:
     async def definition(self, tx: Transaction, of: WorkflowRow | RunRow) -> Workflow:
         """A workflow's present definition, or the one that a run started with.
 
-        Raises NoLongerLoads, but not for a run if only a plug-in or the schedule is at fault.
+        Raises NoLongerLoads, but not for a run if only a plug-in or a time zone is missing.
         """
         known = self._known(tx, of.digest)
         if isinstance(of, WorkflowRow):
@@ -158,7 +158,11 @@ class Catalog:
         key = (tx.community, digest_of(stored.source))
         if known := self._machines.get(key):
             return known
-        return self._machines.put(key, compile_stored_machine(name, stored.source))
+        try:
+            rules = Machine.parse(stored.source, f"{name}.yaml", limits=STORED_LIMITS, stored=True)
+        except DefinitionError as error:
+            raise NoLongerLoads(f'the machine "{name}"', error) from None
+        return self._machines.put(key, rules)
 
     async def _rules(self, tx: Transaction, row: MachineRow) -> Machine:
         rules = self._machines.get((tx.community, row.digest))

@@ -4,7 +4,6 @@ import sys
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from interlock.core.machine import Machine
 from interlock.definition.diagnostics import DefinitionError, Parsed, errors_in
 from interlock.definition.fields import ActionSpec
 from interlock.definition.parse.outline import FindAction
@@ -74,11 +73,3 @@ def compile_stored(source: str, find_action: FindAction) -> Compiled:
         return Compiled(None, problem)
     # A missing plug-in's fields may read any output, so all are kept in case it is reinstalled.
     return Compiled(replace(workflow, reads=workflow.reads | {("steps",)}), problem)
-
-
-def compile_stored_machine(name: str, source: str) -> Machine:
-    """Raises NoLongerLoads."""
-    try:
-        return Machine.parse(source, f"{name}.yaml", limits=STORED_LIMITS, stored=True)
-    except DefinitionError as error:
-        raise NoLongerLoads(f'the machine "{name}"', error) from None
