@@ -10,6 +10,7 @@ import sys
 import time
 from collections import Counter
 
+from interlock.actions.registry import Actions
 from interlock.core.machine import Machine
 from interlock.core.verifier import verify
 from interlock.definition.load import parse_workflow
@@ -174,7 +175,7 @@ def measure(shape, machine):
         "steps": [{"id": f"step{i}", **step} for i, step in enumerate(shape())],
         "on_failure": [{"id": "tidy", "action": "transition", "event": "reset"}],
     }
-    workflow = parse_workflow(json.dumps(document, indent=1)).unwrap()
+    workflow = parse_workflow(json.dumps(document, indent=1), actions=Actions().catalog).unwrap()
     times = []
     for _ in range(REPEATS):
         started = time.process_time()

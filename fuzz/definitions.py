@@ -5,10 +5,10 @@ What parses is also verified and drawn.
 
 from pathlib import Path
 
+from interlock.actions.registry import BUILT_IN_NAMES, Actions
 from interlock.core.graph import machine_graph, workflow_graph
 from interlock.core.machine import Machine
 from interlock.core.project import read_project
-from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.diagnostics import Diagnostic, errors_in
 from interlock.definition.document.source import Source
 from interlock.definition.jsontext import compact_json
@@ -28,16 +28,16 @@ transitions:
 
 SEEDS = [file.read_bytes() for file in sorted(_FILES)]
 WORDS = [
-    *BUILT_IN_ACTIONS,
+    *BUILT_IN_NAMES,
     *TRIGGERS,
-    *(f"{key}: " for spec in BUILT_IN_ACTIONS.values() for key in spec.fields),
+    *(f"{key}: " for spec in Actions().catalog.built_in_specs() for key in spec.fields),
     *("&a ", "*a", "<<: ", "!!str ", "? ", "|\n", "---\n", "null", "[]", "{}", "{{", "}}", "\\u"),
     *("\r", "\t", "\u00a0", "\u2028", "\ufeff", "“", "："),
 ]
 
 
 def check(data: bytes) -> None:
-    project = read_project({"file": data})
+    project = read_project({"file": data}, Actions().catalog)
     machines = list(project.machines.values())
     project.machines.setdefault(_ORDER.name, _ORDER)
     found = project.check()

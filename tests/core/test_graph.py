@@ -5,8 +5,8 @@ import pytest
 
 from interlock.core.graph import machine_graph, workflow_graph
 from interlock.core.machine import Machine
-from interlock.definition.load import parse_workflow
 from interlock.errors import Invalid
+from tests.support.parsing import parse_workflow
 
 ORDER = Machine.parse("""
 machine: order

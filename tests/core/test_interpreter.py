@@ -19,7 +19,7 @@ from interlock.core.interpreter.messages import (
 )
 from interlock.core.interpreter.view import scope_of
 from interlock.core.run_state import Ending, Progress, RunState
-from interlock.definition.load import parse_workflow
+from tests.support.parsing import parse_workflow
 
 WORKFLOW = parse_workflow("""
 name: W

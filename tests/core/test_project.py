@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.core.project import read_project
+from tests.support.parsing import read_project
 
 ORDER = """
 machine: order

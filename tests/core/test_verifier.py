@@ -6,7 +6,7 @@ import pytest
 from interlock.core.coverage import uncovered_edges
 from interlock.core.machine import Machine
 from interlock.core.verifier import permitted, verify
-from interlock.definition.load import parse_workflow
+from tests.support.parsing import parse_workflow
 
 ORDER = """
 machine: order

@@ -5,10 +5,10 @@ import json
 import resource
 
 from interlock.core.graph import workflow_graph
-from interlock.core.project import read_project
 from interlock.definition.diagnostics import errors_in
 from interlock.definition.report import render_diagnostic
 from interlock.limits import KIB, MIB
+from tests.support.parsing import read_project
 
 MEMORY, SECONDS = 400 * MIB, 60
 DOOR = "{machine: door, initial: shut, transitions: {open: {from: shut, to: ajar}}}"

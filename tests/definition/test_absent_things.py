@@ -2,11 +2,10 @@
 
 import pytest
 
-from interlock.core.project import read_project
-from interlock.definition.load import parse_workflow
 from interlock.definition.load_machine import parse_machine
 from tests.definition.test_later_steps import CHAT, WAIT, group, machine
 from tests.definition.test_mistakes import CALL, SAY, compute, file
+from tests.support.parsing import parse_workflow, read_project
 
 REPLY = f"{SAY}, reply_to: '{{{{steps.s0.output.event_id}}}}'"
 TO_TRIGGER = "on: message_posted, match: event.reply_to == trigger.message_id"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.definition.load import parse_workflow
+from tests.support.parsing import parse_workflow
 
 SOURCE = """
 name: Pay

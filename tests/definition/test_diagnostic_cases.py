@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from interlock.definition.load import parse_definition
 from interlock.definition.report import render_diagnostic
 from interlock.limits import Limits
+from tests.support.parsing import parse_definition
 
 CASES = sorted((Path(__file__).parent / "cases").glob("*.yaml"))
 MANUAL = Path(__file__).parents[2] / "docs" / "diagnostics.md"

@@ -2,11 +2,10 @@
 
 import pytest
 
-from interlock.core.project import read_project
 from interlock.definition.diagnostics import errors_in
-from interlock.definition.load import parse_workflow
 from interlock.definition.load_machine import parse_machine
 from tests.definition.test_mistakes import ASK, CALL, SAY, compute, file, saying, sending
+from tests.support.parsing import parse_workflow, read_project
 
 ORDER = "entity: {machine: order, id: '{{payload.id}}'}"
 PAY = "action: transition, event: pay"

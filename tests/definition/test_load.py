@@ -4,15 +4,15 @@ from pathlib import Path
 import pytest
 
 from interlock.definition.diagnostics import DefinitionError, Span
-from interlock.definition.fields import ActionSpec, Field, Kind
+from interlock.definition.fields import ActionCatalog, ActionSpec, Field, Kind
 from interlock.definition.files import definitions_under
-from interlock.definition.load import parse_definition, parse_workflow
 from interlock.definition.load_machine import parse_machine
 from interlock.definition.machine import MachineDefinition, Requires
 from interlock.definition.report import render_diagnostic
 from interlock.definition.template import JsonTemplate
 from interlock.definition.workflow import Input, Retry, Verify, Workflow
 from interlock.errors import Invalid
+from tests.support.parsing import parse_definition, parse_workflow
 
 WORKFLOW = """\
 name: 1.10
@@ -169,17 +169,18 @@ def test_a_whole_url_may_be_a_secret():
     assert codes(with_step("{id: a, action: call_webhook, url: '{{secrets.URL}}'}")) == []
 
 
-def test_only_unknown_actions_are_looked_up_and_outside_ones_may_read_secrets():
+def test_each_action_is_looked_up_once_and_outside_ones_may_read_secrets():
     asked = []
 
-    def find_action(name):
+    def find_spec(name):
         asked.append(name)
         return ActionSpec(name, "", {"key": Field(Kind.TEMPLATE, "")}, outside=name == "out")
 
-    steps = "{id: a, action: stop}, {id: b, action: out, key: '{{secrets.K}}'}"
-    assert with_step(steps, find_action=find_action).unwrap().secrets == {"K"}
+    actions = ActionCatalog(find_spec, ())
+    steps = "{id: a, action: out}, {id: b, action: out, key: '{{secrets.K}}'}"
+    assert with_step(steps, actions=actions).unwrap().secrets == {"K"}
     assert asked == ["out"]
-    inside = with_step(steps.replace("out", "in"), find_action=find_action)
+    inside = with_step(steps.replace("out", "in"), actions=actions)
     assert codes(inside) == ["secret-out-of-place"]
 
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from interlock.core.project import read_project
 from interlock.definition.diagnostics import errors_in
-from interlock.definition.load import parse_workflow
+from tests.support.parsing import parse_workflow, read_project
 
 SAY = "action: send_message, text: hi"
 CALL = "action: call_webhook, url: 'https://example.com/'"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from interlock.definition.load import parse_workflow
 from tests.definition.test_later_steps import GO_ON, IF_OK, PAY, WAIT, group, order, stop_if
 from tests.definition.test_mistakes import ASK, CALL, SAY, compute
+from tests.support.parsing import parse_workflow
 
 UNPAID = """if: 'entity.state == "new"'"""
 OTHER = "if: payload.a"

@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.definition.load import parse_definition
+from tests.support.parsing import parse_definition
 
 
 def hints(condition):

@@ -7,14 +7,14 @@ from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
 from interlock.definition.fields import ActionSpec, Field, Kind
-from interlock.definition.load import parse_definition
 from interlock.definition.machine import MachineDefinition
 from interlock.definition.schema import machine_schema, workflow_schema
+from tests.support.parsing import ACTIONS, parse_definition
 from tests.support.shared import SHARED, needs_shared
 
 ROOT = Path(__file__).parents[2]
-WORKFLOW = Draft7Validator(workflow_schema())
-STRICT = Draft7Validator(workflow_schema(strict=True))
+WORKFLOW = Draft7Validator(workflow_schema(ACTIONS.built_in_specs()))
+STRICT = Draft7Validator(workflow_schema(ACTIONS.built_in_specs(), strict=True))
 MACHINE = Draft7Validator(machine_schema())
 
 
@@ -127,6 +127,8 @@ def test_a_misspelt_optional_key_is_invalid_when_strict(text):
 
 def test_a_plug_ins_fields_of_every_kind_are_described():
     fields = {kind.name: Field(kind, "", required=kind is Kind.INTEGER) for kind in Kind}
-    validator = Draft7Validator(workflow_schema([ActionSpec("page", "Page.", fields)]))
+    validator = Draft7Validator(
+        workflow_schema([*ACTIONS.built_in_specs(), ActionSpec("page", "Page.", fields)])
+    )
     assert validator.is_valid(data(workflow("action: page, INTEGER: 1")))
     assert not validator.is_valid(data(workflow("action: page")))

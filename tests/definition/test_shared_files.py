@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from interlock.definition.load import parse_definition, parse_workflow
 from interlock.definition.machine import MachineDefinition
+from tests.support.parsing import parse_definition, parse_workflow
 from tests.support.shared import SHARED, needs_shared
 
 pytestmark = needs_shared

@@ -5,10 +5,10 @@ import json
 import pytest
 from ruamel.yaml import YAML
 
-from interlock.core.project import read_project
 from interlock.scenarios.report import as_text
 from interlock.scenarios.runner import run_scenarios
 from tests.docs.pages import PAGES, ROOT, blocks_of, name_of
+from tests.support.parsing import read_project
 
 ORDER = (ROOT / "examples/quickstart/order.yaml").read_text(encoding="utf-8")
 # The tutorial's named files are written and used by test_walkthroughs.py.

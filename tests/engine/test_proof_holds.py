@@ -7,9 +7,9 @@ from contextlib import suppress
 import pytest
 
 from interlock.core.verifier import verify
-from interlock.definition.load import parse_workflow
 from interlock.engine.commands import members, run_control, workflows
 from interlock.errors import Conflict
+from tests.support.parsing import parse_workflow
 from tests.support.random_workflows import LISTS, MACHINE, SUBJECTS, Writer, without_absent
 
 WAY_TO = {"shut": [], "ajar": ["open"], "broken": ["smash"]}

@@ -2,10 +2,10 @@
 
 import pytest
 
-from interlock.core.project import read_project
 from interlock.engine.entities import guard
 from interlock.errors import Forbidden
 from tests.support.mock_service import Reply
+from tests.support.parsing import read_project
 
 PAGE = """
 machine: page

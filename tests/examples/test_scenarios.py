@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from interlock.cli.sources.files import read_folder
-from interlock.core.project import read_project
 from interlock.scenarios.report import as_text
 from interlock.scenarios.runner import run_scenarios
+from tests.support.parsing import read_project
 
 ROOT = Path(__file__).parents[2]
 JOBS = ["incident", "release", "refund", "order-expiry", "stand-up"]

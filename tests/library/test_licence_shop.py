@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from interlock import DefinitionError, Dispatcher, Entities, IllegalTransition
-from interlock.core.project import read_project
 from interlock.testing import assert_handlers_comply
+from tests.support.parsing import read_project
 
 SHOP = Path(__file__).parents[2] / "examples" / "licence-shop"
 

@@ -27,6 +27,7 @@ from interlock.server import openapi
 from interlock.server.api import ROUTES
 from interlock.server.app import HttpServer
 from tests.release.facts import REQUIRES, file_of
+from tests.support.parsing import ACTIONS
 
 PACKAGE = Path(interlock.__file__).parent
 PUBLIC_MODULES = ("interlock", "interlock.testing")
@@ -79,7 +80,10 @@ def _error_codes():
 
 def language():
     facts = defaultdict(set)
-    for name, schema in (("workflow", workflow_schema(strict=True)), ("machine", machine_schema())):
+    for name, schema in (
+        ("workflow", workflow_schema(ACTIONS.built_in_specs(), strict=True)),
+        ("machine", machine_schema()),
+    ):
         _add_schema(facts, name, schema)
         for part, definition in schema.get("definitions", {}).items():
             _add_schema(facts, part, definition)

@@ -10,6 +10,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from interlock.definition.files import reads_like_definition
+from tests.support.parsing import ACTIONS
 
 ROOT = Path(__file__).parents[2]
 WORKFLOW = "name: W\ntrigger:\n  on: manual\nsteps:\n  - id: a\n    action: stop\n"
@@ -60,4 +61,4 @@ def test_the_hook_checks_every_definition_and_nothing_else(tmp_path):
     ],
 )
 def test_a_definition_is_recognised_in_any_encoding_and_with_a_mistake(content):
-    assert reads_like_definition(content)
+    assert reads_like_definition(content, ACTIONS.built_in_names)

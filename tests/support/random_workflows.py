@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from interlock.core.machine import Machine
-from interlock.definition.load import parse_workflow
+from tests.support.parsing import parse_workflow
 
 MACHINE = Machine.parse("""
 machine: door

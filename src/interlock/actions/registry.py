@@ -11,7 +11,7 @@ from pathlib import Path
 
 from interlock.actions import builtin
 from interlock.actions.base import Action, InsideAction
-from interlock.definition.fields import NO_TRAITS, ActionSpec, Traits
+from interlock.definition.fields import NO_TRAITS, ActionCatalog, ActionSpec, Traits
 from interlock.errors import Invalid, NotFound
 
 ENTRY_POINT_GROUP = "interlock.actions"
@@ -62,8 +62,9 @@ class Actions:
             )
         return action
 
-    def built_in_specs(self) -> list[ActionSpec]:
-        return [_built_in(name).spec for name in BUILT_IN_NAMES]
+    @property
+    def catalog(self) -> ActionCatalog:
+        return ActionCatalog(self.find_spec, BUILT_IN_NAMES)
 
     def find_spec(self, name: str) -> ActionSpec | None:
         if is_built_in(name):

@@ -5,13 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+from interlock.actions.registry import BUILT_IN_NAMES
 from interlock.cli.main import main
 from interlock.definition.files import definitions_among
 
 
 def tracked_definitions() -> list[str]:
     listed = subprocess.check_output(["git", "ls-files", "-z"]).split(b"\0")
-    return [str(file) for file in definitions_among(Path(os.fsdecode(name)) for name in listed)]
+    files = (Path(os.fsdecode(name)) for name in listed)
+    return [str(file) for file in definitions_among(files, BUILT_IN_NAMES)]
 
 
 def run(words: list[str]) -> None:

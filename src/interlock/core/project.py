@@ -1,6 +1,6 @@
 """A set of workflow and machine files, read together and checked against each other."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from interlock.core.authority import name_key
@@ -9,7 +9,7 @@ from interlock.core.machine_checks import check_machine, span_of
 from interlock.core.verifier import FindWorkflow, verify
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Parsed, Span
 from interlock.definition.document.encoding import decode_source
-from interlock.definition.fields import ActionSpec
+from interlock.definition.fields import ActionCatalog
 from interlock.definition.load import parse_definition
 from interlock.definition.machine import MachineDefinition
 from interlock.definition.workflow import Workflow
@@ -58,9 +58,7 @@ class Project:
 
 
 def read_project(
-    files: Mapping[str, str | bytes],
-    limits: Limits = DEFAULT_LIMITS,
-    find_action: Callable[[str], ActionSpec | None] | None = None,
+    files: Mapping[str, str | bytes], actions: ActionCatalog, limits: Limits = DEFAULT_LIMITS
 ) -> Project:
     project = Project()
     for file, content in files.items():
@@ -70,7 +68,7 @@ def read_project(
             project.machine_diagnostics += error.diagnostics
             continue
         project.sources[file] = source
-        parsed = parse_definition(source, file, limits=limits, find_action=find_action)
+        parsed = parse_definition(source, file, actions=actions, limits=limits)
         value, partial = parsed.value, parsed.partial
         if isinstance(partial, Workflow):
             valid = value if isinstance(value, Workflow) else None

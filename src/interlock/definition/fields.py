@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from interlock.definition.diagnostics import Findings
 from interlock.definition.template import Place
 
 
@@ -88,6 +89,8 @@ class Traits(NamedTuple):
     entity_output: str | None = None
     # The fields whose values label the step in a diagram.
     label_fields: tuple[str, ...] = ()
+    # Given an `ArgsSite`, reports what is wrong with a step beyond the kinds of its fields.
+    check: Callable[[Any], Findings] | None = None
 
 
 NO_TRAITS = Traits()
@@ -106,6 +109,17 @@ class ActionSpec:
     at_most_one: tuple[tuple[str, ...], ...] = ()
     exactly_one: tuple[tuple[str, ...], ...] = ()
     traits: Traits = field(default=NO_TRAITS, kw_only=True)
+
+
+class ActionCatalog(NamedTuple):
+    """The actions that a workflow may use. The parser knows none by itself."""
+
+    find_spec: Callable[[str], ActionSpec | None]
+    # Plug-ins are not listed, because listing them is slow.
+    built_in_names: Sequence[str]
+
+    def built_in_specs(self) -> list[ActionSpec]:
+        return list(filter(None, map(self.find_spec, self.built_in_names)))
 
 
 @dataclass(frozen=True, slots=True)

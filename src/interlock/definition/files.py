@@ -2,10 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.triggers import TRIGGERS
 from interlock.errors import Invalid
 from interlock.limits import MIB
@@ -63,7 +62,7 @@ def definitions_under(path: Path, seen: set[str]) -> Iterator[tuple[Path, bytes]
             yield file, _whole(file, content)
 
 
-def definitions_among(files: Iterable[Path]) -> list[Path]:
+def definitions_among(files: Iterable[Path], actions: Sequence[str]) -> list[Path]:
     """The definitions among all the files of a repository, given by their relative paths.
 
     Most YAML in a repository belongs to other tools, so a file counts only if it reads like a
@@ -74,11 +73,11 @@ def definitions_among(files: Iterable[Path]) -> list[Path]:
         for file in files
         if file.name.lower().endswith(_SUFFIXES) and not is_scenario(file)
         if file.is_file() and all(map(_is_wanted, (file, *file.parents[:-1])))
-        if reads_like_definition(_first_bytes(file))
+        if reads_like_definition(_first_bytes(file), actions)
     ]
 
 
-def reads_like_definition(content: bytes) -> bool:
+def reads_like_definition(content: bytes, actions: Sequence[str]) -> bool:
     """Judged by its words and not by parsing, because a file with broken syntax must be checked."""
     text = _ascii_in(content).replace(b"\r", b"\n").decode("ascii", "ignore")
 
@@ -87,7 +86,7 @@ def reads_like_definition(content: bytes) -> bool:
         return re.search(pattern, text, re.MULTILINE) is not None
 
     has_trigger = has("trigger") and has("on", rf"(?:{'|'.join(TRIGGERS)})\b")
-    has_action = has("action", rf"(?:{'|'.join(BUILT_IN_ACTIONS)})\b")
+    has_action = has("action", rf"(?:{'|'.join(actions)})\b")
     if has_trigger + has_action + has("steps") >= 2:
         return True
     return has("machine", r"\w") and (has("initial") or has("transitions"))

@@ -1,12 +1,14 @@
 """Parses and checks a workflow, or a file of either kind. No input raises."""
 
+from functools import cache
+
 from interlock.definition.checks.workflow_rules import check_flow, check_parts
 from interlock.definition.diagnostics import Parsed
 from interlock.definition.document import Map, Node, read_document
+from interlock.definition.fields import ActionCatalog
 from interlock.definition.load_machine import checked_machine
 from interlock.definition.machine import MachineDefinition
 from interlock.definition.parse.context import Context
-from interlock.definition.parse.outline import FindAction
 from interlock.definition.parse.workflow import WORKFLOW_KEYS, workflow_of
 from interlock.definition.suggest import as_read
 from interlock.definition.workflow import Workflow
@@ -20,32 +22,29 @@ def parse_workflow(
     source: str | bytes,
     file: str = "workflow.yaml",
     *,
+    actions: ActionCatalog,
     limits: Limits = DEFAULT_LIMITS,
-    find_action: FindAction | None = None,
     stored: bool = False,
 ) -> Parsed[Workflow]:
-    """`find_action` is asked only for actions that are not built in.
-
-    A `stored` text is spared the errors that only refuse a save.
-    """
+    """With `stored`, the errors that only refuse a save are not reported as errors."""
     context = Context(file, limits, stored=stored)
     root = read_document(source, context)
-    return context.result(_checked_workflow(context, root, find_action) if root else None)
+    return context.result(_checked_workflow(context, root, actions) if root else None)
 
 
 def parse_definition(
     source: str | bytes,
     file: str,
     *,
+    actions: ActionCatalog,
     limits: Limits = DEFAULT_LIMITS,
-    find_action: FindAction | None = None,
 ) -> Parsed[Workflow | MachineDefinition]:
     """A machine if the file has `machine` or `transitions` and neither `trigger` nor `steps`."""
     context = Context(file, limits)
     root = read_document(source, context)
     keys = set(map(as_read, root.entries if isinstance(root, Map) else ()))
     if root is None or keys & _OF_A_WORKFLOW or keys.issubset(WORKFLOW_KEYS):
-        return context.result(_checked_workflow(context, root, find_action) if root else None)
+        return context.result(_checked_workflow(context, root, actions) if root else None)
     if keys & _OF_A_MACHINE:
         return context.result(checked_machine(context, root))
     message = (
@@ -57,11 +56,11 @@ def parse_definition(
     return context.result(None)
 
 
-def _checked_workflow(
-    context: Context, root: Node, find_action: FindAction | None
-) -> Workflow | None:
-    workflow = workflow_of(context, root, find_action)
-    context.add_findings(check_parts(context.sites))
+def _checked_workflow(context: Context, root: Node, actions: ActionCatalog) -> Workflow | None:
+    # The search for a plug-in is slow, and each action is looked up more than once.
+    actions = actions._replace(find_spec=cache(actions.find_spec))
+    workflow = workflow_of(context, root, actions)
+    context.add_findings(check_parts(context.sites, actions))
     # No finding about control flow stops a stored text.
     if workflow and context.intact and not context.stored:
         context.add_findings(check_flow(workflow))

@@ -6,15 +6,10 @@ They are draft 7, which editors know best.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, get_args, get_type_hints
 
-from interlock.definition.actions import (
-    BUILT_IN_ACTIONS,
-    CALL_WEBHOOK,
-    EVENT_FIELDS,
-    REQUEST_APPROVAL,
-)
 from interlock.definition.duration import DURATION_PATTERN
 from interlock.definition.fields import ActionSpec, Field, Kind, TriggerSpec
 from interlock.definition.parse.inputs import TYPE_ALIASES
+from interlock.definition.shared_fields import BODY_FIELDS, EVENT_FIELDS, HTTP_FIELDS
 from interlock.definition.triggers import TRIGGERS, WEBHOOK
 from interlock.definition.workflow import Concurrency, Input, Verify
 
@@ -66,9 +61,9 @@ _KINDS: dict[Kind, Schema] = {
 }
 
 
-def workflow_schema(plug_ins: Iterable[ActionSpec] = (), *, strict: bool = False) -> Schema:
+def workflow_schema(actions: Iterable[ActionSpec], *, strict: bool = False) -> Schema:
     """A key that the parser ignores, with a warning, is refused only if `strict`."""
-    schema = _workflow(plug_ins)
+    schema = _workflow({spec.name: spec for spec in actions})
     return schema if strict else _open_to_other_keys(schema)
 
 
@@ -86,8 +81,7 @@ def _open_to_other_keys(part: Any) -> Any:
     return opened
 
 
-def _workflow(plug_ins: Iterable[ActionSpec]) -> Schema:
-    actions = {**{spec.name: spec for spec in plug_ins}, **BUILT_IN_ACTIONS}
+def _workflow(actions: Mapping[str, ActionSpec]) -> Schema:
     key = _about("Runs with the same value of this template are counted together.", _TEXT)
     concurrency = {
         "key": key,
@@ -126,7 +120,7 @@ def _workflow(plug_ins: Iterable[ActionSpec]) -> Schema:
 def machine_schema() -> Schema:
     requires = {"approval": _about("The roles that approve.", _NAMES), "quorum": _COUNT}
     attempts = {"retry": _retry(), "timeout_secs": _TIMEOUT}
-    effect = _declared(CALL_WEBHOOK.fields, attempts) | _groups(CALL_WEBHOOK.at_most_one)
+    effect = _declared(HTTP_FIELDS, attempts) | _groups([BODY_FIELDS])
     expect = _about("The statuses that commit the transition.", _one_or_many(_STATUS))
     effect["properties"]["expect"] = _or_blank(expect)
     edge = _object(
@@ -191,7 +185,7 @@ def _step(actions: Mapping[str, ActionSpec]) -> Schema:
 
     def variant(spec: ActionSpec) -> Schema:
         own = _declared(spec.fields, shared) | _groups(spec.at_most_one, spec.exactly_one)
-        if spec is REQUEST_APPROVAL:
+        if spec.traits.asks_approval:
             # With `for`, the machine names the approvers.
             own["required"].remove("from")
             own["anyOf"] = [{"required": ["from"]}, {"required": ["for"]}]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Protocol
 
-from interlock.definition.actions import HTTP_TOKEN, RESERVED_HEADERS
+from interlock.definition.shared_fields import HTTP_TOKEN, RESERVED_HEADERS
 from interlock.errors import Refusal
 
 LONGEST_RETRY_AFTER = 3600.0

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from interlock.definition.actions import HTTP_METHODS
 from interlock.definition.document import List, Map, MapReader, Node, Reader, Scalar, quoted
 from interlock.definition.document.nodes import is_null
 from interlock.definition.jsontext import compact_json
+from interlock.definition.shared_fields import HTTP_METHODS
 from interlock.scenarios import fields as f
 from interlock.scenarios.model import Member, Mock, Reply, Setup
 

@@ -49,7 +49,7 @@ def load_sources(scenario_file: Path, setup: Setup) -> Sources:
     plugins = Actions()
 
     def read(files: Mapping[str, str | bytes]) -> Project:
-        return read_project(files, find_action=plugins.find_spec)
+        return read_project(files, plugins.catalog)
 
     files: dict[str, str | bytes] = {**_definitions(scenario_file, setup.files)}
     if setup.workflows:

@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 from msgspec.structs import replace
 
 from interlock.actions.base import Action
+from interlock.actions.registry import BUILT_IN_NAMES
 from interlock.core.authority import ADMIN, KEEPER, channel_key, name_key
 from interlock.core.project import DEFAULT_CHANNEL
-from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.engine.authority import secrets
 from interlock.engine.chat import posting
 from interlock.engine.commands import apply, communities, machines, members
@@ -178,7 +178,7 @@ class Stage:
 async def open_stage(setup: Setup, sources: Sources) -> AsyncIterator[Stage]:
     clock, caller = VirtualClock(setup.start_ms), ScriptedCaller(setup.mocks)
     steps = (step for workflow in sources.workflows for step in workflow.all_steps.values())
-    names = {step.action for step in steps if step.action} - set(BUILT_IN_ACTIONS)
+    names = {step.action for step in steps if step.action} - set(BUILT_IN_NAMES)
     plugins = {name: sources.plugins[name] for name in names}
     engine = await Engine.open(
         None,

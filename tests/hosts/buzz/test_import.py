@@ -4,9 +4,9 @@ import uuid
 
 import pytest
 
-from interlock.definition.load import parse_definition
 from interlock.hosts.buzz.differences import changed_meanings
 from interlock.hosts.buzz.importing import Definition, save_definitions
+from tests.support.parsing import parse_definition
 
 STEPS = "steps: [{id: a, action: send_message, text: hi}]"
 BLOCK = f"name: W\ntrigger: {{on: manual}}\n{STEPS}\n"

@@ -1,10 +1,17 @@
 from interlock.actions.base import InsideAction
 from interlock.actions.context import Result, StepContext
-from interlock.definition.actions import (
-    name_field,
-)
+from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.fields import ActionSpec, Traits
+from interlock.definition.shared_fields import name_field
+from interlock.definition.sites import ArgsSite
 from interlock.errors import Invalid
+
+
+def _check(site: ArgsSite) -> Findings:
+    trigger = site.position.names.trigger
+    if trigger and not trigger.has_message and "message" not in site.written:
+        message = f"a {trigger.name} trigger has no message to react to"
+        yield Finding(site.span("action"), "no-message", message, 'name one with "message"')
 
 
 class AddReaction(InsideAction):
@@ -16,7 +23,9 @@ class AddReaction(InsideAction):
             "message": name_field("A message's id; default: the triggering message."),
         },
         outputs=("added", "status", "response", "event_id"),
-        traits=Traits(content_field="emoji", is_published=True, target_field="message"),
+        traits=Traits(
+            content_field="emoji", is_published=True, target_field="message", check=_check
+        ),
     )
 
     async def run(self, step: StepContext) -> Result:

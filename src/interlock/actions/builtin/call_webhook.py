@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from interlock.actions.base import Action, ActionCall, ActionError
-from interlock.definition.actions import HTTP_FIELDS, is_expected
+from interlock.definition.checks.http import check_content_type
 from interlock.definition.fields import ActionSpec, Traits
 from interlock.definition.jsontext import parse_json, repair_text
+from interlock.definition.shared_fields import BODY_FIELDS, HTTP_FIELDS, is_expected
 from interlock.errors import Invalid
 
 if TYPE_CHECKING:
@@ -25,8 +26,10 @@ class CallWebhook(Action):
         HTTP_FIELDS,
         outputs=("status", "ok", "body", "json", "headers"),
         outside=True,
-        at_most_one=(("body", "json"),),
-        traits=Traits(sends_http=True, output_types={"ok": bool, "status": int}),
+        at_most_one=(BODY_FIELDS,),
+        traits=Traits(
+            sends_http=True, output_types={"ok": bool, "status": int}, check=check_content_type
+        ),
     )
 
     async def run(self, call: ActionCall) -> Mapping[str, Any]:

@@ -1,10 +1,15 @@
 from interlock.actions.base import InsideAction
 from interlock.actions.context import Result, StepContext
-from interlock.definition.actions import (
-    DAY_SECONDS,
-    names_field,
-)
+from interlock.definition.checks.waits import require_entity
+from interlock.definition.diagnostics import Findings
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
+from interlock.definition.shared_fields import DAY_SECONDS, names_field
+from interlock.definition.sites import ArgsSite
+
+
+def _check(site: ArgsSite) -> Findings:
+    if "for" in site.written:
+        yield from require_entity(site, "for", 'an approval with "for"')
 
 
 class RequestApproval(InsideAction):
@@ -17,7 +22,9 @@ class RequestApproval(InsideAction):
             "timeout": Field(Kind.DURATION, "When the request expires.", default=DAY_SECONDS),
             "quorum": Field(Kind.INTEGER, "How many must approve.", default=1, minimum=1),
             "allow_self": Field(Kind.BOOLEAN, "Whether who set the run off may approve it."),
-            "remind": Field(Kind.DURATION, "How often to remind those who have not answered."),
+            "remind": Field(
+                Kind.DURATION, "How often to remind those who have not answered.", minimum=1
+            ),
             "for": Field(Kind.TEXT, "The machine event that this approval is for."),
             "on_denied": Field(Kind.STEPS, "Steps to run if it is denied.", default=()),
             "on_timeout": Field(Kind.STEPS, "Steps to run if it expires.", default=()),
@@ -38,6 +45,7 @@ class RequestApproval(InsideAction):
             content_field="message",
             is_published=True,
             output_types={"approved": bool, "timed_out": bool},
+            check=_check,
         ),
     )
 

@@ -1,10 +1,8 @@
 from interlock.actions.base import InsideAction
 from interlock.actions.context import Result, StepContext
-from interlock.definition.actions import (
-    message_field,
-    names_field,
-)
+from interlock.definition.checks.waits import check_people
 from interlock.definition.fields import ActionSpec, Traits
+from interlock.definition.shared_fields import message_field, names_field
 from interlock.errors import NotFound
 
 
@@ -17,7 +15,9 @@ class SendDirectMessage(InsideAction):
             "text": message_field("What to send."),
         },
         outputs=("sent", "event_id", "recipients"),
-        traits=Traits(is_direct=True, content_field="text"),
+        traits=Traits(
+            is_direct=True, content_field="text", check=lambda site: check_people(site, "to")
+        ),
     )
 
     async def run(self, step: StepContext) -> Result:

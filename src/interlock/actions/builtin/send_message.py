@@ -1,10 +1,19 @@
 from interlock.actions.base import InsideAction
 from interlock.actions.context import Result, StepContext
-from interlock.definition.actions import (
-    CHANNEL,
-    message_field,
-)
+from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
+from interlock.definition.shared_fields import CHANNEL, message_field
+from interlock.definition.sites import ArgsSite
+
+
+def _check(site: ArgsSite) -> Findings:
+    trigger = site.position.names.trigger
+    if site.value["reply_in_thread"] and trigger and not trigger.has_message:
+        message = f"a {trigger.name} trigger has no message to reply to"
+        hint = 'remove "reply_in_thread", and name a message with "reply_to" if there is one'
+        is_error = trigger.name in ("schedule", "webhook")
+        span = site.span("reply_in_thread")
+        yield Finding(span, "no-message", message, hint, is_error, stops_stored=is_error)
 
 
 class SendMessage(InsideAction):
@@ -21,7 +30,11 @@ class SendMessage(InsideAction):
         },
         outputs=("sent", "event_id"),
         traits=Traits(
-            posts_message=True, content_field="text", is_published=True, target_field="channel"
+            posts_message=True,
+            content_field="text",
+            is_published=True,
+            target_field="channel",
+            check=_check,
         ),
     )
 

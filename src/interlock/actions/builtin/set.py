@@ -1,10 +1,31 @@
+import re
 from typing import Any
 
 from interlock.actions.base import InsideAction
 from interlock.actions.context import Result, StepContext
+from interlock.definition.diagnostics import Finding, Findings
+from interlock.definition.document import Map, quoted
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
 from interlock.definition.jsontext import compact_json, parse_json
+from interlock.definition.sites import ArgsSite
 from interlock.errors import TooLarge
+
+_IDENTIFIER = re.compile(r"[^\W\d]\w*")
+
+
+def _check(site: ArgsSite) -> Findings:
+    seen: set[str] = set()
+    for key in site.value:
+        named = site.written.node(key)
+        for name, (written, _) in named.entries.items() if isinstance(named, Map) else ():
+            if not _IDENTIFIER.fullmatch(name):
+                message = f"{quoted(name)} cannot be the name of a variable"
+                hint = 'use letters, digits and "_", and no digit first'
+                yield Finding(written.span, "bad-name", message, hint, stops_stored=True)
+            elif name in seen:
+                message, hint = f'{quoted(name)} is under both "values" and "compute"', "keep one"
+                yield Finding(written.span, "conflicting-keys", message, hint, stops_stored=True)
+            seen.add(name)
 
 
 class Set(InsideAction):
@@ -17,7 +38,7 @@ class Set(InsideAction):
                 Kind.EXPRESSIONS, "Names with the expressions that give their values."
             ),
         },
-        traits=Traits(sets_variables=True),
+        traits=Traits(sets_variables=True, check=_check),
     )
 
     async def run(self, step: StepContext) -> Result:

@@ -1,10 +1,7 @@
 from interlock.actions.base import InsideAction
 from interlock.actions.context import Result, StepContext
-from interlock.definition.actions import (
-    CHANNEL,
-    message_field,
-)
 from interlock.definition.fields import ActionSpec, Traits
+from interlock.definition.shared_fields import CHANNEL, message_field
 
 
 class SetChannelTopic(InsideAction):

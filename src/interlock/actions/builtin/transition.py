@@ -1,5 +1,6 @@
 from interlock.actions.base import InsideAction
 from interlock.actions.context import Result, StepContext
+from interlock.definition.checks.waits import require_entity
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
 
 
@@ -20,6 +21,7 @@ class Transition(InsideAction):
             is_published=True,
             entity_output="id",
             label_fields=("event", "to"),
+            check=lambda site: require_entity(site, "action", "a transition"),
         ),
     )
 

@@ -1,9 +1,8 @@
 from interlock.actions.base import InsideAction
 from interlock.actions.context import Result, StepContext
-from interlock.definition.actions import (
-    EVENT_FIELDS,
-)
+from interlock.definition.checks.waits import check_event_fields
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
+from interlock.definition.shared_fields import EVENT_FIELDS
 
 
 class WaitFor(InsideAction):
@@ -19,6 +18,7 @@ class WaitFor(InsideAction):
             output_types={"timed_out": bool},
             entity_output="entity_id",
             label_fields=("on",),
+            check=check_event_fields,
         ),
     )
 

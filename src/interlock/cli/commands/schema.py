@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from interlock.actions.registry import BUILT_IN_NAMES, ENTRY_POINT_GROUP, Actions
 from interlock.cli.output.terminal import say_json
-from interlock.definition.fields import ActionSpec
 from interlock.definition.schema import machine_schema, workflow_schema
 
 Subject = Literal["workflow", "machine"]
@@ -28,11 +28,5 @@ def schema(
 def schema_of(subject: Subject, *, strict: bool) -> dict[str, Any]:
     if subject == "machine":
         return machine_schema()
-    return workflow_schema(_plug_ins(), strict=strict)
-
-
-def _plug_ins() -> list[ActionSpec]:
-    from interlock.actions.registry import ENTRY_POINT_GROUP, Actions
-
-    names = sorted(entry_points(group=ENTRY_POINT_GROUP).names)
-    return list(filter(None, map(Actions().find_spec, names)))
+    names = [*sorted(entry_points(group=ENTRY_POINT_GROUP).names), *BUILT_IN_NAMES]
+    return workflow_schema(filter(None, map(Actions().find_spec, names)), strict=strict)

@@ -179,7 +179,7 @@ def run_server(
         # It may be a volume that is not mounted, and applying it would delete every workflow.
         warn(f'"{folder}" holds no workflow or machine files, so nothing is applied.', YELLOW)
     # Read here too, so that a broken project is refused before a database is made for it.
-    project = read_project(files, limits, Actions().find_spec)
+    project = read_project(files, Actions().catalog, limits)
     with showing_source(project.sources, folder):
         if errors_in(project.diagnostics) and not _may_have_data(data, db):
             raise DefinitionError(project.check())

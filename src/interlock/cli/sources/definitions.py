@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from interlock.actions.registry import Actions
 from interlock.cli.output.failures import showing_source
 from interlock.core.machine import Machine
 from interlock.core.project import Project, read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
-from interlock.definition.fields import ActionSpec
 from interlock.definition.files import read_source
 from interlock.definition.workflow import Workflow
 
 
 def parse_files(files: Mapping[str, bytes]) -> Project:
-    return read_project(files, find_action=_find_plug_in)
+    return read_project(files, Actions().catalog)
 
 
 def load_one(file: Path) -> Workflow | Machine:
@@ -25,9 +25,3 @@ def load_one(file: Path) -> Workflow | Machine:
     if project.machines:
         return next(iter(project.machines.values()))
     return project.workflows[str(file)].unwrap()
-
-
-def _find_plug_in(name: str) -> ActionSpec | None:
-    from interlock.actions.registry import Actions
-
-    return Actions().find_spec(name)

@@ -2,10 +2,10 @@
 
 import re
 
-from interlock.definition.actions import ANY_STATUS, HTTP_TOKEN, RESERVED_HEADERS
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Map, quoted
 from interlock.definition.fields import Kind
+from interlock.definition.shared_fields import ANY_STATUS, HTTP_TOKEN, RESERVED_HEADERS
 from interlock.definition.sites import ArgsSite, FieldSite
 from interlock.definition.template import Template
 from interlock.definition.workflow import Workflow

@@ -8,12 +8,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.checks.fields import looks_like_condition
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Map, Scalar, quoted
 from interlock.definition.document.nodes import holds_anchor
-from interlock.definition.fields import ActionSpec, TriggerSpec
+from interlock.definition.fields import ActionCatalog, ActionSpec, TriggerSpec
 from interlock.definition.sites import UnknownKey
 from interlock.definition.suggest import as_read, typo_of
 from interlock.definition.triggers import TRIGGERS, WEBHOOK
@@ -42,9 +41,8 @@ _REAL_KEYS = {
     *_HOMES,
     *("trigger", "steps", "entity", "parallel", "continue_on_error", "create", "choices"),
     *("attempts", "backoff", "overflow", "per", "scheme"),
-    *(key for action in BUILT_IN_ACTIONS.values() for key in action.fields),
     *(key for trigger in TRIGGERS.values() for key in trigger.fields),
-}.difference(_ALSO_NOTES)
+}
 # What other tools and plain English call a condition or a protection, in the singular.
 _GUARD_WORDS = frozenset(
     """
@@ -85,13 +83,13 @@ _KINDS_OF_TRIGGER = {
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
-def check_unknown_keys(sites: Iterable[UnknownKey]) -> Findings:
+def check_unknown_keys(sites: Iterable[UnknownKey], actions: ActionCatalog) -> Findings:
     judged = count(1)
     # A stored text ignores every unknown key, and judging one is slow.
     for site in (each for each in sites if not each.written.reader.stored):
         written, key, reader = site.written, site.key, site.written.reader
         problem = f"{written.what} has no key {quoted(key)}"
-        harm, hint = _harm_of_ignoring(site, judged), reader.suggest(key, site.known)
+        harm, hint = _harm_of_ignoring(site, judged, actions), reader.suggest(key, site.known)
         if harm and key in _HOMES:
             hint = f"{quoted(key)} belongs {_HOMES[key]}; {hint}"
         elif harm and not reader.nearest(key, site.known):
@@ -100,7 +98,9 @@ def check_unknown_keys(sites: Iterable[UnknownKey]) -> Findings:
         yield Finding(written.key_span(key), "unknown-key", message, hint, is_error=bool(harm))
 
 
-def _harm_of_ignoring(site: UnknownKey, judged: Iterator[int]) -> str | None:
+def _harm_of_ignoring(
+    site: UnknownKey, judged: Iterator[int], actions: ActionCatalog
+) -> str | None:
     key, value = site.key, site.written.entries[site.key].value
     # A key at the top level may be there only to define anchors.
     if _is_note(key) or ("trigger" in site.known and holds_anchor(value)):
@@ -116,7 +116,8 @@ def _harm_of_ignoring(site: UnknownKey, judged: Iterator[int]) -> str | None:
     name, unused = "_".join(words), [each for each in site.known if each not in site.written]
     if (meant := typo_of(key, unused)) and meant not in (*_NOTES, "reason"):
         return "what it says would be dropped"
-    if name in _REAL_KEYS or typo_of(key, _HOMES):
+    is_real = name in _REAL_KEYS or any(name in spec.fields for spec in actions.built_in_specs())
+    if (is_real and name not in _ALSO_NOTES) or typo_of(key, _HOMES):
         return "it would have no effect here"
     if name in _OF_A_CALL and isinstance(site.spec, ActionSpec) and site.spec.traits.sends_http:
         return "the call would be made without it"

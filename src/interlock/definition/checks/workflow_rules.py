@@ -20,13 +20,14 @@ from interlock.definition.checks import (
 from interlock.definition.checks.flow import flow_sites
 from interlock.definition.checks.shared_rules import check_values, run
 from interlock.definition.diagnostics import Findings
+from interlock.definition.fields import ActionCatalog
 from interlock.definition.sites import Sites
 from interlock.definition.workflow import Workflow
 
 
-def check_parts(sites: Sites) -> Findings:
+def check_parts(sites: Sites, catalog: ActionCatalog) -> Findings:
     """Run the rules that judge one part of a workflow, whatever errors the other parts have."""
-    yield from run([sites.unknown_keys], unknown_keys.check_unknown_keys)
+    yield from unknown_keys.check_unknown_keys(sites.unknown_keys, catalog)
     yield from run(
         sites.expressions,
         secrets.check_secrets_in_expression,

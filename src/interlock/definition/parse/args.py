@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from interlock.definition.actions import ANY_STATUS
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import MapReader, Node, Scalar, quoted
 from interlock.definition.fields import Field, Kind
@@ -16,6 +15,7 @@ from interlock.definition.parse.embedded import (
     parse_template,
     refuse_placeholders,
 )
+from interlock.definition.shared_fields import ANY_STATUS
 from interlock.definition.sites import FieldSite
 from interlock.definition.template import JsonTemplate, Place, Template
 

@@ -1,11 +1,11 @@
 """Parses the `entity` of a workflow or of a step."""
 
-from interlock.definition.actions import DAY_SECONDS
 from interlock.definition.document import MapReader
 from interlock.definition.names.model import Position, Use
 from interlock.definition.parse.args import spans_of
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_template
+from interlock.definition.shared_fields import DAY_SECONDS
 from interlock.definition.template import Template
 from interlock.definition.triggers import ENTITY_CHANGED
 from interlock.definition.workflow import EntityRef, Trigger

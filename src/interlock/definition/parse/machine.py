@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from interlock.definition.actions import CALL_WEBHOOK
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import Entry, MapReader, Node, quoted
 from interlock.definition.machine import WILDCARD, Edge, Effect, MachineDefinition, Requires, Rule
@@ -14,6 +13,7 @@ from interlock.definition.parse.args import parse_args, spans_of
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import paths_read_by
 from interlock.definition.parse.retry import parse_retry, parse_timeout
+from interlock.definition.shared_fields import BODY_FIELDS, HTTP_FIELDS
 from interlock.definition.sites import MapSite
 from interlock.definition.workflow import Retry
 
@@ -168,11 +168,10 @@ def _effect(context: Context, edge: MapReader) -> Effect | None:
     written = edge.map("effect")
     if written is None:
         return None
-    written.check_keys((*CALL_WEBHOOK.fields, "retry", "timeout_secs"))
-    for keys in CALL_WEBHOOK.at_most_one:
-        written.at_most_one(keys)
+    written.check_keys((*HTTP_FIELDS, "retry", "timeout_secs"))
+    written.at_most_one(BODY_FIELDS)
     position = Position(EffectNames(context), allows_secrets=True, is_strict=True)
-    args = parse_args(context, written, CALL_WEBHOOK.fields, position)
+    args = parse_args(context, written, HTTP_FIELDS, position)
     context.sites.effects.append(MapSite(written, args, position))
     secrets = frozenset(p[-1] for p in paths_read_by(position.names, args) if p[0] == "secrets")
     retry, timeout = parse_retry(context, written) or Retry(), parse_timeout(context, written)

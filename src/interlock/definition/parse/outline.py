@@ -4,27 +4,24 @@ It reports bad ids and too many steps. The full parse reports every other proble
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import chain
 
-from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.document import List, Map, Node, Scalar, quoted
 from interlock.definition.document.nodes import is_null
-from interlock.definition.fields import NO_TRAITS, ActionSpec, Kind
+from interlock.definition.fields import NO_TRAITS, ActionCatalog, ActionSpec, Kind
 from interlock.definition.names.workflow import Outline, StepOutputs
 from interlock.definition.parse.context import Context
 from interlock.definition.triggers import FIELDS_OF_EVENT
-
-FindAction = Callable[[str], ActionSpec | None]
 
 _STEP_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _ADDED_OUTPUTS = {"for_each": ("count", "results"), "continue_on_error": ("failed", "error")}
 
 
 class Outliner:
-    def __init__(self, context: Context, find_action: FindAction) -> None:
+    def __init__(self, context: Context, actions: ActionCatalog) -> None:
         self._context = context
-        self._find_action = find_action
+        self._actions = actions
         # The first id of each spelling in an expression, where "-" is written as "_".
         self._ids: dict[str, Scalar] = {}
         self._count = 0
@@ -50,10 +47,10 @@ class Outliner:
 
     def _add_step(self, given: dict[str, Node], outer: tuple[str, ...]) -> None:
         action, id_node = given.get("action"), given.get("id")
-        spec = self._find_action(action.text) if isinstance(action, Scalar) else None
+        spec = self._actions.find_spec(action.text) if isinstance(action, Scalar) else None
         if isinstance(id_node, Scalar) and id_node.type != "invalid":
             self._check_id(id_node)
-            self.outline.steps.setdefault(id_node.text, _outputs(spec, given))
+            self.outline.steps.setdefault(id_node.text, _outputs(spec, given, self._actions))
         step_id = _text(id_node)
         for each in (*outer, step_id):
             self.outline.within.setdefault(each, set()).add(step_id)
@@ -89,7 +86,9 @@ def _variables(spec: ActionSpec, given: Mapping[str, Node]) -> tuple[str, ...]:
     return tuple(name for each in maps if isinstance(each, Map) for name in each.entries)
 
 
-def _outputs(spec: ActionSpec | None, given: Mapping[str, Node]) -> StepOutputs:
+def _outputs(
+    spec: ActionSpec | None, given: Mapping[str, Node], actions: ActionCatalog
+) -> StepOutputs:
     traits, on = spec.traits if spec else NO_TRAITS, _text(given.get("on"))
     names: tuple[str, ...] | None
     if spec is None:
@@ -106,6 +105,6 @@ def _outputs(spec: ActionSpec | None, given: Mapping[str, Node]) -> StepOutputs:
     return StepOutputs(
         names,
         traits,
-        is_complete=spec is None or spec.name in BUILT_IN_ACTIONS,
+        is_complete=spec is None or spec.name in actions.built_in_names,
         lacks_variables=traits.calls_workflow and _text(given.get("wait")).lower() == "false",
     )

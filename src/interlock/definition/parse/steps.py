@@ -3,10 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.document import List, MapReader, Node, Scalar, quoted
 from interlock.definition.expression import Expression
-from interlock.definition.fields import ActionSpec, Kind
+from interlock.definition.fields import ActionCatalog, ActionSpec, Kind
 from interlock.definition.names.model import Position, Progress
 from interlock.definition.names.workflow import Outline
 from interlock.definition.parse.args import declared_spans, parse_args
@@ -18,7 +17,6 @@ from interlock.definition.parse.embedded import (
     paths_read_by,
 )
 from interlock.definition.parse.entity import parse_step_entity
-from interlock.definition.parse.outline import FindAction
 from interlock.definition.parse.retry import parse_retry, parse_timeout
 from interlock.definition.sites import MapSite
 from interlock.definition.template import JsonTemplate, Template
@@ -40,10 +38,10 @@ _COMMON_KEYS = (
 
 
 class StepParser:
-    def __init__(self, context: Context, outline: Outline, find_action: FindAction) -> None:
+    def __init__(self, context: Context, outline: Outline, actions: ActionCatalog) -> None:
         self._context = context
         self._outline = outline
-        self._find_action = find_action
+        self._actions = actions
         # The ids of the steps that have been parsed, and so have an output from here on.
         self.finished: frozenset[str] = frozenset()
 
@@ -128,9 +126,10 @@ class StepParser:
         name = written.text("action")
         if name is None:
             return None
-        spec = self._find_action(name)
+        spec = self._actions.find_spec(name)
         if spec is None:
-            span, hint = written.spans["action"], self._context.suggest(name, BUILT_IN_ACTIONS)
+            span = written.spans["action"]
+            hint = self._context.suggest(name, self._actions.built_in_names)
             self._context.error(span, "unknown-action", f"there is no action {quoted(name)}", hint)
         return spec
 

@@ -1,11 +1,9 @@
 """Parses the top level of a workflow file."""
 
-from functools import cache
 from typing import Any
 
-from interlock.definition.actions import BUILT_IN_ACTIONS, EVENT_FIELDS
 from interlock.definition.document import MapReader, Node
-from interlock.definition.fields import ActionSpec
+from interlock.definition.fields import ActionCatalog
 from interlock.definition.names.model import Position, Progress, Use
 from interlock.definition.names.workflow import WorkflowNames
 from interlock.definition.parse.args import declared_spans, parse_args
@@ -13,9 +11,10 @@ from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_template, paths_read_by, refuse_placeholders
 from interlock.definition.parse.entity import parse_workflow_entity
 from interlock.definition.parse.inputs import parse_inputs
-from interlock.definition.parse.outline import FindAction, Outliner
+from interlock.definition.parse.outline import Outliner
 from interlock.definition.parse.steps import StepParser
 from interlock.definition.parse.trigger import parse_trigger, trigger_spec
+from interlock.definition.shared_fields import EVENT_FIELDS
 from interlock.definition.sites import MapSite
 from interlock.definition.template import Template
 from interlock.definition.triggers import ENTITY_CHANGED
@@ -37,19 +36,14 @@ WORKFLOW_KEYS = (
 )
 
 
-def workflow_of(context: Context, root: Node, find_plug_in: FindAction | None) -> Workflow | None:
+def workflow_of(context: Context, root: Node, actions: ActionCatalog) -> Workflow | None:
     """As much of the workflow as can be read. `context.intact` says whether its steps are whole."""
-
-    @cache
-    def find_action(name: str) -> ActionSpec | None:
-        return BUILT_IN_ACTIONS.get(name) or (find_plug_in(name) if find_plug_in else None)
-
     top = context.map(root, "a workflow")
     if top is None:
         return None
     context.check_keys(top, WORKFLOW_KEYS)
     top.forbid_blank("channel")
-    outliner = Outliner(context, find_action)
+    outliner = Outliner(context, actions)
     outliner.add(top.node("steps"))
     outliner.add(top.node("on_failure"))
     inputs = parse_inputs(context, top)
@@ -76,7 +70,7 @@ def workflow_of(context: Context, root: Node, find_plug_in: FindAction | None) -
     if outliner.too_long:
         context.intact = False
     else:
-        parser = StepParser(context, outliner.outline, find_action)
+        parser = StepParser(context, outliner.outline, actions)
         in_run = before_run._replace(in_run=True)
         steps = parser.block(top, "steps", in_run, required=True)
         cancel_on = _cancel_on(context, top, in_run._replace(progress=Progress(parser.finished)))

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from interlock.actions.registry import BUILT_IN_NAMES
 from interlock.core.machine_checks import span_of
-from interlock.definition.actions import BUILT_IN_ACTIONS
 from interlock.definition.diagnostics import Diagnostic, Level, Span
 from interlock.definition.workflow import CancelOn, Step, Workflow
 from interlock.engine.authority import naming, owners
@@ -179,7 +179,7 @@ async def _why_unusable(work: Work, name: Name, target: str) -> str | None:
 
 
 def _written_names(definition: Workflow) -> Iterator[tuple[Name, Span]]:
-    steps = [step for step in definition.all_steps.values() if step.action in BUILT_IN_ACTIONS]
+    steps = [step for step in definition.all_steps.values() if step.action in BUILT_IN_NAMES]
     parts: list[Step | CancelOn] = [*steps, *definition.cancel_on]
     for each in parts:
         channel = each.args.get("channel")

@@ -12,8 +12,8 @@ from interlock.actions.base import ActionError
 from interlock.actions.builtin.call_webhook import CallWebhook
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.core.run_state import OpenStep
-from interlock.definition.actions import is_expected
 from interlock.definition.jsontext import compact_json
+from interlock.definition.shared_fields import is_expected
 from interlock.egress.messages import Request, Response, check_request
 from interlock.engine.approvals import answers, asking
 from interlock.engine.authority import secrets

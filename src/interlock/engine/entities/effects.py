@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
 from interlock.core.interpreter.messages import Failed
-from interlock.definition.actions import CALL_WEBHOOK, is_expected
 from interlock.definition.machine import Effect
 from interlock.definition.scope import Scope
+from interlock.definition.shared_fields import HTTP_FIELDS, is_expected
 from interlock.definition.template import MissingValue
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine.authority import secrets
@@ -125,4 +125,4 @@ async def _render(
         "actor": reserved.actor,
         "secrets": resolved.values,
     }
-    return render_arguments(CALL_WEBHOOK.fields, effect.args, Scope(roots)), resolved
+    return render_arguments(HTTP_FIELDS, effect.args, Scope(roots)), resolved

@@ -14,7 +14,7 @@ from typing import TypeVar
 from interlock.core.machine import Machine
 from interlock.core.matching import required_substring_of
 from interlock.definition.diagnostics import DefinitionError, Parsed
-from interlock.definition.fields import ActionSpec
+from interlock.definition.fields import ActionCatalog
 from interlock.definition.workflow import Workflow
 from interlock.engine.kernel.cache import Cache
 from interlock.engine.kernel.digests import digest_of
@@ -70,9 +70,9 @@ class StoredMachine:
 
 
 class Catalog:
-    def __init__(self, limits: Limits, find_action: Callable[[str], ActionSpec | None]) -> None:
+    def __init__(self, limits: Limits, actions: ActionCatalog) -> None:
         self._limits = limits
-        self._find_action = find_action
+        self._actions = actions
         self._workflows: Cache[tuple[str, str], Compiled] = Cache(4096)
         # New definitions stay here until their job commits, so that dry runs evict nothing.
         self._unsaved: Cache[tuple[str, str], Compiled] = Cache(1024)
@@ -80,9 +80,7 @@ class Catalog:
         self._channels: Cache[tuple[str, str], tuple[str, dict[str, list[Candidate]]]] = Cache(1024)
 
     async def draft(self, source: str, file: str = "workflow.yaml") -> Draft:
-        parse = partial(
-            parse_workflow, file=file, limits=self._limits, find_action=self._find_action
-        )
+        parse = partial(parse_workflow, file=file, limits=self._limits, actions=self._actions)
         return Draft(source, file, await _parsed(parse, source))
 
     def remember(self, tx: Transaction, digest: str, definition: Workflow) -> None:
@@ -178,7 +176,7 @@ class Catalog:
         stored = await VERSIONS.require(tx, workflow, version)
         if known := self._known(tx, stored.digest):
             return known
-        compile_text = partial(compile_stored, find_action=self._find_action)
+        compile_text = partial(compile_stored, actions=self._actions)
         compiled = await _parsed(compile_text, stored.source)
         return self._workflows.put((tx.community, stored.digest), compiled)
 

@@ -2,11 +2,11 @@
 
 import sys
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any
 
 from interlock.definition.diagnostics import DefinitionError, Parsed, errors_in
-from interlock.definition.fields import ActionSpec
-from interlock.definition.parse.outline import FindAction
+from interlock.definition.fields import ActionCatalog, ActionSpec
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
 from interlock.limits import Limits
@@ -52,21 +52,22 @@ def parse_workflow(source: str, **options: Any) -> Parsed[Workflow]:
     return load.parse_workflow(source, **options)
 
 
-def compile_stored(source: str, find_action: FindAction) -> Compiled:
+def compile_stored(source: str, actions: ActionCatalog) -> Compiled:
     def installed(name: str) -> ActionSpec | None:
         try:
-            return find_action(name)
+            return actions.find_spec(name)
         except Invalid:
             return None
 
     def or_placeholder(name: str) -> ActionSpec:
         return installed(name) or ActionSpec(name, "Is not installed.", {}, outside=True)
 
-    parsed = parse_workflow(source, limits=STORED_LIMITS, find_action=installed, stored=True)
+    parse = partial(parse_workflow, source, limits=STORED_LIMITS, stored=True)
+    parsed = parse(actions=actions._replace(find_spec=installed))
     if parsed.value is not None:
         return Compiled(parsed.value)
     problem = DefinitionError(parsed.diagnostics)
-    lenient = parse_workflow(source, limits=STORED_LIMITS, find_action=or_placeholder, stored=True)
+    lenient = parse(actions=actions._replace(find_spec=or_placeholder))
     workflow, errors = lenient.partial, errors_in(lenient.diagnostics)
     # This server may lack a time zone that another had, which does not affect a started run.
     if workflow is None or any(error.code != "bad-timezone" for error in errors):

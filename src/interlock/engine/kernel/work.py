@@ -47,7 +47,7 @@ class Node:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return Catalog(self.limits, self.actions.find_spec)
+        return Catalog(self.limits, self.actions.catalog)
 
     @cached_property
     def chain_key(self) -> bytes:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from interlock.core.arguments import render_arguments
 from interlock.core.interpreter.view import scope_of
 from interlock.core.run_state import RunState
-from interlock.definition.actions import EVENT_FIELDS
+from interlock.definition.shared_fields import EVENT_FIELDS
 from interlock.definition.workflow import CancelOn, Workflow
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.stored_text import NoLongerLoads

@@ -15,6 +15,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode
 
+from interlock.actions.registry import Actions
 from interlock.core.authority import channel_key
 from interlock.definition.load import parse_definition
 from interlock.errors import Invalid, Unavailable
@@ -129,7 +130,8 @@ def _imported_before(folder: Path) -> dict[str, Path]:
 
 
 def _file_names(definition: Definition) -> Iterator[str]:
-    name = getattr(parse_definition(definition.source, "import").partial, "name", "")
+    parsed = parse_definition(definition.source, "import", actions=Actions().catalog)
+    name = getattr(parsed.partial, "name", "")
     # A name with two parts is never one that Windows reserves for a device.
     stem = f"{_slug(definition.channel_name) or 'channel'}-{_slug(name) or 'workflow'}"
     yield f"{stem}.yaml"

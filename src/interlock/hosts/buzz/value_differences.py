@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 
-from interlock.definition.actions import BUILT_IN_ACTIONS
+from interlock.actions.registry import BUILT_IN_NAMES
 from interlock.definition.document import listed
 from interlock.definition.expression import Expression, nodes, walk
 from interlock.definition.expression.comparison import number_value, time_value
@@ -115,7 +115,7 @@ class ValueDifferences:
             case ("steps", step_id, "output", field) if step_id in self._workflow.all_steps:
                 action = self._workflow.all_steps[step_id].action or ""
                 # Buzz failed at its other actions, and that is reported at those steps.
-                is_unfinished = action in BUILT_IN_ACTIONS and action not in _BUZZ_OUTPUTS
+                is_unfinished = action in BUILT_IN_NAMES and action not in _BUZZ_OUTPUTS
                 return is_unfinished or field in _BUZZ_OUTPUTS.get(action, ())
         return False
 

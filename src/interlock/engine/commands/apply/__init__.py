@@ -24,7 +24,7 @@ __all__ = ["Applied", "Change", "apply", "read_files"]
 
 async def read_files(node: Node, files: Mapping[str, str | bytes]) -> Project:
     """Parse a project's files, which is too slow to do inside a transaction."""
-    return await asyncio.to_thread(read_project, files, node.limits, node.actions.find_spec)
+    return await asyncio.to_thread(read_project, files, node.actions.catalog, node.limits)
 
 
 async def apply(
