@@ -11,15 +11,15 @@ from ruamel.yaml import events
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, DefinitionError, Diagnostic, Span
 from interlock.definition.document.encoding import decode_source
 from interlock.definition.document.events import YamlSyntaxError, events_of
-from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar, is_null
-from interlock.definition.document.problems import Problems, quoted
-from interlock.definition.document.scalars import CORE_TAG, refuse_character, refuse_tag, scalar_of
-from interlock.definition.document.slips import (
+from interlock.definition.document.mistakes import (
     QUOTE_IT,
     check_bare_key,
     check_unquoted,
     explain_syntax_error,
 )
+from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar, is_null
+from interlock.definition.document.problems import Problems, quoted
+from interlock.definition.document.scalars import CORE_TAG, refuse_character, refuse_tag, scalar_of
 from interlock.definition.document.source import Source
 
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")

@@ -8,11 +8,13 @@ length, and still takes each value from the real one.
 import json
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.events import Event
+from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent, Event
 from ruamel.yaml.reader import Reader
+from ruamel.yaml.scanner import ScannerError
 
 PLACEHOLDER = re.compile(r"\{\{[^{}\r\n]*\}\}")
 
@@ -23,14 +25,28 @@ _SEPARATING_TABS = re.compile(r"[^ \t\r\n][^\r\n]*|(?<![^\r\n])[ \t]+(?![^\r\n])
 _UNESCAPED_TAB = re.compile(r"(?<!\\)\t")
 
 
-class YamlSyntaxError(Exception):
-    """`offset` is where the parser gave up, and `opened` where the unfinished thing began."""
+class Fault(Enum):
+    """What the parser was reading when it gave up."""
 
-    def __init__(self, problem: str, offset: int, context: str = "", opened: int = 0) -> None:
-        super().__init__(problem)
-        self.problem = problem
+    # A key, after which it found no colon.
+    KEY = auto()
+    # Any other token, such as an alias or a quoted text, which starts at `opened`.
+    TOKEN = auto()
+    # Nothing, since no token can start here.
+    START_OF_TOKEN = auto()
+    # A map or a list that starts at `opened`, in brackets or by indentation.
+    FLOW_COLLECTION = auto()
+    BLOCK_COLLECTION = auto()
+    OTHER = auto()
+
+
+class YamlSyntaxError(Exception):
+    """The parser gave up at `offset`. Its own message is only ever shown, and never matched."""
+
+    def __init__(self, message: str, fault: Fault, offset: int, opened: int) -> None:
+        super().__init__(message)
+        self.fault = fault
         self.offset = offset
-        self.context = context
         self.opened = opened
 
 
@@ -47,15 +63,33 @@ def events_of(text: str) -> Iterator[Event]:
     yaml.Reader = _MaskedReader
     reader = yaml.reader
     reader.real = text + "\0"
+    events = yaml.parse(_masked(text))
+    yield next(events)  # The start of the stream, with which the scanner is created.
+    # The keys whose colon is yet to come. ruamel drops its reference to them after an error.
+    pending_keys = yaml.scanner.possible_simple_keys
+    collections: list[CollectionStartEvent] = []
     try:
-        yield from yaml.parse(_masked(text))
+        for event in events:
+            if isinstance(event, CollectionStartEvent):
+                collections.append(event)
+            elif isinstance(event, CollectionEndEvent):
+                collections.pop()
+            yield event
     except MarkedYAMLError as error:
         offset = error.problem_mark.index if error.problem_mark else reader.index
         opened = error.context_mark.index if error.context_mark else offset
-        raise YamlSyntaxError(error.problem or "", offset, error.context or "", opened) from None
+        fault = Fault.OTHER
+        if isinstance(error, ScannerError):
+            fault = Fault.TOKEN if error.context_mark else Fault.START_OF_TOKEN
+            if any(key.mark is error.context_mark for key in pending_keys.values()):
+                fault = Fault.KEY
+        elif collections and opened < offset:
+            fault = Fault.FLOW_COLLECTION if collections[-1].flow_style else Fault.BLOCK_COLLECTION
+        raise YamlSyntaxError(error.problem or "", fault, offset, opened) from None
     except (YAMLError, ValueError, OverflowError, LookupError, AssertionError):
-        # The scanner lets these out for an escape past U+10FFFF or an unknown %YAML version.
-        raise YamlSyntaxError("this cannot be read", min(reader.index, len(text))) from None
+        # The scanner raises these for an escape past U+10FFFF or an unknown %YAML version.
+        offset = min(reader.index, len(text))
+        raise YamlSyntaxError("this cannot be read", Fault.OTHER, offset, offset) from None
 
 
 def _masked(text: str) -> str:

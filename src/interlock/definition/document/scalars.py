@@ -5,9 +5,9 @@ import re
 from ruamel.yaml.events import ScalarEvent
 
 from interlock.definition.diagnostics import Span
+from interlock.definition.document.mistakes import QUOTE_IT
 from interlock.definition.document.nodes import Scalar, ScalarType
 from interlock.definition.document.problems import Problems, quoted
-from interlock.definition.document.slips import QUOTE_IT
 from interlock.definition.document.source import Source
 
 CORE_TAG = "tag:yaml.org,2002:"

@@ -1,9 +1,9 @@
-"""The slips that people make in YAML, each named by its cause rather than by its symptom."""
+"""Explains the mistakes that people make in YAML, each by its cause and not by its symptom."""
 
 import re
 from collections.abc import Sequence
 
-from interlock.definition.document.events import PLACEHOLDER, YamlSyntaxError
+from interlock.definition.document.events import PLACEHOLDER, Fault, YamlSyntaxError
 from interlock.definition.document.nodes import Scalar
 from interlock.definition.document.problems import Problems, quoted
 from interlock.definition.document.source import Source
@@ -34,7 +34,8 @@ _WIDE_COLON = ("yaml-syntax", "a full-width colon ends no key", 'retype it as ":
 _BULLET = ("yaml-syntax", "only a plain hyphen starts an item of a list", 'retype it as "- "')
 _FENCE = ("yaml-syntax", "this is a Markdown code fence, not YAML", "remove the fences")
 _CONFLICT = ("yaml-syntax", "this marks an unresolved merge conflict", "keep one side of it")
-_MISPLACED_INDICATOR = ("sequence entries", "mapping keys", "expected the node content")
+_DOCUMENT_MARKER = re.compile(r"(?<![^\r\n])(?:---|\.\.\.)(?!\S)")
+_UNFINISHED_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\[xuU]?\Z")
 # These make a line plain text, which runs on until the colon of the next.
 _RUN_ON_CAUSES = (
     (re.compile(r"^ *([•◦‣·–—−－]) "), _BULLET),
@@ -55,63 +56,58 @@ _CAUSES = (
 
 
 def explain_syntax_error(error: YamlSyntaxError, source: Source, problems: Problems) -> None:
-    offset = _place_of(error, source)
+    text, fault = source.text, error.fault
+    here, opener = text[error.offset : error.offset + 1], text[error.opened : error.opened + 1]
+    in_token = fault is Fault.TOKEN
+    is_unclosed = not here or (in_token and _DOCUMENT_MARKER.match(text, error.offset))
+    starts_wrongly = fault is Fault.KEY or (in_token and opener in ("*", "&", "!"))
+    offset = error.opened if is_unclosed or starts_wrongly else error.offset
     line = source.line_around(offset)
     searches: list[tuple[tuple[int, int], Sequence[_Cause]]] = [(line, _CAUSES)]
-    if "mapping values" in error.problem:
+    if fault is Fault.START_OF_TOKEN and here == ":":
         searches.append((source.line_around(max(line[0] - 1, 0)), _RUN_ON_CAUSES))
     for (start, end), causes in searches:
         for pattern, cause in causes:
-            found = pattern.search(source.text[start:end])
+            found = pattern.search(text[start:end])
             if found and start + found.start(1) <= error.offset:
                 problems.error(source.span(start + found.start(1), start + found.end(1)), *cause)
                 return
-    message, hint = _reworded(error, source)
+    message, hint = _explanation(error, source, opener)
     problems.error(source.span(offset, offset + 1), "yaml-syntax", message, hint)
 
 
-def _place_of(error: YamlSyntaxError, source: Source) -> int:
-    ran_out = error.offset >= len(source.text) or "document separator" in error.problem
-    return error.opened if ran_out or _starts_wrongly(error) else error.offset
-
-
-def _starts_wrongly(error: YamlSyntaxError) -> bool:
-    return error.context.endswith(("simple key", "an alias", "an anchor", "a tag", "an tag"))
-
-
-def _reworded(error: YamlSyntaxError, source: Source) -> tuple[str, str]:
-    problem, context = error.problem, error.context
-    here = source.text[error.offset : error.offset + 1]
-    opener = source.text[error.opened : error.opened + 1]
-    if "simple key" in context:
-        return 'this line has no ":" after its key', 'write "key: value", or indent the line'
-    if _starts_wrongly(error):
-        return f"a value that starts with {quoted(opener)} needs quotes", QUOTE_IT
-    if context.endswith("block scalar") and opener in ("|", ">"):
-        return f"a value that starts with {quoted(opener)} needs quotes", QUOTE_IT
-    if here in ("-", "?", ":") and problem.startswith(_MISPLACED_INDICATOR):
-        return f"a value that starts with {quoted(here)} needs quotes", QUOTE_IT
-    if "cannot start any token" in problem:
-        return f"a value that starts with {quoted(here)} needs quotes", QUOTE_IT
-    if "mapping values are not allowed" in problem:
-        hint = f'if the ":" is text, {QUOTE_IT}; if not, line the key up with its neighbours'
-        return 'a ":" cannot stand here', hint
-    if "escape" in problem:
-        hint = "double the backslash, or use single quotes, where it is plain text"
-        return "this backslash starts no escape that YAML knows", hint
-    if "quoted scalar" in context:
-        return "this quote is never closed", f"add the closing {opener}"
-    if context.endswith(("flow mapping", "flow sequence")):
-        line = source.span(error.opened, error.opened).line
-        closer = "]" if context.endswith("sequence") else "}"
-        hint = "add it, or quote any value that holds one of , : [ ] { }"
-        return f'the {quoted(opener)} on line {line} lacks a "," or its "{closer}"', hint
-    if context.endswith(("block mapping", "block collection")):
-        line_start, _ = source.line_around(error.offset)
-        if source.text[line_start : error.offset].strip():
+def _explanation(error: YamlSyntaxError, source: Source, opener: str) -> tuple[str, str]:
+    """A message and a hint. `opener` is the character at `error.opened`."""
+    before = source.text[source.line_around(error.offset)[0] : error.offset]
+    match error.fault, opener:
+        case Fault.KEY, _:
+            return 'this line has no ":" after its key', 'write "key: value", or indent the line'
+        case Fault.START_OF_TOKEN, ":":
+            hint = f'if the ":" is text, {QUOTE_IT}; if not, line the key up with its neighbours'
+            return 'a ":" cannot stand here', hint
+        case (
+            (Fault.START_OF_TOKEN, _)
+            | (Fault.TOKEN, "*" | "&" | "!" | "|" | ">")
+            | (Fault.OTHER, "-" | "?" | ":")
+        ):
+            return f"a value that starts with {quoted(opener)} needs quotes", QUOTE_IT
+        case Fault.TOKEN, '"' if _UNFINISHED_ESCAPE.search(before):
+            hint = "double the backslash, or use single quotes, where it is plain text"
+            return "this backslash starts no escape that YAML knows", hint
+        case Fault.TOKEN, '"' | "'":
+            return "this quote is never closed", f"add the closing {opener}"
+        case Fault.FLOW_COLLECTION, _:
+            line, closer = (
+                source.span(error.opened, error.opened).line,
+                "]" if opener == "[" else "}",
+            )
+            hint = "add it, or quote any value that holds one of , : [ ] { }"
+            return f'the {quoted(opener)} on line {line} lacks a "," or its "{closer}"', hint
+        case Fault.BLOCK_COLLECTION, _ if before.strip():
             return "there is more text after the end of this value", QUOTE_IT
-        return "this line is not indented like its neighbours", "line it up with them"
-    return f"this is not valid YAML: {problem}", "check the quotes, brackets and indentation"
+        case Fault.BLOCK_COLLECTION, _:
+            return "this line is not indented like its neighbours", "line it up with them"
+    return f"this is not valid YAML: {error}", "check the quotes, brackets and indentation"
 
 
 def check_bare_key(key: Scalar, problems: Problems) -> None:
