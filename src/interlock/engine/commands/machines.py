@@ -48,9 +48,8 @@ async def put_machine(
     before = await work.node.catalog.loadable_machines(work.tx)
     impact = await impact_of(work, before, [machine])
     work.deferred.require()
-    await check_forced(work, impact, {machine.name: machine}, force, mapping or {})
     row = await store_machine(work, actor.id, machine, forced=bool(impact))
-    await apply_forced_change(work, actor, impact, mapping or {})
+    await accept_impact(work, actor, impact, force, mapping or {})
     return row, impact
 
 
@@ -62,37 +61,32 @@ async def store_machine(
     return await machine_versions.store(work, author, machine, forced=forced)
 
 
-async def check_forced(
-    work: Work,
-    impact: Impact,
-    machines: Mapping[str, Machine],
-    force: bool,
-    mapping: Mapping[str, str],
+async def accept_impact(
+    work: Work, keeper: MemberRow, impact: Impact, force: bool, mapping: Mapping[str, str]
 ) -> None:
+    """Refuse the change that has just been stored, or deal with everything that it breaks."""
     if impact and not force:
         raise Conflict(
             f"the change would break {impact.describe()}. Mend those first, or force it",
             code="breaking_change",
             **impact.to_json(),
         )
+    migrations = []
     for name, state in impact.stranded:
+        machine = await work.node.catalog.machine(work.tx, name)
         target = _mapped(mapping, name, state)
         if target is None:
             raise Conflict(
                 f'say where the {name}s in "{state}" go, with a mapping such as'
-                f" {state}={machines[name].initial}",
+                f" {state}={machine.rules.initial}",
                 code="mapping_required",
                 **impact.to_json(),
             )
-        if target not in machines[name].states:
+        if target not in machine.rules.states:
             raise Invalid(f'the new machine "{name}" has no state "{target}"', code="unknown_state")
-        await _require_rules_kept(work, machines[name], state, target, mapping)
+        await _require_rules_kept(work, machine.rules, state, target, mapping)
+        migrations.append((machine, state, target))
 
-
-async def apply_forced_change(
-    work: Work, keeper: MemberRow, impact: Impact, mapping: Mapping[str, str]
-) -> None:
-    """Cancel runs, disable workflows and move entities, once the new machines are stored."""
     for run, why in impact.runs:
         await cancel(work, run.id, "machine_changed", f"a machine changed under it: {why.message}")
     for stale, why in impact.workflows:
@@ -104,11 +98,8 @@ async def apply_forced_change(
         await workflows.change(work, row, enabled=False, broken=True, disabled_reason=shown)
         audit.record(work.tx, keeper.id, "workflow.disabled", row.id, reason=reason)
         await notices.send_to_owner(work, row, f"has been switched off: {reason}")
-    for name, state in impact.stranded:
-        machine = await work.node.catalog.machine(work.tx, name)
-        target = _mapped(mapping, name, state)
-        assert target is not None
-        while entities := await entities_in(work.tx, name, state, 1000):
+    for machine, state, target in migrations:
+        while entities := await entities_in(work.tx, machine.name, state, 1000):
             for entity in entities:
                 await guard.migrate(work, machine, entity, target, guard.Actor.of(keeper))
 

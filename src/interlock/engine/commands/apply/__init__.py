@@ -15,7 +15,7 @@ from interlock.engine.commands.apply.changes import Applied, Applying, Change
 from interlock.engine.commands.apply.machines import put_machine
 from interlock.engine.commands.apply.workflows import put_workflows
 from interlock.engine.commands.machine_impact import impact_of
-from interlock.engine.commands.machines import apply_forced_change, check_forced
+from interlock.engine.commands.machines import accept_impact
 from interlock.engine.kernel.work import Node, Work
 from interlock.store.members import MemberRow
 
@@ -58,8 +58,7 @@ async def apply(
         raise DefinitionError(applied.diagnostics)
     if changed:
         applied.impact = await impact_of(work, before, changed)
-        await check_forced(work, applied.impact, project.machines, force, mapping or {})
-        await apply_forced_change(work, actor, applied.impact, mapping or {})
+        await accept_impact(work, actor, applied.impact, force, mapping or {})
     await source.record(work, applying.files)
     return applied
 
