@@ -1,4 +1,4 @@
-"""What a database must offer. Statements are written once, with `?` for each argument."""
+"""The interface of a database driver. Statements are written once, with `?` for each argument."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -27,11 +27,11 @@ class RolledBack(StoreUnavailable):
 
 
 class Locked(StoreUnavailable):
-    """A lock was not had in one short wait. Asking again gives others the connection meanwhile."""
+    """A lock was not acquired in one short wait. Retrying frees the connection in between."""
 
 
 class Damaged(Unavailable):
-    """The file has been harmed from outside."""
+    """Something other than Interlock has corrupted the database file."""
 
     code = "database_damaged"
 
@@ -78,7 +78,7 @@ class Session(Protocol):
         """As `fetch`, for auditing: text that Interlock cannot have written comes as Garbled."""
 
     async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
-        """All that a query finds for each row of arguments, in one round trip."""
+        """The rows that a query finds for each row of arguments, in one round trip."""
 
     def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
         """A result of any size, `STREAMED_ROWS` at a time."""
@@ -88,7 +88,7 @@ class Session(Protocol):
     async def execute_script(self, sql: str) -> None: ...
 
     async def lock_community(self, community: str) -> int | None:
-        """Shut out other writers of this community until the end, and return its counter."""
+        """Take the community's write lock for this transaction, and return its counter."""
 
     async def lock_schema(self) -> None:
         """Shut out other migrations, and allow statements to take long."""
@@ -105,13 +105,13 @@ class Driver(Protocol):
     def writing(self) -> AbstractAsyncContextManager[Session]:
         """Commits on leaving, durably, or rolls back if the block raises.
 
-        Whatever it raises, but for OutcomeUnknown and cancellation, nothing was written.
+        If it raises anything except OutcomeUnknown or a cancellation, nothing was written.
         """
 
     def reading(self) -> AbstractAsyncContextManager[Session]: ...
 
     def hint(self, topic: str) -> None:
-        """Tell other processes, soon and if it can be done, that something is worth a look."""
+        """Notify other processes that there may be something new to read. It may be lost."""
 
     def on_hint(self, callback: Callable[[str], None]) -> None: ...
 
@@ -119,7 +119,7 @@ class Driver(Protocol):
 
 
 def portable(sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
-    """Rows of arguments that both databases take alike. PostgreSQL's text cannot hold NUL.
+    """Make both databases treat these arguments alike. PostgreSQL's text cannot hold NUL.
 
     Writing such a value raises Invalid. A search for one finds nothing, as no row can hold it.
     """

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from interlock.cli.commands import serve
-from interlock.cli.options import DEFAULT_DATA, DbOption, wrong_usage
-from interlock.cli.output.terminal import YELLOW, Format, say, warn
+from interlock.cli.options import wrong_usage
+from interlock.cli.output.terminal import YELLOW, say, warn
 from interlock.cli.sources.files import read_file
 from interlock.engine.kernel.vault import warn_if_exposed
 from interlock.errors import Invalid
@@ -20,7 +20,6 @@ from interlock.hosts.context import Context
 from interlock.hosts.link import Link, ShowApplied
 from interlock.nostr.key_text import read_public_key, read_secret_key
 from interlock.nostr.keys import Keys
-from interlock.server.observability import logs
 
 RelayArgument = Annotated[
     str, typer.Argument(metavar="RELAY_URL", help="The Buzz relay, such as wss://buzz.example.com.")
@@ -48,16 +47,8 @@ def attach(
     folder: serve.FolderArgument = None,
     owner: OwnerOption = None,
     key_file: KeyFileOption = None,
-    listen: serve.ListenOption = "127.0.0.1:8420",
-    data: serve.DataOption = DEFAULT_DATA,
-    db: DbOption = None,
-    allow_egress: serve.AllowEgressOption = None,
-    public_url: serve.PublicUrlOption = None,
-    limit: serve.LimitsOption = None,
-    grace: serve.GraceOption = 10,
-    retain: serve.RetainOption = "30d",
-    log_format: serve.LogFormatOption = Format.TEXT,
-    log_level: serve.LogLevelOption = serve.LogLevel.INFO,
+    *,
+    flags: serve.ServerFlags,
 ) -> None:
     """Run the engine and its API as a bot on a Buzz relay, until interrupted.
 
@@ -75,9 +66,7 @@ def attach(
             Context(BuzzAdapter(url, bot_keys, in_yellow), say, in_yellow), on_applied, owner
         )
 
-    options = (listen, data, db, allow_egress, public_url, limit, grace, retain)
-    logs.configure(log_format, log_level)
-    serve.run_server(folder, *options, attach=make_link, keys=keys)
+    serve.run_server(folder, flags, attach=make_link, keys=keys)
 
 
 def checked_relay_url(written: str) -> str:

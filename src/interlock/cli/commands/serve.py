@@ -8,11 +8,10 @@ import os
 import shlex
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import fields
-from enum import StrEnum
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 import typer
@@ -48,93 +47,89 @@ FolderArgument = Annotated[
     Path | None,
     typer.Argument(metavar="DIR", exists=True, file_okay=False, help="A project to apply."),
 ]
-ListenOption = Annotated[
-    str,
-    typer.Option(envvar="INTERLOCK_LISTEN", metavar="HOST:PORT", help="Port 0 is any free one."),
-]
 DataOption = Annotated[
     Path,
     typer.Option(envvar="INTERLOCK_DATA", metavar="DIR", file_okay=False, help="The data folder."),
 ]
-AllowEgressOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        envvar="INTERLOCK_ALLOW_EGRESS",
-        metavar="HOST_OR_CIDR",
-        help="A private service that workflows may call. Repeat it, or use commas.",
-    ),
-]
-PublicUrlOption = Annotated[
-    str | None,
-    typer.Option(
-        envvar="INTERLOCK_PUBLIC_URL", metavar="URL", help="Where others reach this server."
-    ),
-]
-LimitsOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        envvar="INTERLOCK_LIMITS",
-        metavar="NAME=VALUE",
-        help="Change a limit, such as call_seconds=30. Repeat it, or use commas.",
-    ),
-]
-GraceOption = Annotated[
-    float,
-    typer.Option(
-        envvar="INTERLOCK_GRACE",
-        metavar="SECONDS",
-        min=0,
-        max=86400,
-        help="How long calls under way may take to finish at shutdown.",
-    ),
-]
-RetainOption = Annotated[
-    str,
-    typer.Option(
-        envvar="INTERLOCK_RETAIN",
-        metavar="DURATION",
-        help="How long finished runs, their dedupe keys and decisions are kept, or `forever`.",
-    ),
-]
 
 
-class LogLevel(StrEnum):
-    DEBUG = "debug"
-    INFO = "info"
-    WARNING = "warning"
-    ERROR = "error"
+@dataclass(frozen=True)
+class ServerFlags:
+    """The options that `serve` and `attach` share."""
 
-
-LogFormatOption = Annotated[
-    Format,
-    typer.Option(
-        envvar="INTERLOCK_LOG_FORMAT", case_sensitive=False, help="Of the log on standard error."
-    ),
-]
-LogLevelOption = Annotated[
-    LogLevel,
-    typer.Option(
-        envvar="INTERLOCK_LOG_LEVEL", case_sensitive=False, help="`debug` logs every run and step."
-    ),
-]
-WatchOption = Annotated[
-    bool, typer.Option("--watch", help="Apply DIR again whenever a file in it is saved.")
-]
+    listen: Annotated[
+        str,
+        typer.Option(
+            envvar="INTERLOCK_LISTEN", metavar="HOST:PORT", help="Port 0 is any free one."
+        ),
+    ] = "127.0.0.1:8420"
+    data: DataOption = DEFAULT_DATA
+    db: DbOption = None
+    allow_egress: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="INTERLOCK_ALLOW_EGRESS",
+            metavar="HOST_OR_CIDR",
+            help="A private service that workflows may call. Repeat it, or use commas.",
+        ),
+    ] = None
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            envvar="INTERLOCK_PUBLIC_URL", metavar="URL", help="Where others reach this server."
+        ),
+    ] = None
+    limit: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="INTERLOCK_LIMITS",
+            metavar="NAME=VALUE",
+            help="Change a limit, such as call_seconds=30. Repeat it, or use commas.",
+        ),
+    ] = None
+    grace: Annotated[
+        float,
+        typer.Option(
+            envvar="INTERLOCK_GRACE",
+            metavar="SECONDS",
+            min=0,
+            max=86400,
+            help="How long calls under way may take to finish at shutdown.",
+        ),
+    ] = 10
+    retain: Annotated[
+        str,
+        typer.Option(
+            envvar="INTERLOCK_RETAIN",
+            metavar="DURATION",
+            help="How long finished runs, their dedupe keys and decisions are kept, or `forever`.",
+        ),
+    ] = "30d"
+    log_format: Annotated[
+        Format,
+        typer.Option(
+            envvar="INTERLOCK_LOG_FORMAT",
+            case_sensitive=False,
+            help="Of the log on standard error.",
+        ),
+    ] = Format.TEXT
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"],
+        typer.Option(
+            envvar="INTERLOCK_LOG_LEVEL",
+            case_sensitive=False,
+            help="`debug` logs every run and step.",
+        ),
+    ] = "info"
 
 
 def serve(
     folder: FolderArgument = None,
-    listen: ListenOption = "127.0.0.1:8420",
-    data: DataOption = DEFAULT_DATA,
-    db: DbOption = None,
-    allow_egress: AllowEgressOption = None,
-    public_url: PublicUrlOption = None,
-    limit: LimitsOption = None,
-    grace: GraceOption = 10,
-    retain: RetainOption = "30d",
-    watch: WatchOption = False,
-    log_format: LogFormatOption = Format.TEXT,
-    log_level: LogLevelOption = LogLevel.INFO,
+    *,
+    flags: ServerFlags,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Apply DIR again whenever a file in it is saved.")
+    ] = False,
     is_open: Annotated[
         bool,
         typer.Option(
@@ -150,30 +145,22 @@ def serve(
     """
     if watch and folder is None:
         raise wrong_usage("name the folder, as in `interlock serve --watch demo`", "--watch")
-    logs.configure(log_format, log_level)
-    options = (listen, data, db, allow_egress, public_url, limit, grace, retain)
-    run_server(folder, *options, is_open=is_open, watch=watch)
+    run_server(folder, flags, is_open=is_open, watch=watch)
 
 
 def run_server(
     folder: Path | None,
-    listen: str,
-    data: Path,
-    db: str | None,
-    allow_egress: list[str] | None,
-    public_url: str | None,
-    limit: list[str] | None,
-    grace: float,
-    retain: str,
+    flags: ServerFlags,
     attach: Callable[[ShowApplied, Keys], Link] | None = None,
     keys: Keys | None = None,
     is_open: bool = False,
     watch: bool = False,
 ) -> None:
+    logs.configure(flags.log_format, flags.log_level)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    if math.isnan(grace):
+    if math.isnan(flags.grace):
         raise wrong_usage("it is a number of seconds", "--grace")
-    limits, retain_seconds = _limits(limit), _retention(retain)
+    limits, retain_seconds = _limits(flags.limit), _retention(flags.retain)
     files = read_folder(folder) if folder else {}
     if folder and not files:
         # It may be a volume that is not mounted, and applying it would delete every workflow.
@@ -181,7 +168,7 @@ def run_server(
     # Read here too, so that a broken project is refused before a database is made for it.
     project = read_project(files, Actions().catalog, limits)
     with showing_source(project.sources, folder):
-        if errors_in(project.diagnostics) and not _may_have_data(data, db):
+        if errors_in(project.diagnostics) and not _may_have_data(flags.data, flags.db):
             raise DefinitionError(project.check())
         from interlock import serve as server
         from interlock.engine.commands.apply.at_startup import Folder
@@ -189,13 +176,13 @@ def run_server(
         served = Folder(project_name(folder), files, folder_marks(folder)) if folder else None
         options = server.ServeOptions(
             project=served if files else None,
-            listen=listen,
-            data=data,
-            db=db,
-            allow_egress=listed(allow_egress),
+            listen=flags.listen,
+            data=flags.data,
+            db=flags.db,
+            allow_egress=listed(flags.allow_egress),
             limits=limits,
-            public_url=public_url,
-            grace_seconds=grace,
+            public_url=flags.public_url,
+            grace_seconds=flags.grace,
             retain_seconds=retain_seconds,
             is_open=is_open,
             keys=keys,
@@ -206,11 +193,11 @@ def run_server(
         def begin(started: Started) -> None:
             # The objects made at start-up live for ever, so the collector can skip them.
             gc.freeze()
-            _announce(project.sources, folder, data, public_url, steps, started)
+            _announce(project.sources, folder, flags, steps, started)
             if watch and folder:
                 from interlock.cli.commands.watching import start_watching
 
-                start_watching(folder, files, data)
+                start_watching(folder, files, flags.data)
 
         server.serve(options, begin)
 
@@ -253,8 +240,7 @@ def _limits(written: list[str] | None) -> Limits:
 def _announce(
     sources: Mapping[str, str],
     folder: Path | None,
-    data: Path,
-    public_url: str | None,
+    flags: ServerFlags,
     next_steps: list[tuple[str, ...]],
     started: Started,
 ) -> None:
@@ -268,12 +254,13 @@ def _announce(
             show_failure(started.applied)
         warn(f"{folder} was NOT applied; what is stored goes on running.", YELLOW)
     elif started.applied:
-        _show_applied(sources, folder, started.applied, (public_url or started.url).rstrip("/"))
+        url = (flags.public_url or started.url).rstrip("/")
+        _show_applied(sources, folder, started.applied, url)
     say(f"\nOpen the console: {started.console_link}", BOLD)
     say(f"The link works once, within 15 minutes; `{command_line('console')}` prints another.")
     say("\nTry this in another terminal, in this folder:")
-    if data != DEFAULT_DATA:
-        say(f"  export INTERLOCK_DATA={shlex.quote(str(data.expanduser().absolute()))}")
+    if flags.data != DEFAULT_DATA:
+        say(f"  export INTERLOCK_DATA={shlex.quote(str(flags.data.expanduser().absolute()))}")
     for command in next_steps:
         say(f"  {command_line(*command)}")
 

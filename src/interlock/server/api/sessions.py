@@ -4,6 +4,7 @@ from functools import partial
 
 from aiohttp import web
 
+from interlock.definition.instants import iso_instant
 from interlock.engine.commands import sessions
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
@@ -54,7 +55,9 @@ async def create_link(call: Call[Body], work: Work, actor: MemberRow) -> shapes.
     if not call.service.has_public_url:
         base = f"{request.scheme}://{tenancy.host_spellings(request)[0]}"
     url = link_url(call.engine, base, work.tx.community, secret)
-    return shapes.SignInLink.of(None, url=url, expires_at=work.now + sessions.LINK_SECONDS * 1000)
+    return shapes.SignInLink(
+        url, iso_instant(work.now + sessions.LINK_SECONDS * 1000, "milliseconds")
+    )
 
 
 @routes.open("GET /console/session", "Whether this browser is signed in")
