@@ -114,3 +114,8 @@ def test_a_signal_ends_the_wait_for_a_silent_database(tmp_path):
         with subprocess.Popen(command) as process, silent.accept()[0]:
             process.terminate()
             assert process.wait() == -signal.SIGTERM
+
+
+def test_a_lock_file_that_cannot_be_used_stops_the_start_with_its_cause(tmp_path):
+    (tmp_path / "interlock.db-server.lock").write_text("this is not an empty SQLite file")
+    assert refusal_of(tmp_path) == "bad_data_folder"

@@ -1,4 +1,4 @@
-"""Requests that nobody vouches for have a small budget of their own."""
+"""Unauthenticated requests have a small budget of their own."""
 
 import asyncio
 from contextlib import AsyncExitStack
@@ -26,7 +26,7 @@ UPGRADE = {
 
 @pytest.fixture
 async def site(database_url):
-    """Strangers may have 4 requests and 256 KiB."""
+    """Unauthenticated requests may number 4, and hold 256 KiB."""
     limits = replace(DEFAULT_LIMITS, open_requests=16, buffered_bytes=512 * KIB)
     world = await World(database_url, limits=limits).start()
     async with serving(world) as site, AsyncExitStack() as site.held:
@@ -65,7 +65,9 @@ async def send_signed(site, body):
         ("GET /", UPGRADE),
     ],
 )
-async def test_stalled_strangers_keep_out_nobody_who_is_authentic(site, line, headers):
+async def test_stalled_unauthenticated_requests_keep_out_nobody_who_is_authentic(
+    site, line, headers
+):
     for _ in range(20):
         await stall(site, line.format(plain=site.plain["id"], signed=site.signed["id"]), headers)
     hook = f"/hooks/{site.plain['id']}?secret={site.plain['webhook_secret']}"

@@ -39,7 +39,9 @@ async def channel_with(world, member, by, name="ops"):
 
 
 @pytest.mark.parametrize("trick", ["made later", "joined later", "renamed later"])
-async def test_a_later_namesake_neither_breaks_nor_draws_a_step(world, ana, mallory, trick):
+async def test_a_later_channel_of_the_same_name_neither_breaks_nor_draws_a_step(
+    world, ana, mallory, trick
+):
     if trick == "renamed later":
         twin = await channel_with(world, ana, mallory, "memes")
     elif trick == "joined later":
