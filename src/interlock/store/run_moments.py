@@ -35,7 +35,7 @@ async def runs_moved(tx: Transaction, after: int) -> list[RunRow]:
 async def steps_of(
     tx: Transaction, runs: Sequence[str], *, after: int = -1, limit: int = NO_LIMIT
 ) -> list[StepMoment]:
-    """Steps that began or ended after a cursor. Past the limit, later runs lose theirs first."""
+    """Steps that began or ended after a cursor. The limit cuts off the last runs given."""
     found: list[StepMoment] = []
     for start in range(0, len(runs), _RUNS_AT_ONCE):
         some = runs[start : start + _RUNS_AT_ONCE]

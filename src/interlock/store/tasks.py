@@ -26,13 +26,13 @@ class TaskRow(Row, frozen=True, kw_only=True):
     signal: Signal | None = None
     # The process that has the lease.
     holder: str | None = None
-    # New at each claim: only the latest claimant's result is accepted.
+    # It changes with each claim, and only the latest claimant's result is accepted.
     fence: int = 0
     # Attempts in a row that raised an error or were cut short.
     failed_attempts: int = 0
     # The host and port that its call goes to, if it makes one.
     service: str | None = None
-    # The processes that made those failed attempts.
+    # The processes that made the failed attempts.
     claimants: tuple[str, ...] = ()
 
 

@@ -52,7 +52,7 @@ async def trigger_with(
     definition = candidate.definition
     assert isinstance(definition, Workflow)
     if sample.run:
-        occurrence = await _as_before(work, actor, definition, sample.run)
+        occurrence = await _event_of_run(work, actor, definition, sample.run)
     elif definition.trigger.on in event_fields.TRIGGER_OF_KIND.values():
         occurrence = await _in_chat(work, actor, channel, definition, sample)
     elif definition.trigger.on == "entity_changed":
@@ -71,7 +71,9 @@ def _cause(on: str) -> Cause:
     return Cause(on, "dry run")
 
 
-async def _as_before(work: Work, actor: MemberRow, definition: Workflow, run_id: str) -> Occurrence:
+async def _event_of_run(
+    work: Work, actor: MemberRow, definition: Workflow, run_id: str
+) -> Occurrence:
     run = await privacy.replayable_run(work, actor, run_id)
     try:
         occurrence = await same_event.occurrence_of(work, run, definition, _cause(run.trigger_on))

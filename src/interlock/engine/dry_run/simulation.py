@@ -8,21 +8,18 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from interlock.actions.base import ActionError
 from interlock.actions.builtin.call_webhook import CallWebhook
-from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
-from interlock.core.run_state import OpenStep
+from interlock.core.interpreter.messages import Failed, Succeeded
 from interlock.definition.jsontext import compact_json
 from interlock.definition.shared_fields import is_expected
 from interlock.egress.messages import Request, Response, check_request
 from interlock.engine.approvals import answers, asking
 from interlock.engine.authority import secrets
-from interlock.engine.authority.outbound import Outbound
 from interlock.engine.entities import effects, reservations
 from interlock.engine.kernel.tasks import WaitTask
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
-from interlock.engine.runs.calls import action_call, record_masked_attempt
+from interlock.engine.runs.calls import StepAttempt, record_masked_attempt
 from interlock.engine.runs.driver import Driver
 from interlock.engine.steps import approvals
 from interlock.engine.worker import leases
@@ -49,11 +46,9 @@ async def simulate(work: Work, run: str, assumed: Assumptions) -> None:
     owner = (await RUNS.require(work.tx, run)).owner
     for _ in range(MOST_ROUNDS):
         tasks = await _tasks_under(work, run)
-        if wait := next(
-            (t for t in tasks if t.kind == WaitTask.kind and t.id not in answered), None
-        ):
-            answered.add(wait.id)
-            await _answer(work, wait, assumed, owner)
+        if waits := [t for t in tasks if t.kind == WaitTask.kind and t.id not in answered]:
+            answered.add(waits[0].id)
+            await _answer(work, waits[0], assumed, owner)
             continue
         task = min(tasks, key=lambda each: each.due_at, default=None)
         if task is None or task.due_at == NEVER:
@@ -115,25 +110,19 @@ async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
     driver = await Driver.load(work, task.run)
     opened = driver.open_step(task)
     try:
-        outcome = await _pretend(driver, opened, assumed)
-    except ActionError as error:
-        doubt = error.maybe_happened
-        outcome = Failed(error.code, error.message, error.output, error.retryable, None, doubt)
+        args = await record_masked_attempt(driver, opened)
     except Refusal as error:
-        outcome = Failed(error.code, error.message)
-    await driver.report(task, outcome)
-
-
-async def _pretend(driver: Driver, opened: OpenStep, assumed: Assumptions) -> Outcome:
-    work, run, step = driver.work, driver.run, driver.workflow.all_steps[opened.step]
-    args = await record_masked_attempt(driver, opened)
-    if not step.traits.sends_http:
-        await trace.update(work, run.id, opened.entry, ["dry run: the plug-in was not run"])
-        return Succeeded(assumed.json if isinstance(assumed.json, dict) else {})
-    await trace.update(work, run.id, opened.entry, [_not_called(assumed)])
-    http = Outbound(_StandIn(assumed), work.limits, run.id, secrets.ResolvedSecrets())
-    call = action_call(driver.workflow, opened, args, http)
-    return Succeeded(await CallWebhook().run(call))
+        await driver.report(task, Failed(error.code, error.message))
+        return
+    if driver.workflow.all_steps[opened.step].traits.sends_http:
+        await trace.update(work, task.run, opened.entry, [_not_called(assumed)])
+        no_secrets = secrets.ResolvedSecrets()
+        attempt = StepAttempt(driver, opened, CallWebhook(), args, no_secrets, lambda url: None)
+        await attempt.make(_StandIn(assumed))
+        await attempt.record(work, task)
+    else:
+        await trace.update(work, task.run, opened.entry, ["dry run: the plug-in was not run"])
+        await driver.report(task, Succeeded(assumed.json if isinstance(assumed.json, dict) else {}))
 
 
 def _not_called(assumed: Assumptions) -> str:

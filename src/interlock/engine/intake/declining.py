@@ -26,11 +26,7 @@ _BY_DESIGN = (
 
 
 async def decline(
-    work: Work,
-    workflow: str,
-    cause: Cause,
-    error: InterlockError,
-    trigger: Mapping[str, Any],
+    work: Work, workflow: str, cause: Cause, error: InterlockError, trigger: Mapping[str, Any]
 ) -> Declined:
     if _is_worth_a_notice(cause, error, trigger):
         news = f"started no run for an event ({cause.on}): {cut(error.message, 1000)}"

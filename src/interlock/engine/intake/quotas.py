@@ -4,7 +4,7 @@ from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue, Template
 from interlock.definition.text import cut
-from interlock.definition.workflow import Workflow
+from interlock.definition.workflow import Concurrency, Throttle, Workflow
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import concurrency
@@ -33,7 +33,7 @@ class Quotas:
         self._scope = scope
         # The buckets that the run will count in, and for how many seconds.
         self._buckets: dict[str, int] = {}
-        self._in_the_way: list[RunRow] = []
+        self._to_replace: list[RunRow] = []
         self.slot_key: str | None = None
         # Older runs have left the queue and have not begun, so this one must not begin at once.
         self.has_runs_ahead = False
@@ -43,21 +43,21 @@ class Quotas:
     ) -> None:
         if self._row.id in chain:
             await self._check_descendants(source, parent_run)
-        await self._check_throttle()
-        await self._check_concurrency()
+        if self._definition.throttle:
+            await self._check_throttle(self._definition.throttle)
+        if self._definition.concurrency:
+            await self._check_concurrency(self._definition.concurrency)
 
     async def take(self) -> str | None:
         """Count the run, and return what becomes its `slot`."""
         work, workflow, setting = self._work, self._row.id, self._definition.concurrency
         for bucket, seconds in self._buckets.items():
             add_throttle_hit(work.tx, workflow, bucket, work.now + seconds * 1000)
-        self.has_runs_ahead = await concurrency.is_draining(
-            work, self._row, has_limit=bool(setting)
-        )
+        self.has_runs_ahead = await concurrency.is_draining(work, self._row, setting)
         if setting is None or self.slot_key is None:
             return None
         if setting.overflow == "replace":
-            for older in self._in_the_way:
+            for older in self._to_replace:
                 await cancel(work, older.id, "replaced", "a newer run took its place")
         holders = await concurrency.holders(work, workflow, self.slot_key)
         self.has_runs_ahead |= any(each.progress.entries == 0 for each in holders)
@@ -79,10 +79,7 @@ class Quotas:
         self._buckets[bucket] = seconds
         return await count_throttle_hits(self._work.tx, self._row.id, bucket) < limit
 
-    async def _check_throttle(self) -> None:
-        throttle = self._definition.throttle
-        if throttle is None:
-            return
+    async def _check_throttle(self, throttle: Throttle) -> None:
         bucket = self._key(throttle.key, "throttle")
         if not await self._has_room(bucket, throttle.limit, throttle.per):
             raise Conflict(
@@ -91,14 +88,11 @@ class Quotas:
                 code="throttled",
             )
 
-    async def _check_concurrency(self) -> None:
-        setting = self._definition.concurrency
-        if setting is None:
-            return
+    async def _check_concurrency(self, setting: Concurrency) -> None:
         self.slot_key = self._key(setting.key, "concurrency")
         holders = await concurrency.holders(self._work, self._row.id, self.slot_key)
-        self._in_the_way = holders[: max(len(holders) - setting.limit + 1, 0)]
-        if self._in_the_way and setting.overflow == "drop":
+        self._to_replace = holders[: max(len(holders) - setting.limit + 1, 0)]
+        if self._to_replace and setting.overflow == "drop":
             raise Conflict(
                 f"it was dropped: {len(holders)} runs{self._for_key(setting.key)} are under"
                 " way, which is the concurrency limit",

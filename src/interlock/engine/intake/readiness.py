@@ -67,7 +67,7 @@ class NotReady(Conflict):
 
 
 class MovedOn(Conflict):
-    """Fails the run. `NotReady` only declines it, because there `state` expects other states."""
+    """The entity has left the state that triggered the run. Unlike `NotReady`, this fails it."""
 
     def __init__(self, entity: Readiness) -> None:
         super().__init__(

@@ -45,7 +45,7 @@ class Visibility:
     work: Work
     run: RunRow
     reader: MemberRow | None
-    # None if it cannot be compiled here. Nothing is then known to be safe to show.
+    # None if this server cannot compile it. Everything is then treated as private.
     workflow: Workflow | None = None
     private: Taint = field(default_factory=Taint)
     resume_tokens: list[str] = field(default_factory=list)

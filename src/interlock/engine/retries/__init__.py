@@ -1,1 +1,1 @@
-"""Taking a failed run up again, or running its event again."""
+"""Resumes a failed run, and offers the event of a past run to another version."""

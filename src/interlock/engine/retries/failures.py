@@ -16,7 +16,7 @@ from interlock.store.runs import RUNS, RunRow, StepRow, children_of, trace_of
 
 @dataclass(frozen=True)
 class Resumption:
-    """A run as it would go on."""
+    """The row, version and state with which a retry would continue a run."""
 
     run: RunRow
     workflow: Workflow
@@ -41,7 +41,7 @@ class FailedRun(Resumption):
 
     @property
     def position(self) -> int:
-        """The failure's place among everything that has happened in the community."""
+        """The value of the community's counter when the step failed."""
         return self.entry.finished_seq
 
     @property

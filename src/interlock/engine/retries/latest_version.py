@@ -128,7 +128,7 @@ def _kept_entries(failed: FailedRun) -> list[StepRow]:
     for entry in failed.trace[: failed.entry.seq]:
         earlier = kept.pop((entry.step, entry.items), None)
         if earlier and traits_of(earlier.action).asks_approval and earlier.status == "failed":
-            # It expired and was asked again, so what followed it is void.
+            # The approval expired and was requested again, so the entries after it do not count.
             kept = {key: each for key, each in kept.items() if each.seq < earlier.seq}
         if entry.step in known:
             kept[entry.step, entry.items] = entry
@@ -152,7 +152,7 @@ def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) 
             raise differs(failed.run, how, old.id)
     tried = [entry for entry in failed.trace if entry.step == failed.step.id]
     if any(m.kind == "call" and not m.was_refused for m in side_effects.among(failed.run, tried)):
-        # Its idempotency key is made of its id and its item's place in each loop.
+        # The idempotency key is made of the step's id and its item's index in each loop.
         holders = [old for old in walk(failed.workflow.steps) if failed.step in walk([old])]
         for old in holders:
             new = workflow.all_steps.get(old.id)

@@ -63,7 +63,7 @@ async def _check_entities(work: Work, failed: FailedRun, keys: set[EntityKey]) -
         if entity is None:
             continue
         change = await last_change_by(work.tx, *key, NEVER)
-        # Creating an entity that a step did not find is the cure for that failure.
+        # Creating an entity that a step did not find is how that failure is repaired.
         if change and change.position > failed.position and change.kind != CREATED:
             why = f'{subject} has changed since the failure, and is "{entity.state}"'
             raise refusal(failed.run, why, "entity_changed")

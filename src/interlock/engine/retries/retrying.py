@@ -54,7 +54,7 @@ async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Pla
 
 
 async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) -> RunRow | None:
-    """A new called run would repeat the calls of the one that failed, under new keys."""
+    """The called run to retry too, since a new one would repeat its calls under new keys."""
     if failed.entry.status != "failed":
         return None
     for child in await failures.called_by(work, failed.run, [failed.entry]):
@@ -82,7 +82,7 @@ async def _carry_out(
     if is_upgrade:
         run = await latest_version.save(work, run, resumed.state)
     elif plan.called:
-        # This run is not fed `TryAgain`, which would do it.
+        # `TryAgain` would clear the failure from its values, but only the called run is fed that.
         values = Values(resumed.workflow, resumed.state.memory)
         values.take_back_failure()
         memory.save_values(work, run.id, values.memory, values.changed)

@@ -51,7 +51,7 @@ async def require_may_reuse(work: Work, actor: MemberRow, run: RunRow, row: Work
     if run.owner == row.owner:
         return
     if actor.id == run.owner and not await access.can_manage(work, actor, run.channel):
-        # They knew the webhook's secret, and could act with the new owner's authority.
+        # The former owner knew the webhook's secret, and could use the new owner's authority.
         raise Forbidden("the workflow has been taken over since this run", code="owner_required")
     if await privacy.hides_any(work, run, await MEMBERS.require(work.tx, row.owner)):
         raise Forbidden(

@@ -1,1 +1,1 @@
-"""A run from start to finish: admission, driving, outside calls, the trace and the ending."""
+"""A run once it is admitted: the driver, outside calls, the trace, concurrency and the ending."""

@@ -5,8 +5,7 @@ import logging
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -28,7 +27,7 @@ from interlock.definition.jsontext import (
 )
 from interlock.definition.scope import Scope
 from interlock.definition.text import cut
-from interlock.definition.workflow import Step, Workflow, reads_any, secrets_in
+from interlock.definition.workflow import Step, reads_any, secrets_in
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine.authority import owners, secrets
 from interlock.engine.authority.outbound import Outbound
@@ -49,57 +48,62 @@ _HELD_RETRY_MS = 10_000
 log = logging.getLogger(__name__)
 
 
-@dataclass
 class StepAttempt:
-    action: Action
-    # Builds the call once `make` has an HTTP client for it.
-    call: Callable[[Outbound], ActionCall] = field(repr=False)
-    opened: OpenStep
-    idempotency_key: str
-    # The step's own `timeout_secs`.
-    timeout: int | None
-    resolved: secrets.ResolvedSecrets
-    check_url: Callable[[str], None]
-    limits: Limits
-    # The community, run and step, for the log.
-    place: Mapping[str, str]
-    notes: list[str] = field(default_factory=list)
-    outcome: Outcome | None = None
+    def __init__(
+        self,
+        driver: Driver,
+        opened: OpenStep,
+        action: Action,
+        args: Mapping[str, Any],
+        resolved: secrets.ResolvedSecrets,
+        check_url: Callable[[str], None],
+    ) -> None:
+        # The driver is not kept, since its transaction has ended when the attempt is made.
+        self.community, self.limits = driver.work.tx.community, driver.work.limits
+        self.run, self.workflow, self.opened = driver.run.id, driver.workflow, opened
+        self.action, self.args, self.resolved, self.check_url = action, args, resolved, check_url
+        self.notes: list[str] = []
+        self.outcome: Outcome | None = None
 
     async def make(self, caller: Caller) -> None:
-        key, redactor = self.idempotency_key, self.resolved.redactor()
-        call = self.call(
-            Outbound(caller, self.limits, key, self.resolved, self.check_url, self.timeout)
+        opened, redactor = self.opened, self.resolved.redactor()
+        step = self.workflow.all_steps[opened.step]
+        key = ":".join([self.run, step.id, *map(str, opened.items)])
+        call = ActionCall(
+            whole_floats_as_ints(self.args),
+            key,
+            opened.attempt,
+            step.retry is not None,
+            Outbound(caller, self.limits, key, self.resolved, self.check_url, step.timeout_secs),
+            is_repeat=opened.maybe_happened,
+            status_is_read=step.id in self.workflow.handled_calls,
         )
+        seconds = min(step.timeout_secs or self.limits.step_seconds, self.limits.step_seconds)
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(seconds):
                 output = await self.action.run(call)
             self.outcome = Succeeded(self._storable(output, redactor))
         except Exception as error:
-            self.outcome = failed = self._failure(error, redactor)
+            self.outcome = failed = self._failure(error, redactor, seconds)
             if call.is_repeat and not failed.maybe_happened:
                 message = failed.message + EARLIER_ATTEMPT
                 self.outcome = replace(failed, message=message, maybe_happened=True)
         notes = (redactor.text(str(note)) for note in call.notes + self.notes)
         self.notes = [cut(repair_text(note), 1000) for note in notes]
 
-    @property
-    def _seconds(self) -> int:
-        return min(self.timeout or self.limits.step_seconds, self.limits.step_seconds)
-
     async def record(self, work: Work, task: TaskRow) -> None:
-        assert task.run is not None
         assert self.outcome is not None
-        await trace.update(work, task.run, self.opened.entry, self.notes)
-        await (await Driver.load(work, task.run)).report(task, self.outcome)
+        await trace.update(work, self.run, self.opened.entry, self.notes)
+        await (await Driver.load(work, self.run)).report(task, self.outcome)
 
-    def _failure(self, error: Exception, redactor: Redactor) -> Failed:
+    def _failure(self, error: Exception, redactor: Redactor, seconds: int) -> Failed:
         if isinstance(error, TimeoutError):
-            message = f"the step took longer than its limit of {self._seconds} s"
+            message = f"the step took longer than its limit of {seconds} s"
             return Failed("step_timeout", message, retryable=True, maybe_happened=True)
         if not isinstance(error, InterlockError):
             stack = redactor.text("".join(traceback.format_exception(error)))
-            log.error("an action raised an error\n%s", stack, extra=self.place)
+            place = {"community": self.community, "run": self.run, "step": self.opened.step}
+            log.error("an action raised an error\n%s", stack, extra=place)
             error = ActionError(f"the action raised {type(error).__name__}: {error}")
         message = repair_text(redactor.text(error.message))
         if isinstance(error, ActionError):
@@ -217,31 +221,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     if names:
         scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=resolved.values)
         args = render_arguments(step.spec.fields, step.args, scope)
-    return StepAttempt(
-        action,
-        partial(action_call, driver.workflow, opened, args),
-        opened,
-        ":".join([run.id, step.id, *map(str, opened.items)]),
-        step.timeout_secs,
-        resolved,
-        await _bypass_check(work),
-        work.limits,
-        {"community": work.tx.community, "run": run.id, "step": step.id},
-    )
-
-
-def action_call(
-    workflow: Workflow, opened: OpenStep, args: Mapping[str, Any], http: Outbound
-) -> ActionCall:
-    return ActionCall(
-        whole_floats_as_ints(args),
-        http.idempotency_key,
-        opened.attempt,
-        workflow.all_steps[opened.step].retry is not None,
-        http,
-        is_repeat=opened.maybe_happened,
-        status_is_read=opened.step in workflow.handled_calls,
-    )
+    return StepAttempt(driver, opened, action, args, resolved, await _bypass_check(work))
 
 
 async def _bypass_check(work: Work) -> Callable[[str], None]:

@@ -70,7 +70,7 @@ async def reenter(work: Work, run: RunRow, roots: Mapping[str, Any]) -> RunRow:
 
 
 async def fill(work: Work, workflow: str, key: str) -> int:
-    """Give free slots to the oldest queued runs if the workflow is on. RetReturns `free`."""
+    """Give free slots to the oldest queued runs if the workflow is on. Returns `free`."""
     row, room = await WORKFLOWS.require(work.tx, workflow), await free(work, workflow, key)
     if row.enabled and not row.deleted:
         for queued in await runs_in_slot(work.tx, workflow, key, QUEUED, max(room, 0)):
@@ -96,13 +96,13 @@ async def end_drain(work: Work, task: TaskRow) -> None:
     TASKS.delete(work.tx, task.id)
 
 
-async def is_draining(work: Work, row: WorkflowRow, *, has_limit: bool) -> bool:
+async def is_draining(work: Work, row: WorkflowRow, setting: Concurrency | None) -> bool:
     """Whether a change of the workflow has released queued runs that have not begun yet.
 
     Without a limit, only a new version can bring a queue, so a negative answer is cached.
     """
     key = (work.tx.community, row.id)
-    if not has_limit and row.version in (1, _DRAINED.of(work).get(key)):
+    if setting is None and row.version in (1, _DRAINED.of(work).get(key)):
         return False
     if await TASKS.get(work.tx, f"drain:{row.id}"):
         return True

@@ -1,4 +1,4 @@
-"""`schedule`. Each workflow has one task, whose next slot commits with the runs of this one.
+"""`schedule`. Each workflow has one task, which is moved on in the commit that starts its runs.
 
 The task goes on while the workflow is off, so that switching never moves the next time and
 leaves no backlog.
@@ -20,7 +20,7 @@ from interlock.store.tasks import NEVER, TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS
 
 CATCH_UP_SLOTS = 100
-# A slot handled within this long is late, not missed.
+# A scheduled time that is handled within this long counts as late, and not as missed.
 GRACE_MS = 60_000
 UNLOADABLE_RETRY_MS = 60_000
 

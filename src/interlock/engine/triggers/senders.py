@@ -50,7 +50,7 @@ async def authenticate(
     secret: str | None,
     signed: bytes | Signature | None,
 ) -> None:
-    """`secret` is from the query. `signed` is the body, or a signature that has been given it."""
+    """`secret` is from the query. `signed` is the body, or a `Signature` that was fed it."""
     if verify := verify_of(candidate):
         keys = await _signing_keys(work, candidate.row, verify)
         if isinstance(signed, Signature):
@@ -72,7 +72,7 @@ async def authenticate(
 async def is_proved_by_head(
     work: Work, workflow_id: str, headers: Mapping[str, str], secret: str | None
 ) -> bool:
-    """False if only the body can tell. Raises if the head shows that it is not authentic."""
+    """Authenticate by the headers alone, or return False if that needs the body."""
     candidate = await addressee(work, workflow_id)
     if (verify := verify_of(candidate)) and signs_body(verify.scheme):
         return False
@@ -104,7 +104,7 @@ def _has_secret(
 ) -> bool:
     in_grace = work.now < (row.previous_hook_until or 0)
     valid = [row.hook_digest, row.previous_hook_digest if in_grace else None]
-    # A proxy on the way may have an Authorization of its own, so any one will do.
+    # A proxy on the way may have an Authorization of its own, so any one valid secret is enough.
     given = (headers.get("x-webhook-secret"), secret, *_in_authorization(headers))
     return any(
         hmac.compare_digest(digest, digest_of(each))

@@ -51,7 +51,7 @@ async def receive(
 ) -> RunRow | Declined:
     """`headers` has lower-case names, and `secret` is from the query, for senders that need it.
 
-    Only a request that is not authentic raises. Any other leaves a run or a reason.
+    Only a request that is not authentic raises. Any other leaves a run or a decision.
     """
     candidate = await senders.addressee(work, workflow_id)
     verify = senders.verify_of(candidate)

@@ -21,7 +21,7 @@ _ENTITIES_AT_ONCE = 100
 
 
 async def is_dead_end(work: Work, machine: str, entity_id: str, wanted: Collection[str]) -> bool:
-    """Whether the entity can no longer arrive in a wanted state. With none, any change counts."""
+    """Whether the entity can no longer arrive in a wanted state. Empty `wanted` means any."""
     try:
         rules = (await work.node.catalog.machine(work.tx, machine)).rules
     except NoLongerLoads:
