@@ -47,7 +47,7 @@ def store_event(
 ) -> None:
     """Store a signed event that is not a chat event."""
     rest = (tx.next_seq(), slot or event.id, channel, recipient, approval)
-    RELAY_EVENTS.put(tx, RelayEventRow(*event.columns, *rest))
+    RELAY_EVENTS.put(tx, RelayEventRow.from_record([*event.columns, *rest]))
 
 
 def relay_keys(host: Host) -> Keys:

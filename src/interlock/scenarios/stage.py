@@ -136,7 +136,15 @@ class Stage:
             if self._find_channel(written) is None:
                 name, key = written.removeprefix("#"), channel_key(written)
                 channel_id = self.setup.channels.get(written) or str(uuid.uuid4())
-                row = ChannelRow(channel_id, work.tx.next_seq(), name, key, STREAM, False, work.now)
+                row = ChannelRow(
+                    id=channel_id,
+                    seq=work.tx.next_seq(),
+                    name=name,
+                    name_key=key,
+                    kind=STREAM,
+                    private=False,
+                    created_at=work.now,
+                )
                 self.channels[key] = CHANNELS.put(work.tx, row)
 
     async def _add_members(self, work: Work) -> None:
@@ -151,8 +159,9 @@ class Stage:
             is_owner = row.name_key == owner
             role = "owner" if is_owner else "bot" if member.answers else "member"
             for each in self.channels if is_owner or member.channels is None else member.channels:
-                place = (self.channel(each).id, row.id, work.tx.next_seq())
-                MEMBERSHIPS.put(work.tx, MembershipRow(*place, role))
+                channel, seq = self.channel(each).id, work.tx.next_seq()
+                joined = MembershipRow(channel=channel, member=row.id, seq=seq, role=role)
+                MEMBERSHIPS.put(work.tx, joined)
 
     async def _add_secrets(self, work: Work) -> None:
         for name, value in self.setup.secrets.items():

@@ -9,7 +9,7 @@ FORUM = "forum"
 DM = "dm"
 
 
-class ChannelRow(Row, frozen=True):
+class ChannelRow(Row, frozen=True, kw_only=True):
     id: str
     seq: int
     name: str
@@ -31,7 +31,7 @@ class ChannelRow(Row, frozen=True):
     named_seq: int = 0
 
 
-class MembershipRow(Row, frozen=True):
+class MembershipRow(Row, frozen=True, kw_only=True):
     channel: str
     member: str
     seq: int

@@ -35,7 +35,7 @@ _HAS_TAG = {
 _BYTES = {"sqlite": "length(CAST({} AS BLOB))", "postgres": "octet_length({})"}
 
 
-class RelayEventRow(Row, frozen=True):
+class RelayEventRow(Row, frozen=True, kw_only=True):
     id: str
     pubkey: str
     created_at: int

@@ -47,7 +47,7 @@ class Table(Generic[R]):
             for i, column in enumerate(columns)
             if hints[column] not in _PLAIN
         ]
-        # These index a statement's arguments, in which the community comes first.
+        # As places in a statement's arguments, of which the community is the first.
         self._json_columns = [i + 1 for i, decode in self._decoders if decode is not bool]
         self._select = f"SELECT {', '.join(columns)} FROM {name} WHERE community = ? AND "
         self._by_key = " AND ".join(f"{column} = ?" for column in key)
@@ -66,7 +66,7 @@ class Table(Generic[R]):
         return known[key]
 
     async def require(self, tx: Transaction, *key: Any) -> R:
-        """Get a row that another row refers to. If it is missing, that is a bug in Interlock."""
+        """A row that another row refers to, and whose absence would be Interlock's fault."""
         row: R | None = tx.known[self].get(key) or await self.get(tx, *key)
         if row is None:
             raise LookupError(f"{self.name} {key} is missing")

@@ -175,12 +175,22 @@ async def direct_channel(work: Work, opener: str, others: set[str]) -> tuple[Cha
     channel_id = str(uuid.uuid5(secret, ",".join([tx.community, *participants])))
     channel = existing = await CHANNELS.get(tx, channel_id)
     if channel is None:
-        channel = ChannelRow(channel_id, tx.next_seq(), "DM", "", DM, True, tx.now)
+        channel = ChannelRow(
+            id=channel_id,
+            seq=tx.next_seq(),
+            name="DM",
+            name_key="",
+            kind=DM,
+            private=True,
+            created_at=tx.now,
+        )
         await work.host.channel_changed(tx, CHANNELS.put(tx, channel), participants)
     members = [each for each in participants if each != work.host.own_id]
     absent = [each for each in members if await MEMBERSHIPS.get(tx, channel_id, each) is None]
     for member in absent:
-        MEMBERSHIPS.put(tx, MembershipRow(channel_id, member, tx.next_seq(), "member"))
+        MEMBERSHIPS.put(
+            tx, MembershipRow(channel=channel_id, member=member, seq=tx.next_seq(), role="member")
+        )
     if absent:
         await work.host.members_changed(tx, channel_id, opener, joined=absent)
     return channel, existing is None

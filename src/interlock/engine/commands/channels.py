@@ -51,12 +51,21 @@ async def create_channel(
     tx, name = work.tx, _checked(name)
     require_own_channels(work, f'add the bot to a channel called "{name}"')
     posting.check_topic(about, "description")
-    names = (name, channel_key(name))
     channel = ChannelRow(
-        new_id or str(uuid.uuid4()), tx.next_seq(), *names, kind, private, tx.now, about=about
+        id=new_id or str(uuid.uuid4()),
+        seq=tx.next_seq(),
+        name=name,
+        name_key=channel_key(name),
+        kind=kind,
+        private=private,
+        created_at=tx.now,
+        about=about,
+        named_by=actor.id,
     )
-    channel = await posting.save_channel(work, replace(channel, named_by=actor.id))
-    MEMBERSHIPS.put(tx, MembershipRow(channel.id, actor.id, tx.next_seq(), "owner"))
+    channel = await posting.save_channel(work, channel)
+    MEMBERSHIPS.put(
+        tx, MembershipRow(channel=channel.id, member=actor.id, seq=tx.next_seq(), role="owner")
+    )
     audit.record(tx, actor.id, "channel.created", channel.id, name=name, private=private)
     await work.host.members_changed(tx, channel.id, actor.id, joined=[actor.id])
     posting.notice(work, channel, Voice(actor.id), "channel_created")
@@ -157,7 +166,9 @@ async def put_member(
     if (role == "owner") != (before is not None and before.role == "owner"):
         await _check_change_of_owners(work, actor, channel, leaving=role != "owner")
     seq = before.seq if before else work.tx.next_seq()
-    membership = MEMBERSHIPS.put(work.tx, MembershipRow(channel.id, member.id, seq, role))
+    membership = MEMBERSHIPS.put(
+        work.tx, MembershipRow(channel=channel.id, member=member.id, seq=seq, role=role)
+    )
     audit.record(work.tx, actor.id, "channel.member_set", channel.id, member=member.id, role=role)
     await work.host.members_changed(
         work.tx, channel.id, actor.id, joined=[] if before else [member.id]

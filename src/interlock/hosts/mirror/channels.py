@@ -74,7 +74,16 @@ async def put_channel(work: Work, ids: Ids, channel: Channel) -> None:
     await remember(work.tx, channel.id, channel_id)
     before = await CHANNELS.get(work.tx, channel_id)
     after = replace(
-        before or ChannelRow(channel_id, work.tx.next_seq(), "", "", STREAM, True, work.now),
+        before
+        or ChannelRow(
+            id=channel_id,
+            seq=work.tx.next_seq(),
+            name="",
+            name_key="",
+            kind=STREAM,
+            private=True,
+            created_at=work.now,
+        ),
         name=channel.name,
         name_key=channel_key(channel.name),
         topic=channel.topic,
@@ -142,7 +151,10 @@ async def _set_members(work: Work, channel_id: str, roles: Mapping[str, str]) ->
                 MEMBERSHIPS.put(tx, replace(earlier, role=role))
         # A member whom an admin has removed from Interlock stays out, whatever the host says.
         elif not (member := await MEMBERS.require(tx, member_id)).removed:
-            MEMBERSHIPS.put(tx, MembershipRow(channel_id, member_id, tx.next_seq(), role))
+            MEMBERSHIPS.put(
+                tx,
+                MembershipRow(channel=channel_id, member=member_id, seq=tx.next_seq(), role=role),
+            )
             newcomers.append(member)
     return newcomers
 
