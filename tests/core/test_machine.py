@@ -2,8 +2,9 @@ import pickle
 
 import pytest
 
-from interlock.core.machine import IllegalTransition, Machine, format_way
+from interlock.core.machine import IllegalTransition, Machine
 from interlock.core.machine_checks import check_machine
+from interlock.core.ways import format_way
 from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.load_machine import parse_machine
 from tests.support.shared import SHARED, needs_shared

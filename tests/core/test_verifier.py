@@ -3,9 +3,8 @@ import random
 
 import pytest
 
-from interlock.core.coverage import uncovered_edges
 from interlock.core.machine import Machine
-from interlock.core.verifier import permitted, verify
+from interlock.core.verifier import permitted, uncovered_edges, verify
 from tests.support.parsing import parse_workflow
 
 ORDER = """

@@ -15,6 +15,7 @@ from interlock.cli.output.terminal import GREEN, RED, count, say, say_json
 from interlock.cli.sources.definitions import parse_files
 from interlock.cli.sources.files import read_paths
 from interlock.core.project import Project
+from interlock.core.verifier import uncovered_edges
 from interlock.definition.diagnostics import Diagnostic, errors_in
 
 # Checking fewer files takes less time than loading a spinner.
@@ -78,8 +79,6 @@ def _with_command_line_hint(diagnostic: Diagnostic) -> Diagnostic:
 
 
 def _coverage(project: Project) -> list[dict[str, Any]]:
-    from interlock.core.coverage import uncovered_edges
-
     valid = [parsed.value for parsed in project.workflows.values() if parsed.value is not None]
     return [
         {

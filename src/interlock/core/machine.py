@@ -26,15 +26,6 @@ from interlock.definition.machine import WILDCARD, Edge, MachineDefinition
 from interlock.errors import Conflict
 from interlock.limits import DEFAULT_LIMITS, Limits
 
-__all__ = [
-    "AmbiguousTransition",
-    "IllegalTransition",
-    "Machine",
-    "UnknownEvent",
-    "UnknownState",
-    "format_way",
-]
-
 
 class IllegalTransition(Conflict):
     """The machine has no such move. The message is `problem`, then the `hint` if there is one."""

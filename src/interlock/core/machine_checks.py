@@ -12,7 +12,7 @@ from interlock.core.ways import (
     did_you_mean_one_of,
     format_way,
     one_of,
-    reachable,
+    states_leading_to,
     with_article,
 )
 from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
@@ -175,10 +175,7 @@ class _Checks:
         finals = [state for state in self.machine.final if state in self.first_mention]
         if not finals:
             return
-        sources: dict[str, set[str]] = defaultdict(set)
-        for edge in self.machine.edges:
-            sources[edge.target].add(edge.source)
-        can_finish = reachable(sources, finals)
+        can_finish = states_leading_to(self.machine.edges, finals)
         for state, span in self.first_mention.items():
             if state not in can_finish:
                 message = f'no final state can be reached from "{state}"'

@@ -8,7 +8,6 @@ import base64
 import hmac
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from interlock.definition.suggest import did_you_mean
@@ -26,20 +25,26 @@ class _Claim(NamedTuple):
 
     proofs: Sequence[str]
     timestamp: str | None = None
-    delivery: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class _Scheme:
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+class _Scheme(NamedTuple):
     header: str
-    read: Callable[[str, _Headers], _Claim]  # given the value of `header`
-    preamble: Callable[[_Claim], str]  # what is signed ahead of the body
-    prove: Callable[[bytes, bytes], str]  # given the key and the HMAC
-    write: Callable[[str, _Claim], dict[str, str]]  # given the proof
-    key: Callable[[str], bytes]
+    # Makes the proof from the key and the HMAC.
+    prove: Callable[[bytes, bytes], str]
+    # The text that is signed ahead of the body, and the value of `header`, as format strings.
+    preamble: str = ""
+    layout: str = "{proof}"
+    # Finds the proofs in the value of `header`, and the timestamp if that is there too.
+    read: Callable[[str], _Claim] = lambda value: _Claim([value.lower()])
+    key: Callable[[str], bytes] = _bytes
+    timestamp_header: str | None = None
     id_header: str | None = None
     id_field: str | None = None
-    also_signed: Sequence[str] = ()
+    signs_id: bool = False
     signs_body: bool = True
 
 
@@ -49,14 +54,20 @@ class Signature:
     def __init__(self, scheme: str, secrets: Sequence[str], headers: _Headers) -> None:
         """Raises Unauthenticated (`bad_signature`) if the headers hold no signature."""
         self._rules = rules = _scheme(scheme)
-        for name in (rules.header, *rules.also_signed):
-            if not headers.get(name):
+        for name in (rules.header, rules.signs_id and rules.id_header, rules.timestamp_header):
+            if name and not headers.get(name):
                 raise _bad(f"the request has no {name} header")
-        self._claim = claim = rules.read(headers[rules.header].strip(), headers)
+        claim = rules.read(headers[rules.header].strip())
+        if rules.timestamp_header:
+            claim = claim._replace(timestamp=headers[rules.timestamp_header])
+        self._claim = claim
         if claim.timestamp is not None and not _TIMESTAMP.fullmatch(claim.timestamp):
             raise _bad("the signature's timestamp is missing or is not in Unix seconds")
+        preamble = rules.preamble.format(
+            time=claim.timestamp, id=headers.get(rules.id_header or "")
+        )
         self._macs = {
-            secret: hmac.new(key, _bytes(rules.preamble(claim)), "sha256")
+            secret: hmac.new(key, _bytes(preamble), "sha256")
             for secret in secrets
             if secret.strip() and (key := rules.key(secret))
         }
@@ -113,11 +124,12 @@ def sign(
     scheme: str, secret: str, body: bytes, now_ms: int, delivery_id: str | None
 ) -> dict[str, str]:
     """The headers that a sender would add. Stripe and Slack carry their id in the body instead."""
-    rules = _scheme(scheme)
-    claim = _Claim((), str(now_ms // 1000), delivery_id or "")
-    key = rules.key(secret)
-    mac = hmac.digest(key, _bytes(rules.preamble(claim)) + body, "sha256")
-    headers = rules.write(rules.prove(key, mac), claim)
+    rules, time = _scheme(scheme), str(now_ms // 1000)
+    key, preamble = rules.key(secret), rules.preamble.format(time=time, id=delivery_id or "")
+    proof = rules.prove(key, hmac.digest(key, _bytes(preamble) + body, "sha256"))
+    headers = {rules.header: rules.layout.format(proof=proof, time=time)}
+    if rules.timestamp_header:
+        headers[rules.timestamp_header] = time
     if rules.id_header and delivery_id:
         headers[rules.id_header] = delivery_id
     return headers
@@ -135,11 +147,7 @@ def _bad(message: str) -> Unauthenticated:
     return Unauthenticated(message, code="bad_signature")
 
 
-def _bytes(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")
-
-
-def _read_stripe(value: str, _: _Headers) -> _Claim:
+def _read_stripe(value: str) -> _Claim:
     items = [item.strip().partition("=") for item in value.split(",")]
     proofs = [proof.lower() for name, _, proof in items if name == "v1"]
     return _Claim(proofs, next((time for name, _, time in items if name == "t"), ""))
@@ -155,62 +163,39 @@ def _standard_key(secret: str) -> bytes:
 
 _SCHEMES = {
     "github": _Scheme(
-        header="x-hub-signature-256",
-        read=lambda value, _: _Claim([value.lower()]),
-        preamble=lambda _: "",
-        prove=lambda _, mac: "sha256=" + mac.hex(),
-        write=lambda proof, _: {"x-hub-signature-256": proof},
-        key=_bytes,
-        id_header="x-github-delivery",
+        "x-hub-signature-256", lambda _, mac: "sha256=" + mac.hex(), id_header="x-github-delivery"
     ),
     "gitlab": _Scheme(
-        header="x-gitlab-token",
-        read=lambda value, _: _Claim([value]),
-        preamble=lambda _: "",
-        prove=lambda key, _: key.decode(errors="surrogatepass"),
-        write=lambda proof, _: {"x-gitlab-token": proof},
-        key=_bytes,
+        "x-gitlab-token",
+        lambda key, _: key.decode(errors="surrogatepass"),
+        read=lambda value: _Claim([value]),
         id_header="idempotency-key",
         signs_body=False,
     ),
     "stripe": _Scheme(
-        header="stripe-signature",
+        "stripe-signature",
+        lambda _, mac: mac.hex(),
+        preamble="{time}.",
+        layout="t={time},v1={proof}",
         read=_read_stripe,
-        preamble=lambda claim: f"{claim.timestamp}.",
-        prove=lambda _, mac: mac.hex(),
-        write=lambda proof, claim: {"stripe-signature": f"t={claim.timestamp},v1={proof}"},
-        key=_bytes,
         id_field="id",
     ),
     "slack": _Scheme(
-        header="x-slack-signature",
-        read=lambda value, headers: _Claim(
-            [value.lower()], headers.get("x-slack-request-timestamp", "")
-        ),
-        preamble=lambda claim: f"v0:{claim.timestamp}:",
-        prove=lambda _, mac: "v0=" + mac.hex(),
-        write=lambda proof, claim: {
-            "x-slack-signature": proof,
-            "x-slack-request-timestamp": str(claim.timestamp),
-        },
-        key=_bytes,
+        "x-slack-signature",
+        lambda _, mac: "v0=" + mac.hex(),
+        preamble="v0:{time}:",
+        timestamp_header="x-slack-request-timestamp",
         id_field="event_id",
-        also_signed=("x-slack-request-timestamp",),
     ),
     "standard": _Scheme(
-        header="webhook-signature",
-        read=lambda value, headers: _Claim(
-            value.split(), headers.get("webhook-timestamp", ""), headers.get("webhook-id", "")
-        ),
-        preamble=lambda claim: f"{claim.delivery}.{claim.timestamp}.",
-        prove=lambda _, mac: "v1," + base64.b64encode(mac).decode(),
-        write=lambda proof, claim: {
-            "webhook-signature": proof,
-            "webhook-timestamp": str(claim.timestamp),
-        },
+        "webhook-signature",
+        lambda _, mac: "v1," + base64.b64encode(mac).decode(),
+        preamble="{id}.{time}.",
+        read=lambda value: _Claim(value.split()),
         key=_standard_key,
+        timestamp_header="webhook-timestamp",
         id_header="webhook-id",
-        also_signed=("webhook-id", "webhook-timestamp"),
+        signs_id=True,
     ),
 }
 SCHEMES = tuple(_SCHEMES)

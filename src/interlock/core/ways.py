@@ -57,6 +57,14 @@ def reachable(neighbours: Mapping[str, set[str]], starts: Iterable[str]) -> froz
     return frozenset(seen)
 
 
+def states_leading_to(edges: Iterable[Edge], wanted: Iterable[str]) -> frozenset[str]:
+    """The wanted states, and every state from which one of them can be reached."""
+    sources: dict[str, set[str]] = {}
+    for edge in edges:
+        sources.setdefault(edge.target, set()).add(edge.source)
+    return reachable(sources, wanted)
+
+
 def format_way(way: Sequence[Edge]) -> str:
     """`initiated -pay-> paid -deliver-> delivered`, without the middle of a very long one."""
     if len(way) > 2 * _MOST_LISTED:

@@ -6,7 +6,7 @@ finite variables. `search` finds which of its probes can be reached, and `findin
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from interlock.core.authority import name_key
@@ -23,7 +23,14 @@ from interlock.definition.workflow import Step, Workflow
 if TYPE_CHECKING:
     from interlock.core.verifier.findings import Findings
 
-__all__ = ["FindWorkflow", "permitted", "possible_edges", "start_states", "verify"]
+__all__ = [
+    "FindWorkflow",
+    "permitted",
+    "possible_edges",
+    "start_states",
+    "uncovered_edges",
+    "verify",
+]
 
 _NAME_ERRORS = ("unknown-machine", "unknown-event", "unknown-state")
 
@@ -61,6 +68,22 @@ def possible_edges(
     except (TooComplex, RecursionError):
         return candidates
     return {step: taken.get(step, []) for step in candidates}
+
+
+def uncovered_edges(
+    machine: Machine, workflows: Iterable[Workflow], machines: Mapping[str, Machine]
+) -> list[Edge]:
+    """The edges, in the order written, that no path through any of the workflows takes."""
+    everyone = list(workflows)
+    by_name = {workflow.name: workflow for workflow in everyone}
+    known = {**machines, machine.name: machine}
+    taken = {
+        edge
+        for workflow in everyone
+        for edges in possible_edges(workflow, known, by_name.get).values()
+        for edge in edges
+    }
+    return [edge for edge in machine.edges if edge not in taken]
 
 
 def permitted(

@@ -1,11 +1,11 @@
 """The approvals that a run holds for one event of one entity."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
-from interlock.core.verifier.logic import Formula, Shift, Variable
+from interlock.core.verifier.logic import Formula, Shift, Successors, Variable
 
 # A higher count than there are steps to take one matters only to a loop of unknown length.
 _MOST_SPARE = 32
@@ -50,7 +50,7 @@ class Approvals(Variable):
         return Shift(self, _fewer)
 
     def void(self, loss: Loss) -> Shift:
-        return Shift(self, _Voided(loss))
+        return Shift(self, _voided(loss))
 
     @property
     def _most(self) -> int:
@@ -64,11 +64,6 @@ def _fewer(held: Held) -> list[Held]:
     return [held._replace(good=max(held.good - 1, 0))]
 
 
-@dataclass(frozen=True)
-class _Voided:
-    """A value rather than a closure, so that steps share their diagrams."""
-
-    loss: Loss
-
-    def __call__(self, held: Held) -> list[Held]:
-        return [Held(0, self.loss) if held.good else held]
+@cache
+def _voided(loss: Loss) -> Successors:
+    return lambda held: [Held(0, loss) if held.good else held]

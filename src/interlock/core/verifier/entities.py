@@ -1,14 +1,13 @@
 """What the verifier knows of one entity: its state, and whether the run can be sure of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from interlock.core.machine import IllegalTransition, Machine
 from interlock.core.verifier.approvals import Approvals, Loss
-from interlock.core.verifier.logic import Formula, Shift, Variable, all_of, negate
-from interlock.core.ways import reachable
+from interlock.core.verifier.logic import Formula, Shift, Successors, Variable, all_of, negate
+from interlock.core.ways import states_leading_to
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Trigger, Workflow
 
@@ -46,17 +45,17 @@ class Entity:
     def takes(self, edges: tuple[Edge, ...], run: object) -> list[Shift]:
         """The updates for a move by `run` along the edge that leaves the entity's state."""
         others = [held for held, holder in self.approvals.items() if holder is not run]
-        move = Shift(self.known, _Along(edges), stale=tuple(self.readers))
+        move = Shift(self.known, _along(edges), stale=tuple(self.readers))
         return [move, *(held.void(Loss.CERTAIN) for held in others)]
 
     def voids_approvals(self, loss: Loss) -> list[Shift]:
         return [held.void(loss) for held in self.approvals]
 
     def becomes_sure(self) -> Shift:
-        return Shift(self.known, _made_sure)
+        return Shift(self.known, _with_sureness(True))
 
     def becomes_unsure(self) -> Shift:
-        return Shift(self.known, _made_unsure)
+        return Shift(self.known, _with_sureness(False))
 
     def may_be_moved(self) -> Shift:
         """The update for a time in which others may move the entity any number of times."""
@@ -69,36 +68,20 @@ class Entity:
         return [KnownState(state, False) for state in later]
 
 
-@dataclass(frozen=True)
-class _Along:
-    """A value rather than a closure, so that steps with the same edges share their diagrams."""
-
-    edges: tuple[Edge, ...]
-
-    def __call__(self, known: KnownState) -> list[KnownState]:
-        target = self._targets.get(known.state)
-        return [] if target is None else [KnownState(target, True)]
-
-    @cached_property
-    def _targets(self) -> dict[str, str]:
-        return {edge.source: edge.target for edge in self.edges}
+@lru_cache(maxsize=256)
+def _along(edges: tuple[Edge, ...]) -> Successors:
+    targets = {edge.source: [KnownState(edge.target, True)] for edge in edges}
+    return lambda known: targets.get(known.state, ())
 
 
-def _made_sure(known: KnownState) -> list[KnownState]:
-    return [KnownState(known.state, True)]
-
-
-def _made_unsure(known: KnownState) -> list[KnownState]:
-    return [KnownState(known.state, False)]
+@cache
+def _with_sureness(sure: bool) -> Successors:
+    return lambda known: [KnownState(known.state, sure)]
 
 
 @lru_cache(maxsize=256)
-def states_leading_to(machine: Machine, wanted: tuple[str, ...]) -> frozenset[str]:
-    """The wanted states, and every state from which one of them can be reached."""
-    sources: dict[str, set[str]] = {state: set() for state in machine.states}
-    for edge in machine.edges:
-        sources[edge.target].add(edge.source)
-    return reachable(sources, wanted)
+def states_before(machine: Machine, wanted: tuple[str, ...]) -> frozenset[str]:
+    return states_leading_to(machine.edges, wanted)
 
 
 @lru_cache(maxsize=256)

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
+
+# The values that a variable can have after a change, given its value before.
+Successors = Callable[[Any], Iterable[Any]]
 
 
 class Variable:
@@ -23,10 +26,10 @@ class Variable:
         return self._values
 
     def among(self, values: Iterable[Any]) -> Formula:
-        return Among(self, tuple(values))
+        return Among(self, partial(iter, tuple(values)))
 
     def equals(self, value: Any) -> Formula:
-        return Among(self, (value,))
+        return self.among((value,))
 
     def becomes(self, value: Any) -> Assign:
         return Assign(self, self.equals(value))
@@ -34,19 +37,10 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Among:
-    """Values match by type too: 1, 1.0 and True are three values."""
+    """The variable has one of the values, which are listed only when the flow is complete.
 
-    variable: Variable
-    values: tuple[Any, ...]
-
-    @property
-    def variables(self) -> tuple[Variable, ...]:
-        return (self.variable,)
-
-
-@dataclass(frozen=True, eq=False)
-class Where:
-    """Like `Among`, for values that are known only when the flow is complete."""
+    Values match by type too: 1, 1.0 and True are three values.
+    """
 
     variable: Variable
     values: Callable[[], Iterable[Any]]
@@ -74,7 +68,7 @@ class All:
         return tuple(dict.fromkeys(v for part in self.parts for v in part.variables))
 
 
-Formula = Among | Where | Not | All
+Formula = Among | Not | All
 
 ALWAYS: Formula = All(())
 NEVER: Formula = Not(ALWAYS)
@@ -112,11 +106,12 @@ class Shift:
     """The variable takes any of `successors(value)`, and then `stale` ones take any value.
 
     The shifts in `also` happen to other variables with it. An `optional` shift may instead leave
-    everything as it is.
+    everything as it is. Shifts with the same `successors` object share their diagrams, so the
+    functions that make one are cached.
     """
 
     variable: Variable
-    successors: Callable[[Any], Iterable[Any]]
+    successors: Successors
     optional: bool = False
     stale: tuple[Variable, ...] = ()
     also: tuple[Shift, ...] = ()

@@ -6,7 +6,7 @@ from functools import partial
 
 from interlock.core.awaited_states import states_past_milestones
 from interlock.core.verifier.approvals import Approvals, Loss
-from interlock.core.verifier.entities import Entity, edges_taken, states_leading_to
+from interlock.core.verifier.entities import Entity, edges_taken, states_before
 from interlock.core.verifier.flow import Line, Moment, Point, say
 from interlock.core.verifier.logic import ALWAYS, NEVER, Assign, Formula, all_of, any_of, negate
 from interlock.core.verifier.names import Names
@@ -132,7 +132,7 @@ def _wait_for_state(
     """The points at which the entity has arrived, and at which the wait ends without that."""
     flow, has_match = visit.flow, visit.step.args["match"] is not None
     inside, outside = entity.is_in(awaited), entity.is_outside(awaited)
-    sources = states_leading_to(entity.machine, awaited)
+    sources = states_before(entity.machine, awaited)
     can_arrive = entity.is_in(state for state in entity.machine.states if state in sources)
     # In an awaited state the wait ends at once, unless a `match` rejects the change that led there.
     waits = can_arrive if has_match else all_of(can_arrive, outside)

@@ -5,11 +5,20 @@ renewed whenever the output changes.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from interlock.core.verifier.flow import Flow, Later, Point
-from interlock.core.verifier.logic import ALWAYS, Formula, Shift, Update, Variable, all_of, negate
+from interlock.core.verifier.logic import (
+    ALWAYS,
+    Formula,
+    Shift,
+    Successors,
+    Update,
+    Variable,
+    all_of,
+    negate,
+)
 from interlock.core.verifier.names import FLAG_VALUES, Names, Place, Run
 from interlock.definition.control import UNSUCCESSFUL, Node
 from interlock.definition.scope import MISSING
@@ -31,7 +40,7 @@ def counted(names: Names, place: Place, node: Node, flags: Mapping[str, Any]) ->
     for flag in names.flags(place.run, node):
         if place.loop and flags.get(flag, MISSING) is not MISSING:
             so_far = names.flag_so_far(place.run, place.loop, node, flag)
-            yield Shift(so_far, _Followed(UNSUCCESSFUL[flag], flags[flag]))
+            yield Shift(so_far, _followed_by(flags[flag], flag))
 
 
 def forgotten(names: Names, run: Run, nodes: Iterable[Node]) -> Iterator[Update | Later]:
@@ -63,7 +72,7 @@ def draw_loop_end(
             restored = negate(all_of(negate(is_whole), variable.equals(MISSING)))
             flow.arc(at, merged, when=negate(restored))
         for earlier in FLAG_VALUES:
-            shift = Shift(variable, _Preceded(UNSUCCESSFUL[flag], earlier, otherwise))
+            shift = Shift(variable, _preceded_by(earlier, flag, otherwise))
             flow.arc(at, merged, shift, when=all_of(restored, so_far.equals(earlier)))
         at = merged
         if place.loop:
@@ -79,28 +88,17 @@ def _flags_in(names: Names, run: Run, loop: Node) -> Iterator[tuple[Node, str, V
         yield from ((node, *flag) for flag in names.flags(run, node).items())
 
 
-def _merged(unsuccessful: bool, earlier: Any, later: Any) -> Any:
-    return earlier if earlier is unsuccessful or later is MISSING else later
+def _merged(flag: str, earlier: Any, later: Any) -> Any:
+    return earlier if earlier is UNSUCCESSFUL[flag] or later is MISSING else later
 
 
-# These are values rather than closures, so that the copies of a loop's body share their diagrams.
+@cache
+def _followed_by(later: Any, flag: str) -> Successors:
+    return lambda earlier: [_merged(flag, earlier, later)]
 
 
-@dataclass(frozen=True)
-class _Followed:
-    unsuccessful: bool
-    later: Any
-
-    def __call__(self, earlier: Any) -> list[Any]:
-        return [_merged(self.unsuccessful, earlier, self.later)]
-
-
-@dataclass(frozen=True)
-class _Preceded:
-    unsuccessful: bool
-    earlier: Any
-    otherwise: Any
-
-    def __call__(self, later: Any) -> list[Any]:
-        value = _merged(self.unsuccessful, self.earlier, later)
-        return [self.otherwise if value is MISSING else value]
+@cache
+def _preceded_by(earlier: Any, flag: str, otherwise: Any) -> Successors:
+    return lambda later: [
+        otherwise if (value := _merged(flag, earlier, later)) is MISSING else value
+    ]

@@ -18,7 +18,7 @@ from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import BooleanOperator
 
 from interlock.core.verifier.flow import Arc, Liveness, TooComplex
-from interlock.core.verifier.logic import All, Among, Assign, Formula, Not, Shift, Variable, Where
+from interlock.core.verifier.logic import All, Among, Assign, Formula, Not, Shift, Variable
 from interlock.core.verifier.unknowns import Unknown
 from interlock.limits import MIB
 
@@ -99,9 +99,7 @@ class Encoding:
     def _translate(self, formula: Formula) -> States:
         match formula:
             case Among(variable, values):
-                return self.among(variable, values)
-            case Where(variable, pick):
-                return self.among(variable, pick())
+                return self.among(variable, values())
             case Not(part):
                 return ~self.where(part)
             case All(parts):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from interlock.core.verifier import cases
 from interlock.core.verifier.cases import Near, Special
 from interlock.core.verifier.flow import TooComplex
-from interlock.core.verifier.logic import NEVER, Formula, Variable, Where, negate
+from interlock.core.verifier.logic import NEVER, Among, Formula, Variable, negate
 from interlock.definition.expression.comparison import equality_key
 from interlock.definition.scope import MISSING
 
@@ -58,7 +58,7 @@ class Unknown(Variable):
         """Where `==` holds: 1 equals 1.0, and null and an absent field equal empty text."""
         key = equality_key(literal)
         self._literals.setdefault(key, literal)
-        return Where(self, lambda: self._equal.get(key, ()))
+        return Among(self, lambda: self._equal.get(key, ()))
 
     def ordered(self, relation: str, bound: Any, refuses_amounts: bool) -> tuple[Formula, Formula]:
         """Where the comparison holds, and where it fails to evaluate."""
@@ -82,7 +82,7 @@ class Unknown(Variable):
     def equals(self, value: Any) -> Formula:
         """Where it gives the same answers as the value, which becomes one of its cases."""
         self._assigned.append(value)
-        return Where(self, lambda: [self._numbers[self._answers(value)]])
+        return Among(self, lambda: [self._numbers[self._answers(value)]])
 
     def is_present(self) -> Formula:
         """Where it has a value that can be read."""
@@ -92,7 +92,7 @@ class Unknown(Variable):
         return range(len(self._numbers))
 
     def _where(self, test: Callable[[_Answers], bool]) -> Formula:
-        return Where(self, lambda: (n for each, n in self._numbers.items() if test(each)))
+        return Among(self, lambda: (n for each, n in self._numbers.items() if test(each)))
 
     @cached_property
     def _equal(self) -> dict[Hashable, list[int]]:

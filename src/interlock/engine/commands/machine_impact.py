@@ -68,8 +68,8 @@ def _is_past(
 
 def _is_unaffected(step: Step, workflow: Workflow, before: Machines, after: Machines) -> bool:
     entity = workflow.entity_of(step)
-    if step.action != "transition" or entity is None or entity.machine not in before:
-        return step.action != "run_workflow"
+    if not step.traits.moves_entity or entity is None or entity.machine not in before:
+        return not step.traits.calls_workflow
 
     def moves(machines: Machines) -> set[object]:
         edges = edges_taken(machines[entity.machine], step.args["event"], step.args["to"])

@@ -35,7 +35,9 @@ class Request(Struct, frozen=True):
         return convert(WaitTask.of(wait).own, cls)
 
 
-async def begin(inside: InsideStep) -> Waiting:
+async def perform(inside: InsideStep) -> Outcome | Waiting:
+    if inside.wait:
+        return await _resume(inside, Request.of(inside.wait))
     work, args, entity = inside.work, inside.args, inside.open.entity
     binding, requires = None, None
     if args["for"] is not None and entity is not None:
@@ -69,8 +71,7 @@ async def begin(inside: InsideStep) -> Waiting:
     return _waiting(inside, approval, 0, shortfall)
 
 
-async def resume(inside: InsideStep, wait: TaskRow) -> Outcome | Waiting:
-    request = Request.of(wait)
+async def _resume(inside: InsideStep, request: Request) -> Outcome | Waiting:
     work = inside.work
     approval = await APPROVALS.require(work.tx, request.approval)
     status = approval.status_at(work.now)

@@ -10,11 +10,13 @@ from interlock.engine.runs.finalizer import cancel_if_deadlocked
 from interlock.engine.runs.inside_step import InsideStep
 from interlock.engine.triggers.manual import ask_for_run
 from interlock.store.causes import CallingStep, Cause
-from interlock.store.signals import RunEnded
-from interlock.store.tasks import NEVER, TaskRow
+from interlock.store.signals import RunEnded, Signal
+from interlock.store.tasks import NEVER
 
 
-async def begin(inside: InsideStep) -> Outcome | Waiting:
+async def perform(inside: InsideStep) -> Outcome | Waiting:
+    if inside.wait:
+        return await _outcome(inside, inside.wait.signal)
     work, run, name = inside.work, inside.run, inside.args["workflow"]
     callee = await step_targets.callee(work, run.workflow, run.version, name)
     occurrence = Occurrence(
@@ -36,8 +38,7 @@ async def begin(inside: InsideStep) -> Outcome | Waiting:
     return Succeeded({"run_id": child.id, "status": child.status, "vars": {}})
 
 
-async def resume(inside: InsideStep, wait: TaskRow) -> Outcome:
-    signal = wait.signal
+async def _outcome(inside: InsideStep, signal: Signal | None) -> Outcome:
     assert isinstance(signal, RunEnded)
     ended = await privacy.report_to(inside.work, inside.run, signal)
     output = {"run_id": ended.run_id, "status": ended.status, "vars": ended.vars}

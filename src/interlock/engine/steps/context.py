@@ -62,17 +62,13 @@ class EngineStepContext(StepContext):
         await notices.tell_owner(self._work, self._run.workflow, code, news)
 
     async def move_entity(self) -> Result:
-        step, wait = self._step, self._step.wait
-        return await (transitions.resume(step, wait) if wait else transitions.begin(step))
+        return await transitions.perform(self._step)
 
     async def call_workflow(self) -> Result:
-        step, wait = self._step, self._step.wait
-        return await (called_runs.resume(step, wait) if wait else called_runs.begin(step))
+        return await called_runs.perform(self._step)
 
     async def ask_approval(self) -> Result:
-        step, wait = self._step, self._step.wait
-        return await (approvals.resume(step, wait) if wait else approvals.begin(step))
+        return await approvals.perform(self._step)
 
     async def await_event(self) -> Result:
-        step, wait = self._step, self._step.wait
-        return await (waits.resume(step, wait) if wait else waits.begin(step))
+        return await waits.perform(self._step)

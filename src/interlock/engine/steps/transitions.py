@@ -10,10 +10,13 @@ from interlock.engine.runs.inside_step import InsideStep
 from interlock.errors import Refusal
 from interlock.store.entities import COMMITTED
 from interlock.store.signals import Settled
-from interlock.store.tasks import NEVER, TaskRow
+from interlock.store.tasks import NEVER
 
 
-async def begin(inside: InsideStep) -> Outcome | Waiting:
+async def perform(inside: InsideStep) -> Outcome | Waiting:
+    if inside.wait and isinstance(signal := inside.wait.signal, Settled):
+        error = signal.error
+        return Failed(error.code, error.message) if error else Succeeded(signal.output or {})
     work, entity = inside.work, inside.open.entity
     assert entity is not None
     place = (entity["machine"], entity["id"], inside.run.id, inside.task_id)
@@ -35,15 +38,6 @@ async def begin(inside: InsideStep) -> Outcome | Waiting:
     await trace.update(work, inside.run.id, inside.open.entry, called_effect=True)
     key = reservations.idempotency_key(work, task)
     return Waiting(NEVER, f"the machine's effect is called with the Idempotency-Key {key}")
-
-
-async def resume(inside: InsideStep, wait: TaskRow) -> Outcome | Waiting:
-    signal = wait.signal
-    if not isinstance(signal, Settled):
-        return await begin(inside)
-    if signal.error:
-        return Failed(signal.error.code, signal.error.message)
-    return Succeeded(signal.output or {})
 
 
 async def _check_move(inside: InsideStep, machine_name: str, entity_id: str) -> guard.Permit:

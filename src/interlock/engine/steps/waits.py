@@ -21,18 +21,15 @@ from interlock.store.members import current_member
 from interlock.store.runs import MAIL, STEPS, steps_that_did
 from interlock.store.signals import EventArrived
 from interlock.store.table import Page
-from interlock.store.tasks import TaskRow
 
 # How many earlier events a wait searches for a match that came before it began.
 LOOK_BACK_EVENTS = 2000
 
 
-async def begin(inside: InsideStep) -> Outcome | Waiting:
-    return await _wait(inside, inside.work.now)
-
-
-async def resume(inside: InsideStep, wait: TaskRow) -> Outcome | Waiting:
-    signal = wait.signal
+async def perform(inside: InsideStep) -> Outcome | Waiting:
+    if inside.wait is None:
+        return await _wait(inside, inside.work.now)
+    signal = inside.wait.signal
     work, run, entry = inside.work, inside.run, inside.open.entry
     if isinstance(signal, EventArrived):
         if await _needs_other_state(inside):
