@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.engine.commands import channels, chat
+from interlock.engine.commands import channels
 from interlock.errors import Conflict, Forbidden, Invalid, TooLarge
 from interlock.nostr.chat import as_event
 from interlock.nostr.event import verify_event
@@ -152,7 +152,7 @@ async def test_a_diff_sets_off_diff_workflows_only(world):
         steps: [{id: say, action: send_message, text: 'review {{trigger.commit}}'}]
     """)
     diff = ("+P1", "https://example.com/r", "abc1234")
-    await world.act(world.admin, chat.post_diff, world.general.id, *diff)
+    await world.post(diff[0], diff_of=diff[1:])
     assert await world.said() == ["review abc1234"]
 
 

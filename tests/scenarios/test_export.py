@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from interlock.engine.authority import secrets
-from interlock.engine.commands import channels, chat, reruns, run_control, workflows
+from interlock.engine.commands import channels, reruns, run_control, workflows
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.triggers import resume
 from interlock.errors import Conflict
@@ -112,7 +112,7 @@ async def test_a_run_of_any_trigger_replays(world, replay, trigger):
     dana = await world.member("Dana")
     await world.react(earlier.id, "eyes", dana)
     await world.post("a reply", dana, reply_to=earlier.id)
-    await world.act(dana, chat.post_diff, world.general.id, "+x", "https://example.com", "abc1234")
+    await world.post("+x", by=dana, diff_of=("https://example.com", "abc1234"))
     assert "status: completed" in await replay()
 
 

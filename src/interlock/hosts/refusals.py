@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from interlock.engine.chat import notices
+from interlock.engine.chat import notifications
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
 from interlock.store import audit
@@ -41,6 +41,9 @@ async def _note_in_trace(work: Work, run: str, event: EventRow, note: str) -> No
 
 async def _notify_owner(work: Work, workflow_id: str, report: str) -> None:
     workflow = await WORKFLOWS.require(work.tx, workflow_id)
-    if workflow.owner_told_at is None or work.now - workflow.owner_told_at >= notices.QUIET_MS:
+    if (
+        workflow.owner_told_at is None
+        or work.now - workflow.owner_told_at >= notifications.QUIET_MS
+    ):
         WORKFLOWS.put(work.tx, replace(workflow, owner_told_at=work.now))
-        await notices.send_to_owner(work, workflow, report)
+        await notifications.send_to_owner(work, workflow, report)

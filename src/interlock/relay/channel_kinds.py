@@ -104,7 +104,7 @@ async def open_dm(sent: Submission) -> Verdict:
     if created:
         participants = sorted({author, *others})
         posting.notice(
-            work, channel, posting.Voice(author), "dm_created", participants=participants
+            work, channel, posting.Poster(author), "dm_created", participants=participants
         )
     store_event(work.tx, sent.event, channel.id)
     return response(channel_id=channel.id, created=created)

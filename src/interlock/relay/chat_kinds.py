@@ -25,11 +25,10 @@ async def post(sent: Submission) -> Verdict:
     parent = None if reply_to is None else await access.find_message(work, reply_to)
     if parent is not None and (root or parent.id) != (parent.root or parent.id):
         raise Invalid("the `root` tag does not name the thread's first message", code="wrong_root")
-    if event.kind == Kind.DIFF:
-        diff = (event.content, *tags.diff_source(event))
-        await chat.post_diff(work, author, channel.id, *diff, reply_to, received(event))
-    else:
-        await chat.post_message(work, author, channel.id, event.content, reply_to, received(event))
+    diff_of = tags.diff_source(event) if event.kind == Kind.DIFF else None
+    await chat.post_message(
+        work, author, channel.id, event.content, reply_to, diff_of=diff_of, received=received(event)
+    )
     return STORED
 
 

@@ -1,11 +1,13 @@
 """Decides which keys may use the relay."""
 
+from interlock.core.authority import Audience
 from interlock.definition.template.filters import npub
+from interlock.engine.authority.audiences import members_in
 from interlock.engine.commands.channels import require_own_channels
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.store import audit
-from interlock.store.members import MEMBERS, MemberRow, member_named, members_with_role
+from interlock.store.members import MEMBERS, MemberRow
 
 
 async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
@@ -18,7 +20,7 @@ async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
         raise Forbidden("an admin has removed that key", code="key_removed")
     # Workflows pick people by name, so a newcomer is named after their key and cannot choose.
     name = npub(key)
-    if not is_open or key == work.host.own_id or await _is_taken(work, name):
+    if not is_open or key == work.host.own_id or await members_in(work, Audience(labels=(name,))):
         raise Forbidden("not a relay member; ask an admin to add the key", code="not_enrolled")
     audit.record(work.tx, key, "member.enrolled", key, name=name)
     return MEMBERS.put(
@@ -27,7 +29,3 @@ async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
             id=key, seq=work.tx.next_seq(), name=name, name_key=name, roles=(), created_at=work.now
         ),
     )
-
-
-async def _is_taken(work: Work, name: str) -> bool:
-    return bool(await member_named(work.tx, name) or await members_with_role(work.tx, name))

@@ -55,7 +55,7 @@ async def _react(stage: Stage, args: Args, work: Work) -> None:
 async def _diff(stage: Stage, args: Args, work: Work) -> None:
     author, channel = stage.member(args.get("by")), stage.channel(args.get("in"))
     origin = (args.get("repo", _EXAMPLE_REPO), args.get("commit", _EXAMPLE_COMMIT))
-    await chat.post_diff(work, author, channel.id, args["diff"], *origin)
+    await chat.post_message(work, author, channel.id, args["diff"], diff_of=origin)
 
 
 async def _join(stage: Stage, args: Args, work: Work) -> None:

@@ -108,8 +108,8 @@ class Stage:
         await self._add_secrets(work)
         await self._add_entities(work)
         for message in self.setup.history:
-            voice = posting.Voice(self.member(message.get("by")).id)
-            posting.post(work, self.channel(message.get("in")), voice, message["text"])
+            poster = posting.Poster(self.member(message.get("by")).id)
+            posting.post(work, self.channel(message.get("in")), poster, message["text"])
         applied = await apply.apply(work, self.member(), "test", self.sources.project)
         saved = (change for change in applied.changes if change.kind == "workflow")
         self.workflows = {change.id: change for change in saved if change.id}

@@ -164,7 +164,7 @@ async def _is_first_hint(work: Work, actor: MemberRow, approval: ApprovalRow) ->
 
 async def _notify_uncounted(work: Work, actor: MemberRow, approval: ApprovalRow, why: str) -> None:
     text = f'Your answer to "{cut(approval.message, 200)}" did not count: {why}.'
-    await posting.tell(work, actor.id, text)
+    await posting.notify(work, actor.id, text)
 
 
 async def _answer_given_by(work: Work, event: EventRow, approval: ApprovalRow) -> Answer | None:

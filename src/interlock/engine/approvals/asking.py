@@ -57,18 +57,18 @@ async def request(
     posted = posting.post(
         work,
         channel,
-        posting.Voice.of(run),
+        posting.Poster.of(run),
         _shortened(work, question, message),
         mentions=mentions,
         written_mentions=[member for member in mentions if member in mentioned],
         approval=approval_id,
     )
-    loops.note_mentions(work, run, mentions)
+    loops.record_mentions(work, run, mentions)
     ask = f"Your approval is asked for in #{channel.name}: {cut(message, 1000)}{_subject(binding)}"
     has_tokens = work.host.abilities.approval_tokens
     for member in approvers[:TOKENS_SENT] if has_tokens else named:
         how = _issue_token(work, approval_id, member) if has_tokens else "Answer there."
-        await posting.tell(work, member.id, f"{ask}\n\n{how}", about=run)
+        await posting.notify(work, member.id, f"{ask}\n\n{how}", about=run)
     audit.record(work.tx, run.owner, "approval.requested", approval_id, run=run.id, step=step)
     row = ApprovalRow(
         id=approval_id,
@@ -136,22 +136,22 @@ async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
         posting.post(
             work,
             channel,
-            posting.Voice.of(run),
-            posting.fitted(work, f"{text}\n\n{_HOW}"),
+            posting.Poster.of(run),
+            posting.cut_to_limit(work, f"{text}\n\n{_HOW}"),
             parent=parent,
             mentions=_to_mention(run, silent),
             approval=approval.id,
         )
-        loops.note_mentions(work, run, _to_mention(run, silent))
+        loops.record_mentions(work, run, _to_mention(run, silent))
     for member in silent:
         reminder = f"{text} (in #{channel.name})\n\n{_ANSWER_THERE}."
-        await posting.tell(work, member, reminder, about=run)
+        await posting.notify(work, member, reminder, about=run)
 
 
 async def close(work: Work, approval: ApprovalRow, status: str, actor: str | None) -> ApprovalRow:
     channel = await CHANNELS.require(work.tx, approval.channel)
-    voice = posting.Voice(actor) if actor else posting.own_voice(work)
-    posting.notice(work, channel, voice, f"approval_{status}", approval=approval.id)
+    poster = posting.Poster(actor) if actor else posting.own_poster(work)
+    posting.notice(work, channel, poster, f"approval_{status}", approval=approval.id)
     audit.record(work.tx, actor, f"approval.{status}", approval.id, run=approval.run)
     closed = APPROVALS.put(work.tx, replace(await votes.counted(work, approval), status=status))
     await work.host.approval_changed(work.tx, closed)

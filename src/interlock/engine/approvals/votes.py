@@ -37,6 +37,6 @@ async def drop(work: Work, approval: ApprovalRow, given: Answer, why: str) -> Ap
     audit.record(work.tx, None, "approval.answer_dropped", approval.id, member=given.member)
     if await current_member(work.tx, given.member):
         text = f'Your approval of "{cut(approval.message, 200)}" no longer counts: {why}.'
-        await posting.tell(work, given.member, text)
+        await posting.notify(work, given.member, text)
     others = tuple(each for each in approval.answers if each != given)
     return APPROVALS.put(work.tx, replace(approval, answers=others))

@@ -16,6 +16,8 @@ async def send(work: Work, task: TaskRow) -> None:
     run = await RUNS.get(work.tx, notice.run) if notice.run else None
     channel = run and await CHANNELS.require(work.tx, run.channel)
     if run and channel and not channel.archived:
-        posting.post(work, channel, posting.own_voice(work, run), posting.fitted(work, notice.text))
+        posting.post(
+            work, channel, posting.own_poster(work, run), posting.cut_to_limit(work, notice.text)
+        )
     for keeper in await members_with_role(work.tx, KEEPER):
-        await posting.tell(work, keeper.id, notice.text)
+        await posting.notify(work, keeper.id, notice.text)

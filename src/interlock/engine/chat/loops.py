@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from interlock.definition.text import cut
-from interlock.engine.chat import notices
+from interlock.engine.chat import notifications
 from interlock.engine.kernel.work import Work
 from interlock.store.channels import channel_role
 from interlock.store.events import EVENTS, EventRow
@@ -45,7 +45,7 @@ def depth_of(chain: Chain) -> int:
     return next(since, len(chain))
 
 
-def note_mentions(work: Work, run: RunRow, members: Iterable[str]) -> None:
+def record_mentions(work: Work, run: RunRow, members: Iterable[str]) -> None:
     for member in members:
         LAST_MENTIONS.put(
             work.tx, LastMentionRow(member=member, chain=run.chain_through, at=work.now)
@@ -75,11 +75,11 @@ async def turn_of(work: Work, author: MemberRow, event: EventRow) -> Turn:
     return Turn(shortened, why if count >= most else None)
 
 
-async def tell_author(work: Work, workflow: str, author: str, why: str) -> None:
+async def notify_author(work: Work, workflow: str, author: str, why: str) -> None:
     row = await WORKFLOWS.require(work.tx, workflow)
     if author != row.owner:
         text = f'The workflow "{cut(row.name, 200)}" has stopped answering you for a while: {why}'
-        await notices.tell_member(work, author, CUT, text, ANSWER_WINDOW_MS)
+        await notifications.notify_member(work, author, CUT, text, ANSWER_WINDOW_MS)
 
 
 async def _chains_leading_to(work: Work, event: EventRow) -> list[Chain]:

@@ -34,7 +34,7 @@ EMOJI_LENGTH = 64
 TOPIC_LENGTH = 1024
 
 
-class Voice(Struct, frozen=True):
+class Poster(Struct, frozen=True):
     """Who an event is from: a member, a run on its owner's behalf, or Interlock itself."""
 
     author: str
@@ -42,13 +42,13 @@ class Voice(Struct, frozen=True):
     run: str | None = None
 
     @classmethod
-    def of(cls, run: RunRow) -> "Voice":
+    def of(cls, run: RunRow) -> "Poster":
         return cls(run.owner, run.workflow, run.id)
 
 
-def own_voice(work: Work, about: RunRow | None = None) -> Voice:
+def own_poster(work: Work, about: RunRow | None = None) -> Poster:
     own_id = work.host.own_id
-    return Voice(own_id, about.workflow, about.id) if about else Voice(own_id)
+    return Poster(own_id, about.workflow, about.id) if about else Poster(own_id)
 
 
 def check_text(work: Work, text: str, what: str = "the message") -> None:
@@ -69,7 +69,7 @@ async def mentioned_in(work: Work, channel: ChannelRow, text: Text) -> list[str]
 def post(
     work: Work,
     channel: ChannelRow,
-    voice: Voice,
+    poster: Poster,
     text: str,
     *,
     parent: EventRow | None = None,
@@ -77,19 +77,19 @@ def post(
     written_mentions: Sequence[str] = (),
     recipient: str | None = None,
     approval: str | None = None,
-    repo: str | None = None,
-    commit: str | None = None,
+    diff_of: tuple[str, str] | None = None,
     received: Received | None = None,
 ) -> EventRow:
-    """Post a message, or with `repo` and `commit` a diff."""
+    """Post a message. It is a diff if `diff_of` gives a repository and a commit."""
     require_unarchived(channel)
     check_text(work, text)
+    repo, commit = diff_of or (None, None)
     event = _store(
         work,
         channel,
-        voice,
+        poster,
         received,
-        kind=MESSAGE if repo is None else DIFF,
+        kind=DIFF if diff_of else MESSAGE,
         content=text,
         mentions=tuple(mentions),
         written_mentions=tuple(written_mentions),
@@ -99,27 +99,27 @@ def post(
         commit_hash=commit,
         **_thread_fields(channel, parent),
     )
-    _audit(work, channel, voice, "message.posted", event.id)
+    _audit(work, channel, poster, "message.posted", event.id)
     return event
 
 
-async def send_direct(work: Work, voice: Voice, recipient: str, text: str) -> EventRow:
+async def send_direct(work: Work, poster: Poster, recipient: str, text: str) -> EventRow:
     check_text(work, text)
-    channel, _ = await direct_channel(work, voice.author, {recipient})
-    return post(work, channel, voice, text, mentions=[recipient], recipient=recipient)
+    channel, _ = await direct_channel(work, poster.author, {recipient})
+    return post(work, channel, poster, text, mentions=[recipient], recipient=recipient)
 
 
-async def tell(work: Work, recipient: str, text: str, about: RunRow | None = None) -> None:
+async def notify(work: Work, recipient: str, text: str, about: RunRow | None = None) -> None:
     """Send a direct message from Interlock itself, cut to the size limit."""
-    await send_direct(work, own_voice(work, about), recipient, fitted(work, text))
+    await send_direct(work, own_poster(work, about), recipient, cut_to_limit(work, text))
 
 
-def fitted(work: Work, text: str) -> str:
+def cut_to_limit(work: Work, text: str) -> str:
     return cut_to_bytes(text, work.limits.message_bytes)
 
 
 async def react(
-    work: Work, voice: Voice, target: EventRow, emoji: str, received: Received | None = None
+    work: Work, poster: Poster, target: EventRow, emoji: str, received: Received | None = None
 ) -> tuple[EventRow, bool]:
     """Return the reaction and whether it is new. Each author has one for a message and emoji."""
     channel = await CHANNELS.require(work.tx, target.channel)
@@ -131,11 +131,11 @@ async def react(
         raise Invalid(f"an emoji has 1 to {EMOJI_LENGTH} characters", code="invalid_emoji")
     for earlier in await reactions_to(work.tx, [target.id]):
         # The owner of a workflow can still add a reaction that the workflow has added.
-        same_voice = (earlier.author, earlier.workflow) == (voice.author, voice.workflow)
-        if same_voice and same_emoji(earlier.text, emoji):
+        same_poster = (earlier.author, earlier.workflow) == (poster.author, poster.workflow)
+        if same_poster and same_emoji(earlier.text, emoji):
             return earlier, False
-    event = _store(work, channel, voice, received, kind=REACTION, content=emoji, parent=target.id)
-    _audit(work, channel, voice, "reaction.added", event.id)
+    event = _store(work, channel, poster, received, kind=REACTION, content=emoji, parent=target.id)
+    _audit(work, channel, poster, "reaction.added", event.id)
     return event, True
 
 
@@ -145,11 +145,11 @@ def check_topic(topic: str, what: str = "topic") -> None:
         raise TooLarge(f"a {what} has at most {TOPIC_LENGTH} characters", code="topic_too_long")
 
 
-async def set_topic(work: Work, channel: ChannelRow, voice: Voice, topic: str) -> ChannelRow:
+async def set_topic(work: Work, channel: ChannelRow, poster: Poster, topic: str) -> ChannelRow:
     require_unarchived(channel)
     check_topic(topic)
-    notice(work, channel, voice, "topic_changed", topic=topic)
-    _audit(work, channel, voice, "channel.topic_set", channel.id)
+    notice(work, channel, poster, "topic_changed", topic=topic)
+    _audit(work, channel, poster, "channel.topic_set", channel.id)
     return await save_channel(work, replace(channel, topic=topic))
 
 
@@ -160,10 +160,10 @@ async def save_channel(work: Work, channel: ChannelRow) -> ChannelRow:
     return CHANNELS.put(work.tx, channel)
 
 
-def notice(work: Work, channel: ChannelRow, voice: Voice, what: str, **detail: Any) -> EventRow:
+def notice(work: Work, channel: ChannelRow, poster: Poster, what: str, **detail: Any) -> EventRow:
     """Post a notice. `detail` holds further fields of `Notice`."""
     return _store(
-        work, channel, voice, None, kind=NOTICE, notice=Notice(what, voice.author, **detail)
+        work, channel, poster, None, kind=NOTICE, notice=Notice(what, poster.author, **detail)
     )
 
 
@@ -197,16 +197,16 @@ async def direct_channel(work: Work, opener: str, others: set[str]) -> tuple[Cha
 
 
 def _store(
-    work: Work, channel: ChannelRow, voice: Voice, received: Received | None, **fields: Any
+    work: Work, channel: ChannelRow, poster: Poster, received: Received | None, **fields: Any
 ) -> EventRow:
     """Store an event. The host publishes it first, unless it was received from the host."""
     row = EventRow(
         id="",
         seq=work.tx.next_seq(),
         channel=channel.id,
-        author=voice.author,
-        workflow=voice.workflow,
-        run=voice.run,
+        author=poster.author,
+        workflow=poster.workflow,
+        run=poster.run,
         created_at=work.now // 1000,
         **fields,
     )
@@ -214,9 +214,9 @@ def _store(
     return EVENTS.put(work.tx, row)
 
 
-def _audit(work: Work, channel: ChannelRow, voice: Voice, action: str, subject: str) -> None:
-    run = {"run": voice.run} if voice.run else {}
-    audit.record(work.tx, voice.author, action, subject, channel=channel.id, **run)
+def _audit(work: Work, channel: ChannelRow, poster: Poster, action: str, subject: str) -> None:
+    run = {"run": poster.run} if poster.run else {}
+    audit.record(work.tx, poster.author, action, subject, channel=channel.id, **run)
 
 
 def _thread_fields(channel: ChannelRow, parent: EventRow | None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from interlock.core.authority import CHANNEL_ROLES, channel_key, checked_name, runs_channel
 from interlock.engine.authority import access
 from interlock.engine.chat import posting
-from interlock.engine.chat.posting import Voice
+from interlock.engine.chat.posting import Poster
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import chat_events
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
@@ -68,7 +68,7 @@ async def create_channel(
     )
     audit.record(tx, actor.id, "channel.created", channel.id, name=name, private=private)
     await work.host.members_changed(tx, channel.id, actor.id, joined=[actor.id])
-    posting.notice(work, channel, Voice(actor.id), "channel_created")
+    posting.notice(work, channel, Poster(actor.id), "channel_created")
     return channel
 
 
@@ -114,10 +114,10 @@ async def change_channel(
     if purpose is not None:
         access.require_unarchived(channel)
         posting.check_topic(purpose, "purpose")
-        posting.notice(work, channel, Voice(actor.id), "purpose_changed", purpose=purpose)
+        posting.notice(work, channel, Poster(actor.id), "purpose_changed", purpose=purpose)
         channel, changes["purpose"] = replace(channel, purpose=purpose), purpose
     if topic is not None:
-        channel = await posting.set_topic(work, channel, Voice(actor.id), topic)
+        channel = await posting.set_topic(work, channel, Poster(actor.id), topic)
     if archived:
         channel = replace(channel, archived=True)
     if changes:
@@ -174,7 +174,7 @@ async def put_member(
         work.tx, channel.id, actor.id, joined=[] if before else [member.id]
     )
     if before is None:
-        joined = posting.notice(work, channel, Voice(actor.id), "member_joined", target=member.id)
+        joined = posting.notice(work, channel, Poster(actor.id), "member_joined", target=member.id)
         await chat_events.fire_member_joined(work, channel, member, role, joined)
     return membership
 
@@ -191,7 +191,7 @@ async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id
     if role == "owner":
         await _check_change_of_owners(work, actor, channel, leaving=True)
     await _remove_members(work, actor, channel.id, [member_id])
-    posting.notice(work, channel, Voice(actor.id), "member_removed", target=member_id)
+    posting.notice(work, channel, Poster(actor.id), "member_removed", target=member_id)
     audit.record(work.tx, actor.id, "channel.member_removed", channel.id, member=member_id)
 
 

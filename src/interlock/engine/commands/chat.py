@@ -11,7 +11,7 @@ from interlock.definition.jsontext import require_clean
 from interlock.engine.approvals import answers
 from interlock.engine.authority import access
 from interlock.engine.chat import posting
-from interlock.engine.chat.posting import Voice
+from interlock.engine.chat.posting import Poster
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import chat_events
 from interlock.engine.waiting import listeners
@@ -32,35 +32,27 @@ async def post_message(
     channel_id: str,
     text: str,
     reply_to: str | None = None,
+    *,
+    diff_of: tuple[str, str] | None = None,
     received: Received | None = None,
 ) -> EventRow:
+    """Post a message. It is a diff if `diff_of` gives a repository and a commit."""
     channel = await access.readable_channel(work, actor, channel_id)
     parent = None if reply_to is None else await access.find_message(work, reply_to)
-    posting.check_text(work, text)
-    mentions = () if received else await posting.mentioned_in(work, channel, text)
+    if diff_of:
+        _check_diff(work, text, *diff_of)
+    else:
+        posting.check_text(work, text)
+    mentions = () if received or diff_of else await posting.mentioned_in(work, channel, text)
     message = posting.post(
-        work, channel, Voice(actor.id), text, parent=parent, mentions=mentions, received=received
-    )
-    await dispatch(work, actor, channel, message)
-    return message
-
-
-async def post_diff(
-    work: Work,
-    actor: MemberRow,
-    channel_id: str,
-    diff: str,
-    repo: str,
-    commit: str,
-    reply_to: str | None = None,
-    received: Received | None = None,
-) -> EventRow:
-    channel = await access.readable_channel(work, actor, channel_id)
-    _check_diff(work, diff, repo, commit)
-    parent = None if reply_to is None else await access.find_message(work, reply_to)
-    voice = Voice(actor.id)
-    message = posting.post(
-        work, channel, voice, diff, parent=parent, repo=repo, commit=commit, received=received
+        work,
+        channel,
+        Poster(actor.id),
+        text,
+        parent=parent,
+        mentions=mentions,
+        diff_of=diff_of,
+        received=received,
     )
     await dispatch(work, actor, channel, message)
     return message
@@ -71,7 +63,7 @@ async def add_reaction(
 ) -> tuple[EventRow, bool]:
     """Return the reaction, and whether it is new. A repeated reaction triggers nothing."""
     target = await access.readable_message(work, actor, message_id)
-    reaction, is_new = await posting.react(work, Voice(actor.id), target, emoji, received)
+    reaction, is_new = await posting.react(work, Poster(actor.id), target, emoji, received)
     if is_new:
         await dispatch(work, actor, await CHANNELS.require(work.tx, target.channel), reaction)
     return reaction, is_new

@@ -6,7 +6,7 @@ from interlock.core.machine import Machine
 from interlock.core.ways import reachable
 from interlock.definition.machine import Rule
 from interlock.engine.authority import access
-from interlock.engine.chat import notices
+from interlock.engine.chat import notifications
 from interlock.engine.commands import protection, workflows
 from interlock.engine.commands.machine_impact import impact_of
 from interlock.engine.entities import guard, machine_versions
@@ -97,7 +97,7 @@ async def accept_impact(
         shown = reason if row.enabled or row.disabled_reason else None
         await workflows.change(work, row, enabled=False, broken=True, disabled_reason=shown)
         audit.record(work.tx, keeper.id, "workflow.disabled", row.id, reason=reason)
-        await notices.send_to_owner(work, row, f"has been switched off: {reason}")
+        await notifications.send_to_owner(work, row, f"has been switched off: {reason}")
     for machine, state, target in migrations:
         while entities := await entities_in(work.tx, machine.name, state, 1000):
             for entity in entities:

@@ -60,7 +60,7 @@ async def revoke_tokens_known_to_admins(work: Work, keeper: str | None, member: 
         TOKENS.delete(work.tx, token.digest)
     audit.record(work.tx, keeper, "token.revoked", member.id, why="issued by an admin")
     if keeper:
-        await posting.tell(
+        await posting.notify(
             work,
             keeper,
             f"{member.name} now has powers that only a keeper gives, so the tokens that an admin"
@@ -94,7 +94,7 @@ async def revoke_tokens_seen_by(work: Work, actor: MemberRow, former_keeper: Mem
         lines.append(f"{member.name}'s was revoked: `interlock members token {member.id}`")
     head = f"{former_keeper.name} is no longer a keeper, and has seen tokens of protected members."
     for keeper in spared if lines else ():
-        await posting.tell(work, keeper, "\n".join([head, *lines[:_NAMED_IN_A_DM]]))
+        await posting.notify(work, keeper, "\n".join([head, *lines[:_NAMED_IN_A_DM]]))
 
 
 async def distrust_tokens_issued_by(work: Work, member: MemberRow) -> None:

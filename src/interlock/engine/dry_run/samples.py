@@ -28,7 +28,7 @@ from interlock.store.entities import last_change_by
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 
-_REPO, _COMMIT = "https://git.example.com/example", "0123abc"
+_DIFF_OF = ("https://git.example.com/example", "0123abc")
 
 
 class Sample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -85,15 +85,15 @@ async def _event_of_run(
 async def _in_chat(
     work: Work, actor: MemberRow, channel: ChannelRow, definition: Workflow, sample: Sample
 ) -> Occurrence:
-    trigger, voice = definition.trigger, posting.Voice(actor.id)
+    trigger, poster = definition.trigger, posting.Poster(actor.id)
     if sample.message:
         event = await access.readable_message(work, actor, sample.message)
     else:
         posting.check_text(work, sample.text)
-        repo, commit = (_REPO, _COMMIT) if trigger.on == "diff_posted" else (None, None)
-        event = posting.post(work, channel, voice, sample.text, repo=repo, commit=commit)
+        diff_of = _DIFF_OF if trigger.on == "diff_posted" else None
+        event = posting.post(work, channel, poster, sample.text, diff_of=diff_of)
     if trigger.on == "reaction_added":
-        event, _ = await posting.react(work, voice, event, sample.emoji or "👍")
+        event, _ = await posting.react(work, poster, event, sample.emoji or "👍")
     elif event.workflow or event_fields.TRIGGER_OF_KIND[event.kind] != trigger.on:
         raise Invalid(f"that message cannot set off {trigger.on}", code="other_trigger")
     author = await MEMBERS.get(work.tx, event.author) or actor

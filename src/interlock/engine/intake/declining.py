@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from interlock.definition.text import cut
-from interlock.engine.chat import loops, notices
+from interlock.engine.chat import loops, notifications
 from interlock.engine.intake import decisions, filters
 from interlock.engine.intake.decisions import Declined, Refused
 from interlock.engine.intake.readiness import MovedOn, NotReady, Timing
@@ -30,16 +30,16 @@ async def decline(
 ) -> Declined:
     if _is_worth_a_notice(cause, error, trigger):
         news = f"started no run for an event ({cause.on}): {cut(error.message, 1000)}"
-        await notices.tell_owner(work, workflow, error.code, news)
+        await notifications.notify_owner(work, workflow, error.code, news)
     if error.code == loops.CUT:
-        await loops.tell_author(work, workflow, trigger["author"], error.message)
+        await loops.notify_author(work, workflow, trigger["author"], error.message)
     return await decisions.record(work, workflow, cause, Declined(error.code, error.message))
 
 
 async def refuse(work: Work, workflow: str, cause: Cause, error: InterlockError) -> Refused:
     """Refuse an authentic request. The owner is notified, since the sender may not try again."""
     news = f"could not take a request: {cut(error.message, 1000)}"
-    await notices.tell_owner(work, workflow, error.code, news)
+    await notifications.notify_owner(work, workflow, error.code, news)
     refused = Refused(error.code, error.message, error=error)
     return await decisions.record(work, workflow, cause, refused)
 
@@ -52,9 +52,9 @@ async def fail_unstarted(work: Work, run: RunRow, error: Refusal) -> RunRow:
     if (await WORKFLOWS.require(work.tx, run.workflow)).owner_told_at == before.owner_told_at:
         news = f"has a run that failed before its first step: {cut(error.message, 1000)}"
         news += "" if isinstance(error, MovedOn) else rerun_hint(run)
-        await notices.tell_owner(work, run.workflow, error.code, news, run=run.id)
+        await notifications.notify_owner(work, run.workflow, error.code, news, run=run.id)
     else:
-        notices.note_told(work, run.workflow, error.code)
+        notifications.start_quiet_period(work, run.workflow, error.code)
     return run
 
 

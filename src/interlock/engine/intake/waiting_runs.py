@@ -7,7 +7,7 @@ from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import owners
-from interlock.engine.chat import notices
+from interlock.engine.chat import notifications
 from interlock.engine.entities import waitlists
 from interlock.engine.intake import readiness
 from interlock.engine.intake.admission import start
@@ -130,7 +130,7 @@ async def _end(driver: Driver, error: Refusal) -> None:
     trigger = driver.state.roots["trigger"]
     await decline(work, run.workflow, run.origin, error, trigger)
     if isinstance(error, NotReady) and (news := await _lost_event(work, run, error.readiness)):
-        await notices.tell_owner(work, run.workflow, error.code, news, run=run.id)
+        await notifications.notify_owner(work, run.workflow, error.code, news, run=run.id)
 
 
 async def _lost_event(work: Work, run: RunRow, entity: Readiness) -> str | None:

@@ -9,7 +9,7 @@ from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.core.interpreter.view import steps_of
 from interlock.definition.text import cut, shorten
 from interlock.engine import privacy
-from interlock.engine.chat import notices
+from interlock.engine.chat import notifications
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
@@ -19,7 +19,7 @@ from interlock.store.intake import add_throttle_hit, count_throttle_hits
 from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
-REMINDER_MS = 24 * notices.QUIET_MS
+REMINDER_MS = 24 * notifications.QUIET_MS
 # Each cancelled run may need repair by hand, so only a flood of them is summarised.
 _NOTIFIED_ONE_BY_ONE = 10
 
@@ -36,7 +36,7 @@ async def run_ended(work: Work, run: RunRow) -> None:
         )
         error = run.error if is_owners else await privacy.error_of(work, run, None) or run.error
         place = f' at step "{run.error.step}"' if run.error.step else ""
-        await notices.send_to_owner(
+        await notifications.send_to_owner(
             work,
             workflow,
             f"has started failing{place} [{run.error.code}]: {_shortened(error.message)}\n"
@@ -54,7 +54,8 @@ async def _is_worth_a_notice(work: Work, workflow: WorkflowRow, run: RunRow) -> 
         add_throttle_hit(work.tx, workflow.id, bucket, work.now + REMINDER_MS)
         return True
     is_quiet = (
-        workflow.owner_told_at is not None and work.now - workflow.owner_told_at < notices.QUIET_MS
+        workflow.owner_told_at is not None
+        and work.now - workflow.owner_told_at < notifications.QUIET_MS
     )
     return not (workflow.failing or is_quiet)
 
@@ -96,7 +97,7 @@ async def run_cancelled(
         return
     assert run.error is not None
     news += f"\nWhy: {cut(run.error.message, 1000)}"
-    await notices.tell_owner(
+    await notifications.notify_owner(
         work, run.workflow, run.error.code, news, run=run.id, at_once=_NOTIFIED_ONE_BY_ONE
     )
 

@@ -31,7 +31,7 @@ from interlock.definition.workflow import Step, reads_any, secrets_in
 from interlock.egress.messages import Caller, CallFailed
 from interlock.engine.authority import owners, secrets
 from interlock.engine.authority.outbound import Outbound
-from interlock.engine.chat import notices
+from interlock.engine.chat import notifications
 from interlock.engine.kernel.tasks import CallTask, reschedule, update_task
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
@@ -267,7 +267,9 @@ async def _is_still_wanted(driver: Driver, task: TaskRow, opened: OpenStep) -> b
         return True
     if isinstance(ended, Skipped) and opened.maybe_happened:
         news = f'gave up step "{step.id}" of run {task.run} when its `if` became false'
-        await notices.tell_owner(work, driver.run.workflow, "retry_skipped", news + EARLIER_ATTEMPT)
+        await notifications.notify_owner(
+            work, driver.run.workflow, "retry_skipped", news + EARLIER_ATTEMPT
+        )
     await driver.report(task, ended)
     return False
 

@@ -10,7 +10,7 @@ from interlock.core.authority import Audience
 from interlock.core.interpreter.messages import NotApproved, Outcome, Succeeded
 from interlock.definition.machine import Requires
 from interlock.engine.approvals import asking
-from interlock.engine.chat import notices
+from interlock.engine.chat import notifications
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.tasks import WaitTask
 from interlock.engine.runs.inside_step import InsideStep
@@ -67,7 +67,7 @@ async def perform(inside: InsideStep) -> Outcome | Waiting:
     )
     if shortfall:
         news = f'is short of approvers at step "{inside.step.id}"'
-        await notices.tell_of_run(work, inside.run, "few_approvers", news, shortfall)
+        await notifications.notify_about_run(work, inside.run, "few_approvers", news, shortfall)
     return _waiting(inside, approval, 0, shortfall)
 
 

@@ -4,7 +4,7 @@ from interlock.actions.context import Result, StepContext
 from interlock.core.authority import Audience
 from interlock.definition.emoji import to_glyph
 from interlock.engine.authority import access, audiences, step_targets
-from interlock.engine.chat import loops, notices, posting
+from interlock.engine.chat import loops, notifications, posting
 from interlock.engine.runs import trace
 from interlock.engine.runs.inside_step import InsideStep
 from interlock.engine.steps import approvals, called_runs, transitions, waits
@@ -16,7 +16,7 @@ from interlock.store.events import EventRow
 class EngineStepContext(StepContext):
     def __init__(self, step: InsideStep) -> None:
         self._step, self._work, self._run = step, step.work, step.run
-        self._voice = posting.Voice.of(step.run)
+        self._voice = posting.Poster.of(step.run)
         self.args = step.args
         self.now = step.work.now
         self.limits = step.work.limits
@@ -43,7 +43,7 @@ class EngineStepContext(StepContext):
             mentions=mentions,
             written_mentions=written,
         )
-        loops.note_mentions(self._work, self._run, mentions)
+        loops.record_mentions(self._work, self._run, mentions)
         return message
 
     async def send_direct(self, member_id: str, text: str) -> EventRow:
@@ -59,7 +59,7 @@ class EngineStepContext(StepContext):
 
     async def warn(self, code: str, news: str) -> None:
         await trace.update(self._work, self._run.id, self._step.open.entry, [f"it {news}"])
-        await notices.tell_owner(self._work, self._run.workflow, code, news)
+        await notifications.notify_owner(self._work, self._run.workflow, code, news)
 
     async def move_entity(self) -> Result:
         return await transitions.perform(self._step)

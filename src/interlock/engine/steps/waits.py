@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from interlock.actions.context import Waiting
 from interlock.core.awaited_states import transition_relies_on
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
-from interlock.engine.chat import notices
+from interlock.engine.chat import notifications
 from interlock.engine.entities import lineage
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.inside_step import InsideStep
@@ -115,7 +115,9 @@ async def _accept(inside: InsideStep, event_id: str, event: Mapping[str, Any]) -
         )
         if inside.step.continue_on_error:
             news = f'could not take a callback at step "{inside.step.id}"'
-            await notices.tell_of_run(inside.work, inside.run, "ambiguous_output", news, why)
+            await notifications.notify_about_run(
+                inside.work, inside.run, "ambiguous_output", news, why
+            )
         return Failed("ambiguous_output", why)
     # An entity's change has a field called "event" of its own, which wins.
     return Succeeded({"event": event, **event, "event_id": event_id, "timed_out": False})

@@ -14,7 +14,7 @@ from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import audiences, step_targets
-from interlock.engine.chat import event_fields, notices
+from interlock.engine.chat import event_fields, notifications
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.tasks import signal, step_task_id
 from interlock.engine.kernel.topics import chat_topic, entity_topic, webhook_topic
@@ -114,7 +114,9 @@ async def _warn(
     if interest.entry is not None:
         await trace.update(work, run.id, interest.entry, [why])
     place = "`cancel_on`" if interest.entry is None else "`wait_for`"
-    await notices.tell_of_run(work, run, reason, f"has a run whose {place} has {fault}", why)
+    await notifications.notify_about_run(
+        work, run, reason, f"has a run whose {place} has {fault}", why
+    )
 
 
 def _blanks(interest: Interest, match: Expression | None, scope: Scope) -> list[str]:
@@ -196,7 +198,7 @@ async def matches(
             await trace.update(work, run, entry, [f"`match` failed on an event: {error.message}"])
         news = "has a run that passed over an event, because its `match` failed"
         row = await RUNS.require(work.tx, run)
-        await notices.tell_of_run(work, row, MATCH_ERROR, news, error.message)
+        await notifications.notify_about_run(work, row, MATCH_ERROR, news, error.message)
         return False
 
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from interlock.core.interpreter.messages import Proceed
 from interlock.egress.messages import Caller
-from interlock.engine.chat import keeper_notices, notices
+from interlock.engine.chat import keeper_notices, notifications
 from interlock.engine.entities import (
     effects,
     guard,
@@ -61,7 +61,7 @@ INSIDE: Mapping[str, Handler] = {
     waitlists.AdmitTask.kind: waiting_runs.admit_next,
     concurrency.DrainTask.kind: concurrency.end_drain,
     machine_versions.ReviewTask.kind: dead_ends.review,
-    notices.QuietPeriodTask.kind: notices.end_quiet,
+    notifications.QuietPeriodTask.kind: notifications.end_quiet_period,
     holds.HoldTask.kind: holds.expire,
     reservations.KeeperNoticeTask.kind: keeper_notices.send,
     queue.QueueTask.kind: queue.wake_first,

@@ -118,8 +118,8 @@ async def put_roster(work: Work, ids: Ids, host_channel: str, roster: Roster, ow
         return
     for member in newcomers:
         if not member.is_operator:
-            channel, voice = await CHANNELS.require(work.tx, channel_id), posting.own_voice(work)
-            notice = posting.notice(work, channel, voice, "member_joined", target=member.id)
+            channel, poster = await CHANNELS.require(work.tx, channel_id), posting.own_poster(work)
+            notice = posting.notice(work, channel, poster, "member_joined", target=member.id)
             await chat_events.fire_member_joined(work, channel, member, roles[member.id], notice)
 
 

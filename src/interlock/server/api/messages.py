@@ -49,8 +49,8 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Pag
 
 @routes.job("POST /channels/{id}/diffs", "Post a diff", status=201)
 async def post_diff(call: Call[NewDiff], work: Work, actor: MemberRow) -> shapes.Message:
-    body = call.body
-    message = await chat.post_diff(work, actor, call["id"], body.diff, body.repo, body.commit)
+    diff_of = (call.body.repo, call.body.commit)
+    message = await chat.post_message(work, actor, call["id"], call.body.diff, diff_of=diff_of)
     return await shapes.Message.read(work, message)
 
 

@@ -37,7 +37,7 @@ class QuietPeriodTask(TaskData, frozen=True):
     run: str | None = None
 
 
-async def tell_owner(
+async def notify_owner(
     work: Work, workflow: str, reason: str, news: str, *, run: str | None = None, at_once: int = 1
 ) -> None:
     """Notify a workflow's owner. `news` continues a sentence that begins with the workflow's name.
@@ -47,7 +47,7 @@ async def tell_owner(
     """
     task = await TASKS.get(work.tx, _task_id(workflow, reason))
     if task is None:
-        note_told(work, workflow, reason)
+        start_quiet_period(work, workflow, reason)
     elif (period := QuietPeriodTask.of(task)).told < at_once:
         update_task(work, task, replace(period, told=period.told + 1))
     else:
@@ -56,33 +56,33 @@ async def tell_owner(
     await _send(work, workflow, f"{news} [{reason}]", run)
 
 
-async def tell_of_run(work: Work, run: RunRow, reason: str, news: str, detail: str) -> None:
+async def notify_about_run(work: Work, run: RunRow, reason: str, news: str, detail: str) -> None:
     """`detail` may quote private text, so it is included only if the run's owner is notified."""
     workflow = await WORKFLOWS.require(work.tx, run.workflow)
     if workflow.owner == run.owner and await channel_role(work.tx, run.channel, run.owner):
         news = f"{news}: {cut(detail, 1000)}"
-    await tell_owner(work, run.workflow, reason, news, run=run.id)
+    await notify_owner(work, run.workflow, reason, news, run=run.id)
 
 
-async def tell_member(work: Work, member: str, reason: str, text: str, quiet_ms: int) -> None:
+async def notify_member(work: Work, member: str, reason: str, text: str, quiet_ms: int) -> None:
     """Notify a member at most once in `quiet_ms` for each reason, with no summary."""
     task_id = _task_id(member, reason)
     if await TASKS.get(work.tx, task_id) is None:
         add_task(work, task_id, work.now + quiet_ms, QuietPeriodTask())
-        await posting.tell(work, member, f"{text} [{reason}]")
+        await posting.notify(work, member, f"{text} [{reason}]")
 
 
-def note_told(work: Work, workflow: str, reason: str, quiet_ms: int = QUIET_MS) -> None:
+def start_quiet_period(work: Work, workflow: str, reason: str, quiet_ms: int = QUIET_MS) -> None:
     period = QuietPeriodTask(workflow=workflow, reason=reason, quiet_ms=quiet_ms)
     add_task(work, _task_id(workflow, reason), work.now + quiet_ms, period)
 
 
-async def end_quiet(work: Work, task: TaskRow) -> None:
+async def end_quiet_period(work: Work, task: TaskRow) -> None:
     TASKS.delete(work.tx, task.id)
     period = QuietPeriodTask.of(task)
     workflow, reason = period.workflow, period.reason
     if period.count and (period.run or not (await WORKFLOWS.require(work.tx, workflow)).deleted):
-        note_told(work, workflow, reason, min(period.quiet_ms * 2, LONGEST_QUIET_MS))
+        start_quiet_period(work, workflow, reason, min(period.quiet_ms * 2, LONGEST_QUIET_MS))
         count = f"That is the latest of {period.count} since you were last told."
         await _send(work, workflow, f"{period.news} [{reason}]\n{count}", period.run)
 
@@ -99,7 +99,7 @@ async def send_to_owner(work: Work, workflow: WorkflowRow, news: str) -> None:
     recipients += await work.host.also_notified(work.tx, workflow.owner, channel.id)
     text = f'The workflow "{cut(workflow.name, 200)}" in #{channel.name} {news}'
     for recipient in dict.fromkeys(recipients):
-        await posting.tell(work, recipient, text)
+        await posting.notify(work, recipient, text)
 
 
 async def _send(work: Work, workflow: str, news: str, run: str | None) -> None:
