@@ -63,7 +63,7 @@ export function latest(route, limit, query) {
   return get(route, { ...query, limit, order: "desc" });
 }
 
-/** For what a page can do without: null if it is gone, or not this member's to see. */
+/** For data that a page can do without. Gives null if it is gone or this member may not see it. */
 export function optional(promise) {
   return promise.catch((problem) => {
     if ([403, 404, 422].includes(problem.status)) return null;

@@ -36,7 +36,7 @@ function formColumns(layers) {
   return columns;
 }
 
-// Trunks come first, then a box and a label that have only each other. Two that cross cannot both be straight.
+// Picks the pairs to align: trunks first, then a box and a label linked only to each other. Crossing pairs are skipped.
 function alignments(layer) {
   const pairs = layer.flatMap((node) => node.up.map((upper) => [node, upper]));
   const isTrunk = ([node, upper]) => !node.width && !upper.width;
@@ -66,7 +66,7 @@ function leftToRight(columns) {
 const lowest = (column) => Math.max(...column.left.map(([other, gap]) => other.x + gap));
 const highest = (column) => Math.min(...column.right.map(([other, gap]) => other.x - gap));
 
-// Toward its neighbours, as far as there is room. A label pulls harder than a passing trunk.
+// Moves a column toward its neighbours, as far as there is room. A label weighs more than a passing trunk.
 function settle(column) {
   const pulls = column.nodes.flatMap((node) =>
     [...node.up, ...node.down].filter((other) => other.column !== column).map((other) => [other.column.x, node.width && other.width ? 4 : 1]),

@@ -27,7 +27,7 @@ export const sentence = (text) => text.replace(/^[a-z](?=[a-z]*([ ,:]|$))/, (fir
 export const shortId = (id) => id.slice(-8);
 export const listOf = (text) => text.split(",").map((each) => each.trim()).filter(Boolean);
 
-/** "5m ago" or "in 2h", which keeps itself right. */
+/** "5m ago" or "in 2h", which is updated as time passes. */
 export function when(iso) {
   return iso && h("time", { datetime: iso, title: exact(iso), "data-relative": true }, relative(iso));
 }

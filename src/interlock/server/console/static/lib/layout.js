@@ -44,7 +44,7 @@ function withFewBackEdges(nodes, links) {
   return order;
 }
 
-// No move may leave a node with nothing above it that leads there.
+// After a move, every node must still have one of its sources above it.
 function moveToBestPlace(order, node, targets) {
   const was = order.indexOf(node);
   order.splice(was, 1);

@@ -1,6 +1,6 @@
 // Keeps part of a page up to date by polling, while the tab can be seen.
 
-// What is slow to answer is asked for less often.
+// A request that takes long is repeated less often.
 const REST_FACTOR = 10;
 const LONGEST_REST_MS = 30e3;
 
@@ -44,7 +44,7 @@ export async function live(signal, load, render, every = 3000) {
   return refresh;
 }
 
-/** Tells every live part that this browser has just changed something. */
+/** Notifies every live part that this browser has just changed something. */
 export function changed() {
   dispatchEvent(new Event("data-changed"));
 }

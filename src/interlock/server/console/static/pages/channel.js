@@ -70,7 +70,7 @@ export async function channelPage(page, id) {
   return h("div.channel", header, scroller, box.element, aside);
 }
 
-// The latest page is read afresh each time, for its reactions and edits. Older ones are kept.
+// The latest page is read again each time, to get its reactions and edits. Older pages are cached.
 function messageStore(route) {
   let messages = [];
   let cursor = null;

@@ -1,4 +1,4 @@
-// Changing a machine, with what the change would break in sight.
+// The editor of a machine, which shows what the change would break.
 
 import { all, get, path, post, Problem, send } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";

@@ -20,7 +20,7 @@ export async function runPage(page, id) {
   const outlines = {};
   const [top, requests, steps] = [h("div.stack"), h("div.stack"), h("div")];
   const shown = new Map();
-  // The clock moves the timeline on, and must not disturb a note that is being typed.
+  // The timeline is redrawn as time passes, which must not disturb a note that is being typed.
   const update = (box, data, render) => shown.get(box) === JSON.stringify(data) || (shown.set(box, JSON.stringify(data)), fill(box, render()));
   async function load() {
     const run = await get(route);

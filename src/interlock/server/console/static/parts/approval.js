@@ -9,7 +9,7 @@ import { badge, button, channelLink, done, entityLink, facts, runLink, statusMar
 
 const SEARCHED = 200;
 
-/** The ids of those to offer buttons for. Past the latest few the API itself is left to refuse. */
+/** The ids of the approvals to offer buttons for. Old ones all get buttons, and the API may then refuse. */
 export async function answerable(approvals) {
   const open = approvals.filter((approval) => approval.status === "pending");
   if (!open.length) return [];

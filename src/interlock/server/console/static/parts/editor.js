@@ -8,7 +8,7 @@ import { icon } from "./icons.js";
 import { badge } from "./widgets.js";
 
 const PAUSE_MS = 250;
-// What was being written when a session ended, for when the same member signs in again.
+// The text that was being edited when a session ended. It is restored if the same member signs in again.
 let rescued = null;
 const rescueKey = (page) => `${directory.me.id} ${page.path}`;
 
@@ -49,7 +49,7 @@ export function editor(page, { text, saved, check, onChecked, onSave }) {
     copy.children[line - 1]?.scrollIntoView({ block: "nearest" });
   }
   area.addEventListener("input", () => {
-    // Their places are wrong once lines come or go.
+    // The diagnostics' positions are wrong once lines are added or removed.
     if (area.value.split("\n").length !== copy.children.length) diagnostics = [];
     paint();
     clearTimeout(timer);

@@ -5,7 +5,7 @@ import { between, count, duration, exact, sentence, when, words } from "../lib/f
 import { actionIcon, allSteps } from "./steps-diagram.js";
 import { notice, runLink, statusMark, toneOf, values } from "./widgets.js";
 
-// A loop can leave tens of thousands of entries. The first and the last say most.
+// A loop can leave tens of thousands of entries. Only the first and the last are shown.
 const SHOWN_AT_EACH_END = 150;
 const NOTEWORTHY = ["failed", "waiting"];
 const GIST = ["text", "message", "topic", "url", "event", "emoji"];

@@ -1,4 +1,4 @@
-// Ways to set a channel's workflows off, from the `# Try:` comments in their files.
+// Ways to trigger a channel's workflows, from the `# Try:` comments in their files.
 
 import { get, optional, path, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
