@@ -40,7 +40,7 @@ async def test_a_wait_that_can_no_longer_be_met_ends(world):
     await world.create_entity("o-1")
     saved = await world.save(on_order("{id: w, action: wait_for, on: entity_changed, to: paid}"))
     await send(world, saved)
-    with without("entities.dead_ends.end_waits"):
+    with without("waiting.dead_ends.end_waits"):
         await world.move("o-1", "cancel")
     assert await outcomes(world) == ["waiting"]
     await upgrade(world, saved)
