@@ -87,7 +87,7 @@ def language():
         _add_schema(facts, name, schema)
         for part, definition in schema.get("definitions", {}).items():
             _add_schema(facts, part, definition)
-    for verb, options in scenario_keys._VERBS.items():
+    for verb, options in scenario_keys._KEYS_OF_STEP.items():
         facts[f"scenario step {verb}"] = set(options)
     facts["scenario step expect"] = set(scenario_keys._SUBJECTS)
     facts["scenario"] = set(scenario_keys.SETUP_FIELDS)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from interlock.definition.document import Map, Node, Reader, quoted
+from interlock.definition.document import Map, MapReader, Node, Reader, quoted
 
 Read = Callable[[Reader, Node, str], Any]
 
@@ -42,10 +42,16 @@ def map_of(read: Read) -> Read:
     return read_map
 
 
+def values_in(found: MapReader, fields: Mapping[str, Read]) -> dict[str, Any]:
+    """The value of each of these keys that the map has, in the order written."""
+    known = ((key, entry.value) for key, entry in found.entries.items() if key in fields)
+    return {key: fields[key](found.reader, node, quoted(key)) for key, node in known}
+
+
 def record(
     fields: Mapping[str, Read], short: str | None = None, required: Collection[str] = ()
 ) -> Read:
-    """A map with these keys. Anything that is no map stands for the value of `short`."""
+    """A map with these keys. Any other node is short for a map that has only the key `short`."""
 
     def read_record(reader: Reader, node: Node, what: str) -> dict[str, Any]:
         if short and not isinstance(node, Map):
@@ -57,11 +63,7 @@ def record(
         for key in required:
             if key not in found.entries:
                 found.at_least_one([key])
-        return {
-            key: fields[key](reader, entry.value, quoted(key))
-            for key, entry in found.entries.items()
-            if key in fields
-        }
+        return values_in(found, fields)
 
     return read_record
 
@@ -85,7 +87,7 @@ def entity_states(reader: Reader, node: Node, what: str) -> Any:
 
 
 def instant(reader: Reader, node: Node, what: str) -> int | None:
-    """In milliseconds. A time with no offset is UTC."""
+    """A time in Unix milliseconds. One without an offset is in UTC."""
     written = reader.text(node, what)
     if written is None:
         return None

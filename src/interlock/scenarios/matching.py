@@ -1,4 +1,4 @@
-"""Holds what happened against what was expected, and shows the difference.
+"""Compares what happened with what was expected, and shows the difference.
 
 In expected text, `*` stands for any text and `\\*` for a star. An expected map names only the
 keys that matter. An expected list is the whole list.
@@ -52,20 +52,21 @@ def matches(expected: Any, actual: Any) -> bool:
 
 def in_expected_order(expected: Sequence[Any], actual: Sequence[Any]) -> list[Any]:
     """`actual`, reordered so that as many of its items as possible meet their expectations."""
-    taker: dict[int, int] = {}
+    # A maximum bipartite matching, from positions in `actual` to positions in `expected`.
+    matched: dict[int, int] = {}
 
     def place(wanted: int, tried: set[int]) -> bool:
-        for at in sorted(range(len(actual)), key=taker.__contains__):
+        for at in sorted(range(len(actual)), key=matched.__contains__):
             if at not in tried and matches(expected[wanted], actual[at]):
                 tried.add(at)
-                if at not in taker or place(taker[at], tried):
-                    taker[at] = wanted
+                if at not in matched or place(matched[at], tried):
+                    matched[at] = wanted
                     return True
         return False
 
     for wanted in range(len(expected)):
         place(wanted, set())
-    order = sorted(range(len(actual)), key=lambda at: taker.get(at, len(expected)))
+    order = sorted(range(len(actual)), key=lambda at: matched.get(at, len(expected)))
     return [actual[at] for at in order]
 
 
@@ -80,7 +81,7 @@ def difference(expected: Any, actual: Any) -> list[str]:
 
 
 def _relevant(expected: Any, actual: Any) -> Any:
-    """`actual` without the keys that nobody asked about, and as expected wherever it matches."""
+    """`actual` without the keys that are not expected, and with a pattern where one matches."""
     if matches(expected, actual):
         return expected
     if isinstance(expected, dict) and isinstance(actual, dict):

@@ -1,4 +1,4 @@
-"""What stands in for the outside world: scripted replies, and a record of every request."""
+"""Answers a scenario's outside calls from its mocks, and records every request."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Mock, Reply
 
 
-class ScriptedCaller:
+class MockCaller:
     def __init__(self, mocks: Sequence[Mock]) -> None:
         self.requests: list[Request] = []
         self.unmocked: list[Request] = []
@@ -52,8 +52,8 @@ class ScriptedCaller:
         return mock.replies[min(self._uses[mock], len(mock.replies)) - 1]
 
 
-def mockable(name: str, action: Action, caller: ScriptedCaller) -> Action:
-    """A plug-in's action, which runs unless a mock gives its step's result."""
+def mockable(name: str, action: Action, caller: MockCaller) -> Action:
+    """Wrap a plug-in's action, so that it runs only if no mock gives its step's result."""
 
     class Mockable(Action):
         spec = replace(action.spec, name=name)

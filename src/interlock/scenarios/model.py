@@ -1,4 +1,4 @@
-"""A scenario file after parsing."""
+"""The contents of a scenario file after parsing."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,11 +6,18 @@ from datetime import UTC, datetime
 from typing import Any
 
 from interlock.definition.diagnostics import Span
+from interlock.errors import Invalid
 
 # A Monday, so that weekday schedules fire on the first day.
 DEFAULT_START_MS = int(datetime(2027, 1, 4, tzinfo=UTC).timestamp() * 1000)
 DEFAULT_OWNER = "Owner"
 UNTIL_RETRIES_END = "retries"
+
+
+class ScenarioError(Invalid):
+    """The scenario itself is wrong. Unlike the engine's refusals, this can never be expected."""
+
+    code = "scenario_error"
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +26,7 @@ class Member:
     key: str | None = None
     # None for every channel.
     channels: tuple[str, ...] | None = None
-    # What this member replies to every mention, as an agent would.
+    # The text with which this member replies to every mention, as an agent would.
     answers: str | None = None
 
 
@@ -28,19 +35,19 @@ class Reply:
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
-    # Seconds that the service needs: past the call's timeout there is no response.
+    # The seconds that the service needs. If that exceeds the call's timeout, the call times out.
     takes: int = 0
     # In place of a response: how the connection fails, or an error's code with its `message`.
     fault: str | None = None
     error: str | None = None
     message: str | None = None
-    # In place of running a plug-in's action.
+    # The output that a plug-in's step gives, in place of running its action.
     output: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Mock:
-    # The last one repeats.
+    # The last reply is repeated for all further calls.
     replies: tuple[Reply, ...]
     url: str | None = None
     method: str | None = None
@@ -67,8 +74,8 @@ class Setup:
 
 
 @dataclass(frozen=True, slots=True)
-class Act:
-    """Something that happens. `args` holds the verb's own value too, under its name."""
+class Operation:
+    """A step that does something. `args` also holds the verb's own value, under the verb."""
 
     verb: str
     args: Mapping[str, Any]
@@ -88,4 +95,4 @@ class Scenario:
     name: str
     span: Span
     setup: Setup
-    steps: tuple[Act | tuple[Expectation, ...], ...]
+    steps: tuple[Operation | tuple[Expectation, ...], ...]

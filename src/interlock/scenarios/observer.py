@@ -1,4 +1,4 @@
-"""What a scenario can expect, as plain values."""
+"""Reads what a scenario can expect from its sandbox, as plain values."""
 
 from collections import Counter
 from contextlib import suppress
@@ -12,8 +12,8 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Expectation
-from interlock.scenarios.stage import ALL, Stage, declined
-from interlock.store.approvals import APPROVALS
+from interlock.scenarios.sandbox import ALL, Sandbox, declined
+from interlock.store.approvals import APPROVALS, ApprovalRow
 from interlock.store.channels import CHANNELS
 from interlock.store.entities import ENTITIES, IN_DOUBT
 from interlock.store.events import EVENTS, REACTION, EventRow
@@ -26,7 +26,7 @@ Record = dict[str, Any]
 
 
 def subject_of(work: Work, event: EventRow) -> str | None:
-    """The list that a stored event is expected in, if any."""
+    """The subject under which a scenario expects this event, if any."""
     is_interlocks = event.author == work.host.own_id
     if event.recipient is not None:
         return "notices" if is_interlocks else "dms"
@@ -36,17 +36,17 @@ def subject_of(work: Work, event: EventRow) -> str | None:
 
 
 class Observer:
-    """Each list of happenings holds those that are new since that list was last looked at."""
+    """A list, such as `messages`, holds only what is new since it was last expected."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
         self._seen: dict[str, int] = {}
 
-    async def look(self, expectation: Expectation, work: Work) -> tuple[Any, Any]:
-        """What was expected and what is so, in the same form."""
+    async def observe(self, expectation: Expectation, work: Work) -> tuple[Any, Any]:
+        """The expected value and the actual one, in the same form."""
         subject, wanted = expectation.subject, expectation.value
         if subject == "topic":
-            channel = await CHANNELS.require(work.tx, self._stage.channel(wanted.get("in")).id)
+            channel = await CHANNELS.require(work.tx, self._sandbox.channel(wanted.get("in")).id)
             return wanted["text"], channel.topic
         if subject == "entities":
             return wanted, {reference: await _state(work, reference) for reference in wanted}
@@ -56,31 +56,27 @@ class Observer:
             return wanted, await self._latest_run(work, wanted.get("workflow"))
         if subject == "reactions":
             wanted = [{**each, "emoji": emoji_key(each.get("emoji", "*"))} for each in wanted]
-        return wanted, await self._news(work, subject)
+        return wanted, await self._new_items(work, subject)
 
-    async def _news(self, work: Work, subject: str) -> list[Record]:
+    async def _new_items(self, work: Work, subject: str) -> list[Record]:
         seen = self._seen.get(subject, 0)
         if subject == "calls":
-            self._seen[subject] = len(self._stage.caller.requests)
-            return _calls(self._stage.caller.requests[seen:])
+            self._seen[subject] = len(self._sandbox.caller.requests)
+            return _calls(self._sandbox.caller.requests[seen:])
         page = Page(ALL.limit, after=seen)
         if subject == "decisions":
-            rows = await declined(work, page)
-            self._seen[subject] = max((row.seq for row in rows), default=seen)
-            return [self._decision(row) for row in rows]
-        is_approvals = subject == "approvals"
-        found = await (
-            self._approvals(work, page) if is_approvals else self._events(work, page, subject)
-        )
+            found = {row.seq: self._decision(row) for row in await declined(work, page)}
+        elif subject == "approvals":
+            asked = await APPROVALS.page(work.tx, page)
+            found = {row.seq: await _approval(work, row) for row in asked}
+        else:
+            events = [e for e in await EVENTS.page(work.tx, page) if subject_of(work, e) == subject]
+            found = {event.seq: await self._event(work, event) for event in events}
         self._seen[subject] = max(found, default=seen)
         return list(found.values())
 
-    async def _events(self, work: Work, page: Page, subject: str) -> dict[int, Record]:
-        events = [e for e in await EVENTS.page(work.tx, page) if subject_of(work, e) == subject]
-        return {event.seq: await self._event(work, event) for event in events}
-
     async def _event(self, work: Work, event: EventRow) -> Record:
-        name_of = self._stage.name_of
+        name_of = self._sandbox.name_of
         if event.recipient is not None:
             return {"to": name_of(event.recipient), "text": event.content}
         parent = (await EVENTS.require(work.tx, event.parent)).content if event.parent else ""
@@ -93,33 +89,31 @@ class Observer:
             "mentions": [name_of(member) for member in event.mentions],
         }
 
-    async def _approvals(self, work: Work, page: Page) -> dict[int, Record]:
-        found = {}
-        for row in await APPROVALS.page(work.tx, page):
-            able = await asking.eligible(work, row.policy, row.channel)
-            names = [member.name for member in sorted(able, key=lambda member: member.seq)]
-            found[row.seq] = {"message": row.message, "from": names, "quorum": row.policy.quorum}
-        return found
-
     def _decision(self, row: DecisionRow) -> Record:
-        workflow = self._stage.workflows[row.workflow].name
+        workflow = self._sandbox.workflow_name(row)
         return {"reason": row.reason, "message": row.message, "workflow": workflow}
 
     async def _latest_run(self, work: Work, workflow: str | None) -> Record | None:
-        """A run that another called is meant only if its workflow is named."""
+        """A run that another run called counts only if its workflow is named."""
         for run in reversed(await RUNS.page(work.tx, ALL)):
-            name = self._stage.workflows[run.workflow].name
+            name = self._sandbox.workflow_name(run)
             if text_matches(workflow, name) if workflow else run.parent_run is None:
                 return await self._run(work, run)
         return None
 
     async def _run(self, work: Work, run: RunRow) -> Record:
         return {
-            "workflow": self._stage.workflows[run.workflow].name,
+            "workflow": self._sandbox.workflow_name(run),
             "status": run.status,
             "error": run.error and run.error.to_json(),
             "steps": {entry.step: _step(entry) for entry in await trace_of(work.tx, run.id)},
         }
+
+
+async def _approval(work: Work, row: ApprovalRow) -> Record:
+    eligible = await asking.eligible(work, row.policy, row.channel)
+    names = [member.name for member in sorted(eligible, key=lambda member: member.seq)]
+    return {"message": row.message, "from": names, "quorum": row.policy.quorum}
 
 
 def _step(entry: StepRow) -> Record:
@@ -138,7 +132,7 @@ async def _state(work: Work, reference: str) -> str:
 
 
 def _calls(requests: list[Request]) -> list[Record]:
-    """The attempts at one call are one record."""
+    """All the attempts at one call make one record."""
     identities = [(each.idempotency_key, each.method, each.url, each.body) for each in requests]
     times, distinct = Counter(identities), dict(zip(identities, requests, strict=True))
     return [{**_call(request), "times": times[identity]} for identity, request in distinct.items()]

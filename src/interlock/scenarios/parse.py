@@ -1,14 +1,14 @@
-"""A scenario file's text to scenarios, with every problem found on the way."""
+"""Parses a scenario file, and reports every problem in it."""
 
 from dataclasses import replace
-from typing import Any
 
 from interlock.definition.diagnostics import Parsed
 from interlock.definition.document import MapReader, Node, Reader, Scalar, quoted, read_document
 from interlock.definition.files import LARGEST_FILE
 from interlock.limits import DEFAULT_LIMITS, YEAR_SECONDS
 from interlock.scenarios import fields as f
-from interlock.scenarios.model import UNTIL_RETRIES_END, Act, Expectation, Scenario, Setup
+from interlock.scenarios.model import UNTIL_RETRIES_END, Expectation, Operation, Scenario, Setup
+from interlock.scenarios.operations import VERBS
 from interlock.scenarios.parse_setup import SETUP_FIELDS, read_setup
 from interlock.store.runs import STATUSES
 
@@ -19,7 +19,7 @@ _LIMITS = replace(
     definition_nesting=128,
     definition_nodes=5_000_000,
 )
-# Keeps the clock short of the time that stands for "never", which it could not get past.
+# This keeps the clock below the time that stands for "never", which it could not get past.
 _MOST_YEARS = 100
 
 
@@ -33,42 +33,11 @@ def _wait(reader: Reader, node: Node, what: str) -> int | str | None:
     return seconds
 
 
-_CHAT = {"by": f.name, "in": f.name}
-_REQUEST = {"headers": f.headers}
-_ANSWER = {"note": f.text, "step": f.name}
-_WRITER = {"by": f.name, "data": f.json_map}
-# Each verb's own value, then its options.
-_VERBS: dict[str, dict[str, f.Read]] = {
-    "post": {"post": f.text, **_CHAT},
-    "reply": {"reply": f.text, "to": f.text, **_CHAT},
-    "react": {"react": f.name, "to": f.text, **_CHAT},
-    "diff": {"diff": f.text, "repo": f.text, "commit": f.text, **_CHAT},
-    "join": {
-        "join": f.name,
-        "in": f.name,
-        "as": f.one_of("member", "admin", "owner", "guest", "bot"),
-    },
-    "webhook": {
-        "webhook": f.anything,
-        "workflow": f.name,
-        "signature": f.one_of("good", "bad", "none"),
-        **_REQUEST,
-    },
-    "run": {"run": f.name, "inputs": f.json_map, "by": f.name},
-    "resume": {"resume": f.anything, "workflow": f.name, **_REQUEST},
-    "approve": {"approve": f.name, **_ANSWER},
-    "deny": {"deny": f.name, **_ANSWER},
-    "cancel": {"cancel": f.name, "workflow": f.name},
-    "retry": {"retry": f.name, "workflow": f.name},
-    "rerun": {"rerun": f.name, "workflow": f.name, "force": f.boolean},
-    "switch_off": {"switch_off": f.name, "by": f.name},
-    "switch_on": {"switch_on": f.name, "by": f.name},
-    "create": {"create": f.entity, **_WRITER},
-    "transition": {"transition": f.name, "entity": f.entity, "force": f.boolean, **_WRITER},
-    "resolve": {"resolve": f.name, "entity": f.entity, "by": f.name},
+# The keys of each kind of step, starting with its verb.
+_KEYS_OF_STEP: dict[str, dict[str, f.Read]] = {
+    **{name: {name: v.value, **v.options} for name, v in VERBS.items()},
     "wait": {"wait": _wait},
 }
-
 _STEP = {
     "status": f.one_of(*STATUSES, "skipped"),
     "output": f.json_map,
@@ -147,19 +116,19 @@ def _scenario(found: MapReader, shared: Setup) -> Scenario:
     maps = (reader.map(node, "a step") for node in nodes or ())
     read = [_step(each) for each in maps if each]
     steps = tuple(step for step in read if step is not None)
-    checks = any(not isinstance(step, Act) or "refused" in step.args for step in steps)
+    checks = any(not isinstance(step, Operation) or "refused" in step.args for step in steps)
     if nodes is not None and len(steps) == len(nodes) and not checks:
         message = f"{quoted(name)} expects nothing, so it could not fail"
         reader.error(found.span, "expects-nothing", message, 'add an "expect" step')
     return Scenario(name, found.span, read_setup(found, shared), steps)
 
 
-def _step(found: MapReader) -> Act | tuple[Expectation, ...] | None:
-    verb = next((key for key in found.entries if key in _VERBS or key == "expect"), None)
+def _step(found: MapReader) -> Operation | tuple[Expectation, ...] | None:
+    verb = next((key for key in found.entries if key in _KEYS_OF_STEP or key == "expect"), None)
     if verb is None:
         key = next(iter(found.entries), "")
         span = found.key_span(key) if found.entries else found.span
-        hint = found.reader.suggest(key, [*_VERBS, "expect"])
+        hint = found.reader.suggest(key, [*_KEYS_OF_STEP, "expect"])
         found.reader.error(span, "unknown-step", f"{quoted(key)} is no kind of step", hint)
         return None
     found = found.called(f"this {quoted(verb)} step")
@@ -167,27 +136,22 @@ def _step(found: MapReader) -> Act | tuple[Expectation, ...] | None:
         found.check_keys(["expect"])
         wanted = found.map("expect", required=True)
         return _expectations(wanted) if wanted else None
-    readers = _VERBS[verb] if verb == "wait" else {**_VERBS[verb], "refused": f.name}
-    found.check_keys(readers)
-    if "entity" in readers:
+    keys = _KEYS_OF_STEP[verb] | ({"refused": f.name} if verb in VERBS else {})
+    found.check_keys(keys)
+    if "entity" in keys:
         found.at_least_one(["entity"])
-    args: dict[str, Any] = {
-        key: readers[key](found.reader, entry.value, quoted(key))
-        for key, entry in found.entries.items()
-        if key in readers
-    }
-    return Act(verb, args, found.key_span(verb))
+    return Operation(verb, f.values_in(found, keys), found.key_span(verb))
 
 
 def _expectations(found: MapReader) -> tuple[Expectation, ...]:
     reader = found.reader
     found.check_keys([*_SUBJECTS, "in_any_order"])
-    in_any_order, expectations = found.boolean("in_any_order"), []
-    for key, entry in found.entries.items():
-        if key in _SUBJECTS:
-            value = _SUBJECTS[key](reader, entry.value, quoted(key))
-            expectations.append(Expectation(key, value, entry.key.span, in_any_order))
+    in_any_order = found.boolean("in_any_order")
+    expectations = tuple(
+        Expectation(subject, value, found.key_span(subject), in_any_order)
+        for subject, value in f.values_in(found, _SUBJECTS).items()
+    )
     is_blank = any(each.value == {} for each in expectations)
     if (is_blank and not reader.has_errors) or set(found.entries) <= {"in_any_order"}:
         reader.error(found.span, "expects-nothing", "this expects nothing", "say what must hold")
-    return tuple(expectations)
+    return expectations

@@ -17,16 +17,12 @@ def _status(reader: Reader, node: Node, what: str) -> int | None:
     return reader.integer(node, what, 100, 599)
 
 
-def _duration(reader: Reader, node: Node, what: str) -> int:
-    return reader.duration(node, what) or 0
-
-
 _REPLY = {
     "status": _status,
     "headers": f.headers,
     "json": f.anything,
     "body": f.text,
-    "takes": _duration,
+    "takes": Reader.duration,
     "error": f.name,
     "message": f.text,
     "output": f.json_map,
@@ -88,7 +84,7 @@ SETUP_FIELDS = {
 
 
 def read_setup(found: MapReader, shared: Setup) -> Setup:
-    """Maps add to those of `shared`, mocks come before its mocks, and all else replaces."""
+    """A map is merged with that of `shared`, and mocks go in front. Other values replace."""
     changes: dict[str, Any] = {}
     for key, read in SETUP_FIELDS.items():
         if node := found.node(key):

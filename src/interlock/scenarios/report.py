@@ -1,4 +1,4 @@
-"""A report as text, JSON and JUnit XML."""
+"""Writes a report as text, as JSON or as JUnit XML."""
 
 from dataclasses import asdict
 from itertools import groupby

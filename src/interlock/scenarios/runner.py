@@ -1,4 +1,4 @@
-"""Runs scenario files. Whatever is wrong with one is a failed result, and stops no other."""
+"""Runs scenario files. A problem with one file gives a failed result, and stops no other."""
 
 import time
 from collections.abc import Iterable
@@ -13,12 +13,12 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.waiting.listeners import BLANK_MATCH, MATCH_ERROR, UNKNOWN_SENDER
 from interlock.errors import InterlockError, Invalid, NotFound
 from interlock.scenarios.coverage import Coverage
+from interlock.scenarios.execution import Execution, Problem
 from interlock.scenarios.model import Scenario, Setup
 from interlock.scenarios.observer import subject_of
 from interlock.scenarios.parse import parse_scenarios
-from interlock.scenarios.player import Player, Problem
+from interlock.scenarios.sandbox import ALL, Sandbox, declined, open_sandbox
 from interlock.scenarios.sources import Sources, find_scenario_files, load_sources
-from interlock.scenarios.stage import ALL, Stage, declined, open_stage
 from interlock.store.events import EVENTS
 from interlock.store.runs import RUNS
 
@@ -74,7 +74,7 @@ async def _run_file(file: Path, keyword: str, coverage: Coverage) -> list[Result
         for scenario in parsed.value
         if keyword.casefold() in f"{file.name} {scenario.name}".casefold()
     ]
-    # The file's warnings are told once. They may be why a scenario passes or fails.
+    # The file's warnings are shown once. They may be why a scenario passes or fails.
     for first in results[:1]:
         first.notes[:0] = map(str, parsed.diagnostics)
     return results
@@ -85,13 +85,13 @@ async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
     try:
         sources = load_sources(file, scenario.setup)
         result.notes += [f"ran the scenario's own copy of {name}" for name in sources.fallbacks]
-        async with open_stage(scenario.setup, sources) as stage:
-            result.problems = await Player(stage).play(scenario)
-            await stage.read(partial(coverage.add, stage))
-            result.notes += _stray_mocks(scenario.setup, sources)
-            told = None if result.problems else _surprises(scenario)
-            result.notes += await stage.read(partial(_hints, stage, told))
-            result.notes += await stage.read(_unheard_events)
+        async with open_sandbox(scenario.setup, sources) as sandbox:
+            result.problems = await Execution(sandbox).run(scenario)
+            await sandbox.read(partial(coverage.add, sandbox))
+            result.notes += _mocks_of_unknown_steps(scenario.setup, sources)
+            kinds = None if result.problems else _surprises(scenario)
+            result.notes += await sandbox.read(partial(_hints, sandbox, kinds))
+            result.notes += await sandbox.read(_missed_events)
     except DefinitionError as error:
         result.diagnostics = errors_in(error.diagnostics)
     except InterlockError as error:
@@ -100,7 +100,7 @@ async def _run(file: Path, scenario: Scenario, coverage: Coverage) -> Result:
     return result
 
 
-def _stray_mocks(setup: Setup, sources: Sources) -> list[str]:
+def _mocks_of_unknown_steps(setup: Setup, sources: Sources) -> list[str]:
     steps = {step for workflow in sources.workflows for step in workflow.all_steps}
     named = dict.fromkeys(mock.step.partition(":")[0] for mock in setup.mocks if mock.step)
     return [
@@ -111,7 +111,7 @@ def _stray_mocks(setup: Setup, sources: Sources) -> list[str]:
 
 
 def _surprises(scenario: Scenario) -> set[str]:
-    """What a scenario that passes has not asked about, and may pass only because of."""
+    """The run statuses and decisions that a scenario does not check, but may be why it passes."""
     asked = {each.subject for step in scenario.steps if isinstance(step, tuple) for each in step}
     return {
         *(() if asked & {"run", "runs"} else ("failed", "pending")),
@@ -119,30 +119,30 @@ def _surprises(scenario: Scenario) -> set[str]:
     }
 
 
-async def _hints(stage: Stage, only: set[str] | None, work: Work) -> list[str]:
-    """The latest errors of runs and reasons why none started, or `only` those of these kinds."""
+async def _hints(sandbox: Sandbox, only: set[str] | None, work: Work) -> list[str]:
+    """The latest errors of runs, and reasons why none started. `only` selects some kinds."""
     ended = [
-        f'a run of "{stage.workflows[run.workflow].name}" ended {run.status}'
+        f'a run of "{sandbox.workflow_name(run)}" ended {run.status}'
         + (f' at step "{run.error.step}"' if run.error.step else "")
         + f": {run.error.message} [{run.error.code}]"
         for run in await RUNS.page(work.tx, ALL)
         if run.error and (only is None or run.status in only)
     ]
     early = [
-        f'a run of "{stage.workflows[run.workflow].name}" still waits for the entity {entity}'
+        f'a run of "{sandbox.workflow_name(run)}" still waits for the entity {entity}'
         for run in await RUNS.page(work.tx, ALL, status="pending")
         if (only is None or run.status in only) and (entity := await awaited_entity(work, run))
     ]
     unstarted = [
-        f'"{stage.workflows[row.workflow].name}" did not start: {row.message} [{row.reason}]'
+        f'"{sandbox.workflow_name(row)}" did not start: {row.message} [{row.reason}]'
         for row in await declined(work, ALL)
         if only is None or row.reason in only
     ]
     return [*ended[-_HINTS_SHOWN:], *early[-_HINTS_SHOWN:], *unstarted[-_HINTS_SHOWN:]]
 
 
-async def _unheard_events(work: Work) -> list[str]:
-    """What owners were told of a wait or a `cancel_on` that may have missed its event."""
+async def _missed_events(work: Work) -> list[str]:
+    """The notices to owners about a wait or a `cancel_on` that may have missed its event."""
     found = [
         event.content.partition("\n")[0]
         for event in await EVENTS.page(work.tx, ALL)

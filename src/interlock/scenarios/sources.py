@@ -14,7 +14,7 @@ from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Throttle, Workflow
 from interlock.errors import NotFound
 from interlock.limits import YEAR_SECONDS
-from interlock.scenarios.model import Setup
+from interlock.scenarios.model import ScenarioError, Setup
 
 _ONCE = Throttle(limit=1, per=1000 * YEAR_SECONDS)
 
@@ -24,7 +24,7 @@ class Sources:
     project: Project
     # The plug-ins that its workflows use.
     plugins: Actions
-    # The files that were not found, and are the scenario's own copies.
+    # The names of the scenario's own copies that are used, since their files were not found.
     fallbacks: tuple[str, ...]
 
     @property
@@ -70,10 +70,10 @@ def load_sources(scenario_file: Path, setup: Setup) -> Sources:
     return Sources(project, plugins, tuple(file.rpartition("#")[2] for file in used))
 
 
-def unknown(kind: str, name: str, known: Iterable[str], way_out: str) -> NotFound:
-    near = did_you_mean(name, known)
-    hint = f'did you mean "{near}"?' if near else way_out
-    return NotFound(f'there is no {kind} "{name}"; {hint}', code="scenario_error")
+def unknown(kind: str, name: str, known: Iterable[str], hint: str) -> ScenarioError:
+    if near := did_you_mean(name, known):
+        hint = f'did you mean "{near}"?'
+    return ScenarioError(f'there is no {kind} "{name}"; {hint}')
 
 
 def _existing(path: Path) -> Path:
@@ -102,7 +102,7 @@ def _chosen(project: Project, wanted: tuple[str, ...]) -> list[str]:
     names = _names(project)
     chosen = [file for file, (kind, name) in names.items() if kind == "machine" or name in wanted]
     missing = [name for name in wanted if ("workflow", name) not in names.values()]
-    # A file too broken to have a name may be the very one: no copy may pass in its place.
+    # A file too broken to have a name may be the wanted one, and a fallback must not hide that.
     broken = (file for file in project.sources if file not in names)
     return [*chosen, *(f for f in broken if any(name in project.sources[f] for name in missing))]
 
@@ -113,8 +113,7 @@ def _require_workflows(project: Project, setup: Setup, scenario_file: Path) -> N
         if name not in names:
             raise unknown("workflow", name, names, 'name its file under "files"')
     if not names and not project.machines:
-        message = f'there is no workflow beside {scenario_file}; name some under "files"'
-        raise NotFound(message, code="scenario_error")
+        raise ScenarioError(f'there is no workflow beside {scenario_file}; name some under "files"')
 
 
 def _adapted(workflow: Workflow, setup: Setup) -> Workflow:

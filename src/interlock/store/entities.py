@@ -63,6 +63,11 @@ async def page_log(
     return await ENTITY_EVENTS.page(tx, page, clause, machine=machine, entity=entity)
 
 
+async def log_of_run(tx: Transaction, run: str) -> list[EntityEventRow]:
+    """What a run has added to the log of any entity."""
+    return await ENTITY_EVENTS.where(tx, "run = ?", run)
+
+
 async def last_change_by(
     tx: Transaction, machine: str, entity: str, at: int
 ) -> EntityEventRow | None:

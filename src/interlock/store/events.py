@@ -127,3 +127,8 @@ async def latest_from_members(
 async def event_of_step(tx: Transaction, run: str, after: int, before: int) -> EventRow | None:
     """An event that a run posted between the positions where one of its steps began and ended."""
     return await EVENTS.first(tx, "seq > ? AND seq < ? AND run = ?", after, before, run)
+
+
+async def events_of_run(tx: Transaction, run: str, started: int) -> list[EventRow]:
+    """What a run has posted, oldest first. `started`, the run's `seq`, limits the search."""
+    return await EVENTS.where(tx, "seq > ? AND run = ? ORDER BY seq", started, run)

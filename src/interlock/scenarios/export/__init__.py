@@ -8,13 +8,15 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.representer import SafeRepresenter
 
+from interlock.engine.entities import waitlists
 from interlock.engine.kernel.work import Work
-from interlock.scenarios.export.record import load_record
+from interlock.engine.runs.trace import called_run
+from interlock.errors import Conflict
+from interlock.scenarios.export.record import Record, load_record, note_of_failed_attempt
 from interlock.scenarios.export.replay import scenario_of
-from interlock.scenarios.export.replayable import require_replayable
+from interlock.scenarios.export.timeline import INTERRUPTIONS
 from interlock.store.runs import RunRow
-
-__all__ = ["export_run"]
+from interlock.store.workflows import VERSIONS
 
 _HEADER = """\
 # Exported from a real run. `interlock test` plays it against the files beside it, and uses the
@@ -28,11 +30,34 @@ async def export_run(work: Work, run: RunRow) -> tuple[str, str]:
     Raises Conflict (`not_exportable`) for a run that no scenario can replay.
     """
     record = await load_record(work, run)
-    for each in record.family():
-        await require_replayable(work, each)
+    for each in record.with_called_runs():
+        if why := await _why_not_replayable(work, each):
+            raise Conflict(why, code="not_exportable")
     document = await scenario_of(work, record)
     stem = re.sub(r"[^a-z0-9]+", "-", record.workflow.name.lower())[:60].strip("-") or "run"
     return f"{stem}-{run.id[-8:]}.test.yaml", _HEADER + await asyncio.to_thread(_dump, document)
+
+
+async def _why_not_replayable(work: Work, record: Record) -> str | None:
+    run = record.run
+    if run.status in ("pending", "running") and not await waitlists.awaited_entity(work, run):
+        return "the run is queued or in the middle of a step; export it once it waits or ends"
+    if (await VERSIONS.require(work.tx, run.workflow, run.version)).position > run.seq:
+        return "the run began on an earlier version, and a scenario has one; export a rerun"
+    if any(called_run(each) and each.seq not in record.children for each in record.trace):
+        return "a run that it called was retried with it, or has been removed for its age"
+    if run.error and run.error.code in INTERRUPTIONS and not _was_waiting(record):
+        return "the run was cancelled while queued or in a call, which cannot be replayed"
+    return None
+
+
+def _was_waiting(record: Record) -> bool:
+    if not record.trace:
+        return False
+    last = record.trace[-1]
+    spec = record.workflow.all_steps[last.step].spec
+    is_paused = bool(note_of_failed_attempt(last, last.attempts))
+    return is_paused or not (spec and spec.outside)
 
 
 class _Representer(SafeRepresenter):
@@ -54,7 +79,7 @@ def _dump(document: dict[str, Any]) -> str:
     yaml.Representer = _Representer
     yaml.default_flow_style = False
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    # Never folded: a fold inside a quoted string can lose a space.
+    # Lines are never folded, since a fold inside a quoted string can lose a space.
     yaml.width = 2**30
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.dump(document, text)

@@ -1,15 +1,17 @@
-"""The outside calls of a run, as mocks and as expectations."""
+"""Turns the outside calls of a run into mocks and expectations."""
 
 import re
 from contextlib import suppress
 from typing import Any
 
+from interlock.actions.registry import traits_of
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
 from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.machine import Effect
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
-from interlock.scenarios.export.disguise import Disguise, url_pattern
+from interlock.scenarios.export.record import note_of_failed_attempt
+from interlock.scenarios.export.scrubbing import Scrubber, url_pattern
 from interlock.store.entities import COMMITTED, IN_DOUBT, EntityEventRow
 from interlock.store.runs import StepRow
 
@@ -19,9 +21,9 @@ _NEVER_SENT = ("effect_bypass", "unknown_secret")
 
 
 class Calls:
-    def __init__(self, disguise: Disguise) -> None:
+    def __init__(self, scrubber: Scrubber) -> None:
         self.expected: list[dict[str, Any]] = []
-        self._disguise = disguise
+        self._scrubber = scrubber
         self._made: set[str] = set()
         self._by_step: dict[str, list[Any]] = {}
         self._by_url: dict[tuple[str, str], list[Any]] = {}
@@ -37,13 +39,13 @@ class Calls:
     def add_step(self, workflow: Workflow, entry: StepRow) -> None:
         if entry.input is None or (entry.error and entry.error.code in _NEVER_SENT):
             return
-        is_parallel = workflow.all_steps[entry.step].parallel > 1
-        key = ":".join([entry.step, *map(str, entry.items if is_parallel else ())])
+        step = workflow.all_steps[entry.step]
+        key = ":".join([entry.step, *map(str, entry.items if step.parallel > 1 else ())])
         replies = self._by_step.setdefault(key, [])
-        if entry.action != "call_webhook":
+        if not step.traits.sends_http:
             # A plug-in's own requests are not recorded, so its result is given instead.
-            failed = entry.status != "completed"
-            replies.append(self._error(entry) if failed else self._output(entry))
+            output = {"output": self._scrubber.given(entry.output)}
+            replies.append(output if entry.status == "completed" else self._error(entry))
             return
         is_over = entry.status in ("completed", "failed")
         failures = entry.attempts - 1 if is_over else entry.attempts
@@ -57,9 +59,10 @@ class Calls:
             self.expected.append(self._request(entry))
 
     def add_effect(self, effect: Effect, ending: EntityEventRow | None) -> None:
-        """`ending` is what followed the reservation, if anything has. Attempts are not stored."""
+        """`ending` is the log entry that ended the reservation, if any. Attempts are not stored."""
         method, url = effect.args["method"], url_pattern(effect.args["url"])
         reason = ending.data.get("reason", "") if ending else ""
+        # No call is made without the secret. Release 0.1.0 stored the second wording.
         if "is not set" in reason or "the effect needs" in reason:
             return
         reply: Any = "refuse"
@@ -72,20 +75,17 @@ class Calls:
         self._by_url.setdefault((method, url), []).append(reply)
         self.expected.append({"method": method, "url": url})
 
-    def _output(self, entry: StepRow) -> dict[str, Any]:
-        return {"output": self._disguise.given(entry.output)}
-
     def _error(self, entry: StepRow) -> Any:
         if entry.error is None:
             return {"error": "action_failed"}
-        if entry.action == "call_webhook" and entry.error.code == "connection_failed":
+        if traits_of(entry.action).sends_http and entry.error.code == "connection_failed":
             return "refuse"
-        # The replay adds this by itself.
+        # The engine adds this suffix again in the replay.
         message = entry.error.message.removesuffix(EARLIER_ATTEMPT)
-        return {"error": entry.error.code, "message": self._disguise.given(message)}
+        return {"error": entry.error.code, "message": self._scrubber.given(message)}
 
     def _response(self, workflow: Workflow, entry: StepRow) -> Any:
-        output = self._disguise.given(entry.output)
+        output = self._scrubber.given(entry.output)
 
         def is_read(*path: str) -> bool:
             own = ("steps", entry.step, "output")
@@ -98,7 +98,7 @@ class Calls:
         if headers:
             reply["headers"] = headers
         keeps_text = is_read("body") and output["body"] != compact_json(output["json"])
-        # What the workflow never reads is left out: a reply may hold a credential of its own.
+        # The parts that the workflow never reads are left out, since they may hold a credential.
         if output["json"] is not None and not keeps_text and (is_read("json") or is_read("body")):
             reply["json"] = output["json"]
         elif is_read("body"):
@@ -111,10 +111,9 @@ class Calls:
         if sent["body"] and sent["body"].lstrip()[:1] in ("{", "["):
             with suppress(Invalid):
                 sent["json"], sent["body"] = parse_json(sent["body"]), None
-        return {key: self._disguise.expected(value) for key, value in sent.items() if value}
+        return {key: self._scrubber.expected(value) for key, value in sent.items() if value}
 
 
 def _failed_attempt(entry: StepRow, number: int) -> int | str:
-    note = next((note for note in entry.notes if note.startswith(f"attempt {number} failed")), "")
-    found = _ANSWERED.search(note)
+    found = _ANSWERED.search(note_of_failed_attempt(entry, number))
     return int(found[1]) if found else "drop"

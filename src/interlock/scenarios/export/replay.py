@@ -11,10 +11,10 @@ from interlock.engine.approvals import asking
 from interlock.engine.authority import bindings
 from interlock.engine.kernel.work import Work
 from interlock.scenarios.export.calls import Calls
-from interlock.scenarios.export.cast import Cast
-from interlock.scenarios.export.disguise import Disguise, disguise_for, stand_in_secrets
 from interlock.scenarios.export.entities import Histories, load_histories, reference
-from interlock.scenarios.export.record import Record
+from interlock.scenarios.export.participants import Participants
+from interlock.scenarios.export.record import Record, without_blanks
+from interlock.scenarios.export.scrubbing import Scrubber, fake_secrets, scrubber_for
 from interlock.scenarios.export.timeline import INTERRUPTIONS, Timeline
 from interlock.scenarios.matching import pattern_of
 from interlock.scenarios.observer import subject_of
@@ -27,60 +27,57 @@ Document = dict[str, Any]
 async def scenario_of(work: Work, record: Record) -> Document:
     run, histories = record.run, await load_histories(work, record)
     machines = histories.machines.values()
-    disguise = await disguise_for(work, record, machines)
-    posted = {event.id for each in record.family() for event in each.events}
-    cast, calls = Cast(work, disguise, run.channel, posted), Calls(disguise)
-    await _add_channels(record, cast)
-    home = await cast.channel(run.channel)
-    timeline = Timeline(cast, calls, histories, disguise)
+    scrubber = await scrubber_for(work, record, machines)
+    posted = {event.id for event in record.all_events()}
+    participants, calls = Participants(work, scrubber, run.channel, posted), Calls(scrubber)
+    await _add_channels(record, participants)
+    home = await participants.channel(run.channel)
+    timeline = Timeline(participants, calls, histories, scrubber)
     start = await timeline.begin(record, histories.cause)
     await timeline.follow(record)
-    await _add_bystanders(work, record, cast)
+    await _add_asked_members(work, record, participants)
+    is_unordered = any(s.parallel > 1 or s.args.get("wait") is False for s in record.all_steps())
     expected = {
-        **await _said(work, record, cast, disguise),
+        **await _expected_chat(work, record, participants, scrubber),
         "calls": calls.expected,
-        **_present(entities=_final_states(histories, timeline.replayed)),
+        **without_blanks(entities=_final_states(histories, timeline.replayed)),
         "run": _outcome(record),
-        **_present(in_any_order=_has_no_fixed_order(record)),
+        **without_blanks(in_any_order=is_unordered),
     }
     workflows = await _workflow_sources(work, record)
     copies = [*workflows.values(), *(machine.source for machine in machines)]
     files = [*workflows, *(f"{name} machine" for name in histories.machines)]
-    owner = await cast.name(run.owner)
-    return _present(
+    owner = await participants.name(run.owner)
+    return without_blanks(
         name=f"{record.workflow.name}: a run that is {run.status}",
         workflows=list(workflows),
         run_once=[record.workflow.name],
         start=iso_instant(start, "milliseconds"),
         channel=home,
-        channels=cast.channels,
+        channels=participants.channels,
         owner=owner,
-        members=cast.members,
-        secrets=await stand_in_secrets(work, record, machines),
+        members=participants.members,
+        secrets=await fake_secrets(work, record, machines),
         entities=histories.at_start,
-        history=cast.history,
+        history=participants.history,
         mocks=calls.mocks,
         steps=[*timeline.steps, {"expect": expected}],
         fallback=dict(zip(files, copies, strict=True)),
     )
 
 
-def _present(**values: Any) -> Document:
-    return {key: value for key, value in values.items() if value}
-
-
-async def _add_bystanders(work: Work, record: Record, cast: Cast) -> None:
-    """Those who were asked, whether or not anything came of it."""
-    for each in record.family():
-        await cast.name(each.run.requester)
+async def _add_asked_members(work: Work, record: Record, participants: Participants) -> None:
+    """Add the requesters and everyone who could approve, whether or not they answered."""
+    for each in record.with_called_runs():
+        await participants.name(each.run.requester)
         for approval in each.approvals:
             if not approval.policy.approvers.anyone:
                 for member in await asking.eligible(work, approval.policy, approval.channel):
-                    await cast.name(member.id)
+                    await participants.name(member.id)
 
 
-async def _add_channels(record: Record, cast: Cast) -> None:
-    for each in record.family():
+async def _add_channels(record: Record, participants: Participants) -> None:
+    for each in record.with_called_runs():
         named = [
             ((entry.input or {}).get("channel"), (entry.output or {}).get("event_id"))
             for entry in each.trace
@@ -88,23 +85,24 @@ async def _add_channels(record: Record, cast: Cast) -> None:
         rules = [rule.args["channel"] for rule in each.workflow.cancel_on]
         for channel, event_id in (*named, *((rule.source, None) for rule in rules if rule)):
             if channel and isinstance(channel, str):
-                await cast.named_channel(channel, each.run, event_id)
-    for channel_id in cast.named_by_id:
-        await cast.channel(channel_id)
+                await participants.named_channel(channel, each.run, event_id)
+    for channel_id in participants.named_by_id:
+        await participants.channel(channel_id)
 
 
-async def _said(work: Work, record: Record, cast: Cast, disguise: Disguise) -> Document:
+async def _expected_chat(
+    work: Work, record: Record, participants: Participants, scrubber: Scrubber
+) -> Document:
     said: dict[str, list[Any]] = {"messages": []}
-    events = (event for each in record.family() for event in each.events)
-    for event in sorted(events, key=lambda event: event.seq):
-        subject, text = subject_of(work, event), disguise.expected(event.content)
+    for event in record.all_events():
+        subject, text = subject_of(work, event), scrubber.expected(event.content)
         if subject == "messages":
             for member in event.mentions:
-                await cast.name(member)
-            place = await cast.place(event)
+                await participants.name(member)
+            place = await participants.place(event)
             said[subject].append({"text": text, **place} if place else text)
         elif subject == "dms":
-            to = disguise.expected(await cast.name(event.recipient))
+            to = scrubber.expected(await participants.name(event.recipient))
             said.setdefault(subject, []).append({"to": to, "text": text})
         elif subject == "reactions":
             said.setdefault(subject, []).append(event.content)
@@ -127,24 +125,19 @@ def _outcome(record: Record) -> Document:
     run = record.run
     # Whatever ended such a run, the replay cancels it by hand.
     error = run.error if run.error and run.error.code not in INTERRUPTIONS else None
-    return _present(
+    return without_blanks(
         workflow=pattern_of([record.workflow.name]),
         status=run.status,
-        error=error and _present(code=error.code, step=error.step),
+        error=error and without_blanks(code=error.code, step=error.step),
         steps={entry.step: entry.status for entry in record.trace},
     )
 
 
-def _has_no_fixed_order(record: Record) -> bool:
-    steps = (step for each in record.family() for step in each.workflow.all_steps.values())
-    return any(step.parallel > 1 or step.args.get("wait") is False for step in steps)
-
-
 async def _workflow_sources(work: Work, record: Record) -> dict[str, str]:
-    """With the workflows that it could have called and did not, as its proof needs them."""
+    """The sources by name, with any workflow that could be called: the verifier needs it."""
     found = {
         each.run.workflow: (each.run.version, each.workflow)
-        for each in reversed(list(record.family()))
+        for each in reversed(list(record.with_called_runs()))
     }
     sources, callers = {}, list(found)
     for caller in callers:
@@ -161,20 +154,20 @@ async def _workflow_sources(work: Work, record: Record) -> dict[str, str]:
                 callers.append(target)
             callees[name.text] = found[target][1].name if target in found else name.text
         source = (await VERSIONS.require(work.tx, caller, version)).source
-        sources[workflow.name] = _calling(source, workflow, callees)
+        sources[workflow.name] = _with_callee_names(source, workflow, callees)
     return sources
 
 
-def _calling(source: str, workflow: Workflow, callees: Mapping[str, str]) -> str:
-    """The source with each callee's own name, where it has an id or a former name for one."""
+def _with_callee_names(source: str, workflow: Workflow, callees: Mapping[str, str]) -> str:
+    """The source, with each id or former name of a called workflow replaced by its name."""
     renamed = {
         step.spans["workflow"]: callees[written]
         for step in workflow.all_steps.values()
-        if step.action == "run_workflow"
+        if step.traits.calls_workflow
         if callees.get(written := step.args["workflow"], written) != written
     }
     starts = [0, *(found.end() for found in LINE_BREAK.finditer(source))]
-    for span in sorted(renamed, key=lambda span: (span.line, span.column), reverse=True):
+    for span in sorted(renamed, reverse=True):
         at = starts[span.line - 1] + span.column - 1
         source = source[:at] + compact_json(renamed[span]) + source[at + span.length :]
     return source

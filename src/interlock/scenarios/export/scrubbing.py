@@ -1,10 +1,11 @@
-"""Keeps secrets out of an export, and ids that will differ out of its expectations."""
+"""Keeps secrets out of an export, and makes wildcards of the ids that differ in a replay."""
 
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+from interlock.actions.registry import traits_of
 from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.definition.template import Template
@@ -22,14 +23,14 @@ _PLACEHOLDER = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 _LEADING_SECRET = re.compile(r"\s*\{\{\s*secrets\.([\w-]+)")
 
 
-class Disguise:
+class Scrubber:
     def __init__(self, hidden: Iterable[str], changing: Iterable[str]) -> None:
         self._redactor = Redactor(hidden)
         known = sorted({REDACTED, *filter(None, changing)}, key=len, reverse=True)
         self._changing = re.compile("|".join([*_IDS, *map(re.escape, known)]))
 
     def given(self, value: Any) -> Any:
-        """A value for the scenario to send."""
+        """The value without its secrets, for the scenario to send."""
         return self._redactor.value(value)
 
     def expected(self, value: Any) -> Any:
@@ -44,9 +45,9 @@ class Disguise:
         return value if self._redactor.value(value) == value else "*"
 
 
-async def disguise_for(work: Work, record: Record, machines: Iterable[Machine]) -> Disguise:
+async def scrubber_for(work: Work, record: Record, machines: Iterable[Machine]) -> Scrubber:
     hidden: list[str] = []
-    for each in record.family():
+    for each in record.with_called_runs():
         run, names = each.run, each.workflow.secrets
         with suppress(Refusal):
             hidden += await secrets.signing_keys(work, names, run.owner, run.channel)
@@ -55,18 +56,15 @@ async def disguise_for(work: Work, record: Record, machines: Iterable[Machine]) 
             hidden += [url, f"{url.rpartition('/')[0]}/{REDACTED}"]
     for machine in machines:
         hidden += (await secrets.all_of_machine(work, machine.name)).values.values()
-    return Disguise(hidden, [part for each in record.family() for part in _changing(each)])
+    return Scrubber(
+        hidden, [part for each in record.with_called_runs() for part in _changing(each)]
+    )
 
 
-async def stand_in_secrets(
-    work: Work, record: Record, machines: Iterable[Machine]
-) -> dict[str, str]:
-    """A value for each secret that is set: a URL for one that a URL begins with."""
-    names: list[tuple[str, str]] = []
-    urls: list[Any] = []
-    for each in record.family():
-        names += [("", name) for name in each.workflow.secrets]
-        urls += [step.args.get("url") for step in each.workflow.all_steps.values()]
+async def fake_secrets(work: Work, record: Record, machines: Iterable[Machine]) -> dict[str, str]:
+    """A made-up value for each secret that is set. It is a URL if a URL begins with the secret."""
+    names = [("", name) for each in record.with_called_runs() for name in each.workflow.secrets]
+    urls = [step.args.get("url") for step in record.all_steps()]
     for machine in machines:
         for effect in (edge.effect for edge in machine.edges if edge.effect):
             names += [(machine.name, name) for name in effect.secrets]
@@ -89,8 +87,8 @@ def _label(name: str) -> str:
 
 
 def _changing(record: Record) -> list[str]:
-    """What no pattern for whole ids finds: ids cut short, and the times of awaited events."""
-    waits = [e.output for e in record.trace if e.action == "wait_for" and e.output]
+    """The changing texts that `_IDS` misses: truncated ids, and the times of awaited events."""
+    waits = [e.output for e in record.trace if traits_of(e.action).awaits_event and e.output]
     ids = [record.run.id, record.run.workflow, *(event.id for event in record.events)]
     ids += [approval.id for approval in record.approvals]
     for fields in (record.roots["trigger"], *waits):

@@ -1,4 +1,4 @@
-"""The community that one scenario plays in: a real engine, in memory, set up as the file says."""
+"""The community in which one scenario runs: a real engine in memory, set up as the file says."""
 
 import uuid
 from collections.abc import AsyncIterator
@@ -21,8 +21,8 @@ from interlock.engine.kernel.jobs import Job, T
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.limits import NO_LIMIT
-from interlock.scenarios.mocks import ScriptedCaller, mockable
-from interlock.scenarios.model import Member, Setup
+from interlock.scenarios.mocks import MockCaller, mockable
+from interlock.scenarios.model import Member, ScenarioError, Setup
 from interlock.scenarios.sources import Sources, unknown
 from interlock.store.channels import (
     CHANNELS,
@@ -35,22 +35,23 @@ from interlock.store.channels import (
 )
 from interlock.store.intake import DecisionRow
 from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.runs import RunRow
 from interlock.store.table import Page
 from interlock.store.workflows import all_workflows
 
 ALL = Page(NO_LIMIT)
-_FOUNDER = "interlock test"
+_OPERATOR = "interlock test"
 
 
-class Stage:
-    # Set by `build`. The founder sets the stage, and is no member once the scenario begins.
-    founder: MemberRow
+class Sandbox:
+    # `build` sets this. The operator does the set-up, and is no member once the scenario begins.
+    operator: MemberRow
 
     def __init__(
         self,
         engine: Engine,
         clock: VirtualClock,
-        caller: ScriptedCaller,
+        caller: MockCaller,
         setup: Setup,
         sources: Sources,
     ) -> None:
@@ -59,10 +60,12 @@ class Stage:
         self.caller = caller
         self.setup = setup
         self.sources = sources
-        # Both by the key of their names.
+        # Both are indexed by the keys of their names.
         self.members: dict[str, MemberRow] = {}
         self.channels: dict[str, ChannelRow] = {}
-        # What `apply` made of each workflow, by its id.
+        # The members who answer every mention, by id, each with the text of the answer.
+        self.agents: dict[str, tuple[MemberRow, str]] = {}
+        # The result of applying each workflow, by the workflow's id.
         self.workflows: dict[str, apply.Change] = {}
 
     async def read(self, job: Job[T]) -> T:
@@ -72,7 +75,7 @@ class Stage:
         return await self.engine.write(self.engine.first_community.id, job)
 
     def member(self, name: str | None = None) -> MemberRow:
-        """By default the workflows' owner."""
+        """Without a name, the owner of the workflows."""
         name = name or self.setup.owner
         if found := self.members.get(name_key(name)):
             return found
@@ -82,29 +85,35 @@ class Stage:
     def name_of(self, member_id: str | None) -> str:
         return next((each.name for each in self.members.values() if each.id == member_id), "")
 
+    def workflow_name(self, row: RunRow | DecisionRow) -> str:
+        return self.workflows[row.workflow].name
+
     def channel(self, name: str | None = None) -> ChannelRow:
-        """By default the one that all the workflows are in."""
-        homes = set(map(channel_key, self._homes()))
-        if name is None and len(homes) > 1 and DEFAULT_CHANNEL not in homes:
-            message = 'the workflows are in several channels; say which with "in"'
-            raise Invalid(message, code="scenario_error")
-        name = name or (homes.pop() if len(homes) == 1 else DEFAULT_CHANNEL)
+        """Without a name, the channel that all the workflows are in."""
+        used = set(map(channel_key, self._workflow_channels()))
+        if name is None and len(used) > 1 and DEFAULT_CHANNEL not in used:
+            raise ScenarioError('the workflows are in several channels; say which with "in"')
+        name = name or (used.pop() if len(used) == 1 else DEFAULT_CHANNEL)
         if found := self._find_channel(name):
             return found
         raise unknown("channel", name, self.channels, 'add it under "channels"')
 
     async def add_member(self, work: Work, name: str, member: Member) -> MemberRow:
-        row, _ = await members.add_member(work, self.founder, name, member.roles, member.key)
+        row, _ = await members.add_member(work, self.operator, name, member.roles, member.key)
         self.members[row.name_key] = row
+        if member.answers:
+            self.agents[row.id] = row, member.answers
         return row
 
     async def build(self, work: Work) -> None:
-        """The workflows come last, so that setting the stage starts none of them."""
-        await self._retire_founder(work)
+        """The workflows come last, so that the rest of the set-up starts none of them."""
+        # A job can be rolled back and run again, which creates rows with new ids.
+        self.channels, self.agents = {}, {}
+        await self._remove_defaults(work)
         self._add_channels(work)
         await self._add_members(work)
         for machine in self.sources.project.machines.values():
-            await machines.store_machine(work, self.founder.id, machine, forced=False)
+            await machines.store_machine(work, self.operator.id, machine, forced=False)
         await self._add_secrets(work)
         await self._add_entities(work)
         for message in self.setup.history:
@@ -114,25 +123,24 @@ class Stage:
         saved = (change for change in applied.changes if change.kind == "workflow")
         self.workflows = {change.id: change for change in saved if change.id}
 
-    def _homes(self) -> list[str]:
+    def _workflow_channels(self) -> list[str]:
         return [workflow.channel or DEFAULT_CHANNEL for workflow in self.sources.workflows]
 
     def _find_channel(self, reference: str) -> ChannelRow | None:
         by_id = (each for each in self.channels.values() if each.id == reference)
         return self.channels.get(channel_key(reference)) or next(by_id, None)
 
-    async def _retire_founder(self, work: Work) -> None:
-        """A scenario's own members and channels may have the names of a new community's."""
-        founder = await communities.the_operator(work)
-        self.founder = replace(founder, name=_FOUNDER, name_key=_FOUNDER)
-        MEMBERS.put(work.tx, replace(self.founder, roles=(), removed=True))
-        await leave_all_channels(work.tx, founder.id)
+    async def _remove_defaults(self, work: Work) -> None:
+        """Remove a new community's member and channel, whose names the scenario may need."""
+        operator = await communities.the_operator(work)
+        self.operator = replace(operator, name=_OPERATOR, name_key=_OPERATOR)
+        MEMBERS.put(work.tx, replace(self.operator, roles=(), removed=True))
+        await leave_all_channels(work.tx, operator.id)
         for channel in await channels_named(work.tx, DEFAULT_CHANNEL):
             CHANNELS.delete(work.tx, channel.id)
 
     def _add_channels(self, work: Work) -> None:
-        self.channels = {}
-        for written in (*self.setup.channels, *self._homes(), DEFAULT_CHANNEL):
+        for written in (*self.setup.channels, *self._workflow_channels(), DEFAULT_CHANNEL):
             if self._find_channel(written) is None:
                 name, key = written.removeprefix("#"), channel_key(written)
                 channel_id = self.setup.channels.get(written) or str(uuid.uuid4())
@@ -148,13 +156,13 @@ class Stage:
                 self.channels[key] = CHANNELS.put(work.tx, row)
 
     async def _add_members(self, work: Work) -> None:
-        cast, owner = dict(self.setup.members), name_key(self.setup.owner)
-        names = set(map(name_key, cast))
+        declared, owner = dict(self.setup.members), name_key(self.setup.owner)
+        names = set(map(name_key, declared))
         if owner not in names:
             edges = [edge for each in self.sources.project.machines.values() for edge in each.edges]
             actors = {name_key(role) for edge in edges for role in edge.actors} - {owner, *names}
-            cast[self.setup.owner] = Member((ADMIN, KEEPER, *sorted(actors)))
-        for name, member in cast.items():
+            declared[self.setup.owner] = Member((ADMIN, KEEPER, *sorted(actors)))
+        for name, member in declared.items():
             row = await self.add_member(work, name, member)
             is_owner = row.name_key == owner
             role = "owner" if is_owner else "bot" if member.answers else "member"
@@ -168,7 +176,7 @@ class Stage:
             await secrets.put_secret(work, self.member(), name, value)
             for machine in self.sources.project.machines.values():
                 if any(edge.effect and name in edge.effect.secrets for edge in machine.edges):
-                    await secrets.put_secret(work, self.founder, name, value, machine=machine.name)
+                    await secrets.put_secret(work, self.operator, name, value, machine=machine.name)
 
     async def _add_entities(self, work: Work) -> None:
         for reference, state in self.setup.entities.items():
@@ -184,8 +192,8 @@ class Stage:
 
 
 @asynccontextmanager
-async def open_stage(setup: Setup, sources: Sources) -> AsyncIterator[Stage]:
-    clock, caller = VirtualClock(setup.start_ms), ScriptedCaller(setup.mocks)
+async def open_sandbox(setup: Setup, sources: Sources) -> AsyncIterator[Sandbox]:
+    clock, caller = VirtualClock(setup.start_ms), MockCaller(setup.mocks)
     steps = (step for workflow in sources.workflows for step in workflow.all_steps.values())
     names = {step.action for step in steps if step.action} - set(BUILT_IN_NAMES)
     plugins = {name: sources.plugins[name] for name in names}
@@ -200,15 +208,15 @@ async def open_stage(setup: Setup, sources: Sources) -> AsyncIterator[Stage]:
         caller=caller,
     )
     try:
-        stage = Stage(engine, clock, caller, setup, sources)
-        await stage.write(stage.build)
-        yield stage
+        sandbox = Sandbox(engine, clock, caller, setup, sources)
+        await sandbox.write(sandbox.build)
+        yield sandbox
     finally:
         await engine.close()
 
 
 async def declined(work: Work, page: Page) -> list[DecisionRow]:
-    """Every workflow's reasons for starting no run, oldest first."""
+    """The decisions of all workflows to start no run, oldest first."""
     found = []
     for workflow in await all_workflows(work.tx):
         found += await explaining.decisions_of(work, workflow, page)

@@ -1,4 +1,4 @@
-"""The members, channels and earlier messages that a replay needs."""
+"""Collects the members, channels and earlier messages that a replay needs."""
 
 from contextlib import suppress
 from typing import Any
@@ -8,29 +8,30 @@ from interlock.core.authority import channel_key, is_key
 from interlock.engine.authority import owners, step_targets
 from interlock.engine.kernel.work import Work
 from interlock.errors import Refusal
-from interlock.scenarios.export.disguise import Disguise
+from interlock.scenarios.export.record import without_blanks
+from interlock.scenarios.export.scrubbing import Scrubber
 from interlock.store.channels import CHANNELS, STREAM
 from interlock.store.events import DIFF, EVENTS, REACTION, EventRow
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 
 
-class Cast:
+class Participants:
     """Members keep their public keys and channels their ids, as a workflow may name either."""
 
-    def __init__(self, work: Work, disguise: Disguise, home: str, posted: set[str]) -> None:
+    def __init__(self, work: Work, scrubber: Scrubber, home: str, posted: set[str]) -> None:
         self.channels: dict[str, str] = {}
-        # These take their own names, once all others have theirs.
+        # The channels that a step names by id. They get their names after all other channels.
         self.named_by_id: list[str] = []
         self.history: list[dict[str, str]] = []
         # Members who start outside every channel.
-        self.newcomers: set[str] = set()
+        self.joins_later: set[str] = set()
         self._work = work
-        self._disguise = disguise
+        self._scrubber = scrubber
         self._home = home
         self._members: dict[str, MemberRow] = {}
         self._former_roles: dict[str, str] = {}
-        # The messages that the replay will have.
+        # The ids of the messages that the replay will have.
         self._posted = posted
 
     @property
@@ -39,12 +40,12 @@ class Cast:
         return {member.name: self._member(member) for member in rows}
 
     async def name(self, member_id: str | None) -> str | None:
-        """None for a key that is no member's."""
+        """Add the member, and return their name. None if the key is no member's."""
         found = member_id and is_key(member_id) and await MEMBERS.get(self._work.tx, member_id)
         return self._members.setdefault(found.id, found).name if found else None
 
     async def approver(self, member_id: str, policy: ApprovalPolicy) -> str | None:
-        """One who has since lost the role that they answered in has it again in the replay."""
+        """An approver who has since lost the needed role has it again in the replay."""
         name, named = await self.name(member_id), policy.approvers
         if name and named.labels and not named.names(self._members[member_id].person):
             self._former_roles[member_id] = named.labels[0]
@@ -63,9 +64,9 @@ class Cast:
         return name
 
     async def named_channel(self, reference: str, run: RunRow, event_id: str | None) -> None:
-        """A channel has the name that the run used, whatever it is called today.
+        """Add a channel under the name that the run used, whatever it is called today.
 
-        One that the run could not reach is left out, so that the replay cannot either.
+        A channel that the run could not reach is left out, so that the replay cannot either.
         """
         if self._has_channel(reference):
             return
@@ -85,10 +86,10 @@ class Cast:
         return {"in": name} if name and event.channel != self._home else {}
 
     async def step_for(self, event_id: str) -> dict[str, Any]:
-        """The step in which a member says this again."""
+        """The scenario step in which a member posts this event again."""
         event = await EVENTS.require(self._work.tx, event_id)
         verb = "react" if event.kind == REACTION else "reply" if event.parent else "post"
-        step = {"diff" if event.kind == DIFF else verb: self._disguise.given(event.content)}
+        step = {"diff" if event.kind == DIFF else verb: self._scrubber.given(event.content)}
         if event.kind == DIFF:
             step |= {"repo": event.repo, "commit": event.commit_hash}
         elif event.parent:
@@ -99,12 +100,11 @@ class Cast:
     async def _reference(self, message: EventRow) -> str:
         if message.id not in self._posted:
             self._posted.add(message.id)
-            said = {"text": self._disguise.given(message.content), **await self.place(message)}
-            author = await self.name(message.author)
-            self.history.append({**said, "by": author} if author else said)
+            said = {"text": self._scrubber.given(message.content), **await self.place(message)}
+            self.history.append(said | without_blanks(by=await self.name(message.author)))
         # An approval's request ends in its terms, which name whoever could answer at the time.
         question, terms, _ = message.content.partition("\n\n")
-        return str(self._disguise.expected(question)) + ("*" if terms else "")
+        return str(self._scrubber.expected(question)) + ("*" if terms else "")
 
     def _has_channel(self, name: str) -> bool:
         return channel_key(name) in map(channel_key, self.channels)
@@ -112,5 +112,5 @@ class Cast:
     def _member(self, member: MemberRow) -> dict[str, Any]:
         former = self._former_roles.get(member.id)
         roles = [*member.roles, *([former] if former else [])]
-        outside: dict[str, Any] = {"channels": []} if member.id in self.newcomers else {}
-        return {**({"roles": roles} if roles else {}), "key": member.id, **outside}
+        outside: dict[str, Any] = {"channels": []} if member.id in self.joins_later else {}
+        return without_blanks(roles=roles, key=member.id) | outside
