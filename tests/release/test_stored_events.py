@@ -27,6 +27,8 @@ KEYS = Keys(b"\x01" * 32)
 ANN, BO, OWNER = "a" * 64, "b" * 64, "c" * 64
 ODD_TEXT = 'größe 🚨 "\\ \n\x1f\x7f\u2028'
 TOPIC = json.dumps({"type": "topic_changed", "actor": ANN, "topic": 'a "b"'}, separators=",:")
+# Buzz writes this notice, which names no actor.
+ARCHIVED = '{"type":"channel_auto_archived"}'
 FORGED = [["interlock:approval", "x"], ["buzz:workflow-mention", ANN], ["repo", "r"]]
 
 # Each case is a kind, tags, content, the old `workflow` column, and the expected new columns.
@@ -58,6 +60,7 @@ CASES = [
     ),
     (7, [["e", ANN]], "", None, {"kind": "reaction", "content": "+"}),
     (40099, [], TOPIC, None, {"content": "", "notice": Notice("topic_changed", ANN, 'a "b"')}),
+    (40099, [], ARCHIVED, "", {"kind": "notice", "content": ARCHIVED, "notice": None}),
 ]
 OLD_ROW = (
     "INSERT INTO event (community, id, pubkey, created_at, kind, tags, content, sig, seq, channel,"

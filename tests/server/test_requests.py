@@ -11,6 +11,7 @@ from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.server import paging
 from interlock.store import database
+from interlock.store.events import EVENTS, NOTICE, EventRow
 from interlock.store.receipts import RECEIPTS
 
 KEY = {"Idempotency-Key": "k-1"}
@@ -166,6 +167,20 @@ async def test_a_stream_starts_from_now_and_resumes_from_its_cursor(site):
         reaction, notice = await next_event(response), await next_event(response)
     assert (reaction[0], reaction[1]["emoji"]) == ("reaction", "👀")
     assert (notice[0], notice[1]["type"]) == ("notice", "topic_changed")
+
+
+@pytest.mark.parametrize(("content", "seconds"), [('{"ttl_seconds":9}', 9), ("a forum post", None)])
+async def test_a_stream_sends_a_notice_of_an_attached_host(site, content, seconds):
+    async def mirror(work):
+        place = {"seq": work.tx.next_seq(), "channel": site.general, "created_at": 1}
+        row = EventRow(id="a" * 64, kind=NOTICE, author="b" * 64, content=content, **place)
+        EVENTS.put(work.tx, row)
+
+    async with site.admin.open("GET", f"/api/v1/channels/{site.general}/stream") as response:
+        await site.world.write(mirror)
+        await site.world.post("after")
+        name, data, _ = await next_event(response)
+    assert (name, data["id"], data.get("ttl_seconds")) == ("notice", "a" * 64, seconds)
 
 
 async def test_a_stream_ends_when_its_reader_is_put_out_of_the_channel(site):

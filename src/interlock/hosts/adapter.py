@@ -18,6 +18,9 @@ from interlock.definition.jsontext import repair_text
 from interlock.definition.text import cut
 from interlock.errors import Refusal, Unavailable
 
+# The removal of a reaction is a deletion too. Any other type of post is a notice.
+EventKind = Literal["message", "diff", "reaction", "edit", "deletion", "notice"]
+
 _NAME_LENGTH = 100
 
 
@@ -84,13 +87,13 @@ class _Content(Struct, frozen=True, kw_only=True):
 
 
 class ChatEvent(_Content, frozen=True, kw_only=True):
-    """Something that a user did in a channel. The removal of a reaction is a deletion too."""
+    """Something that a user did in a channel."""
 
-    kind: Literal["message", "diff", "reaction", "edit", "deletion"]
+    kind: EventKind
     id: str
     author: str
     # It triggers nothing, and is stored only if someone replies or reacts to it. This is for
-    # posts of the host's own automation, and for types of post that Interlock does not read.
+    # notices, and for posts of the host's own automation.
     context_only: bool = False
     # For a post of the bot's whose id the host chose: the id of the Key that it was sent with.
     key_id: str | None = None

@@ -119,10 +119,10 @@ class Inbound:
         start = await self._window_start(channel)
         for parent in await self._adapter.fetch(channel, [parent_id]):
             # A reaction may name no channel, so only the backlog proves that it is in this one.
-            is_message = parent.kind in ("message", "diff")
-            if parent.id in backlog or (is_message and start and parent.created_at >= start):
+            is_post = parent.kind in ("message", "diff", "notice")
+            if parent.id in backlog or (is_post and start and parent.created_at >= start):
                 await self.take(parent, backlog)
-            if is_message and not await self._is_stored(parent_id):
+            if is_post and not await self._is_stored(parent_id):
                 edits = await self._adapter.edits(parent)
                 job = partial(mirror.keep_as_context, ids=self._ids, message=parent, edits=edits)
                 await self._context.write(job)

@@ -1,9 +1,12 @@
 """Edits and deletions on the host, and text that a database cannot hold."""
 
+import time
+
 import pytest
 
 from interlock.nostr.event import sign_event
-from interlock.store.events import EVENTS
+from interlock.store.events import EVENTS, page_messages
+from tests.hosts.bot import ALL
 from tests.hosts.buzz.team import ECHO
 
 QUOTE = """
@@ -36,6 +39,21 @@ async def test_a_reaction_is_to_the_text_as_edited(team, bot, when, monkeypatch)
         await bot.resume()
     await bot.hears(reaction)
     assert await team.said() == ["seen ship 2"]
+
+
+async def test_a_notice_that_someone_reacts_to_is_not_listed_as_a_message(team, bot):
+    await team.attach(QUOTE)
+    await bot.stop()
+    keys, now = team.alice.client.keys, int(time.time())
+    notice = sign_event(keys, 40099, [["h", team.channel]], '{"type":"x"}', now)
+    reaction = sign_event(keys, 7, [["e", notice.id]], "👀", now)
+    team.proxy.tamper = lambda wanted, events: (
+        [notice] if "ids" in wanted else [reaction] if "since" in wanted else events
+    )
+    await bot.resume()
+    await bot.hears(reaction)
+    listed = await bot.read(lambda work: page_messages(work.tx, ALL, team.channel))
+    assert [each.text for each in listed] == ['seen {"type":"x"}']
 
 
 async def test_a_message_that_a_moderator_deleted_while_the_bot_was_down_loses_its_text(team, bot):

@@ -1,18 +1,17 @@
 """Translates between Buzz's Nostr events and the plain values of `hosts.adapter`."""
 
 from contextlib import suppress
-from typing import Literal
 
 import msgspec
 
 from interlock.core.authority import CHANNEL_ROLES, is_key
 from interlock.errors import Invalid
-from interlock.hosts.adapter import Channel, ChatEvent, Post, Profile, Roster
+from interlock.hosts.adapter import Channel, ChatEvent, EventKind, Post, Profile, Roster
 from interlock.nostr import tags
 from interlock.nostr.event import Event, envelope_of, tag_value, tag_values, text_of
 from interlock.nostr.kinds import Kind
 
-CHAT_KINDS: dict[int, Literal["message", "diff", "reaction", "edit", "deletion"]] = {
+CHAT_KINDS: dict[int, EventKind] = {
     Kind.MESSAGE: "message",
     Kind.REACTION: "reaction",
     Kind.DIFF: "diff",
@@ -32,7 +31,7 @@ def read_event(event: Event, channel: str, relay_key: str) -> ChatEvent | None:
     trusted_tags = event.tags if event.pubkey == relay_key else []
     actor = tag_value(trusted_tags, "actor") or ""
     is_from_workflow = tag_value(trusted_tags, "buzz:workflow") is not None
-    kind = CHAT_KINDS.get(event.kind, "message")
+    kind = CHAT_KINDS.get(event.kind, "notice")
     root, parent = _root_and_parent(event, kind)
     repo, commit_hash = tags.diff_source(event) if kind == "diff" else (None, None)
     return ChatEvent(
@@ -47,7 +46,7 @@ def read_event(event: Event, channel: str, relay_key: str) -> ChatEvent | None:
         mentions=tags.mentions_of(event),
         repo=repo,
         commit_hash=commit_hash,
-        context_only=is_from_workflow or event.kind not in CHAT_KINDS,
+        context_only=is_from_workflow or kind == "notice",
         host_data=envelope_of(event, text_of(event)),
     )
 

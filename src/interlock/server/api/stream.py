@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from functools import partial
+from typing import Any
 
 import msgspec
 from aiohttp import web
@@ -105,7 +106,15 @@ async def _event_frame(work: Work, row: EventRow) -> bytes:
     if row.kind == REACTION:
         return _frame("reaction", await shapes.Reaction.read(work, row))
     posted = msgspec.to_builtins(await shapes.Posted.read(work, row))
-    return _frame("notice", msgspec.to_builtins(row.notice) | posted)
+    return _frame("notice", _notice_fields(row) | posted)
+
+
+def _notice_fields(row: EventRow) -> dict[str, Any]:
+    """A notice of an attached host has the fields that the host gave it, if it is JSON at all."""
+    try:
+        return msgspec.to_builtins(row.notice) or msgspec.json.decode(row.content, type=dict)
+    except (msgspec.DecodeError, RecursionError):
+        return {}
 
 
 def _frame(name: str, data: object) -> bytes:

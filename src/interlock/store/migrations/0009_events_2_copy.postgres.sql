@@ -10,14 +10,15 @@ SELECT
     -- An empty workflow marked an event that is stored only as context.
     coalesce(e.workflow = '', FALSE),
     -- An empty reaction is a like.
-    CASE WHEN e.kind = 40099 THEN ''
+    CASE WHEN e.kind = 40099 AND coalesce(e.workflow <> '', TRUE) THEN ''
         WHEN e.kind = 7 AND e.content = '' AND NOT e.deleted THEN '+' ELSE e.content END,
     e.edited,
     CASE WHEN e.edited IS NOT NULL THEN (
         SELECT edit.created_at FROM relay_event edit
         WHERE edit.community = e.community AND edit.slot = '40003:' || e.id
     ) END,
-    CASE WHEN e.kind = 40099 THEN e.content ELSE 'null' END,
+    -- A notice of an attached host may have any fields, so it stays in `content`.
+    CASE WHEN e.kind = 40099 AND coalesce(e.workflow <> '', TRUE) THEN e.content ELSE 'null' END,
     -- The first tag of a workflow's message names its owner, and is not a mention.
     (
         SELECT to_json(coalesce(array_agg(member ORDER BY place), '{}'))::text FROM (
