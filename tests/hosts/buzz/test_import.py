@@ -11,6 +11,7 @@ from tests.support.parsing import parse_definition
 STEPS = "steps: [{id: a, action: send_message, text: hi}]"
 BLOCK = f"name: W\ntrigger: {{on: manual}}\n{STEPS}\n"
 SAY = "action: send_message, text: hi"
+AS_JSON = "headers: {content-type: application/json}"
 CALL = "action: call_webhook, url: 'https://a.example/x'"
 
 
@@ -162,6 +163,18 @@ def changes_of_handled_call(fields, text="failed"):
     """)
 
 
+@pytest.mark.parametrize(
+    ("body", "is_json"),
+    [
+        ('{"a":{{trigger.text}}, "b": "{{trigger.text}}"}', True),
+        ("[alert] {{trigger.text}}", False),
+    ],
+)
+def test_a_body_with_placeholders_gets_a_content_type_only_if_it_is_json(body, is_json):
+    said = changes_of_handled_call(f"url: 'http://a.test', body: '{body}'")
+    assert any("application/json" in message for message in said) == is_json
+
+
 def test_a_call_whose_status_is_read_is_not_reported():
     fields = "url: 'http://a.test', body: '{{trigger.text}}', timeout_secs: 10"
     assert changes_of_handled_call(fields, "{{steps.a.output.body}}") == []
@@ -171,7 +184,8 @@ def test_a_call_whose_status_is_read_is_not_reported():
     ("fields", "words"),
     [
         ("url: 'http://a.test/{{trigger.author}}'", "percent"),
-        ("url: 'http://a.test', body: '[\"{{trigger.text}}\"]'", "escaped"),
+        (f"url: 'http://a.test', {AS_JSON}, body: '[\"{{{{trigger.text}}}}\"]'", "escaped"),
+        ("url: 'http://a.test', body: ' {}'", "goes as application/json"),
         ("url: 'http://a.test', headers: {X-Note: '{{trigger.text}}'}", "an empty"),
         ("url: 'http://a.test', timeout_secs: 60", "waits this long"),
     ],

@@ -36,7 +36,7 @@ class ValueDifferences:
         self._workflow = workflow
 
     def of_expression(self, expression: Expression) -> list[str]:
-        return list(dict.fromkeys(why for n in walk(expression.tree) for why in self._of_node(n)))
+        return list(dict.fromkeys(why for n in expression.nodes for why in self._of_node(n)))
 
     def of_template(self, template: Template, place: Place) -> list[str]:
         names: dict[str, dict[str, None]] = {}
@@ -164,19 +164,16 @@ def _operands(node: nodes.Node) -> list[nodes.Node]:
     """Return the operands or arguments of a node, with each tuple replaced by its items."""
     match node:
         case nodes.Binary(_, left, right):
-            pending = [left, right]
+            return [*_items(left), *_items(right)]
         case nodes.Call(_, argument):
-            pending = [argument]
-        case _:
-            pending = []
-    operands: list[nodes.Node] = []
-    while pending:
-        each = pending.pop()
-        if isinstance(each, nodes.Tuple):
-            pending += each.items
-        else:
-            operands.append(each)
-    return operands
+            return _items(argument)
+    return []
+
+
+def _items(node: nodes.Node) -> list[nodes.Node]:
+    if isinstance(node, nodes.Tuple):
+        return [item for each in node.items for item in _items(each)]
+    return [node]
 
 
 def _is_float(node: nodes.Node) -> bool:
