@@ -18,7 +18,7 @@ from interlock.hosts.adapter import (
     Roster,
 )
 from interlock.hosts.buzz import delivery, events
-from interlock.hosts.buzz.client import RelayClient
+from interlock.hosts.buzz.client import NotAdmitted, RelayClient
 from interlock.hosts.buzz.subscriptions import Subscriptions
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.keys import Keys
@@ -135,7 +135,12 @@ class BuzzAdapter:
         return f"Have a channel admin add it in Buzz, or run: {command}"
 
     def explain(self, error: Unavailable) -> str:
-        return self.client.explain(error)
+        if isinstance(error, NotAdmitted):
+            return (
+                f"{self.url} does not admit this key ({error.message}). Have its operator run:"
+                f" buzz-admin add-member --pubkey {self.bot}"
+            )
+        return f"{self.url} cannot be used: {error.message}"
 
     def _read(self, channel: str, found: Iterable[Event]) -> list[ChatEvent]:
         translated = (events.read_event(event, channel, self.client.relay_key) for event in found)

@@ -10,7 +10,7 @@ import re
 import time
 from collections.abc import AsyncIterator, Collection, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import aiohttp
 import msgspec
@@ -48,13 +48,19 @@ class NotAdmitted(Unavailable):
     code = "not_admitted"
 
 
-class Frame(NamedTuple):
-    """An EVENT, EOSE or CLOSED."""
+class Frame(msgspec.Struct, array_like=True):
+    """A message on the WebSocket."""
 
-    type: str
-    subscription: str
-    event: Event | None = None
-    reason: str = ""
+    verb: str
+    # The name of a subscription, or the challenge of an AUTH.
+    subject: str = ""
+    # The event of an EVENT, the reason of a CLOSED, or whether an OK accepts.
+    value: msgspec.Raw = msgspec.Raw()
+    # The reason of an OK.
+    message: str = ""
+
+    def read(self, shape: type[T]) -> T:
+        return _decoded(self.value, shape)
 
 
 class _Receipt(msgspec.Struct):
@@ -104,14 +110,6 @@ class RelayClient:
         at = int(time.time()) if at is None else at
         return sign_event(self.keys, kind, [*tags, nonce_tag()], content, at)
 
-    def explain(self, error: Unavailable) -> str:
-        if isinstance(error, NotAdmitted):
-            return (
-                f"{self.url} does not admit this key ({error.message}). Have its operator run:"
-                f" buzz-admin add-member --pubkey {self.keys.public}"
-            )
-        return f"{self.url} cannot be used: {error.message}"
-
     async def identify(self) -> str:
         """Read the relay's key and its page size, and return the key."""
         accept = {"Accept": "application/nostr+json"}
@@ -156,7 +154,7 @@ class RelayClient:
         size, cursors = self._page_events, set[_PageCursor]()
         while True:
             page = await self._read_page({**wanted, **before, "limit": size})
-            yield [event for raw in page if (event := _verified_event(raw))]
+            yield [event for raw in page if (event := verified_event(raw))]
             # Buzz cuts a page to size and then drops some events, such as a reaction whose `h` tag
             # is not its target's channel. So a page that is a little short need not be the last.
             if len(page) <= size // 2:
@@ -178,13 +176,18 @@ class RelayClient:
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Socket]:
         with _link_errors():
-            connection = await self._session.ws_connect(f"{self.url}/", heartbeat=20)
-        socket = Socket(connection, self._frames)
-        try:
-            await socket.open(self.keys, "ws" + self.url.removeprefix("http"))
-            yield socket
-        finally:
-            await socket.close()
+            connection = await self._session.ws_connect(
+                f"{self.url}/", heartbeat=20, timeout=aiohttp.ClientWSTimeout(ws_close=1)
+            )
+        async with connection:
+            socket = Socket(connection, self._frames)
+            await socket.authenticate(self.keys, "ws" + self.url.removeprefix("http"))
+            reader = asyncio.create_task(socket.read_ahead())
+            try:
+                yield socket
+            finally:
+                reader.cancel()
+                await asyncio.wait([reader])
 
     async def _read_page(self, wanted: Filter) -> list[msgspec.Raw]:
         pauses = iter(_READ_PAUSES)
@@ -216,34 +219,21 @@ class RelayClient:
 
 
 class Socket:
-    """It keeps reading while the caller is busy, so that the relay's pings are answered."""
-
     def __init__(self, connection: aiohttp.ClientWebSocketResponse[bool], pacer: Pacer) -> None:
         self._connection = connection
         self._pacer = pacer
         self._queue: asyncio.Queue[Frame | Unavailable] = asyncio.Queue()
-        self._reader: asyncio.Task[None] | None = None
 
-    async def open(self, keys: Keys, url: str) -> None:
+    async def authenticate(self, keys: Keys, url: str) -> None:
         with _link_errors():
             async with asyncio.timeout(REQUEST_SECONDS):
-                challenge = _part(await self._receive("AUTH"), 1, str)
-                tags = [["relay", url], ["challenge", challenge]]
+                tags = [["relay", url], ["challenge", (await self._receive("AUTH")).subject]]
                 proof = sign_event(keys, Kind.SOCKET_AUTH, tags, "", int(time.time()))
                 await self._send("AUTH", proof)
                 verdict = await self._receive("OK")
-        if not _part(verdict, 2, bool):
-            reason = _one_line(_part(verdict, 3, str))
+        if not verdict.read(bool):
+            reason = _one_line(verdict.message)
             raise _failure(_AUTH_STATUSES.get(reason.partition(":")[0], 401), reason)
-        self._reader = asyncio.create_task(self._read())
-
-    async def close(self) -> None:
-        if self._reader is not None:
-            self._reader.cancel()
-            await asyncio.wait([self._reader])
-        with suppress(TimeoutError):
-            async with asyncio.timeout(1):
-                await self._connection.close()
 
     async def subscribe(self, name: str, wanted: Filter) -> None:
         """Ask for new events only."""
@@ -263,29 +253,23 @@ class Socket:
             raise frame
         return frame
 
-    async def _read(self) -> None:
+    async def read_ahead(self) -> None:
+        """aiohttp answers the relay's pings only during a read, and the caller may be busy."""
         try:
             while self._queue.qsize() < _FRAMES_QUEUED:
-                parts = await self._receive("EVENT", "EOSE", "CLOSED")
-                frame = Frame(_part(parts, 0, str), _part(parts, 1, str))
-                if frame.type == "CLOSED":
-                    frame = frame._replace(reason=_part(parts, 2, str))
-                elif frame.type == "EVENT" and len(parts) > 2:
-                    frame = frame._replace(event=_verified_event(parts[2]))
-                self._queue.put_nowait(frame)
+                self._queue.put_nowait(await self._receive("EVENT", "EOSE", "CLOSED"))
             raise Unavailable("events came faster than they were handled", code="link_lost")
         except Unavailable as error:
             self._queue.put_nowait(error)
 
-    async def _receive(self, *types: str) -> list[msgspec.Raw]:
+    async def _receive(self, *verbs: str) -> Frame:
         while True:
             with _link_errors():
                 message = await self._connection.receive()
             if message.type is not aiohttp.WSMsgType.TEXT:
                 raise Unavailable("the connection was closed", code="link_lost")
-            parts = _decoded(message.data.encode(), list[msgspec.Raw])
-            if _part(parts, 0, str) in types:
-                return parts
+            if (frame := _decoded(message.data.encode(), Frame)).verb in verbs:
+                return frame
 
     async def _send(self, *frame: object) -> None:
         with _link_errors():
@@ -337,17 +321,13 @@ def _asked_pause(header: str, reason: str) -> int:
     return min(max(int(asked[1]), 1), _LONGEST_HOLD_SECONDS) if asked else 5
 
 
-def _verified_event(raw: msgspec.Raw) -> Event | None:
+def verified_event(raw: msgspec.Raw) -> Event | None:
     """Return None for a malformed or forged event, so that the rest of its page is still read."""
     try:
         event = _decoded(raw, Event)
     except Unavailable:
         return None
     return event if 0 <= event.created_at < 2**40 and verify_event(event) else None
-
-
-def _part(parts: list[msgspec.Raw], index: int, shape: type[T]) -> T:
-    return _decoded(parts[index] if index < len(parts) else b"", shape)
 
 
 def _decoded(data: bytes | msgspec.Raw, shape: type[T]) -> T:

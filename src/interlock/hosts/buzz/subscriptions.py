@@ -5,7 +5,7 @@ import time
 from collections.abc import Set
 
 from interlock.hosts.adapter import Gap, RostersChanged, Update
-from interlock.hosts.buzz.client import Filter, Frame, RelayClient, Socket
+from interlock.hosts.buzz.client import Filter, Frame, RelayClient, Socket, verified_event
 from interlock.hosts.buzz.events import CHAT_KINDS, read_channel, read_event, read_profile
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
@@ -53,22 +53,23 @@ class Subscriptions:
             self._second_read_at = math.inf
             return RostersChanged()
         frame = await self._socket.next_frame(within_seconds)
-        if frame and (frame.subscription in self._general or frame.subscription in self._channels):
+        if frame and (frame.subject in self._general or frame.subject in self._channels):
             return self._read_frame(frame)
         return None
 
     def _read_frame(self, frame: Frame) -> Update | None:
-        name = frame.subscription
-        if frame.type == "CLOSED":
+        name = frame.subject
+        if frame.verb == "CLOSED":
             self._live.discard(name)
             self._subscribe_at[name] = time.monotonic() + RESUBSCRIBE_SECONDS
-            return RostersChanged() if frame.reason.startswith("restricted") else None
-        if frame.type == "EOSE" and name in self._channels:
+            return RostersChanged() if frame.read(str).startswith("restricted") else None
+        if frame.verb == "EOSE" and name in self._channels:
             self._live.add(name)
             return Gap(name)
-        if frame.type == "EOSE":
+        if frame.verb == "EOSE":
             return RostersChanged() if name == "memberships" else None
-        return self._read_event(name, frame.event) if frame.event else None
+        event = verified_event(frame.value)
+        return self._read_event(name, event) if event else None
 
     def _read_event(self, name: str, event: Event) -> Update | None:
         if event.kind in CHAT_KINDS:
