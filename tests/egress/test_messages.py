@@ -36,6 +36,10 @@ def test_a_logged_request_shows_no_secret():
     [
         ("日本①", "cp932", "Shift_JIS"),
         ("中文喆", "gbk", '"gb2312"'),
+        ("中😀", "gb18030", "gbk"),
+        ("日本①", "cp932", "cp932"),
+        ("é", "cp850", "CP850"),
+        ("é", "utf-32-be", "utf-32be"),
         ("да", "koi8-r", "KOI8-R; format=flowed"),
         ("€é", "cp1252", "ISO-8859-1"),
         ("€é", "iso-8859-15", "iso-8859-15"),

@@ -117,5 +117,5 @@ def test_a_signal_ends_the_wait_for_a_silent_database(tmp_path):
 
 
 def test_a_lock_file_that_cannot_be_used_stops_the_start_with_its_cause(tmp_path):
-    (tmp_path / "interlock.db-server.lock").write_text("this is not an empty SQLite file")
+    (tmp_path / "interlock.db.lock").mkdir()
     assert refusal_of(tmp_path) == "bad_data_folder"

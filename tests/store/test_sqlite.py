@@ -130,7 +130,7 @@ async def test_a_writer_keeps_its_turn_after_sqlite_has_unlocked_for_the_checkpo
     slow = SlowCommit(database)
     writing = asyncio.create_task(database.write(SYSTEM, note("a")))
     await asyncio.to_thread(slow.reached.wait)
-    with closing(FileLock(path, "write")) as turn:
+    with closing(FileLock(path, "-write.lock")) as turn:
         was_free = turn.try_acquire()
         slow.go_on.set()
         await writing

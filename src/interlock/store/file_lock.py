@@ -1,45 +1,45 @@
-"""A lock between processes, which the system releases when its holder dies.
+"""A lock between processes, which the system releases when its holder dies."""
 
-The lock is an empty SQLite file, because SQLite locks files correctly on every platform, and also
-between two holders in one process.
-"""
-
-import sqlite3
+import os
+import sys
+from io import FileIO
 from pathlib import Path
-
-from interlock.store.files import create_private
-
-
-def primary_code(error: sqlite3.Error) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
-
-
-def unless_busy(connection: sqlite3.Connection, sql: str) -> bool:
-    """Run a statement. Returns False if another connection holds the lock that it needs."""
-    try:
-        connection.execute(sql)
-    except sqlite3.OperationalError as error:
-        if primary_code(error) != sqlite3.SQLITE_BUSY:
-            raise
-        return False
-    return True
 
 
 class FileLock:
-    def __init__(self, beside: Path, purpose: str) -> None:
+    def __init__(self, beside: Path, suffix: str) -> None:
+        """The lock's file gets the permissions of `beside`, so the same users can open both."""
         real = beside.resolve()
-        path = real.with_name(f"{real.name}-{purpose}.lock")
-        create_private(path, real.stat().st_mode & 0o666 if real.exists() else 0o600)
-        self._file = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
-        self._prepared = False
+        mode = real.stat().st_mode & 0o666 if real.exists() else 0o600
+        self._file = FileIO(os.open(f"{real}{suffix}", os.O_CREAT | os.O_RDWR, mode), "r+")
+        self._is_held = False
 
     def try_acquire(self) -> bool:
-        self._prepared = self._prepared or unless_busy(self._file, "PRAGMA journal_mode = MEMORY")
-        return self._prepared and unless_busy(self._file, "BEGIN IMMEDIATE")
+        try:
+            _set_lock(self._file.fileno(), held=True)
+        except (BlockingIOError, PermissionError):
+            return False
+        self._is_held = True
+        return True
 
     def release(self) -> None:
         """Does nothing if the lock is not held."""
-        self._file.rollback()
+        if self._is_held:
+            self._is_held = False
+            _set_lock(self._file.fileno(), held=False)
 
     def close(self) -> None:
         self._file.close()
+
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _set_lock(descriptor: int, *, held: bool) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if held else msvcrt.LK_UNLCK, 1)
+
+else:
+    import fcntl
+
+    def _set_lock(descriptor: int, *, held: bool) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)

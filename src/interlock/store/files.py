@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 
-def create_private(path: Path, mode: int = 0o600) -> None:
+def create_private(path: Path) -> None:
     # Never opens a file that exists: closing it would drop every lock this process has on it.
     with suppress(FileExistsError):
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, mode))
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
 
 
 @contextmanager

@@ -3,9 +3,8 @@
 import json
 import os
 import socket
-import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from interlock.engine.kernel.digests import digest_of
@@ -58,12 +57,9 @@ def sole_server(database: Path) -> Iterator[None]:
     """
     database = database.resolve()
     database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with ExitStack() as held:
-        try:
-            is_ours = held.enter_context(closing(FileLock(database, "server"))).try_acquire()
-        except sqlite3.Error as error:
-            raise OSError(None, f"its lock file is unusable ({error})", str(database)) from None
-        if not is_ours:
+    # Every release has used this name and this kind of lock, so an older server is noticed too.
+    with closing(FileLock(database, ".lock")) as lock:
+        if not lock.try_acquire():
             raise Conflict(
                 f"another server is using {database}; stop it, give this one its own --data, or"
                 " put both on PostgreSQL",

@@ -8,10 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from interlock.errors import Invalid
-from interlock.store.file_lock import unless_busy
 from interlock.store.files import create_private
 from interlock.store.sqlite import locks
-from interlock.store.sqlite.faults import locked
+from interlock.store.sqlite.faults import locked, unless_busy
 
 # For AS MATERIALIZED.
 OLDEST_VERSION = (3, 35)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from interlock.errors import Invalid
 from interlock.store.driver import Session, StoreUnavailable
-from interlock.store.file_lock import unless_busy
 from interlock.store.sqlite import connections, faults, locks
+from interlock.store.sqlite.faults import unless_busy
 from interlock.store.sqlite.session import SQLiteSession
 from interlock.store.sqlite.threads import in_thread
 

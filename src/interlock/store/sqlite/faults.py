@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from interlock.store.driver import Damaged, OutcomeUnknown, StoreUnavailable, cannot_write
-from interlock.store.file_lock import primary_code
 
 # By extended code, or else by primary code.
 _WRITE_FAULTS = {
@@ -16,6 +15,21 @@ _WRITE_FAULTS = {
     sqlite3.SQLITE_IOERR: "the database's disk reported an error",
     sqlite3.SQLITE_READONLY: "the database file is read-only",
 }
+
+
+def primary_code(error: sqlite3.Error) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def unless_busy(connection: sqlite3.Connection, sql: str) -> bool:
+    """Run a statement. Returns False if another connection holds the lock that it needs."""
+    try:
+        connection.execute(sql)
+    except sqlite3.OperationalError as error:
+        if primary_code(error) != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
 
 
 def locked() -> StoreUnavailable:

@@ -21,8 +21,8 @@ class WriteLock:
     """
 
     def __init__(self, path: Path) -> None:
-        self._next = FileLock(path, "next")
-        self._write = FileLock(path, "write")
+        self._next = FileLock(path, "-next.lock")
+        self._write = FileLock(path, "-write.lock")
 
     async def acquire(self, deadline: float) -> None:
         await keep_trying(self._next.try_acquire, deadline)

@@ -10,8 +10,7 @@ from functools import partial
 from typing import Any
 
 from interlock.store.driver import STREAMED_ROWS, Garbled, Record, portable
-from interlock.store.file_lock import primary_code
-from interlock.store.sqlite.faults import unavailable
+from interlock.store.sqlite.faults import primary_code, unavailable
 from interlock.store.sqlite.threads import in_thread
 
 # Steps of SQLite's virtual machine. Twice this takes about 15 ms, and covers a page of 1,000 rows.
