@@ -59,6 +59,12 @@ def test_check_loads_nothing_heavy(offline, quickstart):
     )
 
 
+def test_check_imports_only_the_actions_that_its_files_name(offline):
+    offline.write("a.yaml", "{name: A, trigger: {on: manual}, steps: [{id: a, action: stop}]}")
+    imported = offline("check", ".", flags=["-v"]).err
+    assert re.findall(r"import 'interlock\.actions\.builtin\.(\w+)'", imported) == ["stop"]
+
+
 def test_folders_give_each_definition_once_and_nothing_else(offline):
     wanted = ["A.YML", "deep/er/b.json", "z.yaml"]
     others = [".git/c.yaml", "z.test.yaml", "notes.md", "data/server.json", "data/interlock.db"]

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from interlock.core.machine import Machine
-from interlock.core.matching import conjuncts
 from interlock.definition.control import Node, lower
 from interlock.definition.expression import ExpressionError
+from interlock.definition.expression.nodes import operands
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, Workflow
 
@@ -57,7 +57,7 @@ def _condition_parts(step: Step, succeeded: Scope) -> Iterator[bool | None]:
     """The value of each part of its `if`, or None if the wait's success does not decide it."""
     if step.condition is None:
         return
-    for part in conjuncts(step.condition.tree):
+    for part in operands(step.condition.tree, "&&"):
         value = None
         paths = [name.path for name in step.condition.names if part.start <= name.start < part.end]
         if all(succeeded.lookup(path) is False for path in paths):

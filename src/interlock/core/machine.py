@@ -13,12 +13,13 @@ from pathlib import Path
 from interlock.core.authority import name_key
 from interlock.core.machine_checks import check_machine, edge_rules
 from interlock.core.ways import (
-    ShortestWays,
     did_you_mean_one_of,
     format_way,
+    last_edges,
     one_of,
     reachable,
     states_of,
+    way_to,
     with_article,
 )
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
@@ -183,7 +184,8 @@ class Machine:
 
     def way(self, source: str, target: str) -> tuple[Edge, ...] | None:
         """The fewest moves from `source` to `target`, or None if there is no way."""
-        return ShortestWays(self.edges_from, source).get(target)
+        last = last_edges(self.edges_from, source)
+        return way_to(target, last) if target in last else None
 
     @property
     def named_roles(self) -> frozenset[str]:
@@ -233,10 +235,10 @@ class Machine:
         return IllegalTransition(problem, self.name, state, self._way_out(state, wanted))
 
     def _way_out(self, state: str, wanted: list[Edge]) -> str:
-        ways = ShortestWays(self.edges_from, state)
-        last_edges = {edge.source: edge for edge in reversed(wanted)}
-        if nearest := next((last_edges[each] for each in ways if each in last_edges), None):
-            return f"the legal way is {format_way((*ways[nearest.source], nearest))}"
+        last = last_edges(self.edges_from, state)
+        by_source = {edge.source: edge for edge in reversed(wanted)}
+        if nearest := next((by_source[each] for each in last if each in by_source), None):
+            return f"the legal way is {format_way((*way_to(nearest.source, last), nearest))}"
         if exits := self.edges_from(state):
             return f'from "{state}" it can only go to {one_of(edge.target for edge in exits)}'
         return f'nothing leads out of "{state}"'

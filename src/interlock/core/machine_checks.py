@@ -8,11 +8,12 @@ from dataclasses import replace
 from interlock.core.authority import name_key
 from interlock.core.ways import (
     MOST_SUGGESTIONS,
-    ShortestWays,
     did_you_mean_one_of,
     format_way,
+    last_edges,
     one_of,
     states_leading_to,
+    way_to,
     with_article,
 )
 from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
@@ -129,12 +130,12 @@ class _Checks:
 
     def _broken(self, only_after: str, rules: list[Rule]) -> Iterator[Diagnostic]:
         # A way may end in `only_after` but not pass it, so no state comes after itself.
-        ways = ShortestWays(
+        last = last_edges(
             lambda state: () if state == only_after else self.exits[state], self.machine.initial
         )
         for rule in rules:
-            if rule.reach in ways and rule.reach in self.first_mention:
-                way = format_way(ways[rule.reach]) or "it starts there"
+            if rule.reach in last and rule.reach in self.first_mention:
+                way = format_way(way_to(rule.reach, last)) or "it starts there"
                 yield self._problem(
                     span_of(rule.spans),
                     "error",
@@ -163,7 +164,7 @@ class _Checks:
     def _unreachable(self) -> Iterator[Diagnostic]:
         initial = self.machine.initial
         entered = {edge.target for edge in self.machine.edges}
-        reached = ShortestWays(self.exits.__getitem__, initial)
+        reached = last_edges(self.exits.__getitem__, initial)
         for state, span in self.first_mention.items():
             if state not in reached:
                 message = f'nothing leads from "{initial}" to "{state}"'

@@ -10,7 +10,15 @@ from typing import Any
 
 from interlock.definition.expression import Expression, ExpressionError, walk
 from interlock.definition.expression.functions import SEARCHES
-from interlock.definition.expression.nodes import Binary, Call, Constant, Name, Node, Tuple
+from interlock.definition.expression.nodes import (
+    Binary,
+    Call,
+    Constant,
+    Name,
+    Node,
+    Tuple,
+    operands,
+)
 from interlock.definition.scope import Scope, canonical_path
 from interlock.definition.text import comparable
 
@@ -45,7 +53,7 @@ def index_key_for(
 
 def required_substring_of(condition: Expression | None) -> str:
     """Text that the `comparable` form of `trigger.text` must contain to pass a filter, or ""."""
-    for node in conjuncts(condition.tree) if condition else ():
+    for node in operands(condition.tree, "&&") if condition else ():
         match node:
             case Call(function, Tuple((Name(path), Constant(str(text))))) if function in SEARCHES:
                 pass
@@ -59,21 +67,11 @@ def required_substring_of(condition: Expression | None) -> str:
 
 
 def _equalities(tree: Node) -> Iterator[tuple[str, Node]]:
-    for node in conjuncts(tree):
+    for node in operands(tree, "&&"):
         if isinstance(node, Binary) and node.operator == "==":
             for one, other in ((node.left, node.right), (node.right, node.left)):
                 if isinstance(one, Name) and len(one.path) == 2 and one.path[0] == "event":
                     yield one.path[1], other
-
-
-def conjuncts(tree: Node) -> Iterator[Node]:
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Binary) and node.operator == "&&":
-            pending += [node.right, node.left]
-        else:
-            yield node
 
 
 def _index_key(field: str, value: str) -> str:

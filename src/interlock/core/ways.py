@@ -1,7 +1,7 @@
 """Paths through a machine's graph, which messages call ways, and helpers for those messages."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from interlock.definition.machine import Edge, MachineDefinition
 from interlock.definition.suggest import did_you_mean, unseen_difference
@@ -16,34 +16,27 @@ def states_of(definition: MachineDefinition) -> tuple[str, ...]:
     return tuple(dict.fromkeys([definition.initial, *ends, *definition.final]))
 
 
-class ShortestWays(Mapping[str, tuple[Edge, ...]]):
-    """A shortest way to each reachable state, nearest first. The way to `start` is empty."""
+def last_edges(exits: Callable[[str], Iterable[Edge]], start: str) -> dict[str, Edge | None]:
+    """The last edge of a shortest way to each reachable state, nearest first.
 
-    def __init__(self, exits: Callable[[str], Iterable[Edge]], start: str) -> None:
-        # Only the last edge of each is kept: whole ways would be quadratic in a long machine.
-        self._last: dict[str, Edge | None] = {start: None}
-        frontier = deque([start])
-        while frontier:
-            for edge in exits(frontier.popleft()):
-                if edge.target not in self._last:
-                    self._last[edge.target] = edge
-                    frontier.append(edge.target)
+    Whole ways would take quadratic space in a long machine. `way_to` gives one of them.
+    """
+    last: dict[str, Edge | None] = {start: None}
+    frontier = deque([start])
+    while frontier:
+        for edge in exits(frontier.popleft()):
+            if edge.target not in last:
+                last[edge.target] = edge
+                frontier.append(edge.target)
+    return last
 
-    def __getitem__(self, state: str) -> tuple[Edge, ...]:
-        way = []
-        while edge := self._last[state]:
-            way.append(edge)
-            state = edge.source
-        return tuple(reversed(way))
 
-    def __contains__(self, state: object) -> bool:
-        return state in self._last
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._last)
-
-    def __len__(self) -> int:
-        return len(self._last)
+def way_to(state: str, last: Mapping[str, Edge | None]) -> tuple[Edge, ...]:
+    way = []
+    while edge := last[state]:
+        way.append(edge)
+        state = edge.source
+    return tuple(reversed(way))
 
 
 def reachable(neighbours: Mapping[str, set[str]], starts: Iterable[str]) -> frozenset[str]:

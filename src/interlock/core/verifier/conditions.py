@@ -60,9 +60,10 @@ class Condition:
             case nodes.Unary("!", operand):
                 return self._truth(operand).negated()
             case nodes.Binary("&&"):
-                return self._all([self._truth(part) for part in _chain(node)])
+                return self._all([self._truth(part) for part in nodes.operands(node, "&&")])
             case nodes.Binary("||"):
-                return self._all([self._truth(part).negated() for part in _chain(node)]).negated()
+                negated = [self._truth(part).negated() for part in nodes.operands(node, "||")]
+                return self._all(negated).negated()
             case nodes.Binary("==" | "!=" as relation, left, right):
                 for part, other in ((left, right), (right, left)):
                     if _is_logic(part) and isinstance(literal := self._literal(other), bool):
@@ -219,16 +220,6 @@ def _cases(variable: Variable) -> dict[Any, Formula]:
     for value in variable.values():
         seen.setdefault(value.state if isinstance(value, KnownState) else value, []).append(value)
     return {shown: variable.among(values) for shown, values in seen.items()}
-
-
-def _chain(node: nodes.Binary) -> list[nodes.Node]:
-    """The operands of `a && b && c`, which can be too many to recurse over."""
-    parts: list[nodes.Node] = []
-    rest: nodes.Node = node
-    while isinstance(rest, nodes.Binary) and rest.operator == node.operator:
-        parts.append(rest.right)
-        rest = rest.left
-    return [rest, *reversed(parts)]
 
 
 def _is_logic(node: nodes.Node) -> bool:

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from interlock.core.matching import conjuncts
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError, walk
 from interlock.definition.expression.explain import explain
-from interlock.definition.expression.nodes import Name
+from interlock.definition.expression.nodes import Name, operands
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow, reads_any
 from interlock.engine.intake.decisions import Declined
@@ -33,7 +32,7 @@ def check_event(definition: Workflow, cause: Cause, scope: Scope) -> None:
     if not reads_any(condition.reads, "entity"):
         _check(condition, scope)
         return
-    for part in conjuncts(condition.tree):
+    for part in operands(condition.tree, "&&"):
         if any(isinstance(node, Name) and node.path[0] == "entity" for node in walk(part)):
             continue
         # An error counts only if the whole filter gets as far as this part.
