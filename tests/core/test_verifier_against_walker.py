@@ -61,7 +61,7 @@ def test_verifier_reports_exactly_what_a_walk_of_every_path_finds():
     assert_agreement(range(SEEDS))
 
 
-def test_verifier_stays_exact_when_it_must_sweep_roughly_and_search_back(monkeypatch):
+def test_verifier_stays_exact_when_it_must_approximate_and_search_back(monkeypatch):
     monkeypatch.setattr("interlock.core.verifier.search.EXACT_WORK", 0)
-    monkeypatch.setattr("interlock.core.verifier.sweeps._LARGEST_ROUGH_SET", 4)
+    monkeypatch.setattr("interlock.core.verifier.sweeps._LARGEST_APPROXIMATE_SET", 4)
     assert_agreement(range(SEEDS, SEEDS * 5 // 4))
