@@ -18,11 +18,10 @@ from interlock.errors import InterlockError
 from interlock.hosts.buzz import client, events
 from interlock.limits import DEFAULT_LIMITS
 from interlock.nostr import tags
+from interlock.nostr.auth import verify_http_auth, verify_socket_auth
 from interlock.nostr.event import Event, sign_event
-from interlock.nostr.http_auth import verify_http_auth
 from interlock.nostr.key_text import read_public_key
 from interlock.nostr.keys import Keys
-from interlock.nostr.socket_auth import verify_socket_auth
 from interlock.relay import reads, writes
 from interlock.relay.transport import frames
 from interlock.relay.transport.peer import frame

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, closing
 
 from interlock.engine.authority import secrets
 from interlock.engine.commands import channels, communities, members
-from interlock.nostr.http_auth import http_auth_header
+from interlock.nostr.auth import http_auth_header
 from interlock.nostr.kinds import Kind
 from interlock.store.approvals import tokens_of
 from interlock.store.urls import sqlite_path

@@ -5,7 +5,7 @@ import aiohttp
 import pytest
 
 from interlock.engine.commands import communities, members
-from interlock.nostr.http_auth import http_auth_header
+from interlock.nostr.auth import http_auth_header
 from tests.support.relay import relay_site
 
 ANY_MESSAGE = [{"kinds": [9]}]

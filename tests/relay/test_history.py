@@ -4,8 +4,8 @@ import aiohttp
 import pytest
 
 from interlock.engine.commands import channels, chat, members
+from interlock.nostr.auth import http_auth_header
 from interlock.nostr.event import Event
-from interlock.nostr.http_auth import http_auth_header
 from interlock.relay.enrolment import admit
 from interlock.relay.filters import read_filter
 from interlock.relay.history import History

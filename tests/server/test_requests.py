@@ -7,7 +7,7 @@ import json
 import pytest
 
 from interlock.engine.commands import chat
-from interlock.nostr.http_auth import http_auth_header
+from interlock.nostr.auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.server import paging
 from interlock.store import database

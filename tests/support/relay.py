@@ -13,8 +13,8 @@ import msgspec
 
 from interlock.engine.commands import channels, members
 from interlock.limits import DEFAULT_LIMITS
+from interlock.nostr.auth import http_auth_header
 from interlock.nostr.event import sign_event
-from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.relay.transport.routes import add_relay
 from interlock.server.app import HttpServer

@@ -12,8 +12,8 @@ import aiohttp
 import msgspec
 from aiohttp import web
 
+from interlock.nostr.auth import http_auth_header
 from interlock.nostr.event import sign_event, tag_value
-from interlock.nostr.http_auth import http_auth_header
 
 BEFORE, AFTER, BUSY, BROKEN, SWALLOW, LATE = "before", "after", "busy", "broken", "swallow", "late"
 

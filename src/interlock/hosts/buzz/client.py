@@ -21,8 +21,8 @@ from interlock.errors import InterlockError, Invalid, Unavailable
 from interlock.hosts.adapter import Refused
 from interlock.hosts.pacing import Pacer
 from interlock.hosts.proxies import proxy_for
+from interlock.nostr.auth import http_auth_header
 from interlock.nostr.event import Event, sign_event, verify_event
-from interlock.nostr.http_auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import Tags, nonce_tag

@@ -11,9 +11,9 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, Invalid, Overloaded, Unauthenticated, Unavailable
+from interlock.nostr.auth import verify_socket_auth
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
-from interlock.nostr.socket_auth import verify_socket_auth
 from interlock.relay import reads, writes
 from interlock.relay.enrolment import admit
 from interlock.relay.filters import Filter

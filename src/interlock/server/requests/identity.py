@@ -10,7 +10,7 @@ from interlock.engine.commands import members, sessions
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.errors import Unauthenticated
-from interlock.nostr.http_auth import WINDOW_SECONDS, verify_http_auth
+from interlock.nostr.auth import WINDOW_SECONDS, verify_http_auth
 from interlock.server.requests import cookies, receipts, tenancy
 from interlock.server.service import Service
 from interlock.store.communities import CommunityRow

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from interlock.errors import Unauthenticated
+from interlock.nostr.auth import http_auth_header, verify_http_auth
 from interlock.nostr.event import sign_event
-from interlock.nostr.http_auth import http_auth_header, verify_http_auth
 from interlock.nostr.keys import Keys
 
 KEYS = Keys.generate()
