@@ -68,7 +68,7 @@ class StepContext(Protocol):
     async def warn(self, code: str, news: str) -> None:
         """Add a note to the trace, and notify the owner. `news` completes "The workflow ..."."""
 
-    # Each of these four needs the trait of the same name, and reads the fields that it implies.
+    # An action that calls one of these four must have the matching trait, such as `moves_entity`.
 
     async def move_entity(self) -> Result: ...
 

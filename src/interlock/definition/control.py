@@ -49,7 +49,7 @@ class Exit(NamedTuple):
     # The run goes on after this node, which is the step itself or one that contains it. With None
     # the run leaves its phase.
     resume_after: Node | None
-    # What the step's output says.
+    # The flags that the step's output gets.
     flags: Flags
     # How the run will end. The first ending counts, but an exit that `aborts` replaces it.
     ending: FinalStatus | None = None
@@ -62,7 +62,10 @@ class Exit(NamedTuple):
 
     @property
     def closes_gate(self) -> bool:
-        """Whether the run takes no more items, and runs only the steps that `pass_gate`."""
+        """Whether the run goes on although its ending is decided, as it does after a denial.
+
+        It then takes no more items, and skips each later node unless `passes_gate` is true.
+        """
         return self.resume_after is not None and self.ending is not None
 
 
@@ -121,7 +124,7 @@ class Node:
         self.handlers = tuple(self.blocks.values()) if step.spec else ()
 
         self._has_ok = step.spec is not None and "ok" in (step.spec.outputs or ())
-        # What is added to the output unless the step fails.
+        # These are added to the output unless the step fails.
         self.success_flags: Flags = {"failed": False} if step.continue_on_error or self.body else {}
         self.failure = self._failure()
         self.refusals = self._refusals() if step.traits.asks_approval else {}

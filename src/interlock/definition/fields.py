@@ -48,7 +48,8 @@ class Field:
 class Traits(NamedTuple):
     """The facts about a built-in action that other code asks for, in place of its name.
 
-    A group and a plug-in's action have the defaults. Some traits imply fields, which are named.
+    A group and a plug-in's action have the defaults. An action with a trait must declare the
+    fields that the trait's comment names.
     """
 
     # The run can be suspended at the step, and others may move its entities meanwhile.

@@ -70,7 +70,7 @@ def replay(
             elif isinstance(effect, ReadEntity):
                 inputs.append((yield effect, ahead.position))
             elif isinstance(effect, Close) and effect.is_new:
-                ahead.pass_over(effect)
+                ahead.note_not_run(effect)
     return state
 
 
@@ -99,7 +99,7 @@ class _Ahead:
                 return Report(opened.entry, found.outcome)
         raise Diverged(self._first_done().step, progress.open[0].step if progress.open else None)
 
-    def pass_over(self, close: Close) -> None:
+    def note_not_run(self, close: Close) -> None:
         found = self._left.pop((close.step.id, close.items), None)
         if found and found.is_done:
             raise Diverged(found.step, None)
