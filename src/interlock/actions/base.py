@@ -5,11 +5,15 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from interlock.actions.context import Http, Result, StepContext
+from interlock.actions.context import Result, StepContext
 from interlock.definition.fields import ActionSpec
 from interlock.errors import Refusal
+
+# This is slow to import, and `interlock check` loads this module.
+if TYPE_CHECKING:
+    from interlock.egress.outbound import Outbound
 
 
 class ActionError(Refusal):
@@ -46,7 +50,7 @@ class ActionCall:
     # Whether the step has `retry`.
     may_retry: bool
     # Makes HTTP requests under the outbound rules.
-    http: Http
+    http: Outbound
     # Sentences added here appear in the step's trace.
     notes: list[str] = field(default_factory=list)
     # An earlier attempt under this key may have arrived.

@@ -1,4 +1,4 @@
-"""What the engine hands to an action. An action has no other way to reach the engine."""
+"""The object that an inside action is handed. The action has no other way to reach the engine."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from interlock.limits import Limits
 
 # These are slow to import, and `interlock check` loads this module.
 if TYPE_CHECKING:
-    from interlock.core.interpreter.messages import Failed, Outcome
-    from interlock.egress.messages import Response
+    from interlock.core.interpreter.messages import Outcome
     from interlock.store.channels import ChannelRow
     from interlock.store.events import EventRow
 
@@ -77,29 +76,3 @@ class StepContext(Protocol):
     async def ask_approval(self) -> Result: ...
 
     async def await_event(self) -> Result: ...
-
-
-class Http(Protocol):
-    """How an outside action makes requests. `engine/authority/outbound.py` implements this."""
-
-    @property
-    def limits(self) -> Limits: ...
-
-    async def send(
-        self,
-        method: str,
-        url: str,
-        *,
-        headers: Mapping[str, str] | None = None,
-        body: str | bytes | None = None,
-        json: Any = None,
-    ) -> Response:
-        """Send one request. Any status is a response; anything else raises CallFailed."""
-
-    async def send_fields(self, fields: Mapping[str, Any]) -> Response:
-        """Send the request that the rendered `HTTP_FIELDS` describe."""
-
-    def text_of(self, response: Response) -> str: ...
-
-    def failure_of(self, response: Response, *, is_repeat: bool) -> Failed:
-        """What an unexpected status means. `is_repeat`: an earlier attempt may have arrived."""

@@ -30,14 +30,6 @@ class ResolvedSecrets:
     def redactor(self) -> Redactor:
         return Redactor(self.values.values())
 
-    def check_destination(self, host: str, port: int) -> None:
-        for name, allowed in self.hosts.items():
-            if allowed and not any(_host_matches(entry, host, port) for entry in allowed):
-                raise Forbidden(
-                    f"the secret {name} may be sent only to {', '.join(allowed)}",
-                    code="secret_host_not_allowed",
-                )
-
 
 async def put_secret(
     work: Work,
@@ -218,14 +210,6 @@ def _unset(name: str, flag: str) -> NotFound:
         f"the secret {name} is not set; run `interlock secrets set {name}{flag}`",
         code="unknown_secret",
     )
-
-
-def _host_matches(entry: str, host: str, port: int) -> bool:
-    host = host.lower().rstrip(".")
-    spellings = (host, f"{host}:{port}", f"[{host}]", f"[{host}]:{port}")
-    if entry.startswith("*."):
-        return any(spelling.endswith(entry[1:]) for spelling in spellings)
-    return entry in spellings
 
 
 def _check(name: str, value: str, hosts: Collection[str]) -> None:

@@ -52,13 +52,12 @@ def _is_past(
     if not (run.progress.entries and run.progress.frames):
         return False
     outermost = run.progress.frames[0]
-    if outermost.block == "steps":
-        ahead = (*workflow.steps[outermost.at :], *workflow.on_failure)
-    else:
-        ahead = workflow.on_failure[outermost.at :]
+    keys, steps = list(workflow.blocks), [s for block in workflow.blocks.values() for s in block]
+    passed = sum(len(workflow.blocks[key]) for key in keys[: keys.index(outermost.block)])
+    ahead = steps[passed + outermost.at :]
     # Each error belongs to the last part of the file that begins at or before it.
     parts = [(span, key == "cancel_on") for key, span in workflow.spans.items()]
-    parts += [(span_of(s.spans), s in ahead) for s in (*workflow.steps, *workflow.on_failure)]
+    parts += [(span_of(s.spans), s in ahead) for s in steps]
     for error in errors:
         if max((part for part in parts if part[0] <= error.span), default=(None, True))[1]:
             return False

@@ -13,8 +13,8 @@ from interlock.definition.scope import Scope
 from interlock.definition.shared_fields import HTTP_FIELDS, is_expected
 from interlock.definition.template import MissingValue
 from interlock.egress.messages import Caller, CallFailed
+from interlock.egress.outbound import Outbound
 from interlock.engine.authority import secrets
-from interlock.engine.authority.outbound import Outbound
 from interlock.engine.entities import guard, reservations
 from interlock.engine.entities.reservations import EffectTask
 from interlock.engine.kernel.services import service_at
@@ -38,7 +38,9 @@ class EffectAttempt:
 
     async def make(self, caller: Caller) -> None:
         timeout = min(self.effect.timeout_secs or 0, self.limits.step_seconds)
-        http = Outbound(caller, self.limits, self.idempotency_key, self.resolved, timeout=timeout)
+        http = Outbound(
+            caller, self.limits, self.idempotency_key, self.resolved.hosts, timeout=timeout
+        )
         try:
             response = await http.send_fields(self.fields)
         except CallFailed as error:

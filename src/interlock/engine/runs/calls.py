@@ -29,8 +29,8 @@ from interlock.definition.scope import Scope
 from interlock.definition.text import cut
 from interlock.definition.workflow import Step, reads_any, secrets_in
 from interlock.egress.messages import Caller, CallFailed
+from interlock.egress.outbound import Outbound
 from interlock.engine.authority import owners, secrets
-from interlock.engine.authority.outbound import Outbound
 from interlock.engine.chat import notifications
 from interlock.engine.kernel.tasks import CallTask, reschedule, update_task
 from interlock.engine.kernel.work import Work
@@ -74,7 +74,9 @@ class StepAttempt:
             key,
             opened.attempt,
             step.retry is not None,
-            Outbound(caller, self.limits, key, self.resolved, self.check_url, step.timeout_secs),
+            Outbound(
+                caller, self.limits, key, self.resolved.hosts, self.check_url, step.timeout_secs
+            ),
             is_repeat=opened.maybe_happened,
             status_is_read=step.id in self.workflow.handled_calls,
         )

@@ -13,8 +13,7 @@ from interlock.definition.template.places import is_map_or_list
 from interlock.egress.charsets import text_of
 from interlock.egress.messages import Caller, CallFailed, Request, Response, retry_after_seconds
 from interlock.egress.urls import split_url
-from interlock.engine.authority.secrets import ResolvedSecrets
-from interlock.errors import Invalid, Refusal
+from interlock.errors import Forbidden, Invalid, Refusal
 from interlock.limits import Limits
 
 
@@ -23,7 +22,8 @@ class Outbound:
     caller: Caller
     limits: Limits
     idempotency_key: str
-    secrets: ResolvedSecrets
+    # For each secret in use, the only hosts that it may be sent to. No hosts means any host.
+    secret_hosts: Mapping[str, tuple[str, ...]]
     # Raises if this caller may not use the URL.
     check_url: Callable[[str], None] = lambda url: None
     # For each request, in place of the limit `call_seconds`.
@@ -47,7 +47,7 @@ class Outbound:
             headers["Content-Type"] = "application/json"
         try:
             self.check_url(url)
-            if any(self.secrets.hosts.values()):
+            if any(self.secret_hosts.values()):
                 self._check_destination(url)
         except Refusal as error:
             raise CallFailed(
@@ -72,20 +72,30 @@ class Outbound:
             target, _ = split_url(url)
         except ValueError as problem:
             raise Invalid(f"the URL cannot be called: {problem}", code="egress_denied") from None
-        self.secrets.check_destination(target.host, target.port)
-
-    def retry_after(self, response: Response) -> float | None:
-        return retry_after_seconds(response, time.time_ns() // 1_000_000)
+        for name, allowed in self.secret_hosts.items():
+            if allowed and not any(_matches(each, target.host, target.port) for each in allowed):
+                raise Forbidden(
+                    f"the secret {name} may be sent only to {', '.join(allowed)}",
+                    code="secret_host_not_allowed",
+                )
 
     def text_of(self, response: Response) -> str:
         return text_of(response)
 
     def failure_of(self, response: Response, *, is_repeat: bool) -> Failed:
         """What an unexpected status means. `is_repeat`: an earlier attempt may have arrived."""
-        status, pause = response.status, self.retry_after(response)
+        status, pause = response.status, retry_after_seconds(response, time.time_ns() // 1_000_000)
         if status == HTTPStatus.CONFLICT and is_repeat:
             why = "the service answered 409, and may still be working on an earlier attempt"
             return Failed(STILL_RUNNING, why, None, True, pause, maybe_happened=True)
         retryable = status in (408, 429) or status >= 500 or pause is not None
         why, is_refusal = f"the service answered {status}", 400 <= status < 500
         return Failed("http_status", why, None, retryable, pause, maybe_happened=not is_refusal)
+
+
+def _matches(entry: str, host: str, port: int) -> bool:
+    host = host.lower().rstrip(".")
+    spellings = (host, f"{host}:{port}", f"[{host}]", f"[{host}]:{port}")
+    if entry.startswith("*."):
+        return any(spelling.endswith(entry[1:]) for spelling in spellings)
+    return entry in spellings
