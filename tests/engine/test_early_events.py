@@ -174,6 +174,37 @@ async def test_the_owner_is_told_if_the_entity_went_by_before_the_run_could_star
     assert "runs rerun" in told
 
 
+async def test_the_owner_is_told_if_the_entity_moved_on_while_the_run_was_queued(shop):
+    saved = await shop.save(on_order(SAY, SLOW, more="concurrency: {limit: 1}"))
+    for order in ("o-1", "o-2"):
+        await shop.create_entity(order)
+        await send(shop, saved, order=order)
+    await shop.move("o-2", "cancel")
+    await shop.pass_time(3600)
+    [told] = await shop.dms(shop.admin)
+    assert "had come in time" in told
+
+
+async def test_a_queued_repeat_of_an_event_is_dropped_without_a_notice(shop):
+    saved = await shop.save(on_order(SLOW, PAY, more="concurrency: {limit: 1}"))
+    await shop.create_entity("o-1")
+    await send(shop, saved), await send(shop, saved)
+    await shop.pass_time(3600)
+    assert await outcomes(shop) == ["completed", "precondition_failed"]
+    assert await shop.dms(shop.admin) == []
+
+
+async def test_the_owner_is_told_if_the_run_that_held_the_entity_took_it_past(world, mock):
+    await world.machine(machine(f"effect: {{url: '{mock.url}/pay'}}"))
+    mock.reply("/pay", Reply(503), Reply(200))
+    await world.create_entity("o-1")
+    await send(world, await world.save(on_order(PAY, REFUND)))
+    await send(world, await world.save(on_order(SAY, entity="state: paid", name="Book")))
+    await world.pass_time(60)
+    [told] = await world.dms(world.admin)
+    assert "had come in time" in told
+
+
 async def test_create_makes_no_entity_for_a_run_that_wants_a_later_state(shop):
     await send(shop, await shop.save(on_order(REFUND, entity="state: paid, create: true")))
     assert await shop.entity("o-1") is None

@@ -132,6 +132,18 @@ async def test_a_token_from_a_login_is_shown_only_to_the_owner(shop, header):
     assert use["input"]["headers"] == {header: "[private]", "X-Team": "ops"}
 
 
+@pytest.mark.parametrize(
+    ("name", "is_private"), [("access_token", True), ("apiKey", True), ("page_token", False)]
+)
+async def test_a_token_in_a_query_is_shown_only_to_the_owner(shop, name, is_private):
+    shop.service.reply("/login", Reply(json={"token": SECRET}))
+    use = shop.call("use")
+    use["url"] += "?a=1&" + name + "={{steps.login.output.json.token}}"
+    await shop.save(shop.call("login"), use)
+    await shop.start()
+    assert (await readers(shop) == {"admin"}) == is_private
+
+
 async def test_a_credential_that_is_written_out_is_not_shown_in_the_run(shop):
     await shop.save(shop.call("use", headers={"Authorization": "abc", "X-Team": "k"}))
     [use] = await steps_for_bob(shop, await shop.start())

@@ -18,6 +18,11 @@ PUBLIC_OUTPUTS = frozenset(
 EVENT: frozenset[Path] = frozenset({("payload",), ("headers",)})
 _NEVER_GIVEN = ("author", "author_name", "channel_id", "timestamp")
 _KEY_LIKE = re.compile(r"key\b|auth\b|password|session", re.IGNORECASE)
+# The end of a URL that goes on with a credential. `page_token` and a bare `key` are not one.
+_CREDENTIAL_PARAMETER = re.compile(
+    r"[?&]((access|auth|id|private|refresh)?[-_]?token|api[-_]?key|\w*(secret|password))=$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +53,8 @@ def find_taint(
     `opened` are the parts of the event that the reader can find elsewhere.
     """
     steps = workflow.all_steps
-    if not (private or given or any(map(credentials_of, steps.values()))):
+    in_urls = {_canonical(workflow, path) for step in steps.values() for path in _url_tokens(step)}
+    if not (private or given or in_urls or any(map(credentials_of, steps.values()))):
         return Taint()
     nodes = lower(workflow).nodes
     opened = {*opened, *_entity_ids(workflow)}
@@ -60,7 +66,8 @@ def find_taint(
         return {path for path in paths if not any(path[: len(o)] == o for o in opened)}
 
     inputs = {id: reads(step, _without_credentials(step)) for id, step in steps.items()}
-    quoted = set(given).union(
+    quoted = in_urls.union(
+        given,
         *(reads(step, credentials_of(step)) for step in steps.values()),
         *(reads(steps[id], content_of(steps[id])) for id in private),
     )
@@ -98,6 +105,17 @@ def credentials_of(step: Step) -> dict[str, Template]:
         if is_credential(name) or _KEY_LIKE.search(name)
         if isinstance(text, Template) and {path[0] for path in text.reads} != {"secrets"}
     }
+
+
+def _url_tokens(step: Step) -> list[Path]:
+    """The names that the step sends as a credential in its URL's query."""
+    if not isinstance(url := step.args.get("url"), Template):
+        return []
+    return [
+        each.path
+        for each in url.placeholders
+        if each.path[0] != "secrets" and _CREDENTIAL_PARAMETER.search(url.source, 0, each.start)
+    ]
 
 
 def revealed_by(workflow: Workflow, field: object) -> set[Path]:

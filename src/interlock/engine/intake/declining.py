@@ -28,7 +28,7 @@ _BY_DESIGN = (
 async def decline(
     work: Work, workflow: str, cause: Cause, error: InterlockError, trigger: Mapping[str, Any]
 ) -> Declined:
-    if _is_worth_a_notice(cause, error, trigger):
+    if is_worth_a_notice(cause, error, trigger):
         news = f"started no run for an event ({cause.on}): {cut(error.message, 1000)}"
         await notifications.notify_owner(work, workflow, error.code, news)
     if error.code == loops.CUT:
@@ -62,7 +62,7 @@ def rerun_hint(run: RunRow) -> str:
     return f". `interlock runs rerun {run.id}` takes the event again"
 
 
-def _is_worth_a_notice(cause: Cause, error: InterlockError, trigger: Mapping[str, Any]) -> bool:
+def is_worth_a_notice(cause: Cause, error: InterlockError, trigger: Mapping[str, Any]) -> bool:
     on = cause.on
     if isinstance(error, NotReady) and on == "entity_changed":
         entity = error.readiness

@@ -11,7 +11,7 @@ from interlock.engine.chat import notifications
 from interlock.engine.entities import waitlists
 from interlock.engine.intake import readiness
 from interlock.engine.intake.admission import start
-from interlock.engine.intake.declining import decline, fail_unstarted, rerun_hint
+from interlock.engine.intake.declining import decline, fail_unstarted, is_worth_a_notice, rerun_hint
 from interlock.engine.intake.quotas import Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.kernel.work import Work
@@ -73,7 +73,7 @@ async def may_begin(driver: Driver) -> bool:
         if entity.illegal_step:
             raise MovedOn(entity)
     except Refusal as error:
-        await _end(driver, error)
+        await _end(driver, error, was_admitted=True)
         return False
     return True
 
@@ -121,7 +121,7 @@ def _require_in_time(run: RunRow, definition: Workflow, entity: Readiness) -> No
         )
 
 
-async def _end(driver: Driver, error: Refusal) -> None:
+async def _end(driver: Driver, error: Refusal, *, was_admitted: bool = False) -> None:
     work, run = driver.work, driver.run
     if error.code not in _DECLINES or isinstance(error, MovedOn):
         await fail_unstarted(work, run, error)
@@ -129,24 +129,31 @@ async def _end(driver: Driver, error: Refusal) -> None:
     await cancel(work, run.id, error.code, error.message)
     trigger = driver.state.roots["trigger"]
     await decline(work, run.workflow, run.origin, error, trigger)
-    if isinstance(error, NotReady) and (news := await _lost_event(work, run, error.readiness)):
+    if (
+        isinstance(error, NotReady)
+        and not is_worth_a_notice(run.origin, error, trigger)
+        and (news := await _lost_event(work, run, error.readiness, was_admitted))
+    ):
         await notifications.notify_owner(work, run.workflow, error.code, news, run=run.id)
 
 
-async def _lost_event(work: Work, run: RunRow, entity: Readiness) -> str | None:
-    """The notice for the owner, if an event arrived in time and is now too late for good."""
-    if entity.timing is not Timing.LATE_FOR_GOOD or not entity.wanted:
+async def _lost_event(work: Work, run: RunRow, entity: Readiness, was_admitted: bool) -> str | None:
+    """The notice for the owner, if an event arrived in time and is now too late."""
+    if not entity.wanted or not (was_admitted or entity.timing is Timing.LATE_FOR_GOOD):
         return None
     arrival = await last_arrival_in(work.tx, entity.machine, entity.id, entity.wanted)
     if arrival is None:
         news = f"kept an early event that can no longer run: {entity.describe()}"
         return news if run.trigger_on == "webhook" else None
     latest = await last_change_by(work.tx, entity.machine, entity.id, NEVER)
-    if latest is None or arrival.position < run.seq:
+    if latest is None or not (was_admitted or arrival.position >= run.seq):
         return None
     mover = await RUNS.get(work.tx, latest.run) if latest.run else None
     if mover is not None and mover.seq <= run.seq:
-        # An older event moved the entity first, as it would have if neither had been early.
-        return None
+        is_repeat = mover.workflow == run.workflow
+        # The mover waited for the same state, and would have come first without any waiting too.
+        was_ahead = not was_admitted and mover.id != arrival.run
+        if is_repeat or was_ahead:
+            return None
     news = f"missed its moment for an event that had come in time: {entity.describe()}"
     return news + rerun_hint(run)
