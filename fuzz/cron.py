@@ -5,7 +5,7 @@ The first two bytes pick a time zone and a time near a change of its clocks.
 
 from datetime import UTC, datetime
 
-from interlock.definition.schedule import Schedule
+from interlock.definition.schedule import CronSchedule
 from interlock.errors import Invalid
 
 SEEDS = [
@@ -32,7 +32,7 @@ def check(data: bytes) -> None:
         return
     zone, near = _CHANGES[data[0] % len(_CHANGES)]
     try:
-        schedule = Schedule.cron(data[2:].decode(errors="surrogateescape"), zone)
+        schedule = CronSchedule(data[2:].decode(errors="surrogateescape"), zone)
     except Invalid:
         return
     start = at = int(near.timestamp()) * 1000 + data[1] * _STRIDE_MS

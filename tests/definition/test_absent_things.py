@@ -3,8 +3,7 @@
 import pytest
 
 from interlock.definition.load_machine import parse_machine
-from tests.definition.test_later_steps import CHAT, WAIT, group, machine
-from tests.definition.test_mistakes import CALL, SAY, compute, file
+from tests.definition.texts import CALL, CHAT, SAY, WAIT, compute, file, group, machine
 from tests.support.parsing import parse_workflow, read_project
 
 REPLY = f"{SAY}, reply_to: '{{{{steps.s0.output.event_id}}}}'"
@@ -30,7 +29,7 @@ WARNINGS = [
     ("loop-condition", file(group(f"{UNANSWERED}, steps: [{{id: ack, {WAIT}}}]", head=LEVELS))),
     ("loop-condition", file(f"{LEVELS}steps: [{{id: ack, {UNANSWERED}, {WAIT}}}]")),
 ]
-SOUND = [
+VALID = [
     file(f"{SAY}, channel: null"),
     file(f"{SAY}, channel: hr", f"{REPLY}, channel: hr"),
     file(top=f"cancel_on: {{{TO_TRIGGER}}}", trigger=CHAT),
@@ -65,7 +64,7 @@ def test_what_may_not_be_there_is_warned_of(code, source):
     assert found(source) == [("warning", code)]
 
 
-@pytest.mark.parametrize("source", SOUND)
+@pytest.mark.parametrize("source", VALID)
 def test_what_is_there_has_no_diagnostic(source):
     assert found(source) == []
 

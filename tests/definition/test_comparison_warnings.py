@@ -42,7 +42,7 @@ def test_a_doubtful_comparison_draws_a_warning_with_the_way_out(condition, advic
         'trigger.timestamp <= "1798761600"',
     ],
 )
-def test_a_sound_comparison_draws_no_warning(condition):
+def test_a_valid_comparison_draws_no_warning(condition):
     assert diagnostics(condition) == ()
 
 

@@ -3,37 +3,22 @@
 import pytest
 
 from interlock.definition.diagnostics import errors_in
+from tests.definition import across_steps
+from tests.definition.texts import (
+    ASK,
+    CALL,
+    CHANGE,
+    SAY,
+    compute,
+    file,
+    loop,
+    saying,
+    sending,
+)
 from tests.support.parsing import parse_workflow, read_project
 
-SAY = "action: send_message, text: hi"
-CALL = "action: call_webhook, url: 'https://example.com/'"
-ASK = "action: request_approval, from: any, message: hi"
-CHANGE = "on: entity_changed, machine: order"
-
-
-def file(*steps, trigger="on: webhook", top=""):
-    written = "".join(f"  - {{id: s{n}, {step}}}\n" for n, step in enumerate(steps or [SAY]))
-    return f"name: W\n{top}\ntrigger: {{{trigger}}}\nsteps:\n{written}"
-
-
-def saying(text, **more):
-    return file(f"action: send_message, text: '{text}'", **more)
-
-
-def sending(value, **more):
-    return file(f"{CALL}, json: {{a: {value}}}", **more)
-
-
-def compute(values):
-    return f"action: set, compute: {{{values}}}"
-
-
-def loop(condition, *steps):
-    inner = ", ".join(f"{{id: in{n}, {step}}}" for n, step in enumerate(steps))
-    return f"for_each: [1, 2], if: '{condition}', steps: [{inner}]"
-
-
 REFUSED = [
+    *across_steps.REFUSED,
     *(
         ("unknown-key", source)
         for source in (
@@ -109,6 +94,7 @@ MISSPELT = [
     ),
 ]
 WARNED_OF = [
+    *across_steps.WARNED_OF,
     file(f"{SAY}, if: inputs.force == true"),
     file(top="author: Ann\ntags: [ops]\nlast_reviewed: 2026"),
     file(top="x-filter: kept for later"),
@@ -122,7 +108,8 @@ WARNED_OF = [
     sending("'{{inputs.any}}'", trigger="on: manual"),
     file(compute("latest: 0"), compute("previous: vars.latest, latest: 1")),
 ]
-SOUND = [
+VALID = [
+    *across_steps.VALID,
     file(compute("n: 0"), "for_each: [1], " + compute("n: vars.n + item")),
     file("for_each: [1], " + compute("n: 'default(vars.n, 0) + item'")),
     file("for_each: [1], " + compute("n: 'if(index == 0, item, vars.n + item)'")),
@@ -158,7 +145,7 @@ def test_what_may_be_meant_is_only_warned_of(source):
     assert {each.level for each in parse_workflow(source).diagnostics} == {"warning"}
 
 
-@pytest.mark.parametrize("source", SOUND)
+@pytest.mark.parametrize("source", VALID)
 def test_what_works_has_no_diagnostic(source):
     assert parse_workflow(source).diagnostics == ()
 

@@ -2,8 +2,19 @@
 
 import pytest
 
-from tests.definition.test_later_steps import GO_ON, IF_OK, PAY, WAIT, group, order, stop_if
-from tests.definition.test_mistakes import ASK, CALL, SAY, compute
+from tests.definition.texts import (
+    ASK,
+    CALL,
+    GO_ON,
+    IF_OK,
+    PAY,
+    SAY,
+    WAIT,
+    compute,
+    group,
+    order,
+    stop_if,
+)
 from tests.support.parsing import parse_workflow
 
 UNPAID = """if: 'entity.state == "new"'"""
@@ -51,7 +62,7 @@ WARNINGS = [
     (WAIT, stop_if('entity.state != "paid"'), CALL),
     (MAY_FAIL, f"if: {APPROVED}, {CALL}", CALL),
 ]
-SOUND = [
+VALID = [
     (MAY_FAIL, f"if: {APPROVED}, {RUN}"),
     (f"{CALL}, {GO_ON}", CALL),
     (f"{CALL}, {GO_ON}", stop_if("steps.s0.output.failed"), PAY),
@@ -83,7 +94,7 @@ def found(*steps):
 
 
 @pytest.mark.parametrize("steps", ERRORS)
-def test_a_change_that_ignores_a_setback_refuses_a_save(steps):
+def test_a_change_that_ignores_an_unsuccessful_outcome_refuses_a_save(steps):
     assert found(*steps) == [("error", "unchecked-outcome")]
 
 
@@ -92,7 +103,7 @@ def test_a_change_that_may_be_meant_is_warned_of(steps):
     assert found(*steps) == [("warning", "unchecked-outcome")]
 
 
-@pytest.mark.parametrize("steps", SOUND)
+@pytest.mark.parametrize("steps", VALID)
 def test_a_change_that_knows_the_outcome_has_no_diagnostic(steps):
     assert found(*steps) == []
 

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from interlock.definition.schedule import Schedule
+from interlock.definition.schedule import CronSchedule, IntervalSchedule
 from interlock.errors import Invalid
 
 
@@ -45,7 +45,7 @@ def following(schedule, after, count):
 )
 def test_a_cron_fires_when_its_fields_say(cron, expected):
     times = [ms(time) for time in expected.split()]
-    assert following(Schedule.cron(cron), ms("2027-01-01"), len(times)) == times
+    assert following(CronSchedule(cron), ms("2027-01-01"), len(times)) == times
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_a_cron_fires_when_its_fields_say(cron, expected):
 )
 def test_a_clock_change_neither_loses_nor_doubles_a_run(cron, zone, after, expected):
     times = [ms(f"2027-{time}") for time in expected.split()]
-    assert following(Schedule.cron(cron, zone), ms(after), len(times)) == times
+    assert following(CronSchedule(cron, zone), ms(after), len(times)) == times
 
 
 def walk(minutes, hours, weekdays, fixed, zone, start, end):
@@ -110,7 +110,7 @@ def test_firings_agree_with_watching_the_clock(zone, day):
         hours = chance.sample([0, 1, 2, 3, 23], 3) if fixed else range(0, 24, step)
         weekdays = chance.sample(range(1, 8), 6)
         minute, hour, weekday = (",".join(map(str, part)) for part in (minutes, hours, weekdays))
-        schedule = Schedule.cron(f"{minute} {hour if fixed else f'*/{step}'} * * {weekday}", zone)
+        schedule = CronSchedule(f"{minute} {hour if fixed else f'*/{step}'} * * {weekday}", zone)
         start = ms(day) - chance.randrange(2000) * 60_000
         end = ms(day) + 2 * 86_400_000
         expected = walk(minutes, hours, weekdays, fixed, ZoneInfo(zone), start, end)
@@ -133,16 +133,16 @@ def test_five_fields_fire_when_cronsim_says():
         cron, start = f"{minute} {hour} {date}", ms(day) + chance.randrange(1400) * 60_000
         theirs = simulate(cron, datetime.fromtimestamp(start / 1000, ZoneInfo(zone)))
         expected = [int(at.timestamp() * 1000) for at in islice(theirs, 6)]
-        assert following(Schedule.cron(cron, zone), start, 6) == expected, (cron, zone)
+        assert following(CronSchedule(cron, zone), start, 6) == expected, (cron, zone)
 
 
 def test_a_year_of_seconds_is_counted_and_only_the_last_are_listed():
     end = ms("2028-01-01")
-    due = Schedule.cron("* * * * * *", "Europe/Berlin").due_between(ms("2027-01-01"), end + 999, 2)
+    due = CronSchedule("* * * * * *", "Europe/Berlin").due_between(ms("2027-01-01"), end + 999, 2)
     assert due == ([end - 1000, end], 365 * 86400 - 2)
 
 
-@pytest.mark.parametrize("schedule", [Schedule.interval(60), Schedule.cron("* * * * *")])
+@pytest.mark.parametrize("schedule", [IntervalSchedule(60), CronSchedule("* * * * *")])
 def test_what_is_due_excludes_the_start_and_includes_the_end(schedule):
     assert schedule.due_between(0, 180_000, 2) == ([120_000, 180_000], 1)
     assert schedule.due_between(0, 180_000, 0) == ([], 3)
@@ -151,27 +151,27 @@ def test_what_is_due_excludes_the_start_and_includes_the_end(schedule):
 
 
 def test_an_interval_counts_from_the_given_moment():
-    assert Schedule.interval(90).next_after(1234) == 91_234
+    assert IntervalSchedule(90).next_after(1234) == 91_234
 
 
 @pytest.mark.parametrize(
     "cron", ["0 0 30 2 *", "0 0 31 4,6 *", "0 0 0 29 2 * 2027", "0 0 0 1 1 mon 2027"]
 )
 def test_a_cron_with_no_date_never_fires(cron):
-    schedule = Schedule.cron(cron)
+    schedule = CronSchedule(cron)
     assert schedule.never_fires
     assert schedule.next_after(0) is None
 
 
 def test_a_stepped_hour_that_is_always_skipped_has_no_next_time():
-    assert Schedule.cron("30 2/23 25-31 3 sun", "Europe/Paris").next_after(ms("2027-01-01")) is None
+    assert CronSchedule("30 2/23 25-31 3 sun", "Europe/Paris").next_after(ms("2027-01-01")) is None
 
 
 def test_a_cron_ends_with_its_last_year_or_the_calendar():
-    schedule = Schedule.cron("0 0 0 1 1 * 2020")
+    schedule = CronSchedule("0 0 0 1 1 * 2020")
     assert not schedule.never_fires
     assert schedule.next_after(ms("2020-01-01")) is None
-    assert Schedule.cron("@daily", "Asia/Tokyo").next_after(ms("9999-12-31")) is None
+    assert CronSchedule("@daily", "Asia/Tokyo").next_after(ms("9999-12-31")) is None
 
 
 @pytest.mark.parametrize(
@@ -179,19 +179,19 @@ def test_a_cron_ends_with_its_last_year_or_the_calendar():
     [("* * * * * *", 1), ("0,50 * * * *", 600), ("0 1,23 * * *", 7200), ("@daily", 86400)],
 )
 def test_the_shortest_gap_counts_the_wrap_into_the_next_hour_or_day(cron, gap):
-    assert Schedule.cron(cron).shortest_gap_seconds == gap
+    assert CronSchedule(cron).shortest_gap_seconds == gap
 
 
 def test_only_the_same_schedule_has_the_same_signature():
     schedules = [
-        Schedule.cron("0 9 * * *"),
-        Schedule.cron("0 8 * * *"),
-        Schedule.cron("0 9 * * *", "Asia/Tokyo"),
-        Schedule.interval(60),
-        Schedule.interval(61),
+        CronSchedule("0 9 * * *"),
+        CronSchedule("0 8 * * *"),
+        CronSchedule("0 9 * * *", "Asia/Tokyo"),
+        IntervalSchedule(60),
+        IntervalSchedule(61),
     ]
     assert len({schedule.signature for schedule in schedules}) == len(schedules)
-    assert Schedule.cron(" 0  9 * * * ").signature == schedules[0].signature
+    assert CronSchedule(" 0  9 * * * ").signature == schedules[0].signature
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_only_the_same_schedule_has_the_same_signature():
 )
 def test_a_bad_cron_is_refused_with_a_way_out(cron, hint):
     with pytest.raises(Invalid, match=hint) as refusal:
-        Schedule.cron(cron)
+        CronSchedule(cron)
     assert refusal.value.code == "invalid_cron"
 
 
@@ -239,5 +239,5 @@ def test_a_bad_cron_is_refused_with_a_way_out(cron, hint):
 )
 def test_a_bad_time_zone_is_refused_with_a_way_out(zone, hint):
     with pytest.raises(Invalid, match=hint) as refusal:
-        Schedule.cron("@daily", zone)
+        CronSchedule("@daily", zone)
     assert refusal.value.code == "invalid_timezone"

@@ -1,1 +1,1 @@
-"""Text to checked values: YAML with positions, schema, expressions, templates and schedules."""
+"""The language of workflow and machine files: parsing, checks, expressions and templates."""

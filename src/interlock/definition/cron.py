@@ -116,8 +116,8 @@ def numbered_weekdays(text: str) -> list[str]:
 
 
 def _fields_of(text: str) -> list[str]:
-    if way_out := look_alike(text):
-        raise _invalid(f"a cron is written in ASCII; {way_out}")
+    if hint := look_alike(text):
+        raise _invalid(f"a cron is written in ASCII; {hint}")
     words = text.split()
     fields = _SPACED_MARK.sub(r"\1", " ".join(words)).split()
     # Buzz allows such spaces, but counts the words to tell whether seconds come first.
@@ -191,10 +191,10 @@ class _Field:
         if value is not None and self.least <= value <= self.most:
             return value
         meant = did_you_mean(text, self.names)
-        way_out = f"use {self.least} to {self.most}{self.note}"
+        hint = f"use {self.least} to {self.most}{self.note}"
         if meant:
-            way_out = f'did you mean "{meant}"?'
-        raise _invalid(f'"{text[:40]}" is not a cron {self.name}; {way_out}')
+            hint = f'did you mean "{meant}"?'
+        raise _invalid(f'"{text[:40]}" is not a cron {self.name}; {hint}')
 
 
 def _names(words: str, first: int) -> dict[str, int]:

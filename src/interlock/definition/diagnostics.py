@@ -1,4 +1,4 @@
-"""A problem in a file: where it is, what it is and the way out."""
+"""A problem in a file, with its position, a message and a hint."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
@@ -16,7 +16,7 @@ MOST_OF_A_LEVEL = 500
 
 @dataclass(frozen=True, slots=True, order=True)
 class Span:
-    """A stretch of one line. Lines and columns count characters from 1."""
+    """A part of one line. Lines and columns count characters from 1."""
 
     line: int = 1
     column: int = 1
@@ -45,7 +45,7 @@ class Diagnostic:
     # Further lines of explanation, such as the path that fails.
     notes: tuple[str, ...] = ()
     path: FailingPath | None = None
-    # An error that refuses a save, and is nothing to a text that is stored already.
+    # The error refuses a save, but a text that is stored already still loads.
     spares_stored: bool = False
 
     def to_json(self) -> dict[str, Any]:
@@ -85,13 +85,13 @@ Findings = Iterator[Finding]
 
 
 def errors_in(diagnostics: Iterable[Diagnostic], *, stored: bool = False) -> list[Diagnostic]:
-    """With `stored`, only those that stop a text which is stored already."""
+    """With `stored`, only the errors that stop a text which is stored already."""
     errors = (each for each in diagnostics if each.level == "error")
     return [each for each in errors if not (stored and each.spares_stored)]
 
 
 def first_of(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """As many of one level as are listed. The rest are never worked out."""
+    """Take as many diagnostics as a report lists of one level. The rest are never computed."""
     return list(islice(diagnostics, MOST_OF_A_LEVEL))
 
 

@@ -32,7 +32,7 @@ def parse_duration(text: str) -> int:
     written = text.strip()
     if not _DURATION.fullmatch(written):
         raise Invalid(
-            f'"{written[:40]}" is not a duration; {_way_out(written)}', code="invalid_duration"
+            f'"{written[:40]}" is not a duration; {_hint_for(written)}', code="invalid_duration"
         )
     return sum(int(number) * _UNIT_SECONDS[unit] for number, unit in _PART.findall(written))
 
@@ -48,7 +48,7 @@ def format_duration(seconds: float) -> str:
     return "".join(parts) or "0s"
 
 
-def _way_out(written: str) -> str:
+def _hint_for(written: str) -> str:
     loose = _LOOSE.fullmatch(written.lower())
     if loose and loose[2] in _UNIT_WORDS:
         seconds = float(loose[1]) * _UNIT_SECONDS[_UNIT_WORDS[loose[2]]]

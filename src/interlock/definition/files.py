@@ -132,7 +132,7 @@ def _is_wanted(path: Path) -> bool:
 
 
 def _is_of_another_tool(name: str, content: bytes) -> bool:
-    """Any other YAML, and an empty file, may be a definition gone wrong, so it is reported."""
+    """Any other YAML, and an empty file, may be a broken definition, and so is reported."""
     if not name.endswith(".json") and name.partition(".")[0] not in _OTHER_TOOLS:
         return False
     text = _ascii_in(content)

@@ -1,4 +1,4 @@
-"""Which of a webhook's headers a workflow can read."""
+"""Decides which of a webhook's headers a workflow can read."""
 
 _CREDENTIAL_WORDS = ("secret", "token", "signature", "authorization", "cookie", "api-key", "apikey")
 

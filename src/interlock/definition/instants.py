@@ -1,4 +1,4 @@
-"""A time in Unix milliseconds, as text."""
+"""Writes a time in Unix milliseconds as text."""
 
 from datetime import datetime, timedelta
 from typing import Literal

@@ -1,4 +1,4 @@
-"""JSON and text at the door: what passes here can be stored in either database."""
+"""Parses and writes JSON. Any text or value that passes here can be stored in either database."""
 
 import json
 import re
@@ -24,7 +24,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _BRACE_OR_STRING = re.compile(rf"[{{}}]|({_STRING})(?:\s*+:\s*+({_STRING}|[-+.\w]*+))?")
 _NUMBER_OR_STRING = re.compile(rf"-?[0-9][-+.0-9eE]*+|{_STRING}")
 # What people write in place of JSON, by how the text goes on from where the parser stopped.
-_SLIPS = (
+_MISTAKES = (
     (re.compile("NaN|Infinity"), "JSON has no NaN or Infinity"),
     (re.compile("True|False|None"), "write true, false and null"),
     (re.compile("//|/\\*|#"), "JSON has no comments"),
@@ -175,7 +175,7 @@ def _malformed(text: str, reason: str) -> Invalid:
         # For this one fault, msgspec gives the byte after.
         end = int(offset[1]) - reason.startswith("trailing characters")
         before = text.encode()[:end].decode(errors="ignore")
-        reason = f"{reason[: offset.start()]} {_place(before)}{_slip(text, len(before))}"
+        reason = f"{reason[: offset.start()]} {_place(before)}{_hint_at(text, len(before))}"
     return _invalid(reason[:1].lower() + reason[1:])
 
 
@@ -188,8 +188,8 @@ def _first_too_large(text: str) -> re.Match[str] | None:
     return None
 
 
-def _slip(text: str, at: int) -> str:
-    hints = (hint for slip, hint in _SLIPS if slip.match(text, at))
+def _hint_at(text: str, at: int) -> str:
+    hints = (hint for mistake, hint in _MISTAKES if mistake.match(text, at))
     return f"; {hint}" if (hint := next(hints, None)) else ""
 
 

@@ -44,7 +44,7 @@ class Edge:
     effect: Effect | None = None
     # "" is the event's name, "from" this edge's own source and "to" its target.
     spans: Spans = field(default_factory=dict)
-    # Whether it is one of those that `from: "*"` stands for.
+    # The edge was made from `from: "*"`.
     is_wildcard: bool = False
 
 

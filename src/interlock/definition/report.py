@@ -1,4 +1,4 @@
-"""A diagnostic as a person reads it in a terminal."""
+"""Renders a diagnostic for a terminal, with its line of the source underlined."""
 
 import unicodedata
 from functools import lru_cache
@@ -7,7 +7,7 @@ from interlock.definition.diagnostics import Diagnostic, Span
 from interlock.definition.document.source import Source
 
 _TAB_WIDTH = 4
-# Of a longer line, such as minified JSON, only the part round the problem is shown.
+# Of a longer line, such as minified JSON, only the part around the problem is shown.
 _LONGEST_LINE = 160
 _LEAD_IN = 40
 _BOLD, _DIM, _HINT = "1", "2", "36"
@@ -28,7 +28,7 @@ def render_diagnostic(diagnostic: Diagnostic, source: str | None, *, color: bool
     mark = paint(tone, "warning:") + " " if diagnostic.level == "warning" else ""
     code = paint(_DIM, f"[{diagnostic.code}]")
     lines = [f"{place} {mark}{_harmless(diagnostic.message)} {code}"]
-    # To index the lines of a file that was refused for its size would cost what that saved.
+    # A file that was refused for its size is too costly to split into lines.
     has_lines = source is not None and diagnostic.code != "too-large"
     line = _source_of(source).line(span.line) if has_lines else None
     if line is not None:

@@ -60,5 +60,11 @@ ROOTS = {
     "secrets": Root(),
 }
 RECEIVED_ROOTS = frozenset(name for name, root in ROOTS.items() if root.is_received)
+# The fields that `trigger` has under every trigger, with their values if the trigger gives none.
+# A request's body never supplies them, so it cannot pose as an author or a channel.
+BLANK_TRIGGER = {
+    **dict.fromkeys(("text", "author", "channel_id", "timestamp", "emoji", "message_id"), ""),
+    "is_reply": False,
+}
 # A regular expression that matches any root.
 ANY_ROOT = f"(?:{'|'.join(ROOTS)})"

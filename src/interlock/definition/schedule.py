@@ -5,71 +5,28 @@ of the gap, and only the first time round for those that repeat. A wildcard or s
 whenever the wall clock matches, so it keeps pace with real time.
 """
 
-from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from interlock.definition.cron import Cron, parse_cron
+from interlock.definition.cron import parse_cron
 from interlock.definition.zones import find_zone
-from interlock.errors import Invalid
 
 _DAY = 86400
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Kept clear of the ends of what `datetime` can hold.
 _EARLIEST = int(datetime(2, 1, 1, tzinfo=UTC).timestamp())
 _LATEST = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
-# Spans every year that a cron can name. It ends the search for one whose every time is skipped.
+# This covers every year that a cron can name. It ends the search if every time is skipped.
 _HORIZON = 132 * 366 * _DAY
 
 
-class Schedule(ABC):
-    """A cron in a time zone, or an interval."""
+class IntervalSchedule(NamedTuple):
+    """Fires every `seconds`, which is at least 1. `CronSchedule` describes the methods."""
 
-    @staticmethod
-    def cron(text: str, timezone: str = "UTC") -> "Schedule":
-        """Raises Invalid (`invalid_cron` or `invalid_timezone`)."""
-        return _CronSchedule(
-            " ".join(text.lower().split()), timezone, parse_cron(text), find_zone(timezone)
-        )
-
-    @staticmethod
-    def interval(seconds: int) -> "Schedule":
-        """Raises Invalid (`invalid_duration`) below one second."""
-        if seconds < 1:
-            raise Invalid("an interval must be longer than 0s", code="invalid_duration")
-        return _IntervalSchedule(seconds)
-
-    @abstractmethod
-    def next_after(self, ms: int) -> int | None:
-        """The first firing time strictly after `ms`, or None if there is none."""
-
-    @abstractmethod
-    def due_between(self, after_ms: int, until_ms: int, limit: int) -> tuple[list[int], int]:
-        """The last `limit` firing times in (after, until], and how many came before those."""
-
-    @property
-    @abstractmethod
-    def never_fires(self) -> bool:
-        """True when no date matches, as for the 30th of February."""
-
-    @property
-    @abstractmethod
-    def shortest_gap_seconds(self) -> int:
-        """The least time between firings, were it to fire every day and clocks never change."""
-
-    @property
-    @abstractmethod
-    def signature(self) -> str:
-        """Equal for schedules that are written alike, spacing and letter case aside."""
-
-
-@dataclass(frozen=True)
-class _IntervalSchedule(Schedule):
     seconds: int
 
     def next_after(self, ms: int) -> int | None:
@@ -80,10 +37,6 @@ class _IntervalSchedule(Schedule):
         times = range(after_ms + step, until_ms + 1, step)
         left_out = max(0, len(times) - limit)
         return list(times[left_out:]), left_out
-
-    @property
-    def never_fires(self) -> bool:
-        return False
 
     @property
     def shortest_gap_seconds(self) -> int:
@@ -101,22 +54,25 @@ class _Stretch(NamedTuple):
     indexes: range
 
 
-@dataclass(frozen=True)
-class _CronSchedule(Schedule):
-    """Works a day at a time, in Unix seconds, so a long gap costs its days and not its firings."""
+class CronSchedule:
+    """It works a day at a time, so the cost of a long gap is its days and not its firings."""
 
-    text: str
-    timezone: str
-    fields: Cron = field(compare=False, repr=False)
-    zone: tzinfo = field(compare=False, repr=False)
+    def __init__(self, text: str, timezone: str = "UTC") -> None:
+        """Raises Invalid (`invalid_cron` or `invalid_timezone`)."""
+        self.fields = parse_cron(text)
+        self.zone = find_zone(timezone)
+        # It is equal for schedules that are written alike, apart from spacing and letter case.
+        self.signature = f"cron {' '.join(text.lower().split())} {timezone}"
 
     def next_after(self, ms: int) -> int | None:
+        """The first firing time strictly after `ms`, or None if there is none."""
         start = ms // 1000 + 1
         for midnight, indexes in self._stretches(start, start + _HORIZON):
             return (midnight + self.fields.time_at(indexes[0])) * 1000
         return None
 
     def due_between(self, after_ms: int, until_ms: int, limit: int) -> tuple[list[int], int]:
+        """The last `limit` firing times in (after, until], and how many came before those."""
         stretches = list(self._stretches(after_ms // 1000 + 1, until_ms // 1000 + 1))
         times: deque[int] = deque()
         for midnight, indexes in reversed(stretches):
@@ -126,10 +82,12 @@ class _CronSchedule(Schedule):
 
     @property
     def never_fires(self) -> bool:
+        """True when no date matches, as for the 30th of February."""
         return next(self.fields.days_from(0), None) is None
 
     @property
     def shortest_gap_seconds(self) -> int:
+        """The least time between firings, if it fired every day and clocks never changed."""
         cron = self.fields
         gaps = []
         spread = 0  # from the first to the last firing within one of the smaller units
@@ -138,12 +96,8 @@ class _CronSchedule(Schedule):
             spread += (values[-1] - values[0]) * unit
         return min([*gaps, _DAY - spread])
 
-    @property
-    def signature(self) -> str:
-        return f"cron {self.text} {self.timezone}"
-
     def _stretches(self, start: int, stop: int) -> Iterator[_Stretch]:
-        """Every firing in [start, stop), in order. No stretch is empty."""
+        """Every firing in [start, stop), in Unix seconds and in order. No stretch is empty."""
         start, stop = max(start, _EARLIEST), min(stop, _LATEST)
         if start >= stop:
             return
@@ -189,3 +143,6 @@ class _CronSchedule(Schedule):
     def _offset(self, at: int) -> int:
         local = (_EPOCH + timedelta(seconds=at)).astimezone(self.zone)
         return int((local.utcoffset() or timedelta()).total_seconds())
+
+
+Schedule = CronSchedule | IntervalSchedule

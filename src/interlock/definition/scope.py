@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any, Final
 
 from interlock.definition.jsontext import display_json
-from interlock.definition.roots import RECEIVED_ROOTS
+from interlock.definition.roots import BLANK_TRIGGER, RECEIVED_ROOTS
 
 
 class _Missing(Enum):
@@ -17,17 +17,12 @@ class _Missing(Enum):
 
 MISSING: Final = _Missing.MISSING
 
-# A request body never supplies these, so it cannot pose as an author or a channel.
-_BUILT_IN: Mapping[str, Any] = {
-    **dict.fromkeys(("text", "author", "channel_id", "timestamp", "emoji", "message_id"), ""),
-    "is_reply": False,
-}
 # Any field of these may be absent. `trigger` and `steps` also have fields that always exist.
 _OPEN_ROOTS = RECEIVED_ROOTS - {"trigger", "steps"}
 _FLAT_PREFIXES = ("trigger_", "steps_")
 _OUTPUT = "_output_"
 _LONGEST_INDEX = 18
-# An object or an array, bare or in the Markdown fence that language models put round it.
+# An object or an array, bare or in the Markdown fence that language models put around it.
 _HOLDS_JSON = re.compile(r'\s*+(?:```\w*+\s*+)?(?:\{\s*+["}]|\[\s*+[-\[\]"{0-9])')
 # Checking for dict first is several times faster than the abstract class alone.
 _MAPS = (dict, Mapping)
@@ -76,7 +71,7 @@ class Scope:
         return len(path) > 1 and is_open
 
     def why_unreadable(self, path: tuple[str, ...], *, guarded: bool = False) -> str | None:
-        """What to tell the author, if `path` is missing because its holder can have no such field.
+        """A message, if `path` is missing because the value that holds it can have no fields.
 
         A `guarded` read says that the field may be absent, as when a service sends either an id
         or an object. It is unreadable only if the holder is text that holds JSON.
@@ -101,7 +96,7 @@ class Scope:
         return None
 
     def why_unusable(self, path: tuple[str, ...]) -> str | None:
-        """What to tell the author, if `path` is null only because a reply is not JSON."""
+        """A message, if `path` is null only because a reply is not JSON."""
         if not self._unparsed_reply(path):
             return None
         name = ".".join(path)
@@ -136,10 +131,10 @@ class Scope:
     def _trigger(self, keys: tuple[str, ...]) -> Any:
         fields = self.roots.get("trigger")
         if isinstance(fields, _MAPS) and len(keys) == 1:
-            value = fields.get(keys[0], _BUILT_IN.get(keys[0], MISSING))
+            value = fields.get(keys[0], BLANK_TRIGGER.get(keys[0], MISSING))
         else:
             value = _walk(fields, keys)
-        if value is not MISSING or (len(keys) == 1 and keys[0] in _BUILT_IN):
+        if value is not MISSING or (len(keys) == 1 and keys[0] in BLANK_TRIGGER):
             return value
         value = self._body_field(keys)
         is_kept = value is MISSING or value is None or isinstance(value, str)

@@ -1,4 +1,4 @@
-"""The nearest known word to one that was mistyped, and slips that the eye cannot see."""
+"""Finds the known word that is nearest to a mistyped one, and differences that are invisible."""
 
 import difflib
 import unicodedata
@@ -7,8 +7,8 @@ from collections.abc import Iterable
 # Comparing is quadratic, and nobody mistypes a word this long.
 _LONGEST_WORD = 100
 _LEAST_LIKENESS = 0.7
-_LIKENESS_OF_A_SLIP = 0.8
-# What word processors put for ASCII, besides the forms that NFKC undoes.
+_LIKENESS_OF_A_TYPO = 0.8
+# The characters that word processors put in place of ASCII, besides those that NFKC undoes.
 _TYPESET = {
     **dict.fromkeys("‐‑‒–—−", "-"),
     **dict.fromkeys("“”„「」", '"'),
@@ -46,17 +46,17 @@ def did_you_mean(word: str, options: Iterable[str]) -> str | None:
 
 
 def typo_of(word: str, options: Iterable[str]) -> str | None:
-    """Stricter than `did_you_mean`: the option that `word` is, but for one slip of the hand."""
+    """Stricter than `did_you_mean`: the option that differs from `word` by a single typo."""
     near = did_you_mean(word, options)
     if near is None:
         return None
     shape, other = _shape(word).replace("_", ""), _shape(near).replace("_", "")
     likeness = difflib.SequenceMatcher(None, shape, other).ratio()
-    return near if likeness >= _LIKENESS_OF_A_SLIP or other in _swaps(shape) else None
+    return near if likeness >= _LIKENESS_OF_A_TYPO or other in _swaps(shape) else None
 
 
 def as_read(word: str) -> str:
-    """Equal for words that differ only in letter case, padding or how their letters are encoded."""
+    """A form that is equal for words which differ only in letter case, padding or encoding."""
     return _without(unicodedata.normalize("NFKC", word), "Cf").strip().casefold()
 
 
@@ -68,7 +68,7 @@ def unseen_difference(word: str, other: str) -> str:
 
 
 def look_alike(text: str) -> str | None:
-    """What to do about the first character of `text` that is invisible or only looks like ASCII."""
+    """A hint about the first character of `text` that is invisible or only looks like ASCII."""
     for character in "" if text.isascii() else text:
         code = f"U+{ord(character):04X}"
         if unicodedata.category(character) == "Cf":

@@ -1,4 +1,4 @@
-"""Text as a reader sees it: which spellings are the same, and where characters and words end.
+"""Unicode text: which spellings count as the same, and where characters and words end.
 
 A character here is a grapheme cluster: a letter with its accents, a flag, a joined emoji.
 """
@@ -18,7 +18,7 @@ _WINDOW = 256
 
 
 class Sort(StrEnum):
-    """What a code point is to a word. Each value is one ASCII character."""
+    """A code point's class, for finding the ends of words. Each value is one ASCII character."""
 
     LETTER = "l"
     DIGIT = "d"
@@ -66,6 +66,11 @@ def comparable(text: str) -> str:
         return text
     text = _SKIN_TONE.sub("", text.replace("\ufe0f", "").replace("\ufe0e", ""))
     return "".join([unicodedata.normalize("NFC", piece) for piece in _LONG_RUN.split(text)])
+
+
+def utf8(text: str) -> bytes:
+    """Unlike `str.encode`, this accepts a lone surrogate."""
+    return text.encode(errors="surrogatepass")
 
 
 def first_characters(text: str, count: int) -> str:

@@ -1,9 +1,9 @@
-"""The triggers as they are written. Each also takes `filter`."""
+"""Declares the fields of each trigger. Every trigger also takes `filter`."""
 
 from interlock.definition.fields import Field, Kind, TriggerSpec
+from interlock.definition.roots import BLANK_TRIGGER
 
-# What `trigger.*` holds under every trigger.
-TRIGGER_FIELDS = ("text", "author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
+TRIGGER_FIELDS = tuple(BLANK_TRIGGER)
 _THREAD = ("author_name", "reply_to", "thread")
 
 MESSAGE_POSTED = TriggerSpec(
@@ -75,7 +75,7 @@ ENTITY_CHANGED = TriggerSpec(
     has_payload=True,
 )
 
-# What `event` has in a `match`. A webhook's has whatever its body has.
+# The fields of `event` in a `match`. A webhook's event has the fields of its body.
 FIELDS_OF_EVENT = {
     "message_posted": ("id", *TRIGGER_FIELDS, *MESSAGE_POSTED.variables),
     "reaction_added": ("id", *TRIGGER_FIELDS, *REACTION_ADDED.variables),

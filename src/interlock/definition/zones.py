@@ -19,8 +19,8 @@ def find_zone(name: str) -> tzinfo:
     names = package.joinpath("zones").read_text(encoding="utf-8").split()
     if name not in names:
         meant = _nearest(name, sorted(names))
-        way_out = f'did you mean "{meant}"?' if meant else "use an IANA name such as Europe/Berlin"
-        raise Invalid(f'"{name[:60]}" is not a time zone; {way_out}', code="invalid_timezone")
+        hint = f'did you mean "{meant}"?' if meant else "use an IANA name such as Europe/Berlin"
+        raise Invalid(f'"{name[:60]}" is not a time zone; {hint}', code="invalid_timezone")
     with package.joinpath("zoneinfo", *name.split("/")).open("rb") as file:
         return ZoneInfo.from_file(file, key=name)
 

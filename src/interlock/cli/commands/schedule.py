@@ -10,7 +10,7 @@ import typer
 from interlock.cli.options import FileArgument, FormatOption, instant
 from interlock.cli.output.terminal import Format, say, say_json, warn
 from interlock.cli.sources.definitions import load_one
-from interlock.definition.schedule import Schedule
+from interlock.definition.schedule import CronSchedule, Schedule
 from interlock.definition.workflow import Workflow
 from interlock.definition.zones import find_zone
 from interlock.errors import Invalid
@@ -38,9 +38,10 @@ def schedule(
     if not isinstance(workflow, Workflow) or workflow.trigger.schedule is None:
         raise Invalid(f"{file} is not a workflow with `on: schedule`", code="no_schedule")
     timetable, args = workflow.trigger.schedule, workflow.trigger.args
-    times = list(islice(_firings(timetable, start, is_cron=bool(args["cron"])), count))
+    times = list(islice(_firings(timetable, start), count))
     if not times:
-        why = ": no date matches it" if timetable.never_fires else f" after {_utc(start)}"
+        has_no_date = isinstance(timetable, CronSchedule) and timetable.never_fires
+        why = ": no date matches it" if has_no_date else f" after {_utc(start)}"
         raise Invalid(f"the schedule in {file} never fires{why}", code="never_fires")
     zone = find_zone(args["timezone"]) if args["cron"] and args["timezone"] != "UTC" else None
     if format is Format.JSON:
@@ -53,13 +54,13 @@ def schedule(
         warn("note: the file says `enabled: false`, so nothing runs until it is switched on")
 
 
-def _firings(timetable: Schedule, start: datetime, *, is_cron: bool) -> Iterator[datetime]:
+def _firings(timetable: Schedule, start: datetime) -> Iterator[datetime]:
     window = DEFAULT_LIMITS.min_interval_seconds * 1000
     after = (start - _EPOCH) // _MILLISECOND
     while (slot := timetable.next_after(after)) is not None and slot <= _LAST_MS:
         yield _EPOCH + slot * _MILLISECOND
         # A cron with seconds may name many times in a minute. The engine runs the first.
-        after = (slot // window + 1) * window - 1 if is_cron else slot
+        after = (slot // window + 1) * window - 1 if isinstance(timetable, CronSchedule) else slot
 
 
 def _line(at: datetime, zone: tzinfo | None) -> str:

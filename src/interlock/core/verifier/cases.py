@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from interlock.definition.expression.comparison import number_value, order, time_value
-from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.errors import BadOperand
 from interlock.definition.expression.quantities import Quantity, quantity_of, without_order
 from interlock.definition.scope import MISSING
 from interlock.definition.text import comparable
@@ -52,7 +52,7 @@ def ordering(case: Any, bound: Any, refuses_amounts: bool) -> float | None:
     if not isinstance(case, Near):
         try:
             return order(None if case is MISSING else case, bound)
-        except Refusal:
+        except BadOperand:
             return None
     if case.number and (number := number_value(bound)) is not None:
         return _side(case.number, number)

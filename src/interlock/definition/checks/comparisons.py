@@ -10,14 +10,7 @@ from interlock.definition.emoji import to_glyph
 from interlock.definition.expression import as_text, nodes
 from interlock.definition.expression.comparison import equal_values, number_value
 from interlock.definition.expression.quantities import Quantity, quantity_of
-from interlock.definition.names.inference import (
-    BOOLEAN,
-    COMPARISONS,
-    LIST,
-    NUMBER,
-    TEXT,
-    is_literal,
-)
+from interlock.definition.names.inference import BOOLEAN, LIST, NUMBER, TEXT, is_literal
 from interlock.definition.sites import ExpressionSite
 
 _CODE = "text-comparison"
@@ -29,7 +22,7 @@ def check_comparisons(site: ExpressionSite) -> Findings:
     for node in site.expression.nodes:
         found = None
         match node:
-            case nodes.Binary(operator, left, right) if operator in COMPARISONS:
+            case nodes.Binary(operator, left, right) if operator in nodes.COMPARISONS:
                 found = _Comparison(site, node, left, right).first_mistake(operator)
             case nodes.Call("contains" | "contains_any" as function, nodes.Tuple((items, sought))):
                 if site.type_of(items) == TEXT:
@@ -59,7 +52,7 @@ class _Comparison:
         site, subject, other = self._site, self._subject, self._other
         if is_literal(subject):
             return None
-        if operator not in ("==", "!="):
+        if operator in nodes.ORDERINGS:
             return self._date_for_seconds() or self._in_ordering()
         if self._is_compared_as_text(subject, other) or self._is_compared_as_text(other, subject):
             return None

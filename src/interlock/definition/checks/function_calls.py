@@ -4,21 +4,12 @@ import re
 
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import quoted
-from interlock.definition.expression import floats, nodes
-from interlock.definition.expression.functions import SEARCHES
+from interlock.definition.expression import nodes
+from interlock.definition.expression.functions import FUNCTIONS, SEARCHES
 from interlock.definition.names.inference import LIST, TEXT
 from interlock.definition.sites import ExpressionSite
 
 _CODE = "text-comparison"
-# Several arguments are one list, so functions that take a list, such as `len`, take any number.
-_COUNTS: dict[str, tuple[int, ...]] = {
-    **dict.fromkeys((*floats.OF_ONE, "math::abs", "bitnot", "parse_json", "str_len"), (1,)),
-    **dict.fromkeys(("str::to_lowercase", "str::to_uppercase", "str::trim"), (1,)),
-    **dict.fromkeys((*floats.OF_TWO, "bitand", "bitor", "bitxor", "shl", "shr"), (2,)),
-    **dict.fromkeys((*SEARCHES, "matches", "contains", "contains_any"), (2,)),
-    "str::substring": (2, 3),
-    "if": (3,),
-}
 _COUNT_HINTS = {
     "round": "for two decimals, write round(x * 100.0) / 100",
     "contains": 'put a list in brackets of its own, as in contains(("a", "b"), name)',
@@ -30,7 +21,7 @@ _PATTERN_LIKE = re.compile(r"\w+(?:\|\w+)+|(?:\(\?i\)|\^\w).*")
 
 def check_argument_counts(site: ExpressionSite) -> Findings:
     for call in site.expression.nodes:
-        if not isinstance(call, nodes.Call) or call.function not in _COUNTS:
+        if not isinstance(call, nodes.Call) or call.function not in FUNCTIONS:
             continue
         if isinstance(call.argument, nodes.Tuple):
             count = len(call.argument.items)
@@ -38,7 +29,7 @@ def check_argument_counts(site: ExpressionSite) -> Findings:
             count = 1
         else:
             continue
-        if count not in (counts := _COUNTS[call.function]):
+        if (counts := FUNCTIONS[call.function].counts) and count not in counts:
             wanted = " or ".join(map(str, counts)) + (" value" if counts == (1,) else " values")
             message = f"{quoted(call.function)} takes {wanted}, and fails on {count}"
             hint = _COUNT_HINTS.get(call.function, f"give it {wanted}")

@@ -6,6 +6,7 @@ from interlock.definition.cron import numbered_weekdays, parse_cron
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import quoted
 from interlock.definition.names.model import Use
+from interlock.definition.schedule import CronSchedule
 from interlock.definition.sites import TemplateSite, WorkflowSite
 from interlock.definition.template import Placeholder
 from interlock.definition.triggers import WEBHOOK
@@ -26,7 +27,7 @@ def check_ignored_keys(site: WorkflowSite) -> Findings:
 
 def check_cron(site: WorkflowSite) -> Findings:
     trigger, least = site.value.trigger, site.written.reader.limits.min_interval_seconds
-    if trigger.schedule is None or trigger.args["interval"] is not None:
+    if not isinstance(trigger.schedule, CronSchedule):
         return
     span = trigger.spans["cron"]
     if trigger.schedule.never_fires:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Map, Scalar, quoted
 from interlock.definition.document.nodes import scalars_in
-from interlock.definition.names.workflow import WorkflowNames
 from interlock.definition.sites import ExpressionSite, NameRead, StepSite, TemplateSite
 from interlock.definition.template import Template
 
@@ -19,7 +18,6 @@ def check_loop_condition(site: StepSite) -> Findings:
     step, scalar, names = site.value, site.written.node("if"), site.position.names
     if step.for_each is None or step.condition is None or not isinstance(scalar, Scalar):
         return
-    assert isinstance(names, WorkflowNames)
     inside = names.outline.within.get(step.id, set())
     set_inside = {name for name, setters in names.outline.setters.items() if setters & inside}
     condition = ExpressionSite(scalar, step.condition, site.position)
@@ -39,10 +37,9 @@ def check_loop_condition(site: StepSite) -> Findings:
 
 def check_own_variables(site: StepSite) -> Findings:
     """A `set` computes all of its values before it stores any of them."""
-    step, (names, _, progress, roots, *_) = site.value, site.position
+    step, position = site.value, site.position
     if not step.traits.sets_variables:
         return
-    assert isinstance(names, WorkflowNames)
     assignments = dict(_assignments(site))
     order = {variable: index for index, variable in enumerate(assignments)}
     for variable, reads in assignments.items():
@@ -51,8 +48,11 @@ def check_own_variables(site: StepSite) -> Findings:
                 continue
             other, span = read.path[1], scalar.span_of(read.start, read.end)
             name = quoted(f"vars.{other}")
-            has_value = any(map(progress.may_have_run, names.outline.setters[other] - {step.id}))
-            has_value |= "item" in roots and (read.is_guarded or step.condition is not None)
+            other_setters = position.names.outline.setters[other] - {step.id}
+            has_value = any(map(position.progress.may_have_run, other_setters))
+            has_value |= "item" in position.roots and (
+                read.is_guarded or step.condition is not None
+            )
             if other != variable:
                 # {previous: vars.latest, latest: item} means the same in any order.
                 is_shift = has_value and order[other] > order[variable]

@@ -1,4 +1,4 @@
-"""YAML 1.2 as nodes that know their place, and typed reading of them.
+"""Reads YAML 1.2 into nodes that keep their positions, and reads typed values from those.
 
     reader = Reader("a.test.yaml")
     root = read_document(source, reader)
@@ -6,7 +6,7 @@
         top.check_keys(["name"])
         name = top.text("name", required=True)
 
-Nothing here raises on bad input but `decode_source`: problems gather in `reader.diagnostics`.
+Problems are collected in `reader.diagnostics`. Only `decode_source` raises on bad input.
 """
 
 from interlock.definition.document.compose import read_document

@@ -1,4 +1,4 @@
-"""Text to one tree of nodes. Limits are counted on the way, so nothing past them is built."""
+"""Builds the tree of nodes from a text. It stops as soon as a limit is exceeded."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _SPLIT_THEM = "give each document a file of its own"
 
 
 def read_document(source: str | bytes, problems: Problems) -> Node | None:
-    """The file's one document; None, with an error in `problems`, if there is none to read.
+    """The file's only document. None, with an error in `problems`, if none can be read.
 
     A document may also come with errors, such as a duplicate key.
     """
@@ -95,7 +95,9 @@ class _Composer:
             self._problems.error(second.span, "several-documents", message, _SPLIT_THEM)
         for name, span in self._unused.items():
             message = f"YAML reads {quoted('&' + name)} as an anchor, and not as part of the text"
-            self._problems.warn(span, "unused-anchor", message, f"remove it, or {QUOTE_IT}")
+            self._problems.report(
+                span, "unused-anchor", message, f"remove it, or {QUOTE_IT}", is_error=False
+            )
         return first
 
     def _documents(self) -> Iterator[Node]:
@@ -173,7 +175,7 @@ class _Composer:
         return self._map(items, span) if is_map else List(items, span)
 
     def _check_colons(self, keys: list[Node]) -> None:
-        """`{a, b}` is a fair set, but `{text: Hello, world}` and `{a:1}` are slips."""
+        """`{a, b}` is a valid set, but `{text: Hello, world}` and `{a:1}` are mistakes."""
         plain = [key for key in keys if isinstance(key, Scalar) and key.text and not key.style]
         bare = [key for key in plain if _ENTRY_END.match(self._source.text, key.end)]
         for key in bare:

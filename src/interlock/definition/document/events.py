@@ -1,4 +1,4 @@
-"""ruamel.yaml's parser, brought into line with YAML 1.2 and JSON.
+"""Runs ruamel.yaml's parser, and corrects it where it departs from YAML 1.2 and JSON.
 
 Its scanner refuses tabs between words and breaks lines at U+0085, U+2028 and U+2029. It decides
 by `peek` and takes values by `prefix`, so it is shown a masked copy of the text, of the same

@@ -8,14 +8,14 @@ from interlock.definition.document.nodes import Scalar
 from interlock.definition.document.problems import Problems, quoted
 from interlock.definition.document.source import Source
 
-# A pattern whose group is the culprit, with the code, message and hint.
+# A pattern whose group marks the mistake, with the code, the message and the hint.
 _Cause = tuple[re.Pattern[str], tuple[str, str, str]]
 
 _SMART_QUOTES = "“”„‟‘’‚‛"
 QUOTE_IT = "put the whole value in quotes"
 _RETYPE_QUOTES = "retype them as straight quotes, ' or \""
 
-# Keys whose text goes out to people, and those whose text only labels the file.
+# Keys whose text is sent to people, and keys whose text only labels the file.
 _PROSE = ("text", "message", "topic", "reason", "body", "title", "subject", "content", "summary")
 _LABELS = ("name", "description", "comment", "note", "notes")
 
@@ -117,13 +117,13 @@ def check_bare_key(key: Scalar, problems: Problems) -> None:
     else:
         message = f"the comma before {quoted(key.text)} ends the value, so this is a key"
         hint = f"{QUOTE_IT}, or give this key a value"
-    problems.forbid(key.span, "key-without-value", message, hint)
+    problems.report(key.span, "key-without-value", message, hint)
 
 
 def check_unquoted(
     scalar: Scalar, problems: Problems, *, in_flow: bool, is_key: bool, under: str
 ) -> None:
-    """Report a plain scalar that YAML reads otherwise than it looks. `under` is its key."""
+    """Report a plain scalar that YAML reads differently from how it looks. `under` is its key."""
     text = scalar.text
     found = PLACEHOLDER.search(text) if in_flow else PLACEHOLDER.match(text)
     if found:
@@ -133,7 +133,7 @@ def check_unquoted(
         is_value = under not in (*_PROSE, *_LABELS)
         problems.report(scalar.span, "smart-quotes", message, _RETYPE_QUOTES, is_error=is_value)
     if re.match(_ODD_SPACE, text) and is_key:
-        problems.forbid(scalar.span_of(0, 1), *_SPACE)
+        problems.report(scalar.span_of(0, 1), *_SPACE)
     if not is_key and (cut := _HASH_WORD.match(scalar.source.text, scalar.end)):
         message = f"{quoted(cut[1])} starts a comment, so the value ends before it"
         hint = f'{QUOTE_IT}, or a space after the "#" if it is a comment'

@@ -1,4 +1,4 @@
-"""The nodes of a YAML document. An alias is the very node that its anchor names."""
+"""The nodes of a YAML document. An alias is the same object as the node that it names."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from interlock.definition.diagnostics import Span
 from interlock.definition.document.source import Source
 
-# "invalid" stands in for a value whose fault is already reported.
+# "invalid" marks a value whose error has been reported already.
 ScalarType = Literal["text", "null", "boolean", "integer", "number", "invalid"]
 
 _BLANK = " \t\r\n"
@@ -35,7 +35,7 @@ class Scalar:
     type: ScalarType
     span: Span
     source: Source
-    # The value's own stretch of the source, without quotes or a block's header.
+    # The offsets of the value in the source, without quotes or a block's header.
     start: int
     end: int
     # "" for plain, or one of ' " | >.

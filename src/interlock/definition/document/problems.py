@@ -18,7 +18,7 @@ _LONGEST_LIST = 16
 
 
 def quoted(text: str) -> str:
-    """A user's words for a message: shortened, with whatever is invisible spelt out."""
+    """A user's text in quotes for a message. It is shortened, and invisible characters show."""
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "..."
     inner = "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
@@ -35,10 +35,10 @@ def listed(words: Iterable[str], last: str = "or") -> str:
 
 
 def split_hint(message: str, hint: str) -> tuple[str, str]:
-    """Another parser's sentence as a message and a hint, in the style of the rest."""
-    problem, _, way_out = message.rpartition("; ")
-    if way_out.startswith(("did you mean", "use ", "write ", "split ", "retype ", "the filters")):
-        message, hint = problem or message, way_out
+    """Split another parser's sentence into a message and a hint, in the style of a diagnostic."""
+    problem, _, advice = message.rpartition("; ")
+    if advice.startswith(("did you mean", "use ", "write ", "split ", "retype ", "the filters")):
+        message, hint = problem or message, advice
     return _clause(message), _clause(hint)
 
 
@@ -52,11 +52,11 @@ class Problems:
         self.file = file
         self.limits = limits
         self.stored = stored
-        # Keyed, because a node that aliases repeat is read, and found wrong, once for each.
+        # The key removes duplicates, since a node is read once for each alias that repeats it.
         self._found: dict[tuple[Span, str, str], Diagnostic] = {}
         self._counts: Counter[Level] = Counter()
         self._comparisons = 0
-        self._forbidding = False
+        self._spares_stored = False
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -72,33 +72,28 @@ class Problems:
         return any(found == code and span.line == line for span, found, _ in self._found)
 
     def error(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
-        error = Diagnostic(self.file, span, "error", code, message, hint)
-        self.add(replace(error, spares_stored=self._forbidding))
+        """Report that a value cannot be read. This also stops a text that is stored already."""
+        spares = self._spares_stored
+        self.add(Diagnostic(self.file, span, "error", code, message, hint, spares_stored=spares))
 
-    def forbid(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
-        """An error for a save, after which the parse goes on whole: a stored text may have it."""
-        self.add(Diagnostic(self.file, span, "error", code, message, hint, spares_stored=True))
+    def report(
+        self, span: Span, code: str, message: str, hint: str | None, is_error: bool = True
+    ) -> None:
+        """Report a mistake in a value that can be read. A stored text loads in spite of it."""
+        level: Level = "error" if is_error else "warning"
+        self.add(Diagnostic(self.file, span, level, code, message, hint, spares_stored=is_error))
 
     @contextmanager
     def only_for_saves(self) -> Iterator[None]:
-        """Every error in this block is as of `forbid`: for a key that a release once ignored."""
-        self._forbidding = True
+        """No error in this block stops a stored text. It is for a key that a release ignored."""
+        self._spares_stored = True
         try:
             yield
         finally:
-            self._forbidding = False
-
-    def warn(self, span: Span, code: str, message: str, hint: str | None = None) -> None:
-        self.add(Diagnostic(self.file, span, "warning", code, message, hint))
-
-    def report(
-        self, span: Span, code: str, message: str, hint: str | None, *, is_error: bool
-    ) -> None:
-        """`forbid` where the file is certainly wrong, and `warn` where it may be meant."""
-        (self.forbid if is_error else self.warn)(span, code, message, hint)
+            self._spares_stored = False
 
     def invalid(self, span: Span, code: str, error: Invalid, hint: str) -> None:
-        """An error from a value's own parser. A way out in its message replaces `hint`."""
+        """Report the error of a value's own parser. A hint in its message replaces `hint`."""
         self.error(span, code, *split_hint(error.message, hint))
 
     def add(self, diagnostic: Diagnostic) -> None:
@@ -118,7 +113,7 @@ class Problems:
         self._found[key] = diagnostic
 
     def nearest(self, word: str, options: Collection[str]) -> str | None:
-        """`did_you_mean`, until a file has cost too many comparisons."""
+        """Like `did_you_mean`, but None once the file has needed too many comparisons."""
         self._comparisons += len(options)
         return did_you_mean(word, options) if self._comparisons <= _MOST_COMPARISONS else None
 

@@ -1,4 +1,4 @@
-"""Typed reading of nodes. A wrong value is reported and reads as None, so one pass finds all.
+"""Reads typed values from nodes. A wrong value is reported and gives None, and reading goes on.
 
 `what` names the value in messages: '"timeout"', "a step".
 """
@@ -131,7 +131,7 @@ class Reader(Problems):
         if isinstance(node, Scalar) and "{{" not in node.text and _SEVERAL_NAMES.search(node.text):
             message = f"{quoted(node.text)} is read as one name"
             hint = 'write a list in brackets: [a, b], or ["a, b"] if it is one name'
-            self.forbid(node.span, "one-name", message, hint)
+            self.report(node.span, "one-name", message, hint)
         return self.one_or_many(node)
 
     def map(self, node: Node, what: str) -> MapReader | None:
@@ -166,7 +166,7 @@ class Reader(Problems):
             return None
         message = f"{quoted(node.text)} is read as the number {value}"
         if _LEADING_ZERO.fullmatch(node.text):
-            self.forbid(node.span, "leading-zero", message, keep)
+            self.report(node.span, "leading-zero", message, keep)
         elif _MAY_BE_TEXT.fullmatch(node.text):
             hint, is_text = f"write {value}, or {keep}", bool(_IS_TEXT.fullmatch(node.text))
             self.report(node.span, "read-as-number", message, hint, is_error=is_text)
@@ -227,7 +227,7 @@ class MapReader:
                 return
             message = f"{quoted(key)} is blank, so it counts as absent"
             hint = "give it a value, indented if on the next line, or remove it"
-            self.reader.forbid(self.key_span(key), "blank-value", message, hint)
+            self.reader.report(self.key_span(key), "blank-value", message, hint)
 
     def at_most_one(self, keys: Sequence[str]) -> bool:
         given = [key for key in self.entries if key in keys and key in self]
@@ -276,7 +276,7 @@ class MapReader:
         elif node and not items and key in _NARROWING:
             message = f"{quoted(key)} names nothing, so it restricts nothing"
             hint = "add a name, or remove it"
-            self.reader.forbid(self.key_span(key), "blank-value", message, hint)
+            self.reader.report(self.key_span(key), "blank-value", message, hint)
         names: dict[str, Span] = {}
         for item in items:
             if name := self.reader.name(item, f"a name in {quoted(key)}"):

@@ -1,4 +1,4 @@
-"""One scalar event to its node, typed by YAML 1.2's core schema."""
+"""Turns a scalar event into a node, whose type follows YAML 1.2's core schema."""
 
 import re
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from interlock.definition.expression import effort
 from interlock.definition.expression.compiler import Compiled, compile_node
-from interlock.definition.expression.errors import ExpressionError, Refusal
+from interlock.definition.expression.errors import BadOperand, ExpressionError
 from interlock.definition.expression.explain import explain
 from interlock.definition.expression.functions import ADDED_FUNCTIONS
 from interlock.definition.expression.nodes import Call, Name, Node, Tuple, walk
@@ -61,43 +61,43 @@ class Expression:
 
     def evaluate(self, variables: Variables = _NO_VARIABLES) -> Any:
         """A string, int, float, boolean, tuple or map; None is the empty value."""
-        return self._guarded(self._run, variables)
+        return self._evaluate(self._run, variables)
 
     def test(self, scope: Variables) -> bool:
         """The value of a condition, which must be a boolean."""
-        value = self._guarded(self._run, scope)
+        value = self._evaluate(self._run, scope)
         if type(value) is not bool:
             raise self._error(f"A condition must be true or false, but this is {a_type(value)}")
         return value
 
     def evaluate_json(self, scope: Variables) -> Any:
         """The value with tuples as lists. NaN and infinity are errors."""
-        return self._guarded(lambda names: to_json(self._run(names)), scope)
+        return self._evaluate(lambda names: to_json(self._run(names)), scope)
 
     def evaluate_node(self, node: Node, variables: Variables = _NO_VARIABLES) -> Any:
         """The value of a part of `tree`."""
-        return self._guarded(lambda names: compile_node(node)(names), variables)
+        return self._evaluate(lambda names: compile_node(node)(names), variables)
 
     def absent_names(self, scope: Scope) -> list[str]:
         """The names that an evaluation reads outside `exists` and `default`, and that are absent.
 
-        A name that is null is not absent, and one on a side that is not evaluated is not read.
+        A name that is null is not absent, and a side that is skipped reads no names.
         """
         watched = _WatchedScope(scope)
         with suppress(ExpressionError):
-            self._guarded(self._run, watched)
+            self._evaluate(self._run, watched)
         return list(dict.fromkeys(watched.absent))
 
     def explain(self, scope: Variables) -> str:
         """One short line on which part decided the outcome, and on what values. Never raises."""
         return explain(self.source, self.tree, lambda node: self.evaluate_node(node, scope))
 
-    def _guarded(self, run: Compiled, variables: Variables) -> Any:
+    def _evaluate(self, run: Compiled, variables: Variables) -> Any:
         effort.begin()
         try:
             return run(variables if isinstance(variables, Scope) else _PlainScope(variables))
-        except Refusal as refusal:
-            raise self._error(str(refusal)) from None
+        except BadOperand as error:
+            raise self._error(str(error)) from None
         except RecursionError:
             raise self._error("The expression or a value nests too deeply") from None
         except (OverflowError, ValueError, TypeError) as error:
@@ -109,7 +109,7 @@ class Expression:
 
 
 class _WatchedScope(Scope):
-    """Notes the absent names. An evaluation asks `why_unreadable` of each that it reads."""
+    """Records the absent names, for each of which an evaluation calls `why_unreadable`."""
 
     __slots__ = ("absent",)
 

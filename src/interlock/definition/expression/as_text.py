@@ -1,4 +1,4 @@
-"""Where an expression takes a number or a boolean as its text.
+"""Decides where an expression converts a number or a boolean to text.
 
 A literal is never converted, so `"1" == 1` is false and the verifier can reason about literals.
 """
@@ -23,25 +23,25 @@ def are_compared(left: Node, right: Node) -> bool:
 
 def takes_as_text(one: Node, other: Node) -> bool:
     """Whether `one` may be text that Interlock made of a value, and `other` is no literal."""
-    return bool(_made_texts(one)) and any(isinstance(node, Name) for node in walk(other))
+    return bool(_converted_names(one)) and any(isinstance(node, Name) for node in walk(other))
 
 
 def compared(
     left: Node, read_left: Compiled, right: Node, read_right: Compiled
 ) -> tuple[Compiled, Compiled]:
-    """The sides of a comparison, so that `event.ref == trigger.ref` holds if both bodies have 7."""
-    return _facing(right, read_left), _facing(left, read_right)
+    """Wrap both sides, so that `event.ref == trigger.ref` holds if both bodies have 7."""
+    return _converting_for(right, read_left), _converting_for(left, read_right)
 
 
-def is_wording(node: Node) -> bool:
-    """Quoted text that is no numeral, so that `+` beside it cannot be meant to add."""
+def is_non_numeric_text(node: Node) -> bool:
+    """Whether it is quoted text but no numeral, so that a `+` beside it cannot mean to add."""
     return (
         isinstance(node, Constant) and type(node.value) is str and number_value(node.value) is None
     )
 
 
 def is_received(node: Node) -> bool:
-    """Whether a sender chose if this is a number or text. Buzz's flat names join as in Buzz."""
+    """Whether a sender chose the type of this value. Buzz's flat names do not count."""
     pending = [node]
     while pending:
         match pending.pop():
@@ -59,7 +59,7 @@ def is_received(node: Node) -> bool:
 
 
 def body_number(node: Node, read: Compiled) -> Compiled:
-    """For a place that takes only text. The sender chose whether its id is 123 or "123"."""
+    """Read a received number as text, since the sender chose between 123 and "123"."""
     match node:
         case Name(("payload" | "event" | "item" | "vars", *_) | ("steps", _, "output", "json", *_)):
             return lambda scope: (
@@ -68,8 +68,8 @@ def body_number(node: Node, read: Compiled) -> Compiled:
     return read
 
 
-def _made_texts(node: Node) -> list[tuple[str, ...]]:
-    """The paths of a name, or of a tuple of names, if Interlock may have made text of each."""
+def _converted_names(node: Node) -> list[tuple[str, ...]]:
+    """The paths of a name, or of a tuple of names, if Interlock may have converted each to text."""
     items = node.items if isinstance(node, Tuple) else (node,)
     paths = [canonical_path(each.path, ()) if isinstance(each, Name) else () for each in items]
     are_texts = all(
@@ -82,15 +82,15 @@ def _made_texts(node: Node) -> list[tuple[str, ...]]:
 
 
 def _may_be_text(path: tuple[str, ...]) -> bool:
-    """An input, or what someone wrote to a wait."""
+    """Whether the name is an input, or the text of an awaited event."""
     match path:
         case ("inputs", _) | ("event", "text") | ("steps", _, "output", "text"):
             return True
     return False
 
 
-def _facing(other: Node, read: Compiled) -> Compiled:
-    paths = _made_texts(other)
+def _converting_for(other: Node, read: Compiled) -> Compiled:
+    paths = _converted_names(other)
     of_trigger = [path for path in paths if path[0] == "trigger"]
     typed = list(filter(_may_be_text, paths))
 

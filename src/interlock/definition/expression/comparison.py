@@ -1,4 +1,4 @@
-"""Equality and order. The evaluator, inputs, the wait index and the verifier all ask here."""
+"""Defines equality and order, for the evaluator, inputs, the wait index and the verifier."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from interlock.definition.expression.effort import begin, spend
-from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.errors import BadOperand
 from interlock.definition.expression.values import CALL_UNITS, SCALARS, a_type, preview, type_name
 from interlock.definition.text import comparable
 
@@ -44,15 +44,15 @@ def equal(left: Any, right: Any) -> bool:
 
 
 def equal_values(left: Any, right: Any) -> bool:
-    """`equal`, outside an evaluation: it has an allowance of work to itself."""
+    """`equal` for use outside an evaluation. It starts with a full allowance of work."""
     begin()
     return equal(left, right)
 
 
 def order(left: Any, right: Any) -> float:
-    """-1, 0 or 1 as `left` is less than, level with or more than `right`; NaN if either is NaN.
+    """-1, 0 or 1 as `left` is less than, equal to or more than `right`; NaN if either is NaN.
 
-    Raises `Refusal` for values that have no order.
+    Raises `BadOperand` for values that have no order.
     """
     if not (type(left) in _NUMBERS and type(right) in _NUMBERS):
         if _is_nan(left) or _is_nan(right):
@@ -73,7 +73,7 @@ def number_value(value: Any) -> Decimal | None:
 
 
 def time_value(value: Any) -> tuple[int, str] | None:
-    """Of a time with an offset: its whole seconds from a fixed start, and its fraction's digits."""
+    """For a time with an offset, its seconds from a fixed start and the digits of its fraction."""
     found = _TIME.fullmatch(comparable(value)) if type(value) is str else None
     if found is None:
         return None
@@ -100,7 +100,7 @@ def _order_keys(left: Any, right: Any) -> tuple[Any, Any]:
     if {type(left), type(right)} == {str, type(None)} and numbers == (None, None):
         return comparable(left or ""), comparable(right or "")
     advice = "; if it may be missing, use `default(name, 0)`" if None in (left, right) else ""
-    raise Refusal(f"{_described(left)} and {_described(right)} cannot be put in order{advice}")
+    raise BadOperand(f"{_described(left)} and {_described(right)} cannot be put in order{advice}")
 
 
 def _described(value: Any) -> str:

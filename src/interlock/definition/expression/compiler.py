@@ -1,4 +1,4 @@
-"""A tree to closures, so that evaluating does no dispatch on the kind of node."""
+"""Compiles a tree to closures, so that an evaluation does not dispatch on the kind of node."""
 
 import operator
 from collections.abc import Callable
@@ -7,9 +7,10 @@ from typing import Any
 from interlock.definition.expression import as_text
 from interlock.definition.expression.as_text import Compiled as Compiled
 from interlock.definition.expression.effort import spend_on_text
-from interlock.definition.expression.errors import ExpressionError, Refusal, UnknownName
+from interlock.definition.expression.errors import BadOperand, ExpressionError, UnknownName
 from interlock.definition.expression.functions import FUNCTIONS, SEARCHES
 from interlock.definition.expression.nodes import (
+    ORDERINGS,
     Binary,
     Call,
     Constant,
@@ -32,7 +33,7 @@ from interlock.definition.expression.patterns import compile_pattern
 from interlock.definition.expression.values import SCALARS, a_type, from_json
 from interlock.definition.scope import MISSING, Scope, canonical_path
 
-# The value on the left that settles each operator.
+# The value on the left for which each operator skips its right side.
 _DECISIVE = {"&&": False, "||": True}
 
 
@@ -80,7 +81,7 @@ def _tuple(items: list[Compiled]) -> Compiled:
 
 
 def _name(node: Name, guarded: bool, *, required: bool = False, probed: bool = False) -> Compiled:
-    """A `probed` name is asked only whether it is null, or for its type."""
+    """With `probed`, the expression only asks whether the name is null, or for its type."""
     path = node.path
     may_be_reply = path[-1] == "json" and not probed
 
@@ -112,26 +113,26 @@ def _apply(function: Callable[[Any], Any], operand: Compiled, node: Node) -> Com
             result = function(value)
             if type(result) is str:
                 spend_on_text(len(result))
-        except Refusal as refusal:
-            raise _located(refusal, node) from None
+        except BadOperand as error:
+            raise _located(error, node) from None
         return result
 
     return run
 
 
 def _chain(last: Binary, guarded: bool) -> Compiled:
-    """`a + b + c` leans left as deep as it is long, so its spine runs as a loop."""
-    spine = [last]
+    """The tree of `a + b + c` is as deep as the chain is long, so it runs as a loop."""
+    operations = [last]
     # A comparison that may make text of its left side needs that side by itself.
-    while isinstance(node := spine[-1].left, Binary) and not _compares_as_text(spine[-1]):
-        spine.append(node)
-    first, links = _operand(node, spine[-1], guarded), []
-    is_text = as_text.is_wording(node)
-    for link in reversed(spine):
+    while isinstance(node := operations[-1].left, Binary) and not _compares_as_text(operations[-1]):
+        operations.append(node)
+    first, links = _operand(node, operations[-1], guarded), []
+    is_text = as_text.is_non_numeric_text(node)
+    for link in reversed(operations):
         right = _operand(link.right, link, guarded)
         if _compares_as_text(link):
             first, right = as_text.compared(link.left, first, link.right, right)
-        is_text = link.operator == "+" and (is_text or as_text.is_wording(link.right))
+        is_text = link.operator == "+" and (is_text or as_text.is_non_numeric_text(link.right))
         if is_text:
             first = as_text.body_number(link.left, first)
             right = as_text.body_number(link.right, right)
@@ -143,8 +144,8 @@ def _chain(last: Binary, guarded: bool) -> Compiled:
             if value is not settled:
                 try:
                     value = operate(value, operand(scope))
-                except Refusal as refusal:
-                    raise _located(refusal, link) from None
+                except BadOperand as error:
+                    raise _located(error, link) from None
         return value
 
     return run
@@ -166,7 +167,7 @@ def _operation(node: Binary) -> OfTwo:
     operate = BINARY[node.operator]
     if node.operator == "+" and as_text.is_received(node):
         return add_received
-    if node.operator in ("<", "<=", ">", ">="):
+    if node.operator in ORDERINGS:
         if refuses_amounts(node.left, node.right):
             operate = ordering_quantities(operate)
         for side in (node.left, node.right):
@@ -187,7 +188,7 @@ def _call(node: Call, guarded: bool) -> Compiled:
             return lambda scope: otherwise(scope) if (value := given(scope)) is None else value
         case (("exists" | "default"), _):
             usage = "exists(name)" if node.function == "exists" else "default(name, fallback)"
-            raise _located(Refusal(f"write it as `{usage}`"), node)
+            raise _located(BadOperand(f"write it as `{usage}`"), node)
         case "if", [_, _, _]:
             return _choice(node, *[compile_node(each, guarded) for each in arguments])
         case (("contains" | "contains_any"), [items, sought]):
@@ -201,22 +202,22 @@ def _call(node: Call, guarded: bool) -> Compiled:
             ]
             if as_text.are_compared(items, sought):
                 sides = [*as_text.compared(items, sides[0], sought, sides[1])]
-            return _apply(FUNCTIONS[node.function], _tuple(sides), node)
+            return _apply(FUNCTIONS[node.function].call, _tuple(sides), node)
         case function, [text, part] if function in SEARCHES:
             sought_text = as_text.body_number(part, compile_node(part, guarded))
             sides = [compile_node(text, guarded), sought_text]
-            return _apply(FUNCTIONS[function], _tuple(sides), node)
+            return _apply(FUNCTIONS[function].call, _tuple(sides), node)
         case "typeof", [Name() as name]:
-            return _apply(FUNCTIONS["typeof"], _name(name, guarded, probed=True), node)
+            return _apply(FUNCTIONS["typeof"].call, _name(name, guarded, probed=True), node)
         case "len", [Name() as name]:
-            return _apply(FUNCTIONS["len"], _sized(name, guarded), node)
+            return _apply(FUNCTIONS["len"].call, _sized(name, guarded), node)
         case "matches", [_, Constant(value=str(pattern)) as literal]:
             try:
                 compile_pattern(pattern)
-            except Refusal as refusal:
-                message = f"In `matches`: {refusal}"
+            except BadOperand as error:
+                message = f"In `matches`: {error}"
                 raise ExpressionError(message, literal.start, literal.end) from None
-    return _apply(FUNCTIONS[node.function], compile_node(node.argument, guarded), node)
+    return _apply(FUNCTIONS[node.function].call, compile_node(node.argument, guarded), node)
 
 
 def _sized(name: Name, guarded: bool) -> Compiled:
@@ -244,12 +245,12 @@ def _choice(node: Call, condition: Compiled, yes: Compiled, no: Compiled) -> Com
     def run(scope: Scope) -> Any:
         value = condition(scope)
         if type(value) is not bool:
-            raise _located(Refusal(f"expected a boolean first, got {a_type(value)}"), node)
+            raise _located(BadOperand(f"expected a boolean first, got {a_type(value)}"), node)
         return yes(scope) if value else no(scope)
 
     return run
 
 
-def _located(refusal: Refusal, node: Node) -> ExpressionError:
+def _located(error: BadOperand, node: Node) -> ExpressionError:
     where = f"In `{node.function}`: " if isinstance(node, Call) else ""
-    return ExpressionError(f"{where}{refusal}", node.start, node.end)
+    return ExpressionError(f"{where}{error}", node.start, node.end)

@@ -5,7 +5,7 @@ A unit is about the work of visiting one item of a tuple.
 
 import threading
 
-from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.errors import BadOperand
 
 MOST_UNITS = 4_000_000
 _CHARACTERS_PER_UNIT = 64
@@ -25,7 +25,7 @@ def begin() -> None:
 def spend(units: int) -> None:
     _ALLOWANCE.left -= units
     if _ALLOWANCE.left < 0:
-        raise Refusal(
+        raise BadOperand(
             "The expression does more work on large values than one evaluation may; read each"
             " fewer times, or give a long pattern less text"
         )

@@ -1,4 +1,4 @@
-"""How an expression fails."""
+"""The errors of an expression."""
 
 from interlock.errors import Invalid
 
@@ -16,8 +16,8 @@ class ExpressionError(Invalid):
 
 
 class UnknownName(ExpressionError):
-    """The one failure that `exists` and `default` absorb."""
+    """A name has no value. This is the only error that `exists` and `default` catch."""
 
 
-class Refusal(Exception):
+class BadOperand(Exception):
     """An operator or function cannot take its values. The evaluator adds the place."""

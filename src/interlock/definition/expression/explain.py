@@ -1,11 +1,11 @@
-"""Why a condition came out as it did, in one line."""
+"""Explains in one line why a condition had its result."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
 from interlock.definition.expression.errors import ExpressionError
-from interlock.definition.expression.nodes import Binary, Name, Node, walk
+from interlock.definition.expression.nodes import Binary, Name, Node, operands, walk
 from interlock.definition.expression.values import preview
 from interlock.definition.text import shorten
 
@@ -35,24 +35,16 @@ def explain(source: str, tree: Node, evaluate: Evaluate) -> str:
 
 
 def _false_parts(tree: Node, evaluate: Evaluate) -> Iterator[Node]:
-    """Of a false tree: the first false side of each `&&`, and all sides of each `||`."""
+    """The parts that make a tree false: the first false side of `&&`, and all sides of `||`."""
     pending = [tree]
     while pending:
         node = pending.pop()
         if isinstance(node, Binary) and node.operator == "||":
             pending += (node.right, node.left)
         elif isinstance(node, Binary) and node.operator == "&&":
-            pending.append(next(side for side in _conjuncts(node) if not evaluate(side)))
+            pending.append(next(side for side in operands(node, "&&") if not evaluate(side)))
         else:
             yield node
-
-
-def _conjuncts(node: Node) -> list[Node]:
-    sides = []
-    while isinstance(node, Binary) and node.operator == "&&":
-        sides.append(node.right)
-        node = node.left
-    return [node, *reversed(sides)]
 
 
 def _values(part: Node, evaluate: Evaluate) -> str:

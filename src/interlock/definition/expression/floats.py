@@ -24,11 +24,7 @@ def power(base: float, exponent: float) -> float:
         return math.copysign(math.inf, base) if exponent % 2 == 1 else math.inf
 
 
-def is_normal(number: float) -> bool:
-    return sys.float_info.min <= abs(number) < math.inf
-
-
-def _total(function: OfOne, *, odd: bool = False) -> OfOne:
+def _never_raising(function: OfOne, *, odd: bool = False) -> OfOne:
     def call(number: float) -> float:
         try:
             return function(number)
@@ -41,7 +37,7 @@ def _total(function: OfOne, *, odd: bool = False) -> OfOne:
 
 
 def _logarithm(function: OfOne) -> OfOne:
-    return _total(lambda number: -math.inf if number == 0 else function(number))
+    return _never_raising(lambda number: -math.inf if number == 0 else function(number))
 
 
 def _atanh(number: float) -> float:
@@ -59,27 +55,30 @@ def _round_half_away(number: float) -> int:
 
 _ln = _logarithm(math.log)
 
-OF_ONE: dict[str, Callable[[float], float | bool]] = {
+OF_ONE: dict[str, OfOne] = {
     "floor": _whole(math.floor),
     "ceil": _whole(math.ceil),
     "round": _whole(_round_half_away),
     "math::ln": _ln,
     "math::log2": _logarithm(math.log2),
     "math::log10": _logarithm(math.log10),
-    "math::sinh": _total(math.sinh, odd=True),
-    "math::atanh": _total(_atanh),
-    "math::is_nan": math.isnan,
-    "math::is_finite": math.isfinite,
-    "math::is_infinite": math.isinf,
-    "math::is_normal": is_normal,
+    "math::sinh": _never_raising(math.sinh, odd=True),
+    "math::atanh": _never_raising(_atanh),
     **{
-        f"math::{function.__name__}": _total(function)
+        f"math::{function.__name__}": _never_raising(function)
         for function in (
             *(math.exp, math.exp2, math.sqrt, math.cbrt),
             *(math.sin, math.cos, math.tan, math.asin, math.acos, math.atan),
             *(math.cosh, math.tanh, math.asinh, math.acosh),
         )
     },
+}
+
+TESTS: dict[str, Callable[[float], bool]] = {
+    "math::is_nan": math.isnan,
+    "math::is_finite": math.isfinite,
+    "math::is_infinite": math.isinf,
+    "math::is_normal": lambda number: sys.float_info.min <= abs(number) < math.inf,
 }
 
 OF_TWO: dict[str, Callable[[float, float], float]] = {

@@ -2,14 +2,14 @@
 
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from types import NoneType
-from typing import Any
+from typing import Any, NamedTuple
 
 from interlock.definition.expression import floats
 from interlock.definition.expression.comparison import equality_key, number_value, order, time_value
 from interlock.definition.expression.effort import spend
-from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.errors import BadOperand
 from interlock.definition.expression.operators import checked
 from interlock.definition.expression.patterns import matches
 from interlock.definition.expression.values import (
@@ -21,17 +21,29 @@ from interlock.definition.expression.values import (
     type_name,
 )
 from interlock.definition.jsontext import parse_json
-from interlock.definition.text import character_start, comparable
+from interlock.definition.roots import ValueType
+from interlock.definition.text import character_start, comparable, utf8
 from interlock.errors import Invalid
 
-Function = Callable[[Any], Any]
+TEXT, NUMBER, BOOLEAN = ValueType.TEXT, ValueType.NUMBER, ValueType.BOOLEAN
 
-# Those that Buzz lacks.
+
+class Function(NamedTuple):
+    """What a function does, and what `interlock check` knows about it."""
+
+    call: Callable[[Any], Any]
+    # The type of its result, if that is always the same.
+    gives: ValueType | None = None
+    # The numbers of arguments that it takes. Empty if it takes a list, and so any number.
+    counts: tuple[int, ...] = ()
+
+
+# The functions that Buzz lacks. The compiler itself implements `exists` and `default`.
 ADDED_FUNCTIONS = frozenset(("exists", "default", "matches", "parse_json"))
 SEARCHES = ("str_contains", "str_starts_with", "str_ends_with")
 
 _INT, _NUMBER = (int,), (int, float)
-# Where one of these is taken, null arrives as "": no text, and no items.
+# An argument of these two kinds may be null. It then arrives as "", which has no items.
 _STRING, _TUPLE = (str, NoneType), (tuple, NoneType)
 _SCALAR = (*_STRING, int, float, bool)
 _SIZED = (*_STRING, tuple, dict)
@@ -45,13 +57,15 @@ _KIND_NAMES: dict[tuple[type, ...], str] = {
 }
 
 
-def _taking(body: Callable[..., Any], *kinds: tuple[type, ...]) -> Function:
-    """`body`, called only with arguments of these kinds."""
+def _taking(
+    body: Callable[..., Any], *kinds: tuple[type, ...], gives: ValueType | None
+) -> Function:
+    """A function that calls `body` only with arguments of these kinds."""
 
-    def mismatch(given: tuple[Any, ...]) -> Refusal:
+    def mismatch(given: tuple[Any, ...]) -> BadOperand:
         wanted = " and ".join(_KIND_NAMES[kind] for kind in kinds)
         found = " and ".join(map(a_type, given)) if 0 < len(given) < 5 else f"{len(given)} values"
-        return Refusal(f"expected {wanted}, got {found}")
+        return BadOperand(f"expected {wanted}, got {found}")
 
     def of_one(value: Any) -> Any:
         if type(value) not in kinds[0]:
@@ -65,26 +79,29 @@ def _taking(body: Callable[..., Any], *kinds: tuple[type, ...]) -> Function:
             raise mismatch(values)
         return body(*["" if value is None else value for value in values])
 
-    return of_one if len(kinds) == 1 else of_several
+    if len(kinds) == 1:
+        return Function(of_one, gives, () if tuple in kinds[0] else (1,))
+    return Function(of_several, gives, (len(kinds),))
 
 
-def _on_floats(body: Callable[..., Any], count: int) -> Function:
-    return _taking(lambda *numbers: body(*map(float, numbers)), *[_NUMBER] * count)
+_testing = partial(_taking, gives=BOOLEAN)
+_to_number = partial(_taking, gives=NUMBER)
+_to_text = partial(_taking, gives=TEXT)
 
 
-def _utf8(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")
+def _on_floats(body: Callable[..., Any], count: int, gives: ValueType = NUMBER) -> Function:
+    return _taking(lambda *numbers: body(*map(float, numbers)), *[_NUMBER] * count, gives=gives)
 
 
 def _length(value: Any) -> int:
-    return len(_utf8(value) if type(value) is str else value)
+    return len(utf8(value) if type(value) is str else value)
 
 
 def _slice(text: str, start: int, end: int | None = None) -> str:
-    data = _utf8(text)
+    data = utf8(text)
     end = len(data) if end is None else end
     if not 0 <= start <= end <= len(data):
-        raise Refusal(f"bytes {start} to {end} are out of range for a string of {len(data)}")
+        raise BadOperand(f"bytes {start} to {end} are out of range for a string of {len(data)}")
     if not text.isascii():
         spend(len(text))
     # An offset inside a character moves to its start, so that adjoining parts lose nothing.
@@ -105,13 +122,13 @@ def _trim(text: str) -> str:
     return text[start:].rstrip(WHITESPACE)
 
 
-_slice_to_end = _taking(_slice, _STRING, _INT)
-_slice_between = _taking(_slice, _STRING, _INT, _INT)
+_slice_to_end = _to_text(_slice, _STRING, _INT)
+_slice_between = _to_text(_slice, _STRING, _INT, _INT)
 
 
 def _substring(values: Any) -> Any:
     has_end = type(values) is tuple and len(values) > 2
-    return (_slice_between if has_end else _slice_to_end)(values)
+    return (_slice_between if has_end else _slice_to_end).call(values)
 
 
 def _extreme(direction: int) -> Function:
@@ -127,28 +144,28 @@ def _extreme(direction: int) -> Function:
             for value_of in (number_value, time_value):
                 if all(type(each) in _SCALAR and value_of(each) is not None for each in values):
                     return reduce(better, values)
-        raise Refusal("expected two or more numbers or numerals, or times with an offset")
+        raise BadOperand("expected two or more numbers or numerals, or times with an offset")
 
-    return find
+    return Function(find)
 
 
 def _wrong_if(values: Any) -> Any:
     """With three arguments, the compiler picks one side and never comes here."""
-    raise Refusal("expected a condition and two values")
+    raise BadOperand("expected a condition and two values")
 
 
 def _contains_any(items: tuple[Any, ...], sought: tuple[Any, ...]) -> bool:
     spend(len(items) + len(sought))
     for value in sought:
         if type(value) not in _SCALAR:
-            raise Refusal(f"what is sought must be {_KIND_NAMES[_SCALAR]}, not {a_type(value)}")
+            raise BadOperand(f"what is sought must be {_KIND_NAMES[_SCALAR]}, not {a_type(value)}")
     # A set would find NaN by identity, and NaN equals nothing.
     wanted = {equality_key(value) for value in sought if value == value}
     return any(type(item) in _SCALAR and equality_key(item) in wanted for item in items)
 
 
 def _searching(search: Callable[[str, str], bool]) -> Function:
-    return _taking(lambda text, part: search(comparable(text), comparable(part)), _STRING, _STRING)
+    return _testing(lambda text, part: search(comparable(text), comparable(part)), _STRING, _STRING)
 
 
 def _parse_json(text: str) -> Any:
@@ -156,7 +173,7 @@ def _parse_json(text: str) -> Any:
     try:
         return from_json(parse_json(text))
     except Invalid as error:
-        raise Refusal(error.message) from None
+        raise BadOperand(error.message) from None
 
 
 def _shift_left(number: int, by: int) -> int:
@@ -167,29 +184,30 @@ FUNCTIONS: dict[str, Function] = {
     "str_contains": _searching(operator.contains),
     "str_starts_with": _searching(str.startswith),
     "str_ends_with": _searching(str.endswith),
-    "str_len": _taking(_length, _STRING),
-    "len": _taking(_length, _SIZED),
+    "str_len": _to_number(_length, _STRING),
+    "len": _to_number(_length, _SIZED),
     "min": _extreme(-1),
     "max": _extreme(1),
-    "if": _wrong_if,
-    "contains": _taking(lambda items, value: _contains_any(items, (value,)), _TUPLE, _SCALAR),
-    "contains_any": _taking(_contains_any, _TUPLE, _TUPLE),
-    "typeof": type_name,
-    "str::to_lowercase": _taking(str.lower, _STRING),
-    "str::to_uppercase": _taking(str.upper, _STRING),
-    "str::trim": _taking(_trim, _STRING),
-    "str::substring": _substring,
-    "str::from": lambda value: "" if value is None else text_of(value),
-    "parse_json": _taking(_parse_json, _STRING),
-    "math::abs": _taking(lambda n: checked(abs(n)) if type(n) is int else abs(n), _NUMBER),
-    "bitand": _taking(operator.and_, _INT, _INT),
-    "bitor": _taking(operator.or_, _INT, _INT),
-    "bitxor": _taking(operator.xor, _INT, _INT),
-    "bitnot": _taking(operator.invert, _INT),
-    "shl": _taking(_shift_left, _INT, _INT),
-    "shr": _taking(lambda number, by: number >> by % 64, _INT, _INT),
-    "matches": _taking(matches, _STRING, _STRING),
+    "if": Function(_wrong_if, counts=(3,)),
+    "contains": _testing(lambda items, value: _contains_any(items, (value,)), _TUPLE, _SCALAR),
+    "contains_any": _testing(_contains_any, _TUPLE, _TUPLE),
+    "typeof": Function(type_name, TEXT),
+    "str::to_lowercase": _to_text(str.lower, _STRING),
+    "str::to_uppercase": _to_text(str.upper, _STRING),
+    "str::trim": _to_text(_trim, _STRING),
+    "str::substring": Function(_substring, TEXT, (2, 3)),
+    "str::from": Function(lambda value: "" if value is None else text_of(value), TEXT),
+    "parse_json": _taking(_parse_json, _STRING, gives=None),
+    "math::abs": _to_number(lambda n: checked(abs(n)) if type(n) is int else abs(n), _NUMBER),
+    "bitand": _to_number(operator.and_, _INT, _INT),
+    "bitor": _to_number(operator.or_, _INT, _INT),
+    "bitxor": _to_number(operator.xor, _INT, _INT),
+    "bitnot": _to_number(operator.invert, _INT),
+    "shl": _to_number(_shift_left, _INT, _INT),
+    "shr": _to_number(lambda number, by: number >> by % 64, _INT, _INT),
+    "matches": _testing(matches, _STRING, _STRING),
     **{name: _on_floats(body, 1) for name, body in floats.OF_ONE.items()},
+    **{name: _on_floats(body, 1, BOOLEAN) for name, body in floats.TESTS.items()},
     **{name: _on_floats(body, 2) for name, body in floats.OF_TWO.items()},
 }
 

@@ -1,4 +1,4 @@
-"""Source text to tokens. As in evalexpr, a word runs until a space, a quote or an operator."""
+"""Splits an expression into tokens. As in evalexpr, a space, quote or operator ends a word."""
 
 import re
 from typing import Any, Literal, NamedTuple
@@ -40,7 +40,7 @@ _INSTEAD = {
     "&": "&&",
     "|": "||",
 }
-# Marks of other languages, which would otherwise pass as part of a name.
+# Syntax from other languages, which would otherwise be read as part of a name.
 _FOREIGN = (
     (
         re.compile("[“”„‘’«»]"),

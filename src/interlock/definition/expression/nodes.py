@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+ORDERINGS = ("<", "<=", ">", ">=")
+COMPARISONS = ("==", "!=", *ORDERINGS)
+
 
 @dataclass(frozen=True, slots=True)
 class _Located:

@@ -7,7 +7,7 @@ from typing import Any
 from interlock.definition.expression import floats
 from interlock.definition.expression.comparison import equal, order
 from interlock.definition.expression.effort import spend_on_text
-from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.errors import BadOperand
 from interlock.definition.expression.quantities import Quantity, quantity_of, without_order
 from interlock.definition.expression.values import INT_MAX, INT_MIN, a_type, check_size, preview
 
@@ -30,12 +30,12 @@ _WHY_NO_ORDER = {
 
 def checked(number: int) -> int:
     if not INT_MIN <= number <= INT_MAX:
-        raise Refusal("The result does not fit in a 64-bit integer")
+        raise BadOperand("The result does not fit in a 64-bit integer")
     return number
 
 
-def _mismatch(symbol: str, wanted: str, left: Any, right: Any) -> Refusal:
-    return Refusal(f"`{symbol}` takes {wanted}, not {a_type(left)} and {a_type(right)}")
+def _mismatch(symbol: str, wanted: str, left: Any, right: Any) -> BadOperand:
+    return BadOperand(f"`{symbol}` takes {wanted}, not {a_type(left)} and {a_type(right)}")
 
 
 def _numeric(
@@ -69,7 +69,7 @@ def _logical(symbol: str, combine: OfTwo) -> OfTwo:
 
 def _quotient(left: int, right: int) -> int:
     if right == 0:
-        raise Refusal("Division by zero")
+        raise BadOperand("Division by zero")
     size = abs(left) // abs(right)
     return checked(size if (left < 0) == (right < 0) else -size)
 
@@ -84,9 +84,9 @@ def add_received(left: Any, right: Any) -> Any:
     """An amount of "1200" and a tax of "240" must not be charged as 1200240."""
     sides = {quantity_of(left), quantity_of(right)}
     if sides == {Quantity.NUMERAL}:
-        raise Refusal(_ADDS_NO_TEXT)
+        raise BadOperand(_ADDS_NO_TEXT)
     if sides <= {Quantity.NUMERAL, Quantity.AMOUNT}:
-        raise Refusal(
+        raise BadOperand(
             f"`+` does not add {preview(left)} and {preview(right)}: {_PLAIN_NUMERAL}. "
             'To join them, write `a + "" + b`'
         )
@@ -99,7 +99,7 @@ def ordering_quantities(test: OfTwo) -> OfTwo:
     def apply(left: Any, right: Any) -> Any:
         if cause := without_order(quantity_of(left), quantity_of(right)):
             sides = f"{preview(left)} and {preview(right)}"
-            raise Refusal(f"{sides} cannot be put in order: {_WHY_NO_ORDER[cause]}")
+            raise BadOperand(f"{sides} cannot be put in order: {_WHY_NO_ORDER[cause]}")
         return test(left, right)
 
     return apply
@@ -111,7 +111,7 @@ def ordering_a_sum(test: OfTwo, sum_is_left: bool) -> OfTwo:
     def apply(left: Any, right: Any) -> Any:
         total, other = (left, right) if sum_is_left else (right, left)
         if type(total) is str and type(other) in _NUMBERS:
-            raise Refusal(_ADDS_NO_TEXT)
+            raise BadOperand(_ADDS_NO_TEXT)
         return test(left, right)
 
     return apply
@@ -119,13 +119,13 @@ def ordering_a_sum(test: OfTwo, sum_is_left: bool) -> OfTwo:
 
 def _negate(value: Any) -> Any:
     if type(value) not in _NUMBERS:
-        raise Refusal(f"`-` takes a number, not {a_type(value)}")
+        raise BadOperand(f"`-` takes a number, not {a_type(value)}")
     return checked(-value) if type(value) is int else -value
 
 
 def _invert(value: Any) -> bool:
     if type(value) is not bool:
-        raise Refusal(f"`!` takes a boolean, not {a_type(value)}")
+        raise BadOperand(f"`!` takes a boolean, not {a_type(value)}")
     return not value
 
 

@@ -1,4 +1,4 @@
-"""Tokens to a tree. Only nesting recurses; a chain of operators is read in a loop."""
+"""Parses tokens to a tree. Only nesting recurses, and a chain of operators is read in a loop."""
 
 import re
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from interlock.definition.expression.errors import ExpressionError
 from interlock.definition.expression.functions import FUNCTION_NAMES
 from interlock.definition.expression.lexer import Token, tokenize
 from interlock.definition.expression.nodes import (
+    COMPARISONS,
     Binary,
     Call,
     Constant,
@@ -22,11 +23,10 @@ from interlock.definition.expression.values import type_name
 from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.limits import Limits
 
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _PRECEDENCE = {
     "||": 1,
     "&&": 2,
-    **dict.fromkeys(_COMPARISONS, 3),
+    **dict.fromkeys(COMPARISONS, 3),
     **dict.fromkeys(("+", "-"), 4),
     **dict.fromkeys(("*", "/", "%"), 5),
 }
@@ -53,7 +53,7 @@ _INSTEAD = {
 
 
 class _Operand(NamedTuple):
-    """A node, and its extent with any parentheses round it."""
+    """A node, and its extent with any parentheses around it."""
 
     node: Node
     start: int
@@ -142,7 +142,7 @@ class _Parser:
             while operators and _PRECEDENCE[operators[-1]] >= precedence:
                 right, left = operands.pop(), operands.pop()
                 symbol, sides = operators.pop(), (left.node, right.node)
-                if symbol in _COMPARISONS:
+                if symbol in COMPARISONS:
                     sides = (self._exact(left.node), self._exact(right.node))
                 node = Binary(symbol, *sides, start=left.start, end=right.end)
                 operands.append(_Operand(node, left.start, right.end))
@@ -216,9 +216,9 @@ class _Parser:
         token = self._next
         # A full-width comma or bracket is no symbol, so it has become part of a name.
         for name in self._tokens[: self._at + 1]:
-            if name.kind == "name" and (way_out := look_alike(name.value)):
+            if name.kind == "name" and (hint := look_alike(name.value)):
                 message = f"`{name.value}` is neither a name nor an operator"
-                return ExpressionError(message, name.start, name.end, way_out)
+                return ExpressionError(message, name.start, name.end, hint)
         if token.kind == "end":
             last = self._tokens[self._at - 1]
             return ExpressionError(f"Expected {wanted} after `{last.value}`", last.start, last.end)

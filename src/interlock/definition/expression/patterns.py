@@ -18,8 +18,8 @@ from itertools import pairwise
 from typing import Any
 
 from interlock.definition.expression.effort import spend, spend_on_text
-from interlock.definition.expression.errors import Refusal
-from interlock.definition.text import WORD_SORTS, Sort, comparable, is_word_boundary, sort_of
+from interlock.definition.expression.errors import BadOperand
+from interlock.definition.text import WORD_SORTS, Sort, comparable, is_word_boundary, sort_of, utf8
 from interlock.limits import KIB
 
 _LONGEST_PATTERN = 4 * KIB
@@ -73,18 +73,18 @@ def matches(text: str, pattern: str) -> bool:
             program, pattern = compile_pattern(plain), plain
     # At worst each byte meets each part of the pattern, which a count such as {20} multiplies.
     parts = program.programsize if _COUNT.search(pattern) else len(pattern)
-    spend_on_text(len(_utf8(text)) * parts)
+    spend_on_text(len(utf8(text)) * parts)
     if not text.isascii() and _NEEDS_ANNOTATING.search(pattern):
         spend(len(text))
         program, text = _compile_for_annotated(pattern), _annotated(text)
-    return program.search(_utf8(text)) is not None
+    return program.search(utf8(text)) is not None
 
 
 @lru_cache(maxsize=256)
 def compile_pattern(pattern: str) -> Any:
-    """An RE2 program; `Refusal` if the pattern is invalid or too big."""
+    """An RE2 program; `BadOperand` if the pattern is invalid or too big."""
     if len(pattern) > _LONGEST_PATTERN:
-        raise Refusal(f"the pattern is longer than {_LONGEST_PATTERN} characters")
+        raise BadOperand(f"the pattern is longer than {_LONGEST_PATTERN} characters")
     return _compile(pattern, _MEMORY)
 
 
@@ -103,11 +103,11 @@ def _compile(pattern: str, memory: int) -> Any:
     options.never_capture = True
     options.max_mem = memory
     try:
-        return re2.compile(_utf8(pattern), options)
+        return re2.compile(utf8(pattern), options)
     except re2.error as error:
         cause = error.args[0]
         reason = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
-        raise Refusal(f"the pattern is not valid: {reason[:100]}") from None
+        raise BadOperand(f"the pattern is not valid: {reason[:100]}") from None
 
 
 def _annotated(text: str) -> str:
@@ -159,7 +159,3 @@ def _annotated_one(sorts: Iterable[Sort], code_point: str) -> str:
 
 def _escaped(written: str) -> str:
     return written if len(written) > 1 else rf"\x{{{ord(written):x}}}"
-
-
-def _utf8(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")

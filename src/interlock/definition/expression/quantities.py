@@ -1,4 +1,4 @@
-"""Texts that people read as quantities, and which of them have no order by value."""
+"""Recognises texts that people read as quantities, some of which cannot be ordered by value."""
 
 import re
 from enum import Enum
@@ -23,16 +23,16 @@ _LONGEST = 64
 
 class Quantity(Enum):
     NUMERAL = "numeral"
-    # Read as a number, but no numeral: "1,200.00", "$5000", "12,5".
+    # People read it as a number, but it is no plain numeral: "1,200.00", "$5000", "12,5".
     AMOUNT = "amount"
-    # Or a time.
+    # A date, a time of day, or both.
     DATE = "date"
     # A form's empty field.
     BLANK = "blank"
 
 
 def quantity_of(value: Any) -> Quantity | None:
-    """None for plain text, and for what is no text."""
+    """None for any other text, and for a value that is not text."""
     if type(value) is not str:
         return None
     if number_value(value) is not None:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from interlock.definition.expression.effort import spend
-from interlock.definition.expression.errors import Refusal
+from interlock.definition.expression.errors import BadOperand
 from interlock.definition.jsontext import display_json
 from interlock.definition.text import cut
 from interlock.limits import MIB
@@ -35,7 +35,7 @@ _TYPE_NAMES = {
     type(None): "empty",
 }
 _LONGEST_PREVIEW = 80
-# The effort of entering a tuple or map, and of spelling a value.
+# The units of work for entering a tuple or a map, and for writing a value as text.
 CALL_UNITS = 3
 
 
@@ -60,7 +60,7 @@ def from_json(value: Any) -> Any:
         return dict(value)
     if isinstance(value, str):
         return str.__str__(value)
-    raise Refusal(f"{a_type(value)} is not a JSON value")
+    raise BadOperand(f"{a_type(value)} is not a JSON value")
 
 
 def to_json(value: Any) -> Any:
@@ -72,7 +72,7 @@ def to_json(value: Any) -> Any:
         size += len(part) + 1 if type(part) is str else 1
         check_size(size)
         if type(part) is float and not math.isfinite(part):
-            raise Refusal(f"The result holds {text_of(part)}, which JSON cannot express")
+            raise BadOperand(f"The result holds {text_of(part)}, which JSON cannot express")
         if isinstance(part, list | tuple):
             return [convert(item) for item in part]
         if type(part) is dict:
@@ -84,7 +84,7 @@ def to_json(value: Any) -> Any:
 
 def check_size(size: int) -> None:
     if size > LARGEST_RESULT:
-        raise Refusal(f"The result is larger than {LARGEST_RESULT // MIB} MiB")
+        raise BadOperand(f"The result is larger than {LARGEST_RESULT // MIB} MiB")
 
 
 def text_of(value: Any) -> str:

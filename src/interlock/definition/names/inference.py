@@ -1,20 +1,13 @@
 """Infers the type of a part of an expression from its shape and from the names that it reads."""
 
 from interlock.definition.expression import nodes
+from interlock.definition.expression.functions import FUNCTIONS
 from interlock.definition.names.model import Names
 from interlock.definition.roots import ValueType
 
 TEXT, NUMBER, BOOLEAN, LIST = ValueType.TEXT, ValueType.NUMBER, ValueType.BOOLEAN, ValueType.LIST
-COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 _OF_LITERALS: dict[type, ValueType] = {str: TEXT, bool: BOOLEAN, int: NUMBER, float: NUMBER}
-# By how a function's name starts. The first entry that fits counts.
-_OF_FUNCTIONS = (
-    (("str_len", "len", "floor", "ceil", "round", "shl", "shr", "bit"), NUMBER),
-    (("str_", "contains", "matches", "exists", "math::is_"), BOOLEAN),
-    (("math::",), NUMBER),
-    (("str::", "typeof"), TEXT),
-)
 # The rules ask for the type of every partial sum, so only its last terms are looked at.
 _MOST_TERMS = 8
 
@@ -34,9 +27,11 @@ def type_of(node: nodes.Node, names: Names, terms: int = _MOST_TERMS) -> ValueTy
         case nodes.Binary() if is_hyphenated_name(node):
             return None
         case nodes.Unary(operator) | nodes.Binary(operator):
-            return BOOLEAN if operator in (*COMPARISONS, "!", "&&", "||") else NUMBER
-        case nodes.Call(function):
-            return next((of for starts, of in _OF_FUNCTIONS if function.startswith(starts)), None)
+            return BOOLEAN if operator in (*nodes.COMPARISONS, "!", "&&", "||") else NUMBER
+        case nodes.Call("exists"):
+            return BOOLEAN
+        case nodes.Call(function) if function in FUNCTIONS:
+            return FUNCTIONS[function].gives
     return None
 
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from interlock.definition.document import Problems, listed, quoted
-from interlock.definition.fields import TriggerSpec
+from interlock.definition.fields import Traits, TriggerSpec
 from interlock.definition.roots import ValueType
 
 Path = tuple[str, ...]
@@ -69,6 +69,28 @@ class Progress(NamedTuple):
         return step in self.finished or step in self.repeated or step == self.current
 
 
+class StepOutputs(NamedTuple):
+    """What other steps can read under `steps.ID.output`."""
+
+    # None if the names are not known beforehand.
+    names: tuple[str, ...] | None
+    traits: Traits
+    # False for a plug-in's action, since nothing holds it to the outputs that it declares.
+    is_complete: bool
+    # True for a step that starts a workflow and does not wait for its variables.
+    lacks_variables: bool
+
+
+class Outline(NamedTuple):
+    """What the steps declare. It is collected first, since a name can refer to a later step."""
+
+    steps: dict[str, StepOutputs]
+    # For each variable, the ids of the steps that set it.
+    setters: dict[str, set[str]]
+    # For each step, its own id and the ids of the steps inside it at any depth.
+    within: dict[str, set[str]]
+
+
 class Position(NamedTuple):
     """Where in a file a value is written, as far as that decides which names it can read."""
 
@@ -101,6 +123,7 @@ class Names:
 
     # None in an effect, and in a workflow whose trigger is wrong.
     trigger: TriggerSpec | None = None
+    outline = Outline({}, {}, {})
 
     def __init__(self, problems: Problems) -> None:
         self._problems = problems

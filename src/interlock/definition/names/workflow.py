@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from interlock.definition.document import Problems, quoted
-from interlock.definition.fields import Traits, TriggerSpec
+from interlock.definition.fields import TriggerSpec
 from interlock.definition.headers import is_credential
-from interlock.definition.names.model import Names, NoValue, Path, Position, Progress, Symbol
+from interlock.definition.names.model import (
+    Names,
+    NoValue,
+    Outline,
+    Path,
+    Position,
+    Progress,
+    Symbol,
+)
 from interlock.definition.roots import ROOTS, ValueType
 from interlock.definition.scope import canonical_path
 from interlock.definition.suggest import look_alike
@@ -34,28 +41,6 @@ _MEANT_UNDER_ENTITY_CHANGED: dict[str, Path] = {
 }
 _FLAT_OUTPUT = re.compile(r"steps_(.+)_output_(.+)")
 _WORD = re.compile(r"[\w-]{1,200}")
-
-
-class StepOutputs(NamedTuple):
-    """What other steps can read under `steps.ID.output`."""
-
-    # None if the names are not known beforehand.
-    names: tuple[str, ...] | None
-    traits: Traits
-    # False for a plug-in's action, since nothing holds it to the outputs that it declares.
-    is_complete: bool
-    # True for a step that starts a workflow and does not wait for its variables.
-    lacks_variables: bool
-
-
-class Outline(NamedTuple):
-    """What the steps declare. It is collected first, since a name can refer to a later step."""
-
-    steps: dict[str, StepOutputs]
-    # For each variable, the ids of the steps that set it.
-    setters: dict[str, set[str]]
-    # For each step, its own id and the ids of the steps inside it at any depth.
-    within: dict[str, set[str]]
 
 
 class WorkflowNames(Names):

@@ -78,7 +78,7 @@ def parse_condition(
         context.intact = False
     elif not condition.source.strip():
         message = f"{what} is empty text, so it fails whenever it is asked"
-        context.forbid(node.span, "blank-value", message, "write a condition, or remove it")
+        context.report(node.span, "blank-value", message, "write a condition, or remove it")
     return condition
 
 

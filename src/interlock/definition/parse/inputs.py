@@ -58,7 +58,7 @@ def _choices(context: Context, written: MapReader, kind: str) -> tuple[Any, ...]
     items = written.items(key)
     if items == []:
         message = f"{quoted(key)} lists nothing, so it restricts nothing"
-        context.forbid(written.key_span(key), "blank-value", message, "add one, or remove it")
+        context.report(written.key_span(key), "blank-value", message, "add one, or remove it")
     values = (_typed(context, item, "a choice", kind) for item in items or ())
     return tuple(value for value in values if value is not None)
 

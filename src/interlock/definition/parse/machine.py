@@ -27,7 +27,7 @@ _MACHINE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}")
 
 
 def machine_of(context: Context, root: Node) -> MachineDefinition | None:
-    """As much of the machine as can be read; None if its errors hide part of the graph."""
+    """As much of the machine as can be read. None if its errors hide a part of the graph."""
     # A misspelt `requires` that was ignored would drop a protection.
     context.refuses_unknown_keys = True
     top = context.map(root, "a machine")
@@ -47,7 +47,7 @@ def machine_of(context: Context, root: Node) -> MachineDefinition | None:
 
 
 def _expanded(context: Context, machine: MachineDefinition) -> tuple[Edge, ...]:
-    """The edges, with one from each state that is not final in place of each from "*"."""
+    """Replace each edge from "*" with an edge from every state that is not final."""
     edges = machine.edges
     named = [(machine.initial, machine.spans["initial"])]
     named += [(state, machine.spans[f"final.{state}"]) for state in machine.final]
@@ -55,7 +55,7 @@ def _expanded(context: Context, machine: MachineDefinition) -> tuple[Edge, ...]:
     if misplaced := [span for state, span in named if state == WILDCARD]:
         message = '"*" stands for every state that is not final, and only in "from"'
         for span in misplaced:
-            context.forbid(span, "bad-name", message, "name one state")
+            context.report(span, "bad-name", message, "name one state")
         return edges
     ends = (state for edge in edges for state in (edge.source, edge.target))
     left_out = {WILDCARD, *machine.final}
@@ -63,7 +63,7 @@ def _expanded(context: Context, machine: MachineDefinition) -> tuple[Edge, ...]:
     wildcards = [edge for edge in edges if edge.source == WILDCARD]
     if len(wildcards) * len(states) > _MOST_FROM_WILDCARDS:
         message = f'"*" stands for more than {_MOST_FROM_WILDCARDS:,} transitions in all'
-        context.forbid(wildcards[0].spans["from"], "too-many-nodes", message, "list the states")
+        context.report(wildcards[0].spans["from"], "too-many-nodes", message, "list the states")
         return edges
     expanded: list[Edge] = []
     for edge in edges:
@@ -110,7 +110,7 @@ def _edges_of(context: Context, event: Entry, node: Node) -> list[Edge]:
     written.check_keys(_EDGE_KEYS)
     written.text("description")
     for key in _PROTECTIONS:
-        # Left blank, it would protect nothing while seeming to.
+        # If it were blank, it would look like a protection and protect nothing.
         if key in written.entries:
             written.at_least_one([key])
     sources, target = written.names("from", required=True), written.name("to", required=True)
@@ -149,7 +149,7 @@ def _actors(context: Context, edge: MapReader) -> tuple[str, ...]:
 
 def _refuse_role(written: MapReader, name: str, span: Span, hint: str) -> None:
     message = f"{quoted(name)} is read as the name of a role or a member"
-    written.reader.forbid(span, "bad-name", message, hint)
+    written.reader.report(span, "bad-name", message, hint)
 
 
 def _requires(edge: MapReader) -> Requires | None:

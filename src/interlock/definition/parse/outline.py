@@ -10,7 +10,7 @@ from itertools import chain
 from interlock.definition.document import List, Map, Node, Scalar, quoted
 from interlock.definition.document.nodes import is_null
 from interlock.definition.fields import NO_TRAITS, ActionCatalog, ActionSpec, Kind
-from interlock.definition.names.workflow import Outline, StepOutputs
+from interlock.definition.names.model import Outline, StepOutputs
 from interlock.definition.parse.context import Context
 from interlock.definition.triggers import FIELDS_OF_EVENT
 

@@ -11,7 +11,9 @@ def parse_timeout(context: Context, call: MapReader) -> int | None:
     if seconds and seconds > most:
         message = f"an attempt ends after the limit of {most} seconds (step_seconds) all the same"
         hint = 'for a slower service, let it call back, and use "wait_for"'
-        context.warn(call.spans["timeout_secs"], "timeout-too-long", message, hint)
+        context.report(
+            call.spans["timeout_secs"], "timeout-too-long", message, hint, is_error=False
+        )
     return seconds
 
 

@@ -6,8 +6,7 @@ from typing import Any
 from interlock.definition.document import List, MapReader, Node, Scalar, quoted
 from interlock.definition.expression import Expression
 from interlock.definition.fields import ActionCatalog, ActionSpec, Kind
-from interlock.definition.names.model import Position, Progress
-from interlock.definition.names.workflow import Outline
+from interlock.definition.names.model import Outline, Position, Progress
 from interlock.definition.parse.args import declared_spans, parse_args
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import (

@@ -8,9 +8,10 @@ from interlock.definition.names.model import Position, Use
 from interlock.definition.parse.args import declared_spans, parse_args
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_condition
-from interlock.definition.schedule import Schedule
+from interlock.definition.schedule import CronSchedule, IntervalSchedule, Schedule
 from interlock.definition.triggers import ENTITY_CHANGED, SCHEDULE, TRIGGERS, WEBHOOK
 from interlock.definition.workflow import Trigger, Verify
+from interlock.definition.zones import find_zone
 from interlock.errors import Invalid
 
 _SCHEMES = get_args(get_type_hints(Verify)["scheme"])
@@ -54,7 +55,7 @@ def _schedule(context: Context, written: MapReader, args: dict[str, Any]) -> Sch
     if args["interval"] is not None:
         return _interval(context, written, args["interval"])
     try:
-        return None if args["cron"] is None else Schedule.cron(args["cron"], zone)
+        return None if args["cron"] is None else CronSchedule(args["cron"], zone)
     except Invalid as error:
         hint = 'write minute, hour, day, month and weekday, as in "0 9 * * 1-5"'
         context.invalid(written.spans["cron"], "bad-cron", error, hint)
@@ -65,7 +66,7 @@ def _timezone(context: Context, written: MapReader, name: str) -> str:
     """A wrong zone gives UTC, so that the cron is still checked."""
     if "timezone" in written:
         try:
-            Schedule.cron("@daily", name)
+            find_zone(name)
         except Invalid as error:
             hint = 'write an IANA name, such as "Europe/Berlin"'
             context.invalid(written.spans["timezone"], "bad-timezone", error, hint)
@@ -76,7 +77,7 @@ def _timezone(context: Context, written: MapReader, name: str) -> str:
 def _interval(context: Context, written: MapReader, seconds: int) -> Schedule | None:
     least = max(context.limits.min_interval_seconds, 1)
     if seconds >= least:
-        return Schedule.interval(seconds)
+        return IntervalSchedule(seconds)
     message = f"the interval is shorter than the limit of {least} seconds (min_interval_seconds)"
     context.error(written.spans["interval"], "interval-too-short", message, f"use {least}s or more")
     return None

@@ -1,4 +1,4 @@
-"""How a template fails."""
+"""The errors of a template."""
 
 from interlock.errors import Invalid
 
@@ -10,6 +10,6 @@ class TemplateError(Invalid):
 
 
 class MissingValue(TemplateError):
-    """Something that is needed has no value."""
+    """A placeholder has no value, in a place that needs one."""
 
     code = "missing_value"

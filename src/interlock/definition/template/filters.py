@@ -38,7 +38,7 @@ def as_text(value: Any) -> str:
 
 
 def parse_filter(text: str, *, on_secret: bool) -> Filter:
-    """The filter that `text` names, or `TemplateError` with the way to write it."""
+    """The filter that `text` names, or a `TemplateError` that says how to write it."""
     if found := _DEFAULT.fullmatch(text):
         return _or_else(re.sub(r"""\\(["'\\])""", r"\1", found[1][1:-1]))
     if found := _DEFAULT_VALUE.fullmatch(text):
@@ -89,8 +89,8 @@ def _if_present(change: Filter) -> Filter:
 def _problem(text: str) -> str:
     if "|" in text:
         return "A placeholder takes one filter at most"
-    if way_out := look_alike(text):
-        return f"This filter cannot be read; {way_out}"
+    if hint := look_alike(text):
+        return f"This filter cannot be read; {hint}"
     name = re.split(r"[\s(:]", text, maxsplit=1)[0]
     if name in _USAGE:
         return f"Write this filter as `{_USAGE[name]}`"

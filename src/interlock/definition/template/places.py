@@ -1,4 +1,4 @@
-"""Where rendered text goes, and how a value is kept from breaking out of its slot there.
+"""Escapes values for the place where rendered text goes, so that none can change its structure.
 
 A template is `literals[0]`, `slots[0]`, `literals[1]` and so on, ending with a literal.
 """
@@ -28,12 +28,12 @@ class Place(Enum):
     HEADER = auto()
 
 
-# Here nothing is no harmless value: it picks another resource, or all of them.
+# An empty value is refused in these places, where it would select another resource, or all.
 NEEDS_TEXT = (Place.NAME, Place.URL, Place.HEADER)
 
 
 class Slot(NamedTuple):
-    """A filled placeholder. Braces that name nothing of ours are not `found`, and stay."""
+    """A filled placeholder. One with an unknown root is not `found`, and stays as written."""
 
     name: str
     text: str
@@ -94,7 +94,7 @@ def _form_escape(place: Place, literals: Sequence[str]) -> Callable[[str], str] 
 def _is_xml(place: Place, literals: Sequence[str]) -> bool:
     if place is Place.BODY:
         return bool(_OPENS_XML.match(literals[0])) and "</" in "".join(literals)
-    # With no markup round it, the value is the document.
+    # With no markup around it, the value is the document.
     return place is Place.XML_BODY and any("<" in literal for literal in literals)
 
 
@@ -136,7 +136,7 @@ def encoded_forms(value: str) -> set[str]:
 
 
 def is_map_or_list(text: str) -> bool:
-    """Judged as text, since `trigger.KEY` gives every field of a body as that."""
+    """This looks at the text, since `trigger.KEY` gives every field of a body as text."""
     return text.startswith(("{", "[")) and _is_json(text)
 
 
@@ -149,7 +149,7 @@ def _percent_encoded(text: str) -> str:
 
 
 def _kept_in_its_field(text: str) -> str:
-    """Only what a form would read otherwise, since this body may be none."""
+    """Escape only the characters that a form would misread, since the body may be no form."""
     return text.replace("%", "%25").replace("&", "%26").replace("+", "%2B")
 
 

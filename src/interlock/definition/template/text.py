@@ -16,7 +16,7 @@ LARGEST_OUTPUT = 4 * MIB
 
 @dataclass(frozen=True, slots=True)
 class Placeholder:
-    """`start` and `end` are offsets into the template, and take in the braces."""
+    """`start` and `end` are offsets into the template, and include the braces."""
 
     path: tuple[str, ...]
     filter: str | None
@@ -24,7 +24,7 @@ class Placeholder:
     end: int
     # What is wrong with the filter, if anything.
     problem: str | None
-    # What stays in the output when the name is none of ours.
+    # The placeholder as written. It stays in the output if its root is unknown.
     spelling: str
     _apply: Filter | None = field(compare=False, repr=False)
 
@@ -33,7 +33,7 @@ class Placeholder:
         return ".".join(self.path)
 
     def value(self, scope: Scope, place: Place = Place.TEXT) -> Any:
-        """The filtered value, or `MISSING` if the name is none of ours. Raises MissingValue."""
+        """The filtered value, or `MISSING` if the root is unknown. Raises MissingValue."""
         # Flat names such as `trigger_text` belong to expressions.
         in_scope = self.path[0] in scope.roots
         found = scope.lookup(self.path) if in_scope else MISSING

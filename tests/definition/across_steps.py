@@ -1,53 +1,29 @@
-"""Mistakes that show only across steps or files, beside the nearest files that are right."""
+"""Mistakes that show only across steps, beside the nearest files that are right."""
 
-import pytest
-
-from interlock.definition.diagnostics import errors_in
-from interlock.definition.load_machine import parse_machine
-from tests.definition.test_mistakes import ASK, CALL, SAY, compute, file, saying, sending
-from tests.support.parsing import parse_workflow, read_project
-
-ORDER = "entity: {machine: order, id: '{{payload.id}}'}"
-PAY = "action: transition, event: pay"
-IF_OK = f"if: steps.s0.output.ok, {SAY}"
-WAIT = "action: wait_for, on: reaction_added, timeout: 1h"
-GO_ON = "continue_on_error: true"
-EACH = "for_each: [1, 2], action: call_webhook, url: 'https://example.com/{{item}}'"
-TIED = "action: wait_for, on: message_posted, match: 'event.%s == steps.s0.output.event_id'"
-IF_NEW = 'if: entity.state == "new"'
-PAUSE = "action: delay, duration: 1h"
-CHAT = "on: message_posted"
-TO_VAR = "action: call_webhook, url: '{{vars.u}}/a'"
-
-
-def order(*steps):
-    return file(*steps, top=ORDER)
-
-
-def stop_if(condition):
-    return f"if: '{condition}', action: stop"
-
-
-def group(*steps, head=""):
-    inner = ", ".join(f"{{id: in{n}, {step}}}" for n, step in enumerate(steps))
-    return f"{head}steps: [{inner}]"
-
-
-def deduping(key):
-    return file(trigger=f"on: webhook, dedupe: '{key}'")
-
-
-def machine(text):
-    effect = f"{{url: 'https://example.com/pay', json: {{a: '{text}'}}}}"
-    return (
-        "machine: order\ninitial: new\nfinal: [paid]\n"
-        f"transitions:\n  pay: {{from: new, to: paid, effect: {effect}}}\n"
-    )
-
-
-def trying(guard, kept="done: steps.in0.output.ok"):
-    return group(f"if: '{guard}', {CALL}, expect: any", compute(kept), head="for_each: [1, 2], ")
-
+from tests.definition.texts import (
+    ASK,
+    CALL,
+    CHAT,
+    EACH,
+    GO_ON,
+    IF_NEW,
+    IF_OK,
+    PAUSE,
+    PAY,
+    SAY,
+    TIED,
+    TO_VAR,
+    WAIT,
+    compute,
+    deduping,
+    file,
+    group,
+    order,
+    saying,
+    sending,
+    stop_if,
+    trying,
+)
 
 NOT_DONE, IF_REFUSED = "!default(vars.done, false)", "if: '!steps.in0.output.ok'"
 AWAITING = group(
@@ -135,7 +111,7 @@ WARNED_OF = [
         for cron in ("0 0 9 * * 1-5", "0 9 1,15 * 1", "* 9 * * 1-5")
     ),
 ]
-SOUND = [
+VALID = [
     file(EACH_WAIT, f"if: '!steps.s0.output.timed_out', {CALL}"),
     order(group(CALL, head=IF_NEW_LOOP)),
     order(group(PAUSE, PAY, head=IF_NEW_LOOP)),
@@ -182,58 +158,3 @@ SOUND = [
         f"if: steps.s0.output.json.why == 1, {SAY}}}]",
     ),
 ]
-
-
-@pytest.mark.parametrize(("code", "source"), REFUSED)
-def test_a_certain_mistake_refuses_a_save(code, source):
-    assert [each.code for each in errors_in(parse_workflow(source).diagnostics)] == [code]
-
-
-def test_a_stored_text_loads_with_any_of_them():
-    for _, source in REFUSED:
-        assert parse_workflow(source, stored=True).value, source
-
-
-@pytest.mark.parametrize("source", WARNED_OF)
-def test_what_may_be_meant_is_only_warned_of(source):
-    assert {each.level for each in parse_workflow(source).diagnostics} == {"warning"}
-
-
-@pytest.mark.parametrize("source", SOUND)
-def test_what_works_has_no_diagnostic(source):
-    assert parse_workflow(source).diagnostics == ()
-
-
-@pytest.mark.parametrize("name", ["name", "date", "user.first", "trigger_name"])
-def test_an_effect_may_send_braces_that_name_nothing_of_ours(name):
-    assert parse_machine(machine(f"Hi {{{{{name}}}}}")).value
-
-
-@pytest.mark.parametrize("name", ["payload.a", "entty.id", "secret.KEY", "actor.name", "evnt"])
-def test_an_effect_refuses_a_misspelling_or_a_name_of_a_workflow(name):
-    assert parse_machine(machine(f"Hi {{{{{name}}}}}")).value is None
-
-
-@pytest.mark.parametrize(
-    ("read", "given", "codes"),
-    [
-        ("{{data.cents}}", "", ["missing-data"]),
-        ("{{data.cents}}", ", data: {cent: 1}", ["missing-data"]),
-        ("{{data.cents}}", ", data: {cents: 1}", []),
-        ('{{data.cents | default("0")}}', "", []),
-    ],
-)
-def test_a_transition_must_give_the_data_that_its_effect_reads(read, given, codes):
-    project = read_project({"m": machine(read), "w": order(PAY + given)})
-    assert [each.code for each in project.check() if each.code != "may-be-refused"] == codes
-
-
-@pytest.mark.parametrize(
-    ("given", "codes"),
-    [("who: a", []), ("who: a, wen: b", ["wrong-inputs"]), ("when: b", ["wrong-inputs"])],
-)
-def test_a_call_must_fit_the_inputs_of_its_workflow(given, codes):
-    callee = file(trigger="on: manual", top="inputs: {who: {required: true}, when: {}}")
-    caller = file(f"action: run_workflow, workflow: Callee, inputs: {{{given}}}")
-    project = read_project({"a": callee.replace("name: W", "name: Callee"), "b": caller})
-    assert [each.code for each in project.check()] == codes
