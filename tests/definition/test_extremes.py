@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,8 @@ from tests.definition import extremes
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
 def test_each_limit_admits_its_most_and_refuses_more_by_name_under_a_cap():
-    child = subprocess.run([sys.executable, extremes.__file__], capture_output=True, text=True)
+    command, root = [sys.executable, "-m", extremes.__name__], Path(__file__).parents[2]
+    child = subprocess.run(command, cwd=root, capture_output=True, text=True)
     assert child.returncode == 0, child.stderr
     errors = json.loads(child.stdout)
     for name, (_, said) in extremes.CASES.items():
