@@ -14,7 +14,7 @@ import pytest
 from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
-from interlock.cli.output.annotations import annotation
+from interlock.cli.checking import annotation
 from interlock.definition.diagnostics import Diagnostic, Span
 
 MISSPELT = "name: W\ntrigger: {on: manual}\nsteps: [{id: a, action: stop, reasn: x}]\n"

@@ -1,17 +1,14 @@
 """The work of `interlock check`. Editors run it on every save, so it avoids loading Typer."""
 
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from interlock.cli.output.annotations import annotation
 from interlock.cli.output.failures import show_diagnostics, tally
-from interlock.cli.output.progress import working
-from interlock.cli.output.terminal import GREEN, RED, count, say, say_json
+from interlock.cli.output.terminal import GREEN, RED, count, say, say_json, working
 from interlock.cli.sources.definitions import parse_files
 from interlock.cli.sources.files import read_paths
 from interlock.core.project import Project
@@ -20,6 +17,9 @@ from interlock.definition.diagnostics import Diagnostic, errors_in
 
 # Checking fewer files takes less time than loading a spinner.
 _MANY_FILES = 50
+# What GitHub needs escaped in the parts of an annotation.
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 class Report(StrEnum):
@@ -62,7 +62,7 @@ def check_files(files: Mapping[str, bytes], format: Report, strict: bool, covera
         for each in found:
             say(annotation(each))
     else:
-        show_diagnostics(found, project.sources, sys.stdout)
+        show_diagnostics(found, project.sources)
     for machine in covered:
         _show_coverage(machine)
     say(f"Checked {count(len(files), 'file')}: {tally(found)}.", RED if failed else GREEN)
@@ -99,3 +99,29 @@ def _show_coverage(report: dict[str, Any]) -> None:
     say(f"{report['machine']}: workflows cover {taken}")
     for edge in uncovered:
         say(f"  not covered: {edge['from']} -{edge['event']}-> {edge['to']}")
+
+
+def annotation(diagnostic: Diagnostic) -> str:
+    """The diagnostic as a GitHub Actions command, which shows on a pull request's line.
+
+    It is always one line, so that neither a file's name nor its text can start another command.
+    """
+    span = diagnostic.span
+    properties = {
+        "file": _in_repository(diagnostic.file),
+        "line": span.line,
+        "endLine": span.line,
+        "col": span.column,
+        "endColumn": span.column + max(span.length, 1) - 1,
+        "title": diagnostic.code,
+    }
+    place = ",".join(f"{k}={str(v).translate(_IN_PROPERTY)}" for k, v in properties.items())
+    hint = [f"hint: {diagnostic.hint}"] if diagnostic.hint else []
+    message = "\n".join([diagnostic.message, *diagnostic.notes, *hint])
+    return f"::{diagnostic.level} {place}::{message.translate(_IN_MESSAGE)}"
+
+
+def _in_repository(file: str) -> str:
+    """GitHub reads paths from the repository's root, wherever the step was run."""
+    root, whole = os.environ.get("GITHUB_WORKSPACE"), Path(os.path.normpath(Path(file).absolute()))
+    return whole.relative_to(root).as_posix() if root and whole.is_relative_to(root) else file

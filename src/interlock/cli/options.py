@@ -1,6 +1,7 @@
 """Options and kinds of value that several commands take. A bad value is wrong usage."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -55,6 +56,15 @@ def wrong_usage(message: str, option: str | None = None) -> typer.BadParameter:
     return typer.BadParameter(one_line(message), param_hint=option)
 
 
+@contextmanager
+def usage_of(option: str) -> Iterator[None]:
+    """Report an error in reading this option's value as wrong usage."""
+    try:
+        yield
+    except InterlockError as error:
+        raise wrong_usage(error.message, option) from None
+
+
 def pairs(written: Iterable[str] | None, option: str, *, last_wins: bool = False) -> dict[str, str]:
     found: dict[str, str] = {}
     for each in written or ():
@@ -83,10 +93,8 @@ def instant(written: str, option: str) -> datetime:
 
 
 def json_object(written: str | None, option: str) -> dict[str, Any]:
-    try:
+    with usage_of(option):
         value = {} if written is None else parse_json(written)
-    except InterlockError as error:
-        raise wrong_usage(error.message, option) from None
     if not isinstance(value, dict):
         raise wrong_usage('it must be a JSON object, such as {"size": 2}', option)
     return value

@@ -23,8 +23,7 @@ from urllib.request import (
 )
 
 from interlock.cli.client.discovery import NO_SERVER, Server, find_server
-from interlock.cli.output.progress import working
-from interlock.cli.output.terminal import YELLOW, warn
+from interlock.cli.output.terminal import YELLOW, warn, working
 from interlock.errors import InterlockError, Invalid, TooLarge, Unauthenticated, Unavailable
 
 Item = dict[str, Any]
@@ -65,11 +64,11 @@ class Api:
 
     def find_again(self) -> bool:
         """Returns whether the server's token has changed, as a local one does at each start."""
-        before = self._token
+        before = self._server.token
         # A URL with no token borrows the local server's, which is gone while that is down.
         with suppress(Unauthenticated):
             self._use(self._find())
-        return self._token != before
+        return self._server.token != before
 
     def wait_for_server(self, error: InterlockError) -> None:
         """Return once the server answers again. Raises any error that waiting cannot fix."""
@@ -94,7 +93,6 @@ class Api:
     def _use(self, server: Server) -> None:
         self._server = server
         self.url = server.url
-        self._token = server.token
         self._proxy_variable = _proxy_variable(server.url)
         proxies = ProxyHandler(None if self._proxy_variable else {})
         self._opener = build_opener(proxies, _NoRedirects())
@@ -180,7 +178,7 @@ class Api:
         query: Mapping[str, Any],
         timeout: int = _TIMEOUT_SECONDS,
     ) -> HTTPResponse:
-        headers = {"Authorization": f"Bearer {self._token}"}
+        headers = {"Authorization": f"Bearer {self._server.token}"}
         if isinstance(body, bytes):
             headers["Content-Type"] = "application/yaml"
         elif body is not None:

@@ -9,8 +9,7 @@ from interlock.cli.client.api import Api, Item
 from interlock.cli.options import DryRunOption, MapOption, pairs
 from interlock.cli.output.changes import show_applied, summary
 from interlock.cli.output.failures import showing_source
-from interlock.cli.output.progress import working
-from interlock.cli.output.terminal import Output, count, say
+from interlock.cli.output.terminal import Output, count, say, working
 from interlock.cli.sources.files import as_text, project_name, read_folder
 from interlock.cli.sources.folder_marks import folder_marks
 from interlock.errors import Conflict

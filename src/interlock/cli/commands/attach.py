@@ -1,19 +1,16 @@
 """`interlock attach`, and the options that it shares with `interlock import`."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from interlock.cli.commands import serve
-from interlock.cli.options import wrong_usage
+from interlock.cli.options import usage_of
 from interlock.cli.output.terminal import YELLOW, say, warn
 from interlock.cli.sources.files import read_file
 from interlock.engine.kernel.vault import warn_if_exposed
-from interlock.errors import Invalid
 from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.hosts.buzz.client import web_url
 from interlock.hosts.context import Context
@@ -56,8 +53,9 @@ def attach(
 
     Example: interlock attach wss://buzz.example.com workflows --owner npub1...
     """
-    url = checked_relay_url(relay_url)
-    with _usage_of("--owner"):
+    with usage_of("RELAY_URL"):
+        url = web_url(relay_url)
+    with usage_of("--owner"):
         owner = owner and read_public_key(owner, "the owner's key")
     keys, in_yellow = given_keys(key_file), lambda text: warn(text, YELLOW)
 
@@ -69,11 +67,6 @@ def attach(
     serve.run_server(folder, flags, attach=make_link, keys=keys)
 
 
-def checked_relay_url(written: str) -> str:
-    with _usage_of("RELAY_URL"):
-        return web_url(written)
-
-
 def given_keys(key_file: Path | None) -> Keys | None:
     if key_file is not None:
         warn_if_exposed(key_file)
@@ -82,11 +75,3 @@ def given_keys(key_file: Path | None) -> Keys | None:
         )
     text = os.environ.get("INTERLOCK_BOT_KEY")
     return read_secret_key(text, "INTERLOCK_BOT_KEY") if text else None
-
-
-@contextmanager
-def _usage_of(option: str) -> Iterator[None]:
-    try:
-        yield
-    except Invalid as error:
-        raise wrong_usage(error.message, option) from None

@@ -11,9 +11,8 @@ from interlock.cli.client.api import Api, Item
 from interlock.cli.client.discovery import NO_SERVER, find_server
 from interlock.cli.client.lookup import member_id, names_by_id
 from interlock.cli.options import DataOption, FormatOption, LimitOption, wrong_usage
-from interlock.cli.output.progress import working
 from interlock.cli.output.tables import Columns, listing, show_table, when
-from interlock.cli.output.terminal import GREEN, RED, Format, Output, count, say
+from interlock.cli.output.terminal import GREEN, RED, Format, Output, count, say, working
 from interlock.cli.sources.files import read_file
 from interlock.errors import Invalid, Unavailable
 

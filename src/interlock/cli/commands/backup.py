@@ -3,7 +3,6 @@
 import asyncio
 import os
 from contextlib import suppress
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,9 +13,10 @@ from typer.core import TyperGroup
 from interlock.backup import Contents, create_backup, inspect_backup, read_key, restore_backup
 from interlock.cli.client.discovery import announced_in, find_data_folder
 from interlock.cli.options import DEFAULT_DATA, DbOption
-from interlock.cli.output.progress import working
 from interlock.cli.output.tables import show_fields
-from interlock.cli.output.terminal import Output, count
+from interlock.cli.output.terminal import Output, count, working
+from interlock.cli.sources.files import file_errors
+from interlock.definition.instants import iso_instant
 from interlock.definition.suggest import did_you_mean
 from interlock.errors import Invalid
 from interlock.library.keys import NO_KEY
@@ -84,10 +84,8 @@ def restore(file: Backup, data: Data = None, db: DbOption = None) -> Output:
     Example: interlock backup restore nightly.backup --db postgresql://db.example.com/interlock
     """
     folder = (data or DEFAULT_DATA).expanduser().resolve()
-    try:
+    with file_errors(f"cannot use {folder}", "bad_data_folder"):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise Invalid(f"cannot use {folder}: {error.strerror}", code="bad_data_folder") from None
     given_key, key_file = os.environ.get("INTERLOCK_SECRET_KEY"), folder / _KEY
     with working(f"Restoring {file}"):
         contents = asyncio.run(
@@ -138,7 +136,7 @@ def _view(file: Path, contents: Contents) -> dict[str, Any]:
     header = contents.header
     return {
         "file": str(file),
-        "created_at": f"{datetime.fromtimestamp(header.created_at / 1000, UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "created_at": iso_instant(header.created_at),
         "database": header.database,
         "schema": header.schema,
         "has_key": header.secret_key is not None,

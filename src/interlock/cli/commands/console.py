@@ -1,5 +1,6 @@
 """`interlock console`."""
 
+import webbrowser
 from typing import Annotated
 
 import typer
@@ -19,6 +20,4 @@ def console(
     url = api.post("console/links")["url"]
     say(url)
     if browser:
-        import webbrowser
-
         webbrowser.open(url)

@@ -2,21 +2,14 @@
 
 import asyncio
 import os
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from interlock.cli.commands.attach import (
-    KeyFileOption,
-    RelayArgument,
-    checked_relay_url,
-    given_keys,
-)
+from interlock.cli.commands.attach import KeyFileOption, RelayArgument, given_keys
 from interlock.cli.commands.serve import DataOption
-from interlock.cli.options import DEFAULT_DATA, FormatOption
+from interlock.cli.options import DEFAULT_DATA, FormatOption, usage_of
 from interlock.cli.output.failures import show_diagnostics, tally
 from interlock.cli.output.terminal import GREEN, RED, Format, count, one_line, say, say_json
 from interlock.cli.sources.definitions import parse_files
@@ -24,8 +17,9 @@ from interlock.cli.sources.files import read_paths
 from interlock.definition.diagnostics import errors_in
 from interlock.engine.kernel.vault import RELAY_KEY, Vault, load_or_create_key
 from interlock.errors import Invalid
+from interlock.hosts.buzz.client import web_url
 from interlock.hosts.buzz.differences import as_refused, changed_meanings
-from interlock.hosts.buzz.importing import Saved, fetch_definitions, save_definitions
+from interlock.hosts.buzz.importing import fetch_definitions, save_definitions
 from interlock.nostr.keys import Keys
 from interlock.server.process.data_folder import DataFolder
 
@@ -51,7 +45,8 @@ def import_workflows(
 
     Example: interlock import wss://buzz.example.com workflows --key-file my.key
     """
-    url = checked_relay_url(relay_url)
+    with usage_of("RELAY_URL"):
+        url = web_url(relay_url)
     try:
         keys = given_keys(key_file) or _bots_keys(data)
         saved = save_definitions(asyncio.run(fetch_definitions(url, keys)), folder)
@@ -68,8 +63,9 @@ def import_workflows(
         listed = [each.to_json() for each in saved]
         say_json({"workflows": listed, "diagnostics": [each.to_json() for each in found]})
     elif saved:
-        show_diagnostics(found, project.sources, sys.stdout)
-        _show_files(saved)
+        show_diagnostics(found, project.sources)
+        for each in saved:
+            say(f"{_ACTIONS[each.action]} {each.file} (#{one_line(each.definition.channel_name)})")
         summary = f"Found {count(len(saved), 'workflow')}: {tally(found)}."
         say(summary, RED if errors_in(found) else GREEN)
         say("Buzz still runs its own copies. Delete them there before `interlock attach`.")
@@ -83,8 +79,3 @@ def _bots_keys(data: Path) -> Keys:
     secret = os.environ.get("INTERLOCK_SECRET_KEY")
     secret = load_or_create_key(DataFolder(data).key_file) if secret is None else secret
     return Keys(Vault(secret).derive(RELAY_KEY))
-
-
-def _show_files(saved: Sequence[Saved]) -> None:
-    for each in saved:
-        say(f"{_ACTIONS[each.action]} {each.file} (#{one_line(each.definition.channel_name)})")

@@ -11,7 +11,7 @@ from interlock.cli.commands.schema import Subject, schema_of
 from interlock.cli.options import DEFAULT_DATA
 from interlock.cli.output.invocation import command_line
 from interlock.cli.output.terminal import GREEN, say
-from interlock.errors import Invalid
+from interlock.cli.sources.files import file_errors
 
 _GITIGNORE = f"# The server's database and keys.\n{DEFAULT_DATA}/\n"
 # Hidden, so that nothing takes these files for workflows.
@@ -40,11 +40,8 @@ def init(
         contents[_schema_file(subject)] = f"{schema}\n".encode()
     contents[".gitignore"] = _GITIGNORE.encode()
     for name in sorted(contents):
-        try:
+        with file_errors(f'cannot write in "{folder}"', "unwritable_folder"):
             is_new = _write_new(folder / name, contents[name])
-        except OSError as error:
-            message = f'cannot write in "{folder}": {error.strerror}'
-            raise Invalid(message, code="unwritable_folder") from None
         if is_new:
             say(f"created {folder / name}", GREEN)
         else:

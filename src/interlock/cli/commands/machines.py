@@ -1,17 +1,11 @@
 """`interlock machines`."""
 
-import sys
 from functools import partial
 
 import typer
 
 from interlock.cli.client.api import Api, Item, route
-from interlock.cli.commands.versions import (
-    ExpectedVersionOption,
-    SourceOption,
-    VersionOption,
-    show_versions,
-)
+from interlock.cli.commands import versions
 from interlock.cli.options import (
     DryRunOption,
     FileArgument,
@@ -23,7 +17,7 @@ from interlock.cli.options import (
     pairs,
 )
 from interlock.cli.output.changes import show_impact
-from interlock.cli.output.failures import diagnostic_from, show_diagnostics, showing_source
+from interlock.cli.output.failures import diagnostics_in, show_diagnostics, showing_source
 from interlock.cli.output.tables import Columns, listing, show_fields, show_table
 from interlock.cli.output.terminal import Format, Output, say, say_document
 from interlock.cli.sources.files import as_text, read_file
@@ -44,7 +38,7 @@ def list_machines(api: Api, limit: LimitOption = None) -> Output:
 
 
 @app.command()
-def show(api: Api, machine: MachineArgument, source: SourceOption = False) -> Output:
+def show(api: Api, machine: MachineArgument, source: versions.SourceOption = False) -> Output:
     """Show a machine's transitions, and where its entities are.
 
     Example: interlock machines show order
@@ -67,7 +61,7 @@ def save(
     dry_run: DryRunOption = False,
     force: ForceOption = False,
     map: MapOption = None,
-    expected_version: ExpectedVersionOption = None,
+    expected_version: versions.ExpectedVersionOption = None,
 ) -> Output:
     """Save a machine or a new version of it, as a keeper.
 
@@ -84,7 +78,7 @@ def save(
         saved = api.send("PUT", path, source, file=str(file), dry_run=dry_run, **options)
 
     def show_text() -> None:
-        show_diagnostics([diagnostic_from(d) for d in saved["diagnostics"]], sources, sys.stdout)
+        show_diagnostics(diagnostics_in(saved), sources)
         show_impact(saved["impact"])
         verb = "Dry run, so nothing was changed. It would be" if dry_run else "Saved"
         say(f'{verb} "{saved["name"]}", version {saved["version"]}.')
@@ -92,11 +86,11 @@ def save(
     return Output(saved, show_text)
 
 
-@app.command()
-def versions(
+@app.command("versions")
+def list_versions(
     api: Api,
     machine: MachineArgument,
-    source: VersionOption = None,
+    source: versions.VersionOption = None,
     limit: LimitOption = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
@@ -104,7 +98,7 @@ def versions(
 
     Example: interlock machines versions order --source 1
     """
-    show_versions(api, route("machines", machine, "versions"), source, limit, format)
+    versions.show(api, route("machines", machine, "versions"), source, limit, format)
 
 
 @app.command()

@@ -8,18 +8,11 @@ import typer
 
 from interlock.cli.client.api import Api, route
 from interlock.cli.client.lookup import id_from_part, short, workflow_id
-from interlock.cli.commands.traces import (
-    error_text,
-    report_start,
-    show_run,
-    watch_run,
-    whole_run,
-    with_whole_trace,
-)
+from interlock.cli.commands import traces
 from interlock.cli.options import FormatOption, LimitOption, WorkflowArgument, json_object, pairs
 from interlock.cli.output.tables import Columns, listing, when
 from interlock.cli.output.terminal import Format, Output, say, say_document
-from interlock.errors import Invalid
+from interlock.cli.sources.files import file_errors
 
 app = typer.Typer(help="Follow, cancel, retry and rerun runs.\n\nExample: interlock runs list")
 
@@ -44,14 +37,14 @@ def list_runs(
     """
     of = workflow and workflow_id(api, workflow)
     runs = api.items("runs", limit, workflow=of, status=status, steps=format is Format.JSON)
-    runs = [with_whole_trace(api, run) for run in runs]
+    runs = [traces.with_whole_trace(api, run) for run in runs]
     columns: Columns = {
         "id": lambda run: short(run["id"]),
         "workflow": "workflow_name",
         "status": "status",
         "trigger": "trigger",
         "started": lambda run: when(run["created_at"]),
-        "error": lambda run: error_text(run["error"]),
+        "error": lambda run: traces.error_text(run["error"]),
     }
     why = "`interlock workflows why WORKFLOW` tells why a trigger started none."
     listing(runs, columns, "No such runs." if status else f"No runs. {why}").show(format)
@@ -63,8 +56,8 @@ def show(api: Api, run: RunArgument) -> Output:
 
     Example: interlock runs show 3f9c2a71d04e
     """
-    found = whole_run(api, _run_id(api, run))
-    return Output(found, partial(show_run, found))
+    found = traces.whole_run(api, _run_id(api, run))
+    return Output(found, partial(traces.show_run, found))
 
 
 @app.command()
@@ -85,7 +78,7 @@ def start(
     """
     inputs = json_object(json, "--json") | pairs(input, "--input")
     run = api.post(route("workflows", workflow_id(api, workflow), "runs"), {"inputs": inputs})
-    report_start(api, run, wait, format)
+    traces.follow(api, run["id"], wait, format)
 
 
 @app.command()
@@ -112,9 +105,9 @@ def retry(
 
     Example: interlock runs retry 3f9c2a71d04e --wait
     """
-    failed = whole_run(api, _run_id(api, run))
+    failed = traces.whole_run(api, _run_id(api, run))
     retried = api.post(route("runs", failed["id"], "retry"), {"latest": latest})
-    report_start(api, retried, wait, format, len(failed["steps"]))
+    traces.follow(api, retried["id"], wait, format, len(failed["steps"]))
 
 
 @app.command()
@@ -132,7 +125,7 @@ def rerun(
     Example: interlock runs rerun 3f9c2a71d04e --wait
     """
     started = api.post(route("runs", _run_id(api, run), "rerun"), {"force": force})
-    report_start(api, started, wait, format)
+    traces.follow(api, started["id"], wait, format)
 
 
 @app.command()
@@ -141,7 +134,7 @@ def watch(api: Api, run: RunArgument, format: FormatOption = Format.TEXT) -> Non
 
     Example: interlock runs watch 3f9c2a71d04e
     """
-    watch_run(api, _run_id(api, run), format)
+    traces.follow(api, _run_id(api, run), wait=True, format=format)
 
 
 @app.command()
@@ -160,12 +153,9 @@ def export(
     if output is None:
         say_document(scenario)
         return
-    try:
-        with output.open("x", encoding="utf-8") as file:
-            file.write(scenario)
-    except OSError as error:
-        message = f'cannot write "{output}": {error.strerror}'
-        raise Invalid(message, code="unwritable_file") from None
+    problem = f'cannot write "{output}"'
+    with file_errors(problem, "unwritable_file"), output.open("x", encoding="utf-8") as file:
+        file.write(scenario)
     say(f"Wrote {output}.")
 
 

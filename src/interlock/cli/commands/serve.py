@@ -19,7 +19,7 @@ import typer
 from interlock.actions.registry import Actions
 from interlock.cli.options import DEFAULT_DATA, DbOption, listed, pairs, wrong_usage
 from interlock.cli.output.changes import show_applied, summary
-from interlock.cli.output.failures import show_failure, show_in_source, showing_source
+from interlock.cli.output.failures import show_failure, showing_source
 from interlock.cli.output.invocation import command_line
 from interlock.cli.output.terminal import BOLD, YELLOW, Format, say, warn
 from interlock.cli.sources.files import project_name, read_folder
@@ -31,6 +31,7 @@ from interlock.definition.suggest import did_you_mean
 from interlock.errors import InterlockError, Invalid
 from interlock.limits import Limits
 from interlock.server.observability import logs
+from interlock.store.urls import sqlite_path
 
 if TYPE_CHECKING:
     from interlock.engine.commands.apply import Applied
@@ -204,8 +205,6 @@ def run_server(
 
 def _may_have_data(data: Path, db: str | None) -> bool:
     """False if there is no database yet. Otherwise the server finds out whether it has data."""
-    from interlock.store.urls import sqlite_path
-
     if db and not db.startswith("sqlite"):
         return True
     place = sqlite_path(db) if db else data
@@ -250,8 +249,7 @@ def _announce(
     if started.admin_token:
         say(f"Admin token (shown only this once): {started.admin_token}")
     if isinstance(started.applied, InterlockError):
-        if not show_in_source(started.applied, sources, folder):
-            show_failure(started.applied)
+        show_failure(started.applied, sources, folder)
         warn(f"{folder} was NOT applied; what is stored goes on running.", YELLOW)
     elif started.applied:
         url = (flags.public_url or started.url).rstrip("/")

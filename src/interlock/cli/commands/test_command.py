@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from interlock.cli.options import FormatOption
-from interlock.cli.output.progress import working
-from interlock.cli.output.terminal import Format, Output
-from interlock.errors import Invalid
+from interlock.cli.output.terminal import Format, Output, working
+from interlock.cli.sources.files import file_errors
 from interlock.scenarios.report import as_json, as_junit, as_text
 from interlock.scenarios.runner import run_scenarios
 
@@ -33,13 +32,7 @@ def test(
         report = asyncio.run(run_scenarios(paths, keyword))
     Output(as_json(report), as_text(report)).show(format)
     if junit is not None:
-        _write(junit, as_junit(report))
+        with file_errors(f'cannot write "{junit}"', "unwritable_file"):
+            junit.parent.mkdir(parents=True, exist_ok=True)
+            junit.write_bytes(as_junit(report))
     raise typer.Exit(int(bool(report.failed)))
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise Invalid(f'cannot write "{path}": {error.strerror}', code="unwritable_file") from None

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import dropwhile
 
 import typer
@@ -11,7 +12,7 @@ from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import short
 from interlock.cli.output.invocation import command_line
 from interlock.cli.output.tables import as_cell, show_fields, when
-from interlock.cli.output.terminal import DIM, GREEN, RED, YELLOW, Format, say, say_json
+from interlock.cli.output.terminal import DIM, GREEN, RED, YELLOW, Format, Output, say
 from interlock.errors import InterlockError
 
 BUSY = ("pending", "running")
@@ -60,38 +61,22 @@ def show_run(run: Item) -> None:
         _show_remarks(step)
 
 
-def report_start(api: Api, run: Item, wait: bool, format: Format, earlier: int = 0) -> None:
-    """Show the progress of a run that has just started, leaving out its first `earlier` steps.
+def follow(api: Api, run_id: str, wait: bool, format: Format, earlier: int = 0) -> None:
+    """Show a run's progress, leaving out its first `earlier` steps, and then its outcome.
 
-    Exits 1 if the run fails or is cancelled meanwhile.
+    With `wait` the run is followed to its end, and otherwise only until it has settled. Exits 1 if
+    it has failed or was cancelled.
     """
-    if wait:
-        watch_run(api, run["id"], format, earlier)
-        return
-    run = settled(api, run["id"])
-    if format is Format.JSON:
-        say_json(run)
-    else:
-        for step in run["steps"][earlier:]:
-            _show_progress(step)
-        show_outcome(run)
-    raise typer.Exit(int(run["status"] in ("failed", "cancelled")))
-
-
-def watch_run(api: Api, run_id: str, format: Format, earlier: int = 0) -> None:
     shown: dict[int, str] = {}
-    for run in _polled(api, run_id, reconnect=True):
+    for run in _polled(api, run_id, reconnect=True) if wait else [settled(api, run_id)]:
         for place, step in enumerate(run["steps"][earlier:] if format is Format.TEXT else ()):
             if shown.get(place) != (line := _step_line(step)):
                 shown[place] = line
                 _show_progress(step)
         if run["status"] in FINISHED:
             break
-    if format is Format.JSON:
-        say_json(run)
-    else:
-        show_outcome(run)
-    raise typer.Exit(int(run["status"] != "completed"))
+    Output(run, partial(show_outcome, run)).show(format)
+    raise typer.Exit(int(run["status"] in ("failed", "cancelled")))
 
 
 def report_resumed(api: Api, approval: Item) -> None:

@@ -22,9 +22,7 @@ ExpectedVersionOption = Annotated[
 ]
 
 
-def show_versions(
-    api: Api, path: str, source_of: int | None, limit: int | None, format: Format
-) -> None:
+def show(api: Api, path: str, source_of: int | None, limit: int | None, format: Format) -> None:
     if source_of is not None:
         sources = {each["version"]: each["source"] for each in api.items(path)}
         if source_of not in sources:

@@ -8,7 +8,7 @@ from threading import Thread
 from interlock.cli.client.api import Api, is_temporary
 from interlock.cli.client.discovery import announced_in
 from interlock.cli.output.changes import show_applied, summary
-from interlock.cli.output.failures import show_failure, show_in_source
+from interlock.cli.output.failures import show_failure
 from interlock.cli.output.terminal import GREEN, YELLOW, say, warn
 from interlock.cli.sources.files import as_text, project_name, read_folder
 from interlock.cli.sources.folder_marks import folder_marks
@@ -75,8 +75,7 @@ class Watcher:
             if is_temporary(error):
                 raise
             self._tried = files
-            if not show_in_source(error, sources, self._folder):
-                show_failure(error)
+            show_failure(error, sources, self._folder)
             _say_kept()
             return
         self._applied = self._tried = files

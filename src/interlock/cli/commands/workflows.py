@@ -1,25 +1,20 @@
 """`interlock workflows`."""
 
-import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from interlock.cli.client.api import Api, Item, route
 from interlock.cli.client.lookup import called, channel_id, names_by_id, only, short, workflow_id
-from interlock.cli.commands import runs
-from interlock.cli.commands.versions import (
-    ExpectedVersionOption,
-    SourceOption,
-    VersionOption,
-    show_versions,
-)
+from interlock.cli.commands import runs, versions
 from interlock.cli.options import FileArgument, FormatOption, LimitOption, WorkflowArgument
 from interlock.cli.output.changes import webhook_text
-from interlock.cli.output.failures import diagnostic_from, show_diagnostics, showing_source
+from interlock.cli.output.failures import diagnostics_in, show_diagnostics, showing_source
 from interlock.cli.output.tables import Columns, listing, show_fields, when
 from interlock.cli.output.terminal import Format, Output, count, say, say_document
 from interlock.cli.sources.files import as_text, read_file
+from interlock.definition.document import Map, Reader, Scalar, read_document
 from interlock.errors import Conflict
 
 app = typer.Typer(help="Save, switch and run workflows.\n\nExample: interlock workflows list")
@@ -51,7 +46,7 @@ def list_workflows(
 
 
 @app.command()
-def show(api: Api, workflow: WorkflowArgument, source: SourceOption = False) -> Output:
+def show(api: Api, workflow: WorkflowArgument, source: versions.SourceOption = False) -> Output:
     """Show a workflow and its file.
 
     Example: interlock workflows show "Incident alert"
@@ -59,26 +54,23 @@ def show(api: Api, workflow: WorkflowArgument, source: SourceOption = False) -> 
     found = api.get(_route(api, workflow))
 
     def show_text() -> None:
-        if source:
-            say_document(found["source"])
-        else:
-            show_fields(
-                {
-                    "Workflow": found["name"],
-                    "Id": found["id"],
-                    "Channel": names_by_id(api, "channels")(found["channel"]),
-                    "Owner": names_by_id(api, "members")(found["owner"]),
-                    "Version": found["version"],
-                    "State": _state(found),
-                    "Reason": found["disabled_reason"] or found["cannot_run"],
-                    "File": _file(found),
-                    "Next run": when(found["next_run_at"]),
-                    "Webhook": found["webhook_url"],
-                }
-            )
-            say("\n" + found["source"].rstrip())
+        show_fields(
+            {
+                "Workflow": found["name"],
+                "Id": found["id"],
+                "Channel": names_by_id(api, "channels")(found["channel"]),
+                "Owner": names_by_id(api, "members")(found["owner"]),
+                "Version": found["version"],
+                "State": _state(found),
+                "Reason": found["disabled_reason"] or found["cannot_run"],
+                "File": _file(found),
+                "Next run": when(found["next_run_at"]),
+                "Webhook": found["webhook_url"],
+            }
+        )
+        say("\n" + found["source"].rstrip())
 
-    return Output(found, show_text)
+    return Output(found, partial(say_document, found["source"]) if source else show_text)
 
 
 @app.command()
@@ -92,7 +84,7 @@ def save(
         str | None,
         typer.Option(metavar="WORKFLOW", help="Default: the channel's workflow of the same name."),
     ] = None,
-    expected_version: ExpectedVersionOption = None,
+    expected_version: versions.ExpectedVersionOption = None,
 ) -> Output:
     """Save one file as a new workflow, or as a new version.
 
@@ -120,7 +112,7 @@ def save(
         saved = api.send(method, path, source.encode(), file=str(file), expected_version=expected)
 
     def show_text() -> None:
-        show_diagnostics(map(diagnostic_from, saved["diagnostics"]), sources, sys.stdout)
+        show_diagnostics(diagnostics_in(saved), sources)
         say(f'Saved "{saved["name"]}" ({saved["id"]}), version {saved["version"]}.')
         if saved.get("webhook_secret") or saved["verify"]:
             say(webhook_text(saved["webhook_url"], saved.get("webhook_secret")))
@@ -186,11 +178,11 @@ def decisions(api: Api, workflow: WorkflowArgument, limit: LimitOption = None) -
     return listing(found, columns, "It has turned no trigger down.")
 
 
-@app.command()
-def versions(
+@app.command("versions")
+def list_versions(
     api: Api,
     workflow: WorkflowArgument,
-    source: VersionOption = None,
+    source: versions.VersionOption = None,
     limit: LimitOption = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
@@ -198,7 +190,7 @@ def versions(
 
     Example: interlock workflows versions "Incident alert" --source 1
     """
-    show_versions(api, f"{_route(api, workflow)}/versions", source, limit, format)
+    versions.show(api, f"{_route(api, workflow)}/versions", source, limit, format)
 
 
 @app.command()
@@ -252,8 +244,6 @@ def _file(workflow: Item) -> str | None:
 
 def _top_level_text(source: str) -> dict[str, str]:
     """The file is not validated: the server may have actions and limits that are unknown here."""
-    from interlock.definition.document import Map, Reader, Scalar, read_document
-
     root = read_document(source, Reader(""))
     entries = root.entries.items() if isinstance(root, Map) else ()
     return {

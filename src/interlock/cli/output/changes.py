@@ -1,11 +1,10 @@
 """Shows what applying a project did, or would do."""
 
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from interlock.cli.output.failures import diagnostic_from, impact_lines, show_diagnostics
+from interlock.cli.output.failures import diagnostics_in, impact_lines, show_diagnostics
 from interlock.cli.output.terminal import CYAN, GREEN, RED, YELLOW, say
 
 _ACTION_COLORS = {"created": GREEN, "updated": YELLOW, "deleted": RED}
@@ -19,7 +18,7 @@ def show_applied(
     hook_url: Callable[[str], str],
 ) -> None:
     """`applied` is the answer of `POST /apply`. `hook_url` is given a workflow's id."""
-    show_diagnostics(map(diagnostic_from, applied["diagnostics"]), sources, sys.stdout, folder)
+    show_diagnostics(diagnostics_in(applied), sources, folder)
     for change in applied["changes"]:
         if change["action"] != "unchanged" or change["note"]:
             _show_change(change, hook_url)

@@ -18,11 +18,18 @@ _HINTS = {
 }
 
 
-def show_failure(error: InterlockError) -> None:
+def show_failure(
+    error: InterlockError, sources: Mapping[str, str] | None = None, folder: Path | None = None
+) -> None:
+    """With `sources`, a refusal that points into these files is shown with its lines underlined."""
+    if sources is not None and (found := diagnostics_in(error.details)):
+        show_diagnostics(found, sources, folder, sys.stderr)
+        warn(f"error: found {tally(found)}", RED)
+        return
     warn(f"error: {error.message} [{error.code}]", RED)
     for each in error.details.get("diagnostics") or ():
         if each.get("line"):
-            show_diagnostics([diagnostic_from(each)], {}, sys.stderr)
+            show_diagnostics([_diagnostic_from(each)], {}, stream=sys.stderr)
         elif each["message"] not in error.message:
             warn(f"  {each['message']}")
     if error.code in _HINTS:
@@ -33,41 +40,34 @@ def show_failure(error: InterlockError) -> None:
 
 @contextmanager
 def showing_source(sources: Mapping[str, str], folder: Path | None = None) -> Iterator[None]:
-    """End the command on a refusal that points into these files, with their lines underlined."""
+    """End the command on an error, and show the lines of these files that it points to."""
     try:
         yield
     except InterlockError as error:
-        if not show_in_source(error, sources, folder):
-            raise
+        show_failure(error, sources, folder)
         sys.exit(1)
-
-
-def show_in_source(error: InterlockError, sources: Mapping[str, str], folder: Path | None) -> bool:
-    """False, with nothing shown, if the refusal points into no file."""
-    sent = error.details.get("diagnostics") or ()
-    found = [diagnostic_from(each) for each in sent if each.get("line")]
-    if found:
-        show_diagnostics(found, sources, sys.stderr, folder)
-        warn(f"error: found {tally(found)}", RED)
-    return bool(found)
 
 
 def show_diagnostics(
     diagnostics: Iterable[Diagnostic],
     sources: Mapping[str, str],
-    stream: TextIO,
     folder: Path | None = None,
+    stream: TextIO | None = None,
 ) -> None:
     """With `folder`, files are named from the working directory, so that editors can open them."""
     for each in diagnostics:
         source = sources.get(each.file)
-        shown = (
-            replace(each, file=str(folder / each.file)) if folder and source is not None else each
-        )
-        write(render_diagnostic(shown, source, color=has_color(stream)) + "\n", stream)
+        if folder and source is not None:
+            each = replace(each, file=str(folder / each.file))
+        write(render_diagnostic(each, source, color=has_color(stream)) + "\n", stream)
 
 
-def diagnostic_from(sent: Mapping[str, Any]) -> Diagnostic:
+def diagnostics_in(answer: Mapping[str, Any]) -> list[Diagnostic]:
+    """The diagnostics that point into a file, from a server's answer or an error's details."""
+    return [_diagnostic_from(each) for each in answer.get("diagnostics") or () if each.get("line")]
+
+
+def _diagnostic_from(sent: Mapping[str, Any]) -> Diagnostic:
     span = Span(sent["line"], sent["column"], sent.get("length", 1))
     hint, notes = sent.get("hint"), tuple(sent.get("notes", ()))
     return Diagnostic(sent["file"], span, sent["level"], sent["code"], sent["message"], hint, notes)

@@ -8,14 +8,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from interlock.cli.output.terminal import (
-    BOLD,
-    DIM,
-    Output,
-    one_line,
-    paint,
-    write,
-)
+from interlock.cli.output.terminal import BOLD, DIM, Output, one_line, paint, write
 
 Item = dict[str, Any]
 # By heading: a field's name, or a function of the item.

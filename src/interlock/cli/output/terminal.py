@@ -4,7 +4,8 @@ import json
 import os
 import sys
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any, NamedTuple, TextIO
 
@@ -50,13 +51,17 @@ def one_line(text: str) -> str:
     return " ".join(clean(text).split())
 
 
-def has_color(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+def has_color(stream: TextIO | None = None) -> bool:
+    return _is_terminal(stream or sys.stdout) and not os.environ.get("NO_COLOR")
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def paint(text: str, style: str | None, stream: TextIO | None = None) -> str:
     text = clean(text)
-    return f"\x1b[{style}m{text}\x1b[0m" if style and has_color(stream or sys.stdout) else text
+    return f"\x1b[{style}m{text}\x1b[0m" if style and has_color(stream) else text
 
 
 def say(text: str = "", style: str | None = None) -> None:
@@ -88,3 +93,22 @@ def say_json(value: Any, *, indent: int | None = 2) -> None:
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def working(doing: str, *, wanted: bool = True) -> Iterator[Callable[[str], None]]:
+    """Show a spinner on a terminal, and yield a function that changes its text.
+
+    The spinner leaves nothing behind. Nothing else may print while it is shown.
+    """
+    if not (wanted and _is_terminal(sys.stderr)):
+        yield lambda text: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(one_line(doing), total=None)
+        yield lambda text: progress.update(task, description=one_line(text))

@@ -1,11 +1,12 @@
-"""Finds and reads the files that a command was given."""
+"""Finds and reads the files that a command was given, and reports those that it cannot use."""
 
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from interlock.definition.files import definitions_under, storable_name, unreadable
+from interlock.definition.files import definitions_under, storable_name
 from interlock.errors import Invalid
 
 
@@ -27,11 +28,18 @@ def project_name(folder: Path) -> str:
     return storable_name(Path(os.path.normpath(folder.absolute())).name) or "project"
 
 
-def read_file(path: Path) -> bytes:
+@contextmanager
+def file_errors(problem: str, code: str) -> Iterator[None]:
+    """Turn an OSError into a refusal that states the problem and then the system's reason."""
     try:
-        return path.read_bytes()
+        yield
     except OSError as error:
-        raise unreadable(path, error) from None
+        raise Invalid(f"{problem}: {error.strerror}", code=code) from None
+
+
+def read_file(path: Path) -> bytes:
+    with file_errors(f'cannot read "{path}"', "unreadable_file"):
+        return path.read_bytes()
 
 
 def read_standard_input() -> str:
