@@ -11,7 +11,7 @@ import pytest
 
 from interlock import AsyncEntities, Busy, Conflict, Entities, IllegalTransition, Invalid, Machine
 from interlock.engine.entities import holds
-from interlock.library import background, lease
+from interlock.library import background
 from interlock.store.tasks import TASKS
 from tests.library.orders import ORDER, SOURCE, end_leases, execute, refusal
 
@@ -123,7 +123,7 @@ def test_the_lease_is_renewed_while_the_block_runs(tmp_path, monkeypatch):
         if had_ended:
             work.tx.after_commit.append(renewed.set)
 
-    monkeypatch.setattr(lease, "RENEW_SECONDS", 0.01)
+    monkeypatch.setattr("interlock.library.transition.RENEW_SECONDS", 0.01)
     monkeypatch.setattr(holds, "renew", watched)
     with Entities(ORDER, url := f"sqlite:///{tmp_path}/shop.db") as orders:
         orders.create("o-1")

@@ -4,8 +4,6 @@ Each method checks and copies its arguments on the caller's thread, and then han
 background thread. It must await nothing but `_in_background`.
 """
 
-from __future__ import annotations
-
 import builtins
 import weakref
 from collections.abc import Coroutine, Iterable, Mapping, Sequence

@@ -4,8 +4,6 @@ A database connection must not cross a fork: two processes would share one socke
 SQLite lock. So each is closed before a fork, and both sides open theirs again when they need it.
 """
 
-from __future__ import annotations
-
 import asyncio
 import atexit
 import os

@@ -1,10 +1,8 @@
 """The values that the library returns. They are plain data, and never use the database."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, Self
 
 from interlock.errors import Invalid
 from interlock.store.entities import IN_DOUBT, EntityEventRow, EntityRow
@@ -28,7 +26,7 @@ class Entity:
         return self.hold == IN_DOUBT
 
     @classmethod
-    def of(cls, row: EntityRow) -> Entity:
+    def of(cls, row: EntityRow) -> Self:
         return cls(row.id, row.state, row.last_seq, row.hold, _instant(row.updated_at))
 
 
@@ -48,7 +46,7 @@ class Change:
     machine_version: int
 
     @classmethod
-    def of(cls, row: EntityEventRow) -> Change:
+    def of(cls, row: EntityEventRow) -> Self:
         move = (row.event, row.from_state, row.to_state)
         return cls(
             row.seq, *move, row.actor, row.data, _instant(row.at), row.run, row.machine_version
