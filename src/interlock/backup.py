@@ -4,6 +4,7 @@ The relay key, the entity log's chain and every sealed secret come from that one
 """
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from pathlib import Path
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.vault import Vault
 from interlock.errors import Conflict, InterlockError, Invalid
+from interlock.library.keys import key_files, matching_key
 from interlock.store import backup, backup_file
 from interlock.store.backup_file import Header
 from interlock.store.communities import (
@@ -41,7 +43,7 @@ async def create_backup(
 ) -> Contents:
     """Write one snapshot. The database is only read, and not even migrated.
 
-    Its key must be among `keys` or in the file that its server named; with None it is left out.
+    Its key must be among `keys` or in one of its usual files; with None it is left out.
     A `server_token` that the database lacks shows that the server is on another one.
     """
     async with opened_as_it_is(url) as driver, driver.reading() as session:
@@ -55,8 +57,16 @@ async def create_backup(
         fingerprint = await get_setting(tx, KEY_FINGERPRINT)
         key = None
         if keys is not None and fingerprint is not None:
-            key = _matching_key([*keys, read_key(await get_setting(tx, KEY_FILE))], fingerprint)
-        header = Header(version, tx.now, driver.dialect, fingerprint, key and _as_hex(key))
+            key = matching_key([*keys, *map(read_key, await key_files(tx, url))], fingerprint)
+            if key is None:
+                raise Conflict(
+                    "the database's secret key was not found, and a backup is of no use without"
+                    " it; set INTERLOCK_SECRET_KEY, name the server's folder with --data, or pass"
+                    " --without-key",
+                    code="wrong_secret_key",
+                )
+        as_hex = key and key.encode(errors="surrogateescape").hex()
+        header = Header(version, tx.now, session.dialect, fingerprint, as_hex)
         with backup_file.writing(file) as writer:
             writer.write([header])
             return Contents(header, await backup.copy_out(session, version, writer))
@@ -64,10 +74,12 @@ async def create_backup(
 
 def inspect_backup(file: Path) -> Contents:
     """Raises Invalid if any of the file is damaged."""
-    contents = Contents(header := backup_file.read_header(file), backup.count_rows(file))
+    header, rows = backup_file.read_header(file), Counter[str]()
+    for table, batch in backup_file.read_batches(file):
+        rows[table.name] += len(batch)
     if (key := _key_in(header)) and Vault(key).fingerprint != header.key_fingerprint:
         raise backup_file.damaged(file, "its key is not that of its data")
-    return contents
+    return Contents(header, dict(rows))
 
 
 async def restore_backup(url: str, file: Path, key_file: Path, given_key: str | None) -> Contents:
@@ -79,53 +91,34 @@ async def restore_backup(url: str, file: Path, key_file: Path, given_key: str | 
     async with connected(url) as driver:
         with _new_key_file(key_file, None if present else _storable_key(header)) as is_made:
             async with driver.writing() as session:
-                await _load(session, driver.dialect, header, file)
+                await _load(session, header, file)
                 if present and header.key_fingerprint not in (None, Vault(present).fingerprint):
-                    raise _other_key("INTERLOCK_SECRET_KEY" if given_key else str(key_file))
+                    holder = "INTERLOCK_SECRET_KEY" if given_key else key_file
+                    raise Conflict(
+                        f"nothing was restored: {holder} holds another key than the backup's;"
+                        " remove it, or use another --data",
+                        code="wrong_secret_key",
+                    )
                 if is_made:
                     await put_setting(Transaction(session, SYSTEM, 0), KEY_FILE, str(key_file))
     return contents
 
 
-def read_key(file: Path | str | None) -> str:
-    """The key in a file, or nothing if there is none to read."""
+def read_key(file: Path) -> str:
+    """The key in a file, or "" if there is none to read."""
     with suppress(OSError):
-        if file is not None:
-            return Path(file).read_text(encoding="utf-8", errors="surrogateescape").strip()
+        return file.read_text(encoding="utf-8", errors="surrogateescape").strip()
     return ""
 
 
-async def _load(session: Session, dialect: str, header: Header, file: Path) -> None:
+async def _load(session: Session, header: Header, file: Path) -> None:
     try:
-        await backup.copy_in(session, dialect, header.schema, file)
+        await backup.copy_in(session, header.schema, file)
     except InterlockError:
         raise
     except Exception as error:
         why = str(error).partition("\n")[0]
         raise Invalid(f"nothing was restored: {why}", code="restore_failed") from error
-
-
-def _matching_key(keys: Iterable[str], fingerprint: str) -> str:
-    for key in filter(None, keys):
-        if Vault(key).fingerprint == fingerprint:
-            return key
-    raise Conflict(
-        "the database's secret key was not found, and a backup is of no use without it; set"
-        " INTERLOCK_SECRET_KEY, name the server's folder with --data, or pass --without-key",
-        code="wrong_secret_key",
-    )
-
-
-def _other_key(holder: str) -> Conflict:
-    return Conflict(
-        f"nothing was restored: {holder} holds another key than the backup's; remove it, or use"
-        " another --data",
-        code="wrong_secret_key",
-    )
-
-
-def _as_hex(key: str) -> str:
-    return key.encode(errors="surrogateescape").hex()
 
 
 def _key_in(header: Header) -> str:

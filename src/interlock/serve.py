@@ -163,8 +163,8 @@ async def _prepare(
         await engine.read(engine.first_community.id, require_unattached)
         if options.project:
             applied = await (await Startup.read(engine, options.project)).apply()
-    is_sqlite = engine.database.driver.dialect == "sqlite"
-    is_in_memory = is_sqlite and not sqlite_path(options.db or folder.database_url)
+    is_shared = engine.database.driver.shared
+    is_in_memory = not is_shared and not sqlite_path(options.db or folder.database_url)
 
     async def job(work: Work) -> Started:
         made_token = None

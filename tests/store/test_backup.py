@@ -10,8 +10,8 @@ from interlock import backup
 from interlock.cli.commands.direct import verify_directly
 from interlock.errors import Conflict, InterlockError, Invalid, NotFound
 from interlock.store import backup_file, migrate
+from interlock.store.backup import tables_at
 from interlock.store.database import SYSTEM
-from interlock.store.schema import tables_at
 from tests.support.notes import notes
 from tests.support.orders import ORDER
 from tests.support.postgres import fresh_database

@@ -53,7 +53,7 @@ TASK = "INSERT INTO task VALUES ('c', ?, 'wait', 0, NULL, FALSE, '{}', ?, NULL, 
 async def upgraded(database_kind, tmp_path, open_database):
     async def upgrade(url):
         async with connected(url) as driver, driver.writing() as session:
-            await migrate_to(session, driver.dialect, 8)
+            await migrate_to(session, 8)
             causes = list(enumerate(SOURCES, 1))
             await session.execute_many(RUN, [(str(seq), seq, cause) for seq, cause in causes])
             await session.execute_many(DECISION, causes)

@@ -15,13 +15,13 @@ from interlock.engine.triggers import manual, webhook
 from interlock.nostr.keys import Keys
 from interlock.relay.host import RelayHost
 from interlock.store.approvals import APPROVALS
+from interlock.store.backup import tables_at
 from interlock.store.channels import channels_named
 from interlock.store.entities import ENTITIES
 from interlock.store.events import page_inbox, page_messages
 from interlock.store.members import MEMBERS
 from interlock.store.migrate import latest_version
 from interlock.store.runs import RUNS, trace_of
-from interlock.store.schema import tables_at
 from interlock.store.table import Page
 from interlock.store.workflows import WORKFLOWS
 

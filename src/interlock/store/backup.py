@@ -1,21 +1,46 @@
 """Copies every table to a backup's file, and back into a database of either kind."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from interlock.errors import Conflict
-from interlock.limits import MIB
-from interlock.store.backup_file import TableStart, Writer, damaged, read_tables
+from interlock.store.backup_file import TableStart, Writer, damaged, read_batches
 from interlock.store.driver import Session
-from interlock.store.migrate import latest_version, migrate_to, stored_version
-from interlock.store.schema import TableShape, tables_at
+from interlock.store.migrate import VERSIONS, latest_version, migrate_to, stored_version
+from interlock.store.opening import connected
 
-ROWS_AT_ONCE = 200
-_CHARACTERS_AT_ONCE = 4 * MIB
 _STORED_AS = {"TEXT": (str,), "BIGINT": (int,), "BOOLEAN": (bool, int)}
+# These describe one database, and not the data in it.
+_LOCAL = (VERSIONS, "commit_mark")
+_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+
+
+@dataclass(frozen=True, slots=True)
+class TableShape:
+    # Declared types by column.
+    columns: dict[str, str]
+    # How many rows the migrations themselves put there.
+    first_rows: int
+
+
+async def tables_at(version: int) -> dict[str, TableShape]:
+    """The tables that the migrations make, found by running them on a database in memory.
+
+    Asking the real database would also find tables of other programs that share it.
+    """
+    shapes = {}
+    async with connected(None) as driver, driver.writing() as session:
+        await migrate_to(session, version)
+        for (name,) in await session.fetch(_TABLES):
+            if name not in _LOCAL:
+                sql = "SELECT name, type FROM pragma_table_info(?)"
+                columns = {row[0]: row[1] for row in await session.fetch(sql, (name,))}
+                [(count,)] = await session.fetch(f"SELECT count(*) FROM {name}")
+                shapes[name] = TableShape(columns, count)
+    return shapes
 
 
 async def copy_out(session: Session, version: int, writer: Writer) -> dict[str, int]:
@@ -31,21 +56,13 @@ async def copy_out(session: Session, version: int, writer: Writer) -> dict[str, 
     return counts
 
 
-def count_rows(path: Path) -> dict[str, int]:
-    """Reads the whole file, and so raises Invalid if any of it is damaged."""
-    counts: Counter[str] = Counter()
-    for table, rows in _batches(path):
-        counts[table.name] += len(rows)
-    return dict(counts)
-
-
-async def copy_in(session: Session, dialect: str, version: int, path: Path) -> None:
+async def copy_in(session: Session, version: int, path: Path) -> None:
     """Load a backup under the schema that it had, then migrate. Refuses a database with data."""
     shapes = await tables_at(version)
     await session.lock_schema()
-    await migrate_to(session, dialect, version)
+    await migrate_to(session, version)
     await _clear(session, version, shapes)
-    loaded, batches = set(), _batches(path)
+    loaded, batches = set(), read_batches(path)
     while batch := await asyncio.to_thread(next, batches, None):
         table, rows = batch
         # A name from the file is used in a statement only if the schema has it.
@@ -60,7 +77,7 @@ async def copy_in(session: Session, dialect: str, version: int, path: Path) -> N
         )
     if missing := sorted(shapes.keys() - loaded):
         raise damaged(path, f"it lacks {', '.join(missing)}")
-    await migrate_to(session, dialect, latest_version())
+    await migrate_to(session, latest_version())
 
 
 async def _clear(session: Session, version: int, shapes: Mapping[str, TableShape]) -> None:
@@ -86,22 +103,3 @@ def _typed(row: list[Any], kinds: list[str], table: str, path: Path) -> list[Any
             raise damaged(path, f'its table "{table}" holds a value of the wrong type')
         typed.append(bool(value) if kind == "BOOLEAN" and value is not None else value)
     return typed
-
-
-def _batches(path: Path) -> Iterator[tuple[TableStart, list[list[Any]]]]:
-    """Every table has at least one batch, which may be empty."""
-    table: TableStart | None = None
-    rows: list[list[Any]] = []
-    size = 0
-    for line in read_tables(path):
-        is_full = len(rows) == ROWS_AT_ONCE or size > _CHARACTERS_AT_ONCE
-        if table and (is_full or isinstance(line, TableStart)):
-            yield table, rows
-            rows, size = [], 0
-        if isinstance(line, TableStart):
-            table = line
-        else:
-            rows.append(line)
-            size += sum(len(value) for value in line if isinstance(value, str))
-    if table:
-        yield table, rows

@@ -4,8 +4,6 @@ First a header, then each table's name and columns followed by its rows, then a 
 gzip's checksum shows damage, but only once the last line has been read.
 """
 
-from __future__ import annotations
-
 import gzip
 import zlib
 from collections.abc import Generator, Iterable, Iterator
@@ -18,6 +16,8 @@ import msgspec
 from interlock.errors import Conflict, InterlockError, Invalid
 from interlock.store.files import replacing
 
+_ROWS_AT_ONCE = 200
+_CHARACTERS_AT_ONCE = 4 * 1024 * 1024
 _LINE_BYTES = 256 * 1024 * 1024
 _HEADER_BYTES = 256 * 1024
 _FAST_COMPRESSION = 3
@@ -82,18 +82,28 @@ def read_header(path: Path) -> Header:
     return first
 
 
-def read_tables(path: Path) -> Iterator[TableStart | list[Any]]:
-    """The lines after the header. Raises Invalid for any damage, at the latest at the end."""
+def read_batches(path: Path) -> Iterator[tuple[TableStart, list[list[Any]]]]:
+    """The rows, a few at a time. Every table has at least one batch, which may be empty.
+
+    Raises Invalid for any damage, at the latest at the end.
+    """
     table: TableStart | None = None
+    rows: list[list[Any]] = []
+    size = 0
     with closing(_lines(path)) as lines:
         next(lines, None)
         for line in lines:
+            is_full = len(rows) == _ROWS_AT_ONCE or size > _CHARACTERS_AT_ONCE
+            if table and (is_full or not isinstance(line, list)):
+                yield table, rows
+                rows, size = [], 0
             if isinstance(line, _End) and next(lines, None) is None:
                 return
             if isinstance(line, TableStart):
-                yield (table := line)
+                table = line
             elif isinstance(line, list) and table and len(line) == len(table.columns):
-                yield line
+                rows.append(line)
+                size += sum(len(value) for value in line if isinstance(value, str))
             else:
                 raise damaged(path, "a line is out of place")
     raise damaged(path, "it is cut short")

@@ -30,6 +30,12 @@ class Locked(StoreUnavailable):
     """A lock was not acquired in one short wait. Retrying frees the connection in between."""
 
 
+class BadDatabase(Invalid):
+    """The URL, or the database that it names, cannot be used."""
+
+    code = "bad_database"
+
+
 class Damaged(Unavailable):
     """Something other than Interlock has corrupted the database file."""
 
@@ -43,13 +49,13 @@ class OutcomeUnknown(Unavailable):
     """The commit may or may not have happened, so its work must not simply be done again."""
 
     code = "outcome_unknown"
-    write_fault: str | None = None
 
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: str, write_fault: str | None = None) -> None:
         super().__init__(
             f"the change may or may not have been saved: {cause}; look before repeating it, or"
             " repeat it under the same Idempotency-Key"
         )
+        self.write_fault = write_fault
 
 
 def cannot_write(cause: str) -> StoreUnavailable:
@@ -98,7 +104,6 @@ class Session(Protocol):
 
 
 class Driver(Protocol):
-    dialect: str
     # Whether other servers may be working on the same data.
     shared: bool
 

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from interlock.errors import Conflict, InterlockError, Invalid
-from interlock.store.driver import Driver, Session
+from interlock.errors import Conflict, InterlockError
+from interlock.store.driver import BadDatabase, Driver, Session
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSIONS = "interlock_migration"
@@ -27,24 +27,23 @@ async def migrate(driver: Driver) -> None:
     try:
         async with driver.writing() as session:
             await session.lock_schema()
-            await migrate_to(session, driver.dialect, latest_version())
+            await migrate_to(session, latest_version())
     except InterlockError:
         raise
     except Exception as error:
-        raise Invalid(
+        raise BadDatabase(
             f"cannot set up Interlock's tables, and nothing was changed: {error}; it needs a"
-            " database of its own, in which it may create tables",
-            code="bad_database",
+            " database of its own, in which it may create tables"
         ) from error
 
 
-async def migrate_to(session: Session, dialect: str, target: int) -> None:
+async def migrate_to(session: Session, target: int) -> None:
     await session.fetch(f"CREATE TABLE IF NOT EXISTS {VERSIONS} (version BIGINT PRIMARY KEY)")
     current = await stored_version(session)
     require_known(current, "the database")
-    for version, path in scripts(dialect):
+    for version, path in scripts(session.dialect):
         if current < version <= target:
-            await session.execute_script(_script(path, dialect))
+            await session.execute_script(_script(path, session.dialect))
     if current < target:
         await session.fetch(f"INSERT INTO {VERSIONS} VALUES (?)", (target,))
 

@@ -7,20 +7,20 @@ from contextlib import asynccontextmanager
 from interlock.errors import InterlockError, NotFound
 from interlock.store.driver import Driver
 from interlock.store.migrate import require_known, stored_version
-from interlock.store.sqlite import SQLiteDriver
+from interlock.store.sqlite.driver import SQLiteDriver
 from interlock.store.urls import postgres_url, sqlite_path
 
 
 async def connect(url: str | None) -> Driver:
     if server := postgres_url(url):
-        from interlock.store.postgres import PostgresDriver
+        from interlock.store.postgres.driver import PostgresDriver
 
         return await PostgresDriver.connect(server)
     return SQLiteDriver(sqlite_path(url))
 
 
 @asynccontextmanager
-async def connected(url: str) -> AsyncIterator[Driver]:
+async def connected(url: str | None) -> AsyncIterator[Driver]:
     driver = await connect(url)
     try:
         yield driver

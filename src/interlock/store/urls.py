@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from interlock.errors import Invalid
+from interlock.store.driver import BadDatabase
 
 # SQLAlchemy's URLs may name a driver, which says nothing about the database.
 _URL = re.compile(r"(sqlite|postgres(?:ql)?)(?:\+\w+)?://(.*)", re.IGNORECASE | re.DOTALL)
@@ -31,10 +31,10 @@ def sqlite_path(url: str | None) -> Path | None:
         if b"\0" in os.fsencode(path):
             raise ValueError
     except (RuntimeError, ValueError):
-        raise _invalid(f"{written!r} cannot be the path of a database") from None
+        raise BadDatabase(f"{written!r} cannot be the path of a database") from None
     # Either would quietly make a new, empty database under a name that nobody meant.
     if (_OPTIONS.search(written) or written != written.rstrip()) and not os.access(path, os.F_OK):
-        raise _invalid(
+        raise BadDatabase(
             f"a SQLite URL ends with its file, and takes no ?options or space: {written!r}"
         )
     return path
@@ -47,8 +47,4 @@ def _split(url: str | None) -> tuple[str, str]:
         scheme, rest = parts[1].lower(), parts[2]
         if scheme != "sqlite" or rest[:1] in ("", "/"):
             return scheme, rest
-    raise _invalid("a database URL starts with sqlite:/// (then a file) or postgresql://")
-
-
-def _invalid(message: str) -> Invalid:
-    return Invalid(message, code="bad_database")
+    raise BadDatabase("a database URL starts with sqlite:/// (then a file) or postgresql://")

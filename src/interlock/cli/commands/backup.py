@@ -19,10 +19,7 @@ from interlock.cli.sources.files import file_errors
 from interlock.definition.instants import iso_instant
 from interlock.definition.suggest import did_you_mean
 from interlock.errors import Invalid
-from interlock.library.keys import NO_KEY
-from interlock.store.urls import sqlite_path
-
-_KEY = "secret.key"
+from interlock.library.keys import KEY_FILE_NAME
 
 
 class _CreateByDefault(TyperGroup):
@@ -62,7 +59,8 @@ def create(
     """
     folder = find_data_folder(data) or DEFAULT_DATA
     url = db or _default_url(folder)
-    keys = None if without_key else _likely_keys(folder, url)
+    given = [os.environ.get("INTERLOCK_SECRET_KEY", ""), read_key(folder / KEY_FILE_NAME)]
+    keys = None if without_key else given
     with working(f"Saving {file}"):
         contents = asyncio.run(
             create_backup(url, file, keys, None if db else _server_token(folder))
@@ -86,7 +84,7 @@ def restore(file: Backup, data: Data = None, db: DbOption = None) -> Output:
     folder = (data or DEFAULT_DATA).expanduser().resolve()
     with file_errors(f"cannot use {folder}", "bad_data_folder"):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    given_key, key_file = os.environ.get("INTERLOCK_SECRET_KEY"), folder / _KEY
+    given_key, key_file = os.environ.get("INTERLOCK_SECRET_KEY"), folder / KEY_FILE_NAME
     with working(f"Restoring {file}"):
         contents = asyncio.run(
             restore_backup(db or _default_url(folder), file, key_file, given_key)
@@ -113,12 +111,6 @@ def inspect(file: Backup) -> Output:
 
 def _default_url(folder: Path) -> str:
     return f"sqlite:///{folder / 'interlock.db'}"
-
-
-def _likely_keys(folder: Path, url: str) -> list[str]:
-    database = sqlite_path(url)
-    in_files = (read_key(folder / _KEY), read_key(database and database.with_name(_KEY)))
-    return [os.environ.get("INTERLOCK_SECRET_KEY", ""), *in_files, NO_KEY]
 
 
 def _server_token(folder: Path) -> str | None:

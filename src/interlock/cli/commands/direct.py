@@ -13,7 +13,7 @@ from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.library.connection import find_community
-from interlock.library.keys import find_key
+from interlock.library.keys import KEY_FILE_NAME, find_key
 from interlock.store.communities import KEY_FINGERPRINT, get_setting
 from interlock.store.database import SYSTEM, Database
 from interlock.store.opening import opened_as_it_is
@@ -42,7 +42,7 @@ async def _vault(database: Database, url: str, data: Path | None) -> Vault:
     if fingerprint is None:
         # A wiped or mistaken database has no bad rows either, and must not pass the check.
         raise NotFound("that database holds no Interlock data", code="no_database")
-    given = os.environ.get("INTERLOCK_SECRET_KEY") or _key_in(data)
+    given = os.environ.get("INTERLOCK_SECRET_KEY") or (data and _key_in(data / KEY_FILE_NAME))
     vault = Vault(given or await find_key(database, url))
     if vault.fingerprint != fingerprint:
         raise Conflict(
@@ -53,10 +53,7 @@ async def _vault(database: Database, url: str, data: Path | None) -> Vault:
     return vault
 
 
-def _key_in(data: Path | None) -> str | None:
-    if data is None:
-        return None
-    file = data / "secret.key"
+def _key_in(file: Path) -> str | None:
     try:
         return load_or_create_key(file) if file.exists() else None
     except OSError as error:

@@ -4,8 +4,6 @@ asyncpg's pool waits for the server's answer when it takes a connection back, wh
 trip and never ends on a dead link. This pool drops any connection whose state is uncertain.
 """
 
-from __future__ import annotations
-
 import asyncio
 import ssl
 import time
@@ -17,8 +15,7 @@ from weakref import WeakKeyDictionary
 
 import asyncpg
 
-from interlock.errors import Invalid
-from interlock.store.driver import StoreUnavailable
+from interlock.store.driver import BadDatabase, StoreUnavailable
 from interlock.store.postgres.tls import Tls
 
 # Quoted, because only asyncpg's type stubs make the class generic.
@@ -50,13 +47,13 @@ class Server:
         try:
             parts = urlsplit(url)
         except ValueError:
-            raise Invalid(_MALFORMED, code="bad_database") from None
+            raise BadDatabase(_MALFORMED) from None
         # Part of such a password would be taken for the host or the database, and be quoted back.
         if parts.netloc.count("@") > 1 or "@" in parts.path + parts.fragment:
-            raise Invalid(_MALFORMED, code="bad_database")
+            raise BadDatabase(_MALFORMED)
         options = dict(parse_qsl(parts.query))
         if options.get("notify", "on") not in ("on", "off"):
-            raise Invalid("notify in the PostgreSQL URL is on or off", code="bad_database")
+            raise BadDatabase("notify in the PostgreSQL URL is on or off")
         kept = "&".join(each for each in parts.query.split("&") if not each.startswith("notify="))
         self._url = f"{url.partition('?')[0]}?{kept}"
         self._password = unquote(parts.password or "") or options.get("password", "")
@@ -66,11 +63,11 @@ class Server:
         self._pooled = True
 
     async def examine(self) -> None:
-        """Raises Invalid if this server cannot be reached or used."""
+        """Raises BadDatabase if this server cannot be reached or used."""
         try:
             connection = await self.connect()
         except StoreUnavailable as error:
-            raise Invalid(error.message, code="bad_database") from None
+            raise BadDatabase(error.message) from None
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await connection.execute("BEGIN")
@@ -81,7 +78,7 @@ class Server:
             self._pooled = backend != connection.get_server_pid()
             self.notifies &= not self._pooled
         except FAULTS as error:
-            raise Invalid(self._cannot_connect(error), code="bad_database") from None
+            raise BadDatabase(self._cannot_connect(error)) from None
         finally:
             connection.terminate()
 
@@ -98,12 +95,12 @@ class Server:
             )
         except FAULTS as error:
             if isinstance(error, asyncpg.ClientConfigurationError):
-                raise Invalid(self._cannot_connect(error), code="bad_database") from None
+                raise BadDatabase(self._cannot_connect(error)) from None
             if isinstance(error, ssl.SSLError | asyncpg.InvalidAuthorizationSpecificationError):
                 self._tls.reload()
             raise StoreUnavailable(self._cannot_connect(error)) from None
         except (ValueError, OverflowError, IndexError):
-            raise Invalid(_MALFORMED, code="bad_database") from None
+            raise BadDatabase(_MALFORMED) from None
 
     def _cannot_connect(self, error: Exception) -> str:
         silence = f"no answer in {CONNECT_SECONDS:g} s"
@@ -122,12 +119,9 @@ class Server:
 
 def _require_suitable(connection: Connection) -> None:
     if connection.get_server_version().major < _OLDEST_VERSION:
-        raise Invalid(f"Interlock needs PostgreSQL {_OLDEST_VERSION} or later", code="bad_database")
+        raise BadDatabase(f"Interlock needs PostgreSQL {_OLDEST_VERSION} or later")
     if (encoding := connection.get_settings().server_encoding) != "UTF8":
-        raise Invalid(
-            f"the database's encoding is {encoding}; create it with ENCODING 'UTF8'",
-            code="bad_database",
-        )
+        raise BadDatabase(f"the database's encoding is {encoding}; create it with ENCODING 'UTF8'")
 
 
 class Pool:

@@ -5,17 +5,15 @@ tells whether it committed. `pg_xact_status` would not do: after a crash or a fa
 may give the id of a lost transaction to another one.
 """
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import os
 import re
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from interlock.errors import InterlockError
 from interlock.store.driver import (
@@ -143,7 +141,6 @@ class _Session:
 
 
 class PostgresDriver:
-    dialect = "postgres"
     shared = True
 
     def __init__(self, server: Server) -> None:
@@ -154,7 +151,7 @@ class PostgresDriver:
         self._hints = Hints(server, self._pool, self._id)
 
     @classmethod
-    async def connect(cls, url: str) -> PostgresDriver:
+    async def connect(cls, url: str) -> Self:
         server = Server(url)
         await server.examine()
         return cls(server)
@@ -191,11 +188,9 @@ class PostgresDriver:
         async with self._pool.connection(writer=mode == _WRITE) as connection:
             session = _Session(Link(connection), self._clock, (self._id, next(self._numbers)))
             try:
-                try:
+                async with aclosing(session.link):
                     await session.link.begin(mode, self._planning(connection, mode))
                     yield session
-                finally:
-                    await session.link.end()
             except LinkLost:
                 self._pool.drop_idle()
                 raise
@@ -217,12 +212,10 @@ class PostgresDriver:
 
     async def _end_silent_holder(self, link: Link, community: str) -> None:
         arguments = (community, APPLICATION, milliseconds(SILENT_NODE_TICKS))
-        try:
+        async with aclosing(link):
             with suppress(InterlockError, *FAULTS):
                 await link.begin(_WRITE)
                 await link.ask(link.connection.fetch, _numbered(_END_SILENT_HOLDER), *arguments)
-        finally:
-            await link.end()
 
     async def _has_committed(self, lost: _Session) -> bool:
         deadline = time.monotonic() + OUTCOME_SECONDS

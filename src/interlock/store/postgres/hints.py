@@ -4,11 +4,9 @@ Commits that notify queue on one lock in PostgreSQL, so hints are sent after the
 committed, several together, in a transaction of their own.
 """
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 
 from interlock.errors import InterlockError
 from interlock.store.postgres.connections import CONNECT_SECONDS, FAULTS, Pool, Server
@@ -17,6 +15,7 @@ from interlock.store.postgres.link import Link
 GATHER_SECONDS = 0.02
 CHECK_SECONDS = 2.0
 _CHANNEL = "interlock"
+_NOTIFY = "SELECT pg_notify($1, payload) FROM unnest($2::text[]) payload"
 
 
 class Hints:
@@ -52,13 +51,8 @@ class Hints:
             payloads = [f"{self._sender} {topic}" for topic in self._unsent]
             self._unsent.clear()
             with suppress(InterlockError, *FAULTS):
-                async with self._pool.connection() as connection:
-                    link = Link(connection)
-                    try:
-                        sql = "SELECT pg_notify($1, payload) FROM unnest($2::text[]) payload"
-                        await link.ask(connection.execute, sql, _CHANNEL, payloads)
-                    finally:
-                        await link.end()
+                async with self._pool.connection() as idle, aclosing(Link(idle)) as link:
+                    await link.ask(link.connection.execute, _NOTIFY, _CHANNEL, payloads)
 
     async def _keep_listening(self) -> None:
         while True:

@@ -5,8 +5,6 @@ busy therefore sends heartbeats. In turn, a node drops a link on which PostgreSQ
 Time is counted in timer ticks, so that a node which was paused does not time out when it resumes.
 """
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -91,7 +89,7 @@ class Link:
     def mark_failed(self, error: Exception) -> None:
         self._failure = error
 
-    async def end(self) -> None:
+    async def aclose(self) -> None:
         """Roll back whatever has not been committed."""
         try:
             if self._heartbeat is not None:

@@ -5,7 +5,7 @@ import ssl
 from collections.abc import Mapping
 from pathlib import Path
 
-from interlock.errors import Invalid
+from interlock.store.driver import BadDatabase
 
 # libpq's options, and the environment variables that can replace them.
 _VARIABLES = {
@@ -86,5 +86,5 @@ class Tls:
         return ssl.TLSVersion[written.replace(".", "_")] if written else None
 
 
-def _invalid(message: str) -> Invalid:
-    return Invalid(f"cannot connect to PostgreSQL: {message}", code="bad_database")
+def _invalid(message: str) -> BadDatabase:
+    return BadDatabase(f"cannot connect to PostgreSQL: {message}")

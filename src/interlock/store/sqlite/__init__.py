@@ -4,7 +4,3 @@ Statements run on the event loop, where they take microseconds; a thread would p
 on every row. Three slow things do not block the loop: waiting for another process's lock, the
 commit's fsync, and a query that turns out to be slow.
 """
-
-from interlock.store.sqlite.driver import SQLiteDriver
-
-__all__ = ["SQLiteDriver"]

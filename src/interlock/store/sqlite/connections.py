@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
-from interlock.errors import Invalid
+from interlock.store.driver import BadDatabase
 from interlock.store.files import create_private
 from interlock.store.sqlite import locks
 from interlock.store.sqlite.faults import locked, unless_busy
@@ -20,11 +20,10 @@ WAL_BYTES_KEPT = 16 * 1024 * 1024
 @cache
 def require_suitable() -> None:
     if sqlite3.sqlite_version_info < OLDEST_VERSION or not _has_json():
-        raise Invalid(
+        raise BadDatabase(
             f"Interlock needs SQLite {'.'.join(map(str, OLDEST_VERSION))} or later with its JSON"
             f" functions, and this Python has {sqlite3.sqlite_version}; use a newer Python or"
-            " libsqlite3",
-            code="bad_database",
+            " libsqlite3"
         )
 
 

@@ -7,19 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing
 from pathlib import Path
 
-from interlock.errors import Invalid
-from interlock.store.driver import Session, StoreUnavailable
+from interlock.store.driver import BadDatabase, Session, StoreUnavailable
 from interlock.store.sqlite import connections, faults, locks
 from interlock.store.sqlite.faults import unless_busy
-from interlock.store.sqlite.session import SQLiteSession
-from interlock.store.sqlite.threads import in_thread
+from interlock.store.sqlite.session import SQLiteSession, in_thread
 
 # A further reader is opened only while the others are busy with slow queries.
 READERS = 6
 
 
 class SQLiteDriver:
-    dialect = "sqlite"
     shared = False
 
     def __init__(self, path: Path | None) -> None:
@@ -44,10 +41,8 @@ class SQLiteDriver:
                 opened.pop_all()
         except (OSError, sqlite3.Error) as error:
             refusal = faults.unavailable(error)
-            message = (
-                f"cannot open the database {path}: {(refusal and refusal.write_fault) or error}"
-            )
-            raise Invalid(message, code="bad_database") from error
+            why = (refusal and refusal.write_fault) or error
+            raise BadDatabase(f"cannot open the database {path}: {why}") from error
         self._idle_readers.append(reader)
         self._threads = ThreadPoolExecutor(READERS + 1, thread_name_prefix="interlock-sqlite")
 

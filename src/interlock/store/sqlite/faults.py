@@ -53,9 +53,7 @@ def unknown_outcome(error: sqlite3.Error) -> OutcomeUnknown | None:
     is_unwritten = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_IOERR_WRITE
     if is_unwritten or primary_code(error) != sqlite3.SQLITE_IOERR:
         return None
-    unknown = OutcomeUnknown(cause := _cause(error))
-    unknown.write_fault = cause
-    return unknown
+    return OutcomeUnknown(_cause(error), write_fault=_cause(error))
 
 
 def _cause(error: sqlite3.Error) -> str:

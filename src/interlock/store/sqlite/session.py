@@ -5,18 +5,20 @@ import itertools
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, wait
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from interlock.store.driver import STREAMED_ROWS, Garbled, Record, portable
 from interlock.store.sqlite.faults import primary_code, unavailable
-from interlock.store.sqlite.threads import in_thread
+
+T = TypeVar("T")
 
 # Steps of SQLite's virtual machine. Twice this takes about 15 ms, and covers a page of 1,000 rows.
 QUERY_STEPS = 50_000
 _WRITING_SECONDS = 0.02
 _ROWS_AT_ONCE = 16
+_INTERRUPT_SECONDS = 0.005
 
 
 class SQLiteSession:
@@ -116,6 +118,24 @@ class SQLiteSession:
         self._failure = unavailable(error) or error
         if self._failure is not error:
             raise self._failure from error
+
+
+async def in_thread(
+    threads: Executor, call: Callable[[], T], interrupt: Callable[[], None] = lambda: None
+) -> T:
+    """Run a call in a thread. A cancellation waits for its end, since it uses the connection."""
+    try:
+        running = threads.submit(call)
+    except RuntimeError:
+        # Executors take no work once the main thread has ended, but other threads go on.
+        return call()
+    try:
+        return await asyncio.wrap_future(running)
+    except asyncio.CancelledError:
+        if not running.cancel():
+            while wait([running], _INTERRUPT_SECONDS).not_done:
+                interrupt()
+        raise
 
 
 def _text_or_garbled(data: bytes) -> str | Garbled:
