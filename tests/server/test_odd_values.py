@@ -10,8 +10,7 @@ import pytest
 
 from interlock.limits import Limits
 from interlock.server.api import ROUTES
-from interlock.server.requests.bodies import Body
-from interlock.server.requests.routing import API, Yaml
+from interlock.server.requests.routing import API, Body, Yaml
 from tests.access.routes import API as TABLE
 from tests.server.conftest import serving
 from tests.support.raw_http import exchange

@@ -7,6 +7,7 @@ import json
 import pytest
 
 from interlock.engine.commands import chat
+from interlock.engine.worker.retention import Retention
 from interlock.nostr.auth import http_auth_header
 from interlock.nostr.keys import Keys
 from interlock.server import paging
@@ -109,6 +110,7 @@ async def test_a_key_belongs_to_one_member_and_one_request_for_a_day(site):
     assert (await ann.do("POST /channels", {"name": "a"}, KEY))["id"] != first["id"]
     site.world.clock.jump(24 * 3600)
     assert (await site.admin.do("POST /channels", {"name": "b"}, KEY))["name"] == "b"
+    await Retention(site.world.engine, None).sweep()
     assert len(await site.world.read(lambda w: RECEIPTS.where(w.tx, "TRUE"))) == 1
 
 

@@ -10,9 +10,8 @@ import msgspec
 from interlock import __version__
 from interlock.engine.triggers.bodies import FORM_TYPE
 from interlock.server.requests.answers import PROBLEM_TYPE
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.query import DEFAULT_PAGE, LARGEST_PAGE
-from interlock.server.requests.routing import API, Payload, Route, Yaml
+from interlock.server.requests.routing import API, Body, Payload, Route, Yaml
 from interlock.server.shapes import Problem
 
 Schema = dict[str, Any]

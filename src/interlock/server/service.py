@@ -26,8 +26,6 @@ class Service:
     token_communities: Recent[str] = field(default_factory=Recent)
     # The results of `identity.authenticate_headers`.
     webhook_credentials: Recent[bool] = field(default_factory=Recent)
-    # When each community's expired receipts were last dropped.
-    swept_at: dict[str, int] = field(default_factory=dict)
     # None for a server that has no data folder.
     local_token: LocalToken | None = None
     idle: IdleConnections = field(default_factory=IdleConnections)

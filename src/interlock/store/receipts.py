@@ -18,7 +18,3 @@ RECEIPTS = Table("receipt", ReceiptRow, "id")
 async def live_receipt(tx: Transaction, receipt_id: str) -> ReceiptRow | None:
     receipt = await RECEIPTS.get(tx, receipt_id)
     return receipt if receipt and receipt.expires_at > tx.now else None
-
-
-async def drop_expired_receipts(tx: Transaction) -> None:
-    await RECEIPTS.delete_where(tx, "expires_at <= ?", tx.now)

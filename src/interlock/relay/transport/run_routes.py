@@ -34,8 +34,8 @@ async def runs(work: Work, reader: MemberRow, request: web.Request) -> Json:
         raise Invalid(f"limit is from 1 to {MOST_RUNS}")
     page = Page(limit, await _cursor(work, request), newest_first=True)
     found = await paging.find(page, partial(RUNS.page, work.tx, workflow=workflow.id))
-    listed = await found.expanded(partial(_run, work, reader))
-    last = found.rows[len(listed.items) - 1] if listed.next else None
+    listed = await paging.shown(found, partial(_run, work, reader))
+    last = found.items[len(listed.items) - 1] if listed.next else None
     return {
         "runs": listed.items,
         "next": last and {"before": iso(last.created_at), "before_id": last.id},
@@ -78,14 +78,14 @@ async def _outline(work: Work, run: RunRow) -> list[StepMoment]:
 async def _run(work: Work, reader: MemberRow, run: RunRow) -> Json:
     shown, seen = await trace_page(work, run.id), await privacy.view_of(work, run, reader)
     error = await seen.error()
-    trace: Sequence[StepRow | StepMoment] = await _outline(work, run) if shown.next else shown.rows
+    trace: Sequence[StepRow | StepMoment] = await _outline(work, run) if shown.next else shown.items
     return {
         "id": run.id,
         "workflow_id": run.workflow,
         "status": _RUN_STATUSES.get(run.status, run.status),
         "current_step": next((i for i, s in enumerate(trace) if s.status not in _DONE), len(trace)),
-        "execution_trace": [_step(await seen.entry(step)) for step in shown.rows],
-        **({"steps_next": shown.cursor} if shown.cursor else {}),
+        "execution_trace": [_step(await seen.entry(step)) for step in shown.items],
+        **({"steps_next": shown.next} if shown.next else {}),
         "started_at": trace[0].started_at // 1000 if trace else None,
         "completed_at": run.finished_at and run.finished_at // 1000,
         "created_at": run.created_at // 1000,

@@ -8,10 +8,10 @@ from interlock.engine import privacy
 from interlock.engine.approvals import answers, votes
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden
-from interlock.server import paging, shapes
-from interlock.server.requests.bodies import Body
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.approvals import APPROVALS, ApprovalRow
 from interlock.store.members import MemberRow
 
@@ -25,7 +25,7 @@ class Verdict(Body, frozen=True):
 @routes.job(
     "GET /approvals", "List the approvals that the caller can see", query=["status", "mine"]
 )
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Approval]:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Approval]:
     status, mine = call.query.choice("status", get_args(Status)), call.query.flag("mine")
     is_wanted = _can_answer if mine else answers.can_see
 
@@ -35,8 +35,7 @@ async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Pag
     # An approval that has expired may still be stored as pending.
     stored = "pending" if mine else None if status == "expired" else status
     fetch = partial(APPROVALS.page, work.tx, status=stored)
-    found = await paging.find_where(call.query.page(), fetch, keep)
-    return await found.expanded(partial(_shown, work, actor))
+    return await call.page(fetch, partial(_shown, work, actor), keep)
 
 
 @routes.job("GET /approvals/{id}", "Read an approval")

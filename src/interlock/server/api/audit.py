@@ -10,11 +10,11 @@ from interlock.engine.entities import verification
 from interlock.engine.entities.replay import Head
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
-from interlock.server import paging, shapes
-from interlock.server.requests.bodies import Body
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import LARGEST_PAGE, wrong_parameter
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.audit import AUDIT, AuditRow
 from interlock.store.channels import CHANNELS
 from interlock.store.entities import scan_heads
@@ -34,14 +34,11 @@ class EarlierHeads(Body, frozen=True):
 
 
 @routes.job("GET /audit", "List who did what", query=_FILTERS)
-async def list_all(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.AuditEntry]:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.AuditEntry]:
     _require_auditor(actor)
     action, author, subject = map(call.query.text, _FILTERS)
     fetch = partial(AUDIT.page, work.tx, action=action, actor=author, subject=subject)
-    found = await paging.find(call.query.page(), fetch)
-    return await found.expanded(partial(_entry_for, work, actor))
+    return await call.page(fetch, partial(_entry_for, work, actor))
 
 
 @routes.job(
@@ -49,12 +46,12 @@ async def list_all(
     f"The end of every entity's hash chain; without a limit, {HEADS_AT_ONCE:,} at a time",
     query=["limit", "after"],
 )
-async def list_heads(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[Head]:
+async def list_heads(call: Call[Body], work: Work, actor: MemberRow) -> Page[Head]:
     _require_auditor(actor)
     limit = call.query.number("limit", 1, LARGEST_PAGE) or HEADS_AT_ONCE
     found = await scan_heads(work.tx, _key_of(call.query.text("after")), limit + 1)
     heads = [Head(*each) for each in found[:limit]]
-    return paging.Page(heads, _cursor_of(heads[-1]) if len(found) > limit else None)
+    return Page(heads, _cursor_of(heads[-1]) if len(found) > limit else None)
 
 
 @routes.call("POST /audit/verify", "Verify the entity log", size_factor=32)

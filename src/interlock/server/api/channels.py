@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 from interlock.engine.authority import access
 from interlock.engine.commands import channels
 from interlock.engine.kernel.work import Work
-from interlock.server import paging, shapes
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer, saved
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.channels import MEMBERSHIPS, channel_role, page_channels
 from interlock.store.members import MemberRow
 
@@ -42,9 +42,8 @@ async def create(call: Call[NewChannel], work: Work, actor: MemberRow) -> shapes
 
 
 @routes.job("GET /channels", "List the channels that the caller can read")
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Channel]:
-    found = await paging.find(call.query.page(), partial(page_channels, work.tx, reader=actor))
-    return found.shown(shapes.Channel.of)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Channel]:
+    return await call.page(partial(page_channels, work.tx, reader=actor), shapes.Channel.of)
 
 
 @routes.job("GET /channels/{id}", "Read a channel")
@@ -61,11 +60,10 @@ async def change(call: Call[ChannelChange], work: Work, actor: MemberRow) -> sha
 @routes.job("GET /channels/{id}/members", "List a channel's members")
 async def list_members(
     call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.ChannelMember]:
+) -> Page[shapes.ChannelMember]:
     channel = await access.readable_channel(work, actor, call["id"])
     fetch = partial(MEMBERSHIPS.page, work.tx, channel=channel.id)
-    found = await paging.find(call.query.page(), fetch)
-    return found.listing([await shapes.ChannelMember.read(work, row) for row in found.rows])
+    return await call.page(fetch, partial(shapes.ChannelMember.read, work))
 
 
 @routes.job("PUT /channels/{id}/members/{member}", "Add a member or set their role", also=201)

@@ -5,10 +5,10 @@ from functools import partial
 from interlock.engine.commands import communities
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
-from interlock.server import paging, shapes
-from interlock.server.requests.bodies import Body
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.communities import page_communities
 from interlock.store.members import MemberRow
 
@@ -28,8 +28,7 @@ async def create(call: Call[NewCommunity], work: Work, actor: MemberRow) -> shap
 
 
 @routes.job("GET /communities", "List communities")
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Community]:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Community]:
     if not actor.is_operator:
         raise Forbidden("only the operator may list communities", code="operator_required")
-    found = await paging.find(call.query.page(), partial(page_communities, work.tx))
-    return found.shown(shapes.Community.of)
+    return await call.page(partial(page_communities, work.tx), shapes.Community.of)

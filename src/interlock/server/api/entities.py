@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated, Any
 
@@ -12,11 +13,11 @@ from interlock.engine.entities import guard, log
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, NotFound
 from interlock.limits import NO_LIMIT
-from interlock.server import paging, shapes
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer, refusal
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.entities import (
     ENTITIES,
     IN_DOUBT,
@@ -57,14 +58,12 @@ async def create(call: Call[NewEntity], work: Work, actor: MemberRow) -> shapes.
 
 
 @routes.job("GET /entities/{machine}", "List entities", query=["state", "hold"])
-async def list_all(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.EntitySummary]:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.EntitySummary]:
     machine = (await work.node.catalog.machine(work.tx, call["machine"])).rules
     state = call.query.choice("state", machine.states)
     hold = call.query.choice("hold", (RESERVED, IN_DOUBT))
     fetch = partial(ENTITIES.page, work.tx, machine=machine.name, state=state, hold=hold)
-    return (await paging.find(call.query.page(), fetch)).shown(shapes.EntitySummary.from_row)
+    return await call.page(fetch, shapes.EntitySummary.from_row)
 
 
 @routes.job("GET /entities/{machine}/{id}", "Read an entity, now or as of a time", query=["as_of"])
@@ -81,31 +80,20 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Entity:
 
 
 @routes.job("GET /entities/{machine}/{id}/events", "List an entity's whole log")
-async def list_events(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.EntityEvent]:
+async def list_events(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.EntityEvent]:
     row = await _find(call, work)
     fetch = partial(page_log, work.tx, machine=row.machine, entity=row.id)
-    return (await paging.find(call.query.page(), fetch)).shown(shapes.EntityEvent.from_row)
+    return await call.page(fetch, shapes.EntityEvent.of)
 
 
 @routes.call("POST /entities/{machine}/{id}/events", "Make a transition", also=202)
 async def transition(call: Call[Transition]) -> Answer[shapes.Entity]:
-    async def move(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
-        asked = msgspec.structs.asdict(call.body)
-        row = await entities.transition(work, actor, call["machine"], call["id"], **asked)
-        return await _current_state(work, row)
-
-    return await _wait_for_effect(call, await call.write(move))
+    return await _change(call, entities.transition)
 
 
 @routes.call("POST /entities/{machine}/{id}/resolve", "Settle an entity in doubt", also=202)
 async def resolve(call: Call[Resolution]) -> Answer[shapes.Entity]:
-    async def settle(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
-        row = await entities.resolve(work, actor, call["machine"], call["id"], call.body.outcome)
-        return await _current_state(work, row)
-
-    return await _wait_for_effect(call, await call.write(settle))
+    return await _change(call, entities.resolve)
 
 
 async def _find(call: Call[Any], work: Work) -> EntityRow:
@@ -113,14 +101,22 @@ async def _find(call: Call[Any], work: Work) -> EntityRow:
     return await guard.find_entity(work, machine.name, call["id"])
 
 
-async def _current_state(work: Work, row: EntityRow) -> Answer[shapes.Entity]:
-    return Answer(202 if row.hold else 200, await shapes.Entity.read(work, row))
+async def _change(
+    call: Call[Any], command: Callable[..., Awaitable[EntityRow]]
+) -> Answer[shapes.Entity]:
+    """Run a command whose keyword arguments are the body's fields. It may reserve the entity."""
+
+    async def job(work: Work, actor: MemberRow) -> Answer[shapes.Entity]:
+        asked = msgspec.structs.asdict(call.body)
+        row = await command(work, actor, call["machine"], call["id"], **asked)
+        return Answer(202 if row.hold else 200, await shapes.Entity.read(work, row))
+
+    first = await call.write(job)
+    return await _wait_for_effect(call, first) if first.status == 202 else first
 
 
 async def _wait_for_effect(call: Call[Any], first: Answer[shapes.Entity]) -> Answer[shapes.Entity]:
     """Wait for an effect's outcome. A repeated request waits for the same reservation."""
-    if first.status != 202:
-        return first
     # A replayed answer is plain JSON, and a fresh one is a struct.
     reserved_at = msgspec.to_builtins(first.body)["seq"]
     feed, began = call.engine.feed, time.monotonic()

@@ -11,12 +11,12 @@ from interlock.engine.authority import access
 from interlock.engine.commands import machines
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
-from interlock.server import paging, shapes
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer, saved
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.query import Query
-from interlock.server.requests.routing import Routes, Yaml
+from interlock.server.requests.query import Query, wrong_parameter
+from interlock.server.requests.routing import Body, Routes, Yaml
 from interlock.store.machines import MACHINE_VERSIONS, MACHINES
 from interlock.store.members import MemberRow
 from interlock.store.workflows import all_workflows
@@ -51,9 +51,9 @@ async def put(call: Call[Yaml]) -> Answer[shapes.SavedMachine]:
 
 
 @routes.job("GET /machines", "List machines")
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Machine]:
-    found = await paging.find(call.query.page(), partial(MACHINES.page, work.tx))
-    return await found.expanded(lambda row: shapes.Machine.read(work, row.name))
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Machine]:
+    fetch = partial(MACHINES.page, work.tx)
+    return await call.page(fetch, lambda row: shapes.Machine.read(work, row.name))
 
 
 @routes.job("GET /machines/{name}", "Read a machine")
@@ -64,11 +64,10 @@ async def get(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Machine:
 @routes.job("GET /machines/{name}/versions", "List a machine's versions")
 async def list_versions(
     call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.MachineVersion]:
+) -> Page[shapes.MachineVersion]:
     machine = await work.node.catalog.machine(work.tx, call["name"])
     fetch = partial(MACHINE_VERSIONS.page, work.tx, machine=machine.name)
-    found = await paging.find(call.query.page(), fetch)
-    return found.shown(lambda row: shapes.MachineVersion.of(row, version=row.seq))
+    return await call.page(fetch, shapes.MachineVersion.of)
 
 
 @routes.call("GET /machines/{name}/coverage", "The transitions that no workflow takes")
@@ -83,7 +82,7 @@ async def coverage(call: Call[Body]) -> shapes.Coverage:
         return machine.rules, loaded, await catalog.loadable_machines(tx)
 
     edges = await asyncio.to_thread(uncovered_edges, *await call.read(read))
-    return shapes.Coverage([shapes.Move.from_edge(edge) for edge in edges])
+    return shapes.Coverage([shapes.Move.of(edge) for edge in edges])
 
 
 def _parse(call: Call[Yaml]) -> tuple[Machine, list[shapes.Diagnostic]]:
@@ -103,6 +102,6 @@ def _mapping(query: Query) -> dict[str, str]:
     for pair in query.texts("map"):
         old, _, new = pair.partition("=" if "=" in pair else ":")
         if not (old and new):
-            raise Invalid('the parameter "map" is old:new', code="invalid_query", field="map")
+            raise wrong_parameter("map", "is old:new")
         mapping[old] = new
     return mapping

@@ -6,12 +6,12 @@ from interlock.core.authority import runs_channel
 from interlock.engine.authority import access
 from interlock.engine.commands import members
 from interlock.engine.kernel.work import Work
-from interlock.server import paging, shapes
+from interlock.server import shapes
 from interlock.server.api.sessions import refuse_session
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.channels import memberships_of
 from interlock.store.communities import community_by_id
 from interlock.store.members import MemberRow, page_members
@@ -46,9 +46,8 @@ async def add(call: Call[NewMember], work: Work, actor: MemberRow) -> shapes.Add
 
 
 @routes.job("GET /members", "List members")
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Member]:
-    found = await paging.find(call.query.page(), partial(page_members, work.tx))
-    return found.shown(shapes.Member.of)
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Member]:
+    return await call.page(partial(page_members, work.tx), shapes.Member.of)
 
 
 @routes.job("GET /members/{id}", "Read a member")

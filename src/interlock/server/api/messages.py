@@ -8,10 +8,10 @@ from interlock.engine.kernel.work import Work
 from interlock.nostr.chat import as_event
 from interlock.nostr.event import Event
 from interlock.server import paging, shapes
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer, saved
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.events import page_inbox, page_messages
 from interlock.store.members import MemberRow
 
@@ -40,11 +40,11 @@ async def post(call: Call[NewMessage], work: Work, actor: MemberRow) -> shapes.M
 
 
 @routes.job("GET /channels/{id}/messages", "List a channel's messages")
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Message]:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Message]:
     channel = await access.readable_channel(work, actor, call["id"])
     fetch = partial(page_messages, work.tx, channel=channel.id)
     found = await paging.find(call.query.page(), fetch)
-    return found.listing(await shapes.Message.with_reactions(work, found.rows))
+    return Page(await shapes.Message.with_reactions(work, found.items), found.next)
 
 
 @routes.job("POST /channels/{id}/diffs", "Post a diff", status=201)
@@ -72,8 +72,6 @@ async def react(call: Call[NewReaction], work: Work, actor: MemberRow) -> Answer
 
 
 @routes.job("GET /dms", "List the messages sent to the caller")
-async def list_direct(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.Message]:
+async def list_direct(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Message]:
     found = await paging.find(call.query.page(), partial(page_inbox, work.tx, recipient=actor.id))
-    return found.listing(await shapes.Message.with_reactions(work, found.rows))
+    return Page(await shapes.Message.with_reactions(work, found.items), found.next)

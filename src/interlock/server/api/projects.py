@@ -8,9 +8,8 @@ from interlock.engine.commands import apply
 from interlock.engine.kernel.work import Work
 from interlock.server import shapes
 from interlock.server.requests.answers import Answer
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.members import MemberRow
 
 routes = Routes("workflows")

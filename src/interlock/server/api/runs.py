@@ -11,11 +11,11 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import manual
 from interlock.errors import Conflict, NotFound, TooLarge
 from interlock.limits import MIB
-from interlock.server import paging, shapes
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer, refusal
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.members import MemberRow
 from interlock.store.runs import STATUSES, RunRow, page_runs, traced_size
 
@@ -45,15 +45,13 @@ async def start(call: Call[NewRun], work: Work, actor: MemberRow) -> shapes.Run 
 
 
 @routes.job("GET /workflows/{id}/runs", "List a workflow's runs", query=_FILTERS)
-async def list_of_workflow(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.Run]:
+async def list_of_workflow(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Run]:
     row = await access.readable_workflow(work, actor, call["id"])
     return await _listing(call, work, actor, row.id)
 
 
 @routes.job("GET /runs", "List runs, those of deleted workflows too", query=["workflow", *_FILTERS])
-async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> paging.Page[shapes.Run]:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Run]:
     return await _listing(call, work, actor, call.query.id("workflow"))
 
 
@@ -113,9 +111,8 @@ async def _started(
 
 async def _listing(
     call: Call[Body], work: Work, actor: MemberRow, workflow: str | None
-) -> paging.Page[shapes.Run]:
+) -> Page[shapes.Run]:
     status, steps = call.query.choice("status", STATUSES), call.query.flag("steps", default=True)
     fetch = partial(page_runs, work.tx, reader=actor, workflow=workflow, status=status)
-    found = await paging.find(call.query.page(), fetch)
     show = shapes.Run.read if steps else shapes.Run.without_steps
-    return await found.expanded(partial(show, work, actor))
+    return await call.page(fetch, partial(show, work, actor))

@@ -4,11 +4,12 @@ from functools import partial
 
 from interlock.engine.authority import access, secrets
 from interlock.engine.kernel.work import Work
-from interlock.server import paging, shapes
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer, saved
-from interlock.server.requests.bodies import Body, Duration, seconds_of
+from interlock.server.requests.bodies import Duration, seconds_of
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.channels import CHANNELS
 from interlock.store.members import MemberRow
 from interlock.store.secrets import SECRETS, SecretRow
@@ -42,13 +43,9 @@ async def put(call: Call[Secret], work: Work, actor: MemberRow) -> Answer[shapes
 
 
 @routes.job("GET /secrets", "List the names and scopes of secrets")
-async def list_all(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.SecretScope]:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.SecretScope]:
     fetch, keep = partial(SECRETS.page, work.tx), partial(_is_visible, work, actor)
-    return (await paging.find_where(call.query.page(), fetch, keep)).shown(
-        shapes.SecretScope.from_row
-    )
+    return await call.page(fetch, shapes.SecretScope.from_row, keep)
 
 
 @routes.job("DELETE /secrets/{name}", "Delete a secret", query=["machine"], status=204)

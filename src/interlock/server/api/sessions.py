@@ -12,9 +12,10 @@ from interlock.errors import Forbidden, Invalid, Unauthenticated
 from interlock.server import shapes
 from interlock.server.requests import cookies, tenancy
 from interlock.server.requests.answers import Answer
-from interlock.server.requests.bodies import Body, decode_body, read_body
+from interlock.server.requests.bodies import decode_body, read_body
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.identity import bearer_token
+from interlock.server.requests.routing import Body, Routes
 from interlock.server.service import Service
 from interlock.store.members import MemberRow
 
@@ -28,13 +29,10 @@ class SignIn(Body, frozen=True):
     token: str | None = None
 
 
-def console_path(engine: Engine, community: str) -> str:
-    return "/console/" if community == engine.first_community.id else f"/c/{community}/console/"
-
-
 def link_url(engine: Engine, base: str, community: str, secret: str) -> str:
     """The secret is in the fragment, which reaches no log, proxy or link preview."""
-    return f"{base}{console_path(engine, community)}#link={secret}"
+    prefix = "" if community == engine.first_community.id else f"/c/{community}"
+    return f"{base}{prefix}/console/#link={secret}"
 
 
 def refuse_session(call: Call[Body], doing: str) -> None:
@@ -47,10 +45,7 @@ def refuse_session(call: Call[Body], doing: str) -> None:
 async def create_link(call: Call[Body], work: Work, actor: MemberRow) -> shapes.SignInLink:
     refuse_session(call, "make a link")
     request = call.request
-    scheme, _, token = request.headers["Authorization"].strip().partition(" ")
-    secret = await sessions.new_link(
-        work, actor.id, token.strip() if scheme.lower() == "bearer" else None
-    )
+    secret = await sessions.new_link(work, actor.id, bearer_token(request))
     base = work.node.public_url
     if not call.service.has_public_url:
         base = f"{request.scheme}://{tenancy.host_spellings(request)[0]}"

@@ -15,10 +15,9 @@ from interlock.errors import InterlockError
 from interlock.limits import KIB
 from interlock.server import paging, shapes
 from interlock.server.requests.answers import refusal
-from interlock.server.requests.bodies import Body
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import whole_number
-from interlock.server.requests.routing import Routes
+from interlock.server.requests.routing import Body, Routes
 from interlock.store.events import EVENTS, REACTION, EventRow
 from interlock.store.members import MemberRow
 from interlock.store.table import Page
@@ -95,9 +94,10 @@ async def _frames_after(
 ) -> tuple[list[bytes], int, bool]:
     await access.readable_channel(work, actor, channel_id)
     fetch = partial(EVENTS.page, work.tx, channel=channel_id, deleted=False)
-    found = await paging.find(Page(_FRAMES_AT_ONCE, cursor), fetch, _ROWS_AT_ONCE, _BYTES_AT_ONCE)
-    frames = [b"id: %d\n" % row.seq + await _event_frame(work, row) for row in found.rows]
-    return frames, found.rows[-1].seq if frames else cursor, found.next is not None
+    page = Page(_FRAMES_AT_ONCE, cursor)
+    found = await paging.find(page, fetch, batch=_ROWS_AT_ONCE, most_bytes=_BYTES_AT_ONCE)
+    frames = [b"id: %d\n" % row.seq + await _event_frame(work, row) for row in found.items]
+    return frames, found.items[-1].seq if frames else cursor, found.next is not None
 
 
 async def _event_frame(work: Work, row: EventRow) -> bytes:

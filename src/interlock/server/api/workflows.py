@@ -10,14 +10,15 @@ from interlock.engine.intake import explaining
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid, NotFound
-from interlock.server import paging, shapes
+from interlock.server import shapes
+from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer
-from interlock.server.requests.bodies import Body, Duration, seconds_of
+from interlock.server.requests.bodies import Duration, seconds_of
 from interlock.server.requests.call import Call
-from interlock.server.requests.routing import Routes, Yaml
+from interlock.server.requests.routing import Body, Routes, Yaml
+from interlock.store import table
 from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS
-from interlock.store.table import Page
 from interlock.store.workflows import VERSIONS, WorkflowRow, page_workflows
 
 RECENT_RUNS = 12
@@ -50,14 +51,12 @@ async def create(call: Call[Yaml]) -> Answer[shapes.SavedWorkflow]:
 @routes.job("GET /channels/{id}/workflows", "List a channel's workflows")
 async def list_in_channel(
     call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.WorkflowSummary]:
+) -> Page[shapes.WorkflowSummary]:
     return await _listing(call, work, actor, call["id"])
 
 
 @routes.job("GET /workflows", "List workflows", query=["channel"])
-async def list_all(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.WorkflowSummary]:
+async def list_all(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.WorkflowSummary]:
     return await _listing(call, work, actor, call.query.id("channel"))
 
 
@@ -106,30 +105,22 @@ async def delete(call: Call[Body], work: Work, actor: MemberRow) -> None:
 
 
 @routes.job("GET /workflows/{id}/versions", "List a workflow's versions")
-async def list_versions(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.Version]:
+async def list_versions(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Version]:
     row = await access.readable_workflow(work, actor, call["id"])
-    found = await paging.find(call.query.page(), partial(VERSIONS.page, work.tx, workflow=row.id))
-    return found.shown(lambda row: shapes.Version.of(row, version=row.seq))
+    return await call.page(partial(VERSIONS.page, work.tx, workflow=row.id), shapes.Version.of)
 
 
 @routes.job("GET /workflows/{id}/decisions", "Why no run started")
-async def list_decisions(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.Decision]:
+async def list_decisions(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.Decision]:
     row = await access.readable_workflow(work, actor, call["id"])
-    found = await paging.find(
-        call.query.page(), partial(explaining.decisions_for, work, actor, row)
-    )
-    return found.shown(shapes.Decision.of)
+    fetch = partial(explaining.decisions_for, work, actor, row)
+    return await call.page(fetch, shapes.Decision.of)
 
 
 @routes.job("POST /workflows/{id}/takeover", "Become a workflow's owner")
 async def take_over(call: Call[Body], work: Work, actor: MemberRow) -> shapes.SavedWorkflow:
-    return await shapes.SavedWorkflow.after(
-        work, await workflows.take_over(work, actor, call["id"])
-    )
+    result = await workflows.take_over(work, actor, call["id"])
+    return await shapes.SavedWorkflow.after(work, result)
 
 
 @routes.job("POST /workflows/{id}/webhook-secret", "Replace the webhook secret")
@@ -140,12 +131,9 @@ async def rotate_secret(call: Call[Rotation], work: Work, actor: MemberRow) -> s
 
 
 @routes.job("GET /overview", "List workflows with their latest runs", query=["channel"])
-async def overview(
-    call: Call[Body], work: Work, actor: MemberRow
-) -> paging.Page[shapes.WorkflowOverview]:
+async def overview(call: Call[Body], work: Work, actor: MemberRow) -> Page[shapes.WorkflowOverview]:
     fetch = partial(page_workflows, work.tx, reader=actor, channel=call.query.id("channel"))
-    found = await paging.find(call.query.page(), fetch)
-    return await found.expanded(partial(_with_recent_runs, work, actor))
+    return await call.page(fetch, partial(_with_recent_runs, work, actor))
 
 
 @routes.job("GET /workflows/{id}/outline", "A workflow's steps, for drawing", query=["version"])
@@ -154,15 +142,14 @@ async def outline(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Work
     version = call.query.number("version", 1) or row.version
     if version > row.version:
         raise NotFound(f"the workflow has no version {version}", code="unknown_version")
-    return shapes.WorkflowOutline.from_definition(
-        await work.node.catalog.version(work.tx, row.id, version)
-    )
+    definition = await work.node.catalog.version(work.tx, row.id, version)
+    return shapes.WorkflowOutline.from_definition(definition)
 
 
 async def _with_recent_runs(
     work: Work, reader: MemberRow, row: WorkflowRow
 ) -> shapes.WorkflowOverview:
-    latest = await RUNS.page(work.tx, Page(RECENT_RUNS, newest_first=True), workflow=row.id)
+    latest = await RUNS.page(work.tx, table.Page(RECENT_RUNS, newest_first=True), workflow=row.id)
     recent = [
         shapes.RecentRun.of(run, error=await privacy.error_of(work, run, reader)) for run in latest
     ]
@@ -176,12 +163,11 @@ async def _draft(call: Call[Yaml]) -> Draft:
 
 async def _listing(
     call: Call[Body], work: Work, actor: MemberRow, channel: str | None
-) -> paging.Page[shapes.WorkflowSummary]:
+) -> Page[shapes.WorkflowSummary]:
     if channel is not None:
         await access.readable_channel(work, actor, channel)
     fetch = partial(page_workflows, work.tx, reader=actor, channel=channel)
-    found = await paging.find(call.query.page(), fetch)
-    return await found.expanded(partial(shapes.WorkflowSummary.read, work))
+    return await call.page(fetch, partial(shapes.WorkflowSummary.read, work))
 
 
 async def _diagnose(

@@ -29,10 +29,6 @@ T = TypeVar("T")
 Duration = int | str
 
 
-class Body(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The fields of a JSON request."""
-
-
 async def read_body(
     request: web.Request, most: int, limit_name: str, watch: Callable[[bytes], None] | None = None
 ) -> bytes:

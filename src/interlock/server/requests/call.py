@@ -10,6 +10,7 @@ from aiohttp import web
 from interlock.definition.document.encoding import decode_source
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
+from interlock.server import paging
 from interlock.server.requests.answers import Answer
 from interlock.server.requests.bodies import decode_body
 from interlock.server.requests.identity import Claim
@@ -19,6 +20,7 @@ from interlock.server.service import Service
 from interlock.store.members import MemberRow
 
 B = TypeVar("B")
+R = TypeVar("R", bound=paging.Ordered)
 T = TypeVar("T")
 MemberJob = Callable[[Work, MemberRow], Awaitable[T]]
 
@@ -70,6 +72,12 @@ class Call(Generic[B]):
 
         return await self.engine.read(self.claim.community, as_member)
 
+    async def page(
+        self, fetch: paging.Fetch[R], shape: Callable[[R], Any], keep: paging.Keep[R] | None = None
+    ) -> paging.Page[Any]:
+        """The page of a list that the query asks for. Call it inside the job that `fetch` uses."""
+        return await paging.shown(await paging.find(self.query.page(), fetch, keep), shape)
+
     async def write(self, job: MemberJob[Any], *, dry_run: bool = False) -> Answer[Any]:
         """Commit the job, unless its Idempotency-Key has been answered already."""
 
@@ -80,7 +88,7 @@ class Call(Generic[B]):
             result = await job(work, actor)
             answer = result if isinstance(result, Answer) else Answer(self.status, result)
             if key:
-                await key.remember(self.service, work, actor, answer)
+                key.remember(work, actor, answer)
             return answer
 
         return await self.engine.write(self.claim.community, as_member, shed=True, dry_run=dry_run)
@@ -96,11 +104,11 @@ class Call(Generic[B]):
             earlier = await key.earlier_answer(work, actor)
             if earlier and earlier.status != 202:
                 return earlier
-            await key.remember(self.service, work, actor, final)
+            key.remember(work, actor, final)
             return final
 
         return await self.engine.write(self.claim.community, as_member)
 
     @cached_property
     def _key(self) -> IdempotencyKey | None:
-        return IdempotencyKey.of(self.service, self.request, self.data)
+        return IdempotencyKey.of(self.engine.node.vault, self.request, self.data)

@@ -11,11 +11,11 @@ from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.errors import Unauthenticated
 from interlock.nostr.auth import WINDOW_SECONDS, verify_http_auth
-from interlock.server.requests import cookies, receipts, tenancy
+from interlock.server.requests import cookies, tenancy
 from interlock.server.service import Service
 from interlock.store.communities import CommunityRow
 from interlock.store.members import MemberRow
-from interlock.store.receipts import ReceiptRow, live_receipt
+from interlock.store.receipts import RECEIPTS, ReceiptRow, live_receipt
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,8 @@ async def identify(
         return claim, await read_body()
     if scheme.lower() == "nostr":
         body = await read_body()
-        return await _signed_claim(service, request, body), body
+        community, key = await signer(service, request, body, members.authenticate_key)
+        return Claim(community, lambda work: members.authenticate_key(work, key)), body
     if not scheme and cookies.has_any(request):
         return await _session_claim(service, request), await read_body()
     raise Unauthenticated('send "Authorization: Bearer TOKEN", or sign the request (NIP-98)')
@@ -94,11 +95,6 @@ async def _session_claim(service: Service, request: web.Request) -> Claim:
     await service.engine.read(community, claim.member)
     service.budgets.enter(request, community)
     return claim
-
-
-async def _signed_claim(service: Service, request: web.Request, body: bytes) -> Claim:
-    community, key = await signer(service, request, body, members.authenticate_key)
-    return Claim(community, lambda work: members.authenticate_key(work, key))
 
 
 async def signer(
@@ -121,9 +117,7 @@ async def signer(
                 "that authorization event has been used; sign a new one", code="event_replayed"
             )
         expires_at = (event.created_at + WINDOW_SECONDS + 1) * 1000
-        await receipts.keep(
-            service, work, ReceiptRow(id=f"nip98:{event.id}", expires_at=expires_at)
-        )
+        RECEIPTS.put(work.tx, ReceiptRow(id=f"nip98:{event.id}", expires_at=expires_at))
         return event.pubkey
 
     key = await service.engine.write(community.id, spend, shed=True)

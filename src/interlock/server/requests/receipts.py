@@ -8,24 +8,16 @@ import msgspec
 from aiohttp import web
 
 from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
 from interlock.server.requests.answers import Answer
-from interlock.server.service import Service
 from interlock.store.members import MemberRow
-from interlock.store.receipts import RECEIPTS, ReceiptRow, drop_expired_receipts, live_receipt
+from interlock.store.receipts import RECEIPTS, ReceiptRow, live_receipt
 
+# Retention removes the receipts that have expired.
 KEPT_MS = 24 * 3600 * 1000
-SWEEP_EVERY_MS = 10 * 60 * 1000
 KEY_LENGTH = 255
-
-
-async def keep(service: Service, work: Work, receipt: ReceiptRow) -> None:
-    community = work.tx.community
-    if work.now - service.swept_at.get(community, 0) >= SWEEP_EVERY_MS:
-        await drop_expired_receipts(work.tx)
-        work.tx.after_commit.append(lambda: service.swept_at.update({community: work.now}))
-    RECEIPTS.put(work.tx, receipt)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +27,7 @@ class IdempotencyKey:
     fingerprint: str
 
     @classmethod
-    def of(cls, service: Service, request: web.Request, body: bytes) -> "IdempotencyKey | None":
+    def of(cls, vault: Vault, request: web.Request, body: bytes) -> "IdempotencyKey | None":
         key = request.headers.get("Idempotency-Key")
         if key is None:
             return None
@@ -48,7 +40,7 @@ class IdempotencyKey:
         if "community" in request.match_info:
             target = "/" + target.split("/", 3)[3]
         asked = f"{request.method} {digest_of(target)} ".encode() + body
-        secret = service.engine.node.vault.derive("request fingerprint")
+        secret = vault.derive("request fingerprint")
         return cls(digest_of(key), hmac.digest(secret, asked, "sha256").hex())
 
     async def earlier_answer(self, work: Work, actor: MemberRow) -> Answer[Any] | None:
@@ -64,19 +56,14 @@ class IdempotencyKey:
         status, body = msgspec.json.decode(text)
         return Answer(status, body, is_replay=True)
 
-    async def remember(
-        self, service: Service, work: Work, actor: MemberRow, answer: Answer[Any]
-    ) -> None:
+    def remember(self, work: Work, actor: MemberRow, answer: Answer[Any]) -> None:
         text = msgspec.json.encode((answer.status, answer.body)).decode()
-        receipt_id = self._id(actor)
+        receipt_id, expires_at = self._id(actor), work.now + KEPT_MS
         sealed = work.node.vault.seal(text, _context(work, receipt_id))
         receipt = ReceiptRow(
-            id=receipt_id,
-            expires_at=work.now + KEPT_MS,
-            fingerprint=self.fingerprint,
-            sealed=sealed,
+            id=receipt_id, expires_at=expires_at, fingerprint=self.fingerprint, sealed=sealed
         )
-        await keep(service, work, receipt)
+        RECEIPTS.put(work.tx, receipt)
 
     def _id(self, actor: MemberRow) -> str:
         return f"key:{actor.id}:{self.digest}"

@@ -4,14 +4,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, wraps
 from types import NoneType
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, get_args, get_origin
 
+import msgspec
 from aiohttp import web
 
 from interlock.engine.kernel.work import Work
 from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer
-from interlock.server.requests.bodies import Body, read_body
+from interlock.server.requests.bodies import read_body
 from interlock.server.requests.call import Call
 from interlock.server.requests.identity import identify
 from interlock.server.requests.query import PAGING, require_clean_url
@@ -21,13 +22,14 @@ from interlock.store.members import MemberRow
 API = "/api/v1"
 
 # A handler returns a shape, an Answer if it chooses the status, or a response of its own.
+Handler = Callable[..., Awaitable[Any]]
 JobHandler = Callable[[Call[Any], Work, MemberRow], Awaitable[Any]]
 CallHandler = Callable[[Call[Any]], Awaitable[Any]]
 OpenHandler = Callable[[Service, web.Request], Awaitable[Any]]
-J = TypeVar("J", bound=JobHandler)
-C = TypeVar("C", bound=CallHandler)
-H = TypeVar("H", bound=OpenHandler)
-F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
+
+
+class Body(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The fields of a JSON request."""
 
 
 class Yaml(Body, frozen=True):
@@ -46,7 +48,7 @@ class Route:
     group: str
     # False if anyone may call it.
     for_members: bool
-    handler: Callable[..., Awaitable[Any]]
+    handler: Handler
     body: type[Body] = Body
     query: Sequence[str] = ()
     status: int = 200
@@ -94,31 +96,30 @@ class Routes(list[Route]):
         super().__init__()
         self.group = group
 
-    def job(self, line: str, summary: str, **options: Any) -> Callable[[J], J]:
+    def job(self, line: str, summary: str, **options: Any) -> Callable[[JobHandler], Route]:
         """Declare a handler that is one job. It may be run again, and may await only the store."""
 
-        def declare(handler: J) -> J:
+        def declare(handler: JobHandler) -> Route:
             @wraps(handler)
             async def run(call: Call[Any]) -> Any:
                 do = call.read if call.request.method == "GET" else call.write
                 return await do(partial(handler, call))
 
-            self.call(line, summary, **options)(run)
-            return handler
+            return self.call(line, summary, **options)(run)
 
         return declare
 
-    def call(self, line: str, summary: str, **options: Any) -> Callable[[C], C]:
+    def call(self, line: str, summary: str, **options: Any) -> Callable[[CallHandler], Route]:
         """Declare a handler that waits or does slow work, and therefore starts its own jobs."""
         return partial(self._add, line, summary, True, options)
 
-    def open(self, line: str, summary: str, **options: Any) -> Callable[[H], H]:
+    def open(self, line: str, summary: str, **options: Any) -> Callable[[OpenHandler], Route]:
         """Declare a handler outside /api/v1, which anyone may call."""
         return partial(self._add, line, summary, False, options)
 
     def _add(
-        self, line: str, summary: str, for_members: bool, options: dict[str, Any], handler: F
-    ) -> F:
+        self, line: str, summary: str, for_members: bool, options: dict[str, Any], handler: Handler
+    ) -> Route:
         (method, path), types = line.split(), handler.__annotations__
         options.setdefault("answer", _shape_in(types["return"]))
         query = options.get("query", ())
@@ -127,7 +128,7 @@ class Routes(list[Route]):
         if for_members:
             path, (options["body"],) = API + path, get_args(types["call"])
         self.append(Route(method, path, summary, self.group, for_members, handler, **options))
-        return handler
+        return self[-1]
 
 
 def _shape_in(returned: Any) -> Any:

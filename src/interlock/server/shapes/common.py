@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from msgspec import UNSET, Meta, Struct, UnsetType, convert, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, convert, field, structs
 
 from interlock.definition import diagnostics
 from interlock.definition.instants import iso_instant
@@ -27,7 +27,8 @@ class Shape(Struct):
     def of(cls, row: object, /, **fields: Any) -> Self:
         """Build the shape, taking each required field that is not given from `row`, by its name.
 
-        The value of a `Time` field is in Unix milliseconds, whether it is given or taken.
+        The value of a `Time` field is in Unix milliseconds, whether it is given or taken. Where
+        the JSON's name differs from the row's, declare the row's name with `field(name=...)`.
         """
         for name, is_time in _required_fields(cls):
             value = fields[name] if name in fields else getattr(row, name)
@@ -37,8 +38,8 @@ class Shape(Struct):
 
 @cache
 def _required_fields(shape: type[Shape]) -> list[tuple[str, bool]]:
-    required = (field for field in structs.fields(shape) if field.required)
-    return [(field.name, field.type in (Time, Time | None)) for field in required]
+    required = (each for each in structs.fields(shape) if each.required)
+    return [(each.name, each.type in (Time, Time | None)) for each in required]
 
 
 class Health(Shape):
@@ -46,7 +47,7 @@ class Health(Shape):
 
 
 class Version(Shape):
-    version: int
+    seq: int = field(name="version")
     author: Key
     created_at: Time
     source: str

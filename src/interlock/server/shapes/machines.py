@@ -4,11 +4,10 @@ from typing import Any, Literal, Self
 
 from msgspec import convert, field
 
-from interlock.definition.machine import Edge
 from interlock.engine.entities import machine_versions
 from interlock.engine.kernel.work import Work
 from interlock.server.shapes.common import Diagnostic, Key, Shape, Time
-from interlock.store.entities import IN_DOUBT, EntityEventRow, EntityRow, count_by_state, page_log
+from interlock.store.entities import IN_DOUBT, EntityRow, count_by_state, page_log
 from interlock.store.table import Page
 
 _EVENTS_SHOWN = 100
@@ -17,11 +16,7 @@ _EVENTS_SHOWN = 100
 class Move(Shape):
     event: str
     source: str = field(name="from")
-    to: str
-
-    @classmethod
-    def from_edge(cls, edge: Edge) -> Self:
-        return cls.of(edge, to=edge.target)
+    target: str = field(name="to")
 
 
 class GuardedMove(Move):
@@ -44,7 +39,7 @@ class Machine(Shape):
         return cls.of(
             stored.rules,
             version=stored.version,
-            transitions=[GuardedMove.from_edge(edge) for edge in stored.rules.edges],
+            transitions=[GuardedMove.of(edge) for edge in stored.rules.edges],
             counts=dict.fromkeys(stored.rules.states, 0) | await count_by_state(work.tx, name),
             **fields,
         )
@@ -87,7 +82,7 @@ class SavedMachine(Machine):
 
 
 class MachineVersion(Shape):
-    version: int
+    seq: int = field(name="version")
     author: Key
     forced: bool
     created_at: Time
@@ -102,17 +97,13 @@ class EntityEvent(Shape):
     seq: int
     kind: str
     event: str | None
-    source: str | None = field(name="from")
-    to: str | None
+    from_state: str | None = field(name="from")
+    to_state: str | None = field(name="to")
     actor: str | None
     run: str | None
     data: Any
     machine_version: int
     at: Time
-
-    @classmethod
-    def from_row(cls, row: EntityEventRow) -> Self:
-        return cls.of(row, source=row.from_state, to=row.to_state)
 
 
 class EntitySummary(Shape):
@@ -136,7 +127,7 @@ class Entity(EntitySummary):
     async def read(cls, work: Work, row: EntityRow) -> Self:
         latest = Page(_EVENTS_SHOWN, after=row.last_seq + 1, newest_first=True)
         changes = await page_log(work.tx, latest, row.machine, row.id, changes_only=True)
-        return cls.from_row(row, events=[EntityEvent.from_row(each) for each in reversed(changes)])
+        return cls.from_row(row, events=[EntityEvent.of(each) for each in reversed(changes)])
 
 
 class LogProblem(Shape):

@@ -91,7 +91,7 @@ class MachineOutline(Shape):
 
     @classmethod
     def from_rules(cls, rules: MachineRules) -> Self:
-        return cls.of(rules, transitions=[Move.from_edge(edge) for edge in rules.edges])
+        return cls.of(rules, transitions=[Move.of(edge) for edge in rules.edges])
 
 
 class CheckedWorkflow(Shape):

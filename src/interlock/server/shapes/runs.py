@@ -29,10 +29,10 @@ RunStatus = Literal[
 ]
 
 
-async def trace_page(work: Work, run_id: str, after: int | None = None) -> paging.Found[StepRow]:
+async def trace_page(work: Work, run_id: str, after: int | None = None) -> paging.Page[StepRow]:
     """As much of a run's trace as fits in one answer."""
     fetch = partial(STEPS.page, work.tx, run=run_id)
-    return await paging.find(Page(NO_LIMIT, after), fetch, _STEPS_AT_ONCE)
+    return await paging.find(Page(NO_LIMIT, after), fetch, batch=_STEPS_AT_ONCE)
 
 
 class Step(Shape):
@@ -83,9 +83,9 @@ class Run(Shape):
     ) -> Self:
         trace = await trace_page(work, row.id, after)
         visible = await privacy.view_of(work, row, reader)
-        steps = [Step.of(await visible.entry(step), id=step.step) for step in trace.rows]
+        steps = [Step.of(await visible.entry(step), id=step.step) for step in trace.items]
         run = await cls._with_error(work, row, await visible.error())
-        run.steps, run.steps_next = steps, trace.cursor or UNSET
+        run.steps, run.steps_next = steps, trace.next or UNSET
         return run
 
     @classmethod
