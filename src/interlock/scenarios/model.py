@@ -1,6 +1,6 @@
 """The contents of a scenario file after parsing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -22,10 +22,10 @@ class ScenarioError(Invalid):
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    roles: tuple[str, ...] = ()
+    roles: Sequence[str] = ()
     key: str | None = None
     # None for every channel.
-    channels: tuple[str, ...] | None = None
+    channels: Sequence[str] | None = None
     # The text with which this member replies to every mention, as an agent would.
     answers: str | None = None
 
@@ -48,7 +48,7 @@ class Reply:
 @dataclass(frozen=True, eq=False)
 class Mock:
     # The last reply is repeated for all further calls.
-    replies: tuple[Reply, ...]
+    replies: Sequence[Reply]
     url: str | None = None
     method: str | None = None
     step: str | None = None
@@ -56,10 +56,10 @@ class Mock:
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    files: tuple[str, ...] = (".",)
-    workflows: tuple[str, ...] = ()
+    files: Sequence[str] = (".",)
+    workflows: Sequence[str] = ()
     fallback: Mapping[str, str] = field(default_factory=dict)
-    run_once: tuple[str, ...] = ()
+    run_once: Sequence[str] = ()
     start_ms: int = DEFAULT_START_MS
     owner: str = DEFAULT_OWNER
     channel: str | None = None
@@ -69,8 +69,8 @@ class Setup:
     secrets: Mapping[str, str] = field(default_factory=dict)
     # States by "machine/id".
     entities: Mapping[str, str] = field(default_factory=dict)
-    history: tuple[Mapping[str, str], ...] = ()
-    mocks: tuple[Mock, ...] = ()
+    history: Sequence[Mapping[str, str]] = ()
+    mocks: Sequence[Mock] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,12 +49,11 @@ def _mock(reader: Reader, node: Node, what: str) -> Mock:
     given = f.record(_MOCK)(reader, node, "a mock")
     if isinstance(node, Map):
         MapReader(reader, node, "a mock").at_least_one(["url", "step"])
-    return Mock(tuple(given.pop("reply", None) or [Reply()]), **given)
+    return Mock(given.pop("reply", None) or [Reply()], **given)
 
 
 def _member(reader: Reader, node: Node, what: str) -> Member:
-    given = {} if is_null(node) else f.record(_MEMBER, "roles")(reader, node, what)
-    return Member(**{key: _frozen(value) for key, value in given.items()})
+    return Member() if is_null(node) else Member(**f.record(_MEMBER, "roles")(reader, node, what))
 
 
 def _names_or_map(read: f.Read, plain: Any) -> f.Read:
@@ -88,13 +87,9 @@ def read_setup(found: MapReader, shared: Setup) -> Setup:
     changes: dict[str, Any] = {}
     for key, read in SETUP_FIELDS.items():
         if node := found.node(key):
-            value = _frozen(read(found.reader, node, quoted(key)))
+            value = read(found.reader, node, quoted(key))
             if isinstance(value, dict):
                 value = {**getattr(shared, key), **value}
             changes["start_ms" if key == "start" else key] = value
     changes["mocks"] = (*changes.get("mocks", ()), *shared.mocks)
     return replace(shared, **changes)
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(value) if isinstance(value, list) else value

@@ -1,7 +1,7 @@
 """Finds scenario files, and the workflows and machines that a scenario runs."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -98,7 +98,7 @@ def _names(project: Project) -> dict[str, tuple[str, str]]:
     }
 
 
-def _chosen(project: Project, wanted: tuple[str, ...]) -> list[str]:
+def _chosen(project: Project, wanted: Sequence[str]) -> list[str]:
     names = _names(project)
     chosen = [file for file, (kind, name) in names.items() if kind == "machine" or name in wanted]
     missing = [name for name in wanted if ("workflow", name) not in names.values()]

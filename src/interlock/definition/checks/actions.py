@@ -16,7 +16,9 @@ def check_ignored_step_keys(site: StepSite) -> Findings:
         return
     if "retry" in written:
         message = 'only outside calls are tried again, so "retry" does nothing here'
-        yield Finding(written.key_span("retry"), "ignored-key", message, "remove it", False)
+        yield Finding(
+            written.key_span("retry"), "ignored-key", message, "remove it", is_error=False
+        )
     if "timeout_secs" not in written:
         return
     span = written.key_span("timeout_secs")

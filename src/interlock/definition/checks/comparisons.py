@@ -144,7 +144,9 @@ class _Comparison:
             case ("payload", name), sought if sought in (NUMBER, BOOLEAN):
                 if declared := self._site.position.names.lookup(("inputs", name)).type:
                     hint = f"read inputs.{name}, which is {declared} however it was sent"
-                    return self._finding(f"may be text, which never equals {sought}", hint, False)
+                    return self._finding(
+                        f"may be text, which never equals {sought}", hint, is_error=False
+                    )
         return None
 
     def _not_a_choice(self) -> Finding | None:

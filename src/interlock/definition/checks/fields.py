@@ -57,4 +57,6 @@ def check_emoji(site: FieldSite) -> Findings:
         near = reader.nearest(name.strip(":"), emoji.names_like(name))
         hint = f"did you mean {quoted(near)} ({emoji.to_glyph(near)})?" if near else None
         message = f"{quoted(name)} is no standard emoji, so it works only if it is a custom one"
-        yield Finding(node.span, "unknown-emoji", message, hint or "paste one glyph", False)
+        yield Finding(
+            node.span, "unknown-emoji", message, hint or "paste one glyph", is_error=False
+        )

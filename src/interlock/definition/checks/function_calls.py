@@ -60,7 +60,9 @@ def _mistake_in_search(
                 return mistake
             if _PATTERN_LIKE.fullmatch(text):
                 message = f"{quoted(text)} is searched for as it is written, and not as a pattern"
-                return site.finding(call, _CODE, message, "for a pattern, use matches", False)
+                return site.finding(
+                    call, _CODE, message, "for a pattern, use matches", is_error=False
+                )
     return None
 
 

@@ -1,4 +1,4 @@
-"""Lists the rules that apply only to workflows."""
+"""Lists the rules that apply only to workflows. The rules of one action are in its own file."""
 
 from interlock.definition.checks import (
     actions,

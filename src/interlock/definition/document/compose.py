@@ -21,6 +21,7 @@ from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar, 
 from interlock.definition.document.problems import Problems, quoted
 from interlock.definition.document.scalars import CORE_TAG, refuse_character, refuse_tag, scalar_of
 from interlock.definition.document.source import Source
+from interlock.definition.text import utf8
 
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 # An alias of a long text counts as many nodes, or a few aliases could expand to gigabytes.
@@ -35,35 +36,22 @@ def read_document(source: str | bytes, problems: Problems) -> Node | None:
 
     A document may also come with errors, such as a duplicate key.
     """
-    text = _text_of(source, problems)
-    if text is None:
-        return None
-    try:
-        return _Composer(text, problems).only_document()
-    except YamlSyntaxError as error:
-        explain_syntax_error(error, text, problems)
-    except DefinitionError as error:
-        problems.add(error.diagnostics[0])
-    return None
-
-
-def _text_of(source: str | bytes, problems: Problems) -> Source | None:
     most = problems.limits.definition_bytes
-    if len(source) > most or (
-        isinstance(source, str) and len(source.encode("utf-8", "surrogatepass")) > most
-    ):
+    if len(source) > most or (isinstance(source, str) and len(utf8(source)) > most):
         message = f"the file is larger than the limit of {most:,} bytes (definition_bytes)"
         problems.error(Span(), "too-large", message, "split it into several files")
         return None
     try:
         text = Source(source if isinstance(source, str) else decode_source(source, problems.file))
+        controls = list(islice(_CONTROL.finditer(text.text), MOST_OF_A_LEVEL))
+        for found in controls:
+            refuse_character(found[0], text.span(*found.span()), problems)
+        return None if controls else _Composer(text, problems).only_document()
+    except YamlSyntaxError as error:
+        explain_syntax_error(error, text, problems)
     except DefinitionError as error:
         problems.add(error.diagnostics[0])
-        return None
-    controls = list(islice(_CONTROL.finditer(text.text), MOST_OF_A_LEVEL))
-    for found in controls:
-        refuse_character(found[0], text.span(*found.span()), problems)
-    return None if controls else text
+    return None
 
 
 class _Anchored(NamedTuple):
