@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from interlock.cli.main import COMMANDS, build_app
+from interlock.cli.app import COMMANDS, build_app
 from interlock.cli.output.terminal import clean
 from interlock.cli.sources.files import read_folder, read_paths
 

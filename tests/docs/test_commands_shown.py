@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 import typer
 
-from interlock.cli.main import COMMANDS, build_app
+from interlock.cli.app import COMMANDS, build_app
 from tests.docs.pages import PAGES, ROOT, name_of
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import typer
 
 import interlock
-from interlock.cli.main import COMMANDS, build_app
+from interlock.cli.app import COMMANDS, build_app
 from interlock.definition.expression.functions import FUNCTION_NAMES
 from interlock.definition.schema import machine_schema, workflow_schema
 from interlock.definition.template import filters

@@ -3,11 +3,13 @@
 import json
 import secrets
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 import msgspec
 
 from interlock.core.authority import Person, name_key
+from interlock.definition.instants import unix_ms
 from interlock.definition.jsontext import canonical_json, parse_unambiguous_json, require_clean
 from interlock.engine.entities.guard import Actor, Move
 from interlock.engine.kernel.digests import digest_of
@@ -67,6 +69,16 @@ def checked_data(data: Mapping[str, Any] | None) -> dict[str, Any]:
     except (TypeError, ValueError, RecursionError) as error:
         raise Invalid(f"data cannot be stored as JSON: {error}", code="invalid_json") from None
     return copy
+
+
+def checked_time(moment: datetime | str) -> int:
+    """In Unix milliseconds. A time with no zone is local, as it is to `datetime`."""
+    try:
+        parsed = moment if isinstance(moment, datetime) else datetime.fromisoformat(moment)
+        return unix_ms(parsed if parsed.tzinfo else parsed.astimezone())
+    except (TypeError, ValueError, OverflowError):
+        message = f"as_of is a datetime or an ISO 8601 time, not {moment!r}"
+        raise Invalid(message, code="invalid_time") from None
 
 
 def fingerprint(request: object) -> str:

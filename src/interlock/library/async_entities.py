@@ -18,16 +18,9 @@ from interlock.engine.entities.verification import Report, export_heads, verify_
 from interlock.engine.kernel.catalog import StoredMachine
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid, NotFound
-from interlock.library import background
-from interlock.library.arguments import (
-    checked_actor,
-    checked_data,
-    checked_id,
-    checked_move,
-    optional_text,
-)
+from interlock.library import arguments, background
 from interlock.library.connection import Connection
-from interlock.library.records import Change, Entity, milliseconds
+from interlock.library.records import Change, Entity
 from interlock.library.transition import Transition
 from interlock.limits import NO_LIMIT
 from interlock.store.entities import ENTITIES, IN_DOUBT, EntityRow, last_change_by, page_log
@@ -51,7 +44,7 @@ class BaseEntities:
             raise Invalid(f'the database is a URL, such as "sqlite:///{url}"', code="bad_database")
         if not isinstance(secret_key, str | None):
             raise Invalid(f"secret_key is a str, not {type(secret_key).__name__}")
-        community = optional_text(community, "community")
+        community = arguments.optional_text(community, "community")
         self.machine = machine if isinstance(machine, Machine) else Machine.load(machine)
         self._connection = connection = Connection(self.machine, url, secret_key, community)
         # A pool's sockets would otherwise outlive an object that nobody closed.
@@ -86,7 +79,7 @@ class BaseEntities:
         NothingHappened releases; any other exception leaves the entity in doubt, which a block
         for the same event and data may take up under the same key.
         """
-        move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
+        move = arguments.checked_move(entity_id, event, to, actor, roles, data, expected_seq)
         return Transition(self, self._connection, move)
 
 
@@ -110,7 +103,8 @@ class AsyncEntities(BaseEntities):
         self, entity_id: str, *, actor: str | None = None, data: Mapping[str, Any] | None = None
     ) -> Entity:
         """Create it in the initial state. Raises Conflict (`entity_exists`) if the id is taken."""
-        data, entity_id, who = checked_data(data), checked_id(entity_id), checked_actor(actor)
+        data = arguments.checked_data(data)
+        entity_id, who = arguments.checked_id(entity_id), arguments.checked_actor(actor)
 
         async def job(work: Work, machine: StoredMachine) -> Entity:
             return Entity.of(await guard.create(work, machine, entity_id, who, data))
@@ -129,7 +123,7 @@ class AsyncEntities(BaseEntities):
         expected_seq: int | None = None,
     ) -> Entity:
         """Make a transition with no block. It is checked as a block is, and recorded at once."""
-        move = checked_move(entity_id, event, to, actor, roles, data, expected_seq)
+        move = arguments.checked_move(entity_id, event, to, actor, roles, data, expected_seq)
 
         async def job(work: Work, machine: StoredMachine) -> Entity:
             return Entity.of(await guard.commit(work, await guard.check(work, machine, move)))
@@ -140,7 +134,7 @@ class AsyncEntities(BaseEntities):
         self, entity_id: str, outcome: Resolution, *, actor: str | None = None
     ) -> Entity:
         """Say what became of a transition in doubt. Raises Conflict (`not_in_doubt`) otherwise."""
-        entity_id, who = checked_id(entity_id), checked_actor(actor)
+        entity_id, who = arguments.checked_id(entity_id), arguments.checked_actor(actor)
 
         async def job(work: Work, machine: StoredMachine) -> Entity:
             row = await reservations.resolve(work, who.id, machine.name, entity_id, outcome)
@@ -156,7 +150,7 @@ class AsyncEntities(BaseEntities):
 
     async def state(self, entity_id: str, *, as_of: datetime | str | None = None) -> str:
         """The last committed state. Raises NotFound if there is, or then was, no such entity."""
-        moment = None if as_of is None else milliseconds(as_of)
+        moment = None if as_of is None else arguments.checked_time(as_of)
 
         async def job(work: Work, machine: StoredMachine) -> str:
             entity = await _find(work, machine, entity_id)
@@ -216,4 +210,4 @@ class AsyncEntities(BaseEntities):
 
 
 async def _find(work: Work, machine: StoredMachine, entity_id: str) -> EntityRow:
-    return await guard.find_entity(work, machine.name, checked_id(entity_id))
+    return await guard.find_entity(work, machine.name, arguments.checked_id(entity_id))

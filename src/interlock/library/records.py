@@ -1,14 +1,11 @@
 """The values that the library returns. They are plain data, and never use the database."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any, Self
 
-from interlock.errors import Invalid
+from interlock.definition.instants import datetime_of
 from interlock.store.entities import IN_DOUBT, EntityEventRow, EntityRow
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +24,7 @@ class Entity:
 
     @classmethod
     def of(cls, row: EntityRow) -> Self:
-        return cls(row.id, row.state, row.last_seq, row.hold, _instant(row.updated_at))
+        return cls(row.id, row.state, row.last_seq, row.hold, datetime_of(row.updated_at))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +46,7 @@ class Change:
     def of(cls, row: EntityEventRow) -> Self:
         move = (row.event, row.from_state, row.to_state)
         return cls(
-            row.seq, *move, row.actor, row.data, _instant(row.at), row.run, row.machine_version
+            row.seq, *move, row.actor, row.data, datetime_of(row.at), row.run, row.machine_version
         )
 
 
@@ -63,17 +60,3 @@ class Reservation:
     to_state: str
     # Pass it to the outside service, so that repeats do no harm.
     idempotency_key: str
-
-
-def milliseconds(moment: datetime | str) -> int:
-    """A time with no zone is local, as it is to `datetime`."""
-    try:
-        parsed = moment if isinstance(moment, datetime) else datetime.fromisoformat(moment)
-        return ((parsed if parsed.tzinfo else parsed.astimezone()) - _EPOCH) // _MILLISECOND
-    except (TypeError, ValueError, OverflowError):
-        message = f"as_of is a datetime or an ISO 8601 time, not {moment!r}"
-        raise Invalid(message, code="invalid_time") from None
-
-
-def _instant(unix_ms: int) -> datetime:
-    return _EPOCH + unix_ms * _MILLISECOND

@@ -1,5 +1,6 @@
 """Declares `interlock check` for the help and the completions. `cli.checking` does the work."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,9 @@ def check(
 
     Example: interlock check workflows/ order.yaml --strict
     """
+    for path in paths:
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            raise wrong_usage(f'there is no file or folder "{path}"')
     files = read_paths(paths)
     if not files:
         raise wrong_usage(

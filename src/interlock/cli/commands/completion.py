@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 from typer.completion import get_completion_script  # type: ignore[attr-defined]
 
-from interlock.cli.main import COMPLETING
+from interlock.cli.app import COMPLETING
 from interlock.cli.output.terminal import write
 
 Shell = Literal["bash", "zsh", "fish"]

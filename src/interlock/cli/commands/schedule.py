@@ -1,7 +1,8 @@
 """`interlock schedule`."""
 
+import time
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Annotated
 
@@ -10,15 +11,14 @@ import typer
 from interlock.cli.options import FileArgument, FormatOption, instant
 from interlock.cli.output.terminal import Format, say, say_json, warn
 from interlock.cli.sources.definitions import load_one
+from interlock.definition.instants import datetime_of, iso_instant, unix_ms
 from interlock.definition.schedule import CronSchedule, Schedule
 from interlock.definition.workflow import Workflow
 from interlock.definition.zones import find_zone
 from interlock.errors import Invalid
 from interlock.limits import DEFAULT_LIMITS
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
-_LAST_MS = (datetime(9999, 12, 30, tzinfo=UTC) - _EPOCH) // _MILLISECOND
+_LAST_MS = unix_ms(datetime(9999, 12, 30))
 
 
 def schedule(
@@ -33,7 +33,7 @@ def schedule(
 
     Example: interlock schedule standup.yaml --after 2027-01-01 --count 3
     """
-    start = instant(after, "--after") if after else datetime.now(UTC).replace(microsecond=0)
+    start = unix_ms(instant(after, "--after")) if after else int(time.time()) * 1000
     workflow = load_one(file)
     if not isinstance(workflow, Workflow) or workflow.trigger.schedule is None:
         raise Invalid(f"{file} is not a workflow with `on: schedule`", code="no_schedule")
@@ -41,31 +41,22 @@ def schedule(
     times = list(islice(_firings(timetable, start), count))
     if not times:
         has_no_date = isinstance(timetable, CronSchedule) and timetable.never_fires
-        why = ": no date matches it" if has_no_date else f" after {_utc(start)}"
+        why = ": no date matches it" if has_no_date else f" after {iso_instant(start)}"
         raise Invalid(f"the schedule in {file} never fires{why}", code="never_fires")
     zone = find_zone(args["timezone"]) if args["cron"] and args["timezone"] != "UTC" else None
+    local = {iso_instant(at): datetime_of(at).astimezone(zone or UTC) for at in times}
     if format is Format.JSON:
-        local = zone or UTC
-        items = [{"at": _utc(at), "local": at.astimezone(local).isoformat()} for at in times]
-        say_json({"items": items})
+        say_json({"items": [{"at": at, "local": when.isoformat()} for at, when in local.items()]})
     else:
-        say("\n".join(_line(at, zone) for at in times))
+        lines = (f"{at}  {when:%a %Y-%m-%d %H:%M:%S %Z}" for at, when in local.items())
+        say("\n".join(lines if zone else local))
     if not workflow.enabled:
         warn("note: the file says `enabled: false`, so nothing runs until it is switched on")
 
 
-def _firings(timetable: Schedule, start: datetime) -> Iterator[datetime]:
+def _firings(timetable: Schedule, after: int) -> Iterator[int]:
     window = DEFAULT_LIMITS.min_interval_seconds * 1000
-    after = (start - _EPOCH) // _MILLISECOND
     while (slot := timetable.next_after(after)) is not None and slot <= _LAST_MS:
-        yield _EPOCH + slot * _MILLISECOND
+        yield slot
         # A cron with seconds may name many times in a minute. The engine runs the first.
         after = (slot // window + 1) * window - 1 if isinstance(timetable, CronSchedule) else slot
-
-
-def _line(at: datetime, zone: tzinfo | None) -> str:
-    return f"{_utc(at)}  {at.astimezone(zone):%a %Y-%m-%d %H:%M:%S %Z}" if zone else _utc(at)
-
-
-def _utc(at: datetime) -> str:
-    return at.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"

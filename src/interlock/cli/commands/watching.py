@@ -40,14 +40,18 @@ class Watcher:
 
     def poll(self) -> None:
         """Apply a change once two polls see the same files, since a save takes several writes."""
+        files, sources = None, {}
         try:
             if (files := self._settled_change()) is not None:
-                self._apply(files)
+                sources = as_text(files)
+                self._apply(files, sources)
             self._last_error = None
         except InterlockError as error:
+            if files is not None and not is_temporary(error):
+                self._tried = files
             if error.message != self._last_error:
-                show_failure(error)
-                _say_kept()
+                show_failure(error, sources, self._folder)
+                warn("Nothing was applied; the last good version goes on running.", YELLOW)
             self._last_error = error.message
 
     def run(self) -> None:
@@ -64,24 +68,10 @@ class Watcher:
         needed = POLLS_BEFORE_DELETING if self._applied.keys() - files.keys() else 1
         return files if files != self._tried and self._steady_polls >= needed else None
 
-    def _apply(self, files: Files) -> None:
-        sources: dict[str, str] = {}
-        try:
-            sources = as_text(files)
-            name, marks = project_name(self._folder), folder_marks(self._folder)
-            request = {"project": name, "folder": marks, "files": sources, "only_changes": True}
-            applied = self._api.post("apply", request)
-        except InterlockError as error:
-            if is_temporary(error):
-                raise
-            self._tried = files
-            show_failure(error, sources, self._folder)
-            _say_kept()
-            return
+    def _apply(self, files: Files, sources: dict[str, str]) -> None:
+        name, marks = project_name(self._folder), folder_marks(self._folder)
+        request = {"project": name, "folder": marks, "files": sources, "only_changes": True}
+        applied = self._api.post("apply", request)
         self._applied = self._tried = files
         show_applied(applied, sources, self._folder, self._api.webhook_url)
         say(f"Applied {self._folder}: {summary(applied)}.", GREEN)
-
-
-def _say_kept() -> None:
-    warn("Nothing was applied; the last good version goes on running.", YELLOW)

@@ -12,14 +12,15 @@ from interlock.errors import Invalid
 
 def read_paths(paths: Iterable[Path]) -> dict[str, bytes]:
     """The definitions in these files and folders, each once, by the path that led to it."""
-    return {str(file): content for file, content in _definitions(paths)}
+    seen: set[str] = set()
+    return {str(file): content for path in paths for file, content in definitions_under(path, seen)}
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
     """A project's definitions, by their paths inside it."""
     return {
         storable_name(file.relative_to(folder).as_posix()): content
-        for file, content in _definitions([folder])
+        for file, content in definitions_under(folder, set())
     }
 
 
@@ -56,13 +57,3 @@ def as_text(files: Mapping[str, bytes]) -> dict[str, str]:
     from interlock.definition.document.encoding import decode_source
 
     return {name: decode_source(content, name) for name, content in files.items()}
-
-
-def _definitions(paths: Iterable[Path]) -> Iterator[tuple[Path, bytes]]:
-    seen: set[str] = set()
-    for path in paths:
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-            from interlock.cli.options import wrong_usage
-
-            raise wrong_usage(f'there is no file or folder "{path}"')
-        yield from definitions_under(path, seen)

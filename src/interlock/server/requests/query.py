@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from urllib.parse import unquote_to_bytes
 
 from aiohttp import web
 
+from interlock.definition.instants import unix_ms
 from interlock.definition.jsontext import require_clean
 from interlock.errors import Invalid
 from interlock.limits import NO_LIMIT
@@ -17,7 +18,6 @@ DEFAULT_PAGE = 100
 LARGEST_PAGE = 1000
 _NUMBER = re.compile("[0-9]{1,19}")
 _UPPER_UUID = re.compile("[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Query:
@@ -78,7 +78,7 @@ class Query:
             raise wrong_parameter(
                 name, "is an ISO 8601 time, such as 2027-01-31T09:00:00Z"
             ) from None
-        return (time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)
+        return unix_ms(time)
 
     def page(self) -> Page:
         limit = self.number("limit", 1, LARGEST_PAGE) or DEFAULT_PAGE
