@@ -136,10 +136,6 @@ async def children_of(tx: Transaction, run: str) -> list[RunRow]:
     return sorted(await RUNS.where(tx, "parent_run = ?", run), key=lambda child: child.seq)
 
 
-async def values_of(tx: Transaction, run: str) -> list[ValueRow]:
-    return await VALUES.group(tx, run)
-
-
 async def mail_of(tx: Transaction, run: str) -> list[MailRow]:
     return await MAIL.where(tx, "run = ? ORDER BY seq", run)
 

@@ -68,7 +68,6 @@ async def _tasks_under(work: Work, run: str) -> list[TaskRow]:
 
 
 async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -> None:
-    assert wait.run is not None
     driver = await Driver.load(work, wait.run)
     opened = driver.open_step(wait)
     step = driver.workflow.all_steps[opened.step]
@@ -80,7 +79,7 @@ async def _answer(work: Work, wait: TaskRow, assumed: Assumptions, owner: str) -
         entity = await ENTITIES.require(work.tx, opened.entity["machine"], opened.entity["id"])
         effect = await TASKS.get(work.tx, reservations.task_id(entity))
         if effect and reservations.ReservationTask.of(effect).waiter == wait.id:
-            await trace.update(work, wait.run, opened.entry, [_not_called(assumed)])
+            await trace.update(work, driver.run.id, opened.entry, [_not_called(assumed)])
             await _settle_effect(work, effect, assumed)
 
 
@@ -106,7 +105,6 @@ async def _vote(work: Work, approval_id: str, approved: bool) -> None:
 
 
 async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
-    assert task.run is not None
     driver = await Driver.load(work, task.run)
     opened = driver.open_step(task)
     try:
@@ -115,13 +113,13 @@ async def _call(work: Work, task: TaskRow, assumed: Assumptions) -> None:
         await driver.report(task, Failed(error.code, error.message))
         return
     if driver.workflow.all_steps[opened.step].traits.sends_http:
-        await trace.update(work, task.run, opened.entry, [_not_called(assumed)])
+        await trace.update(work, driver.run.id, opened.entry, [_not_called(assumed)])
         no_secrets = secrets.ResolvedSecrets()
         attempt = StepAttempt(driver, opened, CallWebhook(), args, no_secrets, lambda url: None)
         await attempt.make(_StandIn(assumed))
         await attempt.record(work, task)
     else:
-        await trace.update(work, task.run, opened.entry, ["dry run: the plug-in was not run"])
+        await trace.update(work, driver.run.id, opened.entry, ["dry run: the plug-in was not run"])
         await driver.report(task, Succeeded(assumed.json if isinstance(assumed.json, dict) else {}))
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from interlock.core.arguments import render_identifier
 from interlock.core.inputs import check_body
 from interlock.core.interpreter.messages import Proceed
@@ -64,44 +66,34 @@ async def admit(work: Work, candidate: Candidate, occurrence: Occurrence) -> Run
             await quotas.check(occurrence.chain, cause.source, occurrence.parent_run)
     except (KeyMissing, MovedOn) as error:
         assert isinstance(definition, Workflow)
-        run = _create_run(work, row, definition, occurrence, roots)
-        return await fail_unstarted(work, run, error)
+        driver = _create_run(work, row, definition, occurrence, roots)
+        return await fail_unstarted(work, driver.run, error)
     except Refusal as error:
         return await decline(work, row.id, cause, error, occurrence.trigger)
     if entity and must_wait:
-        run = _create_run(work, row, definition, occurrence, roots)
-        return await _join_waitlist(work, run, definition, roots, entity)
-    slot = await quotas.take()
-    run = _create_run(work, row, definition, occurrence, roots, quotas.slot_key, slot)
-    at_once = not quotas.has_runs_ahead
-    return await start(work, run, definition, roots, entity, at_once=at_once, is_new=True)
+        return await _join_waitlist(_create_run(work, row, definition, occurrence, roots), entity)
+    await quotas.take()
+    return await start(_create_run(work, row, definition, occurrence, roots), entity, quotas)
 
 
-async def start(
-    work: Work,
-    run: RunRow,
-    definition: Workflow,
-    roots: dict[str, Any],
-    entity: Readiness | None,
-    *,
-    at_once: bool,
-    is_new: bool = False,
-) -> RunRow:
-    """Start an admitted run, which is stored already with these `roots`."""
+async def start(driver: Driver, entity: Readiness | None, quotas: Quotas) -> RunRow:
+    """Start an admitted run, which is stored already and has been counted against its quotas."""
+    work, run = driver.work, driver.run
+    if quotas.slot:
+        run = driver.run = RUNS.put(work.tx, replace(run, slot_key=quotas.key, slot=quotas.slot))
     if entity and entity.is_new:
         machine = await work.node.catalog.machine(work.tx, entity.machine)
         await guard.create(work, machine, entity.id, guard.Actor(run.owner, run=run))
-    state = RunState.start(roots)
-    if definition.cancel_on:
-        after = lineage.triggering_seq(run, roots.get("entity"))
-        await cancel_on.watch(work, run, definition, state, after=after)
-        run, is_new = await RUNS.require(work.tx, run.id), False
+    if driver.workflow.cancel_on:
+        after = lineage.triggering_seq(run, driver.state.roots.get("entity"))
+        await cancel_on.watch(driver, after=after)
+        run, driver.is_new = await RUNS.require(work.tx, run.id), False
     if run.slot == QUEUED or run.finished_at is not None:
         return run
-    if not at_once or run.parent_run is not None or not work.spend_step():
+    if quotas.has_runs_ahead or run.parent_run is not None or not work.spend_step():
         advance_at(work, run.id, work.now)
         return run
-    return await Driver(work, run, definition, state, is_new=is_new).feed(Proceed())
+    return await driver.feed(Proceed())
 
 
 def _require_enabled(row: WorkflowRow) -> None:
@@ -145,49 +137,41 @@ async def _must_wait(
 
 
 def _create_run(
-    work: Work,
-    row: WorkflowRow,
-    definition: Workflow,
-    occurrence: Occurrence,
-    roots: dict[str, Any],
-    slot_key: str | None = None,
-    slot: str | None = None,
-) -> RunRow:
+    work: Work, row: WorkflowRow, definition: Workflow, event: Occurrence, roots: dict[str, Any]
+) -> Driver:
     """Store a pending run and its `roots`, to which `run` is added."""
     seq = work.tx.next_seq()
     run = RunRow.of(
         row,
-        occurrence.cause,
+        event.cause,
         id=work.new_id(seq),
         seq=seq,
         created_at=work.now,
-        requester=occurrence.requester,
-        chain=occurrence.chain,
-        parent_run=occurrence.parent_run,
-        parent_task=occurrence.parent_task,
-        slot_key=slot_key,
-        slot=slot,
+        requester=event.requester,
+        chain=event.chain,
+        parent_run=event.parent_run,
+        parent_task=event.parent_task,
     )
     RUNS.put(work.tx, run)
-    telemetry.run_started(work, run, occurrence.due_at)
+    telemetry.run_started(work, run, event.due_at)
     roots["run"] = {"id": run.id}
     if definition.reads_part_of("run", "resume_url"):
         roots["run"]["resume_url"] = resume_url(work, run.id)
-    memory.save_roots(work, run.id, roots)
-    return run
+    state = RunState.start(roots)
+    memory.save_all(work, run.id, state.memory)
+    return Driver(work, run, definition, state, is_new=True)
 
 
-async def _join_waitlist(
-    work: Work, run: RunRow, definition: Workflow, roots: dict[str, Any], entity: Readiness
-) -> RunRow:
+async def _join_waitlist(driver: Driver, entity: Readiness) -> RunRow:
+    work, run, definition = driver.work, driver.run, driver.workflow
     passing = []
     if entity.state is None:
         # The entity may be created in a state that comes before the one that the filter wants.
         rules = (await work.node.catalog.machine(work.tx, entity.machine)).rules
         states = entity.wanted or rules.states
-        passing = filters.passing_states(definition, run.origin, roots, states)
+        passing = filters.passing_states(definition, run.origin, driver.state.roots, states)
     waitlists.join(work, run, entity.machine, entity.id, states=tuple(passing))
     if seconds := readiness.seconds_to_wait(definition, run.trigger_on):
         waitlists.set_deadline(work, run, entity.machine, entity.id, work.now + seconds * 1000)
-    await cancel_on.watch(work, run, definition, RunState.start(roots), is_early=True)
+    await cancel_on.watch(driver, is_early=True)
     return await RUNS.require(work.tx, run.id)

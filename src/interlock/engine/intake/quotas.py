@@ -34,7 +34,9 @@ class Quotas:
         # The buckets that the run will count in, and for how many seconds.
         self._buckets: dict[str, int] = {}
         self._to_replace: list[RunRow] = []
-        self.slot_key: str | None = None
+        # The run's concurrency key, and after `take` whether it is `HELD` or `QUEUED` under it.
+        self.key = ""
+        self.slot: str | None = None
         # Older runs have left the queue and have not begun, so this one must not begin at once.
         self.has_runs_ahead = False
 
@@ -48,20 +50,19 @@ class Quotas:
         if self._definition.concurrency:
             await self._check_concurrency(self._definition.concurrency)
 
-    async def take(self) -> str | None:
-        """Count the run, and return what becomes its `slot`."""
+    async def take(self) -> None:
         work, workflow, setting = self._work, self._row.id, self._definition.concurrency
         for bucket, seconds in self._buckets.items():
             add_throttle_hit(work.tx, workflow, bucket, work.now + seconds * 1000)
         self.has_runs_ahead = await concurrency.is_draining(work, self._row, setting)
-        if setting is None or self.slot_key is None:
-            return None
+        if setting is None:
+            return
         if setting.overflow == "replace":
             for older in self._to_replace:
                 await cancel(work, older.id, "replaced", "a newer run took its place")
-        holders = await concurrency.holders(work, workflow, self.slot_key)
+        holders = await concurrency.holders(work, workflow, self.key)
         self.has_runs_ahead |= any(each.progress.entries == 0 for each in holders)
-        return HELD if len(holders) < setting.limit else QUEUED
+        self.slot = HELD if len(holders) < setting.limit else QUEUED
 
     async def _check_descendants(self, source: Source | None, parent_run: str | None) -> None:
         """A workflow that triggers itself in a loop multiplies its runs at each link."""
@@ -80,7 +81,7 @@ class Quotas:
         return await count_throttle_hits(self._work.tx, self._row.id, bucket) < limit
 
     async def _check_throttle(self, throttle: Throttle) -> None:
-        bucket = self._key(throttle.key, "throttle")
+        bucket = self._render_key(throttle.key, "throttle")
         if not await self._has_room(bucket, throttle.limit, throttle.per):
             raise Conflict(
                 f"it was throttled: {throttle.limit} runs{self._for_key(throttle.key)} have started"
@@ -89,8 +90,8 @@ class Quotas:
             )
 
     async def _check_concurrency(self, setting: Concurrency) -> None:
-        self.slot_key = self._key(setting.key, "concurrency")
-        holders = await concurrency.holders(self._work, self._row.id, self.slot_key)
+        self.key = self._render_key(setting.key, "concurrency")
+        holders = await concurrency.holders(self._work, self._row.id, self.key)
         self._to_replace = holders[: max(len(holders) - setting.limit + 1, 0)]
         if self._to_replace and setting.overflow == "drop":
             raise Conflict(
@@ -99,7 +100,7 @@ class Quotas:
                 code="concurrency_dropped",
             )
 
-    def _key(self, template: Template | None, of: str) -> str:
+    def _render_key(self, template: Template | None, of: str) -> str:
         try:
             return concurrency.key_for(template, self._scope)
         except MissingValue as error:

@@ -1,8 +1,7 @@
 """The rest of admission, for runs that had to wait on a waitlist or for a concurrency slot."""
 
-from msgspec.structs import replace
-
 from interlock.core.interpreter.messages import Proceed
+from interlock.core.run_state import RunState
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
@@ -17,7 +16,7 @@ from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timi
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import concurrency, memory
 from interlock.engine.runs.driver import Driver
-from interlock.engine.runs.finalizer import cancel, cancel_if_deadlocked, definition_or_abort
+from interlock.engine.runs.finalizer import cancel, cancel_if_deadlocked
 from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Refusal
 from interlock.store.entities import last_change_by
@@ -44,8 +43,7 @@ async def admit_next(work: Work, task: TaskRow) -> None:
     if run is None:
         return
     was_admitted = await waitlists.serve(work, run)
-    definition = await definition_or_abort(work, run)
-    if definition is None or await cancel_on.catch_up(work, run, definition):
+    if not await cancel_on.may_go_on(work, run):
         return
     driver = await Driver.load(work, run.id)
     if not was_admitted:
@@ -100,13 +98,13 @@ async def _admit(driver: Driver, entity_id: str) -> None:
     except Refusal as error:
         await _end(driver, error)
         return
-    slot = await quotas.take()
+    await quotas.take()
     # It may have replaced its own caller, which cancels the runs that it has called.
-    if (run := await RUNS.require(work.tx, run.id)).finished_at is not None:
+    if (await RUNS.require(work.tx, run.id)).finished_at is not None:
         return
-    run = RUNS.put(work.tx, replace(run, slot_key=quotas.slot_key, slot=slot))
-    memory.save_roots(work, run.id, roots)
-    run = await start(work, run, definition, roots, entity, at_once=not quotas.has_runs_ahead)
+    driver.state = RunState.start(roots)
+    memory.save_all(work, run.id, driver.state.memory)
+    run = await start(driver, entity, quotas)
     if run.slot == QUEUED:
         await waitlists.move_on(work, run.id)
         await cancel_if_deadlocked(work, run)

@@ -5,26 +5,17 @@ from functools import cached_property
 
 from interlock.actions.registry import traits_of
 from interlock.core.interpreter.view import steps_of
-from interlock.core.run_state import Checkpoint, RunState
-from interlock.definition.workflow import Step, Workflow, walk
+from interlock.core.run_state import Checkpoint
+from interlock.definition.workflow import Step, walk
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import memory
+from interlock.engine.runs.memory import LoadedRun
 from interlock.engine.runs.trace import called_run
 from interlock.store.runs import RUNS, RunRow, StepRow, children_of, trace_of
 
 
-@dataclass(frozen=True)
-class Resumption:
-    """The row, version and state with which a retry would continue a run."""
-
-    run: RunRow
-    workflow: Workflow
-    state: RunState
-
-
-@dataclass(frozen=True)
-class FailedRun(Resumption):
+@dataclass
+class FailedRun(LoadedRun):
     trace: list[StepRow]
     checkpoint: Checkpoint
 
@@ -59,9 +50,8 @@ class Handling:
 
 
 async def load_failed(work: Work, run: RunRow, checkpoint: Checkpoint) -> FailedRun:
-    workflow = await work.node.catalog.definition(work.tx, run)
-    state, trace = await memory.load_state(work, run), await trace_of(work.tx, run.id)
-    return FailedRun(run, workflow, state, trace, checkpoint)
+    trace = await trace_of(work.tx, run.id)
+    return await FailedRun.load(work, run.id, trace=trace, checkpoint=checkpoint)
 
 
 async def handling_of(work: Work, failed: FailedRun) -> list[Handling]:

@@ -30,34 +30,32 @@ from interlock.engine.intake.occurrence import roots_of
 from interlock.engine.kernel.resume_urls import resume_token, resume_url
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import same_event
-from interlock.engine.retries.failures import FailedRun, Resumption
-from interlock.engine.runs import memory, side_effects
+from interlock.engine.retries.failures import FailedRun
+from interlock.engine.runs import side_effects
+from interlock.engine.runs.memory import LoadedRun
 from interlock.errors import Conflict
 from interlock.store.entities import STATE_CHANGES, last_event_before
 from interlock.store.members import MemberRow
-from interlock.store.runs import VALUES, RunRow, StepRow, values_of
+from interlock.store.runs import RunRow, StepRow
 from interlock.store.workflows import WorkflowRow
 
 
-async def to_current_version(
-    work: Work, actor: MemberRow, failed: FailedRun, row: WorkflowRow
-) -> Resumption:
+async def to_current_version(failed: FailedRun, actor: MemberRow, row: WorkflowRow) -> LoadedRun:
     """Writes nothing. Raises Conflict, naming the step that differs."""
+    work = failed.work
     await same_event.require_may_reuse(work, actor, failed.run, row)
     workflow = await work.node.catalog.definition(work.tx, row)
     await _check_entity(work, failed, workflow)
-    roots = await _roots(work, failed, row, workflow)
-    state = await _state_on(work, failed, workflow, roots)
+    roots = await _roots(failed, row, workflow)
+    state = await _state_on(failed, workflow, roots)
     current = {"version": row.version, "digest": row.digest, "owner": row.owner}
     run = replace(failed.run, **current, progress=state.progress)
-    return Resumption(run, workflow, state)
+    return LoadedRun(work, run, workflow, state)
 
 
-async def _roots(
-    work: Work, failed: FailedRun, row: WorkflowRow, workflow: Workflow
-) -> dict[str, Any]:
+async def _roots(failed: FailedRun, row: WorkflowRow, workflow: Workflow) -> dict[str, Any]:
     """The values that the run would have started with. The version must accept its event."""
-    run = failed.run
+    work, run = failed.work, failed.run
     occurrence = await same_event.occurrence_of(work, run, workflow, run.origin)
     roots = {**failed.state.roots, **roots_of(occurrence, row, workflow, run.created_at)}
     if workflow.reads_part_of("run", "resume_url"):
@@ -72,10 +70,8 @@ async def _roots(
     return roots
 
 
-async def _state_on(
-    work: Work, failed: FailedRun, workflow: Workflow, roots: dict[str, Any]
-) -> RunState:
-    entries = _kept_entries(failed)
+async def _state_on(failed: FailedRun, workflow: Workflow, roots: dict[str, Any]) -> RunState:
+    work, entries = failed.work, _kept_entries(failed)
     _check_steps(failed, workflow, entries)
     recorded = [_recorded(work, entry, roots) for entry in entries]
     replaying = replay(workflow, RunState.start(roots), recorded, work.limits)
@@ -92,14 +88,6 @@ async def _state_on(
     before = failed.state.progress
     progress = replace(state.progress, entries=before.entries, traced_bytes=before.traced_bytes)
     return RunState(progress, {**state.memory, UNSURE: failed.state.memory.get(UNSURE, {})})
-
-
-async def save(work: Work, run: RunRow, state: RunState) -> RunRow:
-    for row in await values_of(work.tx, run.id):
-        VALUES.delete(work.tx, run.id, row.name)
-    names = [(section, name) for section, held in state.memory.items() for name in held]
-    memory.save_values(work, run.id, state.memory, names)
-    return replace(run, revision=work.tx.next_seq())
 
 
 def differs(run: RunRow, how: str, step: str | None = None) -> Conflict:

@@ -12,9 +12,10 @@ from interlock.definition.workflow import Step, reads_any, walk
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures
-from interlock.engine.retries.failures import FailedRun, Resumption
+from interlock.engine.retries.failures import FailedRun
 from interlock.engine.retries.named_entities import EntityKey, entities_of
 from interlock.engine.runs import concurrency, memory, side_effects
+from interlock.engine.runs.memory import LoadedRun
 from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store.entities import CREATED, ENTITIES, last_change_by
@@ -28,7 +29,7 @@ def refusal(run: RunRow, why: str, code: str) -> Conflict:
     return Conflict(f"{why}, so the run cannot be retried; {hint}", code=code)
 
 
-async def require_not_stale(work: Work, failed: FailedRun, resumed: Resumption) -> None:
+async def require_not_stale(work: Work, failed: FailedRun, resumed: LoadedRun) -> None:
     """`resumed` is `failed`, or else the run on its workflow's current version."""
     await _check_reruns(work, failed.run)
     await _check_handling(work, failed)
@@ -39,17 +40,17 @@ async def require_not_stale(work: Work, failed: FailedRun, resumed: Resumption) 
         state, trace = await memory.load_state(work, each), await trace_of(work.tx, each.id)
         keys |= entities_of(workflow, state, trace)
     await _check_entities(work, failed, keys)
-    await _check_cancel_on(work, failed, failed.position)
+    await _check_cancel_on(failed, failed.position)
     if resumed is not failed:
         # Nothing has listened for this version's rules, so they count from the run's start.
-        await _check_cancel_on(work, resumed, failed.run.seq)
-    await _check_unseen_change(work, failed, resumed, {each.id for each in family})
+        await _check_cancel_on(resumed, failed.run.seq)
+    await _check_unseen_change(failed, resumed, {each.id for each in family})
     await _check_newer_runs(work, resumed)
 
 
-async def _check_cancel_on(work: Work, of: Resumption, after: int) -> None:
+async def _check_cancel_on(of: LoadedRun, after: int) -> None:
     try:
-        on = await cancel_on.first_met(work, of.run, of.workflow, of.state, after)
+        on = await cancel_on.first_met(of, after)
     except (Conflict, Forbidden, Invalid, NotFound) as error:
         why = f"cancel_on cannot be checked ({error.message})"
         raise refusal(of.run, why, "not_retryable") from None
@@ -92,11 +93,9 @@ async def _check_handling(work: Work, failed: FailedRun) -> None:
             raise refusal(failed.run, why, "failure_handled")
 
 
-async def _check_unseen_change(
-    work: Work, failed: FailedRun, resumed: Resumption, family: set[str]
-) -> None:
+async def _check_unseen_change(failed: FailedRun, resumed: LoadedRun, family: set[str]) -> None:
     """Before the failure, the entity may have left the states that the failed step is meant for."""
-    own = failed.state.roots.get("entity")
+    work, own = failed.work, failed.state.roots.get("entity")
     change = own and await last_change_by(work.tx, own["machine"], own["id"], NEVER)
     if not change or change.run in family:
         return
@@ -115,7 +114,7 @@ async def _check_unseen_change(
         raise refusal(failed.run, f'{why}, against the `if` of "{group}"', "entity_changed")
 
 
-def _unwanted_group(failed: FailedRun, resumed: Resumption, entity: dict[str, Any]) -> str | None:
+def _unwanted_group(failed: FailedRun, resumed: LoadedRun, entity: dict[str, Any]) -> str | None:
     """A group around the failed step whose `if` is now false, and would not be evaluated again."""
     place = failed.checkpoint if resumed is failed else resumed.state.progress
     holders = {frame.owner for frame in failed.checkpoint.frames}
@@ -142,7 +141,7 @@ def _last_read(step: Step, trace: list[StepRow]) -> int:
     return next((entry.started_seq for entry in trace if entry.step in inner), 0)
 
 
-async def _check_newer_runs(work: Work, resumed: Resumption) -> None:
+async def _check_newer_runs(work: Work, resumed: LoadedRun) -> None:
     run = resumed.run
     setting = await concurrency.setting_of(work, await WORKFLOWS.require(work.tx, run.workflow))
     if setting is None or setting.overflow != "replace":

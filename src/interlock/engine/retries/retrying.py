@@ -11,9 +11,10 @@ from interlock.engine.authority import access, owners
 from interlock.engine.kernel.tasks import WaitTask, add_task, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures, latest_version, retry_checks
-from interlock.engine.retries.failures import FailedRun, Resumption
+from interlock.engine.retries.failures import FailedRun
 from interlock.engine.runs import concurrency, memory, side_effects, trace
 from interlock.engine.runs.driver import Driver
+from interlock.engine.runs.memory import LoadedRun
 from interlock.engine.waiting import cancel_on, look_back
 from interlock.errors import Conflict
 from interlock.store import audit
@@ -25,7 +26,7 @@ from interlock.store.tasks import NEVER
 @dataclass(frozen=True, slots=True)
 class _Plan:
     failed: FailedRun
-    resumed: Resumption
+    resumed: LoadedRun
     # For the run that the failed step had called, if that run is retried too.
     called: "_Plan | None"
 
@@ -43,9 +44,7 @@ async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Pla
         raise Conflict("the workflow is switched off", code="workflow_disabled")
     failed = await failures.load_failed(work, run, run.progress.retry_from)
     is_upgrade = latest and (row.version, row.owner) != (run.version, run.owner)
-    resumed = (
-        await latest_version.to_current_version(work, actor, failed, row) if is_upgrade else failed
-    )
+    resumed = await latest_version.to_current_version(failed, actor, row) if is_upgrade else failed
     await retry_checks.require_not_stale(work, failed, resumed)
     outside = resumed.workflow.calls_outside
     await owners.require_authority(work, resumed.run.owner, run.channel, outside=outside)
@@ -75,25 +74,22 @@ async def _carry_out(
     resumed, is_upgrade = plan.resumed, plan.resumed is not plan.failed
     run = await concurrency.reenter(work, resumed.run, resumed.state.roots)
     audit.record(work.tx, actor.id, "run.retried", run.id, version=run.version)
-    gaps = await look_back.gaps_of(work, run)
+    gaps = look_back.gaps_of(plan.failed)
     if has_slot := has_slot or run.slot is not None:
-        ended = max(entry.finished_seq for entry in plan.failed.trace)
-        gaps = [*gaps, [ended, work.tx.next_seq()]]
-    if is_upgrade:
-        run = await latest_version.save(work, run, resumed.state)
-    elif plan.called:
+        gaps.append([max(entry.finished_seq for entry in plan.failed.trace), work.tx.next_seq()])
+    values = Values(resumed.workflow, resumed.state.memory)
+    if plan.called:
         # `TryAgain` would clear the failure from its values, but only the called run is fed that.
-        values = Values(resumed.workflow, resumed.state.memory)
         values.take_back_failure()
-        memory.save_values(work, run.id, values.memory, values.changed)
-        run = replace(run, revision=work.tx.next_seq())
-    look_back.save_gaps(work, run, gaps)
-    run = replace(run, status="pending", error=None, finished_at=None, parent_task=waiter)
+    kept = look_back.with_gaps(values.memory, gaps)
+    memory.save_all(work, run.id, kept, before=plan.failed.state.memory)
+    run = replace(run, revision=work.tx.next_seq(), parent_task=waiter)
+    run = replace(run, status="pending", error=None, finished_at=None)
     RUNS.put(work.tx, run)
     if plan.called:
         waiter = await _wait_again(work, run, plan.failed, plan.called.failed.run)
     driver = await Driver.load(work, run.id)
-    await cancel_on.watch(work, driver.run, driver.workflow, driver.state)
+    await cancel_on.watch(driver)
     if plan.called:
         await _carry_out(work, actor, plan.called, waiter, has_slot=has_slot)
     else:

@@ -15,7 +15,7 @@ from interlock.core.arguments import render_arguments
 from interlock.core.endpoints import owning_edge
 from interlock.core.interpreter.messages import Failed, Outcome, Skipped, Succeeded
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
-from interlock.core.interpreter.view import groups_asking_entity, scope_of
+from interlock.core.interpreter.view import groups_asking_entity
 from interlock.core.machine import Machine
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.core.run_state import OpenStep
@@ -114,7 +114,9 @@ class StepAttempt:
             except (InterlockError, TypeError, ValueError, RecursionError):
                 output = None
                 self.notes.append("the failure's output is not JSON, and was not kept")
-            pause = _pause(error.retry_after)
+            # An action may pass on any value that a service sent.
+            asked = error.retry_after
+            pause = asked if isinstance(asked, int | float) and 0 <= asked < NO_LIMIT else None
             return Failed(error.code, message, output, error.retryable, pause, error.maybe_happened)
         if isinstance(error, CallFailed):
             return Failed(error.code, message, None, error.retryable, None, error.maybe_delivered)
@@ -128,11 +130,6 @@ class StepAttempt:
         return kept if kept == plain else kept | {REDACTED: True}
 
 
-def _pause(asked: float | None) -> float | None:
-    """An action may pass on any value that a service sent."""
-    return asked if isinstance(asked, int | float) and 0 <= asked < NO_LIMIT else None
-
-
 @cache
 def _for_output(json_nesting: int) -> Limits:
     """A reply may be nested as deeply as the limit allows, and then sits inside the output."""
@@ -141,7 +138,6 @@ def _for_output(json_nesting: int) -> Limits:
 
 async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
     """Check authority and render the request. A step that cannot be attempted fails here."""
-    assert task.run is not None
     work.require_fresh_rosters()
     driver = await Driver.load(work, task.run)
     opened = driver.open_step(task)
@@ -157,7 +153,7 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
         return None
     if was_sent:
         note = "an attempt was cut short, so it is made again under the same key"
-        await trace.update(work, task.run, opened.entry, [note])
+        await trace.update(work, driver.run.id, opened.entry, [note])
     # Saved before the call: if this node dies now, the next must assume that it got through.
     update_task(work, task, CallTask(opened.entry, sent=True))
     RUNS.put(work.tx, replace(driver.run, status="running"))
@@ -165,16 +161,14 @@ async def prepare_call(work: Work, task: TaskRow) -> StepAttempt | None:
 
 
 async def fail_lost_call(work: Work, task: TaskRow, why: str) -> None:
-    assert task.run is not None
     failed = Failed("call_cut_short", why, maybe_happened=True)
     await (await Driver.load(work, task.run)).report(task, failed)
 
 
 async def note_shutdown(work: Work, task: TaskRow) -> None:
-    assert task.run is not None
+    run = RUNS.put(work.tx, replace(await RUNS.require(work.tx, task.run), status="pending"))
     note = "the server shut down during this call [shutting_down]; it will be made again"
-    await trace.update(work, task.run, CallTask.of(task).entry, [note], status="pending")
-    RUNS.put(work.tx, replace(await RUNS.require(work.tx, task.run), status="pending"))
+    await trace.update(work, run.id, CallTask.of(task).entry, [note], status="pending")
 
 
 async def record_masked_attempt(driver: Driver, opened: OpenStep) -> dict[str, Any]:
@@ -185,7 +179,7 @@ async def record_masked_attempt(driver: Driver, opened: OpenStep) -> dict[str, A
     step = driver.workflow.all_steps[opened.step]
     assert step.spec is not None
     masks = dict.fromkeys(secrets_in(step.reads), REDACTED)
-    scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=masks)
+    scope = driver.scope_of(opened).with_roots(secrets=masks)
     args = render_arguments(step.spec.fields, step.args, scope)
     shown = driver.redactor.value(args)
     await trace.record_attempt(driver.work, driver.run.id, opened, shown)
@@ -198,7 +192,7 @@ def _refuse_redacted_values(driver: Driver, opened: OpenStep) -> None:
     if not any(result.get("output", {}).get(REDACTED) is True for result in results):
         return
     step = driver.workflow.all_steps[opened.step]
-    scope = scope_of(driver.workflow, driver.state, opened)
+    scope = driver.scope_of(opened)
     for path in sorted(step.reads):
         # A whole reply may be passed on as a record, since it is not used to address anything.
         is_field = path[0] in ("vars", "item") or (path[0] == "steps" and len(path) > 4)
@@ -221,7 +215,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     _refuse_redacted_values(driver, opened)
     resolved = await secrets.resolve_for_workflow(work, names, run.owner, run.channel)
     if names:
-        scope = scope_of(driver.workflow, driver.state, opened).with_roots(secrets=resolved.values)
+        scope = driver.scope_of(opened).with_roots(secrets=resolved.values)
         args = render_arguments(step.spec.fields, step.args, scope)
     return StepAttempt(driver, opened, action, args, resolved, await _bypass_check(work))
 
@@ -284,7 +278,7 @@ def _outcome_if_unwanted(
 
     def scope(entity: dict[str, Any], loops: int | None = None) -> Scope:
         seen = replace(opened, entity=entity, items=opened.items[:loops])
-        return scope_of(driver.workflow, driver.state, seen)
+        return driver.scope_of(seen)
 
     if after == before:
         return None

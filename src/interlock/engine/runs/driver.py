@@ -5,8 +5,10 @@ Anything else becomes a task, and a new driver is loaded when that task comes du
 """
 
 from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
 from random import Random
-from typing import Self
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -28,10 +30,10 @@ from interlock.core.interpreter.messages import (
     Report,
     Succeeded,
 )
-from interlock.core.interpreter.view import scope_of
 from interlock.core.redaction import Redactor
 from interlock.core.run_state import Ending, OpenStep, RunState
-from interlock.definition.workflow import Step, Workflow
+from interlock.definition.scope import Scope
+from interlock.definition.workflow import Step
 from interlock.engine.authority import owners
 from interlock.engine.entities import queue, waitlists
 from interlock.engine.kernel.services import service_of
@@ -47,7 +49,7 @@ from interlock.engine.kernel.tasks import (
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory, trace
 from interlock.engine.runs.finalizer import finish
-from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.runs.memory import LoadedRun
 from interlock.errors import Refusal
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, RunRow
@@ -58,30 +60,34 @@ from interlock.store.tasks import NEVER, TASKS, TaskRow
 _JITTER = 0.2
 
 
-class Driver:
+@dataclass
+class InsideStep(LoadedRun):
+    """An inside step that is being run, as the engine sees it."""
+
+    step: Step
+    open: OpenStep
+    scope: Scope
+    args: Mapping[str, Any]
+    # The id of the task that holds the step's wait, which other tasks send signals to.
+    task_id: str
+    # That task, if the step has waited and is now being resumed.
+    wait: TaskRow | None
+
+
+@dataclass
+class Driver(LoadedRun):
     """Moves one run forward within one job. `feed` is the main loop."""
 
-    def __init__(
-        self, work: Work, run: RunRow, workflow: Workflow, state: RunState, *, is_new: bool = False
-    ) -> None:
-        """A run that `is_new` was created in this job, and has no task or listener yet."""
-        self.work = work
-        self.run = run
-        self.workflow = workflow
-        self.state = state
-        self._is_new = is_new
+    # The run was created in this job, and has no task or listener yet.
+    is_new: bool = False
+
+    def __post_init__(self) -> None:
         self._has_read_entity = False
-        self._status = run.status
+        self._status = self.run.status
         self._changed: set[tuple[str, str]] = set()
         self._inputs: deque[Input] = deque()
-        resume_url = state.roots["run"].get("resume_url")
+        resume_url = self.state.roots["run"].get("resume_url")
         self.redactor = Redactor([resume_url.rpartition("/")[2]] if resume_url else [])
-
-    @classmethod
-    async def load(cls, work: Work, run_id: str) -> Self:
-        run = await RUNS.require(work.tx, run_id)
-        workflow = await work.node.catalog.definition(work.tx, run)
-        return cls(work, run, workflow, await memory.load_state(work, run))
 
     def open_step(self, task: TaskRow) -> OpenStep:
         entry = StepTask.of(task).entry
@@ -165,13 +171,15 @@ class Driver:
             action = work.node.actions[step.spec.name]
             assert isinstance(action, InsideAction)
             assert work.node.step_context is not None
-            scope = scope_of(self.workflow, self.state, opened)
+            scope = self.scope_of(opened)
             # After a wait, fields are rendered when read, so an unused one cannot fail the step.
             args = (Arguments if wait else render_arguments)(step.spec.fields, step.args, scope)
             task_id = step_task_id(run.id, opened.entry)
             if wait is None:
                 await trace.record_attempt(work, run.id, opened, self.redactor.value(args))
-            inside = InsideStep(work, run, self.workflow, step, opened, scope, args, task_id, wait)
+            inside = InsideStep(
+                work, run, self.workflow, self.state, step, opened, scope, args, task_id, wait
+            )
             result = await action.run(work.node.step_context(inside))
         except Refusal as error:
             result = Failed(error.code, self.redactor.text(error.message))
@@ -185,7 +193,7 @@ class Driver:
     async def _leave_to_task(self, step: Step, perform: Perform) -> None:
         opened, due_at = perform.open, self.work.now + self._pause_ms(perform)
         if step.spec and step.spec.outside:
-            service = service_of(step, scope_of(self.workflow, self.state, opened))
+            service = service_of(step, self.scope_of(opened))
             self._add_task(CallTask(opened.entry), due_at, service)
         else:
             self._add_task(PerformTask(opened.entry), due_at)
@@ -249,10 +257,10 @@ class Driver:
             run = replace(run, revision=work.tx.next_seq())
         if ending is not None:
             variables = values.get("vars", {})
-            return await finish(work, run, ending, variables, never_waited=self._is_new)
+            return await finish(work, run, ending, variables, never_waited=self.is_new)
         if run.status in ("pending", "running") and any(f.loop for f in run.progress.frames):
             memory.cache(work, run, values)
-        if not self._is_new:
+        if not self.is_new:
             run = replace(run, moved_seq=work.tx.next_seq())
             if self.workflow.entity and run.status.startswith("waiting"):
                 await waitlists.move_on(work, run.id)

@@ -1,23 +1,47 @@
-"""Loads and saves the values that the later steps of a run read."""
+"""Loads a run, and saves the values that its later steps read."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
-from interlock.core.run_state import Memory, RunState
+from interlock.core.interpreter.view import scope_of
+from interlock.core.run_state import Memory, OpenStep, RunState
+from interlock.definition.scope import Scope
+from interlock.definition.workflow import Workflow
 from interlock.engine.kernel.work import NodeCache, Work
-from interlock.store.runs import VALUES, RunRow, ValueRow, values_of
+from interlock.store.runs import RUNS, VALUES, RunRow, ValueRow
 
 # The values of runs that are in a loop, by community, run and revision. Without it, a long loop
 # would read all its values again for every item.
 _CACHE = NodeCache[tuple[str, str, int], Memory](256)
 
 
+@dataclass
+class LoadedRun:
+    """A run together with its version and its state. It is valid until the end of its job."""
+
+    work: Work
+    run: RunRow
+    workflow: Workflow
+    state: RunState
+
+    @classmethod
+    async def load(cls, work: Work, run_id: str | None, **more: Any) -> Self:
+        """`more` are the fields of a subclass. A task's `run` may be passed, if it has one."""
+        run = await RUNS.require(work.tx, run_id)
+        workflow = await work.node.catalog.definition(work.tx, run)
+        return cls(work, run, workflow, await load_state(work, run), **more)
+
+    def scope_of(self, opened: OpenStep | None = None) -> Scope:
+        return scope_of(self.workflow, self.state, opened)
+
+
 async def load_state(work: Work, run: RunRow) -> RunState:
     memory = cached(work, run)
     if memory is None:
         sections: dict[str, dict[str, Any]] = {}
-        for row in await values_of(work.tx, run.id):
+        for row in await VALUES.group(work.tx, run.id):
             section, _, name = row.name.partition(":")
             sections.setdefault(section, {})[name] = row.value
         memory = sections
@@ -34,9 +58,10 @@ def save_values(work: Work, run: str, memory: Memory, changed: Iterable[tuple[st
             VALUES.delete(work.tx, run, f"{section}:{name}")
 
 
-def save_roots(work: Work, run: str, roots: dict[str, Any]) -> None:
-    """Save the values that a run starts with, such as `trigger` and `payload`."""
-    save_values(work, run, RunState.start(roots).memory, [("start", "roots")])
+def save_all(work: Work, run: str, memory: Memory, before: Memory | None = None) -> None:
+    """Save every value, and delete the values that only `before` has."""
+    sections = (*memory.items(), *(before or {}).items())
+    save_values(work, run, memory, {(section, name) for section, held in sections for name in held})
 
 
 def cache(work: Work, run: RunRow, memory: Memory) -> None:

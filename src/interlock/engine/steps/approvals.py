@@ -13,7 +13,7 @@ from interlock.engine.approvals import asking
 from interlock.engine.chat import notifications
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.tasks import WaitTask
-from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.runs.driver import InsideStep
 from interlock.engine.steps import approvers
 from interlock.engine.steps.mentions import mentions_in
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding

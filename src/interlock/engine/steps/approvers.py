@@ -9,7 +9,7 @@ from interlock.definition.template import Template
 from interlock.engine.approvals import asking
 from interlock.engine.authority import audiences
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.runs.driver import InsideStep
 from interlock.errors import Invalid
 from interlock.store.channels import CHANNELS
 from interlock.store.members import member_named

@@ -6,8 +6,8 @@ from interlock.engine import privacy
 from interlock.engine.authority import step_targets
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.occurrence import Occurrence
+from interlock.engine.runs.driver import InsideStep
 from interlock.engine.runs.finalizer import cancel_if_deadlocked
-from interlock.engine.runs.inside_step import InsideStep
 from interlock.engine.triggers.manual import ask_for_run
 from interlock.store.causes import CallingStep, Cause
 from interlock.store.signals import RunEnded, Signal

@@ -6,7 +6,7 @@ from interlock.definition.emoji import to_glyph
 from interlock.engine.authority import access, audiences, step_targets
 from interlock.engine.chat import loops, notifications, posting
 from interlock.engine.runs import trace
-from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.runs.driver import InsideStep
 from interlock.engine.steps import approvals, called_runs, transitions, waits
 from interlock.engine.steps.mentions import mentions_in
 from interlock.store.channels import ChannelRow

@@ -5,7 +5,7 @@ from interlock.definition.scope import MISSING, Scope
 from interlock.definition.template import Place, Template
 from interlock.definition.template.filters import as_text
 from interlock.engine.chat import posting
-from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.runs.driver import InsideStep
 from interlock.store.channels import ChannelRow
 
 

@@ -6,7 +6,7 @@ from interlock.definition.jsontext import whole_floats_as_ints
 from interlock.engine.authority import access
 from interlock.engine.entities import effects, guard, queue, reservations
 from interlock.engine.runs import trace
-from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.runs.driver import InsideStep
 from interlock.errors import Refusal
 from interlock.store.entities import COMMITTED
 from interlock.store.signals import Settled

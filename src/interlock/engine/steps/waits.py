@@ -10,8 +10,8 @@ from interlock.core.awaited_states import transition_relies_on
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.engine.chat import notifications
 from interlock.engine.entities import lineage
-from interlock.engine.runs import memory, trace
-from interlock.engine.runs.inside_step import InsideStep
+from interlock.engine.runs import trace
+from interlock.engine.runs.driver import InsideStep
 from interlock.engine.waiting import dead_ends, listeners, look_back
 from interlock.engine.waiting.listeners import Arrival, Interest
 from interlock.store.entities import ENTITIES, page_log
@@ -55,8 +55,7 @@ async def _wait(inside: InsideStep, since: int) -> Outcome | Waiting:
         if await dead_ends.is_dead_end(work, *key, interest.states):
             return await _give_up(inside, is_dead_end=True)
         interest = replace(interest, after=(await ENTITIES.require(work.tx, *key)).last_seq)
-    await listeners.warn_if_impossible(work, inside.run, interest, match, inside.scope)
-    listeners.listen(work, inside.run.id, interest, match, inside.scope)
+    await listeners.listen(inside, interest, match, inside.scope)
     timeout = inside.args["timeout"]
     seconds = work.limits.wait_seconds if timeout is None else timeout
     return Waiting(since + seconds * 1000, f"waiting for {interest.on}")
@@ -141,7 +140,7 @@ def _ambiguous_field(inside: InsideStep, body: Mapping[str, Any]) -> str | None:
 
 
 async def _interest(inside: InsideStep) -> Interest:
-    interest = await listeners.interest_in(inside.work, inside.run, inside.args, inside.open.entity)
+    interest = await listeners.interest_in(inside, inside.args, inside.open.entity)
     return replace(interest, entry=inside.open.entry)
 
 
@@ -163,7 +162,7 @@ async def _first_match(
             earlier = await steps_that_did(work.tx, run.id, inside.step.action or "")
             taken = {wait.output.get("event_id") for wait in earlier if wait.output}
         if (may_repeat or arrival.id not in taken) and await listeners.matches(
-            work, run.id, interest.entry, match, inside.scope, arrival
+            inside, interest.entry, match, inside.scope, arrival
         ):
             return arrival
     return None
@@ -179,7 +178,7 @@ async def _past_events(
             yield arrival, False
     elif interest.channel is not None:
         kind = MESSAGE if interest.on == "message_posted" else REACTION
-        period = await look_back.period_of(work, run, inside.workflow)
+        period = await look_back.period_of(inside)
         # A reply to the triggering message is meant for this run, even if the run was queued then.
         is_own = run.trigger_on == "message_posted"
         asked = inside.scope.lookup(("trigger", "message_id")) if is_own else None
@@ -196,9 +195,9 @@ async def _past_events(
             # A wait for a state is over whenever the entity is in it, however it got there.
             yield listeners.entity_arrival(latest), True
         # A run that was on the waitlist began after the changes that it waited for.
-        own = (await memory.load_state(work, run)).roots.get("entity")
+        own = inside.state.roots.get("entity")
         seen = own["seq"] if own and (own["machine"], own["id"]) == key else 0
-        period = await look_back.period_of(work, run, inside.workflow)
+        period = await look_back.period_of(inside)
         cause = lineage.triggering_seq(run, entity) or seen
         page = Page(LOOK_BACK_EVENTS, newest_first=True)
         for change in reversed(await page_log(work.tx, page, *key, changes_only=True)):

@@ -5,27 +5,26 @@ from dataclasses import dataclass
 from typing import Any
 
 from interlock.core.authority import Audience, Person
-from interlock.core.interpreter.view import scope_of
 from interlock.core.match_condition import blanks_preventing, is_match
 from interlock.core.matching import index_key_for, index_keys_of
 from interlock.core.ways import with_article
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Workflow
 from interlock.engine.authority import audiences, step_targets
 from interlock.engine.chat import event_fields, notifications
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.tasks import signal, step_task_id
 from interlock.engine.kernel.topics import chat_topic, entity_topic, webhook_topic
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import memory, trace
+from interlock.engine.runs import trace
 from interlock.engine.runs.finalizer import cancel, definition_or_abort
+from interlock.engine.runs.memory import LoadedRun
 from interlock.store.channels import channel_role
 from interlock.store.entities import EntityEventRow
 from interlock.store.events import EventRow
 from interlock.store.members import MemberRow
-from interlock.store.runs import RUNS, STEPS, RunRow, mail_of
+from interlock.store.runs import RUNS, STEPS, mail_of
 from interlock.store.signals import EventArrived
 from interlock.store.tasks import LISTENERS, Data, ListenerRow, has_listeners, listeners_to
 
@@ -80,9 +79,9 @@ class Interest(Data, frozen=True, omit_defaults=True):
 
 
 async def interest_in(
-    work: Work, run: RunRow, args: Mapping[str, Any], entity: Mapping[str, Any] | None
+    loaded: LoadedRun, args: Mapping[str, Any], entity: Mapping[str, Any] | None
 ) -> Interest:
-    on = args["on"]
+    work, run, on = loaded.work, loaded.run, args["on"]
     if on == "webhook":
         return Interest(on, webhook_topic(run.id))
     if on == "entity_changed":
@@ -93,49 +92,38 @@ async def interest_in(
     return Interest(on, chat_topic(on, channel.id), channel.id, args["emoji"], senders)
 
 
-async def warn_if_impossible(
-    work: Work, run: RunRow, interest: Interest, match: Expression | None, scope: Scope
+async def listen(
+    loaded: LoadedRun, interest: Interest, match: Expression | None, scope: Scope, warn: bool = True
 ) -> None:
-    """Notify the owner if no event can match. The run still waits, as a role may yet be given."""
-    if blanks := _blanks(interest, match, scope):
+    """If no event can match, `warn` notifies the owner. The run listens all the same."""
+    tx, index_key = loaded.work.tx, ""
+    blanks = blanks_preventing(match, scope, interest.constant_roots) if match else []
+    if warn and blanks:
         why = "there is no value in " + ", ".join(f"`{name}`" for name in blanks)
-        await _warn(work, run, interest, BLANK_MATCH, "a `match` that no event can meet", why)
-    senders = interest.senders
-    may_be_unknown = work.host.abilities.mirrors_rosters and senders and senders.keys
-    if senders is None or may_be_unknown or await audiences.members_in(work, senders):
-        return
-    why = f'nobody has the name, role or key "{", ".join((*senders.labels, *senders.keys)):.200}"'
-    await _warn(work, run, interest, UNKNOWN_SENDER, "a `from` that names nobody", why)
-
-
-async def _warn(
-    work: Work, run: RunRow, interest: Interest, reason: str, fault: str, why: str
-) -> None:
-    if interest.entry is not None:
-        await trace.update(work, run.id, interest.entry, [why])
-    place = "`cancel_on`" if interest.entry is None else "`wait_for`"
-    await notifications.notify_about_run(
-        work, run, reason, f"has a run whose {place} has {fault}", why
-    )
-
-
-def _blanks(interest: Interest, match: Expression | None, scope: Scope) -> list[str]:
-    return blanks_preventing(match, scope, interest.constant_roots) if match else []
-
-
-def listen(
-    work: Work, run: str, interest: Interest, match: Expression | None, scope: Scope
-) -> None:
-    index_key = ""
+        await _warn(loaded, interest, BLANK_MATCH, "a `match` that no event can meet", why)
+    if warn and (senders := interest.senders) and await _names_nobody(loaded.work, senders):
+        names = ", ".join((*senders.labels, *senders.keys))
+        why = f'nobody has the name, role or key "{names:.200}"'
+        await _warn(loaded, interest, UNKNOWN_SENDER, "a `from` that names nobody", why)
     if interest.channel:
-        cannot_match = _blanks(interest, match, scope)
-        index_key = (
-            _NO_EVENT if cannot_match else index_key_for(match, scope, interest.constant_roots)
-        )
+        index_key = _NO_EVENT if blanks else index_key_for(match, scope, interest.constant_roots)
     name = f"wait:{interest.entry}" if interest.rule is None else rule_listener_id(interest.rule)
-    seq, topic, data = work.tx.next_seq(), interest.topic, interest.encoded()
+    run, seq, topic, data = loaded.run.id, tx.next_seq(), interest.topic, interest.encoded()
     row = ListenerRow(run=run, id=name, seq=seq, topic=topic, index_key=index_key, data=data)
-    LISTENERS.put(work.tx, row)
+    LISTENERS.put(tx, row)
+
+
+async def _names_nobody(work: Work, senders: Audience) -> bool:
+    """This can change, since a role may yet be given. A host may know a key that we do not."""
+    may_be_unknown = work.host.abilities.mirrors_rosters and senders.keys
+    return not (may_be_unknown or await audiences.members_in(work, senders))
+
+
+async def _warn(loaded: LoadedRun, interest: Interest, reason: str, fault: str, why: str) -> None:
+    if interest.entry is not None:
+        await trace.update(loaded.work, loaded.run.id, interest.entry, [why])
+    news = f"has a run whose `{'cancel_on' if interest.entry is None else 'wait_for'}` has {fault}"
+    await notifications.notify_about_run(loaded.work, loaded.run, reason, news, why)
 
 
 def rule_listener_id(rule: int) -> str:
@@ -183,22 +171,18 @@ async def deliver(work: Work, topic: str, arrival: Arrival, index_keys: Sequence
 
 
 async def matches(
-    work: Work,
-    run: str,
-    entry: int | None,
-    match: Expression | None,
-    scope: Scope,
-    arrival: Arrival,
+    loaded: LoadedRun, entry: int | None, match: Expression | None, scope: Scope, arrival: Arrival
 ) -> bool:
     """A `match` that cannot be evaluated does not match. The owner is notified of it."""
+    work, run = loaded.work, loaded.run
     try:
         return match is None or is_match(match, scope.with_roots(event=arrival.fields))
     except ExpressionError as error:
         if entry is not None:
-            await trace.update(work, run, entry, [f"`match` failed on an event: {error.message}"])
+            note = f"`match` failed on an event: {error.message}"
+            await trace.update(work, run.id, entry, [note])
         news = "has a run that passed over an event, because its `match` failed"
-        row = await RUNS.require(work.tx, run)
-        await notifications.notify_about_run(work, row, MATCH_ERROR, news, error.message)
+        await notifications.notify_about_run(work, run, MATCH_ERROR, news, error.message)
         return False
 
 
@@ -219,28 +203,27 @@ async def offer(work: Work, listener: ListenerRow, arrival: Arrival) -> bool:
     if (workflow := await definition_or_abort(work, run)) is None:
         return False
     rule = workflow.all_steps[opened.step] if opened else workflow.cancel_on[interest.rule or 0]
-    scope = scope_of(workflow, await memory.load_state(work, run), opened)
-    if opened is None:
-        scope = await _with_waiting_outputs(work, run, workflow, scope)
+    loaded = await LoadedRun.load(work, run.id)
+    scope = loaded.scope_of(opened) if opened else await _scope_with_waiting_outputs(loaded)
     # `cancel_on` has no place in the trace, so its failure is noted on the step that the run is in.
     entry = interest.entry if opened else next((each.entry for each in run.progress.open), None)
-    if not await matches(work, run.id, entry, rule.args["match"], scope, arrival):
+    if not await matches(loaded, entry, rule.args["match"], scope, arrival):
         return False
     if opened is None:
-        await cancel(
-            work, run.id, "cancelled_by_event", f"{with_article(interest.on)} event met cancel_on"
-        )
+        why = f"{with_article(interest.on)} event met cancel_on"
+        await cancel(work, run.id, "cancelled_by_event", why)
         return True
     stop_listening(work, run.id, opened.entry)
     arrived = EventArrived(arrival.id, dict(arrival.fields))
     return await signal(work, step_task_id(run.id, opened.entry), arrived)
 
 
-async def _with_waiting_outputs(work: Work, run: RunRow, workflow: Workflow, scope: Scope) -> Scope:
+async def _scope_with_waiting_outputs(loaded: LoadedRun) -> Scope:
     """Part of a step's output is known while it waits, such as an approval request's event."""
-    for opened in run.progress.open:
-        if workflow.reads_part_of("steps", opened.step) and (
-            output := (await STEPS.require(work.tx, run.id, opened.entry)).output
+    scope = loaded.scope_of()
+    for opened in loaded.run.progress.open:
+        if loaded.workflow.reads_part_of("steps", opened.step) and (
+            output := (await STEPS.require(loaded.work.tx, loaded.run.id, opened.entry)).output
         ):
             steps = {**scope.roots["steps"], opened.step: {"output": output}}
             scope = scope.with_roots(steps=steps)

@@ -6,35 +6,32 @@ the run that held the slot.
 
 from dataclasses import dataclass
 
-from interlock.definition.workflow import Workflow
-from interlock.engine.kernel.work import Work
-from interlock.store.runs import STEPS, VALUES, RunRow, ValueRow
-
-# Pairs of positions, between which a failed run had given up its concurrency slot.
-_GAPS = "look_back:gaps"
+from interlock.core.run_state import Memory
+from interlock.engine.runs.memory import LoadedRun
+from interlock.store.runs import STEPS
 
 
 @dataclass(frozen=True, slots=True)
 class Period:
     start: int
+    # Pairs of positions, between which a failed run had given up its concurrency slot.
     gaps: list[list[int]]
 
     def has(self, position: int) -> bool:
         return position > self.start and not any(a < position < b for a, b in self.gaps)
 
 
-async def period_of(work: Work, run: RunRow, workflow: Workflow) -> Period:
+async def period_of(loaded: LoadedRun) -> Period:
+    tx, run = loaded.work.tx, loaded.run
     # Any other run starts with its event, however long a busy worker takes to get to it.
-    may_have_queued = run.slot_key is not None or workflow.entity is not None
-    start = (await STEPS.require(work.tx, run.id, 1)).started_seq if may_have_queued else 0
-    return Period(max(start, run.seq), await gaps_of(work, run))
+    may_have_queued = run.slot_key is not None or loaded.workflow.entity is not None
+    start = (await STEPS.require(tx, run.id, 1)).started_seq if may_have_queued else 0
+    return Period(max(start, run.seq), gaps_of(loaded))
 
 
-async def gaps_of(work: Work, run: RunRow) -> list[list[int]]:
-    row = await VALUES.get(work.tx, run.id, _GAPS)
-    return row.value if row else []
+def gaps_of(loaded: LoadedRun) -> list[list[int]]:
+    return list(loaded.state.memory.get("look_back", {}).get("gaps", ()))
 
 
-def save_gaps(work: Work, run: RunRow, gaps: list[list[int]]) -> None:
-    if gaps:
-        VALUES.put(work.tx, ValueRow(run=run.id, name=_GAPS, value=gaps))
+def with_gaps(memory: Memory, gaps: list[list[int]]) -> Memory:
+    return {**memory, "look_back": {"gaps": gaps}} if gaps else memory

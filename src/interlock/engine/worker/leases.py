@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from interlock.engine.kernel.tasks import LEASE_MS, CallTask, reschedule
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import calls
-from interlock.engine.runs.finalizer import definition_or_abort
 from interlock.engine.waiting import cancel_on
 from interlock.engine.worker.task_kinds import GIVE_UP, INSIDE, OUTSIDE, Attempt
 from interlock.store.runs import RUNS
@@ -33,11 +32,8 @@ async def _if_due(work: Work, task_id: str, *, outside: bool) -> TaskRow | None:
     task = await TASKS.get(work.tx, task_id)
     if task is None or task.due_at > work.now or task.outside != outside:
         return None
-    if task.run is None:
-        return task
-    run = await RUNS.require(work.tx, task.run)
-    definition = await definition_or_abort(work, run)
-    return None if definition is None or await cancel_on.catch_up(work, run, definition) else task
+    run = await RUNS.require(work.tx, task.run) if task.run else None
+    return task if run is None or await cancel_on.may_go_on(work, run) else None
 
 
 async def _if_still_ours(work: Work, task_id: str, fence: int) -> TaskRow | None:

@@ -37,7 +37,6 @@ Handler = Callable[[Work, TaskRow], Awaitable[None]]
 
 
 async def _continue_run(work: Work, task: TaskRow) -> None:
-    assert task.run is not None
     TASKS.delete(work.tx, task.id)
     driver = await Driver.load(work, task.run)
     if task.kind != AdvanceTask.kind:
