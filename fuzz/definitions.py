@@ -6,7 +6,7 @@ What parses is also verified and drawn.
 from pathlib import Path
 
 from interlock.actions.registry import BUILT_IN_NAMES, Actions
-from interlock.core.graph import machine_graph, workflow_graph
+from interlock.core.diagrams import machine_graph, workflow_graph
 from interlock.core.machine import Machine
 from interlock.core.project import read_project
 from interlock.definition.diagnostics import Diagnostic, errors_in

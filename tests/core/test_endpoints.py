@@ -1,7 +1,7 @@
 import pytest
 
-from interlock.core.endpoints import certainly_owning_edge, owning_edge
 from interlock.core.machine import Machine
+from interlock.core.machine.endpoints import certainly_owning_edge, owning_edge
 from interlock.definition.template import Template
 
 DELIVER = "https://shop.example/orders/{{entity.id}}/deliver?via=machine"

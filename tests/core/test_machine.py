@@ -3,8 +3,8 @@ import pickle
 import pytest
 
 from interlock.core.machine import IllegalTransition, Machine
-from interlock.core.machine_checks import check_machine
-from interlock.core.ways import format_way
+from interlock.core.machine.checks import check_machine
+from interlock.core.wording import format_path
 from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.load_machine import parse_machine
 from tests.support.shared import SHARED, needs_shared
@@ -88,7 +88,7 @@ def test_a_machine_answers_questions_about_its_graph():
     assert order.states == ("initiated", "paid", "canceled", "delivered")
     assert (order.can("paid", "deliver"), order.can("nowhere", "pay")) == (True, False)
     assert order.reachable_from("paid") == {"paid", "delivered"}
-    assert format_way(order.way("paid", "delivered")) == "paid -deliver-> delivered"
+    assert format_path(order.way("paid", "delivered")) == "paid -deliver-> delivered"
     assert order.way("paid", "canceled") is None
     assert order.named_roles == {"customer", "finance"}
 

@@ -4,7 +4,7 @@ processor time, and prints the errors of each as JSON."""
 import json
 import resource
 
-from interlock.core.graph import workflow_graph
+from interlock.core.diagrams import workflow_graph
 from interlock.definition.diagnostics import errors_in
 from interlock.definition.report import render_diagnostic
 from interlock.limits import KIB, MIB

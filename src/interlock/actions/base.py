@@ -1,19 +1,22 @@
-"""The two kinds of action. Anyone may subclass `Action`; an `InsideAction` is built in."""
+"""The two kinds of action, and what each is given. Plug-ins subclass `Action` only."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
-from interlock.actions.context import Result, StepContext
 from interlock.definition.fields import ActionSpec
 from interlock.errors import Refusal
+from interlock.limits import Limits
 
-# This is slow to import, and `interlock check` loads this module.
+# These are slow to import, and `interlock check` loads this module.
 if TYPE_CHECKING:
+    from interlock.core.interpreter.messages import Outcome
     from interlock.egress.outbound import Outbound
+    from interlock.store.channels import ChannelRow
+    from interlock.store.events import EventRow
 
 
 class ActionError(Refusal):
@@ -67,6 +70,70 @@ class Action(ABC):
     @abstractmethod
     async def run(self, call: ActionCall) -> Mapping[str, Any]:
         """Return the step's output as JSON values, or raise ActionError."""
+
+
+class Waiting(NamedTuple):
+    """The step is run again at the time `until`, or earlier if it gets a signal."""
+
+    until: int
+    # A sentence for the trace.
+    note: str | None = None
+    # A struct that is stored with the wait.
+    data: Any = None
+    status: str = "waiting"
+    # The part of the output that is known already, for the trace.
+    output: dict[str, Any] | None = None
+
+
+# An output means that the step has succeeded.
+Result: TypeAlias = "Mapping[str, Any] | Waiting | Outcome"
+
+
+class StepContext(Protocol):
+    """An inside action's only way to reach the engine. `engine/steps/context.py` implements it.
+
+    Every method works in the run's transaction, and with the authority of the workflow's owner.
+    """
+
+    # The step's fields, with templates filled in.
+    args: Mapping[str, Any]
+    # The engine's time, in milliseconds.
+    now: int
+    limits: Limits
+    # Whether the step has waited, and is now being run again.
+    is_resumed: bool
+    # The id of the message that triggered the run, or "".
+    trigger_message: str
+
+    async def channel(self, name: str | None = None) -> ChannelRow:
+        """The channel with this name or id, or the run's own. The owner must be a member of it."""
+
+    async def find_message(self, message_id: str) -> EventRow: ...
+
+    async def members_named(self, name: str) -> list[str]:
+        """The ids of the members who have this name, role or key."""
+
+    async def post(self, channel: ChannelRow, field: str, parent: EventRow | None) -> EventRow:
+        """Post the text of one of the step's fields, whose template decides who is mentioned."""
+
+    async def send_direct(self, member_id: str, text: str) -> EventRow: ...
+
+    async def react(self, message: EventRow, emoji: str) -> EventRow: ...
+
+    async def set_topic(self, channel: ChannelRow, topic: str) -> None: ...
+
+    async def warn(self, code: str, news: str) -> None:
+        """Add a note to the trace, and notify the owner. `news` completes "The workflow ..."."""
+
+    # An action that calls one of these four must have the matching trait, such as `moves_entity`.
+
+    async def move_entity(self) -> Result: ...
+
+    async def call_workflow(self) -> Result: ...
+
+    async def ask_approval(self) -> Result: ...
+
+    async def await_event(self) -> Result: ...
 
 
 class InsideAction(ABC):

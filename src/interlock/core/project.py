@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import check_machine, span_of
-from interlock.core.verifier import FindWorkflow, verify
+from interlock.core.machine.checks import check_machine
+from interlock.core.verifier import verify
+from interlock.core.verifier.references import FindWorkflow
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Parsed, Span
 from interlock.definition.document.encoding import decode_source
 from interlock.definition.fields import ActionCatalog
 from interlock.definition.load import parse_definition
 from interlock.definition.machine import MachineDefinition
-from interlock.definition.workflow import Workflow
+from interlock.definition.workflow import Workflow, span_of
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 DEFAULT_CHANNEL = "general"

@@ -29,6 +29,11 @@ def reads_any(paths: Iterable[Path], *roots: str) -> bool:
     return any(path[0] in roots for path in paths)
 
 
+def span_of(spans: Spans, *keys: str) -> Span:
+    """The place of the first of `keys` that was written, or else of the whole map."""
+    return next((spans[key] for key in (*keys, "") if key in spans), Span())
+
+
 def secrets_in(paths: Iterable[Path]) -> list[str]:
     return sorted({path[1] for path in paths if path[0] == "secrets" and len(path) > 1})
 
@@ -245,6 +250,10 @@ class Workflow:
 
     def entity_of(self, step: Step) -> EntityRef | None:
         return step.entity or self.entity
+
+    def machine_of(self, step: Step) -> str:
+        """The name of the machine of the step's entity, or "" if it has none."""
+        return entity.machine if (entity := self.entity_of(step)) else ""
 
 
 def walk(steps: Iterable[Step]) -> Iterator[Step]:

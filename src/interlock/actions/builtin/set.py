@@ -1,8 +1,7 @@
 import re
 from typing import Any
 
-from interlock.actions.base import InsideAction
-from interlock.actions.context import Result, StepContext
+from interlock.actions.base import InsideAction, Result, StepContext
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Map, quoted
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits

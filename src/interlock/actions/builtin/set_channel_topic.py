@@ -1,5 +1,4 @@
-from interlock.actions.base import InsideAction
-from interlock.actions.context import Result, StepContext
+from interlock.actions.base import InsideAction, Result, StepContext
 from interlock.definition.fields import ActionSpec, Traits
 from interlock.definition.shared_fields import CHANNEL, message_field
 

@@ -1,5 +1,4 @@
-from interlock.actions.base import InsideAction
-from interlock.actions.context import Result, StepContext
+from interlock.actions.base import InsideAction, Result, StepContext
 from interlock.definition.checks.waits import check_event_fields
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
 from interlock.definition.shared_fields import EVENT_FIELDS

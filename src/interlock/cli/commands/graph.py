@@ -7,7 +7,7 @@ import typer
 from interlock.cli.options import FileArgument
 from interlock.cli.output.terminal import say_document
 from interlock.cli.sources.definitions import load_one
-from interlock.core.graph import machine_graph, workflow_graph
+from interlock.core.diagrams import machine_graph, workflow_graph
 from interlock.core.machine import Machine
 
 Notation = Literal["mermaid", "dot"]

@@ -11,26 +11,16 @@ from typing import TYPE_CHECKING
 
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import span_of
-from interlock.core.verifier.entities import edges_taken, start_states
+from interlock.core.machine.analysis import edges_taken
 from interlock.core.verifier.flow import TooComplex
 from interlock.core.verifier.references import FindWorkflow, References
-from interlock.core.ways import one_of
+from interlock.core.wording import one_of
 from interlock.definition.diagnostics import Diagnostic
 from interlock.definition.machine import Edge
-from interlock.definition.workflow import Step, Workflow
+from interlock.definition.workflow import Step, Workflow, span_of
 
 if TYPE_CHECKING:
     from interlock.core.verifier.findings import Findings
-
-__all__ = [
-    "FindWorkflow",
-    "permitted",
-    "possible_edges",
-    "start_states",
-    "uncovered_edges",
-    "verify",
-]
 
 _NAME_ERRORS = ("unknown-machine", "unknown-event", "unknown-state")
 

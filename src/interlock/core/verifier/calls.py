@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
-from interlock.core.verifier.entities import Entity, start_states
+from interlock.core.machine.analysis import start_states
+from interlock.core.verifier.entities import Entity
 from interlock.core.verifier.flow import NOWHERE, Point, say
 from interlock.core.verifier.moves import draw_wait, narrate_moves
 from interlock.core.verifier.names import Place, Run, home_of

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from interlock.core.machine import Machine
+from interlock.core.machine.analysis import start_states
 from interlock.core.verifier import outputs
 from interlock.core.verifier.calls import Calls
 from interlock.core.verifier.conditions import Condition
-from interlock.core.verifier.entities import start_states
 from interlock.core.verifier.flow import NOWHERE, Flow, Later, Line, Moment, Point, say
 from interlock.core.verifier.logic import ALWAYS, Assign, Formula, Update, all_of, negate
 from interlock.core.verifier.moves import draw_transition, draw_wait, draw_wait_for, narrate_start

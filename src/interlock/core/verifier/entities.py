@@ -4,15 +4,11 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from interlock.core.machine import IllegalTransition, Machine
+from interlock.core.machine import Machine
+from interlock.core.machine.paths import states_leading_to
 from interlock.core.verifier.approvals import Approvals, Loss
 from interlock.core.verifier.logic import Formula, Shift, Successors, Variable, all_of, negate
-from interlock.core.ways import states_leading_to
 from interlock.definition.machine import Edge
-from interlock.definition.workflow import Trigger, Workflow
-
-# The event of an `entity_changed` trigger when the entity is new.
-CREATED = "created"
 
 
 class KnownState(NamedTuple):
@@ -82,56 +78,3 @@ def _with_sureness(sure: bool) -> Successors:
 @lru_cache(maxsize=256)
 def states_before(machine: Machine, wanted: tuple[str, ...]) -> frozenset[str]:
     return states_leading_to(machine.edges, wanted)
-
-
-@lru_cache(maxsize=256)
-def edges_taken(machine: Machine, event: str | None, to: str | None) -> tuple[Edge, ...]:
-    """The edge that a transition step takes from each state where it is legal."""
-    sources = {
-        e.source for e in machine.edges if event in (None, e.event) and to in (None, e.target)
-    }
-    edges = []
-    for state in machine.states:
-        if state in sources:
-            try:
-                edges.append(machine.edge(state, event=event, to=to))
-            except IllegalTransition:
-                continue
-    return tuple(edges)
-
-
-def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None:
-    """The states of its entity in which a workflow can start, or None if it declares none.
-
-    A name that the machine lacks is ignored.
-    """
-    entity, trigger = workflow.entity, workflow.trigger
-    declared: list[Iterable[str]] = [entity.states] if entity else []
-    if entity and trigger.on == "entity_changed" and _is_the_changed_entity(workflow):
-        # `to` by itself still counts if nothing can fire the trigger.
-        declared.append(trigger.args["to"])
-        if trigger.args["to"] or trigger.args["event"]:
-            declared.append(states_announced(trigger, machine))
-    limits = [known for states in declared if (known := set(states) & set(machine.states))]
-    if not limits:
-        return None
-    return tuple(state for state in machine.states if all(state in limit for limit in limits))
-
-
-def states_announced(trigger: Trigger, machine: Machine) -> set[str]:
-    """The states that an entity can be in just after it has fired an `entity_changed` trigger."""
-    wanted = [trigger.args[key] for key in ("from", "event", "to")]
-    must_change = (trigger.args["from"] or trigger.args["to"]) and not trigger.args["event"]
-    edges = [(edge.source, edge.event, edge.target) for edge in machine.edges]
-    return {
-        change[-1]
-        for change in (("", CREATED, machine.initial), *edges)
-        if all(not names or name in names for names, name in zip(wanted, change, strict=True))
-        and not (must_change and change[0] == change[-1])
-    }
-
-
-def _is_the_changed_entity(workflow: Workflow) -> bool:
-    assert workflow.entity is not None
-    same_machine = workflow.trigger.args["machine"] in (None, workflow.entity.machine)
-    return same_machine and "".join(workflow.entity.id.source.split()) == "{{trigger.entity_id}}"

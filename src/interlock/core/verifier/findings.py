@@ -6,18 +6,18 @@ from itertools import chain
 from typing import Literal
 
 from interlock.core.machine import IllegalTransition, Machine
-from interlock.core.machine_checks import span_of
+from interlock.core.machine.analysis import edges_taken, start_states
 from interlock.core.verifier.approvals import Loss
 from interlock.core.verifier.drawing import Drawing
-from interlock.core.verifier.entities import Entity, edges_taken, start_states
+from interlock.core.verifier.entities import Entity
 from interlock.core.verifier.flow import Line, Point
 from interlock.core.verifier.search import Search
 from interlock.core.verifier.sites import Site
-from interlock.core.ways import one_of, with_article
+from interlock.core.wording import one_of, with_article
 from interlock.definition.control import Block, Node, lower
 from interlock.definition.diagnostics import Diagnostic, FailingPath, Span
 from interlock.definition.machine import Edge
-from interlock.definition.workflow import Step, Workflow
+from interlock.definition.workflow import Step, Workflow, span_of
 
 # Later errors are reported without their paths, which cost more to find than the errors do.
 MOST_PATHS = 10

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from interlock.core.awaited_states import states_past_milestones
+from interlock.core.machine.analysis import edges_taken, states_past_milestones
 from interlock.core.verifier.approvals import Approvals, Loss
-from interlock.core.verifier.entities import Entity, edges_taken, states_before
+from interlock.core.verifier.entities import Entity, states_before
 from interlock.core.verifier.flow import Line, Moment, Point, say
 from interlock.core.verifier.logic import ALWAYS, NEVER, Assign, Formula, all_of, any_of, negate
 from interlock.core.verifier.names import Names

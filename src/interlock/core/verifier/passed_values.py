@@ -6,13 +6,12 @@ These are warnings, since the other file may be changed next.
 from collections.abc import Iterator
 
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import span_of
-from interlock.core.verifier.entities import edges_taken
-from interlock.core.ways import did_you_mean_one_of, one_of
+from interlock.core.machine.analysis import edges_taken
+from interlock.core.wording import did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import Diagnostic
 from interlock.definition.machine import Effect
 from interlock.definition.template import JsonTemplate, Template
-from interlock.definition.workflow import Step, Workflow
+from interlock.definition.workflow import Step, Workflow, span_of
 
 
 def missing_data(workflow: Workflow, step: Step, machine: Machine) -> Iterator[Diagnostic]:

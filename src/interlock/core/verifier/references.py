@@ -5,16 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from interlock.core.authority import ANYONE, name_key
-from interlock.core.endpoints import certainly_owning_edge
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import span_of
-from interlock.core.verifier.entities import CREATED, states_announced
+from interlock.core.machine.analysis import CREATED, states_announced
+from interlock.core.machine.endpoints import certainly_owning_edge
 from interlock.core.verifier.passed_values import missing_data, unset_variables, wrong_inputs
-from interlock.core.ways import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
+from interlock.core.wording import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
 from interlock.definition.expression import Expression, nodes, walk
 from interlock.definition.scope import canonical_path
-from interlock.definition.workflow import EntityRef, Path, Spans, Step, Workflow
+from interlock.definition.workflow import EntityRef, Path, Spans, Step, Workflow, span_of
 
 FindWorkflow = Callable[[str], Workflow | None]
 

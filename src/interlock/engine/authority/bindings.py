@@ -12,9 +12,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from interlock.actions.registry import BUILT_IN_NAMES
-from interlock.core.machine_checks import span_of
 from interlock.definition.diagnostics import Diagnostic, Level, Span
-from interlock.definition.workflow import CancelOn, Step, Workflow
+from interlock.definition.workflow import CancelOn, Step, Workflow, span_of
 from interlock.engine.authority import naming, owners
 from interlock.engine.authority.naming import Name
 from interlock.engine.kernel.work import Work

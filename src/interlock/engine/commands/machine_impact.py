@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import span_of
-from interlock.core.verifier.entities import edges_taken
+from interlock.core.machine.analysis import edges_taken
 from interlock.definition.diagnostics import Diagnostic, errors_in
-from interlock.definition.workflow import Step, Workflow, walk
+from interlock.definition.workflow import Step, Workflow, span_of, walk
 from interlock.engine.commands import proofs
 from interlock.engine.entities.machine_versions import Impact, impact_on_entities
 from interlock.engine.kernel.stored_text import NoLongerLoads

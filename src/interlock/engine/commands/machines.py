@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from interlock.core.machine import Machine
-from interlock.core.ways import reachable
+from interlock.core.machine.paths import reachable
 from interlock.definition.machine import Rule
 from interlock.engine.authority import access
 from interlock.engine.chat import notifications

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from interlock.core.first_transition import first_transition
-from interlock.core.verifier import start_states
+from interlock.core.machine.analysis import first_transition, start_states
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
 from interlock.engine.entities import waitlists

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
 
-from interlock.actions.context import StepContext
+from interlock.actions.base import StepContext
 from interlock.actions.registry import Actions
 from interlock.engine.kernel.cache import Cache, K, V
 from interlock.engine.kernel.catalog import Catalog

@@ -12,9 +12,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.actions.registry import traits_of
-from interlock.core.privacy import EVENT, PUBLIC_OUTPUTS, credentials_of
 from interlock.core.redaction import Redactor
 from interlock.core.run_state import Failure
+from interlock.core.taint import EVENT, PUBLIC_OUTPUTS, credentials_of
 from interlock.engine.authority import access
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from interlock.actions.registry import BUILT_IN_NAMES, traits_of
-from interlock.core.privacy import EVENT, Taint, content_of, find_taint, returned_by, revealed_by
+from interlock.core.taint import EVENT, Taint, content_of, find_taint, returned_by, revealed_by
 from interlock.definition.template import Template
 from interlock.definition.workflow import Path, Step, Workflow
 from interlock.engine.authority import access, step_targets

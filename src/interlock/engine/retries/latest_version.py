@@ -17,9 +17,9 @@ from interlock.core.interpreter.messages import (
 )
 from interlock.core.interpreter.replay import Diverged, Recorded, replay
 from interlock.core.interpreter.values import UNSURE
+from interlock.core.machine.analysis import start_states
 from interlock.core.redaction import REDACTED
 from interlock.core.run_state import RunState
-from interlock.core.verifier import start_states
 from interlock.definition.expression import Expression
 from interlock.definition.fields import Kind
 from interlock.definition.scope import Scope

@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from interlock.core.interpreter.view import build_scope, groups_asking_entity, item_indexes
-from interlock.core.verifier import start_states
-from interlock.core.ways import with_article
+from interlock.core.machine.analysis import start_states
+from interlock.core.wording import with_article
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, reads_any, walk

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from interlock.actions.base import Action, ActionCall, ActionError
 from interlock.core.arguments import render_arguments
-from interlock.core.endpoints import owning_edge
 from interlock.core.interpreter.messages import Failed, Outcome, Skipped, Succeeded
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
 from interlock.core.interpreter.view import groups_asking_entity
 from interlock.core.machine import Machine
+from interlock.core.machine.endpoints import owning_edge
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.core.run_state import OpenStep
 from interlock.definition.jsontext import (

@@ -12,8 +12,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.actions.base import InsideAction
-from interlock.actions.context import Waiting
+from interlock.actions.base import InsideAction, Waiting
 from interlock.core.arguments import Arguments, render_arguments
 from interlock.core.interpreter import advance
 from interlock.core.interpreter.messages import (

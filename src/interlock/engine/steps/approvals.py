@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from msgspec import Struct, convert
 
-from interlock.actions.context import Waiting
+from interlock.actions.base import Waiting
 from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import Audience
 from interlock.core.interpreter.messages import NotApproved, Outcome, Succeeded

@@ -1,6 +1,6 @@
 """A step that starts another workflow, and may wait for its run to end."""
 
-from interlock.actions.context import Waiting
+from interlock.actions.base import Waiting
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.engine import privacy
 from interlock.engine.authority import step_targets

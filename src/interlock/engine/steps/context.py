@@ -1,6 +1,6 @@
 """The engine's side of `StepContext`, through which an inside action does its work."""
 
-from interlock.actions.context import Result, StepContext
+from interlock.actions.base import Result, StepContext
 from interlock.core.authority import Audience
 from interlock.definition.emoji import to_glyph
 from interlock.engine.authority import access, audiences, step_targets

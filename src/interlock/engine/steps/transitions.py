@@ -1,6 +1,6 @@
 """A step that moves its entity. It waits while the entity is held, or while an effect is called."""
 
-from interlock.actions.context import Waiting
+from interlock.actions.base import Waiting
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.definition.jsontext import whole_floats_as_ints
 from interlock.engine.authority import access

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.actions.context import Waiting
-from interlock.core.awaited_states import transition_relies_on
+from interlock.actions.base import Waiting
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
+from interlock.core.machine.analysis import transition_relies_on
 from interlock.engine.chat import notifications
 from interlock.engine.entities import lineage
 from interlock.engine.runs import trace

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from interlock.core.awaited_states import can_arrive
+from interlock.core.machine.analysis import can_arrive
 from interlock.engine.entities import waitlists
 from interlock.engine.entities.machine_versions import ReviewTask
 from interlock.engine.kernel.stored_text import NoLongerLoads

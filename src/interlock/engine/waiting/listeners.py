@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from interlock.core.authority import Audience, Person
-from interlock.core.match_condition import blanks_preventing, is_match
-from interlock.core.matching import index_key_for, index_keys_of
-from interlock.core.ways import with_article
+from interlock.core.matching import blanks_preventing, index_key_for, index_keys_of, is_match
+from interlock.core.wording import with_article
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope

@@ -5,7 +5,7 @@ import asyncio
 from msgspec import field
 
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import check_machine
+from interlock.core.machine.checks import check_machine
 from interlock.definition.diagnostics import errors_in
 from interlock.definition.load_machine import parse_machine
 from interlock.engine.authority import access

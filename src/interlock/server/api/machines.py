@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from interlock.core.machine import Machine
-from interlock.core.machine_checks import check_machine
+from interlock.core.machine.checks import check_machine
 from interlock.core.verifier import uncovered_edges
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import access

@@ -11,17 +11,9 @@ from os import PathLike
 from pathlib import Path
 
 from interlock.core.authority import name_key
-from interlock.core.machine_checks import check_machine, edge_rules
-from interlock.core.ways import (
-    did_you_mean_one_of,
-    format_way,
-    last_edges,
-    one_of,
-    reachable,
-    states_of,
-    way_to,
-    with_article,
-)
+from interlock.core.machine.checks import check_machine, edge_rules
+from interlock.core.machine.paths import last_edges, path_to, reachable
+from interlock.core.wording import did_you_mean_one_of, format_path, one_of, with_article
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
 from interlock.definition.machine import WILDCARD, Edge, MachineDefinition
 from interlock.errors import Conflict
@@ -68,7 +60,8 @@ class Machine:
         self.initial = definition.initial
         self.final = definition.final
         self.edges = definition.edges
-        self.states = states_of(definition)
+        ends = [state for edge in self.edges for state in (edge.source, edge.target)]
+        self.states = tuple(dict.fromkeys([self.initial, *ends, *self.final]))
         self._events = dict.fromkeys(edge.event for edge in self.edges)
         self.events = tuple(self._events)
         self._exits: dict[str, dict[str, Edge]] = {state: {} for state in self.states}
@@ -185,7 +178,7 @@ class Machine:
     def way(self, source: str, target: str) -> tuple[Edge, ...] | None:
         """The fewest moves from `source` to `target`, or None if there is no way."""
         last = last_edges(self.edges_from, source)
-        return way_to(target, last) if target in last else None
+        return path_to(target, last) if target in last else None
 
     @property
     def named_roles(self) -> frozenset[str]:
@@ -238,7 +231,7 @@ class Machine:
         last = last_edges(self.edges_from, state)
         by_source = {edge.source: edge for edge in reversed(wanted)}
         if nearest := next((by_source[each] for each in last if each in by_source), None):
-            return f"the legal way is {format_way((*way_to(nearest.source, last), nearest))}"
+            return f"the legal way is {format_path((*path_to(nearest.source, last), nearest))}"
         if exits := self.edges_from(state):
             return f'from "{state}" it can only go to {one_of(edge.target for edge in exits)}'
         return f'nothing leads out of "{state}"'

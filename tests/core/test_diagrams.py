@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from interlock.core.graph import machine_graph, workflow_graph
+from interlock.core.diagrams import machine_graph, workflow_graph
 from interlock.core.machine import Machine
 from interlock.errors import Invalid
 from tests.support.parsing import parse_workflow

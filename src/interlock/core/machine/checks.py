@@ -6,21 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from interlock.core.authority import name_key
-from interlock.core.ways import (
+from interlock.core.machine.paths import last_edges, path_to, states_leading_to
+from interlock.core.wording import (
     MOST_SUGGESTIONS,
     did_you_mean_one_of,
-    format_way,
-    last_edges,
+    format_path,
     one_of,
-    states_leading_to,
-    way_to,
     with_article,
 )
 from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
 from interlock.definition.machine import Edge, MachineDefinition, Rule
 from interlock.definition.suggest import as_read, typo_of, unseen_difference
 from interlock.definition.template import JsonTemplate, Template
-from interlock.definition.workflow import Spans
+from interlock.definition.workflow import span_of
 
 
 def check_machine(definition: MachineDefinition) -> list[Diagnostic]:
@@ -28,11 +26,6 @@ def check_machine(definition: MachineDefinition) -> list[Diagnostic]:
     checks = _Checks(definition)
     found = [*first_of(checks.errors()), *first_of(checks.warnings())]
     return sorted(found, key=lambda diagnostic: diagnostic.span)
-
-
-def span_of(spans: Spans, *keys: str) -> Span:
-    """The place of the first of `keys` that was written, or else of the whole map."""
-    return next((spans[key] for key in (*keys, "") if key in spans), Span())
 
 
 class _Checks:
@@ -135,7 +128,7 @@ class _Checks:
         )
         for rule in rules:
             if rule.reach in last and rule.reach in self.first_mention:
-                way = format_way(way_to(rule.reach, last)) or "it starts there"
+                way = format_path(path_to(rule.reach, last)) or "it starts there"
                 yield self._problem(
                     span_of(rule.spans),
                     "error",
