@@ -9,7 +9,7 @@ from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Input, Workflow
 from interlock.errors import Invalid
 
-_TYPES: Mapping[str, tuple[type, ...]] = {
+INPUT_TYPES: Mapping[str, tuple[type, ...]] = {
     "string": (str,),
     "integer": (int,),
     "number": (int, float),
@@ -100,7 +100,7 @@ def _from_text(kind: str, text: str) -> Any:
     except Invalid:
         return text
     if type(value) is not float:
-        return value if value is None or type(value) in _TYPES[kind] else text
+        return value if value is None or type(value) in INPUT_TYPES[kind] else text
     exact = number_value(text)
     if exact is None or kind not in ("integer", "number"):
         return text
@@ -114,7 +114,7 @@ def _from_text(kind: str, text: str) -> Any:
 def _problem(wanted: Input, value: Any) -> str | None:
     if value is None:
         return "is required" if wanted.required and wanted.default is None else None
-    if type(value) not in _TYPES[wanted.type]:
+    if type(value) not in INPUT_TYPES[wanted.type]:
         return f"must be of type {wanted.type}, and is {compact_json(value):.80}"
     if wanted.choices and not any(equal_values(value, choice) for choice in wanted.choices):
         return f"must be one of {', '.join(map(display_json, wanted.choices))}"

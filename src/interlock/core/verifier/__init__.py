@@ -1,28 +1,27 @@
 """Proves that no path through a workflow breaks a state machine. See docs/verifier.md.
 
-`references` checks names. `drawing` turns the lowered workflow into a `flow`, which is a graph over
-finite variables. `search` finds which of its probes can be reached, and `findings` reports them.
+`references` checks names. `builder` turns the lowered workflow into a control-flow `graph` over the
+finite variables of its `symbolic_state`, with a goal for each thing that may go wrong.
+`reachability` finds the goals that can be reached, and `findings` reports them.
+
+The last two load the decision diagram library, which most workflows never need, so the path
+analysis is imported only when it is used.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
 from interlock.core.machine.analysis import edges_taken
-from interlock.core.verifier.flow import TooComplex
-from interlock.core.verifier.references import FindWorkflow, References
+from interlock.core.verifier.graph import TooComplex
+from interlock.core.verifier.references import FindWorkflow, References, Subject
 from interlock.core.wording import one_of
 from interlock.definition.diagnostics import Diagnostic
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Step, Workflow, span_of
 
-if TYPE_CHECKING:
-    from interlock.core.verifier.findings import Findings
-
 _NAME_ERRORS = ("unknown-machine", "unknown-event", "unknown-state")
+_OVER_BUDGET = (TooComplex, RecursionError, MemoryError)
 
 
 def verify(
@@ -32,11 +31,12 @@ def verify(
 
     `find_workflow` gives the target of a `run_workflow`. Without it, a call may do anything.
     """
-    found = References(workflow, machines, find_workflow).problems()
+    subject = Subject(workflow, machines, find_workflow)
+    found = References(subject).problems()
     if _has_paths_to_check(workflow):
         # A mistyped name makes steps look idle or unguarded; those warnings would only distract.
         mistyped = any(diagnostic.code in _NAME_ERRORS for diagnostic in found)
-        on_paths = _check_paths(workflow, machines, find_workflow)
+        on_paths = _check_paths(subject)
         found += [each for each in on_paths if each.level == "error" or not mistyped]
     return sorted(found, key=lambda diagnostic: diagnostic.span)
 
@@ -49,15 +49,14 @@ def possible_edges(
     If the search is too costly, the result has every edge that fits the step.
     """
     candidates = dict(_candidate_edges(workflow, machines))
+    if not candidates:
+        return {}
+    from interlock.core.verifier.findings import edges_on_paths
+
     try:
-        taken = (
-            _findings(workflow, machines, find_workflow, by_edge=True).edges_taken()
-            if candidates
-            else {}
-        )
-    except (TooComplex, RecursionError):
+        return edges_on_paths(Subject(workflow, machines, find_workflow), candidates)
+    except _OVER_BUDGET:
         return candidates
-    return {step: taken.get(step, []) for step in candidates}
 
 
 def uncovered_edges(
@@ -106,12 +105,13 @@ def _has_paths_to_check(workflow: Workflow) -> bool:
     )
 
 
-def _check_paths(
-    workflow: Workflow, machines: Mapping[str, Machine], find_workflow: FindWorkflow | None
-) -> list[Diagnostic]:
+def _check_paths(subject: Subject) -> list[Diagnostic]:
+    from interlock.core.verifier.findings import Findings
+
+    workflow, machines, _ = subject
     try:
-        return list(_findings(workflow, machines, find_workflow).diagnostics())
-    except (TooComplex, RecursionError):
+        return list(Findings(subject).diagnostics())
+    except _OVER_BUDGET:
         traits = (step.traits for step in workflow.all_steps.values())
         if not any(each.moves_entity or (machines and each.calls_workflow) for each in traits):
             return []  # It can break no machine, so only `never-runs` warnings are lost.
@@ -121,40 +121,18 @@ def _check_paths(
     return [Diagnostic(workflow.file, span, "error", "could-not-verify", message, hint)]
 
 
-def _findings(
-    workflow: Workflow,
-    machines: Mapping[str, Machine],
-    find_workflow: FindWorkflow | None,
-    *,
-    by_edge: bool = False,
-) -> Findings:
-    # These load the decision diagram library, which most workflows never need.
-    from interlock.core.verifier.drawing import Drawing
-    from interlock.core.verifier.findings import Findings
-
-    return Findings(
-        workflow, Drawing(workflow, machines, find_workflow or (lambda _: None), by_edge=by_edge)
-    )
-
-
 def _candidate_edges(
     workflow: Workflow, machines: Mapping[str, Machine]
 ) -> Iterator[tuple[Step, list[Edge]]]:
     for step in workflow.all_steps.values():
-        entity = workflow.entity_of(step)
-        if step.traits.moves_entity and entity and entity.machine in machines:
-            edges = edges_taken(machines[entity.machine], step.args["event"], step.args["to"])
-            yield step, list(edges)
+        if step.traits.moves_entity and (machine := machines.get(workflow.machine_of(step))):
+            yield step, list(edges_taken(machine, step.args["event"], step.args["to"]))
 
 
 def _not_allowed(workflow: Workflow, step: Step, edges: list[Edge]) -> Diagnostic:
     actors = one_of(actor for edge in edges for actor in edge.actors)
-    return Diagnostic(
-        workflow.file,
-        span_of(step.spans, "event", "to"),
-        "error",
-        "actor-not-allowed",
-        f"{one_of(edge.event for edge in edges)} needs the role {actors}, "
-        "which the workflow's owner does not hold",
-        "ask a keeper for the role, or let somebody who holds it own the workflow",
-    )
+    events = one_of(edge.event for edge in edges)
+    message = f"{events} needs the role {actors}, which the workflow's owner does not hold"
+    hint = "ask a keeper for the role, or let somebody who holds it own the workflow"
+    span = span_of(step.spans, "event", "to")
+    return Diagnostic(workflow.file, span, "error", "actor-not-allowed", message, hint)

@@ -1,56 +1,30 @@
 """An `if` as formulas: where it is true, and where it cannot be evaluated."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
-from interlock.core.verifier.cases import Special
 from interlock.core.verifier.entities import KnownState
-from interlock.core.verifier.logic import (
-    NEVER,
-    Formula,
-    Variable,
-    all_of,
-    any_of,
-    negate,
-)
-from interlock.core.verifier.names import Names, Place, changes_with_entity
-from interlock.core.verifier.unknowns import ORDERINGS, SCALAR_TYPES, Unknown
+from interlock.core.verifier.logic import NEVER, Formula, Truth, Variable, all_of, any_of, negate
+from interlock.core.verifier.symbolic_state import Name, Place
+from interlock.core.verifier.unknowns import ORDERINGS, SCALAR_TYPES, Special, Unknown
 from interlock.definition.expression import Expression, ExpressionError, nodes, walk
 from interlock.definition.expression.compiler import asks_if_null, refuses_amounts
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.workflow import Path
 
 _MIRRORED = {"==": "==", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_LOGICAL = ("&&", "||")
 _COMPARISONS = ("==", "!=", *ORDERINGS)
 # A part that reads several tracked names is tried on each combination of their values.
 _MOST_COMBINATIONS = 1024
 
 
-class Truth(NamedTuple):
-    """`true` and `error` never hold together."""
-
-    true: Formula
-    error: Formula = NEVER
-
-    @property
-    def false(self) -> Formula:
-        return negate(any_of(self.true, self.error))
-
-    def negated(self) -> Truth:
-        return Truth(self.false, self.error)
-
-
 class Condition:
     """`parts` holds each comparison or other atom of the condition, by its text."""
 
-    def __init__(self, expression: Expression, names: Names, place: Place) -> None:
+    def __init__(self, expression: Expression, place: Place) -> None:
         self._expression = expression
-        self._names = names
         self._place = place
         self.parts: dict[str, Truth] = {}
         self.truth = self._truth(expression.tree)
@@ -83,26 +57,28 @@ class Condition:
         return Truth(all_of(*trues), any_of(*errors))
 
     def _atom(self, node: nodes.Node) -> Truth:
-        reads = [self._names.name(n.path, self._place) for n in _names_in(node)]
-        tracked = {name.path: self._names.tracked(name, self._place) for name in reads}
+        reads = self._reads(node)
+        tracked = {name.path: self._place.tracked(name) for name in reads}
         known = {path: variable for path, variable in tracked.items() if variable}
-        if len(known) == len(tracked) and (truth := self._by_trying(node, known)):
+        if len(known) == len(tracked) and (truth := self._by_enumeration(node, known)):
             return truth
         if isinstance(node, nodes.Binary) and asks_if_null(node):
             truth = self._is_null(node)
         elif isinstance(node, nodes.Binary) and node.operator in _COMPARISONS:
             truth = self._comparison(node.operator, node.left, node.right)
         else:
-            truth = self._existence(node) or Truth(*self._condition(node).as_condition())
-        if self._place.entity and any(map(changes_with_entity, reads)):
+            truth = self._existence(node) or self._condition(node).as_condition()
+        if self._place.entity and any(name.changes_with_entity for name in reads):
             # The part can change only if the entity moves, so the entity's state must stay live.
             truth = Truth(all_of(truth.true, self._place.entity.is_outside([])), truth.error)
         return truth
 
-    def _by_trying(self, node: nodes.Node, known: Mapping[Path, Variable]) -> Truth | None:
+    def _by_enumeration(self, node: nodes.Node, known: Mapping[Path, Variable]) -> Truth | None:
         """Run the real evaluator on each case. This is exact, as all names are tracked."""
-        if (step := self._failed_step_named(node)) is not None:
-            return step
+        match node:
+            # A shortcut, since this would otherwise be evaluated once for each step.
+            case nodes.Binary("==", nodes.Name(("error", "step")), nodes.Constant(step)):
+                return Truth(self._place.run.failed_step.equals(step))
         cases = [_cases(variable) for variable in known.values()]
         if len(cases) > 1 and math.prod(map(len, cases)) > _MOST_COMBINATIONS:
             return None
@@ -112,13 +88,6 @@ class Condition:
             where = all_of(*(formula for _, formula in case))
             outcomes[value if isinstance(value, bool) else None].append(where)
         return Truth(any_of(*outcomes[True]), any_of(*outcomes[None]))
-
-    def _failed_step_named(self, node: nodes.Node) -> Truth | None:
-        """A shortcut for `error.step == "id"`, which would otherwise be evaluated for each step."""
-        match node:
-            case nodes.Binary("==", nodes.Name(("error", "step")), nodes.Constant(step)):
-                return Truth(self._place.run.failed_step.equals(step))
-        return None
 
     def _comparison(self, relation: str, left: nodes.Node, right: nodes.Node) -> Truth:
         if relation == "!=":
@@ -131,9 +100,7 @@ class Condition:
                 unknown = self._unknown(subject)
                 return Truth(unknown.equal_to(literal), unknown.one_of(Special.UNREADABLE))
             if type(literal) in (str, int, float):
-                return Truth(
-                    *self._unknown(subject).ordered(how, literal, refuses_amounts(subject))
-                )
+                return self._unknown(subject).ordered(how, literal, refuses_amounts(subject))
         return self._between_unknowns(relation, left, right)
 
     def _between_unknowns(self, relation: str, left: nodes.Node, right: nodes.Node) -> Truth:
@@ -142,14 +109,14 @@ class Condition:
             left, right = right, left
         sides = (self._shape(left), self._shape(right))
         shape = frozenset(sides) if relation == "==" else ("<", sides)
-        truth = Truth(self._term(shape, left, right).as_condition()[0])
+        truth = Truth(self._term(shape, left, right).as_condition().true)
         return truth.negated() if relation in ("<=", ">=") else truth
 
     def _is_null(self, node: nodes.Binary) -> Truth:
         is_first = isinstance(node.right, nodes.Constant) and node.right.value is None
         subject = node.left if is_first else node.right
         if (unknown := self._unknown(subject)).assumes_type:
-            truth = Truth(self._term(("null", self._shape(subject)), subject).as_condition()[0])
+            truth = Truth(self._term(("null", self._shape(subject)), subject).as_condition().true)
         else:
             truth = Truth(unknown.one_of(None, MISSING), unknown.one_of(Special.UNREADABLE))
         return truth if node.operator == "==" else truth.negated()
@@ -162,23 +129,25 @@ class Condition:
         return None
 
     def _condition(self, node: nodes.Node) -> Unknown:
-        """A bare `trigger.x` is text, and always fails. The steps behind it are still checked."""
+        """A bare `trigger.x` is text and always fails, but the guarded steps are checked."""
         if isinstance(node, nodes.Name):
-            root = self._names.name(node.path, self._place).path[0]
+            root = self._place.name(node.path).path[0]
             if root in ("trigger", "headers") and bool not in self._unknown(node).kinds:
                 return self._term(self._shape(node), node)
         return self._unknown(node)
 
     def _unknown(self, node: nodes.Node) -> Unknown:
         if isinstance(node, nodes.Name):
-            name = self._names.name(node.path, self._place)
+            name = self._place.name(node.path)
             if name.path[0] != "entity":
-                return self._names.value(name)
+                return name.value()
         return self._term(self._shape(node), node)
 
     def _term(self, shape: Hashable, *parts: nodes.Node) -> Unknown:
-        reads = [self._names.name(n.path, self._place) for part in parts for n in _names_in(part)]
-        return self._names.term(shape, reads, self._place)
+        return self._place.term(shape, self._reads(*parts))
+
+    def _reads(self, *parts: nodes.Node) -> list[Name]:
+        return [self._place.name(name.path) for part in parts for name in nodes.names_in(part)]
 
     def _shape(self, node: nodes.Node) -> Hashable:
         """A key that ignores spacing, brackets and the spelling of names."""
@@ -187,7 +156,7 @@ class Condition:
     def _label(self, node: nodes.Node) -> Hashable:
         match node:
             case nodes.Name(path):
-                return self._names.name(path, self._place)
+                return self._place.name(path)
             case nodes.Unary(operator) | nodes.Binary(operator) | nodes.Call(operator):
                 return type(node).__name__, operator
             case nodes.Tuple(items) | nodes.Sequence(items):
@@ -196,7 +165,7 @@ class Condition:
 
     def _literal(self, node: nodes.Node) -> Any:
         """The value of a part that reads nothing, if it is a scalar, or else MISSING."""
-        value = MISSING if any(_names_in(node)) else self._evaluate(node, {})
+        value = MISSING if any(nodes.names_in(node)) else self._evaluate(node, {})
         is_nan = isinstance(value, float) and math.isnan(value)
         return value if type(value) in SCALAR_TYPES and not is_nan else MISSING
 
@@ -223,9 +192,5 @@ def _cases(variable: Variable) -> dict[Any, Formula]:
 
 
 def _is_logic(node: nodes.Node) -> bool:
-    operators = ("!", *_LOGICAL, *_COMPARISONS)
+    operators = ("!", "&&", "||", *_COMPARISONS)
     return isinstance(node, nodes.Unary | nodes.Binary) and node.operator in operators
-
-
-def _names_in(node: nodes.Node) -> Iterator[nodes.Name]:
-    return (part for part in walk(node) if isinstance(part, nodes.Name))

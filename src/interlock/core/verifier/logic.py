@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 # The values that a variable can have after a change, given its value before.
 Successors = Callable[[Any], Iterable[Any]]
@@ -22,7 +22,7 @@ class Variable:
         self.neighbour: Variable = self
 
     def values(self) -> Sequence[Any]:
-        """Called when the flow is complete, so a subclass may derive them from their uses."""
+        """Called when the graph is complete, so a subclass may derive them from their uses."""
         return self._values
 
     def among(self, values: Iterable[Any]) -> Formula:
@@ -37,7 +37,7 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Among:
-    """The variable has one of the values, which are listed only when the flow is complete.
+    """The variable has one of the values, which are listed only when the graph is complete.
 
     Values match by type too: 1, 1.0 and True are three values.
     """
@@ -93,6 +93,20 @@ def any_of(*formulas: Formula) -> Formula:
     return negate(all_of(*map(negate, formulas)))
 
 
+class Truth(NamedTuple):
+    """Where a condition is true, and where it cannot be evaluated. The two never overlap."""
+
+    true: Formula
+    error: Formula = NEVER
+
+    @property
+    def false(self) -> Formula:
+        return negate(any_of(self.true, self.error))
+
+    def negated(self) -> Truth:
+        return Truth(self.false, self.error)
+
+
 @dataclass(frozen=True, eq=False)
 class Assign:
     """The variable takes any value that satisfies `where`, which reads no other variable."""
@@ -102,19 +116,19 @@ class Assign:
 
 
 @dataclass(frozen=True, eq=False)
-class Shift:
+class Transform:
     """The variable takes any of `successors(value)`, and then `stale` ones take any value.
 
-    The shifts in `also` happen to other variables with it. An `optional` shift may instead leave
-    everything as it is. Shifts with the same `successors` object share their diagrams, so the
-    functions that make one are cached.
+    The transforms in `also` are applied to other variables with it. An `optional` one may instead
+    leave everything as it is. Transforms with the same `successors` object share their diagrams,
+    so the functions that make one are cached.
     """
 
     variable: Variable
     successors: Successors
     optional: bool = False
     stale: tuple[Variable, ...] = ()
-    also: tuple[Shift, ...] = ()
+    also: tuple[Transform, ...] = ()
 
 
-Update = Assign | Shift
+Update = Assign | Transform

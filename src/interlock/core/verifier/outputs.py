@@ -8,84 +8,80 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from interlock.core.verifier.flow import Flow, Later, Point
+from interlock.core.verifier.graph import Deferred, Graph, Point
 from interlock.core.verifier.logic import (
     ALWAYS,
     Formula,
-    Shift,
     Successors,
+    Transform,
     Update,
-    Variable,
     all_of,
     negate,
 )
-from interlock.core.verifier.names import FLAG_VALUES, Names, Place, Run
+from interlock.core.verifier.symbolic_state import FLAG_VALUES, Place, Run
 from interlock.definition.control import UNSUCCESSFUL, Node
 from interlock.definition.scope import MISSING
 
 
 def given(
-    names: Names, place: Place, node: Node, flags: Mapping[str, bool | None]
-) -> Iterator[Update | Later]:
+    place: Place, node: Node, flags: Mapping[str, bool | None]
+) -> Iterator[Update | Deferred]:
     """The step's output gets these flags, and keeps its others."""
-    yield names.renew(place.run, "steps", node.id)
-    for flag, variable in names.flags(place.run, node).items():
+    yield place.run.renew("steps", node.id)
+    for flag, variable in place.run.flags(node).items():
         if flag in flags:
             yield variable.becomes(flags[flag])
-    yield from counted(names, place, node, flags)
+    yield from counted(place, node, flags)
 
 
-def counted(names: Names, place: Place, node: Node, flags: Mapping[str, Any]) -> Iterator[Update]:
+def counted(place: Place, node: Node, flags: Mapping[str, Any]) -> Iterator[Update]:
     """These values count toward the step's flags after the loop that `place` is in."""
-    for flag in names.flags(place.run, node):
+    for flag in place.run.flags(node):
         if place.loop and flags.get(flag, MISSING) is not MISSING:
-            so_far = names.flag_so_far(place.run, place.loop, node, flag)
-            yield Shift(so_far, _followed_by(flags[flag], flag))
+            so_far = place.run.flag_so_far(place.loop, node, flag)
+            yield Transform(so_far, _followed_by(flags[flag], flag))
 
 
-def forgotten(names: Names, run: Run, nodes: Iterable[Node]) -> Iterator[Update | Later]:
+def forgotten(run: Run, nodes: Iterable[Node]) -> Iterator[Update | Deferred]:
     for node in nodes:
         if run.workflow.reads_part_of("steps", node.id):
-            yield names.renew(run, "steps", node.id)
-            yield from (flag.becomes(MISSING) for flag in names.flags(run, node).values())
+            yield run.renew("steps", node.id)
+            yield from (flag.becomes(MISSING) for flag in run.flags(node).values())
 
 
-def loop_begun(names: Names, run: Run, loop: Node) -> Iterator[Update]:
-    for node, flag, _ in _flags_in(names, run, loop):
-        yield names.flag_so_far(run, loop.id, node, flag).becomes(MISSING)
+def loop_begun(run: Run, loop: Node) -> Iterator[Update]:
+    for node, flag in _flags_in(run, loop):
+        yield run.flag_so_far(loop.id, node, flag).becomes(MISSING)
 
 
-def draw_loop_end(
-    flow: Flow, names: Names, place: Place, loop: Node, at: Point, is_whole: Formula
-) -> Point:
+def add_loop_end(graph: Graph, place: Place, loop: Node, at: Point, is_whole: Formula) -> Point:
     """Each step in the loop gets its last output, with any item's unsuccessful outcome.
 
     If a refusal has cut the loop short, a step that the refused item did not run gets none.
     """
     run, defaults = place.run, {**loop.loop_defaults, **loop.success_flags}
-    at = flow.then(at, *(names.renew(run, "steps", node.id) for node in loop.subtree))
-    for node, flag, variable in _flags_in(names, run, loop):
-        so_far, merged = names.flag_so_far(run, loop.id, node, flag), flow.point()
+    at = graph.then(at, *(run.renew("steps", node.id) for node in loop.subtree))
+    for node, flag in _flags_in(run, loop):
+        variable, so_far = run.flags(node)[flag], run.flag_so_far(loop.id, node, flag)
         otherwise = defaults.get(flag) if node is loop else MISSING
-        restored: Formula = ALWAYS
+        merged, restored = graph.point(), ALWAYS
         if node is not loop and is_whole is not ALWAYS:
             restored = negate(all_of(negate(is_whole), variable.equals(MISSING)))
-            flow.arc(at, merged, when=negate(restored))
+            graph.arc(at, merged, when=negate(restored))
         for earlier in FLAG_VALUES:
-            shift = Shift(variable, _preceded_by(earlier, flag, otherwise))
-            flow.arc(at, merged, shift, when=all_of(restored, so_far.equals(earlier)))
+            transform = Transform(variable, _preceded_by(earlier, flag, otherwise))
+            graph.arc(at, merged, transform, when=all_of(restored, so_far.equals(earlier)))
         at = merged
         if place.loop:
-            at = flow.point()
+            at = graph.point()
             for value in FLAG_VALUES:
-                outward = counted(names, place, node, {flag: value})
-                flow.arc(merged, at, *outward, when=variable.equals(value))
+                outward = counted(place, node, {flag: value})
+                graph.arc(merged, at, *outward, when=variable.equals(value))
     return at
 
 
-def _flags_in(names: Names, run: Run, loop: Node) -> Iterator[tuple[Node, str, Variable]]:
-    for node in loop.subtree:
-        yield from ((node, *flag) for flag in names.flags(run, node).items())
+def _flags_in(run: Run, loop: Node) -> Iterator[tuple[Node, str]]:
+    return ((node, flag) for node in loop.subtree for flag in run.flags(node))
 
 
 def _merged(flag: str, earlier: Any, later: Any) -> Any:

@@ -85,6 +85,10 @@ def walk(tree: Node) -> Iterator[Node]:
                 pending += reversed(node.items)
 
 
+def names_in(tree: Node) -> Iterator[Name]:
+    return (node for node in walk(tree) if isinstance(node, Name))
+
+
 def operands(tree: Node, *operators: str) -> Iterator[Node]:
     """The parts that these operators join, left to right: a, b and c for `a && b && c`."""
     pending = [tree]

@@ -75,7 +75,8 @@ class Template:
             literals.append(source[at:start])
             at = close + 2
             placeholders.append(_placeholder(source[start:at], start, at))
-        self._literals = (*literals, source[at:])
+        # The text before, between and after the placeholders.
+        self.literals = (*literals, source[at:])
         self.placeholders = tuple(placeholders)
         self.reads = frozenset(each.path for each in placeholders)
         self.is_constant = not placeholders
@@ -87,12 +88,12 @@ class Template:
     def picks_host(self) -> bool:
         """Whether, as a URL, something other than a secret can affect scheme, host or port."""
         is_secret = [each.path[0] == "secrets" for each in self.placeholders]
-        return can_pick_host(self._literals, is_secret)
+        return can_pick_host(self.literals, is_secret)
 
     @cached_property
     def whole(self) -> Placeholder | None:
         """The placeholder that is all of the template, if one is."""
-        return self.placeholders[0] if self._literals == ("", "") else None
+        return self.placeholders[0] if self.literals == ("", "") else None
 
     def render(self, scope: Scope, place: Place = Place.TEXT) -> str:
         """The text with its values, escaped for `place`. Raises TemplateError."""
@@ -103,7 +104,7 @@ class Template:
             size += len(text)
             check_size(size)
             slots.append(Slot(each.spelling, text, value is not MISSING, value is None))
-        output = join(place, self._literals, slots)
+        output = join(place, self.literals, slots)
         check_size(len(output))
         if place is Place.MESSAGE and not output.strip():
             # An empty message cannot be posted, and this one must still go out.

@@ -1,4 +1,4 @@
-"""Pushes sets of values along a flow's arcs, forward or backward, until none grows.
+"""Propagates sets of values along the arcs, forward or backward, until none grows.
 
 Work is counted in diagram nodes and not in time, so a file gets the same answer on any computer.
 """
@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 
-from interlock.core.verifier.flow import Point, TooComplex
-from interlock.core.verifier.symbolic import MOST_NODES, Crossing, Encoding, States
+from interlock.core.verifier.bdd import MOST_NODES, Encoding, States, Transfer
+from interlock.core.verifier.graph import Point, TooComplex
 
 _LARGEST_SET = MOST_NODES // 16
 # The least cost of an operation, in nodes.
@@ -21,16 +21,16 @@ _OVERHEAD = 40
 _LARGEST_EXACT_SET = 10_000
 _LARGEST_APPROXIMATE_SET = 200
 
-# Path length, then the place of the point in the order of the sweep, then the point.
+# Path length, then the place of the point in the order of the search, then the point.
 _Priority = tuple[int, int, Point]
 
 
 @dataclass(eq=False, slots=True)
 class Arrival:
-    """Values that a sweep brings to a point for the first time, and where they came from."""
+    """Values that a search brings to a point for the first time, and where they came from."""
 
     states: States
-    origins: list[tuple[Crossing, Arrival]]
+    origins: list[tuple[Transfer, Arrival]]
 
 
 class Budget:
@@ -38,20 +38,20 @@ class Budget:
         self.limit = limit
         self.spent = 0
 
-    def spend(self, size: int, crossings: Iterable[Crossing]) -> None:
-        self.spent += (size + _OVERHEAD) * sum(crossing.operations for crossing in crossings)
+    def spend(self, size: int, transfers: Iterable[Transfer]) -> None:
+        self.spent += (size + _OVERHEAD) * sum(transfer.operations for transfer in transfers)
         if self.spent > self.limit or size > _LARGEST_SET:
             raise TooComplex
 
 
-class _Agenda:
+class _Worklist:
     """The arrivals still to be followed. Arrivals with the same priority are merged."""
 
     def __init__(self, point: Point, states: States) -> None:
         self._queue: list[_Priority] = [(0, 0, point)]
         self._arrivals = {(0, 0, point): Arrival(states, [])}
 
-    def add(self, priority: _Priority, states: States, origin: tuple[Crossing, Arrival]) -> None:
+    def add(self, priority: _Priority, states: States, origin: tuple[Transfer, Arrival]) -> None:
         if not states.satisfiable():
             return
         if waiting := self._arrivals.get(priority):
@@ -67,8 +67,8 @@ class _Agenda:
             yield length, point, self._arrivals.pop(priority)
 
 
-class Forward:
-    """Sweeps from the start, in the order of the run, or by Dijkstra's rule if `shortest`.
+class ForwardSearch:
+    """Searches from the start, in the order of the run, or by Dijkstra's rule if `shortest`.
 
     Once `exact_work` is spent, large sets are made larger and simpler, and `is_exact` turns false.
     From then on `seen` holds every value with which a run can arrive, and perhaps more.
@@ -77,7 +77,7 @@ class Forward:
     def __init__(
         self,
         encoding: Encoding,
-        crossings: Iterable[Crossing],
+        transfers: Iterable[Transfer],
         budget: Budget,
         *,
         exact_work: int,
@@ -87,30 +87,32 @@ class Forward:
         self._budget = budget
         self._exact_work = exact_work
         self._shortest = shortest
-        self._exits: dict[Point, list[Crossing]] = defaultdict(list)
-        for crossing in crossings:
-            self._exits[crossing.arc.source].append(crossing)
+        self._exits: dict[Point, list[Transfer]] = defaultdict(list)
+        for transfer in transfers:
+            self._exits[transfer.arc.source].append(transfer)
         self.rank = {point: number for number, point in enumerate(self._exits)}
         self.seen: dict[Point, States] = {}
         self.is_exact = True
 
-    def arrivals(self, start: Point, probes: Collection[Point]) -> Iterator[tuple[Point, Arrival]]:
-        """The first arrival at each probe."""
-        agenda, found = _Agenda(start, self._encoding.everything), set()
-        for length, point, arrival in agenda:
-            if point in probes:
+    def arrivals(self, start: Point, goals: Collection[Point]) -> Iterator[tuple[Point, Arrival]]:
+        """The first arrival at each goal."""
+        worklist, found = _Worklist(start, self._encoding.everything), set()
+        for length, point, arrival in worklist:
+            if point in goals:
                 if point not in found:
                     found.add(point)
                     yield point, arrival
             elif self._admit(point, arrival):
-                for crossing in self._exits[point]:
-                    if (target := crossing.arc.target) not in found:
-                        longer = length + crossing.arc.cost * self._shortest
+                for transfer in self._exits[point]:
+                    if (target := transfer.arc.target) not in found:
+                        longer = length + transfer.arc.cost * self._shortest
                         priority = (longer, self.rank.get(target, -1), target)
-                        agenda.add(priority, crossing.forward(arrival.states), (crossing, arrival))
+                        worklist.add(
+                            priority, transfer.forward(arrival.states), (transfer, arrival)
+                        )
 
     def _admit(self, point: Point, arrival: Arrival) -> bool:
-        """Cut the arrival down to what is new, and say whether anything is."""
+        """Remove the values that have been seen from the arrival, and say whether any are left."""
         known = self.seen.get(point, self._encoding.nothing)
         arrival.states = known.imp_strict(arrival.states)
         if not arrival.states.satisfiable():
@@ -126,38 +128,40 @@ class Forward:
         return True
 
 
-class Backward:
-    """Sweeps from a probe to the start, within the values that the forward sweep has allowed."""
+class BackwardSearch:
+    """Searches from a goal to the start, within the values that the forward search has allowed."""
 
-    def __init__(self, encoding: Encoding, crossings: Iterable[Crossing], forward: Forward) -> None:
+    def __init__(
+        self, encoding: Encoding, transfers: Iterable[Transfer], forward: ForwardSearch
+    ) -> None:
         self._encoding = encoding
         self._allowed = forward.seen
         self._rank = forward.rank
-        self._entries: dict[Point, list[Crossing]] = defaultdict(list)
-        for crossing in crossings:
-            self._entries[crossing.arc.target].append(crossing)
+        self._entries: dict[Point, list[Transfer]] = defaultdict(list)
+        for transfer in transfers:
+            self._entries[transfer.arc.target].append(transfer)
         self._chance = Random(0)
 
-    def witness(self, start: Point, probe: Point, budget: Budget) -> Arrival | None:
-        """The end of a path to the probe, or None if there is certainly none.
+    def witness(self, start: Point, goal: Point, budget: Budget) -> Arrival | None:
+        """The end of a path to the goal, or None if there is certainly none.
 
         To find one path a small part of each set is usually enough, and to rule all out the whole
         is needed. So the part that is followed grows until one or the other has happened.
         """
         width = _LARGEST_APPROXIMATE_SET
         while True:
-            first, is_whole = self._sweep(start, probe, width, budget)
+            first, is_whole = self._search(start, goal, width, budget)
             if first or is_whole:
                 return first and _as_forward_path(first)
             width *= 2
 
-    def _sweep(
-        self, start: Point, probe: Point, width: int, budget: Budget
+    def _search(
+        self, start: Point, goal: Point, width: int, budget: Budget
     ) -> tuple[Arrival | None, bool]:
-        nothing, agenda = self._encoding.nothing, _Agenda(probe, self._encoding.everything)
+        nothing, worklist = self._encoding.nothing, _Worklist(goal, self._encoding.everything)
         seen: dict[Point, States] = {}
         is_whole = True
-        for _, point, arrival in agenda:
+        for _, point, arrival in worklist:
             if point == start:
                 return arrival, is_whole
             known = seen.get(point, nothing)
@@ -167,16 +171,16 @@ class Backward:
             if size > width:
                 arrival.states, is_whole = self._part_of(arrival.states, width // 2), False
             seen[point] = known | arrival.states
-            for crossing in self._entries[point]:
-                source = crossing.arc.source
-                states = crossing.backward(arrival.states) & self._allowed.get(source, nothing)
-                agenda.add((0, -self._rank[source], source), states, (crossing, arrival))
+            for transfer in self._entries[point]:
+                source = transfer.arc.source
+                states = transfer.backward(arrival.states) & self._allowed.get(source, nothing)
+                worklist.add((0, -self._rank[source], source), states, (transfer, arrival))
         if is_whole:
             self._rule_out(seen)
         return None, is_whole
 
     def _rule_out(self, unreachable: Mapping[Point, States]) -> None:
-        """Remove values that proved unreachable, which shortens the sweep for the next probe."""
+        """Remove values that proved unreachable, which shortens the search for the next goal."""
         for point in unreachable.keys() & self._allowed.keys():
             allowed = unreachable[point].imp_strict(self._allowed[point])
             if allowed.node_count() <= _LARGEST_APPROXIMATE_SET:
@@ -199,12 +203,12 @@ class Backward:
 
 
 def _as_forward_path(wanted: Arrival) -> Arrival:
-    """Pick one path from a backward sweep, in the form that a forward sweep gives."""
+    """Pick one path from a backward search, in the form that a forward search gives."""
     arrival = Arrival(wanted.states.pick_cube_dd(), [])
     while wanted.origins:
-        for crossing, wanted in wanted.origins:  # noqa: B020
-            states = crossing.forward(arrival.states) & wanted.states
+        for transfer, wanted in wanted.origins:  # noqa: B020
+            states = transfer.forward(arrival.states) & wanted.states
             if states.satisfiable():
-                arrival = Arrival(states.pick_cube_dd(), [(crossing, arrival)])
+                arrival = Arrival(states.pick_cube_dd(), [(transfer, arrival)])
                 break
     return arrival

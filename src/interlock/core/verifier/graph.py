@@ -1,4 +1,7 @@
-"""A workflow as a graph: each path from the start is one way that a run can go."""
+"""A control-flow graph of points and arcs. Each path from the start is one way that a run can go.
+
+An arc has a guard, which must hold for a run to take it, and updates to variables.
+"""
 
 from __future__ import annotations
 
@@ -8,15 +11,16 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple, Protocol
 
+from interlock.core.machine.paths import reachable
 from interlock.core.verifier.logic import ALWAYS, NEVER, Assign, Formula, Update, Variable
 
 Point = int
-# The target for paths that are of no further interest. Arcs to it are never drawn.
+# The target for paths that are of no further interest. Arcs to it are never added.
 NOWHERE: Point = -1
 MOST_ARCS = 60_000
 
-# Updates that can be listed only when the flow is complete and all its variables are known.
-Later = Callable[[], Iterable[Update]]
+# Updates that can be listed only when the graph is complete and all its variables are known.
+Deferred = Callable[[], Iterable[Update]]
 
 
 class TooComplex(Exception):
@@ -32,8 +36,8 @@ class Line(NamedTuple):
     arrival: tuple[object, str] | None = None
 
 
-class Moment(Protocol):
-    """One crossing of an arc, on one path.
+class Traversal(Protocol):
+    """One traversal of an arc, on one path.
 
     Every answer agrees with the rest of that path, or is None if it makes no difference.
     """
@@ -43,11 +47,11 @@ class Moment(Protocol):
     def before(self, variable: Variable) -> Any: ...
 
     def changes(self) -> dict[Variable, tuple[Any, Any]]:
-        """The old and new value of each variable that was shifted and matters later."""
+        """The old and new value of each variable that was transformed and matters later."""
         ...
 
 
-Narrator = Callable[[Moment], Iterable[Line]]
+Narrator = Callable[[Traversal], Iterable[Line]]
 
 
 @dataclass(eq=False, slots=True)
@@ -55,8 +59,8 @@ class Arc:
     source: Point
     target: Point
     guard: Formula
-    written: Sequence[Update | Later]
-    # How much crossing the arc adds to the length of a path.
+    written: Sequence[Update | Deferred]
+    # How much the arc adds to the length of a path.
     cost: int
     narrate: Narrator | None
     # The arc does not affect later steps, so it is ignored when the variables are ordered.
@@ -64,14 +68,14 @@ class Arc:
     updates: Collection[Update] = ()
 
 
-class Flow:
-    """Arcs are drawn in the order that a run meets them, which is the order of the search."""
+class Graph:
+    """Arcs are added in the order that a run meets them, which is the order of the search."""
 
     def __init__(self) -> None:
         self._points = count()
         self.start = self.point()
         self.arcs: list[Arc] = []
-        self.probes: set[Point] = set()
+        self.goals: set[Point] = set()
 
     def point(self) -> Point:
         return next(self._points)
@@ -80,7 +84,7 @@ class Flow:
         self,
         source: Point,
         target: Point,
-        *updates: Update | Later,
+        *updates: Update | Deferred,
         when: Formula = ALWAYS,
         cost: int = 0,
         narrate: Narrator | None = None,
@@ -92,17 +96,17 @@ class Flow:
             raise TooComplex
         return target
 
-    def then(self, source: Point, *updates: Update | Later, when: Formula = ALWAYS) -> Point:
+    def then(self, source: Point, *updates: Update | Deferred, when: Formula = ALWAYS) -> Point:
         return self.arc(source, self.point(), *updates, when=when)
 
-    def probe(self, source: Point, when: Formula = ALWAYS) -> Point:
+    def goal(self, source: Point, when: Formula = ALWAYS) -> Point:
         """A dead end, which is reached if and only if `when` can hold at `source`."""
-        probe = self.arc(source, self.point(), when=when, incidental=True)
-        self.probes.add(probe)
-        return probe
+        goal = self.arc(source, self.point(), when=when, incidental=True)
+        self.goals.add(goal)
+        return goal
 
     def finish(self) -> None:
-        """Work out each arc's updates. If two update the same variable, the later one counts."""
+        """List each arc's updates. If two update the same variable, the later one counts."""
         for arc in self.arcs:
             updates: dict[Variable, Update] = {}
             for written in arc.written:
@@ -111,20 +115,15 @@ class Flow:
             arc.updates = updates.values()
 
     def arcs_toward(self, targets: Iterable[Point]) -> list[Arc]:
-        entries: dict[Point, list[Point]] = defaultdict(list)
+        sources: dict[Point, set[Point]] = defaultdict(set)
         for arc in self.arcs:
-            entries[arc.target].append(arc.source)
-        useful = set(targets)
-        frontier = list(useful)
-        while frontier:
-            found = set(entries[frontier.pop()]) - useful
-            useful |= found
-            frontier += found
+            sources[arc.target].add(arc.source)
+        useful = reachable(sources, targets)
         return [arc for arc in self.arcs if arc.target in useful]
 
 
-def say(text: str, cause: str | None = None) -> Narrator:
-    return lambda _: [Line(text, cause)]
+def say(text: str, *, is_cause: bool = False) -> Narrator:
+    return lambda _: [Line(text, text if is_cause else None)]
 
 
 def variables_in_order(arcs: Sequence[Arc]) -> list[Variable]:

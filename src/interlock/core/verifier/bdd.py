@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 from operator import and_, or_
 from typing import Any, NamedTuple
@@ -17,8 +17,17 @@ from typing import Any, NamedTuple
 from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import BooleanOperator
 
-from interlock.core.verifier.flow import Arc, Liveness, TooComplex
-from interlock.core.verifier.logic import All, Among, Assign, Formula, Not, Shift, Variable
+from interlock.core.verifier.graph import Arc, Liveness, TooComplex
+from interlock.core.verifier.logic import (
+    All,
+    Among,
+    Assign,
+    Formula,
+    Not,
+    Successors,
+    Transform,
+    Variable,
+)
 from interlock.core.verifier.unknowns import Unknown
 from interlock.limits import MIB
 
@@ -72,7 +81,7 @@ class Encoding:
         self._formulas: dict[Formula, States] = {}
         self._values_left = _MOST_VALUES
         self._masks: dict[int, States] = {}
-        self._shifts: dict[tuple[Variable, object], list[tuple[States, States]]] = {}
+        self._transforms: dict[tuple[Variable, object], list[tuple[States, States]]] = {}
 
     def _encode(self, variable: Variable) -> dict[tuple[type, Any], States]:
         patterns = [self.everything]
@@ -124,11 +133,9 @@ class Encoding:
         numbered = enumerate(self.variables)
         return self.bits(sum(1 << number for number, v in numbered if isinstance(v, Unknown)))
 
-    def cases(
-        self, variable: Variable, successors: Callable[[Any], Iterable[Any]]
-    ) -> list[tuple[States, States]]:
+    def cases(self, variable: Variable, successors: Successors) -> list[tuple[States, States]]:
         """Pairs of old values and the new values that each of them may become."""
-        if (variable, successors) not in self._shifts:
+        if (variable, successors) not in self._transforms:
             sources: dict[States, list[Any]] = defaultdict(list)
             for value in self.values[variable]:
                 sources[self.among(variable, successors(value))].append(value)
@@ -137,29 +144,29 @@ class Encoding:
                 for new, old in sources.items()
                 if new.satisfiable()
             ]
-            self._shifts[variable, successors] = cases
-        return self._shifts[variable, successors]
+            self._transforms[variable, successors] = cases
+        return self._transforms[variable, successors]
 
 
-class _Shift(NamedTuple):
+class _Transform(NamedTuple):
     variable: Variable
     cases: list[tuple[States, States]]
     bits: States
     optional: bool
-    also: Sequence[_Shift]
+    also: Sequence[_Transform]
 
     def apply(self, states: States, *, backward: bool = False) -> States:
         cases = [(new, old) for old, new in self.cases] if backward else self.cases
-        shifted = reduce(or_, (states.apply_exists(_AND, a, self.bits) & b for a, b in cases))
+        after = reduce(or_, (states.apply_exists(_AND, a, self.bits) & b for a, b in cases))
         for other in self.also:
-            shifted = other.apply(shifted, backward=backward)
-        return shifted | states if self.optional else shifted
+            after = other.apply(after, backward=backward)
+        return after | states if self.optional else after
 
 
-class Crossing:
+class Transfer:
     """An arc's effect on a set. Variables that no later guard reads are dropped from the result."""
 
-    def __init__(self, arc: Arc, encoding: Encoding, live: Liveness, *, is_probe: bool) -> None:
+    def __init__(self, arc: Arc, encoding: Encoding, live: Liveness, is_goal: bool) -> None:
         self.arc = arc
         self._live = live
         self._guard = encoding.where(arc.guard)
@@ -169,20 +176,20 @@ class Crossing:
         assigned = live.mask(assign.variable for assign in assigns)
         self._assigned = encoding.bits(assigned)
         self._assignment = encoding.where(All(tuple(assign.where for assign in assigns)))
-        self._dropped = encoding.bits(0 if is_probe else live.at[arc.source] & (assigned | ~after))
+        self._dropped = encoding.bits(0 if is_goal else live.at[arc.source] & (assigned | ~after))
 
-        def compiled(shift: Shift) -> _Shift:
-            return _Shift(
-                shift.variable,
-                encoding.cases(shift.variable, shift.successors),
-                encoding.bits(live.mask({shift.variable, *shift.stale})),
-                shift.optional,
-                [compiled(each) for each in shift.also if live.mask([each.variable]) & after],
+        def compiled(transform: Transform) -> _Transform:
+            return _Transform(
+                transform.variable,
+                encoding.cases(transform.variable, transform.successors),
+                encoding.bits(live.mask({transform.variable, *transform.stale})),
+                transform.optional,
+                [compiled(each) for each in transform.also if live.mask([each.variable]) & after],
             )
 
-        self.shifts = [compiled(update) for update in updates if isinstance(update, Shift)]
-        every_shift = [each for shift in self.shifts for each in (shift, *shift.also)]
-        self.operations = 1 + sum(len(shift.cases) for shift in every_shift)
+        self.transforms = [compiled(update) for update in updates if isinstance(update, Transform)]
+        every = [each for transform in self.transforms for each in (transform, *transform.also)]
+        self.operations = 1 + sum(len(transform.cases) for transform in every)
 
     def knows(self, variable: Variable) -> bool:
         """Whether the variable is live at the arc's source."""
@@ -190,11 +197,11 @@ class Crossing:
 
     def forward(self, states: States) -> States:
         states = states.apply_exists(_AND, self._guard, self._dropped) & self._assignment
-        for shift in self.shifts:
-            states = shift.apply(states)
+        for transform in self.transforms:
+            states = transform.apply(states)
         return states
 
     def backward(self, states: States) -> States:
-        for shift in reversed(self.shifts):
-            states = shift.apply(states, backward=True)
+        for transform in reversed(self.transforms):
+            states = transform.apply(states, backward=True)
         return states.apply_exists(_AND, self._assignment, self._assigned) & self._guard

@@ -1,25 +1,15 @@
 """What each name under `trigger`, `payload`, `inputs` and the other roots can hold."""
 
-from collections.abc import Mapping
-
-from interlock.core.verifier.cases import Special
+from interlock.core.inputs import INPUT_TYPES
 from interlock.core.verifier.logic import any_of
-from interlock.core.verifier.unknowns import ANY_VALUE, SCALAR_TYPES, Kinds, Unknown
+from interlock.core.verifier.unknowns import ANY_VALUE, SCALAR_TYPES, Kinds, Special, Unknown
 from interlock.definition.expression import nodes
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.triggers import TRIGGER_FIELDS
 from interlock.definition.workflow import Input, Path, Workflow
 
-_INPUT_KINDS: Mapping[str, Kinds] = {
-    "string": (str,),
-    "integer": (int,),
-    "number": (int, float),
-    "boolean": (bool,),
-    "list": (Special.COMPOUND,),
-    "object": (Special.COMPOUND,),
-}
 _ANY_FIELD = (*ANY_VALUE, MISSING)
-# What holds the field may turn out to be text, a list or a number.
+# The value that holds the field may turn out to be text, a list or a number.
 _ANY_INNER_FIELD = (*_ANY_FIELD, Special.UNREADABLE)
 
 
@@ -84,7 +74,8 @@ def _input(workflow: Workflow, declared: Input) -> Unknown:
         absent = (None,)
     elif declared.default is None and workflow.trigger.on != "manual":
         absent = (MISSING,)
-    unknown = Unknown((*_INPUT_KINDS[declared.type], *absent))
+    kinds = (t if t in SCALAR_TYPES else Special.COMPOUND for t in INPUT_TYPES[declared.type])
+    unknown = Unknown((*kinds, *absent))
     if declared.choices and all(type(choice) in SCALAR_TYPES for choice in declared.choices):
         unknown.initial = any_of(*map(unknown.equals, [*declared.choices, *absent]))
     return unknown

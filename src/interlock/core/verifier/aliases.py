@@ -1,0 +1,83 @@
+"""Alias analysis: which references, in a workflow and in those it calls, are to one entity."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from interlock.core.machine import Machine
+from interlock.core.verifier.entities import Entity
+from interlock.core.verifier.symbolic_state import Name, Place, Run
+from interlock.definition.template import Placeholder, Template
+from interlock.definition.template.filters import as_text
+from interlock.definition.workflow import EntityRef
+
+
+class _Slot(NamedTuple):
+    name: Name
+    filter: str | None
+
+
+# An id as text and slots, so that two spellings of one id are equal.
+_Identity = tuple[str | _Slot, ...]
+
+
+class Entities:
+    def __init__(self, machines: Mapping[str, Machine]) -> None:
+        self._machines = machines
+        self._by_id: dict[tuple[str, _Identity], Entity] = {}
+        self._identities: dict[Entity, _Identity] = {}
+        # For each entity, the runs that name it.
+        self.users: dict[Entity, set[Run]] = defaultdict(set)
+
+    def __iter__(self) -> Iterator[Entity]:
+        return iter(self.users)
+
+    def named_by(self, ref: EntityRef | None, place: Place) -> Entity | None:
+        if ref is None or ref.machine not in self._machines:
+            return None
+        identity = self._identity(ref.id, place)
+        if (entity := self._by_id.get((ref.machine, identity))) is None:
+            home, machine = self.home_of(ref, place), self._machines[ref.machine]
+            entity = Entity(machine, ref.id.source, _names_in(identity), home.caller is not None)
+            self._by_id[ref.machine, identity] = entity
+            self._identities[entity] = identity
+            home.add(entity.known, entity.id_reads)
+        self.users[entity].add(place.run)
+        return entity
+
+    def home_of(self, ref: EntityRef, place: Place) -> Run:
+        """The innermost run whose values the entity's id reads."""
+        runs = [name.run for name in _names_in(self._identity(ref.id, place))]
+        return max(runs, key=lambda run: len(run.lineage), default=place.run.lineage[0])
+
+    def describe(self, entity: Entity) -> str:
+        """`the order`, with its id if the workflow has several."""
+        alike = sum(other.machine is entity.machine for other in self)
+        return f"the {entity.machine.name}" + (f" {entity.written_id}" if alike > 1 else "")
+
+    def _identity(self, template: Template, place: Place) -> _Identity:
+        parts: list[str | _Slot] = [template.literals[0]]
+        for placeholder, text in zip(template.placeholders, template.literals[1:], strict=True):
+            parts += [*self._fill(placeholder, place), text]
+        joined: list[str | _Slot] = []
+        for part in filter(None, parts):
+            if isinstance(part, str) and joined and isinstance(joined[-1], str):
+                joined[-1] += part
+            else:
+                joined.append(part)
+        return tuple(joined)
+
+    def _fill(self, placeholder: Placeholder, place: Place) -> _Identity:
+        name = place.name(placeholder.path)
+        if placeholder.filter is None:
+            if name.path == ("entity", "id") and place.entity:
+                return self._identities[place.entity]
+            if isinstance(passed := name.passed(), str | int) and place.run.caller:
+                return self._identity(Template(as_text(passed)), place.run.caller)
+        if name.is_payload_under_trigger:
+            name = Name(name.run, ("payload", *name.path[1:]))
+        return (_Slot(name, placeholder.filter),)
+
+
+def _names_in(identity: _Identity) -> list[Name]:
+    return [part.name for part in identity if isinstance(part, _Slot)]

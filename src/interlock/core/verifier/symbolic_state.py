@@ -1,0 +1,223 @@
+"""The symbolic state of a run: a variable for each thing that its control flow depends on."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeVar, cast
+
+from interlock.core.inputs import inputs_from
+from interlock.core.verifier.domains import unknown_at
+from interlock.core.verifier.entities import Approvals, Entity
+from interlock.core.verifier.graph import Deferred
+from interlock.core.verifier.logic import Assign, Update, Variable
+from interlock.core.verifier.unknowns import SCALAR_TYPES, Unknown
+from interlock.definition.control import Node, lower
+from interlock.definition.scope import MISSING, canonical_path
+from interlock.definition.template import Template
+from interlock.definition.template.filters import as_text
+from interlock.definition.workflow import LOOP_NAMES, Input, Path, Step, Workflow
+
+V = TypeVar("V", bound=Variable)
+
+# The parts of `trigger` that Interlock fills in itself, whatever the payload holds.
+_BUILT_IN = ("author", "channel_id", "timestamp", "emoji", "message_id", "is_reply")
+# MISSING: the step has no output. None: its output lacks the field.
+FLAG_VALUES = (MISSING, None, False, True)
+
+
+class Run:
+    """A run of the workflow being verified, or of a workflow that the step `call` starts.
+
+    Its variables are created when they are first asked for.
+    """
+
+    def __init__(
+        self, workflow: Workflow, call: Step | None = None, caller: Place | None = None
+    ) -> None:
+        self.workflow = workflow
+        self.program = lower(workflow)
+        self.call = call
+        self.caller = caller
+        # Its callers, outermost first, and then itself.
+        self.lineage: tuple[Run, ...] = (*caller.run.lineage, self) if caller else (self,)
+        self.moved: set[Entity] = set()
+        self.ending = Variable(("completed", "cancelled", "failed"), initial=["completed"])
+        self.failed_step = Variable(tuple(workflow.all_steps))
+        self._variables: list[Variable] = []
+        self._by_key: dict[Hashable, Variable] = {}
+        self._flags: dict[Node, dict[str, Variable]] = {}
+        # The variables that depend on a name, by the first two parts of its path.
+        self._readers: dict[Path, list[Variable]] = defaultdict(list)
+
+    @cached_property
+    def events_asked_for(self) -> frozenset[str | None]:
+        steps = self.workflow.all_steps.values()
+        return frozenset(step.args["for"] for step in steps if step.traits.asks_approval)
+
+    def add(self, variable: V, reads: Iterable[Name] = ()) -> V:
+        """The variable is reset when the run starts, and renewed when one of `reads` changes."""
+        self._variables.append(variable)
+        for name in reads:
+            name.run._readers[name.path[:2]].append(variable)
+        return variable
+
+    def variable(self, key: Hashable, make: Callable[[], V], reads: Iterable[Name] = ()) -> V:
+        if key not in self._by_key:
+            self._by_key[key] = self.add(make(), reads)
+        return cast(V, self._by_key[key])
+
+    def approvals(self, entity: Entity, event: str) -> Approvals:
+        """Each run has its own approvals: a called workflow shares none with its caller."""
+        approvals = self.variable((entity, "approvals", event), Approvals, entity.id_reads)
+        entity.approvals[approvals] = self
+        return approvals
+
+    def flags(self, node: Node) -> Mapping[str, Variable]:
+        """A variable for each of the step's flags that the workflow reads."""
+        if node not in self._flags:
+            is_read = partial(self.workflow.reads_part_of, "steps", node.id, "output")
+            self._flags[node] = {
+                name: self.add(_flag()) for name in node.flag_names if is_read(name)
+            }
+        return self._flags[node]
+
+    def flag_so_far(self, loop: str, node: Node, flag: str) -> Variable:
+        """The value that the items of a loop have given so far to a flag of a step in it."""
+        so_far = self.variable((loop, node, flag), _flag)
+        so_far.neighbour = self.flags(node)[flag]
+        return so_far
+
+    def switch(self, node: Node, purpose: str) -> Variable:
+        """A boolean, at first false, for a fact that the interpreter keeps in its frames."""
+        return self.variable((node, purpose), lambda: Variable((False, True), [False]))
+
+    def restart(self) -> Iterator[Update]:
+        return (Assign(each, each.initial) for each in (*self._variables, self.ending))
+
+    def renew(self, root: str, key: str, known: Mapping[Path, Any] | None = None) -> Deferred:
+        """`root.key` has changed. `known` holds the new values that are literals, by path."""
+
+        def updates() -> Iterator[Update]:
+            for each in (*self._readers[root, key], *self._readers[(root,)]):
+                yield Assign(each, each.renewed)
+            for path, value in (known or {}).items():
+                if is_literal(value) and path in self._by_key:
+                    yield self._by_key[path].becomes(value)
+
+        return updates
+
+
+class Name(NamedTuple):
+    run: Run
+    # The dotted form. `item` and `index` are under ("loop", the id of their step).
+    path: Path
+
+    @property
+    def changes_with_entity(self) -> bool:
+        return self.path[0] == "entity" and self.path[1:] not in (("id",), ("machine",))
+
+    @property
+    def is_payload_under_trigger(self) -> bool:
+        root, *keys = self.path
+        own = (*_BUILT_IN, *self.run.workflow.trigger.spec.variables)
+        return root == "trigger" and bool(keys) and keys[0] not in own
+
+    def value(self) -> Unknown:
+        """The variable for a name that is not tracked."""
+        passed = self.passed()
+        if source := self._source_in_caller(passed):
+            return source.value()
+
+        def make() -> Unknown:
+            unknown = unknown_at(self.path, self.run.workflow)
+            if is_literal(passed):
+                unknown.initial = unknown.equals(passed)
+            return unknown
+
+        return self.run.variable(self.path, make, [self])
+
+    def passed(self) -> Any:
+        """The value that the calling step wrote for this name, or MISSING."""
+        run, (root, *keys) = self
+        is_input = root in ("inputs", "payload") or self.is_payload_under_trigger
+        if run.call is None or len(keys) != 1 or not is_input:
+            return MISSING
+        inputs = run.call.args["inputs"]
+        written = inputs.value if inputs and isinstance(inputs.value, dict) else {}
+        if any("{{" in key for key in written):
+            return MISSING
+        passed = written.get(keys[0], MISSING)
+        if keys[0] in run.workflow.inputs and (passed is MISSING or is_literal(passed)):
+            given = {} if passed is MISSING else {keys[0]: passed}
+            passed = inputs_from(run.workflow.inputs, given).get(keys[0], MISSING)
+            # A default is never rendered, whatever braces it holds.
+            passed = passed if is_literal(passed) else MISSING
+        if root == "trigger" and passed is not None:
+            return as_text(passed) if type(passed) in SCALAR_TYPES else MISSING
+        return passed
+
+    def _source_in_caller(self, passed: Any) -> Name | None:
+        """The caller's name for a text that it passes unchanged."""
+        caller, declared = self.run.caller, self.run.workflow.inputs.get(self.path[-1], Input())
+        is_unchanged = declared.type == "string" and declared.default is None
+        if caller is None or not isinstance(passed, str) or not is_unchanged:
+            return None
+        if (only := Template(passed).whole) and only.filter is None:
+            source = caller.name(only.path)
+            return source if _is_text(source) else None
+        return None
+
+
+class Place(NamedTuple):
+    """Where in a run a name is read."""
+
+    run: Run
+    entity: Entity | None = None
+    # The step whose items `item` and `index` are.
+    loop: str | None = None
+    in_on_failure: bool = False
+
+    def name(self, path: Path) -> Name:
+        path = canonical_path(path, self.run.workflow.all_steps)
+        if path[0] in LOOP_NAMES and self.loop:
+            path = ("loop", self.loop, *path)
+        return Name(self.run, path)
+
+    def tracked(self, name: Name) -> Variable | None:
+        """The variable for a name whose every value is known, and set as the run goes."""
+        match name.path:
+            case ("entity", "state") if self.entity:
+                return self.entity.known
+            case ("error", "step") if self.in_on_failure:
+                return self.run.failed_step
+            case ("steps", step, "output", flag) if step in self.run.program.nodes:
+                return self.run.flags(self.run.program.nodes[step]).get(flag)
+        return None
+
+    def term(self, shape: Hashable, names: list[Name]) -> Unknown:
+        """The variable for a sub-expression that the verifier does not analyse."""
+        entity = self.entity if any(name.path[0] == "entity" for name in names) else None
+        reads = [*names, *(entity.id_reads if entity else ())]
+        unknown = self.run.variable((entity, shape), partial(Unknown, assumes_type=True), reads)
+        if entity and any(name.changes_with_entity for name in names):
+            entity.readers.add(unknown)
+        return unknown
+
+
+def is_literal(value: Any) -> bool:
+    return type(value) in SCALAR_TYPES and not (isinstance(value, str) and "{{" in value)
+
+
+def _flag() -> Variable:
+    return Variable(FLAG_VALUES, [MISSING])
+
+
+def _is_text(name: Name) -> bool:
+    match name.path:
+        case ("trigger", key, *_):
+            return key != "is_reply"
+        case ("inputs", key) if key in name.run.workflow.inputs:
+            return name.run.workflow.inputs[key].type == "string"
+    return False
