@@ -4,10 +4,9 @@ import asyncio
 import logging
 import os
 import signal
-import socket
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, ExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -75,28 +74,22 @@ class Started:
 
 def serve(options: ServeOptions, announce: Callable[[Started], None]) -> None:
     """Block until SIGTERM or SIGINT. Raises InterlockError for anything that stops start-up."""
+    with asyncio.Runner(loop_factory=_new_loop) as runner:
+        runner.run(_serve(options, announce))
+
+
+async def _serve(options: ServeOptions, announce: Callable[[Started], None]) -> None:
     address = listening.parse_address(options.listen)
     public_url = options.public_url and listening.checked_public_url(options.public_url)
     listening.allow_many_connections()
-    with ExitStack() as held:
+    async with AsyncExitStack() as held:
         with _file_errors():
             folder = DataFolder(options.data)
             if database := sqlite_path(options.db or folder.database_url):
                 held.enter_context(sole_server(database))
         listener = held.enter_context(listening.listen(*address))
-        runner = held.enter_context(asyncio.Runner(loop_factory=_new_loop))
-        runner.run(_serve(options, folder, listener, public_url, announce))
+        url = listening.local_url(listener)
 
-
-async def _serve(
-    options: ServeOptions,
-    folder: DataFolder,
-    listener: socket.socket,
-    public_url: str | None,
-    announce: Callable[[Started], None],
-) -> None:
-    url = listening.local_url(listener)
-    async with AsyncExitStack() as held:
         engine, link = await _open_engine(options, folder, public_url or url)
         held.push_async_callback(engine.close)
         held.enter_context(observing(engine.node))
@@ -107,6 +100,7 @@ async def _serve(
         stop, local_token = _stop_signal(), LocalToken(engine, folder, url)
         started = await _prepare(engine, options, folder, url, local_token)
         held.push_async_callback(local_token.revoke)
+
         relay = partial(add_relay, is_open=options.is_open)
         server = HttpServer(engine, relay, has_public_url=bool(public_url))
         server.service.local_token = local_token
@@ -119,6 +113,7 @@ async def _serve(
         with _file_errors():
             local_token.announce()
         announce(started)
+
         await (link.run_until(stop) if link else stop.wait())
         # The socket stays open meanwhile, so that callers are told why they are refused.
         await server.drain(options.grace_seconds)
@@ -199,13 +194,13 @@ def _admin_token_from_environment() -> str:
 
 
 def _stop_signal() -> asyncio.Event:
-    loop, told = asyncio.get_running_loop(), asyncio.Event()
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         if sys.platform == "win32":
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(told.set))
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         else:
-            loop.add_signal_handler(number, told.set)
-    return told
+            loop.add_signal_handler(number, stop.set)
+    return stop
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

@@ -6,7 +6,7 @@ import pytest
 from interlock.engine.commands import channels, chat, members
 from interlock.nostr.auth import http_auth_header
 from interlock.nostr.event import Event
-from interlock.relay.enrolment import admit
+from interlock.relay.enrolment import Client
 from interlock.relay.filters import read_filter
 from interlock.relay.history import History
 from interlock.store.relay_events import rows_of
@@ -14,6 +14,7 @@ from tests.support.relay import relay_site
 
 on_both = pytest.mark.parametrize("database_kind", ["sqlite", "postgres"])
 PART_BYTES = 100_000
+MOST_EVENTS = 500
 LONG = "é" * 20_000
 
 
@@ -31,12 +32,9 @@ async def said(ann):
 
 
 async def begun(site, reader, wanted):
-    history = History(site.world.engine, site.world.engine.first_community.id, reader.id)
-
-    async def job(work):
-        await history.find(work, await admit(work, reader.id), [read_filter(wanted)])
-
-    await site.world.engine.read(site.world.engine.first_community.id, job)
+    client = Client(site.world.engine, site.world.engine.first_community.id, reader.id)
+    history = History(client, [read_filter(wanted, MOST_EVENTS)])
+    await client.read(history.begin)
     return history
 
 
@@ -132,7 +130,7 @@ async def test_odd_filters_find_the_same_stored_as_live(site, ann, caplog):
     for wanted in (*matching, *others):
         expected, wanted = wanted in matching, {"kinds": [9]} | wanted
         assert await ann.query(wanted) == [event] * expected
-        assert read_filter(wanted).matches(Event(**event), site.general) == expected
+        assert read_filter(wanted, MOST_EVENTS).matches(Event(**event), site.general) == expected
     names = list(map(str, kinds))
     too_many = [{"kinds": [9]} | {f"#{chr(0x4E00 + number)}": [] for number in range(2000)}]
     for path, filters in (

@@ -1,13 +1,35 @@
-"""Decides which keys may use the relay."""
+"""Decides which keys may use the relay, and runs jobs as such a key."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
 
 from interlock.core.authority import Audience
 from interlock.definition.template.filters import npub
 from interlock.engine.authority.audiences import members_in
 from interlock.engine.commands.channels import require_own_channels
+from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.store import audit
 from interlock.store.members import MEMBERS, MemberRow
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Client:
+    """A key that has authenticated. Each of its jobs checks again that it is a member."""
+
+    engine: Engine
+    community: str
+    key: str
+
+    async def read(self, job: Callable[[Work, MemberRow], Awaitable[T]]) -> T:
+        async def as_member(work: Work) -> T:
+            return await job(work, await admit(work, self.key))
+
+        return await self.engine.read(self.community, as_member)
 
 
 async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:

@@ -28,7 +28,7 @@ _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 @dataclass(frozen=True, slots=True)
 class Filter(Criteria):
-    limit: int | None = None
+    limit: int = 0
 
     def matches(self, event: Event, channel: str | None) -> bool:
         """The channel is passed separately, because a reaction's tags do not name it."""
@@ -47,7 +47,7 @@ class Filter(Criteria):
         )
 
 
-def read_filter(given: Any) -> Filter:
+def read_filter(given: Any, most_events: int) -> Filter:
     """Raises Invalid for a malformed filter. Unknown fields are ignored, as NIP-01 requires."""
     if not isinstance(given, dict):
         raise _invalid("a filter must be a JSON object")
@@ -68,7 +68,7 @@ def read_filter(given: Any) -> Filter:
         since=_number(given.get("since", 0), "since"),
         until=_number(given.get("until", END_OF_TIME), "until"),
         before_id=as_hex(str(given["before_id"]), "`before_id`") if "before_id" in given else None,
-        limit=_number(given["limit"], "limit") if "limit" in given else None,
+        limit=min(_number(given.get("limit", most_events), "limit"), most_events),
     )
 
 

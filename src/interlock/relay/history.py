@@ -6,14 +6,14 @@ an event that is deleted before its part is read is replaced with the next older
 
 from collections import deque
 from collections.abc import AsyncIterator, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 
-from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.nostr.event import Event
 from interlock.relay import reads, run_events
-from interlock.relay.enrolment import admit
+from interlock.relay.enrolment import Client
 from interlock.relay.filters import Filter
 from interlock.relay.host import relay_keys
 from interlock.relay.visibility import Outgoing, visibility_of
@@ -24,96 +24,75 @@ from interlock.store.relay_events import Match, head_of, newest_matches, rows_of
 _Found = Match | Event
 
 
-@dataclass(frozen=True, slots=True)
-class _Page:
-    wanted: Filter
-    limit: int
-    found: list[_Found]
-
-
 class History:
     """Events that the reader may not see are silently left out."""
 
-    def __init__(self, engine: Engine, community: str, key: str) -> None:
+    def __init__(self, client: Client, filters: Sequence[Filter]) -> None:
         # Live delivery takes over after this `seq`.
         self.head = 0
-        self._read = partial(engine.read, community)
-        self._host = engine.node.host_of(community)
-        self._key = key
-        self._unsearched: list[Filter] = []
-        self._pages: deque[_Page] = deque()
+        self._client = client
+        self._filters = filters
+        # What `begin` has found for the first filters. The others are searched when they are due.
+        self._found: deque[list[_Found]] = deque()
         # The part that has been read, by id. None marks an event that has gone since it was found.
         self._part: dict[str, Event | None] = {}
         self._sent: set[str] = set()
 
-    async def find(self, work: Work, reader: MemberRow, filters: Sequence[Filter]) -> None:
+    async def begin(self, work: Work, reader: MemberRow) -> None:
         """Search, and read the first part too, so that a short answer comes from one snapshot."""
-        self.head = await head_of(work.tx)
-        self._pages = await self._search_some(work, reader, filters)
-        self._unsearched = list(filters[len(self._pages) :])
-        matches = self._next_part(work, (each for page in self._pages for each in page.found))
+        self.head, self._found = await head_of(work.tx), deque()
+        room = work.limits.relay_filter_events * work.limits.relay_filters
+        for wanted in self._filters:
+            self._found.append(await self._search(wanted, work, reader))
+            if (room := room - len(self._found[-1])) <= 0:
+                break
+        matches = self._next_part(work, chain(*self._found))
         self._part = {row.id: Outgoing.of(row).event for row in await rows_of(work.tx, matches)}
 
     async def events(self) -> AsyncIterator[Event]:
         """Yield each filter's events, newest first, without repeats. Call once, outside a job."""
-        while self._pages or self._unsearched:
-            if not self._pages:
-                self._pages = await self._read(self._search_more)
-                del self._unsearched[: len(self._pages)]
-            page = self._pages.popleft()
+        read, earlier = self._client.read, self._found
+        for wanted in self._filters:
+            found = earlier.popleft() if earlier else await read(partial(self._search, wanted))
             while True:
-                for index in range(len(page.found)):
-                    if event := await self._take(page, index):
+                for index in range(len(found)):
+                    if event := await self._take(found, index):
                         self._sent.add(event.id)
                         yield event
-                lost = sum(each.id not in self._sent for each in page.found)
-                if not lost or len(page.found) < page.limit:
+                lost = sum(each.id not in self._sent for each in found)
+                if not lost or len(found) < wanted.limit:
                     break
-                page = await self._read(partial(self._search_beyond, page=page, limit=lost))
+                last = found[-1]
+                wanted = replace(wanted, until=last.created_at, before_id=last.id, limit=lost)
+                found = await read(partial(self._search, wanted))
 
-    async def _take(self, page: _Page, index: int) -> Event | None:
-        found = page.found[index]
-        if found.id in self._sent:
+    async def _take(self, found: list[_Found], index: int) -> Event | None:
+        item = found[index]
+        if item.id in self._sent:
             return None
-        if isinstance(found, Event):
-            return run_events.signed(relay_keys(self._host), found)
-        if found.id not in self._part:
-            self._part = await self._read(partial(self._later_part, found=page.found[index:]))
-        return self._part.pop(found.id)
+        if isinstance(item, Event):
+            host = self._client.engine.node.host_of(self._client.community)
+            return run_events.signed(relay_keys(host), item)
+        if item.id not in self._part:
+            self._part = await self._client.read(partial(self._later_part, found[index:]))
+        return self._part.pop(item.id)
 
-    async def _search_some(
-        self, work: Work, reader: MemberRow, filters: Sequence[Filter]
-    ) -> deque[_Page]:
-        """Search the first filters, until they have found as many events as a subscription may."""
-        most, pages = work.limits.relay_filter_events, deque[_Page]()
-        room = most * work.limits.relay_filters
-        for each in filters:
-            limit = most if each.limit is None else min(each.limit, most)
-            pages.append(await self._search(work, reader, each, limit))
-            if (room := room - len(pages[-1].found)) <= 0:
-                break
-        return pages
-
-    async def _search_more(self, work: Work) -> deque[_Page]:
-        return await self._search_some(work, await admit(work, self._key), self._unsearched)
-
-    async def _search(self, work: Work, reader: MemberRow, wanted: Filter, limit: int) -> _Page:
+    async def _search(self, wanted: Filter, work: Work, reader: MemberRow) -> list[_Found]:
         found: list[_Found] = []
-        for search in reads.searches(work, reader, wanted) if limit else ():
-            found += await newest_matches(work.tx, search, self.head, limit)
-        if limit and run_events.are_wanted(wanted):
-            found += await run_events.find(work, reader, wanted, limit)
+        if not wanted.limit:
+            return found
+        for search in reads.searches(work, reader, wanted):
+            found += await newest_matches(work.tx, search, self.head, wanted.limit)
+        if run_events.are_wanted(wanted):
+            found += await run_events.find(work, reader, wanted)
         found.sort(key=lambda each: (-each.created_at, each.id))
-        return _Page(wanted, limit, found[:limit])
+        return found[: wanted.limit]
 
-    async def _search_beyond(self, work: Work, page: _Page, limit: int) -> _Page:
-        older = replace(page.wanted, until=page.found[-1].created_at, before_id=page.found[-1].id)
-        return await self._search(work, await admit(work, self._key), older, limit)
-
-    async def _later_part(self, work: Work, found: Sequence[_Found]) -> dict[str, Event | None]:
+    async def _later_part(
+        self, found: Sequence[_Found], work: Work, reader: MemberRow
+    ) -> dict[str, Event | None]:
         """Access is checked again, since a slow client may have lost it after the search."""
-        await admit(work, self._key)
-        visibility = (await visibility_of(work.tx, [self._key]))[self._key]
+        visibility = (await visibility_of(work.tx, [reader.id]))[reader.id]
         matches = self._next_part(work, found)
         part: dict[str, Event | None] = dict.fromkeys(match.id for match in matches)
         for stored in map(Outgoing.of, await rows_of(work.tx, matches)):

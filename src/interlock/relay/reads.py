@@ -29,7 +29,7 @@ def read_filters(
     most = max(limits.relay_filters, HTTP_FILTERS if by_http else 0)
     if not 0 < len(given) <= most:
         raise Invalid(f"send 1 to {most} filters (relay_filters)")
-    filters = [read_filter(each) for each in given]
+    filters = [read_filter(each, limits.relay_filter_events) for each in given]
     if len(channels_named_by(filters) or ()) == 1:
         return filters
     for wanted in filters:
@@ -66,7 +66,7 @@ async def require_one_readable(work: Work, reader: MemberRow, channels: frozense
     raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
 
 
-async def count(work: Work, reader: MemberRow, filters: Sequence[Filter]) -> int:
+async def count(filters: Sequence[Filter], work: Work, reader: MemberRow) -> int:
     """Answer a NIP-45 count. A filter's `limit` is ignored."""
     if any(map(run_events.are_wanted, filters)):
         raise Invalid("run events (46001 to 46007) are not stored, so they cannot be counted")

@@ -73,7 +73,7 @@ def are_wanted(wanted: Filter) -> bool:
     return wanted.kinds is not None and not wanted.kinds.isdisjoint(KINDS)
 
 
-async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> list[Event]:
+async def find(work: Work, reader: MemberRow, wanted: Filter) -> list[Event]:
     """Return events newest first. They are unsigned, so that signing can be outside the job."""
     runs = await readable_runs(work.tx, reader, wanted, RUNS_SEARCHED)
     steps = await steps_of(work.tx, [run.id for run in runs], limit=STEPS_SEARCHED)
@@ -83,7 +83,7 @@ async def find(work: Work, reader: MemberRow, wanted: Filter, limit: int) -> lis
         if moment.kind in (wanted.kinds or ()) and wanted.since <= moment.at // 1000 <= wanted.until
     ]
     moments = await _without_private_errors(work, moments)
-    return list(islice(_newest(relay_keys(work.host), moments, wanted), limit))
+    return list(islice(_newest(relay_keys(work.host), moments, wanted), wanted.limit))
 
 
 async def since(work: Work, cursor: int) -> list[Moment]:

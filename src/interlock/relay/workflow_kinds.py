@@ -1,6 +1,8 @@
 """Handles workflow definitions, manual runs and answers to approvals."""
 
+from interlock.definition.cron import numbered_weekdays
 from interlock.definition.jsontext import parse_json
+from interlock.definition.workflow import Workflow
 from interlock.engine.approvals import answers
 from interlock.engine.authority import access
 from interlock.engine.commands import workflows
@@ -12,7 +14,6 @@ from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind
 from interlock.relay.host import slot_of, store_event
 from interlock.relay.submission import STORED, SUPERSEDED, Submission, Verdict, response
-from interlock.relay.weekdays import weekday_remarks
 from interlock.store.relay_events import RELAY_EVENTS
 from interlock.store.workflows import WORKFLOWS
 
@@ -45,7 +46,7 @@ async def save(sent: Submission) -> Verdict:
     store_event(work.tx, event, channel, slot)
     secret = {"webhook_secret": saved.webhook_secret} if saved.webhook_secret else {}
     warnings = [f"line {each.span.line}: {each.message}" for each in saved.diagnostics]
-    warnings += weekday_remarks(sent.draft.parsed.unwrap())
+    warnings += _weekday_remarks(sent.draft.parsed.unwrap())
     return response(
         workflow_id=workflow_id, **secret, **({"warnings": warnings} if warnings else {})
     )
@@ -88,3 +89,17 @@ async def answer(sent: Submission) -> Verdict:
 
 def _workflow_id(event: Event) -> str:
     return tags.as_uuid(tags.only(event, "d"), "the `d` tag")
+
+
+def _weekday_remarks(definition: Workflow) -> list[str]:
+    """Name the days of a cron, because Buzz's apps differ on whether 1 is Sunday or Monday.
+
+    Outside the relay, numbers mean what they do in any crontab, and need no remark.
+    """
+    cron = definition.trigger.schedule and definition.trigger.args["cron"]
+    # A cron with more than five fields already gets a warning that names the days.
+    days = numbered_weekdays(cron) if cron and len(cron.split()) == 5 else []
+    if not days:
+        return []
+    listed = " and ".join(filter(None, [", ".join(days[:-1]), days[-1]]))
+    return [f'the cron "{cron}" runs on {listed}; if other days were meant, write their names']

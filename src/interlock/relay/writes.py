@@ -5,14 +5,13 @@ from collections.abc import Awaitable, Callable
 import msgspec
 
 from interlock.definition.jsontext import require_clean
-from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, Invalid, TooLarge
 from interlock.limits import Limits
 from interlock.nostr.event import Event, verify_event
 from interlock.nostr.kinds import Kind
 from interlock.relay import channel_kinds, chat_kinds, workflow_kinds
-from interlock.relay.enrolment import admit
+from interlock.relay.enrolment import Client, admit
 from interlock.relay.submission import DUPLICATE, Submission, Verdict
 from interlock.store.events import EVENTS
 from interlock.store.receipts import RECEIPTS, ReceiptRow, live_receipt
@@ -43,22 +42,21 @@ HANDLERS: dict[int, Handler] = {
 }
 
 
-async def submit(
-    engine: Engine, community: str, key: str, event: Event, *, is_open: bool = False
-) -> Verdict:
+async def submit(client: Client, event: Event, *, is_open: bool) -> Verdict:
     """Carry out an event from an authenticated key, once. If it raises, nothing has changed."""
-    check_event(event, key, engine.node.limits)
+    node = client.engine.node
+    check_event(event, client.key, node.limits)
     handler = HANDLERS.get(event.kind)
     if handler is None:
         raise Forbidden(f"unknown event kind {event.kind}", code="unknown_kind")
-    draft = await engine.node.catalog.draft(event.content) if event.kind == Kind.WORKFLOW else None
+    draft = await node.catalog.draft(event.content) if event.kind == Kind.WORKFLOW else None
 
     async def job(work: Work) -> Verdict:
-        author = await admit(work, key)
+        author = await admit(work, client.key)
         _require_timely(work, event)
         return await _once(handler, Submission(work, author, event, is_open, draft))
 
-    return await engine.write(community, job, shed=True)
+    return await client.engine.write(client.community, job, shed=True)
 
 
 def check_event(event: Event, key: str, limits: Limits) -> None:

@@ -5,7 +5,7 @@ import logging
 import re
 import socket
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from aiohttp import web
@@ -16,7 +16,7 @@ from interlock.engine.engine import Engine
 from interlock.errors import InterlockError, Unavailable
 from interlock.server.api import ROUTES
 from interlock.server.console import files as console
-from interlock.server.requests import answers, identity
+from interlock.server.requests import answers, identity, tenancy
 from interlock.server.requests.bodies import expire_now
 from interlock.server.service import SERVICE, Service
 
@@ -25,7 +25,6 @@ SEND_SECONDS = 30
 SLOWEST_BYTES_PER_SECOND = 100_000
 # A smaller answer fits in the socket's own buffer.
 _LARGE_ANSWER_BYTES = 64 * 1024
-_PREFIXES = ("", "/c/{community}")
 _BACKLOG = 1024
 # At shutdown, a request that has run out of time has this long to send its answer.
 _ANSWER_SECONDS = 1.0
@@ -35,9 +34,6 @@ _HTTP_PROBLEMS = {
     405: ("method_not_allowed", "this route does not take that method; see the Allow header"),
     408: ("request_timeout", None),
 }
-
-# Adds routes under each of the given path prefixes.
-AddRoutes = Callable[[web.Application, Service, tuple[str, ...]], None]
 
 log = logging.getLogger(__name__)
 
@@ -52,11 +48,18 @@ log.addFilter(_is_not_the_senders_fault)
 
 class HttpServer:
     def __init__(
-        self, engine: Engine, *more_routes: AddRoutes, has_public_url: bool = False
+        self,
+        engine: Engine,
+        add_relay: Callable[[web.Application], None],
+        *,
+        has_public_url: bool = False,
     ) -> None:
-        self.service = Service(engine, has_public_url)
+        app = web.Application(middlewares=[_measure, _answer_errors])
+        self.service = app[SERVICE] = Service(engine, has_public_url)
+        _add_routes(app.router)
+        add_relay(app)
         self._runner = web.AppRunner(
-            _application(self.service, more_routes),
+            app,
             # Paths and queries hold resume tokens and webhook secrets.
             access_log=None,
             logger=log,
@@ -85,20 +88,15 @@ class HttpServer:
         await self._runner.cleanup()
 
 
-def _application(service: Service, more_routes: Iterable[AddRoutes]) -> web.Application:
-    app = web.Application(middlewares=[_measure, _answer_errors])
-    app[SERVICE] = service
-    for prefix in _PREFIXES:
+def _add_routes(router: web.UrlDispatcher) -> None:
+    for prefix in ("", tenancy.PREFIX):
         for route in ROUTES:
             # aiohttp's own pattern leaves out braces, which an entity's id may hold.
             path = re.sub(r"\{(\w+)\}", r"{\1:[^/]+}", prefix + route.path)
-            app.router.add_route(route.method, path, route.handle)
+            router.add_route(route.method, path, route.handle)
             if route.method == "GET" and not route.for_members:
-                app.router.add_route("HEAD", path, route.handle)
-    console.install(app)
-    for add_routes in more_routes:
-        add_routes(app, service, _PREFIXES)
-    return app
+                router.add_route("HEAD", path, route.handle)
+        console.add_routes(router, prefix)
 
 
 @web.middleware
@@ -107,7 +105,9 @@ async def _measure(request: web.Request, handler: Handler) -> web.StreamResponse
     response = await handler(request)
     route = request.match_info.route
     # An unmatched request's path and method are whatever its sender chose.
-    path = route.resource.canonical.removeprefix(_PREFIXES[1]) or "/" if route.resource else "other"
+    path = (
+        route.resource.canonical.removeprefix(tenancy.PREFIX) or "/" if route.resource else "other"
+    )
     seconds = time.monotonic() - began
     request.app[SERVICE].metrics.answered(route.method, path, response.status, seconds)
     return response
@@ -152,14 +152,11 @@ async def _send_if_large(request: web.Request, response: web.StreamResponse) -> 
     budgets = request.app[SERVICE].budgets
     if request.method == "GET":
         budgets.count_body(request, len(body))
-    try:
+    with answers.abort_on_failure(request):
         async with asyncio.timeout(SEND_SECONDS + len(body) / SLOWEST_BYTES_PER_SECOND) as wait:
             with budgets.waiting(request, partial(expire_now, wait)):
                 await response.prepare(request)
                 await response.write_eof()
-    except (ConnectionError, TimeoutError):
-        if transport := request.transport:
-            transport.abort()
 
 
 def _http_problem(request: web.Request, error: web.HTTPException) -> web.Response:

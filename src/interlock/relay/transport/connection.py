@@ -5,6 +5,7 @@ import logging
 import secrets
 import time
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -15,7 +16,7 @@ from interlock.nostr.auth import verify_socket_auth
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
 from interlock.relay import reads, writes
-from interlock.relay.enrolment import admit
+from interlock.relay.enrolment import Client, admit
 from interlock.relay.filters import Filter
 from interlock.relay.history import History
 from interlock.relay.submission import STORED, Verdict
@@ -24,6 +25,7 @@ from interlock.relay.transport.peer import Peer, Subscription, frame
 from interlock.relay.transport.refusals import explain
 from interlock.relay.transport.state import Relay
 from interlock.server.requests import identity, tenancy
+from interlock.store.members import MemberRow
 from interlock.store.relay_events import head_of
 
 _VERBS = "AUTH, EVENT, REQ, COUNT and CLOSE"
@@ -137,7 +139,7 @@ class _Connection:
 
         async def job(work: Work) -> int:
             verify_socket_auth(event, self.challenge, self.url, work.now // 1000)
-            await self.relay.admit(work, event.pubkey)
+            await admit(work, event.pubkey, is_open=self.relay.is_open)
             return await head_of(work.tx)
 
         engine = self.relay.engine
@@ -149,22 +151,23 @@ class _Connection:
         return STORED
 
     async def _publish(self, event: Event) -> Verdict:
-        self._spend_frame()
+        client = self._authenticated_client()
         if event.kind == Kind.PRESENCE:
             writes.check_event(event, self.peer.key, self.relay.limits)
             return STORED
         self.relay.events.spend(self.community, self.peer.key)
-        return await self.relay.submit(self.community, self.peer.key, event)
+        return await writes.submit(client, event, is_open=self.relay.is_open)
 
     async def _answer_request(self, verb: str, name: str, given: Sequence[msgspec.Raw]) -> None:
         try:
-            self._spend_frame()
+            client = self._authenticated_client()
             objects = list(map(frames.filter_object, given))
             filters = reads.read_filters(objects, self.peer.key, self.relay.limits)
             if verb == "COUNT":
-                await self._count(name, filters)
+                count = await client.read(partial(reads.count, filters))
+                await self.peer.reply(frame("COUNT", name, {"count": count}))
             else:
-                await self._subscribe(name, filters, sum(map(len, given)))
+                await self._subscribe(client, name, filters, sum(map(len, given)))
         except Exception as error:
             await self._close(name, _refusal(error))
 
@@ -172,15 +175,7 @@ class _Connection:
         self.peer.subscriptions.pop(name, None)
         await self.peer.reply(frame("CLOSED", name, why))
 
-    async def _count(self, name: str, filters: list[Filter]) -> None:
-        async def job(work: Work) -> int:
-            reader = await admit(work, self.peer.key)
-            return await reads.count(work, reader, filters)
-
-        count = await self.relay.engine.read(self.community, job)
-        await self.peer.reply(frame("COUNT", name, {"count": count}))
-
-    async def _subscribe(self, name: str, filters: list[Filter], size: int) -> None:
+    async def _subscribe(self, client: Client, name: str, filters: list[Filter], size: int) -> None:
         peer, limits, channels = self.peer, self.relay.limits, reads.channels_named_by(filters)
         others = [each.size for each in peer.subscriptions.values() if each.id != name]
         if len(others) >= limits.relay_subscriptions:
@@ -188,15 +183,14 @@ class _Connection:
         if sum(others) + size > limits.relay_subscription_bytes:
             raise Unavailable("too many filters; close a subscription (relay_subscription_bytes)")
         subscription = peer.subscriptions[name] = Subscription(name, filters, channels, size)
-        history = History(self.relay.engine, self.community, peer.key)
+        history = History(client, filters)
 
-        async def job(work: Work) -> None:
-            reader = await admit(work, peer.key)
+        async def job(work: Work, reader: MemberRow) -> None:
             if channels:
                 await reads.require_one_readable(work, reader, channels)
-            await history.find(work, reader, filters)
+            await history.begin(work, reader)
 
-        await self.relay.engine.read(self.community, job)
+        await client.read(job)
         async for event in history.events():
             if peer.is_ending:
                 return
@@ -204,10 +198,12 @@ class _Connection:
         peer.push(frame("EOSE", name))
         peer.go_live(subscription, history.head)
 
-    def _spend_frame(self) -> None:
+    def _authenticated_client(self) -> Client:
+        """Also counts the frame against the key's rate limit."""
         if not self.peer.key:
             raise Unauthenticated("answer the AUTH challenge first")
         self.relay.frames.spend(self.community, self.peer.key)
+        return Client(self.relay.engine, self.community, self.peer.key)
 
 
 def _refusal(error: Exception, kind: int | None = None) -> str:

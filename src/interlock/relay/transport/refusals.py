@@ -5,7 +5,12 @@ from interlock.definition.jsontext import repair_text
 from interlock.nostr.kinds import Kind
 
 _WORKFLOW_KINDS = (Kind.WORKFLOW, Kind.START_RUN, Kind.GRANT, Kind.DENY)
-# By code: the prefix, and the HTTP status.
+# The prefix of the message, and the HTTP status.
+_BY_TYPE = {
+    errors.Overloaded: ("rate-limited", 429),
+    errors.Unavailable: ("error", 503),
+    errors.Unauthenticated: ("auth-required", 401),
+}
 _BY_CODE = {
     "not_a_channel_member": ("restricted", 400),
     "channel_is_private": ("restricted", 400),
@@ -22,20 +27,10 @@ _BY_CODE = {
 
 def explain(error: errors.InterlockError, kind: int | None = None) -> tuple[str, int]:
     """Return the message for an OK, a CLOSED or an HTTP body, and the HTTP status."""
-    prefix, status = _classify(error, kind)
+    by_type = (answer for each, answer in _BY_TYPE.items() if isinstance(error, each))
+    prefix, status = next(by_type, None) or _BY_CODE.get(error.code, ("invalid", 400))
+    if isinstance(error, errors.Forbidden) and kind in _WORKFLOW_KINDS and status == 400:
+        prefix = "forbidden"
     is_outsider = error.code == "not_a_channel_member" and prefix == "restricted"
     text = "not a channel member" if is_outsider else repair_text(error.message)
     return f"{prefix}: {text}", status
-
-
-def _classify(error: errors.InterlockError, kind: int | None) -> tuple[str, int]:
-    if isinstance(error, errors.Overloaded):
-        return "rate-limited", 429
-    if isinstance(error, errors.Unavailable):
-        return "error", 503
-    if isinstance(error, errors.Unauthenticated):
-        return "auth-required", 401
-    prefix, status = _BY_CODE.get(error.code, ("invalid", 400))
-    if isinstance(error, errors.Forbidden) and kind in _WORKFLOW_KINDS and status == 400:
-        return "forbidden", status
-    return prefix, status

@@ -1,33 +1,34 @@
 """The relay's HTTP routes. Their errors are Buzz's `{"error": text}`, not problem documents."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
-from importlib.metadata import version
 from typing import Any
 
 import msgspec
 from aiohttp import web
 
+from interlock import __version__
 from interlock.definition.jsontext import require_clean
 from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, NotFound, TooLarge, Unauthenticated
-from interlock.relay import reads
-from interlock.relay.enrolment import admit
+from interlock.relay import reads, writes
+from interlock.relay.enrolment import Client, admit
 from interlock.relay.filters import Filter
 from interlock.relay.history import History
 from interlock.relay.transport import frames, run_routes
-from interlock.relay.transport.arrays import send_array
 from interlock.relay.transport.connection import serve_socket
 from interlock.relay.transport.refusals import explain
-from interlock.relay.transport.state import RELAY, Relay
+from interlock.relay.transport.state import Relay
 from interlock.server.requests import identity, tenancy
+from interlock.server.requests.answers import HEADERS, abort_on_failure
 from interlock.server.requests.bodies import read_body
-from interlock.server.service import Service
+from interlock.server.service import SERVICE
 from interlock.store.members import MemberRow
 
 NIP_11_TYPE = "application/nostr+json"
 _NIPS = [1, 9, 10, 11, 25, 29, 42, 45, 98]
-_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_CHUNK_BYTES = 64 * 1024
 # NIP-11 requires that a client in a browser can read the document from any origin.
 _ANY_ORIGIN = {
     "Access-Control-Allow-Origin": "*",
@@ -36,38 +37,31 @@ _ANY_ORIGIN = {
 }
 
 Handler = Callable[[Relay, web.Request], Awaitable[web.StreamResponse]]
-Reader = Callable[[Work, MemberRow, web.Request], Awaitable[Any]]
+Reader = Callable[[web.Request, Work, MemberRow], Awaitable[Any]]
 
 
-def add_relay(
-    app: web.Application, service: Service, prefixes: tuple[str, ...], *, is_open: bool = False
-) -> None:
-    app[RELAY] = Relay(service, is_open=is_open)
+def add_relay(app: web.Application, *, is_open: bool = False) -> None:
+    relay, runs = Relay(app[SERVICE], is_open=is_open), "/workflows/{workflow}/runs"
     table: list[tuple[str, str, Handler]] = [
         ("GET", "/", _root),
         ("GET", "/info", _information),
         ("POST", "/events", _post_event),
         ("POST", "/query", _query),
         ("POST", "/count", _count),
-        ("GET", "/workflows/{workflow}/runs", partial(_read, run_routes.runs)),
-        (
-            "GET",
-            "/workflows/{workflow}/runs/{run}/approvals",
-            partial(_read, run_routes.approvals),
-        ),
+        ("GET", runs, partial(_read, run_routes.runs)),
+        ("GET", runs + "/{run}/approvals", partial(_read, run_routes.approvals)),
     ]
-    for prefix in prefixes:
+    for prefix in ("", tenancy.PREFIX):
         for method, path, handler in table:
-            app.router.add_route(method, prefix + path, partial(_answer, handler))
-        if prefix:
-            app.router.add_route("GET", prefix, partial(_answer, _root))
+            app.router.add_route(method, prefix + path, partial(_answer, handler, relay))
+    app.router.add_route("GET", tenancy.PREFIX, partial(_answer, _root, relay))
 
 
-async def _answer(handler: Handler, request: web.Request) -> web.StreamResponse:
+async def _answer(handler: Handler, relay: Relay, request: web.Request) -> web.StreamResponse:
     try:
         for value in request.match_info.values():
             require_clean(value, "the path")
-        return await handler(request.app[RELAY], request)
+        return await handler(relay, request)
     except InterlockError as error:
         return _refused(error)
 
@@ -75,9 +69,14 @@ async def _answer(handler: Handler, request: web.Request) -> web.StreamResponse:
 async def _root(relay: Relay, request: web.Request) -> web.StreamResponse:
     if request.headers.get("Upgrade", "").strip().lower() == "websocket":
         return await serve_socket(relay, request)
-    if NIP_11_TYPE in request.headers.get("Accept", ""):
+    accept, path = request.headers.get("Accept", ""), request.rel_url.raw_path
+    if accept.startswith("text/html") and path.endswith("/"):
+        # A browser gets a relative address, which holds behind a proxy's prefix too.
+        console = "console/"
+    elif NIP_11_TYPE in accept:
         return await _information(relay, request)
-    console = request.rel_url.raw_path.rstrip("/") + "/console/"
+    else:
+        console = path.rstrip("/") + "/console/"
     return web.Response(status=302, headers={"Location": console, "Vary": "Accept"})
 
 
@@ -90,7 +89,7 @@ async def _information(relay: Relay, request: web.Request) -> web.Response:
         "self": relay.engine.node.host_of(community.id).own_id,
         "supported_nips": _NIPS,
         "software": "interlock",
-        "version": version("interlock"),
+        "version": __version__,
         "limitation": {
             "max_message_length": limits.relay_frame_bytes,
             "max_content_length": limits.relay_content_bytes,
@@ -112,10 +111,10 @@ async def _information(relay: Relay, request: web.Request) -> web.Response:
 
 
 async def _post_event(relay: Relay, request: web.Request) -> web.Response:
-    community, key, body = await _signed(relay, request)
+    client, body = await _signed(relay, request)
     event = frames.event(body)
     try:
-        verdict = await relay.submit(community, key, event)
+        verdict = await writes.submit(client, event, is_open=relay.is_open)
     except InterlockError as error:
         return _refused(error, event.kind)
     if not verdict.accepted and not verdict.message.startswith("duplicate:"):
@@ -124,58 +123,71 @@ async def _post_event(relay: Relay, request: web.Request) -> web.Response:
 
 
 async def _query(relay: Relay, request: web.Request) -> web.StreamResponse:
-    community, key, filters = await _signed_filters(relay, request)
-    history = History(relay.engine, community, key)
+    """A long answer is sent as it is read, and never held whole."""
+    client, filters = await _signed_filters(relay, request)
+    history = History(client, filters)
+    await client.read(history.begin)
+    chunks = _json_array(history.events())
+    chunk, headers = await anext(chunks), {**HEADERS, "Content-Type": "application/json"}
+    if len(chunk) < _CHUNK_BYTES:
+        return web.Response(body=chunk, headers=headers)
+    response = web.StreamResponse(headers=headers)
+    with abort_on_failure(request):
+        await response.prepare(request)
+        while chunk:
+            async with asyncio.timeout(relay.limits.relay_send_seconds):
+                await response.write(chunk)
+            chunk = await anext(chunks, b"")
+    return response
 
-    async def job(work: Work) -> None:
-        await history.find(work, await admit(work, key), filters)
 
-    await relay.engine.read(community, job)
-    return await send_array(request, history.events(), _HEADERS, relay.limits.relay_send_seconds)
+async def _json_array(items: AsyncIterator[object]) -> AsyncIterator[bytes]:
+    """Encode the items as one array, in chunks of which only the last may be short."""
+    unsent, comma = bytearray(b"["), b""
+    async for item in items:
+        unsent += comma + msgspec.json.encode(item)
+        comma = b","
+        while len(unsent) > _CHUNK_BYTES:
+            yield bytes(unsent[:_CHUNK_BYTES])
+            del unsent[:_CHUNK_BYTES]
+    yield bytes(unsent) + b"]"
 
 
 async def _count(relay: Relay, request: web.Request) -> web.Response:
-    community, key, filters = await _signed_filters(relay, request)
-
-    async def job(work: Work) -> int:
-        return await reads.count(work, await admit(work, key), filters)
-
-    return _json({"count": await relay.engine.read(community, job)})
+    client, filters = await _signed_filters(relay, request)
+    return _json({"count": await client.read(partial(reads.count, filters))})
 
 
 async def _read(reader: Reader, relay: Relay, request: web.Request) -> web.Response:
-    community, key, _ = await _signed(relay, request)
-
-    async def job(work: Work) -> Any:
-        return await reader(work, await admit(work, key), request)
-
+    client, _ = await _signed(relay, request)
     try:
-        return _json(await relay.engine.read(community, job))
+        return _json(await client.read(partial(reader, request)))
     except InterlockError as error:
         is_outsider = error.code == "not_a_channel_member"
         status = 404 if isinstance(error, NotFound) else 403 if is_outsider else None
         return _refused(error, status=status)
 
 
-async def _signed(relay: Relay, request: web.Request) -> tuple[str, str, bytes]:
-    """Return the community, the key that signed the request, and the body."""
+async def _signed(relay: Relay, request: web.Request) -> tuple[Client, bytes]:
+    """Return the client that signed the request, and the body."""
     if "Authorization" not in request.headers:
         raise Unauthenticated("sign the request (NIP-98)")
     try:
         body = await read_body(request, relay.limits.body_bytes, "body_bytes")
     except TooLarge as error:
         raise TooLarge(error.message, code="body_too_large") from None
-    community, key = await identity.signer(relay.service, request, body, relay.admit)
+    enrol = partial(admit, is_open=relay.is_open)
+    community, key = await identity.signer(relay.service, request, body, enrol)
     relay.calls.spend(community, key)
-    return community, key, body
+    return Client(relay.engine, community, key), body
 
 
-async def _signed_filters(relay: Relay, request: web.Request) -> tuple[str, str, list[Filter]]:
-    community, key, body = await _signed(relay, request)
-    filters = reads.read_filters(frames.filter_list(body), key, relay.limits, by_http=True)
+async def _signed_filters(relay: Relay, request: web.Request) -> tuple[Client, list[Filter]]:
+    client, body = await _signed(relay, request)
+    filters = reads.read_filters(frames.filter_list(body), client.key, relay.limits, by_http=True)
     for _ in range(reads.extra_calls(filters, relay.limits)):
-        relay.calls.spend(community, key)
-    return community, key, filters
+        relay.calls.spend(client.community, client.key)
+    return client, filters
 
 
 def _refused(
@@ -190,4 +202,4 @@ def _refused(
 
 def _json(body: Any, status: int = 200) -> web.Response:
     data = msgspec.json.encode(body)
-    return web.Response(status=status, body=data, headers=_HEADERS, content_type="application/json")
+    return web.Response(status=status, body=data, headers=HEADERS, content_type="application/json")

@@ -27,7 +27,7 @@ _APPROVAL_STATUSES = {"approved": "granted", "cancelled": "expired"}
 _DONE = ("completed", "skipped")
 
 
-async def runs(work: Work, reader: MemberRow, request: web.Request) -> Json:
+async def runs(request: web.Request, work: Work, reader: MemberRow) -> Json:
     workflow = await access.readable_workflow(work, reader, _id(request, "workflow"))
     limit = whole_number(request.query.get("limit", str(DEFAULT_RUNS)), "limit")
     if not 1 <= limit <= MOST_RUNS:
@@ -42,7 +42,7 @@ async def runs(work: Work, reader: MemberRow, request: web.Request) -> Json:
     }
 
 
-async def approvals(work: Work, reader: MemberRow, request: web.Request) -> Json:
+async def approvals(request: web.Request, work: Work, reader: MemberRow) -> Json:
     workflow = await access.readable_workflow(work, reader, _id(request, "workflow"))
     run = await RUNS.get(work.tx, _id(request, "run"))
     if run is None or run.workflow != workflow.id:

@@ -1,18 +1,9 @@
 """What the relay's connections and requests share on one node."""
 
-from collections.abc import Awaitable
-
-from aiohttp import web
-
-from interlock.engine.kernel.work import Work
-from interlock.nostr.event import Event
-from interlock.relay import enrolment, writes
-from interlock.relay.submission import Verdict
 from interlock.relay.transport.hub import Hub
 from interlock.relay.transport.peer import Peer
 from interlock.server.overload.rates import Rate
 from interlock.server.service import Service
-from interlock.store.members import MemberRow
 
 
 class Relay:
@@ -32,12 +23,3 @@ class Relay:
         if community not in self._hubs:
             self._hubs[community] = Hub(self.service, community)
         return self._hubs[community]
-
-    def admit(self, work: Work, key: str) -> Awaitable[MemberRow]:
-        return enrolment.admit(work, key, is_open=self.is_open)
-
-    async def submit(self, community: str, key: str, event: Event) -> Verdict:
-        return await writes.submit(self.engine, community, key, event, is_open=self.is_open)
-
-
-RELAY = web.AppKey("relay", Relay)

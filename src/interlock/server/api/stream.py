@@ -1,7 +1,6 @@
 """Streams a channel as server-sent events. It reads by cursor, so a slow reader delays no other."""
 
 import asyncio
-import logging
 import time
 from functools import partial
 from typing import Any
@@ -14,7 +13,7 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError
 from interlock.limits import KIB
 from interlock.server import paging, shapes
-from interlock.server.requests.answers import refusal
+from interlock.server.requests.answers import abort_on_failure, refusal
 from interlock.server.requests.call import Call
 from interlock.server.requests.query import whole_number
 from interlock.server.requests.routing import Body, Routes
@@ -35,7 +34,6 @@ _HEADERS = {
     "X-Accel-Buffering": "no",
 }
 
-log = logging.getLogger(__name__)
 routes = Routes("messages")
 
 
@@ -48,15 +46,10 @@ routes = Routes("messages")
 async def follow(call: Call[Body]) -> web.StreamResponse:
     cursor = await call.read(partial(_starting_point, call))
     response = web.StreamResponse(headers=_HEADERS)
-    try:
+    with abort_on_failure(call.request):
         await response.prepare(call.request)
         await _send(response, b": following\nid: %d\n\n" % cursor)
         await _stream(call, response, cursor)
-    except Exception as error:
-        if not isinstance(error, (ConnectionError, TimeoutError)):
-            log.exception("a stream failed")
-        if transport := call.request.transport:
-            transport.abort()
     return response
 
 

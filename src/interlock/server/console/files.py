@@ -1,12 +1,10 @@
 """Serves the console's files. They hold no data, so they ask for no identity."""
 
 import hashlib
-import re
 from functools import cache
 from pathlib import Path
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 
 _FOLDER = Path(__file__).parent / "static"
 _TYPES = {
@@ -27,25 +25,11 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
-_HOME = re.compile(r"(/c/[^/]+)?/")
 
 
-def install(app: web.Application) -> None:
-    app.middlewares.append(_send_browsers_here)
-    for prefix in ("", "/c/{community}"):
-        app.router.add_get(prefix + "/console", _add_slash)
-        app.router.add_get(prefix + "/console/{file:.*}", _serve)
-
-
-@web.middleware
-async def _send_browsers_here(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Redirect a browser from `/` to the console. Every other client gets the relay there."""
-    is_browser = request.method == "GET" and request.headers.get("Accept", "").startswith(
-        "text/html"
-    )
-    if is_browser and "Upgrade" not in request.headers and _HOME.fullmatch(request.path):
-        return await _add_slash(request)
-    return await handler(request)
+def add_routes(router: web.UrlDispatcher, prefix: str) -> None:
+    router.add_get(prefix + "/console", _add_slash)
+    router.add_get(prefix + "/console/{file:.*}", _serve)
 
 
 async def _add_slash(request: web.Request) -> web.Response:

@@ -21,35 +21,16 @@ _CREDENTIALS = [
 _PLAIN = re.compile(r"[\w.:-]+", re.ASCII)
 
 
-class _Formatter(logging.Formatter):
-    def entry(self, record: logging.LogRecord) -> dict[str, str]:
-        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        # A traceback that had to be cleared of secrets comes as the message's further lines.
-        message, _, trace = record.getMessage().partition("\n")
-        if record.exc_info:
-            trace += "\n" + self.formatException(record.exc_info)
-        entry = {
-            "time": time.replace("+00:00", "Z"),
-            "level": record.levelname.lower(),
-            "logger": record.name,
-            "message": _scrubbed(message),
-        }
-        entry |= {name: str(value) for name in FIELDS if (value := getattr(record, name, None))}
-        if trace := trace.strip():
-            entry["traceback"] = _scrubbed(trace)
-        return entry
-
-
-class JsonFormatter(_Formatter):
+class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return json.dumps(self.entry(record))
+        return json.dumps(_entry(record))
 
 
-class TextFormatter(_Formatter):
+class TextFormatter(logging.Formatter):
     """A traceback is indented, so that no text in it can pass for another record."""
 
     def format(self, record: logging.LogRecord) -> str:
-        entry = self.entry(record)
+        entry = _entry(record)
         words = [entry["time"], entry["level"].upper(), _printable(entry["message"])]
         words += [f"{name}={_quoted(entry[name])}" for name in FIELDS if name in entry]
         trace = map(_printable, entry.get("traceback", "").splitlines())
@@ -64,6 +45,24 @@ def configure(format: str, level: str) -> None:
     logging.basicConfig(handlers=[handler], level=max(own, logging.WARNING), force=True)
     logging.captureWarnings(True)
     logging.getLogger("interlock").setLevel(own)
+
+
+def _entry(record: logging.LogRecord) -> dict[str, str]:
+    time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+    # A traceback that had to be cleared of secrets comes as the message's further lines.
+    message, _, trace = record.getMessage().partition("\n")
+    if record.exc_info:
+        trace += "\n" + logging.Formatter().formatException(record.exc_info)
+    entry = {
+        "time": time.replace("+00:00", "Z"),
+        "level": record.levelname.lower(),
+        "logger": record.name,
+        "message": _scrubbed(message),
+    }
+    entry |= {name: str(value) for name in FIELDS if (value := getattr(record, name, None))}
+    if trace := trace.strip():
+        entry["traceback"] = _scrubbed(trace)
+    return entry
 
 
 def _scrubbed(text: str) -> str:

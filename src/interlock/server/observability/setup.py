@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from interlock.engine.kernel.telemetry import RunLog
 from interlock.engine.kernel.work import Node
@@ -17,25 +17,17 @@ log = logging.getLogger(__name__)
 def observing(node: Node) -> Iterator[None]:
     """Runs are logged, and also traced if the environment asks for that."""
     node.observers.append(RunLog())
-    exporter = _exporter_wanted()
-    if exporter is None:
-        yield
-        return
-    try:
-        from interlock.server.observability.tracing import Tracing
+    with ExitStack() as held:
+        try:
+            if exporter := _exporter_wanted():
+                from interlock.server.observability.tracing import Tracing
 
-        tracing = Tracing.from_environment(exporter)
-    except ImportError:
-        # Such variables are often set for a whole cluster, so this must not stop the server.
-        log.warning("no spans are sent: a collector is named, but the `otel` extra is missing")
-        tracing = None
-    if tracing:
-        node.observers.append(tracing)
-    try:
+                if tracing := Tracing.from_environment(exporter):
+                    node.observers.append(held.enter_context(closing(tracing)))
+        except ImportError:
+            # Such variables are often set for a whole cluster, so this must not stop the server.
+            log.warning("no spans are sent: a collector is named, but the `otel` extra is missing")
         yield
-    finally:
-        if tracing:
-            tracing.close()
 
 
 def _exporter_wanted() -> str | None:

@@ -1,20 +1,15 @@
 """A server's own files: its key, its lock, and `server.json`, by which local clients find it."""
 
-import json
-import os
-import socket
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from interlock.engine.kernel.digests import digest_of
 from interlock.errors import Conflict
 from interlock.store.file_lock import FileLock
-from interlock.store.files import replacing
 
 
 class DataFolder:
-    """Its methods raise OSError if the folder cannot be used."""
+    """Creates the folder if it is missing. Raises OSError if it cannot be used."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
@@ -27,26 +22,7 @@ class DataFolder:
             ignore.write_text("*\n")
         self.key_file = self.path / "secret.key"
         self.database_url = f"sqlite:///{self.path / 'interlock.db'}"
-        self._server_file = self.path / "server.json"
-        self._announced: str | None = None
-
-    @property
-    def token_source(self) -> str:
-        """Distinguishes this folder's local token from those of other nodes on the database."""
-        return "local:" + digest_of(f"{socket.gethostname()}:{self.path}")[:16]
-
-    def announce(self, url: str, token: str) -> None:
-        """Writes `server.json`, whole and readable by its owner alone."""
-        text = json.dumps({"url": url, "token": token, "pid": os.getpid()}) + "\n"
-        with replacing(self._server_file) as file:
-            file.write(text.encode())
-        self._announced = text
-
-    def withdraw(self) -> None:
-        """Removes `server.json`, unless another server has written it since."""
-        with suppress(OSError):
-            if self._server_file.read_text() == self._announced:
-                self._server_file.unlink()
+        self.server_file = self.path / "server.json"
 
 
 @contextmanager

@@ -1,5 +1,8 @@
 """A handler's answer as an HTTP response. An error becomes an RFC 9457 problem document."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any, Generic, TypeVar
 
@@ -12,6 +15,7 @@ from interlock.server.shapes import Problem
 
 PROBLEM_TYPE = "application/problem+json"
 RETRY_AFTER_SECONDS = 1
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 # For a diagnostic about the request itself, which is in no file.
 _NO_PLACE = {"file": None, "line": None, "column": None}
@@ -27,6 +31,7 @@ _STATUSES: dict[type, int] = {
 }
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 
 class Answer(msgspec.Struct, Generic[T], frozen=True):
@@ -38,7 +43,7 @@ class Answer(msgspec.Struct, Generic[T], frozen=True):
     is_replay: bool = False
 
     def to_response(self) -> web.Response:
-        headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+        headers = dict(HEADERS)
         if self.is_replay:
             headers["Idempotent-Replayed"] = "true"
         if self.status == 401:
@@ -74,3 +79,15 @@ def problem(
         own = {"level": "error", "code": code.replace("_", "-"), "message": detail}
         body["diagnostics"] = [_NO_PLACE | each for each in details.get("diagnostics") or [own]]
     return Answer(status, body | {name: details[name] for name in details if name not in body})
+
+
+@contextmanager
+def abort_on_failure(request: web.Request) -> Iterator[None]:
+    """Cut the connection if sending fails, so that a client cannot take a part for the whole."""
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, errors.InterlockError | ConnectionError | TimeoutError):
+            log.exception("sending an answer failed")
+        if transport := request.transport:
+            transport.abort()

@@ -17,6 +17,9 @@ from interlock.store.communities import (
 )
 from interlock.store.database import SYSTEM
 
+# Every route is served both with and without this prefix.
+PREFIX = "/c/{community}"
+
 
 async def community_for_token(service: Service, request: web.Request, token: str) -> str:
     digest = digest_of(token)
