@@ -11,7 +11,7 @@ BOTH = {"a": flow("A"), "b": flow("B")}
 
 
 async def origins(world):
-    return [(row.name, row.origin) for row in await stored(world)]
+    return [(row.name, f"{row.project}/{row.file}") for row in await stored(world)]
 
 
 async def test_a_clone_under_another_name_renames_and_deletes(world):

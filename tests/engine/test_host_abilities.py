@@ -50,8 +50,8 @@ async def test_a_host_without_approval_tokens_sends_approvers_to_the_channel(wor
 
 
 async def test_channels_are_not_changed_here_if_the_host_manages_them(world, host):
-    host.abilities = Abilities(manages_channels=True)
-    with pytest.raises(Conflict) as refusal:
+    host.abilities = Abilities(channels_managed_by="a workspace")
+    with pytest.raises(Conflict, match="attached to a workspace, which has") as refusal:
         await world.act(world.admin, channels.create_channel, "ops")
     assert refusal.value.code == "managed_by_host"
 

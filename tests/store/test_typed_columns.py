@@ -11,6 +11,7 @@ from interlock.store.opening import connected
 from interlock.store.runs import RUNS, STEPS
 from interlock.store.table import Page
 from interlock.store.tasks import TASKS
+from interlock.store.workflows import WORKFLOWS
 from tests.support.postgres import fresh_database
 
 SOURCES = {
@@ -47,6 +48,12 @@ STEP = (
 NOTES = [(1, "[]"), (2, '["the machine\'s effect is called with the Idempotency-Key k"]')]
 DECISION = "INSERT INTO decision VALUES ('c', 'w', ?, 0, ?, 'throttled', '')"
 TASK = "INSERT INTO task VALUES ('c', ?, 'wait', 0, NULL, FALSE, '{}', ?, NULL, 0, 0, NULL)"
+ORIGINS = {"hr/a.yaml": ("hr", "a.yaml"), "é r/r/é/b": ("é r", "r/é/b"), None: (None, None)}
+WORKFLOW = (
+    "INSERT INTO workflow (community, id, seq, channel, owner, name, version, digest, trigger_on,"
+    " enabled, created_at, updated_at, off_by_admin, failing, deleted, origin)"
+    " VALUES ('c', ?, ?, '', '', '', 1, '', '', TRUE, 0, 0, FALSE, FALSE, FALSE, ?)"
+)
 
 
 @pytest.fixture
@@ -57,6 +64,8 @@ async def upgraded(database_kind, tmp_path, open_database):
             causes = list(enumerate(SOURCES, 1))
             await session.execute_many(RUN, [(str(seq), seq, cause) for seq, cause in causes])
             await session.execute_many(DECISION, causes)
+            origins = [(str(seq), seq, origin) for seq, origin in enumerate(ORIGINS, 1)]
+            await session.execute_many(WORKFLOW, origins)
             await session.execute_many(STEP, NOTES)
             await session.execute_many(TASK, [(text, text) for text in SIGNALS])
         return await open_database(url)
@@ -86,3 +95,8 @@ async def test_each_signal_gets_its_type(upgraded):
 async def test_a_transition_whose_note_reported_its_effect_is_marked(upgraded):
     steps = await upgraded.read("c", lambda tx: STEPS.page(tx, Page()))
     assert [step.called_effect for step in steps] == [False, True]
+
+
+async def test_an_origin_is_split_into_its_project_and_its_file(upgraded):
+    rows = await upgraded.read("c", lambda tx: WORKFLOWS.page(tx, Page()))
+    assert [(row.project, row.file) for row in rows] == list(ORIGINS.values())

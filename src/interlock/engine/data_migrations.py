@@ -12,12 +12,8 @@ from interlock.engine.intake import workflow_changes
 from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
-from interlock.store.bindings import (
-    UNBOUND_VERSIONS,
-    communities_with_unbound_versions,
-    unbound_versions,
-)
-from interlock.store.channels import ChannelRow, memberships_of
+from interlock.store.bindings import UNBOUND_VERSIONS, communities_with_unbound_versions
+from interlock.store.channels import MEMBERSHIPS, ChannelRow
 from interlock.store.database import SYSTEM
 from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow
 
@@ -29,7 +25,7 @@ async def run(jobs: Jobs) -> None:
 
 async def _bind_stored_versions(work: Work) -> None:
     bound = []
-    for each in await unbound_versions(work.tx):
+    for each in await UNBOUND_VERSIONS.find(work.tx):
         try:
             definition = await work.node.catalog.version(work.tx, each.workflow, each.version)
         except NoLongerLoads:
@@ -56,7 +52,7 @@ async def _callee(work: Work, caller: WorkflowRow, owner: str, name: str) -> str
 
 async def _channel(work: Work, row: WorkflowRow, owner: str, name: str) -> str | None:
     channels = await naming.channels_called(work, name)
-    since = {each.channel: each.seq for each in await memberships_of(work.tx, owner)}
+    since = {each.channel: each.seq for each in await MEMBERSHIPS.find(work.tx, member=owner)}
     joined = [each for each in channels if each.id in since] or channels
     channels = await naming.without_superseded(work, owner, row.channel, joined)
     preferences: list[Callable[[ChannelRow], bool]] = [

@@ -167,6 +167,8 @@ class Connection(Protocol):
 class Adapter(Protocol):
     # Part of every id that Interlock derives, so it must never change.
     name: str
+    # What messages to users call the host, such as "a relay".
+    noun: str
     abilities: Abilities
     url: str
     # The bot's user id, which must be known before the host is reached.

@@ -7,17 +7,18 @@ from interlock.hosts.context import Context
 from interlock.hosts.directory import Directory
 from interlock.hosts.outbox import Outbox
 from interlock.store.attached import profiles_in
-from interlock.store.channels import channel_owners, channel_role
+from interlock.store.channels import MEMBERSHIPS, channel_role
 from interlock.store.events import EventRow
 from interlock.store.members import MEMBERS, MemberRow, has_token, members_of_channel
 from interlock.store.transaction import Transaction
 
 
 class AttachedHost(Host):
-    abilities = Abilities(manages_channels=True, mirrors_rosters=True, approval_tokens=False)
-
     def __init__(self, context: Context, directory: Directory, outbox: Outbox) -> None:
         self.own_id = context.ids.derive(context.adapter.bot)
+        self.abilities = Abilities(
+            channels_managed_by=context.adapter.noun, mirrors_rosters=True, approval_tokens=False
+        )
         self.mention_pattern = context.adapter.abilities.mention_pattern
         self._context = context
         self._directory = directory
@@ -50,7 +51,8 @@ class AttachedHost(Host):
         named_owner = self._context.ids.derive(self._directory.owner)
         if await MEMBERS.get(tx, named_owner):
             return [owner, named_owner]
-        return [owner, *(each.member for each in await channel_owners(tx, channel))]
+        channel_owners = await MEMBERSHIPS.find(tx, channel=channel, role="owner")
+        return [owner, *(each.member for each in channel_owners)]
 
     async def counts_as_present(self, tx: Transaction, channel: str, member: str) -> bool:
         """Anyone can react in an open channel of the host, so only its roster shows who belongs."""

@@ -8,7 +8,7 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Invalid, NotFound
 from interlock.store.communities import SERVED, get_setting
 from interlock.store.machines import MACHINES
-from interlock.store.workflows import has_workflows
+from interlock.store.workflows import WORKFLOWS
 
 
 class Rules:
@@ -29,7 +29,7 @@ class Rules:
         if stored and stored.digest == digest_of(machine.source):
             return
         machine.check_new()
-        if await has_workflows(work.tx):
+        if await WORKFLOWS.find_any(work.tx):
             # This is rare: a server's first start failed after it had applied its project. To prove
             # its workflows against the new machine takes most of the engine.
             from interlock.engine.commands.machine_impact import impact_of

@@ -14,7 +14,7 @@ from msgspec.structs import astuple
 from interlock.nostr import chat
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
-from interlock.store.channels import listed_channels, memberships_of
+from interlock.store.channels import MEMBERSHIPS, listed_channels
 from interlock.store.events import EventRow
 from interlock.store.members import current_member
 from interlock.store.relay_events import StoredEvent
@@ -75,6 +75,6 @@ async def visibility_of(tx: Transaction, keys: Collection[str]) -> dict[str, Vis
     found: dict[str, Visibility | None] = dict.fromkeys(keys)
     for key in keys:
         if member := await current_member(tx, key):
-            joined = frozenset(each.channel for each in await memberships_of(tx, key))
+            joined = frozenset(each.channel for each in await MEMBERSHIPS.find(tx, member=key))
             found[key] = Visibility(key, joined, for_admins if member.is_admin else for_anyone)
     return found

@@ -26,10 +26,9 @@ from interlock.scenarios.model import Member, ScenarioError, Setup
 from interlock.scenarios.sources import Sources, unknown
 from interlock.store.channels import (
     CHANNELS,
-    MEMBERSHIPS,
     STREAM,
     ChannelRow,
-    MembershipRow,
+    add_membership,
     channels_named,
     leave_all_channels,
 )
@@ -167,9 +166,7 @@ class Sandbox:
             is_owner = row.name_key == owner
             role = "owner" if is_owner else "bot" if member.answers else "member"
             for each in self.channels if is_owner or member.channels is None else member.channels:
-                channel, seq = self.channel(each).id, work.tx.next_seq()
-                joined = MembershipRow(channel=channel, member=row.id, seq=seq, role=role)
-                MEMBERSHIPS.put(work.tx, joined)
+                add_membership(work.tx, self.channel(each).id, row.id, role)
 
     async def _add_secrets(self, work: Work) -> None:
         for name, value in self.setup.secrets.items():

@@ -44,10 +44,6 @@ HOST_IDS = Table("host_id", HostId, "id")
 OUTBOX = Table("outbox", OutboxRow, "seq")
 
 
-async def joined_channels(tx: Transaction) -> list[HostChannel]:
-    return await HOST_CHANNELS.where(tx, "joined ORDER BY id")
-
-
 async def profiles_in(tx: Transaction, channel: str) -> list[HostProfile]:
     inside = "id IN (SELECT member FROM membership WHERE community = ? AND channel = ?)"
     return await HOST_PROFILES.where(tx, inside, tx.community, channel, joins=True)

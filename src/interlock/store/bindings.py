@@ -36,9 +36,5 @@ async def last_target(tx: Transaction, workflow: str, name: str) -> str | None:
     return found.target if found else None
 
 
-async def unbound_versions(tx: Transaction) -> list[UnboundVersion]:
-    return await UNBOUND_VERSIONS.where(tx, "TRUE")
-
-
 async def communities_with_unbound_versions(tx: Transaction) -> list[str]:
     return [each for (each,) in await tx.fetch("SELECT DISTINCT community FROM unbound_version")]

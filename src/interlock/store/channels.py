@@ -44,10 +44,6 @@ MEMBERSHIPS = Table("membership", MembershipRow, "channel", "member")
 _IS_LISTED = f"kind <> '{DM}' AND NOT deleted"
 
 
-async def has_had_channels(tx: Transaction) -> bool:
-    return await CHANNELS.first(tx, "TRUE") is not None
-
-
 async def listed_channels(tx: Transaction) -> list[ChannelRow]:
     """All channels except DMs and deleted ones."""
     return await CHANNELS.where(tx, _IS_LISTED)
@@ -62,8 +58,9 @@ async def channel_role(tx: Transaction, channel: str, member: str) -> str | None
     return membership.role if membership else None
 
 
-async def channel_owners(tx: Transaction, channel: str) -> list[MembershipRow]:
-    return await MEMBERSHIPS.where(tx, "channel = ? AND role = 'owner'", channel)
+def add_membership(tx: Transaction, channel: str, member: str, role: str) -> MembershipRow:
+    row = MembershipRow(channel=channel, member=member, seq=tx.next_seq(), role=role)
+    return MEMBERSHIPS.put(tx, row)
 
 
 async def leave_all_channels(tx: Transaction, member: str) -> None:
@@ -72,10 +69,6 @@ async def leave_all_channels(tx: Transaction, member: str) -> None:
 
 async def memberships_in(tx: Transaction, channel: str) -> list[MembershipRow]:
     return await MEMBERSHIPS.where(tx, "channel = ? ORDER BY seq", channel)
-
-
-async def memberships_of(tx: Transaction, member: str) -> list[MembershipRow]:
-    return await MEMBERSHIPS.where(tx, "member = ?", member)
 
 
 def readable_by(tx: Transaction, member: MemberRow, column: str) -> tuple[str, *tuple[str, ...]]:

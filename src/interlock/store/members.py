@@ -83,14 +83,6 @@ async def members_of_channel(tx: Transaction, channel: str) -> list[MemberRow]:
     return await MEMBERS.where(tx, f"{inside} ORDER BY seq", tx.community, channel, joins=True)
 
 
-async def tokens_held_by(tx: Transaction, member: str) -> list[TokenRow]:
-    return await TOKENS.where(tx, "member = ?", member)
-
-
-async def tokens_from_issuer(tx: Transaction, issuer: str) -> list[TokenRow]:
-    return await TOKENS.where(tx, "issuer = ?", issuer)
-
-
 async def has_token(tx: Transaction, member: str) -> bool:
     return await TOKENS.first(tx, "member = ?", member) is not None
 
@@ -98,10 +90,6 @@ async def has_token(tx: Transaction, member: str) -> bool:
 async def revoke_tokens(tx: Transaction, member: str) -> None:
     await TOKENS.delete_where(tx, "member = ?", member)
     await end_sessions(tx, member)
-
-
-async def find_operator(tx: Transaction) -> MemberRow | None:
-    return await MEMBERS.first(tx, "is_operator")
 
 
 async def page_members(tx: Transaction, page: Page) -> list[MemberRow]:

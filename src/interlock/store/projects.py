@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from interlock.store.table import Row, Table
-from interlock.store.transaction import Transaction
 
 
 class FileRecord(NamedTuple):
@@ -23,11 +22,3 @@ class FolderRow(Row, frozen=True, kw_only=True):
 
 
 FOLDERS = Table("folder", FolderRow, "project", "member", "mark")
-
-
-async def folders_of(tx: Transaction, member: str) -> list[FolderRow]:
-    return await FOLDERS.where(tx, "member = ?", member)
-
-
-async def folders_marked(tx: Transaction, mark: str) -> list[FolderRow]:
-    return await FOLDERS.where(tx, "mark = ?", mark)

@@ -1,7 +1,6 @@
 """Secrets, encrypted."""
 
 from interlock.store.table import Row, Table
-from interlock.store.transaction import Transaction
 
 
 class SecretRow(Row, frozen=True, kw_only=True):
@@ -20,7 +19,3 @@ class SecretRow(Row, frozen=True, kw_only=True):
 
 
 SECRETS = Table("secret", SecretRow, "machine", "name")
-
-
-async def any_secret_called(tx: Transaction, name: str) -> SecretRow | None:
-    return await SECRETS.first(tx, "name = ?", name)

@@ -132,6 +132,14 @@ class Table(Generic[R]):
         rows = await self.where(tx, clause + " LIMIT 1", *args, joins=joins)
         return rows[0] if rows else None
 
+    async def find(self, tx: Transaction, *, order_by: str = "", **equal: str | int) -> list[R]:
+        """Rows whose columns have the values of the keyword arguments."""
+        order = f" ORDER BY {order_by}" if order_by else ""
+        return await self.where(tx, _all_equal(equal) + order, *equal.values())
+
+    async def find_any(self, tx: Transaction, **equal: str | int) -> R | None:
+        return await self.first(tx, _all_equal(equal), *equal.values())
+
     async def page(
         self, tx: Transaction, page: "Page", clause: str = "", *args: Any, **equal: Any
     ) -> list[R]:
@@ -140,10 +148,9 @@ class Table(Generic[R]):
         The clause may have a subquery.
         """
         given = {column: value for column, value in equal.items() if value is not None}
-        conditions = "".join(f" AND {column} = ?" for column in given)
         beyond, order = ("<", "DESC") if page.newest_first else (">", "ASC")
         start = page.after if page.after is not None else NO_LIMIT if page.newest_first else 0
-        whole = f"{clause or 'TRUE'}{conditions} AND seq {beyond} ? ORDER BY seq {order} LIMIT ?"
+        whole = f"{_all_equal(given, clause)} AND seq {beyond} ? ORDER BY seq {order} LIMIT ?"
         return await self.where(
             tx, whole, *args, *given.values(), start, page.limit, joins=bool(clause)
         )
@@ -185,6 +192,10 @@ class Table(Generic[R]):
         for i, decode in self._decoders:
             values[i] = decode(values[i])
         return self.row.from_record(values)
+
+
+def _all_equal(columns: Iterable[str], clause: str = "") -> str:
+    return " AND ".join([clause or "TRUE", *(f"{column} = ?" for column in columns)])
 
 
 class Page(msgspec.Struct, frozen=True):

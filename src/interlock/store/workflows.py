@@ -23,8 +23,9 @@ class WorkflowRow(Row, frozen=True, kw_only=True):
     disabled_reason: str | None = None
     # A channel admin may undo another admin's switching off, and never the owner's.
     off_by_admin: bool = False
-    # "project/file", if `apply` made it.
-    origin: str | None = None
+    # Set if `apply` made it. The file's path is relative to the project's folder.
+    project: str | None = None
+    file: str | None = None
     hook_digest: str | None = None
     previous_hook_digest: str | None = None
     previous_hook_until: int | None = None
@@ -34,7 +35,7 @@ class WorkflowRow(Row, frozen=True, kw_only=True):
     deleted: bool = False
     # A forced change of a machine has made this version illegal.
     broken: bool = False
-    # With `origin`: the member who applied it, and the version that came from its file.
+    # With `project`: the member who applied it, and the version that came from its file.
     applied_by: str | None = None
     applied_version: int | None = None
 
@@ -62,26 +63,8 @@ async def workflows_watching(tx: Transaction, machine: str) -> list[WorkflowRow]
     return sorted(found, key=lambda workflow: workflow.seq)
 
 
-async def has_workflows(tx: Transaction) -> bool:
-    """Deleted workflows count too."""
-    return await WORKFLOWS.first(tx, "TRUE") is not None
-
-
 async def all_workflows(tx: Transaction) -> list[WorkflowRow]:
     return await WORKFLOWS.where(tx, "NOT deleted ORDER BY seq")
-
-
-async def workflows_applied_by(tx: Transaction, member: str) -> list[WorkflowRow]:
-    """Includes deleted workflows, unless the project itself deleted them."""
-    return await WORKFLOWS.where(tx, "applied_by = ? ORDER BY seq", member)
-
-
-async def workflows_of_project(
-    tx: Transaction, project: str, *, deleted: bool = False
-) -> list[WorkflowRow]:
-    """The workflows of every member's project of this name."""
-    clause = "substr(origin, 1, CAST(? AS INTEGER)) = ? AND deleted = ? ORDER BY seq"
-    return await WORKFLOWS.where(tx, clause, len(project) + 1, f"{project}/", deleted)
 
 
 async def version_with_digest(tx: Transaction, workflow: str, digest: str) -> int | None:

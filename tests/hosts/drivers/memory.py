@@ -36,6 +36,7 @@ class MemoryHost:
     """It is its own adapter and its own connection."""
 
     name, url, bot = "memory", "memory://", BOT
+    noun = "a test host"
     abilities = Abilities(
         backdating_seconds=5, directory_seconds=60, sweep_seconds=60, sweep_seconds_per_channel=0
     )

@@ -12,7 +12,7 @@ from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from interlock.limits import NO_LIMIT
 from interlock.store import audit
 from interlock.store.members import MEMBERS, MemberRow
-from interlock.store.secrets import SECRETS, SecretRow, any_secret_called
+from interlock.store.secrets import SECRETS, SecretRow
 from interlock.store.table import Page
 
 SECRET_BYTES = 16 * 1024
@@ -61,7 +61,7 @@ async def put_secret(
             f"another member set {name}; choose another name, or have an admin delete it",
             code="not_the_setter",
         )
-    elif machine is None and not before and (other := await any_secret_called(work.tx, name)):
+    elif machine is None and not before and (other := await SECRETS.find_any(work.tx, name=name)):
         raise Conflict(
             f'{name} is a secret of the machine "{other.machine}". To replace it, use --machine'
             f" {other.machine}; to set a separate one for workflows, use --for-workflows (in the"

@@ -15,7 +15,7 @@ from interlock.engine.authority.access import require_unarchived
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid, TooLarge
 from interlock.store import audit
-from interlock.store.channels import CHANNELS, DM, MEMBERSHIPS, ChannelRow, MembershipRow
+from interlock.store.channels import CHANNELS, DM, MEMBERSHIPS, ChannelRow, add_membership
 from interlock.store.events import (
     DIFF,
     EVENTS,
@@ -188,9 +188,7 @@ async def direct_channel(work: Work, opener: str, others: set[str]) -> tuple[Cha
     members = [each for each in participants if each != work.host.own_id]
     absent = [each for each in members if await MEMBERSHIPS.get(tx, channel_id, each) is None]
     for member in absent:
-        MEMBERSHIPS.put(
-            tx, MembershipRow(channel=channel_id, member=member, seq=tx.next_seq(), role="member")
-        )
+        add_membership(tx, channel_id, member, "member")
     if absent:
         await work.host.members_changed(tx, channel_id, opener, joined=absent)
     return channel, existing is None

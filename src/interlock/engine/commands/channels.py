@@ -19,10 +19,9 @@ from interlock.store.channels import (
     STREAM,
     ChannelRow,
     MembershipRow,
-    channel_owners,
+    add_membership,
     channel_role,
     memberships_in,
-    memberships_of,
 )
 from interlock.store.members import MemberRow
 from interlock.store.workflows import workflows_in
@@ -30,9 +29,9 @@ from interlock.store.workflows import workflows_in
 
 def require_own_channels(work: Work, doing: str) -> None:
     """Refuse something that must be done on the host, if the host manages the channels."""
-    if work.host.abilities.manages_channels:
+    if host := work.host.abilities.channels_managed_by:
         raise Conflict(
-            f"this server is attached to a relay, which has the channels: {doing} there",
+            f"this server is attached to {host}, which has the channels: {doing} there",
             code="managed_by_host",
         )
 
@@ -63,9 +62,7 @@ async def create_channel(
         named_by=actor.id,
     )
     channel = await posting.save_channel(work, channel)
-    MEMBERSHIPS.put(
-        tx, MembershipRow(channel=channel.id, member=actor.id, seq=tx.next_seq(), role="owner")
-    )
+    add_membership(tx, channel.id, actor.id, "owner")
     audit.record(tx, actor.id, "channel.created", channel.id, name=name, private=private)
     await work.host.members_changed(tx, channel.id, actor.id, joined=[actor.id])
     posting.notice(work, channel, Poster(actor.id), "channel_created")
@@ -165,10 +162,10 @@ async def put_member(
     member = await access.find_member(work, member_id)
     if (role == "owner") != (before is not None and before.role == "owner"):
         await _check_change_of_owners(work, actor, channel, leaving=role != "owner")
-    seq = before.seq if before else work.tx.next_seq()
-    membership = MEMBERSHIPS.put(
-        work.tx, MembershipRow(channel=channel.id, member=member.id, seq=seq, role=role)
-    )
+    if before:
+        membership = MEMBERSHIPS.put(work.tx, replace(before, role=role))
+    else:
+        membership = add_membership(work.tx, channel.id, member.id, role)
     audit.record(work.tx, actor.id, "channel.member_set", channel.id, member=member.id, role=role)
     await work.host.members_changed(
         work.tx, channel.id, actor.id, joined=[] if before else [member.id]
@@ -197,7 +194,7 @@ async def remove_member(work: Work, actor: MemberRow, channel_id: str, member_id
 
 async def remove_from_all(work: Work, actor: MemberRow, member_id: str) -> None:
     """Remove a member from every channel. The caller has checked that the actor may do so."""
-    for membership in await memberships_of(work.tx, member_id):
+    for membership in await MEMBERSHIPS.find(work.tx, member=member_id):
         await _remove_members(work, actor, membership.channel, [member_id])
 
 
@@ -217,7 +214,8 @@ async def _joined_channel(work: Work, actor: MemberRow, channel_id: str) -> Chan
 async def _check_change_of_owners(
     work: Work, actor: MemberRow, channel: ChannelRow, *, leaving: bool
 ) -> None:
-    owners = [owner.member for owner in await channel_owners(work.tx, channel.id)]
+    memberships = await MEMBERSHIPS.find(work.tx, channel=channel.id, role="owner")
+    owners = [each.member for each in memberships]
     if not actor.is_admin and actor.id not in owners:
         raise Forbidden("only an owner may change who owns a channel", code="owner_required")
     # A community admin can always appoint a new owner, and so may remove even the last one.

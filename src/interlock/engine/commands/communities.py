@@ -11,9 +11,9 @@ from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid
 from interlock.store import audit
-from interlock.store.channels import has_had_channels
+from interlock.store.channels import CHANNELS
 from interlock.store.communities import CommunityRow, all_communities, create_with_admin
-from interlock.store.members import TOKENS, MemberRow, find_operator, tokens_held_by
+from interlock.store.members import MEMBERS, TOKENS, MemberRow
 
 _HOST_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?(:[0-9]{1,5})?")
 
@@ -50,12 +50,12 @@ async def create_community(
 
 async def create_first_channel(work: Work) -> None:
     """Give the first community its default channel, unless it has ever had a channel."""
-    if not (work.host.abilities.manages_channels or await has_had_channels(work.tx)):
+    if not (work.host.abilities.channels_managed_by or await CHANNELS.find_any(work.tx)):
         await create_channel(work, await the_operator(work), DEFAULT_CHANNEL, private=False)
 
 
 async def the_operator(work: Work) -> MemberRow:
-    operator = await find_operator(work.tx)
+    operator = await MEMBERS.find_any(work.tx, is_operator=True)
     assert operator is not None, "only the first community has an operator"
     return operator
 
@@ -63,7 +63,7 @@ async def the_operator(work: Work) -> MemberRow:
 async def set_operator_token(work: Work, source: str, token: str | None) -> bool:
     """Make this the operator's only token from a source. Return whether there was one before."""
     operator = await the_operator(work)
-    earlier = [each for each in await tokens_held_by(work.tx, operator.id) if each.issuer == source]
+    earlier = await TOKENS.find(work.tx, member=operator.id, issuer=source)
     if [each.digest for each in earlier] != ([digest_of(token)] if token else []):
         for each in earlier:
             TOKENS.delete(work.tx, each.digest)

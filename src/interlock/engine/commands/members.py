@@ -24,7 +24,6 @@ from interlock.store.members import (
     members_with_role,
     new_member_id,
     revoke_tokens,
-    tokens_held_by,
 )
 
 
@@ -138,7 +137,7 @@ async def issue_token(work: Work, actor: MemberRow, member_id: str) -> str:
 async def revoke_all_tokens(work: Work, actor: MemberRow, member_id: str) -> None:
     member = await _token_holder(work, actor, member_id)
     if member.is_operator:
-        for token in await tokens_held_by(work.tx, member.id):
+        for token in await TOKENS.find(work.tx, member=member.id):
             await put_setting(work.tx, f"revoked:{token.digest}", "1")
     await _revoke_tokens(work, member)
     audit.record(work.tx, actor.id, "token.revoked", member.id)

@@ -14,15 +14,7 @@ from interlock.engine.authority import access, audiences
 from interlock.engine.chat import posting
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
-from interlock.store.members import (
-    MEMBERS,
-    TOKENS,
-    MemberRow,
-    TokenRow,
-    members_with_role,
-    tokens_from_issuer,
-    tokens_held_by,
-)
+from interlock.store.members import MEMBERS, TOKENS, MemberRow, TokenRow, members_with_role
 
 # Stored as the issuer of a token that may have been issued by any admin.
 _SOME_ADMIN = "some admin"
@@ -80,7 +72,7 @@ async def revoke_tokens_seen_by(work: Work, actor: MemberRow, former_keeper: Mem
     spared = [actor.id] if actor.id in keepers and actor.is_admin else keepers
     lines = []
     for member in await audiences.members_in(work, Audience.of(await protected_labels(work))):
-        tokens = await tokens_held_by(work.tx, member.id)
+        tokens = await TOKENS.find(work.tx, member=member.id)
         if member.id == former_keeper.id or all(t.issuer != former_keeper.id for t in tokens):
             continue
         if member.id in spared:
@@ -104,7 +96,7 @@ async def distrust_tokens_issued_by(work: Work, member: MemberRow) -> None:
     the member became one. Call this before the member's own tokens are revoked.
     """
     if not member.is_keeper and await _tokens_known_to_admins(work, member):
-        for token in await tokens_from_issuer(work.tx, member.id):
+        for token in await TOKENS.find(work.tx, issuer=member.id):
             if token.member != member.id:
                 TOKENS.put(work.tx, replace(token, issuer=_SOME_ADMIN))
 
@@ -115,7 +107,7 @@ async def _tokens_known_to_admins(work: Work, member: MemberRow) -> list[TokenRo
     These are the tokens that such an admin issued. If there are any, the tokens that the member
     issued for themselves count too, since the admin could have used one to issue those.
     """
-    tokens = await tokens_held_by(work.tx, member.id)
+    tokens = await TOKENS.find(work.tx, member=member.id)
     own = [each for each in tokens if each.issuer == member.id]
     found = [each for each in tokens if each not in own and await _is_by_admin(work, each)]
     return found and found + own

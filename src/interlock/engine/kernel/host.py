@@ -25,8 +25,9 @@ from interlock.store.workflows import WorkflowRow
 
 
 class Abilities(Struct, frozen=True, kw_only=True):
-    # Channels and their members are changed on the host, so Interlock refuses to change them.
-    manages_channels: bool = False
+    # Set if channels and their members are changed on the host, so that Interlock refuses to
+    # change them. It is what the refusal calls the host, such as "a relay".
+    channels_managed_by: str | None = None
     # Our member lists are a copy of the host's rosters. The copy may be out of date, and the host
     # may have users who are not in it.
     mirrors_rosters: bool = False

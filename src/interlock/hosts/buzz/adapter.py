@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 class BuzzAdapter:
     name = "buzz"
+    noun = "a relay"
     abilities = Abilities(
         compatible_ids=True,
         mention_pattern=MENTION_PATTERN,

@@ -23,14 +23,13 @@ from interlock.store.attached import (
     HostChannel,
     HostProfile,
     id_on_host,
-    joined_channels,
 )
 from interlock.store.channels import (
     CHANNELS,
     MEMBERSHIPS,
     STREAM,
     ChannelRow,
-    MembershipRow,
+    add_membership,
     memberships_in,
 )
 from interlock.store.members import MEMBERS, MemberRow, member_named, members_with_role
@@ -40,7 +39,10 @@ _SHORT_ID = 8
 
 async def joined_on_host(work: Work) -> set[str]:
     """The host's ids of the channels that the bot was in when the mirror was last updated."""
-    return {await id_on_host(work.tx, each.id) for each in await joined_channels(work.tx)}
+    return {
+        await id_on_host(work.tx, each.id)
+        for each in await HOST_CHANNELS.find(work.tx, joined=True)
+    }
 
 
 async def put_profiles(work: Work, ids: Ids, profiles: Iterable[Profile]) -> None:
@@ -151,10 +153,7 @@ async def _set_members(work: Work, channel_id: str, roles: Mapping[str, str]) ->
                 MEMBERSHIPS.put(tx, replace(earlier, role=role))
         # A member whom an admin has removed from Interlock stays out, whatever the host says.
         elif not (member := await MEMBERS.require(tx, member_id)).removed:
-            MEMBERSHIPS.put(
-                tx,
-                MembershipRow(channel=channel_id, member=member_id, seq=tx.next_seq(), role=role),
-            )
+            add_membership(tx, channel_id, member_id, role)
             newcomers.append(member)
     return newcomers
 

@@ -12,7 +12,7 @@ from interlock.server.paging import Page
 from interlock.server.requests.answers import Answer
 from interlock.server.requests.call import Call
 from interlock.server.requests.routing import Body, Routes
-from interlock.store.channels import memberships_of
+from interlock.store.channels import MEMBERSHIPS
 from interlock.store.communities import community_by_id
 from interlock.store.members import MemberRow, page_members
 
@@ -33,7 +33,7 @@ class MemberChange(Body, frozen=True):
 async def me(call: Call[Body], work: Work, actor: MemberRow) -> shapes.Me:
     community = await community_by_id(work.tx, work.tx.community)
     assert community is not None
-    joined = await memberships_of(work.tx, actor.id)
+    joined = await MEMBERSHIPS.find(work.tx, member=actor.id)
     managed = [each.channel for each in joined if runs_channel(each.role)]
     return shapes.Me.of(actor, community=shapes.CommunityName.of(community), runs_channels=managed)
 

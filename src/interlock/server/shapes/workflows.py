@@ -60,7 +60,7 @@ class WorkflowSummary(Shape):
             next_run_at=await schedule.next_firing(work, row.id) if is_timed else None,
             webhook_url=hook_url if row.trigger_on == "webhook" else None,
             verify=verify.scheme if verify else None,
-            file=row.origin,
+            file=row.file and f"{row.project}/{row.file}",
             differs_from_file=row.applied_version not in (None, row.version),
             inputs={name: WorkflowInput.of(each) for name, each in inputs.items()},
             **fields,

@@ -1,5 +1,5 @@
 -- A chat event was stored as a signed Nostr event. Now each fact about it is a column.
--- The next script copies the rows. The indexes are made first, so that nothing has to be sorted.
+-- The next two scripts copy the rows. The indexes are made first, so that nothing is sorted.
 
 DROP INDEX event_order;
 DROP INDEX event_parent;

@@ -14,7 +14,7 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Refusal
 from interlock.store.communities import SERVED, first_community, get_setting
 from interlock.store.database import SYSTEM
-from interlock.store.workflows import has_workflows
+from interlock.store.workflows import WORKFLOWS
 
 
 class Folder(NamedTuple):
@@ -65,4 +65,4 @@ class Startup:
 
 
 async def _has_data(work: Work) -> bool:
-    return bool(await get_setting(work.tx, SERVED) or await has_workflows(work.tx))
+    return bool(await get_setting(work.tx, SERVED) or await WORKFLOWS.find_any(work.tx))

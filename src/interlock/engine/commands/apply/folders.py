@@ -17,8 +17,8 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
 from interlock.store.channels import CHANNELS
 from interlock.store.members import MEMBERS, MemberRow
-from interlock.store.projects import FOLDERS, FileRecord, FolderRow, folders_marked, folders_of
-from interlock.store.workflows import WorkflowRow, workflows_of_project
+from interlock.store.projects import FOLDERS, FileRecord, FolderRow
+from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ class Source:
         ]
         # Forget the path that the folder has moved from, since another may be created there.
         left = {mark for row in self.records if _is_weak(row.mark) for mark in row.marks}
-        for old in await folders_of(work.tx, member):
+        for old in await FOLDERS.find(work.tx, member=member):
             if old in rows:
                 rows.remove(old)
             elif old.mark in {*marks, *left}:
@@ -85,7 +85,7 @@ async def source_of(
     """`name` is used if `named` is set, or if the folder has never been applied."""
     marks, records, shared = list(dict.fromkeys(filter(None, marks))), [], []
     for mark in marks:
-        for row in await folders_marked(work.tx, mark):
+        for row in await FOLDERS.find(work.tx, mark=mark):
             if row.member != member.id:
                 # A first mark or a weak one may come from an unrelated folder on another machine.
                 shared += [] if mark == marks[0] or _is_weak(mark) else [row]
@@ -114,8 +114,7 @@ async def require_same_folder(
     known = await source.known_workflows(work, name, member)
     unknown = [file for file in files if file.row and file.row.id not in known]
     deleted = [each.row for each in gone if each.row.id not in known]
-    stored = await folders_of(work.tx, member) if unknown or deleted else []
-    has_folder = any(row.project == name and row.mark for row in stored)
+    has_folder = any(row.mark for row in await FOLDERS.find(work.tx, project=name, member=member))
     # Two teams' files from one template look like edits of each other. A true copy of the project
     # has at least one unchanged file.
     may_edit = not has_folder or any(file.is_as_applied for file in files)
@@ -176,14 +175,14 @@ async def require_nothing_left_behind(
     """Refuses if a colleague's workflow from the same project would keep running with no file."""
     actor, name = source.member, source.project
     here = {file.row.id for file in files if file.row}
-    paths = {f"{name}/{file.draft.file}" for file in files if not file.row and source.is_named}
-    rows = [row for row in await workflows_of_project(work.tx, name) if row.applied_by != actor.id]
-    for member in sorted({row.applied_by for row in rows if row.applied_by}):
+    paths = {file.draft.file for file in files if not file.row and source.is_named}
+    rows = await WORKFLOWS.find(work.tx, order_by="seq", project=name, deleted=False)
+    for member in sorted({row.applied_by for row in rows if row.applied_by} - {actor.id}):
         theirs = [row for row in rows if row.applied_by == member]
         if not (left := [row for row in theirs if row.id not in here | spared]):
             continue
-        held = _ids(row for row in await folders_of(work.tx, member) if row.project == name)
-        is_same = here & held or any(row.id in here or row.origin in paths for row in theirs)
+        held = _ids(await FOLDERS.find(work.tx, project=name, member=member))
+        is_same = here & held or any(row.id in here or row.file in paths for row in theirs)
         if is_same or await source.known_workflows(work, name, member):
             row, who = left[0], (await MEMBERS.require(work.tx, member)).name
             can_see = await access.can_read(

@@ -12,12 +12,7 @@ from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
 from interlock.store.projects import FileRecord
-from interlock.store.workflows import (
-    VERSIONS,
-    WorkflowRow,
-    version_with_digest,
-    workflows_applied_by,
-)
+from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, version_with_digest
 
 
 def normalized(text: str) -> str:
@@ -117,9 +112,8 @@ def drafts_of(project: Project) -> list[Draft]:
 async def tracked_workflows(work: Work, member: str, drafts: Sequence[Draft]) -> list[Tracked]:
     """The workflows of all the member's projects, with those deleted outside a project."""
     sources, found = {draft.file: draft.source for draft in drafts}, []
-    for row in await workflows_applied_by(work.tx, member):
-        project, _, file = (row.origin or "").partition("/")
-        version = row.applied_version
+    for row in await WORKFLOWS.find(work.tx, order_by="seq", applied_by=member):
+        project, file, version = row.project or "", row.file or "", row.applied_version
         if version is None and file in sources:
             # Release 0.1.0 did not record which version came from the file.
             for digest in _digests_of(sources[file]):

@@ -15,13 +15,7 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
 from interlock.store.channels import CHANNELS
 from interlock.store.runs import unfinished_runs
-from interlock.store.workflows import (
-    VERSIONS,
-    WORKFLOWS,
-    WorkflowRow,
-    workflows_called,
-    workflows_of_project,
-)
+from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, workflows_called
 
 
 async def put_workflows(applying: Applying, drafts: list[Draft]) -> None:
@@ -97,7 +91,8 @@ async def _without_outdated(
                 continue
         left.append(draft)
     ours = {each.workflow for file, each in last_files.items() if file not in applying.files}
-    return left, {row.id for row in await workflows_of_project(tx, applying.source.project)} - ours
+    rows = await WORKFLOWS.find(tx, project=applying.source.project, deleted=False)
+    return left, {row.id for row in rows} - ours
 
 
 def _without_deleted(
@@ -134,8 +129,8 @@ async def _put(applying: Applying, file: Placed, gone: list[Tracked]) -> Workflo
         change = replace(change, note=f'taken from the project "{tracked.project}"')
     applying.report(replace(change, id=row.id))
     if tracked or row.owner == source.member.id:
-        origin, member = f"{source.project}/{draft.file}", source.member.id
-        ours = structs.replace(row, origin=origin, applied_by=member, applied_version=version)
+        ours = structs.replace(row, project=source.project, file=draft.file)
+        ours = structs.replace(ours, applied_by=source.member.id, applied_version=version)
         row = row if ours == row else WORKFLOWS.put(applying.work.tx, ours)
     return row if version == row.version else None
 
@@ -177,8 +172,8 @@ async def _switched_off_predecessor(
     applying: Applying, new: WorkflowRow, gone: list[Tracked]
 ) -> WorkflowRow | None:
     """The deleted workflow that the new one brings back, if a person had switched it off."""
-    work = applying.work
-    earlier = await workflows_of_project(work.tx, applying.source.project, deleted=True)
+    work, project = applying.work, applying.source.project
+    earlier = await WORKFLOWS.find(work.tx, order_by="seq", project=project, deleted=True)
     rows = [row for row in earlier if row.channel == new.channel] + [each.row for each in gone]
     last = next((row for row in reversed(rows) if row.name == new.name), None)
     return last if last and await workflows.is_off_by_hand(work, last) else None
@@ -195,9 +190,9 @@ async def _delete(applying: Applying, row: WorkflowRow) -> None:
     if runs := len(await unfinished_runs(work.tx, row.id)):
         note += f", cancelling {runs} unfinished run(s)"
     refusal = (
-        f'{row.origin} is gone or names another channel, which would delete "{row.name}" {note}.'
-        " To rename both a file and its workflow, apply one change at a time; to delete it, use"
-        " `interlock apply --force`"
+        f"{row.project}/{row.file} is gone or names another channel, which would delete"
+        f' "{row.name}" {note}. To rename both a file and its workflow, apply one change at a time;'
+        " to delete it, use `interlock apply --force`"
     )
     if runs and not applying.force:
         raise Conflict(refusal, code="runs_would_be_cancelled")
@@ -209,7 +204,6 @@ async def _delete(applying: Applying, row: WorkflowRow) -> None:
 
 
 def _stop_tracking(work: Work, row: WorkflowRow) -> None:
-    """A deleted workflow keeps its origin, for `_switched_off_predecessor`."""
-    origin = row.origin if row.deleted else None
-    untracked = structs.replace(row, origin=origin, applied_by=None, applied_version=None)
-    WORKFLOWS.put(work.tx, untracked)
+    """A deleted workflow keeps its project, for `_switched_off_predecessor`."""
+    row = row if row.deleted else structs.replace(row, project=None, file=None)
+    WORKFLOWS.put(work.tx, structs.replace(row, applied_by=None, applied_version=None))
