@@ -5,8 +5,10 @@ import os
 import ssl
 
 import aiohttp
+from aiohttp import ClientResponse
 from yarl import URL
 
+from interlock.egress.compression import ENCODINGS, decompress
 from interlock.egress.connector import (
     Attempt,
     GuardedConnector,
@@ -14,15 +16,16 @@ from interlock.egress.connector import (
     current_attempt,
     system_resolver,
 )
-from interlock.egress.messages import CallFailed, Request, Response, check_request
-from interlock.egress.policy import EgressDenied, EgressPolicy
-from interlock.egress.responses import read_response
+from interlock.egress.messages import CallFailed, NotSent, Request, Response, check_request
+from interlock.egress.policy import EgressPolicy
 from interlock.egress.urls import Target, split_url
 from interlock.limits import DEFAULT_LIMITS, KIB, Limits
 
 # aiohttp's 8 KiB for one header is less than some sites' Content-Security-Policy.
 HEADER_BYTES = 32 * KIB
 MOST_HEADERS = 128
+# A service may send several gzip streams in a row.
+_MOST_STREAMS = 100
 
 
 class HttpClient:
@@ -46,10 +49,7 @@ class HttpClient:
 
         One deadline, the request's `timeout`, covers DNS to the last byte.
         """
-        try:
-            attempt = Attempt(self._policy.check_url(request.url))
-        except EgressDenied as denial:
-            raise _denied(denial) from None
+        attempt = Attempt(self._policy.check_url(request.url))
         check_request(request)
         token = current_attempt.set(attempt)
         try:
@@ -78,7 +78,7 @@ class HttpClient:
             data=request.body,
             allow_redirects=False,
         ) as response:
-            return await read_response(response, target.host, self._limits.body_bytes)
+            return await _read_response(response, target.host, self._limits.body_bytes)
 
     def _open_session(self) -> aiohttp.ClientSession:
         if self._session is None:
@@ -106,6 +106,52 @@ def _headers(request: Request) -> dict[str, str]:
     return headers | {"Accept-Encoding": "identity", "Idempotency-Key": request.idempotency_key}
 
 
+async def _read_response(response: ClientResponse, host: str, limit: int) -> Response:
+    """Raises CallFailed (`response_too_large`, `invalid_response`), or aiohttp's own errors.
+
+    The limit holds both before and after decompression.
+    """
+    if (response.content_length or 0) > limit and not response.content.at_eof():
+        raise _too_large(host, limit)
+    received = bytearray()
+    async for chunk in response.content.iter_any():
+        received += chunk
+        if len(received) > limit:
+            raise _too_large(host, limit)
+    headers, body = _received_headers(response), bytes(received)
+    encoding = headers.get("content-encoding", "").strip().lower()
+    if body and encoding in ENCODINGS:
+        body = _decompress(body, encoding, host, limit)
+        del headers["content-encoding"]
+        headers.pop("content-length", None)
+    return Response(response.status, headers, body)
+
+
+def _received_headers(response: ClientResponse) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for raw_name, raw_value in response.raw_headers:
+        name, value = raw_name.decode(errors="replace").lower(), raw_value.decode(errors="replace")
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
+
+
+def _decompress(data: bytes, encoding: str, host: str, limit: int) -> bytes:
+    body = decompress(data, encoding, limit, _MOST_STREAMS)
+    if body is None:
+        raise CallFailed(f"{host} sent a compressed body that is damaged", code="invalid_response")
+    if len(body) > limit:
+        raise _too_large(host, limit)
+    return body
+
+
+def _too_large(host: str, limit: int) -> CallFailed:
+    return CallFailed(
+        f"the response from {host} is over the limit of {limit:,} bytes (body_bytes)",
+        code="response_too_large",
+        retryable=False,
+    )
+
+
 async def _never_resend(
     request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
@@ -120,8 +166,6 @@ async def _never_resend(
 
 def _explain(error: Exception, attempt: Attempt, seconds: float) -> CallFailed:
     host = attempt.target.host
-    if isinstance(error, EgressDenied):
-        return _denied(error)
     if isinstance(error, TimeoutError):
         problem = "did not finish answering" if attempt.connected else "could not be reached"
         return CallFailed(
@@ -148,12 +192,7 @@ def _not_connected(error: Exception, host: str) -> CallFailed:
         if isinstance(error, aiohttp.ClientConnectorCertificateError):
             reason = getattr(error.certificate_error, "verify_message", "it is not valid")
             cause = f"its certificate was refused: {reason}"
-        return CallFailed(
-            f"no secure connection to {host}: {cause}",
-            code="tls_error",
-            maybe_delivered=False,
-            retryable=False,
-        )
+        return NotSent(f"no secure connection to {host}: {cause}", code="tls_error")
     cause = type(error).__name__
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         cause = "the name did not resolve"
@@ -162,7 +201,3 @@ def _not_connected(error: Exception, host: str) -> CallFailed:
     return CallFailed(
         f"could not connect to {host}: {cause}", code="connection_failed", maybe_delivered=False
     )
-
-
-def _denied(denial: EgressDenied) -> CallFailed:
-    return CallFailed(denial.message, code=denial.code, maybe_delivered=False, retryable=False)

@@ -58,6 +58,15 @@ class CallFailed(Refusal):
         self.retryable = retryable
 
 
+class NotSent(CallFailed):
+    """A call was refused before any of it was sent, and would be refused again."""
+
+    code = "invalid_request"
+
+    def __init__(self, message: str, *, code: str | None = None) -> None:
+        super().__init__(message, code=code, maybe_delivered=False, retryable=False)
+
+
 class Caller(Protocol):
     async def send(self, request: Request) -> Response:
         """Send the request once at most. Any status is a response; all else is CallFailed."""
@@ -66,16 +75,16 @@ class Caller(Protocol):
 
 
 def check_request(request: Request) -> None:
-    """Raises CallFailed (`invalid_request`) for a method or header that must not be sent."""
+    """Raises NotSent for a method or header that must not be sent."""
     if not HTTP_TOKEN.fullmatch(request.method) or request.method.upper() == "CONNECT":
-        raise _invalid("the method cannot be used; write one such as GET, POST or PUT")
+        raise NotSent("the method cannot be used; write one such as GET, POST or PUT")
     for name in request.headers:
         if not HTTP_TOKEN.fullmatch(name):
-            raise _invalid("a header's name is empty or holds a character such as a space or colon")
+            raise NotSent("a header's name is empty or holds a character such as a space or colon")
         if name.lower() in RESERVED_HEADERS:
-            raise _invalid(f"the {name.title()} header is reserved for Interlock; remove it")
+            raise NotSent(f"the {name.title()} header is reserved for Interlock; remove it")
     if any(map(_NOT_IN_A_HEADER.search, (*request.headers.values(), request.idempotency_key))):
-        raise _invalid("a header's value holds a line break or another control character")
+        raise NotSent("a header's value holds a line break or another control character")
 
 
 def retry_after_seconds(response: Response, now_ms: int) -> float | None:
@@ -93,7 +102,3 @@ def _seconds_until(http_date: str, now_ms: int) -> float | None:
         return when.replace(tzinfo=when.tzinfo or UTC).timestamp() - now_ms / 1000
     except (ValueError, OverflowError):
         return None
-
-
-def _invalid(message: str) -> CallFailed:
-    return CallFailed(message, code="invalid_request", maybe_delivered=False, retryable=False)

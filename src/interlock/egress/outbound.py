@@ -11,9 +11,10 @@ from interlock.core.interpreter.outcomes import STILL_RUNNING
 from interlock.definition.jsontext import display_json
 from interlock.definition.template.places import is_map_or_list
 from interlock.egress.charsets import text_of
-from interlock.egress.messages import Caller, CallFailed, Request, Response, retry_after_seconds
-from interlock.egress.urls import split_url
-from interlock.errors import Forbidden, Invalid, Refusal
+from interlock.egress.messages import Caller, NotSent, Request, Response, retry_after_seconds
+from interlock.egress.policy import target_of
+from interlock.egress.urls import Target
+from interlock.errors import Refusal
 from interlock.limits import Limits
 
 
@@ -47,12 +48,9 @@ class Outbound:
             headers["Content-Type"] = "application/json"
         try:
             self.check_url(url)
-            if any(self.secret_hosts.values()):
-                self._check_destination(url)
         except Refusal as error:
-            raise CallFailed(
-                error.message, code=error.code, maybe_delivered=False, retryable=False
-            ) from None
+            raise NotSent(error.message, code=error.code) from None
+        self._check_destination(url)
         data = body.encode() if isinstance(body, str) else body
         key, timeout = self.idempotency_key, self.timeout or self.limits.call_seconds
         return await self.caller.send(Request(method, url, headers, data, key, timeout))
@@ -68,13 +66,9 @@ class Outbound:
         )
 
     def _check_destination(self, url: str) -> None:
-        try:
-            target, _ = split_url(url)
-        except ValueError as problem:
-            raise Invalid(f"the URL cannot be called: {problem}", code="egress_denied") from None
         for name, allowed in self.secret_hosts.items():
-            if allowed and not any(_matches(each, target.host, target.port) for each in allowed):
-                raise Forbidden(
+            if allowed and not any(_matches(each, target_of(url)) for each in allowed):
+                raise NotSent(
                     f"the secret {name} may be sent only to {', '.join(allowed)}",
                     code="secret_host_not_allowed",
                 )
@@ -93,8 +87,8 @@ class Outbound:
         return Failed("http_status", why, None, retryable, pause, maybe_happened=not is_refusal)
 
 
-def _matches(entry: str, host: str, port: int) -> bool:
-    host = host.lower().rstrip(".")
+def _matches(entry: str, target: Target) -> bool:
+    host, port = target.host.rstrip("."), target.port
     spellings = (host, f"{host}:{port}", f"[{host}]", f"[{host}]:{port}")
     if entry.startswith("*."):
         return any(spelling.endswith(entry[1:]) for spelling in spellings)

@@ -1,19 +1,42 @@
 """Where outside calls may go: public addresses, and whatever the operator has allowed."""
 
 from collections.abc import Iterable
-from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
-from interlock.egress.addresses import Address, special_use
+from interlock.egress.messages import NotSent
 from interlock.egress.urls import Target, split_authority, split_url
-from interlock.errors import Forbidden, Invalid
+from interlock.errors import Invalid
+
+Address = IPv4Address | IPv6Address
 
 _LOOPBACK = ("127.0.0.1", "::1")
+_GLOBAL_UNICAST = ip_network("2000::/3")
+_SPECIAL = [
+    (ip_network(block), kind)
+    for kind, blocks in {
+        "loopback": "127.0.0.0/8 ::1/128",
+        "private": "10.0.0.0/8 100.64.0.0/10 172.16.0.0/12 192.168.0.0/16 fc00::/7",
+        "link-local": "169.254.0.0/16 fe80::/10",
+        "multicast": "224.0.0.0/4 ff00::/8",
+        "documentation": "192.0.2.0/24 198.51.100.0/24 203.0.113.0/24 2001:db8::/32 3fff::/20",
+        "translated IPv4": "::ffff:0:0/96 64:ff9b::/96 64:ff9b:1::/48 2002::/16",
+        "reserved": "0.0.0.0/8 192.0.0.0/24 192.88.99.0/24 198.18.0.0/15 240.0.0.0/4 2001::/23",
+    }.items()
+    for block in blocks.split()
+]
 
 
-class EgressDenied(Forbidden):
+class EgressDenied(NotSent):
     """The message may name the host and port, and nothing else of the URL."""
 
     code = "egress_denied"
+
+
+def target_of(url: str) -> Target:
+    try:
+        return split_url(url)[0]
+    except ValueError as problem:
+        raise EgressDenied(f"the URL cannot be called: {problem}") from None
 
 
 class EgressPolicy:
@@ -37,10 +60,7 @@ class EgressPolicy:
 
     def check_url(self, url: str) -> Target:
         """Raises EgressDenied. A host name is checked later, when it has been resolved."""
-        try:
-            target, _ = split_url(url)
-        except ValueError as problem:
-            raise EgressDenied(f"the URL cannot be called: {problem}") from None
+        target = target_of(url)
         if _address(target.host) is not None:
             self.check_address(target.host, target)
         elif self.fixed_addresses(target) == []:
@@ -52,7 +72,7 @@ class EgressPolicy:
         parsed = _address(address)
         if parsed is None:
             raise EgressDenied(f"{target.host} resolves to something that is not an IP address")
-        kind = special_use(parsed)
+        kind = _special_use(parsed)
         if kind and not self._allows(parsed, target):
             verb = "is" if address == target.host else "resolves to"
             raise _denied(target, f"{verb} a {kind} address")
@@ -80,6 +100,17 @@ class EgressPolicy:
         return any((name, port) in self._names for port in ports) or any(
             address in network and port in ports for network, port in self._networks
         )
+
+
+def _special_use(address: Address) -> str | None:
+    """The kind of address this is, such as "private", or None if it is public.
+
+    Python's `is_global` would pass multicast and NAT64.
+    """
+    for network, kind in _SPECIAL:
+        if address in network:
+            return kind
+    return "reserved" if address.version == 6 and address not in _GLOBAL_UNICAST else None
 
 
 def _address(text: str) -> Address | None:
