@@ -6,7 +6,7 @@ import pytest
 from interlock.definition.scope import Scope
 from interlock.definition.template import Template
 from interlock.engine.kernel.services import service_at
-from interlock.engine.worker.call_slots import Call, CallSlots
+from interlock.engine.worker.call_slots import CallSlots
 from interlock.limits import DEFAULT_LIMITS
 from interlock.store.tasks import DueTask
 from tests.support.mock_service import Hold, MockService
@@ -60,10 +60,10 @@ async def test_a_parallel_run_leaves_room_for_others_at_its_service(small, mock)
 def started(total, *calls):
     """`calls` are a service's letter and a run's, in order of arrival."""
     slots, taken = CallSlots(total), []
-    waiting = [Call("c", DueTask(str(n), 0, run, to)) for n, (to, run) in enumerate(calls)]
+    waiting = [DueTask("c", str(n), 0, run, to) for n, (to, run) in enumerate(calls)]
     for call in slots.in_fair_order(waiting, has_other_communities=False):
         slots.take(call)
-        taken.append(call.task.service + call.task.run)
+        taken.append(call.service + call.run)
     return taken
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.store.driver import Damaged, Garbled, Record
 from interlock.store.table import Page, Row, Table
-from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow
+from interlock.store.tasks import NEVER
 from interlock.store.transaction import Key, Transaction
 
 # Kinds of event. The first three change the state, and the others belong to a reservation.
@@ -69,7 +69,7 @@ async def log_of_run(tx: Transaction, run: str) -> list[EntityEventRow]:
 
 
 async def last_change_by(
-    tx: Transaction, machine: str, entity: str, at: int
+    tx: Transaction, machine: str, entity: str, at: int = NEVER
 ) -> EntityEventRow | None:
     clause = f"machine = ? AND entity = ? AND at <= ? AND kind IN {STATE_CHANGES} ORDER BY seq DESC"
     return await ENTITY_EVENTS.first(tx, clause, machine, entity, at)
@@ -86,6 +86,18 @@ async def last_change_by_others(
     return await ENTITY_EVENTS.first(tx, clause, machine, entity, run)
 
 
+async def last_arrival_in(
+    tx: Transaction, machine: str, entity: str, states: Sequence[str]
+) -> EntityEventRow | None:
+    """The latest change that took the entity from elsewhere to one of these states."""
+    clause = (
+        f"machine = ? AND entity = ? AND kind IN {STATE_CHANGES}"
+        f" AND to_state IN ({', '.join('?' * len(states))})"
+        " AND (from_state IS NULL OR from_state <> to_state) ORDER BY seq DESC"
+    )
+    return await ENTITY_EVENTS.first(tx, clause, machine, entity, *states)
+
+
 async def end_of_reservation(
     tx: Transaction, machine: str, entity: str, reservation: int
 ) -> EntityEventRow | None:
@@ -93,10 +105,6 @@ async def end_of_reservation(
         f"machine = ? AND entity = ? AND seq > ? AND kind IN {(COMMITTED, RELEASED)} ORDER BY seq"
     )
     return await ENTITY_EVENTS.first(tx, clause, machine, entity, reservation)
-
-
-async def first_in_queue(tx: Transaction, topic: str) -> ListenerRow | None:
-    return await LISTENERS.first(tx, "topic = ? ORDER BY index_key, seq", topic)
 
 
 async def count_by_state(tx: Transaction, machine: str) -> dict[str, int]:
@@ -110,11 +118,6 @@ async def entities_in(tx: Transaction, machine: str, state: str, limit: int) -> 
 
 async def held_entities(tx: Transaction, machine: str) -> list[EntityRow]:
     return await ENTITIES.where(tx, "machine = ? AND hold IS NOT NULL", machine)
-
-
-async def due_tasks_of_kind(tx: Transaction, kind: str) -> list[TaskRow]:
-    """`kind` is that of an inside task."""
-    return await TASKS.where(tx, "outside = ? AND due_at <= ? AND kind = ?", False, tx.now, kind)
 
 
 async def scan_log(tx: Transaction, after: Key | None, limit: int) -> Sequence[Record]:

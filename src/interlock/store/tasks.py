@@ -78,10 +78,15 @@ async def next_due(tx: Transaction) -> list[NextDue]:
 
 
 class DueTask(NamedTuple):
+    community: str
     id: str
     failed_attempts: int
     run: str | None
     service: str | None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.community, self.id
 
 
 async def due_tasks(
@@ -100,7 +105,7 @@ async def due_tasks(
         " AND due_at <= ? AND failed_attempts < ? ORDER BY due_at, id LIMIT ?"
     )
     records = await tx.fetch(sql, community, value, tx.now, failed_below, limit)
-    return [DueTask(*record) for record in records]
+    return [DueTask(community, *record) for record in records]
 
 
 async def services_with_due_calls(tx: Transaction, community: str, limit: int) -> list[str]:
@@ -115,6 +120,11 @@ async def services_with_due_calls(tx: Transaction, community: str, limit: int) -
         " SELECT service FROM earliest WHERE due_at <= ? ORDER BY due_at LIMIT ?"
     )
     return [name for (name,) in await tx.fetch(sql, *[community] * 3, tx.now, limit)]
+
+
+async def due_tasks_of_kind(tx: Transaction, kind: str) -> list[TaskRow]:
+    """`kind` is that of an inside task."""
+    return await TASKS.where(tx, "outside = ? AND due_at <= ? AND kind = ?", False, tx.now, kind)
 
 
 async def held_tasks(tx: Transaction) -> list[TaskRow]:
@@ -143,3 +153,29 @@ async def listeners_to(
 
 async def has_listeners(tx: Transaction, topic: str) -> bool:
     return await LISTENERS.first(tx, "topic = ?", topic) is not None
+
+
+async def first_in_queue(tx: Transaction, topic: str) -> ListenerRow | None:
+    return await LISTENERS.first(tx, "topic = ? ORDER BY index_key, seq", topic)
+
+
+async def first_listener_after(tx: Transaction, topic: str, index_key: str) -> ListenerRow | None:
+    return await LISTENERS.first(
+        tx, "topic = ? AND index_key > ? ORDER BY index_key", topic, index_key
+    )
+
+
+async def listeners_of_pending_runs(tx: Transaction, workflow: str, name: str) -> list[ListenerRow]:
+    pending = "SELECT id FROM run WHERE community = ? AND workflow = ? AND status = 'pending'"
+    clause = f"run IN ({pending}) AND id = ? ORDER BY seq"
+    return await LISTENERS.where(tx, clause, tx.community, workflow, name, joins=True)
+
+
+async def topics_after(tx: Transaction, prefix: str, after: str, limit: int) -> list[str]:
+    """The topics that begin with `prefix` and have a listener, in order."""
+    beyond = prefix[:-1] + chr(ord(prefix[-1]) + 1)
+    sql = (
+        "SELECT DISTINCT topic FROM listener WHERE community = ? AND topic > ? AND topic < ?"
+        " ORDER BY topic LIMIT ?"
+    )
+    return [topic for (topic,) in await tx.fetch(sql, tx.community, after, beyond, limit)]

@@ -7,11 +7,10 @@ from interlock.engine.kernel.work import Work
 from interlock.store.channels import CHANNELS
 from interlock.store.members import members_with_role
 from interlock.store.runs import RUNS
-from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.tasks import TaskRow
 
 
 async def send(work: Work, task: TaskRow) -> None:
-    TASKS.delete(work.tx, task.id)
     notice = KeeperNoticeTask.of(task)
     run = await RUNS.get(work.tx, notice.run) if notice.run else None
     channel = run and await CHANNELS.require(work.tx, run.channel)

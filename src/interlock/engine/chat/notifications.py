@@ -78,7 +78,6 @@ def start_quiet_period(work: Work, workflow: str, reason: str, quiet_ms: int = Q
 
 
 async def end_quiet_period(work: Work, task: TaskRow) -> None:
-    TASKS.delete(work.tx, task.id)
     period = QuietPeriodTask.of(task)
     workflow, reason = period.workflow, period.reason
     if period.count and (period.run or not (await WORKFLOWS.require(work.tx, workflow)).deleted):

@@ -19,10 +19,9 @@ from interlock.store.entities import (
     IN_DOUBT,
     RESERVED,
     EntityRow,
-    due_tasks_of_kind,
     end_of_reservation,
 )
-from interlock.store.tasks import NEVER, TASKS, TaskRow
+from interlock.store.tasks import NEVER, TASKS, TaskRow, due_tasks_of_kind
 
 
 class HoldTask(reservations.ReservationTask, frozen=True, kw_only=True):

@@ -17,9 +17,9 @@ from interlock.engine.kernel.tasks import (
 )
 from interlock.engine.kernel.topics import entity_free_topic
 from interlock.engine.kernel.work import Work
-from interlock.store.entities import ENTITIES, ENTITY_EVENTS, first_in_queue
+from interlock.store.entities import ENTITIES, ENTITY_EVENTS
 from interlock.store.signals import EntityFree
-from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow
+from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow, first_in_queue
 
 _LOOK_AGAIN_MS = 250
 
@@ -71,7 +71,6 @@ async def wake_first(work: Work, task: TaskRow) -> None:
     entity = await ENTITIES.require(work.tx, machine, entity_id)
     first = await first_in_queue(work.tx, entity_free_topic(machine, entity_id))
     if first is None or entity.hold is not None:
-        TASKS.delete(work.tx, task.id)
         return
     pause = 0
     waiting = await TASKS.get(work.tx, first.id)

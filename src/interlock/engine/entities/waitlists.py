@@ -13,9 +13,16 @@ from msgspec.structs import replace
 from interlock.engine.kernel.tasks import TaskData, add_task
 from interlock.engine.kernel.topics import waitlist_topic
 from interlock.engine.kernel.work import Work
-from interlock.store.intake import first_listener_after, listeners_of_pending_runs
 from interlock.store.runs import RunRow
-from interlock.store.tasks import LISTENERS, TASKS, Data, ListenerRow, has_listeners
+from interlock.store.tasks import (
+    LISTENERS,
+    TASKS,
+    Data,
+    ListenerRow,
+    first_listener_after,
+    has_listeners,
+    listeners_of_pending_runs,
+)
 
 # The id of a run's listener on a waitlist. It is stored, so it never changes.
 _LISTENER = "line"

@@ -8,21 +8,15 @@ from interlock.definition.text import cut
 from interlock.engine.kernel.work import NodeCache, Work
 from interlock.errors import InterlockError
 from interlock.store.causes import Cause
-from interlock.store.intake import (
-    DECISIONS,
-    PASSED_OVER,
-    DecisionRow,
-    PassedOverRow,
-    trim_decisions,
-    trim_passed_over,
-)
+from interlock.store.intake import DECISIONS, PASSED_OVER, DecisionRow, PassedOverRow, trim
 from interlock.store.runs import RunRow
+from interlock.store.table import Table
 
 DECISIONS_KEPT = 200
 _TRIM_EVERY = 50
 # Counts rows by community and workflow. It is bounded, since each dry run has a new workflow id,
 # and a forgotten count only makes the next trim come sooner.
-_RECORDED = NodeCache[tuple[str, str], int](16384)
+_RECORDED = NodeCache[tuple[str, ...], int](16384)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +38,7 @@ D = TypeVar("D", bound=Declined)
 
 
 async def record(work: Work, workflow: str, cause: Cause, declined: D) -> D:
-    if _is_time_to_trim(work, workflow):
-        await trim_decisions(work.tx, workflow, DECISIONS_KEPT - _TRIM_EVERY)
+    await _make_room(work, DECISIONS, workflow=workflow)
     row = DecisionRow(
         workflow=workflow,
         seq=work.tx.next_seq(),
@@ -63,8 +56,7 @@ async def record_passed_over(
     work: Work, channel: str, cause: Cause, fields: Mapping[str, Any]
 ) -> None:
     """Store one row for all the workflows that the prefilter has left out."""
-    if _is_time_to_trim(work, f"{channel}/{cause.on}"):
-        await trim_passed_over(work.tx, channel, cause.on, DECISIONS_KEPT - _TRIM_EVERY)
+    await _make_room(work, PASSED_OVER, channel=channel, trigger_on=cause.on)
     row = PassedOverRow(
         channel=channel,
         trigger_on=cause.on,
@@ -76,6 +68,7 @@ async def record_passed_over(
     PASSED_OVER.put(work.tx, row)
 
 
-def _is_time_to_trim(work: Work, stream: str) -> bool:
-    counts, key = _RECORDED.of(work), (work.tx.community, stream)
-    return counts.put(key, (counts.get(key) or 0) + 1) % _TRIM_EVERY == 1
+async def _make_room(work: Work, table: Table[Any], **among: str) -> None:
+    counts, key = _RECORDED.of(work), (work.tx.community, *among.values())
+    if counts.put(key, (counts.get(key) or 0) + 1) % _TRIM_EVERY == 1:
+        await trim(work.tx, table, DECISIONS_KEPT - _TRIM_EVERY, **among)

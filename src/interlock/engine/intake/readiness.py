@@ -12,8 +12,7 @@ from interlock.engine.intake import filters
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Refusal
 from interlock.store.causes import Cause
-from interlock.store.entities import ENTITIES
-from interlock.store.intake import last_arrival_in
+from interlock.store.entities import ENTITIES, last_arrival_in
 from interlock.store.runs import RUNS, RunRow
 from interlock.store.workflows import WORKFLOWS
 

@@ -19,10 +19,9 @@ from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import cancel, cancel_if_deadlocked
 from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Refusal
-from interlock.store.entities import last_change_by
-from interlock.store.intake import last_arrival_in
+from interlock.store.entities import last_arrival_in, last_change_by
 from interlock.store.runs import QUEUED, RUNS, RunRow
-from interlock.store.tasks import NEVER, TASKS, TaskRow
+from interlock.store.tasks import TaskRow
 from interlock.store.workflows import WORKFLOWS
 
 # These would have declined the event on arrival, so they cancel its run. Any other error fails it.
@@ -34,7 +33,6 @@ _DECLINES = (
 
 async def admit_next(work: Work, task: TaskRow) -> None:
     """Serve one run of a waitlist. The next is served when this one ends or begins to wait."""
-    TASKS.delete(work.tx, task.id)
     data = waitlists.AdmitTask.of(task)
     machine, entity_id = data.machine, data.entity
     if await waitlists.is_serving(work, machine, entity_id):
@@ -143,7 +141,7 @@ async def _lost_event(work: Work, run: RunRow, entity: Readiness, was_admitted: 
     if arrival is None:
         news = f"kept an early event that can no longer run: {entity.describe()}"
         return news if run.trigger_on == "webhook" else None
-    latest = await last_change_by(work.tx, entity.machine, entity.id, NEVER)
+    latest = await last_change_by(work.tx, entity.machine, entity.id)
     if latest is None or not (was_admitted or arrival.position >= run.seq):
         return None
     mover = await RUNS.get(work.tx, latest.run) if latest.run else None

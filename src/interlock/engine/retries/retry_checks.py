@@ -20,7 +20,6 @@ from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store.entities import CREATED, ENTITIES, last_change_by
 from interlock.store.runs import RunRow, StepRow, newer_runs_with_key, runs_of_event, trace_of
-from interlock.store.tasks import NEVER
 from interlock.store.workflows import WORKFLOWS
 
 
@@ -63,7 +62,7 @@ async def _check_entities(work: Work, failed: FailedRun, keys: set[EntityKey]) -
         entity, subject = await ENTITIES.get(work.tx, *key), 'the {} "{}"'.format(*key)
         if entity is None:
             continue
-        change = await last_change_by(work.tx, *key, NEVER)
+        change = await last_change_by(work.tx, *key)
         # Creating an entity that a step did not find is how that failure is repaired.
         if change and change.position > failed.position and change.kind != CREATED:
             why = f'{subject} has changed since the failure, and is "{entity.state}"'
@@ -96,7 +95,7 @@ async def _check_handling(work: Work, failed: FailedRun) -> None:
 async def _check_unseen_change(failed: FailedRun, resumed: LoadedRun, family: set[str]) -> None:
     """Before the failure, the entity may have left the states that the failed step is meant for."""
     work, own = failed.work, failed.state.roots.get("entity")
-    change = own and await last_change_by(work.tx, own["machine"], own["id"], NEVER)
+    change = own and await last_change_by(work.tx, own["machine"], own["id"])
     if not change or change.run in family:
         return
     # A read by a step that handled the failure does not count.

@@ -20,7 +20,7 @@ from interlock.engine.kernel.work import NodeCache, Work
 from interlock.errors import Conflict
 from interlock.limits import NO_LIMIT
 from interlock.store.runs import HELD, QUEUED, RUNS, RunRow, awaited_children, runs_in_slot
-from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.tasks import TASKS
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
 # By community and workflow: the version under which its old queue was last found empty.
@@ -90,10 +90,6 @@ async def queue_again_if_off(work: Work, run: RunRow) -> bool:
 def begin_drain(work: Work, workflow: str) -> None:
     """The id sorts after those of runs, so this task is handled once the runs have begun."""
     add_task(work, f"drain:{workflow}", work.now, DrainTask())
-
-
-async def end_drain(work: Work, task: TaskRow) -> None:
-    TASKS.delete(work.tx, task.id)
 
 
 async def is_draining(work: Work, row: WorkflowRow, setting: Concurrency | None) -> bool:

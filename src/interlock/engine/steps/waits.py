@@ -14,9 +14,8 @@ from interlock.engine.runs import trace
 from interlock.engine.runs.driver import InsideStep
 from interlock.engine.waiting import dead_ends, listeners, look_back
 from interlock.engine.waiting.listeners import Arrival, Interest
-from interlock.store.entities import ENTITIES, page_log
+from interlock.store.entities import ENTITIES, last_arrival_in, page_log
 from interlock.store.events import MESSAGE, REACTION, latest_from_members
-from interlock.store.intake import last_arrival_in
 from interlock.store.members import current_member
 from interlock.store.runs import MAIL, STEPS, steps_that_did
 from interlock.store.signals import EventArrived

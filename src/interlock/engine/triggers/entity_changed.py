@@ -12,12 +12,11 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.waiting import dead_ends, listeners
 from interlock.store.causes import Cause, EntityChange
 from interlock.store.entities import ENTITY_EVENTS, MIGRATED
-from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.tasks import TaskRow
 from interlock.store.workflows import workflows_watching
 
 
 async def announce(work: Work, task: TaskRow) -> None:
-    TASKS.delete(work.tx, task.id)
     data = AnnounceTask.of(task)
     machine, entity, requester = data.machine, data.entity, data.requester
     change = await ENTITY_EVENTS.require(work.tx, machine, entity, data.seq)

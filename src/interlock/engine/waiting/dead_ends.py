@@ -13,9 +13,8 @@ from interlock.engine.kernel.topics import entity_topic
 from interlock.engine.kernel.work import Work
 from interlock.engine.waiting.listeners import Interest
 from interlock.store.entities import ENTITIES
-from interlock.store.intake import topics_after
 from interlock.store.signals import DeadEnd
-from interlock.store.tasks import TASKS, TaskRow, listeners_to
+from interlock.store.tasks import TaskRow, listeners_to, topics_after
 
 _ENTITIES_AT_ONCE = 100
 
@@ -60,7 +59,5 @@ async def review(work: Work, task: TaskRow) -> None:
     recheck = end_waits if prefix == entity_topic(machine, "") else waitlists.wake
     for topic in topics:
         await recheck(work, machine, topic.removeprefix(prefix))
-    if len(topics) < _ENTITIES_AT_ONCE:
-        TASKS.delete(work.tx, task.id)
-    else:
+    if len(topics) == _ENTITIES_AT_ONCE:
         reschedule(work, task, work.now, replace(data, after=topics[-1]))

@@ -2,25 +2,11 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
 
 from interlock.store.tasks import DueTask
 
 # Counted for each community, so that none can keep another from a service that both use.
 Service = tuple[str, str | None]
-
-
-class Call(NamedTuple):
-    community: str
-    task: DueTask
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.community, self.task.id
-
-    @property
-    def service(self) -> Service:
-        return self.community, self.task.service
 
 
 class CallSlots:
@@ -34,77 +20,64 @@ class CallSlots:
     def __init__(self, total: int) -> None:
         self.total = total
         self._spare = max(total // 10, 1)
-        self._holders: dict[tuple[str, str], Call] = {}
-        self._communities: Counter[str] = Counter()
-        self._services: Counter[Service] = Counter()
-        self._runs: Counter[str | None] = Counter()
+        self._calls: dict[tuple[str, str], DueTask] = {}
+        # How many slots each service holds, and each community and run, by its id.
+        self._held: Counter[Service | str | None] = Counter()
 
     @property
     def taken(self) -> int:
-        return len(self._holders)
+        return len(self._calls)
 
     @property
     def free(self) -> int:
-        return self.total - len(self._holders)
+        return self.total - len(self._calls)
 
-    def take(self, call: Call) -> None:
-        self._holders[call.key] = call
+    def take(self, call: DueTask) -> None:
+        self._calls[call.key] = call
         self._count(call, 1)
 
     def give_back(self, key: tuple[str, str]) -> None:
-        if call := self._holders.pop(key, None):
+        if call := self._calls.pop(key, None):
             self._count(call, -1)
 
     def in_fair_order(
-        self, calls: Iterable[Call], *, has_other_communities: bool
-    ) -> Iterator[Call]:
+        self, calls: Iterable[DueTask], has_other_communities: bool
+    ) -> Iterator[DueTask]:
         """Yield the calls that may start. Each is chosen from the slots taken at that moment."""
-        queues: dict[Service, deque[Call]] = {}
+        queues: dict[Service, deque[DueTask]] = {}
         # The sort is stable: calls stay in order of arrival unless their run has slots already.
         for call in sorted(calls, key=self._of_run):
-            queues.setdefault(call.service, deque()).append(call)
+            queues.setdefault((call.community, call.service), deque()).append(call)
         while self.free and queues:
             name = min(queues, key=lambda each: self._load(queues[each][0]))
-            call = queues[name].popleft()
-            if self._is_past_half(call) and (other := self._other_run(queues[name], call)):
-                queues[name].remove(other)
-                queues[name].appendleft(call)
-                call = other
-            if not queues[name]:
+            queue = queues[name]
+            call = queue[0]
+            # A run that holds half of all slots lets any other run go first.
+            if self._of_run(call) * 2 >= self.total:
+                call = next((each for each in queue if each.run != call.run), call)
+            queue.remove(call)
+            if not queue:
                 del queues[name]
             if self._has_room(call, has_other_communities):
                 yield call
 
-    def _load(self, call: Call) -> tuple[int, int]:
-        of_service = self._services[call.service]
-        return self._communities[call.community], max(of_service, self._of_run(call))
+    def _load(self, call: DueTask) -> tuple[int, int]:
+        of_service = self._held[call.community, call.service]
+        return self._held[call.community], max(of_service, self._of_run(call))
 
-    def _of_run(self, call: Call) -> int:
-        return self._runs[call.task.run] if call.task.run else 0
+    def _of_run(self, call: DueTask) -> int:
+        return self._held[call.run] if call.run else 0
 
-    def _is_past_half(self, call: Call) -> bool:
-        return self._of_run(call) * 2 >= self.total
-
-    def _other_run(self, queue: Iterable[Call], call: Call) -> Call | None:
-        return next((each for each in queue if each.task.run != call.task.run), None)
-
-    def _has_room(self, call: Call, has_other_communities: bool) -> bool:
+    def _has_room(self, call: DueTask, has_other_communities: bool) -> bool:
         free, spare = self.free, self._spare
-        if has_other_communities and free <= min(
-            (spare + 1) // 2, self._communities[call.community]
-        ):
+        if has_other_communities and free <= min((spare + 1) // 2, self._held[call.community]):
             return False
-        if free <= min(spare, self._services[call.service]):
+        if free <= min(spare, self._held[call.community, call.service]):
             return False
         return free > min(2 * spare, self._of_run(call))
 
-    def _count(self, call: Call, change: int) -> None:
-        _adjust(self._communities, call.community, change)
-        _adjust(self._services, call.service, change)
-        _adjust(self._runs, call.task.run, change)
-
-
-def _adjust(counter: Counter[Any], name: object, change: int) -> None:
-    counter[name] += change
-    if not counter[name]:
-        del counter[name]
+    def _count(self, call: DueTask, change: int) -> None:
+        for holder in (call.community, (call.community, call.service), call.run):
+            self._held[holder] += change
+            if not self._held[holder]:
+                del self._held[holder]

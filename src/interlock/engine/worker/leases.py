@@ -24,7 +24,9 @@ SUSPECT_ATTEMPTS = 3
 
 async def do_inside(task_id: str, work: Work) -> None:
     if task := await _if_due(work, task_id, outside=False):
-        await INSIDE[task.kind](work, task)
+        TASKS.delete(work.tx, task.id)
+        if handler := INSIDE[task.kind]:
+            await handler(work, task)
 
 
 async def _if_due(work: Work, task_id: str, *, outside: bool) -> TaskRow | None:

@@ -3,27 +3,21 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from interlock.egress.messages import Caller
 from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.tasks import LEASE_MS
 from interlock.engine.kernel.work import STEPS_PER_JOB, Work
 from interlock.engine.worker import leases
-from interlock.engine.worker.call_slots import Call, CallSlots
+from interlock.engine.worker.call_slots import CallSlots
 from interlock.engine.worker.prefetch import Prefetcher
 from interlock.errors import InterlockError, Unavailable
 from interlock.store.database import BATCH_JOBS, SYSTEM
-from interlock.store.tasks import (
-    NEVER,
-    DueTask,
-    due_tasks,
-    next_due,
-    services_with_due_calls,
-)
+from interlock.store.tasks import NEVER, DueTask, due_tasks, next_due, services_with_due_calls
 from interlock.store.transaction import Transaction
 
 # Other processes' tasks are noticed within this long.
@@ -38,15 +32,17 @@ FURTHER_SERVICES = 8
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+# A community and the id of its task.
 TaskKey = tuple[str, str]
+Pool = dict[TaskKey, asyncio.Task[None]]
 
 
 class Worker:
     def __init__(self, jobs: Jobs, caller: Caller) -> None:
         self._jobs = jobs
         self._caller = caller
-        self._inside: dict[TaskKey, asyncio.Task[None]] = {}
-        self._outside: dict[TaskKey, asyncio.Task[None]] = {}
+        self._inside: Pool = {}
+        self._outside: Pool = {}
         # A call that has been made, and waits only to be recorded, holds no slot.
         self._slots = CallSlots(jobs.node.limits.executing_runs)
         self._prefetchers: defaultdict[str, Prefetcher] = defaultdict(Prefetcher)
@@ -106,16 +102,16 @@ class Worker:
 
     async def _take_due(self, tx: Transaction) -> tuple[int, int]:
         next_at = NEVER
-        calls: list[Call] = []
+        calls: list[DueTask] = []
         communities = await next_due(tx)
         for community, inside_at, outside_at in communities:
             next_at = min(next_at, inside_at or NEVER, outside_at or NEVER)
             if (inside_at or NEVER) <= tx.now:
                 for task in await due_tasks(tx, community, BATCH_JOBS // 2, outside=False):
-                    if (community, task.id) not in self._inside:
-                        self._spawn(self._inside, (community, task.id), self._do_inside)
+                    if task.key not in self._inside:
+                        self._spawn(self._inside, task.key, self._do_inside)
             if (outside_at or NEVER) <= tx.now and self._slots.free:
-                calls += [Call(community, task) for task in await self._due_calls(tx, community)]
+                calls += await self._due_calls(tx, community)
         self._start_calls(calls, len(communities) > 1)
         return tx.now, next_at
 
@@ -136,24 +132,17 @@ class Worker:
     def _has_suspect(self) -> bool:
         return self._latest_suspect in self._outside
 
-    def _start_calls(self, calls: list[Call], has_other_communities: bool) -> None:
+    def _start_calls(self, calls: list[DueTask], has_other_communities: bool) -> None:
         unclaimed = [call for call in calls if call.key not in self._outside]
-        for call in self._slots.in_fair_order(
-            unclaimed, has_other_communities=has_other_communities
-        ):
-            if call.task.failed_attempts >= leases.SUSPECT_ATTEMPTS:
+        for call in self._slots.in_fair_order(unclaimed, has_other_communities):
+            if call.failed_attempts >= leases.SUSPECT_ATTEMPTS:
                 if self._has_suspect():
                     continue
                 self._latest_suspect = call.key
             self._slots.take(call)
             self._spawn(self._outside, call.key, self._do_outside)
 
-    def _spawn(
-        self,
-        pool: dict[TaskKey, asyncio.Task[None]],
-        key: TaskKey,
-        do: Callable[[str, str], Coroutine[Any, Any, None]],
-    ) -> None:
+    def _spawn(self, pool: Pool, key: TaskKey, do: Callable[[str, str], Awaitable[None]]) -> None:
         async def guarded() -> None:
             try:
                 await do(*key)
@@ -199,11 +188,10 @@ class Worker:
             self._slots.give_back((community, task_id))
             self._wakeup.event.set()
             # The call has been made: wait for the database rather than make it again.
+            record = partial(leases.record, task_id, fence, attempt)
             while True:
                 with suppress(Unavailable):
-                    return await self._write(
-                        community, task_id, partial(leases.record, task_id, fence, attempt)
-                    )
+                    return await self._write(community, task_id, record)
                 await asyncio.sleep(RETRY_SECONDS)
                 await self._jobs.database.outage.until_over()
         finally:
@@ -220,19 +208,14 @@ class Worker:
                 await self._jobs.database.write(community, renew, urgent=True)
 
     async def _record_failure(self, community: str, task_id: str, error: Exception) -> None:
-        known = isinstance(error, InterlockError)
-        why = (
-            str(error)
-            if known
-            else f"Interlock itself failed ({type(error).__name__}); see its log"
-        )
+        unexpected = f"Interlock itself failed ({type(error).__name__}); see its log"
+        why = str(error) if isinstance(error, InterlockError) else unexpected
         try:
             await self._jobs.write(community, partial(leases.record_failure, task_id, why))
-        except Unavailable:
-            await asyncio.sleep(RETRY_SECONDS)
-        except Exception:
-            about = {"community": community, "task": task_id}
-            log.exception("a task could not be put off", extra=about)
+        except Exception as again:
+            if not isinstance(again, Unavailable):
+                about = {"community": community, "task": task_id}
+                log.exception("a task could not be put off", extra=about)
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _run(self) -> None:

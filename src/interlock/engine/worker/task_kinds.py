@@ -1,10 +1,8 @@
 """The handlers of each kind of task. A new kind gets a line in `INSIDE` or in `OUTSIDE`."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Protocol
 
 from interlock.core.interpreter.messages import Proceed
-from interlock.egress.messages import Caller
 from interlock.engine.chat import keeper_notices, notifications
 from interlock.engine.entities import (
     effects,
@@ -23,21 +21,13 @@ from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import abort
 from interlock.engine.triggers import entity_changed, schedule
 from interlock.engine.waiting import dead_ends
-from interlock.store.tasks import TASKS, TaskRow
+from interlock.store.tasks import TaskRow
 
-
-class Attempt(Protocol):
-    async def make(self, caller: Caller) -> None:
-        """Act, outside any transaction, and keep the result. A failure is a result too."""
-
-    async def record(self, work: Work, task: TaskRow) -> None: ...
-
-
-Handler = Callable[[Work, TaskRow], Awaitable[None]]
+# `make` acts outside any transaction and keeps the result, a failure included. `record` saves it.
+Attempt = calls.StepAttempt | effects.EffectAttempt
 
 
 async def _continue_run(work: Work, task: TaskRow) -> None:
-    TASKS.delete(work.tx, task.id)
     driver = await Driver.load(work, task.run)
     if task.kind != AdvanceTask.kind:
         await driver.resume(task)
@@ -50,15 +40,15 @@ async def _fail_run(work: Work, task: TaskRow, why: str) -> None:
     await abort(work, task.run, "internal_error", why)
 
 
-# Each of these deletes its task or moves it to a later time.
-INSIDE: Mapping[str, Handler] = {
+# The task has been deleted when its handler is called. To run again, a handler reschedules it.
+INSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[None]] | None] = {
     AdvanceTask.kind: _continue_run,
     PerformTask.kind: _continue_run,
     WaitTask.kind: _continue_run,
     schedule.ScheduleTask.kind: schedule.fire,
     guard.AnnounceTask.kind: entity_changed.announce,
     waitlists.AdmitTask.kind: waiting_runs.admit_next,
-    concurrency.DrainTask.kind: concurrency.end_drain,
+    concurrency.DrainTask.kind: None,
     machine_versions.ReviewTask.kind: dead_ends.review,
     notifications.QuietPeriodTask.kind: notifications.end_quiet_period,
     holds.HoldTask.kind: holds.expire,
