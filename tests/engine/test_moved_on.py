@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlock.engine.commands import reruns
+from interlock.engine.commands import run_control
 from tests.support.mock_service import Reply
 from tests.support.payments import SLOW, machine, outcomes
 
@@ -102,9 +102,9 @@ async def test_a_rerun_needs_a_state_that_the_trigger_allows(shop):
     await shop.save(when_paid(NOTE))
     await shop.move("o-1", "pay")
     first = await shop.run()
-    assert (await shop.act(shop.admin, reruns.rerun, first.id)).status == "completed"
+    assert (await shop.act(shop.admin, run_control.rerun, first.id)).status == "completed"
     await shop.move("o-1", "refund")
-    assert (await shop.act(shop.admin, reruns.rerun, first.id)).reason == "precondition_failed"
+    assert (await shop.act(shop.admin, run_control.rerun, first.id)).reason == "precondition_failed"
 
 
 @pytest.mark.parametrize("step", [SHIP, "{id: call, action: run_workflow, workflow: Ship}"])

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from interlock.engine.approvals import votes
+from interlock.engine.authority import vote_rules
 from interlock.engine.commands import chat, members
 from interlock.errors import Conflict
 from interlock.store.approvals import APPROVALS
@@ -22,7 +22,7 @@ async def policy(world):
 
 async def tally(world):
     [row] = await world.approvals()
-    shown = await world.read(lambda work: votes.counted(work, row))
+    shown = await world.read(lambda work: vote_rules.counted(work, row))
     return shown.status, [answer.name for answer in shown.answers if answer.approved]
 
 

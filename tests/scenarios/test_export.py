@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from interlock.engine.authority import secrets
-from interlock.engine.commands import channels, reruns, run_control, workflows
+from interlock.engine.commands import channels, run_control, workflows
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.triggers import resume
 from interlock.errors import Conflict
@@ -227,7 +227,7 @@ async def test_a_retry_that_its_if_called_off_replays(world, mock, replay):
 async def test_a_rerun_replays_as_a_run_of_its_own(world, replay):
     await world.save(workflow("message_posted", say("{{trigger.text}}")))
     await world.post("again")
-    await world.act(world.admin, reruns.rerun, (await world.run()).id)
+    await world.act(world.admin, run_control.rerun, (await world.run()).id)
     assert "post: again" in await replay(1)
 
 

@@ -16,7 +16,7 @@ from interlock.core.authority import (
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.template import Template
-from interlock.engine.authority.audiences import members_in
+from interlock.engine.authority.naming import members_in
 from interlock.engine.commands.apply import Applied, matching
 from interlock.engine.commands.apply.at_startup import Startup
 from interlock.engine.commands.communities import the_operator

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from interlock.core.authority import Audience
 from interlock.definition.template.filters import npub
-from interlock.engine.authority.audiences import members_in
+from interlock.engine.authority.naming import members_in
 from interlock.engine.commands.channels import require_own_channels
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work

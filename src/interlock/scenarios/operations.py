@@ -8,7 +8,7 @@ from interlock.core.authority import name_key
 from interlock.core.signatures import sign
 from interlock.definition.jsontext import compact_json
 from interlock.engine.approvals import answers
-from interlock.engine.commands import channels, chat, entities, reruns, run_control, workflows
+from interlock.engine.commands import channels, chat, entities, run_control, workflows
 from interlock.engine.commands.apply import Change
 from interlock.engine.entities import guard
 from interlock.engine.intake.decisions import Declined, Refused
@@ -112,7 +112,7 @@ async def _retry(sandbox: Sandbox, args: Args, work: Work) -> None:
 async def _rerun(sandbox: Sandbox, args: Args, work: Work) -> InterlockError | None:
     run = await _latest_run(sandbox, args, work, lambda run: run.finished_at is not None)
     member, force = sandbox.member(args["rerun"]), bool(args.get("force"))
-    return _refusal(await reruns.rerun(work, member, run.id, force=force), args)
+    return _refusal(await run_control.rerun(work, member, run.id, force=force), args)
 
 
 async def _switch(verb: str, sandbox: Sandbox, args: Args, work: Work) -> None:

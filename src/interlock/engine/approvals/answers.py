@@ -7,8 +7,8 @@ from interlock.core import replies
 from interlock.core.approvals import Answer
 from interlock.definition.jsontext import require_clean
 from interlock.definition.text import cut
-from interlock.engine.approvals import asking, votes
-from interlock.engine.authority import audiences, vote_rules
+from interlock.engine.approvals import asking
+from interlock.engine.authority import vote_rules
 from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import signal
@@ -50,12 +50,12 @@ async def check_may_answer(
 ) -> None:
     """Someone who has approved may still deny, for as long as the request is open."""
     reads = await vote_rules.reads_channel(work, member, approval)
-    person = await audiences.person_in(work, member, approval.channel)
+    person = await vote_rules.person_in(work, member, approval.channel)
     rules.admit(approval.policy, approval.status_at(work.now), person, reads_channel=reads)
     if not await work.host.counts_as_present(work.tx, approval.channel, member.id):
         raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
     if approved:
-        valid = await vote_rules.valid_answers(work, approval, approval.policy)
+        valid = await vote_rules.valid_answers(work, approval)
         rules.check_first_approval(approval.policy, valid, member.id)
 
 
@@ -73,7 +73,7 @@ async def answer(
         raise TooLarge(f"a note has at most {NOTE_LENGTH} characters")
     work.require_fresh_rosters()
     await check_may_answer(work, actor, approval, approved)
-    approval = await votes.drop_lapsed(work, approval)
+    approval = await _drop_lapsed(work, approval)
     others = [each for each in approval.answers if each.member != actor.id]
     given = Answer(actor.id, actor.name, approved, note, work.now, via, event_id)
     approval = APPROVALS.put(work.tx, replace(approval, answers=(*others, given)))
@@ -109,7 +109,7 @@ async def amend_from_chat(work: Work, before: EventRow, after: EventRow) -> None
     given = await _answer_given_by(work, before, approval)
     if given and verdict != (True, given.note):
         how = "removed" if after.deleted else "edited"
-        approval = await votes.drop(work, approval, given, f"your {given.via} was {how}")
+        approval = await _drop(work, approval, given, f"your {given.via} was {how}")
     author = await current_member(work.tx, before.author)
     if verdict is None or author is None:
         return
@@ -128,6 +128,27 @@ async def _count_answer(
     except (Forbidden, Conflict) as refusal:
         if approval.status != "approved" or not verdict.approved:
             await _notify_uncounted(work, actor, approval, refusal.message)
+
+
+async def _drop_lapsed(work: Work, approval: ApprovalRow) -> ApprovalRow:
+    """Remove the answers of members who are no longer approvers.
+
+    The removal is permanent. Otherwise giving a role back could fill the quorum without an answer.
+    """
+    kept = await vote_rules.valid_answers(work, approval)
+    for given in approval.answers:
+        if given not in kept:
+            approval = await _drop(work, approval, given, "you are no longer one of its approvers")
+    return approval
+
+
+async def _drop(work: Work, approval: ApprovalRow, given: Answer, why: str) -> ApprovalRow:
+    audit.record(work.tx, None, "approval.answer_dropped", approval.id, member=given.member)
+    if await current_member(work.tx, given.member):
+        text = f'Your approval of "{cut(approval.message, 200)}" no longer counts: {why}.'
+        await posting.notify(work, given.member, text)
+    others = tuple(each for each in approval.answers if each != given)
+    return APPROVALS.put(work.tx, replace(approval, answers=others))
 
 
 async def _explain(

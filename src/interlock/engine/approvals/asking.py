@@ -9,8 +9,7 @@ from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import LABELS_OF_CHANNEL_ROLE
 from interlock.definition.duration import format_duration
 from interlock.definition.text import cut, cut_to_bytes
-from interlock.engine.approvals import votes
-from interlock.engine.authority import audiences, vote_rules
+from interlock.engine.authority import naming, vote_rules
 from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
@@ -102,7 +101,7 @@ def _issue_token(work: Work, approval_id: str, member: MemberRow) -> str:
 
 
 async def eligible(work: Work, policy: ApprovalPolicy, channel: str) -> list[MemberRow]:
-    members = await audiences.members_in(work, policy.approvers)
+    members = await naming.members_in(work, policy.approvers)
     if policy.approvers.anyone:
         members += await members_of_channel(work.tx, channel)
     elif set(policy.approvers.labels).intersection(LABELS_OF_CHANNEL_ROLE["owner"]):
@@ -110,7 +109,7 @@ async def eligible(work: Work, policy: ApprovalPolicy, channel: str) -> list[Mem
             member
             for member in await members_of_channel(work.tx, channel)
             if not work.host.borrows_role(member)
-            and policy.approvers.names(await audiences.person_in(work, member, channel))
+            and policy.approvers.names(await vote_rules.person_in(work, member, channel))
         ]
     return list(
         {member.id: member for member in members if member.id not in policy.barred}.values()
@@ -118,9 +117,7 @@ async def eligible(work: Work, policy: ApprovalPolicy, channel: str) -> list[Mem
 
 
 async def remind(work: Work, run: RunRow, approval: ApprovalRow) -> None:
-    answered = {
-        answer.member for answer in await vote_rules.valid_answers(work, approval, approval.policy)
-    }
+    answered = {answer.member for answer in await vote_rules.valid_answers(work, approval)}
     approvers = await eligible(work, approval.policy, approval.channel)
     silent = [member.id for member in approvers if member.id not in answered][:TOKENS_SENT]
     silent = [] if approval.policy.approvers.anyone else silent
@@ -153,7 +150,9 @@ async def close(work: Work, approval: ApprovalRow, status: str, actor: str | Non
     poster = posting.Poster(actor) if actor else posting.own_poster(work)
     posting.notice(work, channel, poster, f"approval_{status}", approval=approval.id)
     audit.record(work.tx, actor, f"approval.{status}", approval.id, run=approval.run)
-    closed = APPROVALS.put(work.tx, replace(await votes.counted(work, approval), status=status))
+    closed = APPROVALS.put(
+        work.tx, replace(await vote_rules.counted(work, approval), status=status)
+    )
     await work.host.approval_changed(work.tx, closed)
     return closed
 

@@ -7,15 +7,16 @@ archived, and only to something that a trusted member has named (`owners.trusts`
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from interlock.actions.registry import BUILT_IN_NAMES
+from interlock.core.authority import channel_key
 from interlock.definition.diagnostics import Diagnostic, Level, Span
 from interlock.definition.workflow import CancelOn, Step, Workflow, span_of
 from interlock.engine.authority import naming, owners
-from interlock.engine.authority.naming import Name
+from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.store.bindings import BINDINGS, BindingRow, last_target, open_bindings
 from interlock.store.channels import CHANNELS
@@ -23,6 +24,19 @@ from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_called
 
 # The id of a workflow that is being saved for the first time.
 UNSAVED = ""
+
+
+class Name(NamedTuple):
+    """A name as it is written in a workflow."""
+
+    kind: Literal["channel", "workflow"]
+    text: str
+
+    @property
+    def key(self) -> str:
+        """The key under which the name's binding is stored."""
+        text = channel_key(self.text) if self.kind == "channel" else self.text
+        return digest_of(f"{self.kind}:{text}")
 
 
 # The id that each name is bound to, if any.

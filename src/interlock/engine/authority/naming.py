@@ -1,30 +1,24 @@
-"""Finds the channels and workflows that a written name, or an id, may refer to.
+"""Finds the members, channels and workflows that a written name, or an id, may refer to.
 
-Names are not unique, and any member can give a channel or a workflow a name that is in use. Each
+Any member can give a channel or a workflow a name that is in use, and many can have a role. Each
 function therefore returns a list, and its caller decides what to do if there are several.
 """
 
-from typing import Literal, NamedTuple
-
-from interlock.core.authority import channel_key
+from interlock.core.authority import Audience, channel_key
 from interlock.engine.authority import owners
-from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.store.channels import CHANNELS, ChannelRow, channel_role, channels_named
+from interlock.store.members import MemberRow, current_member, member_named, members_with_role
 from interlock.store.workflows import WorkflowRow, workflows_called
 
 
-class Name(NamedTuple):
-    """A name as it is written in a workflow."""
-
-    kind: Literal["channel", "workflow"]
-    text: str
-
-    @property
-    def key(self) -> str:
-        """The key under which the name's binding is stored."""
-        text = channel_key(self.text) if self.kind == "channel" else self.text
-        return digest_of(f"{self.kind}:{text}")
+async def members_in(work: Work, audience: Audience) -> list[MemberRow]:
+    """The current members whom an audience names, each once."""
+    found = [await current_member(work.tx, key) for key in audience.keys]
+    for label in audience.labels:
+        named = await member_named(work.tx, label)
+        found += [named] if named else await members_with_role(work.tx, label)
+    return list({member.id: member for member in found if member}.values())
 
 
 async def channels_called(work: Work, reference: str) -> list[ChannelRow]:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from interlock.engine.authority import naming, owners
-from interlock.engine.authority.naming import Name
+from interlock.engine.authority.bindings import Name
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound
 from interlock.store.bindings import BINDINGS, BindingRow

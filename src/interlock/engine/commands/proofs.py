@@ -9,8 +9,7 @@ from interlock.core.verifier import permitted, verify
 from interlock.definition.diagnostics import Diagnostic, Span, errors_in
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import bindings, secrets
-from interlock.engine.authority.bindings import UNSAVED, Namer, Targets
-from interlock.engine.authority.naming import Name
+from interlock.engine.authority.bindings import UNSAVED, Name, Namer, Targets
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, NotFound

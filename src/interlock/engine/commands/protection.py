@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from interlock.core.authority import KEEPER, Audience
 from interlock.core.machine import Machine
-from interlock.engine.authority import access, audiences
+from interlock.engine.authority import access, naming
 from interlock.engine.chat import posting
 from interlock.engine.kernel.work import Work
 from interlock.store import audit
@@ -38,7 +38,7 @@ async def prepare_for_machine(work: Work, keeper: str | None, machine: Machine) 
     """Revoke unsafe tokens of the members whom a machine newly names, before it is stored."""
     stored = await work.node.catalog.loadable_machines(work.tx)
     newly_named = machine.named_roles.difference(*(each.named_roles for each in stored.values()))
-    for member in await audiences.members_in(work, Audience.of(newly_named)):
+    for member in await naming.members_in(work, Audience.of(newly_named)):
         await revoke_tokens_known_to_admins(work, keeper, member)
 
 
@@ -71,7 +71,7 @@ async def revoke_tokens_seen_by(work: Work, actor: MemberRow, former_keeper: Mem
     keepers = [each.id for each in await members_with_role(work.tx, KEEPER)]
     spared = [actor.id] if actor.id in keepers and actor.is_admin else keepers
     lines = []
-    for member in await audiences.members_in(work, Audience.of(await protected_labels(work))):
+    for member in await naming.members_in(work, Audience.of(await protected_labels(work))):
         tokens = await TOKENS.find(work.tx, member=member.id)
         if member.id == former_keeper.id or all(t.issuer != former_keeper.id for t in tokens):
             continue

@@ -1,21 +1,34 @@
-"""What a member can do to a run: cancel it, or take a failed one up again."""
+"""What a member can do to a run: cancel it, retry it if it failed, or run it again."""
 
+from typing import Any
+
+from msgspec.structs import replace
+
+from interlock.actions.registry import traits_of
+from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.chat import event_fields
+from interlock.engine.intake import decisions, filters
+from interlock.engine.intake.admission import admit
+from interlock.engine.intake.decisions import Declined
+from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
-from interlock.engine.retries import retrying
+from interlock.engine.retries import retrying, same_event
+from interlock.engine.runs import side_effects
 from interlock.engine.runs.finalizer import cancel
+from interlock.engine.runs.side_effects import SideEffect
 from interlock.errors import Conflict, Forbidden
 from interlock.store import audit
 from interlock.store.members import MemberRow
-from interlock.store.runs import RunRow
+from interlock.store.runs import RunRow, runs_of_event
 
 # With any other trigger the requester is inherited, or is whom the run is about.
 _DIRECT_TRIGGERS = ("manual", *event_fields.TRIGGER_OF_KIND.values())
+MOST_LISTED = 50
 
 
 async def cancel_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
-    run = await controllable_run(work, actor, run_id)
+    run = await _controllable_run(work, actor, run_id)
     if run.finished_at is not None:
         raise Conflict(f"the run is {run.status} already", code="run_finished")
     audit.record(work.tx, actor.id, "run.cancelled", run.id)
@@ -24,7 +37,7 @@ async def cancel_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
 
 async def retry_run(work: Work, actor: MemberRow, run_id: str, *, latest: bool = False) -> RunRow:
     """Take the same run up again at the step that failed. Earlier steps are not repeated."""
-    run = await controllable_run(work, actor, run_id)
+    run = await _controllable_run(work, actor, run_id)
     if run.status != "failed":
         raise Conflict(f"only a failed run can be retried; this is {run.status}", code="not_failed")
     return await retrying.retry(work, actor, run, latest=latest)
@@ -35,7 +48,7 @@ def started_by(run: RunRow) -> str | None:
     return run.requester if run.trigger_on in _DIRECT_TRIGGERS else None
 
 
-async def controllable_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
+async def _controllable_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
     run = await access.readable_run(work, actor, run_id)
     is_party = actor.id in (run.owner, started_by(run))
     if not is_party and not await access.can_manage(work, actor, run.channel):
@@ -43,3 +56,67 @@ async def controllable_run(work: Work, actor: MemberRow, run_id: str) -> RunRow:
             "only the workflow's owner, who started the run directly or a channel admin may do this"
         )
     return run
+
+
+async def rerun(
+    work: Work, actor: MemberRow, run_id: str, *, force: bool = False
+) -> RunRow | Declined:
+    """Start a new run of the current version, on the event of an earlier run.
+
+    It keeps that run's requester and lineage, so the same people cannot approve it.
+    """
+    run = await _controllable_run(work, actor, run_id)
+    if run.finished_at is None:
+        raise Conflict(f"the run is {run.status}; cancel it first", code="run_unfinished")
+    row = await access.readable_workflow(work, actor, run.workflow)
+    await same_event.require_may_reuse(work, actor, run, row)
+    definition = await work.node.catalog.definition(work.tx, row)
+    earlier = await runs_of_event(work.tx, run)
+    cause = replace(run.origin, rerun=earlier[-1].rerun + 1)
+    occurrence = await same_event.occurrence_of(work, run, definition, cause)
+    if not force:
+        await _refuse_repeats(work, actor, earlier)
+    if declined := filters.mismatch(definition, cause.on, occurrence.trigger):
+        return await decisions.record(work, row.id, cause, declined)
+    started = await admit(work, Candidate(row, definition), occurrence)
+    if isinstance(started, RunRow):
+        audit.record(work.tx, actor.id, "run.rerun", started.id, of=run.id, forced=force)
+    return started
+
+
+async def _refuse_repeats(work: Work, actor: MemberRow, earlier: list[RunRow]) -> None:
+    made = [each for run in earlier for each in await side_effects.of_family(work, run)]
+    if not made:
+        return
+    views = {each.run.id: each.run for each in made[:MOST_LISTED]}
+    seen = {id: await privacy.view_of(work, run, actor) for id, run in views.items()}
+    listed = [await _described(each, seen[each.run.id]) for each in made[:MOST_LISTED]]
+    lines = [f"- {each['description']}" for each in listed]
+    lines += [f"- and {len(made) - MOST_LISTED} more"] if made[MOST_LISTED:] else []
+    raise Conflict(
+        "a rerun has new idempotency keys, so it may repeat what this event has led to already;"
+        " use --force to run it all the same:\n" + "\n".join(lines),
+        code="force_required",
+        side_effects=listed,
+    )
+
+
+async def _described(made: SideEffect, view: privacy.RunView) -> dict[str, Any]:
+    entry = made.entry
+    given = {} if await view.hides(entry) else (await view.entry(entry)).input or {}
+    what = [given.get("method"), given.get("url")] if traits_of(entry.action).sends_http else []
+    if made.kind == "transition":
+        done = entry.output or {}
+        what = [done.get("event") or given.get("event") or given.get("to")]
+        what += [f'of "{done["id"]}"'] if done else []
+    subject = " ".join([made.kind, *filter(None, what)])
+    place = entry.step + "".join(f"[{index}]" for index in entry.items)
+    outcome = "made" if made.is_certain else "may have been made"
+    return {
+        "run": entry.run,
+        "step": entry.step,
+        "items": entry.items,
+        "kind": made.kind,
+        "certain": made.is_certain,
+        "description": f'{subject:.300}, by step "{place}" of run {entry.run}: {outcome}',
+    }

@@ -18,8 +18,6 @@ ROUNDS = 5
 
 
 class Deferred:
-    __slots__ = ("_missing", "_results", "_rounds_left")
-
     def __init__(self, *, may_defer: bool = True) -> None:
         self._results: dict[Hashable, Any] = {}
         self._missing: dict[Hashable, Callable[[], Awaitable[Any]]] = {}

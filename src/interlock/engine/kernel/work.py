@@ -57,17 +57,6 @@ class Node:
 class Work:
     """One job's use of a transaction."""
 
-    __slots__ = (
-        "_ends_at",
-        "_steps_left",
-        "deferred",
-        "limits",
-        "node",
-        "now",
-        "takes_steps",
-        "tx",
-    )
-
     def __init__(
         self,
         tx: Transaction,

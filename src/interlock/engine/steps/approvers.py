@@ -7,7 +7,7 @@ from interlock.core.arguments import Arguments
 from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, is_key, name_key
 from interlock.definition.template import Template
 from interlock.engine.approvals import asking
-from interlock.engine.authority import audiences
+from interlock.engine.authority import naming
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.driver import InsideStep
 from interlock.errors import Invalid
@@ -52,7 +52,7 @@ async def shortfall(work: Work, policy: ApprovalPolicy, channel: str) -> str | N
     why = "; who set the run off cannot, without `allow_self`" if is_barred else ""
     for label in approvers.labels:
         named = Audience(labels=(label,))
-        if label not in _CHANNEL_LABELS and not await audiences.members_in(work, named):
+        if label not in _CHANNEL_LABELS and not await naming.members_in(work, named):
             problems.append(f'nobody has the name or role "{label:.100}"')
     del problems[5:]
     # An open channel has readers who are not its members.

@@ -3,7 +3,7 @@
 from interlock.actions.base import Result, StepContext
 from interlock.core.authority import Audience
 from interlock.definition.emoji import to_glyph
-from interlock.engine.authority import access, audiences, step_targets
+from interlock.engine.authority import access, naming, step_targets
 from interlock.engine.chat import loops, notifications, posting
 from interlock.engine.runs import trace
 from interlock.engine.runs.driver import InsideStep
@@ -30,7 +30,7 @@ class EngineStepContext(StepContext):
         return await access.find_message(self._work, message_id)
 
     async def members_named(self, name: str) -> list[str]:
-        return [each.id for each in await audiences.members_in(self._work, Audience.of([name]))]
+        return [each.id for each in await naming.members_in(self._work, Audience.of([name]))]
 
     async def post(self, channel: ChannelRow, field: str, parent: EventRow | None) -> EventRow:
         mentions, written = await mentions_in(self._step, field, channel)

@@ -10,7 +10,7 @@ from interlock.core.wording import with_article
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
-from interlock.engine.authority import audiences, step_targets
+from interlock.engine.authority import naming, step_targets
 from interlock.engine.chat import event_fields, notifications
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.tasks import signal, step_task_id
@@ -115,7 +115,7 @@ async def listen(
 async def _names_nobody(work: Work, senders: Audience) -> bool:
     """This can change, since a role may yet be given. A host may know a key that we do not."""
     may_be_unknown = work.host.abilities.mirrors_rosters and senders.keys
-    return not (may_be_unknown or await audiences.members_in(work, senders))
+    return not (may_be_unknown or await naming.members_in(work, senders))
 
 
 async def _warn(loaded: LoadedRun, interest: Interest, reason: str, fault: str, why: str) -> None:

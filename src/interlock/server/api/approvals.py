@@ -5,7 +5,8 @@ from typing import get_args
 
 from interlock.core.approvals import Status
 from interlock.engine import privacy
-from interlock.engine.approvals import answers, votes
+from interlock.engine.approvals import answers
+from interlock.engine.authority import vote_rules
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden
 from interlock.server import shapes
@@ -67,7 +68,7 @@ async def _answer(
 
 
 async def _shown(work: Work, actor: MemberRow, approval: ApprovalRow) -> shapes.Approval:
-    counted = await votes.counted(work, approval)
+    counted = await vote_rules.counted(work, approval)
     return shapes.Approval.from_row(await privacy.approval_for(work, actor, counted), work.now)
 
 

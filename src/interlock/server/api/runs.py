@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.engine import privacy
 from interlock.engine.authority import access
-from interlock.engine.commands import reruns, run_control
+from interlock.engine.commands import run_control
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import manual
@@ -97,7 +97,9 @@ async def retry(call: Call[Retry], work: Work, actor: MemberRow) -> shapes.Run:
 )
 async def rerun(call: Call[Rerun], work: Work, actor: MemberRow) -> shapes.Run | Answer[Any]:
     force = call.query.flag("force") or call.body.force
-    return await _started(work, actor, await reruns.rerun(work, actor, call["id"], force=force))
+    return await _started(
+        work, actor, await run_control.rerun(work, actor, call["id"], force=force)
+    )
 
 
 async def _started(

@@ -1,7 +1,7 @@
 """Makes a community match a project's files, all or nothing.
 
 `folders` decides which project a folder is, and `matching` which stored workflow each file is.
-`machines`, `channels` and `workflows` then write the changes.
+`machines` and `workflows` then write the changes.
 """
 
 import asyncio

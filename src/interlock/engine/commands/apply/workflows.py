@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from interlock.engine.authority import bindings
+from interlock.core.project import DEFAULT_CHANNEL
+from interlock.engine.authority import bindings, naming
 from interlock.engine.commands import proofs, workflows
 from interlock.engine.commands.apply import folders, matching
 from interlock.engine.commands.apply.changes import CHANGED_SINCE, KEPT, Applying, Change, diff
-from interlock.engine.commands.apply.channels import channel_of_file
 from interlock.engine.commands.apply.matching import Placed, Tracked, has_text, record_of
+from interlock.engine.commands.channels import create_channel, was_private_name
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
-from interlock.errors import Conflict
-from interlock.store.channels import CHANNELS
+from interlock.errors import Conflict, Forbidden
+from interlock.store.channels import CHANNELS, ChannelRow
 from interlock.store.runs import unfinished_runs
 from interlock.store.workflows import VERSIONS, WORKFLOWS, WorkflowRow, workflows_called
 
@@ -45,7 +46,7 @@ async def _match(applying: Applying, drafts: list[Draft]) -> tuple[list[Placed],
     own = [each for each in live.values() if each.project == project and each.row.id not in kept]
     deleted = [each for each in tracked if each.project == project and each.row.deleted]
     drafts = _without_deleted(applying, drafts, deleted, own)
-    files = [Placed(each, (await channel_of_file(applying, each, tracked)).id) for each in drafts]
+    files = [Placed(each, (await _channel_of_file(applying, each, tracked)).id) for each in drafts]
     gone = [each for each in matching.match(files, own) if each.row.id not in spared]
     if not source.is_named:
         await folders.require_same_folder(work, source, files, gone)
@@ -65,6 +66,37 @@ async def _match(applying: Applying, drafts: list[Draft]) -> tuple[list[Placed],
         await folders.require_renamed_project(work, source, files, theirs)
     await folders.require_nothing_left_behind(work, source, files, spared)
     return files, gone
+
+
+async def _channel_of_file(applying: Applying, draft: Draft, tracked: list[Tracked]) -> ChannelRow:
+    """Find or create the channel. Its name keeps its meaning in the project, even if renamed."""
+    work, actor = applying.work, applying.source.member
+    reference = draft.parsed.unwrap().channel or DEFAULT_CHANNEL
+    called = await naming.channels_called(work, reference)
+    bound_id = matching.channel_bound_to(reference, applying.source.project, tracked, draft.file)
+    if bound_id and not (bound := await CHANNELS.require(work.tx, bound_id)).deleted:
+        note = f'the files still call it "{reference}"'
+        renamed = Change("channel", bound.name, "unchanged", id=bound.id, note=note)
+        if bound not in called and renamed not in applying.result.changes:
+            applying.report(renamed)
+        return bound
+    meant = await naming.channels_meant(work, actor.id, None, reference)
+    if len(meant) > 1:
+        raise Conflict(
+            f'{draft.file}: {len(meant)} channels are called "{reference}"; name one by its id',
+            code="ambiguous_channel",
+        )
+    if await naming.joined_by(work, actor.id, meant):
+        return meant[0]
+    if called:
+        raise Forbidden(
+            f"join #{called[0].name} to save workflows there", code="not_a_channel_member"
+        )
+    private = await was_private_name(work, reference)
+    channel = await create_channel(work, actor, reference, private=private)
+    note = "private, like the channel that had this name" if private else "open to all"
+    applying.report(Change("channel", channel.name, "created", id=channel.id, note=note))
+    return channel
 
 
 async def _without_outdated(
