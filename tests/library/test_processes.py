@@ -1,7 +1,10 @@
+import ast
+import inspect
 import subprocess
 import sys
 import textwrap
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 
 import interlock
 from interlock import Entities
@@ -143,3 +146,12 @@ assert "interlock.server" not in sys.modules and "aiohttp" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)
     assert not hasattr(interlock, "Entitties")
+
+
+def test_type_checkers_see_the_names_that_the_package_gives():
+    tree = ast.parse(inspect.getsource(interlock))
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
+    seen = {alias.asname: node.module for node in imports for alias in node.names if alias.asname}
+    assert {*seen, "__version__"} == set(interlock.__all__)
+    for name, module in seen.items():
+        assert getattr(interlock, name) is getattr(import_module(module), name)

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from interlock.definition.diagnostics import Span
+from interlock.definition.instants import unix_ms
 from interlock.errors import Invalid
 
-# A Monday, so that weekday schedules fire on the first day.
-DEFAULT_START_MS = int(datetime(2027, 1, 4, tzinfo=UTC).timestamp() * 1000)
-DEFAULT_OWNER = "Owner"
 UNTIL_RETRIES_END = "retries"
 
 
@@ -60,8 +58,9 @@ class Setup:
     workflows: Sequence[str] = ()
     fallback: Mapping[str, str] = field(default_factory=dict)
     run_once: Sequence[str] = ()
-    start_ms: int = DEFAULT_START_MS
-    owner: str = DEFAULT_OWNER
+    # In Unix milliseconds. The default is a Monday, so that weekday schedules fire that day.
+    start: int = unix_ms(datetime(2027, 1, 4))
+    owner: str = "Owner"
     channel: str | None = None
     # Ids by name; None for a new one.
     channels: Mapping[str, str | None] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """Reads the set-up of a file or of one scenario."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from interlock.definition.document import List, Map, MapReader, Node, Reader, Scalar, quoted
@@ -12,13 +13,8 @@ from interlock.scenarios.model import Member, Mock, Reply, Setup
 
 FAULTS = ("drop", "timeout", "refuse")
 
-
-def _status(reader: Reader, node: Node, what: str) -> int | None:
-    return reader.integer(node, what, 100, 599)
-
-
-_REPLY = {
-    "status": _status,
+_REPLY: dict[str, f.Read] = {
+    "status": partial(Reader.integer, minimum=100, maximum=599),
     "headers": f.headers,
     "json": f.anything,
     "body": f.text,
@@ -90,6 +86,6 @@ def read_setup(found: MapReader, shared: Setup) -> Setup:
             value = read(found.reader, node, quoted(key))
             if isinstance(value, dict):
                 value = {**getattr(shared, key), **value}
-            changes["start_ms" if key == "start" else key] = value
+            changes[key] = value
     changes["mocks"] = (*changes.get("mocks", ()), *shared.mocks)
     return replace(shared, **changes)

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -42,30 +43,22 @@ ALL = Page(NO_LIMIT)
 _OPERATOR = "interlock test"
 
 
+@dataclass
 class Sandbox:
+    engine: Engine
+    clock: VirtualClock
+    caller: MockCaller
+    setup: Setup
+    sources: Sources
     # `build` sets this. The operator does the set-up, and is no member once the scenario begins.
-    operator: MemberRow
-
-    def __init__(
-        self,
-        engine: Engine,
-        clock: VirtualClock,
-        caller: MockCaller,
-        setup: Setup,
-        sources: Sources,
-    ) -> None:
-        self.engine = engine
-        self.clock = clock
-        self.caller = caller
-        self.setup = setup
-        self.sources = sources
-        # Both are indexed by the keys of their names.
-        self.members: dict[str, MemberRow] = {}
-        self.channels: dict[str, ChannelRow] = {}
-        # The members who answer every mention, by id, each with the text of the answer.
-        self.agents: dict[str, tuple[MemberRow, str]] = {}
-        # The result of applying each workflow, by the workflow's id.
-        self.workflows: dict[str, apply.Change] = {}
+    operator: MemberRow = field(init=False)
+    # Both are indexed by the keys of their names.
+    members: dict[str, MemberRow] = field(default_factory=dict)
+    channels: dict[str, ChannelRow] = field(default_factory=dict)
+    # The members who answer every mention, by id, each with the text of the answer.
+    agents: dict[str, tuple[MemberRow, str]] = field(default_factory=dict)
+    # The result of applying each workflow, by the workflow's id.
+    workflows: dict[str, apply.Change] = field(default_factory=dict)
 
     async def read(self, job: Job[T]) -> T:
         return await self.engine.read(self.engine.first_community.id, job)
@@ -190,7 +183,7 @@ class Sandbox:
 
 @asynccontextmanager
 async def open_sandbox(setup: Setup, sources: Sources) -> AsyncIterator[Sandbox]:
-    clock, caller = VirtualClock(setup.start_ms), MockCaller(setup.mocks)
+    clock, caller = VirtualClock(setup.start), MockCaller(setup.mocks)
     steps = (step for workflow in sources.workflows for step in workflow.all_steps.values())
     names = {step.action for step in steps if step.action} - set(BUILT_IN_NAMES)
     plugins = {name: sources.plugins[name] for name in names}

@@ -11,9 +11,14 @@ from interlock.engine.approvals import asking
 from interlock.engine.authority import bindings
 from interlock.engine.kernel.work import Work
 from interlock.scenarios.export.calls import Calls
-from interlock.scenarios.export.entities import Histories, load_histories, reference
 from interlock.scenarios.export.participants import Participants
-from interlock.scenarios.export.record import Record, without_blanks
+from interlock.scenarios.export.record import (
+    Histories,
+    Record,
+    load_histories,
+    reference,
+    without_blanks,
+)
 from interlock.scenarios.export.scrubbing import Scrubber, fake_secrets, scrubber_for
 from interlock.scenarios.export.timeline import INTERRUPTIONS, Timeline
 from interlock.scenarios.matching import pattern_of

@@ -11,9 +11,8 @@ from interlock.definition.duration import format_duration
 from interlock.definition.jsontext import compact_json
 from interlock.engine.kernel.tasks import step_task_id
 from interlock.scenarios.export.calls import Calls
-from interlock.scenarios.export.entities import Histories, reference
 from interlock.scenarios.export.participants import Participants
-from interlock.scenarios.export.record import Record, without_blanks
+from interlock.scenarios.export.record import Histories, Record, reference, without_blanks
 from interlock.scenarios.export.scrubbing import Scrubber
 from interlock.scenarios.model import UNTIL_RETRIES_END
 from interlock.store.causes import ChatEvent
