@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from interlock.engine.commands import entities
 from interlock.engine.entities import guard, holds, log, reservations, verification
-from interlock.engine.entities.replay import decode_row
-from interlock.engine.entities.verification import export_heads, verify_log
+from interlock.engine.entities.verification import decode_row, export_heads, verify_log
 from interlock.errors import Invalid
 from interlock.store.entities import ENTITIES, ENTITY_EVENTS, EntityEventRow, EntityRow
 from tests.support import postgres

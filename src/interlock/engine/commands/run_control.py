@@ -76,8 +76,8 @@ async def rerun(
     occurrence = await same_event.occurrence_of(work, run, definition, cause)
     if not force:
         await _refuse_repeats(work, actor, earlier)
-    if declined := filters.mismatch(definition, cause.on, occurrence.trigger):
-        return await decisions.record(work, row.id, cause, declined)
+    if why := filters.mismatch(definition, cause.on, occurrence.trigger):
+        return await decisions.decline(work, row.id, cause, why, occurrence.trigger)
     started = await admit(work, Candidate(row, definition), occurrence)
     if isinstance(started, RunRow):
         audit.record(work.tx, actor.id, "run.rerun", started.id, of=run.id, forced=force)

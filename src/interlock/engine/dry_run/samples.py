@@ -1,9 +1,9 @@
 """The event that triggers a dry run: a made-up one, a past message, or a past run's event."""
 
-from dataclasses import replace
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from interlock.core.inputs import check_inputs
 from interlock.definition.instants import iso_instant
@@ -12,10 +12,9 @@ from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.chat import event_fields, posting
 from interlock.engine.entities import guard
-from interlock.engine.intake import filters, prefilter
-from interlock.engine.intake.admission import admit
+from interlock.engine.intake import filters
+from interlock.engine.intake.admission import Occurrence, admit
 from interlock.engine.intake.decisions import Declined
-from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import same_event
@@ -28,6 +27,7 @@ from interlock.store.entities import last_change_by
 from interlock.store.members import MEMBERS, MemberRow
 from interlock.store.runs import RunRow
 
+_IN_CHAT = event_fields.TRIGGER_OF_KIND.values()
 _DIFF_OF = ("https://git.example.com/example", "0123abc")
 
 
@@ -53,7 +53,7 @@ async def trigger_with(
     assert isinstance(definition, Workflow)
     if sample.run:
         occurrence = await _event_of_run(work, actor, definition, sample.run)
-    elif definition.trigger.on in event_fields.TRIGGER_OF_KIND.values():
+    elif definition.trigger.on in _IN_CHAT:
         occurrence = await _in_chat(work, actor, channel, definition, sample)
     elif definition.trigger.on == "entity_changed":
         occurrence = await _latest_change(work, definition, sample)
@@ -61,10 +61,10 @@ async def trigger_with(
         occurrence = _made_up(work, actor, definition, sample)
     on, fields = occurrence.cause.on, occurrence.trigger
     # The triggers themselves check these, before admission.
-    declined = filters.mismatch(definition, on, fields)
-    if not declined and on in event_fields.TRIGGER_OF_KIND.values():
-        declined = prefilter.explain(definition, fields)
-    return declined or await admit(work, candidate, replace(occurrence, may_wait=False))
+    left_out = filters.why_left_out(definition, fields) if on in _IN_CHAT else None
+    if why := left_out or filters.mismatch(definition, on, fields):
+        return Declined(why.code, why.message)
+    return await admit(work, candidate, replace(occurrence, may_wait=False))
 
 
 def _cause(on: str) -> Cause:

@@ -6,8 +6,9 @@ at once, or reserved while something is done outside the database (see `reservat
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.core.authority import Audience, Person
 from interlock.core.machine import IllegalTransition
@@ -61,8 +62,7 @@ class AnnounceTask(ChangeTask, frozen=True):
     seq: int
 
 
-@dataclass(frozen=True, slots=True)
-class Actor:
+class Actor(Struct, frozen=True):
     """Who makes a change. `id` goes in the log, and `person` is matched against `actors`."""
 
     id: str | None
@@ -85,8 +85,7 @@ class Actor:
         return self.id if is_member else None
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(Struct, frozen=True):
     """A transition that someone asks for, by its `event`, its target `to`, or both."""
 
     entity_id: str
@@ -97,8 +96,7 @@ class Move:
     expected_seq: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Permit:
+class Permit(Struct, frozen=True):
     """A transition that the guard has allowed. It is valid until the end of this job."""
 
     machine: StoredMachine

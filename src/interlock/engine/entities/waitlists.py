@@ -38,26 +38,20 @@ class AdmitTask(TaskData, frozen=True):
     entity: str
 
 
-class _Place(Data, frozen=True):
+class Place(Data, frozen=True):
+    """The data of a run's listener on a waitlist."""
+
     machine: str
     entity: str
-    admitted: bool
+    # The run has passed its quotas, so only its entity's state is checked again.
+    admitted: bool = False
+    # The states that pass the run's filter. Runs that differ in them are not grouped.
     states: tuple[str, ...] = ()
 
 
-def join(
-    work: Work,
-    run: RunRow,
-    machine: str,
-    entity_id: str,
-    *,
-    is_admitted: bool = False,
-    states: tuple[str, ...] = (),
-) -> None:
-    """A run that `is_admitted` has passed its quotas. Only its entity's state is checked again.
-
-    `states` are the states that pass the run's filter. Runs that differ in them are not grouped.
-    """
+def join(work: Work, run: RunRow, place: Place, *, seconds: int = 0) -> None:
+    """After `seconds`, if given, the waitlist is checked even if the entity has not changed."""
+    machine, entity_id, states = place.machine, place.entity, place.states
     group = f"{run.trigger_on}:{crc32(repr(states).encode())}" if states else run.trigger_on
     listener = ListenerRow(
         run=run.id,
@@ -65,13 +59,12 @@ def join(
         seq=run.seq,
         topic=waitlist_topic(machine, entity_id),
         index_key=f"{run.workflow}/{run.version}/{group}/{run.seq:019}",
-        data=_Place(machine, entity_id, is_admitted, states).encoded(),
+        data=place.encoded(),
     )
     LISTENERS.put(work.tx, listener)
-
-
-def set_deadline(work: Work, run: RunRow, machine: str, entity_id: str, due_at: int) -> None:
-    add_task(work, _deadline_id(run.id), due_at, AdmitTask(machine, entity_id), run=run.id)
+    if seconds:
+        due_at = work.now + seconds * 1000
+        add_task(work, _deadline_id(run.id), due_at, AdmitTask(machine, entity_id), run=run.id)
 
 
 async def wake(work: Work, machine: str, entity_id: str) -> None:
@@ -81,23 +74,18 @@ async def wake(work: Work, machine: str, entity_id: str) -> None:
 
 
 async def wake_runs_of(work: Work, workflow: str) -> None:
-    for place in map(_Place.of, await listeners_of_pending_runs(work.tx, workflow, _LISTENER)):
+    for place in map(Place.of, await listeners_of_pending_runs(work.tx, workflow, _LISTENER)):
         _wake(work, place.machine, place.entity)
 
 
-async def heads(work: Work, machine: str, entity_id: str) -> list[str]:
-    """The oldest run of each group, oldest first."""
+async def heads(work: Work, machine: str, entity_id: str) -> list[ListenerRow]:
+    """The oldest listener of each group, oldest first."""
     topic, index_key, found = waitlist_topic(machine, entity_id), _SERVED, []
     while listener := await first_listener_after(work.tx, topic, index_key):
         found.append(listener)
         # "~" sorts after every digit, so this skips the rest of the group.
         index_key = listener.index_key.rpartition("/")[0] + "/~"
-    return [listener.run for listener in sorted(found, key=lambda each: each.seq)]
-
-
-async def awaited_states(work: Work, run: RunRow) -> tuple[str, ...]:
-    """The `states` with which the run joined."""
-    return _Place.of(await LISTENERS.require(work.tx, run.id, _LISTENER)).states
+    return sorted(found, key=lambda each: each.seq)
 
 
 async def is_serving(work: Work, machine: str, entity_id: str) -> bool:
@@ -105,12 +93,9 @@ async def is_serving(work: Work, machine: str, entity_id: str) -> bool:
     return first is not None and first.index_key == _SERVED
 
 
-async def serve(work: Work, run: RunRow) -> bool:
-    """Mark the run as being served, and return whether it had been admitted before it joined."""
-    listener = await LISTENERS.require(work.tx, run.id, _LISTENER)
+def serve(work: Work, listener: ListenerRow) -> None:
     LISTENERS.put(work.tx, replace(listener, index_key=_SERVED))
-    TASKS.delete(work.tx, _deadline_id(run.id))
-    return _Place.of(listener).admitted
+    TASKS.delete(work.tx, _deadline_id(listener.run))
 
 
 async def move_on(work: Work, run_id: str) -> None:
@@ -118,7 +103,7 @@ async def move_on(work: Work, run_id: str) -> None:
     listener = await _listener_of(work, run_id)
     if listener is not None and listener.index_key == _SERVED:
         LISTENERS.delete(work.tx, run_id, _LISTENER)
-        place = _Place.of(listener)
+        place = Place.of(listener)
         await wake(work, place.machine, place.entity)
 
 
@@ -128,7 +113,7 @@ async def awaited_entity(work: Work, run: RunRow) -> str | None:
     listener = await _listener_of(work, run.id) if is_unstarted else None
     if listener is None or listener.index_key == _SERVED:
         return None
-    place = _Place.of(listener)
+    place = Place.of(listener)
     return f"{place.machine}/{place.entity}"
 
 

@@ -1,11 +1,13 @@
 """Decides whether an event starts a run. Every trigger ends in `admit`."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.core.arguments import render_identifier
-from interlock.core.inputs import check_body
+from interlock.core.inputs import check_body, inputs_from
 from interlock.core.interpreter.messages import Proceed
 from interlock.core.run_state import RunState
 from interlock.definition.duration import format_duration
@@ -16,8 +18,6 @@ from interlock.engine.chat import loops
 from interlock.engine.entities import guard, lineage, waitlists
 from interlock.engine.intake import decisions, filters, readiness
 from interlock.engine.intake.decisions import Declined
-from interlock.engine.intake.declining import decline, fail_unstarted
-from interlock.engine.intake.occurrence import Occurrence, roots_of
 from interlock.engine.intake.quotas import KeyMissing, Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.kernel import telemetry
@@ -29,8 +29,36 @@ from interlock.engine.runs import memory
 from interlock.engine.runs.driver import Driver
 from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Refusal
+from interlock.store.causes import Cause
 from interlock.store.runs import QUEUED, RUNS, RunRow, first_run_of
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
+
+_BUZZ_FIELDS = ("text", "author", "channel_id", "emoji", "message_id")
+
+
+class Occurrence(Struct, frozen=True):
+    """An event that may start a run."""
+
+    cause: Cause
+    # The values of `trigger`, `payload` and `headers` in the workflow's expressions.
+    trigger: Mapping[str, Any] = {}
+    payload: Any = None
+    headers: Mapping[str, str] | None = None
+    # The checked inputs of a requested run.
+    inputs: Mapping[str, Any] | None = None
+    requester: str | None = None
+    # The workflows whose runs led to this event, oldest first.
+    chain: tuple[str, ...] = ()
+    # Set if the chain is too long: the reason why its workflows must not run again.
+    loop_cut: str | None = None
+    # Whether the same cause can arrive twice, so that admission must look for a duplicate.
+    may_repeat: bool = False
+    # False in a dry run, which is over before its entity can change.
+    may_wait: bool = True
+    parent_run: str | None = None
+    parent_task: str | None = None
+    # The scheduled time, if it has one.
+    due_at: int | None = None
 
 
 async def admit(work: Work, candidate: Candidate, occurrence: Occurrence) -> RunRow | Declined:
@@ -67,9 +95,9 @@ async def admit(work: Work, candidate: Candidate, occurrence: Occurrence) -> Run
     except (KeyMissing, MovedOn) as error:
         assert isinstance(definition, Workflow)
         driver = _create_run(work, row, definition, occurrence, roots)
-        return await fail_unstarted(work, driver.run, error)
+        return await decisions.fail_unstarted(work, driver.run, error)
     except Refusal as error:
-        return await decline(work, row.id, cause, error, occurrence.trigger)
+        return await decisions.decline(work, row.id, cause, error, occurrence.trigger)
     if entity and must_wait:
         return await _join_waitlist(_create_run(work, row, definition, occurrence, roots), entity)
     await quotas.take()
@@ -94,6 +122,26 @@ async def start(driver: Driver, entity: Readiness | None, quotas: Quotas) -> Run
         advance_at(work, run.id, work.now)
         return run
     return await driver.feed(Proceed())
+
+
+def roots_of(
+    occurrence: Occurrence, row: WorkflowRow, definition: Workflow, now: int
+) -> dict[str, Any]:
+    """The values that a run starts with."""
+    # An absent field of `trigger` is looked up in the body, which only a requested run may do.
+    blank = dict.fromkeys(_BUZZ_FIELDS, "")
+    if (inputs := occurrence.inputs) is None:
+        blank |= dict.fromkeys(definition.trigger.spec.variables, "")
+        read = [name for name in definition.inputs if definition.reads_part_of("inputs", name)]
+        inputs = inputs_from(definition.inputs, occurrence.payload, read)
+    known = {"is_reply": False, "channel_id": row.channel, "timestamp": str(now // 1000)}
+    return {
+        "trigger": {**blank, **known, **occurrence.trigger},
+        "payload": {} if occurrence.payload is None else occurrence.payload,
+        "headers": occurrence.headers or {},
+        "inputs": inputs,
+        "workflow": {"id": row.id, "name": row.name},
+    }
 
 
 def _require_enabled(row: WorkflowRow) -> None:
@@ -170,8 +218,7 @@ async def _join_waitlist(driver: Driver, entity: Readiness) -> RunRow:
         rules = (await work.node.catalog.machine(work.tx, entity.machine)).rules
         states = entity.wanted or rules.states
         passing = filters.passing_states(definition, run.origin, driver.state.roots, states)
-    waitlists.join(work, run, entity.machine, entity.id, states=tuple(passing))
-    if seconds := readiness.seconds_to_wait(definition, run.trigger_on):
-        waitlists.set_deadline(work, run, entity.machine, entity.id, work.now + seconds * 1000)
+    place = waitlists.Place(entity.machine, entity.id, states=tuple(passing))
+    waitlists.join(work, run, place, seconds=readiness.seconds_to_wait(definition, run.trigger_on))
     await cancel_on.watch(driver, is_early=True)
     return await RUNS.require(work.tx, run.id)

@@ -3,7 +3,7 @@
 from interlock.definition.diagnostics import DefinitionError
 from interlock.engine import privacy
 from interlock.engine.authority import owners
-from interlock.engine.intake import prefilter
+from interlock.engine.intake import filters
 from interlock.engine.intake.decisions import DECISIONS_KEPT
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, Refusal
@@ -61,14 +61,14 @@ async def _passed_over(work: Work, workflow: WorkflowRow, recorded: set[str]) ->
             continue
         if event.cause in recorded or event.trigger_on != definition.trigger.on:
             continue
-        if declined := prefilter.explain(definition, event.fields):
+        if why := filters.why_left_out(definition, event.fields):
             row = DecisionRow(
                 workflow=workflow.id,
                 seq=event.seq,
                 at=event.at,
                 cause=event.cause,
-                reason=declined.reason,
-                message=declined.message,
+                reason=why.code,
+                message=why.message,
                 is_public=True,
             )
             found.append(row)

@@ -1,8 +1,9 @@
 """Whether the state of a run's entity lets the run start: now, later or never."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.core.machine.analysis import first_transition, start_states
 from interlock.definition.scope import Scope
@@ -13,7 +14,8 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Refusal
 from interlock.store.causes import Cause
 from interlock.store.entities import ENTITIES, last_arrival_in
-from interlock.store.runs import RUNS, RunRow
+from interlock.store.runs import RUNS
+from interlock.store.tasks import ListenerRow
 from interlock.store.workflows import WORKFLOWS
 
 
@@ -26,8 +28,7 @@ class Timing(Enum):
     LATE_FOR_GOOD = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Readiness:
+class Readiness(Struct, frozen=True):
     timing: Timing
     machine: str
     id: str
@@ -143,20 +144,19 @@ def check(found: Readiness, definition: Workflow, cause: Cause, scope: Scope) ->
         raise MovedOn(found)
 
 
-async def next_on_waitlist(work: Work, machine: str, entity_id: str) -> RunRow | None:
-    """The oldest run that waits for this entity and can be admitted or declined now."""
-    for run_id in await waitlists.heads(work, machine, entity_id):
-        run = await RUNS.require(work.tx, run_id)
-        if await _can_be_decided(work, run, entity_id):
-            return run
+async def next_on_waitlist(work: Work, machine: str, entity_id: str) -> ListenerRow | None:
+    """The listener of the oldest run that waits for this entity and can be decided now."""
+    for listener in await waitlists.heads(work, machine, entity_id):
+        if await _can_be_decided(work, listener):
+            return listener
     return None
 
 
-async def _can_be_decided(work: Work, run: RunRow, entity_id: str) -> bool:
+async def _can_be_decided(work: Work, listener: ListenerRow) -> bool:
+    run, place = await RUNS.require(work.tx, listener.run), waitlists.Place.of(listener)
     try:
         definition = await work.node.catalog.definition(work.tx, run)
-        awaited = await waitlists.awaited_states(work, run)
-        found = await read(work, definition, run.origin, entity_id, awaited)
+        found = await read(work, definition, run.origin, place.entity, place.states)
     except Refusal:
         # Admission gets the same error, and ends the run.
         return True

@@ -8,9 +8,8 @@ from interlock.definition.workflow import Workflow
 from interlock.engine.authority import owners
 from interlock.engine.chat import notifications
 from interlock.engine.entities import waitlists
-from interlock.engine.intake import readiness
+from interlock.engine.intake import decisions, readiness
 from interlock.engine.intake.admission import start
-from interlock.engine.intake.declining import decline, fail_unstarted, is_worth_a_notice, rerun_hint
 from interlock.engine.intake.quotas import Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.kernel.work import Work
@@ -34,18 +33,16 @@ _DECLINES = (
 async def admit_next(work: Work, task: TaskRow) -> None:
     """Serve one run of a waitlist. The next is served when this one ends or begins to wait."""
     data = waitlists.AdmitTask.of(task)
-    machine, entity_id = data.machine, data.entity
-    if await waitlists.is_serving(work, machine, entity_id):
+    if await waitlists.is_serving(work, data.machine, data.entity):
         return
-    run = await readiness.next_on_waitlist(work, machine, entity_id)
-    if run is None:
+    if (listener := await readiness.next_on_waitlist(work, data.machine, data.entity)) is None:
         return
-    was_admitted = await waitlists.serve(work, run)
-    if not await cancel_on.may_go_on(work, run):
+    waitlists.serve(work, listener)
+    if not await cancel_on.may_go_on(work, await RUNS.require(work.tx, listener.run)):
         return
-    driver = await Driver.load(work, run.id)
-    if not was_admitted:
-        await _admit(driver, entity_id)
+    driver, place = await Driver.load(work, listener.run), waitlists.Place.of(listener)
+    if not place.admitted:
+        await _admit(driver, place)
     elif await may_begin(driver):
         await driver.feed(Proceed())
 
@@ -62,7 +59,7 @@ async def may_begin(driver: Driver) -> bool:
         entity = await readiness.read(work, driver.workflow, run.origin, own["id"])
         if entity.is_held:
             await waitlists.move_on(work, run.id)
-            waitlists.join(work, run, entity.machine, entity.id, is_admitted=True)
+            waitlists.join(work, run, waitlists.Place(entity.machine, entity.id, admitted=True))
             return False
         if entity.timing is not Timing.ON_TIME:
             raise NotReady(entity, "; it moved while the run was queued")
@@ -74,15 +71,17 @@ async def may_begin(driver: Driver) -> bool:
     return True
 
 
-async def _admit(driver: Driver, entity_id: str) -> None:
+async def _admit(driver: Driver, place: waitlists.Place) -> None:
     """The filter and `state` of the run's version apply, and the quotas of the current version."""
     work, run, definition = driver.work, driver.run, driver.workflow
     row, roots = await WORKFLOWS.require(work.tx, run.workflow), dict(driver.state.roots)
     try:
-        awaited = await waitlists.awaited_states(work, run)
-        entity = await readiness.read(work, definition, run.origin, entity_id, awaited)
-        _require_in_time(run, definition, entity)
-        if awaited and entity.timing is not Timing.ON_TIME:
+        entity = await readiness.read(work, definition, run.origin, place.entity, place.states)
+        seconds = readiness.seconds_to_wait(definition, run.trigger_on)
+        if entity.timing is Timing.EARLY and seconds:
+            waited = f"it waited {format_duration(seconds)} (entity.wait)"
+            raise Conflict(f"{waited}, and still {entity.describe()}", code="wait_expired")
+        if place.states and entity.timing is not Timing.ON_TIME:
             # If this were reported as a false filter, the owner would not be notified.
             raise NotReady(entity)
         outside = definition.calls_outside
@@ -108,26 +107,17 @@ async def _admit(driver: Driver, entity_id: str) -> None:
         await cancel_if_deadlocked(work, run)
 
 
-def _require_in_time(run: RunRow, definition: Workflow, entity: Readiness) -> None:
-    seconds = readiness.seconds_to_wait(definition, run.trigger_on)
-    if entity.timing is Timing.EARLY and seconds:
-        raise Conflict(
-            f"it waited {format_duration(seconds)} (entity.wait), and still {entity.describe()}",
-            code="wait_expired",
-        )
-
-
 async def _end(driver: Driver, error: Refusal, *, was_admitted: bool = False) -> None:
     work, run = driver.work, driver.run
     if error.code not in _DECLINES or isinstance(error, MovedOn):
-        await fail_unstarted(work, run, error)
+        await decisions.fail_unstarted(work, run, error)
         return
     await cancel(work, run.id, error.code, error.message)
     trigger = driver.state.roots["trigger"]
-    await decline(work, run.workflow, run.origin, error, trigger)
+    await decisions.decline(work, run.workflow, run.origin, error, trigger)
     if (
         isinstance(error, NotReady)
-        and not is_worth_a_notice(run.origin, error, trigger)
+        and not decisions.is_worth_a_notice(run.origin, error, trigger)
         and (news := await _lost_event(work, run, error.readiness, was_admitted))
     ):
         await notifications.notify_owner(work, run.workflow, error.code, news, run=run.id)
@@ -152,4 +142,4 @@ async def _lost_event(work: Work, run: RunRow, entity: Readiness, was_admitted: 
         if is_repeat or was_ahead:
             return None
     news = f"missed its moment for an event that had come in time: {entity.describe()}"
-    return news + rerun_hint(run)
+    return news + decisions.rerun_hint(run)

@@ -26,7 +26,7 @@ from interlock.definition.scope import Scope
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import EntityRef, Step, Workflow, walk
 from interlock.engine.intake import filters
-from interlock.engine.intake.occurrence import roots_of
+from interlock.engine.intake.admission import roots_of
 from interlock.engine.kernel.resume_urls import resume_token, resume_url
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import same_event
@@ -60,8 +60,8 @@ async def _roots(failed: FailedRun, row: WorkflowRow, workflow: Workflow) -> dic
     roots = {**failed.state.roots, **roots_of(occurrence, row, workflow, run.created_at)}
     if workflow.reads_part_of("run", "resume_url"):
         roots["run"] = {"id": run.id, "resume_url": resume_url(work, run.id)}
-    if declined := filters.mismatch(workflow, run.trigger_on, occurrence.trigger):
-        raise differs(run, f"does not take this event: {declined.message}")
+    if why := filters.mismatch(workflow, run.trigger_on, occurrence.trigger):
+        raise differs(run, f"does not take this event: {why.message}")
     try:
         filters.check_event(workflow, run.origin, Scope(roots))
         filters.check_entity(workflow, run.origin, Scope(roots))

@@ -7,7 +7,7 @@ from interlock.core.inputs import check_inputs
 from interlock.definition.workflow import Workflow
 from interlock.engine import privacy
 from interlock.engine.authority import access
-from interlock.engine.intake.occurrence import Occurrence
+from interlock.engine.intake.admission import Occurrence
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import memory
 from interlock.errors import Conflict, Forbidden

@@ -4,8 +4,8 @@ from interlock.actions.base import Waiting
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.engine import privacy
 from interlock.engine.authority import step_targets
+from interlock.engine.intake.admission import Occurrence
 from interlock.engine.intake.decisions import Declined
-from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.runs.driver import InsideStep
 from interlock.engine.runs.finalizer import cancel_if_deadlocked
 from interlock.engine.triggers.manual import ask_for_run

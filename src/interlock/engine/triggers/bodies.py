@@ -4,10 +4,13 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from interlock.core.signatures import Signature
 from interlock.definition.headers import is_credential
 from interlock.definition.jsontext import parse_unambiguous_json, repair_json, repair_text
 from interlock.egress.charsets import declared_charset
@@ -24,14 +27,15 @@ _FORM_FIELD = re.compile(r"""(?!')[^="<>{}`\r\n]*+=.*|[^\s"'<>{}`]*""", re.DOTAL
 _ASCII_RUN = re.compile("[\\x00-\\x7f]+")
 
 
-@dataclass(frozen=True, slots=True)
-class Content:
+class Content(Struct, frozen=True):
     """The payload of a webhook's body, or the reason why the body is refused."""
 
     payload: Any = None
     error: Refusal | None = None
     # Whether a NUL or a lone surrogate, which the databases cannot store, was replaced by U+FFFD.
     is_repaired: bool = False
+    # For a signed body that was read outside the transaction: the signature that was fed it.
+    signature: Signature | None = None
 
 
 def size_limit(limits: Limits, *, is_signed: bool) -> tuple[int, str]:

@@ -1,9 +1,8 @@
 """`message_posted`, `reaction_added`, `diff_posted` and `member_joined`."""
 
 from interlock.engine.chat import event_fields, loops
-from interlock.engine.intake import decisions, prefilter
-from interlock.engine.intake.admission import admit
-from interlock.engine.intake.occurrence import Occurrence
+from interlock.engine.intake import decisions, filters
+from interlock.engine.intake.admission import Occurrence, admit
 from interlock.engine.kernel.work import Work
 from interlock.store.causes import Cause
 from interlock.store.channels import ChannelRow
@@ -17,7 +16,7 @@ async def fire(work: Work, author: MemberRow, channel: ChannelRow, event: EventR
     if not candidates:
         return
     cause, fields = Cause.in_chat(on, event.id), await event_fields.chat_fields(work, author, event)
-    likely = prefilter.select_candidates(candidates, fields)
+    likely = filters.prefilter(candidates, fields)
     if len(likely) < len(candidates):
         await decisions.record_passed_over(work, channel.id, cause, fields)
     if not likely:

@@ -3,9 +3,9 @@
 from interlock.definition.workflow import Workflow
 from interlock.engine.chat import event_fields
 from interlock.engine.entities.guard import AnnounceTask
-from interlock.engine.intake import decisions, filters
-from interlock.engine.intake.admission import admit
-from interlock.engine.intake.occurrence import Occurrence
+from interlock.engine.intake.admission import Occurrence, admit
+from interlock.engine.intake.decisions import decline
+from interlock.engine.intake.filters import mismatch
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.topics import entity_topic
 from interlock.engine.kernel.work import Work
@@ -39,10 +39,8 @@ async def announce(work: Work, task: TaskRow) -> None:
     candidates = [await work.node.catalog.candidate(work.tx, row) for row in rows]
     for candidate in sorted(candidates, key=_may_move):
         row, definition = candidate.row, candidate.definition
-        if isinstance(definition, Workflow) and (
-            declined := filters.mismatch(definition, cause.on, fields)
-        ):
-            await decisions.record(work, row.id, cause, declined)
+        if isinstance(definition, Workflow) and (why := mismatch(definition, cause.on, fields)):
+            await decline(work, row.id, cause, why, fields)
         else:
             await admit(work, candidate, occurrence)
 

@@ -1,14 +1,14 @@
 """Runs that a member or another workflow requests."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from interlock.core.inputs import check_inputs
 from interlock.engine.authority import access
-from interlock.engine.intake.admission import admit
+from interlock.engine.intake.admission import Occurrence, admit
 from interlock.engine.intake.decisions import Declined
-from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden

@@ -6,7 +6,6 @@ from typing import Any
 
 from interlock.engine.intake import decisions
 from interlock.engine.intake.decisions import Declined, Refused
-from interlock.engine.intake.declining import refuse
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.topics import webhook_topic
@@ -70,10 +69,10 @@ async def _deliver(
         refused = Refused(late.code, f"its resume URL was called, and {late.message}", error=late)
         return await decisions.record(work, run.workflow, cause, refused)
     if content.error:
-        return await refuse(work, run.workflow, cause, content.error)
+        return await decisions.refuse(work, run.workflow, cause, content.error)
     if not await listeners.deliver(work, webhook_topic(run.id), call):
         if len(await mail_of(work.tx, run.id)) >= MAIL_KEPT:
             full = Overloaded(f"run {run.id} has {MAIL_KEPT} calls that no wait has taken")
-            return await refuse(work, run.workflow, cause, full)
+            return await decisions.refuse(work, run.workflow, cause, full)
         MAIL.put(work.tx, MailRow(run=run.id, seq=seq, fields=fields))
     return await RUNS.require(work.tx, run.id)

@@ -7,10 +7,8 @@ leaves no backlog.
 from interlock.definition.instants import iso_instant
 from interlock.definition.schedule import Schedule
 from interlock.engine.intake import decisions
-from interlock.engine.intake.admission import admit
+from interlock.engine.intake.admission import Occurrence, admit
 from interlock.engine.intake.decisions import Declined
-from interlock.engine.intake.declining import decline
-from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.tasks import TaskData, add_task, reschedule
@@ -69,7 +67,7 @@ async def fire(work: Work, task: TaskRow) -> None:
     except NoLongerLoads as error:
         # `after` is kept, so that `missed` applies once it loads again.
         reschedule(work, task, work.now + UNLOADABLE_RETRY_MS)
-        await decline(work, row.id, _cause(task.due_at), error, {})
+        await decisions.decline(work, row.id, _cause(task.due_at), error, {})
         return
     schedule, missed = definition.trigger.schedule, definition.trigger.args["missed"]
     assert schedule is not None

@@ -3,19 +3,16 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
-from interlock.core.signatures import Signature, delivery_id
+from interlock.core.signatures import delivery_id
 from interlock.definition.jsontext import display_json
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue, Place, TemplateError
 from interlock.definition.workflow import Workflow
 from interlock.engine.intake import decisions
-from interlock.engine.intake.admission import admit
+from interlock.engine.intake.admission import Occurrence, admit
 from interlock.engine.intake.decisions import Declined
-from interlock.engine.intake.declining import refuse
-from interlock.engine.intake.occurrence import Occurrence
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import senders
@@ -27,16 +24,7 @@ from interlock.store.runs import RunRow
 _SSL_CHECK = re.compile(rb"(?:token=[\w-]{0,100}&)?ssl_check=1(?:&token=[\w-]{0,100})?")
 
 
-@dataclass(frozen=True, slots=True)
-class Prepared:
-    """A body that was read outside the transaction: it is large, or could not be read whole."""
-
-    content: Content
-    signature: Signature | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class SlackCheck(Declined):
+class SlackCheck(Declined, frozen=True):
     """Slack is testing the URL, and must be answered 200 with its challenge."""
 
     challenge: Any = None
@@ -46,12 +34,13 @@ async def receive(
     work: Work,
     workflow_id: str,
     headers: Mapping[str, str],
-    body: bytes | Prepared,
+    body: bytes | Content,
     secret: str | None = None,
 ) -> RunRow | Declined:
     """`headers` has lower-case names, and `secret` is from the query, for senders that need it.
 
-    Only a request that is not authentic raises. Any other leaves a run or a decision.
+    Only a request that is not authentic raises. Any other leaves a run or a decision. The body is
+    a `Content` already if it is large, or could not be read whole.
     """
     candidate = await senders.addressee(work, workflow_id)
     verify = senders.verify_of(candidate)
@@ -59,28 +48,26 @@ async def receive(
     is_unsigned = is_slack and "x-slack-signature" not in headers
     if is_unsigned and isinstance(body, bytes) and _SSL_CHECK.fullmatch(body):
         return SlackCheck("ssl_check", "Slack checked this URL's certificate")
-    signed = body.signature if isinstance(body, Prepared) else body
+    signed = body.signature if isinstance(body, Content) else body
     await senders.authenticate(work, candidate, headers, secret, signed)
-    if isinstance(body, Prepared):
-        content = body.content
-    else:
-        content = read_content(headers, body, work.limits, is_signed=verify is not None)
-    definition, payload = candidate.definition, content.payload
+    if not isinstance(body, Content):
+        body = read_content(headers, body, work.limits, is_signed=verify is not None)
+    definition, payload = candidate.definition, body.payload
     cause = Cause("webhook", f"webhook:{work.new_id()}")
     if not isinstance(definition, Workflow):
-        return await refuse(work, workflow_id, cause, senders.unloadable(candidate))
-    if content.error:
-        return await refuse(work, workflow_id, cause, content.error)
+        return await decisions.refuse(work, workflow_id, cause, senders.unloadable(candidate))
+    if body.error:
+        return await decisions.refuse(work, workflow_id, cause, body.error)
     if check := _url_test(headers, payload, is_slack=is_slack):
         return await decisions.record(work, workflow_id, cause, check)
     trigger, kept = trigger_fields(payload), kept_headers(headers)
     scope = Scope({"trigger": trigger, "payload": payload, "headers": kept})
     try:
         key = _dedupe_key(definition, scope, headers, payload)
-        if content.is_repaired:
+        if body.is_repaired:
             _require_exact_names(definition, scope, key)
     except Invalid as error:
-        return await refuse(work, workflow_id, cause, error)
+        return await decisions.refuse(work, workflow_id, cause, error)
     if key:
         cause = Cause("webhook", f"webhook:{digest_of(key)[:32]}")
     occurrence = Occurrence(cause, trigger, payload, kept, may_repeat=bool(key))

@@ -1,8 +1,9 @@
 """Delivers events to the runs that wait for them (`wait_for`) or end on them (`cancel_on`)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.core.authority import Audience, Person
 from interlock.core.matching import blanks_preventing, index_key_for, index_keys_of, is_match
@@ -36,8 +37,7 @@ _CONSTANT_ROOTS = ("trigger", "payload", "headers", "inputs", "run", "workflow")
 _NO_EVENT = "none"
 
 
-@dataclass(frozen=True, slots=True)
-class Arrival:
+class Arrival(Struct, frozen=True):
     """An event as listeners get it. `fields` is the value of `event` in a `match`."""
 
     id: str

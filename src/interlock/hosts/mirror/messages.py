@@ -13,7 +13,7 @@ from interlock.engine.approvals import answers
 from interlock.engine.chat import loops
 from interlock.engine.chat.event_fields import TRIGGER_OF_KIND
 from interlock.engine.commands import chat
-from interlock.engine.intake.declining import decline
+from interlock.engine.intake.decisions import decline
 from interlock.engine.kernel.work import Work
 from interlock.engine.waiting import listeners
 from interlock.errors import Conflict

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from interlock.engine.authority import access
 from interlock.engine.entities import verification
-from interlock.engine.entities.replay import Head
+from interlock.engine.entities.verification import Head
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.server import shapes

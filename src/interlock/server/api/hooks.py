@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from aiohttp import web
+from msgspec.structs import replace
 
 from interlock.core.signatures import Signature
 from interlock.definition.jsontext import repair_text
@@ -12,7 +13,6 @@ from interlock.engine.intake.decisions import Declined, Refused
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import resume, senders, webhook
 from interlock.engine.triggers.bodies import Content, read_content, require_size, size_limit
-from interlock.engine.triggers.webhook import Prepared
 from interlock.errors import InterlockError, Invalid, NotFound, TooLarge, Unauthenticated
 from interlock.nostr.tags import as_uuid
 from interlock.server import shapes
@@ -113,15 +113,14 @@ async def _plain_body(service: Service, request: web.Request) -> bytes | Content
 
 async def _webhook_body(
     service: Service, request: web.Request, community: str, workflow: str, headers: dict[str, str]
-) -> bytes | Prepared:
+) -> bytes | Content:
     size = request.content_length if request.body_exists else 0
     is_small = size is not None and size <= service.engine.node.limits.body_bytes
     if (not is_small or "content-encoding" in headers) and (
         signing := await service.engine.read(community, lambda w: senders.signing(w, workflow))
     ):
         return await _signed_body(service, request, community, headers, *signing)
-    body = await _plain_body(service, request)
-    return Prepared(body) if isinstance(body, Content) else body
+    return await _plain_body(service, request)
 
 
 async def _signed_body(
@@ -131,7 +130,7 @@ async def _signed_body(
     headers: dict[str, str],
     scheme: str,
     keys: list[str],
-) -> bytes | Prepared:
+) -> bytes | Content:
     """A signed body may be large. It is verified and parsed here, so that it delays no write."""
     limits, signature = service.engine.node.limits, Signature(scheme, keys, headers)
     try:
@@ -141,7 +140,7 @@ async def _signed_body(
             signature.verify(keys, await service.engine.read(community, _time))
         except Unauthenticated:
             raise error from None
-        return Prepared(Content(error=error), signature)
+        return Content(error=error, signature=signature)
     if len(body) <= limits.body_bytes:
         return body
     if "content-encoding" in headers:
@@ -150,7 +149,7 @@ async def _signed_body(
     signature.verify(keys, await service.engine.read(community, _time))
     service.budgets.enter(request, community)
     content = await asyncio.to_thread(read_content, headers, body, limits, is_signed=True)
-    return Prepared(content, signature)
+    return replace(content, signature=signature)
 
 
 async def _time(work: Work) -> int:
