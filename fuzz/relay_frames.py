@@ -22,7 +22,8 @@ from interlock.nostr.auth import verify_http_auth, verify_socket_auth
 from interlock.nostr.event import Event, sign_event
 from interlock.nostr.key_text import read_public_key
 from interlock.nostr.keys import Keys
-from interlock.relay import reads, writes
+from interlock.relay import writes
+from interlock.relay.filters import read_filters
 from interlock.relay.transport import frames
 from interlock.relay.transport.peer import frame
 from interlock.relay.transport.refusals import explain
@@ -85,7 +86,7 @@ def _as_frame(data: bytes) -> None:
 
 
 def _as_filters(given: list[Any]) -> None:
-    for wanted in reads.read_filters(given, _KEYS.public, DEFAULT_LIMITS):
+    for wanted in read_filters(given, _KEYS.public, DEFAULT_LIMITS):
         wanted.matches(_EVENTS[0], _CHANNEL)
         values = [value for each in wanted.tags.values() for value in each]
         texts = [*wanted.tags, *values, *wanted.words, *(wanted.channels or ())]

@@ -1,6 +1,6 @@
 import asyncio
 
-from interlock.server.overload.shared_reads import SharedReads
+from interlock.server.overload.lookups import SharedReads
 
 
 async def test_a_read_is_shared_by_those_who_asked_before_it_began_and_by_nobody_later(world):

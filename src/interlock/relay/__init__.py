@@ -1,5 +1,5 @@
 """The built-in Nostr relay, which speaks Buzz's protocol.
 
 `writes` turns the events that members sign into the engine's commands. `host` signs what the
-engine publishes. `reads` and `history` answer queries, and `transport` has the sockets and routes.
+engine publishes. `history` answers queries, and `transport` has the sockets and routes.
 """

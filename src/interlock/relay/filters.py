@@ -1,22 +1,27 @@
-"""NIP-01 filters, with `search` and Buzz's `before_id` and `feed_types`."""
+"""Reads and checks NIP-01 filters, with `search` and Buzz's `before_id` and `feed_types`."""
 
 import string
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from interlock.definition.jsontext import require_clean
-from interlock.errors import Invalid
+from interlock.errors import Forbidden, Invalid
+from interlock.limits import Limits
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import as_hex
+from interlock.relay.visibility import PERSONAL
 from interlock.store.relay_events import END_OF_TIME, Criteria
 
 VALUES = 1000
 # NIP-01 has one tag name for each letter. Each name nests the SQL deeper, which SQLite limits.
 TAG_NAMES = 52
 SEARCH_WORDS = 10
+# Buzz's Workflows screen sends one filter for each channel, up to this many in a request.
+HTTP_FILTERS = 128
 
+_DEFINITIONS = frozenset[int]({Kind.WORKFLOW})
 _FEEDS = {
     "mentions": {Kind.MESSAGE},
     "needs_action": {Kind.APPROVAL_REQUESTED},
@@ -45,6 +50,41 @@ class Filter(Criteria):
                 for name, values in self.tags.items()
             )
         )
+
+
+def read_filters(
+    given: Sequence[object], reader: str, limits: Limits, *, by_http: bool = False
+) -> list[Filter]:
+    most = max(limits.relay_filters, HTTP_FILTERS if by_http else 0)
+    if not 0 < len(given) <= most:
+        raise Invalid(f"send 1 to {most} filters (relay_filters)")
+    filters = [read_filter(each, limits.relay_filter_events) for each in given]
+    if len(channels_named_by(filters) or ()) == 1:
+        return filters
+    for wanted in filters:
+        is_gated = wanted.kinds is None or not wanted.kinds.isdisjoint(PERSONAL)
+        if is_gated and wanted.ids is None and wanted.tags.get("p") != frozenset([reader]):
+            raise Forbidden(
+                "a filter without `kinds`, or with 44100 or 44101, needs `#p` to be your own key",
+                code="filter_too_wide",
+            )
+    return filters
+
+
+def extra_calls(filters: Sequence[Filter], limits: Limits) -> int:
+    """How many extra calls a request counts as for the rate limit, because it has many filters.
+
+    A filter for the workflow definitions of given channels reads little, so it is not counted.
+    """
+    costly = sum(not (each.channels and each.kinds == _DEFINITIONS) for each in filters)
+    return max(costly - 1, 0) // limits.relay_filters
+
+
+def channels_named_by(filters: Sequence[Filter]) -> frozenset[str] | None:
+    """Return None unless every filter is limited to given channels."""
+    if any(wanted.channels is None for wanted in filters):
+        return None
+    return frozenset[str]().union(*(wanted.channels or () for wanted in filters))
 
 
 def read_filter(given: Any, most_events: int) -> Filter:

@@ -1,4 +1,4 @@
-"""The stored events that answer one query, read a part at a time so that memory stays bounded.
+"""Answers queries from the stored events. They are read a part at a time, to bound the memory.
 
 A client that pages treats a short answer as the last one. So an answer is never cut to a size, and
 an event that is deleted before its part is read is replaced with the next older one.
@@ -10,15 +10,24 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
+from interlock.errors import Forbidden, Invalid
+from interlock.nostr import chat
 from interlock.nostr.event import Event
-from interlock.relay import reads, run_events
+from interlock.relay import run_events
 from interlock.relay.enrolment import Client
 from interlock.relay.filters import Filter
 from interlock.relay.host import relay_keys
-from interlock.relay.visibility import Outgoing, visibility_of
+from interlock.relay.visibility import PERSONAL, Outgoing, visibility_of
+from interlock.store import relay_events
+from interlock.store.channels import CHANNELS
 from interlock.store.members import MemberRow
-from interlock.store.relay_events import Match, head_of, newest_matches, rows_of
+from interlock.store.relay_events import Match, Search, head_of, newest_matches, rows_of
+
+_CHAT = frozenset(chat.KINDS.values())
+# The values of a count go into one statement, and either database takes about 32,000 arguments.
+_COUNT_VALUES = 20_000
 
 # A run event has no row, so the event itself is held. It is signed only when it is sent.
 _Found = Match | Event
@@ -81,7 +90,7 @@ class History:
         found: list[_Found] = []
         if not wanted.limit:
             return found
-        for search in reads.searches(work, reader, wanted):
+        for search in _searches(work, reader, wanted):
             found += await newest_matches(work.tx, search, self.head, wanted.limit)
         if run_events.are_wanted(wanted):
             found += await run_events.find(work, reader, wanted)
@@ -110,3 +119,32 @@ class History:
                     break
                 matches[each.id] = each
         return list(matches.values())
+
+
+async def require_one_readable(work: Work, reader: MemberRow, channels: frozenset[str]) -> None:
+    for channel_id in channels:
+        channel = await CHANNELS.get(work.tx, channel_id)
+        if channel and await access.can_read(work, reader, channel):
+            return
+    raise Forbidden("you are not a member of that channel", code="not_a_channel_member")
+
+
+async def count(filters: Sequence[Filter], work: Work, reader: MemberRow) -> int:
+    """Answer a NIP-45 count. A filter's `limit` is ignored."""
+    if any(map(run_events.are_wanted, filters)):
+        raise Invalid("run events (46001 to 46007) are not stored, so they cannot be counted")
+    found = [search for wanted in filters for search in _searches(work, reader, wanted)]
+    if sum(len(search.args) for search in found) > _COUNT_VALUES:
+        raise Invalid(f"the filters of a count have at most {_COUNT_VALUES} values together")
+    return await relay_events.count_matches(work.tx, found)
+
+
+def _searches(work: Work, reader: MemberRow, wanted: Filter) -> list[Search]:
+    """Return one search for each table that may hold a match."""
+    found, kinds = [], wanted.kinds
+    if kinds is None or kinds & _CHAT:
+        names = None if kinds is None else [k for k in chat.KINDS if chat.KINDS[k] in kinds]
+        found.append(relay_events.search_chat(work.tx, reader, wanted, names, work.host.own_id))
+    if kinds is None or kinds - _CHAT - run_events.KINDS:
+        found.append(relay_events.search_others(work.tx, reader, wanted, PERSONAL))
+    return found

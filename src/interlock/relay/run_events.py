@@ -5,12 +5,11 @@ readers of a channel get the same event, so an error has only the text that any 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
 
-from msgspec import structs
-
+from interlock.core.run_state import Failure
 from interlock.definition.jsontext import compact_json
 from interlock.engine import privacy
 from interlock.engine.kernel.work import Work
@@ -36,7 +35,7 @@ _RUN_ENDINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Moment:
     """The start or the end of a run or of one of its steps."""
 
@@ -45,6 +44,8 @@ class Moment:
     seq: int
     run: RunRow
     step: StepMoment | None = None
+    # Set by `_add_public_errors`. The errors of `run` and `step` may be private.
+    error: Failure | None = None
 
     def unsigned(self, keys: Keys) -> Event:
         run = self.run
@@ -57,11 +58,11 @@ class Moment:
         if self.kind == Kind.RUN_TRIGGERED:
             return {"trigger": run.trigger_on, "version": run.version}
         if step is None:
-            return {"status": run.status, "error": run.error}
+            return {"status": run.status, "error": self.error}
         place = {"step_id": step.step, "step_index": step.entry, "action": step.action}
         if self.kind == Kind.STEP_STARTED:
             return place
-        return {**place, "status": step.status, "error": step.error}
+        return {**place, "status": step.status, "error": self.error}
 
 
 def signed(keys: Keys, event: Event) -> Event:
@@ -82,7 +83,7 @@ async def find(work: Work, reader: MemberRow, wanted: Filter) -> list[Event]:
         for moment in _moments(runs, steps)
         if moment.kind in (wanted.kinds or ()) and wanted.since <= moment.at // 1000 <= wanted.until
     ]
-    moments = await _without_private_errors(work, moments)
+    await _add_public_errors(work, moments)
     return list(islice(_newest(relay_keys(work.host), moments, wanted), wanted.limit))
 
 
@@ -90,24 +91,23 @@ async def since(work: Work, cursor: int) -> list[Moment]:
     runs = await runs_moved(work.tx, cursor)
     steps = await steps_of(work.tx, [run.id for run in runs], after=cursor)
     moments = [moment for moment in _moments(runs, steps) if moment.seq > cursor]
-    return await _without_private_errors(work, moments)
+    await _add_public_errors(work, moments)
+    return moments
 
 
-async def _without_private_errors(work: Work, moments: list[Moment]) -> list[Moment]:
+async def _add_public_errors(work: Work, moments: list[Moment]) -> None:
     views: dict[str, privacy.RunView] = {}
-    for place, moment in enumerate(moments):
+    for moment in moments:
         run, step = moment.run, moment.step
         if moment.kind in (Kind.RUN_TRIGGERED, Kind.STEP_STARTED) or not (step or run).error:
             continue
         if run.id not in views:
             views[run.id] = await privacy.view_of(work, run, None)
         if step is None:
-            run = structs.replace(run, error=await views[run.id].error())
+            moment.error = await views[run.id].error()
         else:
             entry = await views[run.id].entry(await STEPS.require(work.tx, run.id, step.entry))
-            step = step._replace(error=entry.error)
-        moments[place] = replace(moment, run=run, step=step)
-    return moments
+            moment.error = entry.error
 
 
 def _newest(keys: Keys, moments: list[Moment], wanted: Filter) -> Iterator[Event]:

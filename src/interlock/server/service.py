@@ -2,7 +2,6 @@
 
 import math
 import time
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from aiohttp import web
@@ -11,35 +10,29 @@ from interlock.engine.engine import Engine
 from interlock.server.observability.metrics import Metrics
 from interlock.server.overload.budgets import Budgets
 from interlock.server.overload.idle import IdleConnections
+from interlock.server.overload.lookups import Recent, SharedReads
 from interlock.server.overload.rates import Rate
-from interlock.server.overload.recent import Recent
-from interlock.server.overload.shared_reads import SharedReads
 from interlock.server.process.local_token import LocalToken
 
 
-@dataclass
 class Service:
-    engine: Engine
-    # Whether the operator gave the public URL. Signed requests must then name it.
-    has_public_url: bool = False
-    # The community of each token, by the token's hash.
-    token_communities: Recent[str] = field(default_factory=Recent)
-    # The results of `identity.authenticate_headers`.
-    webhook_credentials: Recent[bool] = field(default_factory=Recent)
-    # None for a server that has no data folder.
-    local_token: LocalToken | None = None
-    idle: IdleConnections = field(default_factory=IdleConnections)
-    requests_in_flight: int = 0
-    # On the monotonic clock: when requests that wait for something must give up.
-    stop_by: float = math.inf
-
-    def __post_init__(self) -> None:
-        self.metrics = Metrics(self.engine)
-        self.shared_reads = SharedReads(self.engine)
-
-    @cached_property
-    def budgets(self) -> Budgets:
-        return Budgets(self.engine.node.limits)
+    def __init__(self, engine: Engine, has_public_url: bool) -> None:
+        self.engine = engine
+        # Whether the operator gave the public URL. Signed requests must then name it.
+        self.has_public_url = has_public_url
+        self.metrics = Metrics(engine)
+        self.budgets = Budgets(engine.node.limits)
+        self.idle = IdleConnections()
+        self.shared_reads = SharedReads(engine)
+        # The community of each token, by the token's hash.
+        self.token_communities = Recent[str]()
+        # The results of `identity.authenticate_headers`.
+        self.webhook_credentials = Recent[bool]()
+        # None for a server that has no data folder.
+        self.local_token: LocalToken | None = None
+        self.requests_in_flight = 0
+        # On the monotonic clock: when requests that wait for something must give up.
+        self.stop_by = math.inf
 
     @cached_property
     def dry_runs(self) -> Rate:

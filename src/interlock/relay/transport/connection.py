@@ -1,4 +1,4 @@
-"""Serves one WebSocket: authentication (NIP-42), then NIP-01's frames one at a time, in order."""
+"""Serves each WebSocket: authentication (NIP-42), then NIP-01's frames one at a time."""
 
 import asyncio
 import logging
@@ -15,16 +15,18 @@ from interlock.errors import InterlockError, Invalid, Overloaded, Unauthenticate
 from interlock.nostr.auth import verify_socket_auth
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind
-from interlock.relay import reads, writes
+from interlock.relay import writes
 from interlock.relay.enrolment import Client, admit
-from interlock.relay.filters import Filter
-from interlock.relay.history import History
+from interlock.relay.filters import Filter, channels_named_by, read_filters
+from interlock.relay.history import History, count, require_one_readable
 from interlock.relay.submission import STORED, Verdict
 from interlock.relay.transport import frames
+from interlock.relay.transport.hub import Hub
 from interlock.relay.transport.peer import Peer, Subscription, frame
 from interlock.relay.transport.refusals import explain
-from interlock.relay.transport.state import Relay
+from interlock.server.overload.rates import Rate
 from interlock.server.requests import identity, tenancy
+from interlock.server.service import Service
 from interlock.store.members import MemberRow
 from interlock.store.relay_events import head_of
 
@@ -34,11 +36,36 @@ _INTERNAL_ERROR = Unavailable("Interlock itself failed; its log has the cause")
 log = logging.getLogger(__name__)
 
 
+class Relay:
+    """What the relay's connections and requests share on one node."""
+
+    def __init__(self, service: Service, *, is_open: bool) -> None:
+        self.service = service
+        self.engine = service.engine
+        self.limits = limits = service.engine.node.limits
+        self.is_open = is_open
+        self.frames = Rate(limits.relay_frames_per_5_seconds, 5)
+        self.events = Rate(limits.relay_events_per_minute, 60)
+        self.calls = Rate(limits.relay_calls_per_minute, 60)
+        # The authenticated connections. Until then a socket counts as an unauthenticated request.
+        self.connections: set[Peer] = set()
+        self._hubs: dict[str, Hub] = {}
+
+    def hub(self, community: str) -> Hub:
+        if community not in self._hubs:
+            self._hubs[community] = Hub(self.service, community)
+        return self._hubs[community]
+
+    def require_room(self) -> None:
+        if len(self.connections) >= self.limits.relay_connections:
+            raise Overloaded("this node has all the connections that it takes (relay_connections)")
+
+
 async def serve_socket(relay: Relay, request: web.Request) -> web.StreamResponse:
     community = await tenancy.addressed_community(relay.service, request)
     if relay.service.is_stopping:
         raise Unavailable("the server is shutting down; try again", code="shutting_down")
-    _require_room(relay)
+    relay.require_room()
     url = identity.origin(relay.service, request, community) + request.rel_url.raw_path
     socket = web.WebSocketResponse(
         autoping=False, compress=False, max_msg_size=relay.limits.relay_frame_bytes + 1
@@ -53,11 +80,6 @@ async def serve_socket(relay: Relay, request: web.Request) -> web.StreamResponse
             await relay.hub(community.id).leave(peer)
             await peer.finish()
     return socket
-
-
-def _require_room(relay: Relay) -> None:
-    if len(relay.connections) >= relay.limits.relay_connections:
-        raise Overloaded("this node has all the connections that it takes (relay_connections)")
 
 
 class _Connection:
@@ -144,7 +166,7 @@ class _Connection:
 
         engine = self.relay.engine
         head = await (engine.write if self.relay.is_open else engine.read)(self.community, job)
-        _require_room(self.relay)
+        self.relay.require_room()
         self.peer.key = event.pubkey
         self.relay.connections.add(self.peer)
         self.relay.hub(self.community).join(self.peer, head)
@@ -162,10 +184,10 @@ class _Connection:
         try:
             client = self._authenticated_client()
             objects = list(map(frames.filter_object, given))
-            filters = reads.read_filters(objects, self.peer.key, self.relay.limits)
+            filters = read_filters(objects, self.peer.key, self.relay.limits)
             if verb == "COUNT":
-                count = await client.read(partial(reads.count, filters))
-                await self.peer.reply(frame("COUNT", name, {"count": count}))
+                total = await client.read(partial(count, filters))
+                await self.peer.reply(frame("COUNT", name, {"count": total}))
             else:
                 await self._subscribe(client, name, filters, sum(map(len, given)))
         except Exception as error:
@@ -176,7 +198,7 @@ class _Connection:
         await self.peer.reply(frame("CLOSED", name, why))
 
     async def _subscribe(self, client: Client, name: str, filters: list[Filter], size: int) -> None:
-        peer, limits, channels = self.peer, self.relay.limits, reads.channels_named_by(filters)
+        peer, limits, channels = self.peer, self.relay.limits, channels_named_by(filters)
         others = [each.size for each in peer.subscriptions.values() if each.id != name]
         if len(others) >= limits.relay_subscriptions:
             raise Unavailable("too many subscriptions (relay_subscriptions)")
@@ -187,7 +209,7 @@ class _Connection:
 
         async def job(work: Work, reader: MemberRow) -> None:
             if channels:
-                await reads.require_one_readable(work, reader, channels)
+                await require_one_readable(work, reader, channels)
             await history.begin(work, reader)
 
         await client.read(job)

@@ -12,14 +12,13 @@ from interlock import __version__
 from interlock.definition.jsontext import require_clean
 from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, NotFound, TooLarge, Unauthenticated
-from interlock.relay import reads, writes
+from interlock.relay import writes
 from interlock.relay.enrolment import Client, admit
-from interlock.relay.filters import Filter
-from interlock.relay.history import History
+from interlock.relay.filters import Filter, extra_calls, read_filters
+from interlock.relay.history import History, count
 from interlock.relay.transport import frames, run_routes
-from interlock.relay.transport.connection import serve_socket
+from interlock.relay.transport.connection import Relay, serve_socket
 from interlock.relay.transport.refusals import explain
-from interlock.relay.transport.state import Relay
 from interlock.server.requests import identity, tenancy
 from interlock.server.requests.answers import HEADERS, abort_on_failure
 from interlock.server.requests.bodies import read_body
@@ -155,7 +154,7 @@ async def _json_array(items: AsyncIterator[object]) -> AsyncIterator[bytes]:
 
 async def _count(relay: Relay, request: web.Request) -> web.Response:
     client, filters = await _signed_filters(relay, request)
-    return _json({"count": await client.read(partial(reads.count, filters))})
+    return _json({"count": await client.read(partial(count, filters))})
 
 
 async def _read(reader: Reader, relay: Relay, request: web.Request) -> web.Response:
@@ -184,8 +183,8 @@ async def _signed(relay: Relay, request: web.Request) -> tuple[Client, bytes]:
 
 async def _signed_filters(relay: Relay, request: web.Request) -> tuple[Client, list[Filter]]:
     client, body = await _signed(relay, request)
-    filters = reads.read_filters(frames.filter_list(body), client.key, relay.limits, by_http=True)
-    for _ in range(reads.extra_calls(filters, relay.limits)):
+    filters = read_filters(frames.filter_list(body), client.key, relay.limits, by_http=True)
+    for _ in range(extra_calls(filters, relay.limits)):
         relay.calls.spend(client.community, client.key)
     return client, filters
 

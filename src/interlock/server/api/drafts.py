@@ -96,6 +96,6 @@ async def check_machine_draft(call: Call[MachineDraft]) -> shapes.CheckedMachine
 
     return shapes.CheckedMachine(
         shapes.Diagnostic.list_of(found),
-        shapes.MachineOutline.from_rules(machine),
+        shapes.MachineOutline.of(machine, transitions=list(map(shapes.Move.of, machine.edges))),
         None if errors_in(found) else await call.read(impact),
     )

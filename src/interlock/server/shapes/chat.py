@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, field
 
 from interlock.engine.kernel.work import Work
 from interlock.server.shapes.common import Key, Shape, Time
@@ -51,12 +51,8 @@ class Posted(Shape):
 
 
 class Reaction(Posted):
-    message_id: str
-    emoji: str
-
-    @classmethod
-    async def read(cls, work: Work, row: EventRow, **fields: Any) -> Self:
-        return await super().read(work, row, message_id=row.parent, emoji=row.text, **fields)
+    parent: str = field(name="message_id")
+    text: str = field(name="emoji")
 
 
 class ReactionSummary(Shape):
@@ -68,27 +64,24 @@ class Message(Posted):
     kind: Literal["message", "diff"]
     text: str
     mentions: list[Key]
-    reply_to: str | None
+    parent: str | None = field(name="reply_to")
     reactions: list[ReactionSummary]
     repo: str | UnsetType | None = UNSET
     commit: str | UnsetType | None = UNSET
 
     @classmethod
     async def read(cls, work: Work, row: EventRow, **fields: Any) -> Self:
-        """A new message, which has no reactions yet."""
+        fields.setdefault("reactions", [])
         if row.kind == DIFF:
             fields |= {"repo": row.repo, "commit": row.commit_hash}
-        return await super().read(work, row, reply_to=row.parent, reactions=[], **fields)
+        return await super().read(work, row, **fields)
 
     @classmethod
     async def with_reactions(cls, work: Work, rows: Sequence[EventRow]) -> list[Self]:
         reactions: defaultdict[str | None, list[ReactionSummary]] = defaultdict(list)
         for each in await reactions_to(work.tx, [row.id for row in rows]):
             reactions[each.parent].append(ReactionSummary(each.text, each.author))
-        messages = [await cls.read(work, row) for row in rows]
-        for message in messages:
-            message.reactions = reactions[message.id]
-        return messages
+        return [await cls.read(work, row, reactions=reactions[row.id]) for row in rows]
 
 
 async def _name_of(work: Work, member_id: str) -> str:

@@ -5,7 +5,6 @@ from typing import Self
 
 from msgspec import field
 
-from interlock.core.machine import Machine as MachineRules
 from interlock.definition import workflow
 from interlock.definition.diagnostics import Span
 from interlock.definition.duration import format_duration
@@ -88,10 +87,6 @@ class MachineOutline(Shape):
     final: list[str]
     states: list[str]
     transitions: list[Move]
-
-    @classmethod
-    def from_rules(cls, rules: MachineRules) -> Self:
-        return cls.of(rules, transitions=[Move.of(edge) for edge in rules.edges])
 
 
 class CheckedWorkflow(Shape):

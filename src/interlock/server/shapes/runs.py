@@ -36,7 +36,7 @@ async def trace_page(work: Work, run_id: str, after: int | None = None) -> pagin
 
 
 class Step(Shape):
-    id: str
+    step: str = field(name="id")
     status: str
     output: Any
     action: str | None
@@ -64,7 +64,7 @@ class Run(Shape):
     version: int
     latest_version: int | None
     channel: str
-    trigger: str
+    trigger_on: str = field(name="trigger")
     cause: str
     owner: Key
     requester: Key | None
@@ -83,7 +83,7 @@ class Run(Shape):
     ) -> Self:
         trace = await trace_page(work, row.id, after)
         visible = await privacy.view_of(work, row, reader)
-        steps = [Step.of(await visible.entry(step), id=step.step) for step in trace.items]
+        steps = [Step.of(await visible.entry(step)) for step in trace.items]
         run = await cls._with_error(work, row, await visible.error())
         run.steps, run.steps_next = steps, trace.next or UNSET
         return run
@@ -102,7 +102,6 @@ class Run(Shape):
             error=visible_error,
             workflow_name=workflow.name,
             latest_version=None if workflow.deleted else workflow.version,
-            trigger=row.trigger_on,
             cause=row.origin.label,
             started_by=run_control.started_by(row),
             rerun_of=first and first.id,
@@ -156,7 +155,7 @@ class Approval(Shape, kw_only=True):
     workflow: str
     step: str
     channel: str
-    message_id: str
+    event: str = field(name="message_id")
     approvers: list[str]
     quorum: int
     answers: list[ApprovalAnswer]
@@ -171,7 +170,6 @@ class Approval(Shape, kw_only=True):
         return cls.of(
             row,
             status=row.status_at(now),
-            message_id=row.event,
             approvers=[*labels, *audience.keys, *([ANYONE] if audience.anyone else [])],
             quorum=row.policy.quorum,
             answers=[ApprovalAnswer.of(answer) for answer in row.answers],

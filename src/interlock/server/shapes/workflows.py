@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, field
 
 from interlock.definition import workflow
 from interlock.engine.commands import apply
@@ -31,7 +31,7 @@ class WorkflowSummary(Shape):
     enabled: bool
     channel: str
     owner: Key
-    trigger: str
+    trigger_on: str = field(name="trigger")
     failing: bool
     disabled_reason: str | None
     cannot_run: str | None
@@ -55,7 +55,6 @@ class WorkflowSummary(Shape):
         fields.setdefault("diagnostics", [])
         return cls.of(
             row,
-            trigger=row.trigger_on,
             cannot_run=await why_cannot_run(work, row),
             next_run_at=await schedule.next_firing(work, row.id) if is_timed else None,
             webhook_url=hook_url if row.trigger_on == "webhook" else None,
