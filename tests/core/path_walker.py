@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
 from interlock.core.inputs import check_inputs
-from interlock.core.interpreter import advance
+from interlock.core.interpreter.advance import advance
 from interlock.core.interpreter.messages import (
     EntityRead,
     Failed,

@@ -3,7 +3,7 @@ import copy
 import msgspec
 import pytest
 
-from interlock.core.interpreter import advance
+from interlock.core.interpreter.advance import advance
 from interlock.core.interpreter.messages import (
     EntityRead,
     Failed,

@@ -62,6 +62,6 @@ def test_verifier_reports_exactly_what_a_walk_of_every_path_finds():
 
 
 def test_verifier_stays_exact_when_it_must_approximate_and_search_back(monkeypatch):
-    monkeypatch.setattr("interlock.core.verifier.reachability.EXACT_WORK", 0)
+    monkeypatch.setattr("interlock.core.verifier.fixpoint.EXACT_WORK", 0)
     monkeypatch.setattr("interlock.core.verifier.fixpoint._LARGEST_APPROXIMATE_SET", 4)
     assert_agreement(range(SEEDS, SEEDS * 5 // 4))

@@ -125,25 +125,19 @@ class StepContext(Protocol):
     async def warn(self, code: str, news: str) -> None:
         """Add a note to the trace, and notify the owner. `news` completes "The workflow ..."."""
 
-    # An action that calls one of these four must have the matching trait, such as `moves_entity`.
-
-    async def move_entity(self) -> Result: ...
-
-    async def call_workflow(self) -> Result: ...
-
-    async def ask_approval(self) -> Result: ...
-
-    async def await_event(self) -> Result: ...
+    async def perform(self) -> Result:
+        """Move the entity, call the workflow, ask for approval or await the event, by trait."""
 
 
-class InsideAction(ABC):
+class InsideAction:
     """A step whose effects commit with the run's progress, and so happen exactly once."""
 
     spec: ClassVar[ActionSpec]
 
-    @abstractmethod
     async def run(self, step: StepContext) -> Result:
         """Return the step's output, or a `Waiting`, after which this is called again.
 
-        A Refusal fails the step and undoes nothing, so check first and write last.
+        A Refusal fails the step and undoes nothing, so check first and write last. An action
+        whose trait is all that it does, such as `moves_entity`, need not override this.
         """
+        return await step.perform()

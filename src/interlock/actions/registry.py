@@ -19,18 +19,14 @@ ENTRY_POINT_GROUP = "interlock.actions"
 BUILT_IN_NAMES = sorted(file.stem for file in Path(builtin.__file__).parent.glob("[a-z]*.py"))
 
 
-def is_built_in(name: str | None) -> bool:
-    return name in BUILT_IN_NAMES
-
-
 def traits_of(name: str | None) -> Traits:
     """A group, whose name is None, and a plug-in's action have the default traits."""
-    return _built_in(name).spec.traits if is_built_in(name) else NO_TRAITS
+    return _built_in(name).spec.traits if name in BUILT_IN_NAMES else NO_TRAITS
 
 
 def is_outside(name: str | None) -> bool:
     """An action that is not built in is a plug-in's, even if that is no longer installed."""
-    return _built_in(name).spec.outside if is_built_in(name) else name is not None
+    return _built_in(name).spec.outside if name in BUILT_IN_NAMES else name is not None
 
 
 @cache
@@ -53,7 +49,7 @@ class Actions:
 
     def __getitem__(self, name: str) -> Action | InsideAction:
         """A plug-in's action is here only after `find_spec` has loaded it."""
-        action = _built_in(name) if is_built_in(name) else self._others.get(name)
+        action = _built_in(name) if name in BUILT_IN_NAMES else self._others.get(name)
         if action is None:
             raise NotFound(
                 f'the action "{name}" is not installed on this server; install its package,'
@@ -67,7 +63,7 @@ class Actions:
         return ActionCatalog(self.find_spec, BUILT_IN_NAMES)
 
     def find_spec(self, name: str) -> ActionSpec | None:
-        if is_built_in(name):
+        if name in BUILT_IN_NAMES:
             return _built_in(name).spec
         if (action := self._others.get(name) or self._load_plug_in(name)) is None:
             return None

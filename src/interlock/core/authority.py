@@ -1,4 +1,4 @@
-"""Who may do what, as rules over facts that the caller has just read."""
+"""Rules for the names and roles of members and channels, and for selecting people by them."""
 
 import re
 import unicodedata
@@ -75,7 +75,7 @@ class Person(Struct, frozen=True):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """Everything that a machine can name them by."""
+        """Everything that a machine can use to name this person."""
         return (*self.roles, self.name_key, self.id)
 
 

@@ -1,6 +1,6 @@
 """Machines and workflows as Mermaid or DOT. Users' text appears only inside escaped labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -42,7 +42,9 @@ def machine_graph(machine: Machine, format: str = "mermaid") -> str:
     picture = _Picture(machine.name)
     nodes = {s: picture.add([s], "end" if s in machine.final else "box") for s in machine.states}
     picture.arrows = [(nodes[e.source], nodes[e.target], _edge_label(e)) for e in machine.edges]
-    return _pick(format, _mermaid_states, _dot_states)(picture)
+    if _is_mermaid(format):
+        return _mermaid_states(picture)
+    return _dot(picture, ["rankdir=LR;", "start [shape=point];", "start -> n0;"])
 
 
 def workflow_graph(workflow: Workflow, format: str = "mermaid") -> str:
@@ -55,13 +57,13 @@ def workflow_graph(workflow: Workflow, format: str = "mermaid") -> str:
     for key, phase in program.phases.items():
         if phase.nodes and phase is not program.main:
             _draw_block(picture, phase, [(picture.add([key], "end"), "")])
-    return _pick(format, _mermaid_flowchart, _dot)(picture)
+    return _mermaid_flowchart(picture) if _is_mermaid(format) else _dot(picture)
 
 
-def _pick(format: str, *writers: Callable[[_Picture], str]) -> Callable[[_Picture], str]:
+def _is_mermaid(format: str) -> bool:
     if format not in FORMATS:
         raise Invalid(f'a graph is "mermaid" or "dot", not "{format}"', code="unknown_format")
-    return writers[FORMATS.index(format)]
+    return format == "mermaid"
 
 
 def _edge_label(edge: Edge) -> Label:
@@ -139,10 +141,6 @@ def _mermaid_flowchart(picture: _Picture) -> str:
         text = f'|"{_mermaid_text(label)}"|' if label else ""
         lines.append(f"{source} -->{text} {target}")
     return _document("flowchart TD", lines)
-
-
-def _dot_states(picture: _Picture) -> str:
-    return _dot(picture, ["rankdir=LR;", "start [shape=point];", "start -> n0;"])
 
 
 def _dot(picture: _Picture, first: Sequence[str] = ()) -> str:

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from interlock.definition.expression import Expression, ExpressionError, walk
+from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.expression.functions import SEARCHES
 from interlock.definition.expression.nodes import (
     Binary,
@@ -23,6 +23,7 @@ from interlock.definition.expression.nodes import (
     Node,
     Tuple,
     Unary,
+    names_in,
     operands,
 )
 from interlock.definition.scope import MISSING, Scope, canonical_path
@@ -118,7 +119,7 @@ def _holds(match: Expression, node: Node, scope: Scope) -> bool:
         node = _without_blank_items(match, node, scope)
         if any(_blanks(match, node, scope)):
             return _is_inequality(node)
-    elif any(_is_set_by_run(path) and scope.lookup(path) is MISSING for path in _paths(node)):
+    elif any(_is_set_by_run(n.path) and scope.lookup(n.path) is MISSING for n in names_in(node)):
         return _value(match, node, scope) is True
     value = match.evaluate_node(node, scope)
     if not isinstance(value, bool):
@@ -217,16 +218,12 @@ def _is_inequality(node: Node) -> bool:
     return isinstance(node, Binary) and node.operator == "!="
 
 
-def _paths(node: Node) -> Iterator[Path]:
-    return (each.path for each in walk(node) if isinstance(each, Name))
-
-
 def _reads_event(node: Node) -> bool:
-    return any(path[0] == "event" for path in _paths(node))
+    return any(name.path[0] == "event" for name in names_in(node))
 
 
 def _may_change(node: Node, constant: Roots) -> bool:
-    roots = {canonical_path(path, ())[0] for path in _paths(node)}
+    roots = {canonical_path(name.path, ())[0] for name in names_in(node)}
     return constant is not None and not roots <= {"event", *constant}
 
 

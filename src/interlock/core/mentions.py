@@ -1,4 +1,4 @@
-"""Which members a message names with `@Name`."""
+"""Finds the members that a message mentions with `@Name`."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Removes secrets from whatever is about to be kept or shown."""
+"""Removes secrets from values that are about to be stored or shown."""
 
 import base64
 import json

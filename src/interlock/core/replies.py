@@ -1,4 +1,4 @@
-"""What a reply or reaction to a request for approval says.
+"""Reads the verdict in a reply or a reaction to a request for approval.
 
 Only an exact verdict approves, since a wrong approval cannot be taken back. Many phrases deny.
 """
@@ -75,7 +75,7 @@ def read_reply(text: str, mentioned: Iterable[str] = (), link: str | None = None
 
 
 def looks_like_an_answer(text: str, mentioned: Iterable[str] = (), link: str | None = None) -> bool:
-    """Whether its writer may think that they have answered."""
+    """Whether the reply's writer may think that they have answered."""
     _, plain = _trimmed(text)
     own = plain[_own_words(plain, mentioned, link) :]
     return bool(_ANY_VERDICT.match(plain) or _ANY_VERDICT.match(own) or _leading_emoji(own))

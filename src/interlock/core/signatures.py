@@ -1,4 +1,4 @@
-"""How webhook senders prove who they are. Header names are in lower case throughout.
+"""Checks and makes the signatures of webhooks. Header names are in lower case throughout.
 
 GitHub and GitLab sign no time and no delivery id, so a captured request of theirs can be sent
 again under a new id. The other schemes are refused after five minutes.

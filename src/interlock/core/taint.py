@@ -46,24 +46,24 @@ def find_taint(
     workflow: Workflow,
     private: Collection[str],
     given: Collection[Path] = (),
-    opened: Collection[Path] = (),
+    public: Collection[Path] = (),
 ) -> Taint:
     """The taint starts from credentials, the values `given`, and the content of `private` steps.
 
-    `opened` are the parts of the event that the reader can find elsewhere.
+    `public` are the parts of the event that the reader can find elsewhere.
     """
     steps = workflow.all_steps
     in_urls = {_canonical(workflow, path) for step in steps.values() for path in _url_tokens(step)}
     if not (private or given or in_urls or any(map(credentials_of, steps.values()))):
         return Taint()
     nodes = lower(workflow).nodes
-    opened = {*opened, *_entity_ids(workflow)}
+    public = {*public, *_entity_ids(workflow)}
 
     def reads(step: Step, *fields: object) -> set[Path]:
         paths = _reads(workflow, fields)
         if reads_any(paths, "item"):
             paths |= _reads(workflow, [loop.step.for_each for loop in nodes[step.id].loops])
-        return {path for path in paths if not any(path[: len(o)] == o for o in opened)}
+        return {path for path in paths if not any(path[: len(o)] == o for o in public)}
 
     inputs = {id: reads(step, _without_credentials(step)) for id, step in steps.items()}
     quoted = in_urls.union(

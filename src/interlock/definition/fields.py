@@ -1,7 +1,5 @@
 """How an action or a trigger declares its fields. The parser and the renderer both read this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto

@@ -1,4 +1,4 @@
-from interlock.actions.base import InsideAction, Result, StepContext
+from interlock.actions.base import InsideAction
 from interlock.definition.checks.waits import require_entity
 from interlock.definition.diagnostics import Findings
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
@@ -47,6 +47,3 @@ class RequestApproval(InsideAction):
             check=_check,
         ),
     )
-
-    async def run(self, step: StepContext) -> Result:
-        return await step.ask_approval()

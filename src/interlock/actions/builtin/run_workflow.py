@@ -1,4 +1,4 @@
-from interlock.actions.base import InsideAction, Result, StepContext
+from interlock.actions.base import InsideAction
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
 
 
@@ -20,6 +20,3 @@ class RunWorkflow(InsideAction):
             label_fields=("workflow",),
         ),
     )
-
-    async def run(self, step: StepContext) -> Result:
-        return await step.call_workflow()

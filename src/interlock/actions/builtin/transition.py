@@ -1,4 +1,4 @@
-from interlock.actions.base import InsideAction, Result, StepContext
+from interlock.actions.base import InsideAction
 from interlock.definition.checks.waits import require_entity
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
 
@@ -23,6 +23,3 @@ class Transition(InsideAction):
             check=lambda site: require_entity(site, "action", "a transition"),
         ),
     )
-
-    async def run(self, step: StepContext) -> Result:
-        return await step.move_entity()

@@ -1,4 +1,4 @@
-from interlock.actions.base import InsideAction, Result, StepContext
+from interlock.actions.base import InsideAction
 from interlock.definition.checks.waits import check_event_fields
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
 from interlock.definition.shared_fields import EVENT_FIELDS
@@ -20,6 +20,3 @@ class WaitFor(InsideAction):
             check=check_event_fields,
         ),
     )
-
-    async def run(self, step: StepContext) -> Result:
-        return await step.await_event()

@@ -1,5 +1,1 @@
-"""The pure interpreter: (workflow, state, input) -> (new state, effects)."""
-
-from interlock.core.interpreter.advance import Advance, advance
-
-__all__ = ["Advance", "advance"]
+"""The pure interpreter: (workflow, state, input) -> (new state, effects). See `advance.py`."""

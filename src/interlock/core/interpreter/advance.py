@@ -9,7 +9,7 @@ Invariants:
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from interlock.core.arguments import render_identifier
 from interlock.core.interpreter import outcomes
@@ -293,9 +293,4 @@ class _Mover:
             raise _NeedsEntity(read)
         if answer.state is None:
             raise NotFound(f'there is no {read.machine} "{read.id}"', code="unknown_entity")
-        return {
-            "machine": answer.machine,
-            "id": answer.id,
-            "state": answer.state,
-            "seq": answer.seq,
-        }
+        return asdict(answer)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Effect
 from interlock.core.interpreter.values import Output, Values
-from interlock.core.run_state import Frame, Progress, RunState
+from interlock.core.run_state import Frame, OpenStep, Progress, RunState
 from interlock.definition.control import Block, Node, Phase, lower, next_phase
 from interlock.definition.workflow import Workflow
 
@@ -54,6 +54,14 @@ class Cursor:
             self.values.set_result(node, items[-1], output)
         if is_final and items:
             self.values.add_to_loop(node, items, output)
+
+    def frames_to_repeat(self, *opened: OpenStep) -> tuple[Frame, ...]:
+        """The position from which the current step, or these items of it, run again."""
+        *outer, last = self.frames
+        if last.loop:
+            redo = (*(each.items[-1] for each in opened), *last.loop.redo)
+            last = replace(last, loop=replace(last.loop, redo=redo))
+        return (*outer, last)
 
     def enter(self, block: Block) -> None:
         self.frames.append(Frame(block.owner.id if block.owner else None, block.key))

@@ -92,7 +92,7 @@ def _succeed(run: Cursor, node: Node, opened: OpenStep, output: Output) -> None:
     run.effects.append(Close(opened.entry, step, opened.items, "completed", output))
     if node.stop:
         reason = output["reason"] or f'step "{step.id}" stopped the run'
-        run.frames = list(_frames_to_repeat(run, opened))
+        run.frames = list(run.frames_to_repeat(opened))
         _leave_phase(run, node, node.stop, _failure(node, "stopped", reason))
         return
     if step.traits.sets_variables:
@@ -172,7 +172,7 @@ def _refuse(run: Cursor, node: Node, opened: OpenStep, outcome: NotApproved) -> 
     run.remember(node, opened.items, output, is_final=not exit.closes_gate)
     if exit.closes_gate:
         if run.ending is None:
-            run.retry_from = Checkpoint(_frames_to_repeat(run, opened))
+            run.retry_from = Checkpoint(run.frames_to_repeat(opened))
         _decide_ending(run, node, exit, failure)
         run.frames = [_behind_gate(frame, node) for frame in run.frames]
     elif loop := run.frames[-1].loop:
@@ -217,14 +217,6 @@ def _describe(failure: Failure) -> str:
 
 def _failure(node: Node, code: str, message: str) -> Failure:
     return Failure(code, shorten(message, FAILURE_CHARACTERS), node.id)
-
-
-def _frames_to_repeat(run: Cursor, opened: OpenStep) -> tuple[Frame, ...]:
-    """The position from which the step, or this item of it, runs again."""
-    *outer, last = run.frames
-    if last.loop:
-        last = replace(last, loop=replace(last.loop, redo=(opened.items[-1], *last.loop.redo)))
-    return (*outer, last)
 
 
 def _behind_gate(frame: Frame, gate: Node) -> Frame:

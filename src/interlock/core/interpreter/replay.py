@@ -8,8 +8,6 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from interlock.core.interpreter import outcomes
 from interlock.core.interpreter.advance import advance
 from interlock.core.interpreter.cursor import Cursor
@@ -53,28 +51,31 @@ def replay(
     workflow: Workflow, state: RunState, recorded: Sequence[Recorded], limits: Limits
 ) -> Generator[tuple[ReadEntity, int], EntityRead, RunState]:
     """Yields each read of an entity, with the position to read it at. Raises Diverged."""
-    ahead = _Ahead(recorded)
+    remaining = _Remaining(recorded)
     inputs: deque[Input] = deque([Proceed()])
-    while ahead.done_left:
-        given = inputs.popleft() if inputs else ahead.report_on(state.progress)
-        if not ahead.done_left:
+    while remaining.done_left:
+        given = inputs.popleft() if inputs else remaining.report_on(state.progress)
+        if not remaining.done_left:
             # The moves after the last step that was done belong to the real run.
             assert isinstance(given, Report)
             cursor = Cursor(workflow, state)
             outcomes.record(cursor, given)
-            return RunState(_with_nothing_open(cursor.state().progress), cursor.values.memory)
+            if cursor.open:
+                # Items of a parallel loop that were not done are taken first.
+                cursor.frames, cursor.open = list(cursor.frames_to_repeat(*cursor.open)), []
+            return cursor.state()
         state, effects, _ = advance(workflow, state, given, limits)
         for effect in effects:
             if isinstance(effect, Pause):
                 inputs.append(Proceed())
             elif isinstance(effect, ReadEntity):
-                inputs.append((yield effect, ahead.position))
+                inputs.append((yield effect, remaining.position))
             elif isinstance(effect, Close) and effect.is_new:
-                ahead.note_not_run(effect)
+                remaining.note_not_run(effect)
     return state
 
 
-class _Ahead:
+class _Remaining:
     """The recorded steps that the replay has not reached yet."""
 
     def __init__(self, recorded: Sequence[Recorded]) -> None:
@@ -116,14 +117,3 @@ class _Ahead:
         self._first()
         left = (self._left.get(key) for key in self._in_order)
         return next(each for each in left if each and each.is_done)
-
-
-def _with_nothing_open(progress: Progress) -> Progress:
-    """Items of a parallel loop that were not done are taken first."""
-    if not progress.open:
-        return progress
-    *outer, last = progress.frames
-    assert last.loop is not None
-    redo = (*(opened.items[-1] for opened in progress.open), *last.loop.redo)
-    last = replace(last, loop=replace(last.loop, redo=redo))
-    return replace(progress, frames=(*outer, last), open=())

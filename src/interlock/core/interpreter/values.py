@@ -96,7 +96,7 @@ class Values:
         self._store("items", {node.id: items})
 
     def add_to_loop(self, node: Node, items: tuple[int, ...], output: Output) -> None:
-        """Keep what a step gave for one item, for after the loop. Items may end out of order."""
+        """Keep a step's output for one item, for after the loop. Items may end out of order."""
         if not (items and self._workflow.reads_part_of("steps", node.id)):
             return
         loop, index = node.loops[len(items) - 1], items[-1]

@@ -1,4 +1,4 @@
-"""What a run's frames point at, and the names that a step can read there."""
+"""Finds the steps that a run's frames point at, and the names that a step can read there."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

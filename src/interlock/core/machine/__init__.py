@@ -1,4 +1,4 @@
-"""A state machine: which moves are legal, and the legal way when one is not."""
+"""A state machine: it decides which moves are legal, and explains each refusal."""
 
 from __future__ import annotations
 

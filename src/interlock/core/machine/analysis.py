@@ -8,7 +8,7 @@ from typing import NamedTuple
 from interlock.core.machine import IllegalTransition, Machine
 from interlock.definition.control import Block, Node, lower
 from interlock.definition.expression import ExpressionError
-from interlock.definition.expression.nodes import operands
+from interlock.definition.expression.nodes import names_in, operands
 from interlock.definition.machine import Edge
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, Trigger, Workflow
@@ -26,10 +26,8 @@ def edges_taken(machine: Machine, event: str | None, to: str | None) -> tuple[Ed
     edges = []
     for state in machine.states:
         if state in sources:
-            try:
+            with suppress(IllegalTransition):
                 edges.append(machine.edge(state, event=event, to=to))
-            except IllegalTransition:
-                continue
     return tuple(edges)
 
 
@@ -44,14 +42,14 @@ def start_states(workflow: Workflow, machine: Machine) -> tuple[str, ...] | None
         # `to` by itself still counts if nothing can fire the trigger.
         declared.append(trigger.args["to"])
         if trigger.args["to"] or trigger.args["event"]:
-            declared.append(states_announced(trigger, machine))
+            declared.append(states_after_trigger(trigger, machine))
     limits = [known for states in declared if (known := set(states) & set(machine.states))]
     if not limits:
         return None
     return tuple(state for state in machine.states if all(state in limit for limit in limits))
 
 
-def states_announced(trigger: Trigger, machine: Machine) -> set[str]:
+def states_after_trigger(trigger: Trigger, machine: Machine) -> set[str]:
     """The states that an entity can be in just after it has fired an `entity_changed` trigger."""
     wanted = [trigger.args[key] for key in ("from", "event", "to")]
     must_change = (trigger.args["from"] or trigger.args["to"]) and not trigger.args["event"]
@@ -118,8 +116,7 @@ def _condition_parts(step: Step, succeeded: Scope) -> Iterator[bool | None]:
         return
     for part in operands(step.condition.tree, "&&"):
         value = None
-        paths = [name.path for name in step.condition.names if part.start <= name.start < part.end]
-        if all(succeeded.lookup(path) is False for path in paths):
+        if all(succeeded.lookup(name.path) is False for name in names_in(part)):
             with suppress(ExpressionError):
                 value = step.condition.evaluate_node(part, succeeded) is True
         yield value

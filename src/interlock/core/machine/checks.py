@@ -1,4 +1,4 @@
-"""What can be wrong with a machine's graph, once its file has parsed."""
+"""Checks a machine's graph and rules, once its file has parsed."""
 
 import re
 from collections import defaultdict
@@ -49,11 +49,11 @@ class _Checks:
         yield from self._two_targets()
         yield from self._exits_from_final()
         yield from self._unmentioned()
-        by_passage: dict[str, list[Rule]] = defaultdict(list)
+        by_only_after: dict[str, list[Rule]] = defaultdict(list)
         for rule in self.machine.rules:
             yield from self._unknown_in(rule)
-            by_passage[rule.only_after].append(rule)
-        for only_after, rules in by_passage.items():
+            by_only_after[rule.only_after].append(rule)
+        for only_after, rules in by_only_after.items():
             if only_after in self.first_mention:
                 yield from self._broken(only_after, rules)
 
@@ -122,7 +122,7 @@ class _Checks:
                 yield self._unknown(state, span_of(rule.spans, key), message)
 
     def _broken(self, only_after: str, rules: list[Rule]) -> Iterator[Diagnostic]:
-        # A way may end in `only_after` but not pass it, so no state comes after itself.
+        # A path may end in `only_after` but not pass it, so no state comes after itself.
         last = last_edges(
             lambda state: () if state == only_after else self.exits[state], self.machine.initial
         )
@@ -192,7 +192,7 @@ class _Checks:
 
 
 def _intended_state(state: str, states: Iterable[str]) -> str | None:
-    """The state that this is a typo of. "active" is none of "inactive", nor "tier1" of "tier2"."""
+    """The state that this is a typo of. A prefix ("inactive") or another digit is no typo."""
     digits = re.findall(r"\d", state)
     alike = (
         other

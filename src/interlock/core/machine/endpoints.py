@@ -12,7 +12,6 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from types import MappingProxyType
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -27,7 +26,6 @@ _HOST_AND_PORT = re.compile(r"(\[.*\]|[^:]*):?(.*)", re.DOTALL)
 _DEFAULT_PORTS = ("80", "443")
 # A proxy and the server behind it may each decode the path.
 _MOST_DECODINGS = 3
-_NO_SECRETS: Mapping[str, Mapping[str, str]] = MappingProxyType({})
 
 
 class _Endpoint(NamedTuple):
@@ -38,22 +36,20 @@ class _Endpoint(NamedTuple):
 
 
 def owning_edge(
-    url: str, machines: Iterable[Machine], secrets: Mapping[str, Mapping[str, str]] = _NO_SECRETS
+    url: str, machines: Iterable[Machine], secrets: Mapping[str, Mapping[str, str]] = {}
 ) -> tuple[Machine, Edge] | None:
     """The transition whose effect owns a rendered URL. `secrets` holds each machine's own."""
-
-    def owned_by(machine: Machine, effect_url: Template) -> _Endpoint | None:
-        return _owned(effect_url, secrets.get(machine.name, {}))
-
-    return _owner(_endpoint(url), machines, owned_by)
+    return _owner(
+        _endpoint(url), machines, lambda name, effect: _owned(effect, secrets.get(name, {}))
+    )
 
 
 def certainly_owning_edge(
     url: Template, machines: Iterable[Machine]
 ) -> tuple[Machine, Edge] | None:
     """The transition whose effect owns `url` whatever its placeholders and any secrets hold."""
-    aimed = _endpoint(_filled(url, lambda _: _SLOT))
-    return _owner(aimed, machines, lambda _, effect_url: _certainly_owned(effect_url))
+    called = _endpoint(_filled(url, lambda _: _SLOT))
+    return _owner(called, machines, lambda _, effect_url: _certainly_owned(effect_url))
 
 
 @lru_cache(maxsize=4096)
@@ -63,16 +59,16 @@ def _certainly_owned(effect_url: Template) -> _Endpoint | None:
 
 
 def _owner(
-    aimed: _Endpoint | None,
+    called: _Endpoint | None,
     machines: Iterable[Machine],
-    owned_by: Callable[[Machine, Template], _Endpoint | None],
+    owned_by: Callable[[str, Template], _Endpoint | None],
 ) -> tuple[Machine, Edge] | None:
-    if aimed is None:
+    if called is None:
         return None
     for machine in machines:
         for edge in machine.edges:
-            owned = edge.effect and owned_by(machine, edge.effect.args["url"])
-            if owned and _covers(owned, aimed):
+            owned = edge.effect and owned_by(machine.name, edge.effect.args["url"])
+            if owned and _covers(owned, called):
                 return machine, edge
     return None
 
@@ -85,24 +81,21 @@ def _owned(effect_url: Template, secrets: Mapping[str, str]) -> _Endpoint | None
 
 
 def _filled(url: Template, secret: Callable[[str], str]) -> str:
-    pieces: list[str] = []
-    at = 0
-    for placeholder in url.placeholders:
+    text = url.literals[0]
+    for placeholder, following in zip(url.placeholders, url.literals[1:], strict=True):
         root, *name = placeholder.path
-        value = secret(".".join(name)) if root == "secrets" else _SLOT
-        pieces += (url.source[at : placeholder.start], value)
-        at = placeholder.end
-    return "".join(pieces) + url.source[at:]
+        text += (secret(".".join(name)) if root == "secrets" else _SLOT) + following
+    return text
 
 
-def _covers(owned: _Endpoint, aimed: _Endpoint) -> bool:
+def _covers(owned: _Endpoint, called: _Endpoint) -> bool:
     return (
-        _fits(owned.host, aimed.host)
-        and _fits(owned.port, aimed.port)
+        _fits(owned.host, called.host)
+        and _fits(owned.port, called.port)
         and any(
             len(pattern) == len(path) and all(map(_fits, pattern, path))
             for pattern in owned.readings
-            for path in aimed.readings
+            for path in called.readings
         )
     )
 

@@ -8,7 +8,7 @@ The last two load the decision diagram library, which most workflows never need,
 analysis is imported only when it is used.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
@@ -48,7 +48,7 @@ def possible_edges(
 
     If the search is too costly, the result has every edge that fits the step.
     """
-    candidates = dict(_candidate_edges(workflow, machines))
+    candidates = _candidate_edges(workflow, machines)
     if not candidates:
         return {}
     from interlock.core.verifier.findings import edges_on_paths
@@ -84,7 +84,8 @@ def permitted(
     def allows(edge: Edge) -> bool:
         return not edge.actors or not held.isdisjoint(map(name_key, edge.actors))
 
-    if all(allows(edge) for _, edges in _candidate_edges(workflow, machines) for edge in edges):
+    candidates = _candidate_edges(workflow, machines).values()
+    if all(allows(edge) for edges in candidates for edge in edges):
         return []
     return [
         _not_allowed(workflow, step, edges)
@@ -121,12 +122,12 @@ def _check_paths(subject: Subject) -> list[Diagnostic]:
     return [Diagnostic(workflow.file, span, "error", "could-not-verify", message, hint)]
 
 
-def _candidate_edges(
-    workflow: Workflow, machines: Mapping[str, Machine]
-) -> Iterator[tuple[Step, list[Edge]]]:
-    for step in workflow.all_steps.values():
-        if step.traits.moves_entity and (machine := machines.get(workflow.machine_of(step))):
-            yield step, list(edges_taken(machine, step.args["event"], step.args["to"]))
+def _candidate_edges(workflow: Workflow, machines: Mapping[str, Machine]) -> dict[Step, list[Edge]]:
+    return {
+        step: list(edges_taken(machine, step.args["event"], step.args["to"]))
+        for step in workflow.all_steps.values()
+        if step.traits.moves_entity and (machine := machines.get(workflow.machine_of(step)))
+    }
 
 
 def _not_allowed(workflow: Workflow, step: Step, edges: list[Edge]) -> Diagnostic:

@@ -4,30 +4,19 @@ A variable is held in as few bits as its values need. Spare bit patterns stand f
 so every pattern is valid, and a variable is forgotten by quantifying its bits away.
 """
 
-from __future__ import annotations
-
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property, reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from operator import and_, or_
-from typing import Any, NamedTuple
+from typing import Any
 
 from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import BooleanOperator
 
 from interlock.core.verifier.graph import Arc, Liveness, TooComplex
-from interlock.core.verifier.logic import (
-    All,
-    Among,
-    Assign,
-    Formula,
-    Not,
-    Successors,
-    Transform,
-    Variable,
-)
+from interlock.core.verifier.logic import All, Among, Assign, Formula, Not, Transform, Variable
 from interlock.core.verifier.unknowns import Unknown
 from interlock.limits import MIB
 
@@ -80,6 +69,7 @@ class Encoding:
         self._codes = {variable: self._encode(variable) for variable in variables}
         self._formulas: dict[Formula, States] = {}
         self._values_left = _MOST_VALUES
+        self._unknowns = sum(1 << at for at, v in enumerate(variables) if isinstance(v, Unknown))
         self._masks: dict[int, States] = {}
         self._transforms: dict[tuple[Variable, object], list[tuple[States, States]]] = {}
 
@@ -126,14 +116,11 @@ class Encoding:
         return self._masks[mask]
 
     def forget_unknowns(self, states: States) -> States:
-        return states.exists(self._unknown_bits)
+        return states.exists(self.bits(self._unknowns))
 
-    @cached_property
-    def _unknown_bits(self) -> States:
-        numbered = enumerate(self.variables)
-        return self.bits(sum(1 << number for number, v in numbered if isinstance(v, Unknown)))
-
-    def cases(self, variable: Variable, successors: Successors) -> list[tuple[States, States]]:
+    def cases(
+        self, variable: Variable, successors: Callable[[Any], Iterable[Any]]
+    ) -> list[tuple[States, States]]:
         """Pairs of old values and the new values that each of them may become."""
         if (variable, successors) not in self._transforms:
             sources: dict[States, list[Any]] = defaultdict(list)
@@ -148,12 +135,15 @@ class Encoding:
         return self._transforms[variable, successors]
 
 
-class _Transform(NamedTuple):
-    variable: Variable
-    cases: list[tuple[States, States]]
-    bits: States
-    optional: bool
-    also: Sequence[_Transform]
+class _Transform:
+    """A `Transform` in terms of diagrams. `needed` is the mask of the variables that stay live."""
+
+    def __init__(self, of: Transform, encoding: Encoding, live: Liveness, needed: int) -> None:
+        self.variable, self.optional = of.variable, of.optional
+        self.cases = encoding.cases(of.variable, of.successors)
+        self.bits = encoding.bits(live.mask({of.variable, *of.stale}))
+        also = (each for each in of.also if live.mask([each.variable]) & needed)
+        self.also = [_Transform(each, encoding, live, needed) for each in also]
 
     def apply(self, states: States, *, backward: bool = False) -> States:
         cases = [(new, old) for old, new in self.cases] if backward else self.cases
@@ -164,7 +154,7 @@ class _Transform(NamedTuple):
 
 
 class Transfer:
-    """An arc's effect on a set. Variables that no later guard reads are dropped from the result."""
+    """An arc's effect on a set of values. Variables that no later guard reads are dropped."""
 
     def __init__(self, arc: Arc, encoding: Encoding, live: Liveness, is_goal: bool) -> None:
         self.arc = arc
@@ -177,17 +167,8 @@ class Transfer:
         self._assigned = encoding.bits(assigned)
         self._assignment = encoding.where(All(tuple(assign.where for assign in assigns)))
         self._dropped = encoding.bits(0 if is_goal else live.at[arc.source] & (assigned | ~after))
-
-        def compiled(transform: Transform) -> _Transform:
-            return _Transform(
-                transform.variable,
-                encoding.cases(transform.variable, transform.successors),
-                encoding.bits(live.mask({transform.variable, *transform.stale})),
-                transform.optional,
-                [compiled(each) for each in transform.also if live.mask([each.variable]) & after],
-            )
-
-        self.transforms = [compiled(update) for update in updates if isinstance(update, Transform)]
+        transforms = (update for update in updates if isinstance(update, Transform))
+        self.transforms = [_Transform(each, encoding, live, after) for each in transforms]
         every = [each for transform in self.transforms for each in (transform, *transform.also)]
         self.operations = 1 + sum(len(transform.cases) for transform in every)
 

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from interlock.core.machine.analysis import start_states
-from interlock.core.verifier import outputs
 from interlock.core.verifier.aliases import Entities
 from interlock.core.verifier.calls import Calls
 from interlock.core.verifier.conditions import Condition
@@ -15,7 +14,7 @@ from interlock.core.verifier.logic import ALWAYS, Assign, Formula, Update, all_o
 from interlock.core.verifier.moves import add_transition, add_wait, add_wait_for, narrate_start
 from interlock.core.verifier.references import Subject
 from interlock.core.verifier.symbolic_state import Place, Run
-from interlock.core.verifier.visit import BlockContext, Visit
+from interlock.core.verifier.visit import BlockContext, Visit, add_loop_end, add_loop_start
 from interlock.definition.control import REFUSALS, Block, Exit, Node
 from interlock.definition.expression import Expression
 from interlock.definition.scope import MISSING
@@ -62,7 +61,7 @@ class Builder:
                 if run.caller is None:
                     self.goals.begins[block].append(graph.goal(at))
             at = self._block(block, at, BlockContext(place, end, aborted, unfinished))
-            # Of two equally short paths the one added first is shown, and a failure is the simpler.
+            # Of two equally short paths the one added first is shown, and a failure is simpler.
             if phase.decides_ending:
                 graph.arc(aborted, end, run.ending.becomes("failed"))
             at = graph.arc(at, end)
@@ -138,7 +137,7 @@ class Builder:
         else:
             visit.fail(at, how="is given no list")
         over = graph.point()
-        at = graph.then(at, *outputs.loop_begun(visit.place.run, node))
+        at = add_loop_start(visit, at)
         if not items:
             narrate = say(f"{visit.title} has no items", is_cause=True) if _matters(node) else None
             graph.arc(at, over, *visit.forget(node.subtree), narrate=narrate)
@@ -155,8 +154,7 @@ class Builder:
             graph.arc(at, first, when=goes_on, cost=1)
         if items != []:
             graph.arc(at, over)
-        at = outputs.add_loop_end(graph, visit.place, node, over, goes_on)
-        graph.arc(at, visit.done)
+        graph.arc(add_loop_end(visit, over, goes_on), visit.done)
 
     def _item(self, loop: Visit, at: Point, known: Mapping[str, Any], copies: int) -> Point:
         node, context = loop.node, loop.context

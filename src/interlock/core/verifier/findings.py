@@ -1,9 +1,9 @@
 """Turns the goals that can be reached into diagnostics."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from interlock.core.machine import IllegalTransition, Machine
 from interlock.core.machine.analysis import edges_taken, start_states
@@ -31,8 +31,7 @@ _MOST_CAUSES = 4
 Code = Literal["illegal-transition", "never-legal", "approval-missing", "may-be-refused"]
 
 
-@dataclass(frozen=True)
-class _Finding:
+class _Finding(NamedTuple):
     code: Code
     check: Check
     # The reached goals that show it.
@@ -127,9 +126,7 @@ class Findings:
         check, entity = finding.check, finding.goals[goal]
         known = self._search.value_at(goal, entity.known)
         path = self._search.path_to(goal, entity.known.equals(known)) if with_path else []
-        explain = _unapproved if finding.code == "approval-missing" else _refusal
-        explain = _stale if finding.is_stale else explain
-        problem, hint = explain(check, entity.machine, known.state)
+        problem, hint = _explain(finding, entity.machine, known.state)
         message = _inside(check) + problem + _when(path)
         if finding.code == "never-legal":
             message = f"this step can never succeed: {message}"
@@ -143,7 +140,7 @@ class Findings:
         check, goal = finding.check, min(finding.goals)
         entity = finding.goals[goal]
         state = self._search.value_at(goal, entity.known).state
-        problem, hint = (_stale if finding.is_stale else _refusal)(check, entity.machine, state)
+        problem, hint = _explain(finding, entity.machine, state)
         if check.step and not finding.is_stale:
             edges = edges_taken(entity.machine, check.step.args["event"], check.step.args["to"])
             guard = " || ".join(f'entity.state == "{edge.source}"' for edge in edges[:_MOST_STATES])
@@ -194,38 +191,28 @@ def edges_on_paths(subject: Subject, candidates: dict[Step, list[Edge]]) -> dict
     return taken
 
 
-def _refusal(check: Check, machine: Machine, state: str) -> tuple[str, str]:
-    if check.step is None:
-        workflow = check.run.workflow
+def _explain(finding: _Finding, machine: Machine, state: str) -> tuple[str, str]:
+    """The problem and the hint, for an entity in this state."""
+    step, workflow = finding.check.step, finding.check.run.workflow
+    if step is None:
         states = one_of(start_states(workflow, machine) or ()) or "no state"
         problem = f'"{workflow.name}" does not start for {with_article(machine.name)} in "{state}"'
         return problem, f"it starts in {states}"
     try:
-        machine.edge(state, event=check.step.args["event"], to=check.step.args["to"])
+        event = machine.edge(state, event=step.args["event"], to=step.args["to"]).event
     except IllegalTransition as refusal:
         return refusal.problem, refusal.hint or ""
-    raise AssertionError(f'"{check.step.id}" is legal from "{state}"')
-
-
-def _unapproved(check: Check, machine: Machine, state: str) -> tuple[str, str]:
-    event = _event(check, machine, state)
+    if finding.is_stale:
+        return (
+            f'"{event}" needs an approval, and a move of the {machine.name} '
+            "by anyone but this run voids the one that was asked for (approval_stale)",
+            "ask for the approval after the step that waits for that move, or calls for it",
+        )
+    assert finding.code == "approval-missing", f'"{step.id}" is legal from "{state}"'
     return (
         f'"{event}" needs an approval, and there is no unused one',
         f"put a request_approval step with `for: {event}` before it, on every path",
     )
-
-
-def _stale(check: Check, machine: Machine, state: str) -> tuple[str, str]:
-    return (
-        f'"{_event(check, machine, state)}" needs an approval, and a move of the {machine.name} '
-        "by anyone but this run voids the one that was asked for (approval_stale)",
-        "ask for the approval after the step that waits for that move, or calls for it",
-    )
-
-
-def _event(check: Check, machine: Machine, state: str) -> str:
-    assert check.step is not None
-    return machine.edge(state, event=check.step.args["event"], to=check.step.args["to"]).event
 
 
 def _span(check: Check) -> Span:

@@ -14,6 +14,8 @@ from random import Random
 from interlock.core.verifier.bdd import MOST_NODES, Encoding, States, Transfer
 from interlock.core.verifier.graph import Point, TooComplex
 
+# The work after which a forward search approximates.
+EXACT_WORK = 1_000_000
 _LARGEST_SET = MOST_NODES // 16
 # The least cost of an operation, in nodes.
 _OVERHEAD = 40
@@ -70,7 +72,7 @@ class _Worklist:
 class ForwardSearch:
     """Searches from the start, in the order of the run, or by Dijkstra's rule if `shortest`.
 
-    Once `exact_work` is spent, large sets are made larger and simpler, and `is_exact` turns false.
+    Once `EXACT_WORK` is spent, large sets are made larger and simpler, and `is_exact` turns false.
     From then on `seen` holds every value with which a run can arrive, and perhaps more.
     """
 
@@ -80,12 +82,10 @@ class ForwardSearch:
         transfers: Iterable[Transfer],
         budget: Budget,
         *,
-        exact_work: int,
         shortest: bool = False,
     ) -> None:
         self._encoding = encoding
         self._budget = budget
-        self._exact_work = exact_work
         self._shortest = shortest
         self._exits: dict[Point, list[Transfer]] = defaultdict(list)
         for transfer in transfers:
@@ -119,7 +119,7 @@ class ForwardSearch:
             return False
         self.seen[point] = known | arrival.states
         size = arrival.states.node_count() + known.node_count()
-        is_costly = size > _LARGEST_EXACT_SET or self._budget.spent > self._exact_work
+        is_costly = size > _LARGEST_EXACT_SET or self._budget.spent > EXACT_WORK
         if is_costly and size > _LARGEST_APPROXIMATE_SET:
             self.is_exact = False
             arrival.states = self.seen[point] = self._encoding.forget_unknowns(self.seen[point])
@@ -140,7 +140,7 @@ class BackwardSearch:
         self._entries: dict[Point, list[Transfer]] = defaultdict(list)
         for transfer in transfers:
             self._entries[transfer.arc.target].append(transfer)
-        self._chance = Random(0)
+        self._random = Random(0)
 
     def witness(self, start: Point, goal: Point, budget: Budget) -> Arrival | None:
         """The end of a path to the goal, or None if there is certainly none.
@@ -197,7 +197,7 @@ class BackwardSearch:
             options = [
                 pair for pair in zip((bit, ~bit), sides, strict=True) if pair[1].satisfiable()
             ]
-            side, states = options[int(self._chance.random() * len(options))]
+            side, states = options[int(self._random.random() * len(options))]
             fixed &= side
         return fixed & states
 

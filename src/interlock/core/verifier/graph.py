@@ -3,8 +3,6 @@
 An arc has a guard, which must hold for a run to take it, and updates to variables.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -46,9 +44,8 @@ class Traversal(Protocol):
 
     def before(self, variable: Variable) -> Any: ...
 
-    def changes(self) -> dict[Variable, tuple[Any, Any]]:
-        """The old and new value of each variable that was transformed and matters later."""
-        ...
+    def change(self, variable: Variable) -> tuple[Any, Any] | None:
+        """The values before and after, if the arc transforms the variable and it matters later."""
 
 
 Narrator = Callable[[Traversal], Iterable[Line]]

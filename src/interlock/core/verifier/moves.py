@@ -93,14 +93,11 @@ def add_wait(visit: Visit, at: Point) -> Point:
 
 
 def narrate_moves(visit: Visit, who: str, traversal: Traversal) -> Iterator[Line]:
-    changes = traversal.changes()
     for entity in visit.entities:
-        if entity.known in changes:
-            old, new = (known.state for known in changes[entity.known])
-            if old != new:
-                subject = visit.entities.describe(entity)
-                text = f'{who} {subject} from "{old}" to "{new}" during {visit.title}'
-                yield Line(text, text, (entity, new))
+        if (change := traversal.change(entity.known)) and change[0].state != change[1].state:
+            subject, (old, new) = visit.entities.describe(entity), change
+            text = f'{who} {subject} from "{old.state}" to "{new.state}" during {visit.title}'
+            yield Line(text, text, (entity, new.state))
 
 
 def add_wait_for(visit: Visit, at: Point) -> None:

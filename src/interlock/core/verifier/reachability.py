@@ -23,10 +23,8 @@ from interlock.core.verifier.graph import (
 )
 from interlock.core.verifier.logic import Formula, Variable
 
-# The work budget for the verdict, and the part of it after which the forward search approximates.
+# The work budget for the verdict, and the one for finding shortest paths once it is known.
 VERDICT_WORK = 30_000_000
-EXACT_WORK = 1_000_000
-# The budget for finding shortest paths, once the verdict is known.
 PATH_WORK = 1_000_000
 
 
@@ -45,9 +43,7 @@ class Reachability:
         self._transfers = {
             arc: Transfer(arc, encoding, live, arc.target in graph.goals) for arc in arcs
         }
-        search = ForwardSearch(
-            encoding, self._transfers.values(), self._budget, exact_work=EXACT_WORK
-        )
+        search = ForwardSearch(encoding, self._transfers.values(), self._budget)
         for goal, arrival in search.arrivals(graph.start, graph.goals):
             self._found[goal] = arrival
             if not search.is_exact:
@@ -95,9 +91,7 @@ class Reachability:
         wanted = {goal: number for number, group in enumerate(groups) for goal in group}
         transfers = [self._transfers[arc] for arc in self._graph.arcs_toward(wanted)]
         budget = Budget(PATH_WORK)
-        search = ForwardSearch(
-            self._encoding, transfers, budget, exact_work=PATH_WORK, shortest=True
-        )
+        search = ForwardSearch(self._encoding, transfers, budget, shortest=True)
         with suppress(TooComplex, MemoryError):
             for goal, arrival in search.arrivals(self._graph.start, wanted):
                 if not search.is_exact:
@@ -149,12 +143,9 @@ class _Traversal:
         value, self.states = _narrow(self._encoding, self.states, variable)
         return value
 
-    def changes(self) -> dict[Variable, tuple[Any, Any]]:
-        variables = [transform.variable for transform in self._transfer.transforms]
-        pairs = {variable: self._old_and_new(variable) for variable in variables}
-        return {variable: (old, new) for variable, (old, new) in pairs.items() if old != new}
-
-    def _old_and_new(self, variable: Variable) -> tuple[Any, Any]:
+    def change(self, variable: Variable) -> tuple[Any, Any] | None:
+        if all(transform.variable is not variable for transform in self._transfer.transforms):
+            return None
         old = self.before(variable)
         for new in (old, *self._encoding.values[variable]):
             after = self._after & self._encoding.among(variable, [new])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from interlock.core.authority import ANYONE, name_key
 from interlock.core.machine import Machine
-from interlock.core.machine.analysis import CREATED, edges_taken, states_announced
+from interlock.core.machine.analysis import CREATED, edges_taken, states_after_trigger
 from interlock.core.machine.endpoints import certainly_owning_edge
 from interlock.core.wording import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
@@ -62,7 +62,7 @@ class References:
                 self._names("state", changed, trigger.args[key], (trigger.spans, key))
             events = [event for event in trigger.args["event"] if event != CREATED]
             self._names("event", changed, events, (trigger.spans, "event"))
-            if changed and not self._unknown_names and not states_announced(trigger, changed):
+            if changed and not self._unknown_names and not states_after_trigger(trigger, changed):
                 self._never_fires(changed, span_of(trigger.spans, "from", "event", "to"))
         self._expression(machine, trigger.filter, (trigger.spans, "filter"))
         for cancel_on in workflow.cancel_on:

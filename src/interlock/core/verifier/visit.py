@@ -1,18 +1,32 @@
-"""One visit of a run to a node, and the arcs for the ways in which it can end."""
+"""One visit of a run to a node, and the arcs for the ways in which it can end.
+
+The arcs update the step's output as `interpreter/values.py` does. Only the flags that say how a
+step ended are tracked. Any other field is an unknown, which is renewed when the output changes.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from interlock.core.verifier import outputs
 from interlock.core.verifier.aliases import Entities
 from interlock.core.verifier.graph import Deferred, Graph, Narrator, Point, say
-from interlock.core.verifier.logic import ALWAYS, Formula, Update, Variable, all_of, negate
-from interlock.core.verifier.symbolic_state import Place
-from interlock.definition.control import CAUGHT, Exit, Node
+from interlock.core.verifier.logic import (
+    ALWAYS,
+    Formula,
+    Successors,
+    Transform,
+    Update,
+    Variable,
+    all_of,
+    negate,
+)
+from interlock.core.verifier.symbolic_state import FLAG_VALUES, Place, Run
+from interlock.definition.control import CAUGHT, UNSUCCESSFUL, Exit, Node
 from interlock.definition.roots import ROOTS
+from interlock.definition.scope import MISSING
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Path, Step
 
@@ -64,12 +78,12 @@ class Visit:
     def output(self, **flags: bool) -> Changes:
         """The step has a new output with these flags and no others. Its handlers have none."""
         absent = dict.fromkeys(self.place.run.flags(self.node))
-        given = outputs.given(self.place, self.node, absent | flags)
+        given = _given(self.place, self.node, absent | flags)
         return [*self._forget_handlers(), *given]
 
     def forget(self, nodes: Iterable[Node]) -> Changes:
         """In a loop, these nodes lose the outputs that they gave for the previous item."""
-        return [*outputs.forgotten(self.place.run, nodes if self.place.loop else ())]
+        return [*_forgotten(self.place.run, nodes if self.place.loop else ())]
 
     def succeed(
         self,
@@ -119,14 +133,14 @@ class Visit:
         if exit.resume_after:
             catcher = self.context.outer[len(exit.resume_after.path) - 1]
             return catcher.done, [
-                *outputs.forgotten(run, node.unfinished(exit)),
-                *outputs.counted(catcher.place, node, exit.flags),
-                *outputs.given(catcher.place, catcher.node, CAUGHT),
+                *_forgotten(run, node.unfinished(exit)),
+                *_counted(catcher.place, node, exit.flags),
+                *_given(catcher.place, catcher.node, CAUGHT),
                 *catcher._fail_groups(),
             ]
         if not (node.phase.decides_ending and run.program.has_later_phases):
             return self.context.aborted if exit.aborts else self.context.end, ()
-        hidden = [*outputs.forgotten(run, node.unfinished(exit) if node.loops else ())]
+        hidden = [*_forgotten(run, node.unfinished(exit) if node.loops else ())]
         if not exit.aborts:
             return self.context.end, hidden
         flags = run.flags(node)
@@ -159,3 +173,82 @@ def _has_value(place: Place, path: Path) -> Formula | None:
     if root == "entity" or (unknown := name.value()).assumes_type:
         return None
     return unknown.is_present()
+
+
+def _given(
+    place: Place, node: Node, flags: Mapping[str, bool | None]
+) -> Iterator[Update | Deferred]:
+    """The step's output gets these flags, and keeps its others."""
+    yield place.run.renew("steps", node.id)
+    for flag, variable in place.run.flags(node).items():
+        if flag in flags:
+            yield variable.becomes(flags[flag])
+    yield from _counted(place, node, flags)
+
+
+def _counted(place: Place, node: Node, flags: Mapping[str, Any]) -> Iterator[Update]:
+    """These values count toward the step's flags after the loop that `place` is in."""
+    for flag in place.run.flags(node):
+        if place.loop and flags.get(flag, MISSING) is not MISSING:
+            so_far = place.run.flag_so_far(place.loop, node, flag)
+            yield Transform(so_far, _followed_by(flags[flag], flag))
+
+
+def _forgotten(run: Run, nodes: Iterable[Node]) -> Iterator[Update | Deferred]:
+    for node in nodes:
+        if run.workflow.reads_part_of("steps", node.id):
+            yield run.renew("steps", node.id)
+            yield from (flag.becomes(MISSING) for flag in run.flags(node).values())
+
+
+def add_loop_start(visit: Visit, at: Point) -> Point:
+    run, loop = visit.place.run, visit.node
+    so_far = (run.flag_so_far(loop.id, node, flag) for node, flag in _flags_in(run, loop))
+    return visit.graph.then(at, *(each.becomes(MISSING) for each in so_far))
+
+
+def add_loop_end(visit: Visit, at: Point, is_whole: Formula) -> Point:
+    """Each step in the loop gets its last output, with any item's unsuccessful outcome.
+
+    If a refusal has cut the loop short, a step that the refused item did not run gets none.
+    """
+    graph, place, loop = visit.graph, visit.place, visit.node
+    run, defaults = place.run, {**loop.loop_defaults, **loop.success_flags}
+    at = graph.then(at, *(run.renew("steps", node.id) for node in loop.subtree))
+    for node, flag in _flags_in(run, loop):
+        variable, so_far = run.flags(node)[flag], run.flag_so_far(loop.id, node, flag)
+        otherwise = defaults.get(flag) if node is loop else MISSING
+        merged, restored = graph.point(), ALWAYS
+        if node is not loop and is_whole is not ALWAYS:
+            restored = negate(all_of(negate(is_whole), variable.equals(MISSING)))
+            graph.arc(at, merged, when=negate(restored))
+        for earlier in FLAG_VALUES:
+            transform = Transform(variable, _preceded_by(earlier, flag, otherwise))
+            graph.arc(at, merged, transform, when=all_of(restored, so_far.equals(earlier)))
+        at = merged
+        if place.loop:
+            at = graph.point()
+            for value in FLAG_VALUES:
+                outward = _counted(place, node, {flag: value})
+                graph.arc(merged, at, *outward, when=variable.equals(value))
+    return at
+
+
+def _flags_in(run: Run, loop: Node) -> Iterator[tuple[Node, str]]:
+    return ((node, flag) for node in loop.subtree for flag in run.flags(node))
+
+
+def _merged(flag: str, earlier: Any, later: Any) -> Any:
+    return earlier if earlier is UNSUCCESSFUL[flag] or later is MISSING else later
+
+
+@cache
+def _followed_by(later: Any, flag: str) -> Successors:
+    return lambda earlier: [_merged(flag, earlier, later)]
+
+
+@cache
+def _preceded_by(earlier: Any, flag: str, otherwise: Any) -> Successors:
+    return lambda later: [
+        otherwise if (value := _merged(flag, earlier, later)) is MISSING else value
+    ]

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from interlock.actions.base import InsideAction, Waiting
 from interlock.core.arguments import Arguments, render_arguments
-from interlock.core.interpreter import advance
+from interlock.core.interpreter.advance import advance
 from interlock.core.interpreter.messages import (
     Close,
     EntityRead,

@@ -16,7 +16,7 @@ from interlock.store.events import EventRow
 class EngineStepContext(StepContext):
     def __init__(self, step: InsideStep) -> None:
         self._step, self._work, self._run = step, step.work, step.run
-        self._voice = posting.Poster.of(step.run)
+        self._poster = posting.Poster.of(step.run)
         self.args = step.args
         self.now = step.work.now
         self.limits = step.work.limits
@@ -37,7 +37,7 @@ class EngineStepContext(StepContext):
         message = posting.post(
             self._work,
             channel,
-            self._voice,
+            self._poster,
             self.args[field],
             parent=parent,
             mentions=mentions,
@@ -47,28 +47,27 @@ class EngineStepContext(StepContext):
         return message
 
     async def send_direct(self, member_id: str, text: str) -> EventRow:
-        return await posting.send_direct(self._work, self._voice, member_id, text)
+        return await posting.send_direct(self._work, self._poster, member_id, text)
 
     async def react(self, message: EventRow, emoji: str) -> EventRow:
         await self.channel(message.channel)
-        reaction, _ = await posting.react(self._work, self._voice, message, to_glyph(emoji))
+        reaction, _ = await posting.react(self._work, self._poster, message, to_glyph(emoji))
         return reaction
 
     async def set_topic(self, channel: ChannelRow, topic: str) -> None:
-        await posting.set_topic(self._work, channel, self._voice, topic)
+        await posting.set_topic(self._work, channel, self._poster, topic)
 
     async def warn(self, code: str, news: str) -> None:
         await trace.update(self._work, self._run.id, self._step.open.entry, [f"it {news}"])
         await notifications.notify_owner(self._work, self._run.workflow, code, news)
 
-    async def move_entity(self) -> Result:
-        return await transitions.perform(self._step)
-
-    async def call_workflow(self) -> Result:
-        return await called_runs.perform(self._step)
-
-    async def ask_approval(self) -> Result:
-        return await approvals.perform(self._step)
-
-    async def await_event(self) -> Result:
+    async def perform(self) -> Result:
+        traits = self._step.step.traits
+        if traits.moves_entity:
+            return await transitions.perform(self._step)
+        if traits.calls_workflow:
+            return await called_runs.perform(self._step)
+        if traits.asks_approval:
+            return await approvals.perform(self._step)
+        assert traits.awaits_event
         return await waits.perform(self._step)

@@ -36,21 +36,19 @@ async def perform(inside: InsideStep) -> Outcome | Waiting:
         return await _accept(inside, signal.id, signal.event)
     listeners.stop_listening(work, run.id, entry)
     # A change may have been committed and not yet announced.
-    is_for_entity = inside.args["on"] == "entity_changed"
-    if is_for_entity and (late := await _earlier_arrival(inside, await _interest(inside))):
+    if _watched(inside) and (late := await _earlier_arrival(inside, await _interest(inside))):
         return await _accept(inside, late.id, late.fields)
     return await _give_up(inside, is_dead_end=signal is not None)
 
 
 async def _wait(inside: InsideStep, since: int) -> Outcome | Waiting:
-    work, entity, match = inside.work, inside.open.entity, inside.step.args["match"]
+    work, match = inside.work, inside.step.args["match"]
     interest = await _interest(inside)
     if early := await _earlier_arrival(inside, interest):
         if interest.on == "webhook":
             MAIL.delete(work.tx, inside.run.id, int(early.id))
         return await _accept(inside, early.id, early.fields)
-    if entity and interest.on == "entity_changed":
-        key = (entity["machine"], entity["id"])
+    if key := _watched(inside):
         if await dead_ends.is_dead_end(work, *key, interest.states):
             return await _give_up(inside, is_dead_end=True)
         interest = replace(interest, after=(await ENTITIES.require(work.tx, *key)).last_seq)
@@ -60,19 +58,24 @@ async def _wait(inside: InsideStep, since: int) -> Outcome | Waiting:
     return Waiting(since + seconds * 1000, f"waiting for {interest.on}")
 
 
+def _watched(inside: InsideStep) -> tuple[str, str] | None:
+    """The machine and the id of the entity, if the step waits for a change of it."""
+    entity = inside.open.entity if inside.args["on"] == "entity_changed" else None
+    return (entity["machine"], entity["id"]) if entity else None
+
+
 async def _needs_other_state(inside: InsideStep) -> bool:
     """Whether the entity is outside `to`, and a later transition needs it to be inside."""
-    tx, entity = inside.work.tx, inside.open.entity
-    if entity is None or inside.args["on"] != "entity_changed" or not inside.args["to"]:
+    if not (key := _watched(inside)) or not inside.args["to"]:
         return False
-    if (await ENTITIES.require(tx, entity["machine"], entity["id"])).state in inside.args["to"]:
+    if (await ENTITIES.require(inside.work.tx, *key)).state in inside.args["to"]:
         return False
     return transition_relies_on(inside.workflow, inside.step)
 
 
 async def _give_up(inside: InsideStep, *, is_dead_end: bool) -> Outcome:
-    work, entity = inside.work, inside.open.entity
-    if passed := await _passed_milestone(inside):
+    work, key = inside.work, _watched(inside)
+    if key and (passed := await _passed_milestone(inside, *key)):
         change = passed.fields
         why = (
             f'{change["machine"]} "{change["entity_id"]}" has been "{change["to"]}" already, and'
@@ -80,8 +83,8 @@ async def _give_up(inside: InsideStep, *, is_dead_end: bool) -> Outcome:
         )
         return Failed("state_passed", why)
     why = "nothing came within the limit (wait_seconds) on waiting"
-    if is_dead_end and entity:
-        now = await ENTITIES.require(work.tx, entity["machine"], entity["id"])
+    if is_dead_end and key:
+        now = await ENTITIES.require(work.tx, *key)
         wanted = " or ".join(f'"{state}"' for state in inside.args["to"])
         goal = f"become {wanted}" if wanted else "change"
         why = f'{now.machine} "{now.id}" is "{now.state}", and can no longer {goal}'
@@ -91,15 +94,12 @@ async def _give_up(inside: InsideStep, *, is_dead_end: bool) -> Outcome:
     return Succeeded({"timed_out": True})
 
 
-async def _passed_milestone(inside: InsideStep) -> Arrival | None:
-    """The awaited change, if it has happened and cannot happen again. A timeout would deny it."""
-    work, entity = inside.work, inside.open.entity
-    if entity is None or inside.args["on"] != "entity_changed":
-        return None
+async def _passed_milestone(inside: InsideStep, machine: str, entity_id: str) -> Arrival | None:
+    """The awaited change, if it has happened and cannot happen again. Then it is no timeout."""
 
     async def arrivals() -> AsyncIterator[tuple[Arrival, bool]]:
-        for state in await dead_ends.milestones(work, entity["machine"], inside.args["to"]):
-            if change := await last_arrival_in(work.tx, entity["machine"], entity["id"], [state]):
+        for state in await dead_ends.milestones(inside.work, machine, inside.args["to"]):
+            if change := await last_arrival_in(inside.work.tx, machine, entity_id, [state]):
                 yield listeners.entity_arrival(change), False
 
     return await _first_match(inside, await _interest(inside), arrivals())
@@ -187,8 +187,7 @@ async def _past_events(
             counts = period.has(event.seq) or (asked and event.parent == asked)
             if counts and (author := await current_member(work.tx, event.author)):
                 yield await listeners.chat_arrival(work, author, event), False
-    elif entity is not None and not await _needs_other_state(inside):
-        key = (entity["machine"], entity["id"])
+    elif (key := _watched(inside)) and not await _needs_other_state(inside):
         state = (await ENTITIES.require(work.tx, *key)).state
         if state in interest.states and (latest := await last_arrival_in(work.tx, *key, [state])):
             # A wait for a state is over whenever the entity is in it, however it got there.
