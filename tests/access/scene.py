@@ -10,7 +10,7 @@ from interlock.engine.authority import secrets
 from interlock.engine.commands import channels, communities, members
 from interlock.nostr.auth import http_auth_header
 from interlock.nostr.kinds import Kind
-from interlock.store.approvals import tokens_of
+from interlock.store.approvals import APPROVAL_TOKENS
 from interlock.store.urls import sqlite_path
 from tests.access.cast import ENROLLED
 from tests.access.routes import MACHINE
@@ -101,7 +101,9 @@ class Scene:
         for answer in (Kind.GRANT, Kind.DENY, "expire", None):
             await author.command(Kind.START_RUN, ("d", saved["workflow_id"]))
             approval = (await world.approvals())[-1]
-            [token] = await world.read(lambda w, of=approval.id: tokens_of(w.tx, of))
+            [token] = await world.read(
+                lambda w, of=approval.id: APPROVAL_TOKENS.find(w.tx, approval=of)
+            )
             if answer == "expire":
                 await world.pass_time(24 * 3600)
             elif answer:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from interlock.engine.commands import channels
-from interlock.engine.kernel.host import Abilities, PlainHost
+from interlock.engine.kernel.host import Host
 from interlock.errors import Conflict, Forbidden
 from tests.support.world import World
 
@@ -20,7 +20,7 @@ steps:
 
 @pytest.fixture
 def host():
-    return PlainHost()
+    return Host()
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ async def test_a_request_is_approved_by_a_reaction_on_a_host_that_signs_nothing(
 
 
 async def test_a_host_without_approval_tokens_sends_approvers_to_the_channel(world, host):
-    host.abilities = Abilities(approval_tokens=False)
+    host.approval_tokens = False
     await world.post("it")
     assert await world.dms(world.ana) == [
         "Your approval is asked for in #general: Ship it?\n\nAnswer there."
@@ -50,7 +50,7 @@ async def test_a_host_without_approval_tokens_sends_approvers_to_the_channel(wor
 
 
 async def test_channels_are_not_changed_here_if_the_host_manages_them(world, host):
-    host.abilities = Abilities(channels_managed_by="a workspace")
+    host.channels_managed_by = "a workspace"
     with pytest.raises(Conflict, match="attached to a workspace, which has") as refusal:
         await world.act(world.admin, channels.create_channel, "ops")
     assert refusal.value.code == "managed_by_host"
@@ -66,7 +66,7 @@ async def test_an_answer_is_judged_by_rosters_that_are_read_after_it_came(world,
     async def counts_as_present(tx, channel, member):
         return member in present
 
-    host.abilities = Abilities(mirrors_rosters=True)
+    host.mirrors_rosters = True
     host.refresh_rosters, host.counts_as_present = refresh_rosters, counts_as_present
     with pytest.raises(Forbidden, match="not a member of that channel"):
         await world.answer(approval.id, world.ana)

@@ -14,11 +14,11 @@ from interlock.hosts.ids import Ids
 from interlock.hosts.link import Link
 from interlock.hosts.mirror.messages import is_taken
 from interlock.store.attached import next_to_send
-from interlock.store.backlog import backlog
 from interlock.store.channels import channel_role
 from interlock.store.intake import DECISIONS
 from interlock.store.runs import RUNS
 from interlock.store.table import Page
+from interlock.store.tasks import backlog
 from interlock.store.workflows import all_workflows
 
 ALL = Page(100_000)

@@ -17,7 +17,7 @@ from interlock.errors import Conflict
 from interlock.server.observability import logs, metrics
 from interlock.server.observability.setup import observing
 from interlock.server.observability.tracing import Tracing
-from interlock.store.backlog import backlog
+from interlock.store.tasks import backlog
 from tests.support.live_server import LiveServer, eventually
 from tests.support.mock_service import Hold, Reply
 

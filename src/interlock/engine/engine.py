@@ -12,7 +12,7 @@ from interlock.egress.policy import EgressPolicy
 from interlock.engine import data_migrations
 from interlock.engine.commands import communities
 from interlock.engine.kernel.clock import VirtualClock
-from interlock.engine.kernel.host import Host, PlainHost
+from interlock.engine.kernel.host import Host
 from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
@@ -57,7 +57,7 @@ class Engine(Jobs):
             from interlock.egress.client import HttpClient
 
             caller = HttpClient(EgressPolicy(allow_egress), limits)
-        vault, usual_host = Vault(secret_key), host or PlainHost()
+        vault, usual_host = Vault(secret_key), host or Host()
         database = await Database.open(url, clock)
         try:
             first = await database.write(SYSTEM, partial(prepare_database, vault.fingerprint))

@@ -1,7 +1,7 @@
 """The engine's `Host` for the community that is attached to another chat system."""
 
 from interlock.core.mentions import Text, find_mentions, folded
-from interlock.engine.kernel.host import Abilities, Host
+from interlock.engine.kernel.host import Host
 from interlock.errors import Unavailable
 from interlock.hosts.context import Context
 from interlock.hosts.directory import Directory
@@ -14,11 +14,12 @@ from interlock.store.transaction import Transaction
 
 
 class AttachedHost(Host):
+    mirrors_rosters = True
+    approval_tokens = False
+
     def __init__(self, context: Context, directory: Directory, outbox: Outbox) -> None:
         self.own_id = context.ids.derive(context.adapter.bot)
-        self.abilities = Abilities(
-            channels_managed_by=context.adapter.noun, mirrors_rosters=True, approval_tokens=False
-        )
+        self.channels_managed_by = context.adapter.noun
         self.mention_pattern = context.adapter.abilities.mention_pattern
         self._context = context
         self._directory = directory

@@ -15,7 +15,7 @@ from interlock.nostr.event import Event, sign_event
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
 from interlock.nostr.tags import MENTION_PATTERN, Tags
-from interlock.store.approvals import ApprovalRow, tokens_of
+from interlock.store.approvals import APPROVAL_TOKENS, ApprovalRow
 from interlock.store.channels import ChannelRow, memberships_in
 from interlock.store.events import EventRow
 from interlock.store.relay_events import RELAY_EVENTS, RelayEventRow, remove_old_events
@@ -137,7 +137,7 @@ class RelayHost(Host):
         }
         if approval.answers:
             about |= {"approver": approval.answers[-1].member, "note": approval.answers[-1].note}
-        for token in await tokens_of(tx, approval.id):
+        for token in await APPROVAL_TOKENS.find(tx, approval=approval.id):
             tags = [["h", approval.channel], ["d", token.digest], ["p", token.member]]
             event = sign_event(self.keys, kind, tags, compact_json(about), tx.now // 1000)
             store_event(tx, event, approval.channel, recipient=token.member, approval=approval.id)

@@ -27,11 +27,11 @@ from interlock.scenarios.model import Member, ScenarioError, Setup
 from interlock.scenarios.sources import Sources, unknown
 from interlock.store.channels import (
     CHANNELS,
+    MEMBERSHIPS,
     STREAM,
     ChannelRow,
     add_membership,
     channels_named,
-    leave_all_channels,
 )
 from interlock.store.intake import DecisionRow
 from interlock.store.members import MEMBERS, MemberRow
@@ -127,8 +127,8 @@ class Sandbox:
         operator = await communities.the_operator(work)
         self.operator = replace(operator, name=_OPERATOR, name_key=_OPERATOR)
         MEMBERS.put(work.tx, replace(self.operator, roles=(), removed=True))
-        await leave_all_channels(work.tx, operator.id)
         for channel in await channels_named(work.tx, DEFAULT_CHANNEL):
+            MEMBERSHIPS.delete(work.tx, channel.id, operator.id)
             CHANNELS.delete(work.tx, channel.id)
 
     def _add_channels(self, work: Work) -> None:

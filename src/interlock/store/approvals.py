@@ -52,7 +52,3 @@ APPROVAL_TOKENS = Table("approval_token", ApprovalToken, "digest")
 
 async def approvals_of(tx: Transaction, run: str) -> list[ApprovalRow]:
     return sorted(await APPROVALS.group(tx, run), key=lambda approval: approval.seq)
-
-
-async def tokens_of(tx: Transaction, approval: str) -> list[ApprovalToken]:
-    return await APPROVAL_TOKENS.where(tx, "approval = ?", approval)

@@ -63,10 +63,6 @@ def add_membership(tx: Transaction, channel: str, member: str, role: str) -> Mem
     return MEMBERSHIPS.put(tx, row)
 
 
-async def leave_all_channels(tx: Transaction, member: str) -> None:
-    await MEMBERSHIPS.delete_where(tx, "member = ?", member)
-
-
 async def memberships_in(tx: Transaction, channel: str) -> list[MembershipRow]:
     return await MEMBERSHIPS.where(tx, "channel = ? ORDER BY seq", channel)
 

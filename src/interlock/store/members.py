@@ -1,14 +1,16 @@
-"""Members and their tokens."""
+"""Members, their tokens, and the console's sign-in links and sessions. Secrets are kept hashed."""
 
 import secrets
 from itertools import takewhile
 
 from interlock.core.authority import ADMIN, KEEPER, Person
-from interlock.store.sessions import end_sessions
 from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
 _CURVE_PRIME = 2**256 - 2**32 - 977
+# The kinds of a SessionRow.
+LINK = "link"
+SESSION = "session"
 
 
 class MemberRow(Row, frozen=True, kw_only=True):
@@ -45,8 +47,18 @@ class TokenRow(Row, frozen=True, kw_only=True):
     created_at: int
 
 
+class SessionRow(Row, frozen=True, kw_only=True):
+    digest: str
+    kind: str
+    member: str
+    expires_at: int
+    # The hash of the token that it came from, if any. It does not outlive that token.
+    token: str | None = None
+
+
 MEMBERS = Table("member", MemberRow, "id")
 TOKENS = Table("token", TokenRow, "digest")
+SESSIONS = Table("console_session", SessionRow, "digest")
 
 
 def new_member_id() -> str:
@@ -89,8 +101,12 @@ async def has_token(tx: Transaction, member: str) -> bool:
 
 async def revoke_tokens(tx: Transaction, member: str) -> None:
     await TOKENS.delete_where(tx, "member = ?", member)
-    await end_sessions(tx, member)
+    await SESSIONS.delete_where(tx, "member = ?", member)
 
 
 async def page_members(tx: Transaction, page: Page) -> list[MemberRow]:
     return await MEMBERS.page(tx, page, "NOT removed")
+
+
+async def drop_expired_sessions(tx: Transaction) -> None:
+    await SESSIONS.delete_where(tx, "expires_at <= ?", tx.now)

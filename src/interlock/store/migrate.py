@@ -10,16 +10,8 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 VERSIONS = "interlock_migration"
 
 
-def scripts(dialect: str) -> list[tuple[int, Path]]:
-    return [
-        (int(path.name.partition("_")[0]), path)
-        for path in sorted(MIGRATIONS.glob("*.sql"))
-        if path.suffixes[:-1] in ([], [f".{dialect}"])
-    ]
-
-
 def latest_version() -> int:
-    return max(int(path.name.partition("_")[0]) for path in MIGRATIONS.glob("*.sql"))
+    return max(int(path.name[:4]) for path in MIGRATIONS.glob("*.sql"))
 
 
 async def migrate(driver: Driver) -> None:
@@ -39,11 +31,15 @@ async def migrate(driver: Driver) -> None:
 
 async def migrate_to(session: Session, target: int) -> None:
     await session.fetch(f"CREATE TABLE IF NOT EXISTS {VERSIONS} (version BIGINT PRIMARY KEY)")
-    current = await stored_version(session)
+    current, dialect = await stored_version(session), session.dialect
     require_known(current, "the database")
-    for version, path in scripts(session.dialect):
-        if current < version <= target:
-            await session.execute_script(_script(path, session.dialect))
+    for path in sorted(MIGRATIONS.glob("*.sql")):
+        if current < int(path.name[:4]) <= target and path.suffixes[0] in (".sql", f".{dialect}"):
+            sql = path.read_text(encoding="utf-8")
+            if dialect == "postgres":
+                # Text then sorts by its bytes, as on SQLite, whatever the database's locale.
+                sql = re.sub(r"\bTEXT\b", 'TEXT COLLATE "C"', sql)
+            await session.execute_script(sql)
     if current < target:
         await session.fetch(f"INSERT INTO {VERSIONS} VALUES (?)", (target,))
 
@@ -59,9 +55,3 @@ def require_known(version: int, holder: str) -> None:
             f" {latest_version()}; upgrade Interlock",
             code="schema_too_new",
         )
-
-
-def _script(path: Path, dialect: str) -> str:
-    sql = path.read_text(encoding="utf-8")
-    # Text then sorts by its bytes, as on SQLite, whatever the database's locale.
-    return re.sub(r"\bTEXT\b", 'TEXT COLLATE "C"', sql) if dialect == "postgres" else sql

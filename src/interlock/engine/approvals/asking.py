@@ -64,7 +64,7 @@ async def request(
     )
     loops.record_mentions(work, run, mentions)
     ask = f"Your approval is asked for in #{channel.name}: {cut(message, 1000)}{_subject(binding)}"
-    has_tokens = work.host.abilities.approval_tokens
+    has_tokens = work.host.approval_tokens
     for member in approvers[:TOKENS_SENT] if has_tokens else named:
         how = _issue_token(work, approval_id, member) if has_tokens else "Answer there."
         await posting.notify(work, member.id, f"{ask}\n\n{how}", about=run)

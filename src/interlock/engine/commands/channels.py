@@ -29,7 +29,7 @@ from interlock.store.workflows import workflows_in
 
 def require_own_channels(work: Work, doing: str) -> None:
     """Refuse something that must be done on the host, if the host manages the channels."""
-    if host := work.host.abilities.channels_managed_by:
+    if host := work.host.channels_managed_by:
         raise Conflict(
             f"this server is attached to {host}, which has the channels: {doing} there",
             code="managed_by_host",

@@ -50,7 +50,7 @@ async def create_community(
 
 async def create_first_channel(work: Work) -> None:
     """Give the first community its default channel, unless it has ever had a channel."""
-    if not (work.host.abilities.channels_managed_by or await CHANNELS.find_any(work.tx)):
+    if not (work.host.channels_managed_by or await CHANNELS.find_any(work.tx)):
         await create_channel(work, await the_operator(work), DEFAULT_CHANNEL, private=False)
 
 

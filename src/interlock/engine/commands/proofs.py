@@ -53,13 +53,10 @@ async def prove(
     def check() -> list[Diagnostic]:
         return [*verify(definition, known, callees.get), *permitted(definition, known, labels)]
 
-    async def prove() -> list[Diagnostic]:
-        return await asyncio.to_thread(check)
-
     if not work.deferred.has_rounds_left:
-        return await prove()
+        return await asyncio.to_thread(check)
     inputs = (definition, frozenset(known.values()), frozenset(callees.items()), labels)
-    return list(work.deferred.ask(inputs, prove) or ())
+    return list(work.deferred.ask(inputs, lambda: asyncio.to_thread(check)) or ())
 
 
 def new_errors(before: list[Diagnostic], after: list[Diagnostic]) -> list[Diagnostic]:

@@ -7,8 +7,16 @@ from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.errors import Unauthenticated
 from interlock.store import audit
-from interlock.store.members import TOKENS, MemberRow, current_member
-from interlock.store.sessions import LINK, SESSION, SESSIONS, SessionRow, drop_expired_sessions
+from interlock.store.members import (
+    LINK,
+    SESSION,
+    SESSIONS,
+    TOKENS,
+    MemberRow,
+    SessionRow,
+    current_member,
+    drop_expired_sessions,
+)
 
 LINK_SECONDS = 15 * 60
 SESSION_SECONDS = 7 * 24 * 3600

@@ -185,9 +185,8 @@ async def store_version(
     """Write a new version. The caller must bind its names and verify it in the same job."""
     definition, digest = draft.parsed.unwrap(), digest_of(draft.source)
     trigger, enabled = definition.trigger, await _enabled_after_save(work, before, definition)
-    new_id = new_id or str(uuid.uuid4())
     row = before or WorkflowRow(
-        id=new_id,
+        id=new_id or str(uuid.uuid4()),
         seq=work.tx.next_seq(),
         channel=channel,
         owner=actor.id,

@@ -5,14 +5,9 @@ calls the host for whatever depends on the chat system. A method that is given a
 part of a job, so it must change nothing but the database, and must not wait for the network.
 """
 
-# A host overrides only the announcements that it needs, so the empty methods are not abstract.
-# ruff: noqa: B027
-
 import secrets
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.core.mentions import Text, find_mentions
@@ -24,32 +19,28 @@ from interlock.store.transaction import Transaction
 from interlock.store.workflows import WorkflowRow
 
 
-class Abilities(Struct, frozen=True, kw_only=True):
+class Host:
+    """As it is, a host with no clients, which delivers and signs nothing. Others extend it."""
+
+    # The member id under which Interlock itself posts. It has no row in the member table.
+    own_id = "0" * 64
     # Set if channels and their members are changed on the host, so that Interlock refuses to
     # change them. It is what the refusal calls the host, such as "a relay".
     channels_managed_by: str | None = None
     # Our member lists are a copy of the host's rosters. The copy may be out of date, and the host
     # may have users who are not in it.
-    mirrors_rosters: bool = False
+    mirrors_rosters = False
     # An approver can answer with a personal token that Interlock sends by DM.
-    approval_tokens: bool = True
-
-
-class Host(ABC):
-    """The defaults suit a host that keeps nothing apart from the engine's own rows."""
-
-    # The member id under which Interlock itself posts. It has no row in the member table.
-    own_id: str
-    abilities = Abilities()
+    approval_tokens = True
     # A regular expression for a mention that the host's clients write otherwise than as `@name`.
     mention_pattern: str | None = None
 
-    @abstractmethod
     def publish(self, tx: Transaction, draft: EventRow) -> EventRow:
         """Return the event with its `id` and `host_data`, and deliver it if the job commits.
 
         The caller stores the row. A change of topic comes this way too, as a notice.
         """
+        return replace(draft, id=secrets.token_hex(32))
 
     async def channel_changed(
         self, tx: Transaction, channel: ChannelRow, participants: Sequence[str] = ()
@@ -99,12 +90,3 @@ class Host(ABC):
     def borrows_role(self, member: MemberRow) -> bool:
         """Whether the member's channel roles are copies of the roles of another member."""
         return False
-
-
-class PlainHost(Host):
-    """A host with no clients. It delivers nothing and signs nothing."""
-
-    own_id = "0" * 64
-
-    def publish(self, tx: Transaction, draft: EventRow) -> EventRow:
-        return replace(draft, id=secrets.token_hex(32))

@@ -12,7 +12,7 @@ from interlock.actions.registry import Actions
 from interlock.engine.kernel.cache import Cache, K, V
 from interlock.engine.kernel.catalog import Catalog
 from interlock.engine.kernel.deferred import Deferred
-from interlock.engine.kernel.host import Host, PlainHost
+from interlock.engine.kernel.host import Host
 from interlock.engine.kernel.observers import Observer
 from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
@@ -42,7 +42,7 @@ class Node:
     id: str = field(default_factory=lambda: os.urandom(8).hex())
     caches: dict[object, Cache[Any, Any]] = field(default_factory=dict)
     # Given the id of a community, returns its host.
-    host_of: Callable[[str], Host] = lambda _: PlainHost()
+    host_of: Callable[[str], Host] = lambda _: Host()
     observers: list[Observer] = field(default_factory=list)
 
     @cached_property
@@ -92,7 +92,7 @@ class Work:
 
     def require_fresh_rosters(self) -> None:
         """Make the job run again after the host's rosters have been read, if ours are a copy."""
-        if self.host.abilities.mirrors_rosters:
+        if self.host.mirrors_rosters:
             self.deferred.ask("rosters", self.host.refresh_rosters)
             self.deferred.require()
 

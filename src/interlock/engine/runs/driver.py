@@ -151,7 +151,7 @@ class Driver(LoadedRun):
     async def _needs_fresh_rosters(self, opened: OpenStep) -> bool:
         """A transition may make an outside call, so it must not rest on an old roster."""
         work, step, entity = self.work, self.workflow.all_steps[opened.step], opened.entity
-        if not (entity and step.traits.moves_entity and work.host.abilities.mirrors_rosters):
+        if not (entity and step.traits.moves_entity and work.host.mirrors_rosters):
             return False
         machine = (await work.node.catalog.loadable_machines(work.tx)).get(entity["machine"])
         return machine is not None and any(edge.effect for edge in machine.edges)

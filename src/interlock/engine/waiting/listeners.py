@@ -114,7 +114,7 @@ async def listen(
 
 async def _names_nobody(work: Work, senders: Audience) -> bool:
     """This can change, since a role may yet be given. A host may know a key that we do not."""
-    may_be_unknown = work.host.abilities.mirrors_rosters and senders.keys
+    may_be_unknown = work.host.mirrors_rosters and senders.keys
     return not (may_be_unknown or await naming.members_in(work, senders))
 
 

@@ -14,7 +14,7 @@ from interlock.nostr.tags import as_uuid
 from interlock.server import paging
 from interlock.server.requests.query import whole_number
 from interlock.server.shapes import Json, iso, trace_page
-from interlock.store.approvals import ApprovalRow, approvals_of, tokens_of
+from interlock.store.approvals import APPROVAL_TOKENS, ApprovalRow, approvals_of
 from interlock.store.members import MemberRow
 from interlock.store.run_moments import StepMoment, steps_of
 from interlock.store.runs import RUNS, RunRow, StepRow
@@ -110,7 +110,8 @@ async def _approval(
     work: Work, reader: MemberRow, row: ApprovalRow, trace: list[StepMoment]
 ) -> Json:
     """Each approver has a token of their own, so the reader's is shown if there is one."""
-    tokens = sorted(await tokens_of(work.tx, row.id), key=lambda each: each.member != reader.id)
+    tokens = await APPROVAL_TOKENS.find(work.tx, approval=row.id)
+    tokens.sort(key=lambda each: each.member != reader.id)
     row = await privacy.approval_for(work, reader, row)
     audience, last = row.policy.approvers, row.answers[-1] if row.answers else None
     named = [*audience.keys, *(f"@{label}" for label in audience.labels)]

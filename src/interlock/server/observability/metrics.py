@@ -19,9 +19,9 @@ from prometheus_client import (
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.observers import Observer
 from interlock.errors import Unavailable
-from interlock.store.backlog import Backlog, backlog
 from interlock.store.database import SYSTEM
 from interlock.store.runs import RunRow, StepRow
+from interlock.store.tasks import Backlog, backlog
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 # A scrape counts at most this many overdue tasks, and no task that is not due yet.

@@ -9,7 +9,7 @@ import ssl
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TypeAlias
+from typing import Any, TypeAlias
 from urllib.parse import parse_qsl, unquote, urlsplit
 from weakref import WeakKeyDictionary
 
@@ -19,7 +19,7 @@ from interlock.store.driver import BadDatabase, StoreUnavailable
 from interlock.store.postgres.tls import Tls
 
 # Quoted, because only asyncpg's type stubs make the class generic.
-Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
+Connection: TypeAlias = "asyncpg.Connection[Any]"
 
 APPLICATION = "interlock"
 CONNECT_SECONDS = 5.0

@@ -93,15 +93,13 @@ class _Session:
         self._locked_at: int | None = None
 
     async def fetch(self, sql: str, args: Sequence[Any] = ()) -> Sequence[Record]:
-        [checked] = self._checked(sql, [args])
-        return await self.link.ask(self.link.connection.fetch, _numbered(sql), *checked)
+        return await self.link.ask(lambda db: db.fetch(_numbered(sql), *portable(sql, [args])[0]))
 
     # PostgreSQL cannot hold garbled text.
     fetch_as_found = fetch
 
     async def fetch_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Record]:
-        checked = self._checked(sql, rows)
-        return await self.link.ask(self.link.connection.fetchmany, _numbered(sql), checked)
+        return await self.link.ask(lambda db: db.fetchmany(_numbered(sql), portable(sql, rows)))
 
     async def stream(self, sql: str) -> AsyncIterator[Sequence[Record]]:
         cursor = f"stream_{os.urandom(8).hex()}"
@@ -110,8 +108,7 @@ class _Session:
             yield records
 
     async def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
-        checked = self._checked(sql, rows)
-        await self.link.ask(self.link.connection.executemany, _numbered(sql), checked)
+        await self.link.ask(lambda db: db.executemany(_numbered(sql), portable(sql, rows)))
 
     async def execute_script(self, sql: str) -> None:
         await self.link.execute(sql)
@@ -131,13 +128,6 @@ class _Session:
     async def now(self) -> int:
         known = self._locked_at or self._clock.estimate()
         return known or self._clock.set((await self.fetch(f"SELECT {_NOW}"))[0][0])
-
-    def _checked(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
-        try:
-            return portable(sql, rows)
-        except InterlockError as error:
-            self.link.mark_failed(error)
-            raise
 
 
 class PostgresDriver:
@@ -215,7 +205,7 @@ class PostgresDriver:
         async with aclosing(link):
             with suppress(InterlockError, *FAULTS):
                 await link.begin(_WRITE)
-                await link.ask(link.connection.fetch, _numbered(_END_SILENT_HOLDER), *arguments)
+                await link.ask(lambda db: db.fetch(_numbered(_END_SILENT_HOLDER), *arguments))
 
     async def _has_committed(self, lost: _Session) -> bool:
         deadline = time.monotonic() + OUTCOME_SECONDS

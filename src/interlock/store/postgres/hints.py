@@ -48,11 +48,14 @@ class Hints:
     async def _send_all(self) -> None:
         while self._unsent:
             await asyncio.sleep(GATHER_SECONDS)
-            payloads = [f"{self._sender} {topic}" for topic in self._unsent]
-            self._unsent.clear()
             with suppress(InterlockError, *FAULTS):
-                async with self._pool.connection() as idle, aclosing(Link(idle)) as link:
-                    await link.ask(link.connection.execute, _NOTIFY, _CHANNEL, payloads)
+                await self._send_unsent()
+
+    async def _send_unsent(self) -> None:
+        payloads = [f"{self._sender} {topic}" for topic in self._unsent]
+        self._unsent.clear()
+        async with self._pool.connection() as connection, aclosing(Link(connection)) as link:
+            await link.ask(lambda db: db.execute(_NOTIFY, _CHANNEL, payloads))
 
     async def _keep_listening(self) -> None:
         while True:

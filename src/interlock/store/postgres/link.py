@@ -8,7 +8,7 @@ Time is counted in timer ticks, so that a node which was paused does not time ou
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from interlock.errors import TooLarge
 from interlock.store.driver import Locked, RolledBack, StoreUnavailable, cannot_write
@@ -50,8 +50,8 @@ def milliseconds(ticks: int) -> int:
 
 class Link:
     def __init__(self, connection: Connection) -> None:
-        self.connection = connection
-        self.timeout_ticks = BEGIN_TICKS
+        self._connection = connection
+        self._timeout_ticks = BEGIN_TICKS
         self._failure: Exception | None = None
         self._waiting = False
         self._ticks = 0
@@ -67,18 +67,19 @@ class Link:
             f" SET LOCAL statement_timeout = {milliseconds(STATEMENT_TICKS)};"
             f" SET LOCAL enable_seqscan = off; SET LOCAL jit = off; {then}"
         )
-        self.timeout_ticks = STATEMENT_TICKS + _SPARE_TICKS
+        self._timeout_ticks = STATEMENT_TICKS + _SPARE_TICKS
 
     async def allow_long_statements(self) -> None:
         await self.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
-        self.timeout_ticks = MIGRATION_TICKS
+        self._timeout_ticks = MIGRATION_TICKS
 
     async def execute(self, sql: str) -> None:
-        await self.ask(self.connection.execute, sql)
+        await self.ask(lambda db: db.execute(sql))
 
-    async def ask(self, method: Callable[..., Awaitable[T]], *args: Any) -> T:
+    async def ask(self, call: Callable[[Connection], Awaitable[T]]) -> T:
+        """Once a call has raised any error, every later one raises it too."""
         await self.raise_if_failed()
-        return await self._ask(method, *args)
+        return await self._ask(call)
 
     async def raise_if_failed(self) -> None:
         if self._heartbeat is not None:
@@ -86,40 +87,37 @@ class Link:
         if self._failure is not None:
             raise self._failure
 
-    def mark_failed(self, error: Exception) -> None:
-        self._failure = error
-
     async def aclose(self) -> None:
         """Roll back whatever has not been committed."""
         try:
             if self._heartbeat is not None:
                 await self._heartbeat
-            if not self.connection.is_closed() and self.connection.is_in_transaction():
-                self.timeout_ticks = BEGIN_TICKS
+            if not self._connection.is_closed() and self._connection.is_in_transaction():
+                self._timeout_ticks = BEGIN_TICKS
                 with suppress(StoreUnavailable, *FAULTS):
-                    await self._ask(self.connection.execute, "ROLLBACK")
+                    await self._ask(lambda db: db.execute("ROLLBACK"))
         finally:
             self._timer.cancel()
 
-    async def _ask(self, method: Callable[..., Awaitable[T]], *args: Any) -> T:
+    async def _ask(self, call: Callable[[Connection], Awaitable[T]]) -> T:
         self._waiting, self._ticks = True, 0
         try:
-            return await method(*args)
+            return await call(self._connection)
         except Exception as error:
             self._failure = self._classified(error)
             if self._failure is error:
                 raise
             raise self._failure from error
         except BaseException:
-            self.connection.terminate()
+            self._connection.terminate()
             raise
         finally:
             self._waiting, self._ticks = False, 0
 
     def _classified(self, error: Exception) -> Exception:
         state = str(getattr(error, "sqlstate", ""))
-        if state.startswith(_LOST) or isinstance(error, OSError) or self.connection.is_closed():
-            self.connection.terminate()
+        if state.startswith(_LOST) or isinstance(error, OSError) or self._connection.is_closed():
+            self._connection.terminate()
             return LinkLost("nothing was saved: the connection to the database was lost; try again")
         if state in _CONFLICTS:
             return RolledBack(f"nothing was saved: {_first_line(error)}; try again")
@@ -128,7 +126,7 @@ class Link:
         fault = _WRITE_FAULTS.get(state) or _WRITE_FAULTS.get(state[:2])
         if fault or state.startswith(_TEMPORARY):
             # After a failover, a new connection may reach the new primary.
-            self.connection.terminate()
+            self._connection.terminate()
             if fault:
                 return cannot_write(f"{fault} ({_first_line(error)})")
             return StoreUnavailable(f"nothing was saved: {_first_line(error)}; try again")
@@ -140,8 +138,8 @@ class Link:
         self._ticks += 1
         self._timer = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
         if self._waiting:
-            if self._ticks > self.timeout_ticks:
-                self.connection.terminate()
+            if self._ticks > self._timeout_ticks:
+                self._connection.terminate()
         elif self._ticks > 1 and self._failure is None and self._heartbeat is None:
             self._heartbeat = asyncio.create_task(self._beat())
 
@@ -149,7 +147,7 @@ class Link:
         try:
             # A failure is kept for the next statement to raise.
             with suppress(StoreUnavailable, *FAULTS):
-                await self._ask(self.connection.execute, "SELECT 1")
+                await self._ask(lambda db: db.execute("SELECT 1"))
         finally:
             self._heartbeat = None
 

@@ -7,29 +7,21 @@ from pathlib import Path
 
 from interlock.store.driver import BadDatabase
 
-# libpq's options, and the environment variables that can replace them.
-_VARIABLES = {
-    "sslmode": "PGSSLMODE",
-    "sslrootcert": "PGSSLROOTCERT",
-    "sslcert": "PGSSLCERT",
-    "sslkey": "PGSSLKEY",
-    "sslcrl": "PGSSLCRL",
-    "ssl_min_protocol_version": "PGSSLMINPROTOCOLVERSION",
-    "ssl_max_protocol_version": "PGSSLMAXPROTOCOLVERSION",
-}
-# The options that name files, and those files' usual names in `~/.postgresql`.
+# libpq's options that name files, and those files' usual names in `~/.postgresql`.
 _FILES = {
     "sslrootcert": "root.crt",
     "sslcert": "postgresql.crt",
     "sslkey": "postgresql.key",
     "sslcrl": "root.crl",
 }
+# Each can also be set by an environment variable: PG, then its name in capitals without "_".
+_OPTIONS = ("sslmode", *_FILES, "ssl_min_protocol_version", "ssl_max_protocol_version")
 _VERIFIABLE_MODES = ("allow", "prefer", "require", "verify-ca", "verify-full")
 
 
 class Tls:
     def __init__(self, url_options: Mapping[str, str]) -> None:
-        inherited = {name: os.environ.get(variable, "") for name, variable in _VARIABLES.items()}
+        inherited = {name: os.getenv(f"PG{name.upper().replace('_', '')}", "") for name in _OPTIONS}
         self._options = inherited | dict(url_options)
         if url_options.get("sslrootcert") == "system" and self._options["sslmode"] == "disable":
             raise _invalid("sslrootcert=system asks for TLS, and sslmode=disable forbids it")
