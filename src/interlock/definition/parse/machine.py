@@ -1,4 +1,4 @@
-"""Parses a machine file. `core.machine_checks` judges whether its graph makes sense."""
+"""Parses a machine file. `core.machine.checks` judges whether its graph makes sense."""
 
 import re
 from collections.abc import Iterator
