@@ -24,6 +24,12 @@ async def test_the_root_describes_the_relay_or_sends_browsers_to_the_console(sit
         assert (reply.status, reply.headers["Location"]) == (302, "/console/")
 
 
+async def test_a_browser_is_sent_to_the_console_by_an_address_that_holds_behind_a_proxy(site):
+    headers = {"Accept": "text/html"}
+    async with site.session.get(site.url, headers=headers, allow_redirects=False) as reply:
+        assert (reply.status, reply.headers["Location"]) == (302, "console/")
+
+
 async def test_nothing_is_taken_or_given_before_auth(site, ann):
     socket, _ = await ann.knock()
     event = ann.sign(9, ("h", site.general), content="hi")

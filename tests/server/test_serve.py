@@ -119,3 +119,11 @@ def test_a_signal_ends_the_wait_for_a_silent_database(tmp_path):
 def test_a_lock_file_that_cannot_be_used_stops_the_start_with_its_cause(tmp_path):
     (tmp_path / "interlock.db.lock").mkdir()
     assert refusal_of(tmp_path) == "bad_data_folder"
+
+
+def test_a_server_that_stops_leaves_the_server_json_of_another_server(tmp_path):
+    other = '{"url": "http://127.0.0.1:1", "token": "other", "pid": 1}'
+    with LiveServer(tmp_path) as server:
+        (server.data / "server.json").write_text(other)
+        assert server.stop() == 0
+        assert (server.data / "server.json").read_text() == other

@@ -26,7 +26,7 @@ class Service:
         self.shared_reads = SharedReads(engine)
         # The community of each token, by the token's hash.
         self.token_communities = Recent[str]()
-        # The results of `identity.authenticate_headers`.
+        # Whether the URL and headers of a recent webhook were enough to authenticate it.
         self.webhook_credentials = Recent[bool]()
         # None for a server that has no data folder.
         self.local_token: LocalToken | None = None

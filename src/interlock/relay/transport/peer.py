@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections import deque
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import msgspec
@@ -122,14 +121,14 @@ class Peer:
         await self._sender
 
     async def _send_all(self) -> None:
-        with suppress(ConnectionError, TimeoutError):
+        try:
             while self._unsent or not self.is_ending:
                 await self._send_next()
             async with asyncio.timeout(self._limits.relay_send_seconds):
                 await self._socket.close(code=self._close_code)
-            self._is_idle.set()
-            return
-        self.drop()
+        except (ConnectionError, TimeoutError):
+            self.drop()
+        self._is_idle.set()
 
     async def _send_next(self) -> None:
         if not self._unsent:

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from interlock.core.signatures import Signature
 from interlock.definition.jsontext import repair_text
 from interlock.engine.intake.decisions import Declined, Refused
+from interlock.engine.kernel.digests import digest_of
+from interlock.engine.kernel.jobs import Job
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import resume, senders, webhook
 from interlock.engine.triggers.bodies import Content, read_content, require_size, size_limit
@@ -19,7 +21,6 @@ from interlock.server import shapes
 from interlock.server.requests import tenancy
 from interlock.server.requests.answers import Answer, problem, refusal
 from interlock.server.requests.bodies import read_body
-from interlock.server.requests.identity import authenticate_headers
 from interlock.server.requests.routing import Payload, Routes
 from interlock.server.service import Service
 
@@ -49,12 +50,11 @@ async def receive(service: Service, request: web.Request) -> shapes.HookReceipt 
 
 async def _trigger(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
     workflow = as_uuid(request.match_info["workflow"], "the workflow's id")
-    community = (await tenancy.addressed_community(service, request)).id
     headers, secret = _headers(request), request.query.get("secret")
     credentials = [headers.get(name) for name in senders.CREDENTIAL_HEADERS]
     check = partial(senders.is_proved_by_head, workflow_id=workflow, headers=headers, secret=secret)
     try:
-        await authenticate_headers(service, request, community, credentials, check)
+        community = await _authenticate_headers(service, request, check, credentials)
         body = await _webhook_body(service, request, community, workflow, headers)
     except Unauthenticated:
         # The larger limit is only for a body that is signed.
@@ -82,14 +82,13 @@ async def _trigger(service: Service, request: web.Request) -> shapes.HookReceipt
     status=202,
 )
 async def resume_run(service: Service, request: web.Request) -> shapes.HookReceipt:
-    community = (await tenancy.addressed_community(service, request)).id
     run_id, token = request.match_info["run"], request.match_info["token"]
 
     async def check(work: Work) -> bool:
         await resume.authenticate(work, run_id, token)
         return True
 
-    await authenticate_headers(service, request, community, (), check)
+    community = await _authenticate_headers(service, request, check, [])
     headers, body = _headers(request), await _plain_body(service, request)
     run = await service.engine.write(
         community, lambda work: resume.receive(work, run_id, token, headers, body), shed=True
@@ -97,6 +96,29 @@ async def resume_run(service: Service, request: web.Request) -> shapes.HookRecei
     if isinstance(run, Refused):
         raise run.error
     return shapes.HookReceipt(run.id, run.workflow, run.status)
+
+
+async def _authenticate_headers(
+    service: Service, request: web.Request, check: Job[bool], credentials: list[str | None]
+) -> str:
+    """Check a webhook's URL and headers before its body is read, and return its community.
+
+    If they authenticate it, the request moves to that community's budget. `check` raises for a
+    wrong secret, and returns False for a webhook whose bodies are signed. The result is cached, so
+    the job that handles the request must authenticate it again.
+    """
+    community = (await tenancy.addressed_community(service, request)).id
+    address = (community, *request.match_info.values())
+    proof = digest_of(ascii((address, request.rel_url.raw_query_string, credentials)))
+    is_authentic = service.webhook_credentials.get(proof)
+    if is_authentic is None:
+        is_authentic = service.webhook_credentials.get(address)
+    if is_authentic is None:
+        is_authentic = await service.engine.read(community, check)
+        service.webhook_credentials.put(proof if is_authentic else address, is_authentic)
+    if is_authentic:
+        service.budgets.enter(request, community)
+    return community
 
 
 def _headers(request: web.Request) -> dict[str, str]:
@@ -119,20 +141,16 @@ async def _webhook_body(
     if (not is_small or "content-encoding" in headers) and (
         signing := await service.engine.read(community, lambda w: senders.signing(w, workflow))
     ):
-        return await _signed_body(service, request, community, headers, *signing)
+        return await _signed_body(service, request, community, *signing)
     return await _plain_body(service, request)
 
 
 async def _signed_body(
-    service: Service,
-    request: web.Request,
-    community: str,
-    headers: dict[str, str],
-    scheme: str,
-    keys: list[str],
+    service: Service, request: web.Request, community: str, scheme: str, keys: list[str]
 ) -> bytes | Content:
     """A signed body may be large. It is verified and parsed here, so that it delays no write."""
-    limits, signature = service.engine.node.limits, Signature(scheme, keys, headers)
+    limits, headers = service.engine.node.limits, _headers(request)
+    signature = Signature(scheme, keys, headers)
     try:
         body = await read_body(request, *size_limit(limits, is_signed=True), signature.add)
     except (TooLarge, Invalid) as error:

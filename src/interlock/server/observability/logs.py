@@ -3,7 +3,8 @@
 import json
 import logging
 import re
-from datetime import UTC, datetime
+
+from interlock.definition.instants import iso_instant
 
 # The fields that a record may carry in `extra`.
 FIELDS = ("community", "workflow", "run", "step", "task", "trigger", "action", "code")
@@ -48,13 +49,12 @@ def configure(format: str, level: str) -> None:
 
 
 def _entry(record: logging.LogRecord) -> dict[str, str]:
-    time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
     # A traceback that had to be cleared of secrets comes as the message's further lines.
     message, _, trace = record.getMessage().partition("\n")
     if record.exc_info:
         trace += "\n" + logging.Formatter().formatException(record.exc_info)
     entry = {
-        "time": time.replace("+00:00", "Z"),
+        "time": iso_instant(int(record.created * 1000), "milliseconds"),
         "level": record.levelname.lower(),
         "logger": record.name,
         "message": _scrubbed(message),

@@ -1,6 +1,6 @@
 """Finds out which member a request claims to be from. Every job checks that claim again."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -41,32 +41,6 @@ async def replace_if_local(service: Service, request: web.Request) -> None:
     token, local = bearer_token(request), service.local_token
     if token and local and local.matches(token):
         await local.renew_if_revoked()
-
-
-async def authenticate_headers(
-    service: Service,
-    request: web.Request,
-    community: str,
-    credentials: Sequence[str | None],
-    check: Callable[[Work], Awaitable[bool]],
-) -> bool:
-    """Whether a webhook's URL and headers authenticate it, before its body is read.
-
-    If they do, the request moves to its community's budget. `check` raises for a wrong secret, and
-    returns False for a webhook whose bodies are signed. The result is cached, so the job that
-    handles the request must authenticate it again.
-    """
-    address = (community, *request.match_info.values())
-    proof = digest_of(ascii((address, request.rel_url.raw_query_string, credentials)))
-    is_authentic = service.webhook_credentials.get(proof)
-    if is_authentic is None:
-        is_authentic = service.webhook_credentials.get(address)
-    if is_authentic is None:
-        is_authentic = await service.engine.read(community, check)
-        service.webhook_credentials.put(proof if is_authentic else address, is_authentic)
-    if is_authentic:
-        service.budgets.enter(request, community)
-    return is_authentic
 
 
 async def identify(
