@@ -4,8 +4,7 @@ import pytest
 
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
-from interlock.definition.template import JsonTemplate, Template
-from interlock.definition.template.errors import MissingValue
+from interlock.definition.template import JsonTemplate, MissingValue, Template
 from interlock.definition.template.places import Place
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from interlock.definition.jsontext import compact_json
-from interlock.definition.template import encoded_forms
+from interlock.definition.template.places import encoded_forms
 
 REDACTED = "redacted"
 

@@ -25,7 +25,7 @@ class Root(NamedTuple):
     why_unavailable: tuple[str, str] | None = None
 
 
-_TEXT, _NUMBER, _BOOLEAN = ValueType.TEXT, ValueType.NUMBER, ValueType.BOOLEAN
+TEXT, NUMBER, BOOLEAN, LIST = ValueType.TEXT, ValueType.NUMBER, ValueType.BOOLEAN, ValueType.LIST
 _OF_REQUEST = Root(is_received=True, is_known_before_run=True)
 _OUTSIDE_LOOP = "this is outside any loop", 'give the step a "for_each"'
 
@@ -35,10 +35,10 @@ ROOTS = {
     "payload": _OF_REQUEST,
     "headers": _OF_REQUEST,
     "inputs": _OF_REQUEST,
-    "workflow": Root(is_known_before_run=True, fields={"id": _TEXT, "name": _TEXT}),
+    "workflow": Root(is_known_before_run=True, fields={"id": TEXT, "name": TEXT}),
     "entity": Root(
         is_known_before_run=True,
-        fields={"machine": _TEXT, "id": _TEXT, "state": _TEXT, "seq": _NUMBER},
+        fields={"machine": TEXT, "id": TEXT, "state": TEXT, "seq": NUMBER},
         why_unavailable=("there is no entity here", 'add "entity: {machine: ..., id: ...}"'),
     ),
     "steps": Root(is_received=True),
@@ -46,10 +46,10 @@ ROOTS = {
     "index": Root(why_unavailable=_OUTSIDE_LOOP),
     "vars": Root(is_received=True),
     "error": Root(
-        fields={"step": _TEXT, "code": _TEXT, "message": _TEXT, "maybe_happened": _BOOLEAN},
+        fields={"step": TEXT, "code": TEXT, "message": TEXT, "maybe_happened": BOOLEAN},
         why_unavailable=("nothing has failed here", 'move the step under "on_failure"'),
     ),
-    "run": Root(fields={"id": _TEXT, "resume_url": _TEXT}),
+    "run": Root(fields={"id": TEXT, "resume_url": TEXT}),
     "event": Root(
         is_received=True,
         why_unavailable=(

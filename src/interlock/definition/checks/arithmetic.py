@@ -7,9 +7,9 @@ from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import quoted
 from interlock.definition.expression import Expression, ExpressionError, nodes
 from interlock.definition.expression.lexer import tokenize
-from interlock.definition.names.inference import BOOLEAN, NUMBER, TEXT, is_hyphenated_name
+from interlock.definition.names.inference import is_hyphenated_name
 from interlock.definition.names.model import Symbol
-from interlock.definition.roots import ROOTS
+from interlock.definition.roots import BOOLEAN, NUMBER, ROOTS, TEXT
 from interlock.definition.sites import ExpressionSite
 
 _ROUNDINGS = ("floor", "ceil", "round")

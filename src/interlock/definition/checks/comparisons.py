@@ -10,7 +10,8 @@ from interlock.definition.emoji import to_glyph
 from interlock.definition.expression import as_text, nodes
 from interlock.definition.expression.comparison import equal_values, number_value
 from interlock.definition.expression.quantities import Quantity, quantity_of
-from interlock.definition.names.inference import BOOLEAN, LIST, NUMBER, TEXT, is_literal
+from interlock.definition.names.inference import is_literal
+from interlock.definition.roots import BOOLEAN, LIST, NUMBER, TEXT
 from interlock.definition.sites import ExpressionSite
 
 _CODE = "text-comparison"
@@ -99,7 +100,7 @@ class _Comparison:
         if not own or not others or own == others:
             return None
         # An input that was not given is null, which equals "".
-        if self._symbol.path[0] == "inputs" and _text_of(other) == "":
+        if self._symbol.path[0] == "inputs" and nodes.quoted_text(other) == "":
             return None
         if others == LIST:
             hint = _ONE_OF_SEVERAL
@@ -117,14 +118,14 @@ class _Comparison:
 
     def _date_for_seconds(self) -> Finding | None:
         is_timestamp = self._symbol.path == ("trigger", "timestamp")
-        if is_timestamp and quantity_of(_text_of(self._other)) is Quantity.DATE:
+        if is_timestamp and quantity_of(nodes.quoted_text(self._other)) is Quantity.DATE:
             hint = 'write the date in seconds too, such as "1798761600" for 2027-01-01'
             return self._finding("is in Unix seconds, and is no date", hint)
         return None
 
     def _impossible_text(self) -> Finding | None:
         """Report a member's name where a key is held, or an emoji's name where a glyph is."""
-        match self._symbol.path, _text_of(self._other):
+        match self._symbol.path, nodes.quoted_text(self._other):
             case ("trigger" | "event" as root, "author"), str(text):
                 if not _MAY_BE_A_KEY.fullmatch(text):
                     problem = "is a key of 64 hex digits, so it never equals this"
@@ -167,7 +168,3 @@ class _Comparison:
             problem = "is compared with the whole list, not with each item"
             return self._finding(problem, _ONE_OF_SEVERAL, is_error=False)
         return None
-
-
-def _text_of(node: nodes.Node) -> str | None:
-    return node.value if isinstance(node, nodes.Constant) and isinstance(node.value, str) else None

@@ -3,8 +3,9 @@
 from interlock.definition.diagnostics import Findings
 from interlock.definition.expression import nodes
 from interlock.definition.expression.comparison import equal_values
-from interlock.definition.names.inference import BOOLEAN, is_literal
+from interlock.definition.names.inference import is_literal
 from interlock.definition.names.model import Use
+from interlock.definition.roots import BOOLEAN
 from interlock.definition.sites import ExpressionSite
 
 _CODE = "not-a-condition"

@@ -6,7 +6,7 @@ from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import quoted
 from interlock.definition.expression import nodes
 from interlock.definition.expression.functions import FUNCTIONS, SEARCHES
-from interlock.definition.names.inference import LIST, TEXT
+from interlock.definition.roots import LIST, TEXT
 from interlock.definition.sites import ExpressionSite
 
 _CODE = "text-comparison"

@@ -15,7 +15,8 @@ from interlock.definition.control import UNSUCCESSFUL
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Scalar, quoted
 from interlock.definition.expression import Expression, ExpressionError
-from interlock.definition.names.inference import LIST, type_of
+from interlock.definition.names.inference import type_of
+from interlock.definition.roots import LIST
 from interlock.definition.scope import MISSING, Scope, canonical_path
 from interlock.definition.sites import StepSite
 from interlock.definition.workflow import LOOP_NAMES, Path, Step, reads_any

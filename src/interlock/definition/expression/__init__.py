@@ -1,26 +1,44 @@
 """Conditions and computed values: evalexpr's language, with dotted names and more functions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 from types import MappingProxyType
 from typing import Any
 
 from interlock.definition.expression import effort
 from interlock.definition.expression.compiler import Compiled, compile_node
 from interlock.definition.expression.errors import BadOperand, ExpressionError
-from interlock.definition.expression.explain import explain
 from interlock.definition.expression.functions import ADDED_FUNCTIONS
-from interlock.definition.expression.nodes import Call, Name, Node, Tuple, walk
-from interlock.definition.expression.parser import parse
-from interlock.definition.expression.values import a_type, to_json
+from interlock.definition.expression.nodes import (
+    Binary,
+    Call,
+    Name,
+    Node,
+    Tuple,
+    names_in,
+    operands,
+    walk,
+)
+from interlock.definition.expression.parser import Parser
+from interlock.definition.expression.values import a_type, preview, to_json
 from interlock.definition.scope import MISSING, Scope
+from interlock.definition.text import shorten
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 __all__ = ["Expression", "ExpressionError", "walk"]
 
 Variables = Mapping[str, Any] | Scope
+_Evaluate = Callable[[Node], Any]
 
 _NO_VARIABLES: Mapping[str, Any] = MappingProxyType({})
+
+
+_MOST_PARTS = 3
+_MOST_NAMES = 4
+_LONGEST_QUOTE = 160
+_LONGEST_ANSWER = 600
 
 
 class Expression:
@@ -33,7 +51,7 @@ class Expression:
             raise ExpressionError(f"An expression is text, not {a_type(source)}")
         self.source = source
         try:
-            self.tree: Node = parse(source, limits)
+            self.tree: Node = Parser(source, limits).parse()
             self.nodes = tuple(walk(self.tree))
             self.names = tuple(node for node in self.nodes if isinstance(node, Name))
             self.reads = frozenset(name.path for name in self.names)
@@ -56,7 +74,7 @@ class Expression:
         for node in self.nodes:
             match node:
                 case Call("exists", subject) | Call("default", Tuple((subject, _))):
-                    guarded.update(each.path for each in walk(subject) if isinstance(each, Name))
+                    guarded.update(name.path for name in names_in(subject))
         return guarded
 
     def evaluate(self, variables: Variables = _NO_VARIABLES) -> Any:
@@ -88,9 +106,25 @@ class Expression:
             self._evaluate(self._run, watched)
         return list(dict.fromkeys(watched.absent))
 
-    def explain(self, scope: Variables) -> str:
+    def explain(self, scope: Variables, part: Node | None = None) -> str:
         """One short line on which part decided the outcome, and on what values. Never raises."""
-        return explain(self.source, self.tree, lambda node: self.evaluate_node(node, scope))
+        tree, evaluate = part or self.tree, partial(self.evaluate_node, variables=scope)
+        try:
+            value = evaluate(tree)
+            false_parts = _false_parts(tree, evaluate) if value is False else ()
+            parts = list(islice(false_parts, _MOST_PARTS + 1))
+        except ExpressionError as error:
+            return shorten(f"{self._quote(error)} failed: {error.message}", _LONGEST_ANSWER)
+        lines = [
+            f"{self._quote(each)} was {preview(value)}{_values(each, evaluate)}"
+            for each in parts[:_MOST_PARTS] or [tree]
+        ]
+        more = "; and more" if parts[_MOST_PARTS:] else ""
+        return shorten("; ".join(lines) + more, _LONGEST_ANSWER)
+
+    def _quote(self, part: Node | ExpressionError) -> str:
+        text = self.source[part.start : part.end]
+        return shorten(text.replace("\n", " ").strip(), _LONGEST_QUOTE) or "()"
 
     def _evaluate(self, run: Compiled, variables: Variables) -> Any:
         effort.begin()
@@ -135,3 +169,38 @@ class _PlainScope(Scope):
             if value is not MISSING:
                 return value
         return super().lookup(path)
+
+
+def _false_parts(tree: Node, evaluate: _Evaluate) -> Iterator[Node]:
+    """The parts that make a tree false: the first false side of `&&`, and all sides of `||`."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Binary) and node.operator == "||":
+            pending += (node.right, node.left)
+        elif isinstance(node, Binary) and node.operator == "&&":
+            pending.append(next(side for side in operands(node, "&&") if not evaluate(side)))
+        else:
+            yield node
+
+
+def _values(part: Node, evaluate: _Evaluate) -> str:
+    if isinstance(part, Name):
+        return ""
+    names = dict.fromkeys(names_in(part))
+    facts = [
+        f"{'.'.join(name.path)} is {_shown(name, evaluate)}" for name in islice(names, _MOST_NAMES)
+    ]
+    return f": {', '.join(facts)}" if facts else ""
+
+
+def _shown(name: Name, evaluate: _Evaluate) -> str:
+    if name.path[0] == "secrets" or name.path in (("run",), ("run", "resume_url")):
+        return "hidden"
+    try:
+        value = evaluate(name)
+        return "empty" if value is None else preview(value)
+    except ExpressionError:
+        return "not set"
+    except (ValueError, TypeError, RecursionError):
+        return "not JSON"

@@ -19,7 +19,7 @@ from interlock.definition.expression.nodes import (
     Sequence,
     Tuple,
     Unary,
-    walk,
+    names_in,
 )
 from interlock.definition.expression.operators import (
     BINARY,
@@ -47,7 +47,7 @@ def asks_if_null(node: Node) -> bool:
 
 def refuses_amounts(*sides: Node) -> bool:
     """Whether an ordering has a dotted name. Buzz's flat names keep the order that Buzz gives."""
-    return any(isinstance(n, Name) and len(n.path) > 1 for side in sides for n in walk(side))
+    return any(len(name.path) > 1 for side in sides for name in names_in(side))
 
 
 def compile_node(node: Node, guarded: bool = False) -> Compiled:
@@ -74,9 +74,6 @@ def compile_node(node: Node, guarded: bool = False) -> Compiled:
 
 
 def _tuple(items: list[Compiled]) -> Compiled:
-    if len(items) == 2:
-        first, second = items
-        return lambda scope: (first(scope), second(scope))
     return lambda scope: tuple([item(scope) for item in items])
 
 

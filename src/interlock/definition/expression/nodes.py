@@ -100,3 +100,8 @@ def operands(tree: Node, *operators: str) -> Iterator[Node]:
                 pending.append(operand)
             case part:
                 yield part
+
+
+def quoted_text(node: Node) -> str | None:
+    """The value of a node that is literal text."""
+    return node.value if isinstance(node, Constant) and isinstance(node.value, str) else None

@@ -1,9 +1,8 @@
-"""Parses tokens to a tree. Only nesting recurses, and a chain of operators is read in a loop."""
+"""Parses tokens to a tree. A chain of operators is read in a loop, so it may be of any length."""
 
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from interlock.definition.expression.errors import ExpressionError
 from interlock.definition.expression.functions import FUNCTION_NAMES
@@ -52,35 +51,19 @@ _INSTEAD = {
 }
 
 
-class _Operand(NamedTuple):
-    """A node, and its extent with any parentheses around it."""
-
-    node: Node
-    start: int
-    end: int
-
-
-def parse(source: str, limits: Limits) -> Node:
-    """The tree of `source`, or `ExpressionError` at the first thing wrong."""
-    if len(source) > limits.expression_length:
-        raise ExpressionError(
-            f"The expression is longer than {limits.expression_length} characters "
-            "(limit expression_length)",
-            limits.expression_length,
-            len(source),
-        )
-    return _Parser(source, limits.expression_nesting).whole()
-
-
-class _Parser:
-    def __init__(self, source: str, deepest: int) -> None:
+class Parser:
+    def __init__(self, source: str, limits: Limits) -> None:
+        if len(source) > (most := limits.expression_length):
+            message = f"The expression is longer than {most} characters (limit expression_length)"
+            raise ExpressionError(message, most, len(source))
         self._source = source
         self._tokens = tokenize(source)
         self._at = 0
         self._depth = 0
-        self._deepest = deepest
+        self._deepest = limits.expression_nesting
 
-    def whole(self) -> Node:
+    def parse(self) -> Node:
+        """The tree of the source. Raises ExpressionError at the first mistake."""
         tree = self._sequence()
         if self._next.kind != "end":
             raise self._unexpected("an operator")
@@ -131,26 +114,19 @@ class _Parser:
             items.append(self._chain())
         return Tuple(tuple(items), start=start, end=self._end) if items[1:] else items[0]
 
-    def _chain(self) -> Node:
+    def _chain(self, above: int = 0) -> Node:
+        """Operands joined by operators of a higher precedence than `above`, from left to right."""
         start = self._next.start
-        if self._next.kind == "end" or self._symbol in (")", ",", ";"):
+        if not above and (self._next.kind == "end" or self._symbol in (")", ",", ";")):
             return Constant(None, "empty", start=start, end=start)
-        operands = [_Operand(self._unary(), start, self._end)]
-        operators: list[str] = []
-        while True:
-            precedence = _PRECEDENCE.get(self._symbol, 0)
-            while operators and _PRECEDENCE[operators[-1]] >= precedence:
-                right, left = operands.pop(), operands.pop()
-                symbol, sides = operators.pop(), (left.node, right.node)
-                if symbol in COMPARISONS:
-                    sides = (self._exact(left.node), self._exact(right.node))
-                node = Binary(symbol, *sides, start=left.start, end=right.end)
-                operands.append(_Operand(node, left.start, right.end))
-            if not precedence:
-                return operands[0].node
-            operators.append(self._take().value)
-            start = self._next.start
-            operands.append(_Operand(self._unary(), start, self._end))
+        left = self._unary()
+        while (precedence := _PRECEDENCE.get(self._symbol, 0)) > above:
+            symbol = self._take().value
+            right = self._chain(precedence)
+            if symbol in COMPARISONS:
+                left, right = self._exact(left), self._exact(right)
+            left = Binary(symbol, left, right, start=start, end=self._end)
+        return left
 
     def _unary(self) -> Node:
         if self._symbol in ("-", "!"):

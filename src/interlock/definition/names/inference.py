@@ -3,9 +3,7 @@
 from interlock.definition.expression import nodes
 from interlock.definition.expression.functions import FUNCTIONS
 from interlock.definition.names.model import Names
-from interlock.definition.roots import ValueType
-
-TEXT, NUMBER, BOOLEAN, LIST = ValueType.TEXT, ValueType.NUMBER, ValueType.BOOLEAN, ValueType.LIST
+from interlock.definition.roots import BOOLEAN, LIST, NUMBER, TEXT, ValueType
 
 _OF_LITERALS: dict[type, ValueType] = {str: TEXT, bool: BOOLEAN, int: NUMBER, float: NUMBER}
 # The rules ask for the type of every partial sum, so only its last terms are looked at.

@@ -7,8 +7,8 @@ from typing import Any
 from interlock.definition.jsontext import display_json, parse_json
 from interlock.definition.scope import MISSING
 from interlock.definition.suggest import did_you_mean, look_alike
-from interlock.definition.template.errors import TemplateError
 from interlock.definition.text import first_characters
+from interlock.errors import Invalid
 
 # Takes a JSON value or MISSING, and gives one.
 Filter = Callable[[Any], Any]
@@ -38,23 +38,21 @@ def as_text(value: Any) -> str:
 
 
 def parse_filter(text: str, *, on_secret: bool) -> Filter:
-    """The filter that `text` names, or a `TemplateError` that says how to write it."""
+    """The filter that `text` names. Raises Invalid, saying how to write it."""
     if found := _DEFAULT.fullmatch(text):
         return _or_else(re.sub(r"""\\(["'\\])""", r"\1", found[1][1:-1]))
     if found := _DEFAULT_VALUE.fullmatch(text):
         return _or_else(parse_json(found[1]))
     if found := _TRUNCATE.fullmatch(text):
         if on_secret:
-            raise TemplateError(
-                "A secret cannot be truncated: a part could not be kept from traces"
-            )
+            raise Invalid("A secret cannot be truncated: a part could not be kept from traces")
         length = int(found[1])
         return _if_present(lambda value: first_characters(as_text(value), length))
     if text in ("npub", "truncate_pubkey"):
         return _if_present(lambda value: npub(as_text(value)))
     if text == "json":
         return _if_present(display_json)
-    raise TemplateError(_problem(text))
+    raise Invalid(_problem(text))
 
 
 def npub(text: str) -> str:

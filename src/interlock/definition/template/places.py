@@ -11,9 +11,14 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from interlock.definition.jsontext import compact_json, parse_json
-from interlock.definition.template.errors import TemplateError
 from interlock.definition.template.filters import npub
 from interlock.errors import Invalid
+
+
+class TemplateError(Invalid):
+    """A template cannot be rendered. The message never holds a value, which may be a secret."""
+
+    code = "template_error"
 
 
 class Place(Enum):
@@ -58,18 +63,17 @@ _JSON_MARK = re.compile(r'\\.?|"', re.DOTALL)
 
 def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
     """The finished text, or `TemplateError` if a value cannot stand in that place."""
-    if place in (Place.MESSAGE, Place.TEXT, Place.NAME):
-        return _interleave(literals, [slot.text for slot in slots])
     if place is Place.URL:
         return _url(literals, slots)
-    if place is Place.JSON_BODY or (place is Place.BODY and _looks_like_json(literals)):
-        texts = list(map(_for_json, slots, _json_positions(literals)))
+    texts = [slot.text for slot in slots]
+    if place is Place.HEADER:
+        _refuse_controls((*slots, Slot("The template", "".join(literals))), "a header")
+    elif place is Place.JSON_BODY or (place is Place.BODY and _looks_like_json(literals)):
+        texts = list(_for_json(literals, slots))
     elif escape := _form_escape(place, literals):
         # Slack's `payload={"text": "…"}` is JSON inside a form.
         if _JSON_FIELD.match(literals[0]):
-            texts = list(map(_for_json, slots, _json_positions(literals)))
-        else:
-            texts = [slot.text for slot in slots]
+            texts = list(_for_json(literals, slots))
         texts = [
             escape(text) if slot.found else text for slot, text in zip(slots, texts, strict=True)
         ]
@@ -77,10 +81,6 @@ def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
         literals = [*literals[:-1], literals[-1].rstrip("\n")]
     elif _is_xml(place, literals):
         texts = list(_for_xml(literals, slots))
-    else:
-        texts = [slot.text for slot in slots]
-    if place is Place.HEADER:
-        _refuse_controls((*slots, Slot("The template", "".join(literals))), "a header")
     return _interleave(literals, texts)
 
 
@@ -213,41 +213,27 @@ def _refuse_dot_segment(url: str, offset: int, slot: Slot) -> None:
         raise TemplateError(f"{slot.name} would put a `.` or `..` segment in the URL's path")
 
 
-class _JsonPosition(Enum):
-    VALUE = auto()
-    STRING = auto()
-    AFTER_BACKSLASH = auto()
-
-
-def _json_positions(literals: Sequence[str]) -> Iterator[_JsonPosition]:
-    in_string = False
-    for literal in literals[:-1]:
-        marks = _JSON_MARK.findall(literal)
-        in_string ^= marks.count('"') % 2 == 1
-        if marks[-1:] == ["\\"] and in_string:
-            yield _JsonPosition.AFTER_BACKSLASH
-        else:
-            yield _JsonPosition.STRING if in_string else _JsonPosition.VALUE
-
-
 def _looks_like_json(literals: Sequence[str]) -> bool:
     # `[alert] {{text}}` is prose, so a bracket alone proves nothing.
     if not literals[0].lstrip().startswith(("{", "[", '"')):
         return False
-    blanks = [_for_json(Slot("", ""), position) for position in _json_positions(literals)]
-    skeleton = _interleave(literals, blanks)
+    blanks = [Slot("", "")] * (len(literals) - 1)
+    skeleton = _interleave(literals, list(_for_json(literals, blanks)))
     return bool(OPENS_OBJECT.match(skeleton)) or _is_json(skeleton)
 
 
-def _for_json(slot: Slot, position: _JsonPosition) -> str:
-    if position is _JsonPosition.STRING:
-        return _json_escaped(slot.text)
-    if position is _JsonPosition.AFTER_BACKSLASH:
-        # Finish the template's escape, or it would swallow the value's first one.
-        return "\\" + _json_escaped(slot.text)
-    if slot.is_null:
-        return "null"
-    return slot.text if not slot.found or _is_json(slot.text) else compact_json(slot.text)
+def _for_json(literals: Sequence[str], slots: Sequence[Slot]) -> Iterator[str]:
+    in_string = False
+    for literal, slot in zip(literals, slots, strict=False):
+        marks = _JSON_MARK.findall(literal)
+        in_string ^= marks.count('"') % 2 == 1
+        if in_string:
+            # Finish an escape that the template began, or it would swallow the value's first one.
+            yield ("\\" if marks[-1:] == ["\\"] else "") + _json_escaped(slot.text)
+        elif slot.is_null:
+            yield "null"
+        else:
+            yield slot.text if not slot.found or _is_json(slot.text) else compact_json(slot.text)
 
 
 def _is_json(text: str) -> bool:

@@ -14,7 +14,6 @@ from typing import Any
 from interlock.core.matching import required_substring_of
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError, walk
-from interlock.definition.expression.explain import explain
 from interlock.definition.expression.nodes import Name, operands
 from interlock.definition.scope import Scope
 from interlock.definition.text import comparable
@@ -46,8 +45,7 @@ def check_event(definition: Workflow, cause: Cause, scope: Scope) -> None:
         # An error counts only if the whole filter gets as far as this part.
         with suppress(ExpressionError):
             if condition.evaluate_node(part, scope) is False:
-                why = explain(condition.source, part, lambda n: condition.evaluate_node(n, scope))
-                raise Conflict(why, code=FALSE)
+                raise Conflict(condition.explain(scope, part), code=FALSE)
 
 
 def check_entity(definition: Workflow, cause: Cause, scope: Scope) -> None:

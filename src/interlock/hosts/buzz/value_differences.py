@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from interlock.actions.registry import BUILT_IN_NAMES
 from interlock.definition.document import listed
 from interlock.definition.expression import Expression, nodes, walk
-from interlock.definition.expression.comparison import number_value, time_value
-from interlock.definition.roots import ROOTS
+from interlock.definition.expression.as_text import is_non_numeric_text
+from interlock.definition.expression.comparison import time_value
+from interlock.definition.roots import BLANK_TRIGGER, ROOTS
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import Place, Placeholder, Template
 from interlock.definition.template.places import NEEDS_TEXT
@@ -24,8 +25,6 @@ _FILLED = ("channel_id", "timestamp")
 _FILLED_IN_CHAT = (*_FILLED, "author", "message_id")
 _FAILS = "fails the step with missing_value"
 _BUZZ_FILTERS = ("truncate", "npub")
-_ORDERINGS = ("<", "<=", ">", ">=")
-_EQUALITIES = ("==", "!=")
 _SEARCHES = ("contains", "contains_any", "str_contains", "str_starts_with", "str_ends_with")
 
 
@@ -56,14 +55,14 @@ class ValueDifferences:
                 yield f"Buzz evaluated both sides of {operator}; here it stops early"
             case nodes.Call("if", nodes.Tuple((_, *sides))) if any(map(self._may_fail, sides)):
                 yield "Buzz evaluated both results of if(), and could fail; here only one is"
-            case nodes.Binary(operator, left, right) if operator in _ORDERINGS:
+            case nodes.Binary(operator, left, right) if operator in nodes.ORDERINGS:
                 sides = [left, right]
                 if any(map(self._is_text, sides)) and not any(map(_is_plain_word, sides)):
                     yield (
                         f'Buzz ordered text by its characters, so "9" > "10"; here {operator}'
                         " orders numerals and times by value"
                     )
-            case nodes.Binary(operator) if operator in _EQUALITIES:
+            case nodes.Binary("==" | "!="):
                 yield from self._of_equality(node)
             case nodes.Call(function) if function in _SEARCHES:
                 yield from self._of_equality(node)
@@ -105,8 +104,8 @@ class ValueDifferences:
         return canonical_path(name.path, self._workflow.all_steps)
 
     def _is_body_field(self, path: Path) -> bool:
-        is_field = len(path) == 2 and path[0] == "trigger" and path[1] not in _BUZZ_FIELDS
-        return is_field and path[1] != "is_reply" and self._workflow.trigger.on == "webhook"
+        is_field = len(path) == 2 and path[0] == "trigger" and path[1] not in BLANK_TRIGGER
+        return is_field and self._workflow.trigger.on == "webhook"
 
     def _is_known_to_buzz(self, path: Path) -> bool:
         match path:
@@ -193,13 +192,10 @@ def _is_float(node: nodes.Node) -> bool:
 
 def _is_plain_word(node: nodes.Node) -> bool:
     """Whether it is literal text that is not a numeral or a time, and so is ordered as text."""
-    if not (isinstance(node, nodes.Constant) and isinstance(node.value, str)):
-        return False
-    return number_value(node.value) is None and time_value(node.value) is None
+    return is_non_numeric_text(node) and time_value(nodes.quoted_text(node)) is None
 
 
 def _has_other_spellings(node: nodes.Node) -> bool:
-    if not (isinstance(node, nodes.Constant) and isinstance(node.value, str)):
-        return False
-    composed, decomposed = (unicodedata.normalize(form, node.value) for form in ("NFC", "NFD"))
-    return composed != decomposed or "\ufe0f" in node.value
+    text = nodes.quoted_text(node) or ""
+    composed, decomposed = (unicodedata.normalize(form, text) for form in ("NFC", "NFD"))
+    return composed != decomposed or "\ufe0f" in text
