@@ -20,8 +20,7 @@ from interlock.limits import DEFAULT_LIMITS
 from interlock.nostr import tags
 from interlock.nostr.auth import verify_http_auth, verify_socket_auth
 from interlock.nostr.event import Event, sign_event
-from interlock.nostr.key_text import read_public_key
-from interlock.nostr.keys import Keys
+from interlock.nostr.keys import Keys, read_public_key
 from interlock.relay import writes
 from interlock.relay.filters import read_filters
 from interlock.relay.transport import frames

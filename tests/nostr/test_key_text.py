@@ -1,7 +1,7 @@
 import pytest
 
 from interlock.errors import Invalid
-from interlock.nostr.key_text import read_public_key, read_secret_key
+from interlock.nostr.keys import read_public_key, read_secret_key
 
 # The examples of NIP-19.
 NPUB = "npub10elfcs4fr0l0r8af98jlmgdh9c8tcxjvz9qkw038js35mp4dma8qzvjptg"

@@ -15,18 +15,22 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from interlock.engine.chat import notifications
 from interlock.engine.kernel.work import Work
+from interlock.engine.runs import trace
 from interlock.errors import Unavailable
-from interlock.hosts import refusals
 from interlock.hosts.adapter import Post, Refused, StaleKey
 from interlock.hosts.context import Context
 from interlock.hosts.directory import Directory
 from interlock.hosts.ids import remember
+from interlock.store import audit
 from interlock.store.attached import HOST_PROFILES, OUTBOX, OutboxRow, id_on_host, next_to_send
 from interlock.store.channels import CHANNELS, DM
-from interlock.store.events import EVENTS, EventRow
+from interlock.store.events import EVENTS, NOTICE, REACTION, EventRow
 from interlock.store.members import MEMBERS, has_token
+from interlock.store.runs import trace_of
 from interlock.store.transaction import Transaction
+from interlock.store.workflows import WORKFLOWS
 
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 10
@@ -34,6 +38,7 @@ LONGEST_PAUSE_SECONDS = 10
 _POLL_SECONDS = 1.0
 # Fewer failures in a row than this are not reported.
 _FAILURES_REPORTED = 4
+_WHAT = {REACTION: "a reaction", NOTICE: "a topic"}
 
 log = logging.getLogger(__name__)
 
@@ -118,7 +123,7 @@ class Outbox:
             if post := await self._addressed(event):
                 host_id = await self._deliver(row, post, row.send_key or event.host_data)
         except Refused as refusal:
-            job = partial(refusals.record, row=row, event=event, reason=refusal.message)
+            job = partial(_record_refusal, row=row, event=event, reason=refusal.message)
             if report := await self._context.write(job):
                 self._context.warn(report)
         else:
@@ -195,3 +200,35 @@ async def _remove(work: Work, row: OutboxRow, host_id: str | None) -> None:
     OUTBOX.delete(work.tx, row.seq)
     if host_id is not None:
         await remember(work.tx, host_id, row.event)
+
+
+async def _record_refusal(work: Work, row: OutboxRow, event: EventRow, reason: str) -> str | None:
+    """Report a refused post and return a line to print. Its step has succeeded, so no run fails."""
+    if await OUTBOX.get(work.tx, row.seq) is None:
+        # Another node has sent it. The refusal may be only that a later topic has replaced it.
+        return None
+    OUTBOX.delete(work.tx, row.seq)
+    channel = await CHANNELS.require(work.tx, event.channel)
+    where = f"to {event.recipient}" if event.recipient else f"in #{channel.name}"
+    report = f"host refused {_WHAT.get(event.kind, 'a message')} {where}: {reason}"
+    audit.record(work.tx, None, "host.refused", event.id, run=event.run, reason=reason)
+    if event.run and event.workflow:
+        await _note_in_trace(work, event.run, event, f"the {report} [refused_by_host]")
+        await _notify_owner(work, event.workflow, f"lost a post, since the {report}")
+    return f"The {report}" + (f" (run {event.run})" if event.run else "")
+
+
+async def _note_in_trace(work: Work, run: str, event: EventRow, note: str) -> None:
+    steps = await trace_of(work.tx, run)
+    named = [step for step in steps if (step.output or {}).get("event_id") == event.id]
+    topics = [s for s in steps if s.action == "set_channel_topic" and event.kind == NOTICE]
+    if likely := named or topics or steps:
+        await trace.update(work, run, likely[-1].seq, [note])
+
+
+async def _notify_owner(work: Work, workflow_id: str, report: str) -> None:
+    workflow = await WORKFLOWS.require(work.tx, workflow_id)
+    told_at = workflow.owner_told_at
+    if told_at is None or work.now - told_at >= notifications.QUIET_MS:
+        WORKFLOWS.put(work.tx, replace(workflow, owner_told_at=work.now))
+        await notifications.send_to_owner(work, workflow, report)

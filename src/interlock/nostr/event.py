@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
 import msgspec
+from msgspec.structs import replace
 
 from interlock.errors import Invalid
 from interlock.nostr.keys import Keys, verify
@@ -28,7 +29,7 @@ class Event(msgspec.Struct, frozen=True):
         return self.id, self.pubkey, self.created_at, self.kind, self.tags, self.content, self.sig
 
 
-class _Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
+class Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
     """The parts of a signed event that a stored chat event has no columns for."""
 
     pubkey: str
@@ -36,19 +37,21 @@ class _Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
     tags: list[list[str]]
     # The signed content, if it differs from the stored content.
     content: str | None = None
+    # Set in the key of a post to a host, which may be signed again with a later time.
+    created_at: int | None = None
 
 
-_read_envelope = msgspec.json.Decoder(_Envelope).decode
+read_envelope = msgspec.json.Decoder(Envelope).decode
 
 
 def envelope_of(event: Event, stored_content: str) -> str:
     """The text that a Nostr host keeps as the `host_data` of a chat event."""
     content = None if event.content == stored_content else event.content
-    return msgspec.json.encode(_Envelope(event.pubkey, event.sig, event.tags, content)).decode()
+    return msgspec.json.encode(Envelope(event.pubkey, event.sig, event.tags, content)).decode()
 
 
 def from_envelope(envelope: str, id: str, created_at: int, kind: int, stored_content: str) -> Event:
-    parts = _read_envelope(envelope)
+    parts = read_envelope(envelope)
     content = stored_content if parts.content is None else parts.content
     return Event(id, parts.pubkey, created_at, int(kind), parts.tags, content, parts.sig)
 
@@ -57,16 +60,14 @@ def sign_event(
     keys: Keys, kind: int, tags: list[list[str]], content: str, created_at_seconds: int
 ) -> Event:
     """Raises Invalid (`invalid_text`) for a lone surrogate, which UTF-8 cannot hold."""
-    kind = int(kind)
     try:
-        digest = _digest(keys.public, created_at_seconds, kind, tags, content)
+        event = unsigned_event(keys.public, kind, tags, content, created_at_seconds)
     except UnicodeEncodeError:
         raise Invalid(
             "the text holds half of a surrogate pair, which is not a character",
             code="invalid_text",
         ) from None
-    signature = keys.sign(digest).hex()
-    return Event(digest.hex(), keys.public, created_at_seconds, kind, tags, content, signature)
+    return replace(event, sig=keys.sign(bytes.fromhex(event.id)).hex())
 
 
 def unsigned_event(

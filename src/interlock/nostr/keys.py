@@ -1,4 +1,4 @@
-"""BIP-340 keys and signatures."""
+"""BIP-340 keys and signatures. People write a key in hex, or as NIP-19's `npub1…` or `nsec1…`."""
 
 import secrets
 from typing import Self
@@ -6,7 +6,10 @@ from typing import Self
 from btclib_secp256k1 import ssa
 
 from interlock.core.authority import is_key
+from interlock.definition.template.filters import BECH32_DIGITS, bech32
 from interlock.errors import Invalid
+
+_KEY_GROUPS = 52
 
 
 class Keys:
@@ -42,3 +45,26 @@ def verify(public_hex: str, digest: bytes, signature: bytes) -> bool:
         return is_key(public_hex) and ssa.verify(digest, bytes.fromhex(public_hex), signature)
     except ValueError:
         return False
+
+
+def read_public_key(text: str, what: str) -> str:
+    return _as_hex(text, "npub", what)
+
+
+def read_secret_key(text: str, what: str) -> Keys:
+    """The error for a malformed key does not quote the key."""
+    return Keys(bytes.fromhex(_as_hex(text, "nsec", what)))
+
+
+def _as_hex(text: str, label: str, what: str) -> str:
+    text = text.strip().lower()
+    if is_key(text):
+        return text
+    number = 0
+    for digit in text.removeprefix(f"{label}1")[:_KEY_GROUPS]:
+        number = number << 5 | max(BECH32_DIGITS.find(digit), 0)
+    key = f"{number >> 4:064x}"
+    # Writing it out again checks the label, the digits, the padding and the checksum at once.
+    if bech32(label, key) != text:
+        raise Invalid(f"{what} must be 64 hex digits or a whole {label}1… key", code="invalid_key")
+    return key

@@ -15,8 +15,7 @@ from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.hosts.buzz.client import web_url
 from interlock.hosts.context import Context
 from interlock.hosts.link import Link, ShowApplied
-from interlock.nostr.key_text import read_public_key, read_secret_key
-from interlock.nostr.keys import Keys
+from interlock.nostr.keys import Keys, read_public_key, read_secret_key
 
 RelayArgument = Annotated[
     str, typer.Argument(metavar="RELAY_URL", help="The Buzz relay, such as wss://buzz.example.com.")

@@ -1,10 +1,19 @@
-"""Buzz's implementation of `hosts.adapter.Adapter`."""
+"""Buzz's implementation of `hosts.adapter.Adapter`.
+
+A post is delivered exactly once because a Nostr event's id is the hash of its fields, and the relay
+stores each id once. A post's key is the envelope of its signed event, so every attempt sends the
+same event.
+"""
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Set
 from contextlib import asynccontextmanager
 
+from msgspec.structs import replace
+
+from interlock.definition.jsontext import compact_json
 from interlock.definition.template.filters import npub
 from interlock.errors import Unavailable
 from interlock.hosts.adapter import (
@@ -16,17 +25,20 @@ from interlock.hosts.adapter import (
     Profile,
     Refused,
     Roster,
+    StaleKey,
 )
-from interlock.hosts.buzz import delivery, events
+from interlock.hosts.buzz import events
 from interlock.hosts.buzz.client import NotAdmitted, RelayClient
 from interlock.hosts.buzz.subscriptions import Subscriptions
-from interlock.nostr.event import Event, tag_value
+from interlock.nostr.event import Envelope, Event, read_envelope, tag_value, unsigned_event
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
-from interlock.nostr.tags import MENTION_PATTERN, is_uuid
+from interlock.nostr.tags import MENTION_PATTERN, Tags, is_uuid
 
 _PROFILE = '{"name":"Interlock","display_name":"Interlock","about":"Runs workflows","bot":true}'
 _TOPIC_PAUSES = (0, 0.2, 1)
+# The relay refuses an event that is 900 s old by its clock. From this age, that may be the cause.
+AGED_SECONDS = 600
 
 log = logging.getLogger(__name__)
 
@@ -119,13 +131,18 @@ class BuzzAdapter:
         return channel
 
     def new_key(self, post: Post) -> Key:
-        return delivery.new_key(self.client, post)
+        event = self.client.sign(*events.write_post(post), at=post.created_at)
+        envelope = Envelope(event.pubkey, event.sig, event.tags, created_at=event.created_at)
+        return Key(event.id, compact_json(envelope))
 
     async def deliver(self, post: Post, key: str) -> str:
-        event_id = await delivery.deliver(self.client, post, key)
+        event = _signed_event(post, read_envelope(key))
+        # The relay checks the time before it looks for a duplicate, so it may have a refused event.
+        if not (await self._publish(event) or await self.client.query({"ids": [event.id]})):
+            raise StaleKey
         if post.kind == "topic":
             await self._confirm_topic(post)
-        return event_id
+        return event.id
 
     def introduction(self) -> str:
         return f"The bot's key is {self.bot} ({npub(self.bot)})."
@@ -153,6 +170,19 @@ class BuzzAdapter:
         by_channel = {tag_value(event.tags, "d") or "": event for event in trusted}
         return {channel: event for channel, event in by_channel.items() if is_uuid(channel)}
 
+    async def _publish(self, event: Event) -> bool:
+        """Return False if the event is kept out, and a new signature might get it in."""
+        # The relay takes an event only from its signer, and the bot's key may have been changed.
+        if event.pubkey != self.bot:
+            return False
+        try:
+            await self.client.publish(event)
+        except Refused:
+            if abs(time.time() - event.created_at) < AGED_SECONDS:
+                raise
+            return False
+        return True
+
     async def _confirm_topic(self, post: Post) -> None:
         """The relay may accept a command and then not carry it out."""
         for pause in _TOPIC_PAUSES:
@@ -171,3 +201,18 @@ class BuzzAdapter:
             except Refused as refusal:
                 self._warn(f"The host refused the bot's profile: {refusal.message}")
         self._has_profile = True
+
+
+def _signed_event(post: Post, key: Envelope) -> Event:
+    kind, tags, content = events.write_post(post)
+    # A DM's channel, and the id of a parent that was signed again, are known only at delivery.
+    # No attempt was made with this key, so the relay need not be asked.
+    if _destination(key.tags) != _destination(tags):
+        raise StaleKey
+    # A first key that a migration made has no time, and was signed with the post's own.
+    event = unsigned_event(key.pubkey, kind, key.tags, content, key.created_at or post.created_at)
+    return replace(event, sig=key.sig)
+
+
+def _destination(tags: Tags) -> Tags:
+    return [tag for tag in tags if tag[0] in ("h", "e", "topic")]

@@ -18,13 +18,13 @@ from ruamel.yaml.nodes import MappingNode
 from interlock.actions.registry import Actions
 from interlock.core.authority import channel_key
 from interlock.definition.load import parse_definition
-from interlock.errors import Invalid, Unavailable
+from interlock.errors import Unavailable
 from interlock.hosts.buzz.adapter import BuzzAdapter
 from interlock.hosts.buzz.client import RelayClient
 from interlock.nostr.event import Event, tag_value, tag_values
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind
-from interlock.nostr.tags import as_uuid
+from interlock.nostr.tags import is_uuid
 
 _HEADER = "# Imported from the Buzz workflow "
 _IMPORTED = re.compile(rf"^{_HEADER}([0-9a-f-]{{36}})".encode(), re.MULTILINE)
@@ -118,10 +118,8 @@ async def _read_definitions(client: RelayClient) -> list[Event]:
 
 
 def _workflow_id(event: Event) -> str | None:
-    try:
-        return as_uuid(tag_value(event.tags, "d") or "", "a workflow's id")
-    except Invalid:
-        return None
+    written = (tag_value(event.tags, "d") or "").lower()
+    return written if is_uuid(written) else None
 
 
 def _imported_before(folder: Path) -> dict[str, Path]:
