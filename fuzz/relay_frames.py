@@ -63,7 +63,7 @@ def check(data: bytes) -> None:
     frame(frames.salvage(data))
     assert _is_storable([reason := client._reason(data)])
     assert 1 <= client._asked_pause(text, reason) <= 60
-    assert client._verified_event(msgspec.Raw(data)) in (None, *_EVENTS)
+    assert client.verified_event(msgspec.Raw(data)) in (None, *_EVENTS)
 
 
 def _refusable(function: Callable[..., object], *args: Any) -> None:

@@ -9,7 +9,7 @@ from interlock.core.machine.checks import check_machine
 from interlock.core.verifier import verify
 from interlock.core.verifier.references import FindWorkflow
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Parsed, Span
-from interlock.definition.document.encoding import decode_source
+from interlock.definition.document.source import decode_source
 from interlock.definition.fields import ActionCatalog
 from interlock.definition.load import parse_definition
 from interlock.definition.machine import MachineDefinition

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from interlock.definition.control import lower
-from interlock.definition.headers import is_credential
+from interlock.definition.roots import is_credential
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk

@@ -10,18 +10,9 @@ _NUMBER = "[0-9]{1,20}"
 DURATION_PATTERN = rf"\+?(?:{_NUMBER}|(?:{_NUMBER}\s*[wdhms]\s*)+)"
 _DURATION = re.compile(DURATION_PATTERN)
 _PART = re.compile(rf"({_NUMBER})\s*([wdhms]?)")
-_LOOSE = re.compile(rf"({_NUMBER}(?:\.[0-9]{{1,6}})?)\s*([a-z]+)")
-_UNIT_WORDS = {
-    word: unit
-    for unit, words in {
-        "w": "w wk wks week weeks",
-        "d": "d day days",
-        "h": "h hr hrs hour hours",
-        "m": "m min mins minute minutes",
-        "s": "s sec secs second seconds",
-    }.items()
-    for word in words.split()
-}
+# Each spelling of a unit starts with the unit's own letter.
+_UNIT_WORD = "w|wks?|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?"
+_LOOSE = re.compile(rf"({_NUMBER}(?:\.[0-9]{{1,6}})?)\s*({_UNIT_WORD})")
 
 
 def parse_duration(text: str) -> int:
@@ -49,9 +40,8 @@ def format_duration(seconds: float) -> str:
 
 
 def _hint_for(written: str) -> str:
-    loose = _LOOSE.fullmatch(written.lower())
-    if loose and loose[2] in _UNIT_WORDS:
-        seconds = float(loose[1]) * _UNIT_SECONDS[_UNIT_WORDS[loose[2]]]
+    if loose := _LOOSE.fullmatch(written.lower()):
+        seconds = float(loose[1]) * _UNIT_SECONDS[loose[2][0]]
         if seconds >= 1:
             return f'did you mean "{format_duration(seconds)}"?'
     usual = "write whole numbers with s, m, h, d or w, such as 30s, 1h30m or 3d"

@@ -1,7 +1,5 @@
 """A state machine file after parsing. `core.machine` gives it behaviour."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any

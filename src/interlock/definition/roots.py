@@ -26,6 +26,7 @@ class Root(NamedTuple):
 
 
 TEXT, NUMBER, BOOLEAN, LIST = ValueType.TEXT, ValueType.NUMBER, ValueType.BOOLEAN, ValueType.LIST
+_CREDENTIAL_WORDS = ("secret", "token", "signature", "authorization", "cookie", "api-key", "apikey")
 _OF_REQUEST = Root(is_received=True, is_known_before_run=True)
 _OUTSIDE_LOOP = "this is outside any loop", 'give the step a "for_each"'
 
@@ -68,3 +69,9 @@ BLANK_TRIGGER = {
 }
 # A regular expression that matches any root.
 ANY_ROOT = f"(?:{'|'.join(ROOTS)})"
+
+
+def is_credential(name: str) -> bool:
+    """Whether a webhook's header may hold a credential. Such a header is not stored or shown."""
+    name = name.lower().replace("_", "-")
+    return any(word in name for word in _CREDENTIAL_WORDS)

@@ -8,15 +8,17 @@ whenever the wall clock matches, so it keeps pace with real time.
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from interlock.definition.cron import parse_cron
-from interlock.definition.zones import find_zone
+from interlock.definition.instants import datetime_of
+from interlock.definition.suggest import did_you_mean
+from interlock.errors import Invalid
 
 _DAY = 86400
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Kept clear of the ends of what `datetime` can hold.
 _EARLIEST = int(datetime(2, 1, 1, tzinfo=UTC).timestamp())
 _LATEST = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
@@ -141,8 +143,37 @@ class CronSchedule:
                     yield _Stretch(midnight, range(first, end))
 
     def _offset(self, at: int) -> int:
-        local = (_EPOCH + timedelta(seconds=at)).astimezone(self.zone)
+        local = datetime_of(at * 1000).astimezone(self.zone)
         return int((local.utcoffset() or timedelta()).total_seconds())
 
 
 Schedule = CronSchedule | IntervalSchedule
+
+
+@cache
+def find_zone(name: str) -> tzinfo:
+    """Raises Invalid (`invalid_timezone`)."""
+    # Only the `tzdata` package is read, because a machine's own files may be old or differ by node.
+    if name == "UTC":
+        return UTC
+    from importlib.resources import files
+    from zoneinfo import ZoneInfo
+
+    package = files("tzdata")
+    names = package.joinpath("zones").read_text(encoding="utf-8").split()
+    if name not in names:
+        meant = _nearest_zone(name, sorted(names))
+        hint = f'did you mean "{meant}"?' if meant else "use an IANA name such as Europe/Berlin"
+        raise Invalid(f'"{name[:60]}" is not a time zone; {hint}', code="invalid_timezone")
+    with package.joinpath("zoneinfo", *name.split("/")).open("rb") as file:
+        return ZoneInfo.from_file(file, key=name)
+
+
+def _nearest_zone(name: str, zones: list[str]) -> str | None:
+    by_city = {zone.rpartition("/")[2]: zone for zone in zones if not zone.startswith("Etc/")}
+    city = name.rpartition("/")[2]
+    if city in by_city:
+        return by_city[city]
+    if "/" in name:
+        return did_you_mean(name, zones)
+    return by_city.get(did_you_mean(city, by_city) or "")

@@ -159,7 +159,7 @@ class Scope:
         for step, field in _flat_readings(name):
             value = _field(_walk(self._step(step), ("output",)), (field, *path[1:]))
             if value is not MISSING:
-                return _flattened(value)
+                return display_json(value) if isinstance(value, dict | list | tuple) else value
         return MISSING
 
 
@@ -219,10 +219,6 @@ def _step_id(spelling: str, step_ids: Collection[str]) -> str | None:
 
 def _header_name(name: str) -> str:
     return name.lower().replace("-", "_")
-
-
-def _flattened(value: Any) -> Any:
-    return display_json(value) if isinstance(value, dict | list | tuple) else value
 
 
 def _field(value: Any, keys: tuple[str, ...]) -> Any:

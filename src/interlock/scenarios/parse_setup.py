@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from interlock.definition.document import List, Map, MapReader, Node, Reader, Scalar, quoted
-from interlock.definition.document.nodes import is_null
 from interlock.definition.jsontext import compact_json
 from interlock.definition.shared_fields import HTTP_METHODS
 from interlock.scenarios import fields as f
@@ -49,7 +48,11 @@ def _mock(reader: Reader, node: Node, what: str) -> Mock:
 
 
 def _member(reader: Reader, node: Node, what: str) -> Member:
-    return Member() if is_null(node) else Member(**f.record(_MEMBER, "roles")(reader, node, what))
+    return (
+        Member()
+        if node.type == "null"
+        else Member(**f.record(_MEMBER, "roles")(reader, node, what))
+    )
 
 
 def _names_or_map(read: f.Read, plain: Any) -> f.Read:

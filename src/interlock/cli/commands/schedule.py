@@ -12,9 +12,8 @@ from interlock.cli.options import FileArgument, FormatOption, instant
 from interlock.cli.output.terminal import Format, say, say_json, warn
 from interlock.cli.sources.definitions import load_one
 from interlock.definition.instants import datetime_of, iso_instant, unix_ms
-from interlock.definition.schedule import CronSchedule, Schedule
+from interlock.definition.schedule import CronSchedule, Schedule, find_zone
 from interlock.definition.workflow import Workflow
-from interlock.definition.zones import find_zone
 from interlock.errors import Invalid
 from interlock.limits import DEFAULT_LIMITS
 

@@ -54,6 +54,6 @@ def read_standard_input() -> str:
 
 def as_text(files: Mapping[str, bytes]) -> dict[str, str]:
     """Raises DefinitionError for a file that is not text."""
-    from interlock.definition.document.encoding import decode_source
+    from interlock.definition.document.source import decode_source
 
     return {name: decode_source(content, name) for name, content in files.items()}

@@ -75,7 +75,7 @@ class Machine:
         A database may hold this very text, so an error that only refuses a save is a warning
         here, and is raised by `check_new`.
         """
-        from interlock.definition.document.encoding import decode_source
+        from interlock.definition.document.source import decode_source
 
         text = decode_source(Path(path).read_bytes(), str(path))
         try:

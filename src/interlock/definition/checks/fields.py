@@ -1,4 +1,4 @@
-"""Finds the mistakes that any action's field can hold, such as a wrongly indented `if`."""
+"""Finds the mistakes that the fields of any action can hold, such as a wrongly indented `if`."""
 
 import re
 
@@ -6,7 +6,7 @@ from interlock.definition import emoji
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Map, Node, Scalar, quoted
 from interlock.definition.fields import Kind
-from interlock.definition.sites import FieldSite
+from interlock.definition.sites import FieldSite, MapSite, StepSite
 from interlock.definition.template.places import OPENS_OBJECT
 
 _LAST_LINE_IF = re.compile(r"""\sif: ['"]?([^\n]{1,500})\n*\Z""")
@@ -17,7 +17,7 @@ _CONDITION = re.compile(
 
 
 def looks_like_condition(node: Node) -> bool:
-    return isinstance(node, Scalar) and _CONDITION.match(node.text[:500]) is not None
+    return _CONDITION.match(node.text[:500]) is not None
 
 
 def check_indented_condition(site: FieldSite) -> Findings:
@@ -36,7 +36,7 @@ def check_indented_condition(site: FieldSite) -> Findings:
 
 def check_json_text(site: FieldSite) -> Findings:
     node = site.node
-    if site.field.kind is Kind.JSON and isinstance(node, Scalar) and OPENS_OBJECT.match(node.text):
+    if site.field.kind is Kind.JSON and OPENS_OBJECT.match(node.text):
         what = quoted(site.key)
         message = f"{what} is text here, so it becomes one JSON string and not an object"
         hint = 'write it as a map, without the quotes or the "|", or send the text as "body"'
@@ -45,7 +45,7 @@ def check_json_text(site: FieldSite) -> Findings:
 
 def check_emoji(site: FieldSite) -> Findings:
     node, reader = site.node, site.owner.reader
-    if site.key != "emoji" or not isinstance(node, Scalar):
+    if site.key != "emoji":
         return
     name = node.text.strip()
     if "," in name:
@@ -60,3 +60,30 @@ def check_emoji(site: FieldSite) -> Findings:
         yield Finding(
             node.span, "unknown-emoji", message, hint or "paste one glyph", is_error=False
         )
+
+
+def check_action(site: StepSite) -> Findings:
+    """Run the action's own rule, which is in the action's file."""
+    if rule := site.value.traits.check:
+        yield from rule(MapSite(site.written, site.value.args, site.position))
+
+
+def check_ignored_step_keys(site: StepSite) -> Findings:
+    """Report the keys that only an outside call uses, on a step that is none."""
+    step, written, traits = site.value, site.written, site.value.traits
+    if step.spec.outside if step.spec else "steps" not in written:
+        return
+    if "retry" in written:
+        message = 'only outside calls are tried again, so "retry" does nothing here'
+        yield Finding(
+            written.key_span("retry"), "ignored-key", message, "remove it", is_error=False
+        )
+    if "timeout_secs" not in written:
+        return
+    span = written.key_span("timeout_secs")
+    if step.spec is None or traits.calls_workflow:
+        message = '"timeout_secs" limits an outside call, and would not limit this step'
+        yield Finding(span, "ignored-key", message, "give it to each outside call")
+    elif "timeout" in step.spec.fields and "timeout" not in written:
+        message = '"timeout_secs" limits an outside call, and does not end this wait'
+        yield Finding(span, "ignored-key", message, 'use "timeout", as in timeout: 15m')

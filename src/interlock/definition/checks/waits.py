@@ -25,6 +25,7 @@ _EVENTS_WITH = {
     "channel": _CHAT_EVENTS,
 }
 _ONLY_FOR_APPROVALS = re.compile(r"@?(?:any|channel-owner|channel-admin)", re.IGNORECASE)
+_SAME_CHANNEL = 'give both the same "channel"'
 _CHANNEL_ID = re.compile(r"[0-9a-f-]{32,}")
 
 
@@ -138,8 +139,9 @@ def _check_awaited_post(
         message = f"{name} posts a reply, and a thread has the id of its first message"
         hint = "compare event.reply_to with it, or event.thread with trigger.thread"
         yield Finding(span, "never-heard", message, hint)
-    message = f"{name} posts in another channel than this listens in"
-    yield from _if_channels_differ(workflow, post.args, wait, span, "never-heard", message)
+    if names := _different_channels(workflow, post.args, wait):
+        message = f"{name} posts in another channel than this listens in"
+        yield Finding(span, "never-heard", message, _SAME_CHANNEL, is_error="" not in names)
 
 
 def check_early_answers(workflow: Workflow) -> Findings:
@@ -200,29 +202,21 @@ def check_replies(workflow: Workflow) -> Findings:
         if post.traits.is_direct and None not in _channel_names(workflow, reply.args):
             message = f"{name} sends a direct message, so a reply to it in a channel will fail"
             yield Finding(span, "no-message", message, "send another with send_dm")
-        elif post.traits.posts_message or _awaits_chat(post):
+        is_in_channel = post.traits.posts_message or _awaits_chat(post)
+        if is_in_channel and (names := _different_channels(workflow, post.args, reply.args)):
             message = f"the message of {name} is in another channel, so this reply will fail"
-            yield from _if_channels_differ(
-                workflow, post.args, reply.args, span, "no-message", message
-            )
+            yield Finding(span, "no-message", message, _SAME_CHANNEL, is_error="" not in names)
 
 
 def _awaits_chat(step: Step) -> bool:
     return step.traits.awaits_event and step.args["on"] in _CHAT_EVENTS
 
 
-def _if_channels_differ(
-    workflow: Workflow,
-    one: Mapping[str, Any],
-    other: Mapping[str, Any],
-    span: Span,
-    code: str,
-    message: str,
-) -> Findings:
-    names = _channel_names(workflow, one, other)
+def _different_channels(workflow: Workflow, *args: Mapping[str, Any]) -> set[str | None]:
+    """The names of two steps' channels, unless they may be one channel."""
+    names = _channel_names(workflow, *args)
     # A file that names no channel of its own may be saved in the channel that its step names.
-    if len(names) == 2 and None not in names and names != {"", "general"}:
-        yield Finding(span, code, message, 'give both the same "channel"', "" not in names)
+    return names if len(names) == 2 and None not in names and names != {"", "general"} else set()
 
 
 def _channel_names(workflow: Workflow, *args: Mapping[str, Any]) -> set[str | None]:

@@ -1,10 +1,9 @@
 """Lists the rules that apply only to workflows. The rules of one action are in its own file."""
 
 from interlock.definition.checks import (
-    actions,
     arithmetic,
     comparisons,
-    conditions,
+    fields,
     function_calls,
     http,
     loops,
@@ -33,7 +32,7 @@ def check_parts(sites: Sites, catalog: ActionCatalog) -> Findings:
         secrets.check_secrets_in_expression,
         unknown_names.check_expression_names,
         comparisons.check_comparisons,
-        conditions.check_constant_results,
+        comparisons.check_constant_results,
         function_calls.check_text_arguments,
         placeholders.check_quoted_placeholders,
         arithmetic.check_operands,
@@ -41,14 +40,14 @@ def check_parts(sites: Sites, catalog: ActionCatalog) -> Findings:
         arithmetic.check_decimal_comma,
         arithmetic.check_dates_and_division,
         function_calls.check_argument_counts,
-        conditions.check_is_condition,
+        comparisons.check_is_condition,
     )
     yield from check_values(sites)
     yield from run(sites.templates, triggers.check_run_key)
     yield from run(
         sites.steps,
-        actions.check_action,
-        actions.check_ignored_step_keys,
+        fields.check_action,
+        fields.check_ignored_step_keys,
         secrets.check_secret_host,
         loops.check_list_type,
         variables.check_loop_condition,

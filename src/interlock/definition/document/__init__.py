@@ -10,10 +10,10 @@ Problems are collected in `reader.diagnostics`. Only `decode_source` raises on b
 """
 
 from interlock.definition.document.compose import read_document
-from interlock.definition.document.encoding import decode_source
 from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar
 from interlock.definition.document.problems import Problems, listed, quoted
 from interlock.definition.document.reader import MapReader, Reader
+from interlock.definition.document.source import decode_source
 
 __all__ = [
     "Entry",

@@ -9,7 +9,6 @@ from typing import NamedTuple, NoReturn
 from ruamel.yaml import events
 
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, DefinitionError, Diagnostic, Span
-from interlock.definition.document.encoding import decode_source
 from interlock.definition.document.events import YamlSyntaxError, events_of
 from interlock.definition.document.mistakes import (
     QUOTE_IT,
@@ -17,10 +16,10 @@ from interlock.definition.document.mistakes import (
     check_unquoted,
     explain_syntax_error,
 )
-from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar, is_null
+from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar
 from interlock.definition.document.problems import Problems, quoted
 from interlock.definition.document.scalars import CORE_TAG, refuse_character, refuse_tag, scalar_of
-from interlock.definition.document.source import Source
+from interlock.definition.document.source import Source, decode_source
 from interlock.definition.text import utf8
 
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
@@ -93,7 +92,7 @@ class _Composer:
             if isinstance(event, events.DocumentStartEvent):
                 self._anchors.clear()
                 node = self._node(next(self._events), 0, in_flow=False)
-                if not is_null(node):
+                if node.type != "null":
                     yield node
 
     def _node(
@@ -154,8 +153,7 @@ class _Composer:
         items: list[Node] = []
         while not isinstance(inner := next(self._events), events.CollectionEndEvent):
             is_key = is_map and len(items) % 2 == 0
-            key = items[-1] if is_map and not is_key else None
-            under = key.text if isinstance(key, Scalar) else ""
+            under = items[-1].text if is_map and not is_key else ""
             items.append(self._node(inner, depth, in_flow=in_flow, is_key=is_key, under=under))
         span = self._source.span(event.start_mark.index, inner.end_mark.index)
         if is_map and in_flow:
@@ -201,7 +199,7 @@ class _Composer:
             if isinstance(other, Map):
                 for name, entry in other.entries.items():
                     entries.setdefault(name, entry)
-            elif not (isinstance(other, Scalar) and other.type == "invalid"):
+            elif other.type != "invalid":
                 message = 'only maps can be merged with "<<"'
                 self._problems.error(other.span, "bad-merge", message, 'write "<<: *anchor"')
 

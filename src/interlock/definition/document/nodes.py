@@ -1,4 +1,7 @@
-"""The nodes of a YAML document. An alias is the same object as the node that it names."""
+"""The nodes of a YAML document. An alias is the same object as the node that it names.
+
+Every node has a `type` and a `text`, so that a reader can test a node without knowing its class.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from interlock.definition.diagnostics import Span
 from interlock.definition.document.source import Source
@@ -75,6 +78,8 @@ class Entry(NamedTuple):
 class Map:
     """Merge keys are already applied. Keys are text as written."""
 
+    type: ClassVar[str] = "map"
+    text: ClassVar[str] = ""
     entries: dict[str, Entry]
     span: Span
     is_anchored: bool = False
@@ -82,6 +87,8 @@ class Map:
 
 @dataclass(frozen=True, eq=False)
 class List:
+    type: ClassVar[str] = "list"
+    text: ClassVar[str] = ""
     items: list[Node]
     span: Span
     is_anchored: bool = False
@@ -109,7 +116,3 @@ def scalars_in(node: Node) -> Iterator[Scalar]:
         for key, value in node.entries.values():
             yield key
             yield from scalars_in(value)
-
-
-def is_null(node: Node) -> bool:
-    return isinstance(node, Scalar) and node.type == "null"

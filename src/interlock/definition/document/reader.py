@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from interlock.definition.diagnostics import Span
-from interlock.definition.document.nodes import List, Map, Node, Scalar, is_null
+from interlock.definition.document.nodes import List, Map, Node, Scalar
 from interlock.definition.document.problems import Problems, listed, quoted
 from interlock.definition.duration import parse_duration
 from interlock.definition.suggest import as_read
@@ -29,6 +29,7 @@ OLD_BOOLEANS = {
 }
 
 _DURATIONS = "write a number and a unit, such as 90s, 1h30m or 3d"
+_FOUND = {"null": "empty", "map": "a map", "list": "a list"}
 _LONGEST_INTEGER = 100
 _LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
 # A version, a phone number and the start of a commit's hash: 1.10, +4912345 and 12345e67.
@@ -43,13 +44,9 @@ class Reader(Problems):
     restricting_keys: Collection[str] = ()
 
     def wrong_type(self, node: Node, what: str, wanted: str, hint: str | None = None) -> None:
-        if isinstance(node, Scalar):
-            if node.type == "invalid":
-                return
-            found = "empty" if node.type == "null" else quoted(node.text)
-        else:
-            found = "a map" if isinstance(node, Map) else "a list"
-        self.error(node.span, "wrong-type", f"{what} must be {wanted}, but is {found}", hint)
+        if node.type != "invalid":
+            found = _FOUND.get(node.type) or quoted(node.text)
+            self.error(node.span, "wrong-type", f"{what} must be {wanted}, but is {found}", hint)
 
     def scalar(self, node: Node, what: str) -> Scalar | None:
         if isinstance(node, Scalar) and node.type not in ("null", "invalid"):
@@ -79,22 +76,20 @@ class Reader(Problems):
         return None
 
     def boolean(self, node: Node, what: str) -> bool | None:
-        hint = "write true or false"
-        if isinstance(node, Scalar):
-            word = node.text.lower()
-            if node.type == "boolean":
-                return word == "true"
-            if word in OLD_BOOLEANS:
-                hint = f"YAML 1.2 reads {quoted(node.text)} as text; write {OLD_BOOLEANS[word]}"
-            elif word in ("true", "false"):
-                hint = f"write {word}, without quotes"
+        word, hint = node.text.lower(), "write true or false"
+        if node.type == "boolean":
+            return word == "true"
+        if word in OLD_BOOLEANS:
+            hint = f"YAML 1.2 reads {quoted(node.text)} as text; write {OLD_BOOLEANS[word]}"
+        elif word in ("true", "false"):
+            hint = f"write {word}, without quotes"
         self.wrong_type(node, what, "true or false", hint)
         return None
 
     def integer(
         self, node: Node, what: str, minimum: int = 0, maximum: int = INT64[-1]
     ) -> int | None:
-        if not isinstance(node, Scalar) or node.type != "integer":
+        if node.type != "integer":
             self.wrong_type(node, what, "a whole number", "write digits, without quotes or a unit")
             return None
         value = _integer(node.text)
@@ -117,18 +112,12 @@ class Reader(Problems):
                 self.invalid(node.span, "bad-duration", error, _DURATIONS)
             return None
 
-    def items(self, node: Node, what: str) -> list[Node] | None:
-        if isinstance(node, List):
-            return node.items
-        self.wrong_type(node, what, "a list", 'start each item with "- "')
-        return None
-
     def one_or_many(self, node: Node) -> list[Node]:
         return node.items if isinstance(node, List) else [node]
 
     def some_names(self, node: Node) -> list[Node]:
         """`one_or_many`, with an error for a list of names that lacks its brackets."""
-        if isinstance(node, Scalar) and "{{" not in node.text and _SEVERAL_NAMES.search(node.text):
+        if "{{" not in node.text and _SEVERAL_NAMES.search(node.text):
             message = f"{quoted(node.text)} is read as one name"
             hint = 'write a list in brackets: [a, b], or ["a, b"] if it is one name'
             self.report(node.span, "one-name", message, hint)
@@ -180,10 +169,6 @@ def _integer(text: str) -> float:
     return int(text, 0 if text.startswith(("0x", "0o")) else 10)
 
 
-def _written(node: Node) -> str:
-    return node.text if isinstance(node, Scalar) else ""
-
-
 class MapReader:
     """The fields of one map. A field that is null counts as absent."""
 
@@ -194,7 +179,7 @@ class MapReader:
         self.what = what
 
     def __contains__(self, key: str) -> bool:
-        return key in self.entries and not is_null(self.entries[key].value)
+        return key in self.entries and self.entries[key].value.type != "null"
 
     @property
     def spans(self) -> dict[str, Span]:
@@ -222,7 +207,7 @@ class MapReader:
 
     def forbid_blank(self, key: str) -> None:
         entry = self.entries.get(key)
-        if entry and is_null(entry.value) and not _written(entry.value):
+        if entry and entry.value.type == "null" and not entry.value.text:
             if self.reader.has_reported("comment-cuts-value", entry.key.span.line):
                 return
             message = f"{quoted(key)} is blank, so it counts as absent"
@@ -241,8 +226,8 @@ class MapReader:
             return True
         span, hint = self.span, "add one of them" if len(keys) > 1 else f'add "{keys[0]}: ..."'
         for key, (written, value) in self.entries.items():
-            if key in keys and _written(value):
-                reading = f"YAML reads {quoted(_written(value))} as no value"
+            if key in keys and value.text:
+                reading = f"YAML reads {quoted(value.text)} as no value"
                 span, hint = value.span, f"{reading}; to mean the text, put it in quotes"
             elif key in keys:
                 span, hint = written.span, f"give {quoted(key)} a value"
@@ -302,7 +287,9 @@ class MapReader:
 
     def items(self, key: str, *, required: bool = False) -> list[Node] | None:
         node = self.node(key, required=required)
-        return self.reader.items(node, quoted(key)) if node else None
+        if node and not isinstance(node, List):
+            self.reader.wrong_type(node, quoted(key), "a list", 'start each item with "- "')
+        return node.items if isinstance(node, List) else None
 
     def map(self, key: str, *, required: bool = False) -> MapReader | None:
         node = self.node(key, required=required)

@@ -1,9 +1,10 @@
-"""A file's text, and the line and column of each of its characters."""
+"""A file's text: how it is decoded, and the line and column of each of its characters."""
 
+import json
 import re
 from bisect import bisect_right
 
-from interlock.definition.diagnostics import Span
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span
 
 BOM = "\ufeff"
 # Not `str.splitlines`, which also breaks at characters that YAML 1.2 holds to be text.
@@ -31,3 +32,19 @@ class Source:
         if not 1 <= number <= len(self._starts):
             return None
         return self.text[self._starts[number - 1] : self._ends[number - 1]]
+
+
+def decode_source(data: bytes, file: str) -> str:
+    """The text of UTF-8, UTF-16 or UTF-32 bytes, without a byte order mark.
+
+    Raises DefinitionError at the first byte that does not fit: no other encoding is guessed.
+    """
+    try:
+        # YAML and JSON have the same rule: the byte order mark, or else the place of zero bytes.
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        before = Source(error.object[: error.start].decode(error.encoding))
+        span = before.span(len(before.text), len(before.text))
+        message = f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding.upper()}"
+        problem = Diagnostic(file, span, "error", "bad-encoding", message, "save the file as UTF-8")
+        raise DefinitionError([problem]) from None

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 
 from interlock.definition.document import Problems, quoted
 from interlock.definition.fields import TriggerSpec
-from interlock.definition.headers import is_credential
 from interlock.definition.names.model import (
     Names,
     NoValue,
@@ -15,7 +14,7 @@ from interlock.definition.names.model import (
     Progress,
     Symbol,
 )
-from interlock.definition.roots import ROOTS, ValueType
+from interlock.definition.roots import ROOTS, ValueType, is_credential
 from interlock.definition.scope import canonical_path
 from interlock.definition.suggest import look_alike
 from interlock.definition.triggers import ENTITY_CHANGED, MANUAL, TRIGGER_FIELDS, WEBHOOK

@@ -1,10 +1,10 @@
-"""Parses the declared fields of an action or a trigger, each to the form that its `Kind` names."""
+"""Parses the fields of an action or a trigger, and a call's `retry` and `timeout_secs`."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from interlock.definition.diagnostics import Span
-from interlock.definition.document import MapReader, Node, Scalar, quoted
+from interlock.definition.document import Map, MapReader, Node, quoted
 from interlock.definition.fields import Field, Kind
 from interlock.definition.names.model import Position, Use
 from interlock.definition.parse.context import Context
@@ -18,6 +18,7 @@ from interlock.definition.parse.embedded import (
 from interlock.definition.shared_fields import ANY_STATUS
 from interlock.definition.sites import FieldSite
 from interlock.definition.template import JsonTemplate, Place, Template
+from interlock.definition.workflow import Retry
 
 # The verifier reasons from these. An error in any other kind of field leaves the steps intact.
 _STRUCTURAL = (Kind.TEXT, Kind.NAMES, Kind.CONDITION, Kind.EXPRESSIONS, Kind.JSON_MAP)
@@ -43,7 +44,7 @@ _USES: dict[Kind | Place, Use] = {
 def parse_args(
     context: Context, written: MapReader, declared: Mapping[str, Field], position: Position
 ) -> dict[str, Any]:
-    """One entry for each declared field. Lists of steps are left at their default."""
+    """Each declared field, in the form that its `Kind` names. Lists of steps keep their default."""
     args = {}
     for key, field in declared.items():
         node = written.node(key, required=field.required)
@@ -115,7 +116,7 @@ def _text(context: Context, node: Node, what: str, field: Field) -> str | None:
         refuse_placeholders(context, node, what, hint)
         return context.text(node, what)
     # Choices that are spelt in capitals, as HTTP methods are, match in any case.
-    if isinstance(node, Scalar) and node.text.isascii() and node.text.upper() in field.choices:
+    if node.text.isascii() and node.text.upper() in field.choices:
         return node.text.upper()
     return context.choice(node, what, field.choices)
 
@@ -124,7 +125,7 @@ def _statuses(context: Context, node: Node, what: str) -> tuple[int, ...]:
     items = context.one_or_many(node)
     if not items:
         context.error(node.span, "empty-value", f"{what} is empty", "add a status, such as 200")
-    if any(isinstance(item, Scalar) and item.text == "any" for item in items):
+    if any(item.text == "any" for item in items):
         return ANY_STATUS
     return tuple(
         filter(None, (context.integer(each, "an HTTP status", 100, 599) for each in items))
@@ -161,3 +162,34 @@ def _expressions(
         for name, (_, value) in written.entries.items()
     }
     return parsed if all(parsed.values()) else None
+
+
+def parse_timeout(context: Context, call: MapReader) -> int | None:
+    """The `timeout_secs` of an outside call, where 0 stands for the default."""
+    seconds, most = call.integer("timeout_secs"), context.limits.step_seconds
+    if seconds and seconds > most:
+        message = f"an attempt ends after the limit of {most} seconds (step_seconds) all the same"
+        hint = 'for a slower service, let it call back, and use "wait_for"'
+        context.report(
+            call.spans["timeout_secs"], "timeout-too-long", message, hint, is_error=False
+        )
+    return seconds
+
+
+def parse_retry(context: Context, call: MapReader) -> Retry | None:
+    node, default = call.node("retry"), Retry()
+    if node is None:
+        return None
+    if not isinstance(node, Map):
+        attempts = context.integer(node, '"retry", unless it is a map,', 1)
+        return Retry(attempts) if attempts else None
+    written = MapReader(context, node, '"retry"')
+    context.check_keys(written, ("attempts", "backoff", "max_backoff"), allows_no_notes=True)
+    backoff = context.wait_time(written, "backoff")
+    backoff = default.backoff if backoff is None else backoff
+    most = context.wait_time(written, "max_backoff", backoff if "backoff" in written else 0)
+    return Retry(
+        written.integer("attempts", 1) or default.attempts,
+        backoff,
+        max(default.max_backoff, backoff) if most is None else most,
+    )

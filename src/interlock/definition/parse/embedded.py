@@ -70,7 +70,7 @@ def parse_condition(
     context: Context, node: Node, what: str, position: Position
 ) -> Expression | None:
     condition = None
-    if isinstance(node, Scalar) and node.text.lower() in OLD_BOOLEANS:
+    if node.text.lower() in OLD_BOOLEANS:
         context.boolean(node, what)
     else:
         condition = parse_expression(context, node, what, position.used_as(Use.CONDITION))
@@ -102,7 +102,7 @@ def parse_json(context: Context, node: Node, position: Position) -> JsonTemplate
 
 def refuse_placeholders(context: Context, node: Node, what: str, hint: str) -> None:
     """Report a placeholder in a value that is read as it is written, and not as a template."""
-    if isinstance(node, Scalar) and (reads := Template(node.text).reads):
+    if reads := Template(node.text).reads:
         message = f"{what} is taken as written, so its placeholder is not filled in"
         is_error = any(path[0] in ROOTS for path in reads)
         context.report(node.span, "fixed-field", message, hint, is_error=is_error)

@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from interlock.definition.document import Map, MapReader, Node, Scalar, listed, quoted
-from interlock.definition.document.nodes import is_null
+from interlock.definition.document import MapReader, Node, Scalar, listed, quoted
 from interlock.definition.document.reader import INT64
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import refuse_placeholders
@@ -13,6 +12,7 @@ from interlock.definition.workflow import Input
 
 _TYPES = ("string", "integer", "number", "boolean", "list", "object")
 TYPE_ALIASES = {"int": "integer", "float": "number", "bool": "boolean", "array": "list"}
+_NODE_TYPES = {"number": ("integer", "number"), "list": ("list",), "object": ("map",)}
 _KEYS = ("type", "required", "default", "choices", "enum", "description")
 _NAME = re.compile(r"\w[\w-]*")
 
@@ -29,7 +29,7 @@ def parse_inputs(context: Context, top: MapReader) -> dict[str, Input]:
 
 
 def _input(context: Context, node: Node, what: str) -> Input:
-    if is_null(node):
+    if node.type == "null":
         return Input()
     if isinstance(node, Scalar):
         return Input(_type(context, node) or "string")
@@ -47,7 +47,7 @@ def _input(context: Context, node: Node, what: str) -> Input:
 
 
 def _type(context: Context, node: Node) -> Any:
-    if isinstance(node, Scalar) and node.text in TYPE_ALIASES:
+    if node.text in TYPE_ALIASES:
         return TYPE_ALIASES[node.text]
     return context.choice(node, '"type"', _TYPES)
 
@@ -82,14 +82,11 @@ def _typed(context: Context, node: Node, what: str, kind: str) -> Any:
     if kind == "boolean":
         return context.boolean(node, what)
     if kind == "integer":
-        if isinstance(node, Scalar) and (whole := re.fullmatch(r"([-+]?\d+)\.0*", node.text)):
-            node = replace(node, text=whole[1], type="integer") if node.type == "number" else node
+        whole = re.fullmatch(r"([-+]?\d+)\.0*", node.text)
+        if whole and isinstance(node, Scalar) and node.type == "number":
+            node = replace(node, text=whole[1], type="integer")
         return context.integer(node, what, INT64[0])
-    if isinstance(node, Scalar):
-        fits = kind == "number" and node.type in ("integer", "number")
-    else:
-        fits = kind == ("object" if isinstance(node, Map) else "list")
-    if fits:
+    if node.type in _NODE_TYPES[kind]:
         return context.value(node)
     wanted = "a map" if kind == "object" else f"a {kind}"
     context.wrong_type(node, what, wanted, 'change it, or the input\'s "type"')

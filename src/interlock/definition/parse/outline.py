@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from itertools import chain
 
 from interlock.definition.document import List, Map, Node, Scalar, quoted
-from interlock.definition.document.nodes import is_null
 from interlock.definition.fields import NO_TRAITS, ActionCatalog, ActionSpec, Kind
 from interlock.definition.names.model import Outline, StepOutputs
 from interlock.definition.parse.context import Context
@@ -43,7 +42,7 @@ class Outliner:
                 self._context.error(step.span, "too-many-steps", message, hint)
             elif isinstance(step, Map):
                 given = {key: value for key, (_, value) in step.entries.items()}
-                self._add_step({k: v for k, v in given.items() if not is_null(v)}, outer)
+                self._add_step({k: v for k, v in given.items() if v.type != "null"}, outer)
 
     def _add_step(self, given: dict[str, Node], outer: tuple[str, ...]) -> None:
         action, id_node = given.get("action"), given.get("id")
@@ -78,7 +77,7 @@ class Outliner:
 
 
 def _text(node: Node | None) -> str:
-    return node.text if isinstance(node, Scalar) else ""
+    return node.text if node else ""
 
 
 def _variables(spec: ActionSpec, given: Mapping[str, Node]) -> tuple[str, ...]:

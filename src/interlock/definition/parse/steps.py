@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from interlock.definition.document import List, MapReader, Node, Scalar, quoted
+from interlock.definition.document import List, MapReader, Node, quoted
 from interlock.definition.expression import Expression
 from interlock.definition.fields import ActionCatalog, ActionSpec, Kind
 from interlock.definition.names.model import Outline, Position, Progress
-from interlock.definition.parse.args import declared_spans, parse_args
+from interlock.definition.parse.args import declared_spans, parse_args, parse_retry, parse_timeout
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import (
     parse_condition,
@@ -16,7 +16,6 @@ from interlock.definition.parse.embedded import (
     paths_read_by,
 )
 from interlock.definition.parse.entity import parse_step_entity
-from interlock.definition.parse.retry import parse_retry, parse_timeout
 from interlock.definition.sites import MapSite
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import LOOP_NAMES, Step
@@ -139,10 +138,10 @@ class StepParser:
         if isinstance(node, List) and len(node.items) > (most := context.limits.loop_items):
             message = f'"for_each" has more than the limit of {most:,} items (loop_items)'
             context.error(node.span, "too-many-items", message, "split the list")
-        if isinstance(node, List) or (isinstance(node, Scalar) and Template(node.text).whole):
+        if isinstance(node, List) or Template(node.text).whole:
             return parse_json(context, node, position)
         expression = None
-        if isinstance(node, Scalar) and node.type == "text":
+        if node.type == "text":
             expression = parse_expression(context, node, '"for_each"', position)
         else:
             hint = "write [a, b], or a name such as payload.items"

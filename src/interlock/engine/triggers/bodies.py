@@ -11,8 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.core.signatures import Signature
-from interlock.definition.headers import is_credential
 from interlock.definition.jsontext import parse_unambiguous_json, repair_json, repair_text
+from interlock.definition.roots import is_credential
 from interlock.egress.charsets import declared_charset
 from interlock.errors import Invalid, Refusal, TooLarge
 from interlock.limits import Limits

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from aiohttp import web
 
-from interlock.definition.document.encoding import decode_source
+from interlock.definition.document.source import decode_source
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.server import paging
