@@ -1,5 +1,7 @@
 """A mere admin cannot act as someone whom a machine relies on, nor shut keepers out."""
 
+import os
+
 import pytest
 
 from interlock.nostr.keys import Keys
@@ -73,7 +75,7 @@ async def test_a_token_issued_in_a_future_keepers_name_is_no_keepers(site, admin
 async def test_an_admin_cannot_weaken_a_keeper_nor_anyone_the_operator(site, admin):
     keeper, both = await added(site.admin, "Bo", "keeper"), await added(site.admin, "Cy")
     await give(site.admin, both, "admin", "keeper")
-    key = Keys.generate().public
+    key = Keys(os.urandom(32)).public
     await keeper.do("PUT /machines/order", MACHINE % key)
     before = await site.world.dump()
     for who, line, body, code in [

@@ -53,7 +53,7 @@ def host(tmp_path_factory):
 @pytest.fixture
 async def bot(host, database_url):
     """Not yet admitted, nor started."""
-    bot = BuzzBot(database_url, await Proxy(host.url, Keys.generate()).start())
+    bot = BuzzBot(database_url, await Proxy(host.url, Keys(os.urandom(32))).start())
     yield bot
     await bot.stop()
     await bot.proxy.close()

@@ -32,7 +32,7 @@ async def proxy():
 
 
 async def refusal_of(url, by_socket=False):
-    client = RelayClient(url, Keys.generate())
+    client = RelayClient(url, Keys(os.urandom(32)))
     try:
         with pytest.raises(Unavailable) as refusal:
             await (client.connect().__aenter__() if by_socket else client.identify())

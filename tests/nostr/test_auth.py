@@ -1,4 +1,5 @@
 import base64
+import os
 
 import msgspec
 import pytest
@@ -8,7 +9,7 @@ from interlock.nostr.auth import http_auth_header, verify_http_auth
 from interlock.nostr.event import sign_event
 from interlock.nostr.keys import Keys
 
-KEYS = Keys.generate()
+KEYS = Keys(os.urandom(32))
 REQUEST = {
     "url": "https://relay.test/events?a=1",
     "method": "POST",

@@ -1,4 +1,5 @@
 import json
+import os
 from hashlib import sha256
 
 import pytest
@@ -48,7 +49,7 @@ def test_the_id_is_the_hash_of_compact_json_in_utf8():
         {"kind": 7},
         {"created_at": 6},
         {"tags": []},
-        {"pubkey": Keys.generate().public},
+        {"pubkey": Keys(os.urandom(32)).public},
         {"id": "0" * 64},
         {"sig": "0" * 128},
         {"sig": "junk"},

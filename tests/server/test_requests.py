@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import os
 
 import pytest
 
@@ -121,7 +122,7 @@ async def signed(site, keys, method, path, body=None, origin=None):
 
 
 async def test_a_signed_request_works_once_and_only_as_signed(site):
-    keys, path, body = Keys.generate(), "/api/v1/channels", b'{"name": "x"}'
+    keys, path, body = Keys(os.urandom(32)), "/api/v1/channels", b'{"name": "x"}'
     send, header = site.stranger.send, await signed(site, keys, "POST", path, body)
     assert (await send("POST", path, body, header)).refusal == (401, "unknown_key")
     await site.admin.do("POST /members", {"name": "Ann", "pubkey": keys.public})
@@ -131,7 +132,7 @@ async def test_a_signed_request_works_once_and_only_as_signed(site):
 
 
 async def test_given_a_public_url_a_request_signed_for_another_server_is_refused(site):
-    keys, path = Keys.generate(), "/api/v1/me"
+    keys, path = Keys(os.urandom(32)), "/api/v1/me"
     await site.admin.do("POST /members", {"name": "Ann", "pubkey": keys.public})
     site.server.service.has_public_url = True
     site.world.engine.node.public_url = "https://ours.example"

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import textwrap
 import uuid
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -72,7 +73,7 @@ class Socket:
 class Person:
     def __init__(self, site):
         self.site = site
-        self.keys = Keys.generate()
+        self.keys = Keys(os.urandom(32))
         self.id = self.keys.public
 
     def sign(self, kind, *tags, content="", age=0):

@@ -59,7 +59,7 @@ def definitions_under(path: Path, seen: set[str]) -> Iterator[tuple[Path, bytes]
                 why = f'"{file}" is a workflow or a machine, but ".test" in a name marks a scenario'
                 raise Invalid(f'{why}; rename it, as with "-test"', code="misnamed_file")
         elif file == path or not _is_of_another_tool(name, content):
-            yield file, _whole(file, content)
+            yield file, _refuse_if_cut(file, content)
 
 
 def definitions_among(files: Iterable[Path], actions: Sequence[str]) -> list[Path]:
@@ -94,7 +94,7 @@ def reads_like_definition(content: bytes, actions: Sequence[str]) -> bool:
 
 def read_source(file: Path) -> bytes:
     """Raises Invalid (`unreadable_file`, `too_large`)."""
-    return _whole(file, _first_bytes(file))
+    return _refuse_if_cut(file, _first_bytes(file))
 
 
 def storable_name(name: str) -> str:
@@ -114,7 +114,7 @@ def _first_bytes(file: Path) -> bytes:
         raise unreadable(file, error) from None
 
 
-def _whole(file: Path, content: bytes) -> bytes:
+def _refuse_if_cut(file: Path, content: bytes) -> bytes:
     if len(content) > LARGEST_FILE:
         size = f"{LARGEST_FILE // MIB} MiB"
         message = f'"{file}" is larger than {size}, the most that definition_bytes can allow'

@@ -24,10 +24,10 @@ def render_diagnostic(diagnostic: Diagnostic, source: str | None, *, color: bool
         return f"\x1b[{style}m{text}\x1b[0m" if color else text
 
     span, tone = diagnostic.span, _LEVEL_COLORS[diagnostic.level]
-    place = paint(_BOLD, f"{_harmless(diagnostic.file)}:{span.line}:{span.column}:")
+    place = paint(_BOLD, f"{_printable(diagnostic.file)}:{span.line}:{span.column}:")
     mark = paint(tone, "warning:") + " " if diagnostic.level == "warning" else ""
     code = paint(_DIM, f"[{diagnostic.code}]")
-    lines = [f"{place} {mark}{_harmless(diagnostic.message)} {code}"]
+    lines = [f"{place} {mark}{_printable(diagnostic.message)} {code}"]
     # A file that was refused for its size is too costly to split into lines.
     has_lines = source is not None and diagnostic.code != "too-large"
     line = _source_of(source).line(span.line) if has_lines else None
@@ -38,9 +38,9 @@ def render_diagnostic(diagnostic: Diagnostic, source: str | None, *, color: bool
         lines.append(
             f"{paint(_DIM, ' ' * len(number) + ' |')} {' ' * indent}{paint(tone, '^' * width)}"
         )
-    lines += [f"{paint(_HINT, 'note:')} {_harmless(note)}" for note in diagnostic.notes]
+    lines += [f"{paint(_HINT, 'note:')} {_printable(note)}" for note in diagnostic.notes]
     if diagnostic.hint:
-        lines.append(f"{paint(_HINT, 'hint:')} {_harmless(diagnostic.hint)}")
+        lines.append(f"{paint(_HINT, 'hint:')} {_printable(diagnostic.hint)}")
     return "\n".join(lines)
 
 
@@ -50,13 +50,13 @@ def _excerpt(line: str, span: Span) -> tuple[str, int, int]:
     first = max(start - _LEAD_IN, 0) if len(line) > _LONGEST_LINE else 0
     last = first + _LONGEST_LINE
     end = min(start + span.length, last)
-    before = ("..." if first else "") + _harmless(line[first:start])
-    marked = _harmless(line[start:end])
-    after = _harmless(line[end:last]) + ("..." if last < len(line) else "")
+    before = ("..." if first else "") + _printable(line[first:start])
+    marked = _printable(line[start:end])
+    after = _printable(line[end:last]) + ("..." if last < len(line) else "")
     return before + marked + after, _cells(before), max(_cells(marked), 1)
 
 
-def _harmless(text: str) -> str:
+def _printable(text: str) -> str:
     return text if text.isprintable() else "".join(map(_visible, text))
 
 

@@ -1,8 +1,5 @@
 """BIP-340 keys and signatures. People write a key in hex, or as NIP-19's `npub1…` or `nsec1…`."""
 
-import secrets
-from typing import Self
-
 from btclib_secp256k1 import ssa
 
 from interlock.core.authority import is_key
@@ -26,10 +23,6 @@ class Keys:
                 code="invalid_key",
             ) from None
         self.public: str = self._signer.pubkey()[0].hex()
-
-    @classmethod
-    def generate(cls) -> Self:
-        return cls(secrets.token_bytes(32))
 
     def sign(self, digest: bytes) -> bytes:
         # Verifying one's own signature would more than double the cost of every message.

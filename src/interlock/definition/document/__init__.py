@@ -1,4 +1,4 @@
-"""Reads YAML 1.2 into nodes that keep their positions, and reads typed values from those.
+"""Reads YAML 1.2 into nodes that keep their positions, and reads typed values from them.
 
     reader = Reader("a.test.yaml")
     root = read_document(source, reader)

@@ -179,14 +179,14 @@ class _Composer:
                 message = f"the key {quoted(key.text)} is already given on line {line}"
                 self._problems.error(key.span, "duplicate-key", message, "keep one of them")
             elif key.type != "invalid":
-                entries[key.text] = Entry(key, self._placed(value, key))
+                entries[key.text] = Entry(key, self._with_span(value, key))
         if (merge := entries.get("<<")) and not merge.key.style:
             del entries["<<"]
             self._merge(entries, merge.value)
         return Map(entries, span)
 
-    def _placed(self, value: Node, key: Scalar) -> Node:
-        """A value that was left out has no place of its own, so it takes its key's."""
+    def _with_span(self, value: Node, key: Scalar) -> Node:
+        """A value that was left out has no span of its own, so it gets the span of its key."""
         if not isinstance(value, Scalar) or value.text or value.type != "null":
             return value
         after_colon = key.end + len(key.style) + 1

@@ -85,7 +85,7 @@ class Problems:
 
     @contextmanager
     def only_for_saves(self) -> Iterator[None]:
-        """No error in this block stops a stored text. It is for a key that a release ignored."""
+        """No error in this block stops a stored text. Use it for keys that a release ignored."""
         self._spares_stored = True
         try:
             yield

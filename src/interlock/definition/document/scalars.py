@@ -39,15 +39,15 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 def scalar_of(event: ScalarEvent, source: Source, problems: Problems) -> Scalar:
     start, end = event.start_mark.index, event.end_mark.index
     if event.anchor or event.tag:
-        start = _past(_PROPERTIES, source, start, end)
+        start = _end_of(_PROPERTIES, source, start, end)
     style, text = event.style or "", event.value
     if style in ("|", ">"):
-        start = _past(_BLOCK_HEADER, source, start, end)
+        start = _end_of(_BLOCK_HEADER, source, start, end)
     span = source.span(start, end)
     if style in ("'", '"'):
         start, end = start + 1, end - 1
     if style == '"':
-        text = _SURROGATE_PAIR.sub(_joined, text)
+        text = _SURROGATE_PAIR.sub(_join_surrogates, text)
     scalar = Scalar(text, _type_of(event, source, problems), span, source, start, end, style)
     if bad := _UNSTORABLE.search(text):
         refuse_character(bad[0], scalar.span_of(*bad.span()), problems)
@@ -89,10 +89,10 @@ def _type_of(event: ScalarEvent, source: Source, problems: Problems) -> ScalarTy
     return "invalid"
 
 
-def _past(pattern: re.Pattern[str], source: Source, start: int, end: int) -> int:
+def _end_of(pattern: re.Pattern[str], source: Source, start: int, end: int) -> int:
     found = pattern.match(source.text, start, end)
     return found.end() if found else start
 
 
-def _joined(pair: re.Match[str]) -> str:
+def _join_surrogates(pair: re.Match[str]) -> str:
     return pair[0].encode("utf-16", "surrogatepass").decode("utf-16")

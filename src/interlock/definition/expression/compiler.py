@@ -111,7 +111,7 @@ def _apply(function: Callable[[Any], Any], operand: Compiled, node: Node) -> Com
             if type(result) is str:
                 spend_on_text(len(result))
         except BadOperand as error:
-            raise _located(error, node) from None
+            raise _error_at(error, node) from None
         return result
 
     return run
@@ -137,12 +137,12 @@ def _chain(last: Binary, guarded: bool) -> Compiled:
 
     def run(scope: Scope) -> Any:
         value = first(scope)
-        for operate, operand, settled, link in links:
-            if value is not settled:
+        for operate, operand, decisive, link in links:
+            if value is not decisive:
                 try:
                     value = operate(value, operand(scope))
                 except BadOperand as error:
-                    raise _located(error, link) from None
+                    raise _error_at(error, link) from None
         return value
 
     return run
@@ -177,17 +177,17 @@ def _call(node: Call, guarded: bool) -> Compiled:
     arguments = node.argument.items if isinstance(node.argument, Tuple) else (node.argument,)
     match node.function, arguments:
         case "exists", [subject]:
-            present = _or_empty(compile_node(subject, guarded=True))
+            present = _none_if_unknown(compile_node(subject, guarded=True))
             return lambda scope: present(scope) is not None
         case "default", [subject, fallback]:
-            given = _or_empty(compile_node(subject, guarded=True))
+            given = _none_if_unknown(compile_node(subject, guarded=True))
             otherwise = compile_node(fallback, guarded)
             return lambda scope: otherwise(scope) if (value := given(scope)) is None else value
         case (("exists" | "default"), _):
             usage = "exists(name)" if node.function == "exists" else "default(name, fallback)"
-            raise _located(BadOperand(f"write it as `{usage}`"), node)
+            raise _error_at(BadOperand(f"write it as `{usage}`"), node)
         case "if", [_, _, _]:
-            return _choice(node, *[compile_node(each, guarded) for each in arguments])
+            return _if(node, *[compile_node(each, guarded) for each in arguments])
         case (("contains" | "contains_any"), [items, sought]):
             # A null list is empty, but one that is absent may well be misspelt.
             lists = (items, sought) if node.function == "contains_any" else (items,)
@@ -207,7 +207,7 @@ def _call(node: Call, guarded: bool) -> Compiled:
         case "typeof", [Name() as name]:
             return _apply(FUNCTIONS["typeof"].call, _name(name, guarded, probed=True), node)
         case "len", [Name() as name]:
-            return _apply(FUNCTIONS["len"].call, _sized(name, guarded), node)
+            return _apply(FUNCTIONS["len"].call, _name_for_len(name, guarded), node)
         case "matches", [_, Constant(value=str(pattern)) as literal]:
             try:
                 compile_pattern(pattern)
@@ -217,7 +217,7 @@ def _call(node: Call, guarded: bool) -> Compiled:
     return _apply(FUNCTIONS[node.function].call, compile_node(node.argument, guarded), node)
 
 
-def _sized(name: Name, guarded: bool) -> Compiled:
+def _name_for_len(name: Name, guarded: bool) -> Compiled:
     """`len(trigger.items)` counts the body's list, and not the bytes of its JSON."""
     read = _name(name, guarded)
 
@@ -228,7 +228,7 @@ def _sized(name: Name, guarded: bool) -> Compiled:
     return run if canonical_path(name.path, ())[0] == "trigger" else read
 
 
-def _or_empty(subject: Compiled) -> Compiled:
+def _none_if_unknown(subject: Compiled) -> Compiled:
     def run(scope: Scope) -> Any:
         try:
             return subject(scope)
@@ -238,16 +238,16 @@ def _or_empty(subject: Compiled) -> Compiled:
     return run
 
 
-def _choice(node: Call, condition: Compiled, yes: Compiled, no: Compiled) -> Compiled:
+def _if(node: Call, condition: Compiled, yes: Compiled, no: Compiled) -> Compiled:
     def run(scope: Scope) -> Any:
         value = condition(scope)
         if type(value) is not bool:
-            raise _located(BadOperand(f"expected a boolean first, got {a_type(value)}"), node)
+            raise _error_at(BadOperand(f"expected a boolean first, got {a_type(value)}"), node)
         return yes(scope) if value else no(scope)
 
     return run
 
 
-def _located(error: BadOperand, node: Node) -> ExpressionError:
+def _error_at(error: BadOperand, node: Node) -> ExpressionError:
     where = f"In `{node.function}`: " if isinstance(node, Call) else ""
     return ExpressionError(f"{where}{error}", node.start, node.end)

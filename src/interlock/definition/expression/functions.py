@@ -10,7 +10,7 @@ from interlock.definition.expression import floats
 from interlock.definition.expression.comparison import equality_key, number_value, order, time_value
 from interlock.definition.expression.effort import spend
 from interlock.definition.expression.errors import BadOperand
-from interlock.definition.expression.operators import checked
+from interlock.definition.expression.operators import as_int64
 from interlock.definition.expression.patterns import matches
 from interlock.definition.expression.values import (
     INT_MIN,
@@ -93,12 +93,12 @@ def _slice(text: str, start: int, end: int | None = None) -> str:
     if not text.isascii():
         spend(len(text))
     # An offset inside a character moves to its start, so that adjoining parts lose nothing.
-    first, last = (character_start(text, _code_points(data, at)) for at in (start, end))
+    first, last = (character_start(text, _code_points_before(data, at)) for at in (start, end))
     return text[first:last]
 
 
-def _code_points(data: bytes, offset: int) -> int:
-    """How many whole ones lie before a byte offset."""
+def _code_points_before(data: bytes, offset: int) -> int:
+    """The number of whole code points before a byte offset."""
     while offset < len(data) and data[offset] & 0xC0 == 0x80:
         offset -= 1
     return len(data[:offset].decode(errors="surrogatepass"))
@@ -137,8 +137,8 @@ def _extreme(direction: int) -> Function:
     return Function(find)
 
 
-def _wrong_if(values: Any) -> Any:
-    """With three arguments, the compiler picks one side and never comes here."""
+def _refuse_if(values: Any) -> Any:
+    """This is called only with a wrong number of arguments. The compiler implements the rest."""
     raise BadOperand("expected a condition and two values")
 
 
@@ -176,7 +176,7 @@ FUNCTIONS: dict[str, Function] = {
     "len": _to_number(_length, _SIZED),
     "min": _extreme(-1),
     "max": _extreme(1),
-    "if": Function(_wrong_if, counts=(3,)),
+    "if": Function(_refuse_if, counts=(3,)),
     "contains": _testing(lambda items, value: _contains_any(items, (value,)), _TUPLE, _SCALAR),
     "contains_any": _testing(_contains_any, _TUPLE, _TUPLE),
     "typeof": Function(type_name, TEXT),
@@ -186,7 +186,7 @@ FUNCTIONS: dict[str, Function] = {
     "str::substring": Function(_substring, TEXT, (2, 3)),
     "str::from": Function(lambda value: "" if value is None else text_of(value), TEXT),
     "parse_json": _taking(_parse_json, _STRING, gives=None),
-    "math::abs": _to_number(lambda n: checked(abs(n)) if type(n) is int else abs(n), _NUMBER),
+    "math::abs": _to_number(lambda n: as_int64(abs(n)) if type(n) is int else abs(n), _NUMBER),
     "bitand": _to_number(operator.and_, _INT, _INT),
     "bitor": _to_number(operator.or_, _INT, _INT),
     "bitxor": _to_number(operator.xor, _INT, _INT),

@@ -28,7 +28,7 @@ _WHY_NO_ORDER = {
 }
 
 
-def checked(number: int) -> int:
+def as_int64(number: int) -> int:
     if not INT_MIN <= number <= INT_MAX:
         raise BadOperand("The result does not fit in a 64-bit integer")
     return number
@@ -71,7 +71,7 @@ def _quotient(left: int, right: int) -> int:
     if right == 0:
         raise BadOperand("Division by zero")
     size = abs(left) // abs(right)
-    return checked(size if (left < 0) == (right < 0) else -size)
+    return as_int64(size if (left < 0) == (right < 0) else -size)
 
 
 def _join(left: str, right: str) -> str:
@@ -120,7 +120,7 @@ def ordering_a_sum(test: OfTwo, sum_is_left: bool) -> OfTwo:
 def _negate(value: Any) -> Any:
     if type(value) not in _NUMBERS:
         raise BadOperand(f"`-` takes a number, not {a_type(value)}")
-    return checked(-value) if type(value) is int else -value
+    return as_int64(-value) if type(value) is int else -value
 
 
 def _invert(value: Any) -> bool:
@@ -132,9 +132,9 @@ def _invert(value: Any) -> bool:
 UNARY: dict[str, Callable[[Any], Any]] = {"-": _negate, "!": _invert}
 
 BINARY: dict[str, OfTwo] = {
-    "+": _numeric("+", lambda a, b: checked(a + b), operator.add, _join),
-    "-": _numeric("-", lambda a, b: checked(a - b), operator.sub),
-    "*": _numeric("*", lambda a, b: checked(a * b), operator.mul),
+    "+": _numeric("+", lambda a, b: as_int64(a + b), operator.add, _join),
+    "-": _numeric("-", lambda a, b: as_int64(a - b), operator.sub),
+    "*": _numeric("*", lambda a, b: as_int64(a * b), operator.mul),
     "/": _numeric("/", _quotient, floats.divide),
     "%": _numeric("%", lambda a, b: a - _quotient(a, b) * b, floats.remainder),
     "^": _numeric("^", lambda a, b: floats.power(float(a), float(b)), floats.power),
