@@ -60,16 +60,26 @@ def _taking(
 ) -> Function:
     """A function that calls `body` only with arguments of these kinds."""
 
-    def call(argument: Any) -> Any:
-        given = argument if len(kinds) > 1 and type(argument) is tuple else (argument,)
-        if len(given) == len(kinds) and all(map(operator.contains, kinds, map(type, given))):
-            return body(*["" if value is None else value for value in given])
+    def mismatch(given: tuple[Any, ...]) -> BadOperand:
         wanted = " and ".join(_KIND_NAMES[kind] for kind in kinds)
         found = " and ".join(map(a_type, given)) if 0 < len(given) < 5 else f"{len(given)} values"
-        raise BadOperand(f"expected {wanted}, got {found}")
+        return BadOperand(f"expected {wanted}, got {found}")
 
-    takes_a_list = len(kinds) == 1 and tuple in kinds[0]
-    return Function(call, gives, () if takes_a_list else (len(kinds),))
+    def of_one(value: Any) -> Any:
+        if type(value) not in kinds[0]:
+            raise mismatch((value,))
+        return body("" if value is None else value)
+
+    def of_several(values: Any) -> Any:
+        if type(values) is not tuple:
+            raise mismatch((values,))
+        if len(values) != len(kinds) or not all(map(operator.contains, kinds, map(type, values))):
+            raise mismatch(values)
+        return body(*["" if value is None else value for value in values])
+
+    if len(kinds) == 1:
+        return Function(of_one, gives, () if tuple in kinds[0] else (1,))
+    return Function(of_several, gives, (len(kinds),))
 
 
 _testing = partial(_taking, gives=BOOLEAN)

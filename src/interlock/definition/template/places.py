@@ -63,9 +63,11 @@ _JSON_MARK = re.compile(r'\\.?|"', re.DOTALL)
 
 def join(place: Place, literals: Sequence[str], slots: Sequence[Slot]) -> str:
     """The finished text, or `TemplateError` if a value cannot stand in that place."""
+    texts = [slot.text for slot in slots]
+    if place in (Place.MESSAGE, Place.TEXT, Place.NAME):
+        return _interleave(literals, texts)
     if place is Place.URL:
         return _url(literals, slots)
-    texts = [slot.text for slot in slots]
     if place is Place.HEADER:
         _refuse_controls((*slots, Slot("The template", "".join(literals))), "a header")
     elif place is Place.JSON_BODY or (place is Place.BODY and _looks_like_json(literals)):
