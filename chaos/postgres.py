@@ -16,7 +16,7 @@ from typing import Any
 import asyncpg
 
 OWNER = "chaos"
-AWAY = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError)
+AWAY = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
 
 def find_programs() -> Path | None:

@@ -10,6 +10,9 @@ import pytest
 
 from interlock.core.signatures import sign
 from interlock.engine.engine import Engine
+from interlock.engine.kernel.vault import RELAY_KEY, Vault
+from interlock.nostr.keys import Keys
+from interlock.relay.host import RelayHost
 from interlock.scenarios.export import export_run
 from interlock.scenarios.report import as_text
 from interlock.scenarios.runner import run_scenarios
@@ -161,7 +164,8 @@ def test_the_stand_up_fires_by_the_clock_and_an_eager_agent_is_cut_off(admin):
 async def test_every_live_run_replays_from_its_export(admin, tmp_path):
     admin.say("blocked again", admin.channel("team"))
     admin.server.stop()
-    engine = await Engine.open(f"sqlite:///{admin.server.data}/interlock.db", SECRET_KEY)
+    host = RelayHost(Keys(Vault(SECRET_KEY).derive(RELAY_KEY)))
+    engine = await Engine.open(f"sqlite:///{admin.server.data}/interlock.db", SECRET_KEY, host=host)
     try:
         read = partial(engine.read, engine.first_community.id)
         for run in await read(lambda work: RUNS.page(work.tx, Page(1000))):

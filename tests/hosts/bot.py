@@ -8,6 +8,7 @@ import time
 from interlock.engine.commands import communities
 from interlock.engine.commands.apply.at_startup import Folder
 from interlock.engine.engine import Engine
+from interlock.engine.kernel.host import Host
 from interlock.engine.triggers import manual
 from interlock.hosts.context import Context
 from interlock.hosts.ids import Ids
@@ -66,6 +67,7 @@ class Bot:
             "test key",
             allow_egress=["127.0.0.1"],
             clock=lambda: int((time.time() - self.behind) * 1000),
+            host=Host(),
             first_host=self.link.host,
             **options,
         )

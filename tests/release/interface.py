@@ -20,6 +20,7 @@ from interlock.definition.expression.functions import FUNCTION_NAMES
 from interlock.definition.schema import machine_schema, workflow_schema
 from interlock.definition.template import filters
 from interlock.engine.engine import Engine
+from interlock.engine.kernel.host import Host
 from interlock.limits import DEFAULT_LIMITS
 from interlock.relay.transport.routes import add_relay
 from interlock.scenarios import parse as scenario_keys
@@ -213,7 +214,7 @@ def _add_schema(facts, name, schema):
 
 async def _served():
     """Every route of a real server, so also those of the relay and the console."""
-    engine = await Engine.open(None, "key")
+    engine = await Engine.open(None, "key", host=Host())
     try:
         served = HttpServer(engine, add_relay)._runner.app.router.routes()
         lines = {f"{route.method} {route.resource.canonical}" for route in served}

@@ -39,13 +39,13 @@ class Engine(Jobs):
         url: str | None,
         secret_key: str,
         *,
+        host: Host,
         limits: Limits = DEFAULT_LIMITS,
         allow_egress: Iterable[str] = (),
         actions: Iterable[Action] = (),
         public_url: str = "",
         clock: VirtualClock | None = None,
         caller: Caller | None = None,
-        host: Host | None = None,
         first_host: Host | None = None,
     ) -> Self:
         """Open and migrate a database. No task is handled until `worker.start`.
@@ -57,11 +57,11 @@ class Engine(Jobs):
             from interlock.egress.client import HttpClient
 
             caller = HttpClient(EgressPolicy(allow_egress), limits)
-        vault, usual_host = Vault(secret_key), host or Host()
+        vault = Vault(secret_key)
         database = await Database.open(url, clock)
         try:
             first = await database.write(SYSTEM, partial(prepare_database, vault.fingerprint))
-            hosts = {first.id: first_host or usual_host}
+            hosts = {first.id: first_host or host}
             node = Node(
                 vault=vault,
                 wakeup=Wakeup(database.driver),
@@ -70,7 +70,7 @@ class Engine(Jobs):
                 step_context=EngineStepContext,
                 public_url=public_url.rstrip("/"),
                 cpu_seconds=time.thread_time if clock is None else lambda: 0,
-                host_of=lambda community: hosts.get(community, usual_host),
+                host_of=lambda community: hosts.get(community, host),
             )
             engine = cls(database, node, first, caller)
             # The library may have created the database, and it creates no channel.

@@ -18,6 +18,7 @@ from interlock.engine.engine import Engine
 from interlock.engine.entities import guard
 from interlock.engine.intake import explaining
 from interlock.engine.kernel.clock import VirtualClock
+from interlock.engine.kernel.host import Host
 from interlock.engine.kernel.jobs import Job, T
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
@@ -190,6 +191,7 @@ async def open_sandbox(setup: Setup, sources: Sources) -> AsyncIterator[Sandbox]
     engine = await Engine.open(
         None,
         "scenario",
+        host=Host(),
         actions=[
             mockable(n, each, caller) for n, each in plugins.items() if isinstance(each, Action)
         ],
