@@ -1,16 +1,9 @@
-"""What a member may read and manage. Their roles are read again in every job."""
+"""What a member, or a workflow that acts for one, may do. Roles are read again in every job."""
 
-from interlock.core.authority import (
-    runs_channel,
-)
+from interlock.core.authority import runs_channel
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound
-from interlock.store.channels import (
-    CHANNELS,
-    DM,
-    ChannelRow,
-    channel_role,
-)
+from interlock.store.channels import CHANNELS, DM, ChannelRow, channel_role
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.members import MemberRow, current_member
 from interlock.store.runs import RUNS, RunRow
@@ -38,6 +31,29 @@ async def can_read(work: Work, member: MemberRow, channel: ChannelRow) -> bool:
 
 async def can_manage(work: Work, member: MemberRow, channel_id: str) -> bool:
     return member.is_admin or runs_channel(await channel_role(work.tx, channel_id, member.id))
+
+
+async def require_authority(work: Work, owner: str, channel_id: str, *, outside: bool) -> None:
+    """Raises Forbidden unless the owner is in the channel, as an admin if it calls `outside`."""
+    role = await channel_role(work.tx, channel_id, owner)
+    if role is not None and (not outside or runs_channel(role)):
+        return
+    channel = await CHANNELS.require(work.tx, channel_id)
+    lack = "a member of" if role is None else "an owner or admin of"
+    need = "" if role is None else ", which outside calls need"
+    raise Forbidden(
+        f"the workflow's owner is not {lack} #{channel.name}{need}; restore that, or have a"
+        " channel admin take the workflow over (a failed run then needs `runs retry --latest`)",
+        code="owner_lost_authority",
+    )
+
+
+async def trusts(work: Work, owner: str, channel: str, member_id: str | None) -> bool:
+    """Whether the member is `owner`, or could take over a workflow of `owner` in this channel."""
+    if member_id == owner:
+        return True
+    member = await current_member(work.tx, member_id) if member_id else None
+    return member is not None and await can_manage(work, member, channel)
 
 
 async def readable_channel(work: Work, actor: MemberRow, channel_id: str) -> ChannelRow:

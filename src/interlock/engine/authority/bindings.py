@@ -2,7 +2,7 @@
 
 Any member can give something a name that is in use, so a name is resolved once, on save, and each
 later version inherits the result. A name is bound again only if its target is missing, deleted or
-archived, and only to something that a trusted member has named (`owners.trusts`).
+archived, and only to something that a trusted member has named (`access.trusts`).
 """
 
 from collections.abc import Iterator, Mapping
@@ -15,11 +15,13 @@ from interlock.actions.registry import BUILT_IN_NAMES
 from interlock.core.authority import channel_key
 from interlock.definition.diagnostics import Diagnostic, Level, Span
 from interlock.definition.workflow import CancelOn, Step, Workflow, span_of
-from interlock.engine.authority import naming, owners
+from interlock.engine.authority import access, naming
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
+from interlock.errors import Conflict, Forbidden, NotFound
 from interlock.store.bindings import BINDINGS, BindingRow, last_target, open_bindings
-from interlock.store.channels import CHANNELS
+from interlock.store.channels import CHANNELS, ChannelRow, channel_role
+from interlock.store.runs import RunRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_called
 
 # The id of a workflow that is being saved for the first time.
@@ -90,7 +92,7 @@ async def choose(
         if len(choices := await _choices(work, namer, name)) == 1:
             target, named_by = choices[0]
             is_first_use = bound is None and is_edit
-            if is_first_use or await owners.trusts(work, namer.owner, namer.channel, named_by):
+            if is_first_use or await access.trusts(work, namer.owner, namer.channel, named_by):
                 targets[name] = target
     return targets
 
@@ -111,7 +113,7 @@ async def waiting_for(work: Work, callee: Namer) -> list[BindingRow]:
             continue
         same_name = await workflows_called(work.tx, caller.channel, name)
         is_alone = not any(row.id != callee.id and row.owner == caller.owner for row in same_name)
-        if is_alone and await owners.trusts(work, caller.owner, caller.channel, callee.owner):
+        if is_alone and await access.trusts(work, caller.owner, caller.channel, callee.owner):
             waiting.append(binding)
     return waiting
 
@@ -137,6 +139,86 @@ async def problems(work: Work, namer: Namer, targets: Targets) -> list[Diagnosti
         if problem := await _problem(work, namer, name, targets[name]):
             found.append(Diagnostic(namer.definition.file, span, *problem, spares_stored=True))
     return found
+
+
+async def callee(work: Work, workflow: str, version: int, name: str) -> WorkflowRow:
+    """The workflow that a `run_workflow` step of that version calls. Raises NotFound."""
+    binding = await BINDINGS.get(work.tx, workflow, version, Name("workflow", name).key)
+    if binding is None or binding.target is None:
+        why = f'this channel had no workflow "{name}" when this one was saved'
+    elif (row := await WORKFLOWS.require(work.tx, binding.target)).deleted:
+        why = f'the workflow "{name}" has been deleted'
+    else:
+        return row
+    raise NotFound(f"{why}; to call another, save this one again", code="unknown_workflow")
+
+
+async def owners_channel(work: Work, run: RunRow, reference: str | None) -> ChannelRow:
+    """The channel that a step acts in, which the run's owner must be a member of.
+
+    A name that matched no channel when the workflow was saved is bound by its first use.
+    """
+    if reference is None:
+        return await CHANNELS.require(work.tx, run.channel)
+    channel = await channel_of_step(work, run, reference)
+    if not await channel_role(work.tx, channel.id, run.owner):
+        raise Forbidden(
+            f'the workflow\'s owner is not a member of the channel "{reference}"; add them to it',
+            code="not_a_channel_member",
+        )
+    if (binding := await _binding(work, run, reference)) and binding.target is None:
+        BINDINGS.put(work.tx, replace(binding, target=channel.id))
+    return channel
+
+
+async def channel_of_step(work: Work, run: RunRow, reference: str) -> ChannelRow:
+    """The channel that the name is bound to, or else the only one that the name can mean."""
+    binding = await _binding(work, run, reference)
+    if binding is None or binding.target is None:
+        return await _unbound_channel(work, run, reference, is_constant=binding is not None)
+    channel = await CHANNELS.get(work.tx, binding.target)
+    if channel is None or channel.deleted:
+        raise NotFound(
+            f'the channel "{reference}" has been deleted; to use another, save the workflow again',
+            code="unknown_channel",
+        )
+    return channel
+
+
+async def _unbound_channel(
+    work: Work, run: RunRow, reference: str, *, is_constant: bool
+) -> ChannelRow:
+    """This is stricter than a save, because no person is there to check the choice."""
+    called = await naming.channels_called(work, reference)
+    if not called:
+        raise NotFound(f'there is no channel "{reference:.100}"', code="unknown_channel")
+    joined = await naming.joined_by(work, run.owner, called)
+    channel = (joined or called)[0]
+    # The channel got its name after the workflow was saved, or after another channel had it.
+    was_named_later = is_constant or channel != called[0]
+    # `named_by` is None for an attached host's channels: the host does not say who named them.
+    is_untrusted = (
+        was_named_later
+        and channel.named_by is not None
+        and not await access.trusts(work, run.owner, run.channel, channel.named_by)
+    )
+    if is_constant and is_untrusted:
+        raise NotFound(
+            f'another member named a channel "{reference}" after this workflow was saved; if it'
+            " is the right one, save the workflow again, or in a project write its id",
+            code="unknown_channel",
+        )
+    # Archiving or leaving a channel must not redirect steps to a later one of the same name.
+    if len(joined) > 1 or is_untrusted:
+        raise Conflict(
+            f'{len(called)} channels are called "{reference}"; name one by its id',
+            code="ambiguous_channel",
+        )
+    return channel
+
+
+async def _binding(work: Work, run: RunRow, reference: str) -> BindingRow | None:
+    return await BINDINGS.get(work.tx, run.workflow, run.version, Name("channel", reference).key)
 
 
 async def _problem(

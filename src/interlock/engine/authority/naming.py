@@ -5,7 +5,7 @@ function therefore returns a list, and its caller decides what to do if there ar
 """
 
 from interlock.core.authority import Audience, channel_key
-from interlock.engine.authority import owners
+from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work
 from interlock.store.channels import CHANNELS, ChannelRow, channel_role, channels_named
 from interlock.store.members import MemberRow, current_member, member_named, members_with_role
@@ -50,7 +50,7 @@ async def without_superseded(
     """
     in_order = sorted(same_name, key=lambda each: max(each.seq, each.named_seq))
     live = [each for each in in_order if not each.archived]
-    trusted = [await owners.trusts(work, member, home or "", each.named_by) for each in live]
+    trusted = [await access.trusts(work, member, home or "", each.named_by) for each in live]
     return live if any(trusted) or in_order[:1] == live[:1] else [in_order[0], *live]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from interlock.core.redaction import Redactor
 from interlock.definition.jsontext import require_clean
-from interlock.engine.authority import access, naming, owners
+from interlock.engine.authority import access, naming
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from interlock.limits import NO_LIMIT
@@ -179,7 +179,7 @@ async def _is_trusted(work: Work, secret: SecretRow, owner: str, channel: str) -
 
     Any member can be the first to use a secret's name, and must gain nothing by that.
     """
-    if not await owners.trusts(work, owner, channel, secret.setter):
+    if not await access.trusts(work, owner, channel, secret.setter):
         return False
     setter = await MEMBERS.require(work.tx, secret.setter)
     if setter.id == owner or setter.is_keeper:

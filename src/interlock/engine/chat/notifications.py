@@ -1,4 +1,4 @@
-"""Notifies people of problems with their workflows, without flooding them.
+"""Notifies people of problems with workflows and entities, without flooding them.
 
 The first notification for a reason is sent at once, and starts a quiet period. Later ones are only
 counted, and one summary is sent when the period ends. The period is an hour at first, and doubles
@@ -7,14 +7,15 @@ for as long as the problem lasts.
 
 from msgspec.structs import replace
 
-from interlock.core.authority import ADMIN, runs_channel
+from interlock.core.authority import ADMIN, KEEPER, runs_channel
 from interlock.definition.text import cut
 from interlock.engine.chat import posting
+from interlock.engine.entities.reservations import KeeperNoticeTask
 from interlock.engine.kernel.tasks import TaskData, add_task, update_task
 from interlock.engine.kernel.work import Work
 from interlock.store.channels import CHANNELS, channel_role, memberships_in
 from interlock.store.members import members_with_role
-from interlock.store.runs import RunRow
+from interlock.store.runs import RUNS, RunRow
 from interlock.store.tasks import TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
@@ -70,6 +71,18 @@ async def notify_member(work: Work, member: str, reason: str, text: str, quiet_m
     if await TASKS.get(work.tx, task_id) is None:
         add_task(work, task_id, work.now + quiet_ms, QuietPeriodTask())
         await posting.notify(work, member, f"{text} [{reason}]")
+
+
+async def notify_keepers(work: Work, task: TaskRow) -> None:
+    """The entity code cannot import chat, and so leaves its notifications as tasks."""
+    notice = KeeperNoticeTask.of(task)
+    run = await RUNS.get(work.tx, notice.run) if notice.run else None
+    channel = run and await CHANNELS.require(work.tx, run.channel)
+    if run and channel and not channel.archived:
+        text = posting.cut_to_limit(work, notice.text)
+        posting.post(work, channel, posting.own_poster(work, run), text)
+    for keeper in await members_with_role(work.tx, KEEPER):
+        await posting.notify(work, keeper.id, notice.text)
 
 
 def start_quiet_period(work: Work, workflow: str, reason: str, quiet_ms: int = QUIET_MS) -> None:

@@ -13,7 +13,7 @@ from interlock.core.run_state import RunState
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine.authority import owners
+from interlock.engine.authority import access
 from interlock.engine.chat import loops
 from interlock.engine.entities import guard, lineage, waitlists
 from interlock.engine.intake import decisions, filters, readiness
@@ -154,7 +154,7 @@ async def _require_authority(work: Work, workflow: str, definition: Workflow) ->
     # The row is read again, since the candidate may have come from a cache.
     row = await WORKFLOWS.require(work.tx, workflow)
     _require_enabled(row)
-    await owners.require_authority(work, row.owner, row.channel, outside=definition.calls_outside)
+    await access.require_authority(work, row.owner, row.channel, outside=definition.calls_outside)
 
 
 def _check_chain(work: Work, workflow: str, occurrence: Occurrence) -> None:

@@ -2,7 +2,7 @@
 
 from interlock.definition.diagnostics import DefinitionError
 from interlock.engine import privacy
-from interlock.engine.authority import owners
+from interlock.engine.authority import access
 from interlock.engine.intake import filters
 from interlock.engine.intake.decisions import DECISIONS_KEPT
 from interlock.engine.kernel.work import Work
@@ -40,7 +40,7 @@ async def why_cannot_run(work: Work, row: WorkflowRow) -> str | None:
         return definition.message
     try:
         outside = definition.calls_outside
-        await owners.require_authority(work, row.owner, row.channel, outside=outside)
+        await access.require_authority(work, row.owner, row.channel, outside=outside)
     except Forbidden as error:
         return error.message
     return None

@@ -5,7 +5,7 @@ from interlock.core.run_state import RunState
 from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
-from interlock.engine.authority import owners
+from interlock.engine.authority import access
 from interlock.engine.chat import notifications
 from interlock.engine.entities import waitlists
 from interlock.engine.intake import decisions, readiness
@@ -85,7 +85,7 @@ async def _admit(driver: Driver, place: waitlists.Place) -> None:
             # If this were reported as a false filter, the owner would not be notified.
             raise NotReady(entity)
         outside = definition.calls_outside
-        await owners.require_authority(work, run.owner, run.channel, outside=outside)
+        await access.require_authority(work, run.owner, run.channel, outside=outside)
         roots["entity"] = entity.root
         readiness.check(entity, definition, run.origin, Scope(roots))
         present = (await work.node.catalog.candidate(work.tx, row)).definition

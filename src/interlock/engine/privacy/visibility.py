@@ -12,7 +12,7 @@ from interlock.actions.registry import BUILT_IN_NAMES, traits_of
 from interlock.core.taint import EVENT, Taint, content_of, find_taint, returned_by, revealed_by
 from interlock.definition.template import Template
 from interlock.definition.workflow import Path, Step, Workflow
-from interlock.engine.authority import access, step_targets
+from interlock.engine.authority import access, bindings
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.resume_urls import resume_token
 from interlock.engine.kernel.stored_text import NoLongerLoads
@@ -101,7 +101,7 @@ class Visibility:
 
     async def _reads_named(self, name: str) -> bool:
         with suppress(NotFound, Forbidden, Conflict):
-            channel = await step_targets.channel_of_step(self.work, self.run, name)
+            channel = await bindings.channel_of_step(self.work, self.run, name)
             return await self._reads(channel.id)
         return False
 
@@ -165,7 +165,7 @@ class Visibility:
         for id in steps.keys() - {step for step, _ in called}:
             with suppress(NotFound):
                 name = steps[id].args["workflow"]
-                row = await step_targets.callee(work, run.workflow, run.version, name)
+                row = await bindings.callee(work, run.workflow, run.version, name)
                 called[id, row.digest] = sample_run(row)
         return [(step, child) for (step, _), child in called.items() if step in steps]
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from interlock.core.interpreter.messages import Proceed, TryAgain
 from interlock.core.interpreter.values import Values
 from interlock.core.run_state import OpenStep, Progress
-from interlock.engine.authority import access, owners
+from interlock.engine.authority import access
 from interlock.engine.kernel.tasks import WaitTask, add_task, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures, latest_version, retry_checks
@@ -47,7 +47,7 @@ async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Pla
     resumed = await latest_version.to_current_version(failed, actor, row) if is_upgrade else failed
     await retry_checks.require_not_stale(work, failed, resumed)
     outside = resumed.workflow.calls_outside
-    await owners.require_authority(work, resumed.run.owner, run.channel, outside=outside)
+    await access.require_authority(work, resumed.run.owner, run.channel, outside=outside)
     called = await _called_run_to_keep(work, failed, can_keep=not is_upgrade)
     return _Plan(failed, resumed, await _plan(work, actor, called, latest) if called else None)
 

@@ -30,7 +30,7 @@ from interlock.definition.text import cut
 from interlock.definition.workflow import Step, reads_any, secrets_in
 from interlock.egress.messages import Caller, CallFailed
 from interlock.egress.outbound import Outbound
-from interlock.engine.authority import owners, secrets
+from interlock.engine.authority import access, secrets
 from interlock.engine.chat import notifications
 from interlock.engine.kernel.tasks import CallTask, reschedule, update_task
 from interlock.engine.kernel.work import Work
@@ -210,7 +210,7 @@ async def _attempt(driver: Driver, opened: OpenStep) -> StepAttempt:
     assert step.spec is not None
     action = work.node.actions[step.spec.name]
     assert isinstance(action, Action)
-    await owners.require_authority(work, run.owner, run.channel, outside=True)
+    await access.require_authority(work, run.owner, run.channel, outside=True)
     args, names = await record_masked_attempt(driver, opened), secrets_in(step.reads)
     _refuse_redacted_values(driver, opened)
     resolved = await secrets.resolve_for_workflow(work, names, run.owner, run.channel)

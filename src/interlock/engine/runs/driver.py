@@ -33,7 +33,7 @@ from interlock.core.redaction import Redactor
 from interlock.core.run_state import Ending, OpenStep, RunState
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step
-from interlock.engine.authority import owners
+from interlock.engine.authority import access
 from interlock.engine.entities import queue, waitlists
 from interlock.engine.kernel.services import service_of
 from interlock.engine.kernel.tasks import (
@@ -166,7 +166,7 @@ class Driver(LoadedRun):
         try:
             # The outcome of a reservation is recorded even if the owner has lost authority since.
             if not (wait and isinstance(wait.signal, Settled)):
-                await owners.require_authority(work, run.owner, run.channel, outside=False)
+                await access.require_authority(work, run.owner, run.channel, outside=False)
             action = work.node.actions[step.spec.name]
             assert isinstance(action, InsideAction)
             assert work.node.step_context is not None

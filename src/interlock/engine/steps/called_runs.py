@@ -3,7 +3,7 @@
 from interlock.actions.base import Waiting
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
 from interlock.engine import privacy
-from interlock.engine.authority import step_targets
+from interlock.engine.authority import bindings
 from interlock.engine.intake.admission import Occurrence
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.runs.driver import InsideStep
@@ -18,7 +18,7 @@ async def perform(inside: InsideStep) -> Outcome | Waiting:
     if inside.wait:
         return await _outcome(inside, inside.wait.signal)
     work, run, name = inside.work, inside.run, inside.args["workflow"]
-    callee = await step_targets.callee(work, run.workflow, run.version, name)
+    callee = await bindings.callee(work, run.workflow, run.version, name)
     occurrence = Occurrence(
         Cause("run_workflow", f"run:{inside.task_id}", CallingStep(inside.open.entry)),
         # The caller's owner chose the inputs, and must not attribute them to someone else.

@@ -3,7 +3,7 @@
 from interlock.actions.base import Result, StepContext
 from interlock.core.authority import Audience
 from interlock.definition.emoji import to_glyph
-from interlock.engine.authority import access, naming, step_targets
+from interlock.engine.authority import access, bindings, naming
 from interlock.engine.chat import loops, notifications, posting
 from interlock.engine.runs import trace
 from interlock.engine.runs.driver import InsideStep
@@ -24,7 +24,7 @@ class EngineStepContext(StepContext):
         self.trigger_message = step.scope.roots["trigger"]["message_id"]
 
     async def channel(self, name: str | None = None) -> ChannelRow:
-        return await step_targets.owners_channel(self._work, self._run, name or None)
+        return await bindings.owners_channel(self._work, self._run, name or None)
 
     async def find_message(self, message_id: str) -> EventRow:
         return await access.find_message(self._work, message_id)

@@ -11,7 +11,7 @@ from interlock.core.wording import with_article
 from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
-from interlock.engine.authority import naming, step_targets
+from interlock.engine.authority import bindings, naming
 from interlock.engine.chat import event_fields, notifications
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.tasks import signal, step_task_id
@@ -86,7 +86,7 @@ async def interest_in(
     if on == "entity_changed":
         assert entity is not None
         return Interest(on, entity_topic(entity["machine"], entity["id"]), states=tuple(args["to"]))
-    channel = await step_targets.owners_channel(work, run, args["channel"] or None)
+    channel = await bindings.owners_channel(work, run, args["channel"] or None)
     senders = Audience.of(args["from"]) if args["from"] else None
     return Interest(on, chat_topic(on, channel.id), channel.id, args["emoji"], senders)
 

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 
 from interlock.core.interpreter.messages import Proceed
-from interlock.engine.chat import keeper_notices, notifications
+from interlock.engine.chat import notifications
 from interlock.engine.entities import (
     effects,
     guard,
@@ -52,7 +52,7 @@ INSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[None]] | None] = {
     machine_versions.ReviewTask.kind: dead_ends.review,
     notifications.QuietPeriodTask.kind: notifications.end_quiet_period,
     holds.HoldTask.kind: holds.expire,
-    reservations.KeeperNoticeTask.kind: keeper_notices.send,
+    reservations.KeeperNoticeTask.kind: notifications.notify_keepers,
     queue.QueueTask.kind: queue.wake_first,
 }
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import channel_key, is_key
-from interlock.engine.authority import owners, step_targets
+from interlock.engine.authority import access, bindings
 from interlock.engine.kernel.work import Work
 from interlock.errors import Refusal
 from interlock.scenarios.export.record import without_blanks
@@ -74,8 +74,8 @@ class Participants:
             if event := await EVENTS.get(self._work.tx, event_id) if event_id else None:
                 channel_id = event.channel
             else:
-                channel_id = (await step_targets.channel_of_step(self._work, run, reference)).id
-                await owners.require_authority(self._work, run.owner, channel_id, outside=False)
+                channel_id = (await bindings.channel_of_step(self._work, run, reference)).id
+                await access.require_authority(self._work, run.owner, channel_id, outside=False)
             if reference.strip() == channel_id:
                 self.named_by_id.append(channel_id)
             elif channel_id not in self.channels.values():
