@@ -80,3 +80,12 @@ def test_the_text_of_an_awaited_event_equals_a_received_number(text, expected):
 def test_an_emoji_equals_itself_in_any_skin_tone():
     assert value("payload.a == payload.b", "👎🏽", "👎")
     assert not value("payload.a == payload.b", "👎🏽", "👍🏽")
+
+
+@pytest.mark.parametrize("grant", [{"until": None}, {"until": ""}, {}])
+@pytest.mark.parametrize("now", ["2027-01-04T08:00:00Z", "2027-01-04"])
+def test_a_missing_time_is_not_earlier_than_every_time(grant, now):
+    roots = {"trigger": {}, "payload": {**grant, "now": now}}
+    with pytest.raises(ExpressionError, match="blank or missing"):
+        Expression("payload.until < payload.now").evaluate(roots)
+    assert Expression('payload.until != "" && payload.until < payload.now').evaluate(roots) is False

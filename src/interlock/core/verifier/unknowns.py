@@ -188,13 +188,14 @@ def _ordering(case: Any, bound: Any, refuses_amounts: bool) -> float | None:
     """How the evaluator orders the case and a literal, or None if it refuses."""
     if isinstance(case, Special):
         return None
+    case = None if case is MISSING else case
     if refuses_amounts:
         quantity = case.quantity if isinstance(case, Near) else quantity_of(case)
         if without_order(quantity, quantity_of(bound)):
             return None
     if not isinstance(case, Near):
         try:
-            return order(None if case is MISSING else case, bound)
+            return order(case, bound)
         except BadOperand:
             return None
     if case.number and (number := number_value(bound)) is not None:
@@ -219,8 +220,7 @@ def _sample_texts(bounds: Collection[Any]) -> Iterator[Any]:
     def can_be_refused(quantity: Quantity) -> bool:
         return any(without_order(quantity, each) for each in quantities)
 
-    # Blank text is refused just where a date is.
-    for quantity in filter(can_be_refused, (Quantity.AMOUNT, Quantity.DATE)):
+    for quantity in filter(can_be_refused, (Quantity.AMOUNT, Quantity.DATE, Quantity.BLANK)):
         yield from (Near(spelling=spelling, quantity=quantity) for spelling in _spellings(written))
     others = _spellings([text for text in written if number_value(text) is None])
     # A numeral that can be refused differs from other text even if no bound is a number.

@@ -127,10 +127,14 @@ class _Comparison:
     def _impossible_text(self) -> Finding | None:
         """Report a member's name where a key is held, or an emoji's name where a glyph is."""
         match self._symbol.path, nodes.quoted_text(self._other):
-            case ("trigger" | "event" as root, "author"), str(text):
+            case ("trigger" | "event" as root, "author" | "message_author" as key), str(text):
                 if not _MAY_BE_A_KEY.fullmatch(text):
                     problem = "is a key of 64 hex digits, so it never equals this"
-                    hint = f"for the name, read {root}.author_name"
+                    hint = (
+                        f"for the name, read {root}.author_name"
+                        if key == "author"
+                        else "compare it with a key"
+                    )
                     # The event of a wait for a webhook is a body, whose author may be a name.
                     return self._finding(problem, hint, is_error=root == "trigger")
             case ("trigger" | "event", "emoji"), str(text):

@@ -24,7 +24,8 @@ _PLAIN_NUMERAL = (
 _WHY_NO_ORDER = {
     Quantity.AMOUNT: _PLAIN_NUMERAL,
     Quantity.DATE: "one is a date or a time, and the other a numeral. Give both in the same form",
-    Quantity.BLANK: 'blank text is no number. If it may be blank, first ask `name != ""`',
+    Quantity.BLANK: 'a blank or missing value is no number and no time. First ask `name != ""`, or'
+    " use `default(name, 0)`",
 }
 
 

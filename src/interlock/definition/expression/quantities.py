@@ -27,14 +27,14 @@ class Quantity(Enum):
     AMOUNT = "amount"
     # A date, a time of day, or both.
     DATE = "date"
-    # A form's empty field.
+    # A form's empty field, or null.
     BLANK = "blank"
 
 
 def quantity_of(value: Any) -> Quantity | None:
-    """None for any other text, and for a value that is not text."""
+    """None for any other text, and for any other value that is not text."""
     if type(value) is not str:
-        return None
+        return Quantity.BLANK if value is None else None
     if number_value(value) is not None:
         return Quantity.NUMERAL
     if not value.strip():
@@ -49,8 +49,6 @@ def without_order(left: Quantity | None, right: Quantity | None) -> Quantity | N
     """The side that keeps two quantities from being ordered by value, if one does."""
     if Quantity.AMOUNT in (left, right):
         return Quantity.AMOUNT
-    if left is right:
+    if left is right or None in (left, right):
         return None
-    if left is Quantity.NUMERAL:
-        return right
-    return left if right is Quantity.NUMERAL else None
+    return Quantity.BLANK if Quantity.BLANK in (left, right) else Quantity.DATE
