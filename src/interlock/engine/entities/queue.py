@@ -1,8 +1,8 @@
-"""The steps that wait to move a held entity or to ask its state, in order of arrival.
+"""The queue of steps that wait to move a held entity or to read its state, in order of arrival.
 
-Each has a listener, which it keeps until it is served. While the entity is free and any is left,
-one task wakes the first and then looks again. That task belongs to no run, so the queue moves on
-however the first one ends.
+Each step has a listener, which it keeps until it is served. While the entity is free and the queue
+is not empty, one task wakes the first step and then checks the queue again. That task belongs to
+no run, so the queue moves on however the first step ends.
 """
 
 from msgspec.structs import astuple
@@ -21,7 +21,7 @@ from interlock.store.entities import ENTITIES, ENTITY_EVENTS
 from interlock.store.signals import EntityFree
 from interlock.store.tasks import LISTENERS, TASKS, ListenerRow, TaskRow, first_in_queue
 
-_LOOK_AGAIN_MS = 250
+_CHECK_AGAIN_MS = 250
 
 
 class QueueTask(TaskData, frozen=True):
@@ -37,10 +37,8 @@ async def join(work: Work, machine: str, entity_id: str, run: str, step_task: st
     if await LISTENERS.get(work.tx, run, step_task) is None:
         seq, topic = work.tx.next_seq(), entity_free_topic(machine, entity_id)
         # Listeners are indexed by topic and index_key, so this index_key keeps the queue sorted.
-        LISTENERS.put(
-            work.tx,
-            ListenerRow(run=run, id=step_task, seq=seq, topic=topic, index_key=f"{seq:019}"),
-        )
+        row = ListenerRow(run=run, id=step_task, seq=seq, topic=topic, index_key=f"{seq:019}")
+        LISTENERS.put(work.tx, row)
 
 
 async def leave(work: Work, run: str, step_task: str) -> None:
@@ -49,7 +47,7 @@ async def leave(work: Work, run: str, step_task: str) -> None:
 
 
 async def has_others_ahead(work: Work, machine: str, entity_id: str, run: str) -> bool:
-    """The run that was served last is no newcomer, if it goes on before the next is woken."""
+    """The run that was served last may go on, as long as the next one has not been woken."""
     first = await first_in_queue(work.tx, entity_free_topic(machine, entity_id))
     if first is None or first.run == run:
         return False
@@ -75,8 +73,8 @@ async def wake_first(work: Work, task: TaskRow) -> None:
     pause = 0
     waiting = await TASKS.get(work.tx, first.id)
     if waiting is None or waiting.kind not in (WaitTask.kind, AdvanceTask.kind):
-        # The step has failed or its `if` has been asked, and its run has gone on.
+        # The step has failed or its `if` has been evaluated, and its run has gone on.
         await leave(work, first.run, first.id)
     elif not await signal(work, first.id, EntityFree()):
-        pause = _LOOK_AGAIN_MS
+        pause = _CHECK_AGAIN_MS
     reschedule(work, task, work.now + pause)

@@ -1,5 +1,7 @@
 """The rest of admission, for runs that had to wait on a waitlist or for a concurrency slot."""
 
+from msgspec.structs import replace
+
 from interlock.core.interpreter.messages import Proceed
 from interlock.core.run_state import RunState
 from interlock.definition.duration import format_duration
@@ -13,7 +15,7 @@ from interlock.engine.intake.admission import start
 from interlock.engine.intake.quotas import Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
 from interlock.engine.kernel.work import Work
-from interlock.engine.runs import concurrency, memory
+from interlock.engine.runs import memory
 from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import cancel, cancel_if_deadlocked
 from interlock.engine.waiting import cancel_on
@@ -50,7 +52,8 @@ async def admit_next(work: Work, task: TaskRow) -> None:
 async def may_begin(driver: Driver) -> bool:
     """Check a run that an earlier job admitted. If it may not begin, it is ended or waits again."""
     work, run, own = driver.work, driver.run, driver.state.roots.get("entity")
-    if await concurrency.queue_again_if_off(work, run):
+    if run.slot is not None and not (await WORKFLOWS.require(work.tx, run.workflow)).enabled:
+        RUNS.put(work.tx, replace(run, slot=QUEUED))
         await waitlists.move_on(work, run.id)
         return False
     if own is None:

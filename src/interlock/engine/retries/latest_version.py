@@ -78,7 +78,7 @@ async def _state_on(failed: FailedRun, workflow: Workflow, roots: dict[str, Any]
     try:
         read, position = next(replaying)
         while True:
-            read, position = replaying.send(await _as_it_was(work, read, position))
+            read, position = replaying.send(await _entity_at(work, read, position))
     except StopIteration as stop:
         state: RunState = stop.value
     except Diverged as diverged:
@@ -213,7 +213,7 @@ def _outcome(entry: StepRow, output: Any) -> Outcome | None:
     return Succeeded(output)
 
 
-async def _as_it_was(work: Work, read: ReadEntity, position: int) -> EntityRead:
+async def _entity_at(work: Work, read: ReadEntity, position: int) -> EntityRead:
     event = await last_event_before(work.tx, read.machine, read.id, position)
     if event is None:
         return EntityRead(read.machine, read.id, None)

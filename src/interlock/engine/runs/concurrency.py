@@ -79,14 +79,6 @@ async def fill(work: Work, workflow: str, key: str) -> int:
     return room
 
 
-async def queue_again_if_off(work: Work, run: RunRow) -> bool:
-    """Call it before a run begins that was given its slot in an earlier job."""
-    if run.slot is None or (await WORKFLOWS.require(work.tx, run.workflow)).enabled:
-        return False
-    RUNS.put(work.tx, replace(run, slot=QUEUED))
-    return True
-
-
 def begin_drain(work: Work, workflow: str) -> None:
     """The id sorts after those of runs, so this task is handled once the runs have begun."""
     add_task(work, f"drain:{workflow}", work.now, DrainTask())

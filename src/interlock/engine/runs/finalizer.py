@@ -58,9 +58,8 @@ async def finish(
         await delete_tasks_and_listeners(work.tx, run.id)
         await asking.withdraw(work, run)
     for opened in interrupted:
-        closed = {"status": ending.status, "finished_at": work.now, "waiting_until": None}
         own = failure if opened.entry in in_doubt else ending.failure
-        await trace.update(work, run.id, opened.entry, (), error=own, **closed)
+        await trace.end_entry(work, run.id, opened.entry, None, status=ending.status, error=own)
     for child in await awaited_children(work.tx, run.id) if interrupted else ():
         await cancel(work, child.id, "cancelled", "the run that called it has ended", by=run.owner)
     if run.slot == HELD and run.slot_key is not None:
@@ -99,7 +98,7 @@ async def cancel(work: Work, run_id: str, code: str, why: str, *, by: str | None
     if run.finished_at is not None:
         return run
     awaited_entity = await waitlists.awaited_entity(work, run)
-    ended = await _interrupt(work, run_id, "cancelled", code, why)
+    ended = await finish(work, run, _interruption(run, "cancelled", code, why))
     owners = (run.owner, (await WORKFLOWS.require(work.tx, run.workflow)).owner)
     if code not in _OWN_CANCELLATIONS and by not in owners:
         await alerts.run_cancelled(work, ended, awaited_entity)
@@ -108,7 +107,10 @@ async def cancel(work: Work, run_id: str, code: str, why: str, *, by: str | None
 
 async def abort(work: Work, run_id: str, code: str, why: str) -> RunRow:
     """Fail a run that cannot be moved at all, not even into its `on_failure`."""
-    return await _interrupt(work, run_id, "failed", code, why)
+    run = await RUNS.require(work.tx, run_id)
+    if run.finished_at is not None:
+        return run
+    return await finish(work, run, _interruption(run, "failed", code, why))
 
 
 async def definition_or_abort(work: Work, run: RunRow) -> Workflow | None:
@@ -120,9 +122,6 @@ async def definition_or_abort(work: Work, run: RunRow) -> Workflow | None:
         return None
 
 
-async def _interrupt(work: Work, run_id: str, status: FinalStatus, code: str, why: str) -> RunRow:
-    run = await RUNS.require(work.tx, run_id)
-    if run.finished_at is not None:
-        return run
+def _interruption(run: RunRow, status: FinalStatus, code: str, why: str) -> Ending:
     step = run.progress.open[0].step if run.progress.open else None
-    return await finish(work, run, Ending(status, Failure(code, why, step)))
+    return Ending(status, Failure(code, why, step))

@@ -37,11 +37,13 @@ async def update(
     row = await STEPS.require(work.tx, run, entry)
     if notes and (added := [note for note in notes if note and note not in row.notes]):
         changes["notes"] = (*row.notes, *added)[-NOTES_KEPT:]
-    if "finished_at" in changes:
-        changes["finished_seq"] = work.tx.next_seq()
-    row = STEPS.put(work.tx, replace(row, **changes))
-    if "finished_at" in changes:
-        telemetry.step_ended(work, row)
+    return STEPS.put(work.tx, replace(row, **changes))
+
+
+async def end_entry(work: Work, run: str, entry: int, note: str | None, **outcome: Any) -> StepRow:
+    outcome.update(finished_at=work.now, finished_seq=work.tx.next_seq(), waiting_until=None)
+    row = await update(work, run, entry, [note], **outcome)
+    telemetry.step_ended(work, row)
     return row
 
 
@@ -55,17 +57,8 @@ async def close_entry(work: Work, run: str, close: Close, output: Any) -> int:
     """Returns the size of the entry's input and output."""
     if close.is_new:
         open_entry(work, run, close.step, OpenStep(close.entry, close.step.id, close.items))
-    row = await update(
-        work,
-        run,
-        close.entry,
-        [close.note],
-        status=close.status,
-        output=output,
-        error=close.failure,
-        finished_at=work.now,
-        waiting_until=None,
-    )
+    outcome = {"status": close.status, "output": output, "error": close.failure}
+    row = await end_entry(work, run, close.entry, close.note, **outcome)
     return len(msgspec.json.encode((row.input, row.output)))
 
 

@@ -28,7 +28,7 @@ class ScheduleTask(TaskData, frozen=True):
 
     kind = "schedule"
     workflow: str
-    # Tells whether a new version of the workflow has the same schedule.
+    # Shows whether a new version of the workflow has the same schedule.
     signature: str
     after: int
 

@@ -18,7 +18,7 @@ MAX_FAILED_ATTEMPTS = 5
 # This is higher, since a call that died with its process looks like the call that killed it.
 MOST_CUT_SHORT = 10
 # A call that kills its process cuts all other calls short too. From this many failed attempts on,
-# a node makes such calls one at a time, so that only the guilty call reaches the limit.
+# a node makes such calls one at a time, so that only that call reaches the limit.
 SUSPECT_ATTEMPTS = 3
 
 
