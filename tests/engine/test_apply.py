@@ -111,3 +111,16 @@ async def test_only_a_keeper_may_apply_a_machine_that_differs(world):
     ]
     with pytest.raises(Forbidden):
         await put(world, {"m.yaml": ORDER.replace("from: paid", "from: [initiated, paid]")}, by=ana)
+
+
+async def test_a_change_made_before_its_event_is_renamed_starts_the_workflow_as_it_was(world):
+    def files(event):
+        trigger = f"entity_changed, machine: order, event: {event}"
+        machine = f"machine: order\ninitial: new\ntransitions: {{{event}: {{from: new, to: paid}}}}"
+        return {"order.yaml": machine, "a.yaml": hook("A", event).replace("webhook", trigger)}
+
+    await put(world, files("pay"))
+    await world.create_entity("o-1")
+    await world.move("o-1", "pay", settle=False)
+    await put(world, files("settle"))
+    assert await world.said() == ["pay"]

@@ -3,7 +3,7 @@
 import pytest
 
 from interlock.engine.commands import chat
-from tests.server.retrying import OF_ORDER, open_shop, say
+from tests.server.retrying import OF_ORDER, ORDER, open_shop, say
 from tests.support.mock_service import DROP, Reply
 
 PAID = OF_ORDER | {"state": "paid"}
@@ -265,3 +265,51 @@ async def test_a_look_by_on_failure_does_not_let_a_canceled_order_be_shipped(sho
     await shop.move("cancel")
     await shop.world.pass_time(3600)
     assert (await shop.refusal(run))[0] == "entity_changed"
+
+
+@pytest.mark.parametrize("is_called", [False, True])
+async def test_a_version_that_names_a_removed_state_goes_on_only_as_the_latest(shop, is_called):
+    def steps(state):
+        return PACK, shop.call("ship"), say("tell", **{"if": f'entity.state != "{state}"'})
+
+    child = await shop.save(*steps("canceled"), entity=PAID, name="Child")
+    run = await (shop.fail(calling("Child")) if is_called else shop.start())
+    shop.workflow = child
+    await shop.edit(*steps("new"), entity=PAID, name="Child")
+    await shop.admin.do("PUT /machines/order", ORDER.replace("canceled", "void"))
+    code, why = await shop.refusal(*await shop.runs(child))
+    assert (code, "--latest" in why) == ("not_retryable", True)
+    assert (await shop.admin.ask(f"POST /runs/{run['id']}/retry")).refusal == (409, code)
+    assert (await shop.retry(run, latest=True))["status"] == "completed"
+
+
+async def test_a_change_of_a_machine_that_breaks_no_later_step_does_not_refuse_a_retry(shop):
+    run = await shop.fail(PACK, shop.call("ship"), entity=PAID)
+    await shop.edit(shop.call("ship"))
+    await shop.admin.do("PUT /machines/order", ORDER.replace("pack:", "box:"))
+    assert (await shop.retry(run))["status"] == "completed"
+
+
+@pytest.mark.parametrize("way", ["rerun", "retry", "renamed"])
+async def test_a_called_run_is_not_repeated_once_a_caller_has_started_over(shop, way):
+    child = await shop.save(say("tell", channel="genral"), name="Child")
+    await shop.save(calling("Child"), name="Middle")
+    run = await shop.fail(calling("Middle"))
+    [old] = await shop.runs(child)
+    if way == "renamed":
+        await shop.edit(calling("Middle", id="other"))
+    await (shop.rerun(run) if way == "rerun" else shop.retry(run, latest=True))
+    assert (await shop.refusal(old))[0] == "superseded"
+    reply = await shop.admin.ask(f"POST /runs/{old['id']}/rerun")
+    assert reply.refusal == (409, "force_required")
+
+
+async def test_a_caller_does_not_start_over_while_its_called_run_is_under_way_again(shop):
+    child = await shop.save(say("tell", channel="genral"), name="Child")
+    run = await shop.fail(calling("Child"))
+    shop.workflow = child
+    await shop.edit(WAIT, shop.call("charge"), name="Child")
+    await shop.rerun(*await shop.runs(child))
+    assert (await shop.refusal(run))[0] == "would_repeat"
+    reply = await shop.admin.ask(f"POST /runs/{run['id']}/rerun")
+    assert reply.refusal == (409, "force_required")

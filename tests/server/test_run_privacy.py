@@ -211,3 +211,16 @@ async def test_an_awaited_webhook_that_a_dm_quotes_is_private(shop):
     await shop.site.stranger.send("POST", shop.service.calls[0].json["back"], GIVEN)
     await shop.world.settle()
     assert await readers(shop) == {"admin", "ann"}
+
+
+@pytest.mark.parametrize("kind", ["dm", "header"])
+async def test_a_retry_on_a_version_without_the_private_text_does_not_open_it(shop, kind):
+    steps = {
+        "dm": [shop.call("check", json={"word": "{{inputs.word}}"}), dm(to="@Nobody")],
+        "header": [say("a"), shop.call("ship", headers={"Authorization": "{{inputs.word}}"})],
+    }[kind]
+    await shop.save(*steps)
+    run = await shop.start(GIVEN)
+    await shop.edit(steps[0], shop.call("ship", expect="any"))
+    assert (await shop.retry(run, latest=True))["status"] == "completed"
+    assert await readers(shop) == {"admin"}

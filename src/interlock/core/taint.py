@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from interlock.definition.control import lower
 from interlock.definition.roots import is_credential
@@ -37,6 +37,9 @@ class Taint:
     values: frozenset[Path] = frozenset()
     # The names that private text is made from, in the full length in which they are written.
     quoted: frozenset[Path] = frozenset()
+
+    def __or__(self, other: "Taint") -> "Taint":
+        return Taint(*map(frozenset.union, astuple(self), astuple(other)))
 
     def touches(self, paths: Iterable[Path]) -> bool:
         return any(_overlaps(self.values, path) for path in paths)

@@ -34,6 +34,13 @@ async def all_machines(tx: Transaction) -> list[MachineRow]:
     return await MACHINES.where(tx, "TRUE ORDER BY seq")
 
 
+async def version_before(tx: Transaction, machine: str, time: int) -> int:
+    """The last version that was saved before a time, or else the first one."""
+    clause = "machine = ? AND created_at < ? ORDER BY seq DESC"
+    found = await MACHINE_VERSIONS.first(tx, clause, machine, time)
+    return found.seq if found else 1
+
+
 async def entity_never_in(
     tx: Transaction, machine: str, state: str, others: Sequence[str]
 ) -> EntityRow | None:

@@ -1,16 +1,21 @@
 """Finds the workflows, unfinished runs and entities that a change of machines would break."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from interlock.core.machine import Machine
 from interlock.core.machine.analysis import edges_taken
+from interlock.core.run_state import Frame
 from interlock.definition.diagnostics import Diagnostic, errors_in
 from interlock.definition.workflow import Step, Workflow, span_of, walk
 from interlock.engine.commands import proofs
 from interlock.engine.entities.machine_versions import Impact, impact_on_entities
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
-from interlock.store.runs import RunRow, unfinished_runs, versions_in_use
+from interlock.engine.retries import retry_checks
+from interlock.engine.retries.failures import FailedRun
+from interlock.store.machines import version_before
+from interlock.store.runs import unfinished_runs, versions_in_use
 from interlock.store.workflows import WORKFLOWS, all_workflows
 
 Machines = Mapping[str, Machine]
@@ -21,15 +26,9 @@ async def impact_of(work: Work, before: Machines, changed: Sequence[Machine]) ->
     after = {**before, **{machine.name: machine for machine in changed}}
     impact = await impact_on_entities(work, changed)
 
-    async def new_errors(subject: proofs.Bound, owner: str) -> list[Diagnostic]:
-        if not (proofs.touches_entities(subject.definition) or subject.definition.calls_outside):
-            return []
-        found = errors_in(await proofs.prove(work, subject, owner, after))
-        return found and proofs.new_errors(await proofs.prove(work, subject, owner, before), found)
-
     for row in await all_workflows(work.tx):
         subject = await proofs.stored(work, row)
-        if subject and (errors := await new_errors(subject, row.owner)):
+        if subject and (errors := await _new_errors(work, subject, row.owner, before, after)):
             impact.workflows.append((row, errors[0]))
     for workflow, version in await versions_in_use(work.tx):
         try:
@@ -37,20 +36,51 @@ async def impact_of(work: Work, before: Machines, changed: Sequence[Machine]) ->
         except NoLongerLoads:
             continue  # Its runs will take no further step.
         owner = (await WORKFLOWS.require(work.tx, workflow)).owner
-        if errors := await new_errors(await proofs.bound(work, workflow, version, pinned), owner):
+        subject = await proofs.bound(work, workflow, version, pinned)
+        if errors := await _new_errors(work, subject, owner, before, after):
             for run in await unfinished_runs(work.tx, workflow, version):
-                if not _is_past(run, pinned, errors, before, after):
+                frames = run.progress.frames if run.progress.entries else ()
+                if not (frames and _is_past(frames[0], pinned, errors, before, after)):
                     impact.runs.append((run, errors[0]))
     return impact
 
 
+async def require_still_fits(failed: FailedRun) -> None:
+    """A change of a machine is not checked against failed runs, so a retry makes up for that."""
+    work, run, workflow = failed.work, failed.run, failed.workflow
+    after = await work.node.catalog.loadable_machines(work.tx)
+    before = dict(after)
+    for name in after:
+        version = await version_before(work.tx, name, failed.entry.finished_at or run.created_at)
+        with suppress(NoLongerLoads):
+            before[name] = (
+                await work.node.catalog.machine_version(work.tx, name, version) or after[name]
+            )
+    subject = await proofs.bound(work, run.workflow, run.version, workflow)
+    errors = await _new_errors(work, subject, run.owner, before, after)
+    work.deferred.require()
+    if errors and not _is_past(failed.checkpoint.frames[0], workflow, errors, before, after):
+        why = f"only --latest can fit a machine that has changed ({errors[0].message})"
+        raise retry_checks.refusal(run, why, "not_retryable")
+
+
+async def _new_errors(
+    work: Work, subject: proofs.Bound, owner: str, before: Machines, after: Machines
+) -> list[Diagnostic]:
+    if not (proofs.touches_entities(subject.definition) or subject.definition.calls_outside):
+        return []
+    found = errors_in(await proofs.prove(work, subject, owner, after))
+    return found and proofs.new_errors(await proofs.prove(work, subject, owner, before), found)
+
+
 def _is_past(
-    run: RunRow, workflow: Workflow, errors: list[Diagnostic], before: Machines, after: Machines
+    outermost: Frame,
+    workflow: Workflow,
+    errors: list[Diagnostic],
+    before: Machines,
+    after: Machines,
 ) -> bool:
     """Whether every error is in a step that the run has passed, and later steps are unaffected."""
-    if not (run.progress.entries and run.progress.frames):
-        return False
-    outermost = run.progress.frames[0]
     keys, steps = list(workflow.blocks), [s for block in workflow.blocks.values() for s in block]
     passed = sum(len(workflow.blocks[key]) for key in keys[: keys.index(outermost.block)])
     ahead = steps[passed + outermost.at :]

@@ -8,19 +8,21 @@ from interlock.actions.registry import traits_of
 from interlock.engine import privacy
 from interlock.engine.authority import access
 from interlock.engine.chat import event_fields
+from interlock.engine.commands import machine_impact
+from interlock.engine.entities import lineage
 from interlock.engine.intake import decisions, filters
 from interlock.engine.intake.admission import admit
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.work import Work
-from interlock.engine.retries import retrying, same_event
+from interlock.engine.retries import failures, retrying, same_event
 from interlock.engine.runs import side_effects
 from interlock.engine.runs.finalizer import cancel
 from interlock.engine.runs.side_effects import SideEffect
 from interlock.errors import Conflict, Forbidden
 from interlock.store import audit
 from interlock.store.members import MemberRow
-from interlock.store.runs import RunRow, runs_of_event
+from interlock.store.runs import RUNS, RunRow, runs_of_event
 
 # With any other trigger the requester is inherited, or is whom the run is about.
 _DIRECT_TRIGGERS = ("manual", *event_fields.TRIGGER_OF_KIND.values())
@@ -40,7 +42,14 @@ async def retry_run(work: Work, actor: MemberRow, run_id: str, *, latest: bool =
     run = await _controllable_run(work, actor, run_id)
     if run.status != "failed":
         raise Conflict(f"only a failed run can be retried; this is {run.status}", code="not_failed")
-    return await retrying.retry(work, actor, run, latest=latest)
+    plan = await retrying.plan_retry(work, actor, run, latest)
+    part: retrying.Plan | None = plan
+    while part:
+        if part.resumed is part.failed:
+            await machine_impact.require_still_fits(part.failed)
+        part = part.called
+    await retrying.carry_out(work, actor, plan)
+    return await RUNS.require(work.tx, run.id)
 
 
 def started_by(run: RunRow) -> str | None:
@@ -76,6 +85,7 @@ async def rerun(
     occurrence = await same_event.occurrence_of(work, run, definition, cause)
     if not force:
         await _refuse_repeats(work, actor, earlier)
+        await _refuse_second_copy(work, earlier)
     if why := filters.mismatch(definition, cause.on, occurrence.trigger):
         return await decisions.decline(work, row.id, cause, why, occurrence.trigger)
     started = await admit(work, Candidate(row, definition), occurrence)
@@ -99,6 +109,15 @@ async def _refuse_repeats(work: Work, actor: MemberRow, earlier: list[RunRow]) -
         code="force_required",
         side_effects=listed,
     )
+
+
+async def _refuse_second_copy(work: Work, earlier: list[RunRow]) -> None:
+    """Another run may do the same work, though the earlier ones have made no call so far."""
+    family = [each for run in earlier for each in await lineage.family(work, run)]
+    unfinished = next((each for each in family if each.finished_at is None), None)
+    if other := unfinished or await failures.replacing_caller(work, earlier[0]):
+        why = f"a rerun may repeat the work of run {other.id}; use --force to run it all the same"
+        raise Conflict(why, code="force_required", side_effects=[])
 
 
 async def _described(made: SideEffect, view: privacy.RunView) -> dict[str, Any]:

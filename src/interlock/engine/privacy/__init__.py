@@ -116,9 +116,10 @@ class RunView(Visibility):
         return self.private.touches([("steps", approval_step, "output", "note")])
 
     def credentials_in(self, row: StepRow) -> dict[str, str]:
-        step = self.workflow and self.workflow.all_steps.get(row.step)
+        steps = (each.all_steps.get(row.step) for each in (self.workflow, *self.earlier) if each)
+        names = [name for step in steps if step for name in credentials_of(step)]
         sent = (row.input or {}).get("headers") or {}
-        return {name: sent[name] for name in credentials_of(step) if name in sent} if step else {}
+        return {name: sent[name] for name in names if name in sent}
 
     def _redactor(self, rows: Iterable[StepRow]) -> Redactor:
         sent = " ".join(text for row in rows for text in self.credentials_in(row).values())

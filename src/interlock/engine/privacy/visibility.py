@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
+from msgspec.structs import replace
+
 from interlock.actions.registry import BUILT_IN_NAMES, traits_of
 from interlock.core.taint import EVENT, Taint, content_of, find_taint, returned_by, revealed_by
 from interlock.definition.template import Template
@@ -32,7 +34,7 @@ from interlock.store.runs import (
     steps_that_did,
     unfailed_attempt,
 )
-from interlock.store.workflows import WorkflowRow
+from interlock.store.workflows import VERSIONS, WorkflowRow
 
 # The event of any other trigger is in the channel or in an entity's log, where readers see it.
 _UNPUBLISHED_TRIGGERS = ("webhook", "manual", "run_workflow")
@@ -47,6 +49,8 @@ class Visibility:
     reader: MemberRow | None
     # None if this server cannot compile it. Everything is then treated as private.
     workflow: Workflow | None = None
+    # The versions that the run may have been on before `retry --latest`.
+    earlier: list[Workflow | None] = field(default_factory=list)
     private: Taint = field(default_factory=Taint)
     resume_tokens: list[str] = field(default_factory=list)
     # Whether `cancel_on` listens to a channel that the reader cannot read.
@@ -69,7 +73,20 @@ class Visibility:
                 self.private = find_taint(workflow, steps, {*given, ("error", "message")}, public)
         for rule in workflow.cancel_on:
             self.cancels_in_private |= await self._is_private_channel(rule.args["channel"])
+        await self._add_earlier_versions()
         return self
+
+    async def _add_earlier_versions(self) -> None:
+        """A move to a version that was saved after the run began must not open what was private."""
+        tx, run = self.work.tx, self.run
+        own = await VERSIONS.get(tx, run.workflow, run.version) if run.id else None
+        is_moved = own and own.position > run.seq
+        if is_moved and (previous := await VERSIONS.get(tx, run.workflow, run.version - 1)):
+            run = replace(run, version=previous.seq, digest=previous.digest)
+            then = await Visibility(self.work, run, self.reader).analysed()
+            self.private |= then.private
+            self.earlier = [then.workflow, *then.earlier]
+            self.resume_tokens += then.resume_tokens
 
     async def reads_target(self, row: StepRow) -> bool:
         """Whether the reader can read the channel that the step went to.

@@ -11,7 +11,7 @@ from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.memory import LoadedRun
 from interlock.engine.runs.trace import called_run
-from interlock.store.runs import RUNS, RunRow, StepRow, children_of, trace_of
+from interlock.store.runs import RUNS, RunRow, StepRow, children_of, runs_of_event, trace_of
 
 
 @dataclass
@@ -88,8 +88,8 @@ async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
     caller = await RUNS.get(work.tx, run.parent_run) if run.parent_run else None
     if caller is None or run.rerun:
         return []
-    trace, place = await trace_of(work.tx, caller.id), lineage.calling_entry(run)
-    entry = next((e for e in reversed(trace) if e.seq == place or called_run(e) == run.id), None)
+    trace = await trace_of(work.tx, caller.id)
+    entry = _last_entry_for(run, trace)
     if entry is None or entry.status == "completed":
         return []
     later = [each for each in trace if each.seq > entry.seq]
@@ -108,6 +108,29 @@ async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
     }
     entries = [each for each in later if each.step in handlers]
     return [Handling(caller, entries, bool(handlers) and caller.finished_at is None)]
+
+
+async def replacing_caller(work: Work, run: RunRow) -> RunRow | None:
+    """A caller, at any depth, that does this run's work anew: a rerun, or one that was retried."""
+    caller = await RUNS.get(work.tx, run.parent_run) if run.parent_run else None
+    if caller is None:
+        return None
+    if (latest := (await runs_of_event(work.tx, caller))[-1]).id != caller.id:
+        return latest
+    trace = await trace_of(work.tx, caller.id)
+    if entry := _last_entry_for(run, trace):
+        later = {(each.step, each.items) for each in trace if each.seq > entry.seq}
+        # After `--latest`, the step may have another id.
+        steps = (await work.node.catalog.definition(work.tx, caller)).all_steps
+        if (entry.step, entry.items) in later or entry.step not in steps:
+            return caller
+    return await replacing_caller(work, caller)
+
+
+def _last_entry_for(run: RunRow, trace: list[StepRow]) -> StepRow | None:
+    """The last entry of its caller's trace that called a run or waited for it."""
+    place = lineage.calling_entry(run)
+    return next((e for e in reversed(trace) if e.seq == place or called_run(e) == run.id), None)
 
 
 def _ids_in(step: Step) -> set[str]:

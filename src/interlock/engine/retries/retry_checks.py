@@ -76,6 +76,8 @@ async def _check_reruns(work: Work, run: RunRow) -> None:
     latest = (await runs_of_event(work.tx, run))[-1]
     if latest.id != run.id:
         raise refusal(run, f"its event has been run again, as run {latest.id}", "superseded")
+    if caller := await failures.replacing_caller(work, run):
+        raise refusal(run, f"its caller has started over, as run {caller.id}", "superseded")
 
 
 async def _check_handling(work: Work, failed: FailedRun) -> None:

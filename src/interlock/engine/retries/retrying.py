@@ -24,19 +24,14 @@ from interlock.store.tasks import NEVER
 
 
 @dataclass(frozen=True, slots=True)
-class _Plan:
+class Plan:
     failed: FailedRun
     resumed: LoadedRun
     # For the run that the failed step had called, if that run is retried too.
-    called: "_Plan | None"
+    called: "Plan | None"
 
 
-async def retry(work: Work, actor: MemberRow, run: RunRow, *, latest: bool) -> RunRow:
-    await _carry_out(work, actor, await _plan(work, actor, run, latest), None)
-    return await RUNS.require(work.tx, run.id)
-
-
-async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Plan:
+async def plan_retry(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> Plan:
     if run.progress.retry_from is None:
         raise retry_checks.refusal(run, "there is no step to go back to", "not_retryable")
     row = await access.readable_workflow(work, actor, run.workflow)
@@ -49,7 +44,7 @@ async def _plan(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> _Pla
     outside = resumed.workflow.calls_outside
     await access.require_authority(work, resumed.run.owner, run.channel, outside=outside)
     called = await _called_run_to_keep(work, failed, can_keep=not is_upgrade)
-    return _Plan(failed, resumed, await _plan(work, actor, called, latest) if called else None)
+    return Plan(failed, resumed, await plan_retry(work, actor, called, latest) if called else None)
 
 
 async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) -> RunRow | None:
@@ -57,6 +52,9 @@ async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) 
     if failed.entry.status != "failed":
         return None
     for child in await failures.called_by(work, failed.run, [failed.entry]):
+        if child.finished_at is None:
+            why = f"its failed step would repeat run {child.id}, which is under way"
+            raise retry_checks.refusal(failed.run, why, "would_repeat")
         for made in await side_effects.of_family(work, child):
             if made.was_refused:
                 continue
@@ -67,8 +65,8 @@ async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) 
     return None
 
 
-async def _carry_out(
-    work: Work, actor: MemberRow, plan: _Plan, waiter: str | None, *, has_slot: bool = False
+async def carry_out(
+    work: Work, actor: MemberRow, plan: Plan, waiter: str | None = None, *, has_slot: bool = False
 ) -> None:
     """`has_slot` says that a run which waits for this one holds a concurrency slot."""
     resumed, is_upgrade = plan.resumed, plan.resumed is not plan.failed
@@ -91,7 +89,7 @@ async def _carry_out(
     driver = await Driver.load(work, run.id)
     await cancel_on.watch(driver)
     if plan.called:
-        await _carry_out(work, actor, plan.called, waiter, has_slot=has_slot)
+        await carry_out(work, actor, plan.called, waiter, has_slot=has_slot)
     else:
         await driver.feed(Proceed() if is_upgrade else TryAgain())
 

@@ -12,7 +12,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.waiting import dead_ends, listeners
 from interlock.store.causes import Cause, EntityChange
 from interlock.store.entities import ENTITY_EVENTS, MIGRATED
-from interlock.store.tasks import TaskRow
+from interlock.store.tasks import TASKS, TaskRow, due_tasks_of_kind
 from interlock.store.workflows import workflows_watching
 
 
@@ -43,6 +43,14 @@ async def announce(work: Work, task: TaskRow) -> None:
             await decline(work, row.id, cause, why, fields)
         else:
             await admit(work, candidate, occurrence)
+
+
+async def announce_pending(work: Work) -> None:
+    """Do the worker's part now, while the workflows still use the names that the changes have."""
+    while tasks := await due_tasks_of_kind(work.tx, AnnounceTask.kind):
+        for task in sorted(tasks, key=lambda each: each.id):
+            TASKS.delete(work.tx, task.id)
+            await announce(work, task)
 
 
 def _may_move(candidate: Candidate) -> tuple[bool, bool]:

@@ -17,6 +17,7 @@ from interlock.engine.commands.apply.workflows import put_workflows
 from interlock.engine.commands.machine_impact import impact_of
 from interlock.engine.commands.machines import accept_impact
 from interlock.engine.kernel.work import Node, Work
+from interlock.engine.triggers import entity_changed
 from interlock.store.members import MemberRow
 
 __all__ = ["Applied", "Change", "apply", "read_files"]
@@ -50,6 +51,8 @@ async def apply(
     source = await folders.source_of(work, actor, name, folder, drafts, named=named)
     applying = Applying(work, source, force, only_changes and bool(source.last_files))
     before = await work.node.catalog.loadable_machines(work.tx)
+    if any(before.get(name, m).source != m.source for name, m in project.machines.items()):
+        await entity_changed.announce_pending(work)
     changed = [m for m in project.machines.values() if await put_machine(applying, m, before)]
     await put_workflows(applying, drafts)
     applied = applying.result
