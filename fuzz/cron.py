@@ -5,8 +5,8 @@ The first two bytes pick a time zone and a time near a change of its clocks.
 
 from datetime import UTC, datetime
 
-from interlock.definition.schedule import CronSchedule
 from interlock.errors import Invalid
+from interlock.formats.schedule import CronSchedule
 
 SEEDS = [
     b"\x01\x0030 2 * * *",

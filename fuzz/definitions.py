@@ -11,9 +11,9 @@ from interlock.core.machine import Machine
 from interlock.core.project import read_project
 from interlock.definition.diagnostics import Diagnostic, errors_in
 from interlock.definition.document.source import Source
-from interlock.definition.jsontext import compact_json
 from interlock.definition.report import render_diagnostic
 from interlock.definition.triggers import TRIGGERS
+from interlock.formats.jsontext import compact_json
 from interlock.scenarios.parse import parse_scenarios
 
 _ROOT = Path(__file__).parents[1]

@@ -13,8 +13,8 @@ from typing import Any
 
 import msgspec
 
-from interlock.definition.jsontext import require_clean
 from interlock.errors import InterlockError
+from interlock.formats.jsontext import require_clean
 from interlock.hosts.buzz import client, events
 from interlock.limits import DEFAULT_LIMITS
 from interlock.nostr import tags

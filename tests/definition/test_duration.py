@@ -1,7 +1,7 @@
 import pytest
 
-from interlock.definition.duration import format_duration, parse_duration
 from interlock.errors import Invalid
+from interlock.formats.duration import format_duration, parse_duration
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.definition.emoji import same_emoji, to_glyph
+from interlock.formats.emoji import same_emoji, to_glyph
 
 
 @pytest.mark.parametrize(

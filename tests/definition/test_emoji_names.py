@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.definition.emoji import is_known, same_emoji
+from interlock.formats.emoji import is_known, same_emoji
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 import pytest
 
-from interlock.definition.jsontext import (
+from interlock.errors import Invalid
+from interlock.formats.jsontext import (
     compact_json,
     parse_json,
     parse_unambiguous_json,
     repair_text,
     require_clean,
 )
-from interlock.errors import Invalid
 
 
 @pytest.mark.parametrize(

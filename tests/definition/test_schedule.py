@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from interlock.definition.schedule import CronSchedule, IntervalSchedule
 from interlock.errors import Invalid
+from interlock.formats.schedule import CronSchedule, IntervalSchedule
 
 
 def ms(text):

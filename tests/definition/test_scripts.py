@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from interlock.definition.expression import Expression
 from interlock.definition.scope import Scope
 from interlock.definition.template import Template
-from interlock.definition.text import comparable, cut, cut_to_bytes, first_characters
+from interlock.formats.text import comparable, cut, cut_to_bytes, first_characters
 
 CHARACTERS = [
     "e\u0301",

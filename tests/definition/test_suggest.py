@@ -1,6 +1,6 @@
 import pytest
 
-from interlock.definition.suggest import did_you_mean
+from interlock.formats.suggest import did_you_mean
 
 
 @pytest.mark.parametrize(

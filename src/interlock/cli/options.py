@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from interlock.cli.output.terminal import Format, one_line
-from interlock.definition.jsontext import parse_json
 from interlock.errors import InterlockError
+from interlock.formats.jsontext import parse_json
 
 DEFAULT_DATA = Path(".interlock")
 

@@ -8,9 +8,9 @@ from interlock.core.machine import Machine
 from interlock.definition.control import Block, Node, lower
 from interlock.definition.expression import Expression
 from interlock.definition.machine import Edge
-from interlock.definition.text import shorten
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
+from interlock.formats.text import shorten
 
 FORMATS = ("mermaid", "dot")
 _LONGEST_LINE = 120

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from interlock.definition.expression.comparison import equal_values, number_value
-from interlock.definition.jsontext import compact_json, display_json, parse_json
-from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Input, Workflow
 from interlock.errors import Invalid
+from interlock.formats.jsontext import compact_json, display_json, parse_json
+from interlock.formats.suggest import did_you_mean
 
 INPUT_TYPES: Mapping[str, tuple[type, ...]] = {
     "string": (str,),

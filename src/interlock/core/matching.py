@@ -27,8 +27,8 @@ from interlock.definition.expression.nodes import (
     operands,
 )
 from interlock.definition.scope import MISSING, Scope, canonical_path
-from interlock.definition.text import comparable
 from interlock.definition.workflow import Path
+from interlock.formats.text import comparable
 
 _INDEXED_FIELDS = ("message_id", "reply_to", "thread", "text", "author")
 _TESTS = ("==", "!=", "<", "<=", ">", ">=", "&&", "||")

@@ -8,7 +8,7 @@ from itertools import accumulate
 from string import ascii_letters, digits
 from typing import NamedTuple
 
-from interlock.definition.text import MARKS, WORD_SORTS, Sort, comparable, is_word_boundary, sort_of
+from interlock.formats.text import MARKS, WORD_SORTS, Sort, comparable, is_word_boundary, sort_of
 
 _FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|[0-9]{1,9}[.)])[ \t]++)?(`{3,}+|~{3,}+)(.*)")
 _BACKTICKS = re.compile("`+")

@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from interlock.definition.jsontext import compact_json
 from interlock.definition.template.places import encoded_forms
+from interlock.formats.jsontext import compact_json
 
 REDACTED = "redacted"
 

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from interlock.definition.emoji import same_emoji
+from interlock.formats.emoji import same_emoji
 
 HOW_TO_ANSWER = "with only `approve`, with `approve: NOTE`, or with `deny` and any note"
 

@@ -10,8 +10,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from interlock.definition.suggest import did_you_mean
 from interlock.errors import Invalid, Unauthenticated
+from interlock.formats.suggest import did_you_mean
 
 TOLERANCE_SECONDS = 300
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from interlock.definition.machine import Edge
-from interlock.definition.suggest import did_you_mean, unseen_difference
+from interlock.formats.suggest import did_you_mean, unseen_difference
 
 _MOST_LISTED = 20
 # The limit for one file. Each suggestion compares a name with every state or event.

@@ -10,8 +10,8 @@ from interlock.definition.load_machine import checked_machine
 from interlock.definition.machine import MachineDefinition
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.workflow import WORKFLOW_KEYS, workflow_of
-from interlock.definition.suggest import as_read
 from interlock.definition.workflow import Workflow
+from interlock.formats.suggest import as_read
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 _OF_A_WORKFLOW = {"trigger", "steps"}

@@ -6,12 +6,12 @@ They are draft 7, which editors know best.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, get_args, get_type_hints
 
-from interlock.definition.duration import DURATION_PATTERN
 from interlock.definition.fields import ActionSpec, Field, Kind, TriggerSpec
 from interlock.definition.parse.inputs import TYPE_ALIASES
 from interlock.definition.shared_fields import BODY_FIELDS, EVENT_FIELDS, HTTP_FIELDS
 from interlock.definition.triggers import TRIGGERS, WEBHOOK
 from interlock.definition.workflow import Concurrency, Input, Verify
+from interlock.formats.duration import DURATION_PATTERN
 
 Schema = dict[str, Any]
 

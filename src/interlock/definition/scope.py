@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
 from typing import Any, Final
 
-from interlock.definition.jsontext import display_json
 from interlock.definition.roots import BLANK_TRIGGER, RECEIVED_ROOTS
+from interlock.formats.jsontext import display_json
 
 
 class _Missing(Enum):

@@ -10,10 +10,10 @@ from typing import Any, Literal
 from interlock.definition.diagnostics import Span
 from interlock.definition.expression import Expression
 from interlock.definition.fields import NO_TRAITS, ActionSpec, Kind, Traits, TriggerSpec
-from interlock.definition.schedule import Schedule
 from interlock.definition.scope import canonical_path
 from interlock.definition.shared_fields import DAY_SECONDS
 from interlock.definition.template import JsonTemplate, Template
+from interlock.formats.schedule import Schedule
 
 # A name in its dotted form, whichever way it was written: ("steps", "ask", "output", "approved").
 Path = tuple[str, ...]

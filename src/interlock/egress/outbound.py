@@ -8,13 +8,13 @@ from typing import Any
 
 from interlock.core.interpreter.messages import Failed
 from interlock.core.interpreter.outcomes import STILL_RUNNING
-from interlock.definition.jsontext import display_json
 from interlock.definition.template.places import is_map_or_list
 from interlock.egress.charsets import text_of
 from interlock.egress.messages import Caller, NotSent, Request, Response, retry_after_seconds
 from interlock.egress.policy import target_of
 from interlock.egress.urls import Target
 from interlock.errors import Refusal
+from interlock.formats.jsontext import display_json
 from interlock.limits import Limits
 
 

@@ -14,9 +14,9 @@ from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from interlock.definition.jsontext import repair_text
-from interlock.definition.text import cut
 from interlock.errors import Refusal, Unavailable
+from interlock.formats.jsontext import repair_text
+from interlock.formats.text import cut
 
 # The removal of a reaction is a deletion too. Any other type of post is a notice.
 EventKind = Literal["message", "diff", "reaction", "edit", "deletion", "notice"]

@@ -9,11 +9,11 @@ from typing import Any
 import msgspec
 
 from interlock.core.authority import Person, name_key
-from interlock.definition.instants import unix_ms
-from interlock.definition.jsontext import canonical_json, parse_unambiguous_json, require_clean
 from interlock.engine.entities.guard import Actor, Move
 from interlock.engine.kernel.digests import digest_of
 from interlock.errors import Invalid
+from interlock.formats.instants import unix_ms
+from interlock.formats.jsontext import canonical_json, parse_unambiguous_json, require_clean
 
 
 def checked_move(

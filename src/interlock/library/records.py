@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
-from interlock.definition.instants import datetime_of
+from interlock.formats.instants import datetime_of
 from interlock.store.entities import IN_DOUBT, EntityEventRow, EntityRow
 
 

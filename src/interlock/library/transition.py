@@ -9,7 +9,6 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Self
 
-from interlock.definition.jsontext import repair_text
 from interlock.engine.entities import holds, reservations
 from interlock.engine.entities.guard import Move
 from interlock.engine.kernel.catalog import StoredMachine
@@ -17,6 +16,7 @@ from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.tasks import LEASE_MS
 from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, NothingHappened, Unavailable
+from interlock.formats.jsontext import repair_text
 from interlock.library.arguments import fingerprint
 from interlock.library.background import outcome, require_waitable, submit
 from interlock.library.connection import Connection

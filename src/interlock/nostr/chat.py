@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from interlock.definition.jsontext import compact_json
+from interlock.formats.jsontext import compact_json
 from interlock.nostr.event import Event, envelope_of, from_envelope, sign_event, text_of
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind

@@ -1,9 +1,9 @@
 """Handles messages, reactions, edits, deletions, profiles and statuses."""
 
-from interlock.definition.jsontext import parse_json
 from interlock.engine.authority import access
 from interlock.engine.commands import chat
 from interlock.errors import Invalid
+from interlock.formats.jsontext import parse_json
 from interlock.nostr import tags
 from interlock.nostr.chat import received
 from interlock.nostr.event import Event, tag_value, text_of

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from interlock.definition.jsontext import require_clean
 from interlock.errors import Forbidden, Invalid
+from interlock.formats.jsontext import require_clean
 from interlock.limits import Limits
 from interlock.nostr.event import Event
 from interlock.nostr.kinds import Kind

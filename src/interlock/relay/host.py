@@ -7,9 +7,9 @@ made through the API or by a workflow.
 from collections.abc import Sequence
 
 from interlock.core.authority import runs_channel
-from interlock.definition.jsontext import compact_json
-from interlock.definition.text import cut
 from interlock.engine.kernel.host import Host
+from interlock.formats.jsontext import compact_json
+from interlock.formats.text import cut
 from interlock.nostr import chat
 from interlock.nostr.event import Event, sign_event
 from interlock.nostr.keys import Keys

@@ -10,9 +10,9 @@ from itertools import groupby, islice
 from typing import Any
 
 from interlock.core.run_state import Failure
-from interlock.definition.jsontext import compact_json
 from interlock.engine import privacy
 from interlock.engine.kernel.work import Work
+from interlock.formats.jsontext import compact_json
 from interlock.nostr.event import Event, sign_event, unsigned_event
 from interlock.nostr.keys import Keys
 from interlock.nostr.kinds import Kind

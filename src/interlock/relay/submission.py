@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from interlock.definition.jsontext import compact_json
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
+from interlock.formats.jsontext import compact_json
 from interlock.nostr.event import Event
 from interlock.store.members import MemberRow
 from interlock.store.relay_events import RELAY_EVENTS

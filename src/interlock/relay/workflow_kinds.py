@@ -1,7 +1,5 @@
 """Handles workflow definitions, manual runs and answers to approvals."""
 
-from interlock.definition.cron import numbered_weekdays
-from interlock.definition.jsontext import parse_json
 from interlock.definition.workflow import Workflow
 from interlock.engine.approvals import answers
 from interlock.engine.authority import access
@@ -9,6 +7,8 @@ from interlock.engine.commands import workflows
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.triggers import manual
 from interlock.errors import Invalid, NotFound
+from interlock.formats.cron import numbered_weekdays
+from interlock.formats.jsontext import parse_json
 from interlock.nostr import tags
 from interlock.nostr.event import Event, tag_value
 from interlock.nostr.kinds import Kind

@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 
 import msgspec
 
-from interlock.definition.jsontext import require_clean
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, Invalid, TooLarge
+from interlock.formats.jsontext import require_clean
 from interlock.limits import Limits
 from interlock.nostr.event import Event, verify_event
 from interlock.nostr.kinds import Kind

@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Any
 
 from interlock.definition.diagnostics import Span
-from interlock.definition.instants import unix_ms
 from interlock.errors import Invalid
+from interlock.formats.instants import unix_ms
 
 UNTIL_RETRIES_END = "retries"
 

@@ -4,12 +4,12 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from interlock.definition.emoji import emoji_key
-from interlock.definition.jsontext import parse_json
 from interlock.egress.messages import Request
 from interlock.engine.approvals import asking
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
+from interlock.formats.emoji import emoji_key
+from interlock.formats.jsontext import parse_json
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Expectation
 from interlock.scenarios.sandbox import ALL, Sandbox, declined

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from interlock.definition.document import List, Map, MapReader, Node, Reader, Scalar, quoted
-from interlock.definition.jsontext import compact_json
 from interlock.definition.shared_fields import HTTP_METHODS
+from interlock.formats.jsontext import compact_json
 from interlock.scenarios import fields as f
 from interlock.scenarios.model import Member, Mock, Reply, Setup
 

@@ -10,9 +10,9 @@ from interlock.actions.registry import Actions
 from interlock.core.project import Project, read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.definition.files import definitions_under, files_under, is_scenario, storable_name
-from interlock.definition.suggest import did_you_mean
 from interlock.definition.workflow import Throttle, Workflow
 from interlock.errors import NotFound
+from interlock.formats.suggest import did_you_mean
 from interlock.limits import YEAR_SECONDS
 from interlock.scenarios.model import ScenarioError, Setup
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from interlock.actions.base import Action, ActionCall, ActionError
 from interlock.definition.checks.http import check_content_type
 from interlock.definition.fields import ActionSpec, Traits
-from interlock.definition.jsontext import parse_json, repair_text
 from interlock.definition.shared_fields import BODY_FIELDS, HTTP_FIELDS, is_expected
 from interlock.errors import Invalid
+from interlock.formats.jsontext import parse_json, repair_text
 
 if TYPE_CHECKING:
     from interlock.egress.messages import Response

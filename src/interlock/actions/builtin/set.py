@@ -5,9 +5,9 @@ from interlock.actions.base import InsideAction, Result, StepContext
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Map, quoted
 from interlock.definition.fields import ActionSpec, Field, Kind, Traits
-from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.sites import ArgsSite
 from interlock.errors import TooLarge
+from interlock.formats.jsontext import compact_json, parse_json
 
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 

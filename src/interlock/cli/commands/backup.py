@@ -16,9 +16,9 @@ from interlock.cli.options import DEFAULT_DATA, DbOption
 from interlock.cli.output.tables import show_fields
 from interlock.cli.output.terminal import Output, count, working
 from interlock.cli.sources.files import file_errors
-from interlock.definition.instants import iso_instant
-from interlock.definition.suggest import did_you_mean
 from interlock.errors import Invalid
+from interlock.formats.instants import iso_instant
+from interlock.formats.suggest import did_you_mean
 from interlock.library.keys import KEY_FILE_NAME
 
 

@@ -11,10 +11,10 @@ import typer
 from interlock.cli.options import FileArgument, FormatOption, instant
 from interlock.cli.output.terminal import Format, say, say_json, warn
 from interlock.cli.sources.definitions import load_one
-from interlock.definition.instants import datetime_of, iso_instant, unix_ms
-from interlock.definition.schedule import CronSchedule, Schedule, find_zone
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
+from interlock.formats.instants import datetime_of, iso_instant, unix_ms
+from interlock.formats.schedule import CronSchedule, Schedule, find_zone
 from interlock.limits import DEFAULT_LIMITS
 
 _LAST_MS = unix_ms(datetime(9999, 12, 30))

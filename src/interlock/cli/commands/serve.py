@@ -26,9 +26,9 @@ from interlock.cli.sources.files import project_name, read_folder
 from interlock.cli.sources.folder_marks import folder_marks
 from interlock.core.project import read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in
-from interlock.definition.duration import parse_duration
-from interlock.definition.suggest import did_you_mean
 from interlock.errors import InterlockError, Invalid
+from interlock.formats.duration import parse_duration
+from interlock.formats.suggest import did_you_mean
 from interlock.limits import Limits
 from interlock.server.observability import logs
 from interlock.store.urls import sqlite_path

@@ -30,11 +30,11 @@ from interlock.core.interpreter.view import build_scope, groups_asking_entity, i
 from interlock.core.run_state import Ending, Failure, Loop, OpenStep, RunState
 from interlock.definition.control import CAUGHT, Block, Node
 from interlock.definition.expression import Expression
-from interlock.definition.jsontext import compact_json
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue
 from interlock.definition.workflow import Path, Step, Workflow, reads_any
 from interlock.errors import Invalid, NotFound, Refusal, TooLarge
+from interlock.formats.jsontext import compact_json
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 # This is low because a condition on a large value is slow, and only the caller has a clock.

@@ -16,9 +16,9 @@ from interlock.core.interpreter.values import Output
 from interlock.core.interpreter.view import item_indexes
 from interlock.core.run_state import Checkpoint, Ending, Failure, Frame, OpenStep
 from interlock.definition.control import CAUGHT, REFUSALS, Exit, Node
-from interlock.definition.text import shorten
 from interlock.definition.workflow import Retry
 from interlock.errors import Refusal
+from interlock.formats.text import shorten
 
 # A failure may quote any value, and `on_failure` must still be able to post it.
 FAILURE_CHARACTERS = 4000

@@ -16,9 +16,9 @@ from interlock.core.wording import (
 )
 from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
 from interlock.definition.machine import Edge, MachineDefinition, Rule
-from interlock.definition.suggest import as_read, typo_of, unseen_difference
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import span_of
+from interlock.formats.suggest import as_read, typo_of, unseen_difference
 
 
 def check_machine(definition: MachineDefinition) -> list[Diagnostic]:

@@ -18,7 +18,7 @@ from interlock.definition.expression.comparison import equality_key, number_valu
 from interlock.definition.expression.errors import BadOperand
 from interlock.definition.expression.quantities import Quantity, quantity_of, without_order
 from interlock.definition.scope import MISSING
-from interlock.definition.text import comparable
+from interlock.formats.text import comparable
 
 SCALAR_TYPES = (str, int, float, bool, type(None))
 ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {

@@ -6,7 +6,6 @@ from interlock.definition.checks.arithmetic import how_to_read_number, name_in_p
 from interlock.definition.checks.function_calls import other_letter_case
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import quoted
-from interlock.definition.emoji import to_glyph
 from interlock.definition.expression import as_text, nodes
 from interlock.definition.expression.comparison import equal_values, number_value
 from interlock.definition.expression.quantities import Quantity, quantity_of
@@ -14,6 +13,7 @@ from interlock.definition.names.inference import is_literal
 from interlock.definition.names.model import Use
 from interlock.definition.roots import BOOLEAN, LIST, NUMBER, TEXT
 from interlock.definition.sites import ExpressionSite
+from interlock.formats.emoji import to_glyph
 
 _CODE = "text-comparison"
 _MAY_BE_A_KEY = re.compile(r"[0-9a-f]*")

@@ -2,12 +2,12 @@
 
 import re
 
-from interlock.definition import emoji
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Map, Node, Scalar, quoted
 from interlock.definition.fields import Kind
 from interlock.definition.sites import FieldSite, MapSite, StepSite
 from interlock.definition.template.places import OPENS_OBJECT
+from interlock.formats import emoji
 
 _LAST_LINE_IF = re.compile(r"""\sif: ['"]?([^\n]{1,500})\n*\Z""")
 _CONDITION = re.compile(

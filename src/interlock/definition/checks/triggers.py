@@ -2,14 +2,14 @@
 
 from itertools import pairwise
 
-from interlock.definition.cron import numbered_weekdays, parse_cron
 from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import quoted
 from interlock.definition.names.model import Use
-from interlock.definition.schedule import CronSchedule
 from interlock.definition.sites import TemplateSite, WorkflowSite
 from interlock.definition.template import Placeholder
 from interlock.definition.triggers import WEBHOOK
+from interlock.formats.cron import numbered_weekdays, parse_cron
+from interlock.formats.schedule import CronSchedule
 
 
 def check_ignored_keys(site: WorkflowSite) -> Findings:

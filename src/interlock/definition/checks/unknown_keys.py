@@ -14,8 +14,8 @@ from interlock.definition.document import Map, Scalar, quoted
 from interlock.definition.document.nodes import holds_anchor
 from interlock.definition.fields import ActionCatalog, ActionSpec, TriggerSpec
 from interlock.definition.sites import UnknownKey
-from interlock.definition.suggest import as_read, typo_of
 from interlock.definition.triggers import TRIGGERS, WEBHOOK
+from interlock.formats.suggest import as_read, typo_of
 
 # Judging a key compares it with hundreds of words.
 _MOST_JUDGED_KEYS = 2000

@@ -7,7 +7,7 @@ from interlock.definition.document import quoted
 from interlock.definition.names.model import NoValue, Path, Position, Use
 from interlock.definition.roots import ANY_ROOT, ROOTS
 from interlock.definition.sites import ExpressionSite, NameRead, TemplateSite
-from interlock.definition.suggest import typo_of, unseen_difference
+from interlock.formats.suggest import typo_of, unseen_difference
 
 _HYPHENATED = re.compile(r"\w-")
 # As in {{ round(payload.n) }}, {{payload["id"]}} and {{{payload.id}}}.

@@ -11,10 +11,10 @@ from interlock.definition.document import Scalar, listed, quoted
 from interlock.definition.expression import nodes
 from interlock.definition.scope import canonical_path
 from interlock.definition.sites import ArgsSite
-from interlock.definition.suggest import as_read
 from interlock.definition.template import Template
 from interlock.definition.triggers import FIELDS_OF_EVENT, WEBHOOK
 from interlock.definition.workflow import Path, Step, Workflow, reads_any
+from interlock.formats.suggest import as_read
 
 _CHAT_EVENTS = ("message_posted", "reaction_added")
 # The kinds of event that each key can restrict.

@@ -20,7 +20,7 @@ from interlock.definition.document.nodes import Entry, List, Map, Node, Scalar
 from interlock.definition.document.problems import Problems, quoted
 from interlock.definition.document.scalars import CORE_TAG, refuse_character, refuse_tag, scalar_of
 from interlock.definition.document.source import Source, decode_source
-from interlock.definition.text import utf8
+from interlock.formats.text import utf8
 
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 # An alias of a long text counts as many nodes, or a few aliases could expand to gigabytes.

@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import islice
 
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Level, Span
-from interlock.definition.suggest import did_you_mean, unseen_difference
 from interlock.errors import Invalid
+from interlock.formats.suggest import did_you_mean, unseen_difference
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 _MOST_COMPARISONS = 10_000

@@ -13,9 +13,9 @@ from typing import Any
 from interlock.definition.diagnostics import Span
 from interlock.definition.document.nodes import List, Map, Node, Scalar
 from interlock.definition.document.problems import Problems, listed, quoted
-from interlock.definition.duration import parse_duration
-from interlock.definition.suggest import as_read
 from interlock.errors import Invalid
+from interlock.formats.duration import parse_duration
+from interlock.formats.suggest import as_read
 
 INT64 = range(-(2**63), 2**63)
 # Booleans in YAML 1.1, and text in 1.2.

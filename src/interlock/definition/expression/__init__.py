@@ -24,7 +24,7 @@ from interlock.definition.expression.nodes import (
 from interlock.definition.expression.parser import Parser
 from interlock.definition.expression.values import a_type, preview, to_json
 from interlock.definition.scope import MISSING, Scope
-from interlock.definition.text import shorten
+from interlock.formats.text import shorten
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 __all__ = ["Expression", "ExpressionError", "walk"]

@@ -10,9 +10,9 @@ from interlock.definition.expression.comparison import number_value
 from interlock.definition.expression.effort import spend
 from interlock.definition.expression.nodes import Binary, Call, Constant, Name, Node, Tuple, walk
 from interlock.definition.expression.values import CALL_UNITS
-from interlock.definition.jsontext import display_json
 from interlock.definition.roots import RECEIVED_ROOTS
 from interlock.definition.scope import MISSING, Scope, canonical_path
+from interlock.formats.jsontext import display_json
 
 Compiled = Callable[[Scope], Any]
 

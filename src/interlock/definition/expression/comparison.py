@@ -10,7 +10,7 @@ from typing import Any
 from interlock.definition.expression.effort import begin, spend
 from interlock.definition.expression.errors import BadOperand
 from interlock.definition.expression.values import CALL_UNITS, SCALARS, a_type, preview, type_name
-from interlock.definition.text import comparable
+from interlock.formats.text import comparable
 
 _NUMERAL = re.compile(r"[-+]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d{1,9})?")
 _TIME = re.compile(

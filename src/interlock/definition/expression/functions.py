@@ -20,10 +20,10 @@ from interlock.definition.expression.values import (
     text_of,
     type_name,
 )
-from interlock.definition.jsontext import parse_json
 from interlock.definition.roots import BOOLEAN, NUMBER, TEXT, ValueType
-from interlock.definition.text import character_start, comparable, utf8
 from interlock.errors import Invalid
+from interlock.formats.jsontext import parse_json
+from interlock.formats.text import character_start, comparable, utf8
 
 
 class Function(NamedTuple):

@@ -19,7 +19,7 @@ from interlock.definition.expression.nodes import (
     Unary,
 )
 from interlock.definition.expression.values import type_name
-from interlock.definition.suggest import did_you_mean, look_alike
+from interlock.formats.suggest import did_you_mean, look_alike
 from interlock.limits import Limits
 
 _PRECEDENCE = {

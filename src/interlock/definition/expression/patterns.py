@@ -19,7 +19,7 @@ from typing import Any
 
 from interlock.definition.expression.effort import spend, spend_on_text
 from interlock.definition.expression.errors import BadOperand
-from interlock.definition.text import WORD_SORTS, Sort, comparable, is_word_boundary, sort_of, utf8
+from interlock.formats.text import WORD_SORTS, Sort, comparable, is_word_boundary, sort_of, utf8
 from interlock.limits import KIB
 
 _LONGEST_PATTERN = 4 * KIB

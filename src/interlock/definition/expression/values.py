@@ -10,8 +10,8 @@ from typing import Any
 
 from interlock.definition.expression.effort import spend
 from interlock.definition.expression.errors import BadOperand
-from interlock.definition.jsontext import display_json
-from interlock.definition.text import cut
+from interlock.formats.jsontext import display_json
+from interlock.formats.text import cut
 from interlock.limits import MIB
 
 INT_MIN = -(2**63)

@@ -3,7 +3,7 @@
 from interlock.definition.document import quoted
 from interlock.definition.names.model import Names, NoValue, Path, Position
 from interlock.definition.roots import ROOTS
-from interlock.definition.suggest import typo_of
+from interlock.formats.suggest import typo_of
 
 _EFFECT_ROOTS = ("entity", "data", "event", "actor", "secrets")
 _WITHOUT_FIELDS = ("event", "actor")

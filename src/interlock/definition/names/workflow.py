@@ -16,9 +16,9 @@ from interlock.definition.names.model import (
 )
 from interlock.definition.roots import ROOTS, ValueType, is_credential
 from interlock.definition.scope import canonical_path
-from interlock.definition.suggest import look_alike
 from interlock.definition.triggers import ENTITY_CHANGED, MANUAL, TRIGGER_FIELDS, WEBHOOK
 from interlock.definition.workflow import Input
+from interlock.formats.suggest import look_alike
 
 # By an input's `type`, and by the type that an action declares for an output.
 _TYPES: dict[object, ValueType] = {

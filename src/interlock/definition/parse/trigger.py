@@ -8,10 +8,10 @@ from interlock.definition.names.model import Position, Use
 from interlock.definition.parse.args import declared_spans, parse_args
 from interlock.definition.parse.context import Context
 from interlock.definition.parse.embedded import parse_condition
-from interlock.definition.schedule import CronSchedule, IntervalSchedule, Schedule, find_zone
 from interlock.definition.triggers import ENTITY_CHANGED, SCHEDULE, TRIGGERS, WEBHOOK
 from interlock.definition.workflow import Trigger, Verify
 from interlock.errors import Invalid
+from interlock.formats.schedule import CronSchedule, IntervalSchedule, Schedule, find_zone
 
 _SCHEMES = get_args(get_type_hints(Verify)["scheme"])
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from interlock.definition.jsontext import compact_json
 from interlock.definition.roots import ROOTS
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.template.filters import Filter, as_text, parse_filter
@@ -12,6 +11,7 @@ from interlock.definition.template.places import NEEDS_TEXT, Slot, can_pick_host
 from interlock.definition.template.places import Place as Place
 from interlock.definition.template.places import TemplateError as TemplateError
 from interlock.errors import Invalid
+from interlock.formats.jsontext import compact_json
 from interlock.limits import MIB
 
 LARGEST_OUTPUT = 4 * MIB

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from interlock.definition.jsontext import display_json, parse_json
 from interlock.definition.scope import MISSING
-from interlock.definition.suggest import did_you_mean, look_alike
-from interlock.definition.text import first_characters
 from interlock.errors import Invalid
+from interlock.formats.jsontext import display_json, parse_json
+from interlock.formats.suggest import did_you_mean, look_alike
+from interlock.formats.text import first_characters
 
 # Takes a JSON value or MISSING, and gives one.
 Filter = Callable[[Any], Any]

@@ -10,9 +10,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.template.filters import npub
 from interlock.errors import Invalid
+from interlock.formats.jsontext import compact_json, parse_json
 
 
 class TemplateError(Invalid):

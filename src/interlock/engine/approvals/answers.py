@@ -5,8 +5,6 @@ from msgspec.structs import replace
 from interlock.core import approvals as rules
 from interlock.core import replies
 from interlock.core.approvals import Answer
-from interlock.definition.jsontext import require_clean
-from interlock.definition.text import cut
 from interlock.engine.approvals import asking
 from interlock.engine.authority import vote_rules
 from interlock.engine.chat import loops, posting
@@ -14,6 +12,8 @@ from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.tasks import signal
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, NotFound, TooLarge
+from interlock.formats.jsontext import require_clean
+from interlock.formats.text import cut
 from interlock.store import audit
 from interlock.store.approvals import APPROVAL_TOKENS, APPROVALS, ApprovalRow, approvals_of
 from interlock.store.events import DIFF, EVENTS, REACTION, EventRow

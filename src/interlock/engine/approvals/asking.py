@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from interlock.core.approvals import ApprovalPolicy
 from interlock.core.authority import LABELS_OF_CHANNEL_ROLE
-from interlock.definition.duration import format_duration
-from interlock.definition.text import cut, cut_to_bytes
 from interlock.engine.authority import naming, vote_rules
 from interlock.engine.chat import loops, posting
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
+from interlock.formats.duration import format_duration
+from interlock.formats.text import cut, cut_to_bytes
 from interlock.store import audit
 from interlock.store.approvals import (
     APPROVAL_TOKENS,

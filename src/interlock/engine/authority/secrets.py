@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from interlock.core.redaction import Redactor
-from interlock.definition.jsontext import require_clean
 from interlock.engine.authority import access, naming
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
+from interlock.formats.jsontext import require_clean
 from interlock.limits import NO_LIMIT
 from interlock.store import audit
 from interlock.store.members import MEMBERS, MemberRow

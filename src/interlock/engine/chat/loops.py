@@ -8,9 +8,9 @@ that run's chain, shortened to one entry for each workflow and a marker that cou
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from interlock.definition.text import cut
 from interlock.engine.chat import notifications
 from interlock.engine.kernel.work import Work
+from interlock.formats.text import cut
 from interlock.store.channels import channel_role
 from interlock.store.events import EVENTS, EventRow
 from interlock.store.intake import LAST_MENTIONS, LastMentionRow

@@ -8,11 +8,11 @@ for as long as the problem lasts.
 from msgspec.structs import replace
 
 from interlock.core.authority import ADMIN, KEEPER, runs_channel
-from interlock.definition.text import cut
 from interlock.engine.chat import posting
 from interlock.engine.entities.reservations import KeeperNoticeTask
 from interlock.engine.kernel.tasks import TaskData, add_task, update_task
 from interlock.engine.kernel.work import Work
+from interlock.formats.text import cut
 from interlock.store.channels import CHANNELS, channel_role, memberships_in
 from interlock.store.members import members_with_role
 from interlock.store.runs import RUNS, RunRow

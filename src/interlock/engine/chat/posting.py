@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from interlock.core.mentions import Text, has_at_sign
-from interlock.definition.emoji import same_emoji
-from interlock.definition.jsontext import require_clean
-from interlock.definition.text import cut_to_bytes
 from interlock.engine.authority.access import require_unarchived
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid, TooLarge
+from interlock.formats.emoji import same_emoji
+from interlock.formats.jsontext import require_clean
+from interlock.formats.text import cut_to_bytes
 from interlock.store import audit
 from interlock.store.channels import CHANNELS, DM, MEMBERSHIPS, ChannelRow, add_membership
 from interlock.store.events import (

@@ -7,7 +7,6 @@ import re
 
 from msgspec.structs import replace
 
-from interlock.definition.jsontext import require_clean
 from interlock.engine.approvals import answers
 from interlock.engine.authority import access
 from interlock.engine.chat import posting
@@ -16,6 +15,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import chat_events
 from interlock.engine.waiting import listeners
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
+from interlock.formats.jsontext import require_clean
 from interlock.store import audit
 from interlock.store.channels import CHANNELS, ChannelRow
 from interlock.store.events import DIFF, EVENTS, NOTICE, EventRow, Received

@@ -6,7 +6,6 @@ import msgspec
 from msgspec.structs import replace
 
 from interlock.core.inputs import check_inputs
-from interlock.definition.instants import iso_instant
 from interlock.definition.workflow import Workflow
 from interlock.engine import privacy
 from interlock.engine.authority import access
@@ -21,6 +20,7 @@ from interlock.engine.retries import same_event
 from interlock.engine.triggers.bodies import kept_headers
 from interlock.engine.triggers.webhook import trigger_fields
 from interlock.errors import Conflict, Invalid
+from interlock.formats.instants import iso_instant
 from interlock.store.causes import Cause
 from interlock.store.channels import ChannelRow
 from interlock.store.entities import last_change_by

@@ -10,7 +10,6 @@ import msgspec
 
 from interlock.actions.builtin.call_webhook import CallWebhook
 from interlock.core.interpreter.messages import Failed, Succeeded
-from interlock.definition.jsontext import compact_json
 from interlock.definition.shared_fields import is_expected
 from interlock.egress.messages import Request, Response, check_request
 from interlock.engine.approvals import answers, asking
@@ -24,6 +23,7 @@ from interlock.engine.runs.driver import Driver
 from interlock.engine.steps import approvals
 from interlock.engine.worker import leases
 from interlock.errors import Conflict, Forbidden, Refusal
+from interlock.formats.jsontext import compact_json
 from interlock.store.approvals import APPROVALS
 from interlock.store.entities import ENTITIES
 from interlock.store.runs import RUNS, awaited_children

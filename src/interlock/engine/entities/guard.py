@@ -12,7 +12,6 @@ from msgspec import Struct
 
 from interlock.core.authority import Audience, Person
 from interlock.core.machine import IllegalTransition
-from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.machine import Edge
 from interlock.engine.entities import approvals, log, waitlists
 from interlock.engine.kernel.catalog import StoredMachine
@@ -20,6 +19,7 @@ from interlock.engine.kernel.tasks import TaskData, add_task
 from interlock.engine.kernel.topics import entity_topic
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
+from interlock.formats.jsontext import compact_json, parse_json
 from interlock.store.approvals import ApprovalRow
 from interlock.store.entities import (
     COMMITTED,

@@ -7,12 +7,12 @@ it then acts under the same idempotency key.
 
 from msgspec.structs import replace
 
-from interlock.definition.jsontext import canonical_json
 from interlock.engine.entities import guard, reservations
 from interlock.engine.kernel.catalog import StoredMachine
 from interlock.engine.kernel.tasks import LEASE_MS, reschedule
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict
+from interlock.formats.jsontext import canonical_json
 from interlock.store.entities import (
     COMMITTED,
     ENTITY_EVENTS,

@@ -10,7 +10,6 @@ from interlock.core.arguments import render_identifier
 from interlock.core.inputs import check_body, inputs_from
 from interlock.core.interpreter.messages import Proceed
 from interlock.core.run_state import RunState
-from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import access
@@ -29,6 +28,7 @@ from interlock.engine.runs import memory
 from interlock.engine.runs.driver import Driver
 from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Refusal
+from interlock.formats.duration import format_duration
 from interlock.store.causes import Cause
 from interlock.store.runs import QUEUED, RUNS, RunRow, first_run_of
 from interlock.store.workflows import WORKFLOWS, WorkflowRow

@@ -5,13 +5,13 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from interlock.definition.text import cut
 from interlock.engine.chat import loops, notifications
 from interlock.engine.intake import filters
 from interlock.engine.intake.readiness import MovedOn, NotReady, Timing
 from interlock.engine.kernel.work import NodeCache, Work
 from interlock.engine.runs.finalizer import abort
 from interlock.errors import InterlockError, Refusal
+from interlock.formats.text import cut
 from interlock.store.causes import Cause
 from interlock.store.intake import DECISIONS, PASSED_OVER, DecisionRow, PassedOverRow, trim
 from interlock.store.runs import RunRow

@@ -12,14 +12,14 @@ from contextlib import suppress
 from typing import Any
 
 from interlock.core.matching import required_substring_of
-from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError, walk
 from interlock.definition.expression.nodes import Name, operands
 from interlock.definition.scope import Scope
-from interlock.definition.text import comparable
 from interlock.definition.workflow import Workflow, reads_any
 from interlock.engine.kernel.catalog import Candidate
 from interlock.errors import Conflict
+from interlock.formats.emoji import same_emoji
+from interlock.formats.text import comparable
 from interlock.store.causes import Cause
 
 FALSE = "filter_false"

@@ -1,15 +1,15 @@
 """The limits on how many runs start: `throttle`, `concurrency`, and a run's own descendants."""
 
-from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue, Template
-from interlock.definition.text import cut
 from interlock.definition.workflow import Concurrency, Throttle, Workflow
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import concurrency
 from interlock.engine.runs.finalizer import cancel
 from interlock.errors import Conflict
+from interlock.formats.duration import format_duration
+from interlock.formats.text import cut
 from interlock.store.causes import Source
 from interlock.store.intake import add_throttle_hit, count_throttle_hits
 from interlock.store.runs import HELD, QUEUED, RunRow

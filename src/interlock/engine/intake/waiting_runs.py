@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Proceed
 from interlock.core.run_state import RunState
-from interlock.definition.duration import format_duration
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Workflow
 from interlock.engine.authority import access
@@ -20,6 +19,7 @@ from interlock.engine.runs.driver import Driver
 from interlock.engine.runs.finalizer import cancel, cancel_if_deadlocked
 from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Refusal
+from interlock.formats.duration import format_duration
 from interlock.store.entities import last_arrival_in, last_change_by
 from interlock.store.runs import QUEUED, RUNS, RunRow
 from interlock.store.tasks import TaskRow

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.core.interpreter.view import steps_of
-from interlock.definition.text import cut, shorten
 from interlock.engine import privacy
 from interlock.engine.chat import notifications
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import side_effects
+from interlock.formats.text import cut, shorten
 from interlock.store.channels import channel_role
 from interlock.store.intake import add_throttle_hit, count_throttle_hits
 from interlock.store.runs import RunRow

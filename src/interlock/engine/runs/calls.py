@@ -19,14 +19,7 @@ from interlock.core.machine import Machine
 from interlock.core.machine.endpoints import owning_edge
 from interlock.core.redaction import REDACTED, Redactor
 from interlock.core.run_state import OpenStep
-from interlock.definition.jsontext import (
-    compact_json,
-    parse_json,
-    repair_text,
-    whole_floats_as_ints,
-)
 from interlock.definition.scope import Scope
-from interlock.definition.text import cut
 from interlock.definition.workflow import Step, reads_any, secrets_in
 from interlock.egress.messages import Caller, CallFailed
 from interlock.egress.outbound import Outbound
@@ -37,6 +30,8 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
 from interlock.engine.runs.driver import Driver
 from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Refusal
+from interlock.formats.jsontext import compact_json, parse_json, repair_text, whole_floats_as_ints
+from interlock.formats.text import cut
 from interlock.limits import NO_LIMIT, Limits
 from interlock.store.entities import ENTITIES, EntityRow
 from interlock.store.runs import RUNS

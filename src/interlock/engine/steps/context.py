@@ -2,13 +2,13 @@
 
 from interlock.actions.base import Result, StepContext
 from interlock.core.authority import Audience
-from interlock.definition.emoji import to_glyph
 from interlock.engine.authority import access, bindings, naming
 from interlock.engine.chat import loops, notifications, posting
 from interlock.engine.runs import trace
 from interlock.engine.runs.driver import InsideStep
 from interlock.engine.steps import approvals, called_runs, transitions, waits
 from interlock.engine.steps.mentions import mentions_in
+from interlock.formats.emoji import to_glyph
 from interlock.store.channels import ChannelRow
 from interlock.store.events import EventRow
 

@@ -2,12 +2,12 @@
 
 from interlock.actions.base import Waiting
 from interlock.core.interpreter.messages import Failed, Outcome, Succeeded
-from interlock.definition.jsontext import whole_floats_as_ints
 from interlock.engine.authority import access
 from interlock.engine.entities import effects, guard, queue, reservations
 from interlock.engine.runs import trace
 from interlock.engine.runs.driver import InsideStep
 from interlock.errors import Refusal
+from interlock.formats.jsontext import whole_floats_as_ints
 from interlock.store.entities import COMMITTED
 from interlock.store.signals import Settled
 from interlock.store.tasks import NEVER

@@ -11,10 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.core.signatures import Signature
-from interlock.definition.jsontext import parse_unambiguous_json, repair_json, repair_text
 from interlock.definition.roots import is_credential
 from interlock.egress.charsets import declared_charset
 from interlock.errors import Invalid, Refusal, TooLarge
+from interlock.formats.jsontext import parse_unambiguous_json, repair_json, repair_text
 from interlock.limits import Limits
 
 FORM_TYPE = "application/x-www-form-urlencoded"

@@ -4,8 +4,6 @@ The task goes on while the workflow is off, so that switching never moves the ne
 leaves no backlog.
 """
 
-from interlock.definition.instants import iso_instant
-from interlock.definition.schedule import Schedule
 from interlock.engine.intake import decisions
 from interlock.engine.intake.admission import Occurrence, admit
 from interlock.engine.intake.decisions import Declined
@@ -13,6 +11,8 @@ from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.tasks import TaskData, add_task, reschedule
 from interlock.engine.kernel.work import Work
+from interlock.formats.instants import iso_instant
+from interlock.formats.schedule import Schedule
 from interlock.store.causes import Cause
 from interlock.store.tasks import NEVER, TASKS, TaskRow
 from interlock.store.workflows import WORKFLOWS

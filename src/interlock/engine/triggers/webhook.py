@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 from interlock.core.signatures import delivery_id
-from interlock.definition.jsontext import display_json
 from interlock.definition.scope import Scope
 from interlock.definition.template import MissingValue, Place, TemplateError
 from interlock.definition.workflow import Workflow
@@ -18,6 +17,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import senders
 from interlock.engine.triggers.bodies import Content, kept_headers, read_content
 from interlock.errors import Invalid
+from interlock.formats.jsontext import display_json
 from interlock.store.causes import Cause
 from interlock.store.runs import RunRow
 

@@ -8,7 +8,6 @@ from msgspec import Struct
 from interlock.core.authority import Audience, Person
 from interlock.core.matching import blanks_preventing, index_key_for, index_keys_of, is_match
 from interlock.core.wording import with_article
-from interlock.definition.emoji import same_emoji
 from interlock.definition.expression import Expression, ExpressionError
 from interlock.definition.scope import Scope
 from interlock.engine.authority import bindings, naming
@@ -20,6 +19,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
 from interlock.engine.runs.finalizer import cancel, definition_or_abort
 from interlock.engine.runs.memory import LoadedRun
+from interlock.formats.emoji import same_emoji
 from interlock.store.channels import channel_role
 from interlock.store.entities import EntityEventRow
 from interlock.store.events import EventRow

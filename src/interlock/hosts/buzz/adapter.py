@@ -13,9 +13,9 @@ from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
-from interlock.definition.jsontext import compact_json
 from interlock.definition.template.filters import npub
 from interlock.errors import Unavailable
+from interlock.formats.jsontext import compact_json
 from interlock.hosts.adapter import (
     Abilities,
     Channel,

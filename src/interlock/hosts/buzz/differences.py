@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from interlock.core.mentions import find_mentions
 from interlock.definition.diagnostics import Diagnostic, Span
-from interlock.definition.emoji import to_glyph
 from interlock.definition.expression import Expression
 from interlock.definition.fields import Kind
 from interlock.definition.template import Place, Template
 from interlock.definition.template.places import is_map_or_list
 from interlock.definition.workflow import Step, Trigger, Workflow
+from interlock.formats.emoji import to_glyph
 from interlock.hosts.buzz.value_differences import ValueDifferences
 
 CODE = "changed-meaning"

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from interlock.definition.jsontext import repair_text
 from interlock.engine.approvals import answers
 from interlock.engine.chat import loops
 from interlock.engine.chat.event_fields import TRIGGER_OF_KIND
@@ -17,6 +16,7 @@ from interlock.engine.intake.decisions import decline
 from interlock.engine.kernel.work import Work
 from interlock.engine.waiting import listeners
 from interlock.errors import Conflict
+from interlock.formats.jsontext import repair_text
 from interlock.hosts.adapter import ChatEvent
 from interlock.hosts.ids import Ids, remember
 from interlock.store.attached import HOST_IDS, HostId

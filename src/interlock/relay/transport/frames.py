@@ -4,8 +4,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from interlock.definition.jsontext import parse_json
 from interlock.errors import Invalid
+from interlock.formats.jsontext import parse_json
 from interlock.nostr.event import Event
 
 SUBSCRIPTION_ID_LENGTH = 256

@@ -1,7 +1,7 @@
 """Translates the engine's errors into the wording that Buzz's clients look for."""
 
 from interlock import errors
-from interlock.definition.jsontext import repair_text
+from interlock.formats.jsontext import repair_text
 from interlock.nostr.kinds import Kind
 
 _WORKFLOW_KINDS = (Kind.WORKFLOW, Kind.START_RUN, Kind.GRANT, Kind.DENY)

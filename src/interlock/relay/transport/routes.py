@@ -9,9 +9,9 @@ import msgspec
 from aiohttp import web
 
 from interlock import __version__
-from interlock.definition.jsontext import require_clean
 from interlock.engine.kernel.work import Work
 from interlock.errors import InterlockError, NotFound, TooLarge, Unauthenticated
+from interlock.formats.jsontext import require_clean
 from interlock.relay import writes
 from interlock.relay.enrolment import Client, admit
 from interlock.relay.filters import Filter, extra_calls, read_filters

@@ -6,10 +6,10 @@ from typing import Any
 
 from interlock.actions.registry import traits_of
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
-from interlock.definition.jsontext import compact_json, parse_json
 from interlock.definition.machine import Effect
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
+from interlock.formats.jsontext import compact_json, parse_json
 from interlock.scenarios.export.record import note_of_failed_attempt
 from interlock.scenarios.export.scrubbing import Scrubber, url_pattern
 from interlock.store.entities import COMMITTED, IN_DOUBT, EntityEventRow

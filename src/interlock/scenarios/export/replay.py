@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from interlock.definition.document.source import LINE_BREAK
-from interlock.definition.instants import iso_instant
-from interlock.definition.jsontext import compact_json
 from interlock.definition.workflow import Workflow
 from interlock.engine.approvals import asking
 from interlock.engine.authority import bindings
 from interlock.engine.kernel.work import Work
+from interlock.formats.instants import iso_instant
+from interlock.formats.jsontext import compact_json
 from interlock.scenarios.export.calls import Calls
 from interlock.scenarios.export.participants import Participants
 from interlock.scenarios.export.record import (

@@ -7,9 +7,9 @@ time lost to slow calls, queues and restarts, which a replay does not lose, cann
 from collections.abc import Mapping
 from typing import Any
 
-from interlock.definition.duration import format_duration
-from interlock.definition.jsontext import compact_json
 from interlock.engine.kernel.tasks import step_task_id
+from interlock.formats.duration import format_duration
+from interlock.formats.jsontext import compact_json
 from interlock.scenarios.export.calls import Calls
 from interlock.scenarios.export.participants import Participants
 from interlock.scenarios.export.record import Histories, Record, reference, without_blanks

@@ -8,7 +8,6 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from interlock.core.signatures import Signature
-from interlock.definition.jsontext import repair_text
 from interlock.engine.intake.decisions import Declined, Refused
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.jobs import Job
@@ -16,6 +15,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import resume, senders, webhook
 from interlock.engine.triggers.bodies import Content, read_content, require_size, size_limit
 from interlock.errors import InterlockError, Invalid, NotFound, TooLarge, Unauthenticated
+from interlock.formats.jsontext import repair_text
 from interlock.nostr.tags import as_uuid
 from interlock.server import shapes
 from interlock.server.requests import tenancy

@@ -4,11 +4,11 @@ from functools import partial
 
 from aiohttp import web
 
-from interlock.definition.instants import iso_instant
 from interlock.engine.commands import sessions
 from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden, Invalid, Unauthenticated
+from interlock.formats.instants import iso_instant
 from interlock.server import shapes
 from interlock.server.requests import cookies, tenancy
 from interlock.server.requests.answers import Answer

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 
-from interlock.definition.instants import iso_instant
+from interlock.formats.instants import iso_instant
 
 # The fields that a record may carry in `extra`.
 FIELDS = ("community", "workflow", "run", "step", "task", "trigger", "action", "code")

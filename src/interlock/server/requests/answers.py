@@ -10,7 +10,7 @@ import msgspec
 from aiohttp import web
 
 from interlock import errors
-from interlock.definition.jsontext import repair_text
+from interlock.formats.jsontext import repair_text
 from interlock.server.shapes import Problem
 
 PROBLEM_TYPE = "application/problem+json"

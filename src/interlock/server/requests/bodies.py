@@ -10,10 +10,10 @@ import msgspec
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from interlock.definition.duration import format_duration, parse_duration
 from interlock.egress.compression import ENCODINGS, decompress
 from interlock.engine.triggers.bodies import read_json
 from interlock.errors import Invalid, TooLarge
+from interlock.formats.duration import format_duration, parse_duration
 from interlock.limits import MIB, Limits
 from interlock.server.service import SERVICE
 

@@ -7,9 +7,9 @@ from urllib.parse import unquote_to_bytes
 
 from aiohttp import web
 
-from interlock.definition.instants import unix_ms
-from interlock.definition.jsontext import require_clean
 from interlock.errors import Invalid
+from interlock.formats.instants import unix_ms
+from interlock.formats.jsontext import require_clean
 from interlock.limits import NO_LIMIT
 from interlock.store.table import Page
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import UNSET, Meta, Struct, UnsetType, convert, field, structs
 
 from interlock.definition import diagnostics
-from interlock.definition.instants import iso_instant
+from interlock.formats.instants import iso_instant
 
 Json = dict[str, Any]
 Time = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]

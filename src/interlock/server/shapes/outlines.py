@@ -7,11 +7,11 @@ from msgspec import field
 
 from interlock.definition import workflow
 from interlock.definition.diagnostics import Span
-from interlock.definition.duration import format_duration
 from interlock.definition.expression import Expression
-from interlock.definition.jsontext import compact_json
 from interlock.definition.template import Template
-from interlock.definition.text import cut
+from interlock.formats.duration import format_duration
+from interlock.formats.jsontext import compact_json
+from interlock.formats.text import cut
 from interlock.server.shapes.common import Diagnostic, Shape
 from interlock.server.shapes.machines import Impact, Move
 from interlock.server.shapes.workflows import WorkflowInput

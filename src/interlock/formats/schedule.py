@@ -13,10 +13,10 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from interlock.definition.cron import parse_cron
-from interlock.definition.instants import datetime_of
-from interlock.definition.suggest import did_you_mean
 from interlock.errors import Invalid
+from interlock.formats.cron import parse_cron
+from interlock.formats.instants import datetime_of
+from interlock.formats.suggest import did_you_mean
 
 _DAY = 86400
 # Kept clear of the ends of what `datetime` can hold.

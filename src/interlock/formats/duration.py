@@ -2,8 +2,8 @@
 
 import re
 
-from interlock.definition.suggest import look_alike
 from interlock.errors import Invalid
+from interlock.formats.suggest import look_alike
 
 _UNIT_SECONDS = {"w": 7 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1, "": 1}
 _NUMBER = "[0-9]{1,20}"

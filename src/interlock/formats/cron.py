@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from interlock.definition.suggest import did_you_mean, look_alike
 from interlock.errors import Invalid
+from interlock.formats.suggest import did_you_mean, look_alike
 
 _EPOCH = date(1970, 1, 1).toordinal()
 # The 29th of February falls on a given weekday at least once in 40 years.

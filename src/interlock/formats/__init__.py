@@ -1,0 +1,1 @@
+"""How text, JSON, times, schedules and emoji are written. Nothing here knows of workflows."""
