@@ -107,3 +107,14 @@ async def test_a_long_delay_is_a_row_that_outlives_restarts_and_the_step_timeout
     assert ((await world.run()).status, await world.said()) == ("waiting", [])
     await world.pass_time(1)
     assert await world.said() == [f"slept {364 * DAY}"]
+
+
+@pytest.mark.parametrize("edit", ["cron: '0 8 * * *'", "cron: '0 9 * * *', timezone: Asia/Tokyo"])
+async def test_a_missed_time_that_an_edit_drops_leaves_a_reason(world, edit):
+    saved = await world.save(scheduled("cron: '0 9 * * *'"))
+    world.clock.jump(10 * HOUR)
+    edited = await world.draft(scheduled(edit))
+    await world.act(world.admin, workflows.update_workflow, saved.row.id, edited)
+    assert [decision.reason for decision in await world.decisions(saved)] == ["missed"]
+    await world.pass_time(DAY)
+    assert len(await times(world)) == 1

@@ -136,3 +136,39 @@ async def test_a_called_run_that_made_a_call_goes_on_with_its_own_mended_version
         "completed",
         ["/charge"],
     )
+
+
+async def fail_on_schedule(shop, steps, default, mended, **more):
+    """Fail a scheduled run, and then save a version with another default for the input `x`."""
+    more["on"] = {"on": "schedule", "interval": "1h"}
+    await shop.save(*steps, inputs={"x": {"default": default}}, **more)
+    await shop.world.pass_time(3600)
+    await shop.edit(*steps, inputs={"x": {"default": mended}}, **more)
+    return (await shop.runs())[0]
+
+
+@pytest.mark.parametrize("use", ["text", "if", "group", "loop", "call", "entity", "step's entity"])
+async def test_a_new_default_for_a_value_that_was_used_is_refused(shop, use):
+    order, ship = {"machine": "order", "id": "{{inputs.x}}"}, shop.call("ship")
+    steps = {
+        "text": [say("a", "{{inputs.x}}"), ship],
+        "if": [say("a", **{"if": 'inputs.x != ""'}), ship],
+        "group": [{"id": "g", "for_each": ["{{inputs.x}}"], "steps": [say("a"), ship]}],
+        "loop": [shop.call("each", "{{item}}", for_each=["{{inputs.x}}", "ship"])],
+        "call": [shop.call("ship", json={"to": "{{inputs.x}}"})],
+        "entity": [ship],
+        "step's entity": [
+            {"id": "p", "action": "transition", "event": "pack", "entity": order},
+            ship,
+        ],
+    }[use]
+    more = {"entity": order} if use == "entity" else {}
+    run = await fail_on_schedule(shop, steps, "o-1", "o-2", **more)
+    code, why = await shop.refusal(run, latest=True)
+    assert (code, "`inputs.x`" in why) == ("version_differs", True)
+
+
+async def test_a_default_that_no_finished_step_has_used_may_be_mended(shop):
+    steps = [say("a"), say("tell", channel="{{inputs.x}}")]
+    run = await fail_on_schedule(shop, steps, "genral", "general")
+    assert (await shop.retry(run, latest=True))["status"] == "completed"

@@ -73,6 +73,7 @@ async def _roots(failed: FailedRun, row: WorkflowRow, workflow: Workflow) -> dic
 async def _state_on(failed: FailedRun, workflow: Workflow, roots: dict[str, Any]) -> RunState:
     work, entries = failed.work, _kept_entries(failed)
     _check_steps(failed, workflow, entries)
+    _check_values(failed, roots, entries)
     recorded = [_recorded(work, entry, roots) for entry in entries]
     replaying = replay(workflow, RunState.start(roots), recorded, work.limits)
     try:
@@ -138,8 +139,7 @@ def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) 
         if keys := _differing_keys(old, new, compared):
             how = f'changes {", ".join(keys)} of step "{old.id}", which is done'
             raise differs(failed.run, how, old.id)
-    tried = [entry for entry in failed.trace if entry.step == failed.step.id]
-    if any(m.kind == "call" and not m.was_refused for m in side_effects.among(failed.run, tried)):
+    if _call_may_have_arrived(failed):
         # The idempotency key is made of the step's id and its item's index in each loop.
         holders = [old for old in walk(failed.workflow.steps) if failed.step in walk([old])]
         for old in holders:
@@ -151,6 +151,27 @@ def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) 
             if old.for_each and (new is None or _differing_keys(old, new, ["for_each"])):
                 how = f'changes `for_each` of step "{old.id}", in which a call may have arrived'
                 raise differs(failed.run, how, old.id)
+
+
+def _check_values(failed: FailedRun, roots: dict[str, Any], entries: list[StepRow]) -> None:
+    """An input's default or type, for example, must not change a value that the run has used."""
+    used = {entry.step for entry in entries if _is_done(entry)}
+    used |= {failed.step.id} if _call_may_have_arrived(failed) else set()
+    paths = set(failed.workflow.entity.id.reads if failed.workflow.entity else ())
+    for step in walk(failed.workflow.steps):
+        if any(each.id in used for each in walk([step])):
+            paths |= step.reads
+    before, after = Scope(failed.state.roots), Scope(roots)
+    for path in sorted(paths):
+        if before.lookup(path) != after.lookup(path):
+            raise differs(failed.run, f"changes `{'.'.join(path)}`, which the run has used")
+
+
+def _call_may_have_arrived(failed: FailedRun) -> bool:
+    tried = [entry for entry in failed.trace if entry.step == failed.step.id]
+    return any(
+        m.kind == "call" and not m.was_refused for m in side_effects.among(failed.run, tried)
+    )
 
 
 def _differing_keys(old: Step, new: Step, compared: Iterable[str] | None) -> list[str]:

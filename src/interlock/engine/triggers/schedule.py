@@ -40,10 +40,14 @@ def task_id(workflow: str) -> str:
 async def follow(work: Work, workflow: str, schedule: Schedule | None) -> None:
     """Update a workflow's task for its definition. An unchanged schedule keeps its next time."""
     task = await TASKS.get(work.tx, task_id(workflow))
-    if schedule is None:
-        if task is not None:
-            TASKS.delete(work.tx, task.id)
-    elif task is None or ScheduleTask.of(task).signature != schedule.signature:
+    if task is not None:
+        if schedule is not None and ScheduleTask.of(task).signature == schedule.signature:
+            return
+        TASKS.delete(work.tx, task.id)
+        if task.due_at <= work.now:
+            why = "the schedule was changed before a server ran this time, or any later one"
+            await decisions.record(work, workflow, _cause(task.due_at), Declined("missed", why))
+    if schedule is not None:
         _wait_for_slot_after(work, workflow, schedule, work.now)
 
 
