@@ -7,8 +7,9 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.vault import Vault
@@ -31,8 +32,7 @@ from interlock.store.opening import connected, opened_as_it_is
 from interlock.store.transaction import Transaction
 
 
-@dataclass(frozen=True, slots=True)
-class Contents:
+class Contents(Struct, frozen=True):
     header: Header
     # By table.
     rows: dict[str, int]

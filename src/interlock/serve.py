@@ -7,9 +7,10 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from interlock.engine.commands import apply, communities, members, sessions
 from interlock.engine.commands.apply.at_startup import Folder, Startup
@@ -38,8 +39,7 @@ _REVOKED_ADMIN_TOKEN = "INTERLOCK_ADMIN_TOKEN was revoked, so it is not used; se
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class ServeOptions:
+class ServeOptions(Struct):
     # The folder to apply at start-up.
     project: Folder | None = None
     listen: str = "127.0.0.1:8420"
@@ -60,8 +60,7 @@ class ServeOptions:
     attach: Callable[[Keys], Link] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Started(Struct, frozen=True):
     url: str
     # Set only if this start has made one.
     admin_token: str | None

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from interlock.cli.output.failures import show_diagnostics, tally
 from interlock.cli.output.terminal import GREEN, RED, count, say, say_json, working

@@ -1,8 +1,9 @@
 """Machines and workflows as Mermaid or DOT. Users' text appears only inside escaped labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from interlock.core.machine import Machine
 from interlock.definition.control import Block, Node, lower
@@ -21,11 +22,10 @@ Label = Sequence[str]
 Loose = tuple[str, str]
 
 
-@dataclass
-class _Picture:
+class _Picture(Struct):
     title: str
-    nodes: dict[str, tuple[Label, Shape]] = field(default_factory=dict)
-    arrows: list[tuple[str, str, Label]] = field(default_factory=list)
+    nodes: dict[str, tuple[Label, Shape]] = {}
+    arrows: list[tuple[str, str, Label]] = []
 
     def add(self, label: Label, shape: Shape, arriving: Sequence[Loose] = ()) -> str:
         node = f"n{len(self.nodes)}"

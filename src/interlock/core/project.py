@@ -1,7 +1,8 @@
 """A set of workflow and machine files, read together and checked against each other."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from interlock.core.authority import name_key
 from interlock.core.machine import Machine
@@ -21,17 +22,16 @@ DEFAULT_CHANNEL = "general"
 DUPLICATE_MACHINE = "duplicate-machine"
 
 
-@dataclass
-class Project:
+class Project(Struct):
     # By file, as text; a file that could not be decoded is absent.
-    sources: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, str] = {}
     # By file, including those with errors.
-    workflows: dict[str, Parsed[Workflow]] = field(default_factory=dict)
+    workflows: dict[str, Parsed[Workflow]] = {}
     # By name, including those with errors that leave their graph intact.
-    machines: dict[str, Machine] = field(default_factory=dict)
+    machines: dict[str, Machine] = {}
     # This also has the problems of files that are neither a readable machine nor a readable
     # workflow, and of a name that two files share.
-    machine_diagnostics: list[Diagnostic] = field(default_factory=list)
+    machine_diagnostics: list[Diagnostic] = []
 
     @property
     def diagnostics(self) -> list[Diagnostic]:

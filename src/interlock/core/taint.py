@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import astuple, dataclass
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from interlock.definition.control import lower
 from interlock.definition.roots import is_credential
@@ -25,8 +27,7 @@ _CREDENTIAL_PARAMETER = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Taint:
+class Taint(Struct, frozen=True):
     # The steps whose input, output or error may hold private text.
     steps: frozenset[str] = frozenset()
     # The steps whose input holds it.

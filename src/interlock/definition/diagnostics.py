@@ -1,9 +1,11 @@
 """A problem in a file, with its position, a message and a hint."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from interlock.errors import Invalid
 
@@ -14,8 +16,7 @@ Level = Literal["error", "warning"]
 MOST_OF_A_LEVEL = 500
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Span:
+class Span(Struct, frozen=True, order=True):
     """A part of one line. Lines and columns count characters from 1."""
 
     line: int = 1
@@ -23,8 +24,7 @@ class Span:
     length: int = 1
 
 
-@dataclass(frozen=True, slots=True)
-class FailingPath:
+class FailingPath(Struct, frozen=True):
     """The states that an entity passes, and the `event` or `to` that is refused in the last."""
 
     machine: str
@@ -34,8 +34,7 @@ class FailingPath:
     to: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnostic:
+class Diagnostic(Struct, frozen=True):
     file: str
     span: Span
     level: Level
@@ -108,8 +107,7 @@ class DefinitionError(Invalid):
         super().__init__(f"{first}{more}", diagnostics=[d.to_json() for d in self.diagnostics])
 
 
-@dataclass(frozen=True)
-class Parsed(Generic[T]):
+class Parsed(Struct, Generic[T], frozen=True):
     # None if there is any error.
     value: T | None
     # Sorted by position.

@@ -1,8 +1,9 @@
 """A state machine file after parsing. `core.machine` gives it behaviour."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from interlock.definition.workflow import Retry, Spans
 
@@ -10,27 +11,24 @@ from interlock.definition.workflow import Retry, Spans
 WILDCARD = "*"
 
 
-@dataclass(frozen=True, slots=True)
-class Requires:
+class Requires(Struct, frozen=True):
     """Approvers as written: '@finance', a member's name or a key."""
 
     approvers: tuple[str, ...]
     quorum: int = 1
 
 
-@dataclass(frozen=True, eq=False)
-class Effect:
+class Effect(Struct, frozen=True, eq=False):
     """The call that makes a transition real. `args` holds `call_webhook`'s fields, parsed."""
 
     args: Mapping[str, Any]
     retry: Retry = field(default_factory=Retry)
     secrets: frozenset[str] = frozenset()
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}
     timeout_secs: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Edge:
+class Edge(Struct, frozen=True, eq=False):
     """One event from one state. `from: [a, b]` makes two edges."""
 
     event: str
@@ -41,20 +39,18 @@ class Edge:
     requires: Requires | None = None
     effect: Effect | None = None
     # "" is the event's name, "from" this edge's own source and "to" its target.
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}
     # The edge was made from `from: "*"`.
     is_wildcard: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(Struct, frozen=True, eq=False):
     reach: str
     only_after: str
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}
 
 
-@dataclass(frozen=True, eq=False)
-class MachineDefinition:
+class MachineDefinition(Struct, frozen=True, eq=False):
     name: str
     initial: str
     edges: tuple[Edge, ...]
@@ -63,4 +59,4 @@ class MachineDefinition:
     description: str | None = None
     file: str = "machine.yaml"
     # Also has "final.<state>" for each final state.
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from interlock.definition.diagnostics import Span
 from interlock.definition.expression import Expression
@@ -38,20 +39,18 @@ def secrets_in(paths: Iterable[Path]) -> list[str]:
     return sorted({path[1] for path in paths if path[0] == "secrets" and len(path) > 1})
 
 
-@dataclass(frozen=True, eq=False)
-class EntityRef:
+class EntityRef(Struct, frozen=True, eq=False):
     machine: str
     id: Template
     # The states in which a run may start; empty for any. Always empty on a step.
     states: tuple[str, ...] = ()
     create: bool = False
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}
     # How many seconds a webhook's run may wait for the entity to reach one of `states`.
     wait: int = DAY_SECONDS
 
 
-@dataclass(frozen=True, slots=True)
-class Retry:
+class Retry(Struct, frozen=True):
     """`attempts` counts the first one. The pause doubles each time, up to `max_backoff`."""
 
     attempts: int = 3
@@ -62,13 +61,12 @@ class Retry:
         return min(self.backoff << min(attempts_made - 1, 32), max(self.max_backoff, self.backoff))
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+class Step(Struct, frozen=True, eq=False, dict=True):
     id: str
     # None for a group, which has `steps` instead.
     spec: ActionSpec | None
     # One entry for each of the spec's fields, in the parsed form that its `Kind` names.
-    args: Mapping[str, Any] = field(default_factory=dict)
+    args: Mapping[str, Any] = {}
     steps: tuple[Step, ...] = ()
     name: str | None = None
     condition: Expression | None = None
@@ -82,7 +80,7 @@ class Step:
     # What the `if` reads, and what all of the step's own fields read (not its inner steps).
     condition_reads: frozenset[Path] = frozenset()
     reads: frozenset[Path] = frozenset()
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}
 
     @property
     def action(self) -> str | None:
@@ -127,21 +125,19 @@ class Step:
         return (*(values.value if values else ()), *(self.args["compute"] or ()))
 
 
-@dataclass(frozen=True, slots=True)
-class Verify:
+class Verify(Struct, frozen=True):
     scheme: Literal["github", "gitlab", "stripe", "slack", "standard"]
     # Names of secrets; any of them may have signed, so that a key can be rotated.
     secrets: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Trigger:
+class Trigger(Struct, frozen=True, eq=False, dict=True):
     spec: TriggerSpec
-    args: Mapping[str, Any] = field(default_factory=dict)
+    args: Mapping[str, Any] = {}
     filter: Expression | None = None
     schedule: Schedule | None = None
     verify: Verify | None = None
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}
 
     @property
     def on(self) -> str:
@@ -154,16 +150,14 @@ class Trigger:
         return self.filter if all(canonical_path(p, ())[0] == "trigger" for p in reads) else None
 
 
-@dataclass(frozen=True, eq=False)
-class CancelOn:
+class CancelOn(Struct, frozen=True, eq=False):
     """`args` holds the parsed `EVENT_FIELDS`."""
 
     args: Mapping[str, Any]
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}
 
 
-@dataclass(frozen=True, slots=True)
-class Input:
+class Input(Struct, frozen=True):
     type: Literal["string", "integer", "number", "boolean", "list", "object"] = "string"
     required: bool = False
     default: Any = None
@@ -171,22 +165,19 @@ class Input:
     description: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Concurrency:
+class Concurrency(Struct, frozen=True):
     key: Template | None = None
     limit: int = 1
     overflow: Literal["queue", "drop", "replace"] = "queue"
 
 
-@dataclass(frozen=True, slots=True)
-class Throttle:
+class Throttle(Struct, frozen=True):
     limit: int
     per: int
     key: Template | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Workflow:
+class Workflow(Struct, frozen=True, eq=False, dict=True, weakref=True):
     name: str
     trigger: Trigger
     steps: tuple[Step, ...]
@@ -195,7 +186,7 @@ class Workflow:
     enabled: bool = True
     # Where `apply` puts it; None means `general`.
     channel: str | None = None
-    inputs: Mapping[str, Input] = field(default_factory=dict)
+    inputs: Mapping[str, Input] = {}
     # Under `entity_changed` it is never None: by default it is the entity that changed.
     entity: EntityRef | None = None
     concurrency: Concurrency | None = None
@@ -204,7 +195,7 @@ class Workflow:
     on_failure: tuple[Step, ...] = ()
     # Everything that any part of the workflow reads.
     reads: frozenset[Path] = frozenset()
-    spans: Spans = field(default_factory=dict)
+    spans: Spans = {}
 
     @property
     def blocks(self) -> Mapping[str, tuple[Step, ...]]:

@@ -5,12 +5,12 @@ import socket
 import ssl
 from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any
 
 from aiohttp import AddrInfoType, TCPConnector
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.connector import Connection
+from msgspec import Struct
 
 from interlock.egress.policy import EgressPolicy
 from interlock.egress.urls import Target
@@ -23,8 +23,7 @@ Resolver = Callable[[str, int], Awaitable[Sequence[str]]]
 _IDLE_SECONDS = 1.5
 
 
-@dataclass(slots=True)
-class Attempt:
+class Attempt(Struct):
     target: Target
     connected: bool = False  # until then, none of the request has been sent
 

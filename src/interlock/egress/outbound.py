@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.core.interpreter.messages import Failed
 from interlock.core.interpreter.outcomes import STILL_RUNNING
@@ -18,8 +19,7 @@ from interlock.formats.jsontext import display_json
 from interlock.limits import Limits
 
 
-@dataclass(frozen=True, slots=True)
-class Outbound:
+class Outbound(Struct, frozen=True):
     caller: Caller
     limits: Limits
     idempotency_key: str

@@ -5,9 +5,10 @@ and quote nothing, since a URL may hold a secret.
 """
 
 import re
-from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address
 from urllib.parse import quote
+
+from msgspec import Struct
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -20,8 +21,7 @@ _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 _LONGEST_NAME = 254
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(Struct, frozen=True):
     """Where a URL leads. `host` is a lower-case ASCII name, or an address without brackets."""
 
     scheme: str

@@ -6,8 +6,9 @@ Days are counted from 1970-01-01, and times of day are seconds after midnight.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from datetime import date
+
+from msgspec import Struct
 
 from interlock.errors import Invalid
 from interlock.formats.suggest import did_you_mean, look_alike
@@ -28,8 +29,7 @@ _SHORTHANDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Cron:
+class Cron(Struct, frozen=True):
     seconds: tuple[int, ...]
     minutes: tuple[int, ...]
     hours: tuple[int, ...]
@@ -142,12 +142,11 @@ def _number(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None
 
 
-@dataclass(frozen=True, slots=True)
-class _Field:
+class _Field(Struct, frozen=True):
     name: str
     least: int
     most: int
-    names: Mapping[str, int] = field(default_factory=dict)
+    names: Mapping[str, int] = {}
     wildcards: tuple[str, ...] = ("*",)
     note: str = ""
 

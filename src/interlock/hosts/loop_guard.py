@@ -7,7 +7,8 @@ every event is a turn.
 
 import time
 from collections import Counter, deque
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from interlock.engine.kernel.cache import Cache
 
@@ -16,8 +17,7 @@ MUTE_SECONDS = 60
 _AUTHORS_KEPT = 10_000
 
 
-@dataclass
-class _Author:
+class _Author(Struct):
     # How many posts we had sent to the channel at the time of the author's previous event.
     posts_seen: int = 0
     turns: deque[float] = field(default_factory=deque)

@@ -1,8 +1,9 @@
 """Decides which keys may use the relay, and runs jobs as such a key."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import TypeVar
+
+from msgspec import Struct
 
 from interlock.core.authority import Audience
 from interlock.definition.template.filters import npub
@@ -17,8 +18,7 @@ from interlock.store.members import MEMBERS, MemberRow
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Client:
+class Client(Struct, frozen=True):
     """A key that has authenticated. Each of its jobs checks again that it is a member."""
 
     engine: Engine

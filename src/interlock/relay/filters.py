@@ -2,7 +2,6 @@
 
 import string
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from interlock.errors import Forbidden, Invalid
@@ -31,8 +30,7 @@ _FEEDS = {
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
-@dataclass(frozen=True, slots=True)
-class Filter(Criteria):
+class Filter(Criteria, frozen=True):
     limit: int = 0
 
     def matches(self, event: Event, channel: str | None) -> bool:

@@ -6,9 +6,10 @@ an event that is deleted before its part is read is replaced with the next older
 
 from collections import deque
 from collections.abc import AsyncIterator, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import chain
+
+from msgspec.structs import replace
 
 from interlock.engine.authority import access
 from interlock.engine.kernel.work import Work

@@ -5,9 +5,10 @@ readers of a channel get the same event, so an error has only the text that any 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.core.run_state import Failure
 from interlock.engine import privacy
@@ -35,8 +36,7 @@ _RUN_ENDINGS = {
 }
 
 
-@dataclass(slots=True)
-class Moment:
+class Moment(Struct):
     """The start or the end of a run or of one of its steps."""
 
     kind: int

@@ -1,7 +1,8 @@
 """An event that a member has sent, and what the relay answers."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.engine.kernel.catalog import Draft
 from interlock.engine.kernel.work import Work
@@ -11,8 +12,7 @@ from interlock.store.members import MemberRow
 from interlock.store.relay_events import RELAY_EVENTS
 
 
-@dataclass(frozen=True, slots=True)
-class Submission:
+class Submission(Struct, frozen=True):
     work: Work
     author: MemberRow
     event: Event
@@ -27,8 +27,7 @@ class Submission:
         return stored is not None and self.event.created_at < stored.created_at
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """Whether an event was accepted, and the message for its sender, as in an OK frame."""
 
     accepted: bool

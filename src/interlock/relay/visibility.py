@@ -4,11 +4,11 @@
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import astuple
 
 from interlock.nostr import chat
@@ -24,8 +24,7 @@ from interlock.store.transaction import Transaction
 PERSONAL = frozenset({Kind.MEMBER_ADDED, Kind.MEMBER_REMOVED})
 
 
-@dataclass(frozen=True)
-class Outgoing:
+class Outgoing(Struct, frozen=True, dict=True):
     """A signed event on its way to clients, with the facts that decide who may read it."""
 
     seq: int
@@ -46,8 +45,7 @@ class Outgoing:
         return msgspec.json.encode(self.event)
 
 
-@dataclass(frozen=True, slots=True)
-class Visibility:
+class Visibility(Struct, frozen=True):
     """What one member may read."""
 
     member: str

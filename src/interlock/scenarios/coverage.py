@@ -1,6 +1,6 @@
 """Records which steps and transitions the scenarios took."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from interlock.engine.kernel.work import Work
 from interlock.scenarios.sandbox import ALL, Sandbox
@@ -8,8 +8,7 @@ from interlock.store.entities import COMMITTED, ENTITY_EVENTS
 from interlock.store.runs import RUNS, trace_of
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Part:
+class Part(Struct, frozen=True, order=True):
     """A step of a workflow, or a transition of a machine."""
 
     file: str
@@ -18,10 +17,9 @@ class Part:
     name: str
 
 
-@dataclass
-class Coverage:
+class Coverage(Struct):
     # Every part, and whether any scenario has taken it.
-    parts: dict[Part, bool] = field(default_factory=dict)
+    parts: dict[Part, bool] = {}
 
     def missed(self, kind: str) -> list[Part]:
         return sorted(part for part, taken in self.parts.items() if part.kind == kind and not taken)

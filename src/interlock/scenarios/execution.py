@@ -1,7 +1,8 @@
 """Executes a scenario's steps in its sandbox, and stops at the first step that goes wrong."""
 
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from interlock.definition.diagnostics import Span
 from interlock.engine.commands import chat
@@ -26,8 +27,7 @@ from interlock.store.tasks import NEVER, next_due
 MOST_ANSWERS = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(Struct, frozen=True):
     span: Span
     message: str
     details: tuple[str, ...] = ()

@@ -1,9 +1,10 @@
 """The contents of a scenario file after parsing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.definition.diagnostics import Span
 from interlock.errors import Invalid
@@ -18,8 +19,7 @@ class ScenarioError(Invalid):
     code = "scenario_error"
 
 
-@dataclass(frozen=True, slots=True)
-class Member:
+class Member(Struct, frozen=True):
     roles: Sequence[str] = ()
     key: str | None = None
     # None for every channel.
@@ -28,10 +28,9 @@ class Member:
     answers: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     status: int = 200
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = {}
     body: bytes = b""
     # The seconds that the service needs. If that exceeds the call's timeout, the call times out.
     takes: int = 0
@@ -43,8 +42,7 @@ class Reply:
     output: Mapping[str, Any] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Mock:
+class Mock(Struct, frozen=True, eq=False):
     # The last reply is repeated for all further calls.
     replies: Sequence[Reply]
     url: str | None = None
@@ -52,28 +50,26 @@ class Mock:
     step: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Setup:
+class Setup(Struct, frozen=True):
     files: Sequence[str] = (".",)
     workflows: Sequence[str] = ()
-    fallback: Mapping[str, str] = field(default_factory=dict)
+    fallback: Mapping[str, str] = {}
     run_once: Sequence[str] = ()
     # In Unix milliseconds. The default is a Monday, so that weekday schedules fire that day.
     start: int = unix_ms(datetime(2027, 1, 4))
     owner: str = "Owner"
     channel: str | None = None
     # Ids by name; None for a new one.
-    channels: Mapping[str, str | None] = field(default_factory=dict)
-    members: Mapping[str, Member] = field(default_factory=dict)
-    secrets: Mapping[str, str] = field(default_factory=dict)
+    channels: Mapping[str, str | None] = {}
+    members: Mapping[str, Member] = {}
+    secrets: Mapping[str, str] = {}
     # States by "machine/id".
-    entities: Mapping[str, str] = field(default_factory=dict)
+    entities: Mapping[str, str] = {}
     history: Sequence[Mapping[str, str]] = ()
     mocks: Sequence[Mock] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(Struct, frozen=True):
     """A step that does something. `args` also holds the verb's own value, under the verb."""
 
     verb: str
@@ -81,16 +77,14 @@ class Operation:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Expectation:
+class Expectation(Struct, frozen=True):
     subject: str
     value: Any
     span: Span
     in_any_order: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Scenario:
+class Scenario(Struct, frozen=True):
     name: str
     span: Span
     setup: Setup

@@ -1,8 +1,9 @@
 """Reads the set-up of a file or of one scenario."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from interlock.definition.document import List, Map, MapReader, Node, Reader, Scalar, quoted
 from interlock.definition.shared_fields import HTTP_METHODS

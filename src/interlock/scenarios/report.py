@@ -1,10 +1,11 @@
 """Writes a report as text, as JSON or as JUnit XML."""
 
-from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
+
+from msgspec.structs import asdict
 
 from interlock.definition.diagnostics import Diagnostic
 from interlock.definition.document import decode_source

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, Span, errors_in
 from interlock.definition.files import read_source
@@ -26,25 +27,23 @@ _HINTS_SHOWN = 5
 _SURPRISING_REASONS = ("filter_error", "workflow_disabled", "invalid_inputs", "missing_value")
 
 
-@dataclass
-class Result:
+class Result(Struct):
     file: str
     name: str
     line: int = 1
     seconds: float = 0
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[Problem] = []
     # Errors in the scenario file itself, or in what it runs.
-    diagnostics: list[Diagnostic] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = []
+    notes: list[str] = []
 
     @property
     def passed(self) -> bool:
         return not self.problems and not self.diagnostics
 
 
-@dataclass
-class Report:
-    results: list[Result] = field(default_factory=list)
+class Report(Struct):
+    results: list[Result] = []
     coverage: Coverage = field(default_factory=Coverage)
 
     @property

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from interlock.actions.registry import Actions
 from interlock.core.project import Project, read_project
@@ -19,8 +21,7 @@ from interlock.scenarios.model import ScenarioError, Setup
 _ONCE = Throttle(limit=1, per=1000 * YEAR_SECONDS)
 
 
-@dataclass(frozen=True, slots=True)
-class Sources:
+class Sources(Struct, frozen=True):
     project: Project
     # The plug-ins that its workflows use.
     plugins: Actions

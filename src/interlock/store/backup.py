@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.errors import Conflict
 from interlock.store.backup_file import TableStart, Writer, damaged, read_batches
@@ -18,8 +19,7 @@ _LOCAL = (VERSIONS, "commit_mark")
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
 
 
-@dataclass(frozen=True, slots=True)
-class TableShape:
+class TableShape(Struct, frozen=True):
     # Declared types by column.
     columns: dict[str, str]
     # How many rows the migrations themselves put there.

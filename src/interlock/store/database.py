@@ -13,9 +13,10 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
+
+from msgspec import Struct
 
 from interlock.errors import NotFound, Overloaded, Refusal
 from interlock.store.driver import (
@@ -58,8 +59,7 @@ class _RollBack(Exception):
     pass
 
 
-@dataclass(slots=True)
-class _Queued:
+class _Queued(Struct):
     job: Job[Any]
     answer: asyncio.Future[Any]
     asked_at: float
@@ -219,8 +219,7 @@ class Database:
                 log.exception("a callback failed after its commit")
 
 
-@dataclass(slots=True)
-class _Attempt:
+class _Attempt(Struct):
     """How far one transaction has got with a batch."""
 
     batch: list[_Queued]

@@ -5,8 +5,9 @@ A query covers this table and the table of chat events, where the signer and the
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
+
+from msgspec import Struct
 
 from interlock.store.channels import DM
 from interlock.store.events import EVENTS, NOTICE, EventRow
@@ -59,8 +60,7 @@ RELAY_EVENTS = Table("relay_event", RelayEventRow, "slot")
 StoredEvent = EventRow | RelayEventRow
 
 
-@dataclass(frozen=True, slots=True)
-class Criteria:
+class Criteria(Struct, frozen=True):
     """What a client searches for. None matches anything, and an empty set matches nothing."""
 
     ids: frozenset[str] | None = None
@@ -68,7 +68,7 @@ class Criteria:
     authors: frozenset[str] | None = None
     kinds: frozenset[int] | None = None
     channels: frozenset[str] | None = None
-    tags: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    tags: Mapping[str, frozenset[str]] = {}
     # Each word must be somewhere in the content.
     words: tuple[str, ...] = ()
     since: int = 0

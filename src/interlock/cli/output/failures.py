@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
+
+from msgspec.structs import replace
 
 from interlock.cli.output.terminal import RED, count, has_color, warn, write
 from interlock.definition.diagnostics import Diagnostic, Span

@@ -5,10 +5,11 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from interlock.core.authority import name_key
 from interlock.core.machine.checks import check_machine, edge_rules

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from interlock.core.authority import name_key
 from interlock.core.machine.paths import last_edges, path_to, states_leading_to

@@ -1,9 +1,10 @@
 """Turns the goals that can be reached into diagnostics."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from interlock.core.machine import IllegalTransition, Machine
 from interlock.core.machine.analysis import edges_taken, start_states

@@ -8,8 +8,9 @@ from __future__ import annotations
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from random import Random
+
+from msgspec import Struct
 
 from interlock.core.verifier.bdd import MOST_NODES, Encoding, States, Transfer
 from interlock.core.verifier.graph import Point, TooComplex
@@ -27,8 +28,7 @@ _LARGEST_APPROXIMATE_SET = 200
 _Priority = tuple[int, int, Point]
 
 
-@dataclass(eq=False, slots=True)
-class Arrival:
+class Arrival(Struct, eq=False):
     """Values that a search brings to a point for the first time, and where they came from."""
 
     states: States

@@ -5,9 +5,10 @@ An arc has a guard, which must hold for a run to take it, and updates to variabl
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple, Protocol
+
+from msgspec import Struct
 
 from interlock.core.machine.paths import reachable
 from interlock.core.verifier.logic import ALWAYS, NEVER, Assign, Formula, Update, Variable
@@ -51,8 +52,7 @@ class Traversal(Protocol):
 Narrator = Callable[[Traversal], Iterable[Line]]
 
 
-@dataclass(eq=False, slots=True)
-class Arc:
+class Arc(Struct, eq=False):
     source: Point
     target: Point
     guard: Formula

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 # The values that a variable can have after a change, given its value before.
 Successors = Callable[[Any], Iterable[Any]]
@@ -35,8 +36,7 @@ class Variable:
         return Assign(self, self.equals(value))
 
 
-@dataclass(frozen=True, eq=False)
-class Among:
+class Among(Struct, frozen=True, eq=False):
     """The variable has one of the values, which are listed only when the graph is complete.
 
     Values match by type too: 1, 1.0 and True are three values.
@@ -50,8 +50,7 @@ class Among:
         return (self.variable,)
 
 
-@dataclass(frozen=True, eq=False)
-class Not:
+class Not(Struct, frozen=True, eq=False):
     part: Formula
 
     @property
@@ -59,8 +58,7 @@ class Not:
         return self.part.variables
 
 
-@dataclass(frozen=True, eq=False)
-class All:
+class All(Struct, frozen=True, eq=False, dict=True):
     parts: tuple[Formula, ...]
 
     @cached_property
@@ -107,16 +105,14 @@ class Truth(NamedTuple):
         return Truth(self.false, self.error)
 
 
-@dataclass(frozen=True, eq=False)
-class Assign:
+class Assign(Struct, frozen=True, eq=False):
     """The variable takes any value that satisfies `where`, which reads no other variable."""
 
     variable: Variable
     where: Formula
 
 
-@dataclass(frozen=True, eq=False)
-class Transform:
+class Transform(Struct, frozen=True, eq=False):
     """The variable takes any of `successors(value)`, and then `stale` ones take any value.
 
     The transforms in `also` are applied to other variables with it. An `optional` one may instead

@@ -8,8 +8,9 @@ from it finds a path or proves that there is none.
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.core.verifier.bdd import Encoding, States, Transfer
 from interlock.core.verifier.fixpoint import Arrival, BackwardSearch, Budget, ForwardSearch
@@ -120,8 +121,7 @@ class Reachability:
         return [line for lines in reversed(narrated) for line in lines]
 
 
-@dataclass
-class _Traversal:
+class _Traversal(Struct):
     """Each answer narrows `states`, the values before the arc, to agree with that answer."""
 
     _encoding: Encoding

@@ -7,9 +7,10 @@ step ended are tracked. Any other field is an unknown, which is renewed when the
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from interlock.core.verifier.aliases import Entities
 from interlock.core.verifier.graph import Deferred, Graph, Narrator, Point, say
@@ -48,8 +49,7 @@ class BlockContext(NamedTuple):
     copies: int = 1
 
 
-@dataclass(frozen=True)
-class Visit:
+class Visit(Struct, frozen=True):
     """A step, or one item of it. `done` is where the run goes on."""
 
     graph: Graph

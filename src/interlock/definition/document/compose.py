@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, NoReturn
 
+from msgspec.structs import replace
 from ruamel.yaml import events
 
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, DefinitionError, Diagnostic, Span

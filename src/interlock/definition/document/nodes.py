@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
+
+from msgspec import Struct
 
 from interlock.definition.diagnostics import Span
 from interlock.definition.document.source import Source
@@ -30,8 +31,7 @@ _UNITS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Scalar:
+class Scalar(Struct, frozen=True, eq=False, dict=True):
     """`text` is the value whatever its type: `1.10` is "1.10"."""
 
     text: str
@@ -74,8 +74,7 @@ class Entry(NamedTuple):
     value: Node
 
 
-@dataclass(frozen=True, eq=False)
-class Map:
+class Map(Struct, frozen=True, eq=False):
     """Merge keys are already applied. Keys are text as written."""
 
     type: ClassVar[str] = "map"
@@ -85,8 +84,7 @@ class Map:
     is_anchored: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class List:
+class List(Struct, frozen=True, eq=False):
     type: ClassVar[str] = "list"
     text: ClassVar[str] = ""
     items: list[Node]

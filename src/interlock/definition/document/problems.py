@@ -4,8 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Level, Span
 from interlock.errors import Invalid

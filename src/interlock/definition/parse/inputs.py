@@ -1,8 +1,9 @@
 """Parses the typed `inputs` of a workflow."""
 
 import re
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from interlock.definition.document import MapReader, Node, Scalar, listed, quoted
 from interlock.definition.document.reader import INT64

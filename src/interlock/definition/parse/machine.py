@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from interlock.definition.diagnostics import Span
 from interlock.definition.document import Entry, MapReader, Node, quoted

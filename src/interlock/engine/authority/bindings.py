@@ -6,9 +6,9 @@ archived, and only to something that a trusted member has named (`access.trusts`
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.actions.registry import BUILT_IN_NAMES
@@ -45,8 +45,7 @@ class Name(NamedTuple):
 Targets = Mapping[Name, str | None]
 
 
-@dataclass(frozen=True, slots=True)
-class Namer:
+class Namer(Struct, frozen=True):
     """The workflow in which the names are written."""
 
     id: str

@@ -1,7 +1,8 @@
 """Creating communities, and the operator, who is the only member that may."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from interlock.core.authority import checked_name, name_key
 from interlock.core.project import DEFAULT_CHANNEL
@@ -18,8 +19,7 @@ from interlock.store.members import MEMBERS, TOKENS, MemberRow
 _HOST_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?(:[0-9]{1,5})?")
 
 
-@dataclass(frozen=True, slots=True)
-class NewCommunity:
+class NewCommunity(Struct, frozen=True):
     community: CommunityRow
     admin: MemberRow
     token: str

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from interlock.core.machine import Machine
 from interlock.core.verifier import permitted, verify
@@ -17,8 +18,7 @@ from interlock.store.members import MEMBERS
 from interlock.store.workflows import WORKFLOWS, WorkflowRow, workflows_in
 
 
-@dataclass(frozen=True, slots=True)
-class Bound:
+class Bound(Struct, frozen=True):
     """A definition, with the ids that its names are bound to."""
 
     definition: Workflow

@@ -3,9 +3,9 @@
 import os
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.core.authority import runs_channel
@@ -27,8 +27,7 @@ from interlock.store.runs import unfinished_runs
 from interlock.store.workflows import VERSIONS, WORKFLOWS, VersionRow, WorkflowRow
 
 
-@dataclass(frozen=True, slots=True)
-class Saved:
+class Saved(Struct, frozen=True):
     row: WorkflowRow
     diagnostics: Sequence[Diagnostic] = ()
     # It can be shown only this once, because only its hash is stored.

@@ -1,6 +1,6 @@
 """A dry run: a draft on the real engine and data, in a job that the caller must roll back."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from interlock.definition.diagnostics import DefinitionError, errors_in
 from interlock.engine.authority import access, bindings
@@ -20,8 +20,7 @@ __all__ = ["Assumptions", "DryRunRequest", "Sample", "try_draft"]
 _STEPS = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class DryRunRequest:
+class DryRunRequest(Struct, frozen=True):
     draft: Draft
     sample: Sample
     assumptions: Assumptions

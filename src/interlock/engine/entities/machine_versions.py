@@ -4,8 +4,9 @@ The server and the library both use this. `commands/machine_impact.py` adds work
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.core.machine import Machine
 from interlock.definition.diagnostics import Diagnostic
@@ -33,14 +34,13 @@ class ReviewTask(TaskData, frozen=True):
     after: str
 
 
-@dataclass
-class Impact:
+class Impact(Struct):
     """What a change of machines would break."""
 
-    workflows: list[tuple[WorkflowRow, Diagnostic]] = field(default_factory=list)
-    runs: list[tuple[RunRow, Diagnostic]] = field(default_factory=list)
+    workflows: list[tuple[WorkflowRow, Diagnostic]] = []
+    runs: list[tuple[RunRow, Diagnostic]] = []
     # By machine and removed state: how many entities are in it, and the first of their ids.
-    stranded: dict[tuple[str, str], tuple[int, list[str]]] = field(default_factory=dict)
+    stranded: dict[tuple[str, str], tuple[int, list[str]]] = {}
 
     def __bool__(self) -> bool:
         return bool(self.workflows or self.runs or self.stranded)

@@ -7,9 +7,10 @@ caller's transaction, so no entry can be stale, whichever node made a change or 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
+
+from msgspec import Struct
 
 from interlock.core.machine import Machine
 from interlock.core.matching import required_substring_of
@@ -39,8 +40,7 @@ T = TypeVar("T")
 _INLINE_CHARACTERS = 4096
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     """A stored workflow that an event may start."""
 
     row: WorkflowRow
@@ -50,8 +50,7 @@ class Candidate:
     required_substring: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """A text that someone wants to save, parsed before any transaction has begun."""
 
     source: str
@@ -59,8 +58,7 @@ class Draft:
     parsed: Parsed[Workflow]
 
 
-@dataclass(frozen=True, slots=True)
-class StoredMachine:
+class StoredMachine(Struct, frozen=True):
     rules: Machine
     version: int
 

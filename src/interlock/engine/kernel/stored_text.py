@@ -1,9 +1,12 @@
 """Compiles a text that was saved earlier, perhaps under other limits, plug-ins or checks."""
 
 import sys
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields
 from functools import partial
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from interlock.definition.diagnostics import DefinitionError, Parsed, errors_in
 from interlock.definition.fields import ActionCatalog, ActionSpec
@@ -12,8 +15,8 @@ from interlock.errors import Invalid
 from interlock.limits import Limits
 
 # A text was within the limits when it was saved, so lowering a limit must not stop it.
-STORED_LIMITS = replace(
-    Limits(**{limit.name: sys.maxsize for limit in fields(Limits)}), min_interval_seconds=1
+STORED_LIMITS = Limits(
+    **{limit.name: sys.maxsize for limit in fields(Limits)} | {"min_interval_seconds": 1}
 )
 
 
@@ -26,8 +29,7 @@ class NoLongerLoads(DefinitionError):
         self.args = (self.message,)
 
 
-@dataclass(frozen=True, slots=True)
-class Compiled:
+class Compiled(Struct, frozen=True):
     # The definition for runs that have started. None if they cannot go on.
     workflow: Workflow | None
     # Why no new run can start.

@@ -3,9 +3,10 @@
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
+
+from msgspec import Struct, field
 
 from interlock.actions.base import StepContext
 from interlock.actions.registry import Actions
@@ -25,8 +26,7 @@ STEPS_PER_JOB = 200
 CPU_SECONDS_PER_STEP = 0.001
 
 
-@dataclass(kw_only=True)
-class Node:
+class Node(Struct, kw_only=True, dict=True):
     """One process's settings, keys and caches. Nothing here needs to survive it."""
 
     vault: Vault
@@ -40,10 +40,10 @@ class Node:
     # This is constant on a virtual clock, where the same input must always give the same order.
     cpu_seconds: Callable[[], float] = time.thread_time
     id: str = field(default_factory=lambda: os.urandom(8).hex())
-    caches: dict[object, Cache[Any, Any]] = field(default_factory=dict)
+    caches: dict[object, Cache[Any, Any]] = {}
     # Given the id of a community, returns its host.
     host_of: Callable[[str], Host] = lambda _: Host()
-    observers: list[Observer] = field(default_factory=list)
+    observers: list[Observer] = []
 
     @cached_property
     def catalog(self) -> Catalog:

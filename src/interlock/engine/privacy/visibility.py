@@ -5,9 +5,9 @@ that the reader is not in, credentials, and whatever a calling or a called run k
 """
 
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Self
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from interlock.actions.registry import BUILT_IN_NAMES, traits_of
@@ -40,8 +40,7 @@ from interlock.store.workflows import VERSIONS, WorkflowRow
 _UNPUBLISHED_TRIGGERS = ("webhook", "manual", "run_workflow")
 
 
-@dataclass
-class Visibility:
+class Visibility(Struct):
     """One run as one member may read it. With no reader, as anyone in its channel may."""
 
     work: Work
@@ -50,9 +49,9 @@ class Visibility:
     # None if this server cannot compile it. Everything is then treated as private.
     workflow: Workflow | None = None
     # The versions that the run may have been on before `retry --latest`.
-    earlier: list[Workflow | None] = field(default_factory=list)
+    earlier: list[Workflow | None] = []
     private: Taint = field(default_factory=Taint)
-    resume_tokens: list[str] = field(default_factory=list)
+    resume_tokens: list[str] = []
     # Whether `cancel_on` listens to a channel that the reader cannot read.
     cancels_in_private: bool = False
 

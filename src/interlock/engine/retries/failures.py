@@ -1,7 +1,8 @@
 """A failed run, read for a retry: where it failed, and what was done about that."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from interlock.actions.registry import traits_of
 from interlock.core.interpreter.view import steps_of
@@ -14,8 +15,7 @@ from interlock.engine.runs.trace import called_run
 from interlock.store.runs import RUNS, RunRow, StepRow, children_of, runs_of_event, trace_of
 
 
-@dataclass
-class FailedRun(LoadedRun):
+class FailedRun(LoadedRun, dict=True):
     trace: list[StepRow]
     checkpoint: Checkpoint
 
@@ -40,8 +40,7 @@ class FailedRun(LoadedRun):
         return Handling(self.run, [each for each in self.trace if each.seq > self.entry.seq])
 
 
-@dataclass(frozen=True, slots=True)
-class Handling:
+class Handling(Struct, frozen=True):
     """The entries of one run's trace that handled a failure."""
 
     run: RunRow

@@ -1,7 +1,6 @@
 """`runs retry`: resumes a failed run at the step that failed."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Proceed, TryAgain
@@ -23,8 +22,7 @@ from interlock.store.runs import RUNS, RunRow
 from interlock.store.tasks import NEVER
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Struct, frozen=True):
     failed: FailedRun
     resumed: LoadedRun
     # For the run that the failed step had called, if that run is retried too.

@@ -6,7 +6,6 @@ Anything else becomes a task, and a new driver is loaded when that task comes du
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
 from random import Random
 from typing import Any
 
@@ -59,7 +58,6 @@ from interlock.store.tasks import NEVER, TASKS, TaskRow
 _JITTER = 0.2
 
 
-@dataclass
 class InsideStep(LoadedRun):
     """An inside step that is being run, as the engine sees it."""
 
@@ -73,8 +71,7 @@ class InsideStep(LoadedRun):
     wait: TaskRow | None
 
 
-@dataclass
-class Driver(LoadedRun):
+class Driver(LoadedRun, dict=True):
     """Moves one run forward within one job. `feed` is the main loop."""
 
     # The run was created in this job, and has no task or listener yet.

@@ -1,9 +1,10 @@
 """Loads a run, and saves the values that its later steps read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
+
+from msgspec import Struct
 
 from interlock.core.interpreter.view import scope_of
 from interlock.core.run_state import Memory, OpenStep, RunState
@@ -17,8 +18,7 @@ from interlock.store.runs import RUNS, VALUES, RunRow, ValueRow
 _CACHE = NodeCache[tuple[str, str, int], Memory](256)
 
 
-@dataclass
-class LoadedRun:
+class LoadedRun(Struct):
     """A run together with its version and its state. It is valid until the end of its job."""
 
     work: Work

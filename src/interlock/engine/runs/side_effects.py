@@ -1,7 +1,8 @@
 """The calls and transitions that runs made, or may have made, according to their traces."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from interlock.actions.registry import is_outside, traits_of
 from interlock.engine.entities import lineage
@@ -28,8 +29,7 @@ _NOT_SENT = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class SideEffect:
+class SideEffect(Struct, frozen=True):
     run: RunRow
     entry: StepRow
 

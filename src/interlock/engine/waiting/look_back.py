@@ -4,15 +4,14 @@ It leaves out the times when the run was queued or had failed, since those event
 the run that held the slot.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from interlock.core.run_state import Memory
 from interlock.engine.runs.memory import LoadedRun
 from interlock.store.runs import STEPS
 
 
-@dataclass(frozen=True, slots=True)
-class Period:
+class Period(Struct, frozen=True):
     start: int
     # Pairs of positions, between which a failed run had given up its concurrency slot.
     gaps: list[list[int]]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from interlock.core.mentions import find_mentions
 from interlock.definition.diagnostics import Diagnostic, Span

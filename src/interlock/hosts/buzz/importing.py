@@ -6,11 +6,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
+from msgspec import Struct
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode
@@ -31,8 +31,7 @@ _IMPORTED = re.compile(rf"^{_HEADER}([0-9a-f-]{{36}})".encode(), re.MULTILINE)
 _SLUG_LENGTH = 50
 
 
-@dataclass(frozen=True, slots=True)
-class Definition:
+class Definition(Struct, frozen=True):
     id: str
     owner: str
     channel_id: str
@@ -46,8 +45,7 @@ class Definition:
         return f"{_HEADER}{self.id}.\n{_with_channel(self.source, self.channel)}"
 
 
-@dataclass(frozen=True, slots=True)
-class Saved:
+class Saved(Struct, frozen=True):
     definition: Definition
     file: Path
     # `kept` is a file from an earlier import that now differs from the relay's definition.

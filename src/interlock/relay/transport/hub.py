@@ -8,12 +8,12 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from operator import attrgetter
 
 from aiohttp import WSCloseCode
+from msgspec import Struct
 
 from interlock.engine.kernel.feed import POLL_SECONDS
 from interlock.engine.kernel.work import Work
@@ -39,25 +39,23 @@ _seq = attrgetter("seq")
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class _Part:
+class _Part(Struct, frozen=True):
     """All stored events in a range of `seq`, which is small enough to hold in memory."""
 
     after: int
     until: int
-    events: list[Outgoing] = field(default_factory=list)
+    events: list[Outgoing] = []
 
 
-@dataclass(slots=True)
-class _Snapshot:
+class _Snapshot(Struct):
     """What one pass reads in its first job."""
 
     head: int
     subscribers: list[tuple[Peer, list[Subscription]]]
     # None if the node is too far behind.
     first_part: _Part | None
-    moments: list[run_events.Moment] = field(default_factory=list)
-    visibility: dict[str, Visibility | None] = field(default_factory=dict)
+    moments: list[run_events.Moment] = []
+    visibility: dict[str, Visibility | None] = {}
 
 
 class Hub:

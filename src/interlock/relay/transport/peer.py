@@ -3,10 +3,10 @@
 import asyncio
 import time
 from collections import deque
-from dataclasses import dataclass, field
 
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
+from msgspec import Struct
 
 from interlock.limits import Limits
 from interlock.relay.filters import Filter
@@ -17,8 +17,7 @@ MISSED_PINGS = 3
 _PAUSE_BYTES = 64 * 1024
 
 
-@dataclass(eq=False)
-class Subscription:
+class Subscription(Struct, eq=False):
     id: str
     filters: list[Filter]
     # None if the filters are not limited to given channels.
@@ -28,7 +27,7 @@ class Subscription:
     # The last `seq` that its stored events cover. None until they have been sent.
     after: int | None = None
     # Live events that came while its stored events were being sent.
-    held: list[Outgoing] = field(default_factory=list)
+    held: list[Outgoing] = []
     held_bytes: int = 0
 
 

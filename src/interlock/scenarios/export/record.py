@@ -1,8 +1,9 @@
 """Loads what is stored about a run, the runs that it called and the entities that they touched."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from interlock.actions.registry import traits_of
 from interlock.core.machine import Machine
@@ -28,8 +29,7 @@ from interlock.store.runs import RunRow, StepRow, children_of, trace_of
 from interlock.store.workflows import VERSIONS
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(Struct, frozen=True):
     run: RunRow
     workflow: Workflow
     source: str
@@ -59,19 +59,18 @@ class Record:
         return sorted(events, key=lambda event: event.seq)
 
 
-@dataclass
-class Histories:
+class Histories(Struct):
     """The entities that a run touched: their states at its start, and their later changes."""
 
-    machines: dict[str, Machine] = field(default_factory=dict)
+    machines: dict[str, Machine] = {}
     # By "machine/id".
-    at_start: dict[str, str] = field(default_factory=dict)
+    at_start: dict[str, str] = {}
     # The change that started the run, if one did.
     cause: EntityEventRow | None = None
     # The log entries of the run and the runs that it called, and the changes by anyone else.
     # Both are oldest first.
-    own: list[EntityEventRow] = field(default_factory=list)
-    by_others: list[EntityEventRow] = field(default_factory=list)
+    own: list[EntityEventRow] = []
+    by_others: list[EntityEventRow] = []
 
 
 def reference(event: EntityEventRow) -> str:

@@ -10,9 +10,9 @@ One community may use half of the members' budget, so that it cannot shut the ot
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from aiohttp import web
+from msgspec import Struct
 
 from interlock.errors import Overloaded
 from interlock.limits import Limits
@@ -22,8 +22,7 @@ from interlock.server.process.listening import open_files_allowed
 SMALL_BODY_BYTES = 16 * 1024
 
 
-@dataclass(eq=False, slots=True)
-class _Ticket:
+class _Ticket(Struct, eq=False):
     """One request's place in the budgets."""
 
     # None while the request is unauthenticated.

@@ -1,11 +1,11 @@
 """One request by a member. Each of its jobs begins by checking who that is."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from aiohttp import web
+from msgspec import Struct
 
 from interlock.definition.document.source import decode_source
 from interlock.engine.engine import Engine
@@ -25,8 +25,7 @@ T = TypeVar("T")
 MemberJob = Callable[[Work, MemberRow], Awaitable[T]]
 
 
-@dataclass
-class Call(Generic[B]):
+class Call(Struct, Generic[B], dict=True):
     """`B` is the type of the JSON body."""
 
     service: Service

@@ -1,10 +1,10 @@
 """Finds out which member a request claims to be from. Every job checks that claim again."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from aiohttp import web
+from msgspec import Struct
 
 from interlock.engine.commands import members, sessions
 from interlock.engine.kernel.digests import digest_of
@@ -18,8 +18,7 @@ from interlock.store.members import MemberRow
 from interlock.store.receipts import RECEIPTS, ReceiptRow, live_receipt
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     community: str
     # Raises Unauthenticated once the token is revoked or the member removed.
     member: Callable[[Work], Awaitable[MemberRow]]

@@ -1,11 +1,11 @@
 """`Idempotency-Key`: an answer is stored with its change, and is replayed to a repeated request."""
 
 import hmac
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 from aiohttp import web
+from msgspec import Struct
 
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.vault import Vault
@@ -20,8 +20,7 @@ KEPT_MS = 24 * 3600 * 1000
 KEY_LENGTH = 255
 
 
-@dataclass(frozen=True, slots=True)
-class IdempotencyKey:
+class IdempotencyKey(Struct, frozen=True):
     digest: str
     # An HMAC, since the request may hold a secret that a plain hash would let someone guess.
     fingerprint: str

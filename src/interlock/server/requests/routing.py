@@ -1,13 +1,13 @@
 """Declares routes. The router and the OpenAPI document are both built from the declarations."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from functools import partial, wraps
 from types import NoneType
 from typing import Any, get_args, get_origin
 
 import msgspec
 from aiohttp import web
+from msgspec import Struct
 
 from interlock.engine.kernel.work import Work
 from interlock.server.paging import Page
@@ -40,8 +40,7 @@ class Payload(Body, frozen=True):
     """Marks a webhook's body: any JSON, or a form."""
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(Struct, frozen=True):
     method: str
     path: str
     summary: str

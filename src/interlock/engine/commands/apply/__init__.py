@@ -6,7 +6,8 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from interlock.core.project import DUPLICATE_MACHINE, Project, read_project
 from interlock.definition.diagnostics import DefinitionError, errors_in

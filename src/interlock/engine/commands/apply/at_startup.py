@@ -1,8 +1,9 @@
 """Applies the folder that a server is started with."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from interlock.core.project import Project
 from interlock.definition.diagnostics import errors_in
@@ -25,8 +26,7 @@ class Folder(NamedTuple):
     marks: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Startup:
+class Startup(Struct, frozen=True):
     jobs: Jobs
     community: str
     folder: Folder

@@ -1,8 +1,10 @@
 """The state of one apply while it is under way, and the changes that it reports."""
 
 import difflib
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from interlock.definition.diagnostics import Diagnostic
 from interlock.engine.commands.apply.folders import Source
@@ -14,8 +16,7 @@ KEPT = "kept until its file changes; `apply --force` restores it"
 CHANGED_SINCE = f"changed since this folder was applied, and {KEPT}"
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     kind: Literal["machine", "channel", "workflow"]
     name: str
     action: Literal["created", "updated", "unchanged", "deleted"]
@@ -29,10 +30,9 @@ class Change:
     new_webhook: bool = False
 
 
-@dataclass
-class Applied:
-    changes: list[Change] = field(default_factory=list)
-    diagnostics: list[Diagnostic] = field(default_factory=list)
+class Applied(Struct):
+    changes: list[Change] = []
+    diagnostics: list[Diagnostic] = []
     impact: Impact = field(default_factory=Impact)
 
     def without_webhooks(self) -> "Applied":
@@ -41,15 +41,14 @@ class Applied:
         return replace(self, changes=changes)
 
 
-@dataclass
-class Applying:
+class Applying(Struct):
     work: Work
     source: Source
     force: bool
     only_changes: bool
     result: Applied = field(default_factory=Applied)
     # The record that will be stored for the folder, by file name.
-    files: dict[str, FileRecord] = field(default_factory=dict)
+    files: dict[str, FileRecord] = {}
 
     def report(self, change: Change) -> None:
         self.result.changes.append(change)

@@ -7,7 +7,8 @@ has applied before.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from interlock.core.marks import WEAK_MARK
 from interlock.engine.authority import access
@@ -21,8 +22,7 @@ from interlock.store.projects import FOLDERS, FileRecord, FolderRow
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, frozen=True):
     """Who applies which project from where."""
 
     member: MemberRow

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from interlock.core.authority import channel_key
 from interlock.core.project import DEFAULT_CHANNEL, Project
@@ -36,8 +37,7 @@ def _digests_of(text: str) -> list[str]:
     return [digest_of(form) for form in (text, *forms)]
 
 
-@dataclass(frozen=True, slots=True)
-class Tracked:
+class Tracked(Struct, frozen=True):
     """A workflow that came from a file, with that file as it was last applied."""
 
     row: WorkflowRow
@@ -77,8 +77,7 @@ class Tracked:
         return normalized(renamed) == normalized(draft.source)
 
 
-@dataclass(slots=True)
-class Placed:
+class Placed(Struct):
     """A file, the channel that it belongs in, and the stored workflow that it is."""
 
     draft: Draft

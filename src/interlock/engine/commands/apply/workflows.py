@@ -1,8 +1,7 @@
 """Applies the workflows' files: saves what has changed, and deletes what has no file any more."""
 
-from dataclasses import replace
-
 from msgspec import structs
+from msgspec.structs import replace
 
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.engine.authority import bindings, naming
