@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from interlock.definition.machine import Requires
 from interlock.errors import Invalid
+from interlock.formats.text import name_key
 
 ADMIN = "admin"
 KEEPER = "keeper"
@@ -20,12 +21,6 @@ LABELS_OF_CHANNEL_ROLE = {"owner": ("channel-owner", "channel-admin"), "admin": 
 _NAME_LENGTH = 100
 _ROLE = re.compile(r"\w[\w.-]*")
 _KEY = re.compile(r"[0-9a-f]{64}")
-
-
-def name_key(name: str) -> str:
-    """The form in which names and roles are compared."""
-    bare = name.strip().removeprefix("@")
-    return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())
 
 
 def channel_key(name: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from interlock.core.authority import name_key
 from interlock.core.machine import Machine
 from interlock.core.machine.checks import check_machine
 from interlock.core.verifier import verify
@@ -15,6 +14,7 @@ from interlock.definition.fields import ActionCatalog
 from interlock.definition.load import parse_definition
 from interlock.definition.machine import MachineDefinition
 from interlock.definition.workflow import Workflow, span_of
+from interlock.formats.text import name_key
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 DEFAULT_CHANNEL = "general"

@@ -33,7 +33,7 @@ def _bytes(text: str) -> bytes:
 
 class _Scheme(NamedTuple):
     header: str
-    # Makes the proof from the key and the HMAC.
+    # Returns the signature as the header has it, from the key and the HMAC.
     prove: Callable[[bytes, bytes], str]
     # The text that is signed ahead of the body, and the value of `header`, as format strings.
     preamble: str = ""
@@ -45,6 +45,7 @@ class _Scheme(NamedTuple):
     id_header: str | None = None
     id_field: str | None = None
     signs_id: bool = False
+    # If False, `header` must be in `CREDENTIAL_HEADERS` in `engine/triggers/senders.py`.
     signs_body: bool = True
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from interlock.definition.workflow import Retry, Spans
+from interlock.formats.text import name_key
 
 # In `from`: every state that is not final.
 WILDCARD = "*"
@@ -42,6 +43,22 @@ class Edge(Struct, frozen=True, eq=False):
     spans: Spans = {}
     # The edge was made from `from: "*"`.
     is_wildcard: bool = False
+
+    @property
+    def conditions(self) -> tuple[object, ...]:
+        """What the guard asks for, in a form that is equal for two edges that ask for the same.
+
+        The verifier and the comparison of machines read this, so a new condition must be in it.
+        """
+        requires = self.requires
+        return (
+            frozenset(map(name_key, self.actors)),
+            requires and (frozenset(map(name_key, requires.approvers)), requires.quorum),
+        )
+
+    @property
+    def can_be_refused(self) -> bool:
+        return self.effect is not None or any(self.conditions)
 
 
 class Rule(Struct, frozen=True, eq=False):

@@ -144,3 +144,9 @@ def _character_ends(text: str, start: int) -> Iterator[int]:
             ends.pop()
         yield from ends
         start, width = (ends[-1], _WINDOW) if ends else (start, width * 2)
+
+
+def name_key(name: str) -> str:
+    """The form in which names and roles are compared."""
+    bare = name.strip().removeprefix("@")
+    return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())

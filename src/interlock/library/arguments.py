@@ -8,12 +8,13 @@ from typing import Any
 
 import msgspec
 
-from interlock.core.authority import Person, name_key
+from interlock.core.authority import Person
 from interlock.engine.entities.guard import Actor, Move
 from interlock.engine.kernel.digests import digest_of
 from interlock.errors import Invalid
 from interlock.formats.instants import unix_ms
 from interlock.formats.jsontext import canonical_json, parse_unambiguous_json, require_clean
+from interlock.formats.text import name_key
 
 
 def checked_move(

@@ -14,7 +14,6 @@ from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakSet
 
-from interlock.core.authority import name_key
 from interlock.core.machine import Machine
 from interlock.engine.entities import holds
 from interlock.engine.kernel.catalog import StoredMachine
@@ -23,6 +22,7 @@ from interlock.engine.kernel.vault import Vault
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node, Work
 from interlock.errors import NotFound, Refusal
+from interlock.formats.text import name_key
 from interlock.library.background import submit
 from interlock.library.keys import find_key
 from interlock.library.rules import Rules

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from interlock.core.authority import name_key
 from interlock.core.signatures import sign
 from interlock.engine.approvals import answers
 from interlock.engine.commands import channels, chat, entities, run_control, workflows
@@ -16,6 +15,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import manual, resume, webhook
 from interlock.errors import Conflict, InterlockError
 from interlock.formats.jsontext import compact_json
+from interlock.formats.text import name_key
 from interlock.scenarios import fields as f
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Member, ScenarioError

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from interlock.actions.base import Action
 from interlock.actions.registry import BUILT_IN_NAMES
-from interlock.core.authority import ADMIN, KEEPER, channel_key, name_key
+from interlock.core.authority import ADMIN, KEEPER, channel_key
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.engine.authority import secrets
 from interlock.engine.chat import posting
@@ -22,6 +22,7 @@ from interlock.engine.kernel.host import Host
 from interlock.engine.kernel.jobs import Job, T
 from interlock.engine.kernel.work import Work
 from interlock.errors import Invalid
+from interlock.formats.text import name_key
 from interlock.limits import NO_LIMIT
 from interlock.scenarios.mocks import MockCaller, mockable
 from interlock.scenarios.model import Member, ScenarioError, Setup

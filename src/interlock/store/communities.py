@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
-from interlock.core.authority import ADMIN, KEEPER, name_key
+from interlock.core.authority import ADMIN, KEEPER
 from interlock.errors import Conflict
+from interlock.formats.text import name_key
 from interlock.store.members import MEMBERS, MemberRow, new_member_id
 from interlock.store.table import Page, Row
 from interlock.store.transaction import Transaction

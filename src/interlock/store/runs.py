@@ -50,7 +50,7 @@ class RunRow(Row, frozen=True, kw_only=True):
     # Changes whenever its values do.
     revision: int = 0
     finished_at: int | None = None
-    # When a job after its first last moved it, for clients that follow runs live.
+    # The counter at its latest move, for clients that follow runs. None until a second job.
     moved_seq: int | None = None
 
     @classmethod

@@ -12,6 +12,7 @@ def _check(site: ArgsSite) -> Findings:
         hint = 'remove "reply_in_thread", and name a message with "reply_to" if there is one'
         is_error = trigger.name in ("schedule", "webhook")
         span = site.span("reply_in_thread")
+        # Every release has refused this, so it may stop a stored text. A new rule must not.
         yield Finding(span, "no-message", message, hint, is_error, stops_stored=is_error)
 
 

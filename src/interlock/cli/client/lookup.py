@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from interlock.cli.client.api import Api, Item
-from interlock.core.authority import name_key
 from interlock.errors import Invalid, NotFound
 from interlock.formats.suggest import did_you_mean
+from interlock.formats.text import name_key
 
 _WHOLE_ID = re.compile(r"[0-9a-f]{64}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # The end of an id is its random part, and this much of it is as good as unique.

@@ -9,8 +9,8 @@ from interlock.cli.client.lookup import member_id
 from interlock.cli.options import LimitOption, MemberArgument, listed
 from interlock.cli.output.tables import listing
 from interlock.cli.output.terminal import Output, say
-from interlock.core.authority import name_key
 from interlock.errors import NotFound
+from interlock.formats.text import name_key
 
 app = typer.Typer(
     help="Manage members, their roles and their tokens.\n\nExample: interlock members list"

@@ -13,7 +13,6 @@ from msgspec.structs import asdict, replace
 
 from interlock.core.arguments import render_identifier
 from interlock.core.interpreter import outcomes
-from interlock.core.interpreter.cursor import Cursor
 from interlock.core.interpreter.messages import (
     Close,
     Effect,
@@ -26,6 +25,7 @@ from interlock.core.interpreter.messages import (
     Report,
     TryAgain,
 )
+from interlock.core.interpreter.moving_run import MovingRun
 from interlock.core.interpreter.view import build_scope, groups_asking_entity, item_indexes
 from interlock.core.run_state import Ending, Failure, Loop, OpenStep, RunState
 from interlock.definition.control import CAUGHT, Block, Node
@@ -51,7 +51,7 @@ class Advance(NamedTuple):
 def advance(
     workflow: Workflow, state: RunState, given: Input, limits: Limits = DEFAULT_LIMITS
 ) -> Advance:
-    run = Cursor(workflow, state)
+    run = MovingRun(workflow, state)
     if isinstance(given, Report):
         outcomes.record(run, given)
     elif isinstance(given, TryAgain) and run.retry_from:
@@ -68,7 +68,7 @@ class _NeedsEntity(Exception):
 
 
 class _Mover:
-    def __init__(self, run: Cursor, limits: Limits, answer: EntityRead | None) -> None:
+    def __init__(self, run: MovingRun, limits: Limits, answer: EntityRead | None) -> None:
         self.run = run
         self.limits = limits
         self.answer = answer
@@ -129,6 +129,7 @@ class _Mover:
         return None
 
     def _enter(self, node: Node, gates: tuple[str, ...]) -> None:
+        """`gates` are the earlier approvals of this block that were denied or have expired."""
         run = self.run
         items = item_indexes(run.frames)
         if gate := next((each for each in gates if not node.passes_gate(each)), None):

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from interlock.core.interpreter.cursor import Cursor
 from interlock.core.interpreter.messages import (
     Close,
     Failed,
@@ -12,6 +11,7 @@ from interlock.core.interpreter.messages import (
     Skipped,
     Succeeded,
 )
+from interlock.core.interpreter.moving_run import MovingRun
 from interlock.core.interpreter.values import Output
 from interlock.core.interpreter.view import item_indexes
 from interlock.core.run_state import Checkpoint, Ending, Failure, Frame, OpenStep
@@ -29,7 +29,7 @@ HANDLER_FAILED = ". Then `on_failure` failed too, at "
 EARLIER_ATTEMPT = "; an earlier attempt may have taken effect"
 
 
-def record(run: Cursor, report: Report) -> None:
+def record(run: MovingRun, report: Report) -> None:
     opened = next(each for each in run.open if each.entry == report.entry)
     run.open.remove(opened)
     node, outcome = run.program.nodes[opened.step], report.outcome
@@ -45,7 +45,7 @@ def record(run: Cursor, report: Report) -> None:
         _refuse(run, node, opened, outcome)
 
 
-def end_group(run: Cursor, group: Node, caught: Failure | None) -> None:
+def end_group(run: MovingRun, group: Node, caught: Failure | None) -> None:
     """A group has failed if any step inside it has, even though the run went on."""
     if caught:
         _go_on_after_failure(run, group, item_indexes(run.frames), caught, CAUGHT)
@@ -54,14 +54,14 @@ def end_group(run: Cursor, group: Node, caught: Failure | None) -> None:
         run.item_done()
 
 
-def fail_before_start(run: Cursor, node: Node, items: tuple[int, ...], error: Refusal) -> None:
+def fail_before_start(run: MovingRun, node: Node, items: tuple[int, ...], error: Refusal) -> None:
     failure = _failure(node, error.code, error.message)
     entry = run.next_entry()
     run.effects.append(Close(entry, node.step, items, "failed", None, failure, is_new=True))
     _fail(run, node, items, failure, {})
 
 
-def halt(run: Cursor, node: Node, failure: Failure) -> None:
+def halt(run: MovingRun, node: Node, failure: Failure) -> None:
     """End a run that can take no further step, not even in `on_failure`."""
     if node.phase.decides_ending:
         run.ending = Ending("failed", failure)
@@ -70,7 +70,7 @@ def halt(run: Cursor, node: Node, failure: Failure) -> None:
     run.frames, run.retry_from = [], None
 
 
-def propagate(run: Cursor, node: Node, failure: Failure) -> None:
+def propagate(run: MovingRun, node: Node, failure: Failure) -> None:
     """Pass on the failure of a step that does not catch it, once none of its items is open."""
     exit = node.failure
     if (catcher := exit.resume_after) is None:
@@ -87,7 +87,7 @@ def propagate(run: Cursor, node: Node, failure: Failure) -> None:
     _go_on_after_failure(run, catcher, items, failure, {**output, **CAUGHT})
 
 
-def _succeed(run: Cursor, node: Node, opened: OpenStep, output: Output) -> None:
+def _succeed(run: MovingRun, node: Node, opened: OpenStep, output: Output) -> None:
     step = node.step
     run.effects.append(Close(opened.entry, step, opened.items, "completed", output))
     if node.stop:
@@ -102,7 +102,7 @@ def _succeed(run: Cursor, node: Node, opened: OpenStep, output: Output) -> None:
     run.item_done()
 
 
-def _fail_or_retry(run: Cursor, node: Node, opened: OpenStep, outcome: Failed) -> None:
+def _fail_or_retry(run: MovingRun, node: Node, opened: OpenStep, outcome: Failed) -> None:
     step, failure = node.step, _failure(node, outcome.code, outcome.message)
     maybe_happened = opened.maybe_happened or outcome.maybe_happened
     retry = step.retry or (Retry() if outcome.code == STILL_RUNNING else None)
@@ -119,7 +119,7 @@ def _fail_or_retry(run: Cursor, node: Node, opened: OpenStep, outcome: Failed) -
     _fail(run, node, opened.items, failure, outcome.output or {})
 
 
-def _skip_retry(run: Cursor, node: Node, opened: OpenStep, outcome: Skipped) -> None:
+def _skip_retry(run: MovingRun, node: Node, opened: OpenStep, outcome: Skipped) -> None:
     note = f"it is not tried again: {outcome.why}"
     note += EARLIER_ATTEMPT if opened.maybe_happened else ""
     run.effects.append(Close(opened.entry, node.step, opened.items, "skipped", note=note))
@@ -128,7 +128,7 @@ def _skip_retry(run: Cursor, node: Node, opened: OpenStep, outcome: Skipped) -> 
 
 
 def _fail(
-    run: Cursor, node: Node, items: tuple[int, ...], failure: Failure, output: Output
+    run: MovingRun, node: Node, items: tuple[int, ...], failure: Failure, output: Output
 ) -> None:
     exit, loop = node.failure, run.frames[-1].loop
     output = {**output, **exit.flags}
@@ -150,7 +150,7 @@ def _fail(
 
 
 def _go_on_after_failure(
-    run: Cursor, node: Node, items: tuple[int, ...], failure: Failure, output: Output
+    run: MovingRun, node: Node, items: tuple[int, ...], failure: Failure, output: Output
 ) -> None:
     run.remember(node, items, {**output, "error": failure.to_json()})
     if loop := run.frames[-1].loop:
@@ -163,7 +163,7 @@ def _go_on_after_failure(
     run.item_done()
 
 
-def _refuse(run: Cursor, node: Node, opened: OpenStep, outcome: NotApproved) -> None:
+def _refuse(run: MovingRun, node: Node, opened: OpenStep, outcome: NotApproved) -> None:
     key = "on_timeout" if outcome.expired else "on_denied"
     exit, failure = node.refusals[key], _failure(node, REFUSALS[key].code, outcome.message)
     status, shown = ("failed", failure) if outcome.expired else ("completed", None)
@@ -181,7 +181,7 @@ def _refuse(run: Cursor, node: Node, opened: OpenStep, outcome: NotApproved) -> 
     run.enter(exit.handler)
 
 
-def _leave_phase(run: Cursor, node: Node, exit: Exit, failure: Failure) -> None:
+def _leave_phase(run: MovingRun, node: Node, exit: Exit, failure: Failure) -> None:
     if node.phase.decides_ending and (exit.aborts or run.ending):
         run.values.hide_from_on_failure(node.unfinished(exit))
     if node.phase.decides_ending and exit.aborts:
@@ -194,7 +194,7 @@ def _leave_phase(run: Cursor, node: Node, exit: Exit, failure: Failure) -> None:
     run.phase_done(node.phase)
 
 
-def _decide_ending(run: Cursor, node: Node, exit: Exit, failure: Failure) -> None:
+def _decide_ending(run: MovingRun, node: Node, exit: Exit, failure: Failure) -> None:
     if not node.phase.decides_ending:
         if exit.ending == "failed":
             _add_handler_failure(run, failure)
@@ -205,7 +205,7 @@ def _decide_ending(run: Cursor, node: Node, exit: Exit, failure: Failure) -> Non
         run.ending = Ending(exit.ending, failure)
 
 
-def _add_handler_failure(run: Cursor, failure: Failure) -> None:
+def _add_handler_failure(run: MovingRun, failure: Failure) -> None:
     if run.ending and (first := run.ending.failure):
         message = f"{first.message}{HANDLER_FAILED}{_describe(failure)}"
         run.ending = Ending(run.ending.status, replace(first, message=message), failure)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from interlock.core.interpreter import outcomes
 from interlock.core.interpreter.advance import advance
-from interlock.core.interpreter.cursor import Cursor
 from interlock.core.interpreter.messages import (
     Close,
     EntityRead,
@@ -21,6 +20,7 @@ from interlock.core.interpreter.messages import (
     ReadEntity,
     Report,
 )
+from interlock.core.interpreter.moving_run import MovingRun
 from interlock.core.run_state import Progress, RunState
 from interlock.definition.workflow import Workflow
 from interlock.limits import Limits
@@ -58,12 +58,12 @@ def replay(
         if not remaining.done_left:
             # The moves after the last step that was done belong to the real run.
             assert isinstance(given, Report)
-            cursor = Cursor(workflow, state)
-            outcomes.record(cursor, given)
-            if cursor.open:
+            run = MovingRun(workflow, state)
+            outcomes.record(run, given)
+            if run.open:
                 # Items of a parallel loop that were not done are taken first.
-                cursor.frames, cursor.open = list(cursor.frames_to_repeat(*cursor.open)), []
-            return cursor.state()
+                run.frames, run.open = list(run.frames_to_repeat(*run.open)), []
+            return run.state()
         state, effects, _ = advance(workflow, state, given, limits)
         for effect in effects:
             if isinstance(effect, Pause):

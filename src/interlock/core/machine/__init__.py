@@ -11,13 +11,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from interlock.core.authority import name_key
 from interlock.core.machine.checks import check_machine, edge_rules
 from interlock.core.machine.paths import last_edges, path_to, reachable
 from interlock.core.wording import did_you_mean_one_of, format_path, one_of, with_article
 from interlock.definition.diagnostics import DefinitionError, Diagnostic, errors_in
 from interlock.definition.machine import WILDCARD, Edge, MachineDefinition
 from interlock.errors import Conflict
+from interlock.formats.text import name_key
 from interlock.limits import DEFAULT_LIMITS, Limits
 
 
@@ -132,7 +132,7 @@ class Machine:
         edges = self.edges_matching(state, event=event, to=to)
         if not edges:
             raise self._refusal(state, event, to)
-        if len(edges) > 1 and any(edge.actors or edge.requires or edge.effect for edge in edges):
+        if len(edges) > 1 and any(edge.can_be_refused for edge in edges):
             raise AmbiguousTransition(
                 f'several events take {with_article(self.name)} from "{state}" to "{to}", '
                 "and they differ in actors, approvals or effect",

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from interlock.core.authority import name_key
 from interlock.core.machine.paths import last_edges, path_to, states_leading_to
 from interlock.core.wording import (
     MOST_SUGGESTIONS,
@@ -211,14 +210,10 @@ def _list_the_states(*edges: Edge) -> str | None:
 
 
 def edge_rules(edge: Edge) -> object:
-    """A value that is equal for two edges with the same target, actors, approval and effect."""
-    requires, effect = edge.requires, edge.effect
-    return (
-        edge.target,
-        set(map(name_key, edge.actors)),
-        requires and (set(map(name_key, requires.approvers)), requires.quorum),
-        effect and (_written(effect.args), effect.retry, effect.timeout_secs),
-    )
+    """A value that is equal for two edges with the same target, conditions and effect."""
+    effect = edge.effect
+    call = effect and (_written(effect.args), effect.retry, effect.timeout_secs)
+    return edge.target, edge.conditions, call
 
 
 def _written(value: object) -> object:

@@ -10,7 +10,6 @@ analysis is imported only when it is used.
 
 from collections.abc import Collection, Iterable, Mapping
 
-from interlock.core.authority import name_key
 from interlock.core.machine import Machine
 from interlock.core.machine.analysis import edges_taken
 from interlock.core.verifier.graph import TooComplex
@@ -19,6 +18,7 @@ from interlock.core.wording import one_of
 from interlock.definition.diagnostics import Diagnostic
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Step, Workflow, span_of
+from interlock.formats.text import name_key
 
 _NAME_ERRORS = ("unknown-machine", "unknown-event", "unknown-state")
 _OVER_BUDGET = (TooComplex, RecursionError, MemoryError)

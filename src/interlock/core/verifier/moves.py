@@ -42,9 +42,7 @@ def add_transition(visit: Visit, at: Point, entity: Entity, check: Check) -> Non
         visit.succeed(at, *used, move, when=legal, cost=1, narrate=narrate)
     # With `continue_on_error` its author expects that it can fail, so that path counts.
     is_expected = visit.step.continue_on_error
-    fallible = entity.is_in(
-        e.source for e in edges if is_expected or e.effect or e.actors or e.requires
-    )
+    fallible = entity.is_in(e.source for e in edges if is_expected or e.can_be_refused)
     visit.fail(at, any_of(fallible, entity.is_in(machine.states, sure=False)))
 
 

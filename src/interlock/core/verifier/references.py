@@ -6,7 +6,7 @@ A mismatch in the values that a step passes is only a warning: the other file ma
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from interlock.core.authority import ANYONE, name_key
+from interlock.core.authority import ANYONE
 from interlock.core.machine import Machine
 from interlock.core.machine.analysis import CREATED, edges_taken, states_after_trigger
 from interlock.core.machine.endpoints import certainly_owning_edge
@@ -17,6 +17,7 @@ from interlock.definition.machine import Effect
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import Path, Spans, Step, Workflow, span_of
+from interlock.formats.text import name_key
 
 FindWorkflow = Callable[[str], Workflow | None]
 # The spans of a map, and the key in it that is being checked.

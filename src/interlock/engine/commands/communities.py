@@ -4,13 +4,14 @@ import re
 
 from msgspec import Struct
 
-from interlock.core.authority import checked_name, name_key
+from interlock.core.authority import checked_name
 from interlock.core.project import DEFAULT_CHANNEL
 from interlock.engine.commands import members
 from interlock.engine.commands.channels import create_channel
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid
+from interlock.formats.text import name_key
 from interlock.store import audit
 from interlock.store.channels import CHANNELS
 from interlock.store.communities import CommunityRow, all_communities, create_with_admin

@@ -101,6 +101,6 @@ def _is_unaffected(step: Step, workflow: Workflow, before: Machines, after: Mach
 
     def moves(machines: Machines) -> set[object]:
         edges = edges_taken(machines[entity.machine], step.args["event"], step.args["to"])
-        return {(edge.source, edge.target, edge.requires, edge.actors) for edge in edges}
+        return {(edge.source, edge.target, edge.conditions) for edge in edges}
 
     return moves(before) <= moves(after)

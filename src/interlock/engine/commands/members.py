@@ -12,6 +12,7 @@ from interlock.engine.commands import channels, protection
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, Unauthenticated
+from interlock.formats.text import name_key
 from interlock.store import audit
 from interlock.store.communities import get_setting, put_setting
 from interlock.store.members import (
@@ -62,7 +63,7 @@ async def add_member(
     """Return the new member, and their token unless they have a key of their own."""
     access.require_admin(actor, "add members")
     name = authority.checked_member_name(name)
-    key, granted = authority.name_key(name), authority.checked_roles(roles)
+    key, granted = name_key(name), authority.checked_roles(roles)
     await protection.require_keeper_for(work, actor, [*granted, key], "grant")
     await _check_name_is_free(work, key, granted)
     await _check_roles_are_not_names(work, granted)

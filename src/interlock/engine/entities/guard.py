@@ -164,7 +164,7 @@ async def check(work: Work, machine: StoredMachine, move: Move) -> Permit:
     try:
         edge = machine.rules.edge(entity.state, event=move.event, to=move.to)
     except IllegalTransition:
-        # If the entity moved while the run waited for an approval, that is the better message.
+        # If the entity moved while the run waited for an approval, `unused` raises that instead.
         if run := move.actor.run:
             meant = (e for e in machine.rules.edges if move.event in (None, e.event))
             for event in dict.fromkeys(e.event for e in meant if move.to in (None, e.target)):

@@ -98,7 +98,7 @@ def serve(work: Work, listener: ListenerRow) -> None:
     TASKS.delete(work.tx, _deadline_id(listener.run))
 
 
-async def move_on(work: Work, run_id: str) -> None:
+async def let_next_in(work: Work, run_id: str) -> None:
     """Call it when a run ends or begins to wait. If the run was being served, the next one is."""
     listener = await _listener_of(work, run_id)
     if listener is not None and listener.index_key == _SERVED:

@@ -33,7 +33,7 @@ from interlock.store.causes import Cause
 from interlock.store.runs import QUEUED, RUNS, RunRow, first_run_of
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
-_BUZZ_FIELDS = ("text", "author", "channel_id", "emoji", "message_id")
+_FIELDS_OF_EVERY_TRIGGER = ("text", "author", "channel_id", "emoji", "message_id")
 
 
 class Occurrence(Struct, frozen=True):
@@ -75,7 +75,7 @@ async def admit(work: Work, candidate: Candidate, occurrence: Occurrence) -> Run
         roots = roots_of(occurrence, row, definition, work.now)
         scope = Scope(roots)
         filters.check_event(definition, cause, scope)
-        # This follows the filter, so that unwanted events with other bodies cause no notice.
+        # After the filter, so that nobody is notified of a body that the workflow ignores.
         if occurrence.inputs is None:
             check_body(definition, occurrence.payload, is_webhook=cause.on == "webhook")
         await _require_authority(work, row.id, definition)
@@ -93,6 +93,7 @@ async def admit(work: Work, candidate: Candidate, occurrence: Occurrence) -> Run
         if not must_wait:
             await quotas.check(occurrence.chain, cause.source, occurrence.parent_run)
     except (KeyMissing, MovedOn) as error:
+        # These two leave a failed run, and not only a decision.
         assert isinstance(definition, Workflow)
         driver = _create_run(work, row, definition, occurrence, roots)
         return await decisions.fail_unstarted(work, driver.run, error)
@@ -128,8 +129,8 @@ def roots_of(
     occurrence: Occurrence, row: WorkflowRow, definition: Workflow, now: int
 ) -> dict[str, Any]:
     """The values that a run starts with."""
-    # An absent field of `trigger` is looked up in the body, which only a requested run may do.
-    blank = dict.fromkeys(_BUZZ_FIELDS, "")
+    # The trigger's own fields start blank, so that a webhook's body cannot supply them.
+    blank = dict.fromkeys(_FIELDS_OF_EVERY_TRIGGER, "")
     if (inputs := occurrence.inputs) is None:
         blank |= dict.fromkeys(definition.trigger.spec.variables, "")
         read = [name for name in definition.inputs if definition.reads_part_of("inputs", name)]

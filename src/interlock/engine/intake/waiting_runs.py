@@ -54,14 +54,14 @@ async def may_begin(driver: Driver) -> bool:
     work, run, own = driver.work, driver.run, driver.state.roots.get("entity")
     if run.slot is not None and not (await WORKFLOWS.require(work.tx, run.workflow)).enabled:
         RUNS.put(work.tx, replace(run, slot=QUEUED))
-        await waitlists.move_on(work, run.id)
+        await waitlists.let_next_in(work, run.id)
         return False
     if own is None:
         return True
     try:
         entity = await readiness.read(work, driver.workflow, run.origin, own["id"])
         if entity.is_held:
-            await waitlists.move_on(work, run.id)
+            await waitlists.let_next_in(work, run.id)
             waitlists.join(work, run, waitlists.Place(entity.machine, entity.id, admitted=True))
             return False
         if entity.timing is not Timing.ON_TIME:
@@ -106,7 +106,7 @@ async def _admit(driver: Driver, place: waitlists.Place) -> None:
     memory.save_all(work, run.id, driver.state.memory)
     run = await start(driver, entity, quotas)
     if run.slot == QUEUED:
-        await waitlists.move_on(work, run.id)
+        await waitlists.let_next_in(work, run.id)
         await cancel_if_deadlocked(work, run)
 
 

@@ -74,7 +74,7 @@ class Work:
 
     def allow_steps(self, steps: int) -> None:
         """Give the job a new step budget. Its CPU time is counted from the next step."""
-        self.takes_steps = steps > 0
+        self.has_step_budget = steps > 0
         self._steps_left = steps
         self._ends_at: float | None = None
 

@@ -117,11 +117,11 @@ class Driver(LoadedRun, dict=True):
                         await self._read_entity(effect)
                     case Pause() if work.spend_step():
                         self._inputs.append(Proceed())
-                    case _:
+                    case ReadEntity() | Pause():
                         # The job's step budget is spent.
                         advance_at(work, self.run.id, work.now)
                         self._status = "pending"
-        return await self._save(ending)
+        return await self._save_or_finish(ending)
 
     async def resume(self, task: TaskRow) -> RunRow:
         """Run the inside step whose task has come due, and go on from there."""
@@ -142,7 +142,7 @@ class Driver(LoadedRun, dict=True):
         work, opened = self.work, perform.open
         # A step with an entity runs in the transaction that read the entity, so that no other
         # writer comes between the two. That read has been counted against the budget already.
-        has_budget = work.spend_step() if opened.entity is None else work.takes_steps
+        has_budget = work.spend_step() if opened.entity is None else work.has_step_budget
         return has_budget and not await self._needs_fresh_rosters(opened)
 
     async def _needs_fresh_rosters(self, opened: OpenStep) -> bool:
@@ -176,6 +176,7 @@ class Driver(LoadedRun, dict=True):
             inside = InsideStep(
                 work, run, self.workflow, self.state, step, opened, scope, args, task_id, wait
             )
+            # The context is an `EngineStepContext`, from `engine/steps`, which is a higher layer.
             result = await action.run(work.node.step_context(inside))
         except Refusal as error:
             result = Failed(error.code, self.redactor.text(error.message))
@@ -237,7 +238,7 @@ class Driver(LoadedRun, dict=True):
     async def _has_ended(self) -> bool:
         return (await RUNS.require(self.work.tx, self.run.id)).finished_at is not None
 
-    async def _save(self, ending: Ending | None) -> RunRow:
+    async def _save_or_finish(self, ending: Ending | None) -> RunRow:
         work, values = self.work, self.state.memory
         stored = await RUNS.require(work.tx, self.run.id)
         if stored.finished_at is not None:
@@ -259,7 +260,7 @@ class Driver(LoadedRun, dict=True):
         if not self.is_new:
             run = replace(run, moved_seq=work.tx.next_seq())
             if self.workflow.entity and run.status.startswith("waiting"):
-                await waitlists.move_on(work, run.id)
+                await waitlists.let_next_in(work, run.id)
         return RUNS.put(work.tx, run)
 
 

@@ -54,7 +54,7 @@ async def finish(
     RUNS.put(work.tx, ended)
     if not never_waited:
         memory.uncache(work, run)
-        await waitlists.move_on(work, run.id)
+        await waitlists.let_next_in(work, run.id)
         await delete_tasks_and_listeners(work.tx, run.id)
         await asking.withdraw(work, run)
     for opened in interrupted:

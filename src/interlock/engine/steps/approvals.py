@@ -8,7 +8,7 @@ from msgspec import Struct, convert
 from interlock.actions.base import Waiting
 from interlock.core.approvals import ApprovalPolicy
 from interlock.core.arguments import Arguments
-from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, is_key, name_key
+from interlock.core.authority import ANYONE, LABELS_OF_CHANNEL_ROLE, Audience, is_key
 from interlock.core.interpreter.messages import NotApproved, Outcome, Succeeded
 from interlock.definition.machine import Requires
 from interlock.definition.template import Template
@@ -21,6 +21,7 @@ from interlock.engine.kernel.work import Work
 from interlock.engine.runs.driver import InsideStep
 from interlock.engine.steps.mentions import mentions_in
 from interlock.errors import Invalid
+from interlock.formats.text import name_key
 from interlock.store.approvals import APPROVALS, ApprovalRow, Binding
 from interlock.store.channels import CHANNELS
 from interlock.store.members import member_named

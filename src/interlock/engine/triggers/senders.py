@@ -18,7 +18,7 @@ from interlock.engine.kernel.work import Work
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound, Unauthenticated
 from interlock.store.workflows import WORKFLOWS, WorkflowRow
 
-# All that `is_proved_by_head` reads of the headers.
+# All that `is_authentic_by_headers` reads of the headers.
 CREDENTIAL_HEADERS = ("x-webhook-secret", "authorization", "x-gitlab-token")
 
 
@@ -69,7 +69,7 @@ async def authenticate(
         )
 
 
-async def is_proved_by_head(
+async def is_authentic_by_headers(
     work: Work, workflow_id: str, headers: Mapping[str, str], secret: str | None
 ) -> bool:
     """Authenticate by the headers alone, or return False if that needs the body."""

@@ -39,8 +39,8 @@ async def receive(
 ) -> RunRow | Declined:
     """`headers` has lower-case names, and `secret` is from the query, for senders that need it.
 
-    Only a request that is not authentic raises. Any other leaves a run or a decision. The body is
-    a `Content` already if it is large, or could not be read whole.
+    Only an unknown webhook or an unauthentic request raises. Any other leaves a run or a decision.
+    The body is a `Content` already if it is large, or could not be read whole.
     """
     candidate = await senders.addressee(work, workflow_id)
     verify = senders.verify_of(candidate)
@@ -65,7 +65,7 @@ async def receive(
     try:
         key = _dedupe_key(definition, scope, headers, payload)
         if body.is_repaired:
-            _require_exact_names(definition, scope, key)
+            _refuse_repaired_keys(definition, scope, key)
     except Invalid as error:
         return await decisions.refuse(work, workflow_id, cause, error)
     if key:
@@ -93,8 +93,8 @@ def _url_test(headers: Mapping[str, str], payload: Any, *, is_slack: bool) -> De
     return None
 
 
-def _require_exact_names(definition: Workflow, scope: Scope, dedupe_key: str | None) -> None:
-    """Repaired text is fine to show, but as a key it could make two different things equal."""
+def _refuse_repaired_keys(definition: Workflow, scope: Scope, dedupe_key: str | None) -> None:
+    """Text in which NUL was replaced is fine to show, but two such keys could pass for one."""
     names = {"the key for duplicates": dedupe_key or ""}
     templates = {
         "the entity's id": definition.entity and definition.entity.id,

@@ -23,7 +23,7 @@ from interlock.engine.triggers import entity_changed, schedule
 from interlock.engine.waiting import dead_ends
 from interlock.store.tasks import TaskRow
 
-# `make` acts outside any transaction and keeps the result, a failure included. `record` saves it.
+# An attempt's `make()` calls outside, in no transaction, and its `record()` saves the result.
 Attempt = calls.StepAttempt | effects.EffectAttempt
 
 
@@ -48,7 +48,7 @@ INSIDE: Mapping[str, Callable[[Work, TaskRow], Awaitable[None]] | None] = {
     schedule.ScheduleTask.kind: schedule.fire,
     guard.AnnounceTask.kind: entity_changed.announce,
     waitlists.AdmitTask.kind: waiting_runs.admit_next,
-    concurrency.DrainTask.kind: None,
+    concurrency.DrainTask.kind: None,  # A marker, which is only deleted.
     machine_versions.ReviewTask.kind: dead_ends.review,
     notifications.QuietPeriodTask.kind: notifications.end_quiet_period,
     holds.HoldTask.kind: holds.expire,

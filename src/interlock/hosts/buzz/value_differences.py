@@ -14,7 +14,7 @@ from interlock.definition.template import Place, Placeholder, Template
 from interlock.definition.template.places import NEEDS_TEXT
 from interlock.definition.workflow import Path, Workflow
 
-_BUZZ_FIELDS = ("text", "author", "channel_id", "timestamp", "emoji", "message_id")
+_FIELDS_OF_EVERY_TRIGGER = ("text", "author", "channel_id", "timestamp", "emoji", "message_id")
 _BUZZ_OUTPUTS = {
     "send_message": ("sent", "event_id"),
     "call_webhook": ("status", "body"),
@@ -110,7 +110,7 @@ class ValueDifferences:
     def _is_known_to_buzz(self, path: Path) -> bool:
         match path:
             case ("trigger", field):
-                return field in _BUZZ_FIELDS or self._is_body_field(path)
+                return field in _FIELDS_OF_EVERY_TRIGGER or self._is_body_field(path)
             case ("steps", step_id, "output", field) if step_id in self._workflow.all_steps:
                 action = self._workflow.all_steps[step_id].action or ""
                 # Buzz failed at its other actions, and that is reported at those steps.

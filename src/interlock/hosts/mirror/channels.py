@@ -9,11 +9,12 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from interlock.core.authority import BUILT_IN_ROLES, channel_key, name_key
+from interlock.core.authority import BUILT_IN_ROLES, channel_key
 from interlock.engine.chat import posting
 from interlock.engine.commands.communities import the_operator
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers import chat_events
+from interlock.formats.text import name_key
 from interlock.hosts.adapter import Channel, Profile, Roster
 from interlock.hosts.ids import Ids, remember
 from interlock.store import audit

@@ -41,18 +41,20 @@ routes = Routes("hooks")
 )
 async def receive(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
     try:
-        return await _trigger(service, request)
+        return await _receive(service, request)
     except InterlockError as error:
         # Buzz answers 400 to whatever is malformed, and its senders read `error`.
         status = 400 if isinstance(error, Invalid) else refusal(error).status
         return problem(status, error.code, error.message, {"error": repair_text(error.message)})
 
 
-async def _trigger(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
+async def _receive(service: Service, request: web.Request) -> shapes.HookReceipt | Answer[Any]:
     workflow = as_uuid(request.match_info["workflow"], "the workflow's id")
     headers, secret = _headers(request), request.query.get("secret")
     credentials = [headers.get(name) for name in senders.CREDENTIAL_HEADERS]
-    check = partial(senders.is_proved_by_head, workflow_id=workflow, headers=headers, secret=secret)
+    check = partial(
+        senders.is_authentic_by_headers, workflow_id=workflow, headers=headers, secret=secret
+    )
     try:
         community = await _authenticate_headers(service, request, check, credentials)
         body = await _webhook_body(service, request, community, workflow, headers)
@@ -103,19 +105,20 @@ async def _authenticate_headers(
 ) -> str:
     """Check a webhook's URL and headers before its body is read, and return its community.
 
-    If they authenticate it, the request moves to that community's budget. `check` raises for a
-    wrong secret, and returns False for a webhook whose bodies are signed. The result is cached, so
-    the job that handles the request must authenticate it again.
+    If they authenticate it, the request counts against that community's overload limits. `check`
+    raises for a wrong secret, and returns False for a webhook whose bodies are signed. The result
+    is cached, so the job that handles the request must authenticate it again.
     """
     community = (await tenancy.addressed_community(service, request)).id
-    address = (community, *request.match_info.values())
-    proof = digest_of(ascii((address, request.rel_url.raw_query_string, credentials)))
-    is_authentic = service.webhook_credentials.get(proof)
+    url_key = (community, *request.match_info.values())
+    credentials_key = digest_of(ascii((url_key, request.rel_url.raw_query_string, credentials)))
+    # True is cached by the credentials. False, which means that the body decides, by the URL.
+    is_authentic = service.webhook_credentials.get(credentials_key)
     if is_authentic is None:
-        is_authentic = service.webhook_credentials.get(address)
+        is_authentic = service.webhook_credentials.get(url_key)
     if is_authentic is None:
         is_authentic = await service.engine.read(community, check)
-        service.webhook_credentials.put(proof if is_authentic else address, is_authentic)
+        service.webhook_credentials.put(credentials_key if is_authentic else url_key, is_authentic)
     if is_authentic:
         service.budgets.enter(request, community)
     return community

@@ -2,11 +2,11 @@
 
 from aiohttp import web
 
-from interlock.core.authority import name_key
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.work import Work
 from interlock.errors import NotFound, Unauthenticated
 from interlock.formats.jsontext import repair_text
+from interlock.formats.text import name_key
 from interlock.server.service import Service
 from interlock.store.communities import (
     CommunityRow,

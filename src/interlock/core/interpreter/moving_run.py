@@ -16,7 +16,7 @@ from interlock.definition.control import Block, Node, Phase, lower, next_phase
 from interlock.definition.workflow import Workflow
 
 
-class Cursor:
+class MovingRun:
     def __init__(self, workflow: Workflow, state: RunState) -> None:
         self.workflow = workflow
         self.program = lower(workflow)
