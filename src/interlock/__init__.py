@@ -10,7 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from interlock.actions.base import Action as Action
     from interlock.actions.base import ActionCall as ActionCall
-    from interlock.actions.base import ActionError as ActionError
     from interlock.core.machine import AmbiguousTransition as AmbiguousTransition
     from interlock.core.machine import IllegalTransition as IllegalTransition
     from interlock.core.machine import Machine as Machine
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from interlock.definition.fields import Kind as Kind
     from interlock.egress.messages import CallFailed as CallFailed
     from interlock.engine.entities.guard import Busy as Busy
+    from interlock.errors import ActionError as ActionError
     from interlock.errors import Conflict as Conflict
     from interlock.errors import Forbidden as Forbidden
     from interlock.errors import InterlockError as InterlockError
@@ -54,10 +54,10 @@ _NAMES_BY_MODULE = {
     "definition.expression": "Expression ExpressionError",
     "definition.fields": "ActionSpec Field Kind",
     "egress.messages": "CallFailed",
-    "actions.base": "Action ActionCall ActionError",
+    "actions.base": "Action ActionCall",
     "engine.entities.guard": "Busy",
-    "errors": "Conflict Forbidden InterlockError Invalid NotFound NothingHappened Overloaded"
-    " TooLarge Unauthenticated Unavailable",
+    "errors": "ActionError Conflict Forbidden InterlockError Invalid NotFound NothingHappened"
+    " Overloaded TooLarge Unauthenticated Unavailable",
     "library.async_entities": "AsyncEntities",
     "library.entities": "Entities",
     "library.handlers": "AmbiguousHandler AsyncDispatcher Context Dispatcher Handler NoHandler",

@@ -1,5 +1,6 @@
 """The errors that Interlock raises on purpose: each has a code and a sentence to act on."""
 
+from collections.abc import Mapping
 from typing import Any
 
 
@@ -79,3 +80,25 @@ class NothingHappened(Refusal):
 
     def __init__(self, message: object = "nothing happened", **details: Any) -> None:
         super().__init__(str(message), **details)
+
+
+class ActionError(Refusal):
+    """Fails a step. If `retryable`, one with `retry` tries again, after `retry_after` seconds."""
+
+    code = "action_failed"
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        code: str | None = None,
+        retryable: bool = False,
+        retry_after: float | None = None,
+        output: Mapping[str, Any] | None = None,
+        maybe_happened: bool = False,
+    ) -> None:
+        super().__init__(message, code=code)
+        self.retryable = retryable
+        self.retry_after = retry_after
+        self.output = output
+        self.maybe_happened = maybe_happened

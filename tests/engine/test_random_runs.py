@@ -9,11 +9,11 @@ from itertools import count
 
 import pytest
 
-from interlock.actions.base import Action, ActionError
+from interlock.actions.base import Action
 from interlock.definition.diagnostics import DefinitionError
 from interlock.definition.fields import ActionSpec, Field, Kind
 from interlock.engine.commands import channels, run_control, workflows
-from interlock.errors import InterlockError
+from interlock.errors import ActionError, InterlockError
 from interlock.limits import Limits
 from interlock.store.runs import HELD, QUEUED, UNFINISHED
 from interlock.store.tasks import LISTENERS, TASKS

@@ -8,8 +8,9 @@ from itertools import count
 
 import pytest
 
-from interlock.actions.base import Action, ActionError
+from interlock.actions.base import Action
 from interlock.definition.fields import ActionSpec
+from interlock.errors import ActionError
 from interlock.limits import DEFAULT_LIMITS, MIB
 from tests.support.orders import ORDER
 

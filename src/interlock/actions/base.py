@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
 from interlock.definition.fields import ActionSpec
-from interlock.errors import Refusal
 from interlock.limits import Limits
 
 # These are slow to import, and `interlock check` loads this module.
@@ -17,28 +16,6 @@ if TYPE_CHECKING:
     from interlock.egress.outbound import Outbound
     from interlock.store.channels import ChannelRow
     from interlock.store.events import EventRow
-
-
-class ActionError(Refusal):
-    """Fails a step. If `retryable`, one with `retry` tries again, after `retry_after` seconds."""
-
-    code = "action_failed"
-
-    def __init__(
-        self,
-        message: str,
-        *,
-        code: str | None = None,
-        retryable: bool = False,
-        retry_after: float | None = None,
-        output: Mapping[str, Any] | None = None,
-        maybe_happened: bool = False,
-    ) -> None:
-        super().__init__(message, code=code)
-        self.retryable = retryable
-        self.retry_after = retry_after
-        self.output = output
-        self.maybe_happened = maybe_happened
 
 
 @dataclass(frozen=True, slots=True)

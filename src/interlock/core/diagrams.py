@@ -11,7 +11,7 @@ from interlock.definition.expression import Expression
 from interlock.definition.machine import Edge
 from interlock.definition.workflow import Workflow
 from interlock.errors import Invalid
-from interlock.formats.text import shorten
+from interlock.formats.text import on_one_line, shorten
 
 FORMATS = ("mermaid", "dot")
 _LONGEST_LINE = 120
@@ -170,5 +170,4 @@ def _dot_text(label: Label) -> str:
 
 
 def _one_line(text: str) -> str:
-    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    return shorten(line, _LONGEST_LINE)
+    return shorten(on_one_line(text), _LONGEST_LINE)

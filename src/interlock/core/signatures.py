@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from interlock.errors import Invalid, Unauthenticated
 from interlock.formats.suggest import did_you_mean
+from interlock.formats.text import utf8
 
 TOLERANCE_SECONDS = 300
 
@@ -27,10 +28,6 @@ class _Claim(NamedTuple):
     timestamp: str | None = None
 
 
-def _bytes(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")
-
-
 class _Scheme(NamedTuple):
     header: str
     # Returns the signature as the header has it, from the key and the HMAC.
@@ -40,7 +37,7 @@ class _Scheme(NamedTuple):
     layout: str = "{proof}"
     # Finds the proofs in the value of `header`, and the timestamp if that is there too.
     read: Callable[[str], _Claim] = lambda value: _Claim([value.lower()])
-    key: Callable[[str], bytes] = _bytes
+    key: Callable[[str], bytes] = utf8
     timestamp_header: str | None = None
     id_header: str | None = None
     id_field: str | None = None
@@ -68,7 +65,7 @@ class Signature:
             time=claim.timestamp, id=headers.get(rules.id_header or "")
         )
         self._macs = {
-            secret: hmac.new(key, _bytes(preamble), "sha256")
+            secret: hmac.new(key, utf8(preamble), "sha256")
             for secret in secrets
             if secret.strip() and (key := rules.key(secret))
         }
@@ -84,11 +81,11 @@ class Signature:
         """
         rules, claim = self._rules, self._claim
         expected = [
-            _bytes(rules.prove(rules.key(secret), mac.digest()))
+            utf8(rules.prove(rules.key(secret), mac.digest()))
             for secret, mac in self._macs.items()
             if secret in secrets
         ]
-        if not any(hmac.compare_digest(a, _bytes(b)) for a in expected for b in claim.proofs):
+        if not any(hmac.compare_digest(a, utf8(b)) for a in expected for b in claim.proofs):
             raise _bad(
                 f"the {rules.header} header does not match; check that both sides share a secret"
             )
@@ -127,7 +124,7 @@ def sign(
     """The headers that a sender would add. Stripe and Slack carry their id in the body instead."""
     rules, time = _scheme(scheme), str(now_ms // 1000)
     key, preamble = rules.key(secret), rules.preamble.format(time=time, id=delivery_id or "")
-    proof = rules.prove(key, hmac.digest(key, _bytes(preamble) + body, "sha256"))
+    proof = rules.prove(key, hmac.digest(key, utf8(preamble) + body, "sha256"))
     headers = {rules.header: rules.layout.format(proof=proof, time=time)}
     if rules.timestamp_header:
         headers[rules.timestamp_header] = time
@@ -159,7 +156,7 @@ def _standard_key(secret: str) -> bytes:
     try:
         return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:
-        return _bytes(secret)  # some senders sign with a plain phrase
+        return utf8(secret)  # some senders sign with a plain phrase
 
 
 _SCHEMES = {

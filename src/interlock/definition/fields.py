@@ -70,6 +70,8 @@ class Traits(NamedTuple):
     posts_message: bool = False
     # The step sends its content only to the members in `to`.
     is_direct: bool = False
+    # The step sets the topic of `channel` to `topic`.
+    sets_topic: bool = False
     # The verifier may assume that the step succeeds.
     never_fails: bool = False
 

@@ -1,10 +1,10 @@
 """Renders a diagnostic for a terminal, with its line of the source underlined."""
 
-import unicodedata
 from functools import lru_cache
 
 from interlock.definition.diagnostics import Diagnostic, Span
 from interlock.definition.document.source import Source
+from interlock.formats.text import without_controls
 
 _TAB_WIDTH = 4
 # Of a longer line, such as minified JSON, only the part around the problem is shown.
@@ -12,7 +12,6 @@ _LONGEST_LINE = 160
 _LEAD_IN = 40
 _BOLD, _DIM, _HINT = "1", "2", "36"
 _LEVEL_COLORS = {"error": "1;31", "warning": "1;33"}
-_JOINERS = "\u200c\u200d"
 
 _source_of = lru_cache(maxsize=1)(Source)
 
@@ -57,16 +56,7 @@ def _excerpt(line: str, span: Span) -> tuple[str, int, int]:
 
 
 def _printable(text: str) -> str:
-    return text if text.isprintable() else "".join(map(_visible, text))
-
-
-def _visible(character: str) -> str:
-    if character == "\t":
-        return " " * _TAB_WIDTH
-    # Format characters include those that reverse the direction of what follows.
-    if unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp"):
-        return character if character in _JOINERS else ascii(character)[1:-1]
-    return character
+    return without_controls(text.replace("\t", " " * _TAB_WIDTH))
 
 
 def _cells(text: str) -> int:

@@ -2,19 +2,19 @@
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
 from msgspec import Struct
 
-from interlock.core.interpreter.messages import Failed
 from interlock.core.interpreter.outcomes import STILL_RUNNING
 from interlock.definition.template.places import is_map_or_list
 from interlock.egress.charsets import text_of
 from interlock.egress.messages import Caller, NotSent, Request, Response, retry_after_seconds
 from interlock.egress.policy import target_of
 from interlock.egress.urls import Target
-from interlock.errors import Refusal
+from interlock.errors import ActionError, Refusal
 from interlock.formats.jsontext import display_json
 from interlock.limits import Limits
 
@@ -76,15 +76,16 @@ class Outbound(Struct, frozen=True):
     def text_of(self, response: Response) -> str:
         return text_of(response)
 
-    def failure_of(self, response: Response, *, is_repeat: bool) -> Failed:
+    def failure_of(self, response: Response, *, is_repeat: bool) -> ActionError:
         """What an unexpected status means. `is_repeat`: an earlier attempt may have arrived."""
         status, pause = response.status, retry_after_seconds(response, time.time_ns() // 1_000_000)
+        failure = partial(ActionError, retry_after=pause)
         if status == HTTPStatus.CONFLICT and is_repeat:
             why = "the service answered 409, and may still be working on an earlier attempt"
-            return Failed(STILL_RUNNING, why, None, True, pause, maybe_happened=True)
+            return failure(why, code=STILL_RUNNING, retryable=True, maybe_happened=True)
         retryable = status in (408, 429) or status >= 500 or pause is not None
         why, is_refusal = f"the service answered {status}", 400 <= status < 500
-        return Failed("http_status", why, None, retryable, pause, maybe_happened=not is_refusal)
+        return failure(why, code="http_status", retryable=retryable, maybe_happened=not is_refusal)
 
 
 def _matches(entry: str, target: Target) -> bool:

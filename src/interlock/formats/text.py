@@ -5,7 +5,7 @@ A character here is a grapheme cluster: a letter with its accents, a flag, a joi
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import islice
@@ -15,6 +15,10 @@ from string import ascii_letters, digits
 _LONG_RUN = re.compile(r"([^\w\x00-\x7f]{64})")
 # `regex` takes quadratic time over a run of flags, so it is shown this much at once.
 _WINDOW = 256
+# These categories can drive a terminal, or reverse the direction of the text that follows.
+_CONTROLS = ("Cc", "Cf", "Cs", "Zl", "Zp")
+# Emoji sequences and several scripts need these.
+_JOINERS = "\u200c\u200d"
 
 
 class Sort(StrEnum):
@@ -71,6 +75,41 @@ def comparable(text: str) -> str:
 def utf8(text: str) -> bytes:
     """Unlike `str.encode`, this accepts a lone surrogate."""
     return text.encode(errors="surrogatepass")
+
+
+def printable(text: str, kept: str = "") -> str:
+    """The text with an escape for each unprintable character that is not `kept`."""
+    return "".join(c if c.isprintable() or c in kept else ascii(c)[1:-1] for c in text)
+
+
+def without_controls(text: str, kept: str = "") -> str:
+    """Like `printable`, but joiners, unusual spaces and unassigned characters stay too."""
+    if text.isprintable():
+        return text
+    kept += _JOINERS
+    return "".join(
+        ascii(c)[1:-1] if unicodedata.category(c) in _CONTROLS and c not in kept else c
+        for c in text
+    )
+
+
+def on_one_line(text: str) -> str:
+    """The text with a single space for each run of spaces and unprintable characters."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def fits_around_gaps(parts: Sequence[str], text: str) -> bool:
+    """Whether `text` is these parts in order, with anything between them. Never backtracks."""
+    if len(parts) == 1:
+        return parts[0] == text
+    first, *middle, last = parts
+    at = len(first)
+    for part in middle:
+        at = text.find(part, at)
+        if at < 0:
+            return False
+        at += len(part)
+    return text.startswith(first) and text.endswith(last, at)
 
 
 def first_characters(text: str, count: int) -> str:

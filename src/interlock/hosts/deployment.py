@@ -105,7 +105,7 @@ class Deployment:
             template.source
             for workflow in self._workflows
             for step in workflow.all_steps.values()
-            for template in step.args.get("to" if step.action == "send_dm" else "from") or ()
+            for template in step.args.get("to" if step.traits.is_direct else "from") or ()
             if isinstance(template, Template) and template.is_constant
         ]
         labels = set(Audience.of(written).labels) - {ANYONE, *LABELS_OF_CHANNEL_ROLE["owner"]}

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from interlock.actions.registry import traits_of
 from interlock.engine.chat import notifications
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
@@ -221,7 +222,7 @@ async def _record_refusal(work: Work, row: OutboxRow, event: EventRow, reason: s
 async def _note_in_trace(work: Work, run: str, event: EventRow, note: str) -> None:
     steps = await trace_of(work.tx, run)
     named = [step for step in steps if (step.output or {}).get("event_id") == event.id]
-    topics = [s for s in steps if s.action == "set_channel_topic" and event.kind == NOTICE]
+    topics = [s for s in steps if traits_of(s.action).sets_topic and event.kind == NOTICE]
     if likely := named or topics or steps:
         await trace.update(work, run, likely[-1].seq, [note])
 

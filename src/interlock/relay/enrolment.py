@@ -13,7 +13,7 @@ from interlock.engine.engine import Engine
 from interlock.engine.kernel.work import Work
 from interlock.errors import Forbidden
 from interlock.store import audit
-from interlock.store.members import MEMBERS, MemberRow
+from interlock.store.members import MEMBERS, MemberRow, new_member
 
 T = TypeVar("T")
 
@@ -45,9 +45,4 @@ async def admit(work: Work, key: str, *, is_open: bool = False) -> MemberRow:
     if not is_open or key == work.host.own_id or await members_in(work, Audience(labels=(name,))):
         raise Forbidden("not a relay member; ask an admin to add the key", code="not_enrolled")
     audit.record(work.tx, key, "member.enrolled", key, name=name)
-    return MEMBERS.put(
-        work.tx,
-        MemberRow(
-            id=key, seq=work.tx.next_seq(), name=name, name_key=name, roles=(), created_at=work.now
-        ),
-    )
+    return MEMBERS.put(work.tx, new_member(work.tx, key, name))

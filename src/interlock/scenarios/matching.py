@@ -10,21 +10,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from interlock.formats.text import fits_around_gaps
+
 _WILDCARD = re.compile(r"(?<!\\)\*")
 
 
 def text_matches(pattern: str, text: str) -> bool:
     parts = [part.replace("\\*", "*") for part in _WILDCARD.split(pattern)]
-    if len(parts) == 1:
-        return parts[0] == text
-    first, *middle, last = parts
-    at = len(first)
-    for part in middle:
-        at = text.find(part, at)
-        if at < 0:
-            return False
-        at += len(part)
-    return text.startswith(first) and text.endswith(last) and at <= len(text) - len(last)
+    return fits_around_gaps(parts, text)
 
 
 def pattern_of(parts: Sequence[str]) -> str:

@@ -5,11 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from interlock.actions.base import Action, ActionCall, ActionError
-from interlock.egress.messages import CallFailed, Request, Response, check_request
-from interlock.egress.urls import split_url
+from interlock.actions.base import Action, ActionCall
+from interlock.egress.messages import CallFailed, NotSent, Request, Response, check_request
+from interlock.egress.policy import target_of
+from interlock.errors import ActionError
 from interlock.scenarios.matching import text_matches
 from interlock.scenarios.model import Mock, Reply
+
+# Only a scenario has this code, so it is not one of the API's.
+_UNMOCKED = "unmocked_call"
 
 
 class MockCaller:
@@ -25,13 +29,10 @@ class MockCaller:
         if reply and reply.error:
             raise CallFailed(reply.message or reply.error, code=reply.error, retryable=False)
         check_request(request)
-        try:
-            host = split_url(request.url)[0].host
-        except ValueError as problem:
-            raise _unsent(f"the URL cannot be called: {problem}", "egress_denied") from None
+        host = target_of(request.url).host
         if reply is None:
             self.unmocked.append(request)
-            raise _unsent("no mock answers this call", "unmocked_call")
+            raise NotSent("no mock answers this call", code=_UNMOCKED)
         if reply.fault or reply.takes > request.timeout:
             raise _fault(reply.fault or "timeout", host, request.timeout)
         return Response(reply.status, dict(reply.headers), reply.body)
@@ -80,10 +81,6 @@ def _fits(mock: Mock, request: Request) -> bool:
 def _is_for_step(mock: Mock, idempotency_key: str) -> bool:
     """A step's key is its run, its id and the index of each item, joined by colons."""
     return mock.step is None or f"{idempotency_key.partition(':')[2]}:".startswith(f"{mock.step}:")
-
-
-def _unsent(message: str, code: str) -> CallFailed:
-    return CallFailed(message, code=code, maybe_delivered=False, retryable=False)
 
 
 def _fault(fault: str, host: str, seconds: float) -> CallFailed:

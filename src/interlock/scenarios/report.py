@@ -12,6 +12,7 @@ from interlock.definition.document import decode_source
 from interlock.definition.files import read_source
 from interlock.definition.report import render_diagnostic
 from interlock.errors import Invalid
+from interlock.formats.text import printable
 from interlock.scenarios.coverage import Coverage
 from interlock.scenarios.runner import Report, Result
 
@@ -133,4 +134,4 @@ def _add_case(suite: ElementTree.Element, result: Result) -> None:
 
 def _printable(line: str) -> str:
     """Control characters would drive a terminal, and XML cannot hold them."""
-    return "".join(c if c.isprintable() or c == "\u200d" else ascii(c)[1:-1] for c in line)
+    return printable(line, kept="\u200d")

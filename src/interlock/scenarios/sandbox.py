@@ -34,6 +34,7 @@ from interlock.store.channels import (
     ChannelRow,
     add_membership,
     channels_named,
+    new_channel,
 )
 from interlock.store.intake import DecisionRow
 from interlock.store.members import MEMBERS, MemberRow
@@ -136,18 +137,10 @@ class Sandbox:
     def _add_channels(self, work: Work) -> None:
         for written in (*self.setup.channels, *self._workflow_channels(), DEFAULT_CHANNEL):
             if self._find_channel(written) is None:
-                name, key = written.removeprefix("#"), channel_key(written)
                 channel_id = self.setup.channels.get(written) or str(uuid.uuid4())
-                row = ChannelRow(
-                    id=channel_id,
-                    seq=work.tx.next_seq(),
-                    name=name,
-                    name_key=key,
-                    kind=STREAM,
-                    private=False,
-                    created_at=work.now,
-                )
-                self.channels[key] = CHANNELS.put(work.tx, row)
+                row = new_channel(work.tx, channel_id, written, STREAM, private=False)
+                row = replace(row, name=written.removeprefix("#"))
+                self.channels[row.name_key] = CHANNELS.put(work.tx, row)
 
     async def _add_members(self, work: Work) -> None:
         declared, owner = dict(self.setup.members), name_key(self.setup.owner)

@@ -1,5 +1,6 @@
 """Channels and their members."""
 
+from interlock.core.authority import channel_key
 from interlock.store.members import MemberRow
 from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
@@ -42,6 +43,14 @@ CHANNELS = Table("channel", ChannelRow, "id")
 MEMBERSHIPS = Table("membership", MembershipRow, "channel", "member")
 
 _IS_LISTED = f"kind <> '{DM}' AND NOT deleted"
+
+
+def new_channel(tx: Transaction, id: str, name: str, kind: str, *, private: bool) -> ChannelRow:
+    """Make a row, without storing it. A DM cannot be found by its name."""
+    key, seq = "" if kind == DM else channel_key(name), tx.next_seq()
+    return ChannelRow(
+        id=id, seq=seq, name=name, name_key=key, kind=kind, private=private, created_at=tx.now
+    )
 
 
 async def listed_channels(tx: Transaction) -> list[ChannelRow]:

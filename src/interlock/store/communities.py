@@ -3,12 +3,11 @@
 import uuid
 from collections.abc import Sequence
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from interlock.core.authority import ADMIN, KEEPER
 from interlock.errors import Conflict
-from interlock.formats.text import name_key
-from interlock.store.members import MEMBERS, MemberRow, new_member_id
+from interlock.store.members import MEMBERS, MemberRow, new_member, new_member_id
 from interlock.store.table import Page, Row
 from interlock.store.transaction import Transaction
 
@@ -88,16 +87,8 @@ async def create_with_admin(
     sql = "INSERT INTO community (id, seq, name, host, created_at) VALUES (?, ?, ?, ?, ?)"
     inside = tx.for_new_community(community.id)
     await tx.fetch(sql, *astuple(community))
-    admin = MemberRow(
-        id=new_member_id(),
-        seq=inside.next_seq(),
-        name=FIRST_ADMIN,
-        name_key=name_key(FIRST_ADMIN),
-        roles=(ADMIN, KEEPER),
-        created_at=tx.now,
-        is_operator=seq == 1,
-    )
-    return community, MEMBERS.put(inside, admin), inside
+    admin = new_member(inside, new_member_id(), FIRST_ADMIN, (ADMIN, KEEPER))
+    return community, MEMBERS.put(inside, replace(admin, is_operator=seq == 1)), inside
 
 
 async def community_of_token(tx: Transaction, digest: str) -> str | None:

@@ -4,6 +4,7 @@ import secrets
 from itertools import takewhile
 
 from interlock.core.authority import ADMIN, KEEPER, Person
+from interlock.formats.text import name_key
 from interlock.store.table import Page, Row, Table
 from interlock.store.transaction import Transaction
 
@@ -59,6 +60,12 @@ class SessionRow(Row, frozen=True, kw_only=True):
 MEMBERS = Table("member", MemberRow, "id")
 TOKENS = Table("token", TokenRow, "digest")
 SESSIONS = Table("console_session", SessionRow, "digest")
+
+
+def new_member(tx: Transaction, id: str, name: str, roles: tuple[str, ...] = ()) -> MemberRow:
+    """Make a row, without storing it."""
+    key, seq = name_key(name), tx.next_seq()
+    return MemberRow(id=id, seq=seq, name=name, name_key=key, roles=roles, created_at=tx.now)
 
 
 def new_member_id() -> str:

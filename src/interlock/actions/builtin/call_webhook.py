@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from interlock.actions.base import Action, ActionCall, ActionError
+from interlock.actions.base import Action, ActionCall
 from interlock.definition.checks.http import check_content_type
 from interlock.definition.fields import ActionSpec, Traits
 from interlock.definition.shared_fields import BODY_FIELDS, HTTP_FIELDS, is_expected
@@ -42,14 +42,8 @@ class CallWebhook(Action):
         if is_handled and failed.code == "http_status":
             call.notes.append(f"{failed.message}, which a later `if` handles")
             return output
-        raise ActionError(
-            failed.message,
-            code=failed.code,
-            retryable=failed.retryable,
-            retry_after=failed.retry_after,
-            output=output,
-            maybe_happened=failed.maybe_happened,
-        )
+        failed.output = output
+        raise failed
 
 
 def _output(response: Response, call: ActionCall) -> dict[str, Any]:

@@ -10,7 +10,11 @@ class SetChannelTopic(InsideAction):
         {"topic": message_field("The new topic."), "channel": CHANNEL},
         outputs=("topic", "previous"),
         traits=Traits(
-            content_field="topic", is_published=True, target_field="channel", returns_content=True
+            sets_topic=True,
+            content_field="topic",
+            is_published=True,
+            target_field="channel",
+            returns_content=True,
         ),
     )
 

@@ -3,17 +3,14 @@
 import json
 import os
 import sys
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any, NamedTuple, TextIO
 
-BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
+from interlock.formats.text import without_controls
 
-_UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
-# Emoji sequences and several scripts need these.
-_KEPT = "\n\t\u200c\u200d"
+BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 
 
 class Format(StrEnum):
@@ -39,12 +36,7 @@ class Output(NamedTuple):
 
 def clean(text: str) -> str:
     """The text with control and direction-changing characters spelt out. Line breaks stay."""
-    if text.isprintable():
-        return text
-    return "".join(
-        ascii(c)[1:-1] if unicodedata.category(c) in _UNSAFE and c not in _KEPT else c
-        for c in text.replace("\r\n", "\n")
-    )
+    return without_controls(text.replace("\r\n", "\n"), kept="\n\t")
 
 
 def one_line(text: str) -> str:

@@ -18,6 +18,7 @@ from urllib.parse import unquote
 from interlock.core.machine import Machine
 from interlock.definition.machine import Edge
 from interlock.definition.template import Template
+from interlock.formats.text import fits_around_gaps
 
 # Stands for a placeholder's value. It is a noncharacter, which no normal form touches.
 _SLOT = "\ufdd0"
@@ -101,17 +102,8 @@ def _covers(owned: _Endpoint, called: _Endpoint) -> bool:
 
 
 def _fits(pattern: str, text: str) -> bool:
-    """Whether some values for the slots make `pattern` into `text`. Never backtracks."""
-    if _SLOT not in pattern:
-        return pattern == text
-    first, *middle, last = pattern.split(_SLOT)
-    at = len(first)
-    for piece in middle:
-        found = text.find(piece, at)
-        if found < 0:
-            return False
-        at = found + len(piece)
-    return text.startswith(first) and text[at:].endswith(last)
+    """Whether some values for the slots make `pattern` into `text`."""
+    return fits_around_gaps(pattern.split(_SLOT), text)
 
 
 def _endpoint(url: str) -> _Endpoint | None:

@@ -11,7 +11,7 @@ from typing import Any
 from interlock.definition.expression.effort import spend
 from interlock.definition.expression.errors import BadOperand
 from interlock.formats.jsontext import display_json
-from interlock.formats.text import cut
+from interlock.formats.text import cut, printable
 from interlock.limits import MIB
 
 INT_MIN = -(2**63)
@@ -108,7 +108,7 @@ def preview(value: Any) -> str:
         if len(text) > _LONGEST_PREVIEW:
             text = cut(text, _LONGEST_PREVIEW) + "…"
             break
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return printable(text)
 
 
 def _pieces(value: Any) -> Iterator[str]:

@@ -15,7 +15,14 @@ from interlock.formats.emoji import same_emoji
 from interlock.formats.jsontext import require_clean
 from interlock.formats.text import cut_to_bytes
 from interlock.store import audit
-from interlock.store.channels import CHANNELS, DM, MEMBERSHIPS, ChannelRow, add_membership
+from interlock.store.channels import (
+    CHANNELS,
+    DM,
+    MEMBERSHIPS,
+    ChannelRow,
+    add_membership,
+    new_channel,
+)
 from interlock.store.events import (
     DIFF,
     EVENTS,
@@ -175,15 +182,7 @@ async def direct_channel(work: Work, opener: str, others: set[str]) -> tuple[Cha
     channel_id = str(uuid.uuid5(secret, ",".join([tx.community, *participants])))
     channel = existing = await CHANNELS.get(tx, channel_id)
     if channel is None:
-        channel = ChannelRow(
-            id=channel_id,
-            seq=tx.next_seq(),
-            name="DM",
-            name_key="",
-            kind=DM,
-            private=True,
-            created_at=tx.now,
-        )
+        channel = new_channel(tx, channel_id, "DM", DM, private=True)
         await work.host.channel_changed(tx, CHANNELS.put(tx, channel), participants)
     members = [each for each in participants if each != work.host.own_id]
     absent = [each for each in members if await MEMBERSHIPS.get(tx, channel_id, each) is None]

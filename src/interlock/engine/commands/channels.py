@@ -22,6 +22,7 @@ from interlock.store.channels import (
     add_membership,
     channel_role,
     memberships_in,
+    new_channel,
 )
 from interlock.store.members import MemberRow
 from interlock.store.workflows import workflows_in
@@ -50,18 +51,8 @@ async def create_channel(
     tx, name = work.tx, _checked(name)
     require_own_channels(work, f'add the bot to a channel called "{name}"')
     posting.check_topic(about, "description")
-    channel = ChannelRow(
-        id=new_id or str(uuid.uuid4()),
-        seq=tx.next_seq(),
-        name=name,
-        name_key=channel_key(name),
-        kind=kind,
-        private=private,
-        created_at=tx.now,
-        about=about,
-        named_by=actor.id,
-    )
-    channel = await posting.save_channel(work, channel)
+    channel = new_channel(tx, new_id or str(uuid.uuid4()), name, kind, private=private)
+    channel = await posting.save_channel(work, replace(channel, about=about, named_by=actor.id))
     add_membership(tx, channel.id, actor.id, "owner")
     audit.record(tx, actor.id, "channel.created", channel.id, name=name, private=private)
     await work.host.members_changed(tx, channel.id, actor.id, joined=[actor.id])

@@ -23,6 +23,7 @@ from interlock.store.members import (
     current_member,
     member_named,
     members_with_role,
+    new_member,
     new_member_id,
     revoke_tokens,
 )
@@ -69,15 +70,7 @@ async def add_member(
     await _check_roles_are_not_names(work, granted)
     member_id = new_member_id() if pubkey is None else await _checked_key(work, pubkey)
     await protection.require_keeper_for(work, actor, [member_id], "enrol")
-    member = MemberRow(
-        id=member_id,
-        seq=work.tx.next_seq(),
-        name=name,
-        name_key=key,
-        roles=granted,
-        created_at=work.now,
-    )
-    MEMBERS.put(work.tx, member)
+    member = MEMBERS.put(work.tx, new_member(work.tx, member_id, name, granted))
     audit.record(work.tx, actor.id, "member.added", member.id, name=name, roles=granted)
     return member, None if pubkey else grant_token(work, member.id, actor.id, new_token())
 

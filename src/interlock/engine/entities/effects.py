@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from interlock.core.arguments import render_arguments
-from interlock.core.interpreter.messages import Failed
 from interlock.definition.machine import Effect
 from interlock.definition.scope import Scope
 from interlock.definition.shared_fields import HTTP_FIELDS, is_expected
@@ -20,7 +19,7 @@ from interlock.engine.entities.reservations import EffectTask
 from interlock.engine.kernel.services import service_at
 from interlock.engine.kernel.tasks import reschedule, update_task
 from interlock.engine.kernel.work import Work
-from interlock.errors import Invalid, Refusal
+from interlock.errors import ActionError, Invalid, Refusal
 from interlock.limits import Limits
 from interlock.store.entities import RESERVED, EntityEventRow
 from interlock.store.tasks import TaskRow
@@ -34,7 +33,7 @@ class EffectAttempt:
     resolved: secrets.ResolvedSecrets
     limits: Limits
     was_ambiguous: bool
-    failure: Failed | None = None
+    failure: ActionError | None = None
 
     async def make(self, caller: Caller) -> None:
         timeout = min(self.effect.timeout_secs or 0, self.limits.step_seconds)
@@ -45,8 +44,8 @@ class EffectAttempt:
             response = await http.send_fields(self.fields)
         except CallFailed as error:
             why = self.resolved.redactor().text(error.message)
-            self.failure = Failed(
-                error.code, why, None, error.retryable, maybe_happened=error.maybe_delivered
+            self.failure = ActionError(
+                why, retryable=error.retryable, maybe_happened=error.maybe_delivered
             )
             return
         if not is_expected(response.status, self.fields["expect"]):

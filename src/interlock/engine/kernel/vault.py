@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from interlock.errors import Invalid, Refusal
+from interlock.formats.text import utf8
 from interlock.store.files import sync_folder
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class Vault:
     def __init__(self, secret_key: str) -> None:
         if not secret_key:
             raise Invalid("INTERLOCK_SECRET_KEY is empty", code="invalid_secret_key")
-        self._root = hmac.digest(b"interlock", _bytes(secret_key), "sha256")
+        self._root = hmac.digest(b"interlock", utf8(secret_key), "sha256")
 
     @property
     def fingerprint(self) -> str:
@@ -45,7 +46,7 @@ class Vault:
     def seal(self, plaintext: str, context: str) -> str:
         """Encrypt to ASCII text that opens only under the same `context`."""
         nonce = secrets.token_bytes(_NONCE_BYTES)
-        encrypted = self._cipher.encrypt(nonce, _bytes(plaintext), _bytes(context))
+        encrypted = self._cipher.encrypt(nonce, utf8(plaintext), utf8(context))
         return _FORMAT + base64.b64encode(nonce + encrypted).decode()
 
     def open(self, sealed: str, context: str) -> str:
@@ -54,7 +55,7 @@ class Vault:
 
         try:
             data = base64.b64decode(sealed.removeprefix(_FORMAT), validate=True)
-            opened = self._cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], _bytes(context))
+            opened = self._cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], utf8(context))
         except (InvalidTag, ValueError):
             raise Refusal(
                 "a stored secret cannot be decrypted: INTERLOCK_SECRET_KEY is not the key it was "
@@ -70,7 +71,7 @@ class Vault:
         return AESGCM(self._expand("seal"))
 
     def _expand(self, label: str) -> bytes:
-        return hmac.digest(self._root, _bytes(label) + b"\x01", "sha256")
+        return hmac.digest(self._root, utf8(label) + b"\x01", "sha256")
 
 
 def load_or_create_key(path: Path) -> str:
@@ -110,7 +111,3 @@ def _create_key(path: Path) -> None:
         with suppress(FileExistsError):
             os.link(draft.name, path)
     sync_folder(path.parent)
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")

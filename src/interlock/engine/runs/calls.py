@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from interlock.actions.base import Action, ActionCall, ActionError
+from interlock.actions.base import Action, ActionCall
 from interlock.core.arguments import render_arguments
 from interlock.core.interpreter.messages import Failed, Outcome, Skipped, Succeeded
 from interlock.core.interpreter.outcomes import EARLIER_ATTEMPT
@@ -29,7 +29,7 @@ from interlock.engine.kernel.tasks import CallTask, reschedule, update_task
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
 from interlock.engine.runs.driver import Driver
-from interlock.errors import Forbidden, InterlockError, Invalid, NotFound, Refusal
+from interlock.errors import ActionError, Forbidden, InterlockError, Invalid, NotFound, Refusal
 from interlock.formats.jsontext import compact_json, parse_json, repair_text, whole_floats_as_ints
 from interlock.formats.text import cut
 from interlock.limits import NO_LIMIT, Limits

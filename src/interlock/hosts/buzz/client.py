@@ -18,6 +18,7 @@ from yarl import URL
 
 from interlock.core.authority import is_key
 from interlock.errors import InterlockError, Invalid, Unavailable
+from interlock.formats.text import on_one_line
 from interlock.hosts.adapter import Refused
 from interlock.hosts.pacing import Pacer
 from interlock.hosts.proxies import proxy_for
@@ -313,7 +314,7 @@ def _reason(body: bytes) -> str:
 
 def _one_line(reason: str) -> str:
     """Make a relay's text safe for a terminal and for the database."""
-    return " ".join("".join(c if c.isprintable() else " " for c in reason[:_REASON_LENGTH]).split())
+    return on_one_line(reason[:_REASON_LENGTH])
 
 
 def _asked_pause(header: str, reason: str) -> int:

@@ -29,11 +29,11 @@ from interlock.store.channels import (
     CHANNELS,
     MEMBERSHIPS,
     STREAM,
-    ChannelRow,
     add_membership,
     memberships_in,
+    new_channel,
 )
-from interlock.store.members import MEMBERS, MemberRow, member_named, members_with_role
+from interlock.store.members import MEMBERS, MemberRow, member_named, members_with_role, new_member
 
 _SHORT_ID = 8
 
@@ -58,16 +58,8 @@ async def put_profiles(work: Work, ids: Ids, profiles: Iterable[Profile]) -> Non
             continue
         shown = name if name and not await _is_reserved(work, name) else member_id[:_SHORT_ID]
         if member is None:
-            new = MemberRow(
-                id=member_id,
-                seq=tx.next_seq(),
-                name=shown,
-                name_key=member_id,
-                roles=(),
-                created_at=work.now,
-                enrolled=False,
-            )
-            MEMBERS.put(tx, new)
+            new = new_member(tx, member_id, shown)
+            MEMBERS.put(tx, replace(new, name_key=member_id, enrolled=False))
         elif member.name != shown:
             MEMBERS.put(tx, replace(member, name=shown))
 
@@ -77,16 +69,7 @@ async def put_channel(work: Work, ids: Ids, channel: Channel) -> None:
     await remember(work.tx, channel.id, channel_id)
     before = await CHANNELS.get(work.tx, channel_id)
     after = replace(
-        before
-        or ChannelRow(
-            id=channel_id,
-            seq=work.tx.next_seq(),
-            name="",
-            name_key="",
-            kind=STREAM,
-            private=True,
-            created_at=work.now,
-        ),
+        before or new_channel(work.tx, channel_id, channel.name, STREAM, private=True),
         name=channel.name,
         name_key=channel_key(channel.name),
         topic=channel.topic,

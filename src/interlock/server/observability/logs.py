@@ -5,6 +5,7 @@ import logging
 import re
 
 from interlock.formats.instants import iso_instant
+from interlock.formats.text import printable
 
 # The fields that a record may carry in `extra`.
 FIELDS = ("community", "workflow", "run", "step", "task", "trigger", "action", "code")
@@ -32,9 +33,9 @@ class TextFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         entry = _entry(record)
-        words = [entry["time"], entry["level"].upper(), _printable(entry["message"])]
+        words = [entry["time"], entry["level"].upper(), printable(entry["message"])]
         words += [f"{name}={_quoted(entry[name])}" for name in FIELDS if name in entry]
-        trace = map(_printable, entry.get("traceback", "").splitlines())
+        trace = map(printable, entry.get("traceback", "").splitlines())
         return "\n    ".join([" ".join(words), *trace])
 
 
@@ -73,7 +74,3 @@ def _scrubbed(text: str) -> str:
 
 def _quoted(value: str) -> str:
     return value if _PLAIN.fullmatch(value) else json.dumps(value)
-
-
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
