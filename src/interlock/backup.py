@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.vault import Vault
-from interlock.errors import Conflict, InterlockError, Invalid
+from interlock.errors import Conflict, InterlockError, Invalid, file_errors
 from interlock.library.keys import key_files, matching_key
 from interlock.store import backup, backup_file
 from interlock.store.backup_file import Header
@@ -142,14 +142,12 @@ def _new_key_file(path: Path, key: bytes | None) -> Iterator[bool]:
     if key is None:
         yield False
         return
-    try:
+    with file_errors(f"cannot write {path}", "bad_data_folder"):
         with os.fdopen(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "wb") as file:
             file.write(key + b"\n")
             file.flush()
             os.fsync(file.fileno())
         sync_folder(path.parent)
-    except OSError as error:
-        raise Invalid(f"cannot write {path}: {error.strerror}", code="bad_data_folder") from None
     try:
         yield True
     except BaseException as error:

@@ -1,6 +1,7 @@
 """The errors that Interlock raises on purpose: each has a code and a sentence to act on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -102,3 +103,12 @@ class ActionError(Refusal):
         self.retry_after = retry_after
         self.output = output
         self.maybe_happened = maybe_happened
+
+
+@contextmanager
+def file_errors(problem: str, code: str) -> Iterator[None]:
+    """Turn an OSError into a refusal that states the problem and then the system's reason."""
+    try:
+        yield
+    except OSError as error:
+        raise Invalid(f"{problem}: {error.strerror}", code=code) from None

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from interlock.async_tools import cancel_all
 from interlock.engine.commands import apply, communities, members, sessions
 from interlock.engine.commands.apply.at_startup import Folder, Startup
 from interlock.engine.engine import Engine
@@ -105,8 +106,7 @@ async def _serve(options: ServeOptions, announce: Callable[[Started], None]) -> 
         server.service.local_token = local_token
         await engine.worker.start()
         sweeper = retention.Retention(engine, options.retain_seconds)
-        sweeper.start()
-        held.push_async_callback(sweeper.stop)
+        held.push_async_callback(cancel_all, asyncio.create_task(sweeper.keep_sweeping()))
         await server.start(listener)
         held.push_async_callback(server.close)
         with _file_errors():

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from interlock.definition.triggers import TRIGGERS
-from interlock.errors import Invalid
+from interlock.errors import Invalid, file_errors
 from interlock.limits import MIB
 
 # No file is read past this, whatever the limits are set to.
@@ -34,10 +35,8 @@ def files_under(path: Path, seen: set[str]) -> Iterator[Path]:
     if (real := os.path.realpath(path)) in seen:
         return
     seen.add(real)
-    try:
+    with read_errors(path):
         inside = sorted(filter(_is_wanted, path.iterdir())) if path.is_dir() else None
-    except OSError as error:
-        raise unreadable(path, error) from None
     if inside is None:
         yield path
     for each in inside or ():
@@ -102,16 +101,13 @@ def storable_name(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def unreadable(path: Path, error: OSError) -> Invalid:
-    return Invalid(f'cannot read "{path}": {error.strerror}', code="unreadable_file")
+def read_errors(path: Path) -> AbstractContextManager[None]:
+    return file_errors(f'cannot read "{path}"', "unreadable_file")
 
 
 def _first_bytes(file: Path) -> bytes:
-    try:
-        with file.open("rb") as stream:
-            return stream.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise unreadable(file, error) from None
+    with read_errors(file), file.open("rb") as stream:
+        return stream.read(LARGEST_FILE + 1)
 
 
 def _refuse_if_cut(file: Path, content: bytes) -> bytes:

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from interlock.async_tools import cancel_all
 from interlock.engine.commands.apply import Applied
 from interlock.engine.commands.apply.at_startup import Folder, Startup
 from interlock.engine.engine import Engine
@@ -85,9 +86,7 @@ class Link:
 
     async def close(self) -> None:
         """Posts that are still in the outbox are sent after the next start."""
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await cancel_all(*self._tasks)
         await self._adapter.close()
 
     async def _run(self) -> None:

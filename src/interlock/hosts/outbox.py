@@ -16,6 +16,7 @@ import msgspec
 from msgspec.structs import replace
 
 from interlock.actions.registry import traits_of
+from interlock.async_tools import wait_at_most
 from interlock.engine.chat import notifications
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs import trace
@@ -83,9 +84,7 @@ class Outbox:
             if self._directory.host_id is not None:
                 with suppress(Unavailable):
                     pause = await self._send_round()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(pause):
-                    await self._has_posts.wait()
+            await wait_at_most(pause, self._has_posts)
 
     async def _send_round(self) -> float:
         """Try one post of each channel, so that none blocks another. Return how long to pause."""

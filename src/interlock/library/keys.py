@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from interlock.engine.kernel.vault import Vault, load_or_create_key
-from interlock.errors import Conflict, Invalid
+from interlock.errors import Conflict, file_errors
 from interlock.store.communities import KEY_FILE, KEY_FINGERPRINT, get_setting
 from interlock.store.database import SYSTEM, Database
 from interlock.store.transaction import Transaction
@@ -45,8 +45,5 @@ async def find_key(database: Database, url: str | None) -> str:
 
 
 def _read_or_create(file: Path) -> str:
-    try:
+    with file_errors(f"cannot use the key file {file}", "invalid_secret_key"):
         return load_or_create_key(file)
-    except OSError as error:
-        message = f"cannot use the key file {file}: {error.strerror}"
-        raise Invalid(message, code="invalid_secret_key") from error

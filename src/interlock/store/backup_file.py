@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from interlock.errors import Conflict, InterlockError, Invalid
+from interlock.errors import Conflict, InterlockError, Invalid, file_errors
 from interlock.store.files import replacing
 
 _ROWS_AT_ONCE = 200
@@ -67,7 +67,7 @@ def writing(path: Path) -> Iterator[Writer]:
     It replaces an earlier backup, but no other file.
     """
     path = path.resolve()
-    with _file_errors("write", path):
+    with file_errors(f"cannot write {path}", "bad_file"):
         _require_replaceable(path)
         with replacing(path) as file, gzip.GzipFile("", "wb", _FAST_COMPRESSION, file) as stream:
             yield (writer := Writer(stream))
@@ -114,7 +114,7 @@ def damaged(path: Path, why: str) -> Invalid:
 
 
 def _lines(path: Path) -> Generator[Line | _End, None, None]:
-    with _file_errors("read", path):
+    with file_errors(f"cannot read {path}", "bad_file"):
         try:
             with gzip.open(path) as stream:
                 longest = _HEADER_BYTES
@@ -136,11 +136,3 @@ def _require_replaceable(path: Path) -> None:
         if path.is_file() and (not path.stat().st_size or read_header(path)):
             return
     raise Conflict(f"{path} is there already and is no backup; name another", code="file_exists")
-
-
-@contextmanager
-def _file_errors(verb: str, path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Invalid(f"cannot {verb} {path}: {error.strerror}", code="bad_file") from None

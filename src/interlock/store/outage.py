@@ -10,6 +10,7 @@ import math
 import os
 import time
 
+from interlock.async_tools import cancel_all
 from interlock.errors import InterlockError
 from interlock.store.driver import Driver, write_fault
 
@@ -62,10 +63,7 @@ class Outage:
             await asyncio.wait([self._trials])
 
     async def close(self) -> None:
-        tasks = [task for task in (self._trials, self._check) if task]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all(self._trials, self._check)
 
     async def _keep_trying(self) -> None:
         while True:

@@ -15,8 +15,7 @@ from interlock.cli.client.discovery import announced_in, find_data_folder
 from interlock.cli.options import DEFAULT_DATA, DbOption
 from interlock.cli.output.tables import show_fields
 from interlock.cli.output.terminal import Output, count, working
-from interlock.cli.sources.files import file_errors
-from interlock.errors import Invalid
+from interlock.errors import Invalid, file_errors
 from interlock.formats.instants import iso_instant
 from interlock.formats.suggest import did_you_mean
 from interlock.library.keys import KEY_FILE_NAME

@@ -11,7 +11,7 @@ from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.vault import Vault, load_or_create_key
 from interlock.engine.kernel.wakeup import Wakeup
 from interlock.engine.kernel.work import Node
-from interlock.errors import Conflict, Invalid, NotFound
+from interlock.errors import Conflict, NotFound, file_errors
 from interlock.library.connection import find_community
 from interlock.library.keys import KEY_FILE_NAME, find_key
 from interlock.store.communities import KEY_FINGERPRINT, get_setting
@@ -54,7 +54,5 @@ async def _vault(database: Database, url: str, data: Path | None) -> Vault:
 
 
 def _key_in(file: Path) -> str | None:
-    try:
+    with file_errors(f"cannot read {file}", "unreadable_file"):
         return load_or_create_key(file) if file.exists() else None
-    except OSError as error:
-        raise Invalid(f"cannot read {file}: {error.strerror}", code="unreadable_file") from None

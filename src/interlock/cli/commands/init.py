@@ -11,7 +11,7 @@ from interlock.cli.commands.schema import Subject, schema_of
 from interlock.cli.options import DEFAULT_DATA
 from interlock.cli.output.invocation import command_line
 from interlock.cli.output.terminal import GREEN, say
-from interlock.cli.sources.files import file_errors
+from interlock.errors import file_errors
 
 _GITIGNORE = f"# The server's database and keys.\n{DEFAULT_DATA}/\n"
 # Hidden, so that nothing takes these files for workflows.

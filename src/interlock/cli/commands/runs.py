@@ -12,7 +12,7 @@ from interlock.cli.commands import traces
 from interlock.cli.options import FormatOption, LimitOption, WorkflowArgument, json_object, pairs
 from interlock.cli.output.tables import Columns, listing, when
 from interlock.cli.output.terminal import Format, Output, say, say_document
-from interlock.cli.sources.files import file_errors
+from interlock.errors import file_errors
 
 app = typer.Typer(help="Follow, cancel, retry and rerun runs.\n\nExample: interlock runs list")
 

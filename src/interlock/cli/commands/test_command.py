@@ -8,7 +8,7 @@ import typer
 
 from interlock.cli.options import FormatOption
 from interlock.cli.output.terminal import Format, Output, working
-from interlock.cli.sources.files import file_errors
+from interlock.errors import file_errors
 from interlock.scenarios.report import as_json, as_junit, as_text
 from interlock.scenarios.runner import run_scenarios
 

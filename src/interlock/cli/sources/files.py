@@ -2,11 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from interlock.definition.files import definitions_under, storable_name
+from interlock.definition.files import definitions_under, read_errors, storable_name
 from interlock.errors import Invalid
 
 
@@ -29,17 +28,8 @@ def project_name(folder: Path) -> str:
     return storable_name(Path(os.path.normpath(folder.absolute())).name) or "project"
 
 
-@contextmanager
-def file_errors(problem: str, code: str) -> Iterator[None]:
-    """Turn an OSError into a refusal that states the problem and then the system's reason."""
-    try:
-        yield
-    except OSError as error:
-        raise Invalid(f"{problem}: {error.strerror}", code=code) from None
-
-
 def read_file(path: Path) -> bytes:
-    with file_errors(f'cannot read "{path}"', "unreadable_file"):
+    with read_errors(path):
         return path.read_bytes()
 
 

@@ -1,5 +1,6 @@
 """Decides whether an event starts a run. Every trigger ends in `admit`."""
 
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,7 +20,6 @@ from interlock.engine.intake import decisions, filters, readiness
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.intake.quotas import KeyMissing, Quotas
 from interlock.engine.intake.readiness import MovedOn, NotReady, Readiness, Timing
-from interlock.engine.kernel import telemetry
 from interlock.engine.kernel.catalog import Candidate
 from interlock.engine.kernel.resume_urls import resume_url
 from interlock.engine.kernel.tasks import advance_at
@@ -202,7 +202,7 @@ def _create_run(
         parent_task=event.parent_task,
     )
     RUNS.put(work.tx, run)
-    telemetry.run_started(work, run, event.due_at)
+    _notify_started(work, run, event.due_at)
     roots["run"] = {"id": run.id}
     if definition.reads_part_of("run", "resume_url"):
         roots["run"]["resume_url"] = resume_url(work, run.id)
@@ -223,3 +223,11 @@ async def _join_waitlist(driver: Driver, entity: Readiness) -> RunRow:
     waitlists.join(work, run, place, seconds=readiness.seconds_to_wait(definition, run.trigger_on))
     await cancel_on.watch(driver, is_early=True)
     return await RUNS.require(work.tx, run.id)
+
+
+def _notify_started(work: Work, run: RunRow, due_at: int | None) -> None:
+    tx = work.tx
+    since = tx.job_asked_at if due_at is None else tx.opened_at - (work.now - due_at) / 1000
+    work.notify_observers(
+        lambda observer, community: observer.run_started(community, run, time.monotonic() - since)
+    )

@@ -5,8 +5,8 @@ and costs no memory, and a missed hint only delays it.
 """
 
 import asyncio
-from contextlib import suppress
 
+from interlock.async_tools import wait_at_most
 from interlock.store.driver import Driver
 
 # Changes made by other processes are noticed within this long, even if no hint comes.
@@ -32,9 +32,7 @@ class Feed:
 
     @staticmethod
     async def wait(mark: asyncio.Event) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(POLL_SECONDS):
-                await mark.wait()
+        await wait_at_most(POLL_SECONDS, mark)
 
     def _wake(self, community: str) -> None:
         if waited_for := self._next_change.pop(community, None):

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic
 
 from msgspec import Struct, field
@@ -95,6 +95,11 @@ class Work:
         if self.host.mirrors_rosters:
             self.deferred.ask("rosters", self.host.refresh_rosters)
             self.deferred.require()
+
+    def notify_observers(self, notify: Callable[[Observer, str], None]) -> None:
+        """Call `notify` with each observer and the community, but only if the job commits."""
+        for observer in self.node.observers:
+            self.tx.after_commit.append(partial(notify, observer, self.tx.community))
 
     def new_id(self, seq: int | None = None) -> str:
         """A version 7 UUID: ids made together sort together, which keeps index writes local.

@@ -9,7 +9,6 @@ from interlock.core.run_state import Ending, Failure
 from interlock.definition.workflow import FinalStatus, Workflow
 from interlock.engine.approvals import asking
 from interlock.engine.entities import waitlists
-from interlock.engine.kernel import telemetry
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.tasks import signal
 from interlock.engine.kernel.work import Work
@@ -70,7 +69,7 @@ async def finish(
     if failure and failure.code == "approval_denied" and ending.status == "cancelled":
         await alerts.run_denied(work, ended)
     await alerts.run_ended(work, ended)
-    telemetry.run_ended(work, ended)
+    work.notify_observers(lambda observer, community: observer.run_ended(community, ended))
     return ended
 
 

@@ -10,7 +10,6 @@ from interlock.actions.registry import traits_of
 from interlock.core.interpreter.messages import Close
 from interlock.core.run_state import OpenStep
 from interlock.definition.workflow import Step
-from interlock.engine.kernel import telemetry
 from interlock.engine.kernel.work import Work
 from interlock.store.runs import STEPS, StepRow
 
@@ -43,7 +42,7 @@ async def update(
 async def end_entry(work: Work, run: str, entry: int, note: str | None, **outcome: Any) -> StepRow:
     outcome.update(finished_at=work.now, finished_seq=work.tx.next_seq(), waiting_until=None)
     row = await update(work, run, entry, [note], **outcome)
-    telemetry.step_ended(work, row)
+    work.notify_observers(lambda observer, community: observer.step_ended(community, row))
     return row
 
 

@@ -1,6 +1,6 @@
 """Removes old runs and decisions. Messages, entity events and the audit log are never removed.
 
-`sweep` is one pass; `start` repeats it. Every node may run it: each batch is a job like any other.
+`sweep` is one pass; `keep_sweeping` repeats it. Every node may run it: each batch is a job.
 """
 
 import asyncio
@@ -26,15 +26,6 @@ class Retention:
         self._database = jobs.database
         self._host_of = jobs.node.host_of
         self._seconds = seconds
-        self._loop: asyncio.Task[None] | None = None
-
-    def start(self) -> None:
-        self._loop = asyncio.create_task(self._run())
-
-    async def stop(self) -> None:
-        if self._loop is not None:
-            self._loop.cancel()
-            await asyncio.wait([self._loop])
 
     async def sweep(self) -> None:
         """Remove all that is due, one batch for each community at a time."""
@@ -52,7 +43,7 @@ class Retention:
         more_events = await self._host_of(tx.community).remove_history(tx, before)
         return await retention.remove_runs(tx, before) or more_decisions or more_events
 
-    async def _run(self) -> None:
+    async def keep_sweeping(self) -> None:
         while True:
             try:
                 await self.sweep()

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
+from interlock.async_tools import cancel_all, wait_at_most
 from interlock.egress.messages import Caller
 from interlock.engine.kernel.jobs import Jobs
 from interlock.engine.kernel.tasks import LEASE_MS
@@ -65,15 +66,12 @@ class Worker:
     async def stop(self, grace_seconds: float) -> None:
         """Take nothing new, let calls finish for a while, then hand the rest back."""
         if self._loop is not None:
-            self._loop.cancel()
-            await asyncio.wait([self._loop])
+            await cancel_all(self._loop)
             self._loop, self._wakeup.has_room = None, False
         if busy := self._busy():
             await asyncio.wait(busy, timeout=grace_seconds)
         holding = {community for community, _ in self._outside}
-        for task in (left := self._busy()):
-            task.cancel()
-        await asyncio.gather(*left, return_exceptions=True)
+        await cancel_all(*self._busy())
         # A task that is cancelled before its first step never gets to remove itself.
         self._inside.clear()
         self._outside.clear()
@@ -242,6 +240,4 @@ class Worker:
                 is_database_down = True
             except Exception:
                 log.exception("looking for due tasks failed")
-            with suppress(TimeoutError):
-                async with asyncio.timeout(pause):
-                    await self._wakeup.event.wait()
+            await wait_at_most(pause, self._wakeup.event)

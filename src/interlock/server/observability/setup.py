@@ -5,12 +5,14 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from interlock.engine.kernel.telemetry import RunLog
+from interlock.engine.kernel.observers import Observer
 from interlock.engine.kernel.work import Node
+from interlock.store.runs import RunRow, StepRow
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
 log = logging.getLogger(__name__)
+run_log = logging.getLogger("interlock.runs")
 
 
 @contextmanager
@@ -43,3 +45,27 @@ def _exporter_wanted() -> str | None:
             ", ".join(unused),
         )
     return chosen
+
+
+class RunLog(Observer):
+    """Logs only ids and codes. A failure's message may quote a payload, so it is left out."""
+
+    def run_started(self, community: str, run: RunRow, lag_seconds: float) -> None:
+        if run_log.isEnabledFor(logging.DEBUG):
+            run_log.debug("run started", extra=_about(community, run) | {"trigger": run.trigger_on})
+
+    def step_ended(self, community: str, step: StepRow) -> None:
+        if run_log.isEnabledFor(logging.DEBUG):
+            about = {"community": community, "run": step.run, "step": step.step}
+            outcome = {"action": step.action, "code": step.error and step.error.code}
+            run_log.debug("step %s", step.status, extra=about | outcome)
+
+    def run_ended(self, community: str, run: RunRow) -> None:
+        level = logging.WARNING if run.status == "failed" else logging.DEBUG
+        if run_log.isEnabledFor(level):
+            why = {"step": run.error.step, "code": run.error.code} if run.error else {}
+            run_log.log(level, "run %s", run.status, extra=_about(community, run) | why)
+
+
+def _about(community: str, run: RunRow) -> dict[str, str | None]:
+    return {"community": community, "workflow": run.workflow, "run": run.id}

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import aclosing, suppress
 
+from interlock.async_tools import cancel_all
 from interlock.errors import InterlockError
 from interlock.store.postgres.connections import CONNECT_SECONDS, FAULTS, Pool, Server
 from interlock.store.postgres.link import Link
@@ -40,10 +41,7 @@ class Hints:
             self._listening = asyncio.create_task(self._keep_listening())
 
     async def close(self) -> None:
-        tasks = [task for task in (self._sending, self._listening) if task]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all(self._sending, self._listening)
 
     async def _send_all(self) -> None:
         while self._unsent:
