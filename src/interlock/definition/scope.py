@@ -1,7 +1,5 @@
 """The variables that expressions and templates read, and the ways of spelling their names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
@@ -36,7 +34,7 @@ class Scope:
     def __init__(self, roots: Mapping[str, Any]) -> None:
         self.roots = roots
 
-    def with_roots(self, **more: Any) -> Scope:
+    def with_roots(self, **more: Any) -> "Scope":
         return Scope({**self.roots, **more})
 
     def lookup(self, path: tuple[str, ...]) -> Any:

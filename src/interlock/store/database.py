@@ -5,15 +5,13 @@ again. It must therefore touch nothing but its transaction, and leave the rest t
 `tx.after_commit`. One job's failure never fails another.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
@@ -70,6 +68,23 @@ class _Queued(Struct):
     alone: bool = False
 
 
+class _Attempt(Struct):
+    """How far one transaction has got with a batch."""
+
+    batch: list[_Queued]
+    begun: int = 0
+    running: _Queued | None = None
+
+    async def run_jobs(self, tx: Transaction) -> None:
+        deadline = time.monotonic() + BATCH_SECONDS
+        for queued in self.batch:
+            self.begun, self.running = self.begun + 1, queued
+            await _run(tx, queued)
+            if time.monotonic() > deadline:
+                break
+        self.running = None
+
+
 class Database:
     def __init__(self, driver: Driver, clock: Clock | None = None) -> None:
         self.driver = driver
@@ -87,7 +102,7 @@ class Database:
         return sum(map(len, self._queues.values()))
 
     @classmethod
-    async def open(cls, url: str | None, clock: Clock | None = None) -> Database:
+    async def open(cls, url: str | None, clock: Clock | None = None) -> Self:
         """Connect and migrate. With no URL the data is in memory; `clock` replaces real time."""
         driver = await connect(url)
         try:
@@ -217,23 +232,6 @@ class Database:
                 callback()
             except Exception:
                 log.exception("a callback failed after its commit")
-
-
-class _Attempt(Struct):
-    """How far one transaction has got with a batch."""
-
-    batch: list[_Queued]
-    begun: int = 0
-    running: _Queued | None = None
-
-    async def run_jobs(self, tx: Transaction) -> None:
-        deadline = time.monotonic() + BATCH_SECONDS
-        for queued in self.batch:
-            self.begun, self.running = self.begun + 1, queued
-            await _run(tx, queued)
-            if time.monotonic() > deadline:
-                break
-        self.running = None
 
 
 async def _with_retries(attempt: Callable[[], Awaitable[T]]) -> T:

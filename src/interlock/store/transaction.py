@@ -4,8 +4,6 @@ A writing transaction holds its community's write lock, so whatever it has read 
 ends. It can therefore cache rows, and a job can safely check a condition and then act on it.
 """
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -24,7 +22,7 @@ _SAVE_COUNTER = (
 class Flushable(Protocol):
     """A table, which sends the rows that a transaction has buffered for it."""
 
-    async def flush(self, tx: Transaction) -> None: ...
+    async def flush(self, tx: "Transaction") -> None: ...
 
 
 class Transaction:
@@ -51,7 +49,7 @@ class Transaction:
         self._seq += 1
         return self._seq
 
-    def for_new_community(self, community: str) -> Transaction:
+    def for_new_community(self, community: str) -> "Transaction":
         """A view for writing a new community, which commits with this transaction."""
         created = Transaction(self.session, community, self.now)
         created.next_seq()

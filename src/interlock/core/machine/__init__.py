@@ -1,13 +1,12 @@
 """A state machine: it decides which moves are legal, and explains each refusal."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -70,7 +69,7 @@ class Machine:
             self._exits[edge.source].setdefault(edge.event, edge)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Machine:
+    def load(cls, path: str | PathLike[str]) -> Self:
         """Read a machine file. Raises DefinitionError, or OSError if it cannot be read.
 
         A database may hold this very text, so an error that only refuses a save is a warning
@@ -97,7 +96,7 @@ class Machine:
         *,
         limits: Limits = DEFAULT_LIMITS,
         stored: bool = False,
-    ) -> Machine:
+    ) -> Self:
         """Raises DefinitionError for any error in the text or in the graph that it describes."""
         # Imported here, because the YAML reader is slow to import.
         from interlock.definition.load_machine import parse_machine
@@ -188,7 +187,7 @@ class Machine:
         names += [name for edge in self.edges if edge.requires for name in edge.requires.approvers]
         return frozenset(map(name_key, names))
 
-    def same_rules(self, other: Machine) -> bool:
+    def same_rules(self, other: Self) -> bool:
         """Whether the two differ in nothing but comments, layout, order and description."""
         return self._rules() == other._rules()
 

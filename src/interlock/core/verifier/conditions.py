@@ -8,14 +8,13 @@ from typing import Any
 from interlock.core.verifier.entities import KnownState
 from interlock.core.verifier.logic import NEVER, Formula, Truth, Variable, all_of, any_of, negate
 from interlock.core.verifier.symbolic_state import Name, Place
-from interlock.core.verifier.unknowns import ORDERINGS, SCALAR_TYPES, Special, Unknown
+from interlock.core.verifier.unknowns import SCALAR_TYPES, Special, Unknown
 from interlock.definition.expression import Expression, ExpressionError, nodes, walk
 from interlock.definition.expression.compiler import asks_if_null, refuses_amounts
 from interlock.definition.scope import MISSING, Scope
 from interlock.definition.workflow import Path
 
 _MIRRORED = {"==": "==", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_COMPARISONS = ("==", "!=", *ORDERINGS)
 # A part that reads several tracked names is tried on each combination of their values.
 _MOST_COMBINATIONS = 1024
 
@@ -64,7 +63,7 @@ class Condition:
             return truth
         if isinstance(node, nodes.Binary) and asks_if_null(node):
             truth = self._is_null(node)
-        elif isinstance(node, nodes.Binary) and node.operator in _COMPARISONS:
+        elif isinstance(node, nodes.Binary) and node.operator in nodes.COMPARISONS:
             truth = self._comparison(node.operator, node.left, node.right)
         else:
             truth = self._existence(node) or self._condition(node).as_condition()
@@ -192,5 +191,5 @@ def _cases(variable: Variable) -> dict[Any, Formula]:
 
 
 def _is_logic(node: nodes.Node) -> bool:
-    operators = ("!", "&&", "||", *_COMPARISONS)
+    operators = ("!", "&&", "||", *nodes.COMPARISONS)
     return isinstance(node, nodes.Unary | nodes.Binary) and node.operator in operators

@@ -3,8 +3,6 @@
 Work is counted in diagram nodes and not in time, so a file gets the same answer on any computer.
 """
 
-from __future__ import annotations
-
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -32,7 +30,7 @@ class Arrival(Struct, eq=False):
     """Values that a search brings to a point for the first time, and where they came from."""
 
     states: States
-    origins: list[tuple[Transfer, Arrival]]
+    origins: list[tuple[Transfer, "Arrival"]]
 
 
 class Budget:

@@ -3,8 +3,6 @@
 Every event that it returns has a valid signature. A failure that may pass raises Unavailable.
 """
 
-from __future__ import annotations
-
 import asyncio
 import re
 import time
@@ -175,7 +173,7 @@ class RelayClient:
         return _decoded(detail.encode(), dict[str, Any]) if verdict == "response" else {}
 
     @asynccontextmanager
-    async def connect(self) -> AsyncIterator[Socket]:
+    async def connect(self) -> AsyncIterator["Socket"]:
         with _link_errors():
             connection = await self._session.ws_connect(
                 f"{self.url}/", heartbeat=20, timeout=aiohttp.ClientWSTimeout(ws_close=1)
