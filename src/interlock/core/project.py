@@ -8,7 +8,7 @@ from interlock.core.machine import Machine
 from interlock.core.machine.checks import check_machine
 from interlock.core.verifier import verify
 from interlock.core.verifier.references import FindWorkflow
-from interlock.definition.diagnostics import DefinitionError, Diagnostic, Parsed, Span
+from interlock.definition.diagnostics import DefinitionError, Diagnostic, Parsed
 from interlock.definition.document.source import decode_source
 from interlock.definition.fields import ActionCatalog
 from interlock.definition.load import parse_definition
@@ -113,7 +113,7 @@ def _add_machine(project: Project, definition: MachineDefinition, source: str) -
         project.machine_diagnostics.append(
             Diagnostic(
                 definition.file,
-                definition.spans.get("machine", Span()),
+                span_of(definition.spans, "machine"),
                 "warning",
                 DUPLICATE_MACHINE,
                 f'{first.definition.file} has a machine called "{machine.name}" too',

@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from interlock.definition.control import lower
+from interlock.definition.fields import embedded_in, placeholders_in
 from interlock.definition.roots import is_credential
 from interlock.definition.scope import canonical_path
-from interlock.definition.template import JsonTemplate, Template
+from interlock.definition.template import Template
 from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
 
 # These outputs say how a step ended, and hold none of its content.
@@ -124,14 +125,8 @@ def _url_tokens(step: Step) -> list[Path]:
 
 def revealed_by(workflow: Workflow, field: object) -> set[Path]:
     """The parts of the event that a field shows in full, which is to say without a filter."""
-    templates = field.templates if isinstance(field, JsonTemplate) else [field]
-    paths = (
-        _canonical(workflow, each.path)
-        for template in templates
-        if isinstance(template, Template)
-        for each in template.placeholders
-        if each.filter is None
-    )
+    unfiltered = (each for each in placeholders_in(field) if each.filter is None)
+    paths = (_canonical(workflow, each.path) for each in unfiltered)
     return {path for path in paths if path[:1] in EVENT}
 
 
@@ -156,12 +151,9 @@ def _without_credentials(step: Step) -> Mapping[str, object]:
 
 def _reads(workflow: Workflow, field: object) -> set[Path]:
     """The names that a parsed field, or a collection of fields, reads. Inner steps do not count."""
-    if isinstance(field, Mapping | list | tuple):
-        parts = field.values() if isinstance(field, Mapping) else field
-        return {path for part in parts for path in _reads(workflow, part)}
-    if isinstance(field, Step) or not (paths := getattr(field, "reads", ())):
-        return set()
-    found = {_canonical(workflow, path) for path in paths}
+    found = {_canonical(workflow, path) for each in embedded_in(field) for path in each.reads}
+    if not found:
+        return found
     # A group's `error` is that of a step inside it.
     groups = (s for s in workflow.all_steps.values() if s.steps and _reads_from(s.id, found))
     return found | {("steps", each.id) for group in groups for each in walk(group.steps)}

@@ -24,9 +24,9 @@ class Span(Struct, frozen=True, order=True):
     length: int = 1
 
 
+# The states that an entity passes, and the `event` or `to` that is refused in the last.
+# The API answers with this struct, so a docstring would appear in the OpenAPI document.
 class FailingPath(Struct, frozen=True):
-    """The states that an entity passes, and the `event` or `to` that is refused in the last."""
-
     machine: str
     states: tuple[str, ...]
     step: str

@@ -1,12 +1,13 @@
 """How an action or a trigger declares its fields. The parser and the renderer both read this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from interlock.definition.diagnostics import Findings
-from interlock.definition.template import Place
+from interlock.definition.expression import Expression
+from interlock.definition.template import JsonTemplate, Place, Placeholder, Template
 
 
 class Kind(Enum):
@@ -135,3 +136,33 @@ class TriggerSpec:
     # There is a message to reply or react to.
     has_message: bool = False
     exactly_one: tuple[tuple[str, ...], ...] = ()
+
+
+def embedded_in(value: object) -> Iterator[Template | Expression]:
+    """The templates and expressions in a parsed field or several, but not in inner steps."""
+    if isinstance(value, Template | Expression):
+        yield value
+    elif isinstance(value, JsonTemplate):
+        yield from value.templates
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from embedded_in(part)
+
+
+def placeholders_in(value: object) -> Iterator[Placeholder]:
+    for each in embedded_in(value):
+        yield from each.placeholders if isinstance(each, Template) else ()
+
+
+def as_written(value: object) -> object:
+    """A parsed field as values that are equal when the same thing was written."""
+    if isinstance(value, Template | Expression):
+        return value.source
+    if isinstance(value, JsonTemplate):
+        return as_written(value.value)
+    if isinstance(value, dict):
+        return {key: as_written(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_written(part) for part in value]
+    # Python holds 1, 1.0 and True equal.
+    return type(value), value

@@ -99,6 +99,11 @@ class Step(Struct, frozen=True, eq=False, dict=True):
         return {key: self.args[key] or () for key in fields if fields[key].kind is Kind.STEPS}
 
     @cached_property
+    def subtree_ids(self) -> frozenset[str]:
+        """The ids of this step and of the steps inside it, at any depth."""
+        return frozenset(step.id for step in walk([self]))
+
+    @cached_property
     def checks_each_item(self) -> bool:
         """Whether the `if` of a loop is tested for every item, rather than once before it."""
         if self.for_each is None:

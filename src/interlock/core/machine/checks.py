@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -15,8 +15,8 @@ from interlock.core.wording import (
     with_article,
 )
 from interlock.definition.diagnostics import Diagnostic, Level, Span, first_of
+from interlock.definition.fields import as_written
 from interlock.definition.machine import Edge, MachineDefinition, Rule
-from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import span_of
 from interlock.formats.suggest import as_read, typo_of, unseen_difference
 
@@ -212,18 +212,5 @@ def _list_the_states(*edges: Edge) -> str | None:
 def edge_rules(edge: Edge) -> object:
     """A value that is equal for two edges with the same target, conditions and effect."""
     effect = edge.effect
-    call = effect and (_written(effect.args), effect.retry, effect.timeout_secs)
+    call = effect and (as_written(effect.args), effect.retry, effect.timeout_secs)
     return edge.target, edge.conditions, call
-
-
-def _written(value: object) -> object:
-    """A parsed field as values that are equal when the same thing was written."""
-    if isinstance(value, Mapping):
-        return {key: _written(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_written(item) for item in value]
-    if isinstance(value, Template):
-        return value.source
-    if isinstance(value, JsonTemplate):
-        return _written(value.value)
-    return type(value), value

@@ -12,7 +12,8 @@ from interlock.core.machine.analysis import CREATED, edges_taken, states_after_t
 from interlock.core.machine.endpoints import certainly_owning_edge
 from interlock.core.wording import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
-from interlock.definition.expression import Expression, nodes, walk
+from interlock.definition.expression import Expression, nodes
+from interlock.definition.fields import placeholders_in
 from interlock.definition.machine import Effect
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
@@ -250,21 +251,15 @@ def _keys_of(values: JsonTemplate | None) -> list[str] | None:
 
 def _needed_by(effect: Effect | None) -> set[str]:
     """The fields of `data` that the effect reads with no default."""
-    if effect is None:
-        return set()
-    args = effect.args
-    templates = [args["url"], args["body"], *(args["headers"] or {}).values()]
-    templates += args["json"].templates if args["json"] else ()
     return {
         each.path[1]
-        for template in filter(None, templates)
-        for each in template.placeholders
+        for each in placeholders_in(effect and effect.args)
         if each.path[0] == "data" and each.path[1:] and "default" not in (each.filter or "")
     }
 
 
 def _compared_with(expression: Expression, *paths: Path) -> list[str]:
-    return [text for node in walk(expression.tree) for text in _texts_compared(node, paths)]
+    return [text for node in expression.nodes for text in _texts_compared(node, paths)]
 
 
 def _texts_compared(node: nodes.Node, paths: tuple[Path, ...]) -> list[str]:

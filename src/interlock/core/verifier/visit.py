@@ -26,6 +26,7 @@ from interlock.core.verifier.logic import (
 )
 from interlock.core.verifier.symbolic_state import FLAG_VALUES, Place, Run
 from interlock.definition.control import CAUGHT, UNSUCCESSFUL, Exit, Node
+from interlock.definition.fields import placeholders_in
 from interlock.definition.roots import ROOTS
 from interlock.definition.scope import MISSING
 from interlock.definition.template import JsonTemplate, Template
@@ -114,9 +115,7 @@ class Visit(Struct, frozen=True):
         """Fail for each placeholder that has no value. Returns the point at which all have one."""
         if written is None:
             return at
-        templates = written.templates if isinstance(written, JsonTemplate) else (written,)
-        placeholders = (each for template in templates for each in template.placeholders)
-        needed = (each.path for each in placeholders if not each.has_default)
+        needed = (each.path for each in placeholders_in(written) if not each.has_default)
         filled = []
         for path in dict.fromkeys(path for path in needed if path[0] in ROOTS):
             present = _has_value(self.place, path)

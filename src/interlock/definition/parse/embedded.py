@@ -8,6 +8,7 @@ from interlock.definition.document import Node, Scalar
 from interlock.definition.document.nodes import scalars_in
 from interlock.definition.document.reader import OLD_BOOLEANS
 from interlock.definition.expression import Expression, ExpressionError
+from interlock.definition.fields import embedded_in
 from interlock.definition.names.model import Names, Path, Position, Progress, Use
 from interlock.definition.parse.context import Context
 from interlock.definition.roots import ROOTS
@@ -110,13 +111,8 @@ def refuse_placeholders(context: Context, node: Node, what: str, hint: str) -> N
 
 def paths_read_by(names: Names, *values: object) -> Iterator[Path]:
     """The dotted form of each name that these parsed values read."""
-    for value in values:
-        match value:
-            case Expression():
-                yield from (names.lookup(path).path for path in value.reads)
-            case Template() | JsonTemplate():
-                yield from map(names.of_placeholder, value.reads)
-            case dict():
-                yield from paths_read_by(names, *value.values())
-            case tuple():
-                yield from paths_read_by(names, *value)
+    for each in embedded_in(values):
+        if isinstance(each, Expression):
+            yield from (names.lookup(path).path for path in each.reads)
+        else:
+            yield from map(names.of_placeholder, each.reads)

@@ -1,8 +1,9 @@
-"""Turns stored events into the fields that workflows read as `trigger` and as `event`."""
+"""Turns events into the fields that workflows read as `trigger` and as `event`."""
 
 from typing import Any
 
 from interlock.engine.kernel.work import Work
+from interlock.formats.instants import iso_instant
 from interlock.store.entities import EntityEventRow
 from interlock.store.events import DIFF, EVENTS, MESSAGE, REACTION, EventRow
 from interlock.store.members import MemberRow
@@ -10,11 +11,23 @@ from interlock.store.members import MemberRow
 TRIGGER_OF_KIND = {MESSAGE: "message_posted", REACTION: "reaction_added", DIFF: "diff_posted"}
 
 
+def author_fields(author: MemberRow) -> dict[str, Any]:
+    return {"author": author.id, "author_name": author.name}
+
+
+def joining_fields(member: MemberRow, role: str, at_seconds: int) -> dict[str, Any]:
+    """The member who joined is the author."""
+    return {**author_fields(member), "role": role, "timestamp": str(at_seconds)}
+
+
+def schedule_fields(slot_ms: int) -> dict[str, Any]:
+    return {"timestamp": str(slot_ms // 1000), "scheduled_at": iso_instant(slot_ms)}
+
+
 async def chat_fields(work: Work, author: MemberRow, event: EventRow) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "text": event.content,
-        "author": author.id,
-        "author_name": author.name,
+        **author_fields(author),
         "channel_id": event.channel,
         "timestamp": str(event.created_at),
     }

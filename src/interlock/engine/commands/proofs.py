@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from interlock.core.machine import Machine
 from interlock.core.verifier import permitted, verify
-from interlock.definition.diagnostics import Diagnostic, Span, errors_in
-from interlock.definition.workflow import Workflow
+from interlock.definition.diagnostics import Diagnostic, errors_in
+from interlock.definition.workflow import Workflow, span_of
 from interlock.engine.authority import bindings, secrets
 from interlock.engine.authority.bindings import UNSAVED, Name, Namer, Targets
 from interlock.engine.kernel.catalog import Draft
@@ -123,7 +123,7 @@ async def _broken_callers(
             if (row.id, row.version) in waiting:
                 call = {Name("workflow", after.definition.name): callee.id}
                 will_be[row.id] = Bound(theirs.definition, {**theirs.targets, **call})
-    broken, place = [], (after.definition.file, after.definition.spans.get("name", Span()))
+    broken, place = [], (after.definition.file, span_of(after.definition.spans, "name"))
     for row, theirs in callers:
         found = errors_in(await prove(work, will_be.get(row.id, theirs), row.owner, None, will_be))
         if found and (new := new_errors(await prove(work, theirs, row.owner, None, was), found)):
@@ -142,7 +142,7 @@ async def _secret_warnings(
             await secrets.usable_secret(work, name, owner, channel, signs=signs)
         except (NotFound, Forbidden) as error:
             readers = (s for s in definition.all_steps.values() if ("secrets", name) in s.reads)
-            span = next(readers, definition.trigger).spans.get("", Span())
+            span = span_of(next(readers, definition.trigger).spans)
             warnings.append(
                 Diagnostic(definition.file, span, "warning", "secret-unusable", error.message)
             )

@@ -20,7 +20,6 @@ from interlock.engine.retries import same_event
 from interlock.engine.triggers.bodies import kept_headers
 from interlock.engine.triggers.webhook import trigger_fields
 from interlock.errors import Conflict, Invalid
-from interlock.formats.instants import iso_instant
 from interlock.store.causes import Cause
 from interlock.store.channels import ChannelRow
 from interlock.store.entities import last_change_by
@@ -113,16 +112,15 @@ async def _latest_change(work: Work, definition: Workflow, sample: Sample) -> Oc
 
 def _made_up(work: Work, actor: MemberRow, definition: Workflow, sample: Sample) -> Occurrence:
     on, seconds = definition.trigger.on, work.now // 1000
-    person = {"author": actor.id, "author_name": actor.name}
     if on == "webhook":
         fields = trigger_fields(sample.payload)
         headers = {name.lower(): value for name, value in (sample.headers or {}).items()}
         return Occurrence(_cause(on), fields, sample.payload, kept_headers(headers))
     if on == "schedule":
-        slot = iso_instant(seconds * 1000)
-        return Occurrence(_cause(on), {"timestamp": str(seconds), "scheduled_at": slot})
+        return Occurrence(_cause(on), event_fields.schedule_fields(seconds * 1000))
     if on == "member_joined":
-        fields = person | {"role": "member", "timestamp": str(seconds)}
+        fields = event_fields.joining_fields(actor, "member", seconds)
         return Occurrence(_cause(on), fields, requester=actor.id)
     inputs = check_inputs(definition.inputs, sample.inputs or {})
-    return Occurrence(_cause(on), person, inputs, inputs=inputs, requester=actor.id)
+    fields = event_fields.author_fields(actor)
+    return Occurrence(_cause(on), fields, inputs, inputs=inputs, requester=actor.id)

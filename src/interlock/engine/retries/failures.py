@@ -7,7 +7,7 @@ from msgspec import Struct
 from interlock.actions.registry import traits_of
 from interlock.core.interpreter.view import steps_of
 from interlock.core.run_state import Checkpoint
-from interlock.definition.workflow import Step, walk
+from interlock.definition.workflow import Step
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.memory import LoadedRun
@@ -93,7 +93,7 @@ async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
         return []
     later = [each for each in trace if each.seq > entry.seq]
     workflow = await work.node.catalog.definition(work.tx, caller)
-    holders = [step for step in workflow.all_steps.values() if entry.step in _ids_in(step)]
+    holders = [step for step in workflow.all_steps.values() if entry.step in step.subtree_ids]
     if not any(step.continue_on_error for step in holders):
         own = Handling(caller, later, caller.finished_at is None)
         return [own, *await _by_callers(work, caller)]
@@ -103,7 +103,7 @@ async def _by_callers(work: Work, run: RunRow) -> list[Handling]:
         inner
         for step in workflow.all_steps.values()
         if any(path[:2] in outputs for path in step.condition_reads)
-        for inner in _ids_in(step)
+        for inner in step.subtree_ids
     }
     entries = [each for each in later if each.step in handlers]
     return [Handling(caller, entries, bool(handlers) and caller.finished_at is None)]
@@ -130,7 +130,3 @@ def _last_entry_for(run: RunRow, trace: list[StepRow]) -> StepRow | None:
     """The last entry of its caller's trace that called a run or waited for it."""
     place = lineage.calling_entry(run)
     return next((e for e in reversed(trace) if e.seq == place or called_run(e) == run.id), None)
-
-
-def _ids_in(step: Step) -> set[str]:
-    return {each.id for each in walk([step])}

@@ -20,10 +20,8 @@ from interlock.core.interpreter.values import UNSURE
 from interlock.core.machine.analysis import start_states
 from interlock.core.redaction import REDACTED
 from interlock.core.run_state import RunState
-from interlock.definition.expression import Expression
-from interlock.definition.fields import Kind
+from interlock.definition.fields import as_written
 from interlock.definition.scope import Scope
-from interlock.definition.template import JsonTemplate, Template
 from interlock.definition.workflow import EntityRef, Step, Workflow, walk
 from interlock.engine.intake import filters
 from interlock.engine.intake.admission import roots_of
@@ -100,7 +98,7 @@ def differs(run: RunRow, how: str, step: str | None = None) -> Conflict:
 
 
 async def _check_entity(work: Work, failed: FailedRun, workflow: Workflow) -> None:
-    if _as_written(failed.workflow.entity) != _as_written(workflow.entity):
+    if _identity(failed.workflow.entity) != _identity(workflow.entity):
         raise differs(failed.run, "has another `entity`")
     if own := failed.state.roots.get("entity"):
         machine = await work.node.catalog.machine(work.tx, own["machine"])
@@ -129,7 +127,7 @@ def _kept_entries(failed: FailedRun) -> list[StepRow]:
 def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) -> None:
     done = {entry.step for entry in entries if _is_done(entry)}
     for old in walk(failed.workflow.steps):
-        if not any(each.id in done for each in walk([old])):
+        if done.isdisjoint(old.subtree_ids):
             continue
         new = workflow.all_steps.get(old.id)
         if new is None:
@@ -141,7 +139,7 @@ def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) 
             raise differs(failed.run, how, old.id)
     if _call_may_have_arrived(failed):
         # The idempotency key is made of the step's id and its item's index in each loop.
-        holders = [old for old in walk(failed.workflow.steps) if failed.step in walk([old])]
+        holders = [old for old in walk(failed.workflow.steps) if failed.step.id in old.subtree_ids]
         for old in holders:
             new = workflow.all_steps.get(old.id)
             if old is failed.step and new is None:
@@ -159,7 +157,7 @@ def _check_values(failed: FailedRun, roots: dict[str, Any], entries: list[StepRo
     used |= {failed.step.id} if _call_may_have_arrived(failed) else set()
     paths = set(failed.workflow.entity.id.reads if failed.workflow.entity else ())
     for step in walk(failed.workflow.steps):
-        if any(each.id in used for each in walk([step])):
+        if used & step.subtree_ids:
             paths |= step.reads
     before, after = Scope(failed.state.roots), Scope(roots)
     for path in sorted(paths):
@@ -181,27 +179,14 @@ def _differing_keys(old: Step, new: Step, compared: Iterable[str] | None) -> lis
 
 def _keys_of(step: Step) -> dict[str, Any]:
     """The keys that decide what a step does: not its name, retries, time limit or inner steps."""
-    fields = step.spec.fields if step.spec else {}
-    own = {key: step.args[key] for key in fields if fields[key].kind is not Kind.STEPS}
-    common: dict[str, Any] = {
-        "action": step.action,
-        "if": step.condition,
-        "for_each": step.for_each,
-    }
-    common |= {"entity": step.entity, "continue_on_error": step.continue_on_error}
-    return dict(_as_written(common | own))
+    own = {key: value for key, value in step.args.items() if key not in step.blocks}
+    common = {"action": step.action, "if": step.condition, "for_each": step.for_each}
+    rest = {"entity": _identity(step.entity), "continue_on_error": step.continue_on_error}
+    return {key: as_written(value) for key, value in (common | rest | own).items()}
 
 
-def _as_written(value: Any) -> Any:
-    if isinstance(value, Template | Expression):
-        return value.source
-    if isinstance(value, JsonTemplate):
-        return msgspec.json.encode(value.value, order="sorted")
-    if isinstance(value, EntityRef):
-        return value.machine, value.id.source
-    if isinstance(value, dict):
-        return {key: _as_written(inner) for key, inner in value.items()}
-    return [_as_written(each) for each in value] if isinstance(value, list | tuple) else value
+def _identity(entity: EntityRef | None) -> tuple[str, str] | None:
+    return (entity.machine, entity.id.source) if entity else None
 
 
 def _is_done(entry: StepRow) -> bool:

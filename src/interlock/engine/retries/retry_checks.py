@@ -8,7 +8,7 @@ from interlock.core.machine.analysis import start_states
 from interlock.core.wording import with_article
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Step, reads_any, walk
+from interlock.definition.workflow import Step, reads_any
 from interlock.engine.entities import lineage
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures
@@ -138,8 +138,7 @@ def _last_read(step: Step, trace: list[StepRow]) -> int:
         return max((entry.finished_seq for entry in own if entry.attempts), default=0)
     if not reads_any(step.condition_reads, "entity"):
         return 0
-    inner = {each.id for each in walk([step])}
-    return next((entry.started_seq for entry in trace if entry.step in inner), 0)
+    return next((entry.started_seq for entry in trace if entry.step in step.subtree_ids), 0)
 
 
 async def _check_newer_runs(work: Work, resumed: LoadedRun) -> None:

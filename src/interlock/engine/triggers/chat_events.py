@@ -30,13 +30,7 @@ async def fire(work: Work, author: MemberRow, channel: ChannelRow, event: EventR
 async def fire_member_joined(
     work: Work, channel: ChannelRow, member: MemberRow, role: str, notice: EventRow
 ) -> None:
-    """The member who joined is the trigger's author."""
-    trigger = {
-        "author": member.id,
-        "author_name": member.name,
-        "role": role,
-        "timestamp": str(notice.created_at),
-    }
+    trigger = event_fields.joining_fields(member, role, notice.created_at)
     cause = Cause.in_chat("member_joined", notice.id)
     occurrence = Occurrence(cause, trigger, requester=member.id)
     for candidate in await work.node.catalog.candidates(work.tx, channel, cause.on):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from interlock.core.inputs import check_inputs
 from interlock.engine.authority import access
+from interlock.engine.chat.event_fields import author_fields
 from interlock.engine.intake.admission import Occurrence, admit
 from interlock.engine.intake.decisions import Declined
 from interlock.engine.kernel.catalog import Candidate
@@ -43,6 +44,5 @@ async def ask_for_run(
     definition = await work.node.catalog.definition(work.tx, row)
     inputs = check_inputs(definition.inputs, given)
     author = await MEMBERS.require(work.tx, occurrence.requester or asker)
-    trigger = {"author": author.id, "author_name": author.name}
-    occurrence = replace(occurrence, trigger=trigger, payload=inputs, inputs=inputs)
+    occurrence = replace(occurrence, trigger=author_fields(author), payload=inputs, inputs=inputs)
     return await admit(work, Candidate(row, definition), occurrence)

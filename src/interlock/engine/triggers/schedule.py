@@ -4,6 +4,7 @@ The task goes on while the workflow is off, so that switching never moves the ne
 leaves no backlog.
 """
 
+from interlock.engine.chat.event_fields import schedule_fields
 from interlock.engine.intake import decisions
 from interlock.engine.intake.admission import Occurrence, admit
 from interlock.engine.intake.decisions import Declined
@@ -90,8 +91,7 @@ async def fire(work: Work, task: TaskRow) -> None:
         why = f"{skipped} scheduled times passed while no server ran them (missed: {missed})"
         await decisions.record(work, row.id, _cause(due[0]), Declined("missed", why))
     for slot in slots:
-        trigger = {"timestamp": str(slot // 1000), "scheduled_at": iso_instant(slot)}
-        occurrence = Occurrence(_cause(slot), trigger, may_repeat=True, due_at=slot)
+        occurrence = Occurrence(_cause(slot), schedule_fields(slot), may_repeat=True, due_at=slot)
         await admit(work, Candidate(row, definition), occurrence)
 
 

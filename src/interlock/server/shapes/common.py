@@ -53,14 +53,6 @@ class Version(Shape):
     source: str
 
 
-class FailingPath(Shape):
-    machine: str
-    states: list[str]
-    step: str
-    event: str | None
-    to: str | None
-
-
 class Diagnostic(Shape, kw_only=True):
     """A problem in a file. One that is about the request itself has no place."""
 
@@ -73,7 +65,7 @@ class Diagnostic(Shape, kw_only=True):
     message: str
     hint: str | UnsetType | None = UNSET
     notes: list[str] | UnsetType = UNSET
-    path: FailingPath | UnsetType = UNSET
+    path: diagnostics.FailingPath | UnsetType = UNSET
     input: str | UnsetType = UNSET
 
     @classmethod

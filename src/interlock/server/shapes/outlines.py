@@ -6,9 +6,9 @@ from typing import Self
 from msgspec import field
 
 from interlock.definition import workflow
-from interlock.definition.diagnostics import Span
 from interlock.definition.expression import Expression
 from interlock.definition.template import Template
+from interlock.definition.workflow import span_of
 from interlock.formats.duration import format_duration
 from interlock.formats.jsontext import compact_json
 from interlock.formats.text import cut
@@ -50,7 +50,7 @@ class StepOutline(Shape, kw_only=True):
                 detail=_detail(step.args),
                 condition=step.condition and step.condition.source,
                 for_each=_items(step),
-                line=step.spans.get("", Span()).line,
+                line=span_of(step.spans).line,
                 blocks={key: cls.list_of(block) for key, block in step.blocks.items() if block},
             )
             for step in steps
@@ -70,7 +70,7 @@ class WorkflowOutline(Shape):
     def from_definition(cls, definition: workflow.Workflow) -> Self:
         trigger = definition.trigger
         condition = trigger.filter.source if trigger.filter else None
-        line = trigger.spans.get("", Span()).line
+        line = span_of(trigger.spans).line
         return cls.of(
             definition,
             trigger=TriggerOutline(trigger.on, _detail(trigger.args), condition, line),
