@@ -122,10 +122,7 @@ class _Checks:
                 yield self._unknown(state, span_of(rule.spans, key), message)
 
     def _broken(self, only_after: str, rules: list[Rule]) -> Iterator[Diagnostic]:
-        # A path may end in `only_after` but not pass it, so no state comes after itself.
-        last = last_edges(
-            lambda state: () if state == only_after else self.exits[state], self.machine.initial
-        )
+        last = last_edges(self.exits.__getitem__, self.machine.initial, stop_at=only_after)
         for rule in rules:
             if rule.reach in last and rule.reach in self.first_mention:
                 way = format_path(path_to(rule.reach, last)) or "it starts there"

@@ -9,15 +9,19 @@ from interlock.definition.machine import Edge
 T = TypeVar("T")
 
 
-def last_edges(exits: Callable[[str], Iterable[Edge]], start: str) -> dict[str, Edge | None]:
+def last_edges(
+    exits: Callable[[str], Iterable[Edge]], start: str, stop_at: str | None = None
+) -> dict[str, Edge | None]:
     """The last edge of a shortest path to each reachable state, nearest first.
 
     Whole paths would take quadratic space in a long machine. `path_to` gives one of them.
+    A path may end in `stop_at` but not pass it, which is how a rule's `only_after` is checked.
     """
     last: dict[str, Edge | None] = {start: None}
     frontier = deque([start])
     while frontier:
-        for edge in exits(frontier.popleft()):
+        state = frontier.popleft()
+        for edge in () if state == stop_at else exits(state):
             if edge.target not in last:
                 last[edge.target] = edge
                 frontier.append(edge.target)

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from interlock.core.machine import Machine
-from interlock.core.machine.paths import reachable
-from interlock.definition.machine import Rule
+from interlock.core.machine.paths import last_edges
 from interlock.engine.authority import access
 from interlock.engine.chat import notifications
 from interlock.engine.commands import protection, workflows
@@ -115,7 +114,7 @@ async def _require_rules_kept(
     name = machine.name
     removed = {old.removeprefix(f"{name}.") for old in mapping} - set(machine.states)
     for rule in machine.definition.rules:
-        if not _can_skip_state(machine, rule, target):
+        if rule.reach not in last_edges(machine.edges_from, target, stop_at=rule.only_after):
             continue
         former_names = [old for old in removed if _mapped(mapping, name, old) == rule.only_after]
         if entity := await entity_never_in(work.tx, name, state, [rule.only_after, *former_names]):
@@ -125,9 +124,3 @@ async def _require_rules_kept(
                 f' Map it to an earlier state, or map the old name of "{rule.only_after}" too',
                 code="rule_broken",
             )
-
-
-def _can_skip_state(machine: Machine, rule: Rule, start: str) -> bool:
-    states = set(machine.states) - {rule.only_after}
-    targets = {state: {edge.target for edge in machine.edges_from(state)} for state in states}
-    return rule.reach in reachable(targets | {rule.only_after: set()}, [start])
