@@ -100,10 +100,10 @@ def _order_keys(left: Any, right: Any) -> tuple[Any, Any]:
     if {type(left), type(right)} == {str, type(None)} and numbers == (None, None):
         return comparable(left or ""), comparable(right or "")
     advice = "; if it may be missing, use `default(name, 0)`" if None in (left, right) else ""
-    raise BadOperand(f"{_described(left)} and {_described(right)} cannot be put in order{advice}")
+    raise BadOperand(f"{described(left)} and {described(right)} cannot be put in order{advice}")
 
 
-def _described(value: Any) -> str:
+def described(value: Any) -> str:
     if value is None:
         return "a missing value"
     return preview(value) if type(value) in SCALARS else a_type(value)

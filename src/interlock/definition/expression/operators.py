@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from interlock.definition.expression import floats
-from interlock.definition.expression.comparison import equal, order
+from interlock.definition.expression.comparison import described, equal, order
 from interlock.definition.expression.effort import spend_on_text
 from interlock.definition.expression.errors import BadOperand
 from interlock.definition.expression.quantities import Quantity, quantity_of, without_order
@@ -99,7 +99,7 @@ def ordering_quantities(test: OfTwo) -> OfTwo:
 
     def apply(left: Any, right: Any) -> Any:
         if cause := without_order(quantity_of(left), quantity_of(right)):
-            sides = f"{preview(left)} and {preview(right)}"
+            sides = f"{described(left)} and {described(right)}"
             raise BadOperand(f"{sides} cannot be put in order: {_WHY_NO_ORDER[cause]}")
         return test(left, right)
 
