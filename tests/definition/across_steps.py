@@ -83,6 +83,12 @@ REFUSED = [
     ("argument-count", file(f"if: str_contains(trigger.text), {SAY}")),
 ]
 WARNED_OF = [
+    order(f"{PAY}, data: {{back: '{{{{run.resume_url}}}}'}}"),
+    order(compute("url: run.resume_url"), f"{PAY}, data: {{back: '{{{{vars.url}}}}'}}"),
+    order(
+        group(f"{IF_NEW}, {PAY}, {GO_ON}", head="for_each: [1, 2], "),
+        f"if: steps.s0.output.failed, {CALL}",
+    ),
     file(EACH, compute("good: steps.s0.output.json.good"), f"if: vars.good, {CALL}"),
     order(group(CALL, PAUSE, head=IF_NEW_LOOP)),
     file(group(ASK, CALL, head=TRY), CALL),

@@ -26,6 +26,9 @@ NO = "on_denied: [{id: no, action: stop}]"
 LATE = "on_timeout: [{id: late, action: stop}]"
 APPROVED, TIMED_OUT = "steps.s0.output.approved", "steps.s0.output.timed_out"
 
+HOOK = "action: wait_for, on: webhook, timeout: 1h"
+RESULT = "steps.s0.output.result"
+
 RUN = "action: run_workflow, workflow: Pay"
 
 ERRORS = [
@@ -47,6 +50,9 @@ ERRORS = [
     (MAY_FAIL, f"if: {APPROVED}, {CALL}", PAY),
 ]
 WARNINGS = [
+    (HOOK, stop_if(f'{RESULT} == "failure"'), CALL),
+    (HOOK, f"""if: '{RESULT} != "failure"', {PAY}"""),
+    (f"{CALL}, {GO_ON}", stop_if("steps.s0.output.json.declined == true"), PAY),
     (CALL, RUN, IF_OK),
     (WAIT, RUN),
     (PAID, CALL),
@@ -63,6 +69,10 @@ WARNINGS = [
     (MAY_FAIL, f"if: {APPROVED}, {CALL}", CALL),
 ]
 VALID = [
+    (HOOK, stop_if(f'{RESULT} != "success"'), CALL),
+    (HOOK, stop_if(f'{TIMED_OUT} || {RESULT} == "failure"'), CALL),
+    (HOOK, f"""if: '{RESULT} == "success"', {PAY}"""),
+    (HOOK, f"if: {RESULT}, {PAY}"),
     (MAY_FAIL, f"if: {APPROVED}, {RUN}"),
     (f"{CALL}, {GO_ON}", CALL),
     (f"{CALL}, {GO_ON}", stop_if("steps.s0.output.failed"), PAY),

@@ -1,5 +1,6 @@
 import pytest
 
+from interlock.engine.authority import secrets
 from interlock.engine.commands import channels
 from interlock.engine.triggers import resume
 from interlock.errors import NotFound
@@ -136,6 +137,29 @@ async def test_a_wait_hears_the_thread_of_the_triggering_message(world, is_reply
     await world.post("elsewhere")
     await world.post("here", reply_to=asked.id)
     assert (await world.trace())[0].output["text"] == "here"
+
+
+@pytest.mark.parametrize("pause", ["", PAUSE], ids=["waiting", "early"])
+async def test_a_secret_in_a_callback_is_neither_kept_nor_sent_on_altered(world, mock, pause):
+    await world.act(world.admin, secrets.put_secret, "KEY", "s3cret-value")
+    call = f"action: call_webhook, url: '{mock.url}/ci'"
+    await world.start_run(
+        await world.save(f"""
+        name: Build
+        trigger: {{on: manual}}
+        steps:
+          - {{id: kick, {call}, json: ['{{{{run.resume_url}}}}', '{{{{secrets.KEY}}}}']}}
+          {pause}
+          - {{id: w, action: wait_for, on: webhook}}
+          - {{id: use, {call}, json: ['{{{{steps.w.output.echo}}}}']}}
+    """)
+    )
+    *_, run_id, token = mock.calls[0].json[0].split("/")
+    headers, body = {"x-echo": "s3cret-value"}, b'{"echo": "s3cret-value"}'
+    await world.write(lambda work: resume.receive(work, run_id, token, headers, body))
+    assert "s3cret" not in await world.dump()
+    await world.pass_time(60)
+    assert (await world.run()).error.code == "redacted_value"
 
 
 async def call_back(world, body, fields, say):

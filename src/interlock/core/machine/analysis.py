@@ -11,7 +11,7 @@ from interlock.definition.expression import ExpressionError
 from interlock.definition.expression.nodes import names_in, operands
 from interlock.definition.machine import Edge
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Step, Trigger, Workflow
+from interlock.definition.workflow import Step, Trigger, Workflow, reads_any, walk
 
 # The event of an `entity_changed` trigger when the entity is new.
 CREATED = "created"
@@ -110,15 +110,38 @@ def _unguarded(nodes: Sequence[Node], succeeded: Scope) -> Iterator[Step]:
             yield from _unguarded(block.nodes, succeeded)
 
 
-def _condition_parts(step: Step, succeeded: Scope) -> Iterator[bool | None]:
-    """The value of each part of its `if`, or None if the wait's success does not decide it."""
+def repeats_past_condition(loop: Step, machine: Machine) -> str | None:
+    """A state in which a loop takes an event again, after that event has made its `if` false."""
+    if not loop.for_each or loop.checks_each_item or not reads_any(loop.condition_reads, "entity"):
+        return None
+    # The loop may end itself in one of these ways.
+    if any(s.traits.ends_run or reads_any(s.condition_reads, "vars") for s in walk(loop.steps)):
+        return None
+
+    def may_run(step: Step, state: str) -> bool:
+        return False not in _condition_parts(step, Scope({"entity": {"state": state}}))
+
+    def edges(step: Step) -> Iterator[Edge]:
+        if step.traits.moves_entity and step.entity is loop.entity:
+            yield from edges_taken(machine, step.args["event"], step.args["to"])
+        for inner in step.steps:
+            yield from (edge for edge in edges(inner) if may_run(inner, edge.source))
+
+    taken = list(edges(loop))
+    arrivals = {(edge.event, edge.target) for edge in taken if may_run(loop, edge.source)}
+    again = (edge.source for edge in taken if (edge.event, edge.source) in arrivals)
+    return next((state for state in again if not may_run(loop, state)), None)
+
+
+def _condition_parts(step: Step, known: Scope) -> Iterator[bool | None]:
+    """The value of each part of its `if`, or None if the known values do not decide it."""
     if step.condition is None:
         return
     for part in operands(step.condition.tree, "&&"):
         value = None
-        if all(succeeded.lookup(name.path) is False for name in names_in(part)):
+        if all(isinstance(known.lookup(name.path), bool | str) for name in names_in(part)):
             with suppress(ExpressionError):
-                value = step.condition.evaluate_node(part, succeeded) is True
+                value = step.condition.evaluate_node(part, known) is True
         yield value
 
 

@@ -8,9 +8,15 @@ from typing import Any, NamedTuple
 
 from interlock.core.authority import ANYONE
 from interlock.core.machine import Machine
-from interlock.core.machine.analysis import CREATED, edges_taken, states_after_trigger
+from interlock.core.machine.analysis import (
+    CREATED,
+    edges_taken,
+    repeats_past_condition,
+    states_after_trigger,
+)
 from interlock.core.machine.endpoints import certainly_owning_edge
 from interlock.core.wording import MOST_SUGGESTIONS, did_you_mean_one_of, one_of
+from interlock.definition.checks.outcomes import timeouts_in_called_workflows
 from interlock.definition.diagnostics import MOST_OF_A_LEVEL, Diagnostic, Span
 from interlock.definition.expression import Expression, nodes
 from interlock.definition.fields import placeholders_in
@@ -46,6 +52,9 @@ class References:
         self._start()
         for step in self._workflow.all_steps.values():
             self._step(step)
+        if self._find and any(s.traits.calls_workflow for s in self._workflow.all_steps.values()):
+            for each in timeouts_in_called_workflows(self._workflow, self._find):
+                self._warn(each.span, each.code, each.message, each.hint or "")
         # Under entity_changed, the trigger and the entity may name their machine in one place.
         return list(dict.fromkeys(self._found))
 
@@ -84,6 +93,13 @@ class References:
         if step.entity:
             self._machine(step.entity.machine, step.entity.spans)
         self._expression(machine, step.condition, (spans, "if"))
+        if machine and (state := repeats_past_condition(step, machine)):
+            message = (
+                'the "if" of a loop is asked once, before the loop, so a later item repeats '
+                f'the transition although the {machine.name} is "{state}" by then'
+            )
+            hint = 'move the "if" to a group of steps inside the loop'
+            self._warn(spans["if"], "loop-condition", message, hint)
         if traits.moves_entity and machine:
             self._names("event", machine, [args["event"]], (spans, "event"))
             self._names("state", machine, [args["to"]], (spans, "to"))

@@ -65,7 +65,7 @@ def check_state_asked_once(site: FlowSite) -> Findings:
     if loop.for_each is None or loop.checks_each_item or state not in loop.condition_reads:
         return
     steps = [node.step for node in site.node.subtree]
-    # A loop that moves the entity changes the state itself, and an inner `if` asks again.
+    # The verifier judges a loop that moves the entity, and an inner `if` asks again.
     moves = any(step.traits.moves_entity for step in steps)
     asks_again = any(state in step.condition_reads for step in steps[1:])
     if any(map(pauses, steps)) and not (moves or asks_again):
@@ -120,10 +120,15 @@ def check_earlier_try(site: FlowSite) -> Findings:
     is_retry = awaits_state or (
         _runs_again(site, _UNSUCCESSFUL) is True and _runs_again(site, _SUCCESSFUL) is False
     )
+    # A try that fails shows in the `failed` of each group around it too.
+    around = [loop.step, *steps_below(loop, site.node)]
+    may_fail = makes_change(step) and any(each.continue_on_error for each in around)
+    showing = around if may_fail and any(each.condition for each in around[1:]) else [step]
     for node in site.later if is_retry or repeats or reads_vars else ():
-        if not is_inside(node, loop) and condition_reads(node.step, step, *_SUCCESSFUL):
+        read = [each for each in showing if condition_reads(node.step, each, *_SUCCESSFUL)]
+        if read and not is_inside(node, loop):
             message = (
-                f"after the loop, {quoted(step.id)} shows a setback of any item, "
+                f"after the loop, {quoted(read[-1].id)} shows a setback of any item, "
                 "even if a later one succeeded"
             )
             hint = 'keep the latest result with a "set" step inside the loop, and read that'

@@ -1,6 +1,6 @@
 """Finds transitions and writing calls that still run after an earlier step has not succeeded."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import dropwhile
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from interlock.definition.checks.flow import (
     FlowSite,
     blocks_around,
     condition_reads,
+    flow_sites,
     handlers_around,
     is_inside,
     makes_change,
@@ -40,6 +41,11 @@ class _Outcome(NamedTuple):
     handler: str = ""
     # An output that is the same as after a success, so that reading it is no check.
     unchanged: str = ""
+    # The step has received no event or reply, so the outputs that would hold one are absent.
+    is_empty: bool = False
+
+    def lacks(self, name: str) -> bool:
+        return self.is_empty and name not in (*self.output, "error", "count", "results")
 
 
 _CONTINUES = '{step} has "continue_on_error"'
@@ -60,6 +66,7 @@ _FAILURE = _Outcome(
     _CONTINUES,
     "'!{output}.failed'",
     'write "if: exists({output}.failed)"',
+    is_empty=True,
 )
 _SKIPPED_APPROVAL = _FAILURE._replace(name="a failure that skips its approval", output=CAUGHT)
 _TIMEOUT = _Outcome(
@@ -68,6 +75,7 @@ _TIMEOUT = _Outcome(
     "{step} does not fail when its time is up",
     "'!{output}.timed_out'",
     'give {step} "continue_on_error: true"',
+    is_empty=True,
 )
 _DENIAL = _Outcome(
     "a denial",
@@ -124,6 +132,41 @@ def check_unsuccessful_outcome(site: FlowSite) -> Findings:
         if is_error:
             return
         has_warned = True
+
+
+def timeouts_in_called_workflows(
+    workflow: Workflow, find: Callable[[str], Workflow | None]
+) -> Findings:
+    """Report the first change after a called workflow that completes although a wait timed out."""
+
+    def follow(site: FlowSite, wait: Step) -> _Follower:
+        return _Follower(site.node, [_TIMEOUT._replace(is_empty=wait is site.node.step)], wait)
+
+    def waits_behind(step: Step, seen: set[str]) -> Iterator[Step]:
+        """The waits that can time out while this step succeeds."""
+        if step.traits.awaits_event and _outcomes_of(workflow, step):
+            yield step
+        if not (step.traits.calls_workflow and step.args["wait"]) or step.args["workflow"] in seen:
+            return
+        seen.add(step.args["workflow"])
+        callee = find(step.args["workflow"])
+        for site in flow_sites(callee) if callee else ():
+            if site.node.path[0].block.phase.decides_ending:
+                waits = waits_behind(site.node.step, seen)
+                yield from (wait for wait in waits if follow(site, wait).may_complete(site.later))
+
+    for site in (each for each in flow_sites(workflow) if each.node.step.traits.calls_workflow):
+        wait = next(waits_behind(site.node.step, set()), None)
+        if wait and (reached := next(follow(site, wait).changes_among(site.later), None)):
+            message = (
+                f"{quoted(site.node.id)} succeeds even if the called workflow's wait "
+                f"{quoted(wait.id)} times out, and this step runs then too"
+            )
+            hint = (
+                'after a timeout, stop that workflow with "status: failed"; '
+                'if it is meant, give the wait "continue_on_error: true"'
+            )
+            yield Finding(reached.step.spans["action"], "unchecked-outcome", message, hint, False)
 
 
 def check_skipped_transition(site: FlowSite) -> Findings:
@@ -189,10 +232,13 @@ def _is_error(workflow: Workflow, source: Step, reached: _Reached) -> bool:
 class _Follower:
     """Follows the unsuccessful outcomes of one step through the steps after it."""
 
-    def __init__(self, source: Node, outcomes: Sequence[_Outcome]) -> None:
+    def __init__(
+        self, source: Node, outcomes: Sequence[_Outcome], wait: Step | None = None
+    ) -> None:
+        """`wait` is the step that times out, if that is in a workflow which `source` calls."""
         self._source = source
         self._step = step = source.step
-        self._awaits_entity = step.traits.awaits_event and step.acts_on_entity
+        self._awaits_entity = (wait or step).traits.awaits_event and (wait or step).acts_on_entity
         # The outcomes after which the run can still be going.
         self._open = list(outcomes)
         # The first two parts of each name whose value depends on the outcome.
@@ -212,15 +258,15 @@ class _Follower:
             informed = [guard for guard in guards if self._depends_on_outcome(guard, node)]
             is_status_read |= condition_reads(step, source, "status", "ok", "results")
             if traits.ends_run and self._splits_on_timeout(informed):
-                return
-            if traits.ends_run or traits.asks_approval:
+                self._open = []
+            elif traits.ends_run or traits.asks_approval:
                 # Another approval ends the run unless people agree, or is checked by itself.
                 may_end = traits.ends_run or is_status_read or not source.traits.sends_http
                 if not guards or (informed and may_end):
                     self._open = [o for o in self._open if not self._may_run(node, informed, o)]
             elif traits.moves_entity and self._awaits_entity:
                 if not guards:
-                    return  # The machine judges the transition, and a refusal fails the run.
+                    self._open = []  # The machine judges it, and a refusal fails the run.
             elif makes_change(step):
                 unchecked = (o for o in self._open if not self._is_checked(node, informed, o))
                 if after := next(unchecked, None):
@@ -231,10 +277,16 @@ class _Follower:
             if informed or self._reads_outcome(step.reads):
                 self._dependent.update(_results_of(step, is_guarded=bool(informed)))
 
+    def may_complete(self, later: Sequence[Node]) -> bool:
+        """Whether the run can complete after an outcome, so that a caller takes it for success."""
+        others = [node for node in later if node.step.args.get("status") != "completed"]
+        list(self.changes_among(others))
+        return bool(self._open)
+
     def _splits_on_timeout(self, guards: Sequence[Step]) -> bool:
         """Whether one of these conditions reads only a wait's `timed_out`, in either sense."""
         is_wait = self._step.traits.awaits_event
-        return is_wait and any(self._reads_only(guard, ["timed_out"]) for guard in guards)
+        return is_wait and any(self._outputs_tested(guard) == {"timed_out"} for guard in guards)
 
     def _may_follow(self, later: Node) -> bool:
         if self._source.body and is_inside(later, self._source):
@@ -264,7 +316,7 @@ class _Follower:
         if not informed:
             return self._passes_outcome_on(later.step)
         cannot_tell = all(
-            guard is not self._step and self._reads_only(guard, [outcome.unchanged])
+            guard is not self._step and self._reads_only(guard, outcome, [outcome.unchanged])
             for guard in informed
         )
         return not (cannot_tell and self._may_run(later, informed, outcome))
@@ -281,11 +333,16 @@ class _Follower:
             return False
         return not outputs.isdisjoint(("", "status", "ok", "approved", "timed_out"))
 
-    def _reads_only(self, guard: Step, outputs: Iterable[str]) -> bool:
-        """Whether the guard's `if` depends on the outcome through these outputs alone."""
-        dependent = {path for path in guard.condition_reads if self._reads_outcome([path])}
-        allowed = {("steps", self._step.id, "output", name) for name in outputs}
-        return bool(dependent) and dependent <= allowed
+    def _outputs_tested(self, guard: Step) -> set[str]:
+        """The step's outputs that an `if` reads. Empty if it reads the outcome in other ways."""
+        paths = [path for path in guard.condition_reads if self._reads_outcome([path])]
+        is_direct = all(path[:2] == ("steps", self._step.id) and path[3:] for path in paths)
+        return {path[3] for path in paths} if is_direct else set()
+
+    def _reads_only(self, guard: Step, outcome: _Outcome, outputs: Container[str]) -> bool:
+        """Whether an `if` reads the outcome only through these outputs and absent ones."""
+        names = self._outputs_tested(guard)
+        return bool(names) and all(name in outputs or outcome.lacks(name) for name in names)
 
     def _may_run(self, later: Node, informed: Sequence[Step], outcome: _Outcome) -> bool:
         handler = self._source.blocks.get(outcome.handler)
@@ -296,10 +353,10 @@ class _Follower:
             return all(
                 guard.condition.test(scope)
                 for guard in informed
-                if guard.condition and self._reads_only(guard, outcome.output)
+                if guard.condition and self._reads_only(guard, outcome, outcome.output)
             )
         except ExpressionError:
-            return True
+            return not makes_change(later.step)  # The run fails here, as if it had been stopped.
 
 
 def _results_of(step: Step, *, is_guarded: bool) -> Iterator[Path]:

@@ -1,12 +1,12 @@
 """Keeps secrets to the fields of outside calls, whole, and bound for a host that the file names.
 
-These errors also stop a text that is stored already.
+The errors also stop a text that is stored already.
 """
 
 from interlock.definition.diagnostics import Finding, Findings, Span
 from interlock.definition.fields import Kind
 from interlock.definition.sites import ExpressionSite, StepSite, TemplateSite
-from interlock.definition.workflow import reads_any
+from interlock.definition.workflow import Path, Workflow, reads_any
 
 
 def check_secrets_in_expression(site: ExpressionSite) -> Findings:
@@ -42,6 +42,20 @@ def check_secret_host(site: StepSite) -> Findings:
             message = "this step sends a secret, so a placeholder cannot pick its host"
             hint = 'write the host out, up to the first "/" after it'
             yield Finding(site.span(key), "secret-host", message, hint, stops_stored=True)
+
+
+def check_resume_url(workflow: Workflow) -> Findings:
+    """This is only a warning, since `data` is the one way to give an effect a callback."""
+    holders: set[Path] = {("run",), ("run", "resume_url")}
+    for step in workflow.all_steps.values():
+        if any(path[:2] in holders for path in step.reads):
+            holders.update(("vars", name) for name in step.variables)
+            if step.traits.moves_entity and "data" in step.spans:
+                message = 'every member can read "data" in the history, and call this resume URL'
+                hint = "send the URL with call_webhook, or check a callback with the service"
+                yield Finding(
+                    step.spans["data"], "secret-out-of-place", message, hint, is_error=False
+                )
 
 
 def _out_of_place(span: Span) -> Finding:

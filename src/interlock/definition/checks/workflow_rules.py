@@ -73,6 +73,7 @@ def check_flow(workflow: Workflow) -> Findings:
     yield from run(
         [workflow],
         http.check_built_urls,
+        secrets.check_resume_url,
         waits.check_awaited_posts,
         waits.check_early_answers,
         waits.check_cancel_on,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from interlock.core.redaction import Redactor
@@ -140,6 +141,15 @@ async def resolve_for_workflow(
                 code="secret_not_trusted",
             )
     return _resolve(work, found)
+
+
+async def redactor_for(work: Work, names: Iterable[str], owner: str, channel: str) -> Redactor:
+    """Only usable secrets are removed, or a workflow could test guesses at another member's."""
+    found = []
+    for name in names:
+        with suppress(NotFound, Forbidden):
+            found.append(await usable_secret(work, name, owner, channel))
+    return _resolve(work, found).redactor()
 
 
 async def resolve_for_machine(work: Work, names: Iterable[str], machine: str) -> ResolvedSecrets:

@@ -188,9 +188,12 @@ def _refuse_redacted_values(driver: Driver, opened: OpenStep) -> None:
         return
     step = driver.workflow.all_steps[opened.step]
     scope = driver.scope_of(opened)
+    waits = {each.id for each in driver.workflow.all_steps.values() if each.traits.awaits_event}
     for path in sorted(step.reads):
         # A whole reply may be passed on as a record, since it is not used to address anything.
-        is_field = path[0] in ("vars", "item") or (path[0] == "steps" and len(path) > 4)
+        is_field = path[0] in ("vars", "item") or (
+            path[0] == "steps" and len(path) > (4 if waits.isdisjoint(path[1:2]) else 3)
+        )
         if is_field and isinstance(value := scope.lookup(path), str) and REDACTED in value:
             raise Invalid(
                 f"{'.'.join(path)} is not sent, since a secret was removed from it. Keep only"

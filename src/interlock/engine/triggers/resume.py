@@ -2,12 +2,17 @@
 
 import hmac
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from interlock.core.redaction import REDACTED
+from interlock.definition.workflow import secrets_in
+from interlock.engine.authority.secrets import redactor_for
 from interlock.engine.intake import decisions
 from interlock.engine.intake.decisions import Declined, Refused
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.resume_urls import resume_token
+from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.topics import webhook_topic
 from interlock.engine.kernel.work import Work
 from interlock.engine.triggers.bodies import Content, kept_headers, read_content
@@ -53,14 +58,26 @@ def _cause(run: RunRow) -> Cause:
     return Cause("webhook", f"resume:{run.id}")
 
 
+async def _event_fields(
+    work: Work, run: RunRow, payload: Any, headers: Mapping[str, str]
+) -> dict[str, Any]:
+    """The request without the workflow's secrets, which a service may echo in its callback."""
+    names: list[str] = []
+    with suppress(NoLongerLoads):
+        names = secrets_in((await work.node.catalog.definition(work.tx, run)).reads)
+    redactor = await redactor_for(work, names, run.owner, run.channel)
+    sent = {"payload": payload, "headers": kept_headers(headers)}
+    kept = {name: redactor.value(value) for name, value in sent.items()}
+    fields = kept["payload"] | kept if isinstance(payload, dict) else kept
+    return fields if kept == sent else fields | {REDACTED: True}
+
+
 async def _deliver(
     work: Work, run: RunRow, headers: Mapping[str, str], body: bytes | Content
 ) -> RunRow | Refused:
     cause = _cause(run)
     content = body if isinstance(body, Content) else read_content(headers, body, work.limits)
-    payload, seq = content.payload, work.tx.next_seq()
-    fields: dict[str, Any] = {**payload} if isinstance(payload, dict) else {}
-    fields |= {"payload": payload, "headers": kept_headers(headers)}
+    fields, seq = await _event_fields(work, run, content.payload, headers), work.tx.next_seq()
     call = Arrival(str(seq), fields)
     if run.finished_at is not None:
         if not content.error and await cancel_on.keep_late_call(work, run, call):
