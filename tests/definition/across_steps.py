@@ -37,6 +37,7 @@ TRY = f"{GO_ON}, "
 
 REFUSED = [
     ("last-item", file(EACH_RUN, f"if: steps.s0.output.vars.healthy, {CALL}")),
+    ("last-item", file(EACH, f"for_each: steps.s0.output.json.items, {SAY}")),
     ("last-item", file(EACH_WAIT, f'if: steps.s0.output.status == "ok", {CALL}')),
     ("unchecked-outcome", file(group(CALL, ASK, head=TRY), CALL)),
     *(

@@ -172,3 +172,13 @@ def test_a_pattern_made_from_text_matches_that_text_and_no_longer_one(text):
 def test_a_wide_pattern_does_not_take_the_only_match_of_a_narrow_one():
     assert matches(["*", "a"], in_expected_order(["*", "a"], ["a", "b"]))
     assert not text_matches("ab*bc", "abc")
+
+
+async def test_the_set_up_leaves_no_notices(tmp_path):
+    (tmp_path / "page.yaml").write_text(
+        "machine: page\ninitial: draft\nfinal: [live]\n"
+        "transitions: {publish: {from: draft, to: live, actors: ['@editor']}}"
+    )
+    write(tmp_path, "name: s\nmembers: {Ed: [editor]}\nsteps: [expect: {notices: []}]")
+    report = await run_scenarios([tmp_path])
+    assert not report.failed, as_text(report)

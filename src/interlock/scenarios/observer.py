@@ -40,7 +40,8 @@ class Observer:
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
-        self._seen: dict[str, int] = {}
+        # The notices that the set-up caused are not the scenario's.
+        self._seen = {"notices": sandbox.setup_seq}
 
     async def observe(self, expectation: Expectation, work: Work) -> tuple[Any, Any]:
         """The expected value and the actual one, in the same form."""

@@ -55,6 +55,8 @@ class Sandbox:
     sources: Sources
     # `build` sets this. The operator does the set-up, and is no member once the scenario begins.
     operator: MemberRow = field(init=False)
+    # The community's counter when the members, machines and entities had been set up.
+    setup_seq: int = 0
     # Both are indexed by the keys of their names.
     members: dict[str, MemberRow] = field(default_factory=dict)
     channels: dict[str, ChannelRow] = field(default_factory=dict)
@@ -114,6 +116,7 @@ class Sandbox:
         for message in self.setup.history:
             poster = posting.Poster(self.member(message.get("by")).id)
             posting.post(work, self.channel(message.get("in")), poster, message["text"])
+        self.setup_seq = work.tx.next_seq()
         applied = await apply.apply(work, self.member(), "test", self.sources.project)
         saved = (change for change in applied.changes if change.kind == "workflow")
         self.workflows = {change.id: change for change in saved if change.id}

@@ -45,7 +45,8 @@ def list_entries(
         "subject": "subject",
         "detail": "detail",
     }
-    return listing(entries, columns, "No such entries.")
+    hint = " --subject must be whole, as this list shows it." if subject else ""
+    return listing(entries, columns, f"No such entries.{hint}")
 
 
 @app.command()

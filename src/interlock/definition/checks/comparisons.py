@@ -119,7 +119,8 @@ class _Comparison:
 
     def _date_for_seconds(self) -> Finding | None:
         is_timestamp = self._symbol.path == ("trigger", "timestamp")
-        if is_timestamp and quantity_of(nodes.quoted_text(self._other)) is Quantity.DATE:
+        written = quantity_of(nodes.quoted_text(self._other))
+        if is_timestamp and written in (Quantity.DATE, Quantity.YEAR_LAST):
             hint = 'write the date in seconds too, such as "1798761600" for 2027-01-01'
             return self._finding("is in Unix seconds, and is no date", hint)
         return None

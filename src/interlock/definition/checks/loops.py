@@ -25,6 +25,7 @@ _UNSUCCESSFUL = {**UNSUCCESSFUL, "status": 503}
 _SUCCESSFUL = {**{flag: not value for flag, value in UNSUCCESSFUL.items()}, "status": 200}
 # After a loop, these outputs cover every item.
 _OF_ALL_ITEMS = (*UNSUCCESSFUL, "error", "count", "results")
+_JUDGE_INSIDE = 'judge each reply inside the loop, or keep what counts there with a "set" step'
 
 
 def check_list_type(site: StepSite) -> Findings:
@@ -78,7 +79,7 @@ def check_state_asked_once(site: FlowSite) -> Findings:
 
 
 def check_last_item(site: FlowSite) -> Findings:
-    """Report an `if` after a loop that reads an output which only the last item gave."""
+    """Report an `if` or a `for_each` after a loop that reads only the last item's output."""
     step, traits = site.node.step, site.node.step.traits
     if not site.node.loops or step.spec is None or traits.sets_variables:
         return
@@ -97,12 +98,13 @@ def check_last_item(site: FlowSite) -> Findings:
     may_pick = loop.item_condition or any(each.condition for each in steps_below(loop, site.node))
     gets_reply = traits.sends_http or traits.calls_workflow or traits.awaits_event
     for reader in (node.step for node in site.later if not is_inside(node, loop)):
-        is_direct = reads_last(reader.condition_reads)
-        if is_direct or any(path[:2] in copies for path in reader.condition_reads):
-            message = f"after the loop, {quoted(step.id)} has only the reply to the last item"
-            hint = 'judge each reply inside the loop, or keep what counts there with a "set" step'
-            is_error = is_direct and gets_reply and not may_pick
-            yield Finding(reader.spans["if"], "last-item", message, hint, is_error)
+        deciding = {"if": reader.condition_reads, "for_each": getattr(reader.for_each, "reads", ())}
+        for key, paths in deciding.items():
+            if (is_direct := reads_last(paths)) or any(path[:2] in copies for path in paths):
+                message = f"after the loop, {quoted(step.id)} has only the reply to the last item"
+                hint = _JUDGE_INSIDE
+                is_error = is_direct and gets_reply and not may_pick
+                yield Finding(reader.spans[key], "last-item", message, hint, is_error)
         if reads_last(reader.reads):
             copies.update(("vars", name) for name in reader.variables)
 

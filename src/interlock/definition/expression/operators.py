@@ -24,6 +24,7 @@ _PLAIN_NUMERAL = (
 _WHY_NO_ORDER = {
     Quantity.AMOUNT: _PLAIN_NUMERAL,
     Quantity.DATE: "one is a date or a time, and the other a numeral. Give both in the same form",
+    Quantity.YEAR_LAST: 'a date must begin with its year, as in "2027-01-31"',
     Quantity.BLANK: 'a blank or missing value is no number and no time. First ask `name != ""`, or'
     " use `default(name, 0)`",
 }

@@ -15,9 +15,10 @@ _DIGITS = r"(?:\d{1,3}(?:(?:,\d\d)*[,.'’\s]\d{3})+|\d+)(?:[.,]\d+)?"
 _AMOUNT = re.compile(
     rf"\s*[-+−]?(?:(?:{_SIGN}|{_CODE})\s?-?)?{_DIGITS}(?:\s?(?:{_SIGN}|{_CODE}|{_WORD}))?\s*"
 )
-_DAY = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})"
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
-_DATE = re.compile(rf"{_DAY}(?:[Tt ]{_CLOCK})?|{_CLOCK}")
+_DATE = re.compile(rf"\d{{4}}[-/]\d\d[-/]\d\d(?:[Tt ]{_CLOCK})?|{_CLOCK}")
+_DAY_AND_MONTH = r"\d\d?[-/.]\d\d?[-/.]|(?:[A-Z][a-z]{2}, )?\d\d? [A-Z][a-z]{2} "
+_YEAR_LAST = re.compile(rf"(?:{_DAY_AND_MONTH})\d{{4}}(?:[Tt ]{_CLOCK}.*)?")
 _LONGEST = 64
 
 
@@ -27,6 +28,8 @@ class Quantity(Enum):
     AMOUNT = "amount"
     # A date, a time of day, or both.
     DATE = "date"
+    # A date whose text does not sort: "12/31/2030", or "Tue, 05 Jan 2027 09:00:00 GMT".
+    YEAR_LAST = "year last"
     # A form's empty field, or null.
     BLANK = "blank"
 
@@ -42,13 +45,16 @@ def quantity_of(value: Any) -> Quantity | None:
     is_short = len(value) <= _LONGEST
     if time_value(value) or (is_short and _DATE.fullmatch(value)):
         return Quantity.DATE
+    if is_short and _YEAR_LAST.fullmatch(value):
+        return Quantity.YEAR_LAST
     return Quantity.AMOUNT if is_short and _AMOUNT.fullmatch(value) else None
 
 
 def without_order(left: Quantity | None, right: Quantity | None) -> Quantity | None:
     """The side that keeps two quantities from being ordered by value, if one does."""
-    if Quantity.AMOUNT in (left, right):
-        return Quantity.AMOUNT
+    for unordered in (Quantity.AMOUNT, Quantity.YEAR_LAST):
+        if unordered in (left, right):
+            return unordered
     if left is right or None in (left, right):
         return None
     return Quantity.BLANK if Quantity.BLANK in (left, right) else Quantity.DATE

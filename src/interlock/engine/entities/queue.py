@@ -36,7 +36,7 @@ async def join(work: Work, machine: str, entity_id: str, run: str, step_task: st
     """A step that is in the queue already keeps its place."""
     if await LISTENERS.get(work.tx, run, step_task) is None:
         seq, topic = work.tx.next_seq(), entity_free_topic(machine, entity_id)
-        # Listeners are indexed by topic and index_key, so this index_key keeps the queue sorted.
+        # Listeners are indexed by topic and index key, so this key keeps the queue sorted.
         row = ListenerRow(run=run, id=step_task, seq=seq, topic=topic, index_key=f"{seq:019}")
         LISTENERS.put(work.tx, row)
 
