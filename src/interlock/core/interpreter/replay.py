@@ -4,7 +4,7 @@ No step is performed. The result is a state that this version could have reached
 the outputs that this version reads, and the verifier's proof of this version holds from there on.
 """
 
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
@@ -53,9 +53,9 @@ def replay(
     """Yields each read of an entity, with the position to read it at. Raises Diverged."""
     remaining = _Remaining(recorded)
     inputs: deque[Input] = deque([Proceed()])
-    while remaining.done_left:
+    while remaining.done:
         given = inputs.popleft() if inputs else remaining.report_on(state.progress)
-        if not remaining.done_left:
+        if not remaining.done:
             # The moves after the last step that was done belong to the real run.
             assert isinstance(given, Report)
             run = MovingRun(workflow, state)
@@ -82,38 +82,32 @@ class _Remaining:
         self._left = {(each.step, each.items): each for each in recorded}
         self._in_order = deque(self._left)
         self._reached = 0
-        self.done_left = sum(each.is_done for each in recorded)
+        # The remaining steps that were done, in their recorded order.
+        self.done = OrderedDict((key, each) for key, each in self._left.items() if each.is_done)
 
     @property
     def position(self) -> int:
-        return self._first().position
+        """The position of the next recorded step. Skipped steps that were passed do not count."""
+        while True:
+            first = self._left.get(self._in_order[0])
+            if first and (first.is_done or first.position > self._reached):
+                return first.position
+            self._in_order.popleft()
 
     def report_on(self, progress: Progress) -> Report:
+        next_done = next(iter(self.done.values())).step
         for opened in progress.open:
             found = self._left.get((opened.step, opened.items))
             if found is None or found.outcome is None:
                 continue
-            if not found.is_done or found.step == self._first_done().step:
+            if not found.is_done or found.step == next_done:
                 del self._left[found.step, found.items]
+                self.done.pop((found.step, found.items), None)
                 self._reached = max(self._reached, found.position)
-                self.done_left -= found.is_done
                 return Report(opened.entry, found.outcome)
-        raise Diverged(self._first_done().step, progress.open[0].step if progress.open else None)
+        raise Diverged(next_done, progress.open[0].step if progress.open else None)
 
     def note_not_run(self, close: Close) -> None:
-        found = self._left.pop((close.step.id, close.items), None)
-        if found and found.is_done:
-            raise Diverged(found.step, None)
-
-    def _first(self) -> Recorded:
-        """The next recorded step, after dropping skipped steps that this version does not have."""
-        while True:
-            first = self._left.get(self._in_order[0])
-            if first and (first.is_done or first.position > self._reached):
-                return first
-            self._in_order.popleft()
-
-    def _first_done(self) -> Recorded:
-        self._first()
-        left = (self._left.get(key) for key in self._in_order)
-        return next(each for each in left if each and each.is_done)
+        if (close.step.id, close.items) in self.done:
+            raise Diverged(close.step.id, None)
+        self._left.pop((close.step.id, close.items), None)

@@ -43,11 +43,9 @@ async def retry_run(work: Work, actor: MemberRow, run_id: str, *, latest: bool =
     if run.status != "failed":
         raise Conflict(f"only a failed run can be retried; this is {run.status}", code="not_failed")
     plan = await retrying.plan_retry(work, actor, run, latest)
-    part: retrying.Plan | None = plan
-    while part:
-        if part.resumed is part.failed:
-            await machine_impact.require_still_fits(part.failed)
-        part = part.called
+    for failed, resumed in plan:
+        if resumed is failed:
+            await machine_impact.require_still_fits(failed)
     await retrying.carry_out(work, actor, plan)
     return await RUNS.require(work.tx, run.id)
 
@@ -85,7 +83,6 @@ async def rerun(
     occurrence = await same_event.occurrence_of(work, run, definition, cause)
     if not force:
         await _refuse_repeats(work, actor, earlier)
-        await _refuse_second_copy(work, earlier)
     if why := filters.mismatch(definition, cause.on, occurrence.trigger):
         return await decisions.decline(work, row.id, cause, why, occurrence.trigger)
     started = await admit(work, Candidate(row, definition), occurrence)
@@ -95,29 +92,28 @@ async def rerun(
 
 
 async def _refuse_repeats(work: Work, actor: MemberRow, earlier: list[RunRow]) -> None:
-    made = [each for run in earlier for each in await side_effects.of_family(work, run)]
-    if not made:
-        return
-    views = {each.run.id: each.run for each in made[:MOST_LISTED]}
-    seen = {id: await privacy.view_of(work, run, actor) for id, run in views.items()}
-    listed = [await _described(each, seen[each.run.id]) for each in made[:MOST_LISTED]]
+    family = [each for run in earlier for each in await lineage.family(work, run)]
+    if made := side_effects.of_family(family):
+        raise await _listing_refusal(work, actor, made)
+    # Another run may do the same work, though the earlier ones have made no call so far.
+    unfinished = next((run for run, _ in family if run.finished_at is None), None)
+    if other := unfinished or await failures.replacing_caller(work, earlier[0]):
+        why = f"a rerun may repeat the work of run {other.id}; use --force to run it all the same"
+        raise Conflict(why, code="force_required", side_effects=[])
+
+
+async def _listing_refusal(work: Work, actor: MemberRow, made: list[SideEffect]) -> Conflict:
+    runs = [await RUNS.require(work.tx, id) for id in {m.entry.run for m in made[:MOST_LISTED]}]
+    views = {run.id: await privacy.view_of(work, run, actor) for run in runs}
+    listed = [await _described(each, views[each.entry.run]) for each in made[:MOST_LISTED]]
     lines = [f"- {each['description']}" for each in listed]
     lines += [f"- and {len(made) - MOST_LISTED} more"] if made[MOST_LISTED:] else []
-    raise Conflict(
+    return Conflict(
         "a rerun has new idempotency keys, so it may repeat what this event has led to already;"
         " use --force to run it all the same:\n" + "\n".join(lines),
         code="force_required",
         side_effects=listed,
     )
-
-
-async def _refuse_second_copy(work: Work, earlier: list[RunRow]) -> None:
-    """Another run may do the same work, though the earlier ones have made no call so far."""
-    family = [each for run in earlier for each in await lineage.family(work, run)]
-    unfinished = next((each for each in family if each.finished_at is None), None)
-    if other := unfinished or await failures.replacing_caller(work, earlier[0]):
-        why = f"a rerun may repeat the work of run {other.id}; use --force to run it all the same"
-        raise Conflict(why, code="force_required", side_effects=[])
 
 
 async def _described(made: SideEffect, view: privacy.RunView) -> dict[str, Any]:

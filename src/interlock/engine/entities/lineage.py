@@ -1,12 +1,19 @@
 """How runs are related: which run called or triggered another, and who requested them."""
 
 from collections.abc import AsyncIterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from interlock.engine.kernel.work import Work
 from interlock.store.causes import CallingStep, EntityChange, Source
 from interlock.store.entities import ENTITY_EVENTS
-from interlock.store.runs import RUNS, RunRow, children_of
+from interlock.store.runs import RUNS, RunRow, StepRow, children_of, trace_of
+
+
+class Traced(NamedTuple):
+    """A run with its trace, or with a part of its trace."""
+
+    run: RunRow
+    trace: list[StepRow]
 
 
 async def requesters(work: Work, run: RunRow) -> tuple[str, ...]:
@@ -56,12 +63,12 @@ def calling_entry(run: RunRow) -> int | None:
     return run.source.entry if isinstance(run.source, CallingStep) else None
 
 
-async def family(work: Work, run: RunRow) -> list[RunRow]:
+async def family(work: Work, run: RunRow) -> list[Traced]:
     """A run and the runs that it called, at any depth."""
     found = [run]
     for each in found:
         found += await children_of(work.tx, each.id)
-    return found
+    return [Traced(each, await trace_of(work.tx, each.id)) for each in found]
 
 
 async def acts_for(work: Work, run_id: str | None, caller: str) -> bool:

@@ -23,7 +23,7 @@ from interlock.errors import Forbidden
 from interlock.store.approvals import ApprovalRow
 from interlock.store.intake import DecisionRow
 from interlock.store.members import MEMBERS, MemberRow
-from interlock.store.runs import RUNS, RunRow, StepRow, trace_of
+from interlock.store.runs import RUNS, RunRow, StepRow
 from interlock.store.signals import RunEnded
 from interlock.store.workflows import WorkflowRow
 
@@ -175,11 +175,11 @@ async def report_to(work: Work, caller: RunRow, report: RunEnded) -> RunEnded:
 
 async def hides_any(work: Work, run: RunRow, reader: MemberRow) -> bool:
     """Whether the run, or one that it called, has or may yet get text hidden from the reader."""
-    for each in await lineage.family(work, run):
+    for each, trace in await lineage.family(work, run):
         view = await view_of(work, each, reader)
         if view.private.steps and each.finished_at is None:
             return True
-        for row in () if view.is_owners else await trace_of(work.tx, each.id):
+        for row in () if view.is_owners else trace:
             if await view.hides(row) or (view.private.values and view.credentials_in(row)):
                 return True
     return False

@@ -28,7 +28,7 @@ from interlock.engine.intake.admission import roots_of
 from interlock.engine.kernel.resume_urls import resume_token, resume_url
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import same_event
-from interlock.engine.retries.failures import FailedRun
+from interlock.engine.retries.failures import FailedRun, steps_around
 from interlock.engine.runs import side_effects
 from interlock.engine.runs.memory import LoadedRun
 from interlock.errors import Conflict
@@ -43,7 +43,7 @@ async def to_current_version(failed: FailedRun, actor: MemberRow, row: WorkflowR
     work = failed.work
     await same_event.require_may_reuse(work, actor, failed.run, row)
     workflow = await work.node.catalog.definition(work.tx, row)
-    await _check_entity(work, failed, workflow)
+    await _check_entity(failed, workflow)
     roots = await _roots(failed, row, workflow)
     state = await _state_on(failed, workflow, roots)
     current = {"version": row.version, "digest": row.digest, "owner": row.owner}
@@ -70,8 +70,12 @@ async def _roots(failed: FailedRun, row: WorkflowRow, workflow: Workflow) -> dic
 
 async def _state_on(failed: FailedRun, workflow: Workflow, roots: dict[str, Any]) -> RunState:
     work, entries = failed.work, _kept_entries(failed)
-    _check_steps(failed, workflow, entries)
-    _check_values(failed, roots, entries)
+    done = {entry.step for entry in entries if _is_done(entry)}
+    tried = side_effects.among(entry for entry in failed.trace if entry.step == failed.step.id)
+    in_doubt = {made.entry.step for made in tried if made.kind == "call" and not made.was_refused}
+    _check_done_steps(failed, workflow, done)
+    _check_call_in_doubt(failed, workflow, in_doubt)
+    _check_values(failed, roots, done | in_doubt)
     recorded = [_recorded(work, entry, roots) for entry in entries]
     replaying = replay(workflow, RunState.start(roots), recorded, work.limits)
     try:
@@ -81,9 +85,10 @@ async def _state_on(failed: FailedRun, workflow: Workflow, roots: dict[str, Any]
     except StopIteration as stop:
         state: RunState = stop.value
     except Diverged as diverged:
-        done, instead = diverged.done, diverged.instead
+        missed, instead = diverged.done, diverged.instead
         why = f'has step "{instead}" before' if instead else "would not have come to"
-        raise differs(failed.run, f'{why} step "{done}", which is done', instead or done) from None
+        how = f'{why} step "{missed}", which is done'
+        raise differs(failed.run, how, instead or missed) from None
     before = failed.state.progress
     progress = replace(state.progress, entries=before.entries, traced_bytes=before.traced_bytes)
     return RunState(progress, {**state.memory, UNSURE: failed.state.memory.get(UNSURE, {})})
@@ -97,11 +102,11 @@ def differs(run: RunRow, how: str, step: str | None = None) -> Conflict:
     )
 
 
-async def _check_entity(work: Work, failed: FailedRun, workflow: Workflow) -> None:
+async def _check_entity(failed: FailedRun, workflow: Workflow) -> None:
     if _identity(failed.workflow.entity) != _identity(workflow.entity):
         raise differs(failed.run, "has another `entity`")
     if own := failed.state.roots.get("entity"):
-        machine = await work.node.catalog.machine(work.tx, own["machine"])
+        machine = await failed.work.node.catalog.machine(failed.work.tx, own["machine"])
         states = start_states(workflow, machine.rules)
         is_new = states != start_states(failed.workflow, machine.rules)
         if is_new and states is not None and own["state"] not in states:
@@ -124,11 +129,8 @@ def _kept_entries(failed: FailedRun) -> list[StepRow]:
     return [each for each in kept.values() if each.step != last.step or each.items not in redone]
 
 
-def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) -> None:
-    done = {entry.step for entry in entries if _is_done(entry)}
-    for old in walk(failed.workflow.steps):
-        if done.isdisjoint(old.subtree_ids):
-            continue
+def _check_done_steps(failed: FailedRun, workflow: Workflow, done: set[str]) -> None:
+    for old in steps_around(done, walk(failed.workflow.steps)):
         new = workflow.all_steps.get(old.id)
         if new is None:
             raise differs(failed.run, f'lacks step "{old.id}", which is done', old.id)
@@ -137,39 +139,28 @@ def _check_steps(failed: FailedRun, workflow: Workflow, entries: list[StepRow]) 
         if keys := _differing_keys(old, new, compared):
             how = f'changes {", ".join(keys)} of step "{old.id}", which is done'
             raise differs(failed.run, how, old.id)
-    if _call_may_have_arrived(failed):
-        # The idempotency key is made of the step's id and its item's index in each loop.
-        holders = [old for old in walk(failed.workflow.steps) if failed.step.id in old.subtree_ids]
-        for old in holders:
-            new = workflow.all_steps.get(old.id)
-            if old is failed.step and new is None:
-                raise differs(
-                    failed.run, f'lacks step "{old.id}", whose call may have arrived', old.id
-                )
-            if old.for_each and (new is None or _differing_keys(old, new, ["for_each"])):
-                how = f'changes `for_each` of step "{old.id}", in which a call may have arrived'
-                raise differs(failed.run, how, old.id)
 
 
-def _check_values(failed: FailedRun, roots: dict[str, Any], entries: list[StepRow]) -> None:
+def _check_call_in_doubt(failed: FailedRun, workflow: Workflow, in_doubt: set[str]) -> None:
+    """A call's idempotency key is made of the step's id and its item's index in each loop."""
+    for old in steps_around(in_doubt, walk(failed.workflow.steps)):
+        new = workflow.all_steps.get(old.id)
+        if old is failed.step and new is None:
+            raise differs(failed.run, f'lacks step "{old.id}", whose call may have arrived', old.id)
+        if old.for_each and (new is None or _differing_keys(old, new, ["for_each"])):
+            how = f'changes `for_each` of step "{old.id}", in which a call may have arrived'
+            raise differs(failed.run, how, old.id)
+
+
+def _check_values(failed: FailedRun, roots: dict[str, Any], used: set[str]) -> None:
     """An input's default or type, for example, must not change a value that the run has used."""
-    used = {entry.step for entry in entries if _is_done(entry)}
-    used |= {failed.step.id} if _call_may_have_arrived(failed) else set()
     paths = set(failed.workflow.entity.id.reads if failed.workflow.entity else ())
-    for step in walk(failed.workflow.steps):
-        if used & step.subtree_ids:
-            paths |= step.reads
+    for step in steps_around(used, walk(failed.workflow.steps)):
+        paths |= step.reads
     before, after = Scope(failed.state.roots), Scope(roots)
     for path in sorted(paths):
         if before.lookup(path) != after.lookup(path):
             raise differs(failed.run, f"changes `{'.'.join(path)}`, which the run has used")
-
-
-def _call_may_have_arrived(failed: FailedRun) -> bool:
-    tried = [entry for entry in failed.trace if entry.step == failed.step.id]
-    return any(
-        m.kind == "call" and not m.was_refused for m in side_effects.among(failed.run, tried)
-    )
 
 
 def _differing_keys(old: Step, new: Step, compared: Iterable[str] | None) -> list[str]:
@@ -214,9 +205,7 @@ def _outcome(entry: StepRow, output: Any) -> Outcome | None:
         return Failed(
             entry.error.code, entry.error.message, output, maybe_happened=entry.error.maybe_happened
         )
-    if not _is_done(entry):
-        return None
-    return Succeeded(output)
+    return Succeeded(output) if _is_done(entry) else None
 
 
 async def _entity_at(work: Work, read: ReadEntity, position: int) -> EntityRead:

@@ -10,16 +10,17 @@ from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
 from interlock.definition.workflow import Step, reads_any
 from interlock.engine.entities import lineage
+from interlock.engine.entities.lineage import Traced
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures
 from interlock.engine.retries.failures import FailedRun
-from interlock.engine.retries.named_entities import EntityKey, entities_of
-from interlock.engine.runs import concurrency, memory, side_effects
+from interlock.engine.retries.named_entities import entities_of
+from interlock.engine.runs import concurrency, side_effects
 from interlock.engine.runs.memory import LoadedRun
 from interlock.engine.waiting import cancel_on
 from interlock.errors import Conflict, Forbidden, Invalid, NotFound
 from interlock.store.entities import CREATED, ENTITIES, last_change_by
-from interlock.store.runs import RunRow, StepRow, newer_runs_with_key, runs_of_event, trace_of
+from interlock.store.runs import RunRow, StepRow, newer_runs_with_key, runs_of_event
 from interlock.store.workflows import WORKFLOWS
 
 
@@ -28,23 +29,18 @@ def refusal(run: RunRow, why: str, code: str) -> Conflict:
     return Conflict(f"{why}, so the run cannot be retried; {hint}", code=code)
 
 
-async def require_not_stale(work: Work, failed: FailedRun, resumed: LoadedRun) -> None:
+async def require_not_stale(failed: FailedRun, resumed: LoadedRun) -> None:
     """`resumed` is `failed`, or else the run on its workflow's current version."""
-    await _check_reruns(work, failed.run)
-    await _check_handling(work, failed)
-    family = await lineage.family(work, failed.run)
-    keys = entities_of(resumed.workflow, resumed.state, failed.trace)
-    for each in family:
-        workflow = await work.node.catalog.definition(work.tx, each)
-        state, trace = await memory.load_state(work, each), await trace_of(work.tx, each.id)
-        keys |= entities_of(workflow, state, trace)
-    await _check_entities(work, failed, keys)
-    await _check_cancel_on(failed, failed.position)
+    await _check_reruns(failed.work, failed.run)
+    await _check_handling(failed)
+    family = await lineage.family(failed.work, failed.run)
+    await _check_entities(failed, resumed, family)
+    await _check_cancel_on(failed, failed.entry.finished_seq)
     if resumed is not failed:
         # Nothing has listened for this version's rules, so they count from the run's start.
         await _check_cancel_on(resumed, failed.run.seq)
-    await _check_unseen_change(failed, resumed, {each.id for each in family})
-    await _check_newer_runs(work, resumed)
+    await _check_unseen_change(failed, resumed, {each.run.id for each in family})
+    await _check_newer_runs(resumed)
 
 
 async def _check_cancel_on(of: LoadedRun, after: int) -> None:
@@ -57,14 +53,18 @@ async def _check_cancel_on(of: LoadedRun, after: int) -> None:
         raise refusal(of.run, f"{with_article(on)} event has met cancel_on", "cancelled_by_event")
 
 
-async def _check_entities(work: Work, failed: FailedRun, keys: set[EntityKey]) -> None:
+async def _check_entities(failed: FailedRun, resumed: LoadedRun, family: list[Traced]) -> None:
+    work, keys = failed.work, entities_of(resumed.workflow, resumed.state, failed.trace)
+    for run, trace in family:
+        loaded = await LoadedRun.load(work, run.id)
+        keys |= entities_of(loaded.workflow, loaded.state, trace)
     for key in sorted(keys):
         entity, subject = await ENTITIES.get(work.tx, *key), 'the {} "{}"'.format(*key)
         if entity is None:
             continue
         change = await last_change_by(work.tx, *key)
         # Creating an entity that a step did not find is how that failure is repaired.
-        if change and change.position > failed.position and change.kind != CREATED:
+        if change and change.position > failed.entry.finished_seq and change.kind != CREATED:
             why = f'{subject} has changed since the failure, and is "{entity.state}"'
             raise refusal(failed.run, why, "entity_changed")
         if entity.hold is not None:
@@ -80,18 +80,15 @@ async def _check_reruns(work: Work, run: RunRow) -> None:
         raise refusal(run, f"its caller has started over, as run {caller.id}", "superseded")
 
 
-async def _check_handling(work: Work, failed: FailedRun) -> None:
-    handlings = await failures.handling_of(work, failed)
-    for handling in handlings:
-        where = "" if handling.run.id == failed.run.id else f" in run {handling.run.id}"
-        for made in side_effects.among(handling.run, handling.entries):
-            raise refusal(
-                failed.run, f"the failure was handled by {made}{where}", "failure_handled"
-            )
-    for handling in handlings:
-        if handling.is_under_way:
-            why = f"run {handling.run.id} is still handling the failure"
+async def _check_handling(failed: FailedRun) -> None:
+    handling = await failures.handling_of(failed)
+    for run, entries in handling:
+        if made := side_effects.among(entries):
+            where = "" if run.id == failed.run.id else f" in run {run.id}"
+            why = f"the failure was handled by {made[0]}{where}"
             raise refusal(failed.run, why, "failure_handled")
+    if busy := next((run for run, _ in handling if run.finished_at is None), None):
+        raise refusal(failed.run, f"run {busy.id} is still handling the failure", "failure_handled")
 
 
 async def _check_unseen_change(failed: FailedRun, resumed: LoadedRun, family: set[str]) -> None:
@@ -141,8 +138,8 @@ def _last_read(step: Step, trace: list[StepRow]) -> int:
     return next((entry.started_seq for entry in trace if entry.step in step.subtree_ids), 0)
 
 
-async def _check_newer_runs(work: Work, resumed: LoadedRun) -> None:
-    run = resumed.run
+async def _check_newer_runs(resumed: LoadedRun) -> None:
+    work, run = resumed.work, resumed.run
     setting = await concurrency.setting_of(work, await WORKFLOWS.require(work.tx, run.workflow))
     if setting is None or setting.overflow != "replace":
         return

@@ -1,12 +1,12 @@
 """`runs retry`: resumes a failed run at the step that failed."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from interlock.core.interpreter.messages import Proceed, TryAgain
 from interlock.core.interpreter.values import Values
 from interlock.core.run_state import OpenStep, Progress
 from interlock.engine.authority import access
+from interlock.engine.entities import lineage
 from interlock.engine.kernel.tasks import WaitTask, add_task, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.retries import failures, latest_version, retry_checks
@@ -21,12 +21,8 @@ from interlock.store.members import MemberRow
 from interlock.store.runs import RUNS, RunRow
 from interlock.store.tasks import NEVER
 
-
-class Plan(Struct, frozen=True):
-    failed: FailedRun
-    resumed: LoadedRun
-    # For the run that the failed step had called, if that run is retried too.
-    called: "Plan | None"
+# Each run to retry, as it failed and as it resumes. Its failed step had called the next run.
+Plan = list[tuple[FailedRun, LoadedRun]]
 
 
 async def plan_retry(work: Work, actor: MemberRow, run: RunRow, latest: bool) -> Plan:
@@ -38,11 +34,11 @@ async def plan_retry(work: Work, actor: MemberRow, run: RunRow, latest: bool) ->
     failed = await failures.load_failed(work, run, run.progress.retry_from)
     is_upgrade = latest and (row.version, row.owner) != (run.version, run.owner)
     resumed = await latest_version.to_current_version(failed, actor, row) if is_upgrade else failed
-    await retry_checks.require_not_stale(work, failed, resumed)
+    await retry_checks.require_not_stale(failed, resumed)
     outside = resumed.workflow.calls_outside
     await access.require_authority(work, resumed.run.owner, run.channel, outside=outside)
     called = await _called_run_to_keep(work, failed, can_keep=not is_upgrade)
-    return Plan(failed, resumed, await plan_retry(work, actor, called, latest) if called else None)
+    return [(failed, resumed), *(await plan_retry(work, actor, called, latest) if called else ())]
 
 
 async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) -> RunRow | None:
@@ -53,12 +49,12 @@ async def _called_run_to_keep(work: Work, failed: FailedRun, *, can_keep: bool) 
         if child.finished_at is None:
             why = f"its failed step would repeat run {child.id}, which is under way"
             raise retry_checks.refusal(failed.run, why, "would_repeat")
-        for made in await side_effects.of_family(work, child):
+        for made in side_effects.of_family(await lineage.family(work, child)):
             if made.was_refused:
                 continue
             if can_keep and child.status == "failed" and child.progress.retry_from:
                 return child
-            why = f"its failed step would repeat {made} in run {made.run.id}"
+            why = f"its failed step would repeat {made} in run {made.entry.run}"
             raise retry_checks.refusal(failed.run, why, "would_repeat")
     return None
 
@@ -67,29 +63,30 @@ async def carry_out(
     work: Work, actor: MemberRow, plan: Plan, waiter: str | None = None, *, has_slot: bool = False
 ) -> None:
     """`has_slot` says that a run which waits for this one holds a concurrency slot."""
-    resumed, is_upgrade = plan.resumed, plan.resumed is not plan.failed
+    (failed, resumed), *called = plan
     run = await concurrency.reenter(work, resumed.run, resumed.state.roots)
     audit.record(work.tx, actor.id, "run.retried", run.id, version=run.version)
-    gaps = look_back.gaps_of(plan.failed)
+    gaps = look_back.gaps_of(failed)
     if has_slot := has_slot or run.slot is not None:
-        gaps.append([max(entry.finished_seq for entry in plan.failed.trace), work.tx.next_seq()])
+        gaps.append([max(entry.finished_seq for entry in failed.trace), work.tx.next_seq()])
     values = Values(resumed.workflow, resumed.state.memory)
-    if plan.called:
+    if called:
         # `TryAgain` would clear the failure from its values, but only the called run is fed that.
         values.take_back_failure()
     kept = look_back.with_gaps(values.memory, gaps)
-    memory.save_all(work, run.id, kept, before=plan.failed.state.memory)
+    memory.save_all(work, run.id, kept, before=failed.state.memory)
     run = replace(run, revision=work.tx.next_seq(), parent_task=waiter)
     run = replace(run, status="pending", error=None, finished_at=None)
     RUNS.put(work.tx, run)
-    if plan.called:
-        waiter = await _wait_again(work, run, plan.failed, plan.called.failed.run)
+    if called:
+        child, _ = called[0]
+        waiter = await _wait_again(work, run, failed, child.run)
     driver = await Driver.load(work, run.id)
     await cancel_on.watch(driver)
-    if plan.called:
-        await carry_out(work, actor, plan.called, waiter, has_slot=has_slot)
+    if called:
+        await carry_out(work, actor, called, waiter, has_slot=has_slot)
     else:
-        await driver.feed(Proceed() if is_upgrade else TryAgain())
+        await driver.feed(TryAgain() if resumed is failed else Proceed())
 
 
 async def _wait_again(work: Work, run: RunRow, failed: FailedRun, child: RunRow) -> str:

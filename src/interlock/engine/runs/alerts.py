@@ -9,6 +9,7 @@ from interlock.core.interpreter.outcomes import HANDLER_FAILED
 from interlock.core.interpreter.view import steps_of
 from interlock.engine import privacy
 from interlock.engine.chat import notifications
+from interlock.engine.entities import lineage
 from interlock.engine.kernel.digests import digest_of
 from interlock.engine.kernel.stored_text import NoLongerLoads
 from interlock.engine.kernel.work import Work
@@ -82,7 +83,7 @@ async def run_cancelled(
     work: Work, run: RunRow, awaited_entity: str | None, items_left: Sequence[str] = ()
 ) -> None:
     """Notify only if work is left half done, or if a webhook's event on a waitlist is lost."""
-    if (made := await side_effects.of_family(work, run)) or items_left:
+    if (made := side_effects.of_family(await lineage.family(work, run))) or items_left:
         news = "has a run that was cancelled half done.\nMade: " + _listed(
             f"{each}{'' if each.is_certain else ' (perhaps)'}" for each in made
         )

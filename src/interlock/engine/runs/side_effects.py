@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from interlock.actions.registry import is_outside, traits_of
-from interlock.engine.entities import lineage
+from interlock.engine.entities.lineage import Traced
 from interlock.engine.kernel.tasks import CallTask, step_task_id
 from interlock.engine.kernel.work import Work
 from interlock.engine.runs.trace import called_run
-from interlock.store.runs import STEPS, RunRow, StepRow, awaited_children, trace_of
+from interlock.store.runs import STEPS, RunRow, StepRow, awaited_children
 from interlock.store.tasks import TASKS
 
 # An attempt that ends with one of these sent nothing.
@@ -30,7 +30,6 @@ _NOT_SENT = frozenset(
 
 
 class SideEffect(Struct, frozen=True):
-    run: RunRow
     entry: StepRow
 
     @property
@@ -53,20 +52,17 @@ class SideEffect(Struct, frozen=True):
         return f'the {self.kind} of step "{self.entry.step}"'
 
 
-async def of_family(work: Work, run: RunRow) -> list[SideEffect]:
-    """The side effects of a run and of the runs that it called."""
-    found, family = [], await lineage.family(work, run)
-    known = {None, *(each.id for each in family)}
-    for each in family:
-        trace = await trace_of(work.tx, each.id)
-        found += among(each, trace)
+def of_family(family: list[Traced]) -> list[SideEffect]:
+    found, known = [], {None, *(each.run.id for each in family)}
+    for _, trace in family:
+        found += among(trace)
         # A called run that has been removed for its age may have done anything.
-        found += [SideEffect(each, entry) for entry in trace if called_run(entry) not in known]
+        found += [SideEffect(entry) for entry in trace if called_run(entry) not in known]
     return found
 
 
-def among(run: RunRow, entries: Iterable[StepRow]) -> list[SideEffect]:
-    return [SideEffect(run, entry) for entry in entries if _has_side_effect(entry)]
+def among(entries: Iterable[StepRow]) -> list[SideEffect]:
+    return [SideEffect(entry) for entry in entries if _has_side_effect(entry)]
 
 
 async def calls_under_way(work: Work, run: RunRow) -> set[int]:
