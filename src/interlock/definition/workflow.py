@@ -24,6 +24,7 @@ Spans = Mapping[str, Span]
 FinalStatus = Literal["completed", "failed", "cancelled"]
 
 LOOP_NAMES = ("item", "index")
+ENTITY_STATE = ("entity", "state")
 
 
 def reads_any(paths: Iterable[Path], *roots: str) -> bool:

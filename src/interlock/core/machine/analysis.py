@@ -11,7 +11,7 @@ from interlock.definition.expression import ExpressionError
 from interlock.definition.expression.nodes import names_in, operands
 from interlock.definition.machine import Edge
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Step, Trigger, Workflow, reads_any, walk
+from interlock.definition.workflow import ENTITY_STATE, Step, Trigger, Workflow, reads_any, walk
 
 # The event of an `entity_changed` trigger when the entity is new.
 CREATED = "created"
@@ -101,7 +101,7 @@ def transition_relies_on(workflow: Workflow, wait: Step) -> bool:
 def _unguarded(nodes: Sequence[Node], succeeded: Scope) -> Iterator[Step]:
     for node in nodes:
         parts = list(_condition_parts(node.step, succeeded))
-        if False in parts or ("entity", "state") in node.step.condition_reads:
+        if False in parts or ENTITY_STATE in node.step.condition_reads:
             continue
         if node.stop and all(parts):
             return

@@ -3,7 +3,7 @@
 A mismatch in the values that a step passes is only a warning: the other file may be changed next.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from interlock.core.authority import ANYONE
@@ -23,14 +23,13 @@ from interlock.definition.fields import placeholders_in
 from interlock.definition.machine import Effect
 from interlock.definition.scope import canonical_path
 from interlock.definition.template import JsonTemplate, Template
-from interlock.definition.workflow import Path, Spans, Step, Workflow, span_of
+from interlock.definition.workflow import ENTITY_STATE, Path, Spans, Step, Workflow, span_of
 from interlock.formats.text import name_key
 
 FindWorkflow = Callable[[str], Workflow | None]
 # The spans of a map, and the key in it that is being checked.
 _Key = tuple[Spans, str]
 
-_STATE = ("entity", "state")
 _MIGRATED = "migrated"
 
 
@@ -154,8 +153,8 @@ class References:
         self._expression(machine, args["match"], (spans, "match"))
 
     def _expression(self, machine: Machine | None, read: Expression | None, where: _Key) -> None:
-        if read and _STATE in read.reads:
-            self._names("state", machine, _compared_with(read, _STATE), where)
+        if read and ENTITY_STATE in read.reads:
+            self._names("state", machine, _compared_with(read, ENTITY_STATE), where)
         if read and (trigger := self._workflow.trigger).on == "entity_changed":
             self._change(self._machines.get(trigger.args["machine"]), "trigger", read, where)
 
@@ -239,10 +238,11 @@ class References:
         read = {path[:5] for path in workflow.reads if path[:4] == prefix and path[4:]}
         for path in sorted(path for path in read if path[4] not in known):
             span = span_of(step.spans, "workflow")
-            for each in reversed(list(workflow.all_steps.values())):
+            for each in workflow.all_steps.values():
                 if any(other[:5] == path for other in each.reads):
                     is_tested = any(other[:5] == path for other in each.condition_reads)
                     span = span_of(each.spans, "if" if is_tested else "id")
+                    break
             message = f'"{".".join(path)}" has no value: no step of "{callee.name}" sets it'
             hint = did_you_mean_one_of(path[4], known) or 'give it a value there, with a "set" step'
             self._warn(span, "unknown-variable", message, hint)
@@ -274,18 +274,15 @@ def _needed_by(effect: Effect | None) -> set[str]:
     }
 
 
-def _compared_with(expression: Expression, *paths: Path) -> list[str]:
-    return [text for node in expression.nodes for text in _texts_compared(node, paths)]
-
-
-def _texts_compared(node: nodes.Node, paths: tuple[Path, ...]) -> list[str]:
-    """The texts that one operator or call compares with one of these names."""
-    sides: tuple[nodes.Node, ...] = ()
-    match node:
-        case nodes.Binary("==" | "!=", left, right):
-            sides = (left, right)
-        case nodes.Call("contains", nodes.Tuple((nodes.Tuple(options), nodes.Name() as sought))):
-            sides = (*options, sought)
-    if not any(isinstance(s, nodes.Name) and canonical_path(s.path, ()) in paths for s in sides):
-        return []
-    return [s.value for s in sides if isinstance(s, nodes.Constant) and isinstance(s.value, str)]
+def _compared_with(expression: Expression, *paths: Path) -> Iterator[str]:
+    """The texts that an operator or a call compares with one of these names."""
+    for node in expression.nodes:
+        match node:
+            case nodes.Binary("==" | "!=", left, right):
+                sides = [left, right]
+            case nodes.Call("contains", nodes.Tuple((nodes.Tuple(texts), nodes.Name() as sought))):
+                sides = [*texts, sought]
+            case _:
+                continue
+        if any(isinstance(s, nodes.Name) and canonical_path(s.path, ()) in paths for s in sides):
+            yield from (text for side in sides if (text := nodes.quoted_text(side)) is not None)

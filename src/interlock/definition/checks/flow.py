@@ -1,10 +1,10 @@
-"""The walk over a workflow's steps that the rules about control flow share."""
+"""Answers what the rules about control flow ask: where a step is, what it reads and changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from interlock.definition.control import Block, Node, lower
-from interlock.definition.workflow import Step, Workflow
+from interlock.definition.workflow import Path, Step, Workflow
 
 
 class FlowSite(NamedTuple):
@@ -12,6 +12,11 @@ class FlowSite(NamedTuple):
     node: Node
     # The nodes that are written after this one in its phase, starting with those inside it.
     later: Sequence[Node]
+
+    def later_in_same_handlers(self) -> Iterator[Node]:
+        """The later nodes that share every handler, such as `on_denied`, that this node is in."""
+        handlers = {b for b in blocks_around(self.node) if b.owner and b is not b.owner.body}
+        return (node for node in self.later if handlers <= blocks_around(node))
 
 
 def flow_sites(workflow: Workflow) -> Iterator[FlowSite]:
@@ -23,11 +28,6 @@ def flow_sites(workflow: Workflow) -> Iterator[FlowSite]:
 
 def blocks_around(node: Node) -> set[Block]:
     return {each.block for each in node.path}
-
-
-def handlers_around(node: Node) -> set[Block]:
-    """The blocks around a node that run only after their step went wrong, such as `on_denied`."""
-    return {each for each in blocks_around(node) if each.owner and each is not each.owner.body}
 
 
 def is_inside(node: Node, outer: Node) -> bool:
@@ -46,10 +46,14 @@ def steps_apart(node: Node, other: Node) -> list[Step]:
     return [*(owner.step for owner in owners if owner), node.step]
 
 
-def condition_reads(step: Step, earlier: Step, *outputs: str) -> bool:
-    """Whether the step's `if` reads one of these outputs of the earlier step."""
-    wanted = {("steps", earlier.id, output) for output in outputs}
-    return any((*path[:2], *path[3:4]) in wanted for path in step.condition_reads)
+def outputs_read(paths: Iterable[Path], step: Step) -> set[str]:
+    """The names of the step's outputs that the paths read. "" stands for its whole output."""
+    return {path[3] if path[3:] else "" for path in paths if path[:2] == ("steps", step.id)}
+
+
+def output_name(step: Step) -> str:
+    """The step's output, as an expression spells it."""
+    return f"steps.{step.id.replace('-', '_')}.output"
 
 
 def makes_change(step: Step) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from interlock.definition.checks.flow import (
     FlowSite,
-    condition_reads,
     is_inside,
     makes_change,
+    outputs_read,
     pauses,
     steps_apart,
     steps_below,
@@ -19,13 +19,12 @@ from interlock.definition.names.inference import type_of
 from interlock.definition.roots import LIST
 from interlock.definition.scope import MISSING, Scope, canonical_path
 from interlock.definition.sites import StepSite
-from interlock.definition.workflow import LOOP_NAMES, Path, Step, reads_any
+from interlock.definition.workflow import ENTITY_STATE, LOOP_NAMES, Path, Step, reads_any
 
 _UNSUCCESSFUL = {**UNSUCCESSFUL, "status": 503}
 _SUCCESSFUL = {**{flag: not value for flag, value in UNSUCCESSFUL.items()}, "status": 200}
-# After a loop, these outputs cover every item.
-_OF_ALL_ITEMS = (*UNSUCCESSFUL, "error", "count", "results")
-_JUDGE_INSIDE = 'judge each reply inside the loop, or keep what counts there with a "set" step'
+# After a loop, these outputs cover every item. "" is the whole output, as in `outputs_read`.
+_OF_ALL_ITEMS = {*UNSUCCESSFUL, "", "error", "count", "results"}
 
 
 def check_list_type(site: StepSite) -> Findings:
@@ -62,13 +61,13 @@ def check_previous_item(site: FlowSite) -> Findings:
 
 
 def check_state_asked_once(site: FlowSite) -> Findings:
-    loop, state = site.node.step, ("entity", "state")
-    if loop.for_each is None or loop.checks_each_item or state not in loop.condition_reads:
+    loop = site.node.step
+    if loop.for_each is None or loop.checks_each_item or ENTITY_STATE not in loop.condition_reads:
         return
     steps = [node.step for node in site.node.subtree]
     # The verifier judges a loop that moves the entity, and an inner `if` asks again.
     moves = any(step.traits.moves_entity for step in steps)
-    asks_again = any(state in step.condition_reads for step in steps[1:])
+    asks_again = any(ENTITY_STATE in step.condition_reads for step in steps[1:])
     if any(map(pauses, steps)) and not (moves or asks_again):
         message = (
             'the "if" of a loop is asked once, before the loop, '
@@ -88,24 +87,21 @@ def check_last_item(site: FlowSite) -> Findings:
     if _is_same_for_each_item(step, loop.step) or (step.acts_on_entity and step.entity is None):
         return
     # A wait's `status` is the sender's. That of any other step is the unsuccessful item's.
-    covered = _OF_ALL_ITEMS if traits.awaits_event else (*_OF_ALL_ITEMS, "status")
-    copies: set[Path] = set()
-
-    def reads_last(paths: Iterable[Path]) -> bool:
-        return any(p[:2] == ("steps", step.id) and p[3:] and p[3] not in covered for p in paths)
-
+    covered = _OF_ALL_ITEMS if traits.awaits_event else {*_OF_ALL_ITEMS, "status"}
     # A condition inside the loop may pick the one item whose output is wanted.
     may_pick = loop.item_condition or any(each.condition for each in steps_below(loop, site.node))
     gets_reply = traits.sends_http or traits.calls_workflow or traits.awaits_event
+    message = f"after the loop, {quoted(step.id)} has only the reply to the last item"
+    hint = 'judge each reply inside the loop, or keep what counts there with a "set" step'
+    copies: set[Path] = set()
     for reader in (node.step for node in site.later if not is_inside(node, loop)):
         deciding = {"if": reader.condition_reads, "for_each": getattr(reader.for_each, "reads", ())}
         for key, paths in deciding.items():
-            if (is_direct := reads_last(paths)) or any(path[:2] in copies for path in paths):
-                message = f"after the loop, {quoted(step.id)} has only the reply to the last item"
-                hint = _JUDGE_INSIDE
+            is_direct = bool(outputs_read(paths, step) - covered)
+            if is_direct or any(path[:2] in copies for path in paths):
                 is_error = is_direct and gets_reply and not may_pick
                 yield Finding(reader.spans[key], "last-item", message, hint, is_error)
-        if reads_last(reader.reads):
+        if outputs_read(reader.reads, step) - covered:
             copies.update(("vars", name) for name in reader.variables)
 
 
@@ -116,18 +112,19 @@ def check_earlier_try(site: FlowSite) -> Findings:
         return
     loop = site.node.loops[-1]
     repeats = _is_same_for_each_item(step, loop.step)
-    reads_vars = any(reads_any(s.condition_reads, "vars") for s in steps_below(loop, site.node))
+    below = steps_below(loop, site.node)
+    reads_vars = any(reads_any(each.condition_reads, "vars") for each in below)
     # A wait for a state that has been reached finds it again at each later item.
     awaits_state = step.traits.awaits_event and bool(step.args["to"]) and repeats
     is_retry = awaits_state or (
         _runs_again(site, _UNSUCCESSFUL) is True and _runs_again(site, _SUCCESSFUL) is False
     )
     # A try that fails shows in the `failed` of each group around it too.
-    around = [loop.step, *steps_below(loop, site.node)]
+    around = [loop.step, *below]
     may_fail = makes_change(step) and any(each.continue_on_error for each in around)
-    showing = around if may_fail and any(each.condition for each in around[1:]) else [step]
+    showing = around if may_fail and any(each.condition for each in below) else [step]
     for node in site.later if is_retry or repeats or reads_vars else ():
-        read = [each for each in showing if condition_reads(node.step, each, *_SUCCESSFUL)]
+        read = [s for s in showing if outputs_read(node.step.condition_reads, s) & set(_SUCCESSFUL)]
         if read and not is_inside(node, loop):
             message = (
                 f"after the loop, {quoted(read[-1].id)} shows a setback of any item, "

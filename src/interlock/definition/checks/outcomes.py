@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from interlock.definition.checks.flow import (
     FlowSite,
     blocks_around,
-    condition_reads,
     flow_sites,
-    handlers_around,
     is_inside,
     makes_change,
+    output_name,
+    outputs_read,
     steps_apart,
 )
 from interlock.definition.control import CAUGHT, REFUSALS, Node
@@ -19,10 +19,9 @@ from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import quoted
 from interlock.definition.expression import ExpressionError
 from interlock.definition.scope import Scope
-from interlock.definition.workflow import Path, Step, Workflow, reads_any, walk
+from interlock.definition.workflow import ENTITY_STATE, Path, Step, Workflow, reads_any, walk
 
-_STATE = ("entity", "state")
-_OF_ENTITY = (_STATE, ("entity", "seq"))
+_OF_ENTITY = (ENTITY_STATE, ("entity", "seq"))
 
 
 class _Outcome(NamedTuple):
@@ -96,39 +95,22 @@ _EXPIRY = _Outcome(
 )
 
 
-class _Reached(NamedTuple):
-    """A step that makes a change, and can run after an unsuccessful outcome."""
-
-    step: Step
-    after: _Outcome
-    # The step and the steps around it that decide whether it runs.
-    guards: list[Step]
-    # An earlier `if` has read the call's status.
-    is_status_read: bool
-    # An earlier change has an `if` that depends on the outcome.
-    follows_guarded_change: bool
-
-
 def check_unsuccessful_outcome(site: FlowSite) -> Findings:
     """Report the first change that follows the outcome, and the first that is an error."""
     source, has_warned = site.node.step, False
     outcomes = _outcomes_of(site.workflow, source)
-    for reached in _Follower(site.node, outcomes).changes_among(site.later) if outcomes else ():
-        after = reached.after
+    for step, after, is_error in _Follower(site, outcomes, source).changes() if outcomes else ():
         # Making the next call all the same is the purpose of `continue_on_error`.
-        if after is _FAILURE and not reached.step.traits.moves_entity:
+        if after is _FAILURE and not step.traits.moves_entity:
             continue
-        is_error = _is_error(site.workflow, source, reached)
         if is_error or not has_warned:
-            output = f"steps.{source.id.replace('-', '_')}.output"
-            words = {"step": quoted(source.id), "output": output}
+            words = {"step": quoted(source.id), "output": output_name(source)}
             message = f"{after.cause}, and this step runs after {after.name} too".format(**words)
             hint = (
                 f'give this step "if: {after.guard}", or stop before it unless that holds; '
                 f"if it is meant, {after.if_meant}"
             ).format(**words)
-            span = reached.step.spans["action"]
-            yield Finding(span, "unchecked-outcome", message, hint, is_error)
+            yield Finding(step.spans["action"], "unchecked-outcome", message, hint, is_error)
         if is_error:
             return
         has_warned = True
@@ -140,7 +122,7 @@ def timeouts_in_called_workflows(
     """Report the first change after a called workflow that completes although a wait timed out."""
 
     def follow(site: FlowSite, wait: Step) -> _Follower:
-        return _Follower(site.node, [_TIMEOUT._replace(is_empty=wait is site.node.step)], wait)
+        return _Follower(site, [_TIMEOUT._replace(is_empty=wait is site.node.step)], wait)
 
     def waits_behind(step: Step, seen: set[str]) -> Iterator[Step]:
         """The waits that can time out while this step succeeds."""
@@ -151,13 +133,13 @@ def timeouts_in_called_workflows(
         seen.add(step.args["workflow"])
         callee = find(step.args["workflow"])
         for site in flow_sites(callee) if callee else ():
-            if site.node.path[0].block.phase.decides_ending:
+            if site.node.phase.decides_ending:
                 waits = waits_behind(site.node.step, seen)
-                yield from (wait for wait in waits if follow(site, wait).may_complete(site.later))
+                yield from (wait for wait in waits if follow(site, wait).may_complete())
 
     for site in (each for each in flow_sites(workflow) if each.node.step.traits.calls_workflow):
         wait = next(waits_behind(site.node.step, set()), None)
-        if wait and (reached := next(follow(site, wait).changes_among(site.later), None)):
+        if wait and (step := next((step for step, *_ in follow(site, wait).changes()), None)):
             message = (
                 f"{quoted(site.node.id)} succeeds even if the called workflow's wait "
                 f"{quoted(wait.id)} times out, and this step runs then too"
@@ -166,16 +148,15 @@ def timeouts_in_called_workflows(
                 'after a timeout, stop that workflow with "status: failed"; '
                 'if it is meant, give the wait "continue_on_error: true"'
             )
-            yield Finding(reached.step.spans["action"], "unchecked-outcome", message, hint, False)
+            yield Finding(step.spans["action"], "unchecked-outcome", message, hint, False)
 
 
 def check_skipped_transition(site: FlowSite) -> Findings:
     """Report a change that runs although the transition before it was skipped for its state."""
     move = site.node.step
-    if not move.traits.moves_entity or _STATE not in move.condition_reads:
+    if not move.traits.moves_entity or ENTITY_STATE not in move.condition_reads:
         return
-    handlers = handlers_around(site.node)
-    for node in (each for each in site.later if handlers <= blocks_around(each)):
+    for node in site.later_in_same_handlers():
         step, traits = node.step, node.step.traits
         # These judge the entity again, or are another branch of the same choice.
         if traits.ends_run or traits.moves_entity or traits.awaits_event:
@@ -185,7 +166,7 @@ def check_skipped_transition(site: FlowSite) -> Findings:
             hint = 'put both in a group that has the "if", or stop unless the entity has moved'
             # The event that people approved did not happen, and the call does not say so.
             approved = {each.args.get("for") for each in site.workflow.all_steps.values()} - {None}
-            is_error = move.args["event"] in approved and _STATE not in step.reads
+            is_error = move.args["event"] in approved and ENTITY_STATE not in step.reads
             yield Finding(step.spans["action"], "unchecked-outcome", message, hint, is_error)
             return
 
@@ -210,58 +191,43 @@ def _from_approval_on(group: Step) -> list[Step]:
     return list(dropwhile(lambda s: not s.traits.asks_approval or s.continue_on_error, steps))
 
 
-def _is_error(workflow: Workflow, source: Step, reached: _Reached) -> bool:
-    is_move = reached.step.traits.moves_entity
-    if reached.after is _FAILURE:
-        return False
-    if reached.after is _SKIPPED_APPROVAL:
-        # If the approval guards a change in its own group, a later one may be there to tidy up.
-        guards_change = any(map(makes_change, _from_approval_on(source)))
-        return not (guards_change or reached.follows_guarded_change or reached.guards)
-    if source.traits.sends_http:
-        return is_move and not reached.is_status_read
-    if source.traits.asks_approval:
-        # After the change that the approval guards, a call may be there to tidy up.
-        return is_move or not reached.follows_guarded_change
-    # "Wait up to an hour, then call" may be just what is meant.
-    if not is_move or workflow.reads_part_of("steps", source.id):
-        return False
-    return all(each.condition_reads <= {_STATE} for each in reached.guards)
-
-
 class _Follower:
-    """Follows the unsuccessful outcomes of one step through the steps after it."""
+    """Follows the unsuccessful outcomes of one step through the steps after it, in one pass."""
 
-    def __init__(
-        self, source: Node, outcomes: Sequence[_Outcome], wait: Step | None = None
-    ) -> None:
-        """`wait` is the step that times out, if that is in a workflow which `source` calls."""
-        self._source = source
-        self._step = step = source.step
-        self._awaits_entity = (wait or step).traits.awaits_event and (wait or step).acts_on_entity
+    def __init__(self, site: FlowSite, outcomes: Sequence[_Outcome], cause: Step) -> None:
+        """`cause` has the outcomes. It is the site's step, or a wait in the called workflow."""
+        self._workflow, self._source, self._step = site.workflow, site.node, site.node.step
+        self._later = site.later_in_same_handlers()
+        self._awaits_entity = cause.traits.awaits_event and cause.acts_on_entity
         # The outcomes after which the run can still be going.
         self._open = list(outcomes)
         # The first two parts of each name whose value depends on the outcome.
-        self._dependent: set[Path] = {("steps", step.id)}
-        for inner in _from_approval_on(step):
-            self._dependent.update(_results_of(inner, is_guarded=True))
+        self._dependent: set[Path] = {("steps", self._step.id)}
+        for inner in _from_approval_on(self._step):
+            self._add_dependent(inner, is_guarded=True)
         if self._awaits_entity:
             self._dependent.update(_OF_ENTITY)
+        # An earlier `if` has read the call's status.
+        self._is_status_read = False
+        # An earlier change has an `if` that depends on the outcome.
+        self._has_guarded_change = False
 
-    def changes_among(self, later: Sequence[Node]) -> Iterator[_Reached]:
+    def changes(self) -> Iterator[tuple[Step, _Outcome, bool]]:
+        """Each change that can run after an outcome, that outcome, and whether it is an error."""
         source = self._step
-        is_status_read = follows_guarded_change = False
-        for node in filter(self._may_follow, later):
+        for node in filter(self._may_follow, self._later):
             step, traits = node.step, node.step.traits
+            # The step and the steps around it that decide whether it runs.
             apart = steps_apart(node, self._source)
             guards = [each for each in apart if each.condition or (each.spec and each is not step)]
             informed = [guard for guard in guards if self._depends_on_outcome(guard, node)]
-            is_status_read |= condition_reads(step, source, "status", "ok", "results")
+            if outputs_read(step.condition_reads, source) & {"status", "ok", "results"}:
+                self._is_status_read = True
             if traits.ends_run and self._splits_on_timeout(informed):
                 self._open = []
             elif traits.ends_run or traits.asks_approval:
                 # Another approval ends the run unless people agree, or is checked by itself.
-                may_end = traits.ends_run or is_status_read or not source.traits.sends_http
+                may_end = traits.ends_run or self._is_status_read or not source.traits.sends_http
                 if not guards or (informed and may_end):
                     self._open = [o for o in self._open if not self._may_run(node, informed, o)]
             elif traits.moves_entity and self._awaits_entity:
@@ -270,18 +236,41 @@ class _Follower:
             elif makes_change(step):
                 unchecked = (o for o in self._open if not self._is_checked(node, informed, o))
                 if after := next(unchecked, None):
-                    yield _Reached(step, after, guards, is_status_read, follows_guarded_change)
-                follows_guarded_change |= bool(informed)
+                    yield step, after, self._is_error(step, after, guards)
+                self._has_guarded_change |= bool(informed)
             if not self._open:
                 return
             if informed or self._reads_outcome(step.reads):
-                self._dependent.update(_results_of(step, is_guarded=bool(informed)))
+                self._add_dependent(step, is_guarded=bool(informed))
 
-    def may_complete(self, later: Sequence[Node]) -> bool:
+    def may_complete(self) -> bool:
         """Whether the run can complete after an outcome, so that a caller takes it for success."""
-        others = [node for node in later if node.step.args.get("status") != "completed"]
-        list(self.changes_among(others))
+        self._later = (node for node in self._later if node.step.args.get("status") != "completed")
+        list(self.changes())
         return bool(self._open)
+
+    def _is_error(self, change: Step, after: _Outcome, guards: Sequence[Step]) -> bool:
+        source, is_move = self._step, change.traits.moves_entity
+        if after is _FAILURE:
+            return False
+        if after is _SKIPPED_APPROVAL:
+            # If the approval guards a change in its own group, a later one may be there to tidy up.
+            guards_change = any(map(makes_change, _from_approval_on(source)))
+            return not (guards_change or self._has_guarded_change or guards)
+        if source.traits.sends_http:
+            return is_move and not self._is_status_read
+        if source.traits.asks_approval:
+            # After the change that the approval guards, a call may be there to tidy up.
+            return is_move or not self._has_guarded_change
+        # "Wait up to an hour, then call" may be just what is meant.
+        if not is_move or self._workflow.reads_part_of("steps", source.id):
+            return False
+        return all(each.condition_reads <= {ENTITY_STATE} for each in guards)
+
+    def _add_dependent(self, step: Step, *, is_guarded: bool) -> None:
+        self._dependent |= {("steps", step.id), *(("vars", name) for name in step.variables)}
+        if is_guarded and (step.traits.moves_entity or step.traits.calls_workflow):
+            self._dependent.update(_OF_ENTITY)
 
     def _splits_on_timeout(self, guards: Sequence[Step]) -> bool:
         """Whether one of these conditions reads only a wait's `timed_out`, in either sense."""
@@ -290,8 +279,6 @@ class _Follower:
 
     def _may_follow(self, later: Node) -> bool:
         if self._source.body and is_inside(later, self._source):
-            return False
-        if not handlers_around(self._source) <= blocks_around(later):
             return False
         # Two different conditions on one value are most likely two branches.
         return not any(
@@ -326,7 +313,7 @@ class _Follower:
         source = self._step
         if source.spec is None:
             return self._reads_outcome(step.reads)
-        outputs = {p[3] if p[3:] else "" for p in step.reads if p[:2] == ("steps", source.id)}
+        outputs = outputs_read(step.reads, source)
         if source.traits.awaits_event:
             return bool(outputs)
         if source.traits.sends_http and step.traits.moves_entity:
@@ -337,7 +324,7 @@ class _Follower:
         """The step's outputs that an `if` reads. Empty if it reads the outcome in other ways."""
         paths = [path for path in guard.condition_reads if self._reads_outcome([path])]
         is_direct = all(path[:2] == ("steps", self._step.id) and path[3:] for path in paths)
-        return {path[3] for path in paths} if is_direct else set()
+        return outputs_read(paths, self._step) if is_direct else set()
 
     def _reads_only(self, guard: Step, outcome: _Outcome, outputs: Container[str]) -> bool:
         """Whether an `if` reads the outcome only through these outputs and absent ones."""
@@ -357,10 +344,3 @@ class _Follower:
             )
         except ExpressionError:
             return not makes_change(later.step)  # The run fails here, as if it had been stopped.
-
-
-def _results_of(step: Step, *, is_guarded: bool) -> Iterator[Path]:
-    yield "steps", step.id
-    yield from (("vars", name) for name in step.variables)
-    if is_guarded and (step.traits.moves_entity or step.traits.calls_workflow):
-        yield from _OF_ENTITY

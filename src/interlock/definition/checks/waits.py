@@ -1,20 +1,21 @@
 """Finds a `wait_for` or `cancel_on` that cannot get its event, and a reply that cannot be sent."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from interlock.definition.checks.flow import blocks_around, pauses
+from interlock.definition.checks.flow import blocks_around, output_name, pauses
 from interlock.definition.control import Node, lower
-from interlock.definition.diagnostics import Finding, Findings, Span
+from interlock.definition.diagnostics import Finding, Findings
 from interlock.definition.document import Scalar, listed, quoted
 from interlock.definition.expression import nodes
 from interlock.definition.scope import canonical_path
 from interlock.definition.sites import ArgsSite
-from interlock.definition.template import Template
 from interlock.definition.triggers import FIELDS_OF_EVENT, WEBHOOK
-from interlock.definition.workflow import Path, Step, Workflow, reads_any
+from interlock.definition.workflow import CancelOn, Path, Step, Workflow, reads_any
 from interlock.formats.suggest import as_read
+
+# A step or an item of `cancel_on` that has the field `channel`.
+_InChannel = Step | CancelOn
 
 _CHAT_EVENTS = ("message_posted", "reaction_added")
 # The kinds of event that each key can restrict.
@@ -90,21 +91,20 @@ def check_cancel_on(workflow: Workflow) -> Findings:
 
 def check_awaited_posts(workflow: Workflow) -> Findings:
     """Report a `match` that asks for an answer to a message which no event here can answer."""
-    steps, trigger = workflow.all_steps, workflow.trigger
-    waits = [(step.args, step.spans) for step in steps.values() if step.traits.awaits_event]
-    for args, spans in waits + [(rule.args, rule.spans) for rule in workflow.cancel_on]:
-        if args["on"] not in _CHAT_EVENTS or args["match"] is None:
+    steps, trigger = workflow.all_steps.values(), workflow.trigger
+    waits: list[_InChannel] = [*filter(_awaits_chat, steps), *workflow.cancel_on]
+    for wait in waits:
+        if wait.args["on"] not in _CHAT_EVENTS or (match := wait.args["match"]) is None:
             continue
-        for _, other in _event_equalities(args["match"].nodes, workflow):
+        for _, other in _event_equalities(match.nodes, workflow):
             if other == ("trigger", "message_id") and not trigger.spec.has_message:
                 message = f"a {trigger.on} trigger has no message for an event to refer to"
                 hint = "compare with the id of a step's post, as in steps.post.output.event_id"
-                yield Finding(spans["match"], "no-message", message, hint)
-        required = nodes.operands(args["match"].tree, "&&")
-        for field, other in _event_equalities(required, workflow):
+                yield Finding(wait.spans["match"], "no-message", message, hint)
+        for field, other in _event_equalities(nodes.operands(match.tree, "&&"), workflow):
             post = _sender_of(other, workflow)
             if post and field in (("message_id",), ("reply_to",), ("thread",)):
-                yield from _check_awaited_post(workflow, args, spans["match"], field[0], post)
+                yield from _check_awaited_post(workflow, wait, field[0], post)
 
 
 def _event_equalities(
@@ -125,11 +125,9 @@ def _sender_of(path: Path, workflow: Workflow) -> Step | None:
     return workflow.all_steps.get(path[1]) if is_event_id else None
 
 
-def _check_awaited_post(
-    workflow: Workflow, wait: Mapping[str, Any], span: Span, field: str, post: Step
-) -> Findings:
-    name = quoted(post.id)
-    if post.traits.is_direct and wait["channel"] is None:
+def _check_awaited_post(workflow: Workflow, wait: _InChannel, field: str, post: Step) -> Findings:
+    span, name = wait.spans["match"], quoted(post.id)
+    if post.traits.is_direct and wait.args["channel"] is None:
         message = f"{name} sends a direct message, and this hears only the workflow's channel"
         yield Finding(span, "never-heard", message, "ask in the channel, with send_message")
     if not post.traits.posts_message:
@@ -139,7 +137,7 @@ def _check_awaited_post(
         message = f"{name} posts a reply, and a thread has the id of its first message"
         hint = "compare event.reply_to with it, or event.thread with trigger.thread"
         yield Finding(span, "never-heard", message, hint)
-    if names := _different_channels(workflow, post.args, wait):
+    if names := _different_channels(workflow, post, wait):
         message = f"{name} posts in another channel than this listens in"
         yield Finding(span, "never-heard", message, _SAME_CHANNEL, is_error="" not in names)
 
@@ -166,7 +164,7 @@ def check_early_answers(workflow: Workflow) -> Findings:
                     # After an earlier post this may be a reminder, and the early answer a real one.
                     is_error = (
                         not early
-                        and len(_channel_names(workflow, question.step.args, args)) == 1
+                        and _channel_name(workflow, question.step) == _channel_name(workflow, step)
                         and blocks_around(question) <= blocks_around(node)
                         and (selects in earlier_waits or not (args["match"] or args["emoji"]))
                     )
@@ -185,8 +183,7 @@ def _early_answer(pause: Step, question: Step, wait: Step, is_error: bool) -> Fi
         f"though {quoted(question.id)} asks only afterwards"
     )
     field = "reply_to" if wait.args["on"] == "message_posted" else "message_id"
-    asked = f"steps.{question.id.replace('-', '_')}.output.event_id"
-    hint = f'add "event.{field} == {asked}" to its "match"'
+    hint = f'add "event.{field} == {output_name(question)}.event_id" to its "match"'
     return Finding(wait.spans["on"], "early-answer", message, hint, is_error)
 
 
@@ -199,11 +196,11 @@ def check_replies(workflow: Workflow) -> Findings:
         if post is None:
             continue
         span, name = reply.spans["reply_to"], quoted(post.id)
-        if post.traits.is_direct and None not in _channel_names(workflow, reply.args):
+        if post.traits.is_direct and _channel_name(workflow, reply) is not None:
             message = f"{name} sends a direct message, so a reply to it in a channel will fail"
             yield Finding(span, "no-message", message, "send another with send_dm")
         is_in_channel = post.traits.posts_message or _awaits_chat(post)
-        if is_in_channel and (names := _different_channels(workflow, post.args, reply.args)):
+        if is_in_channel and (names := _different_channels(workflow, post, reply)):
             message = f"the message of {name} is in another channel, so this reply will fail"
             yield Finding(span, "no-message", message, _SAME_CHANNEL, is_error="" not in names)
 
@@ -212,19 +209,16 @@ def _awaits_chat(step: Step) -> bool:
     return step.traits.awaits_event and step.args["on"] in _CHAT_EVENTS
 
 
-def _different_channels(workflow: Workflow, *args: Mapping[str, Any]) -> set[str | None]:
+def _different_channels(workflow: Workflow, one: _InChannel, other: _InChannel) -> set[str | None]:
     """The names of two steps' channels, unless they may be one channel."""
-    names = _channel_names(workflow, *args)
+    names = {_channel_name(workflow, one), _channel_name(workflow, other)}
     # A file that names no channel of its own may be saved in the channel that its step names.
     return names if len(names) == 2 and None not in names and names != {"", "general"} else set()
 
 
-def _channel_names(workflow: Workflow, *args: Mapping[str, Any]) -> set[str | None]:
-    return {_channel_name(each["channel"], workflow) for each in args}
-
-
-def _channel_name(written: Template | None, workflow: Workflow) -> str | None:
+def _channel_name(workflow: Workflow, step: _InChannel) -> str | None:
     """Empty for the workflow's own channel, if that is unnamed. None for an id or a template."""
+    written = step.args["channel"]
     if written and not written.is_constant:
         return None
     name = written.source if written else workflow.channel or ""
