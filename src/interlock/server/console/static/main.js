@@ -2,8 +2,10 @@
 
 import { request } from "./lib/api.js";
 import { loadDirectory } from "./lib/directory.js";
-import { fill } from "./lib/dom.js";
-import { signInPage } from "./pages/sign-in.js";
+import { fill, h } from "./lib/dom.js";
+import { sentence } from "./lib/format.js";
+import { field, form, input } from "./parts/forms.js";
+import { notice } from "./parts/widgets.js";
 import { startRouter } from "./router.js";
 import { shell } from "./shell.js";
 
@@ -28,7 +30,28 @@ async function enter() {
 
 function askToSignIn(why) {
   leave("signed-out");
-  fill(app, signInPage(why, enter)).querySelector("input").focus();
+  fill(app, signInPage(why)).querySelector("input").focus();
+}
+
+function signInPage(why) {
+  async function signIn({ token }) {
+    const { continue_at: elsewhere } = await request("POST", "session", { token: token.trim() });
+    if (elsewhere) location.assign(elsewhere + location.hash);
+    else await enter();
+  }
+  document.title = "Sign in · Interlock";
+  const token = input("token", { type: "password", required: true, autocomplete: "current-password" });
+  return h(
+    "main.sign-in",
+    h(
+      "div.card.stack",
+      h("img", { src: "logo.svg", alt: "" }),
+      h("h1", "Sign in to Interlock"),
+      why && notice("wait", sentence(why)),
+      form(field("Token", token), h("button.primary", "Sign in"), signIn),
+      h("p.muted", "No token at hand? On the server, ", h("code", "interlock console"), " prints a link that signs you in."),
+    ),
+  );
 }
 
 async function signOut() {

@@ -12,12 +12,10 @@ import { entityPage } from "./pages/entity.js";
 import { machineEditorPage } from "./pages/machine-editor.js";
 import { machinePage, machinesPage } from "./pages/machines.js";
 import { membersPage } from "./pages/members.js";
-import { runPage } from "./pages/run.js";
-import { runsPage } from "./pages/runs.js";
+import { runPage, runsPage } from "./pages/runs.js";
 import { secretsPage } from "./pages/secrets.js";
 import { workflowEditorPage } from "./pages/workflow-editor.js";
-import { workflowPage } from "./pages/workflow.js";
-import { workflowsPage } from "./pages/workflows.js";
+import { workflowPage, workflowsPage } from "./pages/workflows.js";
 import { button, empty, link } from "./parts/widgets.js";
 
 // A page is an async function of the visit and of each `*`, which gives its content.

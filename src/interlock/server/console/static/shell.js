@@ -2,13 +2,11 @@
 
 import { get, path } from "./lib/api.js";
 import { directory, hasRole, loadDirectory } from "./lib/directory.js";
-import { fill, h } from "./lib/dom.js";
+import { fill, fillIfChanged, h } from "./lib/dom.js";
 import { sentence } from "./lib/format.js";
 import { live } from "./lib/live.js";
-import { avatar } from "./parts/avatar.js";
 import { newChannel } from "./parts/channel-dialogs.js";
-import { icon } from "./parts/icons.js";
-import { button } from "./parts/widgets.js";
+import { avatar, button, icon, toolButton } from "./parts/widgets.js";
 
 const MOST_COUNTED = 99;
 const root = document.documentElement;
@@ -31,11 +29,8 @@ export async function shell(signal, signOut) {
   addEventListener("freshness", warn, { signal });
 
   let waiting = 0;
-  let drawn;
   function draw() {
-    const wanted = JSON.stringify([waiting, directory.me, directory.channels]);
-    if (drawn !== wanted) fill(links, navigation(waiting));
-    drawn = wanted;
+    fillIfChanged(links, [waiting, directory.me, directory.channels], () => navigation(waiting));
     markCurrent(links);
   }
   const count = async () => (waiting = (await get("approvals", { mine: true, limit: MOST_COUNTED })).items.length);
@@ -77,8 +72,7 @@ function markCurrent(links) {
 
 function account(signOut) {
   const { id, name } = directory.me;
-  const tool = (symbol, label, action) => button(icon(symbol), action, ".plain", { "aria-label": label, title: label });
-  const tools = [tool("moon", "Switch between light and dark", switchTheme), tool("out", "Sign out", signOut)];
+  const tools = [toolButton("moon", "Switch between light and dark", switchTheme), toolButton("out", "Sign out", signOut)];
   return h("div.account", avatar(id, name), h("span.clip", name), tools);
 }
 

@@ -13,6 +13,8 @@ export async function loadDirectory() {
   return Object.assign(directory, { me, members, channels });
 }
 
+export const loadWorkflowNames = async () => new Map((await all("workflows")).map(({ id, name }) => [id, name]));
+
 export function learnNames(members) {
   for (const { id, name } of members) names.set(id, name);
 }
@@ -33,5 +35,5 @@ export function knownName(id) {
 
 /** Only for choosing what to offer. The API decides what is allowed. */
 export const hasRole = (role) => directory.me.roles.includes(role);
-export const runsChannel = (id) => hasRole("admin") || directory.me.runs_channels.includes(id);
+const runsChannel = (id) => hasRole("admin") || directory.me.runs_channels.includes(id);
 export const mayManage = ({ owner, channel }) => owner === directory.me.id || runsChannel(channel);

@@ -47,6 +47,12 @@ export function fill(parent, ...children) {
   return parent;
 }
 
+/** Fills `parent` with what `render` gives, unless it already shows the same `data`. */
+export function fillIfChanged(parent, data, render) {
+  const shown = JSON.stringify(data);
+  return parent.shown === shown ? parent : Object.assign(fill(parent, render(data)), { shown });
+}
+
 function stateOf(element) {
   const { open, value, selectionStart, selectionEnd, scrollLeft, scrollTop } = element;
   if (element.matches("details")) return element.chosen ? { open, chosen: true } : {};
@@ -73,8 +79,7 @@ export function sync(parent, items, keyOf, render) {
   const old = new Map([...parent.children].map((child) => [child.syncKey, child]));
   const wanted = items.map((item) => {
     const row = old.get(keyOf(item)) ?? Object.assign(h("li"), { syncKey: keyOf(item) });
-    const shown = JSON.stringify(item);
-    return row.shown === shown ? row : Object.assign(fill(row, render(item)), { shown });
+    return fillIfChanged(row, item, render);
   });
   for (const child of old.values()) if (!wanted.includes(child)) child.remove();
   wanted.forEach((row, at) => parent.children[at] === row || parent.insertBefore(row, parent.children[at] ?? null));

@@ -1,5 +1,7 @@
 // Keeps part of a page up to date by polling, while the tab can be seen.
 
+import { fill } from "./dom.js";
+
 // A request that takes long is repeated less often.
 const REST_FACTOR = 10;
 const LONGEST_REST_MS = 30e3;
@@ -42,6 +44,12 @@ export async function live(signal, load, render, every = 3000) {
   render(data, refresh);
   schedule();
   return refresh;
+}
+
+/** Like `live`, for the usual case: it keeps `box` filled with what `render` gives, and resolves to `box`. */
+export async function liveBox(page, box, load, render, every) {
+  await live(page.signal, load, (data) => fill(box, render(data)), every);
+  return box;
 }
 
 /** Notifies every live part that this browser has just changed something. */

@@ -1,15 +1,15 @@
 // Who did what, and whether the entities' log is whole.
 
-import { all, post } from "../lib/api.js";
-import { directory, knownName, memberName } from "../lib/directory.js";
+import { post } from "../lib/api.js";
+import { directory, knownName, loadWorkflowNames, memberName } from "../lib/directory.js";
 import { fill, h } from "../lib/dom.js";
 import { count, exact, shortId } from "../lib/format.js";
-import { filter, pagedList } from "../parts/paging.js";
+import { filter, pagedList } from "../parts/lists.js";
 import { button, empty, entityLink, heading, link, notice, table } from "../parts/widgets.js";
 
 export async function auditPage(page) {
   const { action, actor, subject } = page.query;
-  const workflows = new Map((await all("workflows")).map((each) => [each.id, each.name]));
+  const workflows = await loadWorkflowNames();
   const shown = (value) => described(value, workflows);
   const only = (name, value, text) => link(page.href({ [name]: value, after: null }), text);
   const columns = {

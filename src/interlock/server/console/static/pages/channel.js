@@ -8,10 +8,9 @@ import { live } from "../lib/live.js";
 import { answerable } from "../parts/approval.js";
 import { channelMembers, editChannel, newChannel, postDiff } from "../parts/channel-dialogs.js";
 import { composer } from "../parts/composer.js";
-import { icon } from "../parts/icons.js";
 import { messageView } from "../parts/message.js";
 import { tryCard, withSuggestion } from "../parts/try-it.js";
-import { button, empty, link, tag } from "../parts/widgets.js";
+import { button, empty, icon, link, tag } from "../parts/widgets.js";
 
 const PAGE = 60;
 const WORKFLOWS_SHOWN = 12;

@@ -2,9 +2,9 @@
 
 import { get, latest, path, post } from "../lib/api.js";
 import { hasRole, memberName } from "../lib/directory.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { sentence, when, words } from "../lib/format.js";
-import { changed, live } from "../lib/live.js";
+import { changed, liveBox } from "../lib/live.js";
 import { ask, confirm, field, parseJson, textarea } from "../parts/forms.js";
 import { machineDiagram } from "../parts/machine-diagram.js";
 import { badge, button, card, done, heading, link, notice, runLink, table, tag, toast } from "../parts/widgets.js";
@@ -19,20 +19,17 @@ const OUTCOMES = [
 export async function entityPage(page, name, id) {
   const route = path`entities/${name}/${id}`;
   const machine = await get(path`machines/${name}`);
-  const box = h("div.page.wide");
   const render = ([entity, log]) => {
     const moves = entity.hold ? [] : machine.transitions.filter((each) => each.from === entity.state);
     const crumbs = [link("#/machines", "Machines"), link(path`#/machines/${name}`, name)];
     const actions = moves.map((move) => button(move.event, () => askToMove(route, entity, move)));
-    fill(
-      box,
+    return [
       heading(page, id, { crumbs, beside: [tag(entity.state), entity.hold && badge(entity.hold)], actions }),
       entity.in_doubt && doubt(route, log.items[0]),
       h("div.halves.lopsided", card(null, machineDiagram(machine, { trail: entity.events, current: entity.state })), logTable(entity, log)),
-    );
+    ];
   };
-  await live(page.signal, () => Promise.all([get(route), latest(`${route}/events`, LOG_SHOWN)]), render);
-  return box;
+  return liveBox(page, h("div.page.wide"), () => Promise.all([get(route), latest(`${route}/events`, LOG_SHOWN)]), render);
 }
 
 function askToMove(route, entity, { event, to }) {

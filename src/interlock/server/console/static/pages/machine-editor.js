@@ -3,13 +3,10 @@
 import { all, get, path, post, Problem, send } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
-import { diffView } from "../parts/code.js";
 import { editor } from "../parts/editor.js";
 import { ask, field, select } from "../parts/forms.js";
 import { machineDiagram } from "../parts/machine-diagram.js";
-import { panes } from "../parts/panes.js";
-import { chosenSource } from "../parts/versions.js";
-import { button, card, done, heading, link, notice, runLink, workflowLink } from "../parts/widgets.js";
+import { heading, link, notice, runLink, workflowLink } from "../parts/widgets.js";
 
 const RUNS_NAMED = 5;
 const STARTER = `machine: ticket
@@ -21,12 +18,12 @@ transitions:
 `;
 
 export async function machineEditorPage(page, name) {
-  const machine = name && (await get(path`machines/${name}`));
-  const [picture, verdict, changes] = [h("div"), h("div", { role: "region", "aria-label": "What it would break" }), h("div")];
+  const route = path`machines/${name}`;
+  const machine = name && (await get(route));
+  const verdict = h("div", { role: "region", "aria-label": "What it would break" });
   const check = (source) => post("drafts/machine", { source });
 
-  async function save() {
-    const source = sheet.text();
+  async function save(source) {
     const { outline, impact } = await check(source);
     if (!impact) throw new Problem({ status: 422, detail: "mend the errors first" });
     if (!name && (await all("machines")).some((each) => each.name === outline.name)) {
@@ -34,9 +31,7 @@ export async function machineEditorPage(page, name) {
     }
     async function put(query) {
       const saved = await send("PUT", path`machines/${name ?? outline.name}`, source, { ...query, expected_version: machine ? machine.version : 0 });
-      page.unsaved = () => false;
-      done(`Saved version ${saved.version}`);
-      location.hash = path`#/machines/${saved.name}`;
+      sheet.leaveSaved(saved, path`#/machines/${saved.name}`);
     }
     if (breaksNothing(impact)) return put();
     const targets = outline.states.map((state) => [state, state]);
@@ -44,21 +39,16 @@ export async function machineEditorPage(page, name) {
     const force = (values) => put({ force: true, map: Object.entries(values).map((pair) => pair.join("=")) });
     ask("Force this change?", [damage(impact), mappings], "Force it", force, ".danger");
   }
-  function onChecked({ outline, impact }) {
-    picture.classList.toggle("outdated", !outline);
-    if (outline) fill(picture, machineDiagram(outline, { counts: machine?.counts }));
-    if (machine) fill(changes, diffView(machine.source, sheet.text()));
+  const draw = ({ outline }) => machineDiagram(outline, { counts: machine?.counts });
+  const onChecked = ({ impact }) =>
     fill(verdict, impact && (breaksNothing(impact) ? notice("good", "It breaks no workflow or run, and strands no entity.") : damage(impact)));
-  }
-  const saveButton = button("Save", save, ".primary");
-  const text = (machine && (await chosenSource(page, path`machines/${name}/versions`))) ?? machine?.source ?? STARTER;
-  const sheet = editor(page, { text, saved: machine?.source, check, onChecked, onSave: () => saveButton.click() });
+  const sheet = await editor(page, { saved: machine, route, starter: STARTER, check, draw, onChecked, save });
   await sheet.recheck();
   const crumbs = [link("#/machines", "Machines"), name && link(path`#/machines/${name}`, name)];
   return h(
     "div.page.wide",
-    heading(page, name ? `Edit ${name}` : "New machine", { crumbs, actions: saveButton }),
-    h("div.halves", sheet.element, h("div.stack", verdict, card(null, panes("Views of the draft", { States: picture, Changes: machine && changes })))),
+    heading(page, name ? `Edit ${name}` : "New machine", { crumbs, actions: sheet.saveButton }),
+    sheet.beside(verdict, { States: sheet.picture }),
   );
 }
 

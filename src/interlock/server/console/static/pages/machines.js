@@ -2,16 +2,15 @@
 
 import { all, get, path, post } from "../lib/api.js";
 import { hasRole } from "../lib/directory.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { count, when } from "../lib/format.js";
-import { live } from "../lib/live.js";
+import { liveBox } from "../lib/live.js";
 import { sourceView } from "../parts/code.js";
 import { ask, field, input } from "../parts/forms.js";
-import { icon } from "../parts/icons.js";
+import { filter, pagedList } from "../parts/lists.js";
 import { machineDiagram } from "../parts/machine-diagram.js";
-import { filter, pagedList } from "../parts/paging.js";
 import { versionList } from "../parts/versions.js";
-import { badge, button, card, empty, entityLink, heading, link, notice, table, tabs, tag } from "../parts/widgets.js";
+import { badge, button, card, empty, entityLink, heading, icon, link, notice, table, tabs, tag } from "../parts/widgets.js";
 
 const MOST_IN_DOUBT = 20;
 const TABS = new Map([
@@ -59,20 +58,19 @@ function newEntity(machine) {
 
 async function states(page, { name, states: known }) {
   const { state } = page.query;
-  const [picture, doubts] = [h("div"), h("div")];
   const hrefOf = (each) => page.href({ state: each === state ? null : each, after: null });
-  const draw = (machine) => fill(picture, machineDiagram(machine, { counts: machine.counts, hrefOf, current: state }));
-  const warn = (held) => fill(doubts, held.length > 0 && notice("bad", h("strong", "In doubt, until a keeper says what happened: "), held.map((each, at) => [at > 0 && ", ", entityLink(name, each.id)])));
+  const draw = (machine) => machineDiagram(machine, { counts: machine.counts, hrefOf, current: state });
+  const warn = (held) => held.length > 0 && notice("bad", h("strong", "In doubt, until a keeper says what happened: "), held.map((each, at) => [at > 0 && ", ", entityLink(name, each.id)]));
   const columns = {
     Id: (each) => entityLink(name, each.id),
     State: (each) => h("div.row", each.state, each.hold && badge(each.hold)),
     Changed: (each) => when(each.updated_at),
   };
   const nothing = empty("list", state ? `No ${name} is “${state}”` : `No ${name} yet`, !state && "A workflow, the API or the button above creates one.");
-  const [list] = await Promise.all([
+  const [list, picture, doubts] = await Promise.all([
     pagedList(page, path`entities/${name}`, { state }, (items) => table("Entities", columns, items), nothing),
-    live(page.signal, () => get(path`machines/${name}`), draw, 5000),
-    live(page.signal, () => inDoubt(name), warn, 5000),
+    liveBox(page, h("div"), () => get(path`machines/${name}`), draw, 5000),
+    liveBox(page, h("div"), () => inDoubt(name), warn, 5000),
   ]);
   const open = (event) => {
     event.preventDefault();

@@ -2,15 +2,12 @@
 
 import { path, post, send } from "../lib/api.js";
 import { directory, hasRole, loadDirectory } from "../lib/directory.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { listOf } from "../lib/format.js";
-import { live } from "../lib/live.js";
-import { avatar } from "../parts/avatar.js";
 import { ask, confirm, field, input, reveal } from "../parts/forms.js";
-import { icon } from "../parts/icons.js";
-import { button, done, heading, table, tag } from "../parts/widgets.js";
+import { searchedList } from "../parts/lists.js";
+import { avatar, button, done, heading, icon, table, tag } from "../parts/widgets.js";
 
-const MOST_SHOWN = 200;
 const COLUMNS = {
   Name: ({ id, name }) => h("div.row", avatar(id, name), h("strong", name), id === directory.me.id && h("span.muted", "you")),
   Roles: ({ roles }) => h("div.row.tight", roles.map(tag)),
@@ -19,13 +16,9 @@ const COLUMNS = {
 };
 
 export async function membersPage(page) {
-  const list = h("div.stack");
-  const search = h("input", { type: "search", placeholder: "Find a name or role", "aria-label": "Find a name or role", oninput: () => show() });
-  function show() {
-    const found = directory.members.filter(({ name, roles }) => [name, ...roles].join(" ").toLowerCase().includes(search.value.toLowerCase()));
-    fill(list, table("Members", COLUMNS, found.slice(0, MOST_SHOWN)), found.length > MOST_SHOWN && h("small", `The first ${MOST_SHOWN} of ${found.length}. Search to find the others.`));
-  }
-  await live(page.signal, loadDirectory, show, 10e3);
+  const find = ({ members }, matches) => members.filter(({ name, roles }) => matches([name, ...roles].join(" ")));
+  const render = (found) => table("Members", COLUMNS, found);
+  const { search, list } = await searchedList(page, "Find a name or role", { load: loadDirectory, every: 10e3, find, render });
   const add = hasRole("admin") && button([icon("plus"), "Add member"], addMember, ".primary");
   return h("div.page", heading(page, "Members", { actions: [search, add] }), list);
 }

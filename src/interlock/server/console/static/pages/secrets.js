@@ -2,12 +2,11 @@
 
 import { all, path, send } from "../lib/api.js";
 import { channelName, hasRole, memberName } from "../lib/directory.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { listOf, when } from "../lib/format.js";
-import { live } from "../lib/live.js";
+import { liveBox } from "../lib/live.js";
 import { ask, confirm, field, input, select, textarea } from "../parts/forms.js";
-import { icon } from "../parts/icons.js";
-import { button, done, empty, heading, table } from "../parts/widgets.js";
+import { button, done, empty, heading, icon, table } from "../parts/widgets.js";
 
 const COLUMNS = {
   Name: (each) => h("strong", h("code", each.name)),
@@ -23,9 +22,8 @@ const COLUMNS = {
 };
 
 export async function secretsPage(page) {
-  const list = h("div");
   const nothing = empty("key", "No secrets yet", ["An outside call reads one as ", h("code", "{{secrets.NAME}}"), "."]);
-  await live(page.signal, () => all("secrets"), (secrets) => fill(list, secrets.length ? table("Secrets", COLUMNS, secrets) : nothing), 10e3);
+  const list = await liveBox(page, h("div"), () => all("secrets"), (secrets) => (secrets.length ? table("Secrets", COLUMNS, secrets) : nothing), 10e3);
   const about = "Encrypted at rest, and never shown again.";
   return h("div.page", heading(page, "Secrets", { about, actions: button([icon("plus"), "New secret"], () => setSecret(), ".primary") }), list);
 }

@@ -4,8 +4,7 @@ import { latest, path, post } from "../lib/api.js";
 import { memberName } from "../lib/directory.js";
 import { h } from "../lib/dom.js";
 import { sentence, when } from "../lib/format.js";
-import { icon } from "./icons.js";
-import { badge, button, channelLink, done, entityLink, facts, runLink, statusMark, workflowLink } from "./widgets.js";
+import { badge, button, channelLink, done, entityLink, facts, icon, runLink, statusMark, workflowLink } from "./widgets.js";
 
 const SEARCHED = 200;
 

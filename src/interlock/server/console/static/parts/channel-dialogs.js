@@ -3,9 +3,8 @@
 import { all, path, post, send } from "../lib/api.js";
 import { directory } from "../lib/directory.js";
 import { fill, h } from "../lib/dom.js";
-import { avatar } from "./avatar.js";
-import { ask, checkbox, dialog, field, form, input, select, textarea } from "./forms.js";
-import { button, done } from "./widgets.js";
+import { ask, checkbox, closeButton, dialog, field, form, input, select, textarea } from "./forms.js";
+import { avatar, button, done } from "./widgets.js";
 
 const ROLES = ["member", "admin", "owner"].map((role) => [role, role]);
 const PRIVATE = "Private: only its members and admins read it";
@@ -47,9 +46,8 @@ export async function channelMembers(channel) {
     h("li", avatar(id, name), h("span.clip.grow", name), h("span.muted", role), button("Remove", () => change("DELETE", id), ".link", { "aria-label": `Remove ${name}` }));
   const choices = h("div.columns", field("Member", select("member", directory.members.map((each) => [each.id, each.name]))), field("Role", select("role", ROLES)));
   await show();
-  dialog(`Members of #${channel.name}`, (close) =>
-    form([list, choices], [button("Close", close), h("button.primary", "Add or set role")], ({ member, role }) => change("PUT", member, { role })),
-  );
+  const setRole = ({ member, role }) => change("PUT", member, { role });
+  dialog(`Members of #${channel.name}`, form([list, choices], [closeButton("Close"), h("button.primary", "Add or set role")], setRole));
 }
 
 export function postDiff(channel) {

@@ -1,8 +1,7 @@
 // The box that messages are written in, with replies and the completion of @names.
 
 import { fill, h } from "../lib/dom.js";
-import { icon } from "./icons.js";
-import { button, guarded } from "./widgets.js";
+import { button, guarded, icon } from "./widgets.js";
 
 const MOST_OFFERED = 6;
 

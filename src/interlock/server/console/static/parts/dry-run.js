@@ -4,11 +4,10 @@ import { latest, optional, path, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { exact, sentence, shortId } from "../lib/format.js";
 import { field, form, input, parseJson, select, textarea } from "./forms.js";
-import { icon } from "./icons.js";
 import { inputFields, inputsFrom } from "./inputs.js";
 import { allSteps } from "./steps-diagram.js";
 import { timeline } from "./timeline.js";
-import { badge, notice } from "./widgets.js";
+import { badge, icon, notice } from "./widgets.js";
 
 const CHAT_KINDS = { message_posted: ["message"], diff_posted: ["diff"], reaction_added: ["message", "diff"] };
 const PAST_SHOWN = 15;

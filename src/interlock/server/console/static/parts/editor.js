@@ -1,19 +1,44 @@
-// A YAML editor: a real text area over a coloured copy, with each diagnostic at its line.
+// A YAML editor: a real text area over a coloured copy, with each diagnostic at its line and views of the draft beside it.
 
+import { latest } from "../lib/api.js";
 import { directory } from "../lib/directory.js";
 import { fill, h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
-import { colored } from "./code.js";
-import { icon } from "./icons.js";
-import { badge } from "./widgets.js";
+import { colored, diffView } from "./code.js";
+import { badge, button, card, done, icon } from "./widgets.js";
 
 const PAUSE_MS = 250;
 // The text that was being edited when a session ended. It is restored if the same member signs in again.
 let rescued = null;
 const rescueKey = (page) => `${directory.me.id} ${page.path}`;
 
-/** `check(text)` gives `{diagnostics}` once typing pauses, and `onChecked` gets the latest answer. */
-export function editor(page, { text, saved, check, onChecked, onSave }) {
+/**
+ * Edits the workflow or machine `saved`, whose API path is `route`, or else a new one from the text `starter`.
+ * `check(text)` gives `{diagnostics, outline}` once typing pauses. `draw` and `onChecked` get the latest answer.
+ */
+export async function editor(page, { saved, route, starter, check, draw, onChecked, save }) {
+  const version = saved && Number(page.query.version);
+  const chosen = version ? (await latest(`${route}/versions`, 1, { after: version + 1 })).items[0] : null;
+  const [picture, changes] = [h("div"), saved && h("div")];
+  const saveButton = button("Save", () => save(sheet.text()), ".primary");
+  function show(answer) {
+    if (saved) fill(changes, diffView(saved.source, sheet.text()));
+    picture.classList.toggle("outdated", !answer.outline);
+    if (answer.outline) fill(picture, draw(answer));
+    return onChecked(answer);
+  }
+  function leaveSaved(answer, href) {
+    page.unsaved = () => false;
+    done(`Saved version ${answer.version}`);
+    location.hash = href;
+  }
+  const text = (chosen ?? saved)?.source ?? starter;
+  const sheet = sourceSheet(page, { text, saved: saved?.source, check, onChecked: show, onSave: () => saveButton.click() });
+  const beside = (warning, views) => h("div.halves", sheet.element, h("div.stack", warning, card(null, panes("Views of the draft", { ...views, Changes: changes }))));
+  return { ...sheet, saveButton, picture, beside, leaveSaved };
+}
+
+function sourceSheet(page, { text, saved, check, onChecked, onSave }) {
   const area = h("textarea", { value: text, spellcheck: "false", autocapitalize: "off", "aria-label": "Source", "aria-describedby": "editor-keys" });
   const copy = h("div.lines", { "aria-hidden": "true" });
   const verdict = h("div", { role: "status" });
@@ -123,4 +148,24 @@ function handleKeys(area, onSave) {
     }
     if (event.key !== "Shift") isLeaving = event.key === "Escape";
   });
+}
+
+/** Tabs within a page, which keep what is in them. */
+function panes(label, contents) {
+  const entries = Object.entries(contents).filter(([, content]) => content);
+  const panels = entries.map(([, content], at) => h("div", { role: "tabpanel", "aria-labelledby": `pane-${at}` }, content));
+  const tabs = entries.map(([title], at) => h("button", { type: "button", role: "tab", id: `pane-${at}`, onclick: () => show(at) }, title));
+  function show(chosen) {
+    tabs.forEach((tab, at) => Object.assign(tab, { ariaSelected: at === chosen, tabIndex: at === chosen ? 0 : -1 }));
+    panels.forEach((panel, at) => (panel.hidden = at !== chosen));
+  }
+  function onkeydown({ key, target }) {
+    const by = { ArrowRight: 1, ArrowLeft: -1 }[key];
+    if (!by) return;
+    const next = (tabs.indexOf(target) + by + tabs.length) % tabs.length;
+    show(next);
+    tabs[next].focus();
+  }
+  show(0);
+  return h("div.stack", h("div.tabs", { role: "tablist", "aria-label": label, onkeydown }, tabs), panels);
 }

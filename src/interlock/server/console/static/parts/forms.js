@@ -45,20 +45,24 @@ export function form(fields, buttons, submit) {
   return h("form.stack", { onsubmit }, fields, problems, h("div.row.end", buttons));
 }
 
+/** Opens a dialog. It is removed from the page when it closes. */
 export function dialog(title, content) {
-  const box = h("dialog", { "aria-label": title, onclose: () => box.remove() }, h("h2", title));
-  box.append(content(() => box.close()));
+  const box = h("dialog", { "aria-label": title, onclose: () => box.remove() }, h("h2", title), content);
   document.body.append(box);
   box.showModal();
+  return box;
 }
 
+export const closeButton = (label, kind) => button(label, ({ target }) => target.closest("dialog").close(), kind);
+
+/** A form in a dialog, which closes once `submit` has succeeded. */
 export function ask(title, fields, verb, submit, kind = ".primary") {
-  dialog(title, (close) =>
-    form(fields, [button("Cancel", close), h(`button${kind}`, verb)], async (values) => {
-      await submit(values);
-      close();
-    }),
-  );
+  const submitAndClose = async (values) => {
+    await submit(values);
+    box.close();
+  };
+  const box = dialog(title, form(fields, [closeButton("Cancel"), h(`button${kind}`, verb)], submitAndClose));
+  return box;
 }
 
 export function confirm(title, consequence, verb, act) {
@@ -69,11 +73,6 @@ export function reveal(title, secret) {
   const shown = input("secret", { readonly: true, value: secret, class: "mono", onfocus: () => shown.select() });
   // Browsers offer the clipboard only to https and loopback.
   const copy = () => navigator.clipboard.writeText(secret).then(() => toast("Copied"), () => shown.select());
-  dialog(title, (close) =>
-    h(
-      "div.stack",
-      field("Copy it now", shown, "Only its hash is kept, so it cannot be shown again."),
-      h("div.row.end", navigator.clipboard && button("Copy", copy), button("Done", close, ".primary")),
-    ),
-  );
+  const buttons = h("div.row.end", navigator.clipboard && button("Copy", copy), closeButton("Done", ".primary"));
+  dialog(title, h("div.stack", field("Copy it now", shown, "Only its hash is kept, so it cannot be shown again."), buttons));
 }

@@ -6,11 +6,9 @@ import { h } from "../lib/dom.js";
 import { when } from "../lib/format.js";
 import { changed } from "../lib/live.js";
 import { answerButtons, answerList, approvalStatus } from "./approval.js";
-import { avatar } from "./avatar.js";
 import { patchView } from "./code.js";
-import { dialog, field, form, input } from "./forms.js";
-import { icon } from "./icons.js";
-import { button, runLink } from "./widgets.js";
+import { ask, field, input } from "./forms.js";
+import { avatar, button, icon, runLink, toolButton } from "./widgets.js";
 
 const COMMON_EMOJI = ["👍", "👎", "✅", "❌", "👀", "🚀", "🎉", "🔥"];
 const MARKUP = /(```[^]*?```|`[^`\n]+`|https?:\/\/[^\s<>"]*[^\s<>".,;:!?)'])/;
@@ -18,7 +16,6 @@ const MARKUP = /(```[^]*?```|`[^`\n]+`|https?:\/\/[^\s<>"]*[^\s<>".,;:!?)'])/;
 /** A message may carry `workflow_name`, `approval` and `can_answer`. Without `onReply` it is read only. */
 export function messageView(message, onReply) {
   const { id, author, author_name: authorName, workflow, run, approval } = message;
-  const tool = (symbol, label, action) => button(icon(symbol), action, ".plain", { "aria-label": label, title: label });
   return h(
     "article.message",
     { class: message.reply_to && "reply" },
@@ -37,7 +34,7 @@ export function messageView(message, onReply) {
       approval && h("div.request", h("div.row", approvalStatus(approval), message.can_answer && h("div.row", answerButtons(approval))), answerList(approval)),
       reactions(message),
     ),
-    onReply && h("div.tools", tool("smile", "React", () => pickEmoji(id)), tool("reply", "Reply", () => onReply(message))),
+    onReply && h("div.tools", toolButton("smile", "React", () => pickEmoji(id)), toolButton("reply", "Reply", () => onReply(message))),
   );
 }
 
@@ -70,9 +67,7 @@ function reactions({ id, reactions: given }) {
 }
 
 function pickEmoji(id) {
-  dialog("React", (close) => {
-    const choose = (emoji) => react(id, emoji).then(close);
-    const common = h("div.row.emoji", COMMON_EMOJI.map((emoji) => button(emoji, () => choose(emoji), ".plain")));
-    return form([common, field("Another emoji", input("emoji", { required: true }))], [button("Cancel", close), h("button.primary", "React")], ({ emoji }) => choose(emoji));
-  });
+  const common = COMMON_EMOJI.map((emoji) => button(emoji, () => react(id, emoji).then(() => box.close()), ".plain"));
+  const fields = [h("div.row.emoji", common), field("Another emoji", input("emoji", { required: true }))];
+  const box = ask("React", fields, "React", ({ emoji }) => react(id, emoji));
 }

@@ -3,8 +3,8 @@
 import { path } from "../lib/api.js";
 import { memberName } from "../lib/directory.js";
 import { h } from "../lib/dom.js";
-import { between, duration, exact, sentence, statusName, when, words } from "../lib/format.js";
-import { filter, pagedList } from "./paging.js";
+import { between, duration, exact, sentence, shortId, statusName, when, words } from "../lib/format.js";
+import { filter, pagedList } from "./lists.js";
 import { badge, empty, link, runLink, table, toneOf } from "./widgets.js";
 
 const STATUSES = ["pending", "running", "waiting", "waiting_approval", "completed", "failed", "cancelled"];
@@ -21,7 +21,7 @@ export function runList(page, workflow) {
     "Set off by": (run) => [words(run.trigger), run.requester && h("span.muted", ` · ${memberName(run.requester)}`)],
     Started: (run) => when(run.created_at),
     Took: (run) => run.finished_at && duration(between(run.created_at, run.finished_at)),
-    Id: (run) => h("code.muted", run.id.slice(-8)),
+    Id: (run) => h("code.muted", shortId(run.id)),
   };
   const why = workflow && link(path`#/workflows/${workflow}/why`, "Why didn't it fire?");
   const nothing = empty("pulse", status ? `No runs are ${statusName(status)}` : "No runs yet", !status && "A run appears here the moment that something sets a workflow off.", why);

@@ -3,7 +3,7 @@
 import { svg } from "../lib/dom.js";
 import { triggerName, words } from "../lib/format.js";
 import { clipped, diagram, labelOf } from "./diagram.js";
-import { icon } from "./icons.js";
+import { icon } from "./widgets.js";
 
 const WIDTH = 244;
 const TEXT_LEFT = 44 - WIDTH / 2;

@@ -4,10 +4,9 @@ import { get, optional, path, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { triggerName } from "../lib/format.js";
 import { changed } from "../lib/live.js";
-import { icon } from "./icons.js";
 import { askToRun } from "./inputs.js";
 import { runStrip } from "./run-list.js";
-import { button, link, tag, toast, workflowLink } from "./widgets.js";
+import { button, icon, link, tag, toast, workflowLink } from "./widgets.js";
 
 // Short, because the button must show all that it would post in the member's name.
 const POST = /^# Try: interlock channels post \S+ "(.{1,120})"\s*$/m;

@@ -5,6 +5,7 @@ import { memberName } from "../lib/directory.js";
 import { h } from "../lib/dom.js";
 import { when } from "../lib/format.js";
 import { diffView } from "./code.js";
+import { pageLink } from "./lists.js";
 import { tag } from "./widgets.js";
 
 const PAGE = 10;
@@ -24,12 +25,6 @@ export async function versionList(page, route, editHref) {
       ),
       diffView(items[at + 1]?.source ?? "", version.source),
     );
-  const older = items.length > PAGE && h("a.button", { href: page.href({ after: items[PAGE - 1].version }) }, "Older");
+  const older = items.length > PAGE && pageLink(page, items[PAGE - 1].version, "Older");
   return h("div.stack", items.slice(0, PAGE).map(entry), h("div.row.end", older));
-}
-
-/** The text of the version that the address names, if it names one. */
-export async function chosenSource(page, route) {
-  const version = Number(page.query.version);
-  return version ? (await latest(route, 1, { after: version + 1 })).items[0]?.source : undefined;
 }
