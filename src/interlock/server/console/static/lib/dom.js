@@ -56,7 +56,9 @@ export function fillIfChanged(parent, data, render) {
 function stateOf(element) {
   const { open, value, selectionStart, selectionEnd, scrollLeft, scrollTop } = element;
   if (element.matches("details")) return element.chosen ? { open, chosen: true } : {};
-  return element.matches("input, textarea") ? { value, selectionStart, selectionEnd } : { scrollLeft, scrollTop };
+  if (!element.matches("input, textarea")) return { scrollLeft, scrollTop };
+  // A number field has no selection, and throws if it is given one.
+  return selectionStart === null ? { value } : { value, selectionStart, selectionEnd };
 }
 
 // A disclosure follows the data until the reader opens or shuts it.
