@@ -213,6 +213,18 @@ def test_a_failed_run_is_found_retried_followed_live_and_cancelled(admin, visit,
     expect(steps.get_by_text('{"parcel":"p-77"}')).to_be_visible()
 
 
+def test_a_number_field_keeps_its_value_when_it_is_drawn_again(admin, visit):
+    kept = visit(admin, "#/runs").evaluate("""async () => {
+        const main = document.querySelector("script[type=module]").src;
+        const { fill, h } = await import(new URL("lib/dom.js", main));
+        const field = () => h("input", { type: "number", "data-key": "n" });
+        const box = fill(h("div"), field());
+        box.firstChild.value = "7";
+        return fill(box, field()).firstChild.value;
+    }""")
+    assert kept == "7"
+
+
 def test_runs_are_paged_newest_first(admin, visit):
     saved = admin.save("{name: Tick, trigger: {on: manual}, steps: [{id: end, action: stop}]}")
     first, *_, last = [admin.post(f"/workflows/{saved['id']}/runs")["id"] for _ in range(51)]
