@@ -144,6 +144,15 @@ async def test_a_token_in_a_query_is_shown_only_to_the_owner(shop, name, is_priv
     assert (await readers(shop) == {"admin"}) == is_private
 
 
+async def test_a_token_in_a_query_hides_the_list_that_its_item_came_from(shop):
+    shop.service.reply("/login", Reply(json=[{"token": SECRET}]))
+    use = shop.call("use", for_each="steps.login.output.json")
+    use["url"] += "?access_token={{item.token}}"
+    await shop.save(shop.call("login"), use)
+    await shop.start()
+    assert await readers(shop) == {"admin"}
+
+
 async def test_a_credential_that_is_written_out_is_not_shown_in_the_run(shop):
     await shop.save(shop.call("use", headers={"Authorization": "abc", "X-Team": "k"}))
     [use] = await steps_for_bob(shop, await shop.start())

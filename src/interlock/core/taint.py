@@ -58,8 +58,8 @@ def find_taint(
     `public` are the parts of the event that the reader can find elsewhere.
     """
     steps = workflow.all_steps
-    in_urls = {_canonical(workflow, path) for step in steps.values() for path in _url_tokens(step)}
-    if not (private or given or in_urls or any(map(credentials_of, steps.values()))):
+    credentials = {id: [*credentials_of(s).values(), *_url_tokens(s)] for id, s in steps.items()}
+    if not (private or given or any(credentials.values())):
         return Taint()
     nodes = lower(workflow).nodes
     public = {*public, *_entity_ids(workflow)}
@@ -71,9 +71,8 @@ def find_taint(
         return {path for path in paths if not any(path[: len(o)] == o for o in public)}
 
     inputs = {id: reads(step, _without_credentials(step)) for id, step in steps.items()}
-    quoted = in_urls.union(
-        given,
-        *(reads(step, credentials_of(step)) for step in steps.values()),
+    quoted = set(given).union(
+        *(reads(step, credentials[id]) for id, step in steps.items()),
         *(reads(steps[id], content_of(steps[id])) for id in private),
     )
     values = {*given, *_sources(workflow, quoted, inputs)}
@@ -112,12 +111,12 @@ def credentials_of(step: Step) -> dict[str, Template]:
     }
 
 
-def _url_tokens(step: Step) -> list[Path]:
-    """The names that the step sends as a credential in its URL's query."""
+def _url_tokens(step: Step) -> list[Template]:
+    """The placeholders that the step sends as a credential in its URL's query."""
     if not isinstance(url := step.args.get("url"), Template):
         return []
     return [
-        each.path
+        Template(url.source[each.start : each.end])
         for each in url.placeholders
         if each.path[0] != "secrets" and _CREDENTIAL_PARAMETER.search(url.source, 0, each.start)
     ]
